@@ -21,6 +21,12 @@ pub enum Error {
     /// The handle's joint has been removed, or has broken.
     #[error("the joint is not in this world")]
     NoSuchJoint,
+    /// The handle's matter has been removed.
+    #[error("the matter is not in this world")]
+    NoSuchMatter,
+    /// The handle's field has been removed.
+    #[error("the field is not in this world")]
+    NoSuchField,
 }
 
 impl Error {

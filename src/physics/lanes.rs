@@ -198,6 +198,30 @@ impl<W: Width> Rotor<W> {
         Self { axis: vector.times(tangent * w), w }
     }
 
+    /// The columns of its matrix.
+    #[inline(always)]
+    pub fn axes(self) -> [Vector<W>; 3] {
+        let (Vector { x, y, z }, twice) = (self.axis, self.axis + self.axis);
+        let (diagonal, turn) = (self.w * (self.w + self.w) + -1.0, twice.times(self.w));
+        [
+            Vector {
+                x: W::fused(twice.x, x, diagonal),
+                y: W::fused(twice.x, y, turn.z),
+                z: W::fused(twice.x, z, -turn.y),
+            },
+            Vector {
+                x: W::fused(twice.y, x, -turn.z),
+                y: W::fused(twice.y, y, diagonal),
+                z: W::fused(twice.y, z, turn.x),
+            },
+            Vector {
+                x: W::fused(twice.z, x, turn.y),
+                y: W::fused(twice.z, y, -turn.x),
+                z: W::fused(twice.z, z, diagonal),
+            },
+        ]
+    }
+
     #[inline(always)]
     pub fn inverse(self) -> Self {
         Self { axis: -self.axis, w: self.w }

@@ -1,4 +1,4 @@
-//! The rigid-body engine, in metres, kilograms, seconds and radians.
+//! The engine, in metres, kilograms, seconds and radians.
 //!
 //! Start at [`World`].
 
@@ -13,35 +13,47 @@ mod collide;
 mod colouring;
 mod contacts;
 pub(crate) mod error;
+mod fields;
 mod impacts;
 mod joints;
 mod lanes;
+mod liquid;
 mod math;
+mod matter;
 mod parallel;
 mod path;
 mod plan;
 mod pose;
+mod proxies;
 mod settings;
 mod shape;
+mod shuffle;
 mod sleep;
 mod slots;
 mod solver;
 mod spin;
 mod triage;
 mod tuning;
+mod wide;
 mod world;
 
 pub use bodies::BodyId;
 pub use body_def::{BodyDef, BodyKind, Mass};
 pub use choices::{Ccd, Choice, Clamping, Correction, Detection, ManifoldMethod, Solver, StepOrder};
 pub use error::Error;
+pub use fields::{Attractor, Effect, FieldDef, FieldId, Water, Wind};
 pub use glam::{DVec3, Mat3, Quat, Vec3};
 pub use joints::{JointDef, JointId, JointKind, Motor, Spring};
+pub use liquid::{Liquid, Tap};
+pub use matter::{
+    Balloon, Cloth, Emitter, MatterDef, MatterId, MatterPoint, MatterState, Particles, Pin, SoftBody, Substance,
+};
+pub(crate) use matter::{Figure, Form};
 pub use pose::Pose;
 pub use settings::Settings;
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
 pub use triage::Treatment;
 pub use world::{
-    BodyRef, Contact, ContactEvent, ContactPoint, Hand, JointRef, LossCause, LostBody, RayHit, Stats, SweptPath,
-    TreeBox, World,
+    BodyRef, Contact, ContactEvent, ContactPoint, Hand, JointRef, LossCause, LostBody, MatterRef, RayHit, Stats,
+    SweptPath, TreeBox, World,
 };

@@ -22,6 +22,8 @@ pub struct Settings {
     pub iterations: Option<u32>,
     /// Substeps in each step, or `None` for the solver's own default.
     pub substeps: Option<u32>,
+    /// Substeps in each step for cloth, soft bodies and grains, or `None` to suit them to the rate and the stiffness.
+    pub matter_substeps: Option<u32>,
     /// The extra work that [`Solver::Auto`] may do in an average step, in constraints times iterations.
     pub budget: u32,
     /// Whether each step starts from the last step's impulses.
@@ -62,6 +64,7 @@ impl Default for Settings {
             solver: Solver::default(),
             iterations: None,
             substeps: None,
+            matter_substeps: None,
             budget: 15_000,
             warm_start: true,
             relaxation: 1.0,
@@ -88,6 +91,7 @@ impl Settings {
         check_range("rate", self.rate, 1.0..=10_000.0)?;
         check_range("iterations", self.iterations.unwrap_or(1), 1..=10_000)?;
         check_range("substeps", self.substeps.unwrap_or(1), 1..=1000)?;
+        check_range("matter_substeps", self.matter_substeps.unwrap_or(1), 1..=1000)?;
         check_range("relaxation", self.relaxation, 0.01..=1.99)?;
         check_range("stiffness", self.stiffness, 1.0..=1e12)?;
         check_range("damping", self.damping, 0.0..=100.0)?;

@@ -149,7 +149,7 @@ impl Mesh {
         self.0.distribution
     }
 
-    pub(super) fn encloses_volume(&self) -> bool {
+    pub(crate) fn encloses_volume(&self) -> bool {
         self.0.encloses_volume
     }
 }

@@ -10,7 +10,7 @@ use crate::physics::plan::AT_REST;
 
 /// In world axes, and fixed for the step. Zero for a body that nothing can push.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Inertia {
+pub(crate) struct Inertia {
     pub inverse_mass: f32,
     pub inverse_tensor: Mat3A,
 }

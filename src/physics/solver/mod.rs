@@ -17,6 +17,8 @@ use std::sync::atomic::AtomicU32;
 use std::sync::{Mutex, PoisonError};
 
 use self::access::Constraints;
+pub(crate) use self::classic::{Role, Row, Site};
+pub(crate) use self::inertia::Inertia;
 pub(crate) use self::trace::Trace;
 use super::bodies::Bodies;
 use super::contacts::Manifold;

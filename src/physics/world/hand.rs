@@ -41,6 +41,7 @@ impl World {
         }
         let arm = frame.rotation.conjugate() * (point - frame.center).as_vec3a().clamp_length_max(frame.radius);
         self.bodies.wake(body);
+        self.matter.release(None);
         self.set_grip(Some(Grip { body, arm, target: point }));
         Ok(())
     }
@@ -49,6 +50,9 @@ impl World {
     pub fn move_hand(&mut self, target: DVec3) {
         if let (Some(grip), Ok(())) = (&mut self.grip, check_position("target", target)) {
             grip.target = target;
+        }
+        if let (Some(hold), Ok(())) = (&mut self.matter.hold, check_position("target", target)) {
+            hold.target = target;
         }
     }
 
@@ -60,6 +64,7 @@ impl World {
             body.velocity = Twist::new(velocity.into(), body.velocity.angular());
             self.launch(grip.body);
         }
+        self.matter.release(velocity);
         self.set_grip(None);
     }
 

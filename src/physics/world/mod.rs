@@ -4,9 +4,11 @@ mod advance;
 mod body_ref;
 mod edit;
 mod events;
+mod fields;
 mod hand;
 mod inspect;
 mod joints;
+mod matter;
 mod query;
 mod step;
 
@@ -20,20 +22,24 @@ pub(crate) use self::hand::Grip;
 pub use self::hand::Hand;
 pub use self::inspect::{Contact, ContactPoint, SweptPath, TreeBox};
 pub use self::joints::JointRef;
+pub use self::matter::MatterRef;
 pub use self::query::RayHit;
 use super::bodies::Bodies;
 use super::broad_phase::BroadPhase;
 use super::colouring::Colouring;
 use super::contacts::{Contacts, Verdict};
+use super::fields::Fields;
 use super::impacts::Impacts;
 use super::joints::Joints;
+use super::matter::Matter;
 use super::parallel::{Pool, Scratch};
 use super::plan::Plan;
+use super::proxies::Proxies;
 use super::solver::Solvers;
 use super::triage::Triage;
 use super::{BodyId, Detection, Error, JointId, Settings};
 
-/// Rigid bodies, their joints, and the settings that they are simulated with.
+/// Rigid bodies, joints, matter, fields, and the settings that they are simulated with.
 ///
 /// A step gives the same bits on every run and for any number of threads. A clone carries on
 /// exactly as the original would.
@@ -61,6 +67,9 @@ pub struct World {
     contacts: Contacts,
     colouring: Colouring,
     joints: Joints,
+    matter: Matter,
+    fields: Fields,
+    proxies: Scratch<Proxies>,
     plan: Plan,
     plan_is_stale: bool,
     triage: Triage,
@@ -72,7 +81,7 @@ pub struct World {
     broken: Vec<JointId>,
     events: Option<Events>,
     sweeps: Option<Vec<SweptPath>>,
-    stage_times: [Duration; 4],
+    stage_times: [Duration; 5],
     pool: Scratch<Pool>,
     solvers: Scratch<Solvers>,
     moves: Scratch<Vec<Moves>>,
@@ -118,6 +127,8 @@ pub struct Stats {
     pub narrow_phase: Duration,
     /// Finding islands and solving them.
     pub solve: Duration,
+    /// Cloth, soft bodies, particles and liquid.
+    pub matter: Duration,
     /// Sweeping fast bodies, moving all, and putting still ones to sleep.
     pub finish: Duration,
 }
@@ -165,7 +176,7 @@ impl World {
 
     /// Counts, and the last step's timings.
     pub fn stats(&self) -> Stats {
-        let [broad_phase, narrow_phase, solve, finish] = self.stage_times;
+        let [broad_phase, narrow_phase, solve, matter, finish] = self.stage_times;
         Stats {
             bodies: self.bodies.slots.len(),
             awake_bodies: self.plan.slots.len(),
@@ -175,6 +186,7 @@ impl World {
             broad_phase,
             narrow_phase,
             solve,
+            matter,
             finish,
         }
     }

@@ -50,13 +50,22 @@ impl World {
         let narrow_phase = lap();
 
         self.update_plan();
+        let time = self.time();
+        self.fields.load_bodies(&mut self.bodies, &self.settings, time);
         self.solve(trace);
         let solve = lap();
+
+        let pushed_awake = self.step_matter();
+        let matter = lap();
 
         let any_drowsy = self.advance(kinematic_reach);
         self.review_joints();
         if any_drowsy {
             put_still_islands_to_sleep(&mut self.bodies, &self.plan);
+        }
+        for (index, velocity) in pushed_awake {
+            self.bodies.get_mut(index).0.velocity = velocity;
+            self.launch(index);
         }
         for index in 0..self.broken.len() {
             self.cut(self.broken[index].0.index);
@@ -65,7 +74,12 @@ impl World {
             self.remove(self.lost[index].body.0.index);
         }
         self.steps += 1;
-        self.stage_times = [broad_phase, narrow_phase, solve, lap()];
+        self.stage_times = [broad_phase, narrow_phase, solve, matter, lap()];
+    }
+
+    /// Simulated seconds since the start.
+    pub(super) fn time(&self) -> f64 {
+        self.steps as f64 / self.settings.rate
     }
 
     fn update_plan(&mut self) {

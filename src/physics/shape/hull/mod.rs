@@ -178,7 +178,7 @@ impl Hull {
         self.0.vertices.iter().map(|&vertex| center.distance(vertex.into())).fold(0.0, f32::max)
     }
 
-    pub(super) fn planes(&self) -> impl Iterator<Item = (Vec3A, f32)> {
+    pub(crate) fn planes(&self) -> impl Iterator<Item = (Vec3A, f32)> {
         self.0.planes.iter().map(|&plane| (Vec3A::from_vec4(plane), plane.w))
     }
 

@@ -11,5 +11,6 @@ mod verlet;
 
 pub(super) use self::impulse::SequentialImpulses;
 pub(super) use self::lcp::Lcp;
+pub(crate) use self::row::{Role, Row, Site};
 pub(super) use self::spring::Springs;
 pub(super) use self::verlet::Verlet;

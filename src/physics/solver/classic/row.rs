@@ -7,7 +7,7 @@ use crate::physics::math::Twist;
 
 /// What a row stands for.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Role {
+pub(crate) enum Role {
     /// A contact point, which can only push. Overlap up to `slop` may be left alone.
     Contact {
         restitution: f32,
@@ -35,7 +35,7 @@ pub(super) enum Role {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Row {
+pub(crate) struct Row {
     pub role: Role,
     pub slots: [usize; 2],
     pub jacobian: [Twist; 2],
@@ -53,7 +53,7 @@ pub(super) struct Row {
 
 /// Two bodies and the point where a constraint acts on each.
 #[derive(Clone, Copy)]
-pub(super) struct Site {
+pub(crate) struct Site {
     pub slots: [usize; 2],
     pub inertias: [Inertia; 2],
     pub arms: [Vec3A; 2],

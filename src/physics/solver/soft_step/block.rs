@@ -4,9 +4,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::ends::{End, Motion, push_apart, relative};
-use super::wide::{Real, inverse_or_zero, splat};
 use crate::physics::joints::{Gauge, Layout, MAX_GAUGES, Reading, Stance};
 use crate::physics::lanes::Vector;
+use crate::physics::wide::{Real, inverse_or_zero, splat};
 
 /// A pivot is at least this share of what it was before elimination. Anything less is rounding.
 const LEAST_PIVOT: f32 = 2e-6;

@@ -11,10 +11,10 @@ use super::super::access::Twists;
 use super::super::softness::Softness;
 use super::ends::{End, Lanes, Motion, push_apart, relative};
 use super::friction::Friction;
-use super::wide::{MAX_LANES, Real, Rows, columns, gather, inverse_or_zero, splat};
 use super::{Context, Slot};
 use crate::physics::contacts::{Manifold, UNUSED_GAP};
 use crate::physics::lanes::{Rotor, Symmetric, Vector};
+use crate::physics::wide::{MAX_LANES, Real, Rows, columns, gather, inverse_or_zero, splat};
 
 use crate::physics::plan::Entry;
 use crate::physics::tuning::{FRICTION_REACH, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED};

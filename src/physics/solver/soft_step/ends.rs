@@ -5,10 +5,10 @@ use fearless_simd::prelude::*;
 
 use super::super::access::Twists;
 use super::Slot;
-use super::wide::{MAX_LANES, Real, gather};
 use crate::physics::lanes::{Symmetric, Vector};
 use crate::physics::math::Twist;
 use crate::physics::plan::Entry;
+use crate::physics::wide::{MAX_LANES, Real, gather};
 
 /// A [`Twist`] in each lane.
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::super::softness::Softness;
-use super::wide::{Real, columns, inverse_or_zero, splat};
 use crate::physics::joints::{Joint, LIMITS, Law, MOTOR, SPRING};
 use crate::physics::lanes::Width;
+use crate::physics::wide::{Real, columns, inverse_or_zero, splat};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -38,7 +38,7 @@ impl<S: Simd> FreeGauge<S> {
     /// Returns the impulse to start from.
     #[inline(always)]
     pub fn prepare(&mut self, simd: S, joints: &[&Joint], free: usize, warm_start_time: Real<S>) -> Real<S> {
-        let mut rows = [[[0.0; 4]; 3]; super::wide::MAX_LANES];
+        let mut rows = [[[0.0; 4]; 3]; crate::physics::wide::MAX_LANES];
         self.acting = [false; 4];
         for (row, joint) in rows.iter_mut().zip(joints).take(Real::<S>::LEN) {
             let Law { limits: [lower, upper], position, max_speed, max_force, rest, stiffness, damping } =

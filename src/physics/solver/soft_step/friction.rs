@@ -4,8 +4,8 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::ends::{End, Motion};
-use super::wide::{Real, inverse_or_zero, splat};
 use crate::physics::lanes::{Symmetric, Vector};
+use crate::physics::wide::{Real, inverse_or_zero, splat};
 
 #[derive(Clone, Copy)]
 #[repr(C)]

@@ -12,9 +12,9 @@ use super::Context;
 use super::block::{Block, Column};
 use super::ends::{End, Lanes, Motion, push_apart, relative};
 use super::free_gauge::FreeGauge;
-use super::wide::{MAX_LANES, Real, Rows, gather, splat};
 use crate::physics::joints::{Joint, Layout, MAX_FREE, MAX_GAUGES, Stance};
 use crate::physics::lanes::{Rotor, Symmetric, Vector, Width};
+use crate::physics::wide::{MAX_LANES, Real, Rows, gather, splat};
 
 use crate::physics::plan::Entry;
 

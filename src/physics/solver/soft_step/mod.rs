@@ -14,9 +14,7 @@ mod ends;
 mod free_gauge;
 mod friction;
 mod joint;
-mod shuffle;
 mod task;
-mod wide;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -27,10 +25,10 @@ use fearless_simd::{Level, Simd};
 use self::contact::Contact;
 use self::joint::Joints;
 use self::task::Task;
-use self::wide::Real;
 use super::access::Twists;
 use super::hand_spring::HandSpring;
 use super::inertia::Drive;
+use crate::physics::wide::Real;
 
 use super::{Batch, Method, Motions, make_room};
 use crate::physics::colouring::OVERFLOW;

@@ -8,12 +8,12 @@ use std::ops::Mul;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
+use super::lanes::{Rotor, Vector};
 use super::shuffle::{join, transpose};
-use crate::physics::lanes::{Rotor, Vector};
 
-pub(super) type Real<S> = <S as Simd>::f32s;
+pub(crate) type Real<S> = <S as Simd>::f32s;
 
-pub(super) const MAX_LANES: usize = 16;
+pub(crate) const MAX_LANES: usize = 16;
 
 /// [`Vector::gather`], with its closure marked to inline.
 macro_rules! gather {
@@ -25,28 +25,28 @@ macro_rules! gather {
         )
     };
 }
-pub(super) use gather;
+pub(crate) use gather;
 
 #[inline(always)]
-pub(super) fn splat<S: Simd>(simd: S, value: f32) -> Real<S> {
+pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> Real<S> {
     Real::<S>::splat(simd, value)
 }
 
 /// `1 / value`, or zero for the zero of an empty lane.
 #[inline(always)]
-pub(super) fn inverse_or_zero<S: Simd>(value: Real<S>) -> Real<S> {
+pub(crate) fn inverse_or_zero<S: Simd>(value: Real<S>) -> Real<S> {
     let zero = splat(value.token(), 0.0);
     value.simd_gt(zero).select(value.recip(), zero)
 }
 
 /// Turns a row of four numbers for each lane into four registers.
 #[inline(always)]
-pub(super) fn columns<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a [f32; 4]) -> [Real<S>; 4] {
+pub(crate) fn columns<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a [f32; 4]) -> [Real<S>; 4] {
     transpose::<S>([join(simd, &row, 0), join(simd, &row, 1), join(simd, &row, 2), join(simd, &row, 3)])
 }
 
 /// The inverse of [`columns`].
-pub(super) struct Rows<S: Simd>([Real<S>; 4]);
+pub(crate) struct Rows<S: Simd>([Real<S>; 4]);
 
 impl<S: Simd> Rows<S> {
     #[inline(always)]
@@ -62,31 +62,31 @@ impl<S: Simd> Rows<S> {
 
 impl<S: Simd> Vector<S> {
     #[inline(always)]
-    pub(super) fn zero(simd: S) -> Self {
+    pub(crate) fn zero(simd: S) -> Self {
         Self { x: splat(simd, 0.0), y: splat(simd, 0.0), z: splat(simd, 0.0) }
     }
 
     /// The vector in each lane's row, and the row's fourth number.
     #[inline(always)]
-    pub(super) fn gather<'a>(simd: S, row: impl Fn(usize) -> &'a [f32; 4]) -> (Self, Real<S>) {
+    pub(crate) fn gather<'a>(simd: S, row: impl Fn(usize) -> &'a [f32; 4]) -> (Self, Real<S>) {
         let [x, y, z, w] = columns(simd, row);
         (Self { x, y, z }, w)
     }
 
     #[inline(always)]
-    pub(super) fn rows(self) -> Rows<S> {
+    pub(crate) fn rows(self) -> Rows<S> {
         Rows::new([self.x, self.y, self.z, splat(self.x.token(), 0.0)])
     }
 
     #[inline(always)]
-    pub(super) fn select(mask: S::mask32s, yes: Self, no: Self) -> Self {
+    pub(crate) fn select(mask: S::mask32s, yes: Self, no: Self) -> Self {
         Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
     }
 }
 
 impl<S: Simd> Rotor<S> {
     #[inline(always)]
-    pub(super) fn from_row((axis, w): (Vector<S>, Real<S>)) -> Self {
+    pub(crate) fn from_row((axis, w): (Vector<S>, Real<S>)) -> Self {
         Self { axis, w }
     }
 }

@@ -1,0 +1,115 @@
+//! The loads that fields put on rigid bodies.
+
+use glam::{Mat3A, Quat, UVec3, Vec3A};
+
+use super::{AIR_DENSITY, Fields, Water};
+use crate::physics::bodies::Bodies;
+use crate::physics::body::{Body, Frame};
+use crate::physics::math::{Aabb, Twist};
+use crate::physics::{Settings, Shape};
+
+/// Each piece of a shape is cut into this many cells each way, to find how much is under water.
+const CELLS: u32 = 5;
+/// A wind that pushes with more than this acceleration, in m/s², keeps a body awake for its next gust.
+const STIRRING: f32 = 1.0;
+
+/// The part of a body that is under water.
+#[derive(Default)]
+struct Wetted {
+    share: f32,
+    /// From the centre of mass to that part's centre.
+    arm: Vec3A,
+    /// The share that one more metre of depth would add.
+    growth: f32,
+}
+
+impl Fields {
+    /// Adds to the load of every awake dynamic body.
+    pub fn load_bodies(&self, bodies: &mut Bodies, settings: &Settings, time: f64) {
+        if self.all.is_empty() {
+            return;
+        }
+        for &index in &bodies.awake {
+            let (body, frame) = (&mut bodies.states[index as usize], &bodies.frames[index as usize]);
+            if !frame.is_dynamic() {
+                continue;
+            }
+            let sample = self.sample(frame.center, frame.radius, time);
+            let mut load = Twist::new(sample.acceleration * body.mass, Vec3A::ZERO);
+            if sample.wind != Vec3A::ZERO {
+                let drag = wind_drag(body, frame, sample.wind, settings.time_step());
+                load = load + Twist::new(drag, Vec3A::ZERO);
+                if drag.length() > STIRRING * body.mass {
+                    body.stillness.restart();
+                }
+            }
+            if let Some((water, depth)) = sample.water {
+                load = load + float(body, frame, water, depth, settings);
+            }
+            body.load = body.load + load;
+        }
+    }
+}
+
+fn wind_drag(body: &Body, frame: &Frame, wind: Vec3A, time_step: f32) -> Vec3A {
+    let flow = wind - body.velocity.linear();
+    let half = body.shape.bounds(Quat::IDENTITY).half();
+    let faces = 4.0 * Vec3A::new(half.y * half.z, half.z * half.x, half.x * half.y);
+    let swept = match body.shape {
+        // A ball's outline is π/4 of its box's, and its drag coefficient is 0.47.
+        Shape::Sphere { .. } => 0.37 * faces.x * flow.length(),
+        _ => faces.dot((frame.rotation.conjugate() * flow).abs()),
+    };
+    let resistance = 0.5 * AIR_DENSITY * swept;
+    // Implicit, so that a light body never overtakes the wind.
+    flow * (resistance / (1.0 + resistance * frame.inverse_mass * time_step))
+}
+
+/// `depth` is that of the centre of mass.
+fn float(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settings) -> Twist {
+    let part =
+        if depth >= frame.radius { Wetted { share: 1.0, ..Wetted::default() } } else { wetted(body, frame, depth) };
+    if part.share <= 0.0 {
+        return Twist::ZERO;
+    }
+    let (gravity, time_step) = (Vec3A::from(settings.gravity), settings.time_step());
+    let lightness = water.density * body.shape.solid_distribution().volume * frame.inverse_mass;
+    let (lift, drag) = (-gravity * (lightness * part.share), water.drag * lightness * part.share);
+    // The surface is a stiff spring to a light body, so its pull and the drag are taken at the step's end.
+    let resistance = drag + gravity.length() * lightness * part.growth * time_step;
+    let softening = (1.0 + resistance * time_step).recip();
+    let velocity = body.velocity.linear();
+    let slowing = velocity * drag + Vec3A::Y * (velocity.y * (resistance - drag));
+    let force = ((gravity + lift - slowing) * softening - gravity) * body.mass;
+    let axes = frame.rotation * body.axes;
+    let momentum = axes * (body.moments * (axes.conjugate() * body.velocity.angular()));
+    Twist::new(force, (part.arm.cross(lift) * body.mass - momentum * resistance) * softening)
+}
+
+fn wetted(body: &Body, frame: &Frame, depth: f32) -> Wetted {
+    let (shape, mut part, mut volume) = (body.true_collider(frame), Wetted::default(), 0.0);
+    // Cells that turned with a ball would give it a torque.
+    let rotation = if matches!(shape, Shape::Sphere { .. }) { Quat::IDENTITY } else { frame.rotation };
+    shape.pieces_in(&shape.bounds(Quat::IDENTITY), |index| {
+        let piece = shape.piece(index);
+        let Aabb { min, max } = piece.convex.bounds(Quat::IDENTITY);
+        let (cell, axes) = ((max - min) / CELLS as f32, Mat3A::from_quat(rotation * piece.placement.rotation));
+        let (height, origin) = ((axes.abs() * cell).y, rotation * (piece.placement.translation - body.local_center));
+        for place in 0..CELLS.pow(3) {
+            let local =
+                min + cell * (UVec3::new(place % CELLS, place / CELLS % CELLS, place / CELLS.pow(2)).as_vec3a() + 0.5);
+            let near = piece.convex.nearest(local);
+            let weight = cell.element_product() * (0.5 - near.distance / near.normal.abs().dot(cell)).clamp(0.0, 1.0);
+            let arm = origin + axes * local;
+            let wet = (0.5 + (depth - arm.y) / height).clamp(0.0, 1.0);
+            volume += weight;
+            part.share += weight * wet;
+            part.arm += arm * (weight * wet);
+            part.growth += if wet > 0.0 && wet < 1.0 { weight / height } else { 0.0 };
+        }
+    });
+    if part.share <= 0.0 {
+        return Wetted::default();
+    }
+    Wetted { share: part.share / volume, arm: part.arm / part.share, growth: part.growth / volume }
+}

@@ -1,0 +1,137 @@
+//! What gravity, fields, the air and damping do to a parcel's points. They are worked out once a step.
+
+use glam::{DMat3, DVec3, Mat3A, Vec3A, Vec4};
+
+use super::parcel::{Fabric, Parcel, place};
+use super::{Particles, Surroundings};
+use crate::physics::fields::{AIR_DENSITY, Sample};
+
+/// Below about this speed, in m/s, drag on a surface falls with the speed and not its square. So things come to rest.
+const CREEPING_FLOW: f32 = 0.3;
+/// The drag coefficient along a surface, for both sides.
+const SKIN_FRICTION: f32 = 0.02;
+/// The drag coefficient of each part of a closed surface, which gives a ball about its true drag.
+const BLUFF_DRAG: f32 = 0.5;
+/// Soaked cloth is this dense, in kg/m³.
+const FIBRE_DENSITY: f32 = 1300.0;
+/// Of a balloon's wobble, in 1/s.
+const BALLOON_DAMPING: f32 = 3.0;
+
+/// What acts on a point throughout a step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Load {
+    pub force: Vec3A,
+    /// Drag square to the surface, too stiff to hold for a step: each substep takes `s (s · v − w)` from the velocity.
+    pub sail: Vec4,
+}
+
+/// The acceleration of a ball over a step.
+pub(super) fn on_particle(def: &Particles, velocity: Vec3A, sample: &Sample, gravity: Vec3A, time_step: f32) -> Vec3A {
+    let (mut pull, mut flow) = (gravity + sample.acceleration, sample.wind - velocity);
+    let mut rate = 0.375 * def.drag * AIR_DENSITY * flow.length() / (def.density * def.radius);
+    if let Some((water, share)) = sample.submerged(def.radius) {
+        let lightness = share * water.density / def.density;
+        flow = -velocity;
+        rate = lightness * (water.drag + 0.375 * def.drag * flow.length() / def.radius);
+        // It must move half as much water as it displaces.
+        (pull, rate) = ((pull - gravity * lightness) / (1.0 + 0.5 * lightness), rate / (1.0 + 0.5 * lightness));
+    }
+    (pull + flow * rate) / (1.0 + rate * time_step)
+}
+
+impl Parcel {
+    pub(super) fn sample(&self, point: Vec4, margin: f32, around: &Surroundings) -> Sample {
+        around.fields.sample(self.origin + place(point).as_dvec3(), margin, around.time)
+    }
+
+    /// `normal` is the point's share of the surface, as a vector. `lightness` is its inverse inertia.
+    pub(super) fn load(
+        &self,
+        index: usize,
+        normal: Vec3A,
+        lightness: f32,
+        around: &Surroundings,
+        substep: f32,
+    ) -> Load {
+        let (gravity, time_step) = (Vec3A::from(around.settings.gravity), around.settings.time_step());
+        let (mass, velocity) = (self.masses[index], self.velocities[index]);
+        let sample = self.sample(self.points[index], 0.5 * self.spacing, around);
+        let soak = self.soak.get(index).map_or(Vec3A::ZERO, |soak| soak.0 / time_step);
+        let (water, wet) = sample
+            .submerged(0.5 * self.spacing)
+            .map_or((0.0, 0.0), |(water, share)| (water.density * share, water.drag));
+        let (lift, [drag, glide]) = match &self.fabric {
+            Fabric::Loose(loose) => {
+                let force = on_particle(&loose.def, velocity, &sample, gravity, time_step) * mass + soak;
+                return Load { force, sail: Vec4::ZERO };
+            }
+            Fabric::Sheet(sheet) => (-gravity * (mass * water / FIBRE_DENSITY), [sheet.def.drag, sheet.def.lift]),
+            Fabric::Solid(solid) => {
+                let displaced = mass * water / solid.density;
+                let slowing = velocity * (displaced * wet / (1.0 + displaced * wet * lightness * time_step));
+                // Like a rigid body, it feels the air only where there is a wind.
+                (
+                    -gravity * displaced - slowing,
+                    [if sample.wind == Vec3A::ZERO && water == 0.0 { 0.0 } else { BLUFF_DRAG }, 0.0],
+                )
+            }
+            Fabric::Bag(bag) => {
+                let pressure =
+                    sample.water.map_or(0.0, |(water, depth)| water.density * gravity.length() * depth.max(0.0));
+                (
+                    -gravity * (AIR_DENSITY * bag.displacement() / self.len() as f32) - normal * pressure,
+                    [BLUFF_DRAG, 0.0],
+                )
+            }
+        };
+        let mut load = Load { force: (gravity + sample.acceleration) * mass + lift + soak, sail: Vec4::ZERO };
+        let (normal, area) = normal.normalize_and_length();
+        if area * (drag + glide) > 0.0 {
+            let (medium, current) = if water > AIR_DENSITY { (water, Vec3A::ZERO) } else { (AIR_DENSITY, sample.wind) };
+            let (flow, pressure) = (current - velocity, 0.5 * medium * area);
+            let (square, along) = (flow.dot(normal), flow.reject_from_normalized(normal));
+            let rubbing = pressure * SKIN_FRICTION * along.length();
+            load.force += along * (rubbing / (1.0 + rubbing * lightness * time_step));
+            let rate =
+                pressure * (drag * (square.abs() + CREEPING_FLOW) + glide * along.length()) * lightness * substep;
+            load.sail = normal.extend(normal.dot(current)) * (rate / (1.0 + rate)).sqrt();
+        }
+        load
+    }
+
+    pub(super) fn mean_velocity(&self) -> Vec3A {
+        self.mean(|index| self.velocities[index])
+    }
+
+    fn mean(&self, value: impl Fn(usize) -> Vec3A) -> Vec3A {
+        let weighted =
+            self.masses.iter().enumerate().map(|(index, &mass)| (value(index) * mass).extend(mass).as_dvec4());
+        let total = weighted.sum::<glam::DVec4>();
+        (total.truncate() / total.w.max(f64::MIN_POSITIVE)).as_vec3a()
+    }
+
+    /// Slows all but the rigid motion, which keeps both momenta (Müller and others, *Position Based Dynamics*).
+    pub(super) fn damp(&mut self, time_step: f32) {
+        let rate = match &self.fabric {
+            Fabric::Sheet(sheet) => sheet.def.damping,
+            Fabric::Bag(_) => BALLOON_DAMPING,
+            _ => return,
+        };
+        let (center, drift) = (self.mean(|index| place(self.points[index])), self.mean_velocity());
+        let (mut momentum, mut spread) = (DVec3::ZERO, DMat3::ZERO);
+        for ((&point, &velocity), &mass) in self.points.iter().zip(&self.velocities).zip(&self.masses) {
+            let (arm, moment) = (place(point) - center, (place(point) - center) * mass);
+            momentum += moment.cross(velocity - drift).as_dvec3();
+            spread += Mat3A::from_cols(moment * arm.x, moment * arm.y, moment * arm.z).as_dmat3();
+        }
+        let trace = spread.diagonal().element_sum() * 1.000_001 + 1e-30;
+        let spin = ((DMat3::IDENTITY - spread / trace).inverse() * momentum / trace).as_vec3a();
+        // Torn pieces part for good, and have no rigid motion in common: only slow motion is damped in full.
+        let (loss, origin) = (1.0 - (-rate * time_step).exp(), self.origin + center.as_dvec3());
+        let most =
+            if matches!(&self.fabric, Fabric::Sheet(sheet) if !sheet.threads.torn.is_empty()) { 1.0 } else { f32::MAX };
+        self.push(|position, velocity| {
+            (drift + spin.cross((position - origin).as_vec3a()) - velocity).clamp_length_max(most) * loss
+        });
+    }
+}

@@ -1,0 +1,234 @@
+//! Cloth as a grid of points, woven from warp, weft and diagonal threads.
+//!
+//! It keeps out of itself by *beads*: balls on the sheet that touch their neighbours, so that no other
+//! can pass between them. A coarse sheet has several to a cell, which lets its layers lie close.
+
+use glam::{DVec3, UVec2, Vec2, Vec3, Vec3A, Vec4};
+
+use super::super::kernels::{Beads, Member, Pace, Thread, Threads, link};
+use super::super::parcel::{Design, Fabric, nudge, place};
+use super::super::skin::Skin;
+use super::Cloth;
+use crate::physics::Error;
+
+/// A sheet has about this many beads along its longer side, if it has fewer points.
+const BEADS_ALONG: f32 = 40.0;
+/// Beads on one sheet that lie closer than this many diameters at rest ignore each other.
+const KIN: f32 = 1.5;
+/// The beads' lists last at least this many substeps.
+const LIST_LIFE: u32 = 2;
+
+#[derive(Clone)]
+pub(crate) struct Sheet {
+    pub def: Cloth,
+    pub threads: Threads,
+    beads: Beads,
+    /// How many beads there are for each cell along X and Z, and along the whole sheet.
+    beads_per_cell: UVec2,
+    bead_counts: UVec2,
+    /// For each cell, whether a tear has reached it. Empty while the sheet is whole.
+    ragged: Vec<bool>,
+}
+
+/// Half at either end, where a point has cloth on one side only.
+fn share(index: u32, count: u32) -> f32 {
+    if index == 0 || index + 1 == count { 0.5 } else { 1.0 }
+}
+
+fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[a, b], [b, c], [c, a]].map(link)
+}
+
+impl Sheet {
+    pub(in super::super) fn design(def: &Cloth) -> Design {
+        let (counts @ UVec2 { x: nx, y: nz }, size) = (UVec2::from(def.resolution), Vec2::from(def.size));
+        let cell = size / (counts - 1).as_vec2();
+        let grid = |nx: u32, nz: u32| (0..nz).flat_map(move |k| (0..nx).map(move |i| (i, k)));
+        let point = |(i, k)| (UVec2::new(i, k).as_dvec2() / (counts - 1).as_dvec2() - 0.5).as_vec2() * size;
+        let rest: Vec<_> = grid(nx, nz).map(point).map(|point| Vec3::new(point.x, 0.0, point.y)).collect();
+        let cell_mass = def.mass / (counts - 1).element_product() as f32;
+        let masses = grid(nx, nz).map(|(i, k)| cell_mass * share(i, nx) * share(k, nz)).collect();
+        // Diagonals alternate, so that the sheet has no grain and they join up into threads.
+        let halves = |(i, k): (u32, u32)| {
+            let [a, b, c, d] = [0, 1, nx, nx + 1].map(|step| i + nx * k + step);
+            if (i + k).is_multiple_of(2) { [[a, c, d], [a, d, b]] } else { [[a, c, b], [b, c, d]] }
+        };
+        let triangles = grid(nx - 1, nz - 1).flat_map(halves).collect();
+
+        // Beads must be about as far apart one way as the other, within the limit on points.
+        let pitch = (size.max_element() / BEADS_ALONG)
+            .min(cell.min_element())
+            .max(size.max_element() / Cloth::MAX_RESOLUTION as f32);
+        let beads_per_cell = (cell / pitch).round().max(Vec2::ONE).as_uvec2();
+        let bead_counts = (counts - 1) * beads_per_cell + 1;
+        let threads = Threads::new(weave(def, cell), &rest);
+        let sheet =
+            Self { def: *def, threads, beads: Beads::default(), beads_per_cell, bead_counts, ragged: Vec::new() };
+        let (fabric, spacing) = (Fabric::Sheet(Box::new(sheet)), cell.min_element());
+        Design { rest, masses, triangles, fabric, radius: 0.5 * def.thickness, spacing, friction: def.friction }
+    }
+
+    /// Breaks the links between these pairs of points.
+    pub fn cut(&mut self, links: &[[u32; 2]], skin: &mut Skin) -> Result<(), Error> {
+        let mut links: Vec<_> = links.iter().copied().map(link).collect();
+        links.sort_unstable();
+        self.threads.cut(|link| links.binary_search(&link).is_ok());
+        if let Some([a, b]) = links.iter().find(|link| self.threads.torn.binary_search(link).is_err()) {
+            return Err(Error::invalid("torn", format!("names points {a} and {b}, which no thread joins")));
+        }
+        self.fray(skin);
+        Ok(())
+    }
+
+    /// Takes away the triangles that have lost an edge, and the links that then have no triangle to show them.
+    pub fn fray(&mut self, skin: &mut Skin) {
+        let [nx, nz] = self.def.resolution;
+        let is_whole =
+            |triangle: &[u32; 3]| edges(*triangle).iter().all(|edge| self.threads.torn.binary_search(edge).is_err());
+        let mut near_tear = vec![false; (nx * nz) as usize];
+        self.threads.torn.as_flattened().iter().for_each(|&point| near_tear[point as usize] = true);
+        let is_near = |triangle: &[u32; 3]| triangle.iter().any(|&corner| near_tear[corner as usize]);
+        let (kept, lost): (Vec<_>, Vec<_>) =
+            skin.triangles.iter().partition(|triangle| !is_near(triangle) || is_whole(triangle));
+        let mut exposed: Vec<_> = lost.iter().copied().flat_map(edges).collect();
+        exposed.sort_unstable();
+        exposed.dedup();
+        lost.as_flattened().iter().for_each(|&point| near_tear[point as usize] = true);
+        let mut shown: Vec<_> = kept
+            .iter()
+            .copied()
+            .filter(|triangle: &[u32; 3]| triangle.iter().any(|&corner| near_tear[corner as usize]))
+            .flat_map(edges)
+            .collect();
+        shown.sort_unstable();
+        exposed.retain(|edge| shown.binary_search(edge).is_err());
+        self.threads.cut(|link| near_tear[link[0] as usize] && exposed.binary_search(&link).is_ok());
+
+        self.ragged.resize((nx * nz) as usize, false);
+        for triangle in lost {
+            let [i, k] = [triangle.map(|point| point % nx), triangle.map(|point| point / nx)]
+                .map(|all| all[0].min(all[1]).min(all[2]));
+            self.ragged[(i + nx * k) as usize] = true;
+        }
+        skin.tear(kept);
+    }
+
+    fn bead_pitch(&self) -> Vec2 {
+        Vec2::from(self.def.size) / (self.bead_counts - 1).as_vec2()
+    }
+
+    /// `travel` is the furthest that a point moves in this substep, relative to the rest.
+    pub fn keep_apart(&mut self, points: &mut [Vec4], velocities: &[Vec3A], travel: f32, is_first: bool, pace: Pace) {
+        if !self.def.self_collision {
+            return;
+        }
+        let mut beads = std::mem::take(&mut self.beads);
+        let (counts, pitch) = (self.bead_counts, self.bead_pitch());
+        if is_first {
+            let (count, radius) = (counts.element_product() as usize, 0.5 * pitch.max_element());
+            beads
+                .enrol([Member { count, radius, friction: self.def.friction, origin: DVec3::ZERO }].into_iter(), false);
+        }
+        let is_stale = beads.grow_older(travel, LIST_LIFE);
+        if is_stale || beads.has_pairs() {
+            let unit_mass = self.def.mass / (counts - 1).element_product() as f32;
+            let mass = |bead: usize| {
+                unit_mass * share(bead as u32 % counts.x, counts.x) * share(bead as u32 / counts.x, counts.y)
+            };
+            let position = |bead: usize| self.blend(bead, |point| place(points[point]));
+            beads.load(0, pace, |bead| position(bead).extend(mass(bead).recip()));
+            if is_stale {
+                let lead = 0.5 * LIST_LIFE as f32 * pace.substep;
+                let ahead = |_, bead| {
+                    if self.is_adrift(bead) {
+                        Vec3A::NAN
+                    } else {
+                        self.blend(bead, |point| place(points[point]) + velocities[point] * lead)
+                    }
+                };
+                let on_sheet = |bead: u32| UVec2::new(bead % counts.x, bead / counts.x).as_vec2() * pitch;
+                beads.relist(pace, ahead, |a, b| {
+                    on_sheet(a).distance_squared(on_sheet(b)) < (KIN * pitch.max_element()).powi(2)
+                });
+            }
+            beads.solve(pace);
+            for (bead, push) in beads.pushes(0).enumerate().filter(|(_, push)| *push != Vec3A::ZERO) {
+                let (corners, weights) = self.cell_of(bead);
+                (0..4).for_each(|corner| nudge(&mut points[corners[corner]], push * (mass(bead) * weights[corner])));
+            }
+        }
+        self.beads = beads;
+    }
+
+    /// The corners of a bead's cell, and their shares in it.
+    fn cell_of(&self, bead: usize) -> ([usize; 4], Vec4) {
+        let (at, counts) = (
+            UVec2::new(bead as u32 % self.bead_counts.x, bead as u32 / self.bead_counts.x),
+            UVec2::from(self.def.resolution),
+        );
+        let cell = (at / self.beads_per_cell).min(counts - 2);
+        let Vec2 { x: u, y: v } = (at - cell * self.beads_per_cell).as_vec2() / self.beads_per_cell.as_vec2();
+        let corners = [0, 1, counts.x, counts.x + 1].map(|step| (cell.x + counts.x * cell.y + step) as usize);
+        (corners, Vec4::new((1.0 - u) * (1.0 - v), u * (1.0 - v), (1.0 - u) * v, u * v))
+    }
+
+    #[inline]
+    fn blend(&self, bead: usize, value: impl Fn(usize) -> Vec3A) -> Vec3A {
+        if self.beads_per_cell == UVec2::ONE {
+            return value(bead);
+        }
+        let (corners, weights) = self.cell_of(bead);
+        (0..4).map(|corner| value(corners[corner]) * weights[corner]).sum()
+    }
+
+    /// Whether a bead would hang between the parts of a torn cell.
+    fn is_adrift(&self, bead: usize) -> bool {
+        !self.ragged.is_empty() && {
+            let (corners, weights) = self.cell_of(bead);
+            self.ragged[corners[0]] && weights.max_element() < 1.0
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.threads.bytes() + self.beads.bytes()
+    }
+}
+
+/// The diagonals come first, so that the stiff threads have the last word.
+fn weave(def: &Cloth, cell: Vec2) -> Vec<Thread> {
+    let [nx, nz] = def.resolution.map(|count| count as i32);
+    let run = |(i, k): (i32, i32), (along_x, along_z): (i32, i32)| -> Vec<u32> {
+        let places = (0..).map(|step| (i + step * along_x, k + step * along_z));
+        places.take_while(|(i, k)| (0..nx).contains(i) && *k < nz).map(|(i, k)| (i + nx * k) as u32).collect()
+    };
+    // A diagonal carries little force, so it goes by length: further than whole threads could let it stretch.
+    let longest = def.tear.map_or(f32::MAX, |tear| 1.5 * (1.0 + tear / def.stretch));
+    let mut threads = Vec::new();
+    for (side, lean) in [(0, 1), (nx - 1, -1)] {
+        let starts = (0..nx).map(|i| (i, 0)).chain((1..nz).map(|k| (side, k))).filter(|(i, k)| (i + k) % 2 == 0);
+        let stiffness = def.shear * cell.length_squared() / cell.element_product();
+        let diagonals = starts.map(|start| run(start, (lean, 1))).filter(|points| points.len() > 1);
+        threads.extend(diagonals.map(|points| Thread {
+            points,
+            stiffness,
+            bend: 0.0,
+            shrink: 1.0,
+            strength: [f32::MAX, longest],
+        }));
+    }
+    for (count, direction, length, width) in [(nz, (1, 0), cell.x, cell.y), (nx, (0, 1), cell.y, cell.x)] {
+        threads.extend((0..count).map(|index| {
+            let (points, width) =
+                (run((index * direction.1, index * direction.0), direction), width * share(index as u32, count as u32));
+            let strength = [def.tear.map_or(f32::MAX, |tear| tear * width), longest];
+            Thread {
+                points,
+                stiffness: def.stretch * width / length,
+                bend: def.bend * width / length.powi(3),
+                shrink: 1.0,
+                strength,
+            }
+        }));
+    }
+    threads
+}

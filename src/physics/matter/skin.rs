@@ -1,0 +1,84 @@
+//! The triangles through which a parcel meets other things.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3A, Vec4};
+
+use super::parcel::place;
+use crate::physics::bvh::{Bvh, Seed};
+use crate::physics::math::Aabb;
+
+#[derive(Clone)]
+pub(crate) struct Skin {
+    /// Counter-clockwise from outside.
+    pub triangles: Arc<[[u32; 3]]>,
+    /// Whether it has an inside.
+    pub is_closed: bool,
+    /// At rest.
+    pub longest_edge: f32,
+    /// Built as designed, so that refitting gives the same tree whatever went before.
+    tree: Arc<Bvh>,
+    rest: Arc<[Vec3]>,
+}
+
+/// A skin's tree, with boxes around the triangles as they lay at some moment.
+#[derive(Default)]
+pub(super) struct FittedTree {
+    pub bvh: Bvh,
+    source: Option<Arc<Bvh>>,
+    all: Vec<u32>,
+}
+
+#[inline(always)]
+pub(super) fn corners(triangle: [u32; 3], points: &[Vec4]) -> [Vec3A; 3] {
+    triangle.map(|corner| place(points[corner as usize]))
+}
+
+/// The sum of the corners by their weights.
+#[inline(always)]
+pub(super) fn blend([a, b, c]: [Vec3A; 3], weights: Vec3A) -> Vec3A {
+    a * weights.x + b * weights.y + c * weights.z
+}
+
+/// Square to the triangle, and twice as long as its area.
+#[inline(always)]
+pub(super) fn facing([a, b, c]: [Vec3A; 3]) -> Vec3A {
+    (b - a).cross(c - a)
+}
+
+impl Skin {
+    pub(super) fn new(triangles: Vec<[u32; 3]>, rest: Arc<[Vec3]>, is_closed: bool) -> Self {
+        let corners = |triangle: &[u32; 3]| triangle.map(|corner| Vec3A::from(rest[corner as usize]));
+        let bounds = |index: u32| Aabb::of(corners(&triangles[index as usize]));
+        let mut seeds: Vec<_> = (0..triangles.len() as u32).map(|index| Seed::new(index, &bounds(index))).collect();
+        let mut tree = Bvh::default();
+        tree.build(&mut seeds, &bounds);
+        let edges = triangles.iter().map(corners).flat_map(|[a, b, c]| [a - b, b - c, c - a]);
+        let longest_edge = edges.map(Vec3A::length).fold(0.0, f32::max);
+        Self { triangles: triangles.into(), is_closed, longest_edge, tree: Arc::new(tree), rest }
+    }
+
+    pub(super) fn tear(&mut self, kept: Vec<[u32; 3]>) {
+        *self = Self::new(kept, self.rest.clone(), self.is_closed);
+    }
+
+    /// Gives each point a third of the area of each of its triangles, as a vector.
+    pub(super) fn area_normals(&self, points: &[Vec4], normals: &mut Vec<Vec3A>) {
+        normals.clear();
+        normals.resize(if self.triangles.is_empty() { 0 } else { points.len() }, Vec3A::ZERO);
+        for &triangle in self.triangles.iter() {
+            let share = facing(corners(triangle, points)) / 6.0;
+            triangle.into_iter().for_each(|corner| normals[corner as usize] += share);
+        }
+    }
+
+    pub(super) fn fit(&self, points: &[Vec4], padding: f32, fitted: &mut FittedTree) {
+        if fitted.source.as_ref().is_none_or(|source| !Arc::ptr_eq(source, &self.tree)) {
+            let all = (0..self.triangles.len() as u32).collect();
+            *fitted = FittedTree { bvh: Bvh::clone(&self.tree), source: Some(self.tree.clone()), all };
+        }
+        fitted
+            .bvh
+            .update(&fitted.all, |index| Aabb::of(corners(self.triangles[index as usize], points)).padded(padding));
+    }
+}

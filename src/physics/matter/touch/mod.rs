@@ -1,0 +1,88 @@
+//! Points and triangles against rigid bodies, and points against other parcels' skins.
+//!
+//! A contact is a plane, found from where things stood before they moved, so nothing tunnels. Each point
+//! looks around only when it, or something near it, has moved far enough for its planes to be out of date.
+
+mod clasp;
+mod faces;
+mod look;
+mod scenery;
+
+use glam::{Vec3A, Vec4};
+
+use self::clasp::Clasp;
+pub(super) use self::faces::Faces;
+pub(super) use self::look::{Lookout, POINTS_PER_LOOKOUT, View};
+pub(super) use self::scenery::{Neighbour, Prop, Scenery};
+use super::parcel::{Parcel, nudge, place};
+use super::skin::{blend, corners};
+use crate::physics::proxies::Proxies;
+
+/// A point, or a spot on a triangle, against a body.
+#[derive(Clone, Copy)]
+pub(super) struct Touch<const N: usize> {
+    points: [u32; N],
+    weights: [f32; N],
+    proxy: u32,
+    /// From the body's centre of mass.
+    arm: Vec3A,
+    clasp: Clasp,
+}
+
+impl<const N: usize> Touch<N> {
+    /// Moves the points, and returns the push that did it. `points` begins at point `start`.
+    #[inline(always)]
+    fn resolve(&mut self, points: &mut [Vec4], start: usize, proxies: &Proxies) -> Option<Vec3A> {
+        let (mut spot, mut lightness) = (Vec3A::ZERO, 0.0);
+        for (&index, &weight) in self.points.iter().zip(&self.weights) {
+            let point = points[index as usize - start];
+            (spot, lightness) = (spot + place(point) * weight, lightness + point.w * weight * weight);
+        }
+        let (proxy, arm) = (self.proxy as usize, self.arm);
+        let push = if proxy == 0 {
+            self.clasp.resolve(spot, |_| lightness, proxies.substep)
+        } else {
+            let mobility = |direction| lightness + proxies.list[proxy].mobility(arm, direction);
+            self.clasp.resolve(spot - proxies.reach(proxy).at(arm), mobility, proxies.substep)
+        }?;
+        self.points
+            .iter()
+            .zip(&self.weights)
+            .for_each(|(&index, &weight)| nudge(&mut points[index as usize - start], push * weight));
+        Some(push)
+    }
+
+    /// Moves the body too.
+    #[inline]
+    fn exchange(&mut self, points: &mut [Vec4], proxies: &mut Proxies) {
+        if let Some(push) = self.resolve(points, 0, proxies).filter(|_| self.proxy != 0) {
+            proxies.push(self.proxy as usize, self.arm, push * -proxies.substep.recip());
+        }
+    }
+}
+
+/// A point against a triangle of another parcel.
+#[derive(Clone, Copy)]
+pub(super) struct Press {
+    point: u32,
+    parcel: u32,
+    triangle: [u32; 3],
+    weights: Vec3A,
+    clasp: Clasp,
+}
+
+impl Press {
+    fn resolve(&mut self, own: usize, parcels: &mut [Parcel], substep: f32) {
+        let Ok([own, other]) = parcels.get_disjoint_mut([own, self.parcel as usize]) else { return };
+        let point = &mut own.points[self.point as usize];
+        let offset = place(*point) - blend(corners(self.triangle, &other.points), self.weights);
+        let mobility = point.w
+            + Vec3A::from(self.triangle.map(|corner| other.points[corner as usize].w)).dot(self.weights * self.weights);
+        if let Some(push) = self.clasp.resolve(offset, |_| mobility, substep) {
+            nudge(point, push);
+            (0..3).for_each(|corner| {
+                nudge(&mut other.points[self.triangle[corner] as usize], push * -self.weights[corner])
+            });
+        }
+    }
+}
