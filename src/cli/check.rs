@@ -4,6 +4,7 @@ use super::console::{self, counted};
 use super::run::{cores, unwatched};
 use super::{Failure, Overrides, SceneArg};
 use crate::physics::{BodyKind, Choice};
+use crate::scene::{SceneField, SceneMatter};
 
 pub(super) fn run(source: &SceneArg, overrides: &Overrides) -> Result<(), Failure> {
     let replay = overrides.open(&source.path)?;
@@ -17,6 +18,16 @@ pub(super) fn run(source: &SceneArg, overrides: &Overrides) -> Result<(), Failur
     }
     if !scene.joints.is_empty() {
         summary += &format!("; {}", counted(scene.joints.len() as u64, "joint", "joints"));
+    }
+    let mut kinds: Vec<_> =
+        scene.matter.iter().map(SceneMatter::kind).chain(scene.fields.iter().map(SceneField::kind)).collect();
+    kinds.sort_unstable();
+    for same in kinds.chunk_by(PartialEq::eq) {
+        summary += &format!("; {} [[{}]]", same.len(), same[0]);
+    }
+    if !scene.matter.is_empty() {
+        // Only building it tells whether the device can hold its liquid.
+        scene.build().map_err(|error| Failure::bad_input(format!("{}: {error}", source.path.display())))?;
     }
     if !scene.variants.is_empty() {
         summary += &format!("; {}", counted(scene.variants.len() as u64, "variant", "variants"));

@@ -17,6 +17,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::scene::Scene;
 use crate::scene::error::nearest;
 use failure::Failure;
 use overrides::Overrides;
@@ -45,6 +46,8 @@ enum Command {
     Compare(compare::Args),
     /// Draw a scene or a replay to a PNG or GIF file, with no window
     Render(render::Args),
+    /// Print the JSON Schema of scene files, with which editors complete and check them
+    Schema,
 }
 
 /// The `SCENE` argument of a command.
@@ -86,6 +89,7 @@ fn dispatch(matches: &ArgMatches) -> Result<(), Failure> {
             Err(Failure::bad_input("options before a command are for the window; put the command's own after it"))
         }
         (Some(Command::Scenes), None) => scenes::run(),
+        (Some(Command::Schema), None) => console::print(Scene::json_schema()),
         (Some(Command::Check(scene)), None) => check::run(&scene, &overrides),
         (Some(Command::Run(args)), None) => run::run(&args, &overrides),
         (Some(Command::Compare(args)), None) => compare::run(&args, &overrides),

@@ -47,7 +47,7 @@ impl Overrides {
     pub fn open(&self, path: &Path) -> Result<Replay, Failure> {
         let mut replay = Replay::open(path)?;
         self.apply(&mut replay)?;
-        if replay.scene.bodies.is_empty() && replay.commands() == 0 {
+        if replay.scene.bodies.is_empty() && replay.scene.matter.is_empty() && replay.commands() == 0 {
             console::note(format_args!("warning: {} has no bodies", path.display()));
         }
         Ok(replay)

@@ -29,7 +29,7 @@ pub(super) struct Args {
     /// Write the pose and velocity of each body that is not static, as CSV
     #[arg(long, value_name = "FILE")]
     poses: Option<PathBuf>,
-    /// Write the points of cloth, soft bodies and liquid, as CSV (a header alone, as no scene has any)
+    /// Write the points of cloth, soft bodies, balloons, particles and liquid, as CSV
     #[arg(long, value_name = "FILE")]
     points: Option<PathBuf>,
     /// Write rows at every K-th step, as well as at step 0 and the last
@@ -213,24 +213,27 @@ fn summary(args: &Args, stage: &Stage, threads: usize, totals: &Totals) -> Strin
     let seconds = totals.steps as f64 / settings.rate;
     let step_ms = 1e3 * totals.stepping.as_secs_f64() / totals.steps.max(1) as f64;
     let solver = settings.solver.name();
+    let points: usize = stage.world.all_matter().map(|matter| matter.point_count()).sum();
     if args.json {
         let object = serde_json::json!({
             "steps": totals.steps, "step_ms": step_ms, "seconds": seconds, "solver": solver, "threads": threads,
             "bodies": stats.bodies, "awake_bodies": stats.awake_bodies, "contacts": stats.contacts,
             "lost_bodies": totals.lost, "joints": stage.world.joints().count(), "broken_joints": totals.broken,
-            "departed_at": totals.departure,
+            "points": points, "departed_at": totals.departure,
         });
         return object.to_string();
     }
+    let matter = (points > 0).then(|| format!("; {} of matter", counted(points as u64, "point", "points")));
     let departure = totals.departure.map(|step| format!("\ndeparted from the recording at step {step}"));
     format!(
-        "{} ({seconds:.2} s) at {step_ms:.3} ms a step, with solver {solver} on {}\n{}, {} awake, {} lost; {}{}",
+        "{} ({seconds:.2} s) at {step_ms:.3} ms a step, with solver {solver} on {}\n{}, {} awake, {} lost; {}{}{}",
         counted(totals.steps, "step", "steps"),
         counted(threads as u64, "thread", "threads"),
         counted(stats.bodies as u64, "body", "bodies"),
         stats.awake_bodies,
         totals.lost,
         counted(stats.contacts as u64, "contact", "contacts"),
+        matter.unwrap_or_default(),
         departure.unwrap_or_default(),
     )
 }

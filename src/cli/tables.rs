@@ -25,6 +25,19 @@ impl<'a> Tables<'a> {
     }
 
     pub fn record(&mut self, step: u64, stage: &Stage) -> Result<(), Failure> {
+        self.record_poses(step, stage)?;
+        let Some(table) = &mut self.points else { return Ok(()) };
+        for matter in stage.matter() {
+            let name = as_text(stage.matter_name(matter.id()).unwrap_or_default());
+            for (index, point) in matter.points().into_iter().enumerate() {
+                let row = (step, &*name, index, point.position.to_array(), point.velocity.to_array());
+                table.writer.serialize(row).map_err(|error| unwritable(table.path, error))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn record_poses(&mut self, step: u64, stage: &Stage) -> Result<(), Failure> {
         let Some(poses) = &mut self.poses else { return Ok(()) };
         for body in stage.bodies().iter().filter(|body| body.kind() != BodyKind::Static) {
             let name = as_text(stage.name(body.id()).unwrap_or_default());

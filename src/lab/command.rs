@@ -9,9 +9,9 @@ use crate::scene::{Group, Keys, Tag, Variant};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Command {
-    /// Adds bodies and their joints.
+    /// Adds bodies, joints, matter and fields.
     Spawn(Group),
-    /// Removes a body.
+    /// Removes a body, a piece of matter or a field.
     Remove(Tag),
     /// Takes hold of a body.
     Grab {
@@ -19,6 +19,29 @@ pub enum Command {
         body: Tag,
         /// In the body's frame, since the body is in a different place in each variant.
         point: Vec3,
+    },
+    /// Takes hold of cloth, a soft body or a balloon.
+    GrabMatter {
+        /// The matter.
+        matter: Tag,
+        /// The index of the point to hold it around.
+        point: u32,
+    },
+    /// Puts the hand in as a ball that carries particles and liquid along.
+    Stir {
+        /// The ball's centre.
+        at: DVec3,
+        /// In metres.
+        radius: f32,
+    },
+    /// Throws bodies and matter away from a point.
+    Explode {
+        /// The point.
+        center: DVec3,
+        /// How far it reaches, in metres.
+        radius: f32,
+        /// What things gain at the centre, in m/s.
+        speed: f32,
     },
     /// Moves the hand's target.
     MoveHand(DVec3),

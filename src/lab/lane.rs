@@ -64,15 +64,27 @@ impl Lane {
         self.meter.as_ref().map_or(0.0, |meter| meter.jitter(body))
     }
 
+    pub(super) fn is_held(&self) -> bool {
+        self.stage.world.hand().is_some() || self.stage.world.matter_hand().is_some()
+    }
+
     /// Does what concerns its own stage. A refused command changes nothing.
     pub(super) fn apply(&mut self, command: &Command) -> Result<(), Error> {
         let stage = &mut self.stage;
         match *command {
             Command::Spawn(ref group) => drop(stage.add_group(group)?),
-            Command::Remove(body) => stage.remove(stage.find(body).ok_or(Error::NoSuchBody)?)?,
+            Command::Remove(body) => stage.remove_tagged(body)?,
             Command::Grab { body, point } => {
                 let body = stage.find(body).and_then(|id| stage.world.body(id)).ok_or(Error::NoSuchBody)?;
                 stage.world.grab(body.id(), body.pose().to_world(point))?;
+            }
+            Command::GrabMatter { matter, point } => {
+                stage.world.grab_matter(stage.find_matter(matter).ok_or(Error::NoSuchMatter)?, point as usize)?;
+            }
+            Command::Stir { at, radius } => stage.world.stir(at, radius)?,
+            Command::Explode { center, radius, speed } => {
+                stage.world.explode(center, radius, speed)?;
+                self.meter.iter_mut().for_each(Meter::allow_work);
             }
             Command::MoveHand(target) => stage.world.move_hand(target),
             Command::Release(velocity) => stage.world.release(velocity),

@@ -9,6 +9,8 @@ use crate::scene::{Scene, Variant};
 /// What a copy of a stage holds for each body, contact and joint, with room for its pairs and its name.
 const BYTES_EACH: [usize; 3] = [1400, 500, 1200];
 const BYTES_PER_STAGE: usize = 8192;
+/// About this many points of each piece of matter go into a hash.
+const HASHED_POINTS: usize = 1024;
 
 /// How a run is played. None of it changes the motion.
 #[derive(Clone, Copy)]
@@ -109,7 +111,7 @@ impl Moment {
         notices
     }
 
-    /// Of every pose and velocity. Replay files hold these, so the function must never change.
+    /// Of every body's pose and velocity, and of where matter is. Replay files hold these, so the function must never change.
     ///
     /// Sixteen bits are enough: a run that has departed stays so, and is caught a step later at worst.
     pub fn hash(&self) -> u16 {
@@ -122,6 +124,10 @@ impl Moment {
             hash =
                 pose.position.to_array().into_iter().chain(rest).map(|value| (value + 0.0).to_bits()).fold(hash, mix);
         }
+        for matter in self.lanes.iter().flat_map(|lane| lane.stage.world.all_matter()) {
+            let positions = matter.sample(HASHED_POINTS).into_iter().flat_map(|position| position.to_array());
+            hash = positions.map(|value| (value + 0.0).to_bits()).fold(hash, mix);
+        }
         (mix(mix(hash, 0), 0) >> 13) as u16
     }
 
@@ -130,7 +136,10 @@ impl Moment {
         let of_lane = |lane: &Lane| {
             let stats = lane.stage.world.stats();
             let counts = [stats.bodies, stats.contacts, stats.joints];
-            BYTES_PER_STAGE + counts.into_iter().zip(BYTES_EACH).map(|(count, bytes)| count * bytes).sum::<usize>()
+            let matter = lane.stage.world.matter_bytes();
+            BYTES_PER_STAGE
+                + matter
+                + counts.into_iter().zip(BYTES_EACH).map(|(count, bytes)| count * bytes).sum::<usize>()
         };
         self.lanes.iter().map(of_lane).sum()
     }

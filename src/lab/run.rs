@@ -81,7 +81,7 @@ impl Run {
         let mut commands = vec![command];
         if in_the_past {
             // Nobody is there any more to let go of what the recording holds.
-            let holds = self.lanes().iter().any(|lane| lane.stage.world.hand().is_some());
+            let holds = self.lanes().iter().any(Lane::is_held);
             commands.splice(..0, holds.then_some(Command::Release(None)));
             commands.splice(..0, (!self.stage().held_keys().is_empty()).then_some(Command::HoldKeys(Keys::default())));
             let mut changed = self.timeline.now.clone();

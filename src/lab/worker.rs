@@ -151,7 +151,7 @@ impl Worker {
     fn changed(&mut self, outcome: Result<(), Error>) {
         self.playback.at_rest = false;
         // A command may name a body that was lost while the command was on its way.
-        if let Some(error) = outcome.err().filter(|error| *error != Error::NoSuchBody) {
+        if let Some(error) = outcome.err().filter(|error| !matches!(error, Error::NoSuchBody | Error::NoSuchMatter)) {
             _ = self.outbox.notices.send(error.to_string());
         }
     }
@@ -186,7 +186,11 @@ impl Worker {
             self.tune();
             taken += 1;
         }
-        let is_idle = |lane: &Lane| lane.stage().world.hand().is_none() && lane.stage().world.bodies().all(is_still);
+        let is_idle = |lane: &Lane| {
+            // Matter never sleeps.
+            let world = &lane.stage().world;
+            !lane.is_held() && world.all_matter().next().is_none() && world.bodies().all(is_still)
+        };
         self.playback.at_rest =
             self.run.steps() == self.run.end() && self.run.lanes().iter().chain(self.run.ghost()).all(is_idle);
         self.playback.motion = (Instant::now(), self.clock.spend(taken, start.elapsed()));

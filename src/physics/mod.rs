@@ -19,7 +19,7 @@ mod joints;
 mod lanes;
 mod liquid;
 mod math;
-mod matter;
+pub(crate) mod matter;
 mod parallel;
 mod path;
 mod plan;

@@ -20,32 +20,40 @@ pub(crate) mod error;
 pub(crate) mod file;
 mod format;
 pub(crate) mod generate;
+mod group;
 pub mod import;
 mod joint;
 mod keys;
 mod lesson;
+mod matter;
 mod names;
 mod origins;
+mod save;
 mod stage;
 mod terrain;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::DVec3;
-use rustc_hash::FxHashSet;
 
 pub use color::Color;
 pub use error::SceneError;
-pub use joint::{Group, SceneJoint};
+pub use group::Group;
+pub use joint::SceneJoint;
 pub use keys::{Binding, Key, Keys};
 pub use lesson::{Lesson, Measure, Variant, describe_changes};
-pub use stage::{Stage, Tag};
+pub use matter::{SceneField, SceneMatter};
+pub use stage::{Directory, Stage, Tag};
 
-use self::origins::{Links, Origin, Origins};
+use self::format::Parsed;
+use self::origins::{Made, Origins, Source};
 use crate::physics::{BodyDef, Settings, Shape};
 
 /// The most bodies that a scene file may hold, generated ones included.
 pub(crate) const MAX_BODIES: u64 = 200_000;
+/// No one has typed a longer file, so it is not kept in memory for the sake of its comments.
+const MAX_KEPT_TEXT: usize = 16 << 20;
 
 /// What a scene file describes, with its generators expanded.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,19 +73,25 @@ pub struct Scene {
     pub camera: Option<View>,
     /// The bodies, in the file's order.
     pub bodies: Vec<SceneBody>,
-    /// The joints: those of assemblies, and then those of `[[joint]]` tables.
+    /// The joints, in the file's order.
     pub joints: Vec<SceneJoint>,
-    pub(crate) origins: Origins,
+    /// Cloth, soft bodies, particles and liquid, in the file's order.
+    pub matter: Vec<SceneMatter>,
+    /// Force fields and drains, in the file's order.
+    pub fields: Vec<SceneField>,
+    pub(crate) origins: Arc<Origins>,
 }
 
 /// A body with what physics does not need to know about it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SceneBody {
-    /// Unique in its scene.
+    /// Unique among the bodies of its scene.
     pub name: String,
     /// Its colour, or `None` to leave it to the renderer.
     pub color: Option<Color>,
+    /// Whether it is drawn see-through.
+    pub glass: bool,
     /// Its physics.
     pub def: BodyDef,
 }
@@ -85,7 +99,7 @@ pub struct SceneBody {
 impl SceneBody {
     /// A body with no colour of its own.
     pub fn new(name: impl Into<String>, def: BodyDef) -> Self {
-        Self { name: name.into(), color: None, def }
+        Self { name: name.into(), color: None, glass: false, def }
     }
 }
 
@@ -127,8 +141,21 @@ impl Scene {
 
     fn parse_in(text: &str, file_label: &str, folder: &Path) -> Result<Self, SceneError> {
         file::check_size(text.len() as u64, file_label)?;
-        let text = file::normalize(text);
-        format::read(&text, folder).map_err(|fault| SceneError::at(file_label, &text, fault.span, fault.cause))
+        let (has_crlf, text) = (text.contains("\r\n"), file::normalize(text));
+        let parsed = format::parse(&text, folder, Made::default());
+        let Parsed { mut scene, made, .. } =
+            parsed.map_err(|fault| SceneError::at(file_label, &text, fault.span, fault.cause))?;
+        if text.len() <= MAX_KEPT_TEXT {
+            let folder = folder.join(".").canonicalize().unwrap_or_else(|_| folder.to_owned());
+            let text = format!("{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
+            Arc::make_mut(&mut scene.origins).source = Some(Source { text, has_crlf, folder, made });
+        }
+        Ok(scene)
+    }
+
+    /// The JSON Schema of scene files, with which editors complete and check them.
+    pub fn json_schema() -> String {
+        format::json_schema()
     }
 
     /// The files that its meshes were read from.
@@ -136,48 +163,9 @@ impl Scene {
         &self.origins.files
     }
 
-    /// The scene as the text of a scene file, with defaults left out and absolute paths to its mesh files.
-    pub fn to_toml(&self) -> String {
-        format::write(self, Links::Absolute)
-    }
-
-    /// The same, but holding the triangles of its mesh files itself.
-    pub(crate) fn to_standalone_toml(&self) -> String {
-        format::write(self, Links::None)
-    }
-
-    /// Writes the scene to `path`. On any failure, a file already there is left as it was.
-    ///
-    /// It names its mesh files from the new place. If one has gone or changed, it holds their triangles itself.
-    pub fn save(&self, path: &Path) -> Result<(), SceneError> {
-        let label = path.display().to_string();
-        let refuse = |cause: String| SceneError::new(&label, format!("not saved: {cause}"));
-        let target = file::resolve(path).ok().filter(|_| !file::is_stream(path));
-        let folder = target.as_deref().and_then(Path::parent);
-        // The fields are public and may hold anything: never write a file that would not open.
-        let reopen = |text: &str| Self::parse_in(text, &label, folder.unwrap_or(Path::new("")));
-        let mut text = format::write(self, folder.map_or(Links::Absolute, Links::Relative));
-        if !reopen(&text).is_ok_and(|reopened| self.mesh_files().is_empty() || self.has_same_shapes(&reopened)) {
-            text = format::write(self, Links::None);
-            reopen(&text).map_err(|error| refuse(error.cause().to_owned()))?;
-        }
-        file::write_atomically(path, text.as_bytes()).map_err(|error| refuse(file::describe(&error)))
-    }
-
-    /// Whether the shapes that came from files are the same in `other`. Each is compared once.
-    fn has_same_shapes(&self, other: &Self) -> bool {
-        let mut seen = FxHashSet::default();
-        let mut pairs: Vec<_> =
-            self.bodies.iter().zip(&other.bodies).map(|(a, b)| (&a.def.shape, &b.def.shape)).collect();
-        while let Some((ours, theirs)) = pairs.pop() {
-            let Some(identity) = origins::identity(ours).filter(|identity| seen.insert(*identity)) else { continue };
-            if let (Shape::Compound(ours), Shape::Compound(theirs)) = (ours, theirs) {
-                pairs.extend(ours.parts().iter().zip(theirs.parts()).map(|(a, b)| (&a.shape, &b.shape)));
-            } else if matches!(self.origins.shapes.get(&identity), Some(Origin::File { .. })) && ours != theirs {
-                return false;
-            }
-        }
-        true
+    /// Those of its bodies, and then those of its soft bodies.
+    fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        self.bodies.iter().map(|body| &body.def.shape).chain(self.matter.iter().filter_map(SceneMatter::shape))
     }
 
     /// Overrides one `[world]` key, in every variant too. `value` is written as in a file, but a word needs no quotes.

@@ -1,4 +1,4 @@
-//! Unique names for bodies.
+//! Unique names for bodies, matter and fields.
 
 use std::collections::{HashMap, HashSet};
 
@@ -21,13 +21,35 @@ impl Names {
 
     /// Takes the next free name among `stem-1`, `stem-2` and so on.
     pub fn numbered(&mut self, stem: &str) -> String {
-        let counter = self.counters.entry(stem.to_owned()).or_default();
-        loop {
-            *counter += 1;
-            let name = format!("{stem}-{counter}");
-            if self.taken.insert(name.clone()) {
-                return name;
-            }
+        self.numbered_from(stem, 1)
+    }
+
+    /// The same, with no number below `first`.
+    pub fn numbered_from(&mut self, stem: &str, first: u64) -> String {
+        let (number, name) = self.next_free(stem, self.counters.get(stem).copied().unwrap_or(0), first);
+        self.counters.insert(stem.to_owned(), number);
+        self.taken.insert(name.clone());
+        name
+    }
+
+    /// Takes all the `wanted` names if numbering their stems from `first` gives just those, and otherwise none.
+    pub fn give_again<'a>(&mut self, wanted: &'a [String], first: u64) -> bool {
+        let stem = |name: &'a String| name.rsplit_once('-').map_or("", |(stem, _)| stem);
+        let mut counters = HashMap::new();
+        let follows = wanted.iter().all(|name| {
+            let last = counters.entry(stem(name)).or_insert(self.counters.get(stem(name)).copied().unwrap_or(0));
+            let next;
+            (*last, next) = self.next_free(stem(name), *last, first);
+            next == *name
+        });
+        if follows {
+            wanted.iter().for_each(|name| _ = self.numbered_from(stem(name), first));
         }
+        follows
+    }
+
+    fn next_free(&self, stem: &str, last: u64, first: u64) -> (u64, String) {
+        let mut names = (first.max(last + 1)..).map(|number| (number, format!("{stem}-{number}")));
+        names.find(|(_, name)| !self.taken.contains(name)).unwrap_or_default()
     }
 }

@@ -1,4 +1,4 @@
-//! Where a scene's meshes and hulls came from, so that a save can say so briefly.
+//! Where a scene's text, meshes and hulls came from, so that a save can keep the one and name the others.
 
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
@@ -35,6 +35,22 @@ pub(crate) struct Origins {
     pub(super) shapes: FxHashMap<Identity, Origin>,
     /// Every file that was read for a shape.
     pub files: Vec<PathBuf>,
+    pub(super) source: Option<Source>,
+}
+
+/// Shapes, under bytes that hold everything that each was made from.
+pub(super) type Made = FxHashMap<Vec<u8>, Shape>;
+
+/// The text that a scene was read from.
+#[derive(Clone)]
+pub(super) struct Source {
+    /// With `\n` ending every line.
+    pub text: String,
+    pub has_crlf: bool,
+    /// What its paths are relative to, as an absolute path.
+    pub folder: PathBuf,
+    /// So that reading it again gives the very same shapes, and opens no file.
+    pub made: Made,
 }
 
 impl PartialEq for Origins {

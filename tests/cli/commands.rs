@@ -59,3 +59,8 @@ fn overrides_before_and_after_the_command_add_up_and_the_last_wins() {
     assert!(folder.read("out.toml").contains("[world]\nrate = 30\nsolver = \"impulse\"\nccd = \"off\"\n"));
     assert!(folder.succeed("run scene.toml --steps 0 --set solver=impulse --solver soft-step").contains("soft-step"));
 }
+
+#[test]
+fn schema_prints_the_json_schema() {
+    assert_eq!(Folder::new().succeed("schema").trim_end(), topple::scene::Scene::json_schema());
+}

@@ -84,3 +84,25 @@ fn a_broken_joint_is_reported_and_counted_apart_from_lost_bodies() {
     assert!(errors.contains("the joint of `zed` to the world broke"), "{errors}");
     assert!(out.contains(r#""broken_joints":1"#) && out.contains(r#""lost_bodies":0"#), "{out}");
 }
+
+#[test]
+fn points_has_every_point_of_every_piece_and_a_save_carries_them_on() {
+    let folder = Folder::new();
+    let sheet =
+        "[[cloth]]\nname = 'a, \"b\"'\nsize = [2, 1]\nresolution = [3, 2]\nposition = [0, 5, 0]\ndrag = 0\nlift = 0";
+    folder.write("matter.toml", &format!("[[liquid]]\nspacing = 0.5\nposition = [9, 0, 0]\n{sheet}"));
+    let summary = folder.succeed("run matter.toml --steps 5 --every 4 --points a.csv --save end.toml --json");
+    assert!(summary.contains("\"points\":14"), "{summary}");
+    assert!(folder.read("a.csv").starts_with("step,name,index,x,y,z,vx,vy,vz\n0,liquid-1,0,"));
+    let (rows, number) =
+        (folder.rows("a.csv"), |row: &csv::StringRecord, column: usize| row[column].parse::<f64>().unwrap());
+    assert_eq!(rows.iter().step_by(14).map(|row| &row[0]).collect::<Vec<_>>(), ["0", "4", "5"]);
+    assert_eq!(rows[13].iter().take(6).collect::<Vec<_>>(), ["0", "a, \"b\"", "5", "1.0", "5.0", "0.5"]);
+    assert!((number(&rows[41], 7) + 9.81 * 5.0 / 60.0).abs() < 1e-3);
+
+    assert!(folder.succeed("check end.toml").contains("1 [[cloth]]; 1 [[liquid]]"));
+    folder.succeed("run end.toml --steps 0 --points b.csv");
+    for (before, after) in rows[28..].iter().zip(folder.rows("b.csv")) {
+        assert!((2..9).all(|column| (number(before, column) - number(&after, column)).abs() < 1e-6));
+    }
+}

@@ -3,6 +3,7 @@
 mod comparisons;
 mod history;
 mod lessons;
+mod matter;
 mod measures;
 mod memory;
 mod replays;

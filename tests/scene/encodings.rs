@@ -1,6 +1,6 @@
 use topple::scene::Scene;
 
-use crate::{SAMPLE, parse, refusal};
+use crate::{MATTER_SAMPLE, SAMPLE, parse, refusal};
 
 #[test]
 fn a_file_reads_the_same_however_an_editor_saved_it() {
@@ -27,10 +27,12 @@ fn a_file_reads_the_same_however_an_editor_saved_it() {
 fn keys_and_named_values_may_be_in_any_letter_case() {
     let shout = |line: &str| match line.split_once('=') {
         Some((key @ ("name " | "description "), text)) => format!("{}={text}\n", key.to_uppercase()),
-        Some(("bodies " | "spike ", _)) => format!("{line}\n"),
+        Some(("bodies " | "spike " | "pin ", _)) => format!("{line}\n"),
         _ => line.to_uppercase().replace("SPIKE", "spike") + "\n",
     };
-    assert_eq!(parse(&SAMPLE.lines().map(shout).collect::<String>()), parse(SAMPLE));
+    for sample in [SAMPLE, MATTER_SAMPLE] {
+        assert_eq!(parse(&sample.lines().map(shout).collect::<String>()), parse(sample));
+    }
 }
 
 #[test]

@@ -3,8 +3,9 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use topple::scene::Scene;
 
-use crate::{SAMPLE, parse};
+use crate::{MATTER_SAMPLE, SAMPLE, parse};
 
+const SAMPLES: &[&str] = &[SAMPLE, MATTER_SAMPLE];
 const SCRAPS: &[&str] = &[
     "",
     "[",
@@ -30,10 +31,13 @@ const SCRAPS: &[&str] = &[
 const NUMBERS: &[&str] =
     &["0", "-1", "1", "360", "1e-45", "3e38", "1e308", "4294967295", "99999999999999999999", "nan", "0x7f", "0,5"];
 
-/// The scene is refused at a line that exists, or else survives being saved.
+/// The scene is refused at a line that exists, or else survives being saved and its matter can be made.
 fn assert_handled(text: &str) {
     match Scene::parse(text, "fuzz.toml") {
-        Ok(scene) => assert_eq!(parse(&scene.to_toml()), scene),
+        Ok(scene) => {
+            assert_eq!(parse(&scene.to_toml()), scene);
+            assert!(scene.matter.is_empty() || scene.build().is_ok());
+        }
         Err(error) => assert!(error.line_and_column().unwrap().0 <= text.split(['\n', '\r']).count(), "{error}"),
     }
 }
@@ -42,8 +46,8 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn mangled_text_never_panics(edits in prop::collection::vec((any::<Index>(), 0..6usize, select(SCRAPS)), 1..4)) {
-        let mut text = SAMPLE.to_owned();
+    fn mangled_text_never_panics(sample in select(SAMPLES), edits in prop::collection::vec((any::<Index>(), 0..6usize, select(SCRAPS)), 1..4)) {
+        let mut text = sample.to_owned();
         for (place, length, scrap) in edits {
             let start = text.floor_char_boundary(place.index(text.len()));
             text.replace_range(start..text.floor_char_boundary(start + length), scrap);
@@ -52,8 +56,8 @@ proptest! {
     }
 
     #[test]
-    fn extreme_numbers_never_panic(edits in prop::collection::vec((any::<Index>(), select(NUMBERS)), 1..3)) {
-        let mut words: Vec<_> = SAMPLE.split_inclusive([' ', '[', ']', ',', '\n']).map(str::to_owned).collect();
+    fn extreme_numbers_never_panic(sample in select(SAMPLES), edits in prop::collection::vec((any::<Index>(), select(NUMBERS)), 1..3)) {
+        let mut words: Vec<_> = sample.split_inclusive([' ', '[', ']', ',', '\n']).map(str::to_owned).collect();
         let numeric: Vec<_> = (0..words.len()).filter(|&i| words[i].starts_with(|c: char| c.is_ascii_digit())).collect();
         for (place, number) in edits {
             let word = &mut words[*place.get(&numeric)];

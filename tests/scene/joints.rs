@@ -22,20 +22,20 @@ fn every_joint_key_is_read() {
     let scene = parse(SAMPLE);
     let [.., hinge, rope, ball, slider, fixed] = &scene.joints[..] else { panic!() };
     assert_eq!(
-        (&*hinge.name, hinge.kind, hinge.base, &*scene.bodies[hinge.body].name),
+        (&*hinge.name, hinge.def.kind, hinge.def.base, &*scene.bodies[hinge.def.body].name),
         ("pivot", JointKind::Hinge, None, "mace")
     );
-    assert_eq!((hinge.base_frame.position, hinge.body_frame.position), (DVec3::new(70.0, 4.0, 0.0), -DVec3::Y));
-    assert!((hinge.base_frame.rotation * Vec3::X).abs_diff_eq(Vec3::Z, 1e-6));
+    assert_eq!((hinge.def.base_frame.position, hinge.def.body_frame.position), (DVec3::new(70.0, 4.0, 0.0), -DVec3::Y));
+    assert!((hinge.def.base_frame.rotation * Vec3::X).abs_diff_eq(Vec3::Z, 1e-6));
     let radians = |degrees: f64| degrees.to_radians() as f32;
-    assert_eq!((hinge.limits, hinge.turns), (Some([-45.0, 270.0].map(radians)), 1));
-    assert_eq!(hinge.motor, Some(Motor::to_position(radians(30.0), 2.0, 500.0)));
+    assert_eq!((hinge.def.limits, hinge.def.turns), (Some([-45.0, 270.0].map(radians)), 1));
+    assert_eq!(hinge.def.motor, Some(Motor::to_position(radians(30.0), 2.0, 500.0)));
     assert_eq!(hinge.binding.map(|binding| (binding.keys, binding.idle_force)), Some(([Key::J, Key::L], Some(5.0))));
-    assert_eq!(hinge.spring, Some(Spring::new(radians(10.0), 40.0, 3.0)));
-    assert_eq!((hinge.break_force, hinge.break_torque, hinge.collide), (Some(9e6), Some(8e6), false));
-    assert_eq!((rope.limits, rope.body_frame.position, rope.collide), (Some([0.0, 5.0]), DVec3::Y, true));
-    assert_eq!((ball.swing_limit, ball.base_frame.position), (Some(radians(40.0)), DVec3::Y));
-    assert_eq!((slider.limits, fixed.kind, fixed.base), (Some([0.0, 0.5]), JointKind::Fixed, Some(0)));
+    assert_eq!(hinge.def.spring, Some(Spring::new(radians(10.0), 40.0, 3.0)));
+    assert_eq!((hinge.def.break_force, hinge.def.break_torque, hinge.def.collide), (Some(9e6), Some(8e6), false));
+    assert_eq!((rope.def.limits, rope.def.body_frame.position, rope.def.collide), (Some([0.0, 5.0]), DVec3::Y, true));
+    assert_eq!((ball.def.swing_limit, ball.def.base_frame.position), (Some(radians(40.0)), DVec3::Y));
+    assert_eq!((slider.def.limits, fixed.def.kind, fixed.def.base), (Some([0.0, 0.5]), JointKind::Fixed, Some(0)));
     assert!(scene.to_toml().contains("limits = [-45, 270]\n"));
 }
 
@@ -110,7 +110,7 @@ fn a_group_with_a_bad_joint_adds_nothing() {
     let mut group = Group::from(parse(SAMPLE).bodies[..2].to_vec());
     group.joints.push(SceneJoint::new(JointKind::Ball, Some(0), 2));
     assert!(stage.add_group(&group).is_err() && stage.bodies().is_empty());
-    group.joints[0].body = 1;
+    group.joints[0].def.body = 1;
     let ids = [stage.add_group(&group).unwrap(), stage.add_group(&group).unwrap()];
     assert_eq!(stage.world.joints().map(|joint| joint.to_def().body).collect::<Vec<_>>(), [ids[0][1], ids[1][1]]);
 }

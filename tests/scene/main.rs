@@ -11,9 +11,12 @@ mod import;
 mod joints;
 mod lessons;
 mod machines;
+mod matter;
 mod models;
+mod revising;
 mod rigidity;
 mod saving;
+mod schema;
 mod shapes;
 mod stage;
 
@@ -22,6 +25,7 @@ use topple::scene::{Scene, SceneError, Stage};
 
 /// Every key of version 1. It must open, and mean the same, in every later release.
 const SAMPLE: &str = include_str!("version-1.toml");
+const MATTER_SAMPLE: &str = include_str!("version-1-matter.toml");
 
 const BALL: &str = "shape = { type = \"sphere\", radius = 0.5 }";
 const CUBE: &str = "shape = { type = \"box\", size = [1, 1, 1] }";

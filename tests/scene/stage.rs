@@ -18,7 +18,9 @@ fn a_stage_gives_back_the_scene_that_built_it() {
         (body.def.position, body.def.rotation) = (back.def.position, back.def.rotation);
     }
     for (joint, back) in scene.joints.iter_mut().zip(&back.joints) {
-        for (frame, back) in [(&mut joint.base_frame, back.base_frame), (&mut joint.body_frame, back.body_frame)] {
+        for (frame, back) in
+            [(&mut joint.def.base_frame, back.def.base_frame), (&mut joint.def.body_frame, back.def.body_frame)]
+        {
             assert!(frame.rotation.abs_diff_eq(back.rotation, 1e-6) && frame.position.abs_diff_eq(back.position, 1e-5));
             *frame = back;
         }

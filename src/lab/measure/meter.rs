@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3, Vec3A};
 
+use super::matter::MatterTrack;
 use super::passage::Passage;
 use super::tremor::Tremor;
 use super::{Measure, Measures};
@@ -9,7 +10,7 @@ use crate::physics::{BodyId, BodyKind, BodyRef, LossCause, World};
 
 /// A world has blown up once it has gained enough energy to throw all its mass at this many m/s.
 const WILD_SPEED: f64 = 10.0;
-/// The same, once a hand, a motor, a spring or a kinematic body may have done the work.
+/// The same, once a hand, a motor, a spring, a field or a kinematic body may have done the work.
 const WILD_DRIVEN_SPEED: f64 = 300.0;
 
 /// Measures a world. Show it the world after every step.
@@ -17,6 +18,7 @@ const WILD_DRIVEN_SPEED: f64 = 300.0;
 pub struct Meter {
     /// Of each dynamic body, by its index.
     tracks: Vec<Option<Track>>,
+    matter: Vec<MatterTrack>,
     measures: Measures,
     /// How many bodies' overlaps are tested in one step, and the index at which the next step starts.
     probes: usize,
@@ -76,8 +78,15 @@ impl Meter {
     /// Drift and energy are measured from the world as it is now.
     pub fn new(world: &World) -> Self {
         let (tracks, measures) = (Vec::new(), Measures::default());
-        let mut meter =
-            Self { tracks, measures, probes: usize::MAX, next_probe: 0, is_driven: false, divergence: None };
+        let mut meter = Self {
+            tracks,
+            matter: Vec::new(),
+            measures,
+            probes: usize::MAX,
+            next_probe: 0,
+            is_driven: false,
+            divergence: None,
+        };
         meter.enrol(world, true);
         meter
     }
@@ -104,9 +113,14 @@ impl Meter {
         self.divergence
     }
 
-    /// Starts to follow bodies that have been added. Call it before their first step.
+    /// Starts to follow bodies and matter that have been added. Call it before their first step.
     pub fn admit(&mut self, world: &World) {
         self.enrol(world, false);
+    }
+
+    /// From now on, energy may have come from outside.
+    pub(crate) fn allow_work(&mut self) {
+        self.is_driven = true;
     }
 
     fn enrol(&mut self, world: &World, are_original: bool) {
@@ -117,10 +131,18 @@ impl Meter {
                 self.tracks[index] = Some(Track::new(body, are_original));
             }
         }
+        for matter in world.all_matter() {
+            if self.matter.iter().all(|track| track.id != matter.id()) {
+                self.matter.extend(MatterTrack::new(matter, are_original));
+            }
+        }
         let pushes = |body: BodyRef| {
             body.kind() == BodyKind::Kinematic && [body.velocity(), body.angular_velocity()] != [Vec3::ZERO; 2]
         };
+        // Matter stores energy that is not measured, in its stretch and its pressure.
         self.is_driven |= world.hand().is_some()
+            || world.all_matter().next().is_some()
+            || world.fields().next().is_some()
             || world.bodies().any(pushes)
             || world.joints().map(|joint| joint.to_def()).any(|def| def.motor.is_some() || def.spring.is_some());
     }
@@ -145,6 +167,14 @@ impl Meter {
             kinetic += own_kinetic;
             gain += own_kinetic - track.energy_due;
         }
+        self.matter.retain_mut(|track| track.follow(world, weight));
+        for track in &self.matter {
+            track.jitter_squared().into_iter().for_each(|square| (count, squares) = (count + 1, squares + square));
+            drift = drift.max(track.drift());
+            mass += track.mass();
+            kinetic += track.kinetic_energy();
+            gain += track.gain;
+        }
         self.measures[Measure::Jitter] = (squares / f64::from(count.max(1))).sqrt() as f32;
         self.measures[Measure::Penetration] = self.probe(world);
         self.measures[Measure::Drift] = drift as f32;
@@ -154,6 +184,9 @@ impl Meter {
         let speed = if self.is_driven { WILD_DRIVEN_SPEED } else { WILD_SPEED };
         if world.lost_bodies().iter().any(|lost| lost.cause == LossCause::NotFinite) {
             self.divergence.get_or_insert("a body's motion is no longer finite");
+        }
+        if world.lost_matter().iter().any(|(_, cause)| *cause == LossCause::NotFinite) {
+            self.divergence.get_or_insert("some matter's motion is no longer finite");
         }
         // A long fall gains a little by rounding, but not most of what it has.
         if gain > 0.5 * (mass * speed * speed).max(kinetic) {

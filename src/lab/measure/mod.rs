@@ -1,5 +1,6 @@
 //! The measures of a world's quality. They are read from its state, and never from a solver's own books.
 
+mod matter;
 mod meter;
 mod passage;
 mod tremor;

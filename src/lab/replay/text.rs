@@ -14,6 +14,7 @@ use crate::scene::{Group, Key, Scene, Tag};
 const VERSION: u64 = 1;
 /// A few lines of a generator make a great many bodies, so the size of a file does not bound them.
 const MAX_SPAWNED: usize = 1_000_000;
+const MAX_SPAWNED_POINTS: usize = 20_000_000;
 
 #[derive(Deserialize)]
 struct Header {
@@ -42,7 +43,7 @@ struct Line {
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
 enum Action {
-    /// The names are apart because, unlike a scene's, they need not be unique.
+    /// The names, of bodies and then matter and then fields, are apart because they need not be unique.
     Spawn {
         names: Vec<String>,
         scene: String,
@@ -53,6 +54,19 @@ enum Action {
     Grab {
         body: u64,
         point: [f64; 3],
+    },
+    GrabMatter {
+        matter: u64,
+        point: u32,
+    },
+    Stir {
+        at: [f64; 3],
+        radius: f64,
+    },
+    Explode {
+        center: [f64; 3],
+        radius: f64,
+        speed: f64,
     },
     MoveHand {
         to: [f64; 3],
@@ -90,13 +104,15 @@ pub(super) fn write(replay: &Replay) -> String {
 fn spell(command: &Command) -> Action {
     let widen = |vector: Vec3| vector.as_dvec3().to_array();
     match command.clone() {
-        Command::Spawn(Group { mut bodies, joints }) => {
+        Command::Spawn(mut group) => {
             let names =
-                (0..).zip(&mut bodies).map(|(place, body)| std::mem::replace(&mut body.name, format!("{place}")));
-            Action::Spawn {
-                names: names.collect(),
-                scene: Scene { bodies, joints, ..Scene::default() }.to_standalone_toml(),
-            }
+                (0..).zip(names_in(&mut group)).map(|(place, name)| std::mem::replace(name, format!("{place}")));
+            Action::Spawn { names: names.collect(), scene: Scene::from(group).to_standalone_toml() }
+        }
+        Command::GrabMatter { matter, point } => Action::GrabMatter { matter: matter.0, point },
+        Command::Stir { at, radius } => Action::Stir { at: at.to_array(), radius: radius.into() },
+        Command::Explode { center, radius, speed } => {
+            Action::Explode { center: center.to_array(), radius: radius.into(), speed: speed.into() }
         }
         Command::Remove(body) => Action::Remove { body: body.0 },
         Command::Grab { body, point } => Action::Grab { body: body.0, point: widen(point) },
@@ -111,6 +127,12 @@ fn spell(command: &Command) -> Action {
             Action::Split { from, scene: Scene { variants, ..Scene::default() }.to_toml() }
         }
     }
+}
+
+fn names_in(group: &mut Group) -> impl Iterator<Item = &mut String> {
+    let (bodies, matter) =
+        (group.bodies.iter_mut().map(|body| &mut body.name), group.matter.iter_mut().map(|each| &mut each.name));
+    bodies.chain(matter).chain(group.fields.iter_mut().map(|field| &mut field.name))
 }
 
 pub(super) fn read(text: &str) -> Result<Replay, String> {
@@ -130,6 +152,7 @@ fn interpret(document: Document) -> Result<Replay, String> {
     let scene = read_scene(&document.scene)?;
     let hashes = read_hashes(&document.hashes).ok_or("`hashes` must be four hexadecimal digits for each step")?;
     let (mut log, mut variants, mut spawned) = (Vec::<Stamped>::new(), scene.variants.len().max(1), 0);
+    let mut points = 0;
     for (number, Line { step, action }) in (1..).zip(document.command) {
         let fault = |cause: &str| format!("command {number}: {cause}");
         if step > hashes.len() as u64 || log.last().is_some_and(|last| last.step > step) {
@@ -146,11 +169,17 @@ fn interpret(document: Document) -> Result<Replay, String> {
             }
             Command::Split { variants: forked, .. } if forked.is_empty() => return Err(fault("it has no variants")),
             Command::Split { variants: forked, .. } => variants = forked.len(),
-            Command::Spawn(group) => spawned += group.bodies.len(),
+            Command::Spawn(group) => {
+                spawned += group.bodies.len();
+                points += group.matter.iter().map(|each| each.def.substance.capacity()).sum::<usize>();
+            }
             _ => {}
         }
-        if spawned > MAX_SPAWNED {
-            return Err(fault(&format!("this takes it past the limit of {MAX_SPAWNED} spawned bodies")));
+        for (count, limit, what) in [(spawned, MAX_SPAWNED, "bodies"), (points, MAX_SPAWNED_POINTS, "points of matter")]
+        {
+            if count > limit {
+                return Err(fault(&format!("this takes it past the limit of {limit} spawned {what}")));
+            }
         }
         log.push(Stamped { step, command });
     }
@@ -172,9 +201,14 @@ fn read_action(action: Action) -> Result<Command, String> {
     let narrow = |vector: [f64; 3]| DVec3::from(vector).as_vec3();
     Ok(match action {
         Action::Spawn { names, scene } => {
-            let Scene { mut bodies, joints, .. } = read_scene(&scene)?;
-            bodies.iter_mut().zip(names).for_each(|(body, name)| body.name = name);
-            Command::Spawn(Group { bodies, joints })
+            let mut group = Group::from(read_scene(&scene)?);
+            names_in(&mut group).zip(names).for_each(|(own, name)| *own = name);
+            Command::Spawn(group)
+        }
+        Action::GrabMatter { matter, point } => Command::GrabMatter { matter: Tag(matter), point },
+        Action::Stir { at, radius } => Command::Stir { at: at.into(), radius: radius as f32 },
+        Action::Explode { center, radius, speed } => {
+            Command::Explode { center: center.into(), radius: radius as f32, speed: speed as f32 }
         }
         Action::Remove { body } => Command::Remove(Tag(body)),
         Action::Grab { body, point } => Command::Grab { body: Tag(body), point: narrow(point) },

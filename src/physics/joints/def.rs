@@ -82,15 +82,17 @@ impl Spring {
 }
 
 /// Everything that defines a joint. Start from [`JointDef::new`] or [`JointDef::rod`] and change fields.
+///
+/// `B` is what names a body: a handle in a world, or a place in a scene's list.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct JointDef {
+pub struct JointDef<B = BodyId> {
     /// What it leaves free.
     pub kind: JointKind,
     /// What `body` moves relative to, or `None` for the world.
-    pub base: Option<BodyId>,
+    pub base: Option<B>,
     /// The other body.
-    pub body: BodyId,
+    pub body: B,
     /// The anchor and axes in the base's own frame. The joint's axis is X.
     pub base_frame: Pose,
     /// The same in the body's own frame. The coordinate is 0 where the two frames coincide.
@@ -141,11 +143,22 @@ impl JointDef {
             rotation: owner.rotation.conjugate() * rotation,
         };
         Self {
-            kind,
-            base: base.map(|base| base.id()),
-            body: body.id(),
             base_frame: local(base.map(|base| base.pose()).unwrap_or_default(), anchors[0]),
             body_frame: local(body.pose(), anchors[1]),
+            ..Self::bare(kind, base.map(|base| base.id()), body.id())
+        }
+    }
+}
+
+impl<B: Copy + PartialEq> JointDef<B> {
+    /// With no limits, and both frames at the origins of its bodies.
+    pub(crate) fn bare(kind: JointKind, base: Option<B>, body: B) -> Self {
+        Self {
+            kind,
+            base,
+            body,
+            base_frame: Pose::default(),
+            body_frame: Pose::default(),
             turns: 0,
             limits: None,
             swing_limit: None,
@@ -155,6 +168,43 @@ impl JointDef {
             break_force: None,
             break_torque: None,
         }
+    }
+
+    /// The same joint with its bodies named another way, unless `rename` does not know one of them.
+    pub(crate) fn rebound<C>(&self, rename: impl Fn(B) -> Option<C>) -> Option<JointDef<C>> {
+        let Self {
+            kind,
+            base_frame,
+            body_frame,
+            turns,
+            limits,
+            swing_limit,
+            motor,
+            spring,
+            collide,
+            break_force,
+            break_torque,
+            ..
+        } = *self;
+        let base = match self.base {
+            Some(base) => Some(rename(base)?),
+            None => None,
+        };
+        Some(JointDef {
+            kind,
+            base,
+            body: rename(self.body)?,
+            base_frame,
+            body_frame,
+            turns,
+            limits,
+            swing_limit,
+            motor,
+            spring,
+            collide,
+            break_force,
+            break_torque,
+        })
     }
 
     /// Checks every value's range, and that it applies to this kind of joint.

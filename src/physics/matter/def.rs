@@ -92,7 +92,7 @@ impl<B> Pin<B> {
         (point.cmpge(self.min - 1e-6) & point.cmple(self.max + 1e-6)).all()
     }
 
-    fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         check_position("min", self.min)?;
         check_position("max", self.max)?;
         if self.min.cmpgt(self.max).any() {

@@ -128,6 +128,15 @@ impl<'a> MatterRef<'a> {
         self.state().points
     }
 
+    /// Where about `count` of its points are. An odd stride does not keep to one edge of a sheet.
+    pub(crate) fn sample(&self, count: usize) -> Vec<DVec3> {
+        let stride = (self.point_count() / count) | 1;
+        match self.parcel() {
+            Some(parcel) => (0..parcel.len()).step_by(stride).map(|point| parcel.position(point)).collect(),
+            None => self.points().iter().step_by(stride).map(|point| point.position).collect(),
+        }
+    }
+
     /// The mass of each point, in kg.
     pub fn masses(&self) -> Vec<f32> {
         self.parcel().map_or_else(|| self.store().liquids.masses(self.slot), |parcel| parcel.masses.clone())

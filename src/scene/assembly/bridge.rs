@@ -42,20 +42,20 @@ pub(super) fn build(kit: &mut Kit, span: f32, planks: u32) {
         let next = kit.add("plank", shape, place, kit.color(index as usize, &WOOD));
         let mass = kit.mass(next);
         friction = Some(Motor::at_speed(0.0, FRICTION * mass * super::kit::GRAVITY * pitch));
-        kit.join(JointKind::Hinge, Some(plank), next, from, Vec3::Z).motor = friction;
+        kit.join(JointKind::Hinge, Some(plank), next, from, Vec3::Z).def.motor = friction;
         plank = next;
         for (rope, side) in ropes.iter_mut().zip(sides) {
             let [from, to] = [from, to].map(|at| at + side + rise);
             let next = kit.capsule("rope", [from, to], (0.004 * span).min(0.4 * pitch), ROPE);
             // A rope of its true weight would stretch under the deck.
             kit.part(next).mass = Mass::Total(0.25 * mass);
-            kit.join(JointKind::Ball, Some(*rope), next, from, to - from).motor =
+            kit.join(JointKind::Ball, Some(*rope), next, from, to - from).def.motor =
                 friction.map(|motor| Motor::at_speed(0.0, 0.1 * motor.max_force));
             kit.tie([next, plank], [from.midpoint(to), place.0 + side]);
             *rope = next;
         }
     }
-    kit.join(JointKind::Hinge, Some(far.0), plank, knot(planks), Vec3::Z).motor = friction;
+    kit.join(JointKind::Hinge, Some(far.0), plank, knot(planks), Vec3::Z).def.motor = friction;
     for ((rope, post), side) in ropes.into_iter().zip(far.1).zip(sides) {
         kit.join(JointKind::Ball, Some(post), rope, knot(planks) + side + rise, Vec3::X);
     }

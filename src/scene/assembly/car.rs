@@ -61,12 +61,12 @@ pub(super) fn build(kit: &mut Kit, length: f32, copy: usize) {
             disc(kit, "hub", 0.6, 1.1, STEEL)
         };
         let slider = kit.join(JointKind::Slider, Some(chassis), carrier, center, Vec3::Y);
-        (slider.spring, slider.limits) = (Some(spring), Some([-TRAVEL * length, TRAVEL * length]));
+        (slider.def.spring, slider.def.limits) = (Some(spring), Some([-TRAVEL * length, TRAVEL * length]));
         if is_front {
             let hub = disc(kit, "hub", 0.6, 1.1, STEEL);
             let steering = kit.join(JointKind::Hinge, Some(carrier), hub, center, Vec3::Y);
-            steering.limits = Some([-32.0, 32.0].map(degrees));
-            steering.motor = Some(Motor::to_position(degrees(28.0), 1.2 * pace, torque(4.0)));
+            steering.def.limits = Some([-32.0, 32.0].map(degrees));
+            steering.def.motor = Some(Motor::to_position(degrees(28.0), 1.2 * pace, torque(4.0)));
             steering.binding = Some(Binding::new(Key::Left, Key::Right));
             carrier = hub;
         }
@@ -74,7 +74,7 @@ pub(super) fn build(kit: &mut Kit, length: f32, copy: usize) {
         let tyre = kit.part(wheel);
         (tyre.collidable, tyre.friction, tyre.restitution) = (true, (2.0 * tyre.friction).min(2.0), 0.0);
         let axle = kit.join(JointKind::Hinge, Some(carrier), wheel, center, -Vec3::Z);
-        axle.motor = Some(Motor::at_speed(2.0 * pace / WHEEL_RADIUS, torque(THRUST)));
+        axle.def.motor = Some(Motor::at_speed(2.0 * pace / WHEEL_RADIUS, torque(THRUST)));
         axle.binding = Some(Binding { idle_force: Some(torque(DRAG)), ..Binding::new(Key::Up, Key::Down) });
     }
 }

@@ -51,7 +51,11 @@ impl<'a> Kit<'a> {
             collidable: true,
             ..self.template.def.clone()
         };
-        self.group.bodies.push(SceneBody { color: Some(color), ..SceneBody::new(name, def) });
+        self.group.bodies.push(SceneBody {
+            color: Some(color),
+            glass: self.template.glass,
+            ..SceneBody::new(name, def)
+        });
         self.group.bodies.len() - 1
     }
 
@@ -85,7 +89,7 @@ impl<'a> Kit<'a> {
     /// Ties two parts with a rope that is just taut.
     pub fn tie(&mut self, [base, body]: [usize; 2], ends: [Vec3; 2]) {
         let joint = self.push(SceneJoint::new(JointKind::Distance, Some(base), body), ends, Vec3::X);
-        joint.limits = Some([0.0, ends[0].distance(ends[1])]);
+        joint.def.limits = Some([0.0, ends[0].distance(ends[1])]);
     }
 
     fn push(&mut self, joint: SceneJoint, anchors: [Vec3; 2], axis: Vec3) -> &mut SceneJoint {

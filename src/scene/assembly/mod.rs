@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec3, Quat, Vec3};
 
 use self::kit::Kit;
-use super::joint::JointCheck;
+
 use super::{Color, Group, SceneBody};
 use crate::physics::error::check_range;
 use crate::physics::{BodyKind, Choice, Error, Mass, Pose};
@@ -105,9 +105,7 @@ impl Assembly {
             let one = self.one(Kit::new(template, density, palette), copy as usize).group;
             append(&mut group, one, Pose { position, ..whole }, stem);
         }
-        let check = JointCheck::new();
-        group.bodies.iter().try_for_each(|body| body.def.validate())?;
-        group.joints.iter().try_for_each(|joint| check.check(joint, group.bodies.len()))?;
+        group.validate()?;
         Ok(group)
     }
 
@@ -135,10 +133,10 @@ fn append(group: &mut Group, one: Group, pose: Pose, stem: &str) {
         group.bodies.push(body);
     }
     for mut joint in one.joints {
-        if joint.base.is_none() {
-            let frame = &mut joint.base_frame;
+        if joint.def.base.is_none() {
+            let frame = &mut joint.def.base_frame;
             (frame.position, frame.rotation) = moved(frame.position, frame.rotation);
         }
-        group.joints.push(joint.shifted(first));
+        group.joints.extend(joint.moved(|place| Some(first + place)));
     }
 }

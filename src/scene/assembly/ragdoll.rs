@@ -59,7 +59,7 @@ impl Doll<'_, '_> {
     fn joint(&mut self, kind: JointKind, [base, body]: [usize; 2], at: Vec3, axis: Vec3) -> &mut SceneJoint {
         let friction = FRICTION * self.kit.mass(body) * GRAVITY * self.height;
         let joint = self.kit.join(kind, Some(base), body, at * self.height, axis);
-        joint.motor = Some(Motor::at_speed(0.0, friction));
+        joint.def.motor = Some(Motor::at_speed(0.0, friction));
         joint
     }
 
@@ -68,12 +68,12 @@ impl Doll<'_, '_> {
         let base = self.kit.part(parts[0]).rotation;
         let tilt = base.conjugate() * Quat::from_rotation_arc(along.normalize(), middle.normalize()) * base;
         let joint = self.joint(JointKind::Ball, parts, at, along);
-        joint.base_frame.rotation = tilt * joint.base_frame.rotation;
-        (joint.swing_limit, joint.limits) = (Some(degrees(swing)), Some([-twist, twist].map(degrees)));
+        joint.def.base_frame.rotation = tilt * joint.def.base_frame.rotation;
+        (joint.def.swing_limit, joint.def.limits) = (Some(degrees(swing)), Some([-twist, twist].map(degrees)));
     }
 
     /// An elbow or a knee, which bends one way about `axis`.
     fn hinge(&mut self, parts: [usize; 2], at: Vec3, axis: Vec3) {
-        self.joint(JointKind::Hinge, parts, at, axis).limits = Some([0.0, 135.0].map(degrees));
+        self.joint(JointKind::Hinge, parts, at, axis).def.limits = Some([0.0, 135.0].map(degrees));
     }
 }

@@ -1,11 +1,15 @@
 //! The tables that make jointed things: `[[chain]]`, `[[bridge]]`, `[[ragdoll]]` and `[[car]]`.
 
-use super::{Read, Table, body, generator};
+use super::key::{Spec, Specs};
+use super::{Json, Read, Table, body, generator};
 use crate::physics::{Choice, Shape};
 use crate::scene::assembly::{Assembly, AssemblyKind};
 use crate::scene::{Color, Group};
 
-const KEYS: [&str; 4] = ["size", "count", "heading", "palette"];
+const KEYS: &[Spec] = &[
+    Spec::of::<f32>("size", "A chain's or a car's length, a bridge's span or a ragdoll's height, in metres."),
+    Spec::of::<u32>("count", "Of links, planks, or copies side by side."),
+];
 /// An assembly decides these for each of its parts.
 const WITHHELD: [&str; 4] = ["shape", "kind", "collidable", "angular_velocity"];
 
@@ -13,10 +17,18 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> + Clone {
     AssemblyKind::NAMED.iter().map(|(name, _)| *name)
 }
 
+fn keys() -> impl Specs {
+    KEYS.iter().chain(generator::REPEAT_KEYS).chain(body::keys().filter(|key| !WITHHELD.contains(&key.name)))
+}
+
+pub(super) fn schemas() -> impl Iterator<Item = (&'static str, Json)> {
+    names().map(|name| (name, body::schema(keys())))
+}
+
 /// `None` if the table is not an assembly's. The bodies' names are stems, still to be numbered.
 pub(super) fn read(table: &Table) -> Read<Option<Group>> {
     let Some(kind) = AssemblyKind::from_name(table.name()) else { return Ok(None) };
-    table.allow(KEYS.into_iter().chain(body::key_names().filter(|key| !WITHHELD.contains(key))))?;
+    table.allow(keys())?;
     table.at_most_one(&["color", "palette"])?;
     let template = body::read_with(table, Shape::Sphere { radius: 1.0 })?;
     generator::check_stem(table, &template.name)?;

@@ -1,7 +1,7 @@
-//! Long lists of vertices and triangles, read straight from the text.
+//! Long lists of points, triangles and the like, read straight from the text.
 //!
 //! The TOML parser's tree for a million triangles would take gigabytes. So a long list of plain
-//! triples is blanked out before parsing, and read later from the same place in the true text.
+//! numbers is blanked out before parsing, and read later from the same place in the true text.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,7 +13,9 @@ use toml_parser::lexer::TokenKind;
 use super::{Fault, Field, Read, Value};
 use crate::scene::error::quote;
 
-const KEYS: [&str; 3] = ["vertices", "triangles", "points"];
+/// Each with the numbers in one of its rows. A row of one has no brackets.
+const KEYS: [(&str, usize); 6] =
+    [("vertices", 3), ("triangles", 3), ("points", 3), ("velocities", 3), ("torn", 2), ("ages", 1)];
 /// A list of fewer bytes is left to the parser.
 const LONG: usize = 4096;
 
@@ -21,8 +23,8 @@ const LONG: usize = 4096;
 pub(super) fn blank(text: &str) -> Cow<'_, str> {
     let mut blanked = Cow::Borrowed(text);
     let mut start = 0;
-    while let Some(list) = next_list(&text[start..]).map(|at| start + at) {
-        let length = scan(&text[list..], |_| {}).unwrap_or(1);
+    while let Some((list, width)) = next_list(&text[start..]).map(|(at, width)| (start + at, width)) {
+        let length = scan(&text[list..], width, |_| {}).unwrap_or(1);
         if length > LONG {
             blanked.to_mut().replace_range(list + 1..list + length - 1, &" ".repeat(length - 2));
         }
@@ -31,37 +33,44 @@ pub(super) fn blank(text: &str) -> Cow<'_, str> {
     blanked
 }
 
-/// Where the next `[` is that follows one of [`KEYS`] and `=`, outside any string or comment.
-fn next_list(text: &str) -> Option<usize> {
-    let mut matched = 0;
+/// Where the next `[` is that follows one of [`KEYS`] and `=`, outside any string or comment, and its rows' width.
+fn next_list(text: &str) -> Option<(usize, usize)> {
+    let (mut width, mut has_equals) = (None, false);
     for token in Source::new(text).lex() {
         let span = token.span().start()..token.span().end();
-        matched = match (matched, token.kind()) {
-            (_, TokenKind::Whitespace) => matched,
-            (_, TokenKind::Atom) if KEYS.iter().any(|key| key.eq_ignore_ascii_case(&text[span.clone()])) => 1,
-            (1, TokenKind::Equals) => 2,
-            (2, TokenKind::LeftSquareBracket) => return Some(span.start),
-            _ => 0,
+        let width_of =
+            |word: &str| KEYS.iter().find(|(key, _)| key.eq_ignore_ascii_case(word)).map(|(_, width)| *width);
+        (width, has_equals) = match (token.kind(), width) {
+            (TokenKind::Whitespace, _) => continue,
+            (TokenKind::Atom, _) => (width_of(&text[span]), false),
+            (TokenKind::Equals, _) => (width, true),
+            (TokenKind::LeftSquareBracket, Some(width)) if has_equals => return Some((span.start, width)),
+            _ => (None, false),
         };
     }
     None
 }
 
-/// The length of the list of triples that starts `text`, if it is one. `visit` gets each number's place.
-fn scan(text: &str, mut visit: impl FnMut(Range<usize>)) -> Option<usize> {
+/// The length of the list of rows that starts `text`, if it is one. `visit` gets each number's place.
+fn scan(text: &str, width: usize, mut visit: impl FnMut(Range<usize>)) -> Option<usize> {
     let mut cursor = Cursor { bytes: text.as_bytes(), at: 0 };
     cursor.take(b'[')?;
-    while cursor.take(b'[').is_some() {
-        for place in 0..3 {
+    while cursor.take(b']').is_none() {
+        if width == 1 {
             visit(cursor.number()?);
-            (cursor.take(b',').is_some() || place == 2).then_some(())?;
+        } else {
+            cursor.take(b'[')?;
+            for place in 1..=width {
+                visit(cursor.number()?);
+                (cursor.take(b',').is_some() || place == width).then_some(())?;
+            }
+            cursor.take(b']')?;
         }
-        cursor.take(b']')?;
         if cursor.take(b',').is_none() {
-            break;
+            return cursor.take(b']').map(|()| cursor.at);
         }
     }
-    cursor.take(b']').map(|()| cursor.at)
+    Some(cursor.at)
 }
 
 struct Cursor<'a> {
@@ -99,33 +108,41 @@ impl Cursor<'_> {
     }
 }
 
-/// A list of triples, long or short. `wanted` says what each number must be.
-pub(super) fn read<T>(value: Value, wanted: &str) -> Read<Vec<[T; 3]>>
+/// A list of rows, long or short, which may be empty. `wanted` says what each number must be.
+pub(super) fn read<T, const WIDTH: usize>(value: Value, wanted: &str) -> Read<Vec<[T; WIDTH]>>
 where
     T: Field + FromStr + Into<f64> + Copy + Default,
 {
     let source = value.source();
     let (mut numbers, mut first_bad) = (Vec::new(), None);
-    if value.items().is_some_and(|items| items.len() == 0) {
-        scan(source, |span| {
-            let word = &source[span.clone()];
-            match word.strip_suffix(".0").unwrap_or(word).parse::<T>() {
-                Ok(number) if number.into().is_finite() => numbers.push(number),
-                _ => _ = first_bad.get_or_insert(span),
-            }
-        });
+    let items = value.items().ok_or_else(|| value.expected("a list, in square brackets"))?;
+    if items.len() > 0 {
+        return items
+            .map(|row| if WIDTH == 1 { T::read(row).map(|number| [number; WIDTH]) } else { Field::read(row) })
+            .collect();
     }
+    scan(source, WIDTH, |span| {
+        let word = &source[span.clone()];
+        match word.strip_suffix(".0").unwrap_or(word).parse::<T>() {
+            Ok(number) if number.into().is_finite() => numbers.push(number),
+            _ => _ = first_bad.get_or_insert(span),
+        }
+    });
     if let Some(Range { start, end }) = first_bad {
         let cause = format!("`{}` must hold {wanted}, but has {}", value.key, quote(&source[start..end]));
         let offset = value.node.span().start;
         return Err(Fault { span: offset + start..offset + end, cause });
     }
-    if numbers.is_empty() { Field::read(value) } else { Ok(numbers.as_chunks().0.to_vec()) }
+    Ok(numbers.as_chunks().0.to_vec())
 }
 
-/// A list of triples, a few to a line.
+/// A list of rows, a few to a line.
 pub(super) fn write(rows: &[impl Field]) -> String {
-    let mut lines = rows.chunks(8).map(|line| line.iter().map(Field::write).collect::<Vec<_>>().join(", "));
+    write_by(rows, 8, Field::write)
+}
+
+pub(super) fn write_by<T>(rows: &[T], in_a_line: usize, spell: impl Fn(&T) -> String) -> String {
+    let mut lines = rows.chunks(in_a_line).map(|line| line.iter().map(&spell).collect::<Vec<_>>().join(", "));
     match lines.len() {
         0 | 1 => format!("[{}]", lines.next().unwrap_or_default()),
         _ => lines.fold("[".to_owned(), |text, line| text + "\n  " + &line + ",") + "\n]",

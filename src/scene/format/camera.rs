@@ -1,16 +1,20 @@
 //! The `[camera]` table.
 
-use super::field::{Field, Key, keys, names, read_keys, write_keys};
-use super::{Read, Table};
+use super::key::{Key, Spec, keys, read_keys, specs, write_keys};
+use super::{Field, Json, Read, Table, schema};
 use crate::scene::View;
 
-const KEYS: &[Key<View>] = keys![position, target, fov];
+keys!(KEYS of View {
+    position: "The eye.",
+    target: "The point in the middle of the picture.",
+    fov: "The vertical field of view, in degrees.",
+});
 
 /// Twice as far as a body can be, in metres.
 const REACH: f64 = 2e7;
 
 pub(super) fn read(table: &Table) -> Read<View> {
-    table.allow(names(KEYS))?;
+    table.allow(specs(KEYS))?;
     let mut view = View::default();
     read_keys(KEYS, table, &mut view)?;
     for (key, point) in [("position", view.position), ("target", view.target)] {
@@ -30,4 +34,8 @@ pub(super) fn read(table: &Table) -> Read<View> {
 pub(super) fn write(view: &View, out: &mut String) {
     out.push_str("\n[camera]\n");
     write_keys(KEYS, view, &View::default(), out);
+}
+
+pub(super) fn schema() -> Json {
+    schema::with_defaults(schema::table(specs(KEYS)), KEYS, &View::default())
 }

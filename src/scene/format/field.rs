@@ -1,13 +1,14 @@
-//! How each type of value is spelled, and lists of keys that map straight onto a struct's fields.
+//! How each type of value is spelled.
 
 use std::fmt::{Debug, Write};
 use std::str::FromStr;
 
 use glam::{DVec3, Quat, Vec3};
+use serde_json::json;
 use toml::de::DeValue;
 
 use super::syntax::{DECIMAL_COMMA, has_decimal_comma};
-use super::{Fault, Read, Table, Value};
+use super::{Fault, Json, Read, Value, schema};
 use crate::physics::Choice;
 use crate::scene::Color;
 
@@ -15,48 +16,7 @@ use crate::scene::Color;
 pub(super) trait Field: Sized {
     fn read(value: Value) -> Read<Self>;
     fn write(&self) -> String;
-}
-
-/// A key that stands for a field of `T`.
-pub(super) struct Key<T> {
-    pub name: &'static str,
-    pub read: fn(&mut T, Value) -> Read<()>,
-    /// The field's text, if it differs from that of the second argument.
-    pub write: fn(&T, &T) -> Option<String>,
-}
-
-/// The [`Key`]s for these fields, each spelled as its field is.
-macro_rules! keys {
-    ($($field:ident),+ $(,)?) => {
-        &[$(Key {
-            name: stringify!($field),
-            read: |target, value| Field::read(value).map(|field| target.$field = field),
-            write: |source, default| (source.$field != default.$field).then(|| Field::write(&source.$field)),
-        }),+]
-    };
-}
-pub(super) use keys;
-
-pub(super) fn names<T>(keys: &[Key<T>]) -> impl Iterator<Item = &'static str> + Clone {
-    keys.iter().map(|key| key.name)
-}
-
-/// Sets the fields of `target` that `table` gives.
-pub(super) fn read_keys<T>(keys: &[Key<T>], table: &Table, target: &mut T) -> Read<()> {
-    keys.iter().try_for_each(|key| table.get(key.name)?.map_or(Ok(()), |value| (key.read)(target, value)))
-}
-
-/// Writes a line for each field that is not at its default.
-pub(super) fn write_keys<T>(keys: &[Key<T>], source: &T, default: &T, out: &mut String) {
-    for key in keys {
-        if let Some(text) = (key.write)(source, default) {
-            write_line(key.name, &text, out);
-        }
-    }
-}
-
-pub(super) fn write_line(key: &str, text: &str, out: &mut String) {
-    out.extend([key, " = ", text, "\n"]);
+    fn schema() -> Json;
 }
 
 /// The fault for a value that should have been made of numbers.
@@ -97,6 +57,9 @@ impl Field for f32 {
     fn write(&self) -> String {
         write_real(self)
     }
+    fn schema() -> Json {
+        json!({ "type": "number" })
+    }
 }
 
 impl Field for f64 {
@@ -105,6 +68,9 @@ impl Field for f64 {
     }
     fn write(&self) -> String {
         write_real(self)
+    }
+    fn schema() -> Json {
+        f32::schema()
     }
 }
 
@@ -123,6 +89,9 @@ impl Field for u64 {
     fn write(&self) -> String {
         self.to_string()
     }
+    fn schema() -> Json {
+        json!({ "type": "integer", "minimum": 0 })
+    }
 }
 
 impl Field for u32 {
@@ -131,6 +100,9 @@ impl Field for u32 {
     }
     fn write(&self) -> String {
         self.to_string()
+    }
+    fn schema() -> Json {
+        u64::schema()
     }
 }
 
@@ -142,6 +114,9 @@ impl Field for i32 {
     fn write(&self) -> String {
         self.to_string()
     }
+    fn schema() -> Json {
+        json!({ "type": "integer" })
+    }
 }
 
 impl Field for bool {
@@ -152,6 +127,9 @@ impl Field for bool {
     }
     fn write(&self) -> String {
         self.to_string()
+    }
+    fn schema() -> Json {
+        json!({ "type": "boolean" })
     }
 }
 
@@ -172,6 +150,9 @@ impl Field for String {
         }
         text + "\""
     }
+    fn schema() -> Json {
+        json!({ "type": "string" })
+    }
 }
 
 impl Field for Color {
@@ -182,6 +163,9 @@ impl Field for Color {
     fn write(&self) -> String {
         format!("\"{self}\"")
     }
+    fn schema() -> Json {
+        json!({ "type": "string", "format": "color-hex", "pattern": "^#([0-9a-fA-F]{3}){1,2}$" })
+    }
 }
 
 impl<T: Choice> Field for T {
@@ -191,16 +175,26 @@ impl<T: Choice> Field for T {
     fn write(&self) -> String {
         format!("\"{}\"", self.name())
     }
+    fn schema() -> Json {
+        json!({ "enum": T::NAMED.iter().map(|(name, _)| *name).collect::<Json>() })
+    }
 }
 
-/// For a number whose default is `None`. A variant needs a word for that, to undo what `[world]` gives.
+/// For a value that may be absent. A variant needs a word for that, to undo what `[world]` gives.
 impl<T: Field> Field for Option<T> {
     fn read(value: Value) -> Read<Self> {
-        let is_default = value.node.get_ref().as_str().is_some_and(|word| word.eq_ignore_ascii_case("default"));
-        if is_default { Ok(None) } else { T::read(value).map(Some) }
+        let word = value.node.get_ref().as_str().unwrap_or_default();
+        if ["default", "none"].iter().any(|known| known.eq_ignore_ascii_case(word)) {
+            Ok(None)
+        } else {
+            T::read(value).map(Some)
+        }
     }
     fn write(&self) -> String {
         self.as_ref().map_or_else(|| "\"default\"".to_owned(), T::write)
+    }
+    fn schema() -> Json {
+        schema::any_of([T::schema(), json!({ "enum": ["default", "none"] })])
     }
 }
 
@@ -215,6 +209,9 @@ impl<T: Field> Field for Vec<T> {
     }
     fn write(&self) -> String {
         write_list(self)
+    }
+    fn schema() -> Json {
+        schema::list(T::schema())
     }
 }
 
@@ -233,10 +230,13 @@ impl<T: Field + Copy + Default, const N: usize> Field for [T; N] {
     fn write(&self) -> String {
         write_list(self)
     }
+    fn schema() -> Json {
+        schema::list_of(N, T::schema())
+    }
 }
 
 macro_rules! spelled_as_array {
-    ($($vector:ty),+) => {$(
+    ($($vector:ty: $length:literal),+) => {$(
         impl Field for $vector {
             fn read(value: Value) -> Read<Self> {
                 Field::read(value).map(Self::from_array)
@@ -244,7 +244,10 @@ macro_rules! spelled_as_array {
             fn write(&self) -> String {
                 self.to_array().write()
             }
+            fn schema() -> Json {
+                <[f32; $length]>::schema()
+            }
         }
     )+};
 }
-spelled_as_array!(Vec3, DVec3, Quat);
+spelled_as_array!(Vec3: 3, DVec3: 3, Quat: 4);

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::key::{Spec, Specs};
 use super::shape::ShapeReader;
-use super::{Read, Table, body};
+use super::{Json, Read, Table, body, schema};
 use crate::scene::generate::{Generator, Layout};
 use crate::scene::names::Names;
 use crate::scene::{Color, SceneBody};
@@ -11,37 +12,52 @@ use crate::scene::{Color, SceneBody};
 /// The longest name, in characters, that a generator may copy onto each of its bodies.
 const MAX_STEM: usize = 100;
 
-const SHARED_KEYS: &[&str] = &["heading", "gap", "palette", "gradient"];
+/// Assemblies have these too.
+pub(super) const REPEAT_KEYS: &[Spec] = &[
+    Spec::of::<f32>("heading", "Turns the whole about Y, in degrees."),
+    Spec::of::<Vec<Color>>("palette", "In place of color: colours that are used in turn."),
+    Spec::of::<u32>("first_number", "The least number that its bodies' names end in."),
+];
+const SHARED_KEYS: &[Spec] = &[
+    Spec::new("gap", schema::one_or_three, "The clear space between neighbours, in metres."),
+    Spec::of::<Vec<Color>>("gradient", "In place of color: colours that are blended from the first body to the last."),
+];
+const COUNT: Spec = Spec::of::<u32>("count", "How many bodies.");
+const ROWS: Spec = Spec::of::<u32>("rows", "How many layers.");
 
 /// One kind of generator table, and the keys that only it has.
 struct Kind {
     name: &'static str,
-    keys: &'static [&'static str],
+    keys: &'static [Spec],
     read: fn(&Table) -> Read<Layout>,
 }
 
 const KINDS: &[Kind] = &[
-    Kind { name: "stack", keys: &["count"], read: |table| Ok(Layout::Stack { count: count(table, "count", 5)? }) },
+    Kind { name: "stack", keys: &[COUNT], read: |table| Ok(Layout::Stack { count: count(table, "count", 5)? }) },
     Kind {
         name: "pyramid",
-        keys: &["rows", "square"],
+        keys: &[ROWS, Spec::of::<bool>("square", "Whether it is solid, and not a triangle one body deep.")],
         read: |table| {
             Ok(Layout::Pyramid { rows: count(table, "rows", 5)?, square: table.optional("square")?.unwrap_or(false) })
         },
     },
     Kind {
         name: "wall",
-        keys: &["columns", "rows"],
+        keys: &[Spec::of::<u32>("columns", "How many bodies in a row."), ROWS],
         read: |table| Ok(Layout::Wall { columns: count(table, "columns", 5)?, rows: count(table, "rows", 5)? }),
     },
     Kind {
         name: "grid",
-        keys: &["count"],
+        keys: &[Spec::of::<[u32; 3]>("count", "How many along X, Y and Z.")],
         read: |table| Ok(Layout::Grid { count: table.optional("count")?.unwrap_or([3; 3]) }),
     },
     Kind {
         name: "scatter",
-        keys: &["count", "region", "seed"],
+        keys: &[
+            COUNT,
+            Spec::of::<Vec3>("region", "The size of the box that holds them, in metres."),
+            Spec::of::<u64>("seed", "Chooses the places and angles."),
+        ],
         read: |table| {
             Ok(Layout::Scatter {
                 count: count(table, "count", 10)?,
@@ -52,7 +68,7 @@ const KINDS: &[Kind] = &[
     },
     Kind {
         name: "dominoes",
-        keys: &["count", "turn"],
+        keys: &[COUNT, Spec::of::<f32>("turn", "How far the run bends to the left in all, in degrees.")],
         read: |table| {
             Ok(Layout::Dominoes { count: count(table, "count", 10)?, turn: table.optional("turn")?.unwrap_or(0.0) })
         },
@@ -61,6 +77,20 @@ const KINDS: &[Kind] = &[
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> + Clone {
     KINDS.iter().map(|kind| kind.name)
+}
+
+pub(super) fn schemas() -> impl Iterator<Item = (&'static str, Json)> {
+    KINDS.iter().map(|kind| (kind.name, body::schema(kind.all_keys())))
+}
+
+impl Kind {
+    fn all_keys(&self) -> impl Specs + use<> {
+        self.keys.iter().chain(REPEAT_KEYS).chain(SHARED_KEYS).chain(body::keys())
+    }
+}
+
+pub(super) fn first_number(table: &Table) -> Read<u64> {
+    count(table, "first_number", 1).map(u64::from)
 }
 
 fn count(table: &Table, key: &'static str, default: u32) -> Read<u32> {
@@ -82,7 +112,7 @@ pub(super) struct Batch<'a> {
 /// `None` if the table is not a generator's.
 pub(super) fn read<'a>(table: &Table<'a>, shapes: &mut ShapeReader) -> Read<Option<Batch<'a>>> {
     let Some(kind) = KINDS.iter().find(|kind| kind.name == table.name()) else { return Ok(None) };
-    table.allow(kind.keys.iter().chain(SHARED_KEYS).copied().chain(body::key_names()))?;
+    table.allow(kind.all_keys())?;
     table.at_most_one(&["color", "palette", "gradient"])?;
     let template = body::read(table, shapes)?;
     check_stem(table, &template.name)?;
@@ -111,10 +141,15 @@ impl Batch<'_> {
 
     pub fn expand(&self, names: &mut Names, bodies: &mut Vec<SceneBody>) -> Read<()> {
         let stem = if self.template.name.is_empty() { self.table.name() } else { &self.template.name };
-        let mut palette = self.palette.iter().copied().cycle();
+        let (mut palette, first) = (self.palette.iter().copied().cycle(), first_number(&self.table)?);
         for generated in self.table.check(self.generator.bodies(&self.template.def))? {
             let color = palette.next().or(Color::blend(&self.gradient, generated.progress)).or(self.template.color);
-            bodies.push(SceneBody { name: names.numbered(stem), color, def: generated.def });
+            bodies.push(SceneBody {
+                name: names.numbered_from(stem, first),
+                color,
+                glass: self.template.glass,
+                def: generated.def,
+            });
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::Field;
+use super::key::Specs;
 use crate::physics;
 use crate::scene::error::{nearest, quote};
 
@@ -88,8 +89,17 @@ impl<'a> Table<'a> {
         self.value.key
     }
 
+    /// Where it begins in the text.
+    pub fn start(&self) -> usize {
+        self.value.node.span().start
+    }
+
     /// Refuses any key that is not in `known`.
-    pub fn allow(&self, known: impl Iterator<Item = &'static str> + Clone) -> Read<()> {
+    pub fn allow(&self, known: impl Specs) -> Read<()> {
+        self.allow_names(known.map(|spec| spec.name))
+    }
+
+    pub fn allow_names(&self, known: impl Iterator<Item = &'static str> + Clone) -> Read<()> {
         let is_known = |key: &str| known.clone().any(|name| name.eq_ignore_ascii_case(key));
         let Some(key) = self.entries.keys().find(|key| !is_known(key.get_ref())) else { return Ok(()) };
         let cause = unknown_key(key.get_ref(), self.name(), &known.collect::<Vec<_>>());
@@ -157,7 +167,7 @@ impl<'a> Table<'a> {
                 tables.push(item.table()?);
             }
         }
-        tables.sort_by_key(|table| table.value.node.span().start);
+        tables.sort_by_key(Self::start);
         Ok(tables)
     }
 

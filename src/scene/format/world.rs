@@ -3,36 +3,42 @@
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::field::{Field, Key, keys, names, read_keys, write_keys};
+use super::key::{Key, Spec, changes, keys, read_keys, specs, write_keys};
 use super::tree::{Fault, Read, Table, Value, unknown_key};
+use super::{Field, Json, schema};
 use crate::physics::Settings;
 
-pub(super) const KEYS: &[Key<Settings>] = keys![
-    gravity,
-    rate,
-    solver,
-    iterations,
-    substeps,
-    budget,
-    warm_start,
-    relaxation,
-    clamping,
-    correction,
-    order,
-    stiffness,
-    damping,
-    detection,
-    manifold,
-    ccd,
-    speed_limit,
-    rotation,
-    sleep,
-    bound
-];
+keys!(KEYS of Settings {
+    gravity: "In m/s².",
+    rate: "Steps per second.",
+    solver: "The solver of rigid bodies.",
+    iterations: "Solver passes in each substep.",
+    substeps: "Substeps in each step.",
+    matter_substeps: "Substeps in each step of cloth, soft bodies and grains.",
+    budget: "For auto and global: the extra work allowed in an average step, in constraints times iterations.",
+    warm_start: "Whether each step starts from the last step's impulses.",
+    relaxation: "For lcp: the factor of over-relaxation.",
+    clamping: "For impulse: what it clamps.",
+    correction: "For impulse: how it removes overlap.",
+    order: "For impulse: the order of a step.",
+    stiffness: "For spring: N/m for each kilogram that a spring moves.",
+    damping: "For spring: a share of critical damping.",
+    detection: "How shapes are tested for contact.",
+    manifold: "How a contact gets its points.",
+    ccd: "What keeps fast bodies from tunnelling.",
+    speed_limit: "For the ccd method clamp, in m/s.",
+    rotation: "Whether dynamic bodies turn.",
+    sleep: "Whether islands at rest stop being simulated.",
+    bound: "A body further than this from the origin, in metres, is taken out.",
+});
+
+pub(super) fn schema(other_keys: &'static [Spec]) -> Json {
+    schema::with_defaults(schema::table(other_keys.iter().chain(specs(KEYS))), KEYS, &Settings::default())
+}
 
 /// `settings` with the keys that `table` gives, which may also have `other_keys`.
-pub(super) fn read(table: &Table, mut settings: Settings, other_keys: &[&'static str]) -> Read<Settings> {
-    table.allow(other_keys.iter().copied().chain(names(KEYS)))?;
+pub(super) fn read(table: &Table, mut settings: Settings, other_keys: &'static [Spec]) -> Read<Settings> {
+    table.allow(other_keys.iter().chain(specs(KEYS)))?;
     read_keys(KEYS, table, &mut settings)?;
     table.check(settings.validate())?;
     Ok(settings)
@@ -41,22 +47,29 @@ pub(super) fn read(table: &Table, mut settings: Settings, other_keys: &[&'static
 pub(super) fn write(settings: &Settings, out: &mut String) {
     if *settings != Settings::default() {
         out.push_str("\n[world]\n");
-        write_keys(KEYS, settings, &Settings::default(), out);
+        write_changes(settings, &Settings::default(), out);
     }
+}
+
+pub(super) fn write_changes(settings: &Settings, base: &Settings, out: &mut String) {
+    write_keys(KEYS, settings, base, out);
 }
 
 /// Each key in which `settings` differs from `base`, with its value as a file spells it.
 pub(in crate::scene) fn changed_keys(settings: &Settings, base: &Settings) -> Vec<(&'static str, String)> {
-    KEYS.iter().filter_map(|key| Some((key.name, (key.write)(settings, base)?))).collect()
+    changes(KEYS, settings, base).collect()
 }
 
 /// `settings` with one key changed. Text that is not a TOML value is taken as a word.
 pub(in crate::scene) fn override_setting(mut settings: Settings, name: &str, text: &str) -> Read<Settings> {
-    let Some(key) = KEYS.iter().find(|key| key.name.eq_ignore_ascii_case(name)) else {
-        return Err(Fault { span: 0..0, cause: unknown_key(name, "world", &names(KEYS).collect::<Vec<_>>()) });
+    let Some(key) = KEYS.iter().find(|key| key.spec.name.eq_ignore_ascii_case(name)) else {
+        return Err(Fault {
+            span: 0..0,
+            cause: unknown_key(name, "world", &specs(KEYS).map(|spec| spec.name).collect::<Vec<_>>()),
+        });
     };
     let node = DeValue::parse(text).unwrap_or_else(|_| Spanned::new(0..text.len(), DeValue::String(text.into())));
-    let value = Value { key: key.name, node: &node, text };
+    let value = Value { key: key.spec.name, node: &node, text };
     (key.read)(&mut settings, value)?;
     settings.validate().map_err(|error| value.fault(error.to_string()))?;
     Ok(settings)

@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Stage;
-use crate::physics::{BodyId, BodyKind, BodyRef, Error, JointId, JointRef, Motor};
+use super::{Stage, Tag};
+use crate::physics::{BodyId, BodyKind, Error, JointDef, JointId, JointRef, Motor};
 use crate::scene::error::quote;
-use crate::scene::joint::JointCheck;
-use crate::scene::{Binding, Group, Keys, SceneBody, SceneJoint};
+use crate::scene::{Binding, Keys, SceneJoint};
 
 /// The most joints between a driven one and the body that [`Stage::driven_body`] gives.
 const MAX_CLIMB: usize = 4;
@@ -16,7 +15,7 @@ pub(super) struct JointLabel {
     name: String,
     /// Kept to say which joint broke, once the world has forgotten it.
     bodies: (Option<BodyId>, BodyId),
-    order: u64,
+    tag: Tag,
 }
 
 /// A motor that keys drive.
@@ -29,27 +28,21 @@ pub(super) struct Drive {
 }
 
 impl Stage {
-    /// Adds bodies and the joints between them: all, or if one is refused, none.
-    pub fn add_group(&mut self, group: &Group) -> Result<Vec<BodyId>, Error> {
-        group.bodies.iter().try_for_each(|body| body.def.validate())?;
-        let check = JointCheck::new();
-        group.joints.iter().try_for_each(|joint| check.check(joint, group.bodies.len()))?;
-        self.add_all(&group.bodies, &group.joints)
-    }
-
-    pub(super) fn add_all(&mut self, bodies: &[SceneBody], joints: &[SceneJoint]) -> Result<Vec<BodyId>, Error> {
-        let ids = bodies.iter().map(|body| self.add(body.clone())).collect::<Result<Vec<_>, _>>()?;
-        for joint in joints {
-            let mut def = joint.to_def(&self.world, |place| ids.get(place).copied())?;
-            let bound = joint.binding.zip(joint.motor);
-            def.motor = bound.map(|(binding, motor)| binding.drive(motor, self.held)).or(def.motor);
-            let label = JointLabel { name: joint.name.clone(), bodies: (def.base, def.body), order: self.added };
-            let id = self.world.add_joint(def)?;
-            self.joint_labels.insert(id, label);
-            self.drives.extend(bound.map(|(binding, motor)| Drive { joint: id, binding, motor }));
-            self.added += 1;
-        }
-        Ok(ids)
+    /// With a `binding`, `def` has the motor as it runs while the first key is held.
+    pub(super) fn put_joint(
+        &mut self,
+        tag: Tag,
+        name: &str,
+        binding: Option<Binding>,
+        mut def: JointDef,
+    ) -> Result<JointId, Error> {
+        let bound = binding.zip(def.motor);
+        def.motor = bound.map(|(binding, motor)| binding.drive(motor, self.held)).or(def.motor);
+        let label = JointLabel { name: name.to_owned(), bodies: (def.base, def.body), tag };
+        let id = self.world.add_joint(def)?;
+        self.joint_labels.insert(id, label);
+        self.drives.extend(bound.map(|(binding, motor)| Drive { joint: id, binding, motor }));
+        Ok(id)
     }
 
     /// Sets which keys are held, and so what the motors bound to them do.
@@ -96,21 +89,16 @@ impl Stage {
         }
     }
 
-    pub(super) fn describe_joints(&self, bodies: &[BodyRef]) -> Vec<SceneJoint> {
-        let places: FxHashMap<_, _> = bodies.iter().enumerate().map(|(place, body)| (body.id(), place)).collect();
+    pub(super) fn describe_joints(&self, place: impl Fn(BodyId) -> Option<usize>) -> Vec<SceneJoint> {
         let drives: FxHashMap<_, _> = self.drives.iter().map(|drive| (drive.joint, drive)).collect();
         let mut joints: Vec<_> = self.world.joints().collect();
-        joints.sort_by_cached_key(|joint| self.joint_labels.get(&joint.id()).map_or(u64::MAX, |label| label.order));
+        joints.sort_by_cached_key(|joint| self.joint_labels.get(&joint.id()).map_or(u64::MAX, |label| label.tag.0));
         let describe = |joint: JointRef| {
-            let plain = SceneJoint::from_def(&joint.to_def(), |body| places[&body]);
-            let drive = drives.get(&joint.id());
-            SceneJoint {
-                name: self.joint_labels.get(&joint.id()).map(|label| label.name.clone()).unwrap_or_default(),
-                motor: drive.map(|drive| drive.motor).or(plain.motor),
-                binding: drive.map(|drive| drive.binding),
-                ..plain
-            }
+            let (mut def, drive) = (joint.to_def().rebound(&place)?, drives.get(&joint.id()));
+            def.motor = drive.map(|drive| drive.motor).or(def.motor);
+            let name = self.joint_labels.get(&joint.id()).map(|label| label.name.clone()).unwrap_or_default();
+            Some(SceneJoint { name, binding: drive.map(|drive| drive.binding), def })
         };
-        joints.into_iter().map(describe).collect()
+        joints.into_iter().filter_map(describe).collect()
     }
 }

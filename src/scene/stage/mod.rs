@@ -1,15 +1,21 @@
 //! A running scene: a world, with names, colours and key bindings kept beside it.
 
 mod joints;
+mod matter;
+mod roster;
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use self::joints::{Drive, JointLabel};
+pub use self::roster::Directory;
+use self::roster::{Label, Roster};
 use super::error::quote;
-use super::names::{DEFAULT_STEM, Names};
+use super::names::DEFAULT_STEM;
 use super::origins::Origins;
-use super::{Color, Keys, Scene, SceneBody, View};
-use crate::physics::{BodyId, BodyRef, Error, JointId, LossCause, LostBody, Settings, World};
+use super::{Color, Group, Keys, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, View};
+use crate::physics::{BodyId, BodyRef, Error, FieldId, JointId, LossCause, MatterId, Settings, World};
 
 /// A world that remembers what its scene said, and so can be saved again.
 #[derive(Clone)]
@@ -22,30 +28,22 @@ pub struct Stage {
     pub description: String,
     /// The scene's camera.
     pub camera: Option<View>,
-    labels: FxHashMap<BodyId, Label>,
-    tagged: FxHashMap<Tag, BodyId>,
-    /// Never given back, so that in any output a name means one body.
-    names: Names,
+    bodies: Roster<BodyId>,
+    matter: Roster<MatterId>,
+    fields: Roster<FieldId>,
+    /// How many tags have been given out.
     added: u64,
     joint_labels: FxHashMap<JointId, JointLabel>,
     /// In the order of adding. One may outlast its joint.
     drives: Vec<Drive>,
     held: Keys,
-    origins: Origins,
+    origins: Arc<Origins>,
 }
 
-/// A body's place in the order of adding. Stages that were given the same bodies agree on it, even once
-/// one of them has lost a body and its handles have come to differ.
+/// The place of a body, joint, matter or field in the order of adding. Stages that were given the same things
+/// agree on it, even once one of them has lost a body and its handles have come to differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Tag(pub(crate) u64);
-
-#[derive(Clone)]
-struct Label {
-    name: String,
-    color: Option<Color>,
-    /// The world reuses slots, so its own order is not the order of adding.
-    order: u64,
-}
 
 impl Scene {
     /// A world at step 0 that holds this scene.
@@ -60,16 +58,16 @@ impl Scene {
             title: self.name.clone(),
             description: self.description.clone(),
             camera: self.camera,
-            labels: FxHashMap::default(),
-            tagged: FxHashMap::default(),
-            names: Names::default(),
+            bodies: Roster::default(),
+            matter: Roster::default(),
+            fields: Roster::default(),
             added: 0,
             joint_labels: FxHashMap::default(),
             drives: Vec::new(),
             held: Keys::default(),
             origins: self.origins.clone(),
         };
-        stage.add_all(&self.bodies, &self.joints)?;
+        stage.add_all(&self.bodies, &self.joints, &self.matter, &self.fields)?;
         Ok(stage)
     }
 }
@@ -77,82 +75,149 @@ impl Scene {
 impl Stage {
     /// Adds a body. If its name is empty or has been used, it gets a numbered one.
     pub fn add(&mut self, body: SceneBody) -> Result<BodyId, Error> {
-        let id = self.world.add_body(body.def)?;
-        let name = match body.name {
-            name if name.is_empty() => self.names.numbered(DEFAULT_STEM),
-            name if self.names.claim(&name) => name,
-            name => self.names.numbered(&name),
-        };
-        self.labels.insert(id, Label { name, color: body.color, order: self.added });
-        self.tagged.insert(Tag(self.added), id);
+        body.def.validate()?;
+        let (tag, name) = (self.next_tag(), self.bodies.unused_name(&body.name, DEFAULT_STEM));
+        self.put_body(tag, SceneBody { name, ..body })
+    }
+
+    /// Adds a group: all of it or, if any of it is refused, none. Returns its bodies.
+    pub fn add_group(&mut self, group: &Group) -> Result<Vec<BodyId>, Error> {
+        group.validate()?;
+        // Whether there is room for matter depends on what the world holds, so only trying it tells.
+        let before = (!group.matter.is_empty() || !group.fields.is_empty()).then(|| self.clone());
+        let added = self.add_all(&group.bodies, &group.joints, &group.matter, &group.fields);
+        if let (Err(_), Some(before)) = (&added, before) {
+            *self = before;
+        }
+        added
+    }
+
+    fn add_all(
+        &mut self,
+        bodies: &[SceneBody],
+        joints: &[SceneJoint],
+        matter: &[SceneMatter],
+        fields: &[SceneField],
+    ) -> Result<Vec<BodyId>, Error> {
+        let pinned = matter.iter().flat_map(|each| &each.def.pins).filter_map(|pin| pin.body);
+        if pinned.max() >= Some(bodies.len()) {
+            return Err(Error::NoSuchBody);
+        }
+        let ids = bodies.iter().map(|body| self.add(body.clone())).collect::<Result<Vec<_>, _>>()?;
+        let body = |place: usize| ids.get(place).copied();
+        for joint in joints {
+            let tag = self.next_tag();
+            self.put_joint(tag, &joint.name, joint.binding, joint.def.rebound(body).ok_or(Error::NoSuchBody)?)?;
+        }
+        for each in matter {
+            let (tag, name) = (self.next_tag(), self.matter.unused_name(&each.name, each.kind()));
+            self.put_matter(tag, &name, each.color, each.def.clone().rebound(body))?;
+        }
+        for field in fields {
+            let (tag, name) = (self.next_tag(), self.fields.unused_name(&field.name, field.kind()));
+            self.put_field(tag, SceneField { name, ..field.clone() })?;
+        }
+        Ok(ids)
+    }
+
+    fn next_tag(&mut self) -> Tag {
         self.added += 1;
+        Tag(self.added - 1)
+    }
+
+    fn put_body(&mut self, tag: Tag, SceneBody { name, color, glass, def }: SceneBody) -> Result<BodyId, Error> {
+        let id = self.world.add_body(def)?;
+        self.bodies.enrol(id, Label { tag, color, glass }, &name, DEFAULT_STEM);
         Ok(id)
     }
 
     /// Removes a body, and its joints with it.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
-        self.forget(id);
+        self.bodies.forget(id);
         self.world.remove_body(id)
     }
 
-    fn forget(&mut self, id: BodyId) -> Option<Label> {
-        self.labels.remove(&id).inspect(|label| _ = self.tagged.remove(&Tag(label.order)))
+    /// Removes the body, matter or field that has this tag.
+    pub fn remove_tagged(&mut self, tag: Tag) -> Result<(), Error> {
+        if let Some(id) = self.find_matter(tag) {
+            self.matter.forget(id);
+            self.world.remove_matter(id)
+        } else if let Some(id) = self.find_field(tag) {
+            self.fields.forget(id);
+            self.world.remove_field(id)
+        } else {
+            self.remove(self.find(tag).ok_or(Error::NoSuchBody)?)
+        }
     }
 
     /// What names this body in every variant of a run.
     pub fn tag(&self, id: BodyId) -> Option<Tag> {
-        self.labels.get(&id).map(|label| Tag(label.order))
+        self.bodies.label(id).map(|label| label.tag)
     }
 
     /// The body that has this tag, unless it has gone.
     pub fn find(&self, tag: Tag) -> Option<BodyId> {
-        self.tagged.get(&tag).copied()
+        self.bodies.find(tag)
+    }
+
+    /// The names that go with tags.
+    pub fn directory(&self) -> Directory {
+        Directory([&self.bodies.index, &self.matter.index, &self.fields.index].map(Arc::clone))
     }
 
     /// A body's name.
     pub fn name(&self, id: BodyId) -> Option<&str> {
-        self.labels.get(&id).map(|label| label.name.as_str())
+        self.bodies.name(id)
     }
 
     /// A body's colour, if it has one of its own.
     pub fn color(&self, id: BodyId) -> Option<Color> {
-        self.labels.get(&id)?.color
+        self.bodies.label(id)?.color
+    }
+
+    /// Whether a body is drawn see-through.
+    pub fn is_glass(&self, id: BodyId) -> bool {
+        self.bodies.label(id).is_some_and(|label| label.glass)
     }
 
     /// The bodies, in the order of the file and then of adding.
     pub fn bodies(&self) -> Vec<BodyRef<'_>> {
-        let mut bodies: Vec<_> = self.world.bodies().collect();
-        bodies.sort_by_cached_key(|body| self.labels.get(&body.id()).map_or(u64::MAX, |label| label.order));
-        bodies
+        self.bodies.in_order(self.world.bodies(), BodyRef::id)
     }
 
-    /// Takes one step, and returns a notice for each body that it took out and each joint that broke.
+    /// Takes one step, and returns a notice for each body or matter that it took out and each joint that broke.
     pub fn step(&mut self) -> Vec<String> {
         self.world.step();
         let broken: Vec<_> = self.world.broken_joints().iter().map(|id| self.describe_break(*id)).collect();
         let bound = self.world.settings().bound;
-        let lost = self.world.lost_bodies().to_vec();
-        let notice = |lost: &LostBody| {
-            let who = self.forget(lost.body).map_or("a body".to_owned(), |label| quote(&label.name));
-            match lost.cause {
+        let bodies = self.world.lost_bodies().iter().map(|lost| (self.bodies.forget(lost.body), "a body", lost.cause));
+        let matter = self.world.lost_matter().iter().map(|&(id, cause)| (self.matter.forget(id), "some matter", cause));
+        let notice = |(name, unnamed, cause): (Option<Arc<str>>, &str, _)| {
+            let who = name.map_or(unnamed.to_owned(), |name| quote(&name));
+            match cause {
                 LossCause::NotFinite => format!("{who} was taken out: its motion is no longer finite"),
                 LossCause::OutOfBounds => format!("{who} was taken out: it is over {bound} m from the origin"),
             }
         };
-        lost.iter().map(notice).chain(broken).collect()
+        bodies.chain(matter).map(notice).chain(broken).collect()
     }
 
     /// The present state, as a scene.
     pub fn to_scene(&self) -> Scene {
-        let mut names = self.names.clone();
+        let mut name = self.bodies.namer();
         let describe = |body: BodyRef| SceneBody {
-            name: self.name(body.id()).map_or_else(|| names.numbered(DEFAULT_STEM), str::to_owned),
+            name: name(body.id(), DEFAULT_STEM),
+            glass: self.is_glass(body.id()),
             color: self.color(body.id()),
             def: body.to_def(),
         };
         let bodies = self.bodies();
+        let places: FxHashMap<_, _> = bodies.iter().map(BodyRef::id).zip(0..).collect();
+        let place = |body: BodyId| places.get(&body).copied();
         Scene {
-            joints: self.describe_joints(&bodies),
+            joints: self.describe_joints(place),
+            matter: self.describe_matter(place),
+            fields: self.describe_fields(),
             origins: self.origins.clone(),
             name: self.title.clone(),
             description: self.description.clone(),

@@ -1,12 +1,23 @@
 //! A joint's `motor` and `spring`.
 
-use super::unit::Unit;
 use crate::physics::{Motor, Spring};
+use crate::scene::format::key::{Spec, inline};
+use crate::scene::format::unit::Unit;
 use crate::scene::format::{Field, Read, Table};
 use crate::scene::{Binding, Key};
 
-pub(super) const MOTOR_KEYS: [&str; 5] = ["speed", "position", "max_force", "keys", "idle_force"];
-pub(super) const SPRING_KEYS: [&str; 3] = ["stiffness", "damping", "rest"];
+pub(super) const MOTOR_KEYS: &[Spec] = &[
+    Spec::of::<f32>("speed", "In rad/s or m/s. With a position, the most that it may use."),
+    Spec::of::<f32>("position", "The coordinate to reach and hold, in degrees or metres."),
+    Spec::of::<f32>("max_force", "In N·m or N."),
+    Spec::of::<[Key; 2]>("keys", "The keys that run it one way and the other."),
+    Spec::of::<f32>("idle_force", "The most force with which it seeks 0 while neither key is held."),
+];
+pub(super) const SPRING_KEYS: &[Spec] = &[
+    Spec::of::<f32>("stiffness", "In N/m or N·m/rad.").required(),
+    Spec::of::<f32>("damping", "In N·s/m or N·m·s/rad."),
+    Spec::of::<f32>("rest", "The coordinate at which it does not pull, in degrees or metres."),
+];
 
 /// Enough to move nearly anything, in N or N·m.
 const STRONG: f32 = 1e9;
@@ -14,7 +25,7 @@ const STRONG: f32 = 1e9;
 const SERVO_SPEED: f32 = 5.0;
 
 pub(super) fn read_motor(table: &Table, unit: Unit) -> Read<(Motor, Option<Binding>)> {
-    table.allow(MOTOR_KEYS.into_iter())?;
+    table.allow(MOTOR_KEYS.iter())?;
     let (speed, max_force) = (table.optional("speed")?, table.optional("max_force")?.unwrap_or(STRONG));
     let motor = match table.get("position")? {
         Some(position) => Motor::to_position(unit.read(position)?, speed.unwrap_or(SERVO_SPEED), max_force),
@@ -44,7 +55,7 @@ pub(super) fn write_motor(motor: &Motor, binding: Option<Binding>, unit: Unit) -
 
 /// `rest` is the coordinate that it seeks unless the table gives another.
 pub(super) fn read_spring(table: &Table, unit: Unit, rest: f32) -> Read<Spring> {
-    table.allow(SPRING_KEYS.into_iter())?;
+    table.allow(SPRING_KEYS.iter())?;
     let rest = table.get("rest")?.map_or(Ok(rest), |value| unit.read(value))?;
     Ok(Spring::new(rest, table.field("stiffness")?, table.optional("damping")?.unwrap_or(0.0)))
 }
@@ -55,9 +66,4 @@ pub(super) fn write_spring(spring: &Spring, unit: Unit) -> String {
         ("damping", (spring.damping != 0.0).then(|| spring.damping.write())),
         ("rest", Some(unit.write(spring.rest))),
     ])
-}
-
-fn inline<const N: usize>(entries: [(&str, Option<String>); N]) -> String {
-    let given = entries.into_iter().filter_map(|(key, text)| Some(format!("{key} = {}", text?)));
-    format!("{{ {} }}", given.collect::<Vec<_>>().join(", "))
 }

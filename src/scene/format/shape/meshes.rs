@@ -8,15 +8,30 @@ use glam::Vec3;
 
 use super::ShapeReader;
 use crate::physics::{Hull, Mesh, Shape};
-use crate::scene::format::field::{Field, Key, keys, read_keys};
-use crate::scene::format::{Read, Table, bulk};
+use crate::scene::format::key::{Key, Spec, changes, keys, read_keys};
+use crate::scene::format::{Field, Read, Table, bulk, schema};
 use crate::scene::import::{self, Geometry, MAX_TRIANGLES};
 use crate::scene::origins::Origin;
 use crate::scene::terrain::Terrain;
 
-const TERRAIN_KEYS: &[Key<Terrain>] = keys![size, resolution, height, wavelength, clearing, rim, seed];
-pub(super) const TERRAIN_KEY_NAMES: &[&str] =
-    &["size", "resolution", "height", "wavelength", "clearing", "rim", "seed"];
+const FILE: Spec = Spec::of::<String>("file", "An OBJ, STL, glTF or GLB file, from the scene's folder.");
+const SCALE: Spec = Spec::new("scale", schema::one_or_three, "One number, or one for each axis.");
+pub(super) const HULL_KEYS: &[Spec] = &[Spec::of::<Vec<Vec3>>("points", "What it is wrapped around."), FILE, SCALE];
+pub(super) const MESH_KEYS: &[Spec] = &[
+    Spec::of::<Vec<Vec3>>("vertices", "In metres."),
+    Spec::of::<Vec<[u32; 3]>>("triangles", "Vertices counted from 0, counter-clockwise from outside."),
+    FILE,
+    SCALE,
+];
+keys!(pub(super) TERRAIN_KEYS of Terrain {
+    size: "Along X and Z, in metres.",
+    resolution: "Points along X and Z.",
+    height: "The hills lie between 0 and this.",
+    wavelength: "About how far apart the hilltops are.",
+    clearing: "The radius of level ground around the origin.",
+    rim: "How much the edges rise.",
+    seed: "Chooses the hills.",
+});
 
 pub(super) fn hull(reader: &mut ShapeReader, table: &Table) -> Read<Shape> {
     let scale = read_scale(table)?;
@@ -49,8 +64,9 @@ pub(super) fn mesh(reader: &mut ShapeReader, table: &Table) -> Read<Shape> {
 pub(super) fn terrain(reader: &mut ShapeReader, table: &Table) -> Read<Shape> {
     let mut terrain = Terrain::default();
     read_keys(TERRAIN_KEYS, table, &mut terrain)?;
-    let spell = |key: &Key<Terrain>| Some(format!(", {} = {}", key.name, (key.write)(&terrain, &Terrain::default())?));
-    let text = format!("{{ type = \"terrain\"{} }}", TERRAIN_KEYS.iter().filter_map(spell).collect::<String>());
+    let keys: String =
+        changes(TERRAIN_KEYS, &terrain, &Terrain::default()).map(|(key, text)| format!(", {key} = {text}")).collect();
+    let text = format!("{{ type = \"terrain\"{keys} }}");
     reader.share(text.clone().into(), Some(Origin::Table(text.into())), |reader| {
         let mesh = table.check(terrain.mesh())?;
         spend(&mut reader.spent, mesh.triangles().len(), table).map(|()| Shape::Mesh(mesh))
@@ -94,11 +110,9 @@ fn from_file(
     make: impl FnOnce(&Geometry) -> Result<Shape, String>,
 ) -> Read<Shape> {
     let name: String = table.field("file")?;
-    // A scene written on Windows opens everywhere.
-    let as_typed = reader.folder.join(&name);
-    let shown = if as_typed.exists() { as_typed } else { reader.folder.join(name.replace('\\', "/")) };
+    let (shown, path) = locate(&reader.folder, &name);
     let refuse = |cause: String| table.fault_at("file", format!("{}: {cause}", shown.display()));
-    let path = absolute(&shown);
+
     let recipe = [kind.as_bytes(), bytes_of(&scale), path.as_os_str().as_encoded_bytes()].concat();
     reader.share(recipe, Some(Origin::File { path: path.clone(), scale }), |reader| {
         let geometry = match reader.files.entry(path) {
@@ -112,6 +126,15 @@ fn from_file(
         spend(&mut reader.spent, geometry.triangles.len().max(geometry.vertices.len()), table)?;
         make(geometry).map_err(refuse)
     })
+}
+
+/// The file that a scene in `folder` calls `name`: as messages show it, and by its absolute path.
+pub(in crate::scene::format) fn locate(folder: &Path, name: &str) -> (PathBuf, PathBuf) {
+    // A scene written on Windows opens everywhere.
+    let as_typed = folder.join(name);
+    let shown = if as_typed.exists() { as_typed } else { folder.join(name.replace('\\', "/")) };
+    let path = absolute(&shown);
+    (shown, path)
 }
 
 /// Only the folder's links are followed: the name tells the format, and may be a link to a file with none.

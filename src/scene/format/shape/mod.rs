@@ -5,66 +5,111 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+pub(super) use self::meshes::locate;
 pub(super) use self::write::ShapeWriter;
+use super::key::{Spec, Specs, specs};
 use super::tree::advise_nearest;
-use super::{Field, Read, Table, Value, body};
+use super::{Field, Json, Read, Table, Value, rotation, schema};
 use crate::physics::{Compound, Part, Shape};
 use crate::scene::error::quote;
 use crate::scene::import::Geometry;
-use crate::scene::origins::{Origin, Origins, identity};
+use crate::scene::origins::{Made, Origin, Origins, identity};
 
 /// One value of `type`, and the keys that go with it.
 struct ShapeType {
     name: &'static str,
-    keys: &'static [&'static str],
+    keys: &'static [Spec],
     read: fn(&mut ShapeReader, &Table) -> Read<Shape>,
 }
 
+pub(super) const KEY: Spec =
+    Spec::new("shape", || schema::defined("shape"), "A table with a type, or the name of one in [shapes].").required();
+pub(super) const TYPE: &[Spec] = &[Spec::of::<String>("type", "Which kind it is.").required()];
+const RADIUS: Spec = Spec::of::<f32>("radius", "In metres.").required();
+const LENGTH: Spec = Spec::of::<f32>("length", "Of the straight part, along Y, in metres.").required();
+
 const TYPES: &[ShapeType] = &[
-    ShapeType { name: "box", keys: &["size"], read: |_, table| Ok(Shape::Box { size: table.field("size")? }) },
+    ShapeType {
+        name: "box",
+        keys: &[Spec::of::<Vec3>("size", "The full extents, in metres.").required()],
+        read: |_, table| Ok(Shape::Box { size: table.field("size")? }),
+    },
     ShapeType {
         name: "sphere",
-        keys: &["radius"],
+        keys: &[RADIUS],
         read: |_, table| Ok(Shape::Sphere { radius: table.field("radius")? }),
     },
     ShapeType {
         name: "capsule",
-        keys: &["radius", "length"],
+        keys: &[RADIUS, LENGTH],
         read: |_, table| Ok(Shape::Capsule { radius: table.field("radius")?, length: table.field("length")? }),
     },
     ShapeType {
         name: "cylinder",
-        keys: &["radius", "length"],
+        keys: &[RADIUS, LENGTH],
         read: |_, table| Ok(Shape::Cylinder { radius: table.field("radius")?, length: table.field("length")? }),
     },
-    ShapeType { name: "hull", keys: &["points", "file", "scale"], read: meshes::hull },
-    ShapeType { name: "mesh", keys: &["vertices", "triangles", "file", "scale"], read: meshes::mesh },
-    ShapeType { name: "terrain", keys: meshes::TERRAIN_KEY_NAMES, read: meshes::terrain },
-    ShapeType { name: "compound", keys: &["parts"], read: compound },
+    ShapeType { name: "hull", keys: meshes::HULL_KEYS, read: meshes::hull },
+    ShapeType { name: "mesh", keys: meshes::MESH_KEYS, read: meshes::mesh },
+    ShapeType { name: "terrain", keys: &[], read: meshes::terrain },
+    ShapeType {
+        name: "compound",
+        keys: &[
+            Spec::new("parts", || schema::list(schema::defined("part")), "Convex shapes, fixed together.").required()
+        ],
+        read: compound,
+    },
 ];
 
-const PART_KEYS: &[&str] = &["position", "rotation", "angles"];
+const PART_POSITION: &[Spec] = &[Spec::of::<Vec3>("position", "In the compound's frame, in metres.")];
+
+fn part_keys() -> impl Specs {
+    PART_POSITION.iter().chain(rotation::KEYS)
+}
+
+impl ShapeType {
+    fn all_keys<S: Specs>(&self, others: S) -> impl Specs + use<S> {
+        let hills = if self.name == "terrain" { meshes::TERRAIN_KEYS } else { &[] };
+        TYPE.iter().chain(self.keys).chain(specs(hills)).chain(others)
+    }
+}
+
+pub(super) fn named_schema() -> Json {
+    serde_json::json!({ "type": "object", "additionalProperties": schema::defined("shape") })
+}
+
+/// The `definitions` of the schema.
+pub(super) fn definitions() -> Json {
+    let whole = TYPES.iter().map(|kind| schema::typed(schema::table(kind.all_keys([].iter())), kind.name));
+    let convex = TYPES.iter().filter(|kind| !["mesh", "terrain", "compound"].contains(&kind.name));
+    let parts = convex.map(|kind| schema::typed(schema::table(kind.all_keys(part_keys())), kind.name));
+    serde_json::json!({
+        "shape": schema::any_of(whole.chain([String::schema()])),
+        "part": schema::any_of(parts.chain([schema::table([&KEY].into_iter().chain(part_keys()))])),
+    })
+}
 
 /// Reads the shapes of one scene. Each file is read once, and equal shapes share their data.
 #[derive(Default)]
 pub(super) struct ShapeReader {
     /// What a `file` is relative to.
     folder: PathBuf,
-    named: Vec<(String, Shape)>,
+    pub named: Vec<(String, Shape)>,
     places: FxHashMap<String, usize>,
     files: FxHashMap<PathBuf, Geometry>,
-    /// Under bytes that hold everything a shape was made from.
-    made: FxHashMap<Vec<u8>, Shape>,
+
+    pub made: Made,
     /// The triangles or vertices of every mesh and hull so far.
     spent: usize,
     pub origins: Origins,
 }
 
 impl ShapeReader {
-    pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), ..Self::default() }
+    pub fn new(folder: &Path, made: Made) -> Self {
+        Self { folder: folder.to_owned(), made, ..Self::default() }
     }
 
     /// Reads `[shapes]`.
@@ -85,13 +130,13 @@ impl ShapeReader {
                 let advice = advise_nearest(name, self.named.iter().map(|(name, _)| name.as_str()));
                 value.fault(format!("there is no shape {} in `[shapes]`{advice}", quote(name)))
             }),
-            None => self.read_table(&value.table().map_err(|_| value.expected(WANTED))?, &[]),
+            None => self.read_table(&value.table().map_err(|_| value.expected(WANTED))?, [].iter()),
         }
     }
 
-    fn read_table(&mut self, table: &Table, other_keys: &[&'static str]) -> Read<Shape> {
+    fn read_table(&mut self, table: &Table, other_keys: impl Specs) -> Read<Shape> {
         let kind = table.require("type")?.choose(TYPES, |kind| kind.name)?;
-        table.allow(["type"].iter().chain(kind.keys).chain(other_keys).copied())?;
+        table.allow(kind.all_keys(other_keys))?;
         let shape = (kind.read)(self, table)?;
         table.check(shape.validate())?;
         Ok(shape)
@@ -116,16 +161,16 @@ impl ShapeReader {
     /// `{ shape = …, position = … }`, or the shape's own keys beside those that place it.
     fn part(&mut self, table: &Table) -> Read<Part> {
         let mut part = Part::new(if table.get("type")?.is_some() {
-            self.read_table(table, PART_KEYS)?
+            self.read_table(table, part_keys())?
         } else {
-            table.allow(["shape"].iter().chain(PART_KEYS).copied())?;
+            table.allow([&KEY].into_iter().chain(part_keys()))?;
             self.read(table.require("shape")?)?
         });
         if matches!(part.shape, Shape::Mesh(_) | Shape::Compound(_)) {
             return Err(table.fault("a part must be convex: a box, sphere, capsule, cylinder or hull".to_owned()));
         }
         part.position = table.optional("position")?.unwrap_or_default();
-        part.rotation = body::read_rotation(table)?;
+        part.rotation = rotation::read(table)?;
         Ok(part)
     }
 }

@@ -1,32 +1,37 @@
 //! Shapes as text. One that several bodies share is written once, in `[shapes]`.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::physics::{Part, Shape};
-use crate::scene::Scene;
-use crate::scene::format::field::write_line;
-use crate::scene::format::{Field, bulk};
+use crate::scene::format::key::{inline, unless, write_line};
+use crate::scene::format::{Field, bulk, rotation};
 use crate::scene::origins::{Identity, Links, Origin, Origins, identity};
 
 pub(in crate::scene::format) struct ShapeWriter<'a> {
     origins: &'a Origins,
     links: Links<'a>,
     names: FxHashMap<Identity, String>,
+    taken: FxHashSet<String>,
 }
 
 impl<'a> ShapeWriter<'a> {
-    /// Writes `[shapes]`, if any shape is shared.
-    pub fn begin(scene: &'a Scene, links: Links<'a>, out: &mut String) -> Self {
-        let mut writer = Self { origins: &scene.origins, links, names: FxHashMap::default() };
+    /// `defined` are the names that the text has for shapes already.
+    pub fn new(origins: &'a Origins, links: Links<'a>, defined: &[(String, Shape)]) -> Self {
+        let names = defined.iter().filter_map(|(name, shape)| Some((identity(shape)?, name.clone()))).collect();
+        Self { origins, links, names, taken: defined.iter().map(|(name, _)| name.clone()).collect() }
+    }
+
+    /// Names those of `shapes` that repeat, and returns their lines of `[shapes]`.
+    pub fn share<'s>(&mut self, shapes: impl Iterator<Item = &'s Shape>) -> String {
         let (mut seen, mut compounds, mut shared_parts, mut shared) = (FxHashSet::default(), vec![], vec![], vec![]);
-        let mut is_new = |shape: &'a Shape, shared: &mut Vec<_>| {
+        let mut is_new = |shape: &'s Shape, shared: &mut Vec<_>| {
             let repeat = identity(shape).filter(|identity| !seen.insert(*identity));
             shared.extend(repeat.map(|identity| (identity, shape)));
             repeat.is_none()
         };
-        for body in &scene.bodies {
-            if let (true, Shape::Compound(compound)) = (is_new(&body.def.shape, &mut shared), &body.def.shape) {
+        for shape in shapes {
+            if let (true, Shape::Compound(compound)) = (is_new(shape, &mut shared), shape) {
                 compounds.push(compound);
             }
         }
@@ -37,17 +42,16 @@ impl<'a> ShapeWriter<'a> {
         // A name must be defined before a compound can use it.
         shared.append(&mut shared_parts);
         shared.sort_by_key(|(_, shape)| matches!(shape, Shape::Compound(_)));
-        if !shared.is_empty() {
-            out.push_str("\n[shapes]\n");
-        }
+        let mut lines = String::new();
         for (identity, shape) in shared {
-            if !writer.names.contains_key(&identity) {
-                let name = format!("{}-{}", identity.0, writer.names.len() + 1);
-                write_line(&name, &writer.write(shape), out);
-                writer.names.insert(identity, name);
+            if !self.names.contains_key(&identity) {
+                let mut names = (self.names.len() + 1..).map(|number| format!("{}-{number}", identity.0));
+                let name = names.find(|name| self.taken.insert(name.clone())).unwrap_or_default();
+                write_line(&name, &self.write(shape), &mut lines);
+                self.names.insert(identity, name);
             }
         }
-        writer
+        lines
     }
 
     pub fn write(&self, shape: &Shape) -> String {
@@ -81,20 +85,14 @@ impl<'a> ShapeWriter<'a> {
         match self.origins.shapes.get(&identity)? {
             Origin::Table(text) => Some(text.to_string()),
             Origin::File { path, scale } => {
-                let (file, scale) = (self.links.spell(path)?.write(), unless("scale", scale, &Vec3::ONE));
-                Some(format!("{{ type = \"{}\", file = {file}{scale} }}", identity.0))
+                let (kind, file) = (identity.0.to_owned().write(), self.links.spell(path)?.write());
+                Some(inline([("type", Some(kind)), ("file", Some(file)), ("scale", unless(scale, &Vec3::ONE))]))
             }
         }
     }
 
     fn write_part(&self, part: &Part) -> String {
-        let position = unless("position", &part.position, &Vec3::ZERO);
-        let rotation = unless("rotation", &part.rotation, &Quat::IDENTITY);
-        format!("\n  {{ shape = {}{position}{rotation} }},", self.write(&part.shape))
+        let (shape, position) = (Some(self.write(&part.shape)), unless(&part.position, &Vec3::ZERO));
+        format!("\n  {},", inline([("shape", shape), ("position", position), rotation::spell(part.rotation)]))
     }
-}
-
-/// One more key of an inline table, or nothing for a default.
-fn unless<T: Field + PartialEq>(key: &str, value: &T, default: &T) -> String {
-    if value == default { String::new() } else { format!(", {key} = {}", value.write()) }
 }

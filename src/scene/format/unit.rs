@@ -1,7 +1,7 @@
-//! A joint's coordinate as people type it: degrees for an angle.
+//! Angles and lengths as people type them: degrees for an angle.
 
+use super::{Field, Read, Value};
 use crate::physics::JointKind;
-use crate::scene::format::{Field, Read, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Unit {

@@ -1,0 +1,95 @@
+//! Follows matter from step to step. Each piece counts as one body.
+
+use glam::{DVec3, Vec3A};
+
+use super::tremor::Tremor;
+use crate::physics::{Liquid, MatterId, MatterRef, Particles, Substance, World};
+
+/// How many of a piece's points stand for its jitter.
+const SAMPLES: usize = 64;
+
+/// The mass of some points, where it is, and how fast it moves.
+#[derive(Clone, Copy, Default)]
+struct Bulk {
+    count: usize,
+    mass: f64,
+    center: DVec3,
+    kinetic: f64,
+}
+
+impl Bulk {
+    fn of(matter: MatterRef) -> Self {
+        let (points, masses) = (matter.points(), matter.masses());
+        let mut bulk = Self { count: points.len(), ..Self::default() };
+        for (point, mass) in points.iter().zip(masses.iter().copied().map(f64::from)) {
+            bulk.mass += mass;
+            bulk.center += mass * point.position;
+            bulk.kinetic += 0.5 * mass * f64::from(point.velocity.length_squared());
+        }
+        Self { center: bulk.center / bulk.mass.max(f64::MIN_POSITIVE), ..bulk }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct MatterTrack {
+    pub id: MatterId,
+    last: Bulk,
+    /// `None` for matter that came later, or has lost points.
+    start: Option<DVec3>,
+    /// The kinetic energy that it has gained, less the work that gravity has done on it.
+    pub gain: f64,
+    /// None for loose particles, which are meant to churn.
+    samples: Vec<(DVec3, Tremor)>,
+}
+
+impl MatterTrack {
+    /// `None` if its points come and go, which would swamp every measure.
+    pub fn new(matter: MatterRef, is_original: bool) -> Option<Self> {
+        match matter.substance() {
+            Substance::Particles(Particles { emitter: Some(_), .. } | Particles { lifetime: Some(_), .. })
+            | Substance::Liquid(Liquid { tap: Some(_), .. }) => return None,
+            _ => {}
+        }
+        let (last, sample) =
+            (Bulk::of(matter), if matter.substance().is_loose() { Vec::new() } else { matter.sample(SAMPLES) });
+        let samples = sample.into_iter().map(|position| (position, Tremor::default())).collect();
+        Some(Self { id: matter.id(), last, start: is_original.then_some(last.center), gain: 0.0, samples })
+    }
+
+    /// Returns whether it is still there.
+    pub fn follow(&mut self, world: &World, weight: f32) -> bool {
+        let (Some(matter), settings) = (world.matter(self.id), world.settings()) else { return false };
+        let (now, sample) =
+            (Bulk::of(matter), if self.samples.is_empty() { Vec::new() } else { matter.sample(SAMPLES) });
+        if now.count == self.last.count {
+            let work = now.mass * settings.gravity.as_dvec3().dot(now.center - self.last.center);
+            self.gain += now.kinetic - self.last.kinetic - work;
+        } else {
+            self.start = None;
+        }
+        for ((earlier, tremor), position) in self.samples.iter_mut().zip(sample) {
+            let shift = position - std::mem::replace(earlier, position);
+            tremor.observe([(shift * settings.rate).as_vec3a(), Vec3A::ZERO], weight);
+        }
+        self.last = now;
+        true
+    }
+
+    pub fn mass(&self) -> f64 {
+        self.last.mass
+    }
+
+    pub fn kinetic_energy(&self) -> f64 {
+        self.last.kinetic
+    }
+
+    pub fn drift(&self) -> f64 {
+        self.start.map_or(0.0, |start| start.distance(self.last.center))
+    }
+
+    /// The mean square of its points' jitter.
+    pub fn jitter_squared(&self) -> Option<f64> {
+        let squares = self.samples.iter().map(|(_, tremor)| f64::from(tremor.jitter()).powi(2));
+        (!self.samples.is_empty()).then(|| squares.sum::<f64>() / self.samples.len() as f64)
+    }
+}

@@ -1,0 +1,50 @@
+//! Where matter has got to, as a save of the present state holds it.
+
+use glam::{DVec3, Vec3};
+
+use crate::physics::{MatterPoint, MatterState};
+use crate::scene::format::key::{Spec, unless, write_lines};
+use crate::scene::format::{Field, Read, Table, bulk};
+
+pub(super) const KEYS: &[Spec] = &[
+    Spec::of::<Vec<DVec3>>(
+        "points",
+        "Where each point is now, in the world. Without it, the matter starts as designed.",
+    ),
+    Spec::of::<Vec<Vec3>>("velocities", "Of each point, in m/s."),
+    Spec::of::<Vec<f32>>("ages", "Of each particle, in seconds."),
+    Spec::of::<Vec<[u32; 2]>>("torn", "The two points of each thread that has torn."),
+    Spec::of::<f64>("elapsed", "How long an emitter or a tap has run, in seconds."),
+];
+
+pub(super) fn read(table: &Table) -> Read<Option<MatterState>> {
+    let Some(points) = table.get("points")? else {
+        let stray = KEYS.iter().find_map(|spec| table.get(spec.name).ok().flatten());
+        return stray.map_or(Ok(None), |value| Err(value.invalid("needs `points`")));
+    };
+    let at_rest = |position| MatterPoint { position: DVec3::from_array(position), velocity: Vec3::ZERO };
+    let mut points: Vec<_> = bulk::read(points, "finite numbers")?.into_iter().map(at_rest).collect();
+    if let Some(value) = table.get("velocities")? {
+        let velocities = bulk::read(value, "finite numbers")?;
+        if velocities.len() != points.len() {
+            return Err(value.invalid(&format!("must hold one for each of the {} points", points.len())));
+        }
+        points.iter_mut().zip(velocities).for_each(|(point, velocity)| point.velocity = Vec3::from_array(velocity));
+    }
+    let ages = table.get("ages")?.map(|value| bulk::read::<f32, 1>(value, "finite numbers")).transpose()?;
+    let torn = table.get("torn")?.map(|value| bulk::read(value, "whole numbers, 0 or more")).transpose()?;
+    let (ages, elapsed) = (ages.unwrap_or_default().into_flattened(), table.optional("elapsed")?.unwrap_or(0.0));
+    Ok(Some(MatterState { points, ages, torn: torn.unwrap_or_default(), elapsed }))
+}
+
+pub(super) fn write(MatterState { points, ages, torn, elapsed }: &MatterState, out: &mut String) {
+    let is_moving = points.iter().any(|point| point.velocity != Vec3::ZERO);
+    let lines = [
+        ("elapsed", unless(elapsed, &0.0)),
+        ("points", Some(bulk::write_by(points, 2, |point| point.position.write()))),
+        ("velocities", is_moving.then(|| bulk::write_by(points, 2, |point| point.velocity.write()))),
+        ("ages", (!ages.is_empty()).then(|| bulk::write(ages))),
+        ("torn", (!torn.is_empty()).then(|| bulk::write(torn))),
+    ];
+    write_lines(lines, out);
+}

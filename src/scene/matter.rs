@@ -1,0 +1,72 @@
+//! Matter and fields as a scene describes them.
+
+use super::Color;
+use crate::physics::{Effect, FieldDef, MatterDef, Shape, Substance};
+
+/// Cloth, a soft body, a balloon, particles or liquid, with what physics does not need to know about it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SceneMatter {
+    /// Unique among the matter of its scene.
+    pub name: String,
+    /// Its colour, or `None` to leave it to the renderer.
+    pub color: Option<Color>,
+    /// Its physics. Its pins know their bodies by their places in a list.
+    pub def: MatterDef<usize>,
+}
+
+impl SceneMatter {
+    /// Matter with no colour of its own.
+    pub fn new(name: impl Into<String>, def: MatterDef<usize>) -> Self {
+        Self { name: name.into(), color: None, def }
+    }
+
+    /// What a scene file calls its table, such as `cloth`.
+    pub fn kind(&self) -> &'static str {
+        kind_of_matter(&self.def.substance)
+    }
+
+    pub(super) fn shape(&self) -> Option<&Shape> {
+        if let Substance::SoftBody(body) = &self.def.substance { Some(&body.shape) } else { None }
+    }
+}
+
+pub(crate) fn kind_of_matter(substance: &Substance) -> &'static str {
+    match substance {
+        Substance::Cloth(_) => "cloth",
+        Substance::SoftBody(_) => "soft_body",
+        Substance::Balloon(_) => "balloon",
+        Substance::Particles(particles) if particles.collide => "grains",
+        Substance::Particles(_) => "particles",
+        Substance::Liquid(_) => "liquid",
+    }
+}
+
+/// A force field or a drain, with what physics does not need to know about it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SceneField {
+    /// Unique among the fields of its scene.
+    pub name: String,
+    /// The colour of still water, or `None` to leave it to the renderer.
+    pub color: Option<Color>,
+    /// Its physics.
+    pub def: FieldDef,
+}
+
+impl SceneField {
+    /// A field with no colour of its own.
+    pub fn new(name: impl Into<String>, def: FieldDef) -> Self {
+        Self { name: name.into(), color: None, def }
+    }
+
+    /// What a scene file calls its table, such as `wind`.
+    pub fn kind(&self) -> &'static str {
+        match self.def.effect {
+            Effect::Wind(_) => "wind",
+            Effect::Attractor(_) => "attractor",
+            Effect::Water(_) => "water",
+            Effect::Drain => "drain",
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! A stage's matter and fields.
+
+use super::roster::Label;
+use super::{Stage, Tag};
+use crate::physics::{BodyId, Error, FieldDef, FieldId, MatterDef, MatterId, MatterRef};
+use crate::scene::matter::kind_of_matter;
+use crate::scene::{Color, SceneField, SceneMatter};
+
+impl Stage {
+    pub(super) fn put_matter(
+        &mut self,
+        tag: Tag,
+        name: &str,
+        color: Option<Color>,
+        def: MatterDef,
+    ) -> Result<MatterId, Error> {
+        let kind = kind_of_matter(&def.substance);
+        let id = self.world.add_matter(def)?;
+        self.matter.enrol(id, Label { tag, color, glass: false }, name, kind);
+        Ok(id)
+    }
+
+    pub(super) fn put_field(&mut self, tag: Tag, field: SceneField) -> Result<FieldId, Error> {
+        let id = self.world.add_field(field.def)?;
+        self.fields.enrol(id, Label { tag, color: field.color, glass: false }, &field.name, field.kind());
+        Ok(id)
+    }
+
+    /// The matter, in the order of the file and then of adding.
+    pub fn matter(&self) -> Vec<MatterRef<'_>> {
+        self.matter.in_order(self.world.all_matter(), MatterRef::id)
+    }
+
+    /// What names this matter in every variant of a run.
+    pub fn matter_tag(&self, id: MatterId) -> Option<Tag> {
+        self.matter.label(id).map(|label| label.tag)
+    }
+
+    /// The matter that has this tag, unless it has gone.
+    pub fn find_matter(&self, tag: Tag) -> Option<MatterId> {
+        self.matter.find(tag)
+    }
+
+    /// The name of a piece of matter.
+    pub fn matter_name(&self, id: MatterId) -> Option<&str> {
+        self.matter.name(id)
+    }
+
+    /// The colour of a piece of matter, if it has one of its own.
+    pub fn matter_color(&self, id: MatterId) -> Option<Color> {
+        self.matter.label(id)?.color
+    }
+
+    /// What names this field in every variant of a run.
+    pub fn field_tag(&self, id: FieldId) -> Option<Tag> {
+        self.fields.label(id).map(|label| label.tag)
+    }
+
+    /// The field that has this tag, unless it has gone.
+    pub fn find_field(&self, tag: Tag) -> Option<FieldId> {
+        self.fields.find(tag)
+    }
+
+    /// A field's name.
+    pub fn field_name(&self, id: FieldId) -> Option<&str> {
+        self.fields.name(id)
+    }
+
+    /// A field's colour, if it has one of its own.
+    pub fn field_color(&self, id: FieldId) -> Option<Color> {
+        self.fields.label(id)?.color
+    }
+
+    pub(super) fn describe_matter(&self, place: impl Fn(BodyId) -> Option<usize>) -> Vec<SceneMatter> {
+        let mut name = self.matter.namer();
+        let describe = |matter: MatterRef| {
+            let (id, def) = (matter.id(), matter.to_def().rebound(&place));
+            SceneMatter { name: name(id, kind_of_matter(&def.substance)), color: self.matter_color(id), def }
+        };
+        self.matter().into_iter().map(describe).collect()
+    }
+
+    pub(super) fn describe_fields(&self) -> Vec<SceneField> {
+        let mut name = self.fields.namer();
+        let describe = |(id, def): (FieldId, &FieldDef)| {
+            let unnamed = SceneField { color: self.field_color(id), ..SceneField::new("", *def) };
+            SceneField { name: name(id, unnamed.kind()), ..unnamed }
+        };
+        self.fields.in_order(self.world.fields(), |(id, _)| *id).into_iter().map(describe).collect()
+    }
+}
