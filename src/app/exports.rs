@@ -23,7 +23,8 @@ const CLIP_SIDE: f32 = 880.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Product {
-    Scene,
+    /// The scene as it stands and moves now.
+    State,
     Replay,
     Measures,
     Screenshot,
@@ -34,7 +35,7 @@ impl Product {
     /// The stem and the extension of its file's name.
     pub fn file_name(self) -> [&'static str; 2] {
         match self {
-            Self::Scene => ["scene", "toml"],
+            Self::State => ["state", "toml"],
             Self::Replay => ["run", Replay::EXTENSION],
             Self::Measures => ["measures", "csv"],
             Self::Screenshot => ["screenshot", "png"],
@@ -55,8 +56,10 @@ fn from_run<T: Send + 'static>(
     Box::new(move |path| write(answer.recv().map_err(|_| AppError::SimulationStopped)?, path))
 }
 
-pub(super) fn scene(simulation: &mut Simulation, variant: usize, view: View) -> Job {
-    let read = move |run: &Run| Scene { camera: Some(view), ..run.to_scene(variant) };
+/// It takes its name and description from `design`.
+pub(super) fn state(simulation: &mut Simulation, variant: usize, view: View, design: &Scene) -> Job {
+    let (name, description) = (design.name.clone(), design.description.clone());
+    let read = move |run: &Run| Scene { name, description, camera: Some(view), ..run.to_scene(variant) };
     from_run(simulation, read, |scene, path| Ok(scene.save(path)?))
 }
 

@@ -1,9 +1,9 @@
 //! Keys: shortcuts, and the ones that are held to fly or to drive.
 
-use egui::{Event, Key};
+use egui::{Event, Key, Modifiers};
 use glam::Vec3;
 
-use super::action::{Action, SHORTCUTS};
+use super::action::{Action, SHORTCUTS, Shortcut, Verb};
 use crate::scene::{self, Keys};
 
 /// By place on the keyboard, not by letter. Directions are the camera's right, the world's up, and back.
@@ -42,7 +42,18 @@ impl Keyboard {
     pub fn handle(&mut self, event: &Event, typing: bool) -> Option<Action> {
         if typing || matches!(event, Event::WindowFocused(false)) {
             *self = Self::default();
-            return None;
+            return match *event {
+                Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
+                    shortcut(key, modifiers).filter(Action::works_while_typing)
+                }
+                _ => None,
+            };
+        }
+        match event {
+            Event::Cut => return Some(Action::Edit(Verb::Cut)),
+            Event::Copy => return Some(Action::Edit(Verb::Copy)),
+            Event::Paste(text) => return Some(Action::Edit(Verb::Paste(text.clone()))),
+            _ => {}
         }
         let &Event::Key { key, physical_key, pressed, modifiers, .. } = event else { return None };
         let place = physical_key.unwrap_or(key);
@@ -57,9 +68,9 @@ impl Keyboard {
             self.active.extend((!repeats).then_some(place));
             return None;
         }
-        let shortcut =
-            SHORTCUTS.iter().find(|shortcut| shortcut.command == modifiers.command && shortcut.keys.contains(&key))?;
-        (!repeats || matches!(shortcut.action, Action::Step | Action::StepBack)).then(|| shortcut.action.clone())
+        shortcut(key, modifiers).filter(|action| {
+            !repeats || matches!(action, Action::Step | Action::StepBack | Action::Edit(Verb::Undo | Verb::Redo))
+        })
     }
 
     /// The direction to fly in and the keys to drive with. A tap counts even if it began and ended between two frames.
@@ -69,4 +80,11 @@ impl Keyboard {
         self.active.retain(|key| self.held.contains(key));
         (Vec3::normalize_or_zero(flight), keys)
     }
+}
+
+fn shortcut(key: Key, held: Modifiers) -> Option<Action> {
+    let fits = |shortcut: &&Shortcut| {
+        shortcut.command == held.command && (held.shift || !shortcut.shift) && shortcut.keys.contains(&key)
+    };
+    SHORTCUTS.iter().find(fits).map(|shortcut| shortcut.action.clone())
 }

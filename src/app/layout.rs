@@ -1,7 +1,7 @@
 //! How the variants share the screen. All places and sizes are in egui's points.
 
 use egui::{Pos2, Rect, vec2};
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 
 use crate::lab::BodyState;
 use crate::physics::BodyKind;
@@ -81,6 +81,14 @@ impl Panes {
 
     pub fn camera(&self, orbit: Camera) -> Camera {
         Camera { fov: 2.0 * (self.widening * (0.5 * orbit.fov).tan()).atan(), ..orbit }
+    }
+
+    /// Where a position is drawn, unless it is behind the camera.
+    pub fn place(&self, orbit: Camera, pane: usize, position: DVec3) -> Option<Pos2> {
+        let (camera, rect) = (self.camera(orbit), self.rects.get(pane)?);
+        let seen = camera.rotation.conjugate() * (position - camera.position).as_vec3();
+        let offset = 0.5 * self.size() * seen.truncate() / (-seen.z * camera.half_extent(self.size()));
+        (seen.z < 0.0).then(|| rect.center() + vec2(offset.x, -offset.y))
     }
 
     /// `place` may be outside the pane, as when a drag has left it.

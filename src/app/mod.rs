@@ -6,9 +6,13 @@
 mod action;
 mod canvas;
 mod chase;
+mod desk;
+mod drag;
+mod editor;
 mod exports;
 mod files;
 mod grab;
+mod icon;
 mod keyboard;
 mod layout;
 mod links;
@@ -33,6 +37,7 @@ mod window;
 
 use std::path::PathBuf;
 
+pub(crate) use desk::Home;
 pub(crate) use exports::png;
 pub(crate) use sight::Sight;
 pub(crate) use studio::Studio;
@@ -46,9 +51,13 @@ use crate::scene::SceneError;
 pub(crate) struct Launch {
     /// A scene is a replay of no steps.
     pub replay: Replay,
-    /// What to call a scene that has no name.
-    pub label: String,
-    /// `None` leaves it to the adapter.
+    /// The file that it came from, or the name of a built-in scene.
+    pub source: PathBuf,
+    /// The `[world]` keys that were overridden, and are again whenever that file is reloaded.
+    pub overrides: Vec<(String, String)>,
+    /// With none, nothing is remembered or autosaved.
+    pub home: Option<Home>,
+    /// `None` leaves it to the preferences, and then to the adapter.
     pub quality: Option<Quality>,
     pub paused: bool,
     /// Where the current state is saved, on request and at the end.

@@ -40,7 +40,7 @@ impl Orbit {
             fov,
         };
         if view.is_none() {
-            orbit.frame(bodies, aspect);
+            orbit.frame(bodies.iter(), aspect);
         }
         orbit
     }
@@ -90,10 +90,14 @@ impl Orbit {
             (Quat::from_rotation_y(self.yaw) * direction * FLIGHT_SPEED * self.distance * seconds).as_dvec3();
     }
 
+    pub fn look_at(&mut self, point: DVec3) {
+        self.target = point;
+    }
+
     /// Fits bodies in the view, from the same direction. Scenery counts only if there is nothing else.
-    pub fn frame(&mut self, bodies: &[BodyState], aspect: f32) {
-        let only_scenery = bodies.iter().all(|body| body.kind == BodyKind::Static);
-        let bounds = bodies.iter().filter(|body| only_scenery || body.kind != BodyKind::Static).map(|body| {
+    pub fn frame<'a>(&mut self, bodies: impl Iterator<Item = &'a BodyState> + Clone, aspect: f32) {
+        let only_scenery = bodies.clone().all(|body| body.kind == BodyKind::Static);
+        let bounds = bodies.filter(|body| only_scenery || body.kind != BodyKind::Static).map(|body| {
             let (pose, [low, high]) = (body.pose(1.0), body.shape.local_bounds());
             let half = (glam::Mat3::from_quat(pose.rotation).abs() * (high - low) * 0.5).as_dvec3();
             let centre = pose.to_world(low.midpoint(high));

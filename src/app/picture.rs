@@ -5,7 +5,7 @@ use super::marks::{Ink, Mark, category, heat, treatment_ink};
 use super::sight::Composition;
 use crate::lab::{BodyState, Snapshot, variant_color};
 use crate::physics::{BodyKind, Detection};
-use crate::render::{Highlight, Line, Link, Picture, Solid, palette};
+use crate::render::{Line, Link, Picture, Solid, palette};
 
 /// The run from before a branch.
 pub(super) const GHOST: Ink = [92, 78, 168];
@@ -82,12 +82,7 @@ impl Composition {
 
     #[inline]
     fn solid<'a>(&self, body: &'a BodyState) -> Solid<'a> {
-        let highlight = match body.tag {
-            None => Highlight::None,
-            tag if tag == self.sight.selected => Highlight::Selected,
-            tag if tag == self.sight.hovered => Highlight::Hovered,
-            _ => Highlight::None,
-        };
+        let highlight = self.sight.highlight(body.tag);
         let color = body.color.map_or_else(|| palette::default_color(body.kind, body.id.index()), |color| color.0);
         let (pose, asleep) = (body.pose(self.sight.progress), body.asleep);
         Solid { shape: &body.shape, pose, kind: body.kind, color, asleep, highlight, is_ghost: false }

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use super::variants::Variants;
 use crate::lab::{Command, Control, Hit, Overview, Playback, Probe, Run, SPEEDS, Simulation, Snapshot};
-use crate::physics::Settings;
+use crate::physics::{Error, Settings};
 use crate::render::Ray;
-use crate::scene::Keys;
+use crate::scene::{Edit, Keys, Scene, Stage};
 
 pub(super) struct Player {
     pub simulation: Simulation,
@@ -73,7 +73,6 @@ impl Player {
     }
 
     /// Whether the overview shows everything that has been asked for.
-    #[cfg(test)]
     pub fn is_up_to_date(&self) -> bool {
         self.playback().handled == self.simulation.sent() && self.playback().seeking.is_none()
     }
@@ -89,6 +88,27 @@ impl Player {
 
     pub fn apply(&mut self, command: Command) {
         self.simulation.apply(command);
+    }
+
+    /// Waits for the run to take it. Returns the step at which it did, and the edit that would take it back.
+    pub fn edit(&mut self, edit: Edit) -> Result<(u64, Edit), Error> {
+        let focus = self.variants.focus;
+        let answer = self.simulation.call(move |run| {
+            let opposite = stage_of(run, focus).opposite(&edit);
+            run.apply(Command::Edit(edit)).map(|()| (run.steps(), opposite))
+        });
+        answer.recv().unwrap_or(Err(Error::invalid("the simulation", "has stopped")))
+    }
+
+    /// Shows what an edit would do, and holds time still until there is none to show or anything else is done.
+    pub fn sketch(&mut self, edit: Option<Edit>) {
+        self.simulation.send(Control::Sketch(edit));
+    }
+
+    /// Waits for an answer about the variant in focus.
+    pub fn read<T: Send + 'static>(&mut self, read: impl FnOnce(&Stage) -> T + Send + 'static) -> Option<T> {
+        let focus = self.variants.focus;
+        self.simulation.ask(move |run| read(stage_of(run, focus))).recv().ok()
     }
 
     pub fn is_paused(&self) -> bool {
@@ -148,12 +168,23 @@ impl Player {
         !self.held_keys.is_empty()
     }
 
-    /// Starts another run, given with its scene's settings, or else this one again.
-    pub fn restart(&mut self, next: Option<(Box<Run>, Settings)>) {
-        if let Some((run, base)) = &next {
-            self.variants = Variants::new(run, *base);
-        }
-        self.simulation.send(next.map_or(Control::Restart, |(run, _)| Control::Replace(run)));
+    /// Starts another run, given with its scene's settings.
+    pub fn replace(&mut self, run: Box<Run>, base: Settings) {
+        self.variants = Variants::new(&run, base);
+        self.start_over(Control::Replace(run));
+    }
+
+    /// Starts this run again from `scene`, with its variants as they are.
+    pub fn restart(&mut self, scene: Scene) {
+        self.start_over(Control::Restart(Box::new(scene)));
+    }
+
+    fn start_over(&mut self, control: Control) {
+        self.simulation.send(control);
         (self.valid_from, self.held_keys) = (self.simulation.sent(), Keys::default());
     }
+}
+
+fn stage_of(run: &Run, variant: usize) -> &Stage {
+    run.lanes().get(variant).map_or(run.stage(), |lane| lane.stage())
 }

@@ -3,13 +3,15 @@
 use egui::{Event, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 use glam::Vec2;
 
+use super::drag::{self, EditDrag};
+use super::editor::{Editor, is_backdrop};
 use super::grab::Grab;
 use super::layout::Panes;
 use super::notices::Notices;
 use super::orbit::Orbit;
 use super::player::Player;
 use super::tools::{Tool, Tools};
-use crate::lab::{BodyState, Command, Hit};
+use crate::lab::{Command, Hit, Snapshot};
 use crate::physics::BodyKind;
 use crate::render::Ray;
 use crate::scene::Tag;
@@ -23,24 +25,48 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 /// What the pointer acts on in one frame. All places and sizes are in egui's points.
 pub(super) struct Reach<'a> {
     pub player: &'a mut Player,
+    pub editor: &'a mut Editor,
     pub orbit: &'a mut Orbit,
     pub tools: &'a mut Tools,
     pub notices: &'a mut Notices,
     pub panes: &'a Panes,
     /// In seconds.
     pub time: f64,
+    pub modifiers: Modifiers,
     /// Whether a panel covers a place.
     pub is_covered: &'a dyn Fn(Pos2) -> bool,
 }
 
 impl Reach<'_> {
-    fn ray(&self, pane: usize, place: Pos2) -> Ray {
+    pub fn ray(&self, pane: usize, place: Pos2) -> Ray {
         self.panes.ray(self.orbit.camera(), pane, place)
     }
 
     fn aim(&self, pane: usize, place: Pos2) -> (Ray, Option<Hit>) {
         let ray = self.ray(pane, place);
         (ray, self.player.pick(self.panes.variant(pane), ray))
+    }
+
+    pub fn snapshot(&self, pane: usize) -> &Snapshot {
+        self.panes
+            .variant(pane)
+            .and_then(|variant| self.player.overview.lanes.get(variant))
+            .unwrap_or(&self.player.snapshot)
+    }
+
+    /// The hit, unless it is on the backdrop.
+    pub fn subject(&self, hit: Option<Hit>) -> Option<Hit> {
+        hit.filter(|hit| {
+            hit.kind != BodyKind::Static
+                || !self.player.snapshot.tagged(hit.body).is_some_and(|body| is_backdrop(body, hit.distance))
+        })
+    }
+
+    /// The panels turn to the variant that was clicked in.
+    pub fn select(&mut self, pane: usize, thing: Option<Tag>) {
+        let variants = &mut self.player.variants;
+        variants.focus = self.panes.variant(pane).filter(|pane| *pane < variants.all().len()).unwrap_or(variants.focus);
+        self.editor.selection = thing.into_iter().collect();
     }
 
     fn is_in_view(&self, place: Pos2) -> bool {
@@ -53,8 +79,9 @@ enum Drag {
     /// A panel took it.
     Panel,
     /// It will be a click unless it moves.
-    Undecided(Pos2, Option<Hit>),
+    Undecided(Pos2, Option<Hit>, Modifiers),
     Grab(Grab),
+    Edit(EditDrag),
     Orbit,
     Pan,
 }
@@ -65,7 +92,8 @@ pub(super) struct Pointer {
     drag: Option<(PointerButton, Drag)>,
     /// Set when the pointer is free and in the view: its ray, and what that meets.
     pub aim: Option<(Ray, Option<Hit>)>,
-    pub selected: Option<Tag>,
+    /// What an editing tool would act on.
+    pub subject: Option<Hit>,
     /// The one that it is in or, during a drag, the one in which that began.
     pane: usize,
 }
@@ -88,7 +116,7 @@ impl Pointer {
             Event::MouseWheel { delta, .. } => self.wheel(delta.y, reach),
             Event::Zoom(pinch) => self.wheel(pinch.log(NOTCH), reach),
             Event::PointerGone if self.drag.is_none() => self.place = None,
-            Event::WindowFocused(false) => self.cancel(reach.player),
+            Event::WindowFocused(false) => self.cancel(reach.player, reach.editor),
             _ => {}
         }
     }
@@ -96,9 +124,9 @@ impl Pointer {
     /// Follows the camera and the world, which move even when the pointer does not.
     pub fn end_frame(&mut self, reach: &mut Reach) {
         let is_gone = |body| reach.player.overview.lanes.iter().all(|lane| lane.tagged(body).is_none());
-        self.selected.take_if(|body| is_gone(*body));
+
         if self.grab().is_some_and(|grab| is_gone(grab.body)) {
-            self.cancel(reach.player);
+            self.cancel(reach.player, reach.editor);
         }
         self.move_hand(reach);
         if let Some((_, Drag::Grab(grab))) = &mut self.drag {
@@ -106,22 +134,36 @@ impl Pointer {
         }
         let free = self.place.filter(|place| self.drag.is_none() && reach.is_in_view(*place));
         self.aim = free.map(|place| reach.aim(self.pane, place));
+        self.subject = reach.subject(self.aim.and_then(|(_, hit)| hit).filter(|_| reach.tools.tool.edits()));
     }
 
-    /// Ends any drag. A held body is dropped, not thrown.
-    pub fn cancel(&mut self, player: &mut Player) {
-        if let Some((_, Drag::Grab(_))) = self.drag.take() {
-            player.apply(Command::Release(None));
+    /// Ends any drag. A held body is dropped, not thrown, and what was being arranged goes back.
+    pub fn cancel(&mut self, player: &mut Player, editor: &mut Editor) {
+        (self.aim, self.subject) = (None, None);
+        match self.drag.take() {
+            Some((_, Drag::Grab(_))) => player.apply(Command::Release(None)),
+            Some((_, Drag::Edit(_))) => editor.put_down(false, player),
+            _ => {}
         }
+    }
+
+    /// The pane that it is in or is dragging in, and its place if it is free in that.
+    pub fn free_place(&self) -> (usize, Option<Pos2>) {
+        (self.pane, self.place.filter(|_| self.aim.is_some()))
+    }
+
+    /// The corners of the box that is being dragged out.
+    pub fn lasso(&self) -> Option<[Pos2; 2]> {
+        if let Some((_, Drag::Edit(EditDrag::Box(corners, _)))) = self.drag { Some(corners) } else { None }
     }
 
     pub fn grab(&self) -> Option<&Grab> {
         if let Some((_, Drag::Grab(grab))) = &self.drag { Some(grab) } else { None }
     }
 
-    /// The body that a press would grab.
+    /// The thing that a press would grab or edit.
     pub fn hovered(&self) -> Option<Tag> {
-        self.aim?.1.filter(is_loose).map(|hit| hit.body)
+        self.subject.or(self.aim?.1.filter(is_loose)).map(|hit| hit.body)
     }
 
     pub fn is_dragging_in_view(&self) -> bool {
@@ -131,28 +173,22 @@ impl Pointer {
     fn press(&mut self, place: Pos2, button: PointerButton, modifiers: Modifiers, reach: &mut Reach) -> Drag {
         match button {
             _ if !reach.is_in_view(place) => Drag::Panel,
-            // In the past a grab would branch the run, so there a click only selects.
-            PointerButton::Primary => match reach.aim(self.pane, place).1 {
-                Some(hit) if is_loose(&hit) && reach.tools.tool == Tool::Grab && !reach.player.is_in_the_past() => {
-                    self.take_hold(&hit, reach)
+            PointerButton::Primary => {
+                // In the past a grab would branch the run, so there a click only selects.
+                let grabs = reach.tools.tool == Tool::Grab && modifiers.is_none() && !reach.player.is_in_the_past();
+                match (EditDrag::at_handle(place, reach), reach.aim(self.pane, place).1) {
+                    (Some(drag), _) => Drag::Edit(drag),
+                    (_, Some(hit)) if grabs && is_loose(&hit) => self.take_hold(&hit, reach),
+                    (_, hit) => Drag::Undecided(place, hit, modifiers),
                 }
-                hit => Drag::Undecided(place, hit),
-            },
+            }
             PointerButton::Secondary if !modifiers.shift => Drag::Orbit,
             _ => Drag::Pan,
         }
     }
 
-    /// The panels turn to the variant that was clicked in.
-    fn select(&mut self, body: Option<Tag>, reach: &mut Reach) {
-        let variants = &mut reach.player.variants;
-        variants.focus =
-            reach.panes.variant(self.pane).filter(|pane| *pane < variants.all().len()).unwrap_or(variants.focus);
-        self.selected = body;
-    }
-
     fn take_hold(&mut self, hit: &Hit, reach: &mut Reach) -> Drag {
-        self.select(Some(hit.body), reach);
+        reach.select(self.pane, Some(hit.body));
         reach.player.apply(Command::Grab { body: hit.body, point: hit.local_point });
         reach.player.apply(Command::MoveHand(hit.point));
         let mut grab = Grab::new(hit, &reach.orbit.camera());
@@ -163,14 +199,20 @@ impl Pointer {
     fn move_to(&mut self, place: Pos2, reach: &mut Reach) {
         let mut from = self.place.replace(place).unwrap_or(place);
         self.pane = reach.panes.at(place).filter(|_| self.drag.is_none()).unwrap_or(self.pane);
-        if let Some((button, Drag::Undecided(start, hit))) = self.drag
+        if let Some((button, Drag::Undecided(start, hit, modifiers))) = self.drag
             && start.distance(place) > CLICK_SLOP
         {
             from = start;
-            self.drag = Some((button, hit.filter(is_loose).map_or(Drag::Orbit, |hit| self.take_hold(&hit, reach))));
+            let drag = match (EditDrag::begin(self.pane, start, hit, modifiers, reach), hit.filter(is_loose)) {
+                (Some(drag), _) => Drag::Edit(drag),
+                (_, Some(hit)) if !reach.tools.tool.edits() => self.take_hold(&hit, reach),
+                _ => Drag::Orbit,
+            };
+            self.drag = Some((button, drag));
         }
         let drag = Vec2::new(place.x - from.x, place.y - from.y);
-        match self.drag {
+        match &mut self.drag {
+            Some((_, Drag::Edit(drag))) => drag.move_to(self.pane, place, reach),
             Some((_, Drag::Orbit)) => reach.orbit.turn(drag),
             Some((_, Drag::Pan)) => reach.orbit.pan(drag, reach.panes.framed_size()),
             _ => self.move_hand(reach),
@@ -190,12 +232,16 @@ impl Pointer {
     fn release(&mut self, drag: Drag, reach: &mut Reach) {
         let command = match drag {
             Drag::Grab(grab) => Command::Release(grab.throw(reach.time).filter(|_| !reach.player.is_paused())),
-            Drag::Undecided(_, hit) if reach.tools.tool == Tool::Grab => {
-                return self.select(hit.filter(|hit| !is_backdrop(hit, reach)).map(|hit| hit.body), reach);
+            Drag::Edit(drag) => return drag.finish(self.pane, reach),
+            Drag::Undecided(place, hit, modifiers) if reach.tools.tool == Tool::Grab || reach.tools.tool.edits() => {
+                return drag::click(self.pane, place, hit, modifiers, reach);
             }
-            Drag::Undecided(place, hit) => {
+            Drag::Undecided(place, hit, _) => {
                 let ray = reach.ray(self.pane, place);
                 match reach.tools.make(ray, hit, reach.orbit, reach.player.settings().gravity) {
+                    Ok(group) if reach.tools.tool == Tool::Spawn => {
+                        return drop(reach.editor.add("Spawn", group, reach.player));
+                    }
                     Ok(group) => Command::Spawn(group),
                     Err(error) => return reach.notices.news(format!("Nothing was added: {error}"), reach.time),
                 }
@@ -210,7 +256,7 @@ impl Pointer {
         let (camera, factor) = (reach.orbit.camera(), NOTCH.powf(notches.clamp(-20.0, 20.0)));
         match &mut self.drag {
             Some((_, Drag::Grab(grab))) => grab.scale_depth(factor.sqrt(), &camera),
-            Some((_, Drag::Panel)) => {}
+            Some((_, Drag::Panel | Drag::Edit(_))) => {}
             None if !reach.is_in_view(place) => {}
             _ => {
                 let (ray, hit) = reach.aim(self.pane, place);
@@ -224,10 +270,4 @@ impl Pointer {
 
 fn is_loose(hit: &Hit) -> bool {
     hit.kind == BodyKind::Dynamic
-}
-
-/// Scenery larger than the view, such as the floor, counts as empty space.
-fn is_backdrop(hit: &Hit, reach: &Reach) -> bool {
-    let radius = reach.player.snapshot.tagged(hit.body).map_or(0.0, BodyState::reach);
-    hit.kind == BodyKind::Static && radius > hit.distance
 }

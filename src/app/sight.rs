@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use egui::Rect;
 
+use super::editor::Selection;
 use super::layout::{Layout, Panes};
 use super::marks::Marks;
 use super::orbit::Orbit;
 use crate::lab::{Measure, Overview, Run};
-use crate::render::{Camera, Line};
+use crate::render::{Camera, Highlight, Line};
 use crate::scene::Tag;
 
 #[derive(Clone)]
@@ -19,7 +20,7 @@ pub(crate) struct Sight {
     pub(super) layout: Layout,
     pub(super) marks: Marks,
     pub(super) focus: usize,
-    pub(super) selected: Option<Tag>,
+    pub(super) selection: Selection,
     pub(super) hovered: Option<Tag>,
     /// The one that labels and plots show.
     pub measure: Measure,
@@ -48,7 +49,7 @@ impl Sight {
             camera,
             marks: Marks::default(),
             focus: 0,
-            selected: None,
+            selection: Selection::default(),
             hovered: None,
             measure: run.lesson().map_or(Measure::Jitter, |lesson| lesson.measure),
         }
@@ -57,6 +58,15 @@ impl Sight {
     /// Moves on to the run's present, with the camera where it is.
     pub fn follow(&mut self, run: &Run) {
         self.overview = Arc::new(Overview::still(run));
+    }
+
+    #[inline]
+    pub(super) fn highlight(&self, tag: Option<Tag>) -> Highlight {
+        match tag {
+            Some(tag) if self.selection.contains(tag) => Highlight::Selected,
+            Some(_) if tag == self.hovered => Highlight::Hovered,
+            _ => Highlight::None,
+        }
     }
 
     pub(super) fn compose(self, area: Rect) -> Composition {

@@ -3,19 +3,24 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::window::{Window, WindowId};
+use winit::window::{Icon, Window, WindowId};
 
-use super::action::Dialog;
+use super::action::{Action, Dialog};
 use super::canvas::Canvas;
-use super::sandbox::{OPENING_SIZE, Sandbox};
-use super::{AppError, Launch};
+use super::desk::Preferences;
+use super::sandbox::Sandbox;
+use super::{AppError, Launch, icon};
 
 /// How soon to try again when the surface has no image to give, or a mesh is not ready.
 const RETRY: Duration = Duration::from_millis(50);
+
+/// In pixels.
+const ICON_SIDE: u32 = 128;
 
 /// Opens the sandbox, and returns when it is closed.
 pub(crate) fn open(launch: Launch) -> Result<(), AppError> {
@@ -24,7 +29,10 @@ pub(crate) fn open(launch: Launch) -> Result<(), AppError> {
     let ended = event_loop.run_app(&mut shell);
     let failure = shell.failure.or(ended.err().map(no_display));
     match (shell.open, failure) {
-        (Some(mut open), None) => open.sandbox.close(),
+        (Some(mut open), None) => {
+            (open.sandbox.preferences.size, open.sandbox.preferences.is_maximized) = open.shape;
+            open.sandbox.close()
+        }
         (Some(mut open), Some(failure)) => Err(open.sandbox.rescue(failure)),
         (None, failure) => failure.map_or(Ok(()), Err),
     }
@@ -74,7 +82,7 @@ impl ApplicationHandler<Repaint> for Shell {
         let Some(open) = &mut self.open else { return };
         match open.handle(&event) {
             Err(error) => self.fail(event_loop, error),
-            Ok(()) if open.sandbox.wants_to_quit => event_loop.exit(),
+            Ok(()) if open.sandbox.wants_to_quit || event == WindowEvent::Destroyed => event_loop.exit(),
             Ok(()) => {}
         }
     }
@@ -94,17 +102,30 @@ struct OpenWindow {
     input: egui_winit::State,
     window: Arc<Window>,
     title: String,
+    /// Its last size in points when it was not maximised, and whether it is.
+    shape: (Vec2, bool),
     occluded: bool,
     next_frame: Option<Instant>,
 }
 
 impl OpenWindow {
     fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Repaint>) -> Result<Self, AppError> {
+        let preferences = launch.home.as_ref().map(|home| Preferences::read(&home.settings)).unwrap_or_default();
+        // It may last have been on a larger screen.
+        let screens = event_loop
+            .available_monitors()
+            .map(|screen| Vec2::from_array(screen.size().to_logical::<f32>(screen.scale_factor()).into()));
+        let size = preferences
+            .size
+            .min(screens.filter(|size| size.min_element() > 0.0).reduce(Vec2::max).unwrap_or(Vec2::MAX));
         let attributes = Window::default_attributes()
             .with_title("Topple")
-            .with_inner_size(LogicalSize::new(OPENING_SIZE.x, OPENING_SIZE.y));
+            .with_window_icon(Icon::from_rgba(icon::pixels(ICON_SIDE), ICON_SIDE, ICON_SIDE).ok())
+            .with_inner_size(LogicalSize::new(size.x, size.y))
+            .with_maximized(preferences.is_maximized);
         let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let canvas = Canvas::new(event_loop.owned_display_handle(), window.clone(), launch.quality)?;
+        let canvas =
+            Canvas::new(event_loop.owned_display_handle(), window.clone(), launch.quality.or(preferences.quality))?;
 
         let context = egui::Context::default();
         context.set_request_repaint_callback(move |request| {
@@ -112,13 +133,21 @@ impl OpenWindow {
         });
         let sandbox = Sandbox::new(&context, launch, canvas.painter.view.quality())?;
         let (scale, max_side) = (window.scale_factor() as f32, canvas.gpu.max_side() as usize);
-        let input = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(scale), None, Some(max_side));
+        let input = egui_winit::State::new(
+            context,
+            egui::ViewportId::ROOT,
+            &window,
+            Some(scale),
+            window.theme(),
+            Some(max_side),
+        );
         Ok(Self {
             sandbox,
             canvas,
             input,
             window,
             title: String::new(),
+            shape: (size, preferences.is_maximized),
             occluded: false,
             next_frame: Some(Instant::now()),
         })
@@ -131,7 +160,17 @@ impl OpenWindow {
     fn handle(&mut self, event: &WindowEvent) -> Result<(), AppError> {
         match event {
             WindowEvent::RedrawRequested => return self.draw(),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.sandbox.wants_to_quit = true,
+            WindowEvent::Destroyed => return Ok(()),
+            WindowEvent::CloseRequested => {
+                self.sandbox.perform(Action::Quit);
+                // It may have a question to ask first.
+                self.window.set_minimized(false);
+                self.schedule(Instant::now());
+            }
+            WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
+                let points = Vec2::from_array(size.to_logical::<f32>(self.window.scale_factor()).into());
+                self.shape = if self.window.is_maximized() { (self.shape.0, true) } else { (points, false) };
+            }
             WindowEvent::Occluded(occluded) => self.occluded = *occluded,
             // Egui would forget where the pointer is, and then drop the release that ends the drag.
             WindowEvent::CursorLeft { .. } if self.input.egui_ctx().input(|input| input.pointer.any_down()) => {
@@ -163,6 +202,9 @@ impl OpenWindow {
         let mut input = self.input.take_egui_input(&self.window);
         let points = size.as_vec2() / egui_winit::pixels_per_point(&context, &self.window);
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.to_array().into()));
+        if std::mem::take(&mut self.sandbox.wants_to_paste) {
+            input.events.push(egui::Event::Paste(self.input.clipboard_text().unwrap_or_default()));
+        }
         let output = self.sandbox.frame(input);
         self.input.handle_platform_output(&self.window, output.platform_output);
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
@@ -171,9 +213,10 @@ impl OpenWindow {
         if let Some(dialog @ (Dialog::Gallery | Dialog::Lessons)) = self.sandbox.overlay.dialog {
             self.sandbox.overlay.previews.start(&context, dialog == Dialog::Lessons);
         }
-        if self.title != self.sandbox.title {
-            self.title.clone_from(&self.sandbox.title);
-            self.window.set_title(&format!("{} - Topple", self.title));
+        let title = format!("{}{} - Topple", self.sandbox.title, if self.sandbox.is_unsaved() { " •" } else { "" });
+        if self.title != title {
+            self.window.set_title(&title);
+            self.title = title;
         }
         if self.sandbox.is_animating() {
             self.schedule(Instant::now());

@@ -39,6 +39,10 @@ impl Overrides {
         outcome.map_err(|error| Failure::bad_input(format!("--set {error}")))
     }
 
+    pub fn pairs(&self) -> &[(String, String)] {
+        &self.0
+    }
+
     pub fn sets(&self, key: &str) -> bool {
         self.0.iter().any(|(own, _)| own.trim().eq_ignore_ascii_case(key))
     }

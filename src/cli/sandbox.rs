@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::outputs::{self, Output};
 use super::{Failure, Overrides};
-use crate::app::{self, AppError, Launch};
+use crate::app::{self, AppError, Home, Launch};
 use crate::render::{GpuError, Quality};
 use crate::scene::builtin;
 
@@ -36,8 +36,8 @@ pub(super) fn run(scene: Option<&Path>, options: Options, overrides: &Overrides)
         return Err(Failure::bad_input(format!("--exports {}: there is no such folder", folder.display())));
     }
     outputs::check(path, replay.scene.mesh_files(), save.as_deref().map(|file| Output::scene("--save", file)))?;
-    let label = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    app::open(Launch { replay, label, quality, paused, save, exports }).map_err(|error| match error {
+    let (source, overrides, home) = (path.to_owned(), overrides.pairs().to_vec(), Home::find());
+    app::open(Launch { replay, source, overrides, home, quality, paused, save, exports }).map_err(|error| match error {
         AppError::NoDisplay(_) => Failure::other(format!("{error}\n{WITHOUT_DISPLAY}")),
         AppError::Gpu(error) => error.into(),
         _ => Failure::other(error),

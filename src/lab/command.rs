@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::physics::Settings;
-use crate::scene::{Group, Keys, Tag, Variant};
+use crate::scene::{Edit, Group, Keys, Tag, Variant};
 
 /// A change to a run. All but the last three happen in every variant.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,8 @@ pub enum Command {
     Spawn(Group),
     /// Removes a body, a piece of matter or a field.
     Remove(Tag),
+    /// Adds, changes and removes things at once. The window's editor makes these.
+    Edit(Edit),
     /// Takes hold of a body.
     Grab {
         /// The body.

@@ -73,6 +73,7 @@ impl Lane {
         let stage = &mut self.stage;
         match *command {
             Command::Spawn(ref group) => drop(stage.add_group(group)?),
+            Command::Edit(ref edit) => stage.edit(edit)?,
             Command::Remove(body) => stage.remove_tagged(body)?,
             Command::Grab { body, point } => {
                 let body = stage.find(body).and_then(|id| stage.world.body(id)).ok_or(Error::NoSuchBody)?;
@@ -91,7 +92,7 @@ impl Lane {
             Command::HoldKeys(keys) => stage.set_held_keys(keys),
             Command::Configure { .. } | Command::Label { .. } | Command::Split { .. } => {}
         }
-        if let (Some(meter), Command::Spawn(_) | Command::Grab { .. }) = (&mut self.meter, command) {
+        if let (Some(meter), Command::Spawn(_) | Command::Edit(_) | Command::Grab { .. }) = (&mut self.meter, command) {
             meter.admit(&stage.world);
         }
         Ok(())

@@ -134,10 +134,30 @@ impl Run {
 
     /// Forgets all that happened but keeps the variants, so that one scene can be tried under several settings.
     pub fn restart(&mut self) -> Result<(), Error> {
-        self.scene = self.with_variants(self.scene.clone(), 0);
-        self.timeline = Timeline::new(Moment::start(&self.scene)?, Vec::new(), Vec::new(), self.options);
-        self.ghost = None;
+        self.restart_from(self.scene.clone())
+    }
+
+    pub(super) fn restart_from(&mut self, scene: Scene) -> Result<(), Error> {
+        let scene = self.with_variants(scene, 0);
+        self.timeline = Timeline::new(Moment::start(&scene)?, Vec::new(), Vec::new(), self.options);
+        (self.scene, self.ghost) = (scene, None);
         Ok(())
+    }
+
+    /// Shows the present as `edit` would leave it, with nothing logged, or with none as it was. `kept` holds the true
+    /// present meanwhile, and the run must be given that back before it does anything else.
+    #[cfg(feature = "app")]
+    pub(super) fn sketch(&mut self, edit: Option<crate::scene::Edit>, kept: &mut Option<Moment>) {
+        let now = &mut self.timeline.now;
+        match edit {
+            Some(edit) => {
+                let mut sketched = kept.get_or_insert_with(|| now.clone()).clone();
+                if sketched.apply(&Command::Edit(edit)).is_ok() {
+                    *now = sketched;
+                }
+            }
+            None => kept.take().into_iter().for_each(|present| *now = present),
+        }
     }
 
     /// One variant's present state as a scene, which opens split as the run is. There is always a variant 0.

@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use super::worker::{Latest, Outbox, Worker};
 use super::{Command, Overview, Probe, Run};
+use crate::scene::{Edit, Scene};
 
 /// What the thread can be told. It handles these in order, between steps.
 pub(crate) enum Control {
@@ -17,9 +18,12 @@ pub(crate) enum Control {
     StepBack,
     Seek(u64),
     DismissGhost,
-    Restart,
+    /// Shows an edit without making it, and holds the clock. `None` ends that, as does whatever changes the run.
+    Sketch(Option<Edit>),
+    Restart(Box<Scene>),
     Replace(Box<Run>),
     Read(Box<dyn FnOnce(&Run) + Send>),
+    Change(Box<dyn FnOnce(&mut Run) + Send>),
 }
 
 /// The thread starts paused, and ends when this is dropped.
@@ -61,6 +65,13 @@ impl Simulation {
     pub fn ask<T: Send + 'static>(&mut self, read: impl FnOnce(&Run) -> T + Send + 'static) -> Receiver<T> {
         let (reply, answer) = mpsc::channel();
         self.send(Control::Read(Box::new(move |run| _ = reply.send(read(run)))));
+        answer
+    }
+
+    /// The same, for a question that changes the run.
+    pub fn call<T: Send + 'static>(&mut self, change: impl FnOnce(&mut Run) -> T + Send + 'static) -> Receiver<T> {
+        let (reply, answer) = mpsc::channel();
+        self.send(Control::Change(Box::new(move |run| _ = reply.send(change(run)))));
         answer
     }
 
@@ -115,7 +126,7 @@ mod tests {
         let mut watched = Watched::start();
         (0..3).for_each(|_| watched.0.send(Control::Step));
         assert!((watched.wait_for(|_| true).playback.time - 3.0 / 60.0).abs() < 1e-9);
-        watched.0.send(Control::Restart);
+        watched.0.send(Control::Restart(Box::default()));
         assert_eq!(watched.wait_for(|_| true).playback.time, 0.0);
     }
 

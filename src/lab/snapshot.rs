@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3, Vec4};
 use super::probe::{BodyDetail, Findings};
 use super::{Lane, Measures};
 use crate::physics::{BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
-use crate::scene::{Color, Keys, Stage, Tag};
+use crate::scene::{Color, Directory, Keys, Stage, Tag};
 
 pub(crate) struct Snapshot {
     /// In the order of their slots.
@@ -18,6 +18,7 @@ pub(crate) struct Snapshot {
     pub driven: Option<BodyId>,
     pub settings: Settings,
     pub stats: Stats,
+    pub directory: Directory,
     pub label: String,
     pub measures: Measures,
     /// Why it is taken to have blown up, if it has.
@@ -123,6 +124,7 @@ impl BodyState {
 }
 
 pub(crate) struct JointState {
+    pub tag: Option<Tag>,
     pub kind: JointKind,
     /// The base, which may be the world, and the body.
     pub bodies: [Option<BodyId>; 2],
@@ -135,9 +137,10 @@ pub(crate) struct JointState {
 }
 
 impl JointState {
-    fn new(joint: JointRef) -> Self {
+    fn new(joint: JointRef, stage: &Stage) -> Self {
         let def = joint.to_def();
         Self {
+            tag: stage.joint_tag(joint.id()),
             kind: def.kind,
             bodies: [def.base, Some(def.body)],
             frames: [def.base_frame, def.body_frame],
@@ -158,6 +161,8 @@ pub(crate) struct Hit {
     pub local_point: Vec3,
     pub normal: Vec3,
     pub distance: f32,
+    /// For matter, the index of its nearest point.
+    pub particle: Option<u32>,
 }
 
 impl Snapshot {
@@ -174,11 +179,12 @@ impl Snapshot {
         }));
         Self {
             bodies,
-            joints: world.joints().map(JointState::new).collect(),
+            joints: world.joints().map(|joint| JointState::new(joint, stage)).collect(),
             bound_keys: stage.bound_keys(),
             driven: stage.driven_body(),
             settings: *world.settings(),
             stats: world.stats(),
+            directory: stage.directory(),
             label: lane.label().to_owned(),
             measures: lane.measures(),
             divergence: lane.divergence(),
@@ -213,7 +219,15 @@ impl Snapshot {
             let point = origin + (direction * distance).as_dvec3();
             let (local_point, normal) = (pose.to_local(point), pose.rotation * normal);
             // A body around the camera is not drawn, so it must not be picked.
-            (distance > 0.0).then_some(Hit { body: body.tag?, kind: body.kind, point, local_point, normal, distance })
+            (distance > 0.0).then_some(Hit {
+                body: body.tag?,
+                kind: body.kind,
+                point,
+                local_point,
+                normal,
+                distance,
+                particle: None,
+            })
         };
         self.bodies.iter().filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }

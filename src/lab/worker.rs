@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use glam::Vec3;
 
 use super::clock::Clock;
+use super::moment::Moment;
 use super::overview::Watcher;
 use super::snapshot::Playback;
 use super::{Control, Heat, Lane, Overview, Run};
@@ -62,13 +63,16 @@ pub(super) struct Worker {
     watcher: Watcher,
     /// Measuring stays on from the first split, so that rewinding past it loses no meter.
     has_split: bool,
+    /// The true present, while the run shows a sketch.
+    unsketched: Option<Moment>,
     outbox: Outbox,
 }
 
 impl Worker {
     pub fn new(run: Run, outbox: Outbox) -> Self {
         let (clock, playback, watcher) = (Clock::new(run.rate(), 1.0), Playback::still(), Watcher::default());
-        let mut worker = Self { run, clock, running: false, playback, watcher, has_split: false, outbox };
+        let mut worker =
+            Self { run, clock, running: false, playback, watcher, has_split: false, unsketched: None, outbox };
         worker.tune();
         worker
     }
@@ -106,12 +110,25 @@ impl Worker {
     }
 
     fn is_ticking(&self) -> bool {
-        self.running && !self.playback.at_rest && self.playback.seeking.is_none() && self.outbox.latest.is_watched()
+        self.running
+            && !self.playback.at_rest
+            && self.unsketched.is_none()
+            && self.playback.seeking.is_none()
+            && self.outbox.latest.is_watched()
     }
 
     fn handle(&mut self, control: Control) {
         self.playback.handled += 1;
-        if matches!(control, Control::Apply(_) | Control::Step | Control::Read(_)) {
+        if !matches!(
+            control,
+            Control::Sketch(_) | Control::Read(_) | Control::Probe(_) | Control::SetRunning(_) | Control::SetSpeed(_)
+        ) {
+            self.run.sketch(None, &mut self.unsketched);
+        }
+        if matches!(
+            control,
+            Control::Apply(_) | Control::Change(_) | Control::Sketch(_) | Control::Step | Control::Read(_)
+        ) {
             self.seek(Duration::MAX);
         }
         match control {
@@ -128,8 +145,17 @@ impl Worker {
             }
             Control::Seek(step) => self.playback.seeking = Some(step),
             Control::DismissGhost => self.run.dismiss_ghost(),
-            Control::Restart => {
-                let outcome = self.run.restart();
+            Control::Sketch(edit) => {
+                self.run.sketch(edit, &mut self.unsketched);
+                self.playback.motion = Playback::still().motion;
+            }
+            Control::Change(change) => {
+                change(&mut self.run);
+                self.playback.motion = Playback::still().motion;
+                self.changed(Ok(()));
+            }
+            Control::Restart(scene) => {
+                let outcome = self.run.restart_from(*scene);
                 self.start_over(outcome);
             }
             Control::Replace(run) => {

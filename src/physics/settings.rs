@@ -131,11 +131,14 @@ impl Settings {
 
     /// Whether the solver starts each contact from its last normal impulse.
     pub(crate) fn warm_starts(&self) -> bool {
-        self.warm_start
-            && match self.solver {
-                Solver::Spring | Solver::Verlet => false,
-                Solver::Impulse => self.clamping == Clamping::Accumulated,
-                _ => true,
-            }
+        self.warm_start && self.can_warm_start()
+    }
+
+    pub(crate) fn can_warm_start(&self) -> bool {
+        match self.solver {
+            Solver::Spring | Solver::Verlet => false,
+            Solver::Impulse => self.clamping == Clamping::Accumulated,
+            _ => true,
+        }
     }
 }

@@ -16,6 +16,7 @@
 pub mod assembly;
 pub mod builtin;
 mod color;
+mod edit;
 pub(crate) mod error;
 pub(crate) mod file;
 mod format;
@@ -38,7 +39,11 @@ use std::sync::Arc;
 use glam::DVec3;
 
 pub use color::Color;
+pub use edit::Edit;
+pub(crate) use edit::{Change, Item};
 pub use error::SceneError;
+#[cfg(feature = "app")]
+pub(crate) use format::rotation::{angles_of, from_angles};
 pub use group::Group;
 pub use joint::SceneJoint;
 pub use keys::{Binding, Key, Keys};

@@ -15,6 +15,7 @@ use std::process::Command;
 /// The binary, run in `folder` with no display.
 fn topple(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_topple"));
+    command.env("TOPPLE_HOME", folder.join("home"));
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     command
 }

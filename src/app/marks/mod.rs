@@ -2,6 +2,7 @@
 
 mod bodies;
 mod contacts;
+pub(super) mod editing;
 pub(super) mod hand;
 pub(super) mod heat;
 mod pen;

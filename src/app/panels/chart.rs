@@ -1,12 +1,15 @@
 //! The look that every plot shares.
 
+use egui::Context;
 use egui_plot::{AxisHints, HoverPosition, Plot};
 
+use super::theme;
+
 /// A plot that fits its data and leaves the pointer to the panel. `label` gets a series' name and a point of it.
-pub(super) fn plot<'a>(name: &str, label: impl Fn(&str, f64, f64) -> String + 'a) -> Plot<'a> {
+pub(super) fn plot<'a>(context: &Context, name: &str, label: impl Fn(&str, f64, f64) -> String + 'a) -> Plot<'a> {
     Plot::new(name)
-        .custom_x_axes(vec![styled(AxisHints::new_x()).label_spacing(24.0..=26.0)])
-        .custom_y_axes(vec![styled(AxisHints::new_y()).label_spacing(14.0..=16.0)])
+        .custom_x_axes(vec![styled(context, AxisHints::new_x()).label_spacing(24.0..=26.0)])
+        .custom_y_axes(vec![styled(context, AxisHints::new_y()).label_spacing(14.0..=16.0)])
         .allow_zoom(false)
         .allow_scroll(false)
         .allow_drag(false)
@@ -14,7 +17,7 @@ pub(super) fn plot<'a>(name: &str, label: impl Fn(&str, f64, f64) -> String + 'a
         .allow_axis_zoom_drag(false)
         .show_crosshair(false)
         .show_background(false)
-        .grid_color(super::theme::HOVERED)
+        .grid_color(theme::of(context).hovered)
         .grid_spacing(14.0..=90.0)
         .label_formatter(move |hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } => Some(label(plot_name, position.x, position.y)),
@@ -22,6 +25,6 @@ pub(super) fn plot<'a>(name: &str, label: impl Fn(&str, f64, f64) -> String + 'a
         })
 }
 
-pub(super) fn styled(axis: AxisHints) -> AxisHints {
-    axis.tick_label_color(super::theme::MUTED).tick_label_font(egui::FontId::proportional(11.0))
+pub(super) fn styled<'a>(context: &Context, axis: AxisHints<'a>) -> AxisHints<'a> {
+    axis.tick_label_color(theme::of(context).muted).tick_label_font(egui::FontId::proportional(11.0))
 }

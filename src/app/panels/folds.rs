@@ -2,7 +2,7 @@
 
 use egui::{Align2, Sense, Shape, Stroke, TextStyle, Ui, vec2};
 
-use super::theme::{MUTED, TEXT};
+use super::theme;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fold {
@@ -13,6 +13,14 @@ pub(super) enum Fold {
     Statistics,
     Inspector,
     Lesson,
+    Material,
+    Look,
+    Limits,
+    Motor,
+    Spring,
+    Source,
+    Pins,
+    Advanced,
 }
 
 #[derive(Default)]
@@ -26,7 +34,12 @@ impl Folds {
         }
         let is_open = self.0 == Some(fold);
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_open, title));
-        let ink = if is_open || response.hovered() || response.has_focus() { TEXT } else { MUTED };
+        let response = response.on_hover_text(if is_open { "Click to fold these away" } else { "Click to show these" });
+        let ink = if is_open || response.hovered() || response.has_focus() {
+            theme::of(ui).text
+        } else {
+            theme::of(ui).muted
+        };
         let font = TextStyle::Body.resolve(ui.style());
         let painter = ui.painter().with_clip_rect(rect.with_max_x(rect.right() - 16.0));
         painter.text(rect.left_center(), Align2::LEFT_CENTER, title, font, ink);
@@ -34,7 +47,7 @@ impl Folds {
         let chevron = [(-4.0, -rise), (0.0, rise), (4.0, -rise)].map(|(x, y)| centre + vec2(x, y));
         ui.painter().add(Shape::line(chevron.into(), Stroke::new(1.5, ink)));
         if is_open {
-            ui.scope(contents);
+            ui.push_id(fold as u8, contents);
         }
     }
 }

@@ -60,9 +60,9 @@ fn tile(ui: &mut Ui, scene: &Builtin, width: f32, picture: Option<&TextureHandle
         let text = widgets::clipped(ui, text, size, color, width - 14.0, rows);
         ui.painter().galley(rect.min + vec2(8.0, picture_size.y + top), text, color);
     };
-    write(scene.title, 13.5, theme::TEXT, 1, 5.0);
+    write(scene.title, 13.5, theme::of(ui).text, 1, 5.0);
     if scene.is_lesson {
-        write(scene.description, 11.5, theme::MUTED, 3, TITLE_HEIGHT - 2.0);
+        write(scene.description, 11.5, theme::of(ui).muted, 3, TITLE_HEIGHT - 2.0);
     }
     if response.hovered() || response.has_focus() {
         ui.painter().rect_stroke(rect, 8, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);

@@ -1,19 +1,26 @@
 //! Every control.
 
-use egui::{Context, Grid, RichText, Ui, vec2};
+use egui::{Align, Context, Grid, Layout, RichText, Ui, vec2};
 
-use super::theme::ACCENT;
+use super::theme;
 use super::widgets;
 use crate::app::action::{GESTURES, SHORTCUTS};
 
 /// Returns whether it stays open.
 pub(super) fn show(context: &Context) -> bool {
-    widgets::dialog(context, "Controls", 820.0, |ui| {
-        let side_by_side = ui.available_width() > 780.0;
-        ui.columns(if side_by_side { 2 } else { 1 }, |columns| {
-            table(&mut columns[0], "Mouse and camera", GESTURES.iter().copied());
-            let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.label, shortcut.meaning));
-            table(&mut columns[usize::from(side_by_side)], "Keys", keys);
+    widgets::dialog(context, "Controls", 1010.0, |ui| {
+        let keys = |with_ctrl: bool| {
+            SHORTCUTS
+                .iter()
+                .filter(move |shortcut| shortcut.command == with_ctrl)
+                .map(|shortcut| (shortcut.label, shortcut.meaning))
+        };
+        let is_wide = ui.available_width() > 1000.0;
+        ui.with_layout(if is_wide { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) }, |ui| {
+            ui.spacing_mut().item_spacing.x = 24.0;
+            ui.vertical(|ui| table(ui, "Mouse and camera", GESTURES.iter().copied()));
+            ui.vertical(|ui| table(ui, "Keys", keys(false)));
+            ui.vertical(|ui| table(ui, "Editing and files", keys(true)));
         });
     })
 }
@@ -22,7 +29,7 @@ fn table(ui: &mut Ui, title: &str, controls: impl Iterator<Item = (&'static str,
     widgets::caption(ui, title);
     Grid::new(title).spacing(vec2(14.0, 2.0)).show(ui, |ui| {
         for (control, meaning) in controls {
-            ui.label(RichText::new(control).color(ACCENT));
+            ui.label(RichText::new(control).color(theme::of(ui).accent));
             ui.label(meaning);
             ui.end_row();
         }

@@ -19,12 +19,12 @@ pub(super) fn show(context: &Context, room: Rect, sandbox: &Sandbox, actions: &m
     keys.extend(heat.iter().map(|(inks, meaning)| (*inks, meaning.as_str())));
     keys.extend(sandbox.composition.is_cut.then_some((&[][..], "Only the nearest 1,000 are marked")));
     keys.extend(has_ghost.then_some((&[GHOST][..], "The old run, as a ghost")));
-    let mut job = legend::text(keys);
+    let mut job = legend::text(context, keys);
     job.wrap.max_width = (room.width() - 120.0).max(160.0);
 
     let area = Area::new(Id::unique("hint")).pivot(Align2::CENTER_BOTTOM).interactable(has_ghost);
     area.fixed_pos(room.center_bottom() - vec2(0.0, 6.0)).show(context, |ui| {
-        let frame = theme::card_frame().inner_margin(Margin::symmetric(12, 3));
+        let frame = theme::of(ui).card().inner_margin(Margin::symmetric(12, 3));
         let label = match status(sandbox) {
             Some(status) => Label::new(status),
             None if job.is_empty() => Label::new(text(sandbox)),
@@ -39,7 +39,7 @@ pub(super) fn show(context: &Context, room: Rect, sandbox: &Sandbox, actions: &m
                         .add(
                             egui::Button::new("Dismiss ghost")
                                 .small()
-                                .fill(theme::HOVERED)
+                                .fill(theme::of(ui).hovered)
                                 .wrap_mode(egui::TextWrapMode::Extend),
                         )
                         .on_hover_text(tip)
@@ -78,7 +78,7 @@ fn text(sandbox: &Sandbox) -> String {
 }
 
 fn advice(sandbox: &Sandbox) -> &'static str {
-    let holding = sandbox.pointer.grab().is_some();
+    let (holding, has_selection) = (sandbox.pointer.grab().is_some(), sandbox.editor.selection.lead().is_some());
     match sandbox.tools.tool {
         _ if holding && sandbox.player.is_paused() => "Nothing moves while paused. Space resumes.",
         _ if holding => "Let go on the move to throw. The wheel moves it nearer or farther.",
@@ -88,9 +88,15 @@ fn advice(sandbox: &Sandbox) -> &'static str {
         },
         Tool::Spawn => "Click to spawn at the cursor. Dragging still grabs and orbits.",
         Tool::Shoot => "Click to shoot at the cursor. Dragging still grabs and orbits.",
-        Tool::Grab if sandbox.pointer.selected.is_some() => {
-            "Delete removes the selected body, and F frames it. R restarts the scene."
+        Tool::Arrange if sandbox.editor.is_carrying() => "Hold Ctrl to switch snapping. Esc puts it back.",
+        Tool::Arrange if has_selection => "Drag a handle. Shift + click selects more, and right-drag orbits.",
+        Tool::Arrange => "Click a thing, or drag a box around several. Right-drag orbits.",
+        Tool::Joint if sandbox.editor.joiner.first.is_some() => {
+            "Now click the other body, or empty space to join it to the world."
         }
+        Tool::Joint => "Click a body, at the place where the joint should be.",
+        Tool::Pin => "Click cloth, a soft body or a balloon to pin it there. Click a pin to remove it.",
+        Tool::Grab if has_selection => "Objects has its properties. Delete removes it, X freezes it, and F frames it.",
         Tool::Grab if sandbox.player.overview.is_split() && sandbox.layout.is_overlaid => {
             "A ghost shows wherever a variant departs from the solid one."
         }

@@ -2,8 +2,8 @@
 
 use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, vec2};
 
-use super::theme::{ACCENT, ON_ACCENT, TEXT};
-use crate::render::palette::TOYS;
+use super::theme::{self, ACCENT, ON_ACCENT};
+use crate::app::icon::{BLOCKS, HALF_SIDE};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Icon {
@@ -18,8 +18,11 @@ pub(super) fn button(ui: &mut Ui, icon: Icon, tip: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(34.0, 28.0), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, tip));
     // Play stands out, since nothing moves until it is pressed.
-    let (fill, ink) =
-        if icon == Icon::Play { (ACCENT, ON_ACCENT) } else { (ui.style().interact(&response).bg_fill, TEXT) };
+    let (fill, ink) = if icon == Icon::Play {
+        (ACCENT, ON_ACCENT)
+    } else {
+        (ui.style().interact(&response).bg_fill, theme::of(ui).text)
+    };
     ui.painter().rect_filled(rect, 6, fill);
     paint(ui.painter(), icon, rect.center(), ink);
     response.on_hover_text(tip)
@@ -50,13 +53,14 @@ fn paint(painter: &Painter, icon: Icon, centre: Pos2, ink: Color32) {
     }
 }
 
-/// Three blocks, the top one falling.
 pub(super) fn logo(ui: &mut Ui) {
     let (rect, _) = ui.allocate_exact_size(vec2(22.0, 26.0), Sense::hover());
-    for (x, y, tilt, [r, g, b]) in [(-4.0, 9.0, 0.0, TOYS[1]), (-2.5, 0.0, 0.12, TOYS[2]), (4.0, -8.0, 0.6, TOYS[0])] {
+    for (centre, tilt, color) in BLOCKS {
         let corner = |index: u8| {
-            rect.center() + vec2(x, y) + 5.7 * Vec2::angled(tilt + (45.0 + 90.0 * f32::from(index)).to_radians())
+            rect.center()
+                + vec2(centre.x, centre.y)
+                + HALF_SIDE * 2f32.sqrt() * Vec2::angled(tilt + (45.0 + 90.0 * f32::from(index)).to_radians())
         };
-        ui.painter().add(Shape::convex_polygon((0..4).map(corner).collect(), Color32::from_rgb(r, g, b), Stroke::NONE));
+        ui.painter().add(Shape::convex_polygon((0..4).map(corner).collect(), theme::color(color), Stroke::NONE));
     }
 }

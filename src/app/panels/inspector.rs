@@ -1,12 +1,12 @@
-//! Everything about the selected body, and how one of its contacts converges.
+//! The selected body as the engine has it, and how one of its contacts converges.
 
 use egui::{Align2, FontId, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_plot::{Line, PlotPoints};
 use glam::Mat3;
 
-use super::theme::{MUTED, TEXT};
-use super::widgets::{caption, reading, segments};
-use super::{chart, legend, theme, world};
+use super::theme;
+use super::widgets::{caption, reading};
+use super::{chart, legend};
 use crate::app::marks::Ink;
 use crate::lab::{Inspection, Probe, Touch, Trace};
 use crate::physics::{BodyId, BodyKind, Choice, Settings};
@@ -17,25 +17,18 @@ const COLD: Ink = [122, 168, 232];
 
 #[derive(Default)]
 pub(in crate::app) struct Inspector {
-    shows_contacts: bool,
     /// The other body of the contact that was clicked.
     chosen: Option<BodyId>,
 }
 
 impl Inspector {
-    pub fn ask(&self, probe: &mut Probe, body: Option<Tag>) {
-        (probe.inspected, probe.traced) = (body, self.shows_contacts.then_some(self.chosen));
+    pub fn ask(&self, probe: &mut Probe, body: Option<Tag>, shows_contacts: bool) {
+        (probe.inspected, probe.traced) = (body, shows_contacts.then_some(self.chosen));
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, body: &Inspection, settings: &Settings) {
-        let contacts = format!("Contacts ({})", body.touches.len());
-        let tabs = [
-            (false, "State", "Its mass, pose and motion"),
-            (true, &*contacts, "What it touches, and how the solver converges there"),
-        ];
-        segments(ui, &mut self.shows_contacts, &tabs);
+    pub(super) fn show(&mut self, ui: &mut Ui, body: &Inspection, shows_contacts: bool, settings: &Settings) {
         ui.spacing_mut().item_spacing.y = 3.0;
-        if self.shows_contacts { self.contacts(ui, body, settings) } else { state(ui, body) }
+        if shows_contacts { self.contacts(ui, body, settings) } else { state(ui, body) }
     }
 
     fn contacts(&mut self, ui: &mut Ui, body: &Inspection, settings: &Settings) {
@@ -91,10 +84,10 @@ fn fact(ui: &mut Ui, name: &str, value: &str, tip: &str) {
 /// In columns that stay still as the values change.
 fn numbers(ui: &mut Ui, name: &str, values: &[f64], tip: &str) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
-    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, name, FontId::proportional(13.5), MUTED);
+    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, name, FontId::proportional(13.5), theme::of(ui).muted);
     for (column, value) in values.iter().rev().enumerate() {
         let place = rect.right_center() - vec2(54.0 * column as f32, 0.0);
-        ui.painter().text(place, Align2::RIGHT_CENTER, figure(*value), FontId::monospace(11.5), TEXT);
+        ui.painter().text(place, Align2::RIGHT_CENTER, figure(*value), FontId::monospace(11.5), theme::of(ui).text);
     }
     response.on_hover_text(tip);
 }
@@ -122,16 +115,16 @@ fn convergence(ui: &mut Ui, touch: &Touch, trace: &Trace, settings: &Settings) {
     ui.add_space(4.0);
     caption(ui, "Impulse (N·s) by pass");
     let series = [("With warm starting", [WARM], &trace.warm), ("Without", [COLD], &trace.cold)];
-    let series = &series[usize::from(!world::can_warm_start(settings))..];
+    let series = &series[usize::from(!settings.can_warm_start())..];
     let label = |name: &str, pass: f64, impulse: f64| format!("{name}\nPass {pass:.0}: {} N·s", figure(impulse));
-    chart::plot("convergence", label).height(130.0).include_y(0.0).show(ui, |plot| {
+    chart::plot(ui, "convergence", label).height(130.0).include_y(0.0).show(ui, |plot| {
         for (name, [ink], impulses) in series {
             plot.line(Line::new(*name, PlotPoints::from_ys_f32(impulses)).color(theme::color(*ink)).width(2.0));
         }
     });
     match series {
         [_] => drop(ui.small("This solver does not warm start.")),
-        _ => drop(ui.label(legend::text(series.iter().map(|(name, inks, _)| (&inks[..], *name))))),
+        _ => drop(ui.label(legend::text(ui, series.iter().map(|(name, inks, _)| (&inks[..], *name))))),
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{
     Align, Area, Context, Id, Label, LayerId, Layout, Margin, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2,
 };
 
-use super::theme::{self, BACKDROP, DANGER, MUTED};
+use super::theme::{self, BACKDROP};
 use crate::app::layout::GAP;
 use crate::app::sight::Composition;
 use crate::lab::{Measure, Snapshot};
@@ -21,7 +21,9 @@ pub(super) fn show(context: &Context, composition: &Composition, shows_focus: bo
         return None;
     }
     let painter = context.layer_painter(LayerId::background());
-    let width_of = |text: String| painter.layout_no_wrap(text, egui::FontId::proportional(13.5), MUTED).size().x;
+    let width_of = |text: String| {
+        painter.layout_no_wrap(text, egui::FontId::proportional(13.5), theme::of(context).muted).size().x
+    };
     let width = 48.0 + sight.overview.lanes.iter().map(|lane| width_of(lane.label.clone())).fold(118.0, f32::max);
     let mut clicked = None;
     for rect in rects {
@@ -50,12 +52,13 @@ pub(super) fn show(context: &Context, composition: &Composition, shows_focus: bo
 
 fn label(ui: &mut Ui, width: f32, variant: usize, lane: &Snapshot, measure: Measure) {
     let (rect, _) = ui.allocate_exact_size(vec2(width, HEIGHT), Sense::hover());
-    let edge = if lane.divergence.is_some() { Stroke::new(1.5, DANGER) } else { Stroke::NONE };
-    ui.painter().add(theme::card_frame().inner_margin(Margin::ZERO).corner_radius(8).stroke(edge).paint(rect));
+    let edge = if lane.divergence.is_some() { Stroke::new(1.5, theme::of(ui).danger) } else { Stroke::NONE };
+    ui.painter().add(theme::of(ui).card().inner_margin(Margin::ZERO).corner_radius(8).stroke(edge).paint(rect));
     theme::badge(ui.painter(), Rect::from_center_size(rect.left_center() + vec2(19.0, 0.0), vec2(22.0, 22.0)), variant);
     let reading = match lane.divergence {
-        Some(_) => RichText::new("Diverged").color(DANGER),
-        None => RichText::new(format!("{} {}", measure.title(), measure.format(lane.measures[measure]))).color(MUTED),
+        Some(_) => RichText::new("Diverged").color(theme::of(ui).danger),
+        None => RichText::new(format!("{} {}", measure.title(), measure.format(lane.measures[measure])))
+            .color(theme::of(ui).muted),
     };
     let text = Rect::from_min_max(rect.min + vec2(38.0, 5.0), rect.max - vec2(5.0, 0.0));
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(text).layout(Layout::top_down(Align::Min)));

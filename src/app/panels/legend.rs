@@ -1,15 +1,18 @@
 //! What the colours in the view mean.
 
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, FontId};
+use egui::{Align, Context, FontId};
 
-use super::theme::{self, TEXT};
+use super::theme;
 use crate::app::marks::Ink;
 
 /// Each swatch with its meaning, as a text that wraps only between them.
-pub(super) fn text<'a>(keys: impl IntoIterator<Item = (&'a [Ink], &'a str)>) -> LayoutJob {
+pub(super) fn text<'a>(context: &Context, keys: impl IntoIterator<Item = (&'a [Ink], &'a str)>) -> LayoutJob {
     const SPACE: &str = "\u{a0}";
-    let format = |size| TextFormat { valign: Align::Center, ..TextFormat::simple(FontId::proportional(size), TEXT) };
+    let format = |size| TextFormat {
+        valign: Align::Center,
+        ..TextFormat::simple(FontId::proportional(size), theme::of(context).text)
+    };
     let mut job = LayoutJob::default();
     for (inks, meaning) in keys {
         if !job.is_empty() {

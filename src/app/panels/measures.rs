@@ -3,7 +3,7 @@
 use egui::{Color32, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, VLine};
 
-use super::theme::{self, MUTED, TEXT};
+use super::theme;
 use super::{chart, widgets};
 use crate::lab::{Measure, Overview, Record};
 
@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, measure: Measure) {
         let notes =
             [(measure.is_logarithmic(), "log scale"), (!overview.ghost_records.is_empty(), "the old run is dashed")];
         let notes: Vec<_> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
-        ui.label(RichText::new(notes.join("; ")).size(11.0).color(MUTED));
+        ui.label(RichText::new(notes.join("; ")).size(11.0).color(theme::of(ui).muted));
     })
     .response
     .on_hover_text(measure.meaning());
@@ -27,16 +27,18 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, measure: Measure) {
     let [low, high] = scale.bounds(all.filter_map(|measures| scale.height(measures[measure])));
 
     let interval = if ui.available_width() < 260.0 { 5.0 } else { 2.0 };
-    let seconds =
-        chart::styled(AxisHints::new_x()).label_spacing(30.0..=32.0).formatter(|mark, _| format!("{} s", mark.value));
-    let values = chart::styled(AxisHints::new_y()).label_spacing(12.0..=13.0).min_thickness(58.0);
+    let seconds = chart::styled(ui, AxisHints::new_x())
+        .label_spacing(30.0..=32.0)
+        .formatter(|mark, _| format!("{} s", mark.value));
+    let values = chart::styled(ui, AxisHints::new_y()).label_spacing(12.0..=13.0).min_thickness(58.0);
     let plot =
-        chart::plot("measures", move |name, time, height| format!("{name}\n{} at {time:.2} s", scale.name(height)));
+        chart::plot(ui, "measures", move |name, time, height| format!("{name}\n{} at {time:.2} s", scale.name(height)));
     let plot =
         plot.custom_x_axes(vec![seconds]).custom_y_axes(vec![values.formatter(move |mark, _| scale.tick(mark.value))]);
     let plot = plot
         .x_grid_spacer(move |input| marks(&input, interval))
         .y_grid_spacer(move |input| marks(&input, scale.step(high - low)));
+    let ink = theme::of(ui).text;
     plot.grid_spacing(8.0..=90.0).show(ui, |plot| {
         plot.set_plot_bounds_x(*span.start()..=span.end() + 0.3);
         plot.set_plot_bounds_y(low - 0.06 * (high - low)..=high + 0.06 * (high - low));
@@ -52,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, measure: Measure) {
             plot.line(line(past, color));
         }
         if !future.is_empty() {
-            plot.vline(VLine::new("", now).color(TEXT).width(1.0).allow_hover(false));
+            plot.vline(VLine::new("", now).color(ink).width(1.0).allow_hover(false));
         }
     });
 }

@@ -2,7 +2,10 @@
 
 mod chart;
 mod dock;
+mod editing;
 mod folds;
+mod fonts;
+mod form;
 mod gallery;
 mod header;
 mod help;
@@ -12,10 +15,15 @@ mod inspector;
 mod labels;
 mod legend;
 mod measures;
+mod menus;
 mod notices;
+mod objects;
 mod options;
+mod outliner;
 mod overlays;
 pub(super) mod poster;
+mod properties;
+mod questions;
 mod scoreboard;
 mod stats;
 mod theme;
@@ -40,6 +48,7 @@ use crate::scene::{Lesson, Tag};
 /// Between the panels and the window's edge, in points.
 const MARGIN: f32 = 12.0;
 const COLUMN_WIDTH: f32 = 244.0;
+const TRANSPORT_WIDTH: f32 = 744.0;
 /// What the columns leave free at the bottom for the transport and the hint.
 const FOOTER_HEIGHT: f32 = 96.0;
 
@@ -58,7 +67,11 @@ pub(super) struct Overlay {
     frames: stats::FrameRate,
     left: Folds,
     right: Folds,
-    inspector: inspector::Inspector,
+    objects: objects::Objects,
+    /// Whether the right column has the scene's things, and not its world.
+    shows_objects: bool,
+    /// Whether the last frame had that column.
+    is_wide: bool,
 }
 
 impl Overlay {
@@ -69,8 +82,23 @@ impl Overlay {
     }
 
     /// Adds what the inspector needs, if it is open.
-    pub fn ask(&self, probe: &mut Probe, selected: Option<Tag>) {
-        self.inspector.ask(probe, selected.filter(|_| !self.hidden && self.left.0 == Some(Fold::Inspector)));
+    pub fn ask(&self, probe: &mut Probe, selected: Option<Tag>, is_split: bool) {
+        let is_open = if self.is_wide && !is_split { self.shows_objects } else { self.left.0 == Some(Fold::Inspector) };
+        self.objects.inspector.ask(
+            probe,
+            selected.filter(|_| is_open && !self.hidden),
+            self.objects.page == objects::Page::Contacts,
+        );
+    }
+
+    pub fn show_objects(&mut self) {
+        self.shows_objects = true;
+    }
+
+    /// Opens the outliner, wherever it is, with the keyboard in its search.
+    pub fn find(&mut self) {
+        (self.hidden, self.shows_objects, self.left.0, self.objects.outliner.wants_focus) =
+            (false, true, Some(Fold::Inspector), true);
     }
 
     /// Where the views go. One world fills the window, under the panels, and variants keep clear of them.
@@ -116,7 +144,7 @@ pub(super) fn show(context: &Context, sandbox: &mut Sandbox, actions: &mut Vec<A
     }
     // Clear of the variants' labels.
     let shift = if is_split { vec2(0.5 * COLUMN_WIDTH, 58.0) } else { vec2(0.0, 0.0) };
-    notices::show(context, shift, &mut sandbox.notices);
+    actions.extend(notices::show(context, shift, &mut sandbox.notices, sandbox.orphan.as_ref()));
     let overlay = &mut sandbox.overlay;
     let stays_open = match overlay.dialog {
         Some(Dialog::Gallery) => gallery::scenes(context, overlay.previews.ready(), &mut overlay.typed_path, actions),
@@ -125,48 +153,41 @@ pub(super) fn show(context: &Context, sandbox: &mut Sandbox, actions: &mut Vec<A
         None => false,
     };
     overlay.dialog = overlay.dialog.filter(|_| stays_open);
+    let answer = sandbox.question.as_mut().and_then(|question| questions::show(context, question, &sandbox.title));
+    actions.extend(answer.map(Action::Answer));
+}
+
+/// The box of a selection.
+pub(super) fn lasso([start, end]: [egui::Pos2; 2]) -> egui::Shape {
+    let (rect, edge) = (Rect::from_two_pos(start, end), egui::Stroke::new(1.5, theme::ACCENT));
+    egui::epaint::RectShape::new(rect, 2, theme::ACCENT.gamma_multiply(0.18), edge, egui::StrokeKind::Middle).into()
 }
 
 fn over_one_world(context: &Context, sandbox: &mut Sandbox, actions: &mut Vec<Action>) {
     let inside = context.content_rect().shrink(MARGIN);
     let column_size = vec2(COLUMN_WIDTH, inside.height() + MARGIN - FOOTER_HEIGHT);
+    // A narrow window has room for only one column.
+    sandbox.overlay.is_wide = inside.width() > 2.0 * COLUMN_WIDTH + MARGIN;
     column(context, "left", Rect::from_min_size(inside.min, column_size), |ui| {
-        if !first_cards(ui, sandbox, actions)
+        if !first_cards(ui, sandbox, !sandbox.overlay.is_wide, actions)
             && let Some(lesson) = &sandbox.overlay.lesson
         {
             let text = |ui: &mut Ui| variants::lesson(ui, lesson);
             widgets::card(ui, |ui| sandbox.overlay.left.show(ui, Fold::Lesson, "Lesson", text));
         }
     });
-    // A narrow window has room for only one column.
-    if inside.width() > 2.0 * COLUMN_WIDTH + MARGIN {
-        column(
-            context,
-            "right",
-            Rect::from_min_size(inside.right_top() - vec2(COLUMN_WIDTH, 0.0), column_size),
-            |ui| {
-                widgets::card(ui, |ui| {
-                    widgets::caption(ui, "World");
-                    variants::settings(ui, sandbox);
-                    let tip =
-                        "Forks the world into four solvers, side by side and with sleep off, and measures them (V)";
-                    actions.extend(widgets::wide_button(ui, "Compare solvers", tip).then_some(Action::ToggleSplit));
-                });
-                widgets::card(ui, |ui| {
-                    let mut folds = std::mem::take(&mut sandbox.overlay.right);
-                    let title = match sandbox.marks.count() {
-                        0 => "Overlays".to_owned(),
-                        count => format!("Overlays ({count} on)"),
-                    };
-                    folds.show(ui, Fold::Overlays, &title, |ui| overlays::show(ui, &mut sandbox.marks));
-                    folds.show(ui, Fold::Statistics, "Statistics", |ui| stats::show(ui, sandbox));
-                    sandbox.overlay.right = folds;
-                });
-            },
-        );
+    if sandbox.overlay.is_wide {
+        // Beside a transport that leaves it room, it reaches the bottom.
+        let height = if inside.width() >= TRANSPORT_WIDTH + 2.0 * (COLUMN_WIDTH + GAP) {
+            inside.height()
+        } else {
+            column_size.y
+        };
+        let room = Rect::from_min_size(inside.right_top() - vec2(COLUMN_WIDTH, 0.0), vec2(COLUMN_WIDTH, height));
+        column(context, "right", room, |ui| right_cards(ui, sandbox, actions));
     }
     let bottom = inside.with_min_y(inside.bottom() - transport::HEIGHT);
-    let bar = bottom.shrink2(vec2((0.5 * (bottom.width() - 744.0)).max(0.0), 0.0));
+    let bar = bottom.shrink2(vec2((0.5 * (bottom.width() - TRANSPORT_WIDTH)).max(0.0), 0.0));
     transport::show(context, bar, &mut sandbox.player, actions);
     hint::show(context, bar.with_max_y(bar.top()), sandbox, actions);
 }
@@ -174,7 +195,7 @@ fn over_one_world(context: &Context, sandbox: &mut Sandbox, actions: &mut Vec<Ac
 fn around_variants(context: &Context, sandbox: &mut Sandbox, actions: &mut Vec<Action>) {
     let (inside, frames) = (context.content_rect().shrink(MARGIN), Frames::new(context.content_rect()));
     column(context, "left", inside.with_max_x(inside.left() + COLUMN_WIDTH), |ui| {
-        if !first_cards(ui, sandbox, actions) {
+        if !first_cards(ui, sandbox, true, actions) {
             widgets::card(ui, |ui| variants::show(ui, sandbox));
         }
     });
@@ -183,17 +204,57 @@ fn around_variants(context: &Context, sandbox: &mut Sandbox, actions: &mut Vec<A
     hint::show(context, frames.views, sandbox, actions);
 }
 
-/// The header, the tools and the inspector. Returns whether that is open, and so fills the column.
-fn first_cards(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>) -> bool {
+/// The header, the tools and, if this is the only column, the scene's things. Returns whether those fill it.
+fn first_cards(ui: &mut Ui, sandbox: &mut Sandbox, is_alone: bool, actions: &mut Vec<Action>) -> bool {
     widgets::card(ui, |ui| header::show(ui, sandbox, actions));
-    widgets::card(ui, |ui| tools::show(ui, &mut sandbox.tools, actions));
-    let Some(selected) = sandbox.pointer.selected else { return false };
-    let (snapshot, Overlay { left, inspector, .. }) = (&sandbox.player.snapshot, &mut sandbox.overlay);
-    let body = snapshot.findings.inspection.as_ref().filter(|body| body.tag == selected);
-    let title = body.map_or("Inspect the selected body", |body| &body.name);
-    let contents = |ui: &mut Ui| body.into_iter().for_each(|body| inspector.show(ui, body, &snapshot.settings));
-    widgets::card(ui, |ui| left.show(ui, Fold::Inspector, title, contents));
-    left.0 == Some(Fold::Inspector)
+    let is_open = is_alone && sandbox.overlay.left.0 == Some(Fold::Inspector);
+    widgets::card(ui, |ui| {
+        tools::show(ui, &mut sandbox.tools, actions);
+        editing::show(ui, sandbox.tools.tool, &mut sandbox.editor);
+    });
+    if is_open || is_alone && sandbox.editor.selection.lead().is_some() {
+        let mut folds = std::mem::take(&mut sandbox.overlay.left);
+        let contents = |ui: &mut Ui| {
+            objects::list(ui, sandbox, actions);
+            objects::details(ui, sandbox, actions);
+        };
+        widgets::card(ui, |ui| folds.show(ui, Fold::Inspector, "Inspect the selection", contents));
+        sandbox.overlay.left = folds;
+    }
+    is_open
+}
+
+fn right_cards(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>) {
+    widgets::card(ui, |ui| {
+        let title = match sandbox.editor.selection.count() {
+            0 => "Objects".to_owned(),
+            count => format!("Objects ({count})"),
+        };
+        let tabs = [
+            (false, "World", "The solver, gravity, overlays and statistics"),
+            (true, &*title, "Lists the scene's things, and shows the properties of those selected"),
+        ];
+        widgets::segments(ui, &mut sandbox.overlay.shows_objects, &tabs);
+        if sandbox.overlay.shows_objects {
+            return objects::list(ui, sandbox, actions);
+        }
+        variants::settings(ui, sandbox);
+        let tip = "Forks the world into four solvers, side by side and with sleep off, and measures them (V)";
+        actions.extend(widgets::wide_button(ui, "Compare solvers", tip).then_some(Action::ToggleSplit));
+    });
+    widgets::card(ui, |ui| {
+        if sandbox.overlay.shows_objects {
+            return objects::details(ui, sandbox, actions);
+        }
+        let mut folds = std::mem::take(&mut sandbox.overlay.right);
+        let title = match sandbox.marks.count() {
+            0 => "Overlays".to_owned(),
+            count => format!("Overlays ({count} on)"),
+        };
+        folds.show(ui, Fold::Overlays, &title, |ui| overlays::show(ui, &mut sandbox.marks));
+        folds.show(ui, Fold::Statistics, "Statistics", |ui| stats::show(ui, sandbox));
+        sandbox.overlay.right = folds;
+    });
 }
 
 /// Cards down one side of the window, which scroll if they do not fit.

@@ -1,6 +1,8 @@
 //! What each of a world's choices is, and what to watch for.
 
-use crate::physics::{Ccd, Choice, Clamping, Correction, Detection, ManifoldMethod, Solver, StepOrder};
+use crate::physics::{Ccd, Choice, Clamping, Correction, Detection, JointKind, ManifoldMethod, Solver, StepOrder};
+
+use crate::scene::Key;
 
 pub(super) trait Described: Choice {
     /// Of the choice as a whole.
@@ -81,4 +83,20 @@ impl Described for Ccd {
         ("clamp", "A speed limit: watch shots slow down."),
         ("off", "Nothing: watch fast bodies pass through thin ones."),
     ];
+}
+
+impl Described for JointKind {
+    const TIP: &str = "What it leaves free. Another type starts with no limits, motor or spring.";
+    const TIPS: &[(&str, &str)] = &[
+        ("ball", "Any turn about the anchor"),
+        ("hinge", "A turn about the axis"),
+        ("slider", "Travel along the axis"),
+        ("fixed", "Nothing: the two move as one"),
+        ("distance", "Everything. Limits make it a rod or a rope, and a spring a spring."),
+    ];
+}
+
+impl Described for Key {
+    const TIP: &str = "A key that drives the motor while it is held";
+    const TIPS: &[(&str, &str)] = &[];
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Color32, Rect, RichText, Sense, Ui, vec2};
 
-use super::theme::CONTROL;
+use super::theme;
 use super::widgets::{reading, row, segments};
 use crate::app::sandbox::Sandbox;
 use crate::physics::{BodyKind, Stats};
@@ -52,11 +52,15 @@ pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox) {
     let unknown = if frames.since.is_some() { "…" } else { "idle" };
     let rate = frames.latest.map_or(unknown.to_owned(), |rate| format!("{rate:.0} per second"));
     reading(ui, name("Frames"), &rate, "The window draws only while something changes");
+    let before = sandbox.quality;
     let qualities = [
         (Quality::Light, "Light", "Simpler edges and shadows, for a machine with no GPU"),
         (Quality::Full, "Full", "Smooth edges and soft shadows"),
     ];
     row(ui, "Picture", "How much work each frame gets", |ui| segments(ui, &mut sandbox.quality, &qualities));
+    if sandbox.quality != before {
+        sandbox.preferences.quality = Some(sandbox.quality);
+    }
 }
 
 /// The last step's time, as a bar and a table.
@@ -77,12 +81,12 @@ fn stages(ui: &mut Ui, stats: &Stats) {
     reading(ui, RichText::new("Step").weak(), &milliseconds(total), "The wall time of the last step");
 
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 5.0), Sense::hover());
-    ui.painter().rect_filled(bar, 2, CONTROL);
+    ui.painter().rect_filled(bar, 2, theme::of(ui).control);
     let mut corner = bar.min;
     for (name, time, color, tip) in stages {
         let width = bar.width() * time.div_duration_f32(total.max(Duration::from_nanos(1)));
         ui.painter().rect_filled(Rect::from_min_size(corner, vec2(width, bar.height())), 1, color);
         corner.x += width;
-        reading(ui, RichText::new(name).color(color), &milliseconds(time), tip);
+        reading(ui, RichText::new(name).color(theme::of(ui).legible(color)), &milliseconds(time), tip);
     }
 }

@@ -3,16 +3,66 @@
 use egui::style::{HandleShape, WidgetVisuals};
 use egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, Style, TextStyle, Theme, vec2};
 
+use super::fonts::SystemFonts;
+
 pub(super) const ACCENT: Color32 = Color32::from_rgb(244, 176, 72);
 pub(super) const ON_ACCENT: Color32 = Color32::from_rgb(26, 20, 10);
-pub(super) const TEXT: Color32 = Color32::from_rgb(238, 241, 246);
-pub(super) const MUTED: Color32 = Color32::from_rgb(166, 175, 190);
-pub(super) const DANGER: Color32 = Color32::from_rgb(255, 138, 118);
-pub(super) const CONTROL: Color32 = Color32::from_rgb(54, 61, 76);
-pub(super) const HOVERED: Color32 = Color32::from_rgb(72, 81, 100);
 /// Between the views of variants.
 pub(crate) const BACKDROP: [u8; 3] = [12, 14, 20];
-const PANEL: Color32 = Color32::from_rgb(25, 29, 39);
+
+/// The colours that differ between the light and the dark theme.
+pub(super) struct Palette {
+    pub text: Color32,
+    pub muted: Color32,
+    /// The accent, as text on a panel.
+    pub accent: Color32,
+    pub danger: Color32,
+    pub control: Color32,
+    pub hovered: Color32,
+    panel: Color32,
+    /// Behind text that is typed.
+    well: Color32,
+    /// How far a bright colour is taken towards black, to be read on a panel.
+    shade: f32,
+}
+
+const DARK: Palette = Palette {
+    text: Color32::from_rgb(238, 241, 246),
+    muted: Color32::from_rgb(166, 175, 190),
+    accent: ACCENT,
+    danger: Color32::from_rgb(255, 138, 118),
+    control: Color32::from_rgb(54, 61, 76),
+    hovered: Color32::from_rgb(72, 81, 100),
+    panel: Color32::from_rgb(25, 29, 39),
+    well: Color32::from_rgb(14, 17, 24),
+    shade: 0.0,
+};
+
+const LIGHT: Palette = Palette {
+    text: Color32::from_rgb(22, 26, 36),
+    muted: Color32::from_rgb(76, 85, 101),
+    accent: Color32::from_rgb(142, 80, 0),
+    danger: Color32::from_rgb(180, 38, 22),
+    control: Color32::from_rgb(225, 229, 236),
+    hovered: Color32::from_rgb(205, 211, 222),
+    panel: Color32::from_rgb(252, 252, 254),
+    well: Color32::from_rgb(236, 239, 244),
+    shade: 0.42,
+};
+
+impl Palette {
+    pub fn legible(&self, color: Color32) -> Color32 {
+        color.lerp_to_gamma(Color32::BLACK, self.shade)
+    }
+
+    pub fn card(&self) -> Frame {
+        Frame::new().fill(self.panel.gamma_multiply(0.95)).corner_radius(10).inner_margin(12)
+    }
+}
+
+pub(super) fn of(context: &Context) -> &'static Palette {
+    if context.theme() == Theme::Dark { &DARK } else { &LIGHT }
+}
 
 pub(super) fn color([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -33,16 +83,16 @@ pub(super) fn badge(painter: &egui::Painter, rect: egui::Rect, index: usize) {
     painter.text(rect.center(), egui::Align2::CENTER_CENTER, letter(index), font, ON_ACCENT);
 }
 
-pub(super) fn card_frame() -> Frame {
-    Frame::new().fill(PANEL.gamma_multiply(0.95)).corner_radius(10).inner_margin(12)
-}
-
+/// It starts dark.
 pub(crate) fn install(context: &Context) {
     context.set_theme(Theme::Dark);
-    context.style_mut_of(Theme::Dark, |style| {
-        set_metrics(style);
-        set_colors(&mut style.visuals);
-    });
+    context.add_font_provider(std::sync::Arc::new(SystemFonts::default()));
+    for (theme, palette) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
+        context.style_mut_of(theme, |style| {
+            set_metrics(style);
+            set_colors(&mut style.visuals, palette);
+        });
+    }
 }
 
 fn set_metrics(style: &mut Style) {
@@ -64,29 +114,54 @@ fn set_metrics(style: &mut Style) {
     spacing.menu_margin = Margin::same(8);
 }
 
-fn set_colors(visuals: &mut egui::Visuals) {
+fn set_colors(visuals: &mut egui::Visuals, palette: &Palette) {
     let widget = |fill| WidgetVisuals {
         bg_fill: fill,
         weak_bg_fill: fill,
         bg_stroke: Stroke::NONE,
         corner_radius: CornerRadius::same(6),
-        fg_stroke: Stroke::new(1.0, TEXT),
+        fg_stroke: Stroke::new(1.0, palette.text),
         expansion: 0.0,
     };
     let widgets = &mut visuals.widgets;
-    widgets.noninteractive = WidgetVisuals { bg_stroke: Stroke::new(1.0, CONTROL), ..widget(PANEL) };
-    widgets.inactive = widget(CONTROL);
-    (widgets.hovered, widgets.active, widgets.open) = (widget(HOVERED), widget(HOVERED), widget(HOVERED));
+    widgets.noninteractive = WidgetVisuals { bg_stroke: Stroke::new(1.0, palette.control), ..widget(palette.panel) };
+    widgets.inactive = widget(palette.control);
+    (widgets.hovered, widgets.active, widgets.open) =
+        (widget(palette.hovered), widget(palette.hovered), widget(palette.hovered));
     visuals.selection.bg_fill = ACCENT;
     visuals.selection.stroke = Stroke::new(1.0, ON_ACCENT);
-    visuals.weak_text_color = Some(MUTED);
-    visuals.window_fill = PANEL;
-    visuals.window_stroke = Stroke::new(1.0, CONTROL);
-    visuals.extreme_bg_color = Color32::from_rgb(14, 17, 24);
+    visuals.weak_text_color = Some(palette.muted);
+    visuals.window_fill = palette.panel;
+    visuals.window_stroke = Stroke::new(1.0, palette.control);
+    visuals.extreme_bg_color = palette.well;
     visuals.menu_corner_radius = CornerRadius::same(8);
     visuals.popup_shadow = Shadow { offset: [0, 3], blur: 10, spread: 0, color: Color32::from_black_alpha(60) };
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = HandleShape::Rect { aspect_ratio: 0.55 };
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As the Web Content Accessibility Guidelines define it.
+    fn contrast(a: Color32, b: Color32) -> f32 {
+        let [a, b] = [a, b]
+            .map(egui::Rgba::from)
+            .map(|color| 0.2126 * color.r() + 0.7152 * color.g() + 0.0722 * color.b() + 0.05);
+        a.max(b) / a.min(b)
+    }
+
+    #[test]
+    fn text_is_legible_in_both_themes() {
+        for palette in [&DARK, &LIGHT] {
+            let variants = (0..4).map(|index| palette.legible(variant(index)));
+            for ink in variants.chain([palette.text, palette.muted, palette.accent, palette.danger]) {
+                assert!(contrast(ink, palette.panel) > 4.5, "{ink:?} on {:?}", palette.panel);
+            }
+            assert!(contrast(palette.text, palette.hovered) > 4.5 && contrast(palette.muted, palette.control) > 4.5);
+        }
+    }
 }

@@ -1,11 +1,11 @@
 //! The choice of tool, and the options of the one chosen.
 
-use egui::{Button, ComboBox, Slider, Ui, vec2};
+use egui::{Button, Slider, Ui, vec2};
 
 use super::widgets::{caption, row, segments, slider};
 use crate::app::action::Action;
 use crate::app::files::Source;
-use crate::app::tools::{Form, Material, Piece, Shooter, Spawner, Stock, Tool, Tools};
+use crate::app::tools::{Form, Piece, Shooter, Spawner, Stock, Tool, Tools};
 
 pub(super) fn show(ui: &mut Ui, tools: &mut Tools, actions: &mut Vec<Action>) {
     let choices = [
@@ -13,9 +13,18 @@ pub(super) fn show(ui: &mut Ui, tools: &mut Tools, actions: &mut Vec<Action>) {
         (Tool::Spawn, "Spawn", "A click builds something at the cursor (2)"),
         (Tool::Shoot, "Shoot", "A click fires a projectile at the cursor (3)"),
     ];
-    segments(ui, &mut tools.tool, &choices);
+    let editing = [
+        (Tool::Arrange, "Arrange", "Selects things, and moves, rotates or scales them (5, 6, 7)"),
+        (Tool::Joint, "Joint", "Joins one body to another, or to the world (8)"),
+        (Tool::Pin, "Pin", "Pins a point of cloth, a soft body or a balloon (9)"),
+    ];
+    let mut chosen = tools.tool;
+    segments(ui, &mut chosen, &choices);
+    ui.add_space(-3.0);
+    segments(ui, &mut chosen, &editing);
+    actions.extend((chosen != tools.tool).then_some(Action::Use(chosen)));
     match tools.tool {
-        Tool::Grab => {}
+        Tool::Grab | Tool::Arrange | Tool::Joint | Tool::Pin => {}
         Tool::Spawn => spawn(ui, &mut tools.spawner, actions),
         Tool::Shoot => shoot(ui, &mut tools.shooter),
     }
@@ -84,16 +93,6 @@ fn mass(ui: &mut Ui, stock: &mut Stock, form: Form) {
 
 fn material(ui: &mut Ui, stock: &mut Stock) {
     let tip = "Sets the density, friction, bounce and colour";
-    row(ui, "Material", tip, |ui| {
-        let menu = ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(stock.material.name);
-        let shown = menu.show_ui(ui, |ui| {
-            for material @ Material { name, density, friction, restitution, .. } in Material::ALL {
-                let facts = format!("{density} kg/m³, friction {friction}, restitution {restitution}");
-                if ui.selectable_label(stock.material.name == name, name).on_hover_text(facts).clicked() {
-                    stock.material = material;
-                }
-            }
-        });
-        shown.response.on_hover_text(tip);
-    });
+    stock.material =
+        row(ui, "Material", tip, |ui| super::widgets::material(ui, stock.material.name, tip)).unwrap_or(stock.material);
 }

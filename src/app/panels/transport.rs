@@ -3,7 +3,7 @@
 use egui::{Context, DragValue, Label, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::icons::{self, Icon};
-use super::theme::{ACCENT, CONTROL, DANGER, MUTED, TEXT};
+use super::theme::{self, ACCENT};
 use super::widgets;
 use crate::app::action::Action;
 use crate::app::player::Player;
@@ -20,7 +20,11 @@ pub(super) fn show(context: &Context, rect: Rect, player: &mut Player, actions: 
                 if player.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
             ui.spacing_mut().item_spacing.x = 4.0;
             for (icon, tip, action) in [
-                (Icon::Restart, "Restart the scene, with the settings as they are now (R)", Action::Restart),
+                (
+                    Icon::Restart,
+                    "Restart the scene as designed, with the settings as they are now (R)",
+                    Action::Restart,
+                ),
                 (Icon::StepBack, "Go back one step (,)", Action::StepBack),
                 (icon, tip, Action::TogglePause),
                 (Icon::Step, "Take one step (.)", Action::Step),
@@ -29,7 +33,7 @@ pub(super) fn show(context: &Context, rect: Rect, player: &mut Player, actions: 
             }
             let width = (ui.available_width() - CLOCK_WIDTH - SPEED_WIDTH - 8.0).max(40.0);
             actions.extend(timeline(ui, width, player).map(Action::Seek));
-            let (clock, tip) = clock(player);
+            let (clock, tip) = clock(ui, player);
             ui.add_sized(vec2(CLOCK_WIDTH, 28.0), Label::new(clock).truncate()).on_hover_text(tip);
             let mut speed = player.speed();
             let control = DragValue::new(&mut speed).range(SPEEDS).speed(0.01).fixed_decimals(2).suffix("×");
@@ -48,13 +52,13 @@ fn timeline(ui: &mut Ui, width: f32, player: &Player) -> Option<u64> {
     let rail = Rect::from_center_size(rect.center(), vec2(width - 24.0, 4.0));
     let x_of = |step: u64| rail.left() + rail.width() * (step as f32 / playback.end.max(1) as f32).min(1.0);
     let painter = ui.painter();
-    painter.rect_filled(rail, 2, CONTROL);
-    painter.rect_filled(rail.with_max_x(x_of(step)), 2, if step < playback.end { ACCENT } else { MUTED });
+    painter.rect_filled(rail, 2, theme::of(ui).control);
+    painter.rect_filled(rail.with_max_x(x_of(step)), 2, if step < playback.end { ACCENT } else { theme::of(ui).muted });
     if let Some(departure) = playback.departure {
-        painter.vline(x_of(departure), rect.shrink(5.0).y_range(), Stroke::new(2.0, DANGER));
+        painter.vline(x_of(departure), rect.shrink(5.0).y_range(), Stroke::new(2.0, theme::of(ui).danger));
     }
     let radius = if response.hovered() || response.dragged() { 7.0 } else { 5.5 };
-    painter.circle_filled(egui::pos2(x_of(step), rail.center().y), radius, TEXT);
+    painter.circle_filled(egui::pos2(x_of(step), rail.center().y), radius, theme::of(ui).text);
 
     response.widget_info(|| egui::WidgetInfo::slider(true, step as f64, "Timeline"));
     let asked = response.interact_pointer_pos().map(|place| {
@@ -64,7 +68,7 @@ fn timeline(ui: &mut Ui, width: f32, player: &Player) -> Option<u64> {
     asked.filter(|asked| *asked != step || !player.is_paused())
 }
 
-fn clock(player: &Player) -> (RichText, &'static str) {
+fn clock(ui: &Ui, player: &Player) -> (RichText, &'static str) {
     let playback = player.playback();
     let time = playback.time;
     match playback.slowed_to {
@@ -73,7 +77,7 @@ fn clock(player: &Player) -> (RichText, &'static str) {
         }
         _ if player.is_paused() => (format!("Paused at {time:.2} s").into(), "Simulated time"),
         Some(speed) => (
-            RichText::new(format!("Slowed to {speed:.2}×")).color(DANGER),
+            RichText::new(format!("Slowed to {speed:.2}×")).color(theme::of(ui).danger),
             "Steps take too long for the speed asked, so the scene plays in slow motion. The result is the same.",
         ),
         None if playback.step < playback.end => {

@@ -55,10 +55,9 @@ pub(super) fn lesson(ui: &mut Ui, lesson: &Lesson) {
 
 /// Of the variant in focus.
 pub(super) fn settings(ui: &mut Ui, sandbox: &mut Sandbox) {
-    let variants = &mut sandbox.player.variants;
-    let mut settings = variants.settings();
+    let mut settings = sandbox.player.settings();
     world::show(ui, &mut settings, &mut sandbox.overlay.right);
-    variants.configure(variants.focus, settings);
+    sandbox.editor.configure(settings, &mut sandbox.player);
 }
 
 fn chooser(ui: &mut Ui, variants: &mut Variants) {
@@ -71,7 +70,7 @@ fn chooser(ui: &mut Ui, variants: &mut Variants) {
             let (color, letter) = (theme::variant(index), RichText::new(theme::letter(index)));
             let button = match index == variants.focus {
                 true => Button::new(letter.color(ON_ACCENT)).fill(color),
-                false => Button::new(letter.color(color)),
+                false => Button::new(letter.color(theme::of(ui).legible(color))),
             };
             if ui.add_sized(size, button).on_hover_text(&variants.all()[index].label).clicked() {
                 variants.focus = index;
@@ -88,6 +87,7 @@ fn chooser(ui: &mut Ui, variants: &mut Variants) {
             variants.remove();
         }
     });
-    let label = RichText::new(&variants.all()[variants.focus].label).color(theme::variant(variants.focus));
+    let label = RichText::new(&variants.all()[variants.focus].label)
+        .color(theme::of(ui).legible(theme::variant(variants.focus)));
     ui.add(Label::new(label).truncate());
 }

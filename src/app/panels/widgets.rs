@@ -4,13 +4,14 @@ use egui::{
     Align, Button, Color32, ComboBox, Context, Id, Layout, Modal, RichText, ScrollArea, Sense, Slider, Ui, vec2,
 };
 
-use super::theme::{self, ACCENT, CONTROL, HOVERED, MUTED, ON_ACCENT};
+use super::theme::{self, ACCENT, ON_ACCENT};
+use crate::app::tools::Material;
 
 const LABEL_WIDTH: f32 = 66.0;
 const NUMBER_WIDTH: f32 = 72.0;
 
 pub(super) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    theme::card_frame().show(ui, |ui| {
+    theme::of(ui).card().show(ui, |ui| {
         ui.set_width(ui.available_width());
         contents(ui);
     });
@@ -20,7 +21,7 @@ pub(super) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 pub(super) fn bar(context: &Context, name: &str, rect: egui::Rect, margin: f32, contents: impl FnOnce(&mut Ui)) {
     egui::Area::new(Id::unique(name)).fixed_pos(rect.min).constrain(false).fade_in(false).show(context, |ui| {
         let (rect, _) = ui.allocate_exact_size(rect.size().max(egui::Vec2::splat(3.0 * margin)), Sense::hover());
-        ui.painter().add(theme::card_frame().inner_margin(0).paint(rect));
+        ui.painter().add(theme::of(ui).card().inner_margin(0).paint(rect));
         contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(margin))));
     });
 }
@@ -46,7 +47,7 @@ pub(super) fn clipped(
 }
 
 pub(super) fn caption(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text.to_uppercase()).size(11.0).color(MUTED).extra_letter_spacing(1.2));
+    ui.label(RichText::new(text.to_uppercase()).size(11.0).color(theme::of(ui).muted).extra_letter_spacing(1.2));
 }
 
 /// A label, and a control in the rest of the line.
@@ -111,16 +112,30 @@ pub(super) fn menu<T: Copy + PartialEq>(
     *value != before
 }
 
+/// A drop-down list of the presets, which shows `current`. Returns the one chosen.
+pub(super) fn material(ui: &mut Ui, current: &str, tip: &str) -> Option<Material> {
+    let shown =
+        ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(current).show_ui(ui, |ui| {
+            let is_clicked = |&Material { name, density, friction, restitution, .. }: &Material| {
+                let facts = format!("{density} kg/m³, friction {friction}, restitution {restitution}");
+                ui.selectable_label(current == name, name).on_hover_text(facts).clicked()
+            };
+            Material::ALL.into_iter().filter(is_clicked).reduce(|first, _| first)
+        });
+    shown.response.on_hover_text(tip);
+    shown.inner.flatten()
+}
+
 /// A label and an on-off switch. The whole line takes the click.
 pub(super) fn switch(ui: &mut Ui, label: &str, tip: &str, on: &mut bool) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::click());
     *on ^= response.clicked();
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, *on, label));
     let font = egui::TextStyle::Body.resolve(ui.style());
-    ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, label, font, MUTED);
+    ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, label, font, theme::of(ui).muted);
     let track = egui::Rect::from_center_size(rect.right_center() - vec2(16.0, 0.0), vec2(32.0, 18.0));
-    let idle = if response.hovered() || response.has_focus() { HOVERED } else { CONTROL };
-    let (fill, knob, side) = if *on { (ACCENT, ON_ACCENT, 7.0) } else { (idle, MUTED, -7.0) };
+    let idle = if response.hovered() || response.has_focus() { theme::of(ui).hovered } else { theme::of(ui).control };
+    let (fill, knob, side) = if *on { (ACCENT, ON_ACCENT, 7.0) } else { (idle, theme::of(ui).muted, -7.0) };
     ui.painter().rect_filled(track, 9, fill);
     ui.painter().circle_filled(track.center() + vec2(side, 0.0), 6.0, knob);
     response.on_hover_text(tip);
@@ -136,12 +151,17 @@ pub(super) fn reading(ui: &mut Ui, name: impl Into<RichText>, value: &str, tip: 
     line.response.on_hover_text(tip);
 }
 
-/// A titled box over everything else, at most `width` wide. Returns whether it stays open.
+/// A box over everything else. Returns whether it stays open.
+pub(super) fn modal(context: &Context, name: &str, contents: impl FnOnce(&mut Ui)) -> bool {
+    let frame = theme::of(context).card().fill(context.global_style().visuals.window_fill).inner_margin(20);
+    let modal = Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(90));
+    !modal.show(context, contents).should_close()
+}
+
+/// One with a title, at most `width` wide.
 pub(super) fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
     let room = (context.content_rect().size() - vec2(64.0, 110.0)).max(vec2(120.0, 40.0));
-    let frame = theme::card_frame().fill(context.global_style().visuals.window_fill).inner_margin(20);
-    let modal = Modal::new(Id::unique(title)).frame(frame).backdrop_color(Color32::from_black_alpha(90));
-    let shown = modal.show(context, |ui| {
+    modal(context, title, |ui| {
         ui.set_width(width.min(room.x));
         ui.set_max_height(room.y + 40.0);
         let header = ui.horizontal(|ui| {
@@ -151,7 +171,8 @@ pub(super) fn dialog(context: &Context, title: &str, width: f32, contents: impl 
         });
         ui.add_space(6.0);
         ScrollArea::vertical().max_height(room.y).show(ui, contents);
-        header.inner
-    });
-    !(shown.inner || shown.should_close())
+        if header.inner {
+            ui.close();
+        }
+    })
 }

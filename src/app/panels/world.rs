@@ -72,14 +72,10 @@ fn solver(ui: &mut Ui, settings: &mut Settings) {
         }
         _ => {}
     }
-    if can_warm_start(settings) {
+    if settings.can_warm_start() {
         let tip = "Each step starts from the last step's impulses: watch a stack sag and jitter without it.";
         switch(ui, "Warm start", tip, &mut settings.warm_start);
     }
-}
-
-pub(super) fn can_warm_start(settings: &Settings) -> bool {
-    Settings { warm_start: true, ..*settings }.warm_starts()
 }
 
 fn collisions(ui: &mut Ui, settings: &mut Settings) {

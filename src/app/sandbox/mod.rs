@@ -1,19 +1,26 @@
 //! The whole sandbox but its window: input in, a frame of the overlay out.
 
+mod actions;
+mod document;
 mod storage;
 
 use std::path::PathBuf;
 
+use egui::epaint::ClippedShape;
 use egui::{Context, CursorIcon, Event, FullOutput, Order, Pos2, RawInput, Rect};
 use glam::{Vec2, Vec3};
 
+pub(super) use self::document::Question;
+use self::document::{Document, Next};
 use super::action::Action;
 use super::chase::Chase;
+use super::desk::{Autosave, Orphan, Preferences};
+use super::editor::Editor;
 use super::exports::{Clip, Product};
-use super::files::{Files, Opened, Source};
+use super::files::{Files, Opened, Origin, Source};
 use super::keyboard::Keyboard;
 use super::layout::{Layout, Panes};
-use super::marks::{Marks, hand};
+use super::marks::{Marks, editing, hand};
 use super::notices::Notices;
 use super::orbit::Orbit;
 use super::panels::{self, Overlay};
@@ -22,17 +29,19 @@ use super::pointer::{Pointer, Reach};
 use super::sight::{Composition, Sight};
 use super::tools::{Tool, Tools};
 use super::{AppError, Launch};
-use crate::lab::{Command, Control, Hit};
+use crate::lab::Hit;
 use crate::physics::Detection;
 use crate::render::{Quality, Ray};
 
-/// The window's first size, in points.
-pub(super) const OPENING_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
-
 pub(super) struct Sandbox {
     pub title: String,
-    pub description: String,
     pub player: Player,
+    pub editor: Editor,
+    pub document: Document,
+    pub question: Option<Question>,
+    /// Work that a crash left, while it is on offer.
+    pub orphan: Option<Orphan>,
+    pub preferences: Preferences,
     pub orbit: Orbit,
     pub pointer: Pointer,
     pub tools: Tools,
@@ -46,6 +55,10 @@ pub(super) struct Sandbox {
     pub clip: Option<Clip>,
     pub quality: Quality,
     pub wants_to_quit: bool,
+    pub wants_to_paste: bool,
+    autosave: Autosave,
+    /// The file of the preferences, and what was last read from it or written to it.
+    remembered: Option<(PathBuf, Preferences)>,
     context: Context,
     keyboard: Keyboard,
     chase: Chase,
@@ -63,16 +76,32 @@ impl Sandbox {
     /// Whenever there is something new to show, `context` gets a request to repaint.
     pub fn new(context: &Context, launch: Launch, quality: Quality) -> Result<Self, AppError> {
         panels::install_theme(context);
-        let Opened { title, description, view, settings, run } = Opened::new(launch.replay, &launch.label)?;
+        let origin = Origin { overrides: launch.overrides, ..Origin::at(&launch.source) };
+        let Opened { origin, design, run, .. } = Opened::new(&launch.replay, origin)?;
+        let (settings, autosaves) = launch.home.map(|home| (home.settings, home.autosaves)).unzip();
+        let remembered = settings.map(|path| (path.clone(), Preferences::read(&path)));
+        let mut preferences = remembered.as_ref().map(|(_, read)| read.clone()).unwrap_or_default();
+        origin.path.iter().for_each(|path| preferences.note_recent(path));
+        context.set_theme(preferences.theme);
+
         let mut overlay = Overlay::default();
         overlay.teach(run.lesson().cloned());
-        let sight = Sight::of(&run, OPENING_SIZE.x / OPENING_SIZE.y, false);
-        let waker = context.clone();
-        let player = Player::start(*run, settings, launch.paused, move || waker.request_repaint());
+        let (size, waker, autosave) = (preferences.size, context.clone(), Autosave::new(autosaves));
+        let sight = Sight::of(&run, size.x / size.y, false);
+        let player = Player::start(*run, design.blank.settings, launch.paused, move || waker.request_repaint());
+        let orbit = Orbit::opening(design.blank.camera, &player.snapshot.bodies, size.x / size.y);
+        let mut editor = Editor::new(design, &player);
+        editor.gizmo.snap = preferences.snap;
         Ok(Self {
-            title,
-            description,
-            orbit: Orbit::opening(view, &player.snapshot.bodies, OPENING_SIZE.x / OPENING_SIZE.y),
+            title: title(&editor, &origin),
+            document: Document::new(origin, orbit.view(), context),
+            question: None,
+            orphan: autosave.find_orphan(),
+            preferences,
+            remembered,
+            autosave,
+            editor,
+            orbit,
             player,
             pointer: Pointer::default(),
             tools: Tools::default(),
@@ -80,16 +109,17 @@ impl Sandbox {
             overlay,
             marks: Marks::default(),
             layout: sight.layout,
-            composition: sight.compose(window(OPENING_SIZE)),
+            composition: sight.compose(window(size)),
             clip: None,
             quality,
             wants_to_quit: false,
+            wants_to_paste: false,
             context: context.clone(),
             keyboard: Keyboard::default(),
             chase: Chase::default(),
             files: Files::new(context.clone(), launch.exports),
             save_path: launch.save,
-            size: OPENING_SIZE,
+            size,
             flew_at: None,
             landing: None,
         })
@@ -111,7 +141,11 @@ impl Sandbox {
         self.collect_news(time);
 
         let (was_typing, had_popup) = (context.egui_wants_keyboard_input(), context.any_popup_open());
-        let mut output = context.run_pass(input, |context| panels::show(context, self, &mut actions));
+        let was_asking = self.question.is_some();
+        let mut output = context.run_pass(input, |context| {
+            self.editor.history.follow(context.dragged_id().or(context.memory(|memory| memory.focused())));
+            panels::show(context, self, &mut actions);
+        });
         let typing = was_typing || context.egui_wants_keyboard_input();
         let is_covered =
             |place: Pos2| had_popup || context.layer_id_at(place).is_some_and(|layer| layer.order != Order::Background);
@@ -121,7 +155,10 @@ impl Sandbox {
             self.with_pointer(time, &is_covered, |pointer, reach| pointer.handle(event, reach));
             let action = self.keyboard.handle(event, typing);
             let action = action.filter(|action| self.overlay.dialog.is_none() || action.works_in_a_dialog());
-            action.into_iter().for_each(|action| self.perform(action));
+            action
+                .filter(|_| !was_asking && self.question.is_none())
+                .into_iter()
+                .for_each(|action| self.perform(action));
         }
         let (flight, keys) = self.keyboard.take_steering();
         self.fly(flight, time);
@@ -133,6 +170,7 @@ impl Sandbox {
             context.request_repaint();
         }
         self.player.hold(keys);
+        self.follow_edits(time);
         self.chase.follow(&self.player, &mut self.orbit, self.pointer.grab().is_some());
         self.with_pointer(time, &is_covered, Pointer::end_frame);
         self.landing = self.landing.map(|aim| aim.or(self.pointer.aim));
@@ -142,6 +180,8 @@ impl Sandbox {
             self.save(Product::Clip);
         }
 
+        // Under the panels, and placed after the camera has moved.
+        output.shapes.splice(..0, self.handles());
         output.platform_output.cursor_icon = self.cursor().unwrap_or(output.platform_output.cursor_icon);
         output
     }
@@ -153,6 +193,38 @@ impl Sandbox {
             || self.pointer.grab().is_some()
             || self.files.is_loading()
             || self.clip.is_some()
+            || self.wants_to_paste
+    }
+
+    fn follow_edits(&mut self, time: f64) {
+        self.editor.follow(&self.player);
+        self.editor.show_carried(&mut self.player);
+        self.editor.news.take().into_iter().for_each(|text| self.notices.news(text, time));
+        self.title = title(&self.editor, &self.document.origin);
+        if !self.wants_to_quit {
+            self.autosave(Some(time));
+        }
+        if !self.context.input(|input| input.pointer.any_down()) {
+            self.remember();
+        }
+    }
+
+    /// The gizmo, and the box that is being dragged out.
+    fn handles(&mut self) -> Vec<ClippedShape> {
+        let (panes, (pane, cursor)) = (&self.composition.panes, self.pointer.free_place());
+        let (editor, shows_gizmo) =
+            (&mut self.editor, self.tools.tool == Tool::Arrange && self.pointer.lasso().is_none());
+        let pivot = shows_gizmo.then(|| editor.pivot(&self.player.snapshot, self.player.progress)).flatten();
+        let view = panes.rects.get(self.player.focus()).unwrap_or(&panes.rects[0]);
+        let cursor = cursor.filter(|place| view.contains(*place));
+        editor.gizmo.stand(pivot, panes.camera(self.orbit.camera()), *view, cursor, self.context.pixels_per_point());
+        let gizmo = editor.gizmo.mesh().map(|(mesh, clip_rect)| ClippedShape::new(clip_rect, mesh));
+        let lasso = self
+            .pointer
+            .lasso()
+            .zip(panes.rects.get(pane))
+            .map(|(corners, view)| ClippedShape::new(*view, panels::lasso(corners)));
+        gizmo.into_iter().chain(lasso).collect()
     }
 
     fn ask_for_findings(&mut self) {
@@ -160,7 +232,7 @@ impl Sandbox {
         probe.focus = self.player.variants.focus;
         probe.bodies |=
             self.player.variants.all().iter().any(|variant| variant.settings.detection == Detection::Spheres);
-        self.overlay.ask(&mut probe, self.pointer.selected);
+        self.overlay.ask(&mut probe, self.editor.selection.lead(), self.player.overview.is_split());
         self.player.probe(probe);
     }
 
@@ -184,14 +256,15 @@ impl Sandbox {
             layout: self.layout,
             marks: self.marks,
             focus: self.player.focus(),
-            selected: self.pointer.selected,
-            hovered: self.pointer.hovered(),
+            selection: self.editor.selection.clone(),
+            hovered: self.pointer.hovered().filter(|_| !self.editor.gizmo.is_hovered()),
             measure: self.overlay.measure,
         };
         let mut composition = sight.compose(self.view_area());
         for (pane, lines) in composition.lines.iter_mut().enumerate() {
             let variant = composition.panes.variant(pane).unwrap_or(self.player.focus());
             lines.extend(hand::lines(self, &self.player.overview.lanes[variant]));
+            lines.extend(editing::lines(self, &self.player.overview.lanes[variant], &composition.panes));
         }
         self.composition = composition;
     }
@@ -202,63 +275,9 @@ impl Sandbox {
         is_covered: &dyn Fn(Pos2) -> bool,
         act: impl FnOnce(&mut Pointer, &mut Reach),
     ) {
-        let panes = &self.panes();
-        let Self { pointer, player, orbit, tools, notices, .. } = self;
-        act(pointer, &mut Reach { player, orbit, tools, notices, panes, time, is_covered });
-    }
-
-    fn perform(&mut self, action: Action) {
-        match action {
-            Action::TogglePause => self.player.set_paused(!self.player.is_paused()),
-            Action::Step => self.player.travel(Control::Step),
-            Action::StepBack => self.rewind(Control::StepBack),
-            Action::Seek(step) => self.rewind(Control::Seek(step)),
-            Action::DismissGhost => self.player.simulation.send(Control::DismissGhost),
-            Action::ToggleSplit if self.player.variants.all().len() > 1 => self.player.variants.merge(),
-            Action::ToggleSplit => {
-                self.pointer.cancel(&mut self.player);
-                self.player.variants.fork();
-            }
-            Action::Restart => {
-                self.let_go();
-                self.player.restart(None);
-            }
-            Action::ScaleSpeed(factor) => self.player.set_speed(self.player.speed() * factor),
-            Action::Frame => {
-                let snapshot = &self.player.snapshot;
-                let selection = self.pointer.selected.and_then(|body| snapshot.tagged(body));
-                self.orbit.frame(selection.map_or(&snapshot.bodies, std::slice::from_ref), self.size.x / self.size.y);
-                self.fit_layout();
-            }
-            Action::Delete => {
-                if let Some(body) = self.pointer.selected.or(self.pointer.hovered()) {
-                    self.let_go();
-                    self.player.apply(Command::Remove(body));
-                }
-            }
-            Action::Deselect => {
-                self.let_go();
-                self.notices.clear_error();
-            }
-            Action::Use(tool) => self.tools.tool = tool,
-            Action::Toggle(dialog) => {
-                self.overlay.dialog = Some(dialog).filter(|_| self.overlay.dialog != Some(dialog))
-            }
-            Action::ToggleOverlay => self.overlay.hidden ^= true,
-            Action::Open(source) => self.open(source),
-            Action::Save(product) => self.save(product),
-            Action::Quit => self.wants_to_quit = true,
-        }
-    }
-
-    fn rewind(&mut self, control: Control) {
-        self.pointer.cancel(&mut self.player);
-        self.player.travel(control);
-    }
-
-    fn let_go(&mut self) {
-        self.pointer.cancel(&mut self.player);
-        (self.pointer.selected, self.pointer.aim) = (None, None);
+        let (panes, modifiers) = (&self.panes(), self.context.input(|input| input.modifiers));
+        let Self { pointer, player, editor, orbit, tools, notices, .. } = self;
+        act(pointer, &mut Reach { player, editor, orbit, tools, notices, panes, time, modifiers, is_covered });
     }
 
     fn fly(&mut self, direction: Vec3, time: f64) {
@@ -273,11 +292,18 @@ impl Sandbox {
         match self.tools.tool {
             _ if self.pointer.grab().is_some() => Some(CursorIcon::Grabbing),
             Tool::Grab => self.pointer.hovered().map(|_| CursorIcon::Grab),
-            Tool::Spawn | Tool::Shoot => self.pointer.aim.map(|_| CursorIcon::Crosshair),
+            _ if self.editor.is_carrying() => Some(CursorIcon::Grabbing),
+            Tool::Arrange => self.editor.gizmo.is_hovered().then_some(CursorIcon::Grab),
+            _ => self.pointer.aim.map(|_| CursorIcon::Crosshair),
         }
     }
 }
 
 fn window(size: Vec2) -> Rect {
     Rect::from_min_size(Pos2::ZERO, size.to_array().into())
+}
+
+fn title(editor: &Editor, origin: &Origin) -> String {
+    let name = &editor.design.blank.name;
+    if name.is_empty() { &origin.label } else { name }.replace(char::is_control, " ")
 }

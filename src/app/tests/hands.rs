@@ -96,7 +96,7 @@ fn a_held_body_follows_the_cursor() {
 }
 
 #[test]
-fn delete_removes_the_selection_and_restart_brings_it_back() {
+fn delete_removes_the_selection_and_undo_brings_it_back() {
     let mut driver = Driver::new();
     let middle = driver.id(2);
     driver.click_at(driver.place_of(MIDDLE_CUBE));
@@ -105,7 +105,7 @@ fn delete_removes_the_selection_and_restart_brings_it_back() {
     driver.click_at(driver.place_of(DVec3::Z * 3.0));
     driver.tap(Key::Delete);
     assert_eq!(driver.bodies().len(), 3, "a click on the floor must not select it");
-    driver.tap(Key::R);
+    driver.ctrl(Key::Z);
     assert_eq!(driver.bodies().len(), 4);
 }
 

@@ -201,7 +201,7 @@ fn a_comma_steps_back_and_selecting_there_does_not_branch() {
     }
     driver.click_at(driver.place_of(MIDDLE_CUBE));
     driver.wait_until(|_| true);
-    assert_eq!((driver.sandbox.pointer.selected, driver.sandbox.player.playback().end), (Some(driver.id(2)), 2));
+    assert_eq!((driver.sandbox.editor.selection.lead(), driver.sandbox.player.playback().end), (Some(driver.id(2)), 2));
 }
 
 #[test]
@@ -212,9 +212,9 @@ fn a_saved_replay_plays_the_same_when_dropped_and_an_altered_one_says_where_it_d
     driver.click_at(driver.place_in(0, MIDDLE_CUBE));
     driver.step(40);
     let (ending, end) = (driver.positions(), driver.sandbox.player.playback().end);
-    ["Save", "Replay"].into_iter().for_each(|text| driver.click(text));
+    ["File", "Replay"].into_iter().for_each(|text| driver.click(text));
     let path = driver.saved("run-1.replay");
-    ["Save…", "Measures"].into_iter().for_each(|text| driver.click(text));
+    ["File", "Measures"].into_iter().for_each(|text| driver.click(text));
     let table = std::fs::read_to_string(driver.saved("measures-1.csv")).unwrap();
     assert!(table.lines().count() > 4 * 40 && table.contains("verlet") && table.contains("jitter"));
 

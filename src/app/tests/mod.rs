@@ -1,12 +1,19 @@
 //! The sandbox, driven by the input that a window would give it.
 
+mod arranging;
+mod building;
+mod documents;
+mod editing;
+mod fitting;
 mod hands;
 mod lab;
 mod machines;
+mod matter_edits;
 mod pixels;
 mod routing;
 mod scenes;
 mod study;
+mod user;
 
 use std::time::{Duration, Instant};
 
@@ -41,6 +48,8 @@ struct Driver {
     /// The seconds from one frame to the next.
     frame_time: f64,
     place: Pos2,
+    modifiers: Modifiers,
+    clipboard: String,
     /// The overlay of the last frame, and the textures of all frames.
     shapes: Vec<ClippedShape>,
     textures: TexturesDelta,
@@ -52,11 +61,23 @@ impl Driver {
     }
 
     fn playing(scene: &str, scale: f32) -> Self {
-        let scene = Scene::parse(scene, "scene").unwrap();
+        Self::launch(Scene::parse(scene, "scene").unwrap(), scale, |_| {})
+    }
+
+    /// It has no home, and so remembers nothing, unless `adjust` gives it one.
+    fn launch(scene: Scene, scale: f32, adjust: impl FnOnce(&mut Launch)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let exports = Some(folder.path().to_owned());
-        let launch =
-            Launch { replay: scene.into(), label: String::new(), quality: None, paused: false, save: None, exports };
+        let mut launch = Launch {
+            replay: scene.into(),
+            source: "".into(),
+            overrides: Vec::new(),
+            home: None,
+            quality: None,
+            paused: false,
+            save: None,
+            exports: Some(folder.path().to_owned()),
+        };
+        adjust(&mut launch);
         let context = Context::default();
         let mut driver = Self {
             sandbox: Sandbox::new(&context, launch, Quality::Light).unwrap(),
@@ -67,6 +88,8 @@ impl Driver {
             time: 0.0,
             frame_time: 1.0 / 60.0,
             place: Pos2::ZERO,
+            modifiers: Modifiers::NONE,
+            clipboard: String::new(),
             shapes: Vec::new(),
             textures: TexturesDelta::default(),
         };
@@ -84,6 +107,11 @@ impl Driver {
         input.screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.pixels / self.scale));
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(self.scale);
         let output = self.sandbox.frame(input);
+        for command in output.platform_output.commands {
+            if let egui::OutputCommand::CopyText(text) = command {
+                self.clipboard = text;
+            }
+        }
         self.shapes = output.shapes;
         self.textures.append(output.textures_delta);
     }
@@ -109,7 +137,7 @@ impl Driver {
     }
 
     fn button_event(&self, button: PointerButton, pressed: bool) -> Event {
-        Event::PointerButton { pos: self.place, button, pressed, modifiers: Modifiers::NONE }
+        Event::PointerButton { pos: self.place, button, pressed, modifiers: self.modifiers }
     }
 
     fn set_button(&mut self, pressed: bool) {
@@ -128,7 +156,9 @@ impl Driver {
     }
 
     fn click(&mut self, text: &str) {
-        self.click_at(self.find(text).unwrap_or_else(|| panic!("`{text}` is not shown")).center());
+        self.click_at(
+            self.find_whole(text).or(self.find(text)).unwrap_or_else(|| panic!("`{text}` is not shown")).center(),
+        );
     }
 
     fn tap(&mut self, key: Key) {
@@ -170,6 +200,10 @@ impl Driver {
     /// The topmost text that starts with `start`.
     fn find(&self, start: &str) -> Option<Rect> {
         self.texts().filter(|(text, ..)| text.starts_with(start)).last().map(|(_, rect, _)| rect)
+    }
+
+    fn find_whole(&self, whole: &str) -> Option<Rect> {
+        self.texts().filter(|(text, ..)| *text == whole).last().map(|(_, rect, _)| rect)
     }
 
     /// Where the renderer draws a position, in points.

@@ -110,12 +110,12 @@ fn detection_by_spheres_shows_a_sphere_round_each_moving_body() {
 fn the_inspector_shows_a_body_and_how_its_contact_converges() {
     let mut driver = stepped(120);
     driver.click_at(driver.place_of(MIDDLE_CUBE));
-    driver.click("Inspect");
-    driver.wait_until(|_| true);
-    driver.settle();
+    driver.click("Objects");
+    driver.catch_up();
+    driver.click("State");
     assert!(["low", "6.000 kg", "awake", "Quaternion", "Inertia"].iter().all(|text| driver.find(text).is_some()));
 
-    driver.click("Contacts (2)");
+    driver.click("Contacts 2");
     driver.click("high");
     driver.wait_until(|_| true);
     driver.settle();

@@ -23,6 +23,16 @@ pub(super) enum Tool {
     Grab,
     Spawn,
     Shoot,
+    Arrange,
+    Joint,
+    Pin,
+}
+
+impl Tool {
+    /// Whether it works on the design, and leaves the world alone.
+    pub fn edits(self) -> bool {
+        matches!(self, Self::Arrange | Self::Joint | Self::Pin)
+    }
 }
 
 #[derive(Default)]
@@ -44,7 +54,7 @@ impl Tools {
     pub fn make(&mut self, ray: Ray, hit: Option<Hit>, orbit: &Orbit, gravity: Vec3) -> Result<Group, Error> {
         let turn = self.next_turn();
         match self.tool {
-            Tool::Grab => Ok(Vec::new().into()),
+            Tool::Grab | Tool::Arrange | Tool::Joint | Tool::Pin => Ok(Vec::new().into()),
             Tool::Spawn => self.spawner.build(landing_spot(ray, hit, orbit.camera().focus), orbit.heading(), turn),
             Tool::Shoot => Ok(vec![self.shooter.projectile(ray, hit.map(|hit| hit.point), gravity, turn)].into()),
         }

@@ -14,7 +14,7 @@ pub(crate) struct Material {
     pub friction: f32,
     pub restitution: f32,
     /// `None` takes colours from the palette.
-    color: Option<[u8; 3]>,
+    pub color: Option<[u8; 3]>,
 }
 
 impl Material {

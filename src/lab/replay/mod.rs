@@ -1,5 +1,6 @@
 //! A run as a small file: its scene, its commands, and a hash of each step.
 
+mod edit;
 mod text;
 
 use std::fs::File;
@@ -88,6 +89,11 @@ impl Replay {
     /// How many commands were recorded.
     pub fn commands(&self) -> usize {
         self.log.len()
+    }
+
+    #[cfg(feature = "app")]
+    pub(crate) fn edits(&self) -> impl Iterator<Item = &crate::scene::Edit> {
+        self.log.iter().filter_map(|entry| if let Command::Edit(edit) = &entry.command { Some(edit) } else { None })
     }
 
     /// The most variants that it has at any step.

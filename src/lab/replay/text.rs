@@ -3,12 +3,12 @@
 use glam::{DVec3, Vec3};
 use serde_derive::{Deserialize, Serialize};
 
-use super::Replay;
+use super::{Replay, edit};
 use crate::lab::Command;
 use crate::lab::command::Stamped;
 use crate::physics::Choice;
 use crate::scene::error::quote;
-use crate::scene::{Group, Key, Scene, Tag};
+use crate::scene::{Group, Item, Key, Scene, Tag};
 
 /// The newest version of the format, and the one written.
 const VERSION: u64 = 1;
@@ -51,6 +51,7 @@ enum Action {
     Remove {
         body: u64,
     },
+    Edit(edit::Spelled),
     Grab {
         body: u64,
         point: [f64; 3],
@@ -114,6 +115,7 @@ fn spell(command: &Command) -> Action {
         Command::Explode { center, radius, speed } => {
             Action::Explode { center: center.to_array(), radius: radius.into(), speed: speed.into() }
         }
+        Command::Edit(edit) => Action::Edit(edit::spell(edit)),
         Command::Remove(body) => Action::Remove { body: body.0 },
         Command::Grab { body, point } => Action::Grab { body: body.0, point: widen(point) },
         Command::MoveHand(target) => Action::MoveHand { to: target.to_array() },
@@ -173,6 +175,12 @@ fn interpret(document: Document) -> Result<Replay, String> {
                 spawned += group.bodies.len();
                 points += group.matter.iter().map(|each| each.def.substance.capacity()).sum::<usize>();
             }
+            Command::Edit(edit) => {
+                for item in edit.0.iter().filter_map(|change| change.item.as_ref()) {
+                    spawned += usize::from(matches!(item, Item::Body(_)));
+                    points += if let Item::Matter(each) = item { each.def.substance.capacity() } else { 0 };
+                }
+            }
             _ => {}
         }
         for (count, limit, what) in [(spawned, MAX_SPAWNED, "bodies"), (points, MAX_SPAWNED_POINTS, "points of matter")]
@@ -209,6 +217,10 @@ fn read_action(action: Action) -> Result<Command, String> {
         Action::Stir { at, radius } => Command::Stir { at: at.into(), radius: radius as f32 },
         Action::Explode { center, radius, speed } => {
             Command::Explode { center: center.into(), radius: radius as f32, speed: speed as f32 }
+        }
+        Action::Edit(spelled) => {
+            let scene = read_scene(&spelled.scene)?;
+            Command::Edit(edit::read(spelled, scene)?)
         }
         Action::Remove { body } => Command::Remove(Tag(body)),
         Action::Grab { body, point } => Command::Grab { body: Tag(body), point: narrow(point) },

@@ -15,7 +15,7 @@ mod list;
 mod matter;
 mod revise;
 mod roll;
-mod rotation;
+pub(super) mod rotation;
 mod schema;
 mod shape;
 mod syntax;

@@ -1,7 +1,5 @@
 //! A stage's joints: their names, and the keys that drive their motors.
 
-use rustc_hash::FxHashMap;
-
 use super::{Stage, Tag};
 use crate::physics::{BodyId, BodyKind, Error, JointDef, JointId, JointRef, Motor};
 use crate::scene::error::quote;
@@ -16,10 +14,11 @@ pub(super) struct JointLabel {
     /// Kept to say which joint broke, once the world has forgotten it.
     bodies: (Option<BodyId>, BodyId),
     tag: Tag,
+    drive: Option<Drive>,
 }
 
 /// A motor that keys drive.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(super) struct Drive {
     joint: JointId,
     binding: Binding,
@@ -38,11 +37,30 @@ impl Stage {
     ) -> Result<JointId, Error> {
         let bound = binding.zip(def.motor);
         def.motor = bound.map(|(binding, motor)| binding.drive(motor, self.held)).or(def.motor);
-        let label = JointLabel { name: name.to_owned(), bodies: (def.base, def.body), tag };
+        let bodies = (def.base, def.body);
         let id = self.world.add_joint(def)?;
-        self.joint_labels.insert(id, label);
-        self.drives.extend(bound.map(|(binding, motor)| Drive { joint: id, binding, motor }));
+        let drive = bound.map(|(binding, motor)| Drive { joint: id, binding, motor });
+        self.joint_labels.insert(id, JointLabel { name: name.to_owned(), bodies, tag, drive });
+        self.tagged_joints.insert(tag, id);
+        self.drives.extend(drive);
         Ok(id)
+    }
+
+    /// Returns whether there was one.
+    pub(super) fn remove_joint(&mut self, tag: Tag) -> bool {
+        let Some(id) = self.tagged_joints.remove(&tag) else { return false };
+        self.joint_labels.remove(&id);
+        self.drives.retain(|drive| drive.joint != id);
+        self.world.remove_joint(id).is_ok()
+    }
+
+    pub(super) fn find_joint(&self, tag: Tag) -> Option<JointRef<'_>> {
+        self.world.joint(*self.tagged_joints.get(&tag)?)
+    }
+
+    /// What names this joint in every variant of a run.
+    pub fn joint_tag(&self, id: JointId) -> Option<Tag> {
+        self.joint_labels.get(&id).map(|label| label.tag)
     }
 
     /// Sets which keys are held, and so what the motors bound to them do.
@@ -90,15 +108,23 @@ impl Stage {
     }
 
     pub(super) fn describe_joints(&self, place: impl Fn(BodyId) -> Option<usize>) -> Vec<SceneJoint> {
-        let drives: FxHashMap<_, _> = self.drives.iter().map(|drive| (drive.joint, drive)).collect();
         let mut joints: Vec<_> = self.world.joints().collect();
-        joints.sort_by_cached_key(|joint| self.joint_labels.get(&joint.id()).map_or(u64::MAX, |label| label.tag.0));
-        let describe = |joint: JointRef| {
-            let (mut def, drive) = (joint.to_def().rebound(&place)?, drives.get(&joint.id()));
-            def.motor = drive.map(|drive| drive.motor).or(def.motor);
-            let name = self.joint_labels.get(&joint.id()).map(|label| label.name.clone()).unwrap_or_default();
-            Some(SceneJoint { name, binding: drive.map(|drive| drive.binding), def })
-        };
-        joints.into_iter().filter_map(describe).collect()
+        joints.sort_by_cached_key(|joint| self.joint_tag(joint.id()).map_or(u64::MAX, |tag| tag.0));
+        joints.into_iter().filter_map(|joint| self.describe_joint(joint, &place)).collect()
+    }
+
+    pub(super) fn describe_joint(
+        &self,
+        joint: JointRef,
+        place: impl Fn(BodyId) -> Option<usize>,
+    ) -> Option<SceneJoint> {
+        let (mut def, label) = (joint.to_def().rebound(place)?, self.joint_labels.get(&joint.id()));
+        let drive = label.and_then(|label| label.drive);
+        def.motor = drive.map(|drive| drive.motor).or(def.motor);
+        Some(SceneJoint {
+            name: label.map(|label| label.name.clone()).unwrap_or_default(),
+            binding: drive.map(|drive| drive.binding),
+            def,
+        })
     }
 }

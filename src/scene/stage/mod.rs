@@ -1,5 +1,6 @@
 //! A running scene: a world, with names, colours and key bindings kept beside it.
 
+mod edit;
 mod joints;
 mod matter;
 mod roster;
@@ -34,6 +35,8 @@ pub struct Stage {
     /// How many tags have been given out.
     added: u64,
     joint_labels: FxHashMap<JointId, JointLabel>,
+    /// One may outlast its joint.
+    tagged_joints: FxHashMap<Tag, JointId>,
     /// In the order of adding. One may outlast its joint.
     drives: Vec<Drive>,
     held: Keys,
@@ -63,6 +66,7 @@ impl Scene {
             fields: Roster::default(),
             added: 0,
             joint_labels: FxHashMap::default(),
+            tagged_joints: FxHashMap::default(),
             drives: Vec::new(),
             held: Keys::default(),
             origins: self.origins.clone(),
@@ -202,15 +206,14 @@ impl Stage {
         bodies.chain(matter).map(notice).chain(broken).collect()
     }
 
+    fn describe_body(&self, body: BodyRef, name: String) -> SceneBody {
+        SceneBody { name, glass: self.is_glass(body.id()), color: self.color(body.id()), def: body.to_def() }
+    }
+
     /// The present state, as a scene.
     pub fn to_scene(&self) -> Scene {
         let mut name = self.bodies.namer();
-        let describe = |body: BodyRef| SceneBody {
-            name: name(body.id(), DEFAULT_STEM),
-            glass: self.is_glass(body.id()),
-            color: self.color(body.id()),
-            def: body.to_def(),
-        };
+        let describe = |body: BodyRef| self.describe_body(body, name(body.id(), DEFAULT_STEM));
         let bodies = self.bodies();
         let places: FxHashMap<_, _> = bodies.iter().map(BodyRef::id).zip(0..).collect();
         let place = |body: BodyId| places.get(&body).copied();

@@ -1,62 +1,33 @@
 //! Opening and saving files, off the window's thread so that it keeps drawing.
 
+mod opened;
+
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+pub(super) use self::opened::{Opened, Origin, Source};
 use super::AppError;
+use super::desk::Fingerprint;
 use super::exports::{Job, Product};
 use super::model::Model;
-use crate::lab::{Replay, Run};
-use crate::physics::Settings;
-use crate::scene::View;
-use crate::scene::builtin::Builtin;
+use crate::lab::Replay;
+
+use crate::scene::Scene;
 
 const OPENABLE: &[&str] = &["toml", Replay::EXTENSION, "obj", "stl", "gltf", "glb", "OBJ", "STL"];
 /// A dialog that ends sooner than this was never shown: no one cancels so fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(250);
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Source {
-    Builtin(&'static Builtin),
-    File(PathBuf),
-    /// The system's file dialog.
-    Ask,
-}
-
-/// A scene or a replay, ready to play.
-pub(super) struct Opened {
-    pub title: String,
-    pub description: String,
-    pub view: Option<View>,
-    pub settings: Settings,
-    pub run: Box<Run>,
-}
-
-impl Opened {
-    pub fn new(replay: Replay, label: &str) -> Result<Self, AppError> {
-        // One core is left for the window.
-        let threads = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 8));
-        let run = Box::new(Run::play(&replay, threads)?);
-        let scene = replay.scene;
-        let title = if scene.name.is_empty() { label.to_owned() } else { scene.name };
-        Ok(Self {
-            title: title.replace(char::is_control, " "),
-            description: scene.description,
-            view: scene.camera,
-            settings: scene.settings,
-            run,
-        })
-    }
-
-    fn from_file(path: &Path) -> Result<Self, AppError> {
-        Self::new(Replay::open(path)?, &path.file_stem().unwrap_or_default().to_string_lossy())
-    }
-}
-
 pub(super) enum Outcome {
-    Opened(Opened),
+    Opened(Box<Opened>),
+    /// The open file has changed, and this is what it now holds, or what is wrong with that.
+    Changed(Origin, Result<Box<Opened>, String>),
+    /// The file dialog gave this file for the design or, with none, there is no dialog to ask.
+    Named(Option<PathBuf>),
+    /// The design, in this state, is in a file or has failed to be.
+    Kept(Result<(Origin, u64), String>),
     /// The file dialog gave this file to open.
     Chosen(PathBuf),
     /// The file dialog gave this file to write, or there is no dialog to ask.
@@ -65,6 +36,7 @@ pub(super) enum Outcome {
     Saved(PathBuf),
     Failed(String),
     Cancelled,
+    Unchanged,
 }
 
 /// Each outcome comes with the number of the opening that it answers, or `None` if it answers none.
@@ -80,35 +52,40 @@ pub(super) struct Files {
     loading: Vec<JoinHandle<()>>,
     /// The latest save. Each waits for the one before, so that the newest state wins.
     saving: Option<JoinHandle<()>>,
+    /// How many saves of the design have yet to give their outcomes.
+    keeping: usize,
     exports: Option<PathBuf>,
 }
 
 impl Files {
     pub fn new(context: egui::Context, exports: Option<PathBuf>) -> Self {
         let (reply, outcomes) = mpsc::channel();
-        Self { context, reply, outcomes, openings: 0, loading: Vec::new(), saving: None, exports }
+        Self { context, reply, outcomes, openings: 0, loading: Vec::new(), saving: None, keeping: 0, exports }
     }
 
     pub fn open(&mut self, source: Source) {
-        self.openings += u64::from(source != Source::Ask);
-        let number = Some(self.openings);
-        let loading = match source {
-            Source::Builtin(builtin) => {
-                self.spawn(number, || Ok(Outcome::Opened(Opened::new(builtin.scene()?.into(), builtin.name)?)))
-            }
-            Source::File(path) => self.spawn(number, move || Opened::from_file(&path).map(Outcome::Opened)),
-            Source::Ask => {
-                let choice =
-                    dialog("Open a scene, a replay or a mesh", "Scenes, replays and meshes", OPENABLE).pick_file();
-                let instead =
-                    "This system has no file dialog. Drop the file on the window, or type its path in the gallery.";
-                self.spawn(None, move || {
-                    Ok(ask(choice, |path| path.map_or(Outcome::Failed(instead.into()), Outcome::Chosen)))
-                });
-                return;
-            }
-        };
-        self.loading.push(loading);
+        if source != Source::Ask {
+            self.openings += 1;
+            return self
+                .loading
+                .push(self.spawn(Some(self.openings), || Ok(Outcome::Opened(Box::new(Opened::load(source)?)))));
+        }
+        let choice = dialog("Open a scene, a replay or a mesh", "Scenes, replays and meshes", OPENABLE).pick_file();
+        let instead = "This system has no file dialog. Drop the file on the window, or type its path in the gallery.";
+        self.spawn(None, move || Ok(ask(choice, |path| path.map_or(Outcome::Failed(instead.into()), Outcome::Chosen))));
+    }
+
+    /// Reads a file again, if what it holds has changed.
+    pub fn reload(&mut self, old: Origin) {
+        self.loading.push(self.spawn(Some(self.openings), move || {
+            let origin = Origin { fingerprint: old.path.as_deref().and_then(Fingerprint::of), ..old.clone() };
+            let Some(path) = old.path.filter(|_| origin.fingerprint.is_some() && origin.fingerprint != old.fingerprint)
+            else {
+                return Ok(Outcome::Unchanged);
+            };
+            let read = Opened::reload(&path, origin.clone());
+            Ok(Outcome::Changed(origin, read.map(Box::new).map_err(|error| error.to_string())))
+        }));
     }
 
     pub fn import(&mut self, load: impl FnOnce() -> Result<Model, AppError> + Send + 'static) {
@@ -129,14 +106,53 @@ impl Files {
         self.spawn(None, move || Ok(ask(choice, |path| Outcome::Destination(product, path, job))));
     }
 
-    /// With no path, it gets a new name in the folder for exports, or else in the current one.
+    /// Asks where the design should go. A folder for exports means that the system's dialogs are not wanted.
+    pub fn ask_where(&mut self, suggestion: PathBuf) {
+        if self.exports.is_some() {
+            _ = self.reply.send((None, Outcome::Named(None)));
+            return self.context.request_repaint();
+        }
+        let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+        let choice = dialog("Save the scene", "Scenes", &["toml"])
+            .set_directory(suggestion.parent().unwrap_or(&suggestion))
+            .set_file_name(name)
+            .save_file();
+        self.spawn(None, move || Ok(ask(choice, Outcome::Named)));
+    }
+
+    /// The one for exports, or else the current one.
+    pub fn folder(&self) -> PathBuf {
+        let folder = self.exports.as_deref().unwrap_or(Path::new("."));
+        std::path::absolute(folder).unwrap_or(folder.to_owned())
+    }
+
+    /// With no path, it gets a new name in [`Files::folder`].
     pub fn save(&mut self, product: Product, path: Option<PathBuf>, job: Job) {
-        let (earlier, folder) = (self.saving.take(), self.exports.clone().unwrap_or_else(|| ".".into()));
-        self.saving = Some(self.spawn(None, move || {
-            earlier.map(JoinHandle::join);
+        let folder = self.folder();
+        self.write(move || {
             let path = path.unwrap_or_else(|| unused_path(&folder, product));
             job(&path).map(|()| Outcome::Saved(path))
+        });
+    }
+
+    /// Saves the design, which is in `state`.
+    pub fn keep(&mut self, scene: Scene, path: PathBuf, state: u64) {
+        self.keeping += 1;
+        self.write(move || {
+            Ok(Outcome::Kept(scene.save(&path).map(|()| (Origin::at(&path), state)).map_err(|error| error.to_string())))
+        });
+    }
+
+    fn write(&mut self, work: impl FnOnce() -> Result<Outcome, AppError> + Send + 'static) {
+        let earlier = self.saving.take();
+        self.saving = Some(self.spawn(None, move || {
+            earlier.map(JoinHandle::join);
+            work()
         }));
+    }
+
+    pub fn is_keeping(&self) -> bool {
+        self.keeping > 0
     }
 
     pub fn is_saving(&self) -> bool {
@@ -150,7 +166,9 @@ impl Files {
     pub fn next_outcome(&mut self) -> Option<Outcome> {
         self.loading.retain(|thread| !thread.is_finished());
         let is_current = |(number, _): &Numbered| number.is_none_or(|number| number == self.openings);
-        self.outcomes.try_iter().find(is_current).map(|(_, outcome)| outcome)
+        let (_, outcome) = self.outcomes.try_iter().find(is_current)?;
+        self.keeping -= usize::from(matches!(outcome, Outcome::Kept(_)));
+        Some(outcome)
     }
 
     fn spawn(
@@ -181,7 +199,7 @@ fn ask(choice: impl Future<Output = Option<rfd::FileHandle>>, act: impl FnOnce(O
 }
 
 fn unused_path(folder: &Path, product: Product) -> PathBuf {
-    let ([stem, extension], folder) = (product.file_name(), std::path::absolute(folder).unwrap_or(folder.to_owned()));
+    let [stem, extension] = product.file_name();
     let mut paths = (1..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
     paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

@@ -1,0 +1,164 @@
+//! The scene as designed: what a restart starts from, and what a save writes.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::lab::Replay;
+use crate::scene::{Group, Item, Scene, Tag};
+
+/// The editor's tags start here, clear of those that the run gives to a scene's things and to shots.
+const FIRST_TAG: u64 = 1 << 30;
+
+/// Its things have the tags that they have in the run.
+pub(in crate::app) struct Design {
+    /// All of the scene but its things.
+    pub blank: Scene,
+    items: FxHashMap<Tag, Item>,
+    /// Each one's place in the file. A removed thing keeps its place, for when it is put back.
+    ranks: FxHashMap<Tag, usize>,
+    order: OnceCell<Vec<Tag>>,
+    /// Each with its [list](Item::list), in which it is unique. Joints' names need not be, and are left out.
+    names: FxHashSet<(usize, String)>,
+    /// The last number given to each stem, so that naming many bodies stays linear.
+    numbers: FxHashMap<String, u64>,
+    next_tag: u64,
+    bodies: usize,
+    /// It changes whenever a thing does.
+    pub revision: u64,
+}
+
+impl Design {
+    /// Of a replay's scene, with all the edits that it records.
+    pub fn new(replay: &Replay) -> Self {
+        let mut blank = replay.scene.clone();
+        let Scene { bodies, joints, matter, fields, .. } = &mut blank;
+        use std::mem::take;
+        let group = Group { bodies: take(bodies), joints: take(joints), matter: take(matter), fields: take(fields) };
+        let mut design = Self {
+            blank,
+            items: FxHashMap::default(),
+            ranks: FxHashMap::default(),
+            order: OnceCell::new(),
+            names: FxHashSet::default(),
+            numbers: FxHashMap::default(),
+            next_tag: FIRST_TAG,
+            bodies: 0,
+            revision: 0,
+        };
+        let edits = replay.edits().flat_map(|edit| &edit.0).map(|change| (change.tag, change.item.clone()));
+        for (tag, item) in group.into_items(Tag(0)).map(|(tag, item)| (tag, Some(item))).chain(edits) {
+            design.swap(tag, item);
+        }
+        design
+    }
+
+    pub fn get(&self, tag: Tag) -> Option<&Item> {
+        self.items.get(&tag)
+    }
+
+    pub fn body_count(&self) -> usize {
+        self.bodies
+    }
+
+    /// Bodies, then joints, matter and fields, each in the file's order.
+    pub fn order(&self) -> &[Tag] {
+        self.order.get_or_init(|| {
+            let mut ranked: Vec<_> =
+                self.items.iter().map(|(tag, item)| (item.list(), self.ranks[tag], *tag)).collect();
+            ranked.sort_unstable();
+            ranked.into_iter().map(|(.., tag)| tag).collect()
+        })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Tag, &Item)> {
+        self.order().iter().map(|tag| (*tag, &self.items[tag]))
+    }
+
+    /// The joints, the matter and the fields.
+    pub fn all_but_bodies(&self) -> impl Iterator<Item = (Tag, &Item)> {
+        self.order()[self.bodies..].iter().map(|tag| (*tag, &self.items[tag]))
+    }
+
+    /// Puts `item` at a tag, and returns what was there.
+    pub(super) fn swap(&mut self, tag: Tag, item: Option<Item>) -> Option<Item> {
+        let old = self.items.remove(&tag);
+        if old.as_ref().map(Item::list) != item.as_ref().map(Item::list) {
+            self.order.take();
+        }
+        if let Some(old) = &old {
+            self.names.remove(&(old.list(), old.name().to_owned()));
+            self.bodies -= usize::from(matches!(old, Item::Body(_)));
+        }
+        if let Some(item) = item {
+            let rank = self.ranks.len();
+            self.ranks.entry(tag).or_insert(rank);
+            self.names.extend((!matches!(item, Item::Joint(_))).then(|| (item.list(), item.name().to_owned())));
+            self.bodies += usize::from(matches!(item, Item::Body(_)));
+            self.next_tag = self.next_tag.max(tag.0 + 1);
+            self.items.insert(tag, item);
+        }
+        self.revision += 1;
+        old
+    }
+
+    /// The first of the tags that have never been used.
+    pub(super) fn next_tag(&self) -> Tag {
+        Tag(self.next_tag)
+    }
+
+    /// Whether a thing like `item` has its name.
+    pub fn has_name_of(&self, item: &Item) -> bool {
+        self.names.contains(&(item.list(), item.name().to_owned()))
+    }
+
+    /// Numbers a newcomer if its name is empty or in use. `batch` holds the names of those that come with it.
+    pub(super) fn christen(&mut self, item: &mut Item, batch: &mut FxHashSet<(usize, String)>) {
+        let list = item.list();
+        let mut claim = |name: &str| {
+            let key = (list, name.to_owned());
+            !name.is_empty() && !self.names.contains(&key) && batch.insert(key)
+        };
+        if matches!(item, Item::Joint(_)) || claim(item.name()) {
+            return;
+        }
+        let numbered = item.name().rsplit_once('-').filter(|(_, number)| number.parse::<u64>().is_ok());
+        let stem = Some(numbered.map_or(item.name(), |(stem, _)| stem))
+            .filter(|stem| !stem.is_empty())
+            .unwrap_or(item.kind())
+            .to_owned();
+        let number = self.numbers.entry(stem.clone()).or_insert(1);
+        *item.name_mut() = loop {
+            *number += 1;
+            let name = format!("{stem}-{number}");
+            if claim(&name) {
+                break name;
+            }
+        };
+    }
+
+    /// With the tag of each of its things, in the order in which a stage would tag them.
+    pub fn to_scene(&self) -> (Scene, Vec<Tag>) {
+        let (Group { bodies, joints, matter, fields }, tags) =
+            Group::from_items(self.iter().map(|(tag, item)| (tag, item.clone())));
+        (Scene { bodies, joints, matter, fields, ..self.blank.clone() }, tags)
+    }
+
+    /// Gives `tags` the numbers from 0 up, and every other tag that it has known a new one. Returns the new for the old.
+    pub(super) fn renumber(&mut self, tags: &[Tag]) -> FxHashMap<Tag, Tag> {
+        let mut new: FxHashMap<_, _> = tags.iter().copied().zip((0..).map(Tag)).collect();
+        self.next_tag = FIRST_TAG;
+        for tag in self.ranks.keys() {
+            new.entry(*tag).or_insert_with(|| {
+                self.next_tag += 1;
+                Tag(self.next_tag - 1)
+            });
+        }
+        self.ranks = self.ranks.drain().map(|(tag, rank)| (new[&tag], rank)).collect();
+        let renumbered = |(tag, item): (Tag, Item)| Some((new[&tag], item.rebound(|body| new.get(&body).copied())?));
+        self.items = self.items.drain().filter_map(renumbered).collect();
+        self.order.take();
+        self.revision += 1;
+        new
+    }
+}

@@ -1,0 +1,130 @@
+//! The edits that can be undone and redone, and whether the design is as it was saved.
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::physics::Settings;
+use crate::scene::{Edit, Item, Tag};
+
+/// The oldest edits are forgotten once there are this many, or once they hold this many things.
+const MOST_STEPS: usize = 1000;
+const MOST_ITEMS: usize = 1_000_000;
+
+/// Things of the design, or the lack of them.
+pub(super) type Items = Vec<(Tag, Option<Item>)>;
+
+/// What it takes to go to the other side of one edit. Taking it leaves here what it takes to come back.
+pub(super) struct Step {
+    pub label: String,
+    pub other: Other,
+    /// Of the design once the edit is made.
+    state: u64,
+}
+
+pub(super) enum Other {
+    /// For the design, and for the running world if that is the one in which the edit was made.
+    Things(Items, Option<Edit>),
+    Settings(Settings),
+    /// The scene's name and description.
+    Heading([String; 2]),
+}
+
+#[derive(Default)]
+pub(in crate::app) struct History {
+    done: VecDeque<Step>,
+    undone: Vec<Step>,
+    /// The state before the oldest step, and how many states there have been.
+    first_state: u64,
+    states: u64,
+    /// The state that is on disk. Work that was recovered has none.
+    pub saved: Option<u64>,
+    /// The control that is being dragged or typed in, and whether it has made the last step.
+    gesture: Option<(egui::Id, bool)>,
+    /// Whether anything but the world's settings has ever been changed.
+    pub has_work: bool,
+}
+
+impl History {
+    pub fn state(&self) -> u64 {
+        self.done.back().map_or(self.first_state, |step| step.state)
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.saved == Some(self.state())
+    }
+
+    /// The labels of what would be undone and redone.
+    pub fn labels(&self) -> [Option<&str>; 2] {
+        [self.done.back(), self.undone.last()].map(|step| Some(&*step?.label))
+    }
+
+    /// All that one control does while it keeps the pointer or the keyboard is one step.
+    pub fn follow(&mut self, control: Option<egui::Id>) {
+        self.gesture = control.map(|id| (id, self.gesture == Some((id, true))));
+    }
+
+    pub(super) fn push(&mut self, label: String, other: Other) {
+        self.undone.clear();
+        self.states += 1;
+        self.has_work |= !matches!(other, Other::Settings(_));
+        let continues = self.gesture.as_mut().is_some_and(|(_, has_step)| std::mem::replace(has_step, true));
+        match self.done.back_mut().filter(|last| continues && last.label == label) {
+            Some(last) => {
+                last.other.absorb(other);
+                last.state = self.states;
+            }
+            None => self.done.push_back(Step { label, other, state: self.states }),
+        }
+        let mut items: usize = self.done.iter().map(Step::size).sum();
+        while self.done.len() > MOST_STEPS || items > MOST_ITEMS && self.done.len() > 1 {
+            let Some(oldest) = self.done.pop_front() else { break };
+            (self.first_state, items) = (oldest.state, items - oldest.size());
+        }
+    }
+
+    /// The step to undo or redo. It is to be given back.
+    pub(super) fn take(&mut self, is_undo: bool) -> Option<Step> {
+        self.gesture = None;
+        if is_undo { self.done.pop_back() } else { self.undone.pop() }
+    }
+
+    pub(super) fn give_back(&mut self, step: Step, is_done: bool) {
+        if is_done { self.done.push_back(step) } else { self.undone.push(step) }
+    }
+
+    /// For a new run, in which things have `new` tags and stand as designed.
+    pub(super) fn renumber(&mut self, new: &FxHashMap<Tag, Tag>) {
+        let retag = |tag: Tag| new.get(&tag).copied();
+        for step in self.done.iter_mut().chain(&mut self.undone) {
+            if let Other::Things(items, live) = &mut step.other {
+                let renumbered =
+                    |(tag, item): (Tag, Option<Item>)| Some((retag(tag)?, item.and_then(|item| item.rebound(retag))));
+                (*items, *live) = (items.drain(..).filter_map(renumbered).collect(), None);
+            }
+        }
+    }
+}
+
+impl Step {
+    fn size(&self) -> usize {
+        let Other::Things(items, live) = &self.other else { return 0 };
+        // About eight points take the room of one body.
+        let points = live.iter().flat_map(|live| &live.0).map(|change| match &change.item {
+            Some(Item::Matter(matter)) => matter.def.state.as_ref().map_or(0, |state| state.points.len() / 8),
+            _ => 0,
+        });
+        items.len() + points.sum::<usize>()
+    }
+}
+
+impl Other {
+    /// Adds, from a later step, the things that this one did not touch.
+    fn absorb(&mut self, later: Self) {
+        if let (Self::Things(items, Some(live)), Self::Things(more_items, Some(more_live))) = (self, later) {
+            let known: FxHashSet<_> = items.iter().map(|(tag, _)| *tag).collect();
+            items.extend(more_items.into_iter().filter(|(tag, _)| !known.contains(tag)));
+            live.0.extend(more_live.0.into_iter().filter(|change| !known.contains(&change.tag)));
+        }
+    }
+}

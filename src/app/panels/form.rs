@@ -1,0 +1,210 @@
+//! Fields for numbers, with their units, and for the other values that things have.
+
+use egui::emath::Numeric;
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align, DragValue, FontId, Layout, TextEdit, TextStyle, Ui, vec2};
+use glam::{DVec3, Vec3};
+
+use super::theme;
+use super::widgets::switch;
+use crate::scene::Color;
+
+const LABEL_WIDTH: f32 = 76.0;
+const NUMBER_WIDTH: f32 = 106.0;
+
+/// A kind of number.
+#[derive(Clone, Copy)]
+pub(super) struct Unit {
+    name: &'static str,
+    /// The least that a drag of one point changes it by. Large values change in proportion.
+    step: f64,
+    range: [f64; 2],
+    /// From what is stored to what is shown.
+    factor: f64,
+}
+
+impl Unit {
+    pub const METRES: Self = Self::signed("m", 0.01);
+    pub const LENGTH: Self = Self::size("m", 0.001).from(1e-4);
+    pub const SPEED: Self = Self::signed("m/s", 0.05);
+    pub const DEGREES: Self = Self::signed("°", 0.5);
+    /// Radians, shown as degrees.
+    pub const ANGLE: Self = Self { factor: 180.0 / std::f64::consts::PI, ..Self::DEGREES };
+    pub const MASS: Self = Self::size("kg", 0.001).from(1e-5);
+    pub const DENSITY: Self = Self::size("kg/m³", 0.01).from(0.01);
+    pub const RATE: Self = Self::size("/s", 0.01);
+    /// A pure number, and one that is at most 1.
+    pub const RATIO: Self = Self::size("", 0.005);
+    pub const SHARE: Self = Self::RATIO.up_to(1.0);
+
+    pub const fn signed(name: &'static str, step: f64) -> Self {
+        Self { name, step, range: [-1e15, 1e15], factor: 1.0 }
+    }
+
+    /// One that is never negative.
+    pub const fn size(name: &'static str, step: f64) -> Self {
+        Self::signed(name, step).from(0.0)
+    }
+
+    pub const fn from(self, least: f64) -> Self {
+        Self { range: [least, self.range[1]], ..self }
+    }
+
+    pub const fn up_to(self, most: f64) -> Self {
+        Self { range: [self.range[0], most], ..self }
+    }
+
+    /// The value changes only if the user changes it, whatever digits the field leaves out.
+    fn field<T: Numeric>(self, ui: &mut Ui, value: &mut T, width: f32, suffix: &str, tip: &str) {
+        let before = value.to_f64() * self.factor;
+        let (mut shown, text) =
+            (before, if suffix.is_empty() && width < NUMBER_WIDTH { brief(before) } else { digits(before, 5) });
+        let speed = if self.range[0] < 0.0 { self.step } else { self.step.max(0.005 * before) };
+        let control =
+            DragValue::new(&mut shown).speed(speed).range(self.range[0]..=self.range[1]).clamp_existing_to_range(false);
+        let control =
+            control.custom_formatter(|_, _| text.clone()).custom_parser(|typed| parse(typed).filter(|_| typed != text));
+        ui.add_sized(vec2(width, 22.0), control.update_while_editing(false).suffix(suffix)).on_hover_text(tip);
+        if shown != before {
+            *value = T::from_f64(if T::INTEGRAL { shown.round() } else { shown / self.factor });
+        }
+    }
+}
+
+pub(super) fn number<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut T) {
+    line(ui, label, "", tip, |ui| {
+        ui.add_space((ui.available_width() - NUMBER_WIDTH).max(0.0));
+        let gap = if matches!(unit.name, "" | "°") { "" } else { " " };
+        unit.field(ui, value, NUMBER_WIDTH, &format!("{gap}{}", unit.name), tip);
+    });
+}
+
+/// Two or three numbers of one kind, whose unit follows the label.
+pub(super) fn numbers<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, values: &mut [T]) {
+    line(ui, label, unit.name, tip, |ui| {
+        ui.style_mut().drag_value_text_style = TextStyle::Small;
+        let width = ((ui.available_width() + 3.0) / values.len() as f32 - 3.0).floor();
+        values.iter_mut().for_each(|value| unit.field(ui, value, width, "", tip));
+    });
+}
+
+pub(super) fn vector(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut Vec3) {
+    numbers(ui, label, unit, tip, AsMut::<[f32; 3]>::as_mut(value));
+}
+
+pub(super) fn point(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut DVec3) {
+    numbers(ui, label, unit, tip, AsMut::<[f64; 3]>::as_mut(value));
+}
+
+/// A switch for whether there is a value, and under it the value's own fields.
+pub(super) fn optional<T>(
+    ui: &mut Ui,
+    label: &str,
+    tip: &str,
+    value: &mut Option<T>,
+    fresh: T,
+    fields: impl FnOnce(&mut Ui, &mut T),
+) {
+    let mut is_on = value.is_some();
+    switch(ui, label, tip, &mut is_on);
+    *value = is_on.then(|| value.take().unwrap_or(fresh));
+    ui.push_id(label, |ui| value.as_mut().map(|value| fields(ui, value)));
+}
+
+pub(super) fn color(ui: &mut Ui, value: &mut Option<Color>) {
+    let tip = "Click to choose its colour";
+    line(ui, "Colour", "", tip, |ui| {
+        let before = value.map_or([176; 3], |color| color.0);
+        let mut shown = before;
+        ui.spacing_mut().interact_size.x = ui.available_width() - 51.0;
+        ui.color_edit_button_srgb(&mut shown).on_hover_text(tip);
+        let automatic = egui::Button::new("Auto").selected(value.is_none());
+        if ui.add_sized(vec2(48.0, 22.0), automatic).on_hover_text("Leaves the colour to Topple").clicked() {
+            *value = None;
+        } else if shown != before {
+            *value = Some(Color(shown));
+        }
+    });
+}
+
+/// While it has the keyboard it shows what is typed, whether or not `value` has taken that.
+pub(super) fn text(ui: &mut Ui, label: &str, tip: &str, rows: usize, value: &mut String) {
+    line(ui, label, "", tip, |ui| {
+        let id = ui.make_persistent_id(label);
+        let kept = ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
+        let mut typed = kept.unwrap_or_else(|| value.clone());
+        let field = if rows > 1 {
+            TextEdit::multiline(&mut typed).desired_rows(rows)
+        } else {
+            TextEdit::singleline(&mut typed)
+        };
+        let field = field.id(id).desired_width(f32::INFINITY).char_limit(200 * rows * rows).margin(vec2(6.0, 3.0));
+        if ui.add(field).on_hover_text(tip).changed() {
+            typed.trim().clone_into(value);
+        }
+        ui.data_mut(|data| data.insert_temp(id, typed));
+    });
+}
+
+/// A label with its unit, and controls in the rest of the line.
+pub(super) fn line<R>(ui: &mut Ui, label: &str, unit: &str, tip: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
+    let mut job = LayoutJob::default();
+    for (text, gap, size) in [(label, 0.0, 13.5), (unit, 3.0, 11.0)] {
+        job.append(
+            text,
+            gap,
+            TextFormat { valign: Align::Center, ..TextFormat::simple(FontId::proportional(size), theme::of(ui).muted) },
+        );
+    }
+    let contents = |ui: &mut Ui| {
+        let spacing = ui.spacing_mut();
+        (spacing.item_spacing.x, spacing.button_padding.x, spacing.interact_size.x) = (3.0, 2.0, 24.0);
+        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 22.0), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            ui.add(egui::Label::new(job).extend()).on_hover_text(tip);
+        });
+        controls(ui)
+    };
+    ui.push_id(label, |ui| ui.horizontal(contents).inner).inner
+}
+
+/// With at most this many significant digits, unless it is a whole number of modest size.
+fn digits(value: f64, count: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", count - 1).parse().unwrap_or(value);
+    match value.abs() {
+        0.0 => "0".to_owned(),
+        1e-4..1e6 => rounded.to_string(),
+        _ => format!("{rounded:e}"),
+    }
+}
+
+/// In about six characters.
+fn brief(value: f64) -> String {
+    match value.abs() {
+        0.0..10.0 => digits((value * 1e3).round() / 1e3, 4),
+        10.0..1e4 => digits(value, 4),
+        10_000.0..99_999.0 => format!("{value:.0}"),
+        _ => format!("{value:.0e}"),
+    }
+}
+
+/// A comma is a decimal point, unless three digits follow it: that may mean thousands, and is refused.
+fn parse(typed: &str) -> Option<f64> {
+    let typed = typed.replace(char::is_whitespace, "").replace('−', "-");
+    let is_ambiguous =
+        typed.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole.trim_start_matches('-') != "0");
+    typed.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite() && !is_ambiguous)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_shown_briefly_and_read_as_people_type_them() {
+        assert_eq!([-1e-9, 0.35, -12.3456, 1234.56, 2.5e7].map(brief), ["0", "0.35", "-12.35", "1235", "2e7"]);
+        assert_eq!([0.1f32.into(), 1e-5, 20_000.0].map(|value| digits(value, 5)), ["0.1", "1e-5", "20000"]);
+        let read = [" 1,5 ", "0,125", "1 000", "2e3", "1,000", "inf", "nan", ""].map(parse);
+        assert_eq!(read, [Some(1.5), Some(0.125), Some(1000.0), Some(2000.0), None, None, None, None]);
+    }
+}

@@ -1,0 +1,138 @@
+//! The list of a scene's things, and the search through it. Only the rows in view are laid out.
+
+use egui::{Align2, FontId, Key, ScrollArea, Sense, TextEdit, Ui, vec2};
+
+use super::theme::{self, ACCENT, ON_ACCENT};
+use super::widgets::clipped;
+use crate::app::action::Action;
+use crate::app::editor::{Design, Editor};
+use crate::lab::Snapshot;
+use crate::scene::{Item, Tag};
+
+const ROW: f32 = 20.0;
+
+#[derive(Default)]
+pub(super) struct Outliner {
+    pub wants_focus: bool,
+    query: String,
+    /// The matches, and the query and the revision of the design that they are of.
+    found: Vec<Tag>,
+    searched: Option<(String, u64)>,
+    /// The selected thing that was last scrolled to.
+    followed: Option<Tag>,
+}
+
+impl Outliner {
+    /// It is at most `rows` high.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        rows: usize,
+        editor: &mut Editor,
+        snapshot: &Snapshot,
+        actions: &mut Vec<Action>,
+    ) {
+        let Editor { design, selection, .. } = editor;
+        let hint =
+            format!("Search {} object{}", design.order().len(), if design.order().len() == 1 { "" } else { "s" });
+        let field =
+            TextEdit::singleline(&mut self.query).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(6.0, 3.0));
+        let field = ui.add(field).on_hover_text("By name or by kind. Enter selects all that match. (Ctrl+F)");
+        if std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+        }
+        self.search(design);
+        let tags = if self.query.trim().is_empty() { design.order() } else { &self.found };
+        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            *selection = tags.iter().copied().collect();
+        }
+        if tags.is_empty() {
+            ui.weak(if design.order().is_empty() {
+                "The scene is empty. Spawn something (2)."
+            } else {
+                "Nothing matches."
+            });
+            return;
+        }
+
+        let height = ROW * rows.min(tags.len()) as f32;
+        let mut list = ScrollArea::vertical()
+            .id_salt("outliner")
+            .auto_shrink(false)
+            .max_height(height)
+            .min_scrolled_height(height);
+        let place_of = |tag: Option<Tag>| tag.and_then(|tag| tags.iter().position(|other| *other == tag));
+        if std::mem::replace(&mut self.followed, selection.lead()) != selection.lead()
+            && let Some(place) = place_of(selection.lead())
+        {
+            list = list.vertical_scroll_offset(
+                (ROW * (place as f32 - (rows / 2) as f32)).clamp(0.0, ROW * tags.len() as f32 - height),
+            );
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        list.show_rows(ui, ROW, tags.len(), |ui, range| {
+            for (place, &tag) in range.clone().zip(&tags[range]) {
+                let Some(item) = design.get(tag) else { continue };
+                let is_here = matches!(item, Item::Joint(_)) || snapshot.directory.name(tag).is_some();
+                let response = row(ui, &title(item, design), item.kind(), selection.contains(tag), is_here);
+                match ui.input(|input| input.modifiers) {
+                    _ if response.double_clicked() => actions.push(Action::Frame),
+                    _ if !response.clicked() => {}
+                    held if held.command => selection.toggle(tag),
+                    held if held.shift => {
+                        let from = place_of(selection.lead()).unwrap_or(place);
+                        selection.extend(tags[from.min(place)..=from.max(place)].iter().copied());
+                    }
+                    _ => *selection = [tag].into_iter().collect(),
+                }
+            }
+        });
+    }
+
+    fn search(&mut self, design: &Design) {
+        let wanted = (self.query.to_lowercase(), design.revision);
+        if self.query.trim().is_empty() || self.searched.as_ref() == Some(&wanted) {
+            return;
+        }
+        let matches = |item: &Item| {
+            let title = title(item, design).to_lowercase();
+            wanted.0.split_whitespace().all(|word| title.contains(word) || item.kind().contains(word))
+        };
+        self.found = design.iter().filter(|(_, item)| matches(item)).map(|(tag, _)| tag).collect();
+        self.searched = Some(wanted);
+    }
+}
+
+/// A joint with no name goes by its bodies.
+fn title(item: &Item, design: &Design) -> String {
+    if !item.name().is_empty() {
+        return item.name().replace(char::is_control, " ");
+    }
+    let names: Vec<_> = item.bodies().into_iter().rev().filter_map(|body| design.get(body)).map(Item::name).collect();
+    format!("{} to {}", names.first().unwrap_or(&"a body"), names.get(1).unwrap_or(&"the world"))
+}
+
+fn row(ui: &mut Ui, title: &str, kind: &str, is_selected: bool, is_here: bool) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_selected, title));
+    let palette = theme::of(ui);
+    if is_selected || response.hovered() {
+        ui.painter().rect_filled(rect.shrink2(vec2(0.0, 0.5)), 4, if is_selected { ACCENT } else { palette.control });
+    }
+    let [ink, faint] =
+        if is_selected { [ON_ACCENT; 2] } else { [if is_here { palette.text } else { palette.muted }, palette.muted] };
+    let note = if is_here { kind.replace('_', " ") } else { "gone".to_owned() };
+    let note = ui.painter().text(
+        rect.right_center() - vec2(12.0, 0.0),
+        Align2::RIGHT_CENTER,
+        note,
+        FontId::proportional(11.5),
+        faint,
+    );
+    let name = clipped(ui, title, 13.0, ink, note.left() - rect.left() - 12.0, 1);
+    ui.painter().galley(rect.left_center() + vec2(6.0, -0.5 * name.size().y), name, ink);
+    response.on_hover_text(match is_here {
+        true => "Click to select it, and twice to frame it. Ctrl adds one, and Shift a range.",
+        false => "It is in the design, but not in the world just now. A restart (R) brings it back.",
+    })
+}

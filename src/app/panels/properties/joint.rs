@@ -1,0 +1,176 @@
+//! A joint's fields.
+
+use egui::Ui;
+use glam::{Quat, Vec3};
+
+use super::body_name;
+use crate::app::editor::Design;
+use crate::app::panels::folds::{Fold, Folds};
+use crate::app::panels::form::{self, Unit, number, numbers, optional};
+use crate::app::panels::widgets::{clipped, menu, switch};
+use crate::app::panels::{options, theme};
+use crate::physics::{JointDef, JointKind, Motor, Pose, Spring};
+use crate::scene::{Binding, Key, SceneJoint};
+
+/// Those of a joint's coordinate, and of what acts on it.
+struct Units {
+    coordinate: Unit,
+    speed: Unit,
+    force: Unit,
+    stiffness: Unit,
+    damping: Unit,
+}
+
+const TURNING: Units = Units {
+    coordinate: Unit::ANGLE,
+    speed: Unit::signed("rad/s", 0.05),
+    force: Unit::size("N·m", 0.1),
+    stiffness: Unit::size("N·m/rad", 0.1),
+    damping: Unit::size("N·m·s", 0.01),
+};
+const SLIDING: Units = Units {
+    coordinate: Unit::METRES,
+    speed: Unit::SPEED,
+    force: Unit::size("N", 0.1),
+    stiffness: Unit::size("N/m", 0.1),
+    damping: Unit::size("N·s/m", 0.01),
+};
+
+pub(super) fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Design, folds: &mut Folds) {
+    let SceneJoint { def, binding, .. } = joint;
+    let between = format!("Joins {} to {}", body_name(design, Some(def.body)), body_name(design, def.base));
+    ui.label(clipped(ui, &between, 12.5, theme::of(ui).muted, ui.available_width(), 2));
+    let tip = <JointKind as options::Described>::TIP;
+    if form::line(ui, "Type", "", tip, |ui| menu(ui, "type", tip, &mut def.kind, &options::of())) {
+        // They were in the units of the old type.
+        (def.limits, def.swing_limit, def.motor, def.spring, def.turns, *binding) = (None, None, None, None, 0, None);
+    }
+    place(ui, def.kind, anchor);
+    let units = if matches!(def.kind, JointKind::Slider | JointKind::Distance) { &SLIDING } else { &TURNING };
+    if def.kind != JointKind::Fixed {
+        folds.show(ui, Fold::Limits, "Limits", |ui| limits(ui, def, units));
+        folds.show(ui, Fold::Motor, "Motor", |ui| {
+            let tip = "Drives it at a speed, or to a position";
+            optional(ui, "Driven", tip, &mut def.motor, Motor::at_speed(2.0, 1000.0), |ui, each| {
+                motor(ui, each, binding, units)
+            });
+            binding.take_if(|_| def.motor.is_none());
+        });
+        folds.show(ui, Fold::Spring, "Spring", |ui| {
+            let fresh = Spring::new(
+                def.limits.filter(|_| def.kind == JointKind::Distance).map_or(0.0, |[_, length]| length),
+                1000.0,
+                20.0,
+            );
+            optional(ui, "Sprung", "Pulls it back to a rest position", &mut def.spring, fresh, |ui, spring| {
+                number(ui, "Rest", units.coordinate, "Where it does not pull", &mut spring.rest);
+                number(
+                    ui,
+                    "Stiffness",
+                    units.stiffness,
+                    "How hard it pulls, for its distance from rest",
+                    &mut spring.stiffness,
+                );
+                number(ui, "Damping", units.damping, "How hard it resists, for its speed", &mut spring.damping);
+            });
+        });
+    }
+    folds.show(ui, Fold::Advanced, "Advanced", |ui| advanced(ui, def));
+}
+
+fn place(ui: &mut Ui, kind: JointKind, anchor: &mut Pose) {
+    form::point(ui, "Anchor", Unit::METRES, "Where it is, along X, Y and Z", &mut anchor.position);
+    if !matches!(kind, JointKind::Fixed | JointKind::Distance) {
+        let before = (anchor.rotation * Vec3::X).normalize();
+        let mut axis = before;
+        form::vector(
+            ui,
+            "Axis",
+            Unit::signed("", 0.01),
+            "The direction that it turns about or slides along, as X, Y and Z",
+            &mut axis,
+        );
+        if let Some(axis) = axis.try_normalize().filter(|_| axis != before) {
+            anchor.rotation = (Quat::from_rotation_arc(before, axis) * anchor.rotation).normalize();
+        }
+    }
+}
+
+fn limits(ui: &mut Ui, def: &mut JointDef<usize>, units: &Units) {
+    let (fresh, tip) = match def.kind {
+        JointKind::Distance => {
+            ([0.0, 1.0], "The least and greatest length. A rod's are equal, and a rope's least is 0.")
+        }
+        JointKind::Slider => ([-1.0, 1.0], "The least and greatest travel"),
+        _ => ([-45f32, 45.0].map(f32::to_radians), "The least and greatest angle about its axis"),
+    };
+    optional(ui, "Limited", tip, &mut def.limits, fresh, |ui, range| {
+        let [old_least, _] = *range;
+        numbers(ui, "Range", units.coordinate, tip, range);
+        // One end pushes the other along.
+        if range[0] > range[1] {
+            *range = [range[usize::from(range[0] == old_least)]; 2];
+        }
+    });
+    if def.kind == JointKind::Ball {
+        let tip = "The widest angle by which it may lean from its axis";
+        optional(ui, "In a cone", tip, &mut def.swing_limit, 45f32.to_radians(), |ui, angle| {
+            number(ui, "Swing", Unit::ANGLE.from(0.0).up_to(180.0), tip, angle)
+        });
+    }
+}
+
+fn motor(ui: &mut Ui, motor: &mut Motor, binding: &mut Option<Binding>, units: &Units) {
+    number(
+        ui,
+        "Speed",
+        units.speed,
+        "The speed that it keeps up or, with a position, the most that it may use",
+        &mut motor.speed,
+    );
+    number(ui, "Strength", units.force, "The most force or torque that it can give", &mut motor.max_force);
+    let tip = "It goes to a position and holds it";
+    optional(ui, "As a servo", tip, &mut motor.position, 0.0, |ui, goal| {
+        number(ui, "Goal", units.coordinate, tip, goal)
+    });
+    let tip = "It runs one way while the first key is held, and the other way for the second";
+    optional(ui, "By keys", tip, binding, Binding::new(Key::Up, Key::Down), |ui, binding| {
+        form::line(ui, "Keys", "", tip, |ui| {
+            ui.columns(2, |columns| {
+                for (index, ui) in columns.iter_mut().enumerate() {
+                    menu(ui, ["forward", "backward"][index], tip, &mut binding.keys[index], &options::of());
+                }
+            });
+        });
+        let tip =
+            "The force or torque with which it brakes while no key is held. Otherwise it brakes at full strength.";
+        optional(ui, "Coasts", tip, &mut binding.idle_force, 0.0, |ui, force| {
+            number(ui, "Brake", units.force, tip, force)
+        });
+    });
+}
+
+fn advanced(ui: &mut Ui, def: &mut JointDef<usize>) {
+    switch(ui, "Its bodies collide", "Whether the two bodies still touch each other", &mut def.collide);
+    let tip = "It breaks once it carries more than this";
+    optional(ui, "Breaks by force", tip, &mut def.break_force, 10_000.0, |ui, force| {
+        number(ui, "Force", SLIDING.force, tip, force)
+    });
+    optional(ui, "Breaks by torque", tip, &mut def.break_torque, 10_000.0, |ui, torque| {
+        number(ui, "Torque", TURNING.force, tip, torque)
+    });
+    form::point(
+        ui,
+        "On body",
+        Unit::METRES,
+        "Its anchor, in the frame of the body that it joins",
+        &mut def.body_frame.position,
+    );
+    form::point(
+        ui,
+        "On base",
+        Unit::METRES,
+        "Its anchor, in the frame of what that body is joined to",
+        &mut def.base_frame.position,
+    );
+}

@@ -1,0 +1,89 @@
+//! What the window asks before work could be lost, and its offer of work that a crash left.
+
+use std::path::Path;
+
+use egui::{Align, Button, Context, Key, Layout, TextEdit, Ui, vec2};
+
+use super::{theme, widgets};
+use crate::app::action::{Action, Answer};
+use crate::app::desk::Orphan;
+use crate::app::sandbox::Question;
+
+const CANCEL: (&str, &str, Answer) = ("Cancel", "Goes back to the scene (Esc)", Answer::Cancel);
+
+pub(super) fn show(context: &Context, question: &mut Question, title: &str) -> Option<Answer> {
+    let mut answer = None;
+    let stays_open = widgets::modal(context, "question", |ui| {
+        ui.set_width(420f32.min(context.content_rect().width() - 64.0).max(120.0));
+        answer = match question {
+            Question::Unsaved(_) => {
+                ask(ui, "Save your changes?", &format!("“{title}” has changes that are not in a file."));
+                let save = ("Save", "Saves the scene as designed, and carries on (Enter)", Answer::Save);
+                choose(ui, &[save, ("Don't save", "Loses the changes, and carries on", Answer::Discard), CANCEL])
+            }
+            Question::Changed(_) => {
+                ask(
+                    ui,
+                    "The file has changed",
+                    &format!(
+                        "Another program has changed the file of “{title}”, and there are unsaved changes here too."
+                    ),
+                );
+                let keep = (
+                    "Keep mine",
+                    "Stays with the scene in the window. A save will replace the file. (Enter)",
+                    Answer::Cancel,
+                );
+                choose(ui, &[keep, ("Reload", "Loses the changes made in the window", Answer::Discard)])
+            }
+            Question::Path(typed) => path(ui, typed),
+        };
+    });
+    answer.or((!stays_open).then_some(Answer::Cancel))
+}
+
+fn path(ui: &mut Ui, typed: &mut String) -> Option<Answer> {
+    ask(ui, "Save the scene", "The path of its file:");
+    let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY).margin(vec2(8.0, 4.0)));
+    if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+        field.request_focus();
+    }
+    let exists = Path::new(typed.trim()).is_file();
+    if exists {
+        ui.colored_label(theme::of(ui).danger, "There is such a file already, and what it holds would be replaced.");
+    }
+    let save = (if exists { "Replace" } else { "Save" }, "Saves the scene as designed (Enter)", Answer::Save);
+    choose(ui, &[save, CANCEL]).filter(|answer| *answer != Answer::Save || !typed.trim().is_empty())
+}
+
+fn ask(ui: &mut Ui, heading: &str, text: &str) {
+    ui.heading(heading);
+    ui.label(widgets::clipped(ui, text, 13.5, theme::of(ui).muted, ui.available_width(), 4));
+}
+
+/// The first is the one that Enter gives.
+fn choose(ui: &mut Ui, answers: &[(&str, &str, Answer)]) -> Option<Answer> {
+    ui.add_space(8.0);
+    let buttons = |ui: &mut Ui| {
+        let mut chosen = None;
+        for (index, &(label, tip, answer)) in answers.iter().enumerate() {
+            let button = ui.add_sized(vec2(96.0, 26.0), Button::new(label).selected(index == 0)).on_hover_text(tip);
+            chosen = chosen.or(button.clicked().then_some(answer));
+        }
+        chosen.or(ui.input(|input| input.key_pressed(Key::Enter)).then_some(answers[0].2))
+    };
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 26.0), Layout::right_to_left(Align::Center), buttons).inner
+}
+
+/// It leaves the rest of the window free, and comes again next time if it is ignored.
+pub(super) fn offer(ui: &mut Ui, orphan: &Orphan) -> Option<Action> {
+    let name =
+        orphan.origin.as_deref().and_then(Path::file_name).map_or("a scene".into(), |name| name.to_string_lossy());
+    ui.label(format!("Topple ended with unsaved work on {name}."));
+    let choices =
+        [("Recover", "Opens the work as it last was", true), ("Discard", "Deletes the copy of that work", false)];
+    let chosen = ui.horizontal(|ui| {
+        choices.map(|(label, tip, is_wanted)| ui.button(label).on_hover_text(tip).clicked().then_some(is_wanted))
+    });
+    chosen.inner.into_iter().flatten().next().map(Action::Recover)
+}

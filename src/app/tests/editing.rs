@@ -1,0 +1,244 @@
+//! Edits to a world that has run on from its design, and what undo means there.
+
+use egui::vec2;
+use glam::Vec3;
+
+use super::user::{WORKSHOP, body};
+use super::*;
+use crate::physics::{BodyKind, JointKind, Mass};
+
+/// The crate has landed, and the arm is in mid-swing.
+fn running() -> Driver {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.run_for(50);
+    driver
+}
+
+fn height(scene: &Scene, name: &str) -> f64 {
+    body(scene, name).def.position.y
+}
+
+#[test]
+fn a_change_of_material_leaves_the_body_where_it_has_got_to_and_its_design_where_it_was() {
+    let mut driver = running();
+    let before = driver.world();
+    driver.select("hand");
+    driver.press_all(&["Custom", "Steel"]);
+    let (world, design) = (driver.world(), driver.design());
+    let [was, now, designed] = [&before, &world, &design].map(|scene| body(scene, "hand").def.clone());
+    assert!(now.position.distance(was.position) < 1e-6 && now.velocity == was.velocity && was.velocity.length() > 1.0);
+    assert_eq!(
+        (now.mass, designed.mass, designed.position.y, designed.velocity),
+        (Mass::Density(7800.0), now.mass, 4.0, Vec3::ZERO)
+    );
+}
+
+#[test]
+fn a_deleted_body_comes_back_where_it_was_with_its_joints_and_after_a_restart_as_designed() {
+    let mut driver = running();
+    let (design, before) = (driver.design(), driver.world());
+    driver.select("arm");
+    driver.tap(Key::Delete);
+    assert_eq!([driver.design(), driver.world()].map(|scene| (scene.bodies.len(), scene.joints.len())), [(4, 0); 2]);
+    driver.ctrl(Key::Z);
+    let world = driver.world();
+    assert!((height(&world, "arm") - height(&before, "arm")).abs() < 1e-6 && driver.joint_error() < 0.01);
+    assert_eq!((driver.design(), world.joints.len()), (design.clone(), 2));
+
+    driver.ctrl(Key::Y);
+    driver.tap(Key::R);
+    assert_eq!(driver.bodies().len(), 4, "a restart is of the design, with its edits");
+    driver.ctrl(Key::Z);
+    assert_eq!((driver.design(), height(&driver.world(), "arm"), driver.world().joints.len()), (design, 4.0, 2));
+}
+
+#[test]
+fn a_joint_made_in_mid_swing_holds_from_the_start_of_the_design_too() {
+    for fastener in ["Hinge", "Ball", "Slider", "Weld", "Rod", "Rope", "Spring"] {
+        let mut driver = running();
+        let world = driver.world();
+        driver.press_all(&["Joint", fastener]);
+        ["hand", "crate"].into_iter().for_each(|name| driver.click_on(body(&world, name).def.position));
+        assert!(driver.world().joints.len() == 3 && driver.joint_error() < 0.01, "{fastener}");
+        driver.tap(Key::R);
+        assert!(driver.world().joints.len() == 3 && driver.joint_error() < 0.01, "{fastener}");
+        assert!(height(&driver.world(), "arm") < 3.9, "the whole machine takes the pose of that moment");
+    }
+}
+
+#[test]
+fn a_rope_to_empty_space_hangs_a_body_from_the_world() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.press_all(&["Joint", "Rope"]);
+    driver.click_on(DVec3::new(-2.0, 3.0, 0.5));
+    driver.click_on(DVec3::new(-2.0, 5.0, 0.5));
+    let rope = driver.design().joints.remove(2).def;
+    assert_eq!((rope.kind, rope.base, rope.limits.unwrap()[0]), (JointKind::Distance, None, 0.0));
+    driver.run_for(120);
+    assert!(height(&driver.world(), "crate") > 2.0);
+}
+
+#[test]
+fn freezing_holds_a_body_in_the_air_in_the_world_and_in_the_design() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.run_for(20);
+    let caught = height(&driver.world(), "crate");
+    driver.select("crate");
+    driver.tap(Key::X);
+    driver.run_for(30);
+    assert!(
+        [driver.world(), driver.design()].iter().all(|scene| (height(scene, "crate") - caught).abs() < 1e-5)
+            && caught < 2.6
+    );
+    driver.click("Unfreeze");
+    driver.run_for(60);
+    assert!(height(&driver.world(), "crate") < 0.6);
+}
+
+#[test]
+fn a_shot_is_no_part_of_the_design_until_it_is_edited() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.click("Shoot");
+    driver.click_on(DVec3::new(-4.0, 0.0, 0.0));
+    assert!(driver.bodies().len() == 6 && driver.design().bodies.len() == 5 && !driver.sandbox.is_unsaved());
+    driver.click("Arrange");
+    let shot = driver.bodies()[5].position;
+    driver.click_on(shot);
+    driver.tap(Key::X);
+    assert_eq!(driver.design().bodies[5].def.kind, BodyKind::Static);
+    driver.ctrl(Key::Z);
+    assert!(driver.design().bodies.len() == 5 && driver.bodies()[5].kind == BodyKind::Dynamic);
+}
+
+#[test]
+fn a_branch_drops_later_edits_from_the_design_and_undo_brings_them_back() {
+    let mut driver = running();
+    driver.click("Spawn");
+    driver.click_on(DVec3::new(-4.0, 0.0, 2.0));
+    driver.run_for(1);
+    (0..5).for_each(|_| driver.tap(Key::Comma));
+    driver.catch_up();
+    assert_eq!((driver.bodies().len(), driver.design().bodies.len()), (5, 6), "looking back changes nothing");
+    driver.click("Shoot");
+    driver.click_on(DVec3::new(4.0, 0.0, 0.0));
+    assert_eq!((driver.bodies().len(), driver.design().bodies.len()), (6, 5));
+    driver.ctrl(Key::Z);
+    assert_eq!((driver.bodies().len(), driver.design().bodies.len()), (7, 6));
+}
+
+#[test]
+fn an_edit_happens_in_every_variant_and_each_keeps_its_own_motion() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.tap(Key::V);
+    driver.run_for(50);
+    let hands = |driver: &mut Driver| {
+        let hands = |run: &crate::lab::Run| {
+            Vec::from_iter((0..4).map(|variant| body(&run.to_scene(variant), "hand").def.clone()))
+        };
+        driver.sandbox.player.simulation.ask(hands).recv().unwrap()
+    };
+    let before = hands(&mut driver);
+    driver.select("hand");
+    driver.press_all(&["Static", "Dynamic", "Kinematic"]);
+    for (was, now) in before.iter().zip(hands(&mut driver)) {
+        assert!(now.kind == BodyKind::Kinematic && now.position.distance(was.position) < 1e-5);
+    }
+    assert!(before[0].position.distance(before[1].position) > 1e-3);
+}
+
+#[test]
+fn copied_things_are_scene_text_and_paste_at_the_cursor_with_their_joints() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.click("Arrange");
+    driver.drag(driver.place_of(DVec3::new(1.4, 5.0, 0.0)), driver.place_of(DVec3::new(3.5, 3.0, 0.0)));
+    driver.frame([Event::Copy]);
+    driver.settle();
+    let copied = Scene::parse(&driver.clipboard, "clipboard").unwrap();
+    assert_eq!((copied.bodies.len(), copied.joints.len()), (2, 1));
+
+    driver.move_to(driver.place_of(DVec3::new(-3.0, 0.0, 3.0)));
+    driver.frame([Event::Paste(driver.clipboard.clone())]);
+    let design = driver.design();
+    assert!(body(&design, "hand-2").def.position.distance(DVec3::new(-2.45, 0.3, 3.0)) < 0.01);
+    assert!(design.joints.len() == 3 && driver.joint_error() < 1e-4 && driver.sandbox.editor.selection.count() == 3);
+
+    for junk in ["hello", "", "[[body]]\nshape = 3"] {
+        driver.frame([Event::Paste(junk.into())]);
+        assert!(driver.sandbox.notices.0.last().unwrap().text.starts_with("Nothing was pasted"));
+    }
+    assert_eq!(driver.design(), design);
+}
+
+#[test]
+fn one_drag_of_a_number_is_one_undo_and_so_is_a_change_of_settings() {
+    let mut driver = Driver::paused(WORKSHOP);
+    let design = driver.design();
+    driver.click("Sleep");
+    driver.select("crate");
+    let size = driver.field("Size", 0);
+    driver.drag(size, size + vec2(80.0, 0.0));
+    assert!(driver.bodies()[1].shape.local_bounds()[1].x > 0.6 && !driver.design().settings.sleep);
+    driver.ctrl(Key::Z);
+    assert!(driver.design().bodies == design.bodies && !driver.design().settings.sleep);
+    driver.ctrl(Key::Z);
+    assert_eq!((driver.world().settings, driver.design()), (design.settings, design));
+}
+
+#[test]
+fn a_bad_value_or_a_taken_name_changes_nothing() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.select("crate");
+    driver.fill("Name", &["arm"]);
+    driver.fill("Position", &["nan", "1e14"]);
+    assert!(driver.sandbox.notices.0[0].text.contains("position"));
+    driver.fill("Size", &["1e9", "abc"]);
+    assert!(!driver.sandbox.is_unsaved() && driver.design() == Scene::parse(WORKSHOP, "").unwrap());
+}
+
+#[test]
+fn the_outliner_searches_and_edits_a_hundred_thousand_bodies_and_lays_out_only_a_few() {
+    let mut driver = Driver::paused(
+        "grid = [{ name = 'Cube', count = [100, 10, 100], gap = 1, shape = { type = 'box', size = [1, 1, 1] } }]",
+    );
+    driver.click("Objects");
+    assert!(driver.find("Search 100000 objects").is_some() && driver.texts().count() < 100);
+    driver.select("cube-9999");
+    assert_eq!(driver.sandbox.editor.selection.count(), 11);
+    driver.press_all(&["Custom", "Ice"]);
+    assert_eq!(driver.bodies().iter().filter(|body| body.friction < 0.01).count(), 11);
+}
+
+#[test]
+fn any_run_of_edits_is_undone_to_the_first_design_and_redone_to_the_last() {
+    use crate::app::action::{Action, Verb};
+    for seed in 0..4 {
+        let (mut driver, mut random) = (Driver::paused(WORKSHOP), fastrand::Rng::with_seed(seed));
+        let first = driver.design();
+        for _ in 0..60 {
+            let sandbox = &mut driver.sandbox;
+            sandbox.editor.selection =
+                sandbox.editor.design.order().iter().copied().filter(|_| random.u8(..4) == 0).collect();
+            let verbs = [
+                Verb::Duplicate,
+                Verb::Duplicate,
+                Verb::Delete,
+                Verb::Freeze,
+                Verb::AdoptPoses,
+                Verb::Undo,
+                Verb::Redo,
+            ];
+            let others = [Action::Step, Action::Step, Action::Step, Action::StepBack, Action::Restart];
+            sandbox.perform(random.choice(Vec::from_iter(verbs.map(Action::Edit).into_iter().chain(others))).unwrap());
+            driver.wait_until(|_| true);
+        }
+        let (last, mut undone) = (driver.design(), 0);
+        assert_eq!(Scene::parse(&last.to_toml(), "last").unwrap(), last, "seed {seed}");
+        while driver.sandbox.editor.history.labels()[0].is_some() {
+            driver.sandbox.perform(Action::Edit(Verb::Undo));
+            undone += 1;
+        }
+        assert_eq!(driver.design(), first, "seed {seed}");
+        (0..undone).for_each(|_| driver.sandbox.perform(Action::Edit(Verb::Redo)));
+        assert_eq!(driver.design(), last, "seed {seed}");
+    }
+}

@@ -1,0 +1,108 @@
+//! Editing cloth, soft bodies, particles, liquid and fields.
+
+use super::*;
+use crate::physics::{Effect, Substance};
+
+/// One of each, with the sheet hanging upright from its top edge.
+pub(super) const EVERYTHING: &str = r#"
+    camera = { position = [0, 3, 12], target = [0, 2, 0] }
+    body = [
+        { name = "floor", kind = "static", shape = { type = "box", size = [200, 2, 200] }, position = [0, -1, 0] },
+        { name = "pole", kind = "static", shape = { type = "capsule", radius = 0.2, length = 1 }, position = [2, 4, 0] },
+        { name = "wheel", shape = { type = "cylinder", radius = 0.4, length = 0.2 }, position = [2, 2, 0] },
+    ]
+    joint = [{ name = "axle", type = "ball", bodies = ["wheel"], limits = [-9, 9], swing_limit = 9, spring = { stiffness = 1 } }]
+    cloth = [{ name = "sheet", size = [2, 2], resolution = [5, 5], position = [0, 3, 0], angles = [90, 0, 0], pin = [{ min = [-2, 3.9, -1], max = [2, 4.1, 1] }] }]
+    soft_body = [{ name = "jelly", shape = { type = "box", size = [1, 1, 1] }, spacing = 0.5, position = [-3, 0.5, 0] }]
+    balloon = [{ name = "ball", resolution = 1, position = [4, 1, 0] }]
+    particles = [{ name = "sparks", size = [0.1, 0.1, 0.1], emitter = { rate = 10 }, lifetime = 1, position = [-5, 1, 0] }]
+    liquid = [{ name = "puddle", size = [0.2, 0.2, 0.2], tap = { speed = 0.1 }, position = [6, 0.1, 0] }]
+    wind = [{ name = "breeze", position = [0, 9, 0], size = [1, 1, 1] }]
+    attractor = [{ name = "magnet", position = [0, 19, 0], size = [1, 1, 1] }]
+    water = [{ name = "pond", position = [20, 0, 0], size = [1, 1, 1] }]
+    drain = [{ name = "plug", position = [30, 0, 0], size = [1, 1, 1] }]
+"#;
+
+fn sheet(driver: &mut Driver) -> Vec<DVec3> {
+    driver.world().matter.remove(0).def.state.unwrap().points.iter().map(|point| point.position).collect()
+}
+
+#[test]
+fn the_pin_tool_holds_a_point_and_lets_it_go() {
+    let mut driver = Driver::paused(EVERYTHING);
+    driver.click("Pin");
+    driver.click_on(DVec3::new(0.0, 3.95, 0.0));
+    driver.click_on(DVec3::new(0.95, 2.05, 0.0));
+    assert_eq!(driver.design().matter[0].def.pins.len(), 1);
+    driver.run_for(40);
+    let highest = sheet(&mut driver).into_iter().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
+    assert!(highest.y < 3.0 && sheet(&mut driver).iter().any(|point| point.distance(DVec3::new(1.0, 2.0, 0.0)) < 1e-3));
+}
+
+#[test]
+fn a_pin_ties_to_the_selected_body_and_goes_and_comes_back_with_it() {
+    let mut driver = Driver::paused(EVERYTHING);
+    driver.click("Pin");
+    driver.click_on(DVec3::new(2.0, 4.0, 0.0));
+    driver.click_on(DVec3::new(0.95, 2.05, 0.0));
+    let holders = |driver: &mut Driver| {
+        [driver.design(), driver.world()]
+            .map(|scene| Vec::from_iter(scene.matter[0].def.pins.iter().map(|pin| pin.body)))
+    };
+    assert_eq!(holders(&mut driver), [[None, Some(1)]; 2]);
+    driver.tap(Key::Delete);
+    assert_eq!(holders(&mut driver), [[None]; 2]);
+    driver.ctrl(Key::Z);
+    assert_eq!(holders(&mut driver), [[None, Some(1)]; 2]);
+}
+
+#[test]
+fn cloth_takes_its_pins_along_when_it_is_moved_turned_or_resized() {
+    let mut driver = Driver::paused(EVERYTHING);
+    driver.select("sheet");
+    driver.fill("Size", &["6", "3"]);
+    driver.fill("Position", &["1", "6"]);
+    driver.fill("Angles", &["90", "0", "30"]);
+    let start = sheet(&mut driver);
+    driver.run_for(20);
+    let held: Vec<_> = sheet(&mut driver).iter().zip(&start).map(|(now, then)| now.distance(*then) < 1e-4).collect();
+    assert_eq!(held, Vec::from_iter((0..25).map(|index| index < 5)));
+}
+
+#[test]
+fn matter_carries_on_through_a_change_of_material_and_fields_change_at_once() {
+    let mut driver = Driver::paused(&EVERYTHING.replace("angles = [90, 0, 0], ", ""));
+    driver.run_for(15);
+    let fallen = sheet(&mut driver);
+    driver.select("sheet");
+    driver.fill("Mass", &["3"]);
+    assert!(sheet(&mut driver).iter().zip(&fallen).all(|(now, then)| now.distance(*then) < 1e-4) && fallen[0].y < 2.9);
+    driver.select("breeze");
+    driver.fill("Gusts", &["1"]);
+    for scene in [driver.design(), driver.world()] {
+        assert!(matches!(&scene.matter[0].def.substance, Substance::Cloth(cloth) if cloth.mass == 3.0));
+        assert!(matches!(scene.fields[0].def.effect, Effect::Wind(wind) if wind.gust == 1.0));
+    }
+}
+
+#[test]
+fn every_kind_of_thing_is_duplicated_deleted_and_recorded() {
+    let mut driver = Driver::paused(EVERYTHING);
+    let (design, counts) = (driver.design(), |scene: Scene| {
+        [scene.bodies.len(), scene.joints.len(), scene.matter.len(), scene.fields.len()]
+    });
+    [Key::A, Key::D].into_iter().for_each(|key| driver.ctrl(key));
+    assert_eq!([driver.design(), driver.world()].map(counts), [[6, 2, 10, 8]; 2]);
+    driver.run_for(2);
+    driver.ctrl(Key::A);
+    driver.tap(Key::Delete);
+    assert_eq!(counts(driver.world()), [0; 4]);
+    [Key::Z, Key::Z].into_iter().for_each(|key| driver.ctrl(key));
+    driver.run_for(2);
+    assert_eq!((driver.design(), counts(driver.world())), (design, [3, 1, 5, 4]));
+
+    let text = driver.sandbox.player.simulation.ask(|run| run.replay().to_toml()).recv().unwrap();
+    let mut run = crate::lab::Run::play(&crate::lab::Replay::parse(&text, "edits").unwrap(), 1).unwrap();
+    run.seek(4);
+    assert_eq!((run.departure(), run.to_scene(0)), (None, driver.world()));
+}

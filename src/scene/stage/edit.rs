@@ -1,0 +1,129 @@
+//! Adding, changing and removing a stage's things by their tags.
+
+use super::roster::Label;
+use super::{Stage, Tag};
+use crate::physics::{BodyId, Error, MatterDef};
+use crate::scene::names::DEFAULT_STEM;
+use crate::scene::{Change, Edit, Item, SceneBody, SceneJoint, SceneMatter};
+
+impl Stage {
+    /// Makes all the changes or, if one is refused, none. A joint or a pin whose body is not here is left out.
+    pub(crate) fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
+        let items = || edit.0.iter().filter_map(|change| change.item.as_ref());
+        items().try_for_each(Item::validate)?;
+        // Whether there is room for matter depends on what the world holds, so only trying it tells.
+        let before = items().any(|item| matches!(item, Item::Matter(_) | Item::Field(_))).then(|| self.clone());
+        let mut changes: Vec<_> = edit.0.iter().collect();
+        // Removals free their names, and bodies come before what refers to them.
+        changes.sort_by_key(|change| change.item.as_ref().map(Item::list));
+        let outcome = changes.into_iter().try_for_each(|change| self.change(change));
+        if let (Err(_), Some(before)) = (&outcome, before) {
+            *self = before;
+        }
+        outcome
+    }
+
+    fn change(&mut self, change: &Change) -> Result<(), Error> {
+        let (tag, keeps_all) = (change.tag, change.keeps_pose && change.keeps_motion);
+        let item = change.item.clone().and_then(|item| item.rebound(|body| self.find(body).map(|_| body)));
+        match item {
+            Some(Item::Body(body)) => self.change_body(change, body),
+            Some(Item::Joint(joint)) => self.change_joint(tag, joint, keeps_all),
+            Some(Item::Matter(matter)) => self.change_matter(tag, matter, keeps_all),
+            Some(Item::Field(field)) => {
+                self.clear(tag);
+                self.put_field(tag, field).map(drop)
+            }
+            None => {
+                self.clear(tag);
+                Ok(())
+            }
+        }
+    }
+
+    /// Removes whatever has the tag. It may well have gone already.
+    fn clear(&mut self, tag: Tag) {
+        if !self.remove_joint(tag) {
+            _ = self.remove_tagged(tag);
+        }
+    }
+
+    fn change_body(&mut self, change: &Change, body: SceneBody) -> Result<(), Error> {
+        let Some(old) = self.find(change.tag).and_then(|id| self.world.body(id)) else {
+            self.clear(change.tag);
+            return self.put_body(change.tag, body).map(drop);
+        };
+        let (id, now, SceneBody { name, color, glass, mut def }) = (old.id(), old.to_def(), body);
+        if change.keeps_pose {
+            (def.position, def.rotation) = (now.position, now.rotation);
+        }
+        if change.keeps_motion {
+            (def.velocity, def.angular_velocity) = (now.velocity, now.angular_velocity);
+        }
+        // A new name or colour must not wake it.
+        if def != now {
+            self.world.update_body(id, def)?;
+        }
+        self.bodies.enrol(id, Label { tag: change.tag, color, glass }, &name, DEFAULT_STEM);
+        Ok(())
+    }
+
+    fn change_joint(&mut self, tag: Tag, joint: SceneJoint, keeps_turns: bool) -> Result<(), Error> {
+        let mut def = joint.def.rebound(|body| self.body_numbered(body)).ok_or(Error::NoSuchBody)?;
+        let old = self.find_joint(tag).map(|old| old.to_def()).filter(|old| keeps_turns && old.kind == def.kind);
+        def.turns = old.map_or(def.turns, |old| old.turns);
+        self.clear(tag);
+        self.put_joint(tag, &joint.name, joint.binding, def).map(drop)
+    }
+
+    fn change_matter(&mut self, tag: Tag, matter: SceneMatter, keeps_state: bool) -> Result<(), Error> {
+        let def = matter.def.rebound(|body| self.body_numbered(body));
+        let old = self.find_matter(tag).and_then(|id| self.world.matter(id)).filter(|_| keeps_state);
+        let carried_on = old.map(|old| MatterDef { state: old.to_def().state, ..def.clone() });
+        self.clear(tag);
+        // The old state may not fit the new design.
+        let added = carried_on.and_then(|def| self.put_matter(tag, &matter.name, matter.color, def).ok());
+        added.map_or_else(|| self.put_matter(tag, &matter.name, matter.color, def), Ok).map(drop)
+    }
+
+    fn body_numbered(&self, number: usize) -> Option<BodyId> {
+        self.find(Tag::numbered(number))
+    }
+}
+
+#[cfg(feature = "app")]
+impl Stage {
+    /// Whatever has the tag, as it is now.
+    pub(crate) fn item(&self, tag: Tag) -> Option<Item> {
+        let number = |body: BodyId| self.tag(body).map(Tag::number);
+        if let Some(body) = self.find(tag).and_then(|id| self.world.body(id)) {
+            Some(Item::Body(self.describe_body(body, self.name(body.id())?.to_owned())))
+        } else if let Some(joint) = self.find_joint(tag) {
+            self.describe_joint(joint, number).map(Item::Joint)
+        } else if let Some(matter) = self.find_matter(tag).and_then(|id| self.world.matter(id)) {
+            let (name, color) = (self.matter_name(matter.id())?.to_owned(), self.matter_color(matter.id()));
+            Some(Item::Matter(SceneMatter { name, color, def: matter.to_def().rebound(number) }))
+        } else {
+            let id = self.find_field(tag)?;
+            let (_, def) = self.world.fields().find(|(other, _)| *other == id)?;
+            Some(Item::Field(crate::scene::SceneField {
+                name: self.field_name(id)?.to_owned(),
+                color: self.field_color(id),
+                def: *def,
+            }))
+        }
+    }
+
+    /// The edit that would take back `edit`, were that made now.
+    pub(crate) fn opposite(&self, edit: &Edit) -> Edit {
+        let opposite = |change: &Change| {
+            let mut item = self.item(change.tag);
+            // The points that it keeps need no copy.
+            if let (Some(Item::Matter(matter)), true) = (&mut item, change.keeps_pose && change.keeps_motion) {
+                matter.def.state = None;
+            }
+            Change { item, ..*change }
+        };
+        Edit(edit.0.iter().map(opposite).collect())
+    }
+}
