@@ -1,9 +1,11 @@
-// Draws bodies into one cascade of the shadow map.
-
-override CASCADE: u32;
+// Draws the depth of bodies: into one cascade of the shadow map, or as the camera sees it.
 
 @vertex
 fn vertex_main(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
-    let position = instance.position + rotate(instance.rotation, local_position(vertex, instance));
-    return vec4f(to_cascade(view.sun_from_world * position, view.cascades[CASCADE]), 1.0);
+    return caster_clip(world_position(local_position(vertex, instance), instance));
+}
+
+@vertex
+fn pooled_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> @builtin(position) vec4f {
+    return caster_clip(world_position(pooled_corner(pooled_index(index, instance)).position, instance));
 }

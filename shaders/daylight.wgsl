@@ -4,11 +4,30 @@ const SUN_COLOR = vec3f(1.0, 0.89, 0.72) * 1.3;
 const ZENITH = vec3f(0.10, 0.33, 0.78);
 const HORIZON = vec3f(0.76, 0.83, 0.90);
 const NADIR = vec3f(0.30, 0.37, 0.48);
+const SELECTION_LIGHT = vec3f(2.2, 1.25, 0.2);
+const HOVER_LIGHT = vec3f(1.3);
+const KNEE = 0.7;
 
 fn sky_color(direction: vec3f) -> vec3f {
     let height = abs(direction.y);
     let above = mix(HORIZON, ZENITH, 1.2 * height / (height + 0.2));
     return select(mix(HORIZON, NADIR, height), above, direction.y > 0.0);
+}
+
+// Schlick's approximation, for a dielectric.
+fn fresnel(cosine: f32) -> f32 {
+    let away = 1.0 - cosine;
+    return 0.04 + 0.96 * (away * away) * (away * away) * away;
+}
+
+// The GGX lobe with Kelemen's visibility term, times pi to match a diffuse term with no 1 / pi.
+fn sun_specular(normal: vec3f, to_eye: vec3f, roughness: f32) -> f32 {
+    let halfway = normalize(to_eye + view.sun);
+    let alignment = saturate(dot(normal, halfway));
+    let incidence = max(dot(view.sun, halfway), 0.1);
+    let alpha = roughness * roughness;
+    let spread = alpha / (alignment * alignment * (alpha * alpha - 1.0) + 1.0);
+    return spread * spread * fresnel(incidence) / (4.0 * incidence * incidence);
 }
 
 // Diffuse light from the sky above and from the sunlit ground below.
@@ -46,7 +65,6 @@ fn grid(cell: vec2f, fine_strength: f32, remoteness: f32) -> f32 {
 
 // Leaves colours below the knee alone, and rolls brighter ones off towards white with their hue kept.
 fn tone_map(light: vec3f) -> vec3f {
-    const KNEE = 0.7;
     let peak = max(max(light.r, light.g), max(light.b, 1e-6));
     let over = max(peak - KNEE, 0.0);
     let mapped = min(peak, KNEE) + (1.0 - KNEE) * over / (over + 1.0 - KNEE);
@@ -61,4 +79,13 @@ fn to_pixel(light: vec3f, pixel: vec2f) -> vec4f {
     // Two roots come within a few levels of the sRGB curve, at a fraction of a power's cost in software.
     let root = sqrt(tone_map(light));
     return vec4f(mix(root, sqrt(root), 0.14) + noise / 255.0, 1.0);
+}
+
+// The light that gave a pixel, for what is seen through a liquid.
+fn from_pixel(pixel: vec3f) -> vec3f {
+    let fourth_root = (sqrt(0.0196 + 3.44 * pixel) - 0.14) / 1.72;
+    let mapped = (fourth_root * fourth_root) * (fourth_root * fourth_root);
+    let peak = max(max(mapped.r, mapped.g), max(mapped.b, 1e-6));
+    let over = clamp(peak - KNEE, 0.0, 0.9 * (1.0 - KNEE));
+    return mapped * (min(peak, KNEE) + (1.0 - KNEE) * over / (1.0 - KNEE - over)) / peak;
 }

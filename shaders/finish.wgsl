@@ -1,13 +1,18 @@
 // The surface of each kind of shape. Bevels are only shading, so a box stays twelve triangles.
 
-// These match `Finish` and the state bits in src/render/batches.rs.
+// These match `Finish`, `Coat` and the state bits in src/render/instance.rs.
 override FINISH: u32;
-override GHOST = false;
+override COAT = 0u;
+const OPAQUE = 0u;
+const GLASS = 1u;
+const GHOST = 2u;
 const BEVELLED = 0u;
 const MARKED = 1u;
 const TURNED = 2u;
 const FACETED = 3u;
 const SMOOTH = 4u;
+const WOVEN = 5u;
+const JELLY = 6u;
 const ASLEEP = 1u;
 const HOVERED = 2u;
 const SELECTED = 4u;
@@ -26,7 +31,7 @@ struct Fragment {
     @location(6) @interpolate(flat) state: u32,
     @location(7) near_shadow: vec3f,
     @location(8) far_shadow: vec3f,
-    // Of a hull's nearest edge: what the normal gains there, and the distance to it.
+    // Of a hull's nearest edge: what the normal gains there, and the distance to it. Of cloth: its weave.
     @location(9) edge: vec4f,
 }
 
@@ -54,12 +59,12 @@ fn darken_seam(albedo: vec3f, seam: f32) -> vec3f {
 
 // 1 where the surface turns away from the eye.
 fn silhouette(in: Fragment, normal: vec3f, to_eye: vec3f) -> f32 {
-    return 1.0 - smoothstep(select(0.3, 0.1, GHOST), 0.5, dot(rotate(in.rotation, normal), to_eye));
+    return 1.0 - smoothstep(select(0.3, 0.1, COAT != OPAQUE), 0.5, dot(rotate(in.rotation, normal), to_eye));
 }
 
 // In pixels, on each side of an edge.
 fn outline_width() -> f32 {
-    return select(3.0, 1.6, GHOST);
+    return select(3.0, 1.6, COAT != OPAQUE);
 }
 
 // 1 where `value` is positive, with an edge one pixel wide.
@@ -119,13 +124,28 @@ fn smoothed(in: Fragment, to_eye: vec3f, distance: f32) -> Surface {
     return Surface(in.albedo * (1.0 - 0.3 * lines), normal, mix(0.45, 0.95, terrain), silhouette(in, normal, to_eye));
 }
 
+// A gingham check shows how cloth stretches and folds.
+fn woven(in: Fragment, to_eye: vec3f) -> Surface {
+    let normal = normalize(in.local_normal);
+    let wave = abs(fract(in.edge.xy) - 0.5) - 0.25;
+    let bands = saturate(0.5 + wave / max(fwidth(in.edge.xy), vec2f(1e-5)));
+    return Surface(paled(in, 0.2 * (bands.x + bands.y)), normal, 0.9, 0.4 * silhouette(in, normal, to_eye));
+}
+
+fn jelly(in: Fragment, to_eye: vec3f) -> Surface {
+    let normal = normalize(in.local_normal);
+    return Surface(in.albedo, normal, 0.24, silhouette(in, normal, to_eye));
+}
+
 fn finish(in: Fragment, to_eye: vec3f, distance: f32) -> Surface {
-    let pixel = distance * 2.0 * length(view.up) / view.pixels.y;
+    let pixel = pixel_size(distance);
     switch FINISH {
         case BEVELLED: { return bevelled(in, pixel); }
         case MARKED: { return marked(in, to_eye); }
         case TURNED: { return turned(in, to_eye, pixel); }
         case FACETED: { return faceted(in, pixel); }
+        case WOVEN: { return woven(in, to_eye); }
+        case JELLY: { return jelly(in, to_eye); }
         default: { return smoothed(in, to_eye, distance); }
     }
 }

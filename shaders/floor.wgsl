@@ -16,7 +16,7 @@ struct Fragment {
 
 @vertex
 fn vertex_main(vertex: Vertex, instance: Instance) -> Fragment {
-    let position = instance.position + rotate(instance.rotation, local_position(vertex, instance));
+    let position = world_position(local_position(vertex, instance), instance);
     let normal = rotate(instance.rotation, vertex.normal);
     let albedo = albedo_of(instance);
     return Fragment(
@@ -38,6 +38,6 @@ fn fragment_main(in: Fragment) -> @location(0) vec4f {
     let distance = length(in.position);
     let lines = grid(in.cell, in.fine_strength, distance / in.focus) * saturate(in.normal.y);
     let sun = in.sun * sunlight_at(in.position, in.normal, in.near_shadow, in.far_shadow);
-    let light = (sun + in.ambient) * (1.0 - 0.3 * lines);
+    let light = occluded(sun, in.ambient, in.clip.xy) * (1.0 - 0.3 * lines);
     return to_pixel(mix(light, sky_color(in.position / distance), haze(distance, in.focus)), in.clip.xy);
 }

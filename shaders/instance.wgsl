@@ -4,8 +4,8 @@
 struct Vertex {
     @location(0) core: vec3f,
     @location(1) normal: vec3f,
-    @location(7) inset: f32,
-    @location(8) slope: vec4f,
+    // A place in a cloth's pattern.
+    @location(7) weave: vec2f,
 }
 
 struct Instance {
@@ -13,6 +13,7 @@ struct Instance {
     // sRGB, and the state bits.
     @location(3) paint: vec4u,
     @location(4) rotation: vec4f,
+    // For a pooled shape, its first triangle and how many it has.
     @location(5) extent: vec3f,
     // For a hull, minus half its thickness.
     @location(6) radius: f32,
@@ -29,6 +30,10 @@ fn local_position(vertex: Vertex, instance: Instance) -> vec3f {
     return vertex.core * instance.extent + vertex.normal * max(instance.radius, 0.0);
 }
 
+fn world_position(local: vec3f, instance: Instance) -> vec3f {
+    return instance.position + rotate(instance.rotation, local);
+}
+
 fn albedo_of(instance: Instance) -> vec3f {
     return pow(vec3f(instance.paint.rgb) / 255.0, vec3f(2.2));
 }
@@ -37,4 +42,15 @@ fn albedo_of(instance: Instance) -> vec3f {
 fn to_cascade(point: vec3f, cascade: vec4f) -> vec3f {
     let inside = (point - cascade.xyz) * cascade.w;
     return vec3f(inside.xy, 0.5 - inside.z * (0.5 / CASCADE_DEPTH));
+}
+
+// The cascade that a depth-only pass draws to, or the camera.
+override CASCADE = 0u;
+const CAMERA = 4u;
+
+fn caster_clip(position: vec3f) -> vec4f {
+    if CASCADE == CAMERA {
+        return view.clip_from_world * vec4f(position, 1.0);
+    }
+    return vec4f(to_cascade(view.sun_from_world * position, view.cascades[CASCADE % CAMERA]), 1.0);
 }

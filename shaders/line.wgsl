@@ -1,4 +1,7 @@
-// Unlit lines with round ends, a fixed number of pixels wide, over everything else.
+// Unlit lines with round ends, a fixed number of pixels wide.
+
+// Whether bodies hide them.
+override AMONG_BODIES = false;
 
 struct Line {
     @location(0) start: vec3f,
@@ -39,7 +42,8 @@ fn vertex_main(@builtin(vertex_index) corner: u32, line: Line) -> Stroke {
     let margin = size.y + 1.0;
     let place = vec2f(select(-margin, size.x + margin, corner >= 2u), select(margin, -margin, (corner & 1u) == 1u));
     let pixel = start + place.x * along + place.y * vec2f(-along.y, along.x);
-    return Stroke(vec4f(2.0 * pixel / view.pixels, 1.0, 1.0), place, size, line.color);
+    let depth = select(1.0, view.near / max(select(first.w, second.w, corner >= 2u), view.near), AMONG_BODIES);
+    return Stroke(vec4f(2.0 * pixel / view.pixels, depth, 1.0), place, size, line.color);
 }
 
 @fragment

@@ -3,9 +3,6 @@
 @group(1) @binding(0) var shadow_map: texture_depth_2d_array;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 
-override FULL_QUALITY: bool;
-
-const GOLDEN_ANGLE = 2.39996323;
 const TAPS = 20;
 
 // In metres.
@@ -34,8 +31,7 @@ fn soft_shadow(point: vec3f, slope: vec2f, layer: u32) -> f32 {
     let radius = 2.0 * view.shadow_texel * texels;
     var lit = 0.0;
     for (var tap = 0; tap < TAPS; tap++) {
-        let angle = f32(tap) * GOLDEN_ANGLE;
-        let step = radius * sqrt((f32(tap) + 0.5) / f32(TAPS)) * vec2f(cos(angle), sin(angle));
+        let step = radius * spiral(tap, TAPS, 0.0);
         lit += shadow_tap(point + vec3f(step, dot(slope, step)), layer);
     }
     return lit / f32(TAPS);
@@ -66,4 +62,10 @@ fn sunlight_at(position: vec3f, normal: vec3f, near: vec3f, far: vec3f) -> f32 {
     }
     let is_far = fade_out(near) == 1.0;
     return mix(shadow_tap(select(near, far, is_far), u32(is_far)), 1.0, fade_out(far) * f32(is_far));
+}
+
+// Likewise, for a surface that has no vertices to find its shadow points.
+fn sunlight_on(position: vec3f, normal: vec3f) -> f32 {
+    let near = shadow_point(position, normal, view.cascades[0]);
+    return sunlight_at(position, normal, near, shadow_point(position, normal, view.cascades[1]));
 }

@@ -17,10 +17,47 @@ struct View {
     grid_fine_strength: f32,
     sun: vec3f,
     shadow_texel: f32,
+    // The viewport's size, and its top left corner in the target.
     pixels: vec2f,
+    corner: vec2f,
+    // The size of the coarser picture in which liquid is smoothed.
+    coarse_pixels: vec2f,
+    // The radius of the largest liquid's particles, and how thick a layer of it has its own colour.
+    drop_radius: f32,
+    clarity: f32,
+    // The camera's x and z, wrapped to the ripples' period, and their phase.
+    ripple_origin: vec2f,
+    ripple_phase: f32,
     sun_from_world: mat3x3f,
     // The centre of each cascade in the sun's axes, and the inverse of its radius.
     cascades: array<vec4f, 4>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
+
+override FULL_QUALITY = false;
+
+const GOLDEN_ANGLE = 2.39996323;
+
+// The position at a depth of one metre that shows at a share of the viewport, from its top left corner.
+fn ray_at(share: vec2f) -> vec3f {
+    return view.forward + (2.0 * share.x - 1.0) * view.right + (1.0 - 2.0 * share.y) * view.up;
+}
+
+// In metres, at a distance.
+fn pixel_size(distance: f32) -> f32 {
+    return distance * 2.0 * length(view.up) / view.pixels.y;
+}
+
+// Right, up, and back towards the eye, as seen along the ray to a position.
+fn facing_axes(position: vec3f) -> mat3x3f {
+    let back = -normalize(position);
+    let right = normalize(cross(view.up, back));
+    return mat3x3f(right, cross(back, right), back);
+}
+
+// One of `count` points that cover the unit disc evenly.
+fn spiral(index: i32, count: i32, turn: f32) -> vec2f {
+    let angle = f32(index) * GOLDEN_ANGLE + turn;
+    return sqrt((f32(index) + 0.5) / f32(count)) * vec2f(cos(angle), sin(angle));
+}

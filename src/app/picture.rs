@@ -34,6 +34,7 @@ impl Composition {
             solids: bodies.chain(self.spheres(own)).chain(ghosts),
             links: links(own, progress),
             lines,
+            matter: Default::default(),
         }
     }
 
@@ -85,7 +86,7 @@ impl Composition {
         let highlight = self.sight.highlight(body.tag);
         let color = body.color.map_or_else(|| palette::default_color(body.kind, body.id.index()), |color| color.0);
         let (pose, asleep) = (body.pose(self.sight.progress), body.asleep);
-        Solid { shape: &body.shape, pose, kind: body.kind, color, asleep, highlight, is_ghost: false }
+        Solid { shape: &body.shape, pose, kind: body.kind, color, asleep, highlight, is_ghost: false, is_glass: false }
     }
 }
 

@@ -7,7 +7,7 @@ use glam::UVec2;
 use super::outputs::{self, Output};
 use super::run::{simulate, steps};
 use super::tables::unwritable;
-use super::{Failure, Overrides, SceneArg};
+use super::{Failure, Overrides, SceneArg, console};
 use crate::app::{Sight, Studio, png};
 use crate::lab::{Measure, Replay, Run};
 use crate::physics::Choice;
@@ -48,6 +48,9 @@ pub(super) struct Args {
     /// How much work the picture gets
     #[arg(long, default_value = "full", ignore_case = true)]
     quality: Quality,
+    /// Also time the preparing of the last frame, and print that and its draw calls as one JSON object
+    #[arg(long)]
+    json: bool,
 }
 
 pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
@@ -76,7 +79,15 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
         simulate(&mut run, steps, |_, _| Ok(()))?;
         png(&studio.shoot(&sight(args, &run), args.size)?).map_err(Failure::other)?
     };
-    write_atomically(&args.out, &bytes).map_err(|error| unwritable(&args.out, error))
+    write_atomically(&args.out, &bytes).map_err(|error| unwritable(&args.out, error))?;
+    if args.json {
+        let cost = studio.cost(&sight(args, &run), args.size)?;
+        let prepare_ms = 1000.0 * cost.time.as_secs_f64();
+        console::print(
+            serde_json::json!({ "bodies": cost.bodies, "draw_calls": cost.draw_calls, "prepare_ms": prepare_ms }),
+        )?;
+    }
+    Ok(())
 }
 
 fn split(replay: &mut Replay, solvers: &[String]) -> Result<(), Failure> {

@@ -2,16 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use glam::{DVec3, Quat, Vec3, Vec4};
+use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
 
 use super::probe::{BodyDetail, Findings};
 use super::{Lane, Measures};
 use crate::physics::{BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
 use crate::scene::{Color, Directory, Keys, Stage, Tag};
 
+/// More than an `f32`'s error in a few sums, as a share of their size.
+const ROUNDING: f32 = 1e-6;
+
 pub(crate) struct Snapshot {
     /// In the order of their slots.
     pub bodies: Vec<BodyState>,
+    /// Around each body's whole motion: a centre and a radius. Picking reads these alone, in every frame.
+    pub(super) spheres: Vec<Vec4>,
     pub joints: Vec<JointState>,
     /// The keys that drive motors, and the vehicle that they drive.
     pub bound_keys: Keys,
@@ -111,6 +116,12 @@ impl BodyState {
         low.abs().max(high.abs()).length()
     }
 
+    /// With room for the rounding of a position far from the origin.
+    fn sphere(&self) -> Vec4 {
+        let centre = self.position.as_vec3();
+        centre.extend(self.reach() + self.travel.abs().element_sum() + ROUNDING * centre.abs().element_sum())
+    }
+
     /// Its pose, from the earlier one at a `progress` of 0 to the latest at 1.
     #[inline]
     pub fn pose(&self, progress: f32) -> Pose {
@@ -178,6 +189,7 @@ impl Snapshot {
             BodyState::new(body, stage, pose)
         }));
         Self {
+            spheres: bodies.iter().map(BodyState::sphere).collect(),
             bodies,
             joints: world.joints().map(|joint| JointState::new(joint, stage)).collect(),
             bound_keys: stage.bound_keys(),
@@ -209,10 +221,6 @@ impl Snapshot {
     /// The first body along a ray, with bodies where they are drawn at `progress`.
     pub fn cast_ray(&self, origin: DVec3, direction: Vec3, progress: f32) -> Option<Hit> {
         let hit = |body: &BodyState| {
-            let reach = body.reach() + body.travel.abs().element_sum();
-            if (body.position - origin).as_vec3().cross(direction).length_squared() > reach * reach {
-                return None;
-            }
             let pose = body.pose(progress);
             let (distance, normal) =
                 body.shape.cast_ray(pose.to_local(origin), pose.rotation.conjugate() * direction, f32::MAX)?;
@@ -229,7 +237,13 @@ impl Snapshot {
                 particle: None,
             })
         };
-        self.bodies.iter().filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        let (start, along) = (origin.as_vec3().to_vec3a(), direction.to_vec3a());
+        let slack = ROUNDING * start.abs().element_sum();
+        let is_near = |sphere: Vec4| {
+            (Vec3A::from_vec4(sphere) - start).cross(along).length_squared() <= (sphere.w + slack).powi(2)
+        };
+        let near = self.spheres.iter().zip(&self.bodies).filter(|(sphere, _)| is_near(**sphere));
+        near.filter_map(|(_, body)| hit(body)).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 }
 

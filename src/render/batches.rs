@@ -5,61 +5,27 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::mesh::{Model, ModelKey};
-use super::{Camera, Highlight, Link, Solid, joints};
-use crate::physics::{BodyKind, Pose, Shape};
+use super::instance::{Finish, Instance, TERRAIN, paint, plain};
+use super::mesh::{Model, ModelKey, Pool, Pooled};
+use super::{Camera, Pond, Solid};
+use crate::physics::{BodyKind, Compound, Pose, Shape};
 
 /// A level static box at least this long and wide, in metres, is a floor and carries the grid.
 const FLOOR_SIDE: f32 = 8.0;
 /// A round body gets the fine mesh when its radius is more than this share of its distance.
 const FINE_ANGLE: f32 = 0.012;
 
-// The state bits of an instance.
-const ASLEEP: u8 = 1;
-const HOVERED: u8 = 2;
-const SELECTED: u8 = 4;
-/// Without the marks that show a spin.
-const PLAIN: u8 = 8;
-/// With the ground's grid.
-const TERRAIN: u8 = 16;
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-pub(super) struct Instance {
-    /// Relative to the camera, so that a scene far from the origin does not shake.
-    position: Vec3,
-    /// sRGB, and the state bits.
-    paint: [u8; 4],
-    rotation: [f32; 4],
-    extent: Vec3,
-    radius: f32,
-}
-
-impl Instance {
-    pub const ATTRIBUTES: &[wgpu::VertexAttribute] =
-        &wgpu::vertex_attr_array![2 => Float32x3, 3 => Uint8x4, 4 => Float32x4, 5 => Float32x3, 6 => Float32];
-}
-
-/// How a surface is shaded. Each has its own pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Finish {
-    Bevelled,
-    Marked,
-    Turned,
-    Faceted,
-    /// Seen from both sides.
-    Smooth,
-    Floor,
-}
-
-impl Finish {
-    pub const ALL: [Self; 6] = [Self::Bevelled, Self::Marked, Self::Turned, Self::Faceted, Self::Smooth, Self::Floor];
-}
-
 pub(super) struct Batch {
-    pub model: Model,
+    pub source: Source,
     pub finish: Finish,
     pub instances: Vec<Instance>,
+}
+
+/// Where a batch's triangles are.
+pub(super) enum Source {
+    Model(Model),
+    /// Each instance has its own in the pool, and at most this many.
+    Pool(u32),
 }
 
 // The batches that always exist. Each coarse one is followed by its fine one.
@@ -67,51 +33,63 @@ const BOXES: usize = 0;
 const ROUNDS: usize = 1;
 const CYLINDERS: usize = 3;
 const COILS: usize = 5;
-const FLOORS: usize = 6;
+// Each is the first of one batch for each of the pool's classes.
+const HULLS: usize = 6;
+const MESHES: usize = HULLS + Pool::CLASSES.len();
+const FLOORS: usize = MESHES + Pool::CLASSES.len();
 
 /// Kept from frame to frame, so that a steady scene allocates nothing.
 pub(super) struct Batches {
-    /// The batches above, and then one for each hull and each mesh.
+    /// The batches above, and then one for each mesh that is too large for the pool.
     all: Vec<Batch>,
     places: FxHashMap<ModelKey, usize>,
+    /// The hulls and meshes of the last picture, in order. The next one mostly has the same, and so need not
+    /// look them up, or even read them.
+    recent: Vec<(Shape, Option<Pooled>)>,
+    /// How many of those this picture has come to.
+    met: usize,
     has_terrain: bool,
 }
 
 impl Default for Batches {
     fn default() -> Self {
-        let all = [
+        let fixed = [
             (Model::Cube, Finish::Bevelled),
             (Model::Round { fine: false }, Finish::Marked),
             (Model::Round { fine: true }, Finish::Marked),
             (Model::Cylinder { fine: false }, Finish::Turned),
             (Model::Cylinder { fine: true }, Finish::Turned),
             (Model::Coil, Finish::Marked),
-            (Model::Cube, Finish::Floor),
         ];
-        let all = all.map(|(model, finish)| Batch { model, finish, instances: Vec::new() }).into();
-        Self { all, places: FxHashMap::default(), has_terrain: false }
+        let pooled = |finish| Pool::CLASSES.map(|most| (Source::Pool(most), finish));
+        let all = fixed.map(|(model, finish)| (Source::Model(model), finish)).into_iter();
+        let all = all.chain(pooled(Finish::Faceted)).chain(pooled(Finish::Smooth));
+        let all = all.chain([(Source::Model(Model::Cube), Finish::Floor)]);
+        let all = all.map(|(source, finish)| Batch { source, finish, instances: Vec::new() }).collect();
+        Self { all, places: FxHashMap::default(), recent: Vec::new(), met: 0, has_terrain: false }
     }
 }
 
 impl Batches {
-    pub fn fill<'a>(
-        &mut self,
-        camera: &Camera,
-        solids: impl Iterator<Item = Solid<'a>>,
-        links: impl Iterator<Item = Link>,
-    ) {
-        // A batch keeps its hull or mesh alive, so those that have gone must be let go.
+    /// Starts a picture. Places in the pool are forgotten if it `was_emptied`.
+    pub fn clear(&mut self, was_emptied: bool) {
+        // A batch keeps its mesh alive, so those that have gone must be let go.
         if self.all[FLOORS + 1..].iter().any(|batch| batch.instances.is_empty()) {
             self.all.truncate(FLOORS + 1);
             self.places.clear();
         }
         self.all.iter_mut().for_each(|batch| batch.instances.clear());
-        self.has_terrain = false;
-        solids.for_each(|solid| self.push_solid(camera, &solid));
-        links.for_each(|link| joints::push(self, camera, &link));
+        self.recent.truncate(if was_emptied { 0 } else { self.met });
+        (self.met, self.has_terrain) = (0, false);
     }
 
-    fn push_solid(&mut self, camera: &Camera, solid: &Solid) {
+    /// How many of the picture's shapes are hulls or meshes.
+    pub fn irregular_shapes(&self) -> usize {
+        self.met
+    }
+
+    #[inline(always)]
+    pub fn push_solid(&mut self, camera: &Camera, pool: &mut Pool, solid: &Solid) {
         let (mut pose, mut paint) = (solid.pose, paint(solid));
         let (batch, extent, radius) = match *solid.shape {
             Shape::Box { size } if is_floor(solid, size) => {
@@ -127,28 +105,57 @@ impl Batches {
             Shape::Cylinder { radius, length } => {
                 (CYLINDERS + detail(camera, pose, radius), Vec3::new(radius, 0.5 * length, radius), 0.0)
             }
-            Shape::Hull(ref hull) => {
+            Shape::Hull(ref hull) => match self.pooled(pool, solid.shape) {
                 // A negative radius moves no vertex. It tells the shader how wide a bevel suits the hull.
-                let [low, high] = solid.shape.local_bounds();
-                let batch = self.place(ModelKey::Hull(hull.key()), Finish::Faceted, || Model::Hull(hull.clone()));
-                (batch, Vec3::ONE, -0.5 * (high - low).min_element())
-            }
+                Some(pooled) => (HULLS + pooled.class(), pooled.extent(), -pooled.half_thickness),
+                None => (self.place(Model::Hull(hull.clone())), Vec3::ONE, 0.0),
+            },
             Shape::Mesh(ref mesh) => {
-                let [low, high] = solid.shape.local_bounds();
-                if is_ground(solid, high - low) {
+                if solid.kind == BodyKind::Static && is_terrain(solid) {
                     (paint[3], self.has_terrain) = (paint[3] | TERRAIN, true);
                 }
-                (self.place(ModelKey::Mesh(mesh.key()), Finish::Smooth, || Model::Mesh(mesh.clone())), Vec3::ONE, 0.0)
-            }
-            Shape::Compound(ref compound) => {
-                for part in compound.parts() {
-                    let pose = Pose { position: pose.to_world(part.position), rotation: pose.rotation * part.rotation };
-                    self.push_solid(camera, &Solid { shape: &part.shape, pose, ..*solid });
+                match self.pooled(pool, solid.shape) {
+                    Some(pooled) => (MESHES + pooled.class(), pooled.extent(), 0.0),
+                    None => (self.place(Model::Mesh(mesh.clone())), Vec3::ONE, 0.0),
                 }
-                return;
             }
+            Shape::Compound(ref compound) => return self.push_parts(camera, pool, *solid, compound),
         };
         self.push(batch, camera, pose, paint, extent, radius);
+    }
+
+    #[inline(never)]
+    fn push_parts(&mut self, camera: &Camera, pool: &mut Pool, solid: Solid, compound: &Compound) {
+        for part in compound.parts() {
+            let pose =
+                Pose { position: solid.pose.to_world(part.position), rotation: solid.pose.rotation * part.rotation };
+            self.push_solid(camera, pool, &Solid { shape: &part.shape, pose, ..solid });
+        }
+    }
+
+    #[inline(always)]
+    fn pooled(&mut self, pool: &mut Pool, shape: &Shape) -> Option<Pooled> {
+        self.met += 1;
+        match self.recent.get(self.met - 1) {
+            Some((recent, pooled)) if recent == shape => *pooled,
+            _ => self.look_up(pool, shape),
+        }
+    }
+
+    #[cold]
+    fn look_up(&mut self, pool: &mut Pool, shape: &Shape) -> Option<Pooled> {
+        let pooled = pool.place(shape);
+        match self.recent.get_mut(self.met - 1) {
+            Some(recent) => *recent = (shape.clone(), pooled),
+            None => self.recent.push((shape.clone(), pooled)),
+        }
+        pooled
+    }
+
+    pub fn push_pond(&mut self, camera: &Camera, pond: &Pond) {
+        let pose = Pose { position: pond.centre, ..Pose::default() };
+        let (position, extent) = crop_floor(pose, 0.5 * pond.size, camera);
+        self.push(BOXES, camera, Pose { position, ..pose }, plain(pond.color), extent, 0.0);
     }
 
     /// A plain capsule along Y.
@@ -166,15 +173,14 @@ impl Batches {
         self.push(COILS, camera, pose, plain(color), Vec3::new(radius, half_length, radius), wire);
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, batch: usize, camera: &Camera, pose: Pose, paint: [u8; 4], extent: Vec3, radius: f32) {
-        let (position, rotation) = ((pose.position - camera.position).as_vec3(), pose.rotation.to_array());
-        self.all[batch].instances.push(Instance { position, paint, rotation, extent, radius });
+        self.all[batch].instances.push(Instance::new(camera, pose, paint, extent, radius));
     }
 
-    fn place(&mut self, key: ModelKey, finish: Finish, model: impl FnOnce() -> Model) -> usize {
-        *self.places.entry(key).or_insert_with(|| {
-            self.all.push(Batch { model: model(), finish, instances: Vec::new() });
+    fn place(&mut self, model: Model) -> usize {
+        *self.places.entry(model.key()).or_insert_with(|| {
+            self.all.push(Batch { source: Source::Model(model), finish: Finish::Smooth, instances: Vec::new() });
             self.all.len() - 1
         })
     }
@@ -201,28 +207,23 @@ impl Batches {
 }
 
 /// 1 if a round shape needs the fine mesh, and otherwise 0.
+#[inline(always)]
 fn detail(camera: &Camera, pose: Pose, radius: f32) -> usize {
     usize::from(radius * radius > FINE_ANGLE * FINE_ANGLE * pose.position.distance_squared(camera.position) as f32)
 }
 
-fn plain([red, green, blue]: [u8; 3]) -> [u8; 4] {
-    [red, green, blue, PLAIN]
-}
-
-fn paint(solid: &Solid) -> [u8; 4] {
-    let bit = |bit: u8, is_set: bool| if is_set { bit } else { 0 };
-    let state = bit(ASLEEP, solid.asleep)
-        | bit(HOVERED, solid.highlight == Highlight::Hovered)
-        | bit(SELECTED, solid.highlight == Highlight::Selected)
-        | bit(PLAIN, solid.kind == BodyKind::Static);
-    let [red, green, blue] = solid.color;
-    [red, green, blue, state]
-}
-
+#[inline(always)]
 fn is_ground(solid: &Solid, size: Vec3) -> bool {
-    solid.kind == BodyKind::Static && size.x.min(size.z) >= FLOOR_SIDE.max(size.y)
+    solid.kind == BodyKind::Static && !solid.is_ghost && !solid.is_glass && size.x.min(size.z) >= FLOOR_SIDE.max(size.y)
 }
 
+#[inline(always)]
+fn is_terrain(solid: &Solid) -> bool {
+    let [low, high] = solid.shape.local_bounds();
+    is_ground(solid, high - low)
+}
+
+#[inline(always)]
 fn is_floor(solid: &Solid, size: Vec3) -> bool {
     is_ground(solid, size) && (solid.pose.rotation * Vec3::Y).y > 0.999_999
 }
@@ -242,16 +243,27 @@ mod tests {
     use glam::Quat;
 
     use super::*;
-    use crate::physics::{Compound, Hull, Part};
+    use crate::physics::{Hull, Mesh, Part};
+    use crate::render::Highlight;
 
     fn solid(shape: &Shape, kind: BodyKind, position: DVec3) -> Solid<'_> {
         let pose = Pose { position, rotation: Quat::IDENTITY };
-        Solid { shape, pose, kind, color: [0; 3], asleep: false, highlight: Highlight::None, is_ghost: false }
+        Solid {
+            shape,
+            pose,
+            kind,
+            color: [0; 3],
+            asleep: false,
+            highlight: Highlight::None,
+            is_ghost: false,
+            is_glass: false,
+        }
     }
 
     fn batches_seen_from<'a>(position: DVec3, solids: impl Iterator<Item = Solid<'a>>) -> Batches {
-        let mut batches = Batches::default();
-        batches.fill(&Camera { position, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0 }, solids, std::iter::empty());
+        let (mut batches, mut pool) = (Batches::default(), Pool::new(64));
+        let camera = Camera { position, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0 };
+        solids.for_each(|solid| batches.push_solid(&camera, &mut pool, &solid));
         batches
     }
 
@@ -270,18 +282,31 @@ mod tests {
     }
 
     #[test]
-    fn copies_of_a_hull_share_a_call_which_goes_when_they_do() {
-        let hull = || Shape::Hull(Hull::new(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).unwrap());
-        let (rock, other) = (hull(), hull());
-        let parts = vec![Part::new(rock.clone()), Part::new(other), Part::new(Shape::cuboid(1.0, 1.0, 1.0))];
-        let shapes = [rock.clone(), rock, Shape::Compound(Compound::new(parts).unwrap())];
-        let solids = shapes.iter().map(|shape| solid(shape, BodyKind::Dynamic, DVec3::ZERO));
-        let mut batches = batches_seen_from(DVec3::Z, solids);
-        assert_eq!(batches.iter().map(|(_, range)| range).collect::<Vec<_>>(), [0..1, 1..4, 4..5]);
+    fn draw_calls_do_not_grow_with_distinct_hulls_and_meshes() {
+        let shapes = |size: u16| {
+            let points = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z * f32::from(size)];
+            let hull = Shape::Hull(Hull::new(&points).unwrap());
+            let parts = vec![Part::new(hull.clone()), Part::new(Shape::cuboid(1.0, 1.0, 1.0))];
+            let mesh = Mesh::new(points.into(), vec![[0, 1, 3]]).unwrap();
+            [hull, Shape::Mesh(mesh), Shape::Compound(Compound::new(parts).unwrap())]
+        };
+        let shapes: Vec<_> = (1..=100).flat_map(shapes).collect();
+        let batches =
+            batches_seen_from(DVec3::Z, shapes.iter().map(|shape| solid(shape, BodyKind::Dynamic, DVec3::ZERO)));
+        assert_eq!(batches.iter().map(|(_, range)| range).collect::<Vec<_>>(), [0..100, 100..300, 300..400]);
+        let firsts = Vec::from_iter(batches.all[HULLS].instances.iter().map(|instance| instance.extent.x));
+        assert_eq!(firsts[..4], [0.0, 0.0, 13.0, 13.0]);
+    }
 
+    #[test]
+    fn a_hull_that_the_pool_has_no_room_for_gets_a_call_which_goes_when_it_does() {
+        let rock = Shape::Hull(Hull::new(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).unwrap());
+        let (mut batches, mut pool) = (Batches::default(), Pool::new(0));
         let camera = Camera { position: DVec3::Z, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0 };
-        (0..2).for_each(|_| batches.fill(&camera, std::iter::empty(), std::iter::empty()));
-        assert_eq!(batches.all.len(), FLOORS + 1);
+        (0..2).for_each(|_| batches.push_solid(&camera, &mut pool, &solid(&rock, BodyKind::Dynamic, DVec3::ZERO)));
+        assert_eq!(batches.all[FLOORS + 1].instances.len(), 2);
+        (0..2).for_each(|_| batches.clear(false));
+        assert_eq!((batches.all.len(), batches.recent.len()), (FLOORS + 1, 0));
     }
 
     #[test]

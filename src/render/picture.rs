@@ -2,7 +2,7 @@
 
 use glam::{DVec3, UVec2};
 
-use super::Camera;
+use super::{Camera, Matter};
 use crate::physics::{BodyKind, Pose, Shape};
 
 /// One view of a world.
@@ -12,7 +12,9 @@ pub(crate) struct Picture<'a, Solids, Links> {
     pub solids: Solids,
     /// An iterator over [`Link`]s.
     pub links: Links,
+    /// Drawn over everything.
     pub lines: &'a [Line],
+    pub matter: Matter<'a>,
 }
 
 /// A body, as it is drawn.
@@ -25,8 +27,10 @@ pub(crate) struct Solid<'a> {
     pub color: [u8; 3],
     pub asleep: bool,
     pub highlight: Highlight,
-    /// Drawn as tinted glass, with no shadow.
+    /// Drawn as a flat tint with an outline, and with no shadow.
     pub is_ghost: bool,
+    /// Clear and glossy, with no shadow.
+    pub is_glass: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +66,7 @@ pub(crate) enum LinkKind {
     Spring,
 }
 
-/// An unlit line, drawn over the bodies. With both ends at one place it is a dot.
+/// An unlit line. With both ends at one place it is a dot.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line {
     pub ends: [DVec3; 2],

@@ -1,21 +1,38 @@
-//! The shaders, and the pipelines that run them.
+//! The shaders, and the pipelines that run them. Each is compiled when a picture first needs it.
+
+use std::cell::RefCell;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 
-use super::batches::{Finish, Instance};
+use super::instance::{Coat, Finish, Instance};
 use super::mesh::Vertex;
-use super::shadows::DEPTH_FORMAT;
+use super::recipe::{Depth, Recipe};
+use super::targets::{FRONT_FORMAT, OPENNESS_FORMAT, SMOOTH_FORMAT};
 use super::{Gpu, Quality};
 
 /// WGSL has no imports: a module is its files, joined.
 macro_rules! shader {
     ($($file:literal),+) => {
-        wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(concat!($(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+).into()),
-        }
+        concat!(include_str!("../../shaders/view.wgsl"), $(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+)
     };
 }
+
+const BODY: &str = shader!("instance", "pool", "shadow", "daylight", "inputs", "finish", "body");
+const FLOOR: &str = shader!("instance", "shadow", "daylight", "inputs", "floor");
+const CASTER: &str = shader!("instance", "pool", "caster");
+const SKY: &str = shader!("daylight", "sky");
+const LINE: &str = shader!("line");
+const OCCLUSION: &str = shader!("inputs", "screen", "occlusion");
+const GRAIN: &str = shader!("instance", "shadow", "daylight", "inputs", "cloud", "grain");
+const SPARK: &str = shader!("daylight", "cloud", "spark");
+const DROP: &str = shader!("daylight", "inputs", "cloud", "drop");
+const SMOOTH: &str = shader!("inputs", "screen", "smooth");
+const LIQUID: &str = shader!("instance", "shadow", "daylight", "inputs", "screen", "water", "liquid");
+const POND: &str = shader!("instance", "shadow", "daylight", "inputs", "water", "pond");
+
+/// In place of a cascade, as in shaders/instance.wgsl.
+pub(super) const CAMERA: u8 = 4;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -26,12 +43,14 @@ pub(super) struct LineInstance {
     pub color: [u8; 4],
 }
 
-const BODY_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
+type Buffers = &'static [Option<wgpu::VertexBufferLayout<'static>>];
+
+const BODY_BUFFERS: Buffers = &[
     Some(buffer_of::<Vertex>(wgpu::VertexStepMode::Vertex, Vertex::ATTRIBUTES)),
     Some(buffer_of::<Instance>(wgpu::VertexStepMode::Instance, Instance::ATTRIBUTES)),
 ];
 
-const LINE_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[Some(buffer_of::<LineInstance>(
+const LINE_BUFFERS: Buffers = &[Some(buffer_of::<LineInstance>(
     wgpu::VertexStepMode::Instance,
     &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Float32x3, 3 => Unorm8x4],
 ))];
@@ -43,132 +62,162 @@ const fn buffer_of<T>(
     wgpu::VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes }
 }
 
-pub(super) struct Pipelines {
-    /// For each cascade, one for closed shapes and one for meshes.
-    pub casters: Vec<[wgpu::RenderPipeline; 2]>,
-    /// Indexed by [`Finish`].
-    pub bodies: [wgpu::RenderPipeline; Finish::ALL.len()],
-    /// Likewise, but for floors.
-    pub ghosts: Vec<wgpu::RenderPipeline>,
-    pub sky: wgpu::RenderPipeline,
-    pub sky_with_grid: wgpu::RenderPipeline,
-    pub lines: wgpu::RenderPipeline,
+/// What a pipeline draws.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Job {
+    Body {
+        finish: Finish,
+        coat: Coat,
+        pooled: bool,
+    },
+    BodyDepth {
+        cascade: u8,
+        two_sided: bool,
+        pooled: bool,
+    },
+    Sky {
+        grid: bool,
+    },
+    Lines {
+        among_bodies: bool,
+    },
+    Grains,
+    GrainDepth {
+        cascade: u8,
+    },
+    Sparks {
+        foam: bool,
+    },
+    Occlusion {
+        blur: bool,
+    },
+    LiquidFront,
+    LiquidThickness,
+    /// Its reach is in particle radii.
+    Smoothing {
+        vertical: bool,
+        reach: u8,
+    },
+    LiquidSurface,
+    Backdrop,
+    Liquid,
 }
 
-/// What differs between pipelines.
-#[derive(Clone, Copy)]
-struct Recipe<'a> {
-    module: &'a wgpu::ShaderModule,
-    constants: &'a [(&'a str, f64)],
-    groups: &'a [Option<&'a wgpu::BindGroupLayout>],
-    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-    topology: wgpu::PrimitiveTopology,
-    /// The colour format and the samples, or `None` to draw to the shadow map.
-    target: Option<(wgpu::TextureFormat, u32)>,
-    writes_depth: bool,
-    two_sided: bool,
-    blend: Option<wgpu::BlendState>,
-}
-
-impl Pipelines {
-    /// `layouts` are those of the uniforms and of the shadow map.
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality, layouts: [&wgpu::BindGroupLayout; 2]) -> Self {
-        let compile = |source| gpu.device.create_shader_module(source);
-        let cascades = quality.cascade_ends().len();
-        let groups = layouts.map(Some);
-        let body = Recipe {
-            module: &compile(shader!("view", "instance", "shadow", "daylight", "finish", "body")),
-            constants: &[],
-            groups: &groups,
-            buffers: BODY_BUFFERS,
-            topology: wgpu::PrimitiveTopology::TriangleList,
-            target: Some((format, quality.samples())),
-            writes_depth: true,
-            two_sided: false,
-            blend: None,
-        };
-        let floor = Recipe { module: &compile(shader!("view", "instance", "shadow", "daylight", "floor")), ..body };
-        let caster = Recipe {
-            module: &compile(shader!("view", "instance", "caster")),
-            groups: &groups[..1],
-            target: None,
-            ..body
-        };
-        let sky =
-            Recipe { module: &compile(shader!("view", "daylight", "sky")), buffers: &[], writes_depth: false, ..body };
-        let lines = Recipe {
-            module: &compile(shader!("view", "line")),
-            buffers: LINE_BUFFERS,
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-            ..sky
-        };
-        let finished = |finish: Finish| {
-            let constants =
-                &[("FULL_QUALITY", f64::from(quality == Quality::Full)), ("FINISH", f64::from(finish as u8))];
-            match finish {
-                Finish::Floor => Recipe { constants: &constants[..1], ..floor }.build(gpu),
-                _ => Recipe { constants, two_sided: finish == Finish::Smooth, ..body }.build(gpu),
-            }
-        };
-        let ghost = |finish: &Finish| {
-            let constants = &[("FULL_QUALITY", 0.0), ("FINISH", f64::from(*finish as u8)), ("GHOST", 1.0)];
-            Recipe { constants, writes_depth: false, blend: lines.blend, ..body }.build(gpu)
-        };
-        Self {
-            ghosts: Finish::ALL.iter().filter(|finish| **finish != Finish::Floor).map(ghost).collect(),
-            casters: (0..cascades)
-                .map(|index| {
-                    [false, true].map(|two_sided| {
-                        Recipe { constants: &[("CASCADE", index as f64)], two_sided, ..caster }.build(gpu)
-                    })
-                })
-                .collect(),
-            bodies: Finish::ALL.map(finished),
-            sky: Recipe { constants: &[("GRID", 0.0)], ..sky }.build(gpu),
-            sky_with_grid: Recipe { constants: &[("GRID", 1.0)], ..sky }.build(gpu),
-            lines: lines.build(gpu),
+impl Job {
+    /// Which of the view, the shadow map, the inputs and the cloud it may read.
+    pub fn groups(self) -> [bool; 4] {
+        match self {
+            Self::BodyDepth { .. } => [true, false, false, false],
+            Self::GrainDepth { .. } => [true, false, false, true],
+            Self::Grains | Self::Sparks { .. } | Self::LiquidFront | Self::LiquidThickness => [true; 4],
+            _ => [true, true, true, false],
         }
     }
 }
 
-impl Recipe<'_> {
-    fn build(self, gpu: &Gpu) -> wgpu::RenderPipeline {
-        let Self { module, constants, buffers, topology, blend, .. } = self;
-        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: self.groups, ..Default::default() };
-        let options = || wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-        let targets = [self.target.map(|(format, _)| wgpu::ColorTargetState { blend, ..format.into() })];
-        // The camera's depth is reversed, and the sun's is not.
-        let compare =
-            if self.target.is_some() { wgpu::CompareFunction::GreaterEqual } else { wgpu::CompareFunction::Less };
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
-            fragment: self.target.map(|_| wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: options(),
-                targets: &targets,
-            }),
-            primitive: wgpu::PrimitiveState {
-                topology,
-                cull_mode: (!self.two_sided).then_some(wgpu::Face::Back),
-                ..Default::default()
+pub(super) struct Pipelines {
+    format: wgpu::TextureFormat,
+    quality: Quality,
+    modules: RefCell<FxHashMap<&'static str, wgpu::ShaderModule>>,
+    made: RefCell<FxHashMap<Job, wgpu::RenderPipeline>>,
+}
+
+impl Pipelines {
+    pub fn new(format: wgpu::TextureFormat, quality: Quality) -> Self {
+        Self { format, quality, modules: RefCell::default(), made: RefCell::default() }
+    }
+
+    pub fn get(&self, gpu: &Gpu, job: Job, layouts: [Option<&wgpu::BindGroupLayout>; 4]) -> wgpu::RenderPipeline {
+        let make = || {
+            let (mut recipe, mut modules) = (self.recipe(job), self.modules.borrow_mut());
+            recipe.constants.push(("FULL_QUALITY", f64::from(self.quality == Quality::Full)));
+            let source = wgpu::ShaderSource::Wgsl(recipe.source.into());
+            let compile = || gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+            let groups = [0, 1, 2, 3].map(|group| layouts[group].filter(|_| job.groups()[group]));
+            recipe.build(gpu, modules.entry(recipe.source).or_insert_with(compile), &groups)
+        };
+        self.made.borrow_mut().entry(job).or_insert_with(make).clone()
+    }
+
+    /// It draws to the view, from no vertex buffer, and blends with what is there.
+    fn clear_coat(&self, source: &'static str) -> Recipe {
+        Recipe {
+            source,
+            vertex: "vertex_main",
+            fragment: Some("fragment_main"),
+            constants: Vec::new(),
+            buffers: &[],
+            topology: wgpu::PrimitiveTopology::TriangleList,
+            cull: None,
+            formats: vec![self.format],
+            samples: self.quality.samples(),
+            depth: Depth::Tested,
+            blend: Some(wgpu::BlendState::ALPHA_BLENDING),
+            covers: false,
+        }
+    }
+
+    fn recipe(&self, job: Job) -> Recipe {
+        let opaque = |source| Recipe { depth: Depth::Written, blend: None, ..self.clear_coat(source) };
+        let aside = |source, fragment, formats: &[_]| Recipe {
+            fragment: Some(fragment),
+            formats: formats.into(),
+            samples: 1,
+            depth: Depth::Absent,
+            ..opaque(source)
+        };
+        let depth_only = |source, cascade: u8| Recipe {
+            constants: vec![("CASCADE", cascade.into())],
+            depth: if cascade == CAMERA { Depth::Written } else { Depth::Shadow },
+            ..aside(source, "caster_fragment", &[])
+        };
+        let of_mesh = |recipe, two_sided: bool, pooled: bool| Recipe {
+            vertex: if pooled { "pooled_vertex" } else { "vertex_main" },
+            buffers: &BODY_BUFFERS[usize::from(pooled)..],
+            cull: (!two_sided).then_some(wgpu::Face::Back),
+            ..recipe
+        };
+        match job {
+            Job::Body { finish: Finish::Floor, .. } => of_mesh(opaque(FLOOR), false, false),
+            Job::Body { coat: Coat::Water, .. } => {
+                Recipe { cull: Some(wgpu::Face::Front), buffers: BODY_BUFFERS, ..self.clear_coat(POND) }
+            }
+            Job::Body { finish, coat, pooled } => {
+                let constants = vec![("FINISH", f64::from(finish as u8)), ("COAT", f64::from(coat as u8))];
+                let recipe = if coat == Coat::Opaque { opaque(BODY) } else { self.clear_coat(BODY) };
+                let two_sided =
+                    coat == Coat::Glass || finish == Finish::Woven || coat == Coat::Opaque && finish.is_two_sided();
+                of_mesh(Recipe { constants, ..recipe }, two_sided, pooled)
+            }
+            Job::BodyDepth { cascade, two_sided, pooled } => {
+                of_mesh(Recipe { fragment: None, ..depth_only(CASTER, cascade) }, two_sided, pooled)
+            }
+            Job::Sky { grid } => Recipe { constants: vec![("GRID", grid.into())], depth: Depth::Tested, ..opaque(SKY) },
+            Job::Lines { among_bodies } => Recipe {
+                constants: vec![("AMONG_BODIES", among_bodies.into())],
+                buffers: LINE_BUFFERS,
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..self.clear_coat(LINE)
             },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(self.writes_depth),
-                depth_compare: Some(compare),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState {
-                count: self.target.map_or(1, |(_, samples)| samples),
-                ..Default::default()
+            Job::Grains => Recipe { covers: true, ..opaque(GRAIN) },
+            Job::GrainDepth { cascade } => Recipe { vertex: "caster_vertex", ..depth_only(GRAIN, cascade) },
+            Job::Sparks { foam } => Recipe { constants: vec![("FOAM", foam.into())], ..self.clear_coat(SPARK) },
+            Job::Occlusion { blur } => aside(OCCLUSION, if blur { "blur" } else { "gather" }, &[OPENNESS_FORMAT]),
+            Job::LiquidFront => Recipe { depth: Depth::Written, ..aside(DROP, "front", &[FRONT_FORMAT]) },
+            Job::LiquidThickness => {
+                let sum = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+                Recipe {
+                    blend: Some(wgpu::BlendState { color: sum, alpha: sum }),
+                    ..aside(DROP, "thickness", &[SMOOTH_FORMAT])
+                }
+            }
+            Job::Smoothing { vertical, reach } => Recipe {
+                constants: vec![("VERTICAL", vertical.into()), ("REACH", reach.into())],
+                ..aside(SMOOTH, "smooth_depth", &[FRONT_FORMAT])
             },
-            multiview_mask: None,
-            cache: None,
-        })
+            Job::LiquidSurface => aside(SMOOTH, "find_surface", &[SMOOTH_FORMAT; 2]),
+            Job::Backdrop => Recipe { fragment: Some("copy_backdrop"), depth: Depth::Ignored, ..opaque(SMOOTH) },
+            Job::Liquid => self.clear_coat(LIQUID),
+        }
     }
 }

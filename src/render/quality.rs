@@ -4,7 +4,7 @@ use super::Gpu;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Quality {
-    /// Multisampling, and soft shadows in four cascades
+    /// Multisampling, ambient occlusion, and soft shadows in four cascades
     Full,
     /// No multisampling and simpler shadows, for a machine with no GPU
     Light,
@@ -30,6 +30,15 @@ impl Quality {
             (Self::Light, true) => 7,
             (Self::Full, false) => 4,
             (Self::Light, false) => 2,
+        }
+    }
+
+    /// How many pixels wide a texel is in the pictures where liquid is smoothed: at the least, and so that a particle
+    /// whose radius is this many pixels costs no more as it comes nearer.
+    pub(super) fn coarseness(self, drop_pixels: f32) -> f32 {
+        match self {
+            Self::Full => (drop_pixels / 8.0).clamp(1.0, 4.0),
+            Self::Light => (drop_pixels / 2.4).clamp(2.0, 6.0),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec2, Vec3, Vec4};
 
+use super::bindings::{Layout, Resource, Slot};
 use super::{Camera, Gpu, Quality};
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -39,7 +40,7 @@ pub(super) fn fit_cascades(camera: &Camera, size: Vec2, quality: Quality) -> [Ve
 pub(super) struct ShadowMap {
     /// One view to draw to for each cascade.
     pub layers: Vec<wgpu::TextureView>,
-    pub layout: wgpu::BindGroupLayout,
+    pub layout: Layout,
     pub bind_group: wgpu::BindGroup,
 }
 
@@ -61,35 +62,10 @@ impl ShadowMap {
             compare: Some(wgpu::CompareFunction::LessEqual),
             ..Default::default()
         });
-        let layout = Self::layout(gpu);
+        let layout = Layout::new(gpu, &[Slot::DepthLayers, Slot::Comparison]);
         let all_layers = texture.create_view(&Default::default());
-        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("shadow map"),
-            layout: &layout,
-            entries: &[
-                wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&all_layers) },
-                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
-            ],
-        });
+        let bind_group = layout.bind(gpu, [Resource::TextureView(&all_layers), Resource::Sampler(&sampler)]);
         Self { layers: (0..count).map(layer).collect(), layout, bind_group }
-    }
-
-    fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-        let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::FRAGMENT,
-            ty,
-            count: None,
-        };
-        let map = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Depth,
-            view_dimension: wgpu::TextureViewDimension::D2Array,
-            multisampled: false,
-        };
-        gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("shadow map"),
-            entries: &[entry(0, map), entry(1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison))],
-        })
     }
 }
 

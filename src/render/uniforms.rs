@@ -1,8 +1,13 @@
 //! What every pass knows about the view.
 
-use glam::{DVec2, Mat3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec2, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::{Camera, Gpu, Quality, shadows};
+use super::bindings::{Layout, Resource, Slot};
+use super::{Camera, Gpu, Matter, Quality, Viewport, shadows};
+
+/// Still water's ripples repeat over this many metres. Their frequencies are multiples of this many rad/s.
+const RIPPLE_PERIOD: f64 = 32.0;
+const RIPPLE_RATE: f64 = 0.45;
 
 /// Mirrors `View` in shaders/view.wgsl, which describes the fields.
 #[repr(C)]
@@ -21,43 +26,42 @@ struct View {
     sun: Vec3,
     shadow_texel: f32,
     pixels: Vec2,
-    padding: Vec2,
+    corner: Vec2,
+    coarse_pixels: Vec2,
+    drop_radius: f32,
+    clarity: f32,
+    ripple_origin: Vec2,
+    ripple_phase: f32,
+    padding: f32,
     sun_from_world: Mat3A,
     cascades: [Vec4; 4],
 }
 
+/// The size of the pictures in which liquid is smoothed.
+pub(super) fn coarse_size(camera: &Camera, viewport: Viewport, quality: Quality, matter: &Matter) -> UVec2 {
+    let pixels = viewport.size.as_vec2();
+    let drop_pixels = 0.5 * pixels.y * matter.drop_radius() / (camera.focus * camera.half_extent(pixels).y);
+    (pixels / quality.coarseness(drop_pixels)).as_uvec2().max(UVec2::ONE)
+}
+
 pub(super) struct Uniforms {
     buffer: wgpu::Buffer,
-    pub layout: wgpu::BindGroupLayout,
-    pub bind_group: wgpu::BindGroup,
+    pub layout: Layout,
 }
 
 impl Uniforms {
     pub fn new(gpu: &Gpu) -> Self {
         let buffer = gpu.buffer(size_of::<View>() as u64, wgpu::BufferUsages::UNIFORM);
-        let ty = wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
-        let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("view"),
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty,
-                count: None,
-            }],
-        });
-        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("view"),
-            layout: &layout,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() }],
-        });
-        Self { buffer, layout, bind_group }
+        Self { buffer, layout: Layout::new(gpu, &[Slot::Uniform, Slot::Words]) }
     }
 
-    pub fn write(&self, gpu: &Gpu, camera: &Camera, pixels: Vec2, quality: Quality) {
+    /// With the pool of triangles, which every pass may draw from too.
+    pub fn bind(&self, gpu: &Gpu, pool: &wgpu::TextureView) -> wgpu::BindGroup {
+        self.layout.bind(gpu, [self.buffer.as_entire_binding(), Resource::TextureView(pool)])
+    }
+
+    pub fn write(&self, gpu: &Gpu, camera: &Camera, viewport: Viewport, quality: Quality, matter: &Matter) {
+        let pixels = viewport.size.as_vec2();
         let half = camera.half_extent(pixels);
         // Squares are 1 m from 6 m to 60 m away. Towards the end of that range they fade into the next size.
         let level = (camera.focus / 6.0).log10();
@@ -76,7 +80,13 @@ impl Uniforms {
             sun: shadows::sun(),
             shadow_texel: (quality.shadow_size() as f32).recip(),
             pixels,
-            padding: Vec2::ZERO,
+            corner: viewport.origin.as_vec2(),
+            coarse_pixels: coarse_size(camera, viewport, quality, matter).as_vec2(),
+            drop_radius: matter.drop_radius(),
+            clarity: matter.clarity,
+            ripple_origin: (DVec2::new(camera.position.x, camera.position.z) % RIPPLE_PERIOD).as_vec2(),
+            ripple_phase: (RIPPLE_RATE * matter.time % std::f64::consts::TAU) as f32,
+            padding: 0.0,
             sun_from_world: shadows::sun_from_world().into(),
             cascades: shadows::fit_cascades(camera, pixels, quality),
         };

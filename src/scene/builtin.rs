@@ -12,6 +12,10 @@ pub struct Builtin {
     pub title: &'static str,
     /// What it shows.
     pub description: &'static str,
+    /// The gallery's heading for it, such as "Machines".
+    pub category: &'static str,
+    /// After this many steps it is at its most telling, and the gallery takes its picture.
+    pub(crate) preview_steps: u32,
     /// Whether it opens split, with an explanation.
     pub is_lesson: bool,
     /// Its scene file.
@@ -19,46 +23,51 @@ pub struct Builtin {
 }
 
 macro_rules! builtin {
-    ($name:literal) => {
-        Builtin::new($name, include_str!(concat!("../../scenes/", $name, ".toml")))
+    ($name:literal, $category:expr, $preview_steps:literal) => {
+        Builtin::new($name, $category, $preview_steps, include_str!(concat!("../../scenes/", $name, ".toml")))
     };
+    // A lesson's variants start alike, so its picture waits until they differ.
     (lesson $name:literal) => {
         Builtin {
             is_lesson: true,
-            ..Builtin::new($name, include_str!(concat!("../../scenes/lessons/", $name, ".toml")))
+            ..Builtin::new($name, "Lessons", 150, include_str!(concat!("../../scenes/lessons/", $name, ".toml")))
         }
     };
 }
+
+const STACKS: &str = "Stacks";
+const MACHINES: &str = "Machines";
+const MOTION: &str = "Motion";
 
 /// The name of the scene that the sandbox opens when given none.
 pub const OPENING: &str = ALL[0].name;
 
 /// Every built-in scene, in the gallery's order.
 pub const ALL: &[Builtin] = &[
-    builtin!("playground"),
-    builtin!("tower"),
-    builtin!("pyramid"),
-    builtin!("dominoes"),
-    builtin!("demolition"),
-    builtin!("car"),
-    builtin!("ragdolls"),
-    builtin!("bridge"),
-    builtin!("wrecking-ball"),
-    builtin!("cradle"),
-    builtin!("anvil"),
-    builtin!("skyscraper"),
-    builtin!("arch"),
-    builtin!("card-house"),
-    builtin!("marble-run"),
-    builtin!("tumbler"),
-    builtin!("bullets"),
-    builtin!("bounce"),
-    builtin!("friction"),
-    builtin!("rolling"),
-    builtin!("sweeper"),
-    builtin!("spin"),
-    builtin!("pile"),
-    builtin!("avalanche"),
+    builtin!("playground", STACKS, 0),
+    builtin!("tower", STACKS, 0),
+    builtin!("pyramid", STACKS, 0),
+    builtin!("dominoes", STACKS, 0),
+    builtin!("demolition", STACKS, 0),
+    builtin!("car", MACHINES, 0),
+    builtin!("ragdolls", MACHINES, 0),
+    builtin!("bridge", MACHINES, 0),
+    builtin!("wrecking-ball", MACHINES, 0),
+    builtin!("cradle", MACHINES, 0),
+    builtin!("anvil", STACKS, 0),
+    builtin!("skyscraper", STACKS, 0),
+    builtin!("arch", STACKS, 0),
+    builtin!("card-house", STACKS, 0),
+    builtin!("marble-run", MACHINES, 0),
+    builtin!("tumbler", MACHINES, 0),
+    builtin!("bullets", MOTION, 0),
+    builtin!("bounce", MOTION, 0),
+    builtin!("friction", MOTION, 0),
+    builtin!("rolling", MOTION, 0),
+    builtin!("sweeper", MACHINES, 0),
+    builtin!("spin", MOTION, 0),
+    builtin!("pile", STACKS, 0),
+    builtin!("avalanche", MOTION, 0),
     builtin!(lesson "four-solvers"),
     builtin!(lesson "why-stacks-jitter"),
     builtin!(lesson "warm-starting"),
@@ -82,10 +91,10 @@ pub fn find(name: &str) -> Option<&'static Builtin> {
 
 impl Builtin {
     /// The title and description are the file's first two strings, so a gallery need not load every scene.
-    const fn new(name: &'static str, text: &'static str) -> Self {
+    const fn new(name: &'static str, category: &'static str, preview_steps: u32, text: &'static str) -> Self {
         let (title, rest) = split_at_quote(split_at_quote(text).1);
         let (description, _) = split_at_quote(split_at_quote(rest).1);
-        Self { name, title, description, is_lesson: false, text }
+        Self { name, title, description, category, preview_steps, is_lesson: false, text }
     }
 
     /// Loads it.

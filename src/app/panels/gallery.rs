@@ -1,6 +1,8 @@
 //! The built-in scenes and lessons, and the ways to open a file.
 
-use egui::{Context, Image, Key, Rect, Sense, Stroke, StrokeKind, TextEdit, TextureHandle, Ui, vec2};
+use egui::{
+    Button, Context, Id, Image, Key, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, TextureHandle, Ui, vec2,
+};
 
 use super::{theme, widgets};
 use crate::app::action::Action;
@@ -12,6 +14,8 @@ const TILE_WIDTH: f32 = 0.5 * previews::SIZE.x as f32;
 const LESSON_WIDTH: f32 = 210.0;
 const TITLE_HEIGHT: f32 = 26.0;
 const GAP: f32 = 6.0;
+/// The height that the gallery leaves for its title, its search, its file row and its margins.
+const AROUND_TILES: f32 = 200.0;
 
 /// Returns whether it stays open.
 pub(super) fn scenes(
@@ -21,7 +25,20 @@ pub(super) fn scenes(
     actions: &mut Vec<Action>,
 ) -> bool {
     widgets::dialog(context, "Scenes", 6.0 * (TILE_WIDTH + GAP) - GAP, |ui| {
-        tiles(ui, false, pictures, actions);
+        let id = Id::unique("gallery filter");
+        let mut filter: Filter = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let is_entered = filter.show(ui);
+        let shown = Vec::from_iter(builtin::ALL.iter().filter(|scene| filter.passes(scene)));
+        actions.extend(shown.first().filter(|_| is_entered).map(|scene| Action::Open(Source::Builtin(scene))));
+        // Its height stays as the list narrows, so that the search field does not move.
+        let height = (context.content_rect().height() - AROUND_TILES).max(60.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
+            if shown.is_empty() {
+                ui.weak("No scene matches. Try fewer words, or another category.");
+            }
+            tiles(ui, &shown, TILE_WIDTH, pictures, actions);
+        });
+        ui.data_mut(|data| data.insert_temp(id, filter));
         ui.add_space(4.0);
         actions.extend(ui.horizontal(|ui| file_row(ui, typed_path)).inner.map(Action::Open));
     })
@@ -29,15 +46,67 @@ pub(super) fn scenes(
 
 /// Returns whether it stays open.
 pub(super) fn lessons(context: &Context, pictures: &[TextureHandle], actions: &mut Vec<Action>) -> bool {
-    widgets::dialog(context, "Lessons", 5.0 * (LESSON_WIDTH + GAP), |ui| tiles(ui, true, pictures, actions))
+    let shown = Vec::from_iter(builtin::ALL.iter().filter(|scene| scene.is_lesson));
+    widgets::dialog(context, "Lessons", 5.0 * (LESSON_WIDTH + GAP), |ui| {
+        tiles(ui, &shown, LESSON_WIDTH, pictures, actions)
+    })
 }
 
-fn tiles(ui: &mut Ui, are_lessons: bool, pictures: &[TextureHandle], actions: &mut Vec<Action>) {
-    let columns = ((ui.available_width() / if are_lessons { LESSON_WIDTH } else { TILE_WIDTH }) as usize).max(1);
-    let width = (ui.available_width() + GAP) / columns as f32 - GAP;
-    let shown: Vec<_> = builtin::ALL.iter().filter(|scene| scene.is_lesson == are_lessons).collect();
+/// What narrows the gallery.
+#[derive(Clone, Default)]
+struct Filter {
+    category: Option<&'static str>,
+    search: String,
+}
+
+impl Filter {
+    /// Returns whether Enter ended a search.
+    fn show(&mut self, ui: &mut Ui) -> bool {
+        let mut categories = vec![None];
+        for scene in builtin::ALL.iter().filter(|scene| !scene.is_lesson) {
+            categories.extend(Some(Some(scene.category)).filter(|category| !categories.contains(category)));
+        }
+        let line = ui.horizontal_wrapped(|ui| {
+            let field = TextEdit::singleline(&mut self.search).hint_text("Search").margin(vec2(8.0, 4.0));
+            let field = ui
+                .add(field.desired_width(TILE_WIDTH))
+                .on_hover_text("Finds words in names and descriptions. Enter opens the first.");
+            for category in categories {
+                let label = category.unwrap_or("All");
+                let button = Button::new(label).selected(self.category == category).min_size(vec2(56.0, 24.0));
+                if ui
+                    .add(button)
+                    .on_hover_text(category.map_or("Shows every scene", |_| "Shows only these scenes"))
+                    .clicked()
+                {
+                    self.category = category;
+                }
+            }
+            field.lost_focus()
+        });
+        line.inner && ui.input(|input| input.key_pressed(Key::Enter)) && !self.search.trim().is_empty()
+    }
+
+    /// Lessons show only in a search.
+    fn passes(&self, scene: &Builtin) -> bool {
+        let text = [scene.name, scene.title, scene.description, scene.category].join(" ").to_lowercase();
+        self.category.is_none_or(|category| category == scene.category)
+            && !(scene.is_lesson && self.search.trim().is_empty())
+            && self.search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+}
+
+fn tiles(
+    ui: &mut Ui,
+    shown: &[&'static Builtin],
+    least_width: f32,
+    pictures: &[TextureHandle],
+    actions: &mut Vec<Action>,
+) {
+    let columns = (((ui.available_width() + GAP) / least_width) as usize).max(1);
+    let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
     for scenes in shown.chunks(columns) {
-        ui.horizontal(|ui| {
+        ui.horizontal_top(|ui| {
             for scene in scenes {
                 let clicked = tile(ui, scene, width, pictures.iter().find(|picture| picture.name() == scene.name));
                 actions.extend(clicked.then_some(Action::Open(Source::Builtin(scene))));

@@ -156,7 +156,7 @@ impl Mesh {
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key() || (self.vertices(), self.triangles()) == (other.vertices(), other.triangles())
+        Arc::ptr_eq(&self.0, &other.0) || (self.vertices(), self.triangles()) == (other.vertices(), other.triangles())
     }
 }
 

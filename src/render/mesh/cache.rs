@@ -62,12 +62,15 @@ impl MeshCache {
         self.entries.values().any(|entry| entry.making.is_some())
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, model: &Model, instances: Range<u32>) {
-        for piece in &self.entries[&model.key()].pieces {
+    /// Returns how many calls it took.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, model: &Model, instances: Range<u32>) -> usize {
+        let pieces = &self.entries[&model.key()].pieces;
+        for piece in pieces {
             pass.set_vertex_buffer(0, piece.vertices.slice(..));
             pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(0..piece.index_count, 0, instances.clone());
         }
+        pieces.len()
     }
 }
 

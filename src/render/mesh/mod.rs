@@ -6,10 +6,12 @@
 mod cache;
 mod creased;
 mod faceted;
+mod pool;
 mod primitives;
 
 pub(super) use cache::MeshCache;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+pub(super) use pool::{Pool, Pooled};
 
 use super::Quality;
 use crate::physics::{Hull, Mesh};
@@ -17,19 +19,18 @@ use crate::physics::{Hull, Mesh};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Vertex {
-    core: Vec3,
-    normal: Vec3,
-    /// For a hull's bevel: the distance to the face's edge, and what the normal gains there, in 127ths.
-    inset: f32,
-    slope: [i8; 4],
+    pub core: Vec3,
+    pub normal: Vec3,
+    /// A place in a cloth's pattern, which repeats at whole numbers.
+    pub weave: Vec2,
 }
 
 impl Vertex {
     pub const ATTRIBUTES: &[wgpu::VertexAttribute] =
-        &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 7 => Float32, 8 => Snorm8x4];
+        &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 7 => Float32x2];
 
     fn new(core: Vec3, normal: Vec3) -> Self {
-        Self { core, normal, inset: 0.0, slope: [0; 4] }
+        Self { core, normal, weave: Vec2::ZERO }
     }
 }
 
@@ -46,6 +47,7 @@ pub(super) enum Model {
     },
     /// A spring along Y, whose wire has the instance's radius.
     Coil,
+    /// Only if the pool is full.
     Hull(Hull),
     Mesh(Mesh),
 }
@@ -79,7 +81,16 @@ impl Model {
             Self::Round { fine } => primitives::round(quality.quarter_steps(*fine)),
             Self::Cylinder { fine } => primitives::cylinder(4 * quality.quarter_steps(*fine)),
             Self::Coil => primitives::coil(),
-            Self::Hull(hull) => faceted::triangles(hull),
+            Self::Hull(hull) => {
+                let corners = faceted::corners(hull);
+                let flat = |[(middle, normal), (a, _), (b, _)]: [(Vec3, Vec3); 3]| {
+                    [middle, a, b].map(|core| Vertex::new(core, normal))
+                };
+                Triangles {
+                    indices: (0..3 * corners.len() as u32).collect(),
+                    vertices: corners.into_iter().flat_map(flat).collect(),
+                }
+            }
             Self::Mesh(mesh) => creased::triangles(mesh.vertices(), mesh.triangles()),
         }
     }

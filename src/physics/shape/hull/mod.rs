@@ -197,7 +197,7 @@ impl Hull {
 
 impl PartialEq for Hull {
     fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key() || self.vertices() == other.vertices()
+        Arc::ptr_eq(&self.0, &other.0) || self.vertices() == other.vertices()
     }
 }
 

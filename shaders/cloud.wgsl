@@ -1,0 +1,57 @@
+// Particles in a buffer. Each is one triangle around a disc, which costs a software adapter far less than an instance.
+
+// These match src/render/clouds.rs.
+struct Cloud {
+    origin: vec3f,
+    // How many seconds before their positions the particles are shown.
+    lag: f32,
+    paint: u32,
+    // The speed or pressure at the top of the ramp.
+    top: f32,
+}
+
+struct Stored {
+    position: vec3f,
+    marks: u32,
+    velocity: vec3f,
+    pressure: f32,
+}
+
+struct Ink {
+    // In sRGB, and 1 if it is hovered or 2 if it is selected.
+    paint: u32,
+    radius: f32,
+}
+
+@group(3) @binding(0) var<uniform> cloud: Cloud;
+@group(3) @binding(1) var<storage> particles: array<Stored>;
+@group(3) @binding(2) var<storage> inks: array<Ink>;
+
+struct Particle {
+    centre: vec3f,
+    radius: f32,
+    velocity: vec3f,
+    pressure: f32,
+    color: vec3f,
+    // From 0 to 1: a liquid's foam, or the share of its life that a spark has spent.
+    state: f32,
+    // From 1 in the bulk of a liquid to about 0.3 for a lone drop.
+    crowding: f32,
+}
+
+fn particle_of(vertex: u32) -> Particle {
+    let stored = particles[vertex / 3u];
+    let ink = inks[stored.marks & 0xffffu];
+    let highlight = ink.paint >> 24u;
+    let glow = select(HOVER_LIGHT, 0.6 * SELECTION_LIGHT, highlight == 2u);
+    let color = mix(pow(unpack4x8unorm(ink.paint).rgb, vec3f(2.2)), glow, 0.1 * f32(highlight));
+    let centre = cloud.origin + stored.position - cloud.lag * stored.velocity;
+    let shares = unpack4x8unorm(stored.marks);
+    return Particle(centre, ink.radius, stored.velocity, stored.pressure, color, shares.z, shares.w);
+}
+
+// A corner of the triangle around the unit disc.
+fn disc_corner(vertex: u32) -> vec2f {
+    let corner = vertex % 3u;
+    return select(vec2f(1.7320508 * (2.0 * f32(corner) - 3.0), -1.0), vec2f(0.0, 2.0), corner == 0u);
+}

@@ -1,0 +1,39 @@
+// Lays a liquid's smoothed surface over the scene.
+
+// Between the four nearest texels, leaving out those that lie on another sheet or on none.
+fn depth_between(coarse: vec2f) -> f32 {
+    let first = floor(coarse - 0.5);
+    let along = coarse - 0.5 - first;
+    let low = vec2i(max(first, vec2f(0.0)));
+    let high = vec2i(min(first + 1.0, view.coarse_pixels - 1.0));
+    let depths = vec4f(
+        textureLoad(liquid_depth, low, 0).r,
+        textureLoad(liquid_depth, vec2i(high.x, low.y), 0).r,
+        textureLoad(liquid_depth, vec2i(low.x, high.y), 0).r,
+        textureLoad(liquid_depth, high, 0).r,
+    );
+    let nearest = min(min(depths.x, depths.y), min(depths.z, depths.w));
+    let shares = vec4f(1.0 - along.x, along.x, 1.0 - along.x, along.x) * vec4f(vec2f(1.0 - along.y), vec2f(along.y));
+    return dot(shares, min(depths, vec4f(nearest + 4.0 * view.drop_radius)));
+}
+
+@fragment
+fn fragment_main(@builtin(position) clip: vec4f) -> Wet {
+    let pixel = clip.xy - view.corner;
+    let coarse = clamp(pixel * view.coarse_pixels / view.pixels, vec2f(0.5), view.coarse_pixels - 0.5);
+    let place = coarse / vec2f(textureDimensions(liquid_surface));
+    let surface = textureSampleLevel(liquid_surface, smoothly, place, 0.0);
+    let opacity = saturate((surface.a - 0.42) * 6.0);
+    if opacity == 0.0 {
+        discard;
+    }
+    let depth = depth_between(coarse);
+    let position = ray_at(pixel / view.pixels) * depth;
+    let normal = facing_axes(position) * vec3f(surface.xy, sqrt(saturate(1.0 - dot(surface.xy, surface.xy))));
+    let load = textureSampleLevel(liquid_thickness, smoothly, place, 0.0);
+    let thickness = load.a * view.drop_radius;
+    let foam = 0.8 * smoothstep(0.15, 0.9, surface.z);
+    let water = Water(position, normal, load.rgb / max(load.a, 1e-4), thickness / view.clarity, foam);
+    let light = water_light(water, refracted(pixel, position, surface.xy, thickness));
+    return Wet(view.near / depth, vec4f(to_pixel(light, clip.xy).rgb, opacity));
+}

@@ -1,0 +1,46 @@
+// Particles as soft streaks along their motion: sparks and spray, and the bubbles in a liquid's foam.
+
+override FOAM = false;
+
+// In seconds: a streak is as long as its particle travels in this time.
+const EXPOSURE = 0.014;
+
+struct Spark {
+    @builtin(position) clip: vec4f,
+    @location(0) disc: vec2f,
+    // In sRGB, with opacity.
+    @location(1) @interpolate(flat) color: vec4f,
+}
+
+@vertex
+fn vertex_main(@builtin(vertex_index) vertex: u32) -> Spark {
+    let particle = particle_of(vertex);
+    let centre = particle.centre;
+    var radius = 1.3 * particle.radius;
+    // It leaves pale and hot, takes on its colour, and fades at the end of its life.
+    var light = mix(particle.color, vec3f(1.0), 0.55 * saturate(1.0 - 4.0 * particle.state));
+    var opacity = saturate(3.0 * (1.0 - particle.state));
+    if FOAM {
+        radius = 0.45 * particle.radius * saturate(1.6 * particle.state - 0.4);
+        light = mix(particle.color, vec3f(1.3), 0.85);
+        opacity = 0.8;
+    }
+    if radius * opacity <= 0.0 {
+        return Spark();
+    }
+    // One under a pixel widens and weakens instead.
+    let width = max(radius, pixel_size(length(centre)));
+    let axes = facing_axes(centre);
+    let motion = (particle.velocity * axes).xy * select(0.5, 0.15, FOAM) * EXPOSURE;
+    let trail = min(length(motion), 12.0 * width);
+    let back = select(vec2f(0.0, 1.0), -normalize(motion), trail > 1e-3 * width);
+    let disc = disc_corner(vertex);
+    let offset = disc.x * width * vec2f(back.y, -back.x) + (disc.y * (width + trail) + trail) * back;
+    let color = vec4f(to_pixel(light, vec2f(0.0)).rgb, opacity * sqrt(radius / width));
+    return Spark(view.clip_from_world * vec4f(centre + axes * vec3f(offset, 0.0), 1.0), disc, color);
+}
+
+@fragment
+fn fragment_main(in: Spark) -> @location(0) vec4f {
+    return vec4f(in.color.rgb, in.color.a * saturate(1.7 * (1.0 - dot(in.disc, in.disc))));
+}

@@ -1,0 +1,162 @@
+//! Gets a picture onto the GPU, and has its passes drawn.
+
+mod frame;
+mod liquid;
+mod passes;
+
+use glam::UVec2;
+
+use self::frame::Frame;
+use super::buffer::StreamBuffer;
+use super::clouds::Clouds;
+use super::instance::Coat;
+use super::layer::Layer;
+use super::mesh::{MeshCache, Pool};
+use super::pipelines::{LineInstance, Pipelines};
+use super::shadows::ShadowMap;
+use super::skins::Skins;
+use super::targets::{InputBinder, Targets};
+use super::uniforms::{Uniforms, coarse_size};
+use super::{Camera, Gpu, Line, Link, Picture, Pond, Quality, Solid, Viewport, joints};
+
+pub(crate) struct Renderer {
+    format: wgpu::TextureFormat,
+    quality: Quality,
+    uniforms: Uniforms,
+    shadow_map: ShadowMap,
+    inputs: InputBinder,
+    pipelines: Pipelines,
+    meshes: MeshCache,
+    pool: Pool,
+    /// Indexed by [`Coat`].
+    layers: [Layer; Coat::ALL.len()],
+    skins: Skins,
+    clouds: Clouds,
+    /// Those among the bodies, and then those over them.
+    lines: [(StreamBuffer, u32); 2],
+    targets: Option<Targets>,
+}
+
+/// One view's passes, ready to submit.
+pub(crate) struct Prepared {
+    pub commands: wgpu::CommandBuffer,
+    pub draw_calls: usize,
+}
+
+impl Renderer {
+    /// The shaders write sRGB values themselves, so `format` must not convert them.
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
+        Self {
+            format,
+            quality,
+            uniforms: Uniforms::new(gpu),
+            shadow_map: ShadowMap::new(gpu, quality),
+            inputs: InputBinder::new(gpu),
+            pipelines: Pipelines::new(format, quality),
+            meshes: MeshCache::default(),
+            pool: Pool::new(gpu.max_side()),
+            layers: Coat::ALL.map(|_| Layer::new(gpu)),
+            skins: Skins::new(gpu),
+            clouds: Clouds::default(),
+            lines: [(); 2].map(|()| (StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX), 0)),
+            targets: None,
+        }
+    }
+
+    /// For a window: a large mesh is left out until it is ready, so that it holds up no frame.
+    pub fn never_waiting(mut self) -> Self {
+        self.meshes.skips_unready = true;
+        self
+    }
+
+    /// Whether the last picture left out a mesh that is still being made.
+    pub fn is_catching_up(&self) -> bool {
+        self.meshes.is_making()
+    }
+
+    pub fn quality(&self) -> Quality {
+        self.quality
+    }
+
+    /// Draws into `viewport`, which must lie inside `target`. Call it once for each view of a frame.
+    pub fn draw<'a>(
+        &mut self,
+        gpu: &Gpu,
+        picture: Picture<impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
+        target: &wgpu::TextureView,
+        viewport: Viewport,
+    ) {
+        gpu.queue.submit([self.prepare(gpu, picture, target, viewport).commands]);
+    }
+
+    /// All that the CPU does for a view. It must be submitted before the next is prepared.
+    pub fn prepare<'a>(
+        &mut self,
+        gpu: &Gpu,
+        picture: Picture<impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
+        target: &wgpu::TextureView,
+        viewport: Viewport,
+    ) -> Prepared {
+        let Picture { camera, solids, links, lines, matter } = picture;
+        self.fill_layers(&camera, solids, links, &matter.ponds);
+        self.layers.iter_mut().for_each(|layer| layer.upload(gpu));
+        self.meshes.prepare(gpu, self.quality, self.layers.iter().flat_map(Layer::models));
+        self.skins.fill(gpu, &camera, &matter);
+        self.clouds.fill(gpu, &camera, &matter);
+        self.upload_lines(gpu, &camera, [&matter.wisps, lines]);
+        self.uniforms.write(gpu, &camera, viewport, self.quality, &matter);
+
+        let view = self.uniforms.bind(gpu, self.pool.upload(gpu));
+        let targets = self.take_targets(gpu, target);
+        let coarse = Viewport { origin: UVec2::ZERO, size: coarse_size(&camera, viewport, self.quality, &matter) };
+        let frame = Frame { gpu, renderer: self, targets: &targets, view, viewport, coarse, calls: 0.into() };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        frame.encode(&mut encoder, target);
+        let draw_calls = frame.calls.get();
+        self.targets = Some(targets);
+        Prepared { commands: encoder.finish(), draw_calls }
+    }
+
+    /// Fills all of `target`, for a frame whose views will not cover it.
+    pub fn clear(&mut self, gpu: &Gpu, target: &wgpu::TextureView, color: [u8; 3]) {
+        let targets = self.take_targets(gpu, target);
+        let [r, g, b] = color.map(|part| f64::from(part) / 255.0);
+        let color = frame::view_attachment(&targets, target, wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[color], ..Default::default() });
+        gpu.queue.submit([encoder.finish()]);
+        self.targets = Some(targets);
+    }
+
+    fn fill_layers<'a>(
+        &mut self,
+        camera: &Camera,
+        solids: impl Iterator<Item = Solid<'a>>,
+        links: impl Iterator<Item = Link>,
+        ponds: &[Pond],
+    ) {
+        let Self { layers, pool, .. } = self;
+        let was_emptied = pool.tidy(layers.iter().map(|layer| layer.batches.irregular_shapes()).sum());
+        layers.iter_mut().for_each(|layer| layer.batches.clear(was_emptied));
+        solids.for_each(|solid| layers[Coat::of(&solid) as usize].batches.push_solid(camera, pool, &solid));
+        links.for_each(|link| joints::push(&mut layers[Coat::Opaque as usize].batches, camera, &link));
+        ponds.iter().for_each(|pond| layers[Coat::Water as usize].batches.push_pond(camera, pond));
+    }
+
+    fn take_targets(&mut self, gpu: &Gpu, target: &wgpu::TextureView) -> Targets {
+        let size = Viewport::covering(target.texture()).size;
+        let fitting = self.targets.take().filter(|old| old.size == size);
+        fitting.unwrap_or_else(|| Targets::new(gpu, size, self.format, self.quality))
+    }
+
+    fn upload_lines(&mut self, gpu: &Gpu, camera: &Camera, lists: [&[Line]; 2]) {
+        let instance = |line: &Line| {
+            let [start, end] = line.ends.map(|end| (end - camera.position).as_vec3());
+            LineInstance { start, width: line.width, end, color: line.color }
+        };
+        for ((buffer, count), lines) in self.lines.iter_mut().zip(lists) {
+            buffer.set(gpu, &Vec::from_iter(lines.iter().map(instance)));
+            *count = lines.len() as u32;
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The textures that passes draw to, and hand on to each other.
+
+use std::cell::OnceCell;
+
+use glam::UVec2;
+use wgpu::{TextureFormat, TextureUsages, TextureView};
+
+use super::bindings::{Layout, Resource, Slot};
+use super::shadows::DEPTH_FORMAT;
+use super::{Gpu, Quality};
+
+pub(super) const OPENNESS_FORMAT: TextureFormat = TextureFormat::R8Unorm;
+/// Depth in metres, and foam.
+pub(super) const FRONT_FORMAT: TextureFormat = TextureFormat::Rg32Float;
+pub(super) const SMOOTH_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+
+/// As large as the whole target, so that the viewports already drawn survive the next one's resolve.
+pub(super) struct Targets {
+    pub size: UVec2,
+    format: TextureFormat,
+    quality: Quality,
+    pub depth: TextureView,
+    pub multisampled: Option<TextureView>,
+    // Each is made when it is first needed.
+    scene_depth: OnceCell<TextureView>,
+    backdrop: OnceCell<TextureView>,
+    openness: OnceCell<[TextureView; 2]>,
+    liquid: OnceCell<LiquidTargets>,
+}
+
+/// Passes take turns to read one of a pair and draw to the other.
+pub(super) struct LiquidTargets {
+    pub test: TextureView,
+    pub front: [TextureView; 2],
+    pub thickness: [TextureView; 2],
+    pub surface: TextureView,
+}
+
+fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, samples: u32, usage: TextureUsages) -> TextureView {
+    gpu.attachment([size.x, size.y, 1], format, samples, usage).create_view(&Default::default())
+}
+
+fn readable(gpu: &Gpu, size: UVec2, format: TextureFormat) -> TextureView {
+    texture(gpu, size, format, 1, TextureUsages::TEXTURE_BINDING)
+}
+
+impl Targets {
+    pub fn new(gpu: &Gpu, size: UVec2, format: TextureFormat, quality: Quality) -> Self {
+        let samples = quality.samples();
+        let copied = if samples == 1 { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
+        Self {
+            size,
+            format,
+            quality,
+            depth: texture(gpu, size, DEPTH_FORMAT, samples, copied),
+            multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
+            scene_depth: OnceCell::new(),
+            backdrop: OnceCell::new(),
+            openness: OnceCell::new(),
+            liquid: OnceCell::new(),
+        }
+    }
+
+    /// With one sample, so that shaders can read it.
+    pub fn scene_depth(&self, gpu: &Gpu) -> &TextureView {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        self.scene_depth.get_or_init(|| texture(gpu, self.size, DEPTH_FORMAT, 1, usage))
+    }
+
+    pub fn backdrop(&self, gpu: &Gpu) -> &TextureView {
+        self.backdrop.get_or_init(|| readable(gpu, self.size, self.format))
+    }
+
+    pub fn openness(&self, gpu: &Gpu) -> &[TextureView; 2] {
+        self.openness.get_or_init(|| [(); 2].map(|()| readable(gpu, self.size, OPENNESS_FORMAT)))
+    }
+
+    pub fn liquid(&self, gpu: &Gpu) -> &LiquidTargets {
+        let size = (self.size.as_vec2() / self.quality.coarseness(0.0)).as_uvec2().max(UVec2::ONE);
+        self.liquid.get_or_init(|| LiquidTargets {
+            test: texture(gpu, size, DEPTH_FORMAT, 1, TextureUsages::empty()),
+            front: [(); 2].map(|()| readable(gpu, size, FRONT_FORMAT)),
+            thickness: [(); 2].map(|()| readable(gpu, size, SMOOTH_FORMAT)),
+            surface: readable(gpu, size, SMOOTH_FORMAT),
+        })
+    }
+}
+
+/// What one pass reads, as in shaders/inputs.wgsl.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Inputs<'a> {
+    pub scene_depth: Option<&'a TextureView>,
+    pub backdrop: Option<&'a TextureView>,
+    pub openness: Option<&'a TextureView>,
+    pub liquid_depth: Option<&'a TextureView>,
+    pub liquid_thickness: Option<&'a TextureView>,
+    pub liquid_surface: Option<&'a TextureView>,
+}
+
+pub(super) struct InputBinder {
+    pub layout: Layout,
+    /// Stands in for what a pass does not read.
+    blank: TextureView,
+    sampler: wgpu::Sampler,
+}
+
+impl InputBinder {
+    pub fn new(gpu: &Gpu) -> Self {
+        use Slot::{Exact, Filtered, Sampler};
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
+        Self {
+            layout: Layout::new(gpu, &[Exact, Filtered, Exact, Exact, Filtered, Filtered, Sampler]),
+            blank: readable(gpu, UVec2::ONE, OPENNESS_FORMAT),
+            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter,
+                min_filter,
+                ..Default::default()
+            }),
+        }
+    }
+
+    pub fn bind(&self, gpu: &Gpu, inputs: Inputs) -> wgpu::BindGroup {
+        let Inputs { scene_depth, backdrop, openness, liquid_depth, liquid_thickness, liquid_surface } = inputs;
+        let views = [scene_depth, backdrop, openness, liquid_depth, liquid_thickness, liquid_surface];
+        let views = views.map(|view| Resource::TextureView(view.unwrap_or(&self.blank)));
+        self.layout.bind(gpu, views.into_iter().chain([Resource::Sampler(&self.sampler)]))
+    }
+}
