@@ -31,7 +31,8 @@ impl Composition {
         let bodies = self.bodies(own, is_shared.then(|| variant_color(variant).0));
         Picture {
             camera: self.panes.camera(self.sight.camera),
-            solids: bodies.chain(self.spheres(own)).chain(ghosts),
+            solids: bodies,
+            extras: self.spheres(own).chain(ghosts).collect(),
             links: links(own, progress),
             lines,
             matter: Default::default(),
@@ -50,17 +51,29 @@ impl Composition {
     fn bodies<'a>(&'a self, snapshot: &'a Snapshot, tint: Option<Ink>) -> impl Iterator<Item = Solid<'a>> {
         let (findings, is_glass) = (&snapshot.findings, self.sight.marks.has(Mark::SeeThrough));
         let scale = heat::Scale::of(self.sight.marks, &self.sight.overview);
-        snapshot.bodies.iter().map(move |body| {
-            let solid = self.solid(body);
-            if body.kind != BodyKind::Dynamic {
-                return solid;
-            }
-            let heat = scale.zip(findings.heat.get(body.id.index())).map(|(scale, value)| scale.color(*value));
-            let island = findings.islands.get(body.id.index());
-            let island = island.map(|island| island.map_or(OUTSIDE_ISLANDS, |island| category(island as usize)));
-            let treatment = findings.treatments.get(body.id.index()).copied().map(treatment_ink);
-            Solid { color: heat.or(island).or(treatment).or(tint).unwrap_or(solid.color), is_ghost: is_glass, ..solid }
-        })
+        let is_plain = scale.is_none()
+            && findings.islands.is_empty()
+            && findings.treatments.is_empty()
+            && tint.is_none()
+            && !is_glass;
+        snapshot.bodies.iter().map(
+            #[inline(always)]
+            move |body| {
+                let solid = self.solid(body);
+                if is_plain || body.kind != BodyKind::Dynamic {
+                    return solid;
+                }
+                let heat = scale.zip(findings.heat.get(body.id.index())).map(|(scale, value)| scale.color(*value));
+                let island = findings.islands.get(body.id.index());
+                let island = island.map(|island| island.map_or(OUTSIDE_ISLANDS, |island| category(island as usize)));
+                let treatment = findings.treatments.get(body.id.index()).copied().map(treatment_ink);
+                Solid {
+                    color: heat.or(island).or(treatment).or(tint).unwrap_or(solid.color),
+                    is_ghost: is_glass,
+                    ..solid
+                }
+            },
+        )
     }
 
     fn spheres<'a>(&'a self, snapshot: &'a Snapshot) -> impl Iterator<Item = Solid<'a>> {
@@ -81,7 +94,7 @@ impl Composition {
         moving.filter(is_apart).map(move |body| Solid { color, is_ghost: true, ..self.solid(body) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn solid<'a>(&self, body: &'a BodyState) -> Solid<'a> {
         let highlight = self.sight.highlight(body.tag);
         let color = body.color.map_or_else(|| palette::default_color(body.kind, body.id.index()), |color| color.0);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use glam::{DVec3, Quat, Vec3, Vec3A, Vec4};
+use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
 
 use super::probe::{BodyDetail, Findings};
 use super::{Lane, Measures};
@@ -15,8 +15,8 @@ const ROUNDING: f32 = 1e-6;
 pub(crate) struct Snapshot {
     /// In the order of their slots.
     pub bodies: Vec<BodyState>,
-    /// Around each body's whole motion: a centre and a radius. Picking reads these alone, in every frame.
-    pub(super) spheres: Vec<Vec4>,
+    /// Around each body's whole motion: the x, y, z and radius of four at a time. Picking reads them in every frame.
+    pub(super) spheres: Vec<Mat4>,
     pub joints: Vec<JointState>,
     /// The keys that drive motors, and the vehicle that they drive.
     pub bound_keys: Keys,
@@ -123,7 +123,7 @@ impl BodyState {
     }
 
     /// Its pose, from the earlier one at a `progress` of 0 to the latest at 1.
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, progress: f32) -> Pose {
         Pose {
             position: self.position + (self.travel * (progress - 1.0)).as_dvec3(),
@@ -180,6 +180,10 @@ impl Snapshot {
     /// `earlier` has the poses, in the order of their slots, that bodies are shown moving from.
     pub(super) fn capture(lane: &Lane, earlier: &[(BodyId, Pose)]) -> Self {
         let (stage, world) = (lane.stage(), &lane.stage().world);
+        let spheres = |four: &[BodyState]| {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|lane| four.get(lane).map_or(Vec4::NAN, BodyState::sphere));
+            Mat4::from_cols(a, b, c, d).transpose()
+        };
         let mut earlier = earlier.iter().peekable();
         let mut bodies = Vec::with_capacity(world.stats().bodies);
         bodies.extend(world.bodies().map(|body| {
@@ -189,7 +193,7 @@ impl Snapshot {
             BodyState::new(body, stage, pose)
         }));
         Self {
-            spheres: bodies.iter().map(BodyState::sphere).collect(),
+            spheres: bodies.chunks(4).map(spheres).collect(),
             bodies,
             joints: world.joints().map(|joint| JointState::new(joint, stage)).collect(),
             bound_keys: stage.bound_keys(),
@@ -212,6 +216,21 @@ impl Snapshot {
     pub fn body(&self, id: BodyId) -> Option<&BodyState> {
         let place = self.bodies.binary_search_by_key(&id.index(), |body| body.id.index()).ok()?;
         Some(&self.bodies[place]).filter(|body| body.id == id)
+    }
+
+    /// Those whose spheres a line passes through.
+    fn bodies_near(&self, start: Vec3, along: Vec3) -> Vec<&BodyState> {
+        let (slack, mut near) = (ROUNDING * start.abs().element_sum(), Vec::new());
+        for (spheres, four) in self.spheres.iter().zip(self.bodies.chunks(4)) {
+            let (x, y, z, radius) =
+                (spheres.x_axis - start.x, spheres.y_axis - start.y, spheres.z_axis - start.z, spheres.w_axis + slack);
+            let (u, v, w) = (y * along.z - z * along.y, z * along.x - x * along.z, x * along.y - y * along.x);
+            let lanes = (u * u + v * v + w * w).cmple(radius * radius).bitmask();
+            if lanes != 0 {
+                near.extend((0..).zip(four).filter(|(lane, _)| lanes >> lane & 1 == 1).map(|(_, body)| body));
+            }
+        }
+        near
     }
 
     pub fn tagged(&self, tag: Tag) -> Option<&BodyState> {
@@ -237,13 +256,8 @@ impl Snapshot {
                 particle: None,
             })
         };
-        let (start, along) = (origin.as_vec3().to_vec3a(), direction.to_vec3a());
-        let slack = ROUNDING * start.abs().element_sum();
-        let is_near = |sphere: Vec4| {
-            (Vec3A::from_vec4(sphere) - start).cross(along).length_squared() <= (sphere.w + slack).powi(2)
-        };
-        let near = self.spheres.iter().zip(&self.bodies).filter(|(sphere, _)| is_near(**sphere));
-        near.filter_map(|(_, body)| hit(body)).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        let near = self.bodies_near(origin.as_vec3(), direction).into_iter();
+        near.filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 }
 

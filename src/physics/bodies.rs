@@ -11,6 +11,7 @@ pub struct BodyId(pub(crate) Handle);
 
 impl BodyId {
     /// A small number that no other body in the world has at the same time, for indexing your own tables.
+    #[inline]
     pub fn index(self) -> usize {
         self.0.index as usize
     }

@@ -111,7 +111,7 @@ impl Batches {
                 None => (self.place(Model::Hull(hull.clone())), Vec3::ONE, 0.0),
             },
             Shape::Mesh(ref mesh) => {
-                if solid.kind == BodyKind::Static && is_terrain(solid) {
+                if solid.kind == BodyKind::Static && is_terrain(*solid) {
                     (paint[3], self.has_terrain) = (paint[3] | TERRAIN, true);
                 }
                 match self.pooled(pool, solid.shape) {
@@ -217,10 +217,9 @@ fn is_ground(solid: &Solid, size: Vec3) -> bool {
     solid.kind == BodyKind::Static && !solid.is_ghost && !solid.is_glass && size.x.min(size.z) >= FLOOR_SIDE.max(size.y)
 }
 
-#[inline(always)]
-fn is_terrain(solid: &Solid) -> bool {
+fn is_terrain(solid: Solid) -> bool {
     let [low, high] = solid.shape.local_bounds();
-    is_ground(solid, high - low)
+    is_ground(&solid, high - low)
 }
 
 #[inline(always)]

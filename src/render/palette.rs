@@ -10,6 +10,7 @@ const STONE: [u8; 3] = [192, 189, 182];
 const MACHINE: [u8; 3] = [104, 112, 150];
 
 /// What moves freely is colourful, and the scenery is not. `index` is any number that stays with the body.
+#[inline]
 pub(crate) fn default_color(kind: BodyKind, index: usize) -> [u8; 3] {
     match kind {
         BodyKind::Dynamic => TOYS[index % TOYS.len()],

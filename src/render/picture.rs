@@ -10,6 +10,8 @@ pub(crate) struct Picture<'a, Solids, Links> {
     pub camera: Camera,
     /// An iterator over [`Solid`]s, so that a caller interpolates poses without storing them.
     pub solids: Solids,
+    /// More of them. Chained to the first, they would slow its loop down.
+    pub extras: Vec<Solid<'a>>,
     /// An iterator over [`Link`]s.
     pub links: Links,
     /// Drawn over everything.

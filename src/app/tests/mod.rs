@@ -172,9 +172,10 @@ impl Driver {
 
     /// The count of lines in the view, and each body's colour and whether it is a ghost.
     fn look(&self) -> (usize, Vec<([u8; 3], bool)>) {
+        let picture = self.sandbox.composition.picture(0, &[]);
         (
             self.sandbox.composition.lines[0].len(),
-            self.sandbox.composition.picture(0, &[]).solids.map(|solid| (solid.color, solid.is_ghost)).collect(),
+            picture.solids.chain(picture.extras).map(|solid| (solid.color, solid.is_ghost)).collect(),
         )
     }
 

@@ -23,21 +23,23 @@ type Triangle = [[u32; 4]; 3];
 /// A shape's place in the pool.
 #[derive(Clone, Copy)]
 pub(in crate::render) struct Pooled {
-    first: u32,
-    count: u16,
+    /// Its first triangle, and how many it has.
+    span: [f32; 2],
     class: u8,
     /// Of the box around it, in metres.
     pub half_thickness: f32,
 }
 
 impl Pooled {
+    #[inline]
     pub fn class(self) -> usize {
         self.class.into()
     }
 
     /// What its instances have in place of an extent.
+    #[inline]
     pub fn extent(self) -> Vec3 {
-        Vec3::new(self.first as f32, self.count.into(), 0.0)
+        Vec3::new(self.span[0], self.span[1], 0.0)
     }
 }
 
@@ -71,7 +73,7 @@ impl Pool {
             let class = class_of(corners.len()).filter(|_| first + corners.len() <= ROW * self.most_rows as usize)?;
             self.triangles.extend(corners.iter().map(|triangle| triangle.map(pack)));
             let half_thickness = 0.5 * (high - low).min_element();
-            Some(Pooled { first: first as u32, count: corners.len() as u16, class, half_thickness })
+            Some(Pooled { span: [first as f32, corners.len() as f32], class, half_thickness })
         })
     }
 

@@ -17,7 +17,7 @@ use super::shadows::ShadowMap;
 use super::skins::Skins;
 use super::targets::{InputBinder, Targets};
 use super::uniforms::{Uniforms, coarse_size};
-use super::{Camera, Gpu, Line, Link, Picture, Pond, Quality, Solid, Viewport, joints};
+use super::{Camera, Gpu, Line, Link, Picture, Quality, Solid, Viewport, joints};
 
 pub(crate) struct Renderer {
     format: wgpu::TextureFormat,
@@ -82,7 +82,7 @@ impl Renderer {
     pub fn draw<'a>(
         &mut self,
         gpu: &Gpu,
-        picture: Picture<impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
+        picture: Picture<'a, impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
         target: &wgpu::TextureView,
         viewport: Viewport,
     ) {
@@ -93,12 +93,17 @@ impl Renderer {
     pub fn prepare<'a>(
         &mut self,
         gpu: &Gpu,
-        picture: Picture<impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
+        picture: Picture<'a, impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
         target: &wgpu::TextureView,
         viewport: Viewport,
     ) -> Prepared {
-        let Picture { camera, solids, links, lines, matter } = picture;
-        self.fill_layers(&camera, solids, links, &matter.ponds);
+        let Picture { camera, solids, extras, links, lines, matter } = picture;
+        let was_emptied = self.pool.tidy(self.layers.iter().map(|layer| layer.batches.irregular_shapes()).sum());
+        self.layers.iter_mut().for_each(|layer| layer.batches.clear(was_emptied));
+        self.push_solids(camera, solids);
+        self.push_solids(camera, extras.into_iter());
+        links.for_each(|link| joints::push(&mut self.layers[Coat::Opaque as usize].batches, &camera, &link));
+        matter.ponds.iter().for_each(|pond| self.layers[Coat::Water as usize].batches.push_pond(&camera, pond));
         self.layers.iter_mut().for_each(|layer| layer.upload(gpu));
         self.meshes.prepare(gpu, self.quality, self.layers.iter().flat_map(Layer::models));
         self.skins.fill(gpu, &camera, &matter);
@@ -128,19 +133,11 @@ impl Renderer {
         self.targets = Some(targets);
     }
 
-    fn fill_layers<'a>(
-        &mut self,
-        camera: &Camera,
-        solids: impl Iterator<Item = Solid<'a>>,
-        links: impl Iterator<Item = Link>,
-        ponds: &[Pond],
-    ) {
-        let Self { layers, pool, .. } = self;
-        let was_emptied = pool.tidy(layers.iter().map(|layer| layer.batches.irregular_shapes()).sum());
-        layers.iter_mut().for_each(|layer| layer.batches.clear(was_emptied));
-        solids.for_each(|solid| layers[Coat::of(&solid) as usize].batches.push_solid(camera, pool, &solid));
-        links.for_each(|link| joints::push(&mut layers[Coat::Opaque as usize].batches, camera, &link));
-        ponds.iter().for_each(|pond| layers[Coat::Water as usize].batches.push_pond(camera, pond));
+    #[inline(never)]
+    fn push_solids<'a>(&mut self, camera: Camera, solids: impl Iterator<Item = Solid<'a>>) {
+        for solid in solids {
+            self.layers[Coat::of(&solid) as usize].batches.push_solid(&camera, &mut self.pool, &solid);
+        }
     }
 
     fn take_targets(&mut self, gpu: &Gpu, target: &wgpu::TextureView) -> Targets {
