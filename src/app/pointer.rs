@@ -139,7 +139,6 @@ impl Pointer {
 
     /// Ends any drag. A held body is dropped, not thrown, and what was being arranged goes back.
     pub fn cancel(&mut self, player: &mut Player, editor: &mut Editor) {
-        (self.aim, self.subject) = (None, None);
         match self.drag.take() {
             Some((_, Drag::Grab(_))) => player.apply(Command::Release(None)),
             Some((_, Drag::Edit(_))) => editor.put_down(false, player),

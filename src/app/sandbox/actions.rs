@@ -23,6 +23,7 @@ impl Sandbox {
             }
             Action::Restart => {
                 self.end_drag();
+                (self.pointer.aim, self.pointer.subject) = (None, None);
                 self.editor.restart(&mut self.player);
             }
             Action::ScaleSpeed(factor) => self.player.set_speed(self.player.speed() * factor),

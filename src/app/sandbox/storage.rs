@@ -151,6 +151,7 @@ impl Sandbox {
 
     pub(super) fn play(&mut self, Opened { origin, design, run, source }: Opened) {
         self.end_drag();
+        (self.pointer.aim, self.pointer.subject) = (None, None);
         (self.chase, self.notices) = (Chase::default(), Notices::default());
         self.question = None;
         let bodies = &Overview::still(&run).lanes[0].bodies;

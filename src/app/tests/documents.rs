@@ -111,7 +111,7 @@ fn a_file_changed_by_an_editor_reloads_with_the_camera_kept_and_an_error_leaves_
     driver.run_for(5);
     let orbit = driver.sandbox.orbit;
     fs::write(&desk.path, WORKSHOP.replace("radius = 0.3", "radius = -1")).unwrap();
-    driver.wait_until(|sandbox| sandbox.notices.0.iter().any(|notice| notice.text.contains("1.toml:29:")));
+    driver.wait_until(|sandbox| sandbox.notices.0.iter().any(|notice| notice.text.contains("1.toml:28:")));
     assert_eq!((driver.sandbox.player.playback().step, driver.bodies().len()), (5, 5));
     driver.ctrl(Key::S);
     assert!(driver.find("Replace").is_some() && desk.text().contains("-1"), "the text must not be replaced unasked");

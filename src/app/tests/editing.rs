@@ -96,6 +96,14 @@ fn freezing_holds_a_body_in_the_air_in_the_world_and_in_the_design() {
 }
 
 #[test]
+fn with_nothing_selected_delete_takes_what_is_under_the_cursor() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.move_to(driver.place_of(DVec3::new(-2.0, 3.0, 0.0)));
+    driver.tap(Key::Delete);
+    assert!(driver.design().bodies.iter().all(|body| body.name != "crate"));
+}
+
+#[test]
 fn a_shot_is_no_part_of_the_design_until_it_is_edited() {
     let mut driver = Driver::paused(WORKSHOP);
     driver.click("Shoot");

@@ -122,8 +122,8 @@ fn the_mouse_alone_spawns_shoots_and_changes_the_world() {
 
     let bodies = driver.bodies();
     assert_eq!(bodies.len(), 4 + 8 + 1);
-    assert!(bodies[4].position.distance(spot + DVec3::Y * 0.35) < 0.01);
-    assert!(matches!(bodies[12].shape, Shape::Capsule { .. }) && (bodies[12].velocity.length() - 30.0).abs() < 0.01);
+    assert!(bodies[5].position.distance(spot + DVec3::Y * 0.35) < 0.01);
+    assert!(matches!(bodies[4].shape, Shape::Capsule { .. }) && (bodies[4].velocity.length() - 30.0).abs() < 0.01);
     driver.wait_until(|sandbox| sandbox.player.snapshot.settings.solver == Solver::Impulse);
     assert_eq!(driver.sandbox.player.snapshot.settings.ccd, Ccd::Off);
 }
