@@ -131,3 +131,15 @@ choice! {
         Off = "off",
     }
 }
+
+choice! {
+    /// Where liquid is simulated.
+    LiquidDevice {
+        /// On a hardware GPU if there is one with room for it, or else on the CPU.
+        Auto = "auto",
+        /// On the CPU, which gives the same bits on any number of threads.
+        Cpu = "cpu",
+        /// On a graphics adapter, even a software one. With none, liquid is refused.
+        Gpu = "gpu",
+    }
+}

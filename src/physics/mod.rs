@@ -17,7 +17,7 @@ mod fields;
 mod impacts;
 mod joints;
 mod lanes;
-mod liquid;
+pub(crate) mod liquid;
 mod math;
 pub(crate) mod matter;
 mod parallel;
@@ -39,12 +39,12 @@ mod world;
 
 pub use bodies::BodyId;
 pub use body_def::{BodyDef, BodyKind, Mass};
-pub use choices::{Ccd, Choice, Clamping, Correction, Detection, ManifoldMethod, Solver, StepOrder};
+pub use choices::{Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Solver, StepOrder};
 pub use error::Error;
 pub use fields::{Attractor, Effect, FieldDef, FieldId, Water, Wind};
 pub use glam::{DVec3, Mat3, Quat, Vec3};
 pub use joints::{JointDef, JointId, JointKind, Motor, Spring};
-pub use liquid::{Liquid, Tap};
+pub use liquid::{Liquid, LiquidStats, Tap};
 pub use matter::{
     Balloon, Cloth, Emitter, MatterDef, MatterId, MatterPoint, MatterState, Particles, Pin, SoftBody, Substance,
 };

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::body_def::MAX_SPEED;
 use super::error::{Error, check_components, check_range};
-use super::{Ccd, Clamping, Correction, Detection, ManifoldMethod, Solver, StepOrder};
+use super::{Ccd, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Solver, StepOrder};
 
 const GLOBAL_ITERATIONS: u32 = 400;
 
@@ -54,6 +54,10 @@ pub struct Settings {
     pub sleep: bool,
     /// A body further than this from the origin along any axis, in metres, is taken out.
     pub bound: f64,
+    /// Where liquid is simulated.
+    pub liquid_device: LiquidDevice,
+    /// The mean share by which liquid may be squeezed by its own weight. A quarter of it takes twice the time.
+    pub liquid_compression: f32,
 }
 
 impl Default for Settings {
@@ -80,6 +84,8 @@ impl Default for Settings {
             rotation: true,
             sleep: true,
             bound: 100_000.0,
+            liquid_device: LiquidDevice::default(),
+            liquid_compression: 0.005,
         }
     }
 }
@@ -96,6 +102,7 @@ impl Settings {
         check_range("stiffness", self.stiffness, 1.0..=1e12)?;
         check_range("damping", self.damping, 0.0..=100.0)?;
         check_range("speed_limit", self.speed_limit.unwrap_or(1.0), 0.001..=MAX_SPEED)?;
+        check_range("liquid_compression", self.liquid_compression, 0.0001..=0.05)?;
         check_range("budget", self.budget, 0..=10_000_000)?;
         check_range("bound", self.bound, 1.0..=10_000_000.0)
     }

@@ -74,11 +74,11 @@ pub(crate) struct Matter {
 
 impl Matter {
     /// `def` must be valid.
-    pub fn add(&mut self, mut def: MatterDef, bodies: &Bodies) -> Result<MatterId, Error> {
+    pub fn add(&mut self, mut def: MatterDef, settings: &Settings, bodies: &Bodies) -> Result<MatterId, Error> {
         let mut slots = self.slots.clone();
         let handle = slots.take();
         if let Substance::Liquid(liquid) = &def.substance {
-            self.liquids.add(handle.index, &def, liquid)?;
+            self.liquids.add(handle.index, &def, liquid, settings, bodies, &self.parcels)?;
         } else {
             let parcel = Parcel::new(handle.index, &def, bodies)?;
             self.parcels.insert(self.parcels.partition_point(|other| other.slot < handle.index), parcel);
@@ -121,6 +121,6 @@ impl Matter {
     }
 
     pub fn bytes(&self) -> usize {
-        self.parcels.iter().map(Parcel::bytes).sum::<usize>() + self.grains.bytes()
+        self.parcels.iter().map(Parcel::bytes).sum::<usize>() + self.grains.bytes() + self.liquids.bytes()
     }
 }

@@ -111,8 +111,9 @@ impl Matter {
         }
         choose_origins(&mut self.parcels, motions);
         grains::enrol(&mut self.grains, &self.parcels, reordered);
+        let liquid = self.liquids.prepare(around, &self.parcels, self.hold.as_ref().filter(|hold| hold.radius > 0.0));
         let occupied = self.parcels.iter().zip(&*motions).filter(|(parcel, _)| parcel.len() > 0);
-        occupied.map(|(parcel, motion)| motion.region.placed_at(parcel.origin)).collect()
+        occupied.map(|(parcel, motion)| motion.region.placed_at(parcel.origin)).chain(liquid).collect()
     }
 
     pub fn tied_bodies(&self) -> impl Iterator<Item = u32> {
@@ -126,6 +127,7 @@ impl Matter {
         if !self.parcels.iter().all(Parcel::is_spray) {
             self.step_fabrics(around, proxies);
         }
+        self.liquids.step(around, proxies, &mut self.parcels);
         self.take_out_lost(around.settings);
     }
 

@@ -26,7 +26,7 @@ impl World {
         if self.matter.slots.len() >= Self::MAX_MATTER {
             return Err(Error::invalid("matter", format!("is limited to {} pieces in a world", Self::MAX_MATTER)));
         }
-        self.matter.add(def, &self.bodies)
+        self.matter.add(def, &self.settings, &self.bodies)
     }
 
     /// Removes a piece of matter.

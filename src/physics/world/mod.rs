@@ -8,6 +8,7 @@ mod fields;
 mod hand;
 mod inspect;
 mod joints;
+mod liquid;
 mod matter;
 mod query;
 mod step;
@@ -148,6 +149,9 @@ impl World {
     /// Changes the settings of a running world. Any change wakes every body.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), Error> {
         settings.validate()?;
+        if settings.liquid_device != self.settings.liquid_device {
+            self.matter.liquids.check_settings(&settings)?;
+        }
         let old = std::mem::replace(&mut self.settings, settings);
         if old != settings {
             self.bodies.wake_all();

@@ -1,0 +1,148 @@
+//! The two halves of a substep, for one particle whose sums over neighbours are known.
+//!
+//! A wall stands for the liquid's mirror image in it: it adds to the crowding, and the pressure pushes on it.
+//! A body's mass is split among the particles that touch it, so a light body is not thrown about.
+
+use glam::{Vec3A, Vec4};
+
+use super::contacts::{Contact, Owner};
+use crate::physics::liquid::particle::Particle;
+use crate::physics::liquid::plan::{Kind, Plan};
+use crate::physics::liquid::tuning::*;
+
+/// What a particle's neighbours come to.
+pub(super) struct Sums {
+    /// The crowding's gradient, and the crowding.
+    pub crowding: Vec4,
+    /// The force of viscosity, and the rate at which the crowding grows.
+    pub force: Vec4,
+    pub churn: f32,
+}
+
+/// How many particles share each proxy.
+pub(super) type Touches<'a> = &'a [f32];
+
+impl Contact {
+    #[inline(always)]
+    fn split_mobility(&self, touches: Touches) -> f32 {
+        match self.owner {
+            Owner::Proxy(proxy) => self.mobility * touches[proxy],
+            Owner::Triangle(_) => 0.0,
+        }
+    }
+}
+
+/// Applies viscosity, and finds the particle's load.
+#[inline(always)]
+pub(super) fn feel(particle: &mut Particle, sums: &Sums, contacts: &mut [Contact], plan: &Plan, touches: Touches) {
+    let (kind, substep) = (&plan.kinds[particle.kind as usize], plan.rules.substep);
+    let (velocity, mut gradient) = (Vec3A::from(particle.velocity), Vec3A::from_vec4(sums.crowding));
+    let (mut crowding, mut rate, mut give) = (sums.crowding.w, sums.force.w, 0.0);
+    if !contacts.is_empty() {
+        crowding += weigh_walls(contacts, kind);
+        for contact in &*contacts {
+            gradient -= contact.normal * contact.slope;
+            rate -= contact.slope * (velocity - contact.velocity).dot(contact.normal);
+            give += contact.slope * contact.slope * contact.split_mobility(touches);
+        }
+    }
+    let squeeze = (crowding - 1.0).min(particle.squeeze + (rate + CREEP) * substep).max(0.0);
+    particle.settled += (squeeze - particle.settled) * YIELD_RATE;
+    // No stiffer than would undo the squeeze in one substep.
+    let mobility = (gradient.length_squared() * kind.inverse_mass + BODY_SHARE * give) * substep * substep;
+    let stiffness = kind.stiffness / (kind.stiffness * mobility).max(1.0);
+    let strain = squeeze - YIELD * particle.settled + (LOOKAHEAD * rate * substep).min(squeeze);
+    (particle.crowding, particle.squeeze) = (crowding, squeeze);
+    particle.load = stiffness * strain.max(0.0) - kind.tension;
+    particle.velocity = (velocity + Vec3A::from_vec4(sums.force) * (substep * kind.inverse_mass)).into();
+
+    // Air is trapped where liquid near the surface collides.
+    let exposure = ((1.02 - crowding) * 10.0).clamp(0.0, 1.0);
+    let churn = (sums.churn * kind.ripple_time / FOAM_ONSET - 1.0).clamp(0.0, 1.0);
+    particle.foam += (FOAM_GROWTH * exposure * churn * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * substep;
+}
+
+/// Sets each contact's crowding and slope, and returns their joint crowding. Where two walls meet, they overlap.
+#[inline(always)]
+fn weigh_walls(contacts: &mut [Contact], kind: &Kind) -> f32 {
+    let (mut open, inverse_spacing) = (1.0, kind.sharpness * REACH);
+    for contact in &mut *contacts {
+        // Closer than half a spacing it grows in a straight line, so that it gets no stiffer.
+        let depth = (1.0 - contact.gap * inverse_spacing).clamp(0.0, 1.0);
+        let curved = depth.min(0.5);
+        let factor = WALL_CROWDING * contact.weight * curved * curved;
+        contact.crowding = factor * (3.0 * depth - 2.0 * curved);
+        contact.slope = 3.0 * factor * inverse_spacing / (1.0 - contact.crowding);
+        open *= 1.0 - contact.crowding;
+    }
+    let share = if 1.0 - open < MOST_WALL_CROWDING { open } else { 0.0 };
+    contacts.iter_mut().for_each(|contact| contact.slope *= share);
+    (1.0 - open).min(MOST_WALL_CROWDING)
+}
+
+/// Applies pressure, gravity and the walls, and moves the particle.
+#[inline(always)]
+pub(super) fn advance(particle: &mut Particle, force: Vec3A, contacts: &mut [Contact], plan: &Plan, touches: Touches) {
+    let (kind, substep) = (&plan.kinds[particle.kind as usize], plan.rules.substep);
+    let mut velocity =
+        Vec3A::from(particle.velocity) + (force * kind.inverse_mass + Vec3A::from(plan.rules.gravity)) * substep;
+    for zone in &plan.zones {
+        velocity += Vec3A::from(zone.push(particle.position, velocity.into(), substep));
+    }
+    velocity = velocity.clamp(Vec3A::splat(-TOP_SPEED), Vec3A::splat(TOP_SPEED));
+    let mut travel = velocity;
+    if !contacts.is_empty() {
+        // Half of the tension draws it to the wall, so that a drop meets a wall square on.
+        velocity = meet_walls(velocity, particle.load + 0.5 * kind.tension, contacts, kind, substep, touches);
+        travel = keep_clear(velocity, contacts, kind, substep);
+    }
+    particle.velocity = velocity.into();
+    particle.position = (Vec3A::from(particle.position) + travel * substep).into();
+}
+
+#[inline(always)]
+fn meet_walls(
+    mut velocity: Vec3A,
+    load: f32,
+    contacts: &mut [Contact],
+    kind: &Kind,
+    substep: f32,
+    touches: Touches,
+) -> Vec3A {
+    for contact in &mut *contacts {
+        contact.impulse = contact.normal * (-load * contact.slope * substep);
+        velocity -= contact.impulse * kind.inverse_mass;
+    }
+    for contact in contacts {
+        let (relative, mass) =
+            (velocity - contact.velocity, 1.0 / (kind.inverse_mass + contact.split_mobility(touches)));
+        let parting = relative.dot(contact.normal);
+        let slip = relative - contact.normal * parting;
+        let excess = (-parting - (contact.gap - CLEARANCE * kind.spacing).max(0.0) / substep).max(0.0);
+        let rate = kind.cling + contact.friction * (WALL_DRAG + SKIN_FRICTION * slip.length() * kind.sharpness * REACH);
+        let hold = rate * substep * contact.crowding * (8.0 / WALL_CROWDING);
+        let impulse = slip * (hold * mass / (hold + mass * kind.inverse_mass)) - contact.normal * (excess * mass);
+        contact.impulse += impulse;
+        velocity -= impulse * kind.inverse_mass;
+    }
+    velocity
+}
+
+/// The velocity to move at so as to end clear of every wall. Those that cannot give way have the last word.
+#[inline(always)]
+fn keep_clear(mut travel: Vec3A, contacts: &mut [Contact], kind: &Kind, substep: f32) -> Vec3A {
+    for is_last in [false, true] {
+        for contact in contacts.iter().rev().filter(|contact| !is_last || contact.is_firm) {
+            let least = ((CLEARANCE * kind.spacing - contact.gap) / substep).min(PUSH_SPEED);
+            travel += contact.normal * (least - (travel - contact.velocity).dot(contact.normal)).max(0.0);
+        }
+    }
+    contacts.iter_mut().for_each(|contact| contact.gap += travel.dot(contact.normal) * substep);
+    travel
+}
+
+/// The mass that a surface sets moving in a substep if it moves: as much as sound crosses, behind a loaded particle.
+pub(super) fn dragged_mass(particle: &Particle, contact: &Contact, plan: &Plan) -> f32 {
+    let share = if particle.load > 0.0 { COURANT } else { LOOSE_DRAG };
+    plan.kinds[particle.kind as usize].mass * share * (contact.crowding * (8.0 / WALL_CROWDING)).min(1.0)
+}

@@ -1,0 +1,45 @@
+//! The liquid on a GPU, as the engine sees it. The engine has no GPU code, so whoever has some hands it in.
+
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
+
+use super::particle::{Particle, Totals};
+use super::plan::Plan;
+use super::walls::Walls;
+use crate::physics::LiquidDevice;
+
+/// Why a device cannot be had, or has stopped working.
+pub(crate) type Fault = String;
+
+pub(crate) trait Device: Send + Sync {
+    /// The most particles that its buffers can hold.
+    fn capacity(&self, is_mixed: bool) -> usize;
+
+    fn upload(&self, particles: &[Particle]) -> Result<Box<dyn Resident>, Fault>;
+}
+
+/// Particles that are kept on a device.
+pub(crate) trait Resident: Send + Sync {
+    /// Adds `poured` and takes a step. Returns the totals, and each liquid's count. If it fails, `walls` are as they were.
+    fn step(&mut self, poured: &[Particle], plan: &Plan, walls: &mut Walls) -> Result<(Totals, Vec<u32>), Fault>;
+
+    fn download(&self) -> Result<Vec<Particle>, Fault>;
+
+    /// The particles as they were left by the last step, for drawing.
+    fn droplets(&self) -> Arc<dyn Any + Send + Sync>;
+}
+
+/// Gives the device, which may be a software one only if the argument allows it.
+pub(crate) type Finder = fn(bool) -> Result<Arc<dyn Device>, Fault>;
+
+pub(crate) static FINDER: OnceLock<Finder> = OnceLock::new();
+
+/// The device that a setting asks for, or `None` for the CPU.
+pub(crate) fn find(setting: LiquidDevice) -> Result<Option<Arc<dyn Device>>, Fault> {
+    match (setting, FINDER.get()) {
+        (LiquidDevice::Cpu, _) | (LiquidDevice::Auto, None) => Ok(None),
+        (LiquidDevice::Auto, Some(find)) => Ok(find(false).ok()),
+        (LiquidDevice::Gpu, Some(find)) => find(true).map(Some),
+        (LiquidDevice::Gpu, None) => Err("this program has no GPU back end".into()),
+    }
+}

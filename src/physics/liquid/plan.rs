@@ -1,0 +1,180 @@
+//! What one step will do, as plain numbers for either back end.
+//!
+//! The liquid is as stiff as its depth and its speed need, and the substeps are as short as that stiffness needs.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+use super::grid::Grid;
+use super::particle::Totals;
+use super::source::Source;
+use super::tuning::*;
+use super::zone::Zone;
+use crate::physics::Settings;
+
+/// Substeps a second: the fewest, the most that speed alone asks for, and the most.
+const LEAST_RATE: f32 = 240.0;
+const MOST_RATE_FOR_SPEED: f32 = 1440.0;
+const MOST_RATE: f32 = 3840.0;
+/// Sound outruns the fastest liquid by this factor.
+const SOUND_MARGIN: f32 = 3.0;
+/// The seconds over which the stiffness follows a rising load, and a falling one. Faster would pump waves.
+const STIFFENING_TIME: f32 = 0.3;
+const SOFTENING_TIME: f32 = 3.0;
+/// The fastest particle moves about this many spacings between searches...
+const TRAVEL_PER_SEARCH: f32 = 1.0;
+/// ...but a search lasts at least this many substeps.
+const LEAST_SUBSTEPS_PER_SEARCH: u32 = 3;
+/// The pull that gives the liquid's own scale of speed, whatever the world's gravity.
+const STANDARD_GRAVITY: f32 = 9.81;
+/// Under surface tension the core grows to this share of the reach, or the surface would bead into pairs.
+const TENSE_CORE: f32 = 0.45;
+const TENSE_CORE_STIFFNESS: f32 = 6.0;
+
+/// One liquid's numbers.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Kind {
+    pub spacing: f32,
+    /// One over the kernel's reach. A pair uses the mean.
+    pub sharpness: f32,
+    /// How far off a neighbour of any kind may be.
+    pub search_radius: f32,
+    pub mass: f32,
+    pub inverse_mass: f32,
+    /// The load at a squeeze of 1.
+    pub stiffness: f32,
+    /// The load that surface tension takes off.
+    pub tension: f32,
+    /// Viscosity times volume. A pair uses the smaller.
+    pub drag: f32,
+    /// The rate at which viscosity slows the layer on a wall.
+    pub cling: f32,
+    /// How long a wave one spacing deep takes to cross a spacing.
+    pub ripple_time: f32,
+}
+
+/// The numbers that hold for all liquids.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Rules {
+    pub grid: Grid,
+    pub gravity: Vec3,
+    pub substep: f32,
+    /// The drag that each m/s of closing speed adds to a pair, and the most that it adds.
+    pub shock: f32,
+    pub most_shock: f32,
+    /// The force between two particles in one place, and the share of the reach at which it ends.
+    pub core_force: f32,
+    pub core: f32,
+    /// Particles outside this box are taken out.
+    pub low: Vec3,
+    /// The seconds between searches, and that between the last search of the last step and this step.
+    pub interval: f32,
+    pub high: Vec3,
+    pub last_interval: f32,
+}
+
+pub(crate) struct Plan {
+    pub rules: Rules,
+    pub kinds: Vec<Kind>,
+    pub zones: Vec<Zone>,
+    pub searches: u32,
+    pub substeps_per_search: u32,
+    /// Whether the liquids' spacings differ.
+    pub is_mixed: bool,
+    /// No particle is expected to move further in the step, or to feel anything further off than this.
+    pub margin: f32,
+}
+
+/// What the planning of a step keeps from the last.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pace {
+    /// The mean of pressure over density that the stiffness is chosen for, in m²/s².
+    head: f32,
+    sound: f32,
+    interval: f32,
+    pub substeps: u32,
+}
+
+impl Pace {
+    /// Readies the stiffness for a block of liquid that is about to stand this deep.
+    pub fn expect(&mut self, head: f32) {
+        self.head = self.head.max(head);
+    }
+
+    pub fn plan(
+        &mut self,
+        settings: &Settings,
+        sources: &[Source],
+        totals: &Totals,
+        range: [Vec3; 2],
+        zones: Vec<Zone>,
+    ) -> Plan {
+        let least = |value: fn(&Source) -> f32| sources.iter().map(value).fold(f32::MAX, f32::min);
+        let (finest, coarsest) = (least(Source::spacing), -least(|source| -source.spacing()));
+        let (density, step) = (least(|source| source.liquid.density), settings.time_step());
+        // A coarse particle pushes a fine one harder than a fine one would.
+        let stride = COURANT * finest * (finest / coarsest).powf(0.75);
+
+        let head = self.sound.powi(2) * (1.0 - YIELD) * totals.squeeze / totals.count.max(1.0);
+        let time = if head > self.head { STIFFENING_TIME } else { SOFTENING_TIME };
+        self.head += (head - self.head) * step / (time + step);
+        let for_depth = (self.head / ((1.0 - YIELD) * settings.liquid_compression)).sqrt();
+        let for_speed = (SOUND_MARGIN * totals.top_bulk_speed).min(stride * MOST_RATE_FOR_SPEED);
+        let eased = self.sound * (1.0 - step / (SOFTENING_TIME + step));
+        self.sound = for_depth.max(for_speed).max(eased).clamp(stride * LEAST_RATE, stride * MOST_RATE);
+
+        let for_viscosity = -least(|source| -source.diffusion() / source.spacing().powi(2)) / VISCOUS_LIMIT;
+        let substeps = ((self.sound / stride).max(for_viscosity).min(MOST_RATE) * step - 1e-3).ceil().max(1.0) as u32;
+        let wanted = (totals.top_speed * step / (TRAVEL_PER_SEARCH * finest)).ceil() as u32;
+        let searches = wanted.min(substeps / LEAST_SUBSTEPS_PER_SEARCH).max(1);
+        let substeps_per_search = substeps.div_ceil(searches);
+        self.substeps = searches * substeps_per_search;
+        let (substep, interval) = (step / self.substeps as f32, step / searches as f32);
+
+        let stiffness = self.sound.powi(2) * density;
+        let kinds: Vec<_> = sources.iter().map(|source| Kind::new(source, coarsest, stiffness, substep)).collect();
+        let lightest = density * finest.powi(3);
+        let plain_core = CORE_STIFFNESS * stiffness * finest.powi(2);
+        let tense_core =
+            TENSE_CORE_STIFFNESS * kinds.iter().map(|kind| kind.tension / kind.spacing).fold(0.0, f32::max);
+        let rules = Rules {
+            grid: Grid::new([totals.low, totals.high], SKIN * REACH * finest, totals.count as usize),
+            gravity: settings.gravity,
+            substep,
+            shock: SHOCK_VISCOSITY * lightest * finest,
+            most_shock: 0.5 * VISCOUS_LIMIT * lightest * finest.powi(2) / substep,
+            core_force: plain_core + tense_core,
+            core: CORE + (TENSE_CORE - CORE) * tense_core / (plain_core + tense_core),
+            low: range[0],
+            interval,
+            high: range[1],
+            last_interval: std::mem::replace(&mut self.interval, interval),
+        };
+        let margin = 2.0 * coarsest + (2.0 * totals.top_speed + settings.gravity.length() * step) * step;
+        Plan { rules, kinds, zones, searches, substeps_per_search, is_mixed: finest != coarsest, margin }
+    }
+}
+
+impl Kind {
+    /// `stiffness` is the bulk modulus. It is the lightest liquid's for all, or a heavy one would fling that about.
+    fn new(source: &Source, coarsest: f32, stiffness: f32, substep: f32) -> Self {
+        let (spacing, mass) = (source.spacing(), source.mass());
+        let (area, ripple_speed) = (spacing * spacing, (STANDARD_GRAVITY * spacing).sqrt());
+        let most = VISCOUS_LIMIT * area / substep;
+        Self {
+            spacing,
+            sharpness: 1.0 / (REACH * spacing),
+            search_radius: SKIN * REACH * 2.0 * spacing * coarsest / (spacing + coarsest),
+            mass,
+            inverse_mass: mass.recip(),
+            stiffness: stiffness * area * spacing,
+            // More would crush the liquid, and no stiffness within the limit could stop it.
+            tension: (source.liquid.surface_tension * area / SURFACE_DEFICIT).min(0.02 * stiffness * area * spacing),
+            drag: mass * source.diffusion().max(LEAST_VISCOSITY * spacing * ripple_speed).min(most),
+            cling: 2.0 * source.diffusion() / area,
+            ripple_time: spacing / ripple_speed,
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! One of a world's liquids, and how its block and its tap make particles.
+
+use std::f32::consts::PI;
+
+use glam::{DVec3, Quat, UVec3, Vec3};
+
+use super::Liquid;
+use super::particle::Particle;
+use crate::physics::MatterDef;
+use crate::physics::matter::cells_along;
+
+/// The turn between one particle of a jet's layer and the next, which spreads any number evenly over a disc.
+const GOLDEN_ANGLE: f32 = 2.399_963;
+/// A block's cells may differ this much in volume from cubes of its spacing. A block thinner than that is a film.
+const CELL_SHARES: [f64; 2] = [0.4, 2.5];
+
+#[derive(Clone)]
+pub(super) struct Source {
+    /// Among the world's matter.
+    pub slot: u32,
+    pub liquid: Liquid,
+    position: Vec3,
+    rotation: Quat,
+    velocity: Vec3,
+    /// The side of a cube with a particle's volume.
+    spacing: f32,
+    /// How many of its particles exist.
+    pub count: usize,
+    next_serial: u32,
+    /// How long its tap has run, in seconds.
+    pub elapsed: f64,
+}
+
+impl Source {
+    pub fn new(slot: u32, def: &MatterDef, liquid: &Liquid, origin: DVec3) -> Self {
+        // A block holds exactly its volume, even if its sides are no multiples of the spacing.
+        let share = liquid.size.map_or(1.0, |size| {
+            (size.as_dvec3() / cells_along(size, liquid.spacing) / f64::from(liquid.spacing)).element_product()
+        });
+        let share = if (share - 1.0).abs() < 1e-5 { 1.0 } else { share.clamp(CELL_SHARES[0], CELL_SHARES[1]) };
+        Self {
+            slot,
+            liquid: *liquid,
+            position: (def.position - origin).as_vec3(),
+            rotation: def.rotation.normalize(),
+            velocity: def.velocity,
+            spacing: liquid.spacing * share.cbrt() as f32,
+            count: 0,
+            next_serial: 0,
+            elapsed: def.state.as_ref().map_or(0.0, |state| state.elapsed),
+        }
+    }
+
+    pub fn spacing(&self) -> f32 {
+        self.spacing
+    }
+
+    pub fn mass(&self) -> f32 {
+        self.liquid.density * self.spacing.powi(3)
+    }
+
+    /// The kinematic viscosity, in m²/s.
+    pub fn diffusion(&self) -> f32 {
+        self.liquid.viscosity / self.liquid.density
+    }
+
+    /// The centres of its block's cells.
+    pub fn cells(&self) -> Vec<Vec3> {
+        let Some(size) = self.liquid.size else { return Vec::new() };
+        let cells = cells_along(size, self.liquid.spacing).as_uvec3();
+        let center = |index: u32| {
+            let cell = UVec3::new(index % cells.x, index / cells.x % cells.y, index / (cells.x * cells.y));
+            self.position + self.rotation * (size * ((cell.as_vec3() + 0.5) / cells.as_vec3() - 0.5))
+        };
+        (0..cells.element_product()).map(center).collect()
+    }
+
+    pub fn make(&mut self, kind: usize, position: Vec3, velocity: Vec3) -> Particle {
+        let particle = Particle::new(kind, self.next_serial, position, velocity);
+        (self.count, self.next_serial) = (self.count + 1, self.next_serial.wrapping_add(1));
+        particle
+    }
+
+    /// Runs the tap for a step. The jet comes in layers, as often as gives the flow of its opening at its speed.
+    pub fn pour(&mut self, kind: usize, step: f32, gravity: Vec3, poured: &mut Vec<Particle>) {
+        let Some(tap) = self.liquid.tap.filter(|tap| tap.speed > 0.0) else { return };
+        let cells = PI * (tap.radius / self.spacing).powi(2);
+        let per_layer = cells.round().clamp(1.0, tap.limit as f32);
+        let period = f64::from(per_layer.max(cells.round()) * self.spacing / (cells * tap.speed));
+        let start = self.elapsed;
+        self.elapsed += f64::from(step);
+        let velocity = self.velocity + self.rotation * Vec3::NEG_Y * tap.speed;
+        for layer in (start / period).ceil() as u64..(self.elapsed / period).ceil() as u64 {
+            if self.count + per_layer as usize > tap.limit as usize {
+                return;
+            }
+            let age = (self.elapsed - layer as f64 * period) as f32;
+            for rank in 0..per_layer as u32 {
+                let (sine, cosine) = (GOLDEN_ANGLE * (rank + (layer % 89) as u32 * 7) as f32).sin_cos();
+                let radius = if per_layer > 1.0 { tap.radius * ((rank as f32 + 0.5) / per_layer).sqrt() } else { 0.0 };
+                let anchor = self.position + self.rotation * Vec3::new(cosine, 0.0, sine) * radius;
+                let particle =
+                    self.make(kind, anchor + (velocity + 0.5 * gravity * age) * age, velocity + gravity * age);
+                poured.push(Particle { anchor, crowding: 0.0, ..particle });
+            }
+        }
+    }
+}

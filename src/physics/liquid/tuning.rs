@@ -1,0 +1,91 @@
+//! The liquid's fixed numbers, each with its reason. Lengths are in spacings.
+
+macro_rules! constants {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $value:expr;)*) => {
+        $($(#[$doc])* pub(crate) const $name: $type = $value;)*
+        /// Every number here, as a shader declares it.
+        #[cfg(feature = "app")]
+        pub(crate) const DECLARATIONS: &str =
+            concat!($("const ", stringify!($name), ": ", stringify!($type), " = ", stringify!($value), ";\n"),*);
+    };
+}
+
+constants! {
+    /// How far the kernel reaches. At 2 a cubic lattice resists shear, and waves on it run fast.
+    REACH: f32 = 2.1;
+    /// Scales the cubic spline so that particles in disorder, one to a cell, sum to 1.
+    KERNEL_SCALE: f32 = 0.275;
+    /// Lists of neighbours reach this much further than the kernel, so that they last for some substeps.
+    SKIN: f32 = 1.04;
+
+    /// Sound crosses this many spacings in a substep. The kernel smooths away the waves that would forbid it.
+    COURANT: f32 = 1.6;
+    /// The share of a pressure that fades while the squeeze lasts. It damps the bouncing of deep liquid.
+    YIELD: f32 = 0.3;
+    /// That share fades by this much of itself in a substep.
+    YIELD_RATE: f32 = 0.0625;
+    /// The pressure looks this share of a substep ahead, which damps the shortest sound waves.
+    LOOKAHEAD: f32 = 0.1;
+    /// Crowding that motion did not cause is felt at only this rate, in 1/s, so that overlaps part gently.
+    CREEP: f32 = 0.5;
+
+    /// Pairs closer than this share of the reach repel, as the kernel's own slope vanishes at its centre.
+    CORE: f32 = 0.35;
+    /// That repulsion, as a share of the stiffness.
+    CORE_STIFFNESS: f32 = 0.02;
+    /// The least viscosity, in spacings times the speed of a wave one spacing deep. It lets liquid come to rest.
+    LEAST_VISCOSITY: f32 = 0.03;
+    /// Closing pairs are slowed as by a viscosity of this times the spacing times their closing speed.
+    SHOCK_VISCOSITY: f32 = 0.05;
+    /// The most that viscosity times a substep may be, in square spacings, for the substep to be stable.
+    VISCOUS_LIMIT: f32 = 0.1;
+    /// A surface lacks this much crowding for each square spacing, which turns a tension into an energy.
+    SURFACE_DEFICIT: f32 = 0.2;
+
+    /// A wall at a gap `d` adds this times `(1 - d)³` to the crowding, as the liquid's mirror image would.
+    WALL_CROWDING: f32 = 1.6;
+    /// Walls add no more, so that a lone particle caught between two bodies does not hold them apart.
+    MOST_WALL_CROWDING: f32 = 0.71;
+    /// A body is pushed from all sides at once, so this share of its split mobility is enough for stability.
+    BODY_SHARE: f32 = 0.5;
+    /// Cloth drags this share of a particle's mass along in each substep, if the particle is under no pressure.
+    LOOSE_DRAG: f32 = 0.2;
+    /// A particle's centre stays this far from a wall.
+    CLEARANCE: f32 = 0.3;
+    /// One that is closer is moved out at this many m/s, and gains no speed by it.
+    PUSH_SPEED: f32 = 2.0;
+    /// A wall with a friction of 1 slows the layer on it at this rate, in 1/s...
+    WALL_DRAG: f32 = 0.5;
+    /// ...and with this coefficient of skin friction.
+    SKIN_FRICTION: f32 = 0.01;
+    /// A particle looks for walls this much further off than its speed can take it.
+    WALL_MARGIN: f32 = 1.25;
+    /// A wall whose nearest point is not this far in front of a nearer one is part of that one.
+    SEAM: f32 = 0.02;
+    /// The most walls that one particle feels.
+    MAX_CONTACTS: u32 = 4;
+    /// A path that comes this close to a wall has met it. Following a path takes at most so many steps.
+    TOUCH: f32 = 0.002;
+    TRACING_STEPS: u32 = 8;
+    /// A particle that has crossed a wall is put back this far from it, and for at most so many walls.
+    PUT_BACK: f32 = 0.1;
+    MAX_RETURNS: u32 = 3;
+
+    /// A particle less crowded than this is spray.
+    SPRAY: f32 = 0.8;
+    /// Foam appears where neighbours close faster than this times the speed of a wave one spacing deep.
+    FOAM_ONSET: f32 = 0.15;
+    /// How fast it grows there, in 1/s.
+    FOAM_GROWTH: f32 = 8.0;
+    /// How fast it fades, in 1/s.
+    FOAM_FADING: f32 = 1.2;
+    /// The hand brings the liquid at its centre to its own speed at this rate, in 1/s.
+    STIR_RATE: f32 = 60.0;
+    /// In m/s.
+    TOP_SPEED: f32 = 150.0;
+}
+
+/// Particles further than this from the liquid's origin are taken out: `f32` no longer places them well.
+pub(crate) const RANGE: f32 = 50_000.0;
+/// The coarsest liquid of a world has at most this times the spacing of the finest.
+pub(crate) const MAX_SPACING_RATIO: f32 = 4.0;

@@ -1,0 +1,22 @@
+//! Reading all of a world's liquid at once.
+
+use super::World;
+use crate::physics::liquid::particle::Droplets;
+use crate::physics::{LiquidStats, MatterId};
+
+impl World {
+    /// Sums over every particle of liquid, as the last step left them.
+    pub fn liquid_stats(&self) -> LiquidStats {
+        self.matter.liquids.stats()
+    }
+
+    /// Why the last step moved the liquid from a GPU to the CPU, if it did.
+    pub fn liquid_notice(&self) -> Option<&str> {
+        self.matter.liquids.notice.as_deref()
+    }
+
+    /// The liquid as it is to be drawn, if the world has any.
+    pub(crate) fn droplets(&self) -> Option<Droplets> {
+        self.matter.liquids.droplets(|slot| MatterId(self.matter.slots.handle(slot)))
+    }
+}

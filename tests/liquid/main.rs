@@ -1,0 +1,24 @@
+//! Liquid against closed forms, one experiment and invariants.
+//!
+//! Each test runs on the CPU, and again on a graphics adapter under `cargo test -- --include-ignored`.
+
+/// Makes two tests of each function.
+macro_rules! on_both_devices {
+    ($($test:ident),* $(,)?) => {
+        mod cpu {
+            $(#[test] fn $test() { super::$test(topple::physics::LiquidDevice::Cpu) })*
+        }
+
+        #[cfg(feature = "app")]
+        mod gpu {
+            $(#[test] #[ignore = "needs a graphics adapter"] fn $test() { super::$test(topple::physics::LiquidDevice::Gpu) })*
+        }
+    };
+}
+
+mod bodies;
+mod fixture;
+mod flow;
+mod life;
+mod sheets;
+mod walls;

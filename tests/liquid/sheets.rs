@@ -1,0 +1,70 @@
+//! Liquid and cloth, soft bodies and balloons.
+
+use crate::fixture::*;
+
+on_both_devices! {
+    a_sheet_holds_the_liquid_poured_on_it,
+    a_jet_swings_a_curtain,
+    a_light_jelly_floats_and_a_heavy_one_sinks,
+    a_balloon_comes_up_from_under_water,
+}
+
+fn cloth(side: f32, mass: f32, pins: &[[[f64; 3]; 2]]) -> MatterDef {
+    let mut cloth = Cloth::default();
+    (cloth.size, cloth.resolution, cloth.mass) = ([side; 2], [15; 2], mass);
+    let mut def = MatterDef::new(Substance::Cloth(cloth));
+    def.pins = pins.iter().map(|&[min, max]| Pin::new(min.into(), max.into())).collect();
+    def
+}
+
+fn a_sheet_holds_the_liquid_poured_on_it(device: LiquidDevice) {
+    for mass in [0.05, 1.0] {
+        let mut rig = Rig::new(device);
+        rig.walls(box_parts([0.7, 1.0, 0.7], 0.1, false).into_iter().filter(|part| part.position.y > 0.0).collect());
+        let rim = [
+            [[-1.0, -1.0, -1.0], [-0.39, 1.0, 1.0]],
+            [[0.39, -1.0, -1.0], [1.0; 3]],
+            [[-1.0; 3], [1.0, 1.0, -0.39]],
+            [[-1.0, -1.0, 0.39], [1.0; 3]],
+        ];
+        let sheet = rig.world.add_matter(cloth(0.8, mass, &rim)).unwrap();
+        let id = rig.put(water([0.4, 0.32, 0.4], 0.04), [0.0, 0.3, 0.0]);
+        rig.run(240);
+        let lowest = rig.points(sheet).iter().map(|point| point.position.y).fold(0.0, f64::min);
+        assert_near("sag", -lowest, 0.08, 0.07);
+        assert_eq!(rig.count_where(id, |point| point.y < lowest), 0);
+        assert_near("speed", rig.speed(), 0.0, 0.15);
+    }
+}
+
+fn a_jet_swings_a_curtain(device: LiquidDevice) {
+    let mut rig = Rig::new(device);
+    let mut curtain = cloth(1.0, 2.0, &[[[-1.0, 0.49, -1.0], [1.0; 3]]]);
+    curtain.rotation = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
+    let curtain = rig.world.add_matter(curtain).unwrap();
+    let mut jet = matter(tap(0.05, 4.0, 0.04), [-0.4, 0.2, 0.0]);
+    jet.rotation = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
+    rig.world.add_matter(jet).unwrap();
+    rig.run(60);
+    assert_near("swing", mean(&rig.watch(30, |rig| rig.center(curtain).x)), 0.3, 0.2);
+}
+
+fn a_light_jelly_floats_and_a_heavy_one_sinks(device: LiquidDevice) {
+    for (density, height) in [(500.0, 0.39), (3000.0, 0.1)] {
+        let (mut rig, mut jelly) = (Rig::tank(device, 0.6, 0.6), SoftBody::new(Shape::cuboid(0.3, 0.2, 0.3)));
+        (jelly.spacing, jelly.density) = (0.1, density);
+        let id = rig.world.add_matter(MatterDef::new(Substance::SoftBody(jelly)).at(0.0, 0.24, 0.0)).unwrap();
+        rig.stand(water([0.6, 0.4, 0.6], 0.05), 0.0);
+        rig.run(200);
+        assert_near("height", mean(&rig.watch(60, |rig| rig.center(id).y)), height, 0.04);
+    }
+}
+
+fn a_balloon_comes_up_from_under_water(device: LiquidDevice) {
+    let (mut rig, mut balloon) = (Rig::tank(device, 0.6, 0.6), Balloon::default());
+    (balloon.radius, balloon.mass, balloon.pressure) = (0.15, 0.2, 20_000.0);
+    let id = rig.world.add_matter(MatterDef::new(Substance::Balloon(balloon)).at(0.0, 0.22, 0.0)).unwrap();
+    rig.stand(water([0.6, 0.4, 0.6], 0.05), 0.0);
+    rig.run(200);
+    assert_near("height", mean(&rig.watch(40, |rig| rig.center(id).y)), 0.5, 0.06);
+}
