@@ -10,6 +10,8 @@ mod app;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "app")]
+pub mod compute;
 pub mod lab;
 pub mod physics;
 #[cfg(feature = "app")]

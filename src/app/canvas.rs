@@ -59,6 +59,7 @@ impl Canvas {
         };
         if !self.configured || size != UVec2::new(self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size.into();
+            let _idle = crate::compute::hold_back();
             surface.configure(&self.gpu.device, &self.config);
             self.configured = true;
             self.gpu.check()?;

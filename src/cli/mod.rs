@@ -60,6 +60,7 @@ struct SceneArg {
 
 /// Runs the `topple` command with this process's arguments.
 pub fn main() -> ExitCode {
+    crate::compute::install();
     let command = Cli::command().args(Overrides::args()).mut_subcommands(|command| command.args(Overrides::args()));
     let outcome = match command.try_get_matches() {
         Ok(matches) => dispatch(&matches),

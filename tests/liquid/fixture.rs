@@ -78,6 +78,8 @@ pub fn assert_near(what: &str, measured: f64, expected: f64, tolerance: f64) {
 
 impl Rig {
     pub fn new(device: LiquidDevice) -> Self {
+        #[cfg(feature = "app")]
+        topple::compute::install();
         let mut settings = Settings::default();
         settings.liquid_device = device;
         Self { world: World::new(settings).unwrap() }

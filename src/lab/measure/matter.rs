@@ -1,4 +1,4 @@
-//! Follows matter from step to step. Each piece counts as one body.
+//! Follows matter from step to step. Each piece counts as one body, and so does all the liquid together.
 
 use glam::{DVec3, Vec3A};
 
@@ -17,8 +17,21 @@ struct Bulk {
     kinetic: f64,
 }
 
+fn is_liquid(matter: &MatterRef) -> bool {
+    matches!(matter.substance(), Substance::Liquid(_))
+}
+
 impl Bulk {
-    fn of(matter: MatterRef) -> Self {
+    fn of(matter: MatterRef, world: &World) -> Self {
+        if is_liquid(&matter) {
+            let liquid = world.liquid_stats();
+            return Self {
+                count: liquid.particles,
+                mass: liquid.mass.into(),
+                center: liquid.center,
+                kinetic: liquid.kinetic_energy.into(),
+            };
+        }
         let (points, masses) = (matter.points(), matter.masses());
         let mut bulk = Self { count: points.len(), ..Self::default() };
         for (point, mass) in points.iter().zip(masses.iter().copied().map(f64::from)) {
@@ -44,14 +57,18 @@ pub(super) struct MatterTrack {
 
 impl MatterTrack {
     /// `None` if its points come and go, which would swamp every measure.
-    pub fn new(matter: MatterRef, is_original: bool) -> Option<Self> {
+    pub fn new(matter: MatterRef, world: &World, is_original: bool) -> Option<Self> {
+        // The first liquid stands for all.
+        if is_liquid(&matter) && world.all_matter().find(is_liquid)?.id() != matter.id() {
+            return None;
+        }
         match matter.substance() {
             Substance::Particles(Particles { emitter: Some(_), .. } | Particles { lifetime: Some(_), .. })
             | Substance::Liquid(Liquid { tap: Some(_), .. }) => return None,
             _ => {}
         }
         let (last, sample) =
-            (Bulk::of(matter), if matter.substance().is_loose() { Vec::new() } else { matter.sample(SAMPLES) });
+            (Bulk::of(matter, world), if matter.substance().is_loose() { Vec::new() } else { matter.sample(SAMPLES) });
         let samples = sample.into_iter().map(|position| (position, Tremor::default())).collect();
         Some(Self { id: matter.id(), last, start: is_original.then_some(last.center), gain: 0.0, samples })
     }
@@ -60,7 +77,7 @@ impl MatterTrack {
     pub fn follow(&mut self, world: &World, weight: f32) -> bool {
         let (Some(matter), settings) = (world.matter(self.id), world.settings()) else { return false };
         let (now, sample) =
-            (Bulk::of(matter), if self.samples.is_empty() { Vec::new() } else { matter.sample(SAMPLES) });
+            (Bulk::of(matter, world), if self.samples.is_empty() { Vec::new() } else { matter.sample(SAMPLES) });
         if now.count == self.last.count {
             let work = now.mass * settings.gravity.as_dvec3().dot(now.center - self.last.center);
             self.gain += now.kinetic - self.last.kinetic - work;

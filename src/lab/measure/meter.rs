@@ -133,7 +133,7 @@ impl Meter {
         }
         for matter in world.all_matter() {
             if self.matter.iter().all(|track| track.id != matter.id()) {
-                self.matter.extend(MatterTrack::new(matter, are_original));
+                self.matter.extend(MatterTrack::new(matter, world, are_original));
             }
         }
         let pushes = |body: BodyRef| {

@@ -26,7 +26,7 @@ pub(crate) trait Resident: Send + Sync {
     fn download(&self) -> Result<Vec<Particle>, Fault>;
 
     /// The particles as they were left by the last step, for drawing.
-    fn droplets(&self) -> Arc<dyn Any + Send + Sync>;
+    fn droplets(&self) -> Option<Arc<dyn Any + Send + Sync>>;
 }
 
 /// Gives the device, which may be a software one only if the argument allows it.

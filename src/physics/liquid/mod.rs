@@ -194,8 +194,8 @@ impl Liquids {
         if self.sources.is_empty() {
             return None;
         }
-        let data = match self.store.resident() {
-            Some(resident) => DropletData::Device(resident.droplets()),
+        let data = match self.store.resident().and_then(device::Resident::droplets) {
+            Some(droplets) => DropletData::Device(droplets),
             None => {
                 let droplet =
                     |particle: &Particle| particle.droplet(self.sources[particle.kind as usize].spacing().powi(3));

@@ -13,7 +13,7 @@ use crate::physics::plan::Entry;
 use crate::physics::solver::{Inertia, Role, Row, Site};
 use crate::physics::tuning::BAUMGARTE;
 
-const ITERATIONS: usize = 2;
+pub(crate) const SUPPORT_ITERATIONS: usize = 2;
 /// A contact that slips faster than this, in m/s, has no friction to spare.
 const SLIDING: f32 = 0.02;
 
@@ -145,7 +145,7 @@ impl Supports {
                 row.apply(row.impulse - base * substep, kicks);
             }
         }
-        for index in (0..ITERATIONS).flat_map(|_| 0..self.bases.len()) {
+        for index in (0..SUPPORT_ITERATIONS).flat_map(|_| 0..self.bases.len()) {
             let row = &self.rows[index];
             let miss = row.target - row.measure(kicks);
             if miss != 0.0 {

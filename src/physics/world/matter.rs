@@ -129,11 +129,13 @@ impl<'a> MatterRef<'a> {
     }
 
     /// Where about `count` of its points are. An odd stride does not keep to one edge of a sheet.
+    /// For a liquid, the centre of all the liquid.
     pub(crate) fn sample(&self, count: usize) -> Vec<DVec3> {
         let stride = (self.point_count() / count) | 1;
         match self.parcel() {
             Some(parcel) => (0..parcel.len()).step_by(stride).map(|point| parcel.position(point)).collect(),
-            None => self.points().iter().step_by(stride).map(|point| point.position).collect(),
+            // Its particles may be on a GPU.
+            None => vec![self.world.liquid_stats().center],
         }
     }
 

@@ -29,6 +29,8 @@ keys!(KEYS of Settings {
     speed_limit: "For the ccd method clamp, in m/s.",
     rotation: "Whether dynamic bodies turn.",
     sleep: "Whether islands at rest stop being simulated.",
+    liquid_device: "Where liquid is simulated.",
+    liquid_compression: "The mean share by which liquid may be squeezed by its own weight.",
     bound: "A body further than this from the origin, in metres, is taken out.",
 });
 

@@ -203,7 +203,7 @@ impl Stage {
                 LossCause::OutOfBounds => format!("{who} was taken out: it is over {bound} m from the origin"),
             }
         };
-        bodies.chain(matter).map(notice).chain(broken).collect()
+        bodies.chain(matter).map(notice).chain(broken).chain(self.world.liquid_notice().map(str::to_owned)).collect()
     }
 
     fn describe_body(&self, body: BodyRef, name: String) -> SceneBody {

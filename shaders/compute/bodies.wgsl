@@ -1,0 +1,105 @@
+// Gives the bodies a substep's pushes, lets their contacts and joints answer, and moves them.
+// The twin of `src/physics/proxies`. It runs as one workgroup.
+
+const PUSH_ONLY = 0u;
+const FRICTION = 1u;
+const LOCK = 2u;
+
+struct Row {
+    jacobians: array<Twist, 2>,
+    responses: array<Twist, 2>,
+    slots: vec2u,
+    role: u32,
+    // For friction, the row of its contact.
+    contact: u32,
+    // The most impulse, or for friction its share of the contact's.
+    limit: f32,
+    mass: f32,
+    error: f32,
+    // The impulse that the rigid solver left in it.
+    base: f32,
+    impulse: f32,
+    goal: f32,
+}
+
+@group(0) @binding(13) var<storage, read_write> rows: array<Row>;
+
+fn measure(row: Row, a: Twist, b: Twist) -> f32 {
+    let first = dot(row.jacobians[0].linear, a.linear) + dot(row.jacobians[0].angular, a.angular);
+    return first + dot(row.jacobians[1].linear, b.linear) + dot(row.jacobians[1].angular, b.angular);
+}
+
+// The first sweep sets the goals and repeats the last substep's impulses.
+fn solve_rows(range: vec2u, is_first: bool) {
+    let slots = rows[range.x].slots;
+    var a = bodies[slots.x].kick;
+    var b = bodies[slots.y].kick;
+    for (var index = range.x; index < range.y; index++) {
+        let row = rows[index];
+        var change = row.impulse - row.base;
+        if is_first {
+            let gap = row.error + measure(row, bodies[slots.x].shift, bodies[slots.y].shift);
+            rows[index].goal = -gap * select(BAUMGARTE, 1.0, row.role == PUSH_ONLY && gap > 0.0) / step.rules.substep;
+        } else {
+            let limit = row.limit * select(1.0, rows[row.contact].impulse, row.role == FRICTION);
+            let wanted = row.impulse + (row.goal - measure(row, a, b)) * row.mass;
+            let impulse = min(max(wanted, select(-limit, 0.0, row.role == PUSH_ONLY)), limit);
+            rows[index].impulse = impulse;
+            change = impulse - row.impulse;
+        }
+        a = plus(a, row.responses[0], change);
+        b = plus(b, row.responses[1], change);
+    }
+    // The first body stands for all that cannot be pushed.
+    if slots.x != 0u {
+        bodies[slots.x].kick = a;
+    }
+    if slots.y != 0u {
+        bodies[slots.y].kick = b;
+    }
+}
+
+fn take_vector(first: u32) -> vec3f {
+    return vec3f(take_sum(first), take_sum(first + 2u), take_sum(first + 4u));
+}
+
+fn rotation_by(vector: vec3f) -> vec4f {
+    let angle = length(vector);
+    // A shader's sine is too coarse for small angles.
+    let scale = select(sin(0.5 * angle) / max(angle, 0.1), 0.5 - angle * angle / 48.0, angle < 0.1);
+    return normalize(vec4f(vector * scale, cos(0.5 * angle)));
+}
+
+@compute @workgroup_size(GROUP)
+fn move_bodies(@builtin(local_invocation_index) thread: u32) {
+    let substep = step.rules.substep;
+    for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
+        let body = &bodies[index];
+        let first = step.places.pushes + index * PUSH_PLACES;
+        let change = Twist(take_vector(first) * (*body).inverse_mass, (*body).inverse_tensor * take_vector(first + 6u) * (*body).radius);
+        (*body).kick = plus((*body).kick, change, 1.0);
+        (*body).felt = plus((*body).felt, change, 1.0);
+    }
+    // A colour is a word with a range of words, each with a range of rows. No two of those share a body.
+    for (var sweep = 0u; sweep <= SUPPORT_ITERATIONS; sweep++) {
+        for (var colour = step.places.colours.x; colour < step.places.colours.y; colour++) {
+            storageBarrier();
+            for (var place = scenery[colour].x + thread; place < scenery[colour].y; place += GROUP) {
+                solve_rows(scenery[place].xy, sweep == 0u);
+            }
+        }
+    }
+    storageBarrier();
+    for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
+        let body = &bodies[index];
+        (*body).motion = plus((*body).planned, (*body).kick, 1.0);
+        (*body).moved = plus((*body).moved, (*body).motion, substep);
+        (*body).planned = plus((*body).planned, (*body).acceleration, substep);
+        (*body).shift = plus((*body).shift, (*body).kick, substep);
+        (*body).center = (*body).start + (*body).moved.linear;
+        (*body).rotation = after(rotation_by((*body).moved.angular), (*body).start_rotation);
+    }
+    if thread == 0u {
+        atomicAdd(&tally[CLOCK], 1);
+    }
+}

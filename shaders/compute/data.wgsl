@@ -1,0 +1,227 @@
+// The liquid's buffers. Each struct has a twin in Rust, and `src/physics/liquid` explains the method.
+// The numbers of its `tuning.rs`, and those of `src/compute/kernels.rs`, are put before this text.
+
+const NONE = 0xffffffffu;
+
+struct Particle {
+    position: vec3f,
+    kind: u32,
+    velocity: vec3f,
+    serial: u32,
+    anchor: vec3f,
+    foam: f32,
+    crowding: f32,
+    squeeze: f32,
+    settled: f32,
+    load: f32,
+}
+
+struct Motion {
+    position: vec3f,
+    sharpness: f32,
+    velocity: vec3f,
+    drag: f32,
+}
+
+struct Grid {
+    low: vec3f,
+    mask: u32,
+    scale: vec3f,
+    strides: vec3i,
+}
+
+struct Rules {
+    grid: Grid,
+    gravity: vec3f,
+    substep: f32,
+    shock: f32,
+    most_shock: f32,
+    core_force: f32,
+    core: f32,
+    low: vec3f,
+    interval: f32,
+    high: vec3f,
+    last_interval: f32,
+}
+
+// Ranges are of words in `scenery`.
+struct Places {
+    zones: vec2u,
+    solids: vec2u,
+    sheets: vec2u,
+    colours: vec2u,
+    kinds: u32,
+    points: u32,
+    // In `tally`.
+    counts: u32,
+    pushes: u32,
+    soak: u32,
+    body_count: u32,
+    // Of `lists` and `contacts`, which hold every particle's first entry, then every particle's second...
+    stride: u32,
+    most_neighbours: u32,
+    is_mixed: u32,
+    // The mass that makes an impulse of 1 in `tally` at 1 m/s.
+    unit: f32,
+}
+
+struct Step {
+    rules: Rules,
+    places: Places,
+}
+
+struct Kind {
+    spacing: f32,
+    sharpness: f32,
+    search_radius: f32,
+    mass: f32,
+    inverse_mass: f32,
+    stiffness: f32,
+    tension: f32,
+    drag: f32,
+    cling: f32,
+    ripple_time: f32,
+}
+
+struct Zone {
+    center: vec3f,
+    effect: u32,
+    half: vec3f,
+    radius: f32,
+    velocity: vec3f,
+    strength: f32,
+}
+
+const DRAIN = 0u;
+const ATTRACTOR = 1u;
+
+struct Twist {
+    linear: vec3f,
+    angular: vec3f,
+}
+
+struct Body {
+    // At the start of the step, and now.
+    start: vec3f,
+    inverse_mass: f32,
+    start_rotation: vec4f,
+    center: vec3f,
+    friction: f32,
+    rotation: vec4f,
+    collider_center: vec3f,
+    // Torques are tallied as forces at this arm.
+    radius: f32,
+    inverse_tensor: mat3x3f,
+    // Its velocity in the last substep.
+    motion: Twist,
+    moved: Twist,
+    planned: Twist,
+    acceleration: Twist,
+    kick: Twist,
+    shift: Twist,
+    felt: Twist,
+    pieces: vec2u,
+}
+
+// The owner is a body, or with this bit the word of a triangle.
+const TRIANGLE_OWNER = 0x80000000u;
+
+struct Contact {
+    normal: vec3f,
+    gap: f32,
+    arm: vec3f,
+    owner: u32,
+    velocity: vec3f,
+    weight: f32,
+    mobility: f32,
+    friction: f32,
+    crowding: f32,
+    slope: f32,
+}
+
+// The first places in `tally`: how many particles there are and were before this search, and the substeps taken.
+const LIVE = 0u;
+const BEFORE = 1u;
+const CLOCK = 2u;
+// Each body has this many places: two for each number of its push, and one for the particles that touch it.
+const PUSH_PLACES = 13u;
+
+@group(0) @binding(0) var<uniform> step: Step;
+@group(0) @binding(1) var<storage, read_write> particles: array<Particle>;
+@group(0) @binding(2) var<storage, read_write> sorted: array<Particle>;
+@group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
+// Each particle's position and load.
+@group(0) @binding(4) var<storage, read_write> loads: array<vec4f>;
+// A particle's first entry counts its neighbours, and from bit 16 its contacts.
+@group(0) @binding(5) var<storage, read_write> lists: array<u32>;
+@group(0) @binding(6) var<storage, read_write> contacts: array<Contact>;
+@group(0) @binding(7) var<storage, read> scenery: array<vec4u>;
+@group(0) @binding(8) var<storage, read_write> bodies: array<Body>;
+@group(0) @binding(9) var<storage, read_write> tally: array<atomic<i32>>;
+
+fn word(place: u32) -> vec4f {
+    return bitcast<vec4f>(scenery[place]);
+}
+
+fn kind_of(index: u32) -> Kind {
+    let first = step.places.kinds + 3u * index;
+    let a = word(first);
+    let b = word(first + 1u);
+    let c = word(first + 2u);
+    return Kind(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y);
+}
+
+fn zone_at(first: u32) -> Zone {
+    let extent = word(first + 1u);
+    let action = word(first + 2u);
+    return Zone(word(first).xyz, scenery[first].w, extent.xyz, extent.w, action.xyz, action.w);
+}
+
+fn holds(zone: Zone, position: vec3f) -> bool {
+    return all(abs(position - zone.center) <= zone.half);
+}
+
+fn tallied(place: u32) -> u32 {
+    return u32(atomicLoad(&tally[place]));
+}
+
+// Sums are kept in whole numbers, which do not depend on the order. Two of them give both range and precision.
+fn add_exactly(place: u32, value: f32) {
+    let scaled = clamp(value / step.places.unit, -1e4, 1e4) * COARSE_PARTS;
+    let coarse = round(scaled);
+    if coarse != 0.0 {
+        atomicAdd(&tally[place], i32(coarse));
+    }
+    atomicAdd(&tally[place + 1u], i32(round((scaled - coarse) * FINE_PARTS)));
+}
+
+fn take_sum(place: u32) -> f32 {
+    let fine = f32(atomicExchange(&tally[place + 1u], 0)) / FINE_PARTS;
+    return (f32(atomicExchange(&tally[place], 0)) + fine) * step.places.unit / COARSE_PARTS;
+}
+
+fn motion_of(particle: Particle, kind: Kind) -> Motion {
+    return Motion(particle.position, kind.sharpness, particle.velocity, kind.drag);
+}
+
+fn at(twist: Twist, arm: vec3f) -> vec3f {
+    return twist.linear + cross(twist.angular, arm);
+}
+
+fn plus(twist: Twist, other: Twist, factor: f32) -> Twist {
+    return Twist(twist.linear + other.linear * factor, twist.angular + other.angular * factor);
+}
+
+fn rotate(rotation: vec4f, vector: vec3f) -> vec3f {
+    let twice = 2.0 * cross(rotation.xyz, vector);
+    return vector + rotation.w * twice + cross(rotation.xyz, twice);
+}
+
+fn rotate_back(rotation: vec4f, vector: vec3f) -> vec3f {
+    return rotate(vec4f(-rotation.xyz, rotation.w), vector);
+}
+
+fn after(outer: vec4f, inner: vec4f) -> vec4f {
+    let axis = outer.w * inner.xyz + inner.w * outer.xyz + cross(outer.xyz, inner.xyz);
+    return vec4f(axis, outer.w * inner.w - dot(outer.xyz, inner.xyz));
+}

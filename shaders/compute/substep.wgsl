@@ -1,0 +1,205 @@
+// The two halves of a substep. The twin of `cpu/pairs.rs` and `cpu/substep.rs`.
+
+struct Pair {
+    direction: vec3f,
+    q: f32,
+    value: f32,
+    // Of the kernel, along the distance.
+    slope: f32,
+}
+
+fn pair_at(offset: vec3f, sharpness: f32) -> Pair {
+    let square = dot(offset, offset) + 1e-20;
+    let inverse_distance = inverseSqrt(square);
+    let q = square * inverse_distance * sharpness;
+    let outer = max(1.0 - q, 0.0);
+    let inner = max(0.5 - q, 0.0);
+    let value = 2.0 * KERNEL_SCALE * (outer * outer * outer - 4.0 * inner * inner * inner);
+    return Pair(offset * inverse_distance, q, value, 6.0 * KERNEL_SCALE * sharpness * (4.0 * inner * inner - outer * outer));
+}
+
+fn split_mobility(contact: Contact) -> f32 {
+    if contact.mobility == 0.0 {
+        return 0.0;
+    }
+    return contact.mobility * f32(tallied(step.places.pushes + contact.owner * PUSH_PLACES + 12u));
+}
+
+// Moves a particle's walls on, sets their crowdings and slopes, and returns the share of space that they leave open.
+fn weigh_walls(index: u32, count: u32, kind: Kind) -> f32 {
+    var open = 1.0;
+    for (var rank = 0u; rank < count; rank++) {
+        var contact = contacts[rank * step.places.stride + index];
+        if contact.owner < TRIANGLE_OWNER {
+            contact.velocity = at(bodies[contact.owner].motion, contact.arm);
+        }
+        contact.gap -= dot(contact.velocity, contact.normal) * step.rules.substep;
+        let depth = saturate(1.0 - contact.gap / kind.spacing);
+        let curved = min(depth, 0.5);
+        let factor = WALL_CROWDING * contact.weight * curved * curved;
+        contact.crowding = factor * (3.0 * depth - 2.0 * curved);
+        contact.slope = 3.0 * factor / (kind.spacing * (1.0 - contact.crowding));
+        open *= 1.0 - contact.crowding;
+        contacts[rank * step.places.stride + index] = contact;
+    }
+    return open;
+}
+
+@compute @workgroup_size(GROUP)
+fn feel(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= tallied(LIVE) {
+        return;
+    }
+    let rules = step.rules;
+    let own = motions[id.x];
+    let sizes = lists[id.x];
+    var crowding = KERNEL_SCALE;
+    var gradient = vec3f();
+    var force = vec3f();
+    var rate = 0.0;
+    var churn = 0.0;
+    for (var rank = 1u; rank <= (sizes & 0xffffu); rank++) {
+        let other = motions[lists[rank * step.places.stride + id.x]];
+        let sharpness = 0.5 * (own.sharpness + other.sharpness);
+        let pair = pair_at(own.position - other.position, sharpness);
+        let parting = dot(own.velocity - other.velocity, pair.direction);
+        let growth = pair.slope * parting;
+        let drag = min(own.drag, other.drag) + clamp(-parting * rules.shock, 0.0, rules.most_shock);
+        crowding += pair.value;
+        gradient += pair.direction * pair.slope;
+        rate += growth;
+        churn += max(growth, 0.0);
+        force += pair.direction * (10.0 * REACH * drag * sharpness * growth + max(rules.core - pair.q, 0.0) * rules.core_force);
+    }
+
+    var particle = particles[id.x];
+    let kind = kind_of(particle.kind);
+    let open = weigh_walls(id.x, sizes >> 16u, kind);
+    var give = 0.0;
+    crowding += min(1.0 - open, MOST_WALL_CROWDING);
+    for (var rank = 0u; rank < sizes >> 16u; rank++) {
+        let contact = contacts[rank * step.places.stride + id.x];
+        let slope = contact.slope * select(0.0, open, 1.0 - open < MOST_WALL_CROWDING);
+        contacts[rank * step.places.stride + id.x].slope = slope;
+        gradient -= contact.normal * slope;
+        rate -= slope * dot(own.velocity - contact.velocity, contact.normal);
+        give += slope * slope * split_mobility(contact);
+    }
+    particle.crowding = crowding;
+    particle.squeeze = max(min(crowding - 1.0, particle.squeeze + (rate + CREEP) * rules.substep), 0.0);
+    particle.settled += (particle.squeeze - particle.settled) * YIELD_RATE;
+    let mobility = (dot(gradient, gradient) * kind.inverse_mass + BODY_SHARE * give) * rules.substep * rules.substep;
+    let stiffness = kind.stiffness / max(kind.stiffness * mobility, 1.0);
+    let strain = particle.squeeze - YIELD * particle.settled + min(LOOKAHEAD * rate * rules.substep, particle.squeeze);
+    particle.load = stiffness * max(strain, 0.0) - kind.tension;
+    particle.velocity += force * (rules.substep * kind.inverse_mass);
+
+    let frothing = saturate((1.02 - crowding) * 10.0) * saturate(churn * kind.ripple_time / FOAM_ONSET - 1.0);
+    particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * rules.substep;
+    particles[id.x] = particle;
+    loads[id.x] = vec4f(particle.position, particle.load);
+}
+
+fn zone_push(zone: Zone, position: vec3f, velocity: vec3f) -> vec3f {
+    if zone.effect == DRAIN || !holds(zone, position) {
+        return vec3f();
+    }
+    let offset = (zone.center - position) / zone.radius;
+    if zone.effect == ATTRACTOR {
+        let distance = max(length(offset), 1.0);
+        return offset * (zone.strength * step.rules.substep / (distance * distance * distance));
+    }
+    return (zone.velocity - velocity) * saturate(STIR_RATE * step.rules.substep * (1.0 - dot(offset, offset)));
+}
+
+fn push_wall(contact: Contact, impulse: vec3f, dragged: f32) {
+    if all(impulse == vec3f()) {
+        return;
+    }
+    if contact.owner >= TRIANGLE_OWNER {
+        let corners = scenery[contact.owner - TRIANGLE_OWNER];
+        let soak = vec4f(impulse, dragged);
+        for (var part = 0u; part < 12u; part++) {
+            add_exactly(step.places.soak + 8u * corners[part / 4u] + 2u * (part % 4u), soak[part % 4u] * contact.arm[part / 4u]);
+        }
+    } else if contact.mobility > 0.0 {
+        let first = step.places.pushes + contact.owner * PUSH_PLACES;
+        let torque = cross(contact.arm, impulse) / bodies[contact.owner].radius;
+        for (var axis = 0u; axis < 3u; axis++) {
+            add_exactly(first + 2u * axis, impulse[axis]);
+            add_exactly(first + 6u + 2u * axis, torque[axis]);
+        }
+    }
+}
+
+fn meet_walls(index: u32, count: u32, free: vec3f, load: f32, kind: Kind) -> vec3f {
+    let substep = step.rules.substep;
+    let pressing = (load + 0.5 * kind.tension) * substep;
+    var velocity = free;
+    for (var rank = 0u; rank < count; rank++) {
+        let contact = contacts[rank * step.places.stride + index];
+        velocity += contact.normal * (pressing * contact.slope * kind.inverse_mass);
+    }
+    for (var rank = 0u; rank < count; rank++) {
+        let contact = contacts[rank * step.places.stride + index];
+        let mass = 1.0 / (kind.inverse_mass + split_mobility(contact));
+        let parting = dot(velocity - contact.velocity, contact.normal);
+        let slip = velocity - contact.velocity - contact.normal * parting;
+        let excess = max(-parting - max(contact.gap - CLEARANCE * kind.spacing, 0.0) / substep, 0.0);
+        let rate = kind.cling + contact.friction * (WALL_DRAG + SKIN_FRICTION * length(slip) / kind.spacing);
+        let cover = contact.crowding * (8.0 / WALL_CROWDING);
+        let hold = rate * substep * cover;
+        let impulse = slip * (hold * mass / (hold + mass * kind.inverse_mass)) - contact.normal * (excess * mass);
+        velocity -= impulse * kind.inverse_mass;
+        let dragged = kind.mass * select(LOOSE_DRAG, COURANT, load > 0.0) * min(cover, 1.0);
+        push_wall(contact, impulse - contact.normal * (pressing * contact.slope), dragged);
+    }
+    return velocity;
+}
+
+fn keep_clear(index: u32, count: u32, velocity: vec3f, kind: Kind) -> vec3f {
+    var travel = velocity;
+    for (var turn = 0u; turn < 2u * count; turn++) {
+        let contact = contacts[(count - 1u - turn % count) * step.places.stride + index];
+        if turn < count || (contact.mobility == 0.0 && contact.owner < TRIANGLE_OWNER) {
+            let least = min((CLEARANCE * kind.spacing - contact.gap) / step.rules.substep, PUSH_SPEED);
+            travel += contact.normal * max(least - dot(travel - contact.velocity, contact.normal), 0.0);
+        }
+    }
+    for (var rank = 0u; rank < count; rank++) {
+        let contact = &contacts[rank * step.places.stride + index];
+        (*contact).gap += dot(travel, (*contact).normal) * step.rules.substep;
+    }
+    return travel;
+}
+
+@compute @workgroup_size(GROUP)
+fn advance(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= tallied(LIVE) {
+        return;
+    }
+    let own = loads[id.x];
+    let sizes = lists[id.x];
+    let kind = kind_of(particles[id.x].kind);
+    var force = vec3f();
+    for (var rank = 1u; rank <= (sizes & 0xffffu); rank++) {
+        let index = lists[rank * step.places.stride + id.x];
+        var sharpness = kind.sharpness;
+        if step.places.is_mixed != 0u {
+            sharpness = 0.5 * (sharpness + kind_of(particles[index].kind).sharpness);
+        }
+        let other = loads[index];
+        let pair = pair_at(own.xyz - other.xyz, sharpness);
+        force -= pair.direction * ((own.w + other.w) * pair.slope);
+    }
+
+    var velocity = particles[id.x].velocity + (force * kind.inverse_mass + step.rules.gravity) * step.rules.substep;
+    for (var first = step.places.zones.x; first < step.places.zones.y; first += 3u) {
+        velocity += zone_push(zone_at(first), own.xyz, velocity);
+    }
+    velocity = meet_walls(id.x, sizes >> 16u, clamp(velocity, vec3f(-TOP_SPEED), vec3f(TOP_SPEED)), own.w, kind);
+    let position = own.xyz + keep_clear(id.x, sizes >> 16u, velocity, kind) * step.rules.substep;
+    particles[id.x].position = position;
+    particles[id.x].velocity = velocity;
+    motions[id.x] = Motion(position, kind.sharpness, velocity, kind.drag);
+}

@@ -1,0 +1,116 @@
+//! A device with the liquid's kernels compiled for it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, mpsc};
+
+use super::buffers::{CONTACT_BYTES, list_length};
+use super::kernels::{GROUP, Kernels};
+use super::tank::Tank;
+use crate::physics::liquid::device::{Device, Fault, Resident};
+use crate::physics::liquid::particle::Particle;
+
+const STORAGE_BUFFERS: u32 = 8;
+
+pub(super) struct Engine {
+    pub adapter: wgpu::Adapter,
+    pub link: Link,
+    pub kernels: Kernels,
+}
+
+#[derive(Clone)]
+pub(super) struct Link {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+}
+
+impl Engine {
+    pub fn suits(adapter: &wgpu::Adapter) -> bool {
+        let limits = adapter.limits();
+        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+            && limits.max_storage_buffers_per_shader_stage >= STORAGE_BUFFERS
+            && limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= GROUP
+    }
+
+    pub fn new(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Result<Arc<Self>, Fault> {
+        let link = Link { device, queue };
+        let kernels = link.guard(|| Ok(Kernels::new(&link.device)))?;
+        Ok(Arc::new(Self { adapter, link, kernels }))
+    }
+
+    /// The most bytes in one buffer.
+    pub fn largest_buffer(&self) -> u64 {
+        let limits = self.link.device.limits();
+        limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
+    }
+}
+
+impl Device for Arc<Engine> {
+    fn capacity(&self, is_mixed: bool) -> usize {
+        let by_size = self.largest_buffer() / CONTACT_BYTES.max(4 * u64::from(list_length(is_mixed)));
+        let by_groups = u64::from(self.link.device.limits().max_compute_workgroups_per_dimension) * u64::from(GROUP);
+        (by_size.min(by_groups) / u64::from(GROUP) * u64::from(GROUP)) as usize
+    }
+
+    fn upload(&self, particles: &[Particle]) -> Result<Box<dyn Resident>, Fault> {
+        self.link.guard(|| Ok(Box::new(Tank::new(self, particles)?) as Box<dyn Resident>))
+    }
+}
+
+impl Link {
+    /// Turns whatever goes wrong on the device into a fault. Left alone, wgpu would panic.
+    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+        use wgpu::ErrorFilter::*;
+        let scopes = [Internal, Validation, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(LOST.into()));
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        match errors.first() {
+            Some(wgpu::Error::OutOfMemory { .. }) => Err("the graphics device ran out of memory".into()),
+            Some(error) => Err(format!("the graphics device failed: {error}")),
+            None => outcome,
+        }
+    }
+
+    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    /// Submits the work, waits for it, and returns the first bytes of some buffers, end to end.
+    pub fn finish(&self, mut encoder: wgpu::CommandEncoder, wanted: &[(&wgpu::Buffer, u64)]) -> Result<Vec<u8>, Fault> {
+        let size = wanted.iter().map(|(_, size)| size).sum::<u64>();
+        let (staging, mut offset) = (self.buffer(size.max(4), wgpu::BufferUsages::MAP_READ), 0);
+        for &(buffer, size) in wanted {
+            encoder.copy_buffer_to_buffer(buffer, 0, &staging, offset, size);
+            offset += size;
+        }
+        let submission = {
+            let _turn = super::hold_back();
+            self.queue.submit([encoder.finish()])
+        };
+        let (tell, mapped) = mpsc::channel();
+        staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = tell.send(outcome));
+        self.device
+            .poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
+            .map_err(|_| LOST)?;
+        // The thread that draws may have taken the callback, and be about to call it.
+        let outcome = loop {
+            match mapped.recv_timeout(std::time::Duration::from_millis(2)) {
+                Err(mpsc::RecvTimeoutError::Timeout) => _ = self.device.poll(wgpu::PollType::Poll).map_err(|_| LOST)?,
+                outcome => break outcome,
+            }
+        };
+        outcome.ok().and_then(Result::ok).ok_or(LOST)?;
+        Ok(staging.get_mapped_range(..).map_err(|_| LOST)?[..size as usize].to_vec())
+    }
+
+    /// The first items of a buffer.
+    pub fn read<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, count: u32) -> Result<Vec<T>, Fault> {
+        self.guard(|| {
+            let encoder = self.device.create_command_encoder(&Default::default());
+            let bytes = self.finish(encoder, &[(buffer, u64::from(count) * size_of::<T>() as u64)])?;
+            Ok(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect())
+        })
+    }
+}
+
+const LOST: &str = "the graphics device was lost";
