@@ -67,26 +67,14 @@ impl Frame {
     }
 }
 
-/// The rest of a body. What every step needs comes first.
+/// The rest of a body. A collision test needs only its second cache line, and a solver its first three.
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Body {
     pub velocity: Twist,
     /// The force and torque for the next step.
     pub load: Twist,
-    /// Turns the principal axes into the body's frame.
-    pub axes: Quat,
-    pub moments: Vec3A,
-    pub linear_damping: f32,
-    pub angular_damping: f32,
-    pub collidable: bool,
-    /// Whether a joint to an obstacle fixes the axis that it turns about.
-    pub guided: bool,
-    pub jointed: bool,
-    /// The odometer reading at which the body could have left its broad-phase box.
-    pub refit_at: f64,
-    /// The centre of mass, in the shape's frame.
-    pub local_center: Vec3A,
+
     /// The centre of mass, in the collider's frame.
     pub collider_center: Vec3A,
     /// What collides: the shape, a dynamic mesh's stand-in, or a bounding sphere.
@@ -94,6 +82,20 @@ pub(crate) struct Body {
     pub friction: f32,
     pub restitution: f32,
     pub rolling_resistance: f32,
+    pub collidable: bool,
+    /// Whether a joint to an obstacle fixes the axis that it turns about.
+    pub guided: bool,
+    pub jointed: bool,
+    /// The odometer reading at which the body could have left its broad-phase box.
+    pub refit_at: f64,
+    pub linear_damping: f32,
+    pub angular_damping: f32,
+
+    /// Turns the principal axes into the body's frame.
+    pub axes: Quat,
+    pub moments: Vec3A,
+    /// The centre of mass, in the shape's frame.
+    pub local_center: Vec3A,
     pub mass: f32,
     pub given_mass: Mass,
     pub shape: Shape,

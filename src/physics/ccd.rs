@@ -138,5 +138,8 @@ fn impact(obstacle: &Path, moving: &Path, sunk: f32, limit: f32) -> Option<f32> 
     // Stopping one body would tear its joints open. It has predicted contacts, and this is only a backstop.
     let depth =
         if moving.body.jointed { 0.5 * moving.frame.thickness } else { SWEEP_DEPTH.min(0.25 * moving.frame.thickness) };
+    if moving.reach() + obstacle.reach() < depth {
+        return None;
+    }
     Sweep { bend, stray, depth, sunk }.time_of_impact(&obstacle.body.collider, &moving.body.collider, &placement, limit)
 }

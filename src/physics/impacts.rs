@@ -12,6 +12,7 @@ use super::bodies::Bodies;
 use super::contacts::{Contacts, PlacedPoint};
 use super::math::Twist;
 use super::plan::{AT_REST, Plan};
+use super::solver::Inertia;
 use super::tuning::MIN_BOUNCE_SPEED;
 
 /// Enough for a row of this many balls. Whatever is still closing is left to the solver.
@@ -26,10 +27,9 @@ const BACKING_LOAD: f32 = 3.0;
 /// Joints are ignored here, which is fair only if the masses are within this ratio.
 const JOINTED_MASS_RATIO: f32 = 4.0;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Mover {
-    inverse_mass: f32,
-    inverse_inertia: Mat3A,
+    inertia: Inertia,
     velocity: Twist,
     /// What to add to its move, because it had its earlier velocities for part of the step.
     lag: Twist,
@@ -135,11 +135,14 @@ impl Impacts {
     fn load_movers(&mut self, settings: &Settings, bodies: &Bodies, plan: &Plan) {
         self.movers.clear();
         self.movers.extend(plan.occupants.iter().map(|&body| {
-            let Some((body, frame)) = (body != AT_REST).then(|| bodies.get(body)) else {
-                return Mover { inverse_inertia: Mat3A::ZERO, ..Mover::default() };
-            };
-            let inverse_inertia = if settings.rotation { body.inverse_inertia(frame, 0.0) } else { Mat3A::ZERO };
-            Mover { inverse_mass: frame.inverse_mass, inverse_inertia, velocity: body.velocity, ..Mover::default() }
+            let still = Mover { inertia: Inertia::IMMOVABLE, velocity: Twist::ZERO, lag: Twist::ZERO, round: 0 };
+            let Some((body, frame)) = (body != AT_REST).then(|| bodies.get(body)) else { return still };
+            let inverse_tensor = if settings.rotation { body.inverse_inertia(frame, 0.0) } else { Mat3A::ZERO };
+            Mover {
+                inertia: Inertia { inverse_mass: frame.inverse_mass, inverse_tensor },
+                velocity: body.velocity,
+                ..still
+            }
         }));
         // A body that is pressed against something is as heavy as that. Such blows are the solver's.
         self.backings.sort_unstable_by_key(|backing| backing.0);
@@ -148,7 +151,7 @@ impl Impacts {
                 let own = self.backings[self.backings.partition_point(|backing| backing.0 < slot)..]
                     .iter()
                     .take_while(|backing| backing.0 == slot);
-                self.movers[slot].inverse_mass > 0.0 && { own }.any(|backing| backing.1.dot(blow) < -BACKING)
+                self.movers[slot].inertia.inverse_mass > 0.0 && { own }.any(|backing| backing.1.dot(blow) < -BACKING)
             };
             !is_backed(point.slots[0], -point.place.normal) && !is_backed(point.slots[1], point.place.normal)
         });
@@ -205,7 +208,7 @@ impl Impacts {
             apply(&mut self.movers, point, point.place.normal * (impulse * point.restitution), *time);
             for slot in point.slots {
                 let mover = &mut self.movers[slot];
-                mover.round = if mover.inverse_mass > 0.0 { round } else { 0 };
+                mover.round = if mover.inertia.inverse_mass > 0.0 { round } else { 0 };
             }
         }
         for pair in self.strikes.chunk_by(|a, b| a.point.slots == b.point.slots) {
@@ -232,8 +235,11 @@ fn relative(movers: &[Mover], Point { slots, place, .. }: &Point) -> Vec3A {
 
 fn mass_along(movers: &[Mover], Point { slots, place, .. }: &Point, direction: Vec3A) -> f32 {
     let mobility = |side: usize| {
-        let (mover, lever) = (&movers[slots[side]], place.arms[side].cross(direction));
-        mover.inverse_mass + lever.dot(mover.inverse_inertia * lever)
+        movers[slots[side]]
+            .inertia
+            .response(place.arms[side], direction, Vec3A::ZERO)
+            .at(place.arms[side])
+            .dot(direction)
     };
     (mobility(0) + mobility(1)).recip()
 }
@@ -242,7 +248,7 @@ fn mass_along(movers: &[Mover], Point { slots, place, .. }: &Point, direction: V
 fn apply(movers: &mut [Mover], Point { slots, place, .. }: &Point, impulse: Vec3A, time: f32) {
     for (side, impulse) in [-impulse, impulse].into_iter().enumerate() {
         let mover = &mut movers[slots[side]];
-        let change = Twist::new(impulse * mover.inverse_mass, mover.inverse_inertia * place.arms[side].cross(impulse));
+        let change = mover.inertia.response(place.arms[side], impulse, Vec3A::ZERO);
         (mover.velocity, mover.lag) = (mover.velocity + change, mover.lag - change * time);
     }
 }

@@ -45,6 +45,16 @@ impl Transform {
         let rotation = self.rotation.conjugate();
         Self { rotation, translation: -(rotation * self.translation) }
     }
+
+    /// Another placement, as this one sees it. A mesh's triangles are never turned, which saves most of the work.
+    #[inline]
+    pub fn view_of(&self, other: &Self) -> Self {
+        if self.rotation == Quat::IDENTITY {
+            Self { translation: other.translation - self.translation, ..*other }
+        } else {
+            self.inverse() * *other
+        }
+    }
 }
 
 impl std::ops::Mul for Transform {

@@ -2,6 +2,7 @@
 //!
 //! Start at [`World`].
 
+mod bit_set;
 mod bodies;
 mod body;
 mod body_def;
@@ -24,6 +25,7 @@ mod parallel;
 mod path;
 mod plan;
 mod pose;
+mod prefetch;
 pub(crate) mod proxies;
 mod settings;
 pub(crate) mod shape;

@@ -2,6 +2,7 @@
 
 use glam::{Mat3A, Vec3A, Vec3Swizzles};
 
+use super::outline::Outline;
 use super::{Patch, Point};
 use crate::physics::math::Transform;
 
@@ -91,8 +92,8 @@ fn clip_to_face(
     let arm = |axis: usize| axes_b.col(axis % 3) * half_b[axis % 3];
     let (middle, u, v) = (arm(incident) * -facing[incident].signum(), arm(incident + 1), arm(incident + 2));
 
-    let mut polygon = Polygon { corners: [Vec3A::ZERO; 8], count: 4 };
-    polygon.corners[..4].copy_from_slice(&[middle + u + v, middle - u + v, middle - u - v, middle + u - v]);
+    let mut outline = Outline::<8>::default();
+    outline.extend(&[middle + u + v, middle - u + v, middle - u - v, middle + u - v]);
     let reach = u.abs() + v.abs();
     // Corners that only rounding puts past the rim would each be cut into two.
     let slack = 1e-3 * half_a.min(half_b).min_element().min(0.5);
@@ -100,47 +101,18 @@ fn clip_to_face(
         for side in [1.0, -1.0] {
             let limit = half_a[axis] - side * center[axis];
             if side * middle[axis] + reach[axis] > limit + slack {
-                polygon = polygon.below(axis, side, limit);
+                outline.cut(|corner| side * corner[axis] - limit);
             }
         }
     }
 
     let height = center[face].abs() - half_a[face];
     let (mut points, mut count) = ([Point::default(); 8], 0);
-    for &position in &polygon.corners[..polygon.count] {
+    for &position in outline.corners() {
         points[count] = Point { position, separation: height + position.dot(normal) };
         count += usize::from(points[count].separation <= margin);
     }
     let mut patch = Patch::new(normal, gap).on_face(true);
     patch.fill_from(&points[..count]);
     patch
-}
-
-struct Polygon {
-    corners: [Vec3A; 8],
-    count: usize,
-}
-
-impl Polygon {
-    /// The part where `side * corner[axis] <= limit`.
-    fn below(&self, axis: usize, side: f32, limit: f32) -> Self {
-        let mut kept = Self { corners: [Vec3A::ZERO; 8], count: 0 };
-        let mut keep = |corner| {
-            kept.corners[kept.count.min(7)] = corner;
-            kept.count = (kept.count + 1).min(8);
-        };
-        let mut from = self.corners[self.count.saturating_sub(1)];
-        let mut from_height = side * from[axis] - limit;
-        for to in &self.corners[..self.count] {
-            let height = side * to[axis] - limit;
-            if from_height * height < 0.0 {
-                keep(from + (*to - from) * (from_height / (from_height - height)));
-            }
-            if height <= 0.0 {
-                keep(*to);
-            }
-            (from, from_height) = (*to, height);
-        }
-        kept
-    }
 }

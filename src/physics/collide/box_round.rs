@@ -87,11 +87,7 @@ fn core_inside(half: Vec3A, rod: &Rod, face: usize, height: f32, margin: f32) ->
     if let (distance, Some((normal, edge))) = best {
         let wall = edge.cross(normal);
         let place = (half.copysign(normal) - rod.center).dot(wall) / rod.axis.dot(wall);
-        return Patch::single(
-            normal,
-            rod.point(place.clamp(-rod.half_length, rod.half_length), normal, distance),
-            margin,
-        );
+        return Patch::single(normal, rod.point(rod.within(place), normal, distance), margin);
     }
     let normal = Vec3A::AXES[face] * rod.center[face].signum();
     let whole = [-rod.half_length, rod.half_length];

@@ -5,20 +5,20 @@ use glam::Vec3A;
 
 use super::general::Couple;
 use super::gjk::Approach;
+use super::outline::Outline;
 use super::{Patch, Point};
 use crate::physics::shape::{Convex, Face, MAX_FACE_CORNERS};
 
 /// Cosines between a face's normal and the axis. A's face is taken without a look at B's above the
 /// first, the face's normal replaces the axis above the second, and below the third it is not clipped.
 const SQUARE_ON: f32 = 0.99999;
-const FLUSH: f32 = 0.9995;
+pub(super) const FLUSH: f32 = 0.9995;
 const OBLIQUE: f32 = 0.95;
 /// Edges whose sine is under this can touch along a line.
-const PARALLEL: f32 = 0.1;
+pub(super) const PARALLEL: f32 = 0.1;
 
 const MAX_POINTS: usize = 2 * MAX_FACE_CORNERS + 1;
 type Points = ArrayVec<Point, MAX_POINTS>;
-type Outline = ArrayVec<Vec3A, { MAX_POINTS - 1 }>;
 
 /// The two faces, once one has been chosen to clip the other.
 #[derive(Default)]
@@ -79,19 +79,21 @@ impl Faces {
     /// Keeps the part of the incident face that lies over the reference face, looking along the normal.
     fn clip(&self, normal: Vec3A, slack: f32, margin: f32, points: &mut Points) {
         let (reference, outward) = if self.reference_is_b { (&self.b, -normal) } else { (&self.a, normal) };
-        let (mut first, mut second) = (Outline::new(), Outline::new());
-        let (mut outline, mut spare) = (&mut first, &mut second);
-        outline.extend(self.incident().corners.iter().copied());
+        let mut outline = Outline::<{ MAX_POINTS - 1 }>::default();
+        outline.extend(&self.incident().corners);
         let mut from = reference.corners[reference.corners.len() - 1];
         for &to in &reference.corners {
             let wall = (to - from).cross(outward);
-            if cut(outline, wall, wall.dot(to), slack * slack * wall.length_squared(), spare) {
-                std::mem::swap(&mut outline, &mut spare);
+            let height = |corner: &Vec3A| corner.dot(wall) - wall.dot(to);
+            let highest =
+                outline.corners().iter().map(height).fold(0.0, |most, next| if next > most { next } else { most });
+            if highest * highest > slack * slack * wall.length_squared() {
+                outline.cut(height);
             }
             from = to;
         }
         let (slant, rounding) = (reference.normal / reference.normal.dot(outward), self.incident().rounding);
-        for &corner in outline.iter() {
+        for &corner in outline.corners() {
             let height = (corner - from).dot(slant);
             if height - rounding <= margin {
                 let position = if self.reference_is_b { corner + normal * height } else { corner - normal * rounding };
@@ -118,30 +120,6 @@ impl Faces {
             }
         }
     }
-}
-
-/// Writes the part of an outline that is behind a wall to `kept`, or returns false if that is all of it.
-fn cut(outline: &Outline, wall: Vec3A, limit: f32, slack_squared: f32, kept: &mut Outline) -> bool {
-    let height = |corner: Vec3A| corner.dot(wall) - limit;
-    let highest = outline.iter().map(|&corner| height(corner)).fold(0.0, f32::max);
-    if highest * highest <= slack_squared {
-        return false;
-    }
-    kept.clear();
-    // A segment has one side, not two.
-    let mut from = outline[if outline.len() == 2 { 0 } else { outline.len() - 1 }];
-    let mut from_height = height(from);
-    for &to in outline {
-        let to_height = height(to);
-        if from_height * to_height < 0.0 {
-            kept.try_push(from + (to - from) * (from_height / (from_height - to_height))).ok();
-        }
-        if to_height <= 0.0 {
-            kept.try_push(to).ok();
-        }
-        (from, from_height) = (to, to_height);
-    }
-    true
 }
 
 /// The one point that an approach gives.

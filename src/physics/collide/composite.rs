@@ -48,20 +48,28 @@ impl<'a> Shapes<'a> {
         self.b.piece(index).placed(&Transform { translation: Vec3A::ZERO, ..*self.b_in_a })
     }
 
-    /// Tests at least the pairs of pieces that are within `reach`.
-    fn for_each_touch(&self, detector: &Detector, reach: f32, margin: f32, mut visit: impl FnMut(Touch)) {
-        let a_in_b = self.b_in_a.inverse();
-        let around_a = self.a.bounds(a_in_b.rotation).shifted(a_in_b.translation);
-        let rounding = 1e-6 * around_a.half().max_element();
-        self.b.pieces_in(&around_a.padded(reach + rounding), |index_b| {
+    /// Tests at least the pairs of pieces that are within `reach`, and returns how far apart they are, up to that.
+    fn for_each_touch(&self, detector: &Detector, reach: f32, margin: f32, mut visit: impl FnMut(Touch)) -> f32 {
+        let mut separation = reach;
+        let mut test_piece = |index_b| {
             let b = self.piece_of_b(index_b);
             self.a.pieces_in(&b.bounds().shifted(self.b_in_a.translation).padded(reach), |index_a| {
                 let a = self.piece_of_a(index_a);
-                let patch =
-                    detector.collide(&a.convex, &b.convex, &(a.placement.inverse() * b.placement), margin, None);
-                visit(Touch { pieces: [index_a, index_b], patch: patch.placed(&a, &b) });
+                let patch = detector.collide(&a.convex, &b.convex, &a.placement.view_of(&b.placement), margin, None);
+                separation = separation.min(patch.separation);
+                if !patch.points().is_empty() {
+                    visit(Touch { pieces: [index_a, index_b], patch: patch.placed(&a, &b) });
+                }
             });
-        });
+        };
+        if self.b.convex().is_some() {
+            test_piece(0);
+        } else {
+            let a_in_b = self.b_in_a.inverse();
+            let around_a = self.a.bounds(a_in_b.rotation).shifted(a_in_b.translation);
+            self.b.pieces_in(&around_a.padded(reach + 1e-6 * around_a.half().max_element()), test_piece);
+        }
+        separation
     }
 }
 
@@ -111,7 +119,7 @@ impl Plane {
                 redone.push(Point { position, separation: (position - on_a).dot(self.normal) });
             }
         } else {
-            let couple = Couple::new(&a.convex, &b.convex, &(a.placement.inverse() * b.placement));
+            let couple = Couple::new(&a.convex, &b.convex, &a.placement.view_of(&b.placement));
             let on_face = patch_on_face(&couple, a.placement.rotation.conjugate() * self.normal, margin);
             redone = on_face.map_or(*patch, |on_face| on_face.placed(a, b));
         }
@@ -154,17 +162,14 @@ impl Composite {
         [margin, reach]: [f32; 2],
         mut report: impl FnMut(&mut Patch),
     ) -> f32 {
-        let (shapes, mut separation) = (Shapes { a, b, b_in_a }, reach);
+        let shapes = Shapes { a, b, b_in_a };
         self.touches.clear();
         self.order.clear();
-        shapes.for_each_touch(detector, reach, margin, |touch| {
-            separation = separation.min(touch.patch.separation);
-            if !touch.patch.points().is_empty() {
-                // Faces go before edges that are as deep.
-                let lead = if touch.patch.flat { 1e-3 * margin.min(CONTACT_MARGIN) } else { 0.0 };
-                self.order.push((touch.patch.separation - lead, self.touches.len() as u32));
-                self.touches.push(touch);
-            }
+        let separation = shapes.for_each_touch(detector, reach, margin, |touch| {
+            // Faces go before edges that are as deep.
+            let lead = if touch.patch.flat { 1e-3 * margin.min(CONTACT_MARGIN) } else { 0.0 };
+            self.order.push((touch.patch.separation - lead, self.touches.len() as u32));
+            self.touches.push(touch);
         });
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         self.drop_opposed(&shapes, margin.min(CONTACT_MARGIN));

@@ -12,12 +12,14 @@ mod flat;
 mod general;
 mod gjk;
 mod nearest;
+mod outline;
 mod patch;
 mod round;
 mod simplex;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod triangle_capsule;
 
 use glam::Vec3A;
 
@@ -98,6 +100,9 @@ fn in_order(a: &Convex, b: &Convex, b_in_a: &Transform, margin: f32) -> Option<P
         }
         (Box { half: half_a }, Box { half }) => box_box::box_box(half_a, half, b_in_a, margin),
         (Triangle(sides), Sphere { radius }) => flat::triangle_sphere(sides, radius, center, margin),
+        (Triangle(sides), Capsule { radius, half_length }) => {
+            triangle_capsule::triangle_capsule(sides, &round::Rod::new(radius, half_length, b_in_a), margin)?
+        }
         _ => return None,
     })
 }

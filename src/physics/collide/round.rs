@@ -27,6 +27,11 @@ impl Rod {
         self.center + place * self.axis
     }
 
+    /// The nearest place that is on the rod.
+    pub fn within(&self, place: f32) -> f32 {
+        place.max(-self.half_length).min(self.half_length)
+    }
+
     /// The contact at a place whose core is `distance` from A's surface.
     pub fn point(&self, place: f32, normal: Vec3A, distance: f32) -> Point {
         Point { position: place * self.axis - self.radius * normal, separation: distance - self.radius }
@@ -108,10 +113,10 @@ pub(super) fn capsule_capsule(radius: f32, half_length: f32, rod: &Rod, margin: 
     // Start where the lines are closest, then clamp to each segment in turn.
     let sideways = rod.axis.with_y(0.0);
     let sine_squared = sideways.length_squared();
-    let clamp = |place: f32| place.clamp(-rod.half_length, rod.half_length);
-    let free = if sine_squared > 1e-10 { clamp(-rod.center.dot(sideways) / sine_squared) } else { 0.0 };
+
+    let free = if sine_squared > 1e-10 { rod.within(-rod.center.dot(sideways) / sine_squared) } else { 0.0 };
     let on_a = Vec3A::Y * rod.at(free).y.clamp(-half_length, half_length);
-    let place = clamp((on_a - rod.center).dot(rod.axis));
+    let place = rod.within((on_a - rod.center).dot(rod.axis));
 
     let offset = offset_from_axis(rod.at(place), half_length);
     let distance = offset.length();

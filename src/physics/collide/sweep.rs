@@ -7,7 +7,7 @@ use glam::Vec3A;
 
 use super::best_axis;
 use crate::physics::math::{Aabb, Transform};
-use crate::physics::shape::{Convex, Shape, triangle_normal};
+use crate::physics::shape::{Convex, Piece, Shape, triangle_normal};
 
 const MAX_AXES: usize = 32;
 const MAX_ROOT_STEPS: usize = 32;
@@ -37,30 +37,38 @@ impl Sweep {
             return self.convex(&a, &b, path, limit);
         }
         let (start, end, mut first) = (path(0.0), path(limit), None);
-        let path = |time: f32| {
-            if time == 0.0 {
-                start
-            } else if time == limit {
-                end
-            } else {
-                path(time)
-            }
-        };
-        b.pieces_in(&b.bounds(glam::Quat::IDENTITY), |index| {
+        let mut sweep_piece = |index| {
             let moving = b.piece(index);
-            let (center, radius) = moving.convex.ball();
-            let [from, to] = [start, end].map(|placement| placement.point(moving.placement.point(center)));
-            let around = Aabb::around(from, Vec3A::splat(radius + self.stray));
-            a.pieces_along(&around, (to - from) / limit, &mut first.unwrap_or(limit), |reach, index| {
+            let ends = [start, end].map(|placement| moving.placed(&placement));
+            let path = |time: f32| match time {
+                0.0 => ends[0].placement,
+                _ if time == limit => ends[1].placement,
+                _ => path(time) * moving.placement,
+            };
+            let (around, travel) = self.corridor(&ends);
+            a.pieces_along(&around, travel / limit, &mut first.unwrap_or(limit), |reach, index| {
                 let fixed = a.piece(index);
-                let into_fixed = fixed.placement.inverse();
-                let path = |time| into_fixed * path(time) * moving.placement;
+                let path = |time| fixed.placement.view_of(&path(time));
                 if let Some(time) = self.convex(&fixed.convex, &moving.convex, &path, *reach) {
                     (*reach, first) = (time, Some(time));
                 }
             });
-        });
+        };
+        match b.convex() {
+            Some(_) => sweep_piece(0),
+            None => b.pieces_in(&b.bounds(glam::Quat::IDENTITY), sweep_piece),
+        }
         first
+    }
+
+    /// A box, and a straight move of it, that meets whatever a piece strikes between these ends of its path.
+    fn corridor(&self, ends: &[Piece; 2]) -> (Aabb, Vec3A) {
+        let (center, radius) = ends[0].convex.ball();
+        let [from, to] = ends.map(|piece| piece.placement.point(center));
+        let (boxes, ball) =
+            (ends[0].bounds().union(&ends[1].bounds().shifted(from - to)), Aabb::around(from, Vec3A::splat(radius)));
+        let tighter = Aabb { min: boxes.min.max(ball.min), max: boxes.max.min(ball.max) };
+        (tighter.padded(self.stray - 0.5 * self.depth), to - from)
     }
 
     fn convex(&self, a: &Convex, b: &Convex, path: &impl Fn(f32) -> Transform, limit: f32) -> Option<f32> {
@@ -78,10 +86,11 @@ impl Sweep {
                 (&Convex::Triangle(sides), None) => Some(triangle_normal(sides)),
                 _ => None,
             };
-            let clear = |&axis: &Vec3A| gap_at(axis, &placement) > -tolerance;
-            let face = face.and_then(|normal| [normal, -normal].into_iter().find(clear));
-            let axis = face.unwrap_or_else(|| best_axis(a, b, &placement));
-            let mut before = (time, gap_at(axis, &placement));
+            let measured = |axis: Vec3A| (axis, gap_at(axis, &placement));
+            let face = face.map(|normal| measured(normal * normal.dot(placement.point(b.ball().0)).signum()));
+            let (axis, gap) =
+                face.filter(|&(_, gap)| gap > -tolerance).unwrap_or_else(|| measured(best_axis(a, b, &placement)));
+            let mut before = (time, gap);
             let target = *target.get_or_insert(before.1.min(-self.sunk) - self.depth);
             if before.1 <= target + tolerance {
                 break;

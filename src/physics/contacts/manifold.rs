@@ -1,5 +1,7 @@
 //! A contact as it is kept between steps.
 
+use std::ops::Range;
+
 use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use crate::physics::body::{Body, Frame};
@@ -52,6 +54,9 @@ pub(crate) struct PlacedPoint {
 }
 
 impl Manifold {
+    /// The cache line that `slack` reads.
+    pub const SLACK_BYTES: Range<usize> = size_of::<Self>() - 64..size_of::<Self>();
+
     pub const EMPTY: Self = Self {
         normal_forces: [0.0; 4],
         friction_force: [0.0; 4],

@@ -1,5 +1,6 @@
 //! The pairs of nearby bodies, and the manifolds of those that touch.
 
+mod dormant;
 mod manifold;
 mod narrow_phase;
 mod pair_test;
@@ -9,9 +10,11 @@ mod seams;
 
 use glam::Vec3A;
 
+use self::dormant::Dormant;
 pub(crate) use self::manifold::{Manifold, PlacedPoint, UNUSED_GAP, xyz};
 use self::narrow_phase::Findings;
 use self::pair_test::PointCaches;
+use super::bit_set::BitSet;
 use super::bodies::Bodies;
 use super::colouring::Colouring;
 use super::parallel::Scratch;
@@ -28,6 +31,12 @@ struct Pair {
     axis: AxisHint,
     /// Nothing can change until the bodies' odometers add up to this.
     recheck_at: f64,
+}
+
+impl Pair {
+    fn new(bodies: [u32; 2]) -> Self {
+        Self { bodies, first: NO_MANIFOLD, axis: AxisHint::default(), recheck_at: f64::NEG_INFINITY }
+    }
 }
 
 /// The normal of a pair's last collision test, roughly: ten bits for each component.
@@ -53,6 +62,7 @@ pub(crate) struct Link {
     pub bodies: [u32; 2],
     next: u32,
     pub colour: u8,
+    /// Zero once the manifold is gone.
     pub points: u8,
 }
 
@@ -67,11 +77,13 @@ impl Link {
 
 #[derive(Clone, Default)]
 pub(crate) struct Contacts {
-    /// Those with an awake body come first.
+    /// Those with an awake body.
     pairs: Vec<Pair>,
-    active: usize,
+    dormant: Dormant,
     pub manifolds: Vec<Manifold>,
     links: Vec<Link>,
+    /// The manifolds of `pairs`.
+    awake: BitSet,
     free: Vec<u32>,
     caches: PointCaches,
     /// Whether a link has changed since the last plan.
@@ -91,23 +103,14 @@ impl Contacts {
         }
     }
 
-    /// Visits the manifolds that have an awake body.
-    pub fn for_each_active(&self, visit: impl FnMut(u32, &Link)) {
-        self.walk(&self.pairs[..self.active], visit);
+    /// Visits one of `parts` shares of the manifolds that have an awake body.
+    #[inline]
+    pub fn for_each_awake(&self, part: usize, parts: usize, mut visit: impl FnMut(u32, &Link)) {
+        self.awake.for_each_in_part(part, parts, |index| visit(index, &self.links[index as usize]));
     }
 
-    pub fn for_each(&self, visit: impl FnMut(u32, &Link)) {
-        self.walk(&self.pairs, visit);
-    }
-
-    fn walk(&self, pairs: &[Pair], mut visit: impl FnMut(u32, &Link)) {
-        for pair in pairs {
-            let mut index = pair.first;
-            while let Some(link) = self.links.get(index as usize) {
-                visit(index, link);
-                index = link.next;
-            }
-        }
+    pub fn for_each(&self, mut visit: impl FnMut(u32, &Link)) {
+        (0..).zip(&self.links).filter(|(_, link)| link.points > 0).for_each(|(index, link)| visit(index, link));
     }
 
     pub fn add_pair(&mut self, pair: [u32; 2], bodies: &mut Bodies) {
@@ -117,33 +120,44 @@ impl Contacts {
             pair.into_iter().for_each(|body| bodies.wake(body));
         }
         let in_order = a.outranks(&b) || (!b.outranks(&a) && pair[0] < pair[1]);
-        let bodies = if in_order { pair } else { [pair[1], pair[0]] };
-        self.pairs.push(Pair { bodies, first: NO_MANIFOLD, axis: AxisHint::default(), recheck_at: f64::NEG_INFINITY });
-        let last = self.pairs.len() - 1;
-        self.pairs.swap(self.active, last);
-        self.active += 1;
-    }
-
-    fn remove_active_pair(&mut self, index: usize) {
-        self.active -= 1;
-        self.pairs.swap(index, self.active);
-        self.pairs.swap_remove(self.active);
+        self.pairs.push(Pair::new(if in_order { pair } else { [pair[1], pair[0]] }));
     }
 
     /// Call when bodies have woken or gone to sleep.
     pub fn sort_by_activity(&mut self, bodies: &Bodies) {
-        self.active = 0;
-        for index in 0..self.pairs.len() {
-            if self.pairs[index].bodies.iter().any(|&body| bodies.frames[body as usize].awake) {
-                self.pairs.swap(self.active, index);
-                self.active += 1;
-            }
+        let mut pairs = std::mem::take(&mut self.pairs);
+        bodies.awake.iter().for_each(|&body| self.rouse(body, &mut pairs));
+        for pair in pairs.extract_if(.., |pair| !pair.bodies.iter().any(|&body| bodies.frames[body as usize].awake)) {
+            self.mark_manifolds(&pair, false);
+            self.dormant.add(pair);
+        }
+        self.pairs = pairs;
+    }
+
+    fn rouse(&mut self, body: u32, pairs: &mut Vec<Pair>) {
+        while let Some(pair) = self.dormant.take(body) {
+            self.mark_manifolds(&pair, true);
+            pairs.push(pair);
         }
     }
 
-    /// Has `edit` judge every pair. Those that it keeps and calls stale get a new collision test.
-    pub fn review(&mut self, colouring: &mut Colouring, mut edit: impl FnMut([u32; 2]) -> Verdict) {
+    fn mark_manifolds(&mut self, pair: &Pair, awake: bool) {
+        let mut index = pair.first;
+        while let Some(link) = self.links.get(index as usize) {
+            self.awake.set(index, awake);
+            index = link.next;
+        }
+    }
+
+    /// Has `edit` judge at least the pairs of the `edited` bodies. Those that it calls stale get a new collision test.
+    pub fn review(
+        &mut self,
+        edited: impl Iterator<Item = u32>,
+        colouring: &mut Colouring,
+        mut edit: impl FnMut([u32; 2]) -> Verdict,
+    ) {
         let mut pairs = std::mem::take(&mut self.pairs);
+        edited.for_each(|body| self.rouse(body, &mut pairs));
         pairs.retain_mut(|pair| {
             let verdict = edit(pair.bodies);
             match verdict {
@@ -156,12 +170,14 @@ impl Contacts {
             }
             verdict != Verdict::Drop
         });
-        (self.pairs, self.active) = (pairs, 0);
+        self.pairs = pairs;
     }
 
     fn release(&mut self, mut index: u32, colouring: &mut Colouring) {
-        while let Some(link) = self.links.get(index as usize) {
+        while let Some(link) = self.links.get_mut(index as usize) {
             colouring.release(link.bodies, link.colour);
+            link.points = 0;
+            self.awake.set(index, false);
             self.free.push(index);
             self.changed = true;
             index = link.next;
@@ -190,6 +206,7 @@ impl Contacts {
                 self.links.push(link);
                 self.manifolds.push(*manifold);
             }
+            self.awake.set(next, true);
             self.changed = true;
         }
         self.pairs[pair].first = next;

@@ -3,8 +3,12 @@
 //! 1. If the bodies' odometers show that they cannot have moved enough to matter, nothing is done.
 //! 2. If they have moved together, their manifold is kept.
 //! 3. Otherwise they get a collision test.
+//!
+//! A task takes all its pairs through one stage before the next, and each stage fetches what the next will read.
 
 use std::ops::Range;
+
+use arrayvec::ArrayVec;
 
 use super::pair_test::{PairTest, Results};
 use super::{Contacts, Link, Manifold, NO_MANIFOLD, Pair};
@@ -14,8 +18,11 @@ use crate::physics::broad_phase::BroadPhase;
 use crate::physics::colouring::Colouring;
 use crate::physics::joints::Joints;
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
+use crate::physics::prefetch::{prefetch, prefetch_bytes};
 
 const PAIRS_PER_TASK: usize = 256;
+/// The bodies of the pair this far ahead are fetched.
+const LOOKAHEAD: usize = 8;
 /// A new manifold takes over an old one's forces if their normals' dot product is above this.
 const SAME_CONTACT: f32 = 0.9;
 
@@ -41,25 +48,15 @@ impl Contacts {
         pool: &Pool,
     ) {
         let mut buffers = std::mem::take(&mut self.findings.0);
-        let findings = outputs(&mut buffers, self.active.div_ceil(PAIRS_PER_TASK));
+        let findings = outputs(&mut buffers, self.pairs.len().div_ceil(PAIRS_PER_TASK));
         let lists = Lists { manifolds: Shared::new(&mut self.manifolds), links: Shared::new(&mut self.links) };
-        let tasks = (Chunks::new(&mut self.pairs[..self.active], PAIRS_PER_TASK), Shared::new(findings));
+        let tasks = (Chunks::new(&mut self.pairs, PAIRS_PER_TASK), Shared::new(findings));
         let test = PairTest { settings, caches: &self.caches, bodies, joints, broad_phase };
         pool.run(tasks, |((start, pairs), found)| {
-            for (index, pair) in (start..).zip(pairs) {
-                let [a, b] = pair.bodies;
-                let moved = broad_phase.has_moved(a) | broad_phase.has_moved(b);
-                if moved && !broad_phase.bounds(a).overlaps(broad_phase.bounds(b)) {
-                    found.ended.push(index);
-                    continue;
-                }
-                let travel = bodies.frames[a as usize].travel + bodies.frames[b as usize].travel;
-                if test.is_urgent(bodies.get(a), bodies.get(b)) {
-                    pair.recheck_at = f64::NEG_INFINITY;
-                }
-                if travel >= pair.recheck_at {
-                    pair.recheck_at = travel + f64::from(recheck(index, pair, &test, &lists, found));
-                }
+            let mut due = find_due(start, pairs, &test, &lists, &mut found.ended);
+            due.retain(|&mut place| !keep(&mut pairs[usize::from(place)], bodies, &lists));
+            for place in due.into_iter().map(usize::from) {
+                retest(start + place, &mut pairs[place], &test, &lists, found);
             }
         });
 
@@ -74,8 +71,8 @@ impl Contacts {
         }
         // From the back, so that a removal never moves a pair that is still to be removed.
         for pair in findings.iter_mut().rev().flat_map(|found| found.ended.drain(..).rev()) {
-            self.release(self.pairs[pair].first, colouring);
-            self.remove_active_pair(pair);
+            let Pair { first, .. } = self.pairs.swap_remove(pair);
+            self.release(first, colouring);
         }
         self.findings.0 = buffers;
     }
@@ -100,18 +97,71 @@ impl Lists<'_> {
     }
 }
 
-/// Returns how far the bodies may move before the next check.
-fn recheck(index: usize, pair: &mut Pair, test: &PairTest, lists: &Lists, found: &mut Findings) -> f32 {
+fn travel(pair: &Pair, bodies: &Bodies) -> f64 {
+    bodies.frames[pair.bodies[0] as usize].travel + bodies.frames[pair.bodies[1] as usize].travel
+}
+
+/// The places of the pairs whose odometers have run out.
+fn find_due(
+    start: usize,
+    pairs: &mut [Pair],
+    test: &PairTest,
+    lists: &Lists,
+    ended: &mut Vec<usize>,
+) -> ArrayVec<u8, PAIRS_PER_TASK> {
+    let (PairTest { bodies, broad_phase, .. }, mut due) = (test, ArrayVec::new());
+    for place in 0..pairs.len() {
+        for body in pairs.get(place + LOOKAHEAD).into_iter().flat_map(|ahead| ahead.bodies) {
+            prefetch(bodies.frames.as_ptr().wrapping_add(body as usize));
+            prefetch(broad_phase.bounds(body));
+        }
+        let pair = &mut pairs[place];
+        let [a, b] = pair.bodies;
+        if (broad_phase.has_moved(a) | broad_phase.has_moved(b))
+            && !broad_phase.bounds(a).overlaps(broad_phase.bounds(b))
+        {
+            ended.push(start + place);
+            continue;
+        }
+        // Bodies that never collide wait for an edit.
+        if pair.recheck_at != f64::INFINITY && test.is_urgent(bodies.get(a), bodies.get(b)) {
+            pair.recheck_at = f64::NEG_INFINITY;
+        }
+        if travel(pair, bodies) >= pair.recheck_at {
+            due.push(place as u8);
+            // With no manifold, this fetches nothing of use, but takes no branch.
+            let first = pair.first.wrapping_add(u32::from(pair.first == NO_MANIFOLD)) as usize;
+            prefetch(lists.links.address(first));
+            prefetch_bytes(lists.manifolds.address(first), Manifold::SLACK_BYTES);
+        }
+    }
+    due
+}
+
+/// Returns whether the pair's manifolds still hold.
+fn keep(pair: &mut Pair, bodies: &Bodies, lists: &Lists) -> bool {
+    if pair.first != NO_MANIFOLD {
+        let [first, second] = pair.bodies.map(|body| &bodies.frames[body as usize]);
+        let view = first.view_of(second);
+        let slack =
+            lists.of(pair).fold(f32::MAX, |least, (manifold, _)| least.min(manifold.slack(&view, second.radius)));
+        if slack > 0.0 && pair.recheck_at != f64::NEG_INFINITY {
+            pair.recheck_at = travel(pair, bodies) + f64::from(slack);
+            return true;
+        }
+        prefetch_bytes(lists.manifolds.address(pair.first as usize), 0..Manifold::SLACK_BYTES.start);
+    }
+    pair.bodies.into_iter().for_each(|body| prefetch(&bodies.states[body as usize].collider));
+    false
+}
+
+fn retest(index: usize, pair: &mut Pair, test: &PairTest, lists: &Lists, found: &mut Findings) {
     let (pair_bodies, PairTest { bodies, joints, .. }) = (pair.bodies, test);
     let (first, second) = (bodies.get(pair_bodies[0]), bodies.get(pair_bodies[1]));
     let view = first.1.view_of(second.1);
-    let slack = lists.of(pair).map(|(manifold, _)| manifold.slack(&view, second.1.radius)).reduce(f32::min);
-    if let Some(slack) = slack.filter(|&slack| slack > 0.0 && pair.recheck_at != f64::NEG_INFINITY) {
-        return slack;
-    }
-
     let start = found.results.manifolds.len();
-    let collides = first.0.collidable && second.0.collidable && !joints.exempts(pair_bodies[1], pair_bodies[0]);
+    let exempt = second.0.jointed && joints.exempts(pair_bodies[1], pair_bodies[0]);
+    let collides = first.0.collidable && second.0.collidable && !exempt;
     let slack = if collides {
         test.run(pair_bodies, [first, second], &view, &mut pair.axis, &mut found.results)
     } else {
@@ -136,5 +186,5 @@ fn recheck(index: usize, pair: &mut Pair, test: &PairTest, lists: &Lists, found:
     } else {
         found.replaced.push((index, start..found.results.manifolds.len()));
     }
-    slack
+    pair.recheck_at = travel(pair, bodies) + f64::from(slack);
 }

@@ -126,19 +126,37 @@ impl<W: Width> Stance<W> {
                 let value = W::root(gap.dot(gap));
                 Reading { value, direction: gap.times(W::constant(like, 1.0) / value) }
             }
-            _ => self.read_angle(gauge),
+            _ => self.angles().read(gauge),
         }
     }
 
     #[inline(always)]
-    fn read_angle(&self, gauge: Gauge) -> Reading<W> {
-        use std::f32::consts::TAU;
-        let ([base, body], one) = (self.frames, W::constant(self.gap.x, 1.0));
+    pub fn angles(&self) -> Angles<W> {
+        let [base, body] = self.frames;
         let Rotor { axis, w } = base.inverse().after(body);
-        // The tilt as a quaternion is (0, y, z, cosine).
-        let square = w * w + axis.x * axis.x + 1e-12;
-        let cosine = W::root(square);
+        let cosine = W::root(w * w + axis.x * axis.x + 1e-12);
         let (y, z) = ((w * axis.y - axis.x * axis.z) / cosine, (w * axis.z + axis.x * axis.y) / cosine);
+        Angles { base, tilt: [y, z, cosine], twist: [axis.x, w], near_twist: self.near_twist }
+    }
+}
+
+/// What all the angle gauges of a stance have in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Angles<W: Width> {
+    base: Rotor<W>,
+    /// The `y`, `z` and `w` of its quaternion.
+    tilt: [W::Real; 3],
+    /// In proportion to the `x` and `w` of its quaternion.
+    twist: [W::Real; 2],
+    near_twist: W::Real,
+}
+
+impl<W: Width> Angles<W> {
+    #[inline(always)]
+    pub fn read(&self, gauge: Gauge) -> Reading<W> {
+        use std::f32::consts::TAU;
+        let Self { base, tilt: [y, z, cosine], twist: [x, w], .. } = *self;
+        let one = W::constant(w, 1.0);
         let (value, direction) = match gauge {
             Gauge::Tilt(about) => ((if about == 1 { y } else { z }) * 2.0, Vector::axis(one, about)),
             Gauge::Swing => {
@@ -147,7 +165,7 @@ impl<W: Width> Stance<W> {
                 (twice_angle::<W>(cosine, sine), Vector { x: one * 0.0, y: y / sine, z: z / sine })
             }
             _ => {
-                let twist = twice_angle::<W>(w * W::sign(w), axis.x * W::sign(w));
+                let twist = twice_angle::<W>(w * W::sign(w), x * W::sign(w));
                 let turns = rounded::<W>((self.near_twist - twist) * TAU.recip());
                 // With the axes nearly opposed, the true direction grows without bound.
                 let scale = one / W::greatest(cosine, one * 0.2);

@@ -36,6 +36,12 @@ impl<'a, T> Shared<'a, T> {
         unsafe { &mut *self.start.add(index) }
     }
 
+    /// For a prefetch. The index may be out of bounds.
+    #[inline(always)]
+    pub fn address(&self, index: usize) -> *const T {
+        self.start.wrapping_add(index)
+    }
+
     /// # Safety
     /// The index must be in bounds.
     #[inline(always)]

@@ -7,8 +7,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use super::Parts;
 
@@ -104,9 +105,24 @@ pub(crate) struct Pool {
     board: Option<Arc<Board>>,
     workers: Vec<JoinHandle<()>>,
     busy: AtomicBool,
+    parallel_nanoseconds: AtomicU64,
 }
 
 impl Pool {
+    /// For work that is itself one part of a job: its own parts are done in order, on the calling thread.
+    pub fn nested() -> Self {
+        Self::with(None, Vec::new(), true)
+    }
+
+    fn with(board: Option<Arc<Board>>, workers: Vec<JoinHandle<()>>, busy: bool) -> Self {
+        Self { board, workers, busy: busy.into(), parallel_nanoseconds: AtomicU64::new(0) }
+    }
+
+    /// The time spent in jobs of several parts since the last call, however many threads there are.
+    pub fn take_parallel_time(&mut self) -> Duration {
+        Duration::from_nanos(std::mem::take(self.parallel_nanoseconds.get_mut()))
+    }
+
     /// Starts or stops workers if the count has changed.
     pub fn resize(&mut self, threads: usize) {
         let threads = threads.clamp(1, MAX_THREADS);
@@ -127,7 +143,7 @@ impl Pool {
             thread::Builder::new().name(format!("topple-{thread}")).spawn(move || board.serve(thread)).ok()
         };
         let workers = (1..threads).filter_map(spawn).collect();
-        Self { board: Some(board), workers, busy: AtomicBool::new(false) }
+        Self::with(Some(board), workers, false)
     }
 
     pub fn threads(&self) -> usize {
@@ -146,9 +162,17 @@ impl Pool {
     }
 
     fn run_job(&self, job: &Job) {
-        let Some(board) = self.board.as_ref().filter(|_| job.count > 1 && !self.busy.swap(true, Acquire)) else {
-            return (0..job.count).for_each(|index| (job.work)(index, 0));
-        };
+        let in_order = || (0..job.count).for_each(|index| (job.work)(index, 0));
+        if job.count < 2 || self.busy.load(Relaxed) || self.busy.swap(true, Acquire) {
+            return in_order();
+        }
+        let start = Instant::now();
+        self.board.as_ref().map_or_else(in_order, |board| self.share(job, board));
+        self.parallel_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        self.busy.store(false, Release);
+    }
+
+    fn share(&self, job: &Job, board: &Board) {
         board.claimed.iter().for_each(|claimed| claimed.0.store(0, Relaxed));
         board.job.store(std::ptr::from_ref(job).cast_mut().cast(), Relaxed);
         board.epoch.fetch_add(1, SeqCst);
@@ -161,7 +185,6 @@ impl Pool {
         while board.inside.0.load(SeqCst) > 0 {
             pause(&mut waited);
         }
-        self.busy.store(false, Release);
         assert!(!board.failed.load(Relaxed), "a physics task panicked");
     }
 }

@@ -124,6 +124,7 @@ impl Mesh {
         })
     }
 
+    #[inline]
     pub(super) fn piece(&self, index: u32) -> Piece<'_> {
         let [a, b, c] = self.0.triangles[index as usize].map(|vertex| Vec3A::from(self.0.vertices[vertex as usize]));
         Piece {

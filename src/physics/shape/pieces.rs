@@ -57,6 +57,7 @@ impl Shape {
         }
     }
 
+    #[inline]
     pub(crate) fn piece(&self, index: u32) -> Piece<'_> {
         match self.structure() {
             Structure::Convex(convex) => Piece { convex, placement: Transform::IDENTITY },

@@ -26,6 +26,11 @@ impl<'a, T> Constraints<'a, T> {
         unsafe { self.0.get(entry.id as usize) }
     }
 
+    #[inline(always)]
+    pub fn address(&self, id: u32) -> *const T {
+        self.0.address(id as usize)
+    }
+
     /// For a constraint of the caller's batch, before the batch's first pass.
     pub fn get_by_id(&self, id: u32) -> &T {
         // SAFETY: only this batch's passes write it, and they have not begun.

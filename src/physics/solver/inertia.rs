@@ -1,12 +1,16 @@
 //! What every solver needs to know of a body: how it takes an impulse, and how it moves when left alone.
 
+use std::mem::offset_of;
+
 use glam::{Mat3A, Vec3A};
 
-use super::Batch;
+use super::{Batch, Problem};
+use crate::physics::body::Body;
 use crate::physics::body_def::MAX_SPEED;
 use crate::physics::contacts::xyz;
 use crate::physics::math::Twist;
 use crate::physics::plan::AT_REST;
+use crate::physics::prefetch::{prefetch, prefetch_bytes};
 
 /// In world axes, and fixed for the step. Zero for a body that nothing can push.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +20,8 @@ pub(crate) struct Inertia {
 }
 
 impl Inertia {
+    pub const IMMOVABLE: Self = Self { inverse_mass: 0.0, inverse_tensor: Mat3A::ZERO };
+
     /// The change of velocity from an impulse at `arm` together with an angular impulse.
     pub fn response(&self, arm: Vec3A, linear: Vec3A, angular: Vec3A) -> Twist {
         Twist::new(self.inverse_mass * linear, self.inverse_tensor * (arm.cross(linear) + angular))
@@ -55,17 +61,27 @@ impl Batch<'_> {
         (joints.iter().map(stiffness).sum::<f32>() * substep * substep).min(1e30)
     }
 
+    /// For a loop over the slots: fetches what `load_body` will read a few slots on.
+    #[inline]
+    pub fn prefetch_after(&self, slot: usize) {
+        let ahead = |slots: usize| self.occupants.get(slot + slots).map_or(usize::MAX, |&body| body as usize);
+        let Problem { bodies, joints_of, .. } = self.problem;
+        prefetch_bytes(bodies.states.as_ptr().wrapping_add(ahead(4)), 0..offset_of!(Body, mass));
+        prefetch(bodies.frames.as_ptr().wrapping_add(ahead(4)));
+        joints_of.get(ahead(6)).inspect(|joints| prefetch(joints.as_ptr()));
+        joints_of.get(ahead(3)).into_iter().flatten().for_each(|&id| prefetch(self.joints.address(id)));
+    }
+
     /// A slot's velocity at the start of the step, its inertia and its drive over `substep` seconds.
     #[inline]
     pub fn load_body(&self, slot: usize, substep: f32) -> (Twist, Inertia, Drive) {
-        let immovable = Inertia { inverse_mass: 0.0, inverse_tensor: Mat3A::ZERO };
         let mut drive = Drive { kick: Twist::ZERO, retained: Twist::new(Vec3A::ONE, Vec3A::ONE) };
         if self.occupants[slot] == AT_REST {
-            return (Twist::ZERO, immovable, drive);
+            return (Twist::ZERO, Inertia::IMMOVABLE, drive);
         }
         let (body, frame) = self.problem.bodies.get(self.occupants[slot]);
         if !frame.is_dynamic() {
-            return (body.velocity, immovable, drive);
+            return (body.velocity, Inertia::IMMOVABLE, drive);
         }
         let (inverse_tensor, velocity) = if self.problem.settings.rotation {
             (body.inverse_inertia(frame, self.least_moment(self.occupants[slot], substep)), body.velocity)

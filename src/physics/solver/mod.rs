@@ -52,7 +52,7 @@ struct Batch<'a> {
     /// The body in each slot.
     occupants: &'a [u32],
     groups: &'a [Group],
-    /// The island, if the batch is one with a treatment of its own.
+    /// Its first island, if it has a treatment of its own.
     treated: Option<&'a Island>,
     /// The work that `global` spent on it.
     spent: &'a AtomicU32,
@@ -155,7 +155,7 @@ impl Solvers {
         let starts = &plan.batch_starts[1..];
         let outputs = (Spans::new(&mut self.velocities, starts, 1), Spans::new(&mut self.displacements, starts, 1));
         pool.run_with_thread((small, outputs), |(index, ((_, velocities), (_, displacements))), thread| {
-            method(thread).solve(&batch(index), Motions { velocities, displacements }, &Pool::default());
+            method(thread).solve(&batch(index), Motions { velocities, displacements }, &Pool::nested());
         });
     }
 }

@@ -3,7 +3,8 @@
 mod signs;
 
 pub(crate) use self::signs::Evidence;
-use self::signs::{EAGER_STEPS, LASTING, LOOK_INTERVAL};
+use self::signs::{ANY, EAGER_STEPS, GRAVE, LASTING, LOOK_INTERVAL, Signs};
+use super::parallel::{Pool, Scratch};
 use super::plan::{Island, Plan};
 use super::{Settings, Solver};
 
@@ -16,6 +17,9 @@ pub(crate) const REFINEMENT: u32 = 4;
 /// Larger islands stay on `soft-step` unless `global` is asked for by name, which also multiplies the budget.
 const MAX_BODIES: u32 = 2000;
 const NAMED_BUDGET: u32 = 5;
+/// More islands than this that refinement would cure are a crowd, until half as many are left. They are refined:
+/// together they fill the SIMD lanes, and cost a small part of what `global` would.
+const CROWD: usize = 8;
 
 /// One step may spend this many budgets, for an impact, and a run of steps may owe this many.
 const BURST: u32 = 4;
@@ -45,13 +49,15 @@ pub enum Treatment {
 pub(crate) struct Triage {
     /// For each body. A new plan starts from these.
     pub treatments: Vec<Treatment>,
-    strains: Vec<u8>,
-    strained: Vec<u32>,
+    strains: Vec<[u8; 2]>,
+    /// For each batch.
+    signs: Scratch<Vec<Signs>>,
     /// For each body, the step before which `global` is not tried again, and how often that wait has doubled.
     retries: Vec<(u64, u8)>,
     /// Work spent beyond the budget.
     debt: u64,
     eager_steps: u8,
+    is_crowded: bool,
     queue: Vec<Request>,
     /// What an island may spend, over the least that it was admitted with.
     pub generosity: f32,
@@ -64,6 +70,7 @@ struct Request {
     newcomer: bool,
     work: u32,
     island: usize,
+    is_curable: bool,
     granted: Treatment,
 }
 
@@ -82,7 +89,7 @@ impl Triage {
         if let (Some(treatment), Some(strain)) =
             (self.treatments.get_mut(body as usize), self.strains.get_mut(body as usize))
         {
-            (*treatment, *strain, self.retries[body as usize]) = (Treatment::Plain, 0, (0, 0));
+            (*treatment, *strain, self.retries[body as usize]) = (Treatment::Plain, [0; 2], (0, 0));
         }
     }
 
@@ -116,17 +123,17 @@ impl Triage {
     }
 
     /// Returns whether any island's treatment has changed, so that the plan must be made again.
-    pub fn review(&mut self, evidence: &Evidence, step: u64, new_plan: bool) -> bool {
+    pub fn review(&mut self, evidence: &Evidence, step: u64, new_plan: bool, pool: &Pool) -> bool {
         let (Evidence { settings, plan, .. }, look) =
             (*evidence, step.is_multiple_of(LOOK_INTERVAL) || self.eager_steps > 0);
         if !(look || new_plan) {
             return false;
         }
         self.treatments.resize(evidence.bodies.frames.len(), Treatment::Plain);
-        self.strains.resize(evidence.bodies.frames.len(), 0);
+        self.strains.resize(evidence.bodies.frames.len(), [0; 2]);
         self.retries.resize(evidence.bodies.frames.len(), (0, 0));
         if settings.solver == Solver::Auto {
-            self.find_strain(evidence, look);
+            self.find_strain(evidence, look, pool);
             if self.eager_steps > 0 {
                 self.find_tall_islands(evidence);
             }
@@ -134,14 +141,17 @@ impl Triage {
         self.eager_steps = self.eager_steps.saturating_sub(1);
         self.queue.clear();
         for (index, island) in plan.islands.iter().enumerate().filter(|(_, island)| island.constraints > 0) {
-            let strained = || plan.members(island).iter().any(|&body| self.strains[body as usize] >= LASTING);
-            if settings.solver == Solver::Global
-                || (settings.solver == Solver::Auto && island.bodies <= MAX_BODIES && strained())
-            {
+            let shows =
+                |count: usize| plan.members(island).iter().any(|&body| self.strains[body as usize][count] >= LASTING);
+            let by_name = settings.solver == Solver::Global;
+            if by_name || (settings.solver == Solver::Auto && island.bodies <= MAX_BODIES && shows(ANY)) {
                 let (newcomer, work) = (island.treatment != Treatment::Global, least_work(island));
-                self.queue.push(Request { newcomer, work, island: index, granted: Treatment::Plain });
+                let is_curable = !by_name && !shows(GRAVE);
+                self.queue.push(Request { newcomer, work, island: index, is_curable, granted: Treatment::Plain });
             }
         }
+        let curable = self.queue.iter().filter(|request| request.is_curable).count();
+        self.is_crowded = curable > if self.is_crowded { CROWD / 2 } else { CROWD };
         self.allot(evidence, step)
     }
 
@@ -153,7 +163,8 @@ impl Triage {
             let refined_work = island.constraints * REFINEMENT / 2;
             // A newcomer needs room to grow, or one more contact would put it out again.
             let room = if request.newcomer { left / 4 * 3 } else { left };
-            if request.work <= room && plan.members(island).iter().all(|&body| self.retries[body as usize].0 <= step) {
+            let may_try = || plan.members(island).iter().all(|&body| self.retries[body as usize].0 <= step);
+            if request.work <= room && !(self.is_crowded && request.is_curable) && may_try() {
                 (request.granted, left, admitted) = (Treatment::Global, left - request.work, admitted + request.work);
             } else if refined_work <= left {
                 (request.granted, left) = (Treatment::Refined, left - refined_work);

@@ -5,12 +5,13 @@
 
 use glam::Vec4;
 
-use super::{MAX_BODIES, Treatment, Triage};
+use super::{MAX_BODIES, REFINEMENT, Treatment, Triage};
 use crate::physics::Settings;
 use crate::physics::bodies::Bodies;
 use crate::physics::colouring::Colouring;
 use crate::physics::contacts::{Contacts, xyz};
 use crate::physics::joints::Joints;
+use crate::physics::parallel::{Pool, Shared, outputs};
 use crate::physics::plan::{Entry, Plan};
 
 /// A body that is held, and touches one this many times its mass, would be crushed before any load showed.
@@ -46,59 +47,115 @@ pub(crate) struct Evidence<'a> {
     pub plan: &'a Plan,
 }
 
+/// A joint or a heap that gives way by no more than this many times its limit is cured by refinement.
+const CURABLE: f32 = (REFINEMENT * REFINEMENT / 2) as f32;
+
+/// Each body's strain is counted twice: from all signs, and from the grave ones, which only `global` cures.
+pub(super) const ANY: usize = 0;
+pub(super) const GRAVE: usize = 1;
+
+/// The bodies of one batch that show a sign, for each count.
+#[derive(Default)]
+pub(super) struct Signs {
+    /// These count at once.
+    sudden: [Vec<u32>; 2],
+    strained: [Vec<u32>; 2],
+}
+
+fn note(lists: &mut [Vec<u32>; 2], body: u32, is_grave: bool) {
+    lists[ANY].push(body);
+    lists[GRAVE].extend(is_grave.then_some(body));
+}
+
 impl Triage {
     /// A stack that has just been built would sink a long way before its load reached the bottom.
     pub(super) fn find_tall_islands(&mut self, evidence: &Evidence) {
         let Evidence { settings, bodies, plan, .. } = *evidence;
         for island in plan.islands.iter().filter(|island| (3..=MAX_BODIES).contains(&island.bodies)) {
+            // Joined bodies in free flight, such as a ragdoll's, are no stack and hang from nothing.
+            if island.constraints == island.links
+                && plan.members(island).iter().all(|&body| evidence.colouring.count(body) == 0)
+            {
+                continue;
+            }
             let frames = || plan.members(island).iter().map(|&body| &bodies.frames[body as usize]);
             let potentials = || frames().map(|frame| frame.center.dot(settings.gravity.as_dvec3()));
             let fall = (potentials().fold(f64::MIN, f64::max) - potentials().fold(f64::MAX, f64::min)) as f32;
             let thickness = frames().map(|frame| frame.thickness).sum::<f32>() / island.bodies as f32;
             // The bottom contact carries a body for each two thicknesses of height, and moves two.
             let load = (fall / thickness).min(2.0 * island.bodies as f32 * settings.gravity.length());
-            if load * evidence.softening() * CONTACT_GIVE > SAG_SHARES[0] * thickness {
-                plan.members(island).iter().for_each(|&body| self.strains[body as usize] = MAX_STRAIN);
+            let strain = load * evidence.softening() * CONTACT_GIVE / (SAG_SHARES[0] * thickness);
+            if strain > 1.0 {
+                let is_stack = plan.members(island).iter().any(|&body| !bodies.states[body as usize].jointed);
+                let counts = if is_stack || strain > CURABLE { GRAVE } else { ANY };
+                plan.members(island).iter().for_each(|&body| self.strains[body as usize][..=counts].fill(MAX_STRAIN));
             }
         }
     }
 
-    pub(super) fn find_strain(&mut self, evidence: &Evidence, look: bool) {
+    pub(super) fn find_strain(&mut self, evidence: &Evidence, look: bool, pool: &Pool) {
         let Evidence { plan, bodies, .. } = *evidence;
         let shared_is_candidate = plan.islands.iter().any(|island| island.batch == 0 && island.bodies <= MAX_BODIES);
-        for batch in usize::from(!shared_is_candidate)..plan.batch_starts.len() {
-            for group in plan.groups(batch) {
-                for entry in &plan.entries[group.entries.clone()] {
-                    let inverse_masses = entry
-                        .bodies
-                        .map(|body| bodies.frames.get(body as usize).map_or(0.0, |frame| frame.inverse_mass));
-                    let light = usize::from(inverse_masses[1] > inverse_masses[0]);
-                    let (body, ratio) = (entry.bodies[light], inverse_masses[light] / inverse_masses[1 - light]);
-                    if ratio > MASS_RATIO && ratio.is_finite() && evidence.is_held(body) {
-                        self.strains[body as usize] = MAX_STRAIN;
-                    } else if look && batch > 0 {
-                        let relief = if self.treatments[body as usize] == Treatment::Plain { 1.0 } else { RELIEF };
-                        let strain = evidence.strain(entry, group.layout.is_some(), inverse_masses) / relief;
-                        if strain > SEVERE && self.eager_steps > 0 {
-                            self.strains[body as usize] = MAX_STRAIN;
-                        } else if strain > 1.0 {
-                            self.strained.push(body);
-                        }
+        let batches = usize::from(!shared_is_candidate)..plan.batch_starts.len();
+        let mut buffers = std::mem::take(&mut self.signs.0);
+        let signs = outputs(&mut buffers, batches.len());
+        pool.run((batches, Shared::new(signs)), |(batch, signs)| {
+            self.examine(evidence, batch, look && batch > 0, signs)
+        });
+        for Signs { sudden, strained } in signs {
+            for count in [ANY, GRAVE] {
+                sudden[count].drain(..).for_each(|body| self.strains[body as usize][count] = MAX_STRAIN);
+                for body in strained[count].drain(..) {
+                    let strain = &mut self.strains[body as usize][count];
+                    *strain = if *strain + 1 >= LASTING { MAX_STRAIN } else { *strain + 2 };
+                }
+            }
+        }
+        self.signs.0 = buffers;
+        if look {
+            for &body in &bodies.awake {
+                self.strains[body as usize] = self.strains[body as usize].map(|strain| strain.saturating_sub(1));
+            }
+        }
+    }
+
+    fn examine(&self, evidence: &Evidence, batch: usize, look_at_loads: bool, signs: &mut Signs) {
+        let Evidence { plan, bodies, .. } = *evidence;
+        let inverse_mass = |body: u32| bodies.frames.get(body as usize).map_or(0.0, |frame| frame.inverse_mass);
+        let movable =
+            plan.occupants[plan.batch_slots(batch)].iter().map(|&body| inverse_mass(body)).filter(|&it| it > 0.0);
+        let [least, most] = movable.fold([f32::MAX, 0.0], |[least, most], next| [next.min(least), next.max(most)]);
+        if !look_at_loads && most / least <= MASS_RATIO {
+            return;
+        }
+        let softening = evidence.softening();
+        for group in plan.groups(batch) {
+            for entry in &plan.entries[group.entries.clone()] {
+                let inverse_masses = entry.bodies.map(inverse_mass);
+                let light = usize::from(inverse_masses[1] > inverse_masses[0]);
+                let (body, ratio) = (entry.bodies[light], inverse_masses[light] / inverse_masses[1 - light]);
+                if ratio > MASS_RATIO && ratio.is_finite() && evidence.is_held(body) {
+                    note(&mut signs.sudden, body, true);
+                } else if look_at_loads {
+                    let relief = if self.treatments[body as usize] == Treatment::Plain { 1.0 } else { RELIEF };
+                    let (strain, is_level) = evidence.strain(entry, group.layout.is_some(), inverse_masses);
+                    let strain = strain * softening / relief;
+                    if strain > 1.0 {
+                        // Stiffer springs would only throw bodies that are wedged in each other further.
+                        let is_wedged = group.layout.is_none() && evidence.overlaps_deeply(entry);
+                        let is_sudden = strain > SEVERE && self.eager_steps > 0;
+                        note(
+                            if is_sudden { &mut signs.sudden } else { &mut signs.strained },
+                            body,
+                            is_level || is_wedged || strain > CURABLE,
+                        );
                     }
                 }
             }
         }
-        if look {
-            self.strained.sort_unstable();
-            self.strained.dedup();
-            for body in self.strained.drain(..) {
-                let strain = &mut self.strains[body as usize];
-                *strain = if *strain + 1 >= LASTING { MAX_STRAIN } else { *strain + 2 };
-            }
-            bodies
-                .awake
-                .iter()
-                .for_each(|&body| self.strains[body as usize] = self.strains[body as usize].saturating_sub(1));
+        for strained in &mut signs.strained {
+            strained.sort_unstable();
+            strained.dedup();
         }
     }
 }
@@ -114,15 +171,22 @@ impl Evidence<'_> {
         self.colouring.count(body) + self.joints.of_body(body).len() > 1
     }
 
-    /// How far `soft-step` would give way under a constraint's force, over how far it may.
-    fn strain(&self, entry: &Entry, joint: bool, inverse_masses: [f32; 2]) -> f32 {
-        let softening = self.softening();
+    fn overlaps_deeply(&self, entry: &Entry) -> bool {
+        let [a, b] = entry.bodies.map(|body| &self.bodies.frames[body as usize]);
+        self.contacts.manifolds[entry.id as usize]
+            .placed(a, b)
+            .any(|point| point.gap < -0.5 * a.thickness.min(b.thickness))
+    }
+
+    /// How far `soft-step` at its defaults would give way under a constraint's force, over how far it may;
+    /// and whether the constraint is between level faces.
+    fn strain(&self, entry: &Entry, joint: bool, inverse_masses: [f32; 2]) -> (f32, bool) {
         let mobility = inverse_masses[0] + inverse_masses[1];
         if joint {
-            return xyz(self.joints.states[entry.id as usize].force).length()
-                * mobility
-                * softening
-                * (JOINT_GIVE / STRETCH);
+            return (
+                xyz(self.joints.states[entry.id as usize].force).length() * mobility * (JOINT_GIVE / STRETCH),
+                false,
+            );
         }
         let ([a, b], manifold) =
             (entry.bodies.map(|body| &self.bodies.frames[body as usize]), &self.contacts.manifolds[entry.id as usize]);
@@ -132,7 +196,7 @@ impl Evidence<'_> {
         // One body on another will carry at least its weight, which small ones cannot wait to find out.
         let load = Vec4::from(manifold.normal_forces).element_sum() * mobility;
         let load = if level { load.max(2.0 * gravity) } else { load.min(MAX_HEAP_LOAD) };
-        load * softening * CONTACT_GIVE
-            / (a.thickness.min(b.thickness) * SAG_SHARES[2 - usize::from(faces) - usize::from(level)])
+        let allowed = a.thickness.min(b.thickness) * SAG_SHARES[2 - usize::from(faces) - usize::from(level)];
+        (load * CONTACT_GIVE / allowed, level)
     }
 }

@@ -1,5 +1,7 @@
 //! The end of a step: sweeps the fast bodies, then moves every awake body as the solver decided.
 
+use std::mem::offset_of;
+
 use super::{LossCause, LostBody, SweptPath, World};
 use crate::physics::body::{Body, Frame};
 use crate::physics::body_def::MAX_SPEED;
@@ -8,6 +10,7 @@ use crate::physics::ccd::{Stop, Sweeper};
 use crate::physics::math::{Aabb, Twist};
 use crate::physics::parallel::{Shared, Spans, outputs};
 use crate::physics::path::Path;
+use crate::physics::prefetch::{prefetch, prefetch_bytes};
 use crate::physics::solver::Solvers;
 use crate::physics::{Ccd, Settings};
 
@@ -32,6 +35,12 @@ struct Mover<'a> {
     broad_phase: &'a BroadPhase,
 }
 
+/// The awake bodies mostly lie side by side. Fetches the first `bytes` of one that is a few on.
+fn prefetch_neighbour(body: *const Body, frame: *const Frame, bytes: usize) {
+    prefetch_bytes(body.wrapping_add(3), 0..bytes);
+    prefetch(frame.wrapping_add(3));
+}
+
 impl World {
     /// Returns whether any body is ready to sleep.
     pub(super) fn advance(&mut self, kinematic_reach: f32) -> bool {
@@ -49,6 +58,7 @@ impl World {
             pool.run((0..moves.len(), Shared::new(moves)), |(task, moves)| {
                 for (index, slot) in share(task) {
                     let (body, frame) = self.bodies.get(index);
+                    prefetch_neighbour(body, frame, offset_of!(Body, mass));
                     if frame.is_dynamic() {
                         let unconstrained = self.colouring.count(index) == 0 && !body.jointed;
                         let path = mover.path(index, body, frame, slot);
@@ -76,6 +86,11 @@ impl World {
                 moves.stops.reverse();
                 for (index, slot) in share(task) {
                     let place = index as usize - start;
+                    prefetch_neighbour(
+                        &states[place],
+                        &frames[place],
+                        if settings.sleep { size_of::<Body>() } else { offset_of!(Body, mass) },
+                    );
                     mover.advance(index, slot, &mut states[place], &mut frames[place], moves);
                 }
             },

@@ -1,5 +1,7 @@
 //! Adding, removing, changing and pushing bodies.
 
+use std::cmp::Reverse;
+
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::World;
@@ -204,8 +206,7 @@ impl World {
     }
 
     pub(super) fn note_edit(&mut self, index: u32, verdict: Verdict) {
-        self.edits.resize(self.bodies.frames.len(), Verdict::Keep);
-        self.edits[index as usize] = verdict.max(self.edits[index as usize]);
+        self.edits.push((index, verdict));
     }
 
     /// Brings the pairs into line with all the edits since the last step, in one pass.
@@ -213,8 +214,11 @@ impl World {
         if self.edits.is_empty() {
             return;
         }
-        self.contacts.review(&mut self.colouring, |pair| {
-            let [a, b] = pair.map(|body| self.edits.get(body as usize).copied().unwrap_or_default());
+        self.edits.sort_unstable_by_key(|&(body, verdict)| (body, Reverse(verdict)));
+        self.edits.dedup_by_key(|&mut (body, _)| body);
+        self.contacts.review(self.edits.iter().map(|&(body, _)| body), &mut self.colouring, |pair| {
+            let places = pair.map(|body| self.edits.binary_search_by_key(&body, |&(edited, _)| edited));
+            let [a, b] = places.map(|place| place.map_or(Verdict::Keep, |place| self.edits[place].1));
             if a.max(b) != Verdict::Keep {
                 pair.into_iter().for_each(|body| self.bodies.wake(body));
             }

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::World;
+use crate::physics::bit_set::BitSet;
 use crate::physics::broad_phase::Layer;
 use crate::physics::collide::deepest_patch;
 use crate::physics::contacts::{PlacedPoint, Verdict, xyz};
@@ -80,8 +81,10 @@ impl World {
     /// The contacts that the last step solved or left asleep, as the bodies stand now.
     pub fn contacts(&self) -> Vec<Contact> {
         let (mut contacts, time_step) = (Vec::new(), self.settings.time_step());
+        let mut gone = BitSet::default();
+        self.edits.iter().filter(|edit| edit.1 == Verdict::Drop).for_each(|&(body, _)| gone.set(body, true));
         self.contacts.for_each(|index, link| {
-            if link.bodies.iter().any(|&body| self.edits.get(body as usize) == Some(&Verdict::Drop)) {
+            if link.bodies.iter().any(|&body| gone.contains(body)) {
                 return;
             }
             let (manifold, [a, b]) =

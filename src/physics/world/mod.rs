@@ -76,13 +76,13 @@ pub struct World {
     triage: Triage,
     impacts: Scratch<Impacts>,
     grip: Option<Grip>,
-    /// What the edits since the last step mean for each body's pairs. Empty if there were none.
-    edits: Vec<Verdict>,
+    /// The bodies edited since the last step, and what that means for their pairs.
+    edits: Vec<(u32, Verdict)>,
     lost: Vec<LostBody>,
     broken: Vec<JointId>,
     events: Option<Events>,
     sweeps: Option<Vec<SweptPath>>,
-    stage_times: [Duration; 5],
+    stage_times: [Duration; 6],
     pool: Scratch<Pool>,
     solvers: Scratch<Solvers>,
     moves: Scratch<Vec<Moves>>,
@@ -132,6 +132,8 @@ pub struct Stats {
     pub matter: Duration,
     /// Sweeping fast bodies, moving all, and putting still ones to sleep.
     pub finish: Duration,
+    /// The part of all those stages that was cut into tasks for threads to share. The rest was serial.
+    pub parallel: Duration,
 }
 
 impl World {
@@ -180,7 +182,7 @@ impl World {
 
     /// Counts, and the last step's timings.
     pub fn stats(&self) -> Stats {
-        let [broad_phase, narrow_phase, solve, matter, finish] = self.stage_times;
+        let [broad_phase, narrow_phase, solve, matter, finish, parallel] = self.stage_times;
         Stats {
             bodies: self.bodies.slots.len(),
             awake_bodies: self.plan.slots.len(),
@@ -192,6 +194,7 @@ impl World {
             solve,
             matter,
             finish,
+            parallel,
         }
     }
 }

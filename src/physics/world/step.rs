@@ -6,6 +6,7 @@ use super::World;
 use crate::physics::broad_phase::Layer;
 use crate::physics::parallel::Scratch;
 use crate::physics::path::Path;
+use crate::physics::plan::Sources;
 use crate::physics::sleep::put_still_islands_to_sleep;
 use crate::physics::solver::{Problem, Trace};
 use crate::physics::triage::Evidence;
@@ -74,7 +75,7 @@ impl World {
             self.remove(self.lost[index].body.0.index);
         }
         self.steps += 1;
-        self.stage_times = [broad_phase, narrow_phase, solve, matter, lap()];
+        self.stage_times = [broad_phase, narrow_phase, solve, matter, lap(), self.pool.0.take_parallel_time()];
     }
 
     /// Simulated seconds since the start.
@@ -85,13 +86,13 @@ impl World {
     fn update_plan(&mut self) {
         let stale =
             std::mem::take(&mut self.plan_is_stale) | std::mem::take(&mut self.contacts.changed) | (self.steps == 0);
-        let Self { settings, bodies, contacts, joints, colouring, plan, triage, .. } = self;
+        let Self { settings, bodies, contacts, joints, colouring, plan, triage, pool: Scratch(pool), .. } = self;
         let held = self.grip.map(|grip| grip.body);
         if stale {
-            plan.rebuild(bodies, contacts, joints, held, &triage.treatments);
+            plan.rebuild(&Sources { bodies, contacts, joints, held, treatments: &triage.treatments }, pool);
         }
-        if triage.review(&Evidence { settings, bodies, contacts, joints, colouring, plan }, self.steps, stale) {
-            plan.rebuild(bodies, contacts, joints, held, &triage.treatments);
+        if triage.review(&Evidence { settings, bodies, contacts, joints, colouring, plan }, self.steps, stale, pool) {
+            plan.rebuild(&Sources { bodies, contacts, joints, held, treatments: &triage.treatments }, pool);
         }
     }
 

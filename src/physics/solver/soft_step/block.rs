@@ -29,6 +29,9 @@ fn at(row: usize, column: usize) -> usize {
 }
 
 impl<S: Simd> Block<S> {
+    /// All that a pin reads.
+    pub const PIN_BYTES: usize = std::mem::offset_of!(Self, entries) + 6 * size_of::<Real<S>>();
+
     pub fn empty(simd: S) -> Self {
         Self { values: [splat(simd, 0.0); _], entries: [splat(simd, 0.0); _], directions: [Vector::zero(simd); _] }
     }
@@ -77,13 +80,20 @@ impl<S: Simd> Block<S> {
             let point = ends[0].point_mobility().plus(&ends[1].point_mobility());
             self.entries[..6].copy_from_slice(&[point.xx, point.xy, point.yy, point.xz, point.yz, point.zz]);
         }
-        for (row, &gauge) in gauges.iter().enumerate().skip(Self::pinned(layout)) {
-            let Reading { value, direction } = stance.read(gauge);
+        let angles = stance.angles();
+        for row in Self::pinned(layout)..gauges.len() {
+            let Reading { value, direction } =
+                if gauges[row].is_angle() { angles.read(gauges[row]) } else { stance.read(gauges[row]) };
             (self.values[row], self.directions[row]) = (value, direction);
-            let (linear, angular) = if gauge.is_angle() { (none, direction) } else { (direction, none) };
-            let mut motions = [Motion { linear: none, angular: none }; 2];
-            push_apart(ends, &mut motions, linear, angular);
-            let response = relative(ends, &motions);
+            let response = if gauges[row].is_angle() {
+                let (first, second) =
+                    (ends[0].inverse_inertia.times(direction), ends[1].inverse_inertia.times(direction));
+                Motion { linear: first.cross(ends[0].arm).plus_cross(second, ends[1].arm), angular: first + second }
+            } else {
+                let mut motions = [Motion { linear: none, angular: none }; 2];
+                push_apart(ends, &mut motions, direction, none);
+                relative(ends, &motions)
+            };
             for column in 0..=row {
                 self.entries[at(row, column)] = self.measure(layout, column, &response);
             }

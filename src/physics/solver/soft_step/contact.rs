@@ -4,6 +4,8 @@
 //! motion matter to them: the *opening*, which is the speed along the normal and the rates of tilt
 //! about the two tangents. The points are solved against those three, and the bodies get one impulse.
 
+use std::mem::offset_of;
+
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
@@ -17,6 +19,7 @@ use crate::physics::lanes::{Rotor, Symmetric, Vector};
 use crate::physics::wide::{MAX_LANES, Real, Rows, columns, gather, inverse_or_zero, splat};
 
 use crate::physics::plan::Entry;
+use crate::physics::prefetch::prefetch_bytes;
 use crate::physics::tuning::{FRICTION_REACH, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED};
 
 /// In radians.
@@ -116,6 +119,17 @@ impl<S: Simd> Contact<S> {
 
     pub fn is_bouncy(&self) -> bool {
         self.bouncy
+    }
+
+    /// Bundles lie end to end, and the next most likely has as many points.
+    #[inline(always)]
+    fn prefetch_next(&self, from: usize, to: usize) {
+        prefetch_bytes(std::ptr::from_ref(self).wrapping_add(1), from..to);
+    }
+
+    #[inline(always)]
+    fn prefetch_next_points(&self) {
+        self.prefetch_next(offset_of!(Self, opened), offset_of!(Self, points) + self.count * size_of::<Point<S>>());
     }
 
     #[inline(always)]
@@ -262,8 +276,10 @@ impl<S: Simd> Contact<S> {
     /// The biased pass: overlaps push apart like stiff, heavily damped springs.
     #[inline(always)]
     pub fn solve(&mut self, simd: S, context: &Context, velocities: &Twists) {
+        self.prefetch_next(0, offset_of!(Self, opened));
         let mut motions = self.lanes.read(simd, velocities);
         let (mut opening, mut total) = (self.opening(&motions), Vector::zero(simd));
+        self.prefetch_next_points();
         let Softness { bias_rate, mass_scale, impulse_scale } = self.softness;
         for point in &mut self.points[..self.count] {
             let gap = point.gap + point.measure(self.opened);
@@ -285,6 +301,7 @@ impl<S: Simd> Contact<S> {
     /// The pass after the move: takes back the speed that pushing apart added, then applies friction.
     #[inline(always)]
     pub fn relax(&mut self, simd: S, context: &Context, velocities: &Twists, displacements: &Twists) {
+        self.prefetch_next(0, offset_of!(Self, opened));
         self.opened = self.opening(&self.lanes.gather(
             simd,
             #[inline(always)]
@@ -292,6 +309,7 @@ impl<S: Simd> Contact<S> {
         ));
         let mut motions = self.lanes.read(simd, velocities);
         let (mut opening, mut total) = (self.opening(&motions), Vector::zero(simd));
+        self.prefetch_next_points();
         let (mut load, mut twist_load) = (splat(simd, 0.0), splat(simd, 0.0));
         for point in &mut self.points[..self.count] {
             let bias = (point.gap + point.measure(self.opened)).max(0.0) * context.inverse_substep;
@@ -303,6 +321,7 @@ impl<S: Simd> Contact<S> {
             (load, twist_load) = (load + impulse, u.mul_add(u, v * v).sqrt().mul_add(impulse, twist_load));
         }
         self.push(&mut motions, total);
+        self.prefetch_next(offset_of!(Self, friction), offset_of!(Self, friction) + Friction::<S>::SLIDING_BYTES);
         // Friction waits for this pass: reacting to push-out velocity topples tall stacks.
         let tangents = self.tangents();
         if let Some(angular) = self.friction.solve_roll(motions[1].angular - motions[0].angular, tangents, load) {

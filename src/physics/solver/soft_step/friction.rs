@@ -33,6 +33,9 @@ fn within_disc<S: Simd>([u, v]: [Real<S>; 2], limit: Real<S>) -> [Real<S>; 2] {
 }
 
 impl<S: Simd> Friction<S> {
+    /// All that is read unless a lane resists rolling.
+    pub const SLIDING_BYTES: usize = std::mem::offset_of!(Self, roll_lever);
+
     pub fn empty(simd: S) -> Self {
         let zero = splat(simd, 0.0);
         Self {

@@ -3,6 +3,8 @@
 //! A joint's locked gauges are solved as one block. Each impulse on a free gauge comes with the locked
 //! impulses that it calls for, so a motor feels a door's inertia about its hinge, not about its centre.
 
+use std::mem::offset_of;
+
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
@@ -17,6 +19,7 @@ use crate::physics::lanes::{Rotor, Symmetric, Vector, Width};
 use crate::physics::wide::{MAX_LANES, Real, Rows, gather, splat};
 
 use crate::physics::plan::Entry;
+use crate::physics::prefetch::prefetch_bytes;
 
 /// However far a joint is torn open, it pulls no faster than this, in m/s or rad/s.
 const MAX_PULL_SPEED: f32 = 100.0;
@@ -27,15 +30,15 @@ pub(super) struct Joints<S: Simd> {
     lanes: Lanes,
     breakable: bool,
     ends: [End<S>; 2],
-    /// At the start of the step: the arms, and the way from the base's anchor to the body's.
-    first_arms: [Vector<S>; 2],
-    first_gap: Vector<S>,
     /// What the warm start lacks because the joint has turned: a moment on each body, and a force.
     lag: [Vector<S>; 3],
     slack: [Real<S>; 2],
     /// What each gauge has applied.
     impulses: Column<S>,
     block: Block<S>,
+    /// At the start of the step: the arms, and the way from the base's anchor to the body's.
+    first_arms: [Vector<S>; 2],
+    first_gap: Vector<S>,
     first_frames: [Rotor<S>; 2],
     twist: Real<S>,
     /// The largest squared linear and angular impulse.
@@ -123,6 +126,17 @@ impl<S: Simd> Joints<S> {
     fn applied(&self, layout: Layout) -> [Vector<S>; 3] {
         let Motion { linear, angular } = self.block.combine(layout, &self.impulses);
         [angular.plus_cross(self.ends[0].arm, linear), angular.plus_cross(self.ends[1].arm, linear), linear]
+    }
+
+    /// Fetches what every layout needs of the bundle that lies after this one.
+    #[inline(always)]
+    pub fn prefetch_next(&self, to_follow: bool) {
+        let next = std::ptr::from_ref(self).wrapping_add(1);
+        prefetch_bytes(next, 0..offset_of!(Self, impulses) + 3 * size_of::<Real<S>>());
+        prefetch_bytes(next, offset_of!(Self, block)..offset_of!(Self, block) + Block::<S>::PIN_BYTES);
+        if to_follow {
+            prefetch_bytes(next, offset_of!(Self, first_arms)..offset_of!(Self, first_frames));
+        }
     }
 
     /// Reads the gauges again after the bodies have moved.

@@ -83,9 +83,15 @@ struct Context<'a> {
 #[derive(Clone, Copy)]
 enum Pass {
     Prepare,
-    /// Whether it is the first of its kind in the substep.
-    Solve(bool),
-    Relax(bool),
+    /// `first` says that it is the first of its kind in the substep.
+    Solve {
+        first: bool,
+    },
+    /// The last one of the step also stores, unless bounces are to follow.
+    Relax {
+        first: bool,
+        store: bool,
+    },
     Bounce,
     Store,
 }
@@ -125,17 +131,19 @@ impl<S: Simd> Method for SoftStep<S> {
                 hand.solve(velocity, &motions.displacements[hand.slot]);
             }
             for iteration in 0..batch.iterations {
-                self.sweep(Pass::Solve(iteration == 0), batch, &mut motions, &any_bouncy, pool);
+                self.sweep(Pass::Solve { first: iteration == 0 }, batch, &mut motions, &any_bouncy, pool);
             }
             self.move_bodies(batch.substep(), &mut motions, pool);
             for iteration in 0..batch.iterations {
-                self.sweep(Pass::Relax(iteration == 0), batch, &mut motions, &any_bouncy, pool);
+                let store =
+                    (substep + 1, iteration + 1) == (batch.substeps, batch.iterations) && !any_bouncy.load(Relaxed);
+                self.sweep(Pass::Relax { first: iteration == 0, store }, batch, &mut motions, &any_bouncy, pool);
             }
         }
         if any_bouncy.load(Relaxed) {
             (0..BOUNCE_PASSES).for_each(|_| self.sweep(Pass::Bounce, batch, &mut motions, &any_bouncy, pool));
+            self.sweep(Pass::Store, batch, &mut motions, &any_bouncy, pool);
         }
-        self.sweep(Pass::Store, batch, &mut motions, &any_bouncy, pool);
     }
 }
 
@@ -159,6 +167,7 @@ impl<S: Simd> SoftStep<S> {
         pool.run(tasks, |((start, slots), ((_, velocities), (_, displacements)))| {
             displacements.fill(Twist::ZERO);
             for (index, (slot, velocity)) in (start..).zip(slots.iter_mut().zip(velocities)) {
+                batch.prefetch_after(index);
                 let (initial, inertia, drive) = batch.load_body(index, substep);
                 let [x, y, z] = inertia.inverse_tensor.to_cols_array_2d();
                 *velocity = drive.apply(initial);
@@ -207,8 +216,8 @@ impl<S: Simd> SoftStep<S> {
             let (entries, width) = (batch.entries(group), Self::width(group));
             let count = entries.len().div_ceil(width);
             let task_size = if group.colour == OVERFLOW { count } else { CONSTRAINTS_PER_TASK / width };
-            let task = Task { simd, pass, context: &context, velocities: &velocities, displacements, group };
-            let entries = |start: usize| entries[start * width..].chunks(width);
+            let task = Task { simd, pass, context: &context, velocities: &velocities, displacements, group, width };
+            let entries = |start: usize| &entries[start * width..];
             if let Some(layout) = group.layout {
                 let bundles;
                 (bundles, joints) = joints.split_at_mut(count);

@@ -1,6 +1,5 @@
 //! One thread's share of a pass over one colour.
 
-use std::slice::Chunks;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::Simd;
@@ -11,9 +10,11 @@ use super::contact::Contact;
 use super::joint::Joints;
 use super::{Context, Pass};
 use crate::physics::colouring::{FIRST_OBSTACLE_COLOUR, OVERFLOW};
+use crate::physics::contacts::Manifold;
 use crate::physics::joints::Layout;
 
 use crate::physics::plan::{Entry, Group};
+use crate::physics::prefetch::{prefetch, prefetch_bytes};
 
 /// Contacts are springs of this share of the substep rate: 30 Hz by default. Stiffer ones jitter.
 const CONTACT_RATE_SHARE: f32 = 0.125;
@@ -44,64 +45,110 @@ pub(super) struct Task<'a, S> {
     pub velocities: &'a Twists<'a>,
     pub displacements: &'a Twists<'a>,
     pub group: &'a Group,
+    /// The entries in a bundle.
+    pub width: usize,
 }
 
+/// Each takes the entries from its first bundle's to the end of the group.
 impl<S: Simd> Task<'_, S> {
-    pub fn contacts(&self, bundles: &mut [Contact<S>], entries: Chunks<Entry>) {
-        let Self { simd, pass, context, velocities, displacements, group } = *self;
+    pub fn contacts(&self, bundles: &mut [Contact<S>], entries: &[Entry]) {
+        let Self { simd, pass, context, velocities, displacements, group, width } = *self;
+        let manifolds = context.batch.manifolds;
         match pass {
             Pass::Prepare => {
                 let stiffening =
                     if (FIRST_OBSTACLE_COLOUR..OVERFLOW).contains(&group.colour) { OBSTACLE_STIFFENING } else { 1.0 };
                 let hertz = stiffening * CONTACT_RATE_SHARE * context.inverse_substep;
                 let softness = Softness::new(hertz, CONTACT_DAMPING_RATIO, context.substep);
-                let work = bundles.iter_mut().zip(entries);
-                each!(simd, (bundle, entries) in work => bundle.prepare(simd, entries, softness, context, velocities));
+                each!(simd, (index, (bundle, own)) in bundles.iter_mut().zip(entries.chunks(width)).enumerate() => {
+                    for entry in self.after(index, entries) {
+                        prefetch_bytes(manifolds.address(entry.id), 0..size_of::<Manifold>());
+                        self.prefetch_bodies(entry);
+                    }
+                    bundle.prepare(simd, own, softness, context, velocities)
+                });
                 if bundles.iter().any(Contact::is_bouncy) {
                     context.any_bouncy.store(true, Relaxed);
                 }
             }
-            Pass::Solve(_) => each!(simd, bundle in bundles => bundle.solve(simd, context, velocities)),
-            Pass::Relax(_) => each!(simd, bundle in bundles => bundle.relax(simd, context, velocities, displacements)),
+            Pass::Solve { .. } => each!(simd, bundle in bundles.iter_mut() => bundle.solve(simd, context, velocities)),
+            Pass::Relax { store, .. } => {
+                each!(simd, (bundle, own) in bundles.iter_mut().zip(entries.chunks(width)) => {
+                    if store {
+                        own.iter().for_each(|entry| prefetch(manifolds.address(entry.id)));
+                    }
+                    bundle.relax(simd, context, velocities, displacements)
+                })
+            }
             Pass::Bounce => {
-                each!(simd, bundle in bundles => if bundle.is_bouncy() { bundle.bounce(simd, context, velocities) })
+                each!(simd, bundle in bundles.iter_mut() => if bundle.is_bouncy() { bundle.bounce(simd, context, velocities) })
             }
-            Pass::Store => {
-                each!(simd, (bundle, entries) in bundles.iter().zip(entries) => bundle.store(simd, entries, context))
-            }
+            Pass::Store => {}
+        }
+        if let Pass::Relax { store: true, .. } | Pass::Store = pass {
+            each!(simd, (bundle, own) in bundles.iter().zip(entries.chunks(width)) => bundle.store(simd, own, context))
         }
     }
 
-    /// Pins come by the thousand, so their loops over gauges are unrolled.
-    pub fn joints(&self, layout: Layout, bundles: &mut [Joints<S>], entries: Chunks<Entry>) {
+    /// Nets and ragdolls have joints by the thousand, so for their layouts the loops over gauges are unrolled.
+    pub fn joints(&self, layout: Layout, bundles: &mut [Joints<S>], entries: &[Entry]) {
         match layout {
             Layout::Pin => self.joints_of(|| Layout::Pin, bundles, entries),
+            Layout::Ball => self.joints_of(|| Layout::Ball, bundles, entries),
+            Layout::Hinge => self.joints_of(|| Layout::Hinge, bundles, entries),
             _ => self.joints_of(|| layout, bundles, entries),
         }
     }
 
-    fn joints_of(&self, layout: impl Fn() -> Layout, bundles: &mut [Joints<S>], entries: Chunks<Entry>) {
-        let Self { simd, pass, context, velocities, displacements, .. } = *self;
-        let work = bundles.iter_mut().zip(entries);
-        let (mode, moved) = match pass {
-            Pass::Prepare => {
-                return each!(simd, (bundle, entries) in work => bundle.prepare(simd, layout(), entries, context, velocities));
-            }
-            Pass::Store => {
-                return each!(simd, (bundle, entries) in work => bundle.store(simd, layout(), entries, context));
-            }
-            Pass::Solve(first) => {
-                let hertz = JOINT_RATE_SHARE * context.inverse_substep;
-                ((Some(Softness::new(hertz, JOINT_DAMPING_RATIO, context.substep)), first), false)
-            }
-            Pass::Relax(first) => ((None, false), first),
-            Pass::Bounce => return,
+    fn joints_of(&self, layout: impl Fn() -> Layout, bundles: &mut [Joints<S>], entries: &[Entry]) {
+        let Self { simd, pass, context, velocities, displacements, width, .. } = *self;
+        let (joints, stores) = (context.batch.joints, matches!(pass, Pass::Relax { store: true, .. } | Pass::Store));
+        let mut solve = |mode, moved: bool| {
+            each!(simd, (bundle, own) in bundles.iter_mut().zip(entries.chunks(width)) => {
+                if stores {
+                    own.iter().for_each(|entry| prefetch(joints.address(entry.id)));
+                }
+                bundle.prefetch_next(moved);
+                if moved {
+                    bundle.follow(simd, layout(), displacements);
+                }
+                bundle.solve(simd, layout(), mode, context, velocities);
+            })
         };
-        each!(simd, bundle in bundles => {
-            if moved {
-                bundle.follow(simd, layout(), displacements);
+        match pass {
+            Pass::Solve { first } => {
+                let hertz = JOINT_RATE_SHARE * context.inverse_substep;
+                solve((Some(Softness::new(hertz, JOINT_DAMPING_RATIO, context.substep)), first), false);
             }
-            bundle.solve(simd, layout(), mode, context, velocities);
-        });
+            Pass::Relax { first, .. } => solve((None, false), first),
+            Pass::Prepare => {
+                each!(simd, (index, (bundle, own)) in bundles.iter_mut().zip(entries.chunks(width)).enumerate() => {
+                    for entry in self.after(index, entries) {
+                        prefetch(joints.address(entry.id));
+                        self.prefetch_bodies(entry);
+                    }
+                    bundle.prepare(simd, layout(), own, context, velocities)
+                })
+            }
+            Pass::Bounce | Pass::Store => {}
+        }
+        if stores {
+            each!(simd, (bundle, own) in bundles.iter().zip(entries.chunks(width)) => bundle.store(simd, layout(), own, context));
+        }
+    }
+
+    /// The entries of the bundle that follows one.
+    #[inline(always)]
+    fn after<'a>(&self, bundle: usize, entries: &'a [Entry]) -> &'a [Entry] {
+        let [start, end] = [1, 2].map(|ahead| entries.len().min((bundle + ahead) * self.width));
+        &entries[start..end]
+    }
+
+    #[inline(always)]
+    fn prefetch_bodies(&self, entry: &Entry) {
+        for side in 0..2 {
+            prefetch(self.context.batch.problem.bodies.frames.as_ptr().wrapping_add(entry.bodies[side] as usize));
+            prefetch(&self.context.slots[entry.slots[side] as usize].inertia);
+        }
     }
 }
