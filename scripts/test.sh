@@ -3,8 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# A virtual display, a software Vulkan driver, the libraries that the window loads, and the script linter.
-packages=(xvfb xdotool mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 shellcheck)
+# A virtual display, a software Vulkan driver, the libraries that the window loads, the script linter and a C compiler.
+packages=(xvfb xdotool mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 shellcheck
+    gcc libc6-dev)
 
 step() {
     echo "==> $*"
@@ -50,3 +51,9 @@ step cargo clippy --locked --all-targets -- -D warnings
 step cargo clippy --locked --all-targets --no-default-features -- -D warnings
 step library_has_no_graphics
 step cargo test --locked -- --include-ignored
+
+# The benchmark is a crate of its own. Linting its peers compiles Box3D's C.
+cd bench
+step cargo fmt --check
+step cargo clippy --locked --all-targets --all-features -- -D warnings
+step cargo test --locked

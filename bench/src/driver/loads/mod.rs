@@ -1,0 +1,90 @@
+//! The loads: each is a scene, the peers that can run it, and the checks on its result.
+
+mod heaps;
+mod jointed;
+mod kit;
+mod matter;
+mod stacks;
+
+use topple_bench::scene::{Effort, Scene};
+use topple_bench::worker::Failure;
+
+use crate::checks::Check;
+
+pub struct Load {
+    pub name: &'static str,
+    pub group: &'static str,
+    pub about: &'static str,
+    pub scene: fn() -> Scene,
+    pub peers: &'static [Peer],
+    pub checks: &'static [Check],
+    /// The load that this one's time is held against.
+    pub baseline: Option<&'static str>,
+}
+
+pub struct Peer {
+    pub name: &'static str,
+    pub effort: Effort,
+}
+
+impl Peer {
+    pub const fn at_defaults(name: &'static str) -> Self {
+        Self { name, effort: Effort { substeps: None, stiffness: None } }
+    }
+}
+
+impl Load {
+    const fn rigid(name: &'static str, about: &'static str, scene: fn() -> Scene, checks: &'static [Check]) -> Self {
+        const PEERS: &[Peer] = &[Peer::at_defaults("Box3D"), Peer::at_defaults("Rapier")];
+        Self { name, group: "rigid", about, scene, peers: PEERS, checks, baseline: None }
+    }
+
+    /// A load for Topple alone.
+    const fn scale(name: &'static str, about: &'static str, scene: fn() -> Scene, checks: &'static [Check]) -> Self {
+        Self { name, group: "scale", about, scene, peers: &[], checks, baseline: None }
+    }
+
+    const fn matter(
+        name: &'static str,
+        about: &'static str,
+        scene: fn() -> Scene,
+        peers: &'static [Peer],
+        checks: &'static [Check],
+    ) -> Self {
+        Self { name, group: "matter", about, scene, peers, checks, baseline: None }
+    }
+
+    const fn against(self, baseline: &'static str) -> Self {
+        Self { baseline: Some(baseline), ..self }
+    }
+}
+
+pub const LOADS: &[Load] = &[
+    stacks::PYRAMID,
+    stacks::MANY_PYRAMIDS,
+    heaps::MIXED_PILE,
+    heaps::HULL_PILE,
+    jointed::NET,
+    stacks::BRICKS,
+    heaps::TUMBLER,
+    jointed::RAGDOLLS,
+    heaps::SLEEPERS,
+    heaps::NO_SLEEPERS,
+    stacks::TEN_THOUSAND,
+    stacks::HUNDRED_THOUSAND,
+    matter::CLOTH,
+    matter::DRAPE,
+    matter::JELLY,
+    matter::GRAINS,
+    matter::SPARKS,
+    matter::DAM,
+];
+
+/// The loads with these names or in these groups, or all if there are no names.
+pub fn named(names: &[String]) -> Result<Vec<&'static Load>, Failure> {
+    let answers_to = |load: &Load, name: &String| load.name == name || load.group == name;
+    if let Some(name) = names.iter().find(|name| !LOADS.iter().any(|load| answers_to(load, name))) {
+        return Err(format!("there is no load or group called {name}: --list shows them").into());
+    }
+    Ok(LOADS.iter().filter(|load| names.is_empty() || names.iter().any(|name| answers_to(load, name))).collect())
+}
