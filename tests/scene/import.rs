@@ -190,7 +190,7 @@ fn a_save_names_its_mesh_file_from_the_new_place_and_holds_a_changed_one_itself(
         assert_eq!(shapes(&Scene::load(&saved).unwrap()), shapes(&scene));
         std::fs::read_to_string(&saved).unwrap()
     };
-    assert!(save().contains(r#"file = "../../models/a.obj", scale = [-2, -2, -2]"#));
+    assert!(save().contains(r#"file = "../../models/a.obj", scale = -2"#));
     folder.write("models/a.obj", OBJ.replace("0 2 0", "0 5 0"));
     assert!(!save().contains("file"));
     std::fs::remove_file(folder.path("models/a.obj")).unwrap();

@@ -101,7 +101,7 @@ fn a_bad_shape_is_refused_with_its_cause() {
     for (keys, cause) in [
         ("type = 'cylinder', radius = 1, length = 0", "`length` must be between"),
         ("type = 'hull'", "needs a `file`, or else `points`"),
-        ("type = 'hull', points = []", "one or more"),
+        ("type = 'hull', points = []", "at least 4 points"),
         ("type = 'hull', points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]", "`points`"),
         (&format!("{SPIKE}, scale = [1, 0, 1]"), "`scale` must not be 0"),
         (&format!("{SPIKE}, file = 'a.obj'"), "not both"),

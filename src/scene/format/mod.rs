@@ -129,7 +129,7 @@ pub(super) fn json_schema() -> String {
     root["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     root["title"] = "Topple scene".into();
     root["definitions"] = shape::definitions();
-    format!("{root:#}")
+    schema::to_text(&root, 0)
 }
 
 fn check_version(root: &Table) -> Read<()> {

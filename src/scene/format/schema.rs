@@ -60,3 +60,18 @@ pub(super) fn defined(name: &str) -> Json {
 pub(super) fn one_or_three() -> Json {
     any_of([f32::schema(), <[f32; 3]>::schema()])
 }
+
+/// Indented by `depth`, with each key of a scene file on one line.
+pub(super) fn to_text(schema: &Json, depth: usize) -> String {
+    let flat = schema.to_string();
+    let (brackets, entries): (_, Vec<_>) = match schema {
+        _ if flat.matches("\"description\"").count() < 2 => return flat,
+Json::Object(entries) => {
+            (['{', '}'], entries.iter().map(|(key, value)| format!("\"{key}\": {}", to_text(value, depth + 1))).collect())
+        }
+        Json::Array(items) => (['[', ']'], items.iter().map(|item| to_text(item, depth + 1)).collect()),
+        _ => return flat,
+    };
+    let (outer, inner) = ("  ".repeat(depth), "  ".repeat(depth + 1));
+    format!("{}\n{inner}{}\n{outer}{}", brackets[0], entries.join(&format!(",\n{inner}")), brackets[1])
+}
