@@ -4,6 +4,7 @@
 //! They need no window and no GPU.
 
 #![deny(unsafe_code)]
+#![warn(missing_docs)]
 
 #[cfg(feature = "app")]
 mod app;

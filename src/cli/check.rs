@@ -27,13 +27,13 @@ pub(super) fn run(source: &SceneArg, overrides: &Overrides) -> Result<(), Failur
     }
     if !scene.matter.is_empty() {
         // Only building it tells whether the device can hold its liquid.
-        scene.build().map_err(|error| Failure::bad_input(format!("{}: {error}", source.path.display())))?;
+        scene.build().map_err(|error| Failure::unbuildable(&source.path, &error))?;
     }
     if !scene.variants.is_empty() {
         summary += &format!("; {}", counted(scene.variants.len() as u64, "variant", "variants"));
     }
     if replay.steps() > 0 {
-        let mut run = unwatched(&replay, cores())?;
+        let mut run = unwatched(&replay, &source.path, cores())?;
         let departed = |step| format!("{}: playback departs from the recording at step {step}", source.path.display());
         let progress = console::progress_bar(replay.steps());
         for _ in progress.wrap_iter(0..replay.steps()) {

@@ -75,12 +75,13 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     outputs::check(&args.scene.path, replay.scene.mesh_files(), wanted)?;
 
     let steps = args.steps.unwrap_or(if replay.steps() > 0 { replay.steps() } else { DEFAULT_STEPS });
+    let refuse = |error| Failure::unbuildable(&args.scene.path, &error);
     let mut comparison = Comparison::new(replay, steps, args.threads.into());
     if args.equal_cost {
-        comparison.equal_cost(&mut entries).map_err(Failure::bad_input)?;
+        comparison.equal_cost(&mut entries).map_err(refuse)?;
     }
     let progress = console::progress_bar(steps.saturating_mul(entries.len() as u64));
-    entries.into_iter().try_for_each(|entry| comparison.add(entry, || progress.inc(1))).map_err(Failure::bad_input)?;
+    entries.into_iter().try_for_each(|entry| comparison.add(entry, || progress.inc(1))).map_err(refuse)?;
     progress.finish_and_clear();
     comparison.outcomes.iter().for_each(warn);
 

@@ -1,9 +1,11 @@
 //! Why a command failed, and the exit status that says so.
 
 use std::fmt::Display;
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::console;
+use crate::physics;
 use crate::scene::SceneError;
 
 #[derive(Debug)]
@@ -17,6 +19,11 @@ impl Failure {
     /// A bad call or a bad file: status 2.
     pub fn bad_input(message: impl Display) -> Self {
         Self { status: 2, message: Some(message.to_string()) }
+    }
+
+    /// A scene that loads, but that this machine cannot run as it asks.
+    pub(super) fn unbuildable(path: &Path, error: &physics::Error) -> Self {
+        Self::bad_input(format!("{}: {error}", path.display()))
     }
 
     /// Anything else: status 1.

@@ -1,7 +1,7 @@
 //! `topple run`: simulates with no window.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::console::{self, counted};
@@ -113,8 +113,8 @@ pub(super) fn cores() -> usize {
 }
 
 /// A run that keeps no measures and no keyframes.
-pub(super) fn unwatched(replay: &Replay, threads: usize) -> Result<Run, Failure> {
-    let mut run = Run::play(replay, threads).map_err(Failure::bad_input)?;
+pub(super) fn unwatched(replay: &Replay, path: &Path, threads: usize) -> Result<Run, Failure> {
+    let mut run = Run::play(replay, threads).map_err(|error| Failure::unbuildable(path, &error))?;
     run.set_measuring(false);
     run.set_budget(0);
     Ok(run)
@@ -144,13 +144,13 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
 
     let (threads, keys) = (args.threads.map_or_else(cores, usize::from), args.hold.iter().copied().collect());
     if !is_replay && args.record.is_none() && scene.variants.is_empty() {
-        let mut stage = scene.build().map_err(Failure::bad_input)?;
+        let mut stage = scene.build().map_err(|error| Failure::unbuildable(path, &error))?;
         stage.world.set_threads(threads);
         stage.set_held_keys(keys);
         let totals = report(args, &mut stage, steps)?;
         return console::print(summary(args, &stage, threads, &totals));
     }
-    let mut subject = (unwatched(&replay, threads)?, variant - 1);
+    let mut subject = (unwatched(&replay, path, threads)?, variant - 1);
     if !args.hold.is_empty() {
         subject.0.apply(Command::HoldKeys(keys)).map_err(Failure::other)?;
     }

@@ -73,7 +73,13 @@ impl Lane {
         let stage = &mut self.stage;
         match *command {
             Command::Spawn(ref group) => drop(stage.add_group(group)?),
-            Command::Edit(ref edit) => stage.edit(edit)?,
+            Command::Edit(ref edit) => {
+                stage.edit(edit)?;
+                // A body that is put elsewhere has neither drifted nor tunnelled, and has not gained its energy.
+                if let Some(meter) = &mut self.meter {
+                    edit.0.iter().filter_map(|change| stage.find(change.tag)).for_each(|body| meter.forget(body));
+                }
+            }
             Command::Remove(body) => stage.remove_tagged(body)?,
             Command::Grab { body, point } => {
                 let body = stage.find(body).and_then(|id| stage.world.body(id)).ok_or(Error::NoSuchBody)?;

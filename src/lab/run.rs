@@ -194,7 +194,7 @@ impl Run {
     }
 
     /// The labels that go with [`Run::records`]. They differ from the present ones after a seek to before a split.
-    pub fn record_labels(&self) -> &[String] {
+    fn record_labels(&self) -> &[String] {
         &self.timeline.labels
     }
 

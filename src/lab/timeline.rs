@@ -21,8 +21,14 @@ pub struct Record {
     pub step: u64,
     /// In simulated seconds.
     pub time: f64,
-    /// For each variant.
-    pub measures: ArrayVec<Measures, { Variant::MAX }>,
+    pub(crate) measures: ArrayVec<Measures, { Variant::MAX }>,
+}
+
+impl Record {
+    /// One for each variant.
+    pub fn measures(&self) -> &[Measures] {
+        &self.measures
+    }
 }
 
 /// The present always follows from the first keyframe and the log, bit for bit.

@@ -30,7 +30,7 @@ impl Variant {
 }
 
 /// The keys in which `settings` differs from `base`, as in `solver=lcp iterations=4`.
-pub fn describe_changes(settings: &Settings, base: &Settings) -> String {
+pub(crate) fn describe_changes(settings: &Settings, base: &Settings) -> String {
     let changes = format::changed_keys(settings, base).into_iter();
     changes.map(|(key, value)| format!("{key}={}", value.trim_matches('"'))).collect::<Vec<_>>().join(" ")
 }

@@ -47,7 +47,8 @@ pub(crate) use format::rotation::{angles_of, from_angles};
 pub use group::Group;
 pub use joint::SceneJoint;
 pub use keys::{Binding, Key, Keys};
-pub use lesson::{Lesson, Measure, Variant, describe_changes};
+pub(crate) use lesson::describe_changes;
+pub use lesson::{Lesson, Measure, Variant};
 pub use matter::{SceneField, SceneMatter};
 pub use stage::{Directory, Stage, Tag};
 

@@ -33,7 +33,7 @@ fn resuming_unchanged_repeats_the_run_and_its_measures() {
     for record in records.iter().filter(|record| record.step > 35) {
         run.step();
         assert!(state(run.lanes()) == states[record.step as usize], "step {}", record.step);
-        assert_eq!(run.lanes()[1].measures()[Measure::Jitter], record.measures[1][Measure::Jitter]);
+        assert_eq!(run.lanes()[1].measures()[Measure::Jitter], record.measures()[1][Measure::Jitter]);
     }
     assert!(run.ghost().is_empty() && *run.records() == records);
 }

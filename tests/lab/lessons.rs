@@ -20,7 +20,7 @@ impl Played {
     fn worst<const N: usize>(&self, measure: Measure) -> [f32; N] {
         assert_eq!(self.0.lanes().len(), N);
         let recent = || self.0.records().iter().rev().take(60);
-        std::array::from_fn(|variant| recent().map(|record| record.measures[variant][measure]).fold(0.0, f32::max))
+        std::array::from_fn(|variant| recent().map(|record| record.measures()[variant][measure]).fold(0.0, f32::max))
     }
 
     fn stage(&self, variant: usize) -> &Stage {

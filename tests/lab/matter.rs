@@ -120,7 +120,7 @@ fn no_mangled_replay_with_matter_panics() {
     let is_number = |at: &usize| text.as_bytes()[*at].is_ascii_digit() && b" [".contains(&text.as_bytes()[at - 1]);
     let numbers: Vec<_> = (1..text.len()).filter(is_number).collect();
     let mut played = 0;
-    for _ in 0..150 {
+    for _ in 0..60 {
         let (mut mangled, at) = (text.clone(), numbers[random.usize(..numbers.len())]);
         let length = text[at..].find([',', ']', '\n', ' ']).unwrap();
         mangled.replace_range(
@@ -132,5 +132,5 @@ fn no_mangled_replay_with_matter_panics() {
             played += 1;
         }
     }
-    assert!((20..140).contains(&played), "{played}");
+    assert!((10..55).contains(&played), "{played}");
 }

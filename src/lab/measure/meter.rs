@@ -118,6 +118,11 @@ impl Meter {
         self.enrol(world, false);
     }
 
+    /// Stops following a body, which [`Meter::admit`] then takes for a new one.
+    pub(crate) fn forget(&mut self, body: BodyId) {
+        self.tracks.get_mut(body.index()).map(Option::take);
+    }
+
     /// From now on, energy may have come from outside.
     pub(crate) fn allow_work(&mut self) {
         self.is_driven = true;

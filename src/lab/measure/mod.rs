@@ -62,7 +62,7 @@ impl Measure {
     }
 
     /// Whether its values span many powers of ten, and are never negative.
-    pub fn is_logarithmic(self) -> bool {
+    pub(crate) fn is_logarithmic(self) -> bool {
         !matches!(self, Self::Energy | Self::Tunnelled)
     }
 

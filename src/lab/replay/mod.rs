@@ -97,7 +97,8 @@ impl Replay {
     }
 
     /// The most variants that it has at any step.
-    pub fn most_variants(&self) -> usize {
+    #[cfg(feature = "app")]
+    pub(crate) fn most_variants(&self) -> usize {
         let count =
             |entry: &Stamped| if let Command::Split { variants, .. } = &entry.command { variants.len() } else { 1 };
         self.log.iter().map(count).fold(self.scene.variants.len().max(1), usize::max)

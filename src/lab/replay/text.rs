@@ -1,5 +1,7 @@
 //! A replay as TOML. Bodies and settings are held as the text of scene files, which keeps every bit of them.
 
+use std::collections::HashMap;
+
 use glam::{DVec3, Vec3};
 use serde_derive::{Deserialize, Serialize};
 
@@ -154,7 +156,7 @@ fn interpret(document: Document) -> Result<Replay, String> {
     let scene = read_scene(&document.scene)?;
     let hashes = read_hashes(&document.hashes).ok_or("`hashes` must be four hexadecimal digits for each step")?;
     let (mut log, mut variants, mut spawned) = (Vec::<Stamped>::new(), scene.variants.len().max(1), 0);
-    let mut points = 0;
+    let (mut points, mut edited) = (0, HashMap::new());
     for (number, Line { step, action }) in (1..).zip(document.command) {
         let fault = |cause: &str| format!("command {number}: {cause}");
         if step > hashes.len() as u64 || log.last().is_some_and(|last| last.step > step) {
@@ -176,9 +178,14 @@ fn interpret(document: Document) -> Result<Replay, String> {
                 points += group.matter.iter().map(|each| each.def.substance.capacity()).sum::<usize>();
             }
             Command::Edit(edit) => {
-                for item in edit.0.iter().filter_map(|change| change.item.as_ref()) {
-                    spawned += usize::from(matches!(item, Item::Body(_)));
-                    points += if let Item::Matter(each) = item { each.def.substance.capacity() } else { 0 };
+                for change in &edit.0 {
+                    let capacity = match &change.item {
+                        Some(Item::Matter(each)) => each.def.substance.capacity(),
+                        _ => 0,
+                    };
+                    // Matter that is edited again takes its own place.
+                    points += capacity.saturating_sub(edited.insert(change.tag, capacity).unwrap_or(0));
+                    spawned += usize::from(matches!(change.item, Some(Item::Body(_))));
                 }
             }
             _ => {}
@@ -203,6 +210,13 @@ fn read_scene(text: &str) -> Result<Scene, String> {
     Scene::parse(text, "").map_err(|error| {
         format!("line {} of its `scene`: {}", error.line_and_column().map_or(1, |(line, _)| line), error.cause())
     })
+}
+
+/// Things that are made only to be thrown away would cost time, and count against no limit.
+fn read_settings(text: &str) -> Result<Scene, String> {
+    let scene = read_scene(text)?;
+    let is_bare = scene.bodies.is_empty() && scene.matter.is_empty();
+    if is_bare { Ok(scene) } else { Err("its `scene` must hold settings alone".to_owned()) }
 }
 
 fn read_action(action: Action) -> Result<Command, String> {
@@ -230,8 +244,10 @@ fn read_action(action: Action) -> Result<Command, String> {
             let key = |name: &String| Key::from_name(name).ok_or_else(|| format!("unknown key {}", quote(name)));
             Command::HoldKeys(keys.iter().map(key).collect::<Result<_, _>>()?)
         }
-        Action::Configure { variant, scene } => Command::Configure { variant, settings: read_scene(&scene)?.settings },
+        Action::Configure { variant, scene } => {
+            Command::Configure { variant, settings: read_settings(&scene)?.settings }
+        }
         Action::Label { variant, label } => Command::Label { variant, label },
-        Action::Split { from, scene } => Command::Split { from, variants: read_scene(&scene)?.variants },
+        Action::Split { from, scene } => Command::Split { from, variants: read_settings(&scene)?.variants },
     })
 }

@@ -40,7 +40,7 @@ impl Choice for AssemblyKind {
 
 impl AssemblyKind {
     /// The counts that it can be built with.
-    pub fn counts(self) -> RangeInclusive<u32> {
+    pub(crate) fn counts(self) -> RangeInclusive<u32> {
         match self {
             Self::Chain => 1..=200,
             Self::Bridge => 3..=100,

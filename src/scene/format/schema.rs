@@ -66,9 +66,10 @@ pub(super) fn to_text(schema: &Json, depth: usize) -> String {
     let flat = schema.to_string();
     let (brackets, entries): (_, Vec<_>) = match schema {
         _ if flat.matches("\"description\"").count() < 2 => return flat,
-Json::Object(entries) => {
-            (['{', '}'], entries.iter().map(|(key, value)| format!("\"{key}\": {}", to_text(value, depth + 1))).collect())
-        }
+        Json::Object(entries) => (
+            ['{', '}'],
+            entries.iter().map(|(key, value)| format!("\"{key}\": {}", to_text(value, depth + 1))).collect(),
+        ),
         Json::Array(items) => (['[', ']'], items.iter().map(|item| to_text(item, depth + 1)).collect()),
         _ => return flat,
     };

@@ -59,7 +59,8 @@ impl Stage {
     }
 
     /// What names this joint in every variant of a run.
-    pub fn joint_tag(&self, id: JointId) -> Option<Tag> {
+    #[cfg(feature = "app")]
+    pub(crate) fn joint_tag(&self, id: JointId) -> Option<Tag> {
         self.joint_labels.get(&id).map(|label| label.tag)
     }
 
