@@ -19,6 +19,7 @@ mod joint_life;
 mod joint_limits;
 mod joint_strain;
 mod kinematic;
+mod matter;
 mod motion;
 mod properties;
 mod queries;

@@ -29,13 +29,20 @@ impl Fields {
         if self.all.is_empty() {
             return;
         }
+        // A pull is held for all the substeps. Taken this far ahead, it keeps an orbit's energy.
+        let lead = 0.5 * settings.time_step() * (1.0 - (settings.effective_substeps() as f32).recip());
         for &index in &bodies.awake {
             let (body, frame) = (&mut bodies.states[index as usize], &bodies.frames[index as usize]);
             if !frame.is_dynamic() {
                 continue;
             }
             let sample = self.sample(frame.center, frame.radius, time);
-            let mut load = Twist::new(sample.acceleration * body.mass, Vec3A::ZERO);
+            let pull = if sample.acceleration == Vec3A::ZERO {
+                Vec3A::ZERO
+            } else {
+                self.sample(frame.center + (body.velocity.linear() * lead).as_dvec3(), 0.0, time).acceleration
+            };
+            let mut load = Twist::new(pull * body.mass, Vec3A::ZERO);
             if sample.wind != Vec3A::ZERO {
                 let drag = wind_drag(body, frame, sample.wind, settings.time_step());
                 load = load + Twist::new(drag, Vec3A::ZERO);
@@ -88,8 +95,15 @@ fn float(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settin
 
 fn wetted(body: &Body, frame: &Frame, depth: f32) -> Wetted {
     let (shape, mut part, mut volume) = (body.true_collider(frame), Wetted::default(), 0.0);
-    // Cells that turned with a ball would give it a torque.
-    let rotation = if matches!(shape, Shape::Sphere { .. }) { Quat::IDENTITY } else { frame.rotation };
+    if let Shape::Sphere { radius } = *shape {
+        let wet = (0.5 + 0.5 * depth / radius).clamp(0.0, 1.0);
+        return Wetted {
+            share: wet * wet * (3.0 - 2.0 * wet),
+            arm: Vec3A::ZERO,
+            growth: 3.0 * wet * (1.0 - wet) / radius,
+        };
+    }
+    let rotation = frame.rotation;
     shape.pieces_in(&shape.bounds(Quat::IDENTITY), |index| {
         let piece = shape.piece(index);
         let Aabb { min, max } = piece.convex.bounds(Quat::IDENTITY);

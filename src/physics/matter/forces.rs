@@ -40,8 +40,13 @@ pub(super) fn on_particle(def: &Particles, velocity: Vec3A, sample: &Sample, gra
 }
 
 impl Parcel {
-    pub(super) fn sample(&self, point: Vec4, margin: f32, around: &Surroundings) -> Sample {
-        around.fields.sample(self.origin + place(point).as_dvec3(), margin, around.time)
+    /// The fields where a point will be halfway through the step, so that orbits keep their energy.
+    pub(super) fn sample(&self, point: Vec4, velocity: Vec3A, margin: f32, around: &Surroundings) -> Sample {
+        if around.fields.all().is_empty() {
+            return Sample::default();
+        }
+        let halfway = place(point) + velocity * (0.5 * around.settings.time_step());
+        around.fields.sample(self.origin + halfway.as_dvec3(), margin, around.time)
     }
 
     /// `normal` is the point's share of the surface, as a vector. `lightness` is its inverse inertia.
@@ -55,7 +60,7 @@ impl Parcel {
     ) -> Load {
         let (gravity, time_step) = (Vec3A::from(around.settings.gravity), around.settings.time_step());
         let (mass, velocity) = (self.masses[index], self.velocities[index]);
-        let sample = self.sample(self.points[index], 0.5 * self.spacing, around);
+        let sample = self.sample(self.points[index], velocity, 0.5 * self.spacing, around);
         let soak = self.soak.get(index).map_or(Vec3A::ZERO, |soak| soak.0 / time_step);
         let (water, wet) = sample
             .submerged(0.5 * self.spacing)
@@ -85,7 +90,13 @@ impl Parcel {
             }
         };
         let mut load = Load { force: (gravity + sample.acceleration) * mass + lift + soak, sail: Vec4::ZERO };
-        let (normal, area) = normal.normalize_and_length();
+        let (normal, mut area) = normal.normalize_and_length();
+        // Triangles share a sheet unevenly among its points, and that would ruffle it.
+        if let Fabric::Sheet(sheet) = &self.fabric
+            && area > 0.0
+        {
+            area = mass / sheet.def.mass * sheet.def.size[0] * sheet.def.size[1];
+        }
         if area * (drag + glide) > 0.0 {
             let (medium, current) = if water > AIR_DENSITY { (water, Vec3A::ZERO) } else { (AIR_DENSITY, sample.wind) };
             let (flow, pressure) = (current - velocity, 0.5 * medium * area);

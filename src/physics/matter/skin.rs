@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3A, Vec4};
 
+use super::kernels::link;
 use super::parcel::place;
 use crate::physics::bvh::{Bvh, Seed};
 use crate::physics::math::Aabb;
+
+/// Triangles whose normals have a greater dot product than this meet smoothly.
+const BLUNT: f32 = 0.7;
 
 #[derive(Clone)]
 pub(crate) struct Skin {
@@ -16,6 +20,8 @@ pub(crate) struct Skin {
     pub is_closed: bool,
     /// At rest.
     pub longest_edge: f32,
+    /// The sharp outward edges of a closed skin, in order. They could slip between another's points.
+    pub(super) ridges: Arc<[[u32; 2]]>,
     /// Built as designed, so that refitting gives the same tree whatever went before.
     tree: Arc<Bvh>,
     rest: Arc<[Vec3]>,
@@ -55,7 +61,8 @@ impl Skin {
         tree.build(&mut seeds, &bounds);
         let edges = triangles.iter().map(corners).flat_map(|[a, b, c]| [a - b, b - c, c - a]);
         let longest_edge = edges.map(Vec3A::length).fold(0.0, f32::max);
-        Self { triangles: triangles.into(), is_closed, longest_edge, tree: Arc::new(tree), rest }
+        let ridges = if is_closed { find_ridges(&triangles, corners) } else { Vec::new() };
+        Self { ridges: ridges.into(), triangles: triangles.into(), is_closed, longest_edge, tree: Arc::new(tree), rest }
     }
 
     pub(super) fn tear(&mut self, kept: Vec<[u32; 3]>) {
@@ -72,13 +79,30 @@ impl Skin {
         }
     }
 
-    pub(super) fn fit(&self, points: &[Vec4], padding: f32, fitted: &mut FittedTree) {
+    /// Each box goes around its triangle in all of the `poses`.
+    pub(super) fn fit<const N: usize>(&self, poses: [&[Vec4]; N], padding: f32, fitted: &mut FittedTree) {
         if fitted.source.as_ref().is_none_or(|source| !Arc::ptr_eq(source, &self.tree)) {
             let all = (0..self.triangles.len() as u32).collect();
             *fitted = FittedTree { bvh: Bvh::clone(&self.tree), source: Some(self.tree.clone()), all };
         }
-        fitted
-            .bvh
-            .update(&fitted.all, |index| Aabb::of(corners(self.triangles[index as usize], points)).padded(padding));
+        fitted.bvh.update(&fitted.all, |index| {
+            Aabb::of(poses.into_iter().flat_map(|points| corners(self.triangles[index as usize], points)))
+                .padded(padding)
+        });
     }
+}
+
+fn find_ridges(triangles: &[[u32; 3]], corners: impl Fn(&[u32; 3]) -> [Vec3A; 3]) -> Vec<[u32; 2]> {
+    let sides = |triangle @ &[a, b, c]: &[u32; 3]| [[a, b], [b, c], [c, a]].map(|edge| (link(edge), corners(triangle)));
+    let mut sides: Vec<_> = triangles.iter().flat_map(sides).collect();
+    sides.sort_by_key(|side| side.0);
+    let is_sharp = |first: [Vec3A; 3], second: [Vec3A; 3]| {
+        let (normal, beyond) = (facing(first).normalize_or_zero(), second.iter().sum::<Vec3A>() / 3.0 - first[0]);
+        normal.dot(facing(second).normalize_or_zero()) < BLUNT && normal.dot(beyond) < 0.0
+    };
+    sides
+        .windows(2)
+        .filter(|pair| pair[0].0 == pair[1].0 && is_sharp(pair[0].1, pair[1].1))
+        .map(|pair| pair[0].0)
+        .collect()
 }

@@ -15,7 +15,7 @@ use crate::physics::proxies::{Proxies, Solid};
 use crate::physics::shape::Piece;
 
 const PARTICLES_PER_TASK: usize = 2048;
-/// After this many bounces in a step, a particle waits for the next.
+/// After this many bounces in a step, a particle rides on what it last struck until the next.
 const MAX_BOUNCES: usize = 4;
 const MAX_ADVANCES: usize = 8;
 /// Slower impacts, in m/s, do not bounce.
@@ -37,7 +37,7 @@ struct Hit {
     /// Of the path that was tried.
     share: f32,
     normal: Vec3A,
-    /// How deep the particle already was.
+    /// How deep the particle already was: negative if it was clear.
     depth: f32,
 }
 
@@ -95,8 +95,9 @@ pub(super) fn fly(
     around.pool.run((runs, Shared::new(&mut blows)), |(((_, points), (_, velocities)), blows)| {
         for (point, velocity) in points.iter_mut().zip(velocities) {
             // Velocity Verlet: half the change comes before the move, and half after.
-            let half = on_particle(&def, *velocity, &parcel.sample(*point, def.radius, around), gravity, time_step)
-                * (0.5 * time_step);
+            let half =
+                on_particle(&def, *velocity, &parcel.sample(*point, *velocity, def.radius, around), gravity, time_step)
+                    * (0.5 * time_step);
             let (position, after) = flight.follow(place(*point), *velocity + half, half, blows);
             (*point, *velocity) = (Vec4::from((position, point.w)), within_speed_limit(after));
         }
@@ -151,16 +152,37 @@ impl Flight<'_> {
             let Some(hit) = self.first_hit(position, path, left, last) else {
                 return (position + path, velocity + late);
             };
-            position += path * hit.share + hit.normal * hit.depth.min(PARTING_SPEED * self.time_step);
+            position += path * hit.share + hit.normal * hit.depth.clamp(0.0, PARTING_SPEED * self.time_step);
             left *= 1.0 - hit.share;
             // One that lies on a surface feels the whole step's pull, and so its whole friction.
             if hit.share == 0.0 {
                 velocity += std::mem::take(&mut late);
             }
             velocity = self.bounce(position, velocity, &hit, blows);
-            last = Some(hit.target);
+            last = Some(hit);
         }
-        (position, velocity)
+        let carried = match last.map(|hit| hit.target) {
+            Some(Target::Prop(prop, _)) => {
+                self.ends[prop as usize].placement.point(self.seen_from(prop, position, left))
+            }
+            Some(Target::Skin(parcel, triangle, weights)) => {
+                position + self.skin_travel(parcel, triangle, weights) * left
+            }
+            None => position,
+        };
+        (carried, velocity)
+    }
+
+    /// A position in a prop's frame, with the share `left` of the step to go.
+    fn seen_from(&self, number: u32, position: Vec3A, left: f32) -> Vec3A {
+        let (prop, at_end) = (&self.scenery.props[number as usize], self.ends[number as usize].to_local(position));
+        if prop.is_still { at_end } else { at_end.lerp(prop.solid.to_local(position), left) }
+    }
+
+    /// How far a spot on a skin moves in the step.
+    fn skin_travel(&self, parcel: usize, triangle: [u32; 3], weights: Vec3A) -> Vec3A {
+        blend(corners(triangle, &self.parcels[parcel].points), weights)
+            - blend(corners(triangle, &self.motions[parcel].start), weights)
     }
 
     fn bounce(&self, position: Vec3A, velocity: Vec3A, hit: &Hit, blows: &mut Vec<Blow>) -> Vec3A {
@@ -172,8 +194,13 @@ impl Flight<'_> {
                 (self.proxies.velocity(proxy).at(arm), mobility, solid.friction, solid.restitution)
             }
             Target::Skin(parcel, triangle, weights) => {
-                let (surface, mobility) = spot_motion(&self.parcels[parcel], triangle, weights);
-                (surface, mobility, self.parcels[parcel].friction, 0.0)
+                let mobility = spot_motion(&self.parcels[parcel], triangle, weights).1;
+                (
+                    self.skin_travel(parcel, triangle, weights) / self.time_step,
+                    mobility,
+                    self.parcels[parcel].friction,
+                    0.0,
+                )
             }
         };
         let closing = (surface - velocity).dot(hit.normal).max(0.0);
@@ -195,25 +222,31 @@ impl Flight<'_> {
         velocity + change * if matches!(hit.target, Target::Skin(..)) { 1.0 } else { share }
     }
 
-    /// `left` is the share of the step that the path covers. What it has just left cannot be hit again, being convex.
-    fn first_hit(&self, from: Vec3A, path: Vec3A, left: f32, last: Option<Target>) -> Option<Hit> {
+    /// `left` is the share of the step that the path covers.
+    fn first_hit(&self, from: Vec3A, path: Vec3A, left: f32, last: Option<Hit>) -> Option<Hit> {
         let (radius, mut first) = (self.def.radius, None::<Hit>);
-        let mut offer = |hit: Hit| first = first.filter(|first| first.share <= hit.share).or(Some(hit));
+        let mut offer = |hit: Hit| {
+            first = first.filter(|first| (first.share, -first.depth) <= (hit.share, -hit.depth)).or(Some(hit))
+        };
         let bounds = Aabb::around(from, Vec3A::splat(radius)).swept(path);
         self.scenery.tree.query(&bounds, |number| {
-            let (prop, end) = (&self.scenery.props[number as usize], &self.ends[number as usize]);
-            let start = if prop.is_still {
-                end.to_local(from)
-            } else {
-                end.to_local(from).lerp(prop.solid.to_local(from), left)
-            };
-            let path = end.to_local(from + path) - start;
-            end.shape.pieces_in(&Aabb::around(start, Vec3A::splat(radius)).swept(path), |piece| {
-                let target = Target::Prop(number, piece);
-                if last != Some(target)
-                    && let Some((share, normal, depth)) = advance(&end.shape.piece(piece), start, path, radius)
+            let (end, start) = (&self.ends[number as usize], self.seen_from(number, from, left));
+            let (path, rotation) = (end.to_local(from + path) - start, end.placement.rotation);
+            let last = last.filter(|last| matches!(last.target, Target::Prop(prop, _) if prop == number));
+            // What it has just left is convex, and so cannot be hit again.
+            if last.is_some() && end.shape.convex().is_some() {
+                return;
+            }
+            end.shape.pieces_in(&Aabb::around(start, Vec3A::splat(radius)).swept(path), |index| {
+                let piece = end.shape.piece(index);
+                // Nor can what lies behind that plane, though its edge might seem to be in the way.
+                let is_behind = |normal: Vec3A| {
+                    piece.extent(normal) < normal.dot(start) - 0.5 * radius && normal.dot(path) > -0.1 * radius
+                };
+                if !last.is_some_and(|last| is_behind(rotation.conjugate() * last.normal))
+                    && let Some((share, normal, depth)) = advance(&piece, start, path, radius)
                 {
-                    offer(Hit { target, share, normal: end.placement.rotation * normal, depth });
+                    offer(Hit { target: Target::Prop(number, index), share, normal: rotation * normal, depth });
                 }
             });
         });
@@ -225,31 +258,27 @@ impl Flight<'_> {
         first
     }
 
-    /// Where the path meets a triangle of a skin that keeps its velocity.
+    /// Where the path meets a triangle of a skin, whose corners go straight from where they began to where they ended.
     fn cross(&self, neighbour: &Neighbour, triangle: u32, from: Vec3A, path: Vec3A, left: f32) -> Option<Hit> {
         let other = &self.parcels[neighbour.parcel];
-        let triangle = other.skin.triangles[triangle as usize];
-        let (corners, reach) = (corners(triangle, &other.points), self.def.radius + other.radius);
-        let drift =
-            spot_motion(other, triangle, nearest_in_triangle(corners, from + neighbour.offset)).0 * self.time_step;
-        let (start, path) = (from + neighbour.offset - drift * (1.0 - left), path - drift * left);
-        let face = facing(corners).try_normalize()?;
-        let height = face.dot(start - corners[0]);
-        let (normal, height) = if other.skin.is_closed || height > 0.0 { (face, height) } else { (-face, -height) };
-        let (gap, closing) = (height - reach, -normal.dot(path));
-        if closing <= 1e-3 * reach || gap > closing || height < -reach {
+        let (triangle, from, reach) =
+            (other.skin.triangles[triangle as usize], from + neighbour.offset, self.def.radius + other.radius);
+        let (began, ended) =
+            (corners(triangle, &self.motions[neighbour.parcel].start), corners(triangle, &other.points));
+        let at = |share: f32| [0, 1, 2].map(|corner| ended[corner].lerp(began[corner], left * (1.0 - share)));
+        let (now, face) = (at(0.0), facing(ended).try_normalize()?);
+        let height = facing(now).try_normalize()?.dot(from - now[0]);
+        let side = if other.skin.is_closed { 1.0 } else { height.signum() };
+        let (normal, before, after) = (face * side, height * side, face.dot(from + path - ended[0]) * side);
+        if after > 0.9 * reach || before < -reach {
             return None;
         }
-        let share = gap.max(0.0) / closing;
-        let foot = (start + path * share - corners[0]).reject_from_normalized(normal) + corners[0];
-        let weights = nearest_in_triangle(corners, foot);
+        let share = if before > reach { (before - reach) / (before - after) } else { 0.0 };
+        let (position, then) = (from + path * share, at(share));
+        let weights = nearest_in_triangle(then, position);
+        let aside = (position - blend(then, weights)).reject_from_normalized(facing(then).normalize_or(face));
         let target = Target::Skin(neighbour.parcel, triangle, weights);
-        (blend(corners, weights).distance(foot) < reach).then_some(Hit {
-            target,
-            share,
-            normal,
-            depth: (-gap).max(0.0),
-        })
+        (aside.length() < 0.5 * reach).then_some(Hit { target, share, normal, depth: reach - before })
     }
 }
 
@@ -261,7 +290,7 @@ fn advance(piece: &Piece, start: Vec3A, path: Vec3A, radius: f32) -> Option<(f32
         let near = piece.nearest(start + path * share);
         let (gap, closing) = (near.distance - radius, -near.normal.dot(path));
         if gap < -tolerance || (closing > 0.0 && (gap < tolerance || step == MAX_ADVANCES)) {
-            return Some((share, near.normal, (-gap).max(0.0)));
+            return Some((share, near.normal, -gap));
         }
         if closing * (1.0 - share) <= gap.max(0.0) {
             break;

@@ -17,12 +17,12 @@ use crate::physics::{LossCause, Settings};
 
 /// Substeps a second, unless the settings say otherwise...
 const SUBSTEP_RATE: f32 = 1200.0;
-/// ...or a stiff solid needs more, up to this many, for a squeeze to cross no more than a third of a cell in each.
-const MAX_SUBSTEP_RATE: f32 = 3600.0;
+/// ...or a stiff solid needs more, up to this many, for a squeeze to cross no more than a sixth of a cell in each.
+const MAX_SUBSTEP_RATE: f32 = 4800.0;
 /// A parcel's region allows for its points to gain this speed in a step, in m/s.
 const SURPRISE: f32 = 15.0;
 /// A parcel's origin follows it when it is this many metres away, beyond its own size.
-const WANDERING: f32 = 2.0;
+const WANDERING: f32 = 1.0;
 /// The inertia that a loaded point has gained fades at this rate, in 1/s.
 const UNLOADING_RATE: f32 = 20.0;
 /// A parcel with more points than this shares its work among the threads. Smaller ones get a thread each.
@@ -45,6 +45,10 @@ pub(crate) struct Motion {
     /// Around wherever the points may get to in the step.
     region: Aabb,
     drift: Vec3A,
+    /// The mean velocity that rounding gave the points while their own constraints were solved.
+    rounding: Vec3A,
+    /// The points as the step began, if particles may strike the skin.
+    pub(super) start: Vec<Vec4>,
     /// Each point's inverse inertia when it is not loaded.
     lightness: Vec<f32>,
     loads: Vec<Load>,
@@ -121,11 +125,18 @@ impl Matter {
     }
 
     pub fn step(&mut self, around: &Surroundings, proxies: &mut Proxies) {
-        if self.parcels.iter().any(Parcel::is_spray) {
-            self.step_sprays(around, proxies);
+        let any_spray = self.parcels.iter().any(Parcel::is_spray);
+        for (parcel, motion) in self.parcels.iter().zip(&mut self.workspace.0.motions) {
+            motion.start.clear();
+            if any_spray && !parcel.triangles().is_empty() {
+                motion.start.extend(&parcel.points);
+            }
         }
         if !self.parcels.iter().all(Parcel::is_spray) {
             self.step_fabrics(around, proxies);
+        }
+        if any_spray {
+            self.step_sprays(around, proxies);
         }
         self.liquids.step(around, proxies, &mut self.parcels);
         self.take_out_lost(around.settings);
@@ -169,8 +180,7 @@ impl Matter {
         proxies.begin(1);
         let (sceneries, motions) = (self.sceneries(around, proxies, Parcel::is_spray), &mut self.workspace.0.motions);
         for (parcel, motion) in self.parcels.iter().zip(&mut *motions).filter(|(_, motion)| motion.has_visitors) {
-            let fastest = parcel.velocities.iter().map(|velocity| velocity.length()).fold(0.0, f32::max);
-            parcel.skin.fit(&parcel.points, parcel.radius + fastest * proxies.substep, &mut motion.tree);
+            parcel.skin.fit([&motion.start, &parcel.points], parcel.radius, &mut motion.tree);
         }
         for (own, scenery) in sceneries.iter().enumerate() {
             if self.parcels[own].is_spray() {
@@ -186,7 +196,7 @@ impl Matter {
         let needs = self
             .parcels
             .iter()
-            .map(|parcel| if let Fabric::Solid(solid) = &parcel.fabric { 3.0 * solid.pace } else { 0.0 });
+            .map(|parcel| if let Fabric::Solid(solid) = &parcel.fabric { 6.0 * solid.pace } else { 0.0 });
         let rate = needs.fold(SUBSTEP_RATE, f32::max).min(MAX_SUBSTEP_RATE);
         settings.matter_substeps.unwrap_or_else(|| (rate * settings.time_step()).round().max(1.0) as u32)
     }
@@ -227,7 +237,7 @@ impl Matter {
             }
             proxies.react();
             share_out(pool, parcels.iter_mut().zip(&mut *contacts), &sizes, |own, (parcel, contacts), pool| {
-                contacts.finish(parcel, &motions[own].previous, proxies, pool);
+                contacts.finish(parcel, &motions[own], proxies, pool);
             });
             proxies.advance();
         }
@@ -313,7 +323,7 @@ impl Motion {
                 );
             }
         });
-        self.drift = parcel.mean_velocity();
+        (self.drift, self.rounding) = (parcel.mean_velocity(), Vec3A::ZERO);
         parcel.soak.clear();
     }
 
@@ -345,7 +355,7 @@ impl Motion {
         if self.has_visitors {
             if self.tree_room <= 0.0 {
                 self.tree_room = parcel.slack();
-                parcel.skin.fit(&self.previous, self.tree_room, &mut self.tree);
+                parcel.skin.fit([&self.previous], self.tree_room, &mut self.tree);
             }
             self.tree_room -= travel;
         }
@@ -361,9 +371,25 @@ impl Motion {
                 bag.threads.solve(&mut parcel.points, is_anchored, pace);
                 bag.inflate(&mut parcel.points, &parcel.skin, &mut self.normals, parcel.spacing, substep);
             }
-            Fabric::Loose(_) => {}
+            Fabric::Loose(_) => return,
+        }
+        // Left in, it would slowly propel a body that floats free.
+        if !is_anchored {
+            let states = parcel.points.iter().zip(&self.previous).zip(&parcel.velocities);
+            let sum: Vec4 = states
+                .map(|((&point, &previous), &velocity)| {
+                    correction(point, previous, velocity, substep).extend(1.0) / point.w
+                })
+                .sum();
+            self.rounding = place(sum) / (sum.w * substep);
         }
     }
+}
+
+/// How far constraints have moved a point from where it would have flown.
+#[inline(always)]
+fn correction(point: Vec4, previous: Vec4, velocity: Vec3A, substep: f32) -> Vec3A {
+    place(point) - (place(previous) + velocity * substep)
 }
 
 impl Contacts {
@@ -384,7 +410,7 @@ impl Contacts {
     }
 
     /// Holds the points out of what cannot be pushed, and turns all that has moved them into velocity.
-    fn finish(&mut self, parcel: &mut Parcel, previous: &[Vec4], proxies: &Proxies, pool: &Pool) {
+    fn finish(&mut self, parcel: &mut Parcel, motion: &Motion, proxies: &Proxies, pool: &Pool) {
         let (substep, rate) = (proxies.substep, proxies.substep.recip());
         let states = (
             Chunks::new(&mut parcel.points, POINTS_PER_LOOKOUT),
@@ -392,9 +418,9 @@ impl Contacts {
         );
         pool.run((states, Shared::new(&mut self.lookouts)), |(((start, points), (_, velocities)), lookout)| {
             lookout.confine(points, start, proxies);
-            for ((point, velocity), previous) in points.iter().zip(velocities).zip(&previous[start..]) {
+            for ((point, velocity), previous) in points.iter().zip(velocities).zip(&motion.previous[start..]) {
                 // Adding only the correction keeps rounding out of free flight.
-                *velocity += (place(*point) - (place(*previous) + *velocity * substep)) * rate;
+                *velocity += correction(*point, *previous, *velocity, substep) * rate - motion.rounding;
                 // Inertia that is gained must bring no momentum with it.
                 *velocity = within_speed_limit(if point.w < previous.w {
                     *velocity * (point.w / previous.w)

@@ -15,7 +15,7 @@ use crate::physics::wide::{MAX_LANES, Real, splat};
 
 /// Below this share of its volume, a tetrahedron resists however soft it is...
 const LEAST_VOLUME: f32 = 0.2;
-/// ...and regains up to this share in a substep.
+/// ...and regains up to this share in a substep. One that is inside out is left to its elasticity, which does not tangle it.
 const MAX_RECOVERY: f32 = 0.1;
 /// The sum over the corners is the most that a stress can relieve. Taking less is stiffer, and still stable.
 const RELIEF_SHARE: f32 = 0.75;
@@ -215,7 +215,8 @@ impl Bundle {
         let pressure =
             self.strain.2.get(simd, first).mul_add(forget, swelling) * stiffness / (stiffness * mobility + 1.0);
         let crush = (swelling + (1.0 - LEAST_VOLUME)).max(splat(simd, -MAX_RECOVERY));
-        let pressure = crush.simd_lt(splat(simd, 0.0)).select(pressure.min(crush / mobility), pressure);
+        let pressure = (crush.simd_lt(splat(simd, 0.0)) & swelling.simd_gt(splat(simd, -1.0)))
+            .select(pressure.min(crush / mobility), pressure);
         self.strain.2.set::<S>(first, swelling - pressure * mobility);
         displace(&mut corners, [gradients[0] * pressure, gradients[1] * pressure, gradients[2] * pressure]);
         for corner in 0..4 {

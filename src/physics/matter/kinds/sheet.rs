@@ -3,6 +3,8 @@
 //! It keeps out of itself by *beads*: balls on the sheet that touch their neighbours, so that no other
 //! can pass between them. A coarse sheet has several to a cell, which lets its layers lie close.
 
+use std::sync::Arc;
+
 use glam::{DVec3, UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 use super::super::kernels::{Beads, Member, Pace, Thread, Threads, link};
@@ -16,18 +18,30 @@ const BEADS_ALONG: f32 = 40.0;
 /// Beads on one sheet that lie closer than this many diameters at rest ignore each other.
 const KIN: f32 = 1.5;
 /// The beads' lists last at least this many substeps.
-const LIST_LIFE: u32 = 2;
+const LIST_LIFE: u32 = 4;
 
 #[derive(Clone)]
 pub(crate) struct Sheet {
     pub def: Cloth,
     pub threads: Threads,
     beads: Beads,
-    /// How many beads there are for each cell along X and Z, and along the whole sheet.
-    beads_per_cell: UVec2,
-    bead_counts: UVec2,
+    mounts: Arc<[Mount]>,
+    /// The distance between neighbouring beads, the wider way.
+    pitch: f32,
     /// For each cell, whether a tear has reached it. Empty while the sheet is whole.
     ragged: Vec<bool>,
+}
+
+/// Where a bead sits on the sheet.
+#[derive(Clone, Copy)]
+struct Mount {
+    /// The shares in it of its cell's corners.
+    weights: Vec4,
+    /// The first of those.
+    corner: u32,
+    mass: f32,
+    /// At rest, in pitches.
+    place: Vec2,
 }
 
 /// Half at either end, where a point has cloth on one side only.
@@ -60,10 +74,27 @@ impl Sheet {
             .min(cell.min_element())
             .max(size.max_element() / Cloth::MAX_RESOLUTION as f32);
         let beads_per_cell = (cell / pitch).round().max(Vec2::ONE).as_uvec2();
-        let bead_counts = (counts - 1) * beads_per_cell + 1;
-        let threads = Threads::new(weave(def, cell), &rest);
-        let sheet =
-            Self { def: *def, threads, beads: Beads::default(), beads_per_cell, bead_counts, ragged: Vec::new() };
+        let (beads, pitches) = ((counts - 1) * beads_per_cell + 1, cell / beads_per_cell.as_vec2());
+        let mount = |(i, k): (u32, u32)| {
+            let (at, bead_mass) = (UVec2::new(i, k), def.mass / (beads - 1).element_product() as f32);
+            let cell = (at / beads_per_cell).min(counts - 2);
+            let Vec2 { x: u, y: v } = (at - cell * beads_per_cell).as_vec2() / beads_per_cell.as_vec2();
+            Mount {
+                weights: Vec4::new((1.0 - u) * (1.0 - v), u * (1.0 - v), (1.0 - u) * v, u * v),
+                corner: cell.x + nx * cell.y,
+                mass: bead_mass * share(i, beads.x) * share(k, beads.y),
+                place: at.as_vec2() * pitches / pitches.max_element(),
+            }
+        };
+        let (threads, mounts) = (Threads::new(weave(def, cell), &rest), grid(beads.x, beads.y).map(mount).collect());
+        let sheet = Self {
+            def: *def,
+            threads,
+            beads: Beads::default(),
+            mounts,
+            pitch: pitches.max_element(),
+            ragged: Vec::new(),
+        };
         let (fabric, spacing) = (Fabric::Sheet(Box::new(sheet)), cell.min_element());
         Design { rest, masses, triangles, fabric, radius: 0.5 * def.thickness, spacing, friction: def.friction }
     }
@@ -113,84 +144,69 @@ impl Sheet {
         skin.tear(kept);
     }
 
-    fn bead_pitch(&self) -> Vec2 {
-        Vec2::from(self.def.size) / (self.bead_counts - 1).as_vec2()
-    }
-
     /// `travel` is the furthest that a point moves in this substep, relative to the rest.
     pub fn keep_apart(&mut self, points: &mut [Vec4], velocities: &[Vec3A], travel: f32, is_first: bool, pace: Pace) {
         if !self.def.self_collision {
             return;
         }
-        let mut beads = std::mem::take(&mut self.beads);
-        let (counts, pitch) = (self.bead_counts, self.bead_pitch());
+        let Self { beads, mounts, ragged, def, pitch, .. } = self;
         if is_first {
-            let (count, radius) = (counts.element_product() as usize, 0.5 * pitch.max_element());
-            beads
-                .enrol([Member { count, radius, friction: self.def.friction, origin: DVec3::ZERO }].into_iter(), false);
+            let member =
+                Member { count: mounts.len(), radius: 0.5 * *pitch, friction: def.friction, origin: DVec3::ZERO };
+            beads.enrol([member].into_iter(), false);
         }
-        let is_stale = beads.grow_older(travel, LIST_LIFE);
-        if is_stale || beads.has_pairs() {
-            let unit_mass = self.def.mass / (counts - 1).element_product() as f32;
-            let mass = |bead: usize| {
-                unit_mass * share(bead as u32 % counts.x, counts.x) * share(bead as u32 / counts.x, counts.y)
+        let (is_stale, row) = (beads.grow_older(travel, LIST_LIFE), def.resolution[0] as usize);
+        if !is_stale && !beads.has_pairs() {
+            return;
+        }
+        beads.load(0, pace, |bead| {
+            mounts[bead].blend(row, |point| place(points[point])).extend(mounts[bead].mass.recip())
+        });
+        if is_stale {
+            let lead = 0.5 * LIST_LIFE as f32 * pace.substep;
+            let ahead = |_, bead: usize| {
+                let mount = &mounts[bead];
+                let hangs_in_a_tear =
+                    ragged.get(mount.corner as usize) == Some(&true) && mount.weights.max_element() < 1.0;
+                if hangs_in_a_tear {
+                    Vec3A::NAN
+                } else {
+                    mount.blend(row, |point| place(points[point]) + velocities[point] * lead)
+                }
             };
-            let position = |bead: usize| self.blend(bead, |point| place(points[point]));
-            beads.load(0, pace, |bead| position(bead).extend(mass(bead).recip()));
-            if is_stale {
-                let lead = 0.5 * LIST_LIFE as f32 * pace.substep;
-                let ahead = |_, bead| {
-                    if self.is_adrift(bead) {
-                        Vec3A::NAN
-                    } else {
-                        self.blend(bead, |point| place(points[point]) + velocities[point] * lead)
-                    }
-                };
-                let on_sheet = |bead: u32| UVec2::new(bead % counts.x, bead / counts.x).as_vec2() * pitch;
-                beads.relist(pace, ahead, |a, b| {
-                    on_sheet(a).distance_squared(on_sheet(b)) < (KIN * pitch.max_element()).powi(2)
-                });
-            }
-            beads.solve(pace);
-            for (bead, push) in beads.pushes(0).enumerate().filter(|(_, push)| *push != Vec3A::ZERO) {
-                let (corners, weights) = self.cell_of(bead);
-                (0..4).for_each(|corner| nudge(&mut points[corners[corner]], push * (mass(bead) * weights[corner])));
-            }
+            beads.relist(pace, ahead, |a, b| {
+                mounts[a as usize].place.distance_squared(mounts[b as usize].place) < KIN * KIN
+            });
         }
-        self.beads = beads;
-    }
-
-    /// The corners of a bead's cell, and their shares in it.
-    fn cell_of(&self, bead: usize) -> ([usize; 4], Vec4) {
-        let (at, counts) = (
-            UVec2::new(bead as u32 % self.bead_counts.x, bead as u32 / self.bead_counts.x),
-            UVec2::from(self.def.resolution),
-        );
-        let cell = (at / self.beads_per_cell).min(counts - 2);
-        let Vec2 { x: u, y: v } = (at - cell * self.beads_per_cell).as_vec2() / self.beads_per_cell.as_vec2();
-        let corners = [0, 1, counts.x, counts.x + 1].map(|step| (cell.x + counts.x * cell.y + step) as usize);
-        (corners, Vec4::new((1.0 - u) * (1.0 - v), u * (1.0 - v), (1.0 - u) * v, u * v))
-    }
-
-    #[inline]
-    fn blend(&self, bead: usize, value: impl Fn(usize) -> Vec3A) -> Vec3A {
-        if self.beads_per_cell == UVec2::ONE {
-            return value(bead);
-        }
-        let (corners, weights) = self.cell_of(bead);
-        (0..4).map(|corner| value(corners[corner]) * weights[corner]).sum()
-    }
-
-    /// Whether a bead would hang between the parts of a torn cell.
-    fn is_adrift(&self, bead: usize) -> bool {
-        !self.ragged.is_empty() && {
-            let (corners, weights) = self.cell_of(bead);
-            self.ragged[corners[0]] && weights.max_element() < 1.0
+        beads.solve(pace);
+        for (mount, push) in mounts.iter().zip(beads.pushes(0)).filter(|(_, push)| *push != Vec3A::ZERO) {
+            for (corner, weight) in mount.corners(row).into_iter().zip(mount.weights.to_array()) {
+                nudge(&mut points[corner], push * (mount.mass * weight));
+            }
         }
     }
 
     pub fn bytes(&self) -> usize {
         self.threads.bytes() + self.beads.bytes()
+    }
+}
+
+impl Mount {
+    /// `row` is the number of points along X.
+    #[inline(always)]
+    fn corners(&self, row: usize) -> [usize; 4] {
+        let first = self.corner as usize;
+        [first, first + 1, first + row, first + row + 1]
+    }
+
+    #[inline(always)]
+    fn blend(&self, row: usize, value: impl Fn(usize) -> Vec3A) -> Vec3A {
+        let ([a, b, c, d], weights) = (self.corners(row), self.weights);
+        if weights.x == 1.0 {
+            value(a)
+        } else {
+            value(a) * weights.x + value(b) * weights.y + value(c) * weights.z + value(d) * weights.w
+        }
     }
 }
 

@@ -4,11 +4,11 @@ use arrayvec::ArrayVec;
 use glam::{Vec3A, Vec4};
 
 use super::super::parcel::{Parcel, place};
-use super::super::skin::{blend, corners, facing};
 use super::super::step::Motion;
-use super::scenery::{Neighbour, Prop, Scenery};
+use super::scenery::{Prop, Scenery};
+use super::skins::find_presses;
 use super::{Clasp, Press, Touch};
-use crate::physics::collide::{Nearest, nearest_in_triangle};
+use crate::physics::collide::Nearest;
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::proxies::Proxies;
 use crate::physics::shape::Piece;
@@ -16,8 +16,8 @@ use crate::physics::shape::Piece;
 pub(crate) const POINTS_PER_LOOKOUT: usize = 256;
 /// A point keeps the nearest of the pieces around it.
 const MAX_PIECES: usize = 12;
-/// Planes whose normals have a greater dot product than this are much the same.
-const SAME_SIDE: f32 = 0.7;
+/// A ridge is cut into at most this many parts, to be tested between them.
+const MAX_RIDGE_SPOTS: f32 = 6.0;
 
 /// What a point saw when it last looked.
 #[derive(Clone, Copy, Default)]
@@ -85,7 +85,7 @@ impl Parcel {
     }
 
     /// The overlap that a loaded contact may have.
-    fn give(&self) -> f32 {
+    pub(super) fn give(&self) -> f32 {
         if self.skin.is_closed && self.loose().is_none() { 0.1 * self.spacing } else { 0.2 * self.radius }
     }
 }
@@ -125,7 +125,7 @@ impl Lookout {
         let is_current = |point: u32| !view.is_first && !self.watches[point as usize - start].is_fresh;
         self.fixed.retain(|touch| is_current(touch.points[0]));
         self.yielding.retain(|touch| is_current(touch.points[0]));
-        self.presses.retain(|press| is_current(press.point));
+        self.presses.retain(|press| is_current(press.spot.0[0]));
         for place in 0..self.watches.len() {
             if self.watches[place].is_fresh {
                 self.watches[place] = self.look(start + place, view);
@@ -170,7 +170,19 @@ impl Lookout {
             scenery.neighbours.iter().filter(|neighbour| neighbour.bounds.padded(sight).overlaps(&Aabb::of([from])))
         {
             (watch.is_lively, room) = (true, reach);
-            self.press(index, from, reach, neighbour, view);
+            let (point, ridges) = (index as u32, &parcel.skin.ridges);
+            self.presses.extend(find_presses(([point; 2], 0.0), reach, neighbour, view));
+
+            let spots =
+                (2.0 * parcel.spacing / view.parcels[neighbour.parcel].spacing).clamp(2.0, MAX_RIDGE_SPOTS).round();
+            for &ridge in
+                ridges[ridges.partition_point(|ridge| ridge[0] < point)..].iter().take_while(|ridge| ridge[0] == point)
+            {
+                self.presses.extend(
+                    (1..spots as u32)
+                        .flat_map(|spot| find_presses((ridge, spot as f32 / spots), reach, neighbour, view)),
+                );
+            }
         }
         watch.expiry = room + scenery.commotion[usize::from(watch.is_lively)][0];
         watch
@@ -198,65 +210,6 @@ impl Lookout {
                 list.push(view.touch(prop, ([index as u32], [1.0]), from, sighting.near));
             }
         }
-    }
-
-    /// Finds a point's planes on another parcel's skin.
-    fn press(&mut self, index: usize, from: Vec3A, reach: f32, neighbour: &Neighbour, view: &View) {
-        let (parcel, other, motion) = (view.parcel(), &view.parcels[neighbour.parcel], &view.motions[neighbour.parcel]);
-        // Zero inside a solid. Particles and cloth face every way.
-        let outward = view.motions[view.own]
-            .normals
-            .get(index)
-            .filter(|_| parcel.skin.is_closed)
-            .map(|normal| normal.normalize_or_zero());
-        if outward == Some(Vec3A::ZERO) {
-            return;
-        }
-        let (point, thickness) = (from + neighbour.offset, parcel.radius + other.radius);
-        let range = thickness + reach + motion.travel;
-        let depth = if other.skin.is_closed { range.max(0.6 * other.spacing) } else { range };
-        let mut found = ArrayVec::<(f32, Press, Vec3A), 3>::new();
-        motion.tree.bvh.query(&Aabb::around(point, Vec3A::splat(depth)), |triangle| {
-            let triangle = other.skin.triangles[triangle as usize];
-            let corners = corners(triangle, &motion.previous);
-            let weights = nearest_in_triangle(corners, point);
-            let (spot, face) = (blend(corners, weights), facing(corners).normalize_or_zero());
-            let (distance, height) = (point.distance(spot), face.dot(point - spot));
-            let is_inside = other.skin.is_closed && height < 0.0;
-            let normal = match (point - spot).try_normalize().filter(|_| distance > 0.01 * thickness) {
-                Some(normal) if !is_inside => normal,
-                _ if other.skin.is_closed => face,
-                _ => face * outward.map_or(height, |outward| -outward.dot(face)).signum(),
-            };
-            // A solid's point can only be pressed from outside.
-            let faces_away =
-                outward.is_some_and(|outward| outward.dot(if other.skin.is_closed { face } else { normal }) > 0.3);
-            if distance > depth || faces_away || face == Vec3A::ZERO {
-                return;
-            }
-            // At an edge, the triangle that the point is squarest to tells inside from outside.
-            let rank = distance - 0.01 * height.abs();
-            let gap = normal.dot(point - spot) - thickness;
-            let is_beside = is_inside && -height < 0.5 * distance;
-            let clasp = Clasp::new(
-                from - spot,
-                normal,
-                if is_beside { f32::MAX } else { gap },
-                parcel.give().max(other.give()),
-                [parcel.friction, other.friction],
-            );
-            let entry = (
-                rank,
-                Press { point: index as u32, parcel: neighbour.parcel as u32, triangle, weights, clasp },
-                normal,
-            );
-            match found.iter_mut().find(|(.., kept)| other.skin.is_closed || kept.dot(normal) > SAME_SIDE) {
-                Some(kept) if rank < kept.0 => *kept = entry,
-                Some(_) => {}
-                None => _ = found.try_push(entry),
-            }
-        });
-        self.presses.extend(found.into_iter().map(|(_, press, _)| press));
     }
 
     /// The contacts that move something else too, and so are solved one at a time.

@@ -7,6 +7,7 @@ mod clasp;
 mod faces;
 mod look;
 mod scenery;
+mod skins;
 
 use glam::{Vec3A, Vec4};
 
@@ -61,10 +62,18 @@ impl<const N: usize> Touch<N> {
     }
 }
 
-/// A point against a triangle of another parcel.
+/// A point, or a spot on an edge: its two ends, and the share of the second.
+type Spot = ([u32; 2], f32);
+
+#[inline(always)]
+fn spot_in(([a, b], share): Spot, value: impl Fn(usize) -> Vec3A) -> Vec3A {
+    value(a as usize) + (value(b as usize) - value(a as usize)) * share
+}
+
+/// A spot against a triangle of another parcel.
 #[derive(Clone, Copy)]
 pub(super) struct Press {
-    point: u32,
+    spot: Spot,
     parcel: u32,
     triangle: [u32; 3],
     weights: Vec3A,
@@ -74,12 +83,14 @@ pub(super) struct Press {
 impl Press {
     fn resolve(&mut self, own: usize, parcels: &mut [Parcel], substep: f32) {
         let Ok([own, other]) = parcels.get_disjoint_mut([own, self.parcel as usize]) else { return };
-        let point = &mut own.points[self.point as usize];
-        let offset = place(*point) - blend(corners(self.triangle, &other.points), self.weights);
-        let mobility = point.w
-            + Vec3A::from(self.triangle.map(|corner| other.points[corner as usize].w)).dot(self.weights * self.weights);
-        if let Some(push) = self.clasp.resolve(offset, |_| mobility, substep) {
-            nudge(point, push);
+        let (ends, shares) = (self.spot.0.map(|end| end as usize), [1.0 - self.spot.1, self.spot.1]);
+        let offset = spot_in(self.spot, |end| place(own.points[end]))
+            - blend(corners(self.triangle, &other.points), self.weights);
+        let theirs =
+            Vec3A::from(self.triangle.map(|corner| other.points[corner as usize].w)).dot(self.weights * self.weights);
+        let ours = own.points[ends[0]].w * shares[0] * shares[0] + own.points[ends[1]].w * shares[1] * shares[1];
+        if let Some(push) = self.clasp.resolve(offset, |_| ours + theirs, substep) {
+            (0..2).for_each(|end| nudge(&mut own.points[ends[end]], push * shares[end]));
             (0..3).for_each(|corner| {
                 nudge(&mut other.points[self.triangle[corner] as usize], push * -self.weights[corner])
             });

@@ -1,0 +1,111 @@
+//! Matter and rigid bodies, pushing each other.
+
+use super::*;
+
+#[test]
+fn momentum_is_conserved_when_a_body_hits_a_free_soft_body() {
+    every_solver(|mut rig| {
+        rig.weightless();
+        let id = rig.put(jelly_cube(0.8, 4));
+        for (specimen, mass) in pairs(specimens_of_size(0.5).iter(), [2.0, 2000.0]) {
+            rig.variant(format_args!("a {} of {mass} kg", specimen.name), |rig| {
+                let body = rig.add(specimen.body().weighing(mass).at(-1.0, 0.15, 0.1).moving(Vec3::X * 5.0));
+                let momenta = |rig: &Rig| {
+                    let linear = rig.velocity(body) * mass;
+                    let angular = rig.angular_momentum(body) + rig.center(body).cross(linear);
+                    [linear + rig.total(id, |_, velocity| velocity), angular + rig.total(id, Vec3::cross)]
+                };
+                let before = momenta(rig);
+                rig.run(0.5);
+                rig.near_vector("the momentum", momenta(rig)[0], before[0], 0.005 * 5.0 * mass + 0.05);
+                rig.near_vector("the angular momentum", momenta(rig)[1], before[1], 0.01 * 5.0 * mass + 0.05);
+                let sticky = 5.0 * mass / (mass + rig.weight(id));
+                rig.near("the soft body's speed", rig.drift(id).x, 1.4 * sticky, 0.6 * sticky);
+            });
+        }
+    });
+}
+
+#[test]
+fn every_kind_of_matter_pushes_every_shape() {
+    for ((name, def), specimen) in pairs(samples(), specimens_of_size(0.7).iter()) {
+        let mut rig = rig();
+        rig.weightless();
+        let id = rig.put(def.at(0.0, 0.8, 0.0).launched(Vec3::NEG_Y * 8.0));
+        let body = rig.add(specimen.body().weighing(rig.weight(id)));
+        rig.run(0.5);
+        rig.near(format!("the speed that {name} gives a {}", specimen.name), -rig.velocity(body).y, 4.2, 3.8);
+    }
+}
+
+#[test]
+fn a_light_crate_on_the_floor_carries_a_heavy_soft_body() {
+    every_solver(|mut rig| {
+        rig.add(floor());
+        let pedestal = rig.add(block(1.0, 0.3, 1.0).weighing(rig.bar(2.0, 20.0)).at(0.0, 0.15, 0.0));
+        let id = rig.put(jelly(Shape::cuboid(0.6, 0.6, 0.6), 0.15, |body| body.damping = 0.3).at(0.0, 0.65, 0.0));
+        rig.run(3.0);
+        rig.near_vector("the crate", rig.center(pedestal), Vec3::Y * 0.15, 0.006);
+        rig.near("the soft body's underside", rig.corners(id)[0].y, 0.3, 0.008);
+        rig.at_most("its speed", rig.fastest(id), 0.03);
+    });
+}
+
+#[test]
+fn a_stack_rests_on_a_soft_body_and_presses_it_by_its_weight() {
+    tuned_solvers(|mut rig| {
+        rig.add(floor());
+        let id = rig.put(
+            jelly(Shape::cuboid(1.0, 0.4, 1.0), 0.2, |body| (body.poisson, body.damping, body.young) = (0.0, 1.0, 2e5))
+                .at(0.0, 0.2, 0.0),
+        );
+        let slabs = [0.51, 0.71].map(|height| rig.add(block(1.2, 0.2, 1.2).weighing(300.0).at(0.0, height, 0.0)));
+        rig.run(4.0);
+        let expected = (600.0 + 200.0) * G / 2e5 * 0.4;
+        rig.near("the squeeze", 0.4 - (rig.corners(id)[1] - rig.corners(id)[0]).y, expected, 0.15 * expected);
+        let fastest = rig.peak(1.5, |rig| rig.velocity(slabs[1]).length());
+        rig.at_most("the top's speed", fastest, 0.01);
+    });
+}
+
+#[test]
+fn a_soft_body_on_a_seesaw_balances_its_own_weight() {
+    for (share, sign) in [(0.8, -1.0), (1.25, 1.0)] {
+        let mut rig = rig();
+        let plank = rig.add(block(3.0, 0.1, 1.0).weighing(10.0));
+        let hinge = rig.mount(JointKind::Hinge, plank, Vec3::Z, |def| def.limits = Some([-0.1, 0.1]));
+        let id = rig.put(jelly_cube(0.4, 3).at(1.0, 0.25, 0.0));
+        rig.add(cube(0.4).weighing(share * rig.weight(id)).at(-1.0, 0.25, 0.0));
+        rig.run(3.0);
+        rig.near(format!("the angle against {share} of its weight"), rig.coordinate(hinge), 0.1 * sign, 0.01);
+        rig.at_most("the hinge's error", rig.joint_error(hinge)[0], 0.002);
+    }
+}
+
+#[test]
+fn matter_wakes_what_it_strikes_and_lets_its_neighbours_sleep() {
+    let mut rig = rig();
+    rig.add(floor().rough(0.1));
+    let [struck, spared] = [0.0, 0.7].map(|z| rig.add(cube(0.4).weighing(5.0).at(0.0, 0.2, z)));
+    rig.run(1.0);
+    assert!(rig.get(struck).is_asleep());
+    rig.put(jelly_cube(0.4, 3).at(-1.0, 0.21, 0.0).launched(Vec3::X * 4.0));
+    rig.run(1.0);
+    rig.at_least("the struck one's move", rig.center(struck).x, 0.5);
+    assert!(rig.get(spared).is_asleep());
+}
+
+#[test]
+fn matter_behaves_the_same_kilometres_from_the_origin() {
+    for (name, def) in samples() {
+        let [near, far] = [0.0, 5000.0].map(|x| {
+            let mut rig = rig();
+            rig.add(slab(20.0, 1.0).at(x, -0.5, x));
+            let id = rig.put(def.clone().at(x, 0.5, x).launched(Vec3::X));
+            rig.run(0.5);
+            rig.points(id).into_iter().map(|point| point.position - DVec3::new(x, 0.0, x)).collect::<Vec<_>>()
+        });
+        let worst = near.iter().zip(far).map(|(a, b)| a.distance(b)).fold(0.0, f64::max);
+        assert!(worst < 1e-3, "{name}: {worst}");
+    }
+}
