@@ -117,6 +117,7 @@ pub(super) static SHORTCUTS: &[Shortcut] = &[
     key(&[Key::Num1], "1", Action::Use(Tool::Grab), "Grab tool"),
     key(&[Key::Num2], "2", Action::Use(Tool::Spawn), "Spawn tool"),
     key(&[Key::Num3], "3", Action::Use(Tool::Shoot), "Shoot tool"),
+    key(&[Key::Num4], "4", Action::Use(Tool::Blast), "Blast tool"),
     key(&[Key::Num5], "5", Action::Arrange(Mode::Move), "Arrange tool: move"),
     key(&[Key::Num6], "6", Action::Arrange(Mode::Rotate), "Arrange tool: rotate"),
     key(&[Key::Num7], "7", Action::Arrange(Mode::Scale), "Arrange tool: scale"),
@@ -151,6 +152,7 @@ pub(super) static SHORTCUTS: &[Shortcut] = &[
 /// The controls that are held or dragged, each with its meaning.
 pub(super) const GESTURES: &[(&str, &str)] = &[
     ("Drag a body", "Grab it; let go on the move to throw"),
+    ("Drag liquid or grains", "Stir them"),
     ("Wheel, holding a body", "Move it nearer or farther"),
     ("Click", "Use the tool"),
     ("Shift + click", "Add to the selection, or take from it"),

@@ -28,7 +28,7 @@ impl Canvas {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
+        let gpu = Gpu::new(&instance, Some(&surface))?.shared();
         let config = configuration(&surface, &gpu).ok_or(GpuError::NoAdapter)?;
         let quality = quality.unwrap_or(Quality::suited_to(&gpu));
         let format = config.format.remove_srgb_suffix();

@@ -1,10 +1,10 @@
-//! A body in the hand: where the hand is, and how fast it is moving when it lets go.
+//! Something in the hand: where the hand is, and how fast it is moving when it lets go.
 
 use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 
-use crate::lab::Hit;
+use crate::lab::{Command, Hit};
 use crate::render::{Camera, Ray};
 use crate::scene::Tag;
 
@@ -15,10 +15,23 @@ const MAX_THROW: f32 = 150.0;
 /// A hand slower than this many depths per second is putting the body down, not throwing it.
 const MIN_THROW: f32 = 0.02;
 
+/// The radius of the ball that stirs, as a share of its distance.
+const STIRRING_ANGLE: f32 = 0.05;
+
+#[derive(Clone, Copy)]
+pub(super) enum Hold {
+    /// By a point in the body's frame.
+    Body(Vec3),
+    /// By one of a skin's points.
+    Point(u32),
+    /// With a ball of this radius.
+    Stirring(f32),
+}
+
 pub(super) struct Grab {
+    /// Or a piece of matter.
     pub body: Tag,
-    /// The point held, in the body's frame.
-    pub local_point: Vec3,
+    pub hold: Hold,
     pub target: DVec3,
     /// The hand moves in a plane that faces the camera, this far ahead.
     depth: f32,
@@ -28,8 +41,27 @@ pub(super) struct Grab {
 
 impl Grab {
     pub fn new(hit: &Hit, camera: &Camera) -> Self {
-        let depth = (hit.point - camera.position).as_vec3().dot(camera.forward());
-        Self { body: hit.body, local_point: hit.local_point, target: hit.point, depth, trail: VecDeque::new() }
+        let (hold, target) = match hit.particle {
+            None => (Hold::Body(hit.local_point), hit.point),
+            Some(point) if !hit.stirs => (Hold::Point(point), hit.point),
+            // The ball is dipped in, or it would only brush the surface.
+            Some(_) => {
+                let radius = (STIRRING_ANGLE * hit.distance).clamp(0.001, 100.0);
+                (Hold::Stirring(radius), hit.point + (hit.point - camera.position) * f64::from(STIRRING_ANGLE))
+            }
+        };
+        let depth = (target - camera.position).as_vec3().dot(camera.forward());
+        Self { body: hit.body, hold, target, depth, trail: VecDeque::new() }
+    }
+
+    /// What takes hold.
+    pub fn commands(&self) -> [Command; 2] {
+        let hold = match self.hold {
+            Hold::Body(point) => Command::Grab { body: self.body, point },
+            Hold::Point(point) => Command::GrabMatter { matter: self.body, point },
+            Hold::Stirring(radius) => Command::Stir { at: self.target, radius },
+        };
+        [hold, Command::MoveHand(self.target)]
     }
 
     pub fn scale_depth(&mut self, factor: f32, camera: &Camera) {

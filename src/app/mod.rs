@@ -17,6 +17,7 @@ mod keyboard;
 mod layout;
 mod links;
 mod marks;
+mod matter;
 mod model;
 mod notices;
 mod orbit;
@@ -39,6 +40,7 @@ use std::path::PathBuf;
 
 pub(crate) use desk::Home;
 pub(crate) use exports::png;
+pub(crate) use marks::LiquidView;
 pub(crate) use sight::Sight;
 pub(crate) use studio::Studio;
 pub(crate) use window::open;

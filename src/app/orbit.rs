@@ -2,10 +2,10 @@
 
 use glam::{DVec3, EulerRot, Quat, Vec2, Vec3};
 
-use crate::lab::BodyState;
+use crate::lab::Snapshot;
 use crate::physics::BodyKind;
 use crate::render::Camera;
-use crate::scene::View;
+use crate::scene::{Tag, View};
 
 /// Just short of straight up or down, where a saved view would lose its heading.
 const MAX_PITCH: f32 = 1.565;
@@ -15,6 +15,8 @@ const MAX_DISTANCE: f32 = 200_000.0;
 const TURN_RATE: f32 = 0.006;
 /// Distances to the target per second.
 const FLIGHT_SPEED: f32 = 0.8;
+/// Scenery up to this many times the size of the matter is framed with it.
+const HOLDER_SIZE: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Orbit {
@@ -29,7 +31,7 @@ pub(super) struct Orbit {
 
 impl Orbit {
     /// A scene's own view, or one that frames its bodies.
-    pub fn opening(view: Option<View>, bodies: &[BodyState], aspect: f32) -> Self {
+    pub fn opening(view: Option<View>, snapshot: &Snapshot, aspect: f32) -> Self {
         let View { position, target, fov } = view.unwrap_or_default();
         let back = (position - target).as_vec3();
         let mut orbit = Self {
@@ -40,7 +42,7 @@ impl Orbit {
             fov,
         };
         if view.is_none() {
-            orbit.frame(bodies.iter(), aspect);
+            orbit.frame(snapshot, |_| true, aspect);
         }
         orbit
     }
@@ -94,19 +96,29 @@ impl Orbit {
         self.target = point;
     }
 
-    /// Fits bodies in the view, from the same direction. Scenery counts only if there is nothing else.
-    pub fn frame<'a>(&mut self, bodies: impl Iterator<Item = &'a BodyState> + Clone, aspect: f32) {
-        let only_scenery = bodies.clone().all(|body| body.kind == BodyKind::Static);
-        let bounds = bodies.filter(|body| only_scenery || body.kind != BodyKind::Static).map(|body| {
-            let (pose, [low, high]) = (body.pose(1.0), body.shape.local_bounds());
-            let half = (glam::Mat3::from_quat(pose.rotation).abs() * (high - low) * 0.5).as_dvec3();
-            let centre = pose.to_world(low.midpoint(high));
-            (centre - half, centre + half)
-        });
-        let Some((low, high)) = bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return };
+    /// Fits the `wanted` things in the view, from the same direction, and returns whether there were any.
+    ///
+    /// Scenery counts if there is nothing else, or if it is of a size to hold the matter.
+    pub fn frame(&mut self, snapshot: &Snapshot, wanted: impl Fn(Option<Tag>) -> bool, aspect: f32) -> bool {
+        let bodies = |is_scenery: bool| {
+            let bodies = snapshot.bodies.iter().filter(|body| wanted(body.tag));
+            bodies.filter(move |body| (body.kind == BodyKind::Static) == is_scenery).map(|body| {
+                let (pose, [low, high]) = (body.pose(1.0), body.shape.local_bounds());
+                let half = (glam::Mat3::from_quat(pose.rotation).abs() * (high - low) * 0.5).as_dvec3();
+                let centre = pose.to_world(low.midpoint(high));
+                [centre - half, centre + half]
+            })
+        };
+        let join = |a: [DVec3; 2], b: [DVec3; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        let matter = snapshot.matter.iter().filter(|piece| wanted(piece.tag)).map(|piece| piece.bounds).reduce(join);
+        let holders = bodies(true)
+            .filter(|[low, high]| matter.is_some_and(|[a, b]| low.distance(*high) < HOLDER_SIZE * a.distance(b)));
+        let subject = bodies(false).chain(matter).chain(holders).reduce(join);
+        let Some([low, high]) = subject.or_else(|| bodies(true).reduce(join)) else { return false };
         let half_angle = ((0.5 * self.fov.to_radians()).tan() * aspect.min(1.0)).atan();
         self.target = low.midpoint(high);
         self.distance = (0.55 * low.distance(high) as f32 / half_angle.sin()).clamp(MIN_DISTANCE, MAX_DISTANCE);
+        true
     }
 }
 
@@ -119,7 +131,7 @@ mod tests {
     const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
 
     fn orbit() -> Orbit {
-        Orbit::opening(Some(View::default()), &[], 1.0)
+        Orbit::opening(Some(View::default()), &Overview::still(&Run::new(&Scene::default(), 1).unwrap()).lanes[0], 1.0)
     }
 
     #[test]
@@ -161,10 +173,10 @@ mod tests {
             wall = [{ columns = 9, rows = 4, shape = { type = "box", size = [1, 1, 1] }, position = [3000, 1, 0] }]
         "#;
         let run = Run::new(&Scene::parse(text, "far").unwrap(), 1).unwrap();
-        let bodies = &Overview::still(&run).lanes[0].bodies;
+        let snapshot = &Overview::still(&run).lanes[0];
         for size in [SIZE, Vec2::new(300.0, 900.0)] {
-            let camera = Orbit::opening(None, bodies, size.x / size.y).camera();
-            let places = bodies[1..].iter().map(|body| camera.project(body.pose(1.0).position, size) / size);
+            let camera = Orbit::opening(None, snapshot, size.x / size.y).camera();
+            let places = snapshot.bodies[1..].iter().map(|body| camera.project(body.pose(1.0).position, size) / size);
             let furthest = places.map(|place| (place - 0.5).abs().max_element()).fold(0.0, f32::max);
             assert!((0.15..0.5).contains(&furthest), "{furthest}");
         }

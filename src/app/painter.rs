@@ -38,7 +38,9 @@ impl Painter {
             let (origin, size) = (pixel(rect.min), pixel(rect.max).saturating_sub(pixel(rect.min)));
             if size.cmpgt(UVec2::ZERO).all() {
                 let lines = composition.edged_lines(pane, pixels_per_point);
-                self.view.draw(gpu, composition.picture(pane, &lines), target, Viewport { origin, size });
+                let mut picture = composition.picture(pane, &lines);
+                picture.matter.wisps.iter_mut().for_each(|wisp| wisp.width *= pixels_per_point);
+                self.view.draw(gpu, picture, target, Viewport { origin, size });
             }
         }
 

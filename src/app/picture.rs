@@ -3,9 +3,10 @@
 use super::links::links;
 use super::marks::{Ink, Mark, category, heat, treatment_ink};
 use super::sight::Composition;
+use super::tools::Preview;
 use crate::lab::{BodyState, Snapshot, variant_color};
 use crate::physics::{BodyKind, Detection};
-use crate::render::{Line, Link, Picture, Solid, palette};
+use crate::render::{Line, Link, Picture, Skin, Solid, palette};
 
 /// The run from before a branch.
 pub(super) const GHOST: Ink = [92, 78, 168];
@@ -27,15 +28,25 @@ impl Composition {
         let others = overview.lanes.iter().enumerate().filter(move |(other, _)| is_shared && *other != variant);
         let others = others.map(|(other, lane)| (&**lane, variant_color(other).0));
         let ghosts = others.chain(overview.ghost_of(variant).map(|past| (past, GHOST)));
+        let tint = is_shared.then(|| variant_color(variant).0);
+        let mut matter = self.sight.matter(own, tint);
+        for (other, color) in ghosts.clone() {
+            let ghosts = self
+                .sight
+                .skins(other, Some(color))
+                .filter(|ghost| !matter.skins.iter().any(|skin| skin.positions == ghost.positions));
+            let ghosts = Vec::from_iter(ghosts.map(|skin| Skin { is_ghost: true, ..skin }));
+            matter.skins.extend(ghosts);
+        }
         let ghosts = ghosts.flat_map(move |(other, color)| self.ghosts(other, own, color));
-        let bodies = self.bodies(own, is_shared.then(|| variant_color(variant).0));
+        let bodies = self.bodies(own, tint);
         Picture {
             camera: self.panes.camera(self.sight.camera),
             solids: bodies,
-            extras: self.spheres(own).chain(ghosts).collect(),
+            extras: self.spheres(own).chain(ghosts).chain(self.preview.iter().flat_map(Preview::solids)).collect(),
             links: links(own, progress),
             lines,
-            matter: Default::default(),
+            matter,
         }
     }
 
@@ -97,9 +108,22 @@ impl Composition {
     #[inline(always)]
     fn solid<'a>(&self, body: &'a BodyState) -> Solid<'a> {
         let highlight = self.sight.highlight(body.tag);
-        let color = body.color.map_or_else(|| palette::default_color(body.kind, body.id.index()), |color| color.0);
+        let color = match body.color {
+            Some(color) => color.0,
+            None if body.is_glass => palette::GLASS,
+            None => palette::default_color(body.kind, body.id.index()),
+        };
         let (pose, asleep) = (body.pose(self.sight.progress), body.asleep);
-        Solid { shape: &body.shape, pose, kind: body.kind, color, asleep, highlight, is_ghost: false, is_glass: false }
+        Solid {
+            shape: &body.shape,
+            pose,
+            kind: body.kind,
+            color,
+            asleep,
+            highlight,
+            is_ghost: false,
+            is_glass: body.is_glass,
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::layout::Panes;
 use super::notices::Notices;
 use super::orbit::Orbit;
 use super::player::Player;
-use super::tools::{Tool, Tools};
+use super::tools::{Tool, Tools, landing_spot};
 use crate::lab::{Command, Hit, Snapshot};
 use crate::physics::BodyKind;
 use crate::render::Ray;
@@ -123,7 +123,7 @@ impl Pointer {
 
     /// Follows the camera and the world, which move even when the pointer does not.
     pub fn end_frame(&mut self, reach: &mut Reach) {
-        let is_gone = |body| reach.player.overview.lanes.iter().all(|lane| lane.tagged(body).is_none());
+        let is_gone = |body| reach.player.overview.lanes.iter().all(|lane| !lane.has(body));
 
         if self.grab().is_some_and(|grab| is_gone(grab.body)) {
             self.cancel(reach.player, reach.editor);
@@ -162,7 +162,7 @@ impl Pointer {
 
     /// The thing that a press would grab or edit.
     pub fn hovered(&self) -> Option<Tag> {
-        self.subject.or(self.aim?.1.filter(is_loose)).map(|hit| hit.body)
+        self.subject.or(self.aim?.1.filter(|hit| is_loose(hit) && !hit.stirs)).map(|hit| hit.body)
     }
 
     pub fn is_dragging_in_view(&self) -> bool {
@@ -187,10 +187,9 @@ impl Pointer {
     }
 
     fn take_hold(&mut self, hit: &Hit, reach: &mut Reach) -> Drag {
-        reach.select(self.pane, Some(hit.body));
-        reach.player.apply(Command::Grab { body: hit.body, point: hit.local_point });
-        reach.player.apply(Command::MoveHand(hit.point));
+        reach.select(self.pane, Some(hit.body).filter(|_| !hit.stirs));
         let mut grab = Grab::new(hit, &reach.orbit.camera());
+        grab.commands().into_iter().for_each(|command| reach.player.apply(command));
         grab.record(reach.time);
         Drag::Grab(grab)
     }
@@ -234,6 +233,10 @@ impl Pointer {
             Drag::Edit(drag) => return drag.finish(self.pane, reach),
             Drag::Undecided(place, hit, modifiers) if reach.tools.tool == Tool::Grab || reach.tools.tool.edits() => {
                 return drag::click(self.pane, place, hit, modifiers, reach);
+            }
+            Drag::Undecided(place, hit, _) if reach.tools.tool == Tool::Blast => {
+                let spot = landing_spot(reach.ray(self.pane, place), hit, reach.orbit.camera().focus);
+                reach.tools.blaster.fire(spot, hit.is_some_and(|hit| hit.stirs || !is_loose(&hit)), reach.time)
             }
             Drag::Undecided(place, hit, _) => {
                 let ray = reach.ray(self.pane, place);

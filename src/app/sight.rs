@@ -8,6 +8,7 @@ use super::editor::Selection;
 use super::layout::{Layout, Panes};
 use super::marks::Marks;
 use super::orbit::Orbit;
+use super::tools::Preview;
 use crate::lab::{Measure, Overview, Run};
 use crate::render::{Camera, Highlight, Line};
 use crate::scene::Tag;
@@ -34,6 +35,8 @@ pub(super) struct Composition {
     pub lines: Vec<Vec<Line>>,
     /// Whether there was too much to mark, so that only the nearest was.
     pub is_cut: bool,
+    /// What is about to be spawned.
+    pub preview: Option<Preview>,
 }
 
 impl Sight {
@@ -41,7 +44,7 @@ impl Sight {
     pub fn of(run: &Run, aspect: f32, is_overlaid: bool) -> Self {
         let overview = Arc::new(Overview::still(run));
         let bodies = &overview.lanes[0].bodies;
-        let camera = Orbit::opening(run.stage().camera, bodies, aspect).camera();
+        let camera = Orbit::opening(run.stage().camera, &overview.lanes[0], aspect).camera();
         Self {
             layout: Layout::fitting(&camera, bodies, is_overlaid),
             overview,
@@ -77,6 +80,12 @@ impl Sight {
         };
         let drawings: Vec<_> = (0..panes.rects.len()).map(draw).collect();
         let is_cut = drawings.iter().any(|drawing| drawing.is_cut);
-        Composition { lines: drawings.into_iter().map(|drawing| drawing.lines).collect(), is_cut, panes, sight: self }
+        Composition {
+            lines: drawings.into_iter().map(|drawing| drawing.lines).collect(),
+            is_cut,
+            preview: None,
+            panes,
+            sight: self,
+        }
     }
 }

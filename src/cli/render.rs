@@ -8,7 +8,7 @@ use super::outputs::{self, Output};
 use super::run::{simulate, steps};
 use super::tables::unwritable;
 use super::{Failure, Overrides, SceneArg, console};
-use crate::app::{Sight, Studio, png};
+use crate::app::{LiquidView, Sight, Studio, png};
 use crate::lab::{Measure, Replay, Run};
 use crate::physics::Choice;
 use crate::render::{Gif, Gpu, Quality};
@@ -48,6 +48,9 @@ pub(super) struct Args {
     /// How much work the picture gets
     #[arg(long, default_value = "full", ignore_case = true)]
     quality: Quality,
+    /// How liquid is drawn
+    #[arg(long, value_name = "VIEW", default_value = "surface", ignore_case = true)]
+    liquid: LiquidView,
     /// Also time the preparing of the last frame, and print that and its draw calls as one JSON object
     #[arg(long)]
     json: bool,
@@ -62,7 +65,7 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     let mut replay = overrides.open(&args.scene.path)?;
     split(&mut replay, &args.solvers)?;
     outputs::check(&args.scene.path, replay.scene.mesh_files(), [Output::streamed("--out", &args.out)])?;
-    let gpu = Gpu::headless()?;
+    let gpu = Gpu::headless()?.shared();
     if args.size.max_element() > gpu.max_side() {
         return Err(Failure::bad_input(format!("--size: this adapter draws at most {} pixels a side", gpu.max_side())));
     }
@@ -110,6 +113,7 @@ fn split(replay: &mut Replay, solvers: &[String]) -> Result<(), Failure> {
 fn sight(args: &Args, run: &Run) -> Sight {
     let mut sight = Sight::of(run, args.size.x as f32 / args.size.y as f32, args.ghosts);
     sight.measure = args.plot.unwrap_or(sight.measure);
+    sight.view_liquid(args.liquid);
     sight
 }
 

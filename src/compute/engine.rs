@@ -15,6 +15,7 @@ pub(super) struct Engine {
     pub adapter: wgpu::Adapter,
     pub link: Link,
     pub kernels: Kernels,
+    pub is_shared: bool,
 }
 
 #[derive(Clone)]
@@ -31,10 +32,15 @@ impl Engine {
             && limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= GROUP
     }
 
-    pub fn new(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Result<Arc<Self>, Fault> {
+    pub fn new(
+        adapter: wgpu::Adapter,
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        is_shared: bool,
+    ) -> Result<Arc<Self>, Fault> {
         let link = Link { device, queue };
         let kernels = link.guard(|| Ok(Kernels::new(&link.device)))?;
-        Ok(Arc::new(Self { adapter, link, kernels }))
+        Ok(Arc::new(Self { adapter, link, kernels, is_shared }))
     }
 
     /// The most bytes in one buffer.

@@ -54,7 +54,7 @@ fn find(allows_software: bool) -> Result<Arc<dyn Device>, Fault> {
         let known = found.iter().flatten().flatten().find(|engine| is_allowed(&engine.adapter)).cloned();
         let open = || match shared.clone().filter(|(adapter, ..)| Engine::suits(adapter)) {
             Some((adapter, ..)) if !is_allowed(&adapter) => Err(NO_ADAPTER.into()),
-            Some((adapter, device, queue)) => Engine::new(adapter, device, queue),
+            Some((adapter, device, queue)) => Engine::new(adapter, device, queue, true),
             None => open_own(is_allowed),
         };
         found[usize::from(allows_software)] = Some(known.map_or_else(open, Ok));
@@ -80,5 +80,5 @@ fn open_own(is_allowed: impl Fn(&wgpu::Adapter) -> bool) -> Result<Arc<Engine>, 
     let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
         .map_err(|error| format!("the graphics adapter could not be opened: {error}"))?;
-    Engine::new(adapter, device, queue)
+    Engine::new(adapter, device, queue, false)
 }

@@ -23,7 +23,9 @@ const SOAK_PLACES: u32 = 8;
 
 /// Particles to draw, in a buffer that no step writes while this exists.
 pub(crate) struct DeviceDroplets {
-    pub device: wgpu::Device,
+    /// Whether they are on the device given to [`super::share`]. Devices of different instances can compare equal.
+    pub is_shared: bool,
+    device: wgpu::Device,
     pub buffer: wgpu::Buffer,
     queue: wgpu::Queue,
     count: u32,
@@ -183,6 +185,7 @@ impl Resident for Tank {
         counts[0] = self.count - counts.iter().sum::<u32>();
         let buffer = self.buffers.get(Binding::Droplets).clone();
         self.droplets.push(Arc::new(DeviceDroplets {
+            is_shared: self.engine.is_shared,
             device: device.clone(),
             queue: queue.clone(),
             buffer,

@@ -32,6 +32,8 @@ mod moment;
 #[cfg(feature = "app")]
 mod overview;
 #[cfg(feature = "app")]
+mod pieces;
+#[cfg(feature = "app")]
 mod probe;
 mod replay;
 mod report;
@@ -52,6 +54,8 @@ pub use lane::Lane;
 pub use measure::{Measures, Meter, loads};
 #[cfg(feature = "app")]
 pub(crate) use overview::Overview;
+#[cfg(feature = "app")]
+pub(crate) use pieces::{Look, Nozzle, PieceState};
 #[cfg(feature = "app")]
 pub(crate) use probe::{BodyDetail, Heat, Inspection, Probe, Touch, Trace};
 pub use replay::Replay;

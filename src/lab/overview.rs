@@ -47,6 +47,8 @@ pub(super) struct Watcher {
     pub probe: Probe,
     /// The poses before the last batch of steps: each variant's, and then each ghost's.
     earlier: Vec<Vec<(BodyId, Pose)>>,
+    /// The time at which they were.
+    earlier_time: f64,
     probers: [Prober; crate::scene::Variant::MAX],
 }
 
@@ -57,6 +59,7 @@ impl Watcher {
     }
 
     pub fn before_steps(&mut self, run: &Run) {
+        self.earlier_time = run.time();
         self.earlier.resize_with(run.lanes().len() + run.ghost().len(), Vec::new);
         for (poses, lane) in self.earlier.iter_mut().zip(run.lanes().iter().chain(run.ghost())) {
             poses.clear();
@@ -74,8 +77,9 @@ impl Watcher {
         if self.earlier.len() != run.lanes().len() + run.ghost().len() {
             self.earlier.clear();
         }
+        let seconds = if self.earlier.is_empty() { 0.0 } else { (run.time() - self.earlier_time) as f32 };
         let mut earlier = self.earlier.iter();
-        let mut capture = |lane: &Lane| Snapshot::capture(lane, earlier.next().map_or(&[], Vec::as_slice));
+        let mut capture = |lane: &Lane| Snapshot::capture(lane, earlier.next().map_or(&[], Vec::as_slice), seconds);
         let probed = run.lanes().iter().zip(&mut self.probers).enumerate().map(|(variant, (lane, prober))| {
             let probe = Probe { inspected: self.probe.inspected.filter(|_| variant == self.probe.focus), ..self.probe };
             Arc::new(Snapshot { findings: prober.gather(&probe, lane, is_running), ..capture(lane) })

@@ -4,8 +4,10 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
 
+use super::pieces::{FieldState, PieceState, meet_liquid};
 use super::probe::{BodyDetail, Findings};
 use super::{Lane, Measures};
+use crate::physics::liquid::particle::Droplets;
 use crate::physics::{BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
 use crate::scene::{Color, Directory, Keys, Stage, Tag};
 
@@ -18,6 +20,13 @@ pub(crate) struct Snapshot {
     /// Around each body's whole motion: the x, y, z and radius of four at a time. Picking reads them in every frame.
     pub(super) spheres: Vec<Mat4>,
     pub joints: Vec<JointState>,
+    pub matter: Vec<PieceState>,
+    pub liquid: Option<Droplets>,
+    pub fields: Vec<FieldState>,
+    /// Where the hand has hold of matter.
+    pub pinch: Option<DVec3>,
+    /// The simulated seconds that its motion spans.
+    pub(super) span: f32,
     /// The keys that drive motors, and the vehicle that they drive.
     pub bound_keys: Keys,
     pub driven: Option<BodyId>,
@@ -84,6 +93,7 @@ pub(crate) struct BodyState {
     pub shape: Shape,
     pub color: Option<Color>,
     pub asleep: bool,
+    pub is_glass: bool,
     position: DVec3,
     rotation: Quat,
     /// How far it moved to get here.
@@ -103,6 +113,7 @@ impl BodyState {
             tag: stage.tag(body.id()),
             color: stage.color(body.id()),
             asleep: body.kind() == BodyKind::Dynamic && body.is_asleep(),
+            is_glass: stage.is_glass(body.id()),
             position,
             rotation,
             travel: (position - earlier.position).as_vec3(),
@@ -114,6 +125,17 @@ impl BodyState {
     pub fn reach(&self) -> f32 {
         let [low, high] = self.shape.local_bounds();
         low.abs().max(high.abs()).length()
+    }
+
+    /// An upright static box with no colour. In a world with liquid it is taken for the side of a tank.
+    fn is_bare_wall(&self) -> bool {
+        let is_upright = |size: Vec3| {
+            size.max_element() > 2.0 * size.min_element()
+                && (self.rotation * Vec3::AXES[size.min_position()]).y.abs() < 0.1
+        };
+        self.kind == BodyKind::Static
+            && self.color.is_none()
+            && matches!(self.shape, Shape::Box { size }  if is_upright(size))
     }
 
     /// With room for the rounding of a position far from the origin.
@@ -162,23 +184,46 @@ impl JointState {
     }
 }
 
-/// Where a ray meets a body.
+/// Where a ray meets a body or a piece of matter.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit {
     pub body: Tag,
     pub kind: BodyKind,
     pub point: DVec3,
-    /// The same point in the body's frame.
+    /// The same point in the body's frame, or in a skin as it was designed.
     pub local_point: Vec3,
     pub normal: Vec3,
     pub distance: f32,
-    /// For matter, the index of its nearest point.
+    /// On matter: the nearest point of cloth, a soft body or a balloon, and otherwise 0.
     pub particle: Option<u32>,
+    /// Whether it is grains or liquid, which a hand stirs and cannot hold.
+    pub stirs: bool,
+}
+
+impl Hit {
+    /// Given a distance along the ray, it makes a hit on grains or liquid.
+    pub(super) fn on_matter(body: Tag, origin: DVec3, direction: Vec3) -> impl Fn(f32) -> Self {
+        move |distance| Self {
+            body,
+            kind: BodyKind::Dynamic,
+            point: origin + (direction * distance).as_dvec3(),
+            local_point: Vec3::ZERO,
+            normal: Vec3::Y,
+            distance,
+            particle: Some(0),
+            stirs: true,
+        }
+    }
+
+    pub(super) fn nearest(hits: impl IntoIterator<Item = Self>) -> Option<Self> {
+        hits.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
 }
 
 impl Snapshot {
-    /// `earlier` has the poses, in the order of their slots, that bodies are shown moving from.
-    pub(super) fn capture(lane: &Lane, earlier: &[(BodyId, Pose)]) -> Self {
+    /// `earlier` has the poses, in the order of their slots, that bodies are shown moving from. They are
+    /// from `span` seconds ago.
+    pub(super) fn capture(lane: &Lane, earlier: &[(BodyId, Pose)], span: f32) -> Self {
         let (stage, world) = (lane.stage(), &lane.stage().world);
         let spheres = |four: &[BodyState]| {
             let [a, b, c, d] = [0, 1, 2, 3].map(|lane| four.get(lane).map_or(Vec4::NAN, BodyState::sphere));
@@ -192,7 +237,18 @@ impl Snapshot {
             let pose = earlier.next_if(|(other, _)| *other == id).map(|(_, pose)| *pose);
             BodyState::new(body, stage, pose)
         }));
+        let liquid = world.droplets();
+        if liquid.is_some() {
+            bodies.iter_mut().for_each(|body| body.is_glass |= body.is_bare_wall());
+        }
+        let field =
+            |(id, def): (_, &_)| FieldState { tag: stage.field_tag(id), color: stage.field_color(id), def: *def };
         Self {
+            matter: world.all_matter().map(|matter| PieceState::new(matter, stage, liquid.as_ref())).collect(),
+            liquid,
+            fields: world.fields().map(field).collect(),
+            pinch: world.matter_hand().map(|[pinch, _]| pinch),
+            span,
             spheres: bodies.chunks(4).map(spheres).collect(),
             bodies,
             joints: world.joints().map(|joint| JointState::new(joint, stage)).collect(),
@@ -237,7 +293,19 @@ impl Snapshot {
         self.bodies.iter().find(|body| body.tag == Some(tag))
     }
 
-    /// The first body along a ray, with bodies where they are drawn at `progress`.
+    /// Whether it has a body or a piece of matter with this tag.
+    pub fn has(&self, tag: Tag) -> bool {
+        self.matter.iter().any(|piece| piece.tag == Some(tag)) || self.tagged(tag).is_some()
+    }
+
+    /// How many seconds before their latest positions its matter's points are drawn at `progress`.
+    pub fn lag(&self, progress: f32) -> f32 {
+        (1.0 - progress) * self.span
+    }
+
+    /// The first thing along a ray, with all where they are drawn at `progress`.
+    ///
+    /// The ray reaches through fixed glass and through liquid for anything loose that shows behind them.
     pub fn cast_ray(&self, origin: DVec3, direction: Vec3, progress: f32) -> Option<Hit> {
         let hit = |body: &BodyState| {
             let pose = body.pose(progress);
@@ -254,10 +322,22 @@ impl Snapshot {
                 normal,
                 distance,
                 particle: None,
+                stirs: false,
             })
         };
         let near = self.bodies_near(origin.as_vec3(), direction).into_iter();
-        near.filter_map(hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
+        let (panes, solids): (Vec<_>, Vec<_>) = near.partition(|body| body.is_glass && body.kind != BodyKind::Dynamic);
+        let lag = self.lag(progress);
+        let matter = self.matter.iter().filter_map(|piece| piece.cast_ray(origin, direction, lag));
+        let liquid = self.liquid.as_ref().and_then(|liquid| {
+            let (distance, id) = meet_liquid(liquid, origin, direction, lag)?;
+            Some(Hit::on_matter(self.matter.iter().find(|piece| piece.id == id)?.tag?, origin, direction)(distance))
+        });
+        let through = |behind: Option<Hit>, clear: Option<Hit>| {
+            behind.filter(|hit| hit.kind == BodyKind::Dynamic).or(Hit::nearest(behind.into_iter().chain(clear)))
+        };
+        let opaque = Hit::nearest(solids.into_iter().filter_map(hit).chain(matter));
+        through(through(opaque, liquid), Hit::nearest(panes.into_iter().filter_map(hit)))
     }
 }
 
@@ -285,7 +365,7 @@ mod tests {
         spawn_bullet(&mut run);
         let earlier = poses(&run);
         run.step();
-        let snapshot = Snapshot::capture(&run.lanes()[0], &earlier);
+        let snapshot = Snapshot::capture(&run.lanes()[0], &earlier, 0.0);
         assert!((snapshot.bodies[4].pose(0.5).position.x - 1.0).abs() < 1e-4);
         let pick = |progress| snapshot.cast_ray(DVec3::new(1.0, 10.0, 5.0), Vec3::NEG_Z, progress).map(|hit| hit.body);
         assert_eq!([pick(0.0), pick(0.5), pick(1.0)], [None, snapshot.bodies[4].tag, None]);
@@ -297,7 +377,7 @@ mod tests {
         let earlier = poses(&run);
         run.apply(Command::Remove(run.stage().tag(earlier[2].0).unwrap())).unwrap();
         spawn_bullet(&mut run);
-        let snapshot = Snapshot::capture(&run.lanes()[0], &earlier);
+        let snapshot = Snapshot::capture(&run.lanes()[0], &earlier, 0.0);
         assert!(snapshot.bodies.iter().all(|body| body.pose(0.0) == body.pose(1.0)));
         assert!(snapshot.body(earlier[2].0).is_none());
     }

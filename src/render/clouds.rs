@@ -7,8 +7,9 @@ use glam::Vec3;
 use super::bindings::{Layout, Resource, Slot};
 use super::buffer::StreamBuffer;
 use super::{Camera, Cloud, CloudKind, Gpu, Ink, Matter, Particles};
+use crate::physics::liquid::particle::Droplet;
 
-const PARTICLE_BYTES: u64 = 32;
+const PARTICLE_BYTES: u64 = size_of::<Droplet>() as u64;
 
 /// Mirrors `Cloud` in shaders/cloud.wgsl.
 #[repr(C)]
@@ -100,14 +101,20 @@ impl Buffers {
         };
         self.inks.set(gpu, &Vec::from_iter(cloud.inks.iter().map(pack)));
 
-        let room = gpu.device.limits().max_storage_buffer_binding_size / PARTICLE_BYTES * PARTICLE_BYTES;
-        let (buffer, bytes) = match cloud.particles {
-            Particles::Host(bytes) => {
-                let bytes = &bytes[..bytes.len().min(room as usize)];
-                self.particles.set(gpu, bytes);
-                (self.particles.buffer(), bytes.len() as u64)
-            }
+        let most = (gpu.device.limits().max_storage_buffer_binding_size / PARTICLE_BYTES) as usize;
+        let mut upload = |droplets: &[Droplet]| {
+            self.particles.set(gpu, &droplets[..droplets.len().min(most)]);
+            (self.particles.buffer().clone(), droplets.len())
         };
+        let (buffer, count) = &match cloud.particles {
+            Particles::Host(droplets) => upload(droplets),
+            Particles::Device(droplets, count) if droplets.is_shared && gpu.is_shared => {
+                (droplets.buffer.clone(), count as usize)
+            }
+            // Pictures that are drawn on another thread have a device of their own.
+            Particles::Device(droplets, _) => upload(&droplets.read()),
+        };
+        let bytes = most.min(*count) as u64 * PARTICLE_BYTES;
         let particles =
             Resource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: Some(NonZeroU64::new(bytes)?) });
         let resources = [self.uniform.buffer().as_entire_binding(), particles, self.inks.buffer().as_entire_binding()];

@@ -22,6 +22,8 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// The first error. By default wgpu panics on one, which would lose the user's scene.
     fault: Arc<OnceLock<String>>,
+    /// Whether liquid is simulated on it.
+    pub(super) is_shared: bool,
 }
 
 impl Gpu {
@@ -50,7 +52,13 @@ impl Gpu {
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = on_error.set(error.to_string())));
         device.set_device_lost_callback(move |_, cause| _ = on_loss.set(format!("it was lost. {cause}").trim().into()));
-        Ok(Self { adapter, device, queue, fault })
+        Ok(Self { adapter, device, queue, fault, is_shared: false })
+    }
+
+    /// Has liquid that runs on a GPU use this device, so that its particles are drawn from where they are.
+    pub fn shared(self) -> Self {
+        crate::compute::share(&self.adapter, &self.device, &self.queue);
+        Self { is_shared: true, ..self }
     }
 
     /// Fails once the device has been lost or has reported an error.

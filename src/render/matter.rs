@@ -3,6 +3,9 @@
 use glam::{DVec3, Vec3};
 
 use super::{Highlight, Line};
+use crate::compute::DeviceDroplets;
+
+use crate::physics::liquid::particle::Droplet;
 
 #[derive(Default)]
 pub(crate) struct Matter<'a> {
@@ -58,7 +61,9 @@ pub(crate) enum CloudKind {
 
 /// Laid out as `Stored` in shaders/cloud.wgsl.
 pub(crate) enum Particles<'a> {
-    Host(&'a [u8]),
+    Host(&'a [Droplet]),
+    /// With how many there are.
+    Device(&'a DeviceDroplets, u32),
 }
 
 /// How some of a cloud's particles look.

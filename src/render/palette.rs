@@ -1,11 +1,21 @@
-//! The colours of bodies that were given none, in sRGB.
+//! The colours of things that were given none, in sRGB.
 
-use crate::physics::BodyKind;
+use crate::physics::{BodyKind, Substance};
 
 /// Warm and cool alternate, and all are about equally strong, so that any pile of them looks composed.
 pub(crate) const TOYS: [[u8; 3]; 7] =
     [[226, 96, 72], [44, 150, 148], [240, 180, 70], [66, 116, 184], [236, 222, 196], [136, 172, 104], [232, 138, 78]];
 
+/// Deeper than the toys, since a weave and a gloss both pale them.
+pub(crate) const CLOTHS: [[u8; 3]; 6] =
+    [[216, 64, 47], [47, 111, 192], [245, 148, 32], [60, 170, 90], [138, 69, 200], [24, 150, 150]];
+pub(crate) const GLASS: [u8; 3] = [150, 200, 208];
+pub(crate) const WATER: [u8; 3] = [74, 176, 222];
+pub(crate) const SPRAY: [u8; 3] = [70, 156, 232];
+
+const HONEY: [u8; 3] = [240, 154, 16];
+const SAND: [u8; 3] = [226, 178, 96];
+const SPARK: [u8; 3] = [255, 128, 20];
 const STONE: [u8; 3] = [192, 189, 182];
 const MACHINE: [u8; 3] = [104, 112, 150];
 
@@ -16,5 +26,16 @@ pub(crate) fn default_color(kind: BodyKind, index: usize) -> [u8; 3] {
         BodyKind::Dynamic => TOYS[index % TOYS.len()],
         BodyKind::Static => STONE,
         BodyKind::Kinematic => MACHINE,
+    }
+}
+
+/// Likewise for matter. A liquid is honey if it `is_thick`.
+pub(crate) fn matter_color(substance: &Substance, is_thick: bool, index: usize) -> [u8; 3] {
+    match substance {
+        Substance::Liquid(_) if is_thick => HONEY,
+        Substance::Liquid(_) => WATER,
+        Substance::Particles(particles) if particles.collide => SAND,
+        Substance::Particles(_) => SPARK,
+        _ => CLOTHS[index % CLOTHS.len()],
     }
 }

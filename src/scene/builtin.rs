@@ -38,6 +38,10 @@ macro_rules! builtin {
 const STACKS: &str = "Stacks";
 const MACHINES: &str = "Machines";
 const MOTION: &str = "Motion";
+const CLOTH: &str = "Cloth";
+const SOFT: &str = "Soft bodies";
+const PARTICLES: &str = "Particles";
+const LIQUID: &str = "Liquid";
 
 /// The name of the scene that the sandbox opens when given none.
 pub const OPENING: &str = ALL[0].name;
@@ -49,11 +53,25 @@ pub const ALL: &[Builtin] = &[
     builtin!("pyramid", STACKS, 0),
     builtin!("dominoes", STACKS, 0),
     builtin!("demolition", STACKS, 0),
+    builtin!("dam-break", LIQUID, 40),
+    builtin!("flag", CLOTH, 90),
+    builtin!("jellies", SOFT, 60),
+    builtin!("hourglass", PARTICLES, 90),
     builtin!("car", MACHINES, 0),
     builtin!("ragdolls", MACHINES, 0),
     builtin!("bridge", MACHINES, 0),
     builtin!("wrecking-ball", MACHINES, 0),
     builtin!("cradle", MACHINES, 0),
+    builtin!("curtain", CLOTH, 46),
+    builtin!("tablecloth", CLOTH, 30),
+    builtin!("trampoline", CLOTH, 45),
+    builtin!("tyre", SOFT, 30),
+    builtin!("balloons", SOFT, 30),
+    builtin!("fountain", PARTICLES, 75),
+    builtin!("floaters", LIQUID, 90),
+    builtin!("water-wheel", LIQUID, 120),
+    builtin!("honey", LIQUID, 150),
+    builtin!("wave-pool", LIQUID, 110),
     builtin!("anvil", STACKS, 0),
     builtin!("skyscraper", STACKS, 0),
     builtin!("arch", STACKS, 0),

@@ -5,6 +5,7 @@
 
 #[cfg(target_os = "linux")]
 mod desktop;
+mod matter;
 mod render;
 #[cfg(target_os = "linux")]
 mod window;

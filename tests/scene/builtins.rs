@@ -39,7 +39,13 @@ fn every_file_in_the_scenes_folder_is_built_in_with_its_title_and_a_camera() {
 fn every_scene_runs_with_nothing_lost_or_under_the_ground() {
     for builtin in builtin::ALL.iter().filter(|builtin| !builtin.is_lesson) {
         let scene = load(builtin.name);
-        let steps = if scene.bodies.len() > 1000 { 120 } else { 600 };
+        let steps = if !scene.matter.is_empty() {
+            30
+        } else if scene.bodies.len() > 1000 {
+            120
+        } else {
+            600
+        };
         assert!(after(&scene, steps, "").iter().all(|body| body.position.y > 0.0), "{}", builtin.name);
     }
 }

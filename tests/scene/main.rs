@@ -18,6 +18,7 @@ mod rigidity;
 mod saving;
 mod schema;
 mod shapes;
+mod showpieces;
 mod stage;
 
 use topple::physics::{BodyRef, JointKind};

@@ -1,7 +1,9 @@
 //! The heat maps' colours. One scale serves every variant, so that they can be compared.
 
-use super::{Ink, Marks};
-use crate::lab::{Heat, Overview};
+use super::{Ink, LiquidView, Marks};
+use crate::lab::{Heat, Overview, Snapshot};
+use crate::physics::Substance;
+use crate::render::CloudKind;
 
 static RAMP: [Ink; 5] = [[52, 84, 190], [50, 180, 190], [240, 226, 110], [244, 140, 50], [210, 36, 48]];
 /// The ramp's colours, a factor of ten apart from the first's, in m/s.
@@ -42,6 +44,29 @@ impl Scale {
             Self::Load(most) if most < 1000.0 => vec![(&RAMP, format!("Load, from 0 to {most:.1} N"))],
             Self::Load(most) => vec![(&RAMP, format!("Load, from 0 to {:.1} kN", most / 1000.0))],
         }
+    }
+}
+
+/// A ramp ends at the speed or the pressure that the deepest liquid, as designed, would reach by its own weight.
+pub(in crate::app) fn liquid_kind(marks: Marks, snapshot: &Snapshot) -> CloudKind {
+    let heads = snapshot.matter.iter().filter_map(|piece| match piece.substance {
+        Substance::Liquid(liquid) => Some((liquid.size.map_or(10.0 * liquid.spacing, |size| size.y), liquid.density)),
+        _ => None,
+    });
+    let (depth, density) = heads.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+    let head = depth * snapshot.settings.gravity.length().max(1.0);
+    match marks.liquid {
+        LiquidView::Surface => CloudKind::Liquid,
+        LiquidView::Speed => CloudKind::Speeds((2.0 * head).sqrt()),
+        LiquidView::Pressure => CloudKind::Pressures(density * head),
+    }
+}
+
+pub(in crate::app) fn liquid_legend(marks: Marks, snapshot: &Snapshot) -> Option<(&'static [Ink], String)> {
+    match snapshot.liquid.as_ref().map(|_| liquid_kind(marks, snapshot))? {
+        CloudKind::Speeds(top) => Some((&RAMP, format!("Speed, from 0 to {top:.1} m/s"))),
+        CloudKind::Pressures(top) => Some((&RAMP, format!("Pressure, from 0 to {:.1} kPa", top / 1000.0))),
+        _ => None,
     }
 }
 

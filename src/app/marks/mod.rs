@@ -3,6 +3,7 @@
 mod bodies;
 mod contacts;
 pub(super) mod editing;
+pub(super) mod fields;
 pub(super) mod hand;
 pub(super) mod heat;
 mod pen;
@@ -119,7 +120,22 @@ pub(super) const GROUPS: [(&str, &[Entry]); 3] = [
 
 /// A set of marks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Marks(u32);
+pub(super) struct Marks {
+    set: u32,
+    pub liquid: LiquidView,
+}
+
+/// How liquid is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum LiquidView {
+    /// As one smooth, clear body
+    #[default]
+    Surface,
+    /// As particles, coloured by their speed
+    Speed,
+    /// As particles, coloured by their pressure
+    Pressure,
+}
 
 /// The lines of one view's marks, and what they left out.
 #[derive(Default)]
@@ -131,16 +147,16 @@ pub(super) struct Drawing {
 
 impl Marks {
     pub fn has(self, mark: Mark) -> bool {
-        self.0 >> mark as u32 & 1 == 1
+        self.set >> mark as u32 & 1 == 1
     }
 
     pub fn toggle(&mut self, mark: Mark) {
         let rivals = Mark::PAINTS.into_iter().filter(|other| Mark::PAINTS.contains(&mark) && *other != mark);
-        self.0 = rivals.fold(self.0, |set, rival| set & !(1 << rival as u32)) ^ (1 << mark as u32);
+        self.set = rivals.fold(self.set, |set, rival| set & !(1 << rival as u32)) ^ (1 << mark as u32);
     }
 
     pub fn count(self) -> u32 {
-        self.0.count_ones()
+        self.set.count_ones()
     }
 
     fn has_any(self, marks: &[Mark]) -> bool {

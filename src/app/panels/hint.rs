@@ -4,6 +4,7 @@ use egui::{Align2, Area, Context, Id, Label, Margin, Rect, vec2};
 
 use super::{legend, theme};
 use crate::app::action::Action;
+use crate::app::grab::Hold;
 use crate::app::marks::heat;
 use crate::app::picture::GHOST;
 use crate::app::sandbox::Sandbox;
@@ -14,7 +15,8 @@ use crate::physics::Choice;
 pub(super) fn show(context: &Context, room: Rect, sandbox: &Sandbox, actions: &mut Vec<Action>) {
     let overview = &sandbox.player.overview;
     let has_ghost = !overview.ghosts.is_empty();
-    let heat = heat::Scale::of(sandbox.marks, overview).map(heat::Scale::legend).unwrap_or_default();
+    let mut heat = heat::Scale::of(sandbox.marks, overview).map(heat::Scale::legend).unwrap_or_default();
+    heat.extend(heat::liquid_legend(sandbox.marks, &sandbox.player.snapshot));
     let mut keys = sandbox.marks.legend();
     keys.extend(heat.iter().map(|(inks, meaning)| (*inks, meaning.as_str())));
     keys.extend(sandbox.composition.is_cut.then_some((&[][..], "Only the nearest 1,000 are marked")));
@@ -81,12 +83,16 @@ fn advice(sandbox: &Sandbox) -> &'static str {
     let (holding, has_selection) = (sandbox.pointer.grab().is_some(), sandbox.editor.selection.lead().is_some());
     match sandbox.tools.tool {
         _ if holding && sandbox.player.is_paused() => "Nothing moves while paused. Space resumes.",
+        _ if sandbox.pointer.grab().is_some_and(|grab| matches!(grab.hold, Hold::Stirring(_))) => {
+            "Move to stir. The wheel reaches nearer or farther."
+        }
         _ if holding => "Let go on the move to throw. The wheel moves it nearer or farther.",
         _ if sandbox.player.is_in_the_past() => match sandbox.player.is_paused() {
             true => "Space repeats the run from here. Change anything first, and it branches.",
             false => "This is a recording. Change anything, and the run branches.",
         },
         Tool::Spawn => "Click to spawn at the cursor. Dragging still grabs and orbits.",
+        Tool::Blast => "Click to set off a blast. Dragging still grabs and orbits.",
         Tool::Shoot => "Click to shoot at the cursor. Dragging still grabs and orbits.",
         Tool::Arrange if sandbox.editor.is_carrying() => "Hold Ctrl to switch snapping. Esc puts it back.",
         Tool::Arrange if has_selection => "Drag a handle. Shift + click selects more, and right-drag orbits.",

@@ -14,6 +14,7 @@ mod icons;
 mod inspector;
 mod labels;
 mod legend;
+mod liquid;
 mod measures;
 mod menus;
 mod notices;
@@ -242,6 +243,9 @@ fn right_cards(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>) {
         let tip = "Forks the world into four solvers, side by side and with sleep off, and measures them (V)";
         actions.extend(widgets::wide_button(ui, "Compare solvers", tip).then_some(Action::ToggleSplit));
     });
+    if sandbox.player.snapshot.liquid.is_some() && !sandbox.overlay.shows_objects {
+        widgets::card(ui, |ui| liquid::show(ui, sandbox, actions));
+    }
     widgets::card(ui, |ui| {
         if sandbox.overlay.shows_objects {
             return objects::details(ui, sandbox, actions);

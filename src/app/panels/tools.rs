@@ -1,17 +1,19 @@
 //! The choice of tool, and the options of the one chosen.
 
-use egui::{Button, Slider, Ui, vec2};
+use egui::{Button, RichText, Slider, Ui, vec2};
 
+use super::theme;
 use super::widgets::{caption, row, segments, slider};
 use crate::app::action::Action;
 use crate::app::files::Source;
-use crate::app::tools::{Form, Piece, Shooter, Spawner, Stock, Tool, Tools};
+use crate::app::tools::{Blaster, Form, Piece, Shelf, Shooter, Spawner, Stock, Stuff, Tool, Tools};
 
 pub(super) fn show(ui: &mut Ui, tools: &mut Tools, actions: &mut Vec<Action>) {
     let choices = [
         (Tool::Grab, "Grab", "A click selects a body, and a drag moves or throws it (1)"),
         (Tool::Spawn, "Spawn", "A click builds something at the cursor (2)"),
         (Tool::Shoot, "Shoot", "A click fires a projectile at the cursor (3)"),
+        (Tool::Blast, "Blast", "A click sets off an explosion at the cursor (4)"),
     ];
     let editing = [
         (Tool::Arrange, "Arrange", "Selects things, and moves, rotates or scales them (5, 6, 7)"),
@@ -27,12 +29,65 @@ pub(super) fn show(ui: &mut Ui, tools: &mut Tools, actions: &mut Vec<Action>) {
         Tool::Grab | Tool::Arrange | Tool::Joint | Tool::Pin => {}
         Tool::Spawn => spawn(ui, &mut tools.spawner, actions),
         Tool::Shoot => shoot(ui, &mut tools.shooter),
+        Tool::Blast => blast(ui, &mut tools.blaster),
     }
 }
 
 fn spawn(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
     ui.add_space(4.0);
-    caption(ui, "What to spawn");
+    let shelves = [
+        (Shelf::Bodies, "Bodies", "Rigid bodies, and structures of them"),
+        (Shelf::Matter, "Matter", "Cloth, soft bodies, particles and liquid"),
+        (Shelf::Fields, "Fields", "Wind, attractors, still water and drains"),
+    ];
+    tabs(ui, &mut spawner.shelf, &shelves);
+    match spawner.shelf {
+        Shelf::Bodies => return bodies(ui, spawner, actions),
+        Shelf::Matter => Stuff::MATTER.chunks(3).for_each(|row| segments(ui, &mut spawner.matter, row)),
+        Shelf::Fields => Stuff::FIELDS.chunks(2).for_each(|row| segments(ui, &mut spawner.field, row)),
+    }
+    let Some(stuff) = spawner.stuff() else { return };
+    let [size, value] = spawner.settings_mut(stuff);
+    ui.add_space(4.0);
+    slider(
+        ui,
+        "Size",
+        stuff.size_tip(),
+        Slider::new(size, 0.2..=20.0).logarithmic(true).fixed_decimals(2).suffix(" m"),
+    );
+    if let Some(knob) = stuff.knob() {
+        slider(
+            ui,
+            knob.label,
+            knob.tip,
+            Slider::new(value, knob.range).logarithmic(true).max_decimals(0).suffix(knob.unit),
+        );
+    }
+}
+
+/// Captions, of which one is chosen and underlined.
+fn tabs(ui: &mut Ui, shelf: &mut Shelf, options: &[(Shelf, &str, &str)]) {
+    ui.columns(options.len(), |columns| {
+        for (ui, &(option, label, tip)) in columns.iter_mut().zip(options) {
+            let (colors, is_chosen) = (theme::of(ui), *shelf == option);
+            let text = RichText::new(label).color(if is_chosen { colors.text } else { colors.muted });
+            let tab = ui.add_sized(vec2(ui.available_width(), 20.0), Button::new(text).frame(false)).on_hover_text(tip);
+            let stroke = if is_chosen { (2.0, theme::ACCENT) } else { (1.0, colors.control) };
+            ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), stroke);
+            *shelf = if tab.clicked() { option } else { *shelf };
+        }
+    });
+}
+
+fn blast(ui: &mut Ui, blaster: &mut Blaster) {
+    ui.add_space(4.0);
+    let radius = Slider::new(&mut blaster.radius, 0.2..=50.0).logarithmic(true).fixed_decimals(1).suffix(" m");
+    slider(ui, "Reach", "The push fades to nothing at this distance", radius);
+    let speed = Slider::new(&mut blaster.speed, 1.0..=100.0).logarithmic(true).max_decimals(0).suffix(" m/s");
+    slider(ui, "Speed", "What things at its centre gain, whatever their mass", speed);
+}
+
+fn bodies(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
     let (rows, rest) = Piece::ALL.as_chunks::<3>();
     rows.iter().for_each(|row| segments(ui, &mut spawner.piece, row));
     ui.horizontal(|ui| {

@@ -106,12 +106,10 @@ impl Sandbox {
 
     fn frame_selection(&mut self) {
         let (snapshot, selection, aspect) = (&self.player.snapshot, &self.editor.selection, self.size.x / self.size.y);
-        let chosen = snapshot.bodies.iter().filter(|body| body.tag.is_some_and(|tag| selection.contains(tag)));
-        match self.editor.pivot(snapshot, 1.0) {
-            None => self.orbit.frame(snapshot.bodies.iter(), aspect),
-            Some(_) if chosen.clone().next().is_some() => self.orbit.frame(chosen, aspect),
-            Some(pivot) => self.orbit.look_at(pivot.position),
-        }
+        let pivot = self.editor.pivot(snapshot, 1.0);
+        let is_framed =
+            self.orbit.frame(snapshot, |tag| pivot.is_none() || tag.is_some_and(|tag| selection.contains(tag)), aspect);
+        pivot.filter(|_| !is_framed).into_iter().for_each(|pivot| self.orbit.look_at(pivot.position));
         self.fit_layout();
     }
 

@@ -54,6 +54,8 @@ pub(super) struct Sandbox {
     /// Set while one is being recorded.
     pub clip: Option<Clip>,
     pub quality: Quality,
+    /// Of the last frame, in seconds.
+    pub time: f64,
     pub wants_to_quit: bool,
     pub wants_to_paste: bool,
     autosave: Autosave,
@@ -89,7 +91,7 @@ impl Sandbox {
         let (size, waker, autosave) = (preferences.size, context.clone(), Autosave::new(autosaves));
         let sight = Sight::of(&run, size.x / size.y, false);
         let player = Player::start(*run, design.blank.settings, launch.paused, move || waker.request_repaint());
-        let orbit = Orbit::opening(design.blank.camera, &player.snapshot.bodies, size.x / size.y);
+        let orbit = Orbit::opening(design.blank.camera, &player.snapshot, size.x / size.y);
         let mut editor = Editor::new(design, &player);
         editor.gizmo.snap = preferences.snap;
         Ok(Self {
@@ -112,6 +114,7 @@ impl Sandbox {
             composition: sight.compose(window(size)),
             clip: None,
             quality,
+            time: 0.0,
             wants_to_quit: false,
             wants_to_paste: false,
             context: context.clone(),
@@ -129,6 +132,7 @@ impl Sandbox {
     pub fn frame(&mut self, mut input: RawInput) -> FullOutput {
         let context = self.context.clone();
         let (events, time) = (input.events.clone(), input.time.unwrap_or_default());
+        self.time = time;
         self.size = input.screen_rect.map_or(self.size, |rect| Vec2::new(rect.width(), rect.height()));
         if self.pointer.is_dragging_in_view() {
             input.events.retain(|event| !matches!(event, Event::MouseWheel { .. }));
@@ -193,6 +197,7 @@ impl Sandbox {
             || self.pointer.grab().is_some()
             || self.files.is_loading()
             || self.clip.is_some()
+            || self.tools.blaster.flash(self.time).is_some()
             || self.wants_to_paste
     }
 
@@ -266,6 +271,7 @@ impl Sandbox {
             lines.extend(hand::lines(self, &self.player.overview.lanes[variant]));
             lines.extend(editing::lines(self, &self.player.overview.lanes[variant], &composition.panes));
         }
+        composition.preview = self.pointer.aim.and_then(|aim| self.tools.preview(aim, &self.orbit));
         self.composition = composition;
     }
 

@@ -154,9 +154,9 @@ impl Sandbox {
         (self.pointer.aim, self.pointer.subject) = (None, None);
         (self.chase, self.notices) = (Chase::default(), Notices::default());
         self.question = None;
-        let bodies = &Overview::still(&run).lanes[0].bodies;
-        self.orbit = Orbit::opening(design.blank.camera, bodies, self.size.x / self.size.y);
-        self.layout = Layout::fitting(&self.orbit.camera(), bodies, false);
+        let snapshot = &Overview::still(&run).lanes[0];
+        self.orbit = Orbit::opening(design.blank.camera, snapshot, self.size.x / self.size.y);
+        self.layout = Layout::fitting(&self.orbit.camera(), &snapshot.bodies, false);
         self.overlay.teach(run.lesson().cloned());
         origin.path.iter().for_each(|path| self.preferences.note_recent(path));
         self.document = Document::new(origin, self.orbit.view(), &self.context);

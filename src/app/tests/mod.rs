@@ -8,6 +8,7 @@ mod fitting;
 mod hands;
 mod lab;
 mod machines;
+mod matter;
 mod matter_edits;
 mod pixels;
 mod routing;

@@ -73,6 +73,7 @@ fn a_bad_file_shows_its_error_and_the_scene_stays_until_a_good_one_is_dropped() 
 fn the_gallery_opens_a_scene_on_its_own_camera() {
     let mut driver = Driver::new();
     driver.click("Scenes");
+    driver.click("Motion");
     driver.click("Bullets");
     driver.wait_until(|sandbox| sandbox.title == "Bullets");
     let bullets = Scene::load(Path::new("bullets")).unwrap();

@@ -1,8 +1,9 @@
-//! The spawn tool: single bodies, and structures from the scene format's generators and assemblies.
+//! The spawn tool: single bodies, structures from the scene format's generators and assemblies, matter and fields.
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::{Form, Piece, Stock};
+use super::stuff::Order;
+use super::{Form, Piece, Preview, Stock, Stuff};
 use crate::lab::Hit;
 use crate::physics::{BodyDef, Choice, Error, Shape};
 use crate::render::Ray;
@@ -10,20 +11,47 @@ use crate::scene::assembly::{Assembly, AssemblyKind};
 use crate::scene::generate::{Generated, Generator, Layout};
 use crate::scene::{Group, SceneBody};
 
-/// A shower of rocks has this many different ones, since each is a draw call.
+/// A shower of rocks has this many different ones, which a saved scene can share.
 const KINDS_OF_ROCK: usize = 8;
 
+/// The kinds of thing that it makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shelf {
+    Bodies,
+    Matter,
+    Fields,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Spawner {
+    pub shelf: Shelf,
+    /// What is chosen on each shelf.
+    pub matter: Stuff,
+    pub field: Stuff,
     pub piece: Piece,
     pub stock: Stock,
     /// In the order of [`Piece::ALL`].
     counts: [u32; Piece::ALL.len()],
+    /// The size and the knob of each kind of stuff.
+    settings: [[f32; 2]; Stuff::COUNT],
 }
 
 impl Default for Spawner {
     fn default() -> Self {
         let counts = Piece::ALL.map(|(piece, ..)| piece.default_count());
-        Self { piece: Piece::Loose(Form::Box), stock: Stock::default(), counts }
+        let mut settings = [[0.0; 2]; Stuff::COUNT];
+        for (stuff, ..) in Stuff::MATTER.into_iter().chain(Stuff::FIELDS) {
+            settings[stuff as usize] = [stuff.usual_size(), stuff.knob().map_or(0.0, |knob| knob.usual)];
+        }
+        Self {
+            shelf: Shelf::Bodies,
+            matter: Stuff::Cloth,
+            field: Stuff::Wind,
+            piece: Piece::Loose(Form::Box),
+            stock: Stock::default(),
+            counts,
+            settings,
+        }
     }
 }
 
@@ -46,11 +74,41 @@ impl Spawner {
         if let Piece::Jointed(kind) = self.piece { Assembly::new(kind).size / Stock::default().size } else { 1.0 }
     }
 
-    /// `heading` is in radians. `turn` picks the colour and the scatter.
-    pub(super) fn build(&self, (point, normal): (DVec3, Vec3), heading: f32, turn: usize) -> Result<Group, Error> {
-        // On a wall or a slope, the bodies start clear of the surface.
-        let base =
-            point + (1.5 * self.stock.size * (1.0 - normal.y * normal.y.abs()).max(0.0).sqrt() * normal).as_dvec3();
+    /// `None` while it makes bodies.
+    pub fn stuff(&self) -> Option<Stuff> {
+        match self.shelf {
+            Shelf::Bodies => None,
+            Shelf::Matter => Some(self.matter),
+            Shelf::Fields => Some(self.field),
+        }
+    }
+
+    /// Its size and its knob.
+    pub fn settings_mut(&mut self, stuff: Stuff) -> &mut [f32; 2] {
+        &mut self.settings[stuff as usize]
+    }
+
+    /// That of what it makes, given the camera's.
+    pub(super) fn heading(&self, camera: f32) -> f32 {
+        if self.stuff().is_none_or(Stuff::faces_camera) { camera } else { 0.0 }
+    }
+
+    /// At the origin.
+    pub(super) fn preview(&self, turn: usize) -> Result<Preview, Error> {
+        self.build_on(DVec3::ZERO, 0.0, turn).map(|group| Preview::of(&group))
+    }
+
+    /// `heading` is the camera's, in radians. `turn` picks the colour and the scatter.
+    pub(super) fn build(&self, spot: (DVec3, Vec3), heading: f32, turn: usize) -> Result<Group, Error> {
+        let heading = self.heading(heading);
+        self.build_on(self.preview(turn)?.resting_on(spot, heading).pose.position, heading, turn)
+    }
+
+    fn build_on(&self, base: DVec3, heading: f32, turn: usize) -> Result<Group, Error> {
+        if let Some(stuff) = self.stuff() {
+            let [size, knob] = self.settings[stuff as usize];
+            return Order { size, knob, base, facing: Quat::from_rotation_y(heading), turn }.build(stuff);
+        }
         match self.piece {
             Piece::Jointed(kind) => self.assembly(kind, base, heading.to_degrees()),
             piece => self.bodies(piece.form().unwrap_or(Form::Box), base, heading.to_degrees(), turn).map(Group::from),
@@ -74,7 +132,7 @@ impl Spawner {
         let shapes: Vec<_> = (turn..turn + KINDS_OF_ROCK).map(|seed| self.stock.shape(form, seed)).collect();
         let generator = Generator {
             layout: self.layout(2.0 * template.shape.bounding_radius(), turn as u64),
-            base: base + DVec3::Y * if is_loose { size.into() } else { 0.0 },
+            base: base + DVec3::Y * if is_loose && self.counts[self.place()] > 1 { size.into() } else { 0.0 },
             heading,
             gap: match self.piece {
                 Piece::Pyramid | Piece::Wall => Some(Vec3::X * 0.04 * size),

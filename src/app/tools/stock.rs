@@ -56,7 +56,7 @@ impl Form {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stock {
     /// In metres: a cube's side, a sphere's diameter, and about as much body for the other forms.
     pub size: f32,
