@@ -136,7 +136,8 @@ impl Moment {
         let of_lane = |lane: &Lane| {
             let stats = lane.stage.world.stats();
             let counts = [stats.bodies, stats.contacts, stats.joints];
-            let matter = lane.stage.world.matter_bytes();
+            // The world's own figure leaves out small lists.
+            let matter = lane.stage.world.matter_bytes() * 5 / 4;
             BYTES_PER_STAGE
                 + matter
                 + counts.into_iter().zip(BYTES_EACH).map(|(count, bytes)| count * bytes).sum::<usize>()

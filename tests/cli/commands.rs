@@ -64,3 +64,11 @@ fn overrides_before_and_after_the_command_add_up_and_the_last_wins() {
 fn schema_prints_the_json_schema() {
     assert_eq!(Folder::new().succeed("schema").trim_end(), topple::scene::Scene::json_schema());
 }
+
+#[test]
+fn check_warns_of_a_pin_that_holds_nothing() {
+    let folder = Folder::new();
+    let pins = "{ min = [-2, -1, -2], max = [0, 1, 2] }, { min = [0, 1, 0], max = [1, 2, 1] }";
+    folder.write("flag.toml", &format!("[[cloth]]\npin = [{pins}]"));
+    assert_eq!(folder.call("check flag.toml", 0).1, "warning: pin 2 of `cloth-1` has no point in its box\n");
+}

@@ -56,7 +56,7 @@ fn a_full_disk_exits_with_1_and_says_so() {
 #[test]
 fn a_save_that_runs_out_of_room_leaves_the_old_file_whole() {
     let folder = Folder::new();
-    let limited = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run pyramid --steps 0 --save scene.toml";
+    let limited = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run pyramid --steps 1 --save scene.toml";
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", limited, env!("CARGO_BIN_EXE_topple")]).current_dir(&folder.0);
     let (_, errors) = finished(shell.output().unwrap(), 1);

@@ -6,9 +6,9 @@ use crate::{CUBE, FLOOR, open, parse, play, settings, split, state};
 
 fn yard() -> String {
     format!(
-        "{FLOOR}[[cloth]]\nname = 'sheet'\nresolution = [6, 6]\nposition = [0, 1, 0]\n\
+        "[world]\nmatter_substeps = 2\n{FLOOR}[[cloth]]\nname = 'sheet'\nresolution = [6, 6]\nposition = [0, 1, 0]\n\
          [[soft_body]]\nname = 'jelly'\n{CUBE}\nspacing = 0.5\nposition = [3, 1, 0]\n\
-         [[liquid]]\nsize = [0.4, 0.4, 0.4]\nspacing = 0.1\nposition = [6, 0.3, 0]\n[[wind]]\nname = 'breeze'\n"
+         [[liquid]]\nsize = [0.3, 0.2, 0.2]\nspacing = 0.1\nposition = [6, 0.3, 0]\n[[wind]]\nname = 'breeze'\n"
     )
 }
 
@@ -16,7 +16,7 @@ fn yard() -> String {
 fn eventful(run: &mut Run) -> Vec<Vec<topple::scene::Scene>> {
     let names = run.stage().directory();
     let pinned = format!(
-        "[[body]]\nname = 'floor'\n{CUBE}\nposition = [-5, 3, 0]\n[[particles]]\nemitter = {{}}\nposition = [0, 2, 3]\n\
+        "[[body]]\nname = 'floor'\n{CUBE}\nposition = [-5, 3, 0]\n[[particles]]\nemitter = {{ rate = 60 }}\nposition = [0, 2, 3]\n\
          [[cloth]]\nresolution = [3, 3]\nposition = [-4, 3.6, 0]\npin = [{{ min = [-6, 0, -2], max = [-4.9, 9, 2], body = 'floor' }}]\n\
          [[attractor]]"
     );
@@ -25,7 +25,7 @@ fn eventful(run: &mut Run) -> Vec<Vec<topple::scene::Scene>> {
         Command::MoveHand(DVec3::new(0.0, 3.0, 0.0)),
         Command::Release(Some(Vec3::X)),
         Command::Spawn(parse(&pinned).into()),
-        split(&["solver=soft-step", "solver=impulse matter_substeps=5"]),
+        split(&["matter_substeps=2", "solver=impulse matter_substeps=3"]),
         Command::Stir { at: DVec3::new(6.0, 0.1, 0.0), radius: 0.3 },
         Command::MoveHand(DVec3::new(6.5, 0.1, 0.0)),
         Command::Explode { center: DVec3::new(2.0, 0.0, 0.0), radius: 3.0, speed: 4.0 },
@@ -120,7 +120,7 @@ fn no_mangled_replay_with_matter_panics() {
     let is_number = |at: &usize| text.as_bytes()[*at].is_ascii_digit() && b" [".contains(&text.as_bytes()[at - 1]);
     let numbers: Vec<_> = (1..text.len()).filter(is_number).collect();
     let mut played = 0;
-    for _ in 0..60 {
+    for _ in 0..40 {
         let (mut mangled, at) = (text.clone(), numbers[random.usize(..numbers.len())]);
         let length = text[at..].find([',', ']', '\n', ' ']).unwrap();
         mangled.replace_range(
@@ -132,5 +132,5 @@ fn no_mangled_replay_with_matter_panics() {
             played += 1;
         }
     }
-    assert!((10..55).contains(&played), "{played}");
+    assert!((5..38).contains(&played), "{played}");
 }

@@ -155,3 +155,24 @@ fn a_path_that_is_no_scene_file_is_refused_by_name() {
     }
     assert!(Scene::load(Path::new("pyramd")).unwrap_err().cause().contains("did you mean `pyramid`"));
 }
+
+#[test]
+fn what_a_keyboard_or_a_paste_brings_in_is_named() {
+    for (text, cause) in [
+        ("```toml", "code fence"),
+        ("[world]\nsolver = 'ｌｃｐ'", "full-width"),
+        ("[world]\ngravity = [0，1，0]", "full-width"),
+        ("[[cloth]]\nmass = 2 kg", "no unit"),
+        ("[[cloth]]\nangles = [0, 90°, 0]", "no unit"),
+    ] {
+        assert_refused(text, cause);
+    }
+}
+
+#[test]
+fn nesting_and_lines_have_their_stated_limits() {
+    let nested = |depth| format!("name = {}{}", "[".repeat(depth), "]".repeat(depth));
+    assert_refused(&nested(80), "must be text");
+    assert_refused(&nested(81), "nested past the limit of 80");
+    assert_refused(&"\n".repeat(10_000_001), "limit of 10000000 lines");
+}

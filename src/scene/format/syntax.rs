@@ -6,16 +6,24 @@ use toml::de::{DeTable, DeValue, Error};
 use super::{Fault, Read};
 
 pub(super) const DECIMAL_COMMA: &str = "write decimals with a point (0.5), not a decimal comma (0,5)";
+pub(super) const FULL_WIDTH: &str = "this has full-width letters or marks; type them as plain ones";
 
 /// The parser's tree costs hundreds of bytes a value, so the size of a file does not bound its memory.
 /// Nearly every value brings one of these marks. A saved body has under 60.
 const MARKS: &[u8] = b",.=[";
 const MAX_MARKS: usize = 12_000_000;
+/// Even an empty line costs the parser fifty bytes.
+const MAX_LINES: usize = 10_000_000;
+/// The parser's own limit.
+const MAX_DEPTH: usize = 80;
 
 pub(super) fn parse(text: &str) -> Read<Spanned<DeValue<'_>>> {
     if let Some((at, _)) = text.bytes().enumerate().filter(|(_, byte)| MARKS.contains(byte)).nth(MAX_MARKS) {
         let cause = format!("too many values: the file is past the limit of {MAX_MARKS} of the marks , . = and [");
         return Err(Fault { span: at..at, cause });
+    }
+    if let Some((at, _)) = text.match_indices('\n').nth(MAX_LINES) {
+        return Err(Fault { span: at..at, cause: format!("the file is past the limit of {MAX_LINES} lines") });
     }
     // TOML spells `true` in lower case only, but the parser reads `True` well enough to go on.
     let is_harmless = |error: &Error| {
@@ -38,6 +46,9 @@ fn explain(error: &Error, text: &str) -> Fault {
     let start = text[..text.floor_char_boundary(span.start)].rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].lines().next().unwrap_or_default();
     let cause = match hint(line) {
+        _ if error.message().contains("recursion") => {
+            format!("lists and tables are nested past the limit of {MAX_DEPTH}")
+        }
         Some(hint) => format!("syntax error: {hint}"),
         None => format!("syntax error: {}", error.message()),
     };
@@ -56,11 +67,28 @@ fn hint(line: &str) -> Option<&'static str> {
         Some("write a minus sign as a plain hyphen (-)")
     } else if code.contains(|letter: char| letter.is_whitespace() && !letter.is_ascii()) {
         Some("this line has a no-break or wide space; use a plain one")
+    } else if has_full_width(code) {
+        Some(FULL_WIDTH)
+    } else if code.trim_start().starts_with("```") {
+        Some("this is a Markdown code fence; delete it, and the one at the end")
+    } else if code.split(['=', '[', ',']).skip(1).any(has_unit) {
+        Some("write a number with no unit: all are in metres, kilograms, seconds and degrees")
     } else if code.trim_end().ends_with('=') && comment.starts_with(|digit: char| digit.is_ascii_hexdigit()) {
         Some("a colour needs quotes, as in \"#e07a5f\"")
     } else {
         None
     }
+}
+
+/// As a Chinese, Japanese or Korean keyboard can type them.
+pub(super) fn has_full_width(text: &str) -> bool {
+    text.contains(|letter| ('！'..='～').contains(&letter))
+}
+
+fn has_unit(value: &str) -> bool {
+    let value = value.trim().trim_end_matches([']', '}', ' ']);
+    let unit = value.trim_start_matches(|letter: char| letter.is_ascii_digit() || ".+-".contains(letter));
+    unit.len() < value.len() && ["m", "cm", "mm", "kg", "g", "s", "m/s", "°", "deg", "Pa", "N"].contains(&unit.trim())
 }
 
 fn starts_with_decimal_comma(value: &str) -> bool {

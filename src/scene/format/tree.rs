@@ -8,6 +8,7 @@ use toml::de::{DeString, DeTable, DeValue};
 
 use super::Field;
 use super::key::Specs;
+use super::syntax::{FULL_WIDTH, has_full_width};
 use crate::physics;
 use crate::scene::error::{nearest, quote};
 
@@ -201,6 +202,7 @@ pub(super) fn advise_nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a
 
 fn advise(word: &str, known: &[&str]) -> String {
     match nearest(word, known.iter().copied()) {
+        _ if has_full_width(word) => format!("; {FULL_WIDTH}"),
         Some(near) => format!("; did you mean `{near}`? Expected one of: {}", known.join(", ")),
         None => format!("; expected one of: {}", known.join(", ")),
     }
