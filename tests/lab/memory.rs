@@ -50,7 +50,7 @@ fn so_do_those_of_matter() {
     let (jelly, block) = (format!("[[soft_body]]\n{CUBE}"), "size = [0.5, 0.5, 0.5]");
     let loose = ["particles", "grains", "liquid"].map(|table| format!("[[{table}]]\n{block}"));
     for table in loose.iter().map(String::as_str).chain(["[[cloth]]", "[[balloon]]\nresolution = 8", &jelly]) {
-        let share = share_of_estimate(open(&format!("{FLOOR}{table}\nposition = [0, 0.6, 0]")), 30);
+        let share = share_of_estimate(open(&format!("{FLOOR}{table}\nposition = [0, 0.6, 0]")), 31);
         assert!((0.1..1.0).contains(&share), "{table}: {share}");
     }
 }

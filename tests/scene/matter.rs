@@ -1,7 +1,7 @@
 use topple::physics::{DVec3, Effect, MatterPoint, Substance, Vec3};
 use topple::scene::{Color, Group, Scene, SceneField, SceneMatter, Stage};
 
-use crate::{CUBE, FLOOR, MATTER_SAMPLE, assert_refused, names, parse, run};
+use crate::{CUBE, MATTER_SAMPLE, assert_refused, names, parse, run};
 
 fn points(stage: &Stage) -> Vec<Vec<MatterPoint>> {
     stage.matter().iter().map(|matter| matter.points()).collect()
@@ -76,10 +76,8 @@ fn bad_matter_is_refused_at_its_line_with_the_cause() {
 
 #[test]
 fn a_saved_state_opens_with_every_point_where_it_was() {
-    let mut stage =
-        parse(&format!("{MATTER_SAMPLE}\n{FLOOR}[[grains]]\nsize = [0.5, 0.5, 0.5]\nposition = [40, 1, 0]"))
-            .build()
-            .unwrap();
+    // Gusts start afresh in a reopened scene.
+    let mut stage = parse(&MATTER_SAMPLE.replace("gust = 0.5", "gust = 0")).build().unwrap();
     let start = points(&stage);
     run(&mut stage, 20);
     assert!(start.iter().zip(points(&stage)).all(|(start, now)| *start != now));
@@ -98,8 +96,8 @@ fn a_saved_state_opens_with_every_point_where_it_was() {
     }
     run(&mut stage, 10);
     run(&mut resumed, 10);
-    let (flag, resumed_flag) = (&points(&stage)[0], &points(&resumed)[0]);
-    assert!(flag.iter().zip(resumed_flag).all(|(a, b)| a.position.distance(b.position) < 0.02));
+    let pairs = points(&stage).concat().into_iter().zip(points(&resumed).concat());
+    assert!(pairs.map(|(a, b)| a.position.distance(b.position)).fold(0.0, f64::max) < 1e-3);
 }
 
 #[test]
