@@ -87,7 +87,7 @@ pub(super) struct Shortcut {
     pub keys: &'static [Key],
     /// Whether Ctrl is held, or Command on a Mac.
     pub command: bool,
-    /// Whether Shift must be held too. One that asks for it comes before one that does not.
+    /// Whether Shift must be held too.
     pub shift: bool,
     pub action: Action,
     /// The keys, as the list of controls shows them.
@@ -133,9 +133,9 @@ pub(super) static SHORTCUTS: &[Shortcut] = &[
     key(&[Key::P], "P", Action::Save(Product::Screenshot), "Save a screenshot"),
     key(&[Key::C], "C", Action::Save(Product::Clip), "Start or finish a clip"),
     key(&[Key::Questionmark, Key::F1], "?", Action::Toggle(Dialog::Help), "List the controls"),
+    ctrl(&[Key::Z], "Ctrl+Z", Action::Edit(Verb::Undo), "Undo"),
     ctrl(&[Key::Y], "Ctrl+Y", Action::Edit(Verb::Redo), "Redo"),
     ctrl_shift(&[Key::Z], "Ctrl+Shift+Z", Action::Edit(Verb::Redo), "Redo"),
-    ctrl(&[Key::Z], "Ctrl+Z", Action::Edit(Verb::Undo), "Undo"),
     ctrl(&[Key::X], "Ctrl+X", Action::Edit(Verb::Cut), "Cut"),
     ctrl(&[Key::C], "Ctrl+C", Action::Edit(Verb::Copy), "Copy, as scene text"),
     ctrl(&[Key::V], "Ctrl+V", Action::Edit(Verb::AskToPaste), "Paste at the cursor"),
@@ -144,8 +144,8 @@ pub(super) static SHORTCUTS: &[Shortcut] = &[
     ctrl(&[Key::F], "Ctrl+F", Action::Find, "Search the scene"),
     ctrl(&[Key::N], "Ctrl+N", Action::Open(Source::Blank), "New scene"),
     ctrl(&[Key::O], "Ctrl+O", Action::Open(Source::Ask), "Open a file"),
-    ctrl_shift(&[Key::S], "Ctrl+Shift+S", Action::KeepAs, "Save as"),
     ctrl(&[Key::S], "Ctrl+S", Action::Keep, "Save"),
+    ctrl_shift(&[Key::S], "Ctrl+Shift+S", Action::KeepAs, "Save as"),
     ctrl(&[Key::Q], "Ctrl+Q", Action::Quit, "Quit"),
 ];
 

@@ -104,10 +104,13 @@ pub(super) fn click(pane: usize, place: Pos2, hit: Option<Hit>, modifiers: Modif
     }
 }
 
+/// Not the selected one, so that a second click reaches what lies under it.
 fn dot_at(pane: usize, place: Pos2, reach: &Reach) -> Option<Tag> {
     let (camera, dots) =
         (reach.orbit.camera(), handles(&reach.editor.design, reach.snapshot(pane), reach.player.progress));
     let near =
         dots.filter_map(|(tag, pose)| Some((reach.panes.place(camera, pane, pose.position)?.distance(place), tag)));
-    near.filter(|(distance, _)| *distance < DOT_REACH).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tag)| tag)
+    near.filter(|(distance, tag)| *distance < DOT_REACH && reach.editor.selection.lead() != Some(*tag))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, tag)| tag)
 }

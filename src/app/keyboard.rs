@@ -86,5 +86,5 @@ fn shortcut(key: Key, held: Modifiers) -> Option<Action> {
     let fits = |shortcut: &&Shortcut| {
         shortcut.command == held.command && (held.shift || !shortcut.shift) && shortcut.keys.contains(&key)
     };
-    SHORTCUTS.iter().find(fits).map(|shortcut| shortcut.action.clone())
+    SHORTCUTS.iter().filter(fits).max_by_key(|shortcut| shortcut.shift).map(|shortcut| shortcut.action.clone())
 }

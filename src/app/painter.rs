@@ -2,7 +2,6 @@
 
 use glam::{UVec2, Vec2};
 
-use super::panels::BACKDROP;
 use super::sight::Composition;
 use crate::render::{Gpu, Renderer, Viewport};
 
@@ -29,7 +28,7 @@ impl Painter {
     ) {
         let viewport = Viewport::covering(target.texture());
         if composition.sight.overview.is_split() {
-            self.view.clear(gpu, target, BACKDROP);
+            self.view.clear(gpu, target, composition.backdrop);
         }
         for (pane, rect) in composition.panes.rects.iter().enumerate() {
             let pixel = |place: egui::Pos2| {

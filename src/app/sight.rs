@@ -8,6 +8,7 @@ use super::editor::Selection;
 use super::layout::{Layout, Panes};
 use super::marks::Marks;
 use super::orbit::Orbit;
+use super::panels::BACKDROP;
 use super::tools::Preview;
 use crate::lab::{Measure, Overview, Run};
 use crate::render::{Camera, Highlight, Line};
@@ -37,6 +38,8 @@ pub(super) struct Composition {
     pub is_cut: bool,
     /// What is about to be spawned.
     pub preview: Option<Preview>,
+    /// The colour between the views of variants.
+    pub backdrop: [u8; 3],
 }
 
 impl Sight {
@@ -84,6 +87,7 @@ impl Sight {
             lines: drawings.into_iter().map(|drawing| drawing.lines).collect(),
             is_cut,
             preview: None,
+            backdrop: BACKDROP,
             panes,
             sight: self,
         }

@@ -165,6 +165,20 @@ impl Editor {
         }
     }
 
+    /// Gives a joint other bodies. It stays where it is.
+    pub fn rejoin(&mut self, tag: Tag, base: Option<Tag>, body: Tag, player: &mut Player) {
+        let things = self.machines([tag, body].into_iter().chain(base).collect(), player);
+        let Some(Item::Joint(joint)) = things.get(&tag) else { return };
+        let pose = |body: Option<Tag>| body.and_then(|body| things.get(&body)?.pose()).unwrap_or_default();
+        let (mut joint, mut changes) = (joint.clone(), self.adoptions(&things));
+        let def = &mut joint.def;
+        def.base_frame = relative(pose(base), compose(pose(def.base.map(Tag::numbered)), def.base_frame));
+        def.body_frame = relative(pose(Some(body)), compose(pose(Some(Tag::numbered(def.body))), def.body_frame));
+        (def.base, def.body) = (base.map(Tag::number), body.number());
+        changes.push(Change::put(tag, Item::Joint(joint)));
+        self.commit("Join other bodies", changes, player);
+    }
+
     /// Moves one thing, as its numbers in the inspector do.
     pub fn place(&mut self, tag: Tag, motion: Motion, player: &mut Player) {
         let rig = self.rig(vec![tag], motion.from, player);

@@ -84,7 +84,13 @@ impl Editor {
         let (scene, tags) = self.design.to_scene();
         let new = self.design.renumber(&tags);
         self.history.renumber(&new);
-        self.selection = self.selection.iter().filter_map(|tag| new.get(&tag).copied()).collect();
+        self.selection = self
+            .selection
+            .lead()
+            .into_iter()
+            .chain(self.selection.iter())
+            .filter_map(|tag| new.get(&tag).copied())
+            .collect();
         self.selection.retain(|tag| self.design.get(tag).is_some());
         (self.journal, self.joiner.first, self.rig) = (Vec::new(), None, None);
         player.restart(scene);

@@ -49,7 +49,9 @@ pub(in crate::app) fn things_in(
         let middle = pose.to_world(low.midpoint(high));
         Some((body.tag.filter(|_| !is_backdrop(body, middle.distance(eye) as f32))?, middle))
     });
-    let all = bodies.chain(handles(design, snapshot, 1.0).map(|(tag, pose)| (tag, pose.position)));
+    let matter =
+        snapshot.matter.iter().filter_map(|piece| Some((piece.tag?, piece.bounds[0].midpoint(piece.bounds[1]))));
+    let all = bodies.chain(matter).chain(handles(design, snapshot, 1.0).map(|(tag, pose)| (tag, pose.position)));
     all.filter(|(_, middle)| place(*middle).is_some_and(|place| rect.contains(place))).map(|(tag, _)| tag).collect()
 }
 

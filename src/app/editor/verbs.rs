@@ -35,13 +35,9 @@ impl Editor {
 
     /// Makes the selected bodies static where they stand or, if they all are, dynamic.
     pub fn freeze(&mut self, player: &mut Player) {
+        let Some(is_frozen) = self.is_frozen() else { return };
         let mut things = self.machines(self.selected(), player);
-        let is_frozen = |tag| !matches!(things.get(&tag), Some(Item::Body(body)) if body.def.kind != BodyKind::Static);
-        let (kind, label) = if self.selection.iter().all(is_frozen) {
-            (BodyKind::Dynamic, "Unfreeze")
-        } else {
-            (BodyKind::Static, "Freeze")
-        };
+        let (kind, label) = if is_frozen { (BodyKind::Dynamic, "Unfreeze") } else { (BodyKind::Static, "Freeze") };
         for (_, item) in things.iter_mut().filter(|(tag, _)| self.selection.contains(**tag)) {
             if let Item::Body(body) = item {
                 body.def.kind = kind;
@@ -50,8 +46,8 @@ impl Editor {
         self.commit(label, self.adoptions(&things), player);
     }
 
-    /// Whether [`Editor::freeze`] would let the selection go.
-    pub fn is_frozen(&self) -> bool {
+    /// Whether the selected bodies are all static, if there are any.
+    pub fn is_frozen(&self) -> Option<bool> {
         let kinds = || {
             self.selection.iter().filter_map(|tag| match self.design.get(tag) {
                 Some(Item::Body(body)) => Some(body.def.kind),
@@ -59,7 +55,7 @@ impl Editor {
                 None => Some(BodyKind::Dynamic),
             })
         };
-        kinds().next().is_some() && kinds().all(|kind| kind == BodyKind::Static)
+        kinds().next().map(|_| kinds().all(|kind| kind == BodyKind::Static))
     }
 
     /// Makes every body's design the place where it stands.
@@ -69,9 +65,9 @@ impl Editor {
     }
 
     /// The selection as the text of a scene.
-    pub fn copy(&self, player: &mut Player) -> Option<String> {
+    pub fn copy(&mut self, player: &mut Player) -> Option<String> {
         let origins = self.design.blank.origins.clone();
-        self.selection.lead().map(|_| Scene { origins, ..self.extract(player).into() }.to_toml())
+        self.extract(player).map(|(group, _)| Scene { origins, ..group.into() }.to_toml())
     }
 
     /// Adds the things of a scene's text on a `spot`. With none they stay where they are, or go beside their originals.
@@ -97,8 +93,7 @@ impl Editor {
 
     /// Adds a copy of the selection on its `right`, and selects that.
     pub fn duplicate(&mut self, right: Vec3, player: &mut Player) {
-        let group = self.extract(player);
-        if let Some(bounds) = bounds(&group) {
+        if let Some((group, bounds)) = self.extract(player) {
             self.selection = self.add("Duplicate", shifted(group, beside(bounds, right)), player).into_iter().collect();
         }
     }
@@ -131,8 +126,9 @@ impl Editor {
         tags
     }
 
-    /// The selection as it stands, with the joints that have no other bodies.
-    fn extract(&self, player: &mut Player) -> Group {
+    /// The selection as it stands, with the joints that have no other bodies, and the box around it.
+    fn extract(&mut self, player: &mut Player) -> Option<(Group, [DVec3; 2])> {
+        self.selection.lead()?;
         let is_inner = |item: &Item| {
             matches!(item, Item::Joint(_)) && item.bodies().into_iter().all(|body| self.selection.contains(body))
         };
@@ -146,7 +142,10 @@ impl Editor {
                 item.name_mut().push_str(&format!("-{}", tag.0));
             }
         }
-        Group::from_items(items).0
+        let (group, _) = Group::from_items(items);
+        let around = bounds(&group);
+        self.news = around.is_none().then(|| "A joint is copied only with its bodies: select those".to_owned());
+        Some((group, around?))
     }
 }
 

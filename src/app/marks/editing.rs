@@ -1,18 +1,22 @@
 //! The editing tools' marks: dots on what has no surface, pins, and the joint that is being made.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::pen::{CYAN, Ink, ORANGE, PINK, Pen, WHITE};
 use crate::app::editor::{End, handles, local_bounds};
+use crate::app::layout::Panes;
 use crate::app::sandbox::Sandbox;
 use crate::app::tools::Tool;
-use crate::lab::Snapshot;
-use crate::physics::{JointKind, Pose};
+use crate::lab::{Look, Snapshot};
+use crate::physics::{Figure, Form, JointKind, Pose};
 use crate::render::Line;
-use crate::scene::{Item, SceneMatter};
+use crate::scene::{Item, SceneMatter, Tag};
+
+/// Each is tested against every point in every frame.
+const MOST_PINS: usize = 256;
 
 /// In the view of one variant, with widths in points.
-pub(in crate::app) fn lines(sandbox: &Sandbox, snapshot: &Snapshot, panes: &crate::app::layout::Panes) -> Vec<Line> {
+pub(in crate::app) fn lines(sandbox: &Sandbox, snapshot: &Snapshot, panes: &Panes) -> Vec<Line> {
     let (editor, tool, progress) = (&sandbox.editor, sandbox.tools.tool, sandbox.player.progress);
     let shows_all = matches!(tool, Tool::Arrange | Tool::Joint);
     if !shows_all && tool != Tool::Pin && editor.selection.lead().is_none() {
@@ -33,7 +37,7 @@ pub(in crate::app) fn lines(sandbox: &Sandbox, snapshot: &Snapshot, panes: &crat
         }
         match item {
             Some(Item::Matter(matter)) if is_selected || tool == Tool::Pin => {
-                outline(&mut pen, &matter, pose, is_selected)
+                outline(&mut pen, tag, &matter, is_selected)
             }
             Some(Item::Joint(joint))
                 if is_selected && !matches!(joint.def.kind, JointKind::Fixed | JointKind::Distance) =>
@@ -49,16 +53,21 @@ pub(in crate::app) fn lines(sandbox: &Sandbox, snapshot: &Snapshot, panes: &crat
     pen.finish().lines
 }
 
-/// Where matter starts, and the boxes of its pins.
-fn outline(pen: &mut Pen, matter: &SceneMatter, pose: Pose, is_selected: bool) {
-    let frame = Pose { rotation: Quat::normalize(pose.rotation), ..pose };
+/// Where matter starts, the boxes of its pins there, and a dot on each pinned point wherever that now is.
+fn outline(pen: &mut Pen, tag: Tag, SceneMatter { def, .. }: &SceneMatter, is_selected: bool) {
+    let frame = Pose { position: def.position, rotation: def.rotation.normalize() };
     if is_selected {
-        pen.cage(local_bounds(&matter.def.substance), |corner| frame.to_world(corner), ORANGE, 0.7);
+        pen.cage(local_bounds(&def.substance), |corner| frame.to_world(corner), ORANGE, 0.7);
     }
-    for pin in pen.visible(matter.def.pins.iter(), |pin| (pin.min.midpoint(pin.max), pin.min.distance(pin.max) as f32))
-    {
+    let pins = &def.pins[..def.pins.len().min(MOST_PINS)];
+    for pin in pins {
         pen.cage([Vec3::ZERO, (pin.max - pin.min).as_vec3()], |corner| pin.min + corner.as_dvec3(), PINK, 0.9);
-        pen.dot(pin.min.midpoint(pin.max), 8.0, PINK);
+    }
+    let look = pen.snapshot.matter.iter().find(|piece| piece.tag == Some(tag)).map(|piece| &piece.look);
+    let Some(Look::Skin(Figure { origin, positions, form: Form::Surface { rest, .. }, .. }, _)) = look else { return };
+    let held = rest.iter().zip(positions).filter(|(rest, _)| pins.iter().any(|pin| pin.holds(frame.to_world(**rest))));
+    for place in pen.visible(held.map(|(_, position)| *origin + position.as_dvec3()), |place| (*place, 0.0)) {
+        pen.dot(place, 7.0, PINK);
     }
 }
 

@@ -19,7 +19,9 @@ pub(super) enum Fold {
     Motor,
     Spring,
     Source,
+    Parts,
     Pins,
+    Matter,
     Advanced,
 }
 

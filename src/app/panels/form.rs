@@ -10,7 +10,6 @@ use super::widgets::switch;
 use crate::scene::Color;
 
 const LABEL_WIDTH: f32 = 76.0;
-const NUMBER_WIDTH: f32 = 106.0;
 
 /// A kind of number.
 #[derive(Clone, Copy)]
@@ -57,8 +56,7 @@ impl Unit {
     /// The value changes only if the user changes it, whatever digits the field leaves out.
     fn field<T: Numeric>(self, ui: &mut Ui, value: &mut T, width: f32, suffix: &str, tip: &str) {
         let before = value.to_f64() * self.factor;
-        let (mut shown, text) =
-            (before, if suffix.is_empty() && width < NUMBER_WIDTH { brief(before) } else { digits(before, 5) });
+        let (mut shown, text) = (before, if width < LABEL_WIDTH { brief(before) } else { digits(before, 5) });
         let speed = if self.range[0] < 0.0 { self.step } else { self.step.max(0.005 * before) };
         let control =
             DragValue::new(&mut shown).speed(speed).range(self.range[0]..=self.range[1]).clamp_existing_to_range(false);
@@ -73,9 +71,8 @@ impl Unit {
 
 pub(super) fn number<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut T) {
     line(ui, label, "", tip, |ui| {
-        ui.add_space((ui.available_width() - NUMBER_WIDTH).max(0.0));
         let gap = if matches!(unit.name, "" | "°") { "" } else { " " };
-        unit.field(ui, value, NUMBER_WIDTH, &format!("{gap}{}", unit.name), tip);
+        unit.field(ui, value, ui.available_width(), &format!("{gap}{}", unit.name), tip);
     });
 }
 
@@ -109,6 +106,24 @@ pub(super) fn optional<T>(
     switch(ui, label, tip, &mut is_on);
     *value = is_on.then(|| value.take().unwrap_or(fresh));
     ui.push_id(label, |ui| value.as_mut().map(|value| fields(ui, value)));
+}
+
+/// A field that chooses one of `count` things to show, if there are several. It goes to the last when the count changes.
+pub(super) fn pager(ui: &mut Ui, label: &str, count: usize) -> Option<usize> {
+    let id = ui.make_persistent_id(label);
+    let kept = ui.data(|data| data.get_temp::<[usize; 2]>(id)).filter(|[_, known]| *known == count);
+    let mut shown = kept.map_or(count, |[shown, _]| shown);
+    if count > 1 {
+        number(
+            ui,
+            label,
+            Unit::size("", 0.05).from(1.0).up_to(count as f64),
+            "Which one the fields below are of",
+            &mut shown,
+        );
+    }
+    ui.data_mut(|data| data.insert_temp(id, [shown, count]));
+    shown.checked_sub(1)
 }
 
 pub(super) fn color(ui: &mut Ui, value: &mut Option<Color>) {

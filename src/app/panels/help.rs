@@ -4,18 +4,16 @@ use egui::{Align, Context, Grid, Layout, RichText, Ui, vec2};
 
 use super::theme;
 use super::widgets;
-use crate::app::action::{GESTURES, SHORTCUTS};
+use crate::app::action::{Action, GESTURES, SHORTCUTS, Shortcut};
 
 /// Returns whether it stays open.
 pub(super) fn show(context: &Context) -> bool {
-    widgets::dialog(context, "Controls", 1010.0, |ui| {
-        let keys = |with_ctrl: bool| {
-            SHORTCUTS
-                .iter()
-                .filter(move |shortcut| shortcut.command == with_ctrl)
-                .map(|shortcut| (shortcut.label, shortcut.meaning))
+    widgets::dialog(context, "Controls", 1100.0, |ui| {
+        let keys = |for_editing: bool| {
+            let chosen = SHORTCUTS.iter().filter(move |shortcut| is_for_editing(shortcut) == for_editing);
+            chosen.map(|shortcut| (shortcut.label, shortcut.meaning))
         };
-        let is_wide = ui.available_width() > 1000.0;
+        let is_wide = ui.available_width() > 1090.0;
         ui.with_layout(if is_wide { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) }, |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
             ui.vertical(|ui| table(ui, "Mouse and camera", GESTURES.iter().copied()));
@@ -23,6 +21,14 @@ pub(super) fn show(context: &Context) -> bool {
             ui.vertical(|ui| table(ui, "Editing and files", keys(true)));
         });
     })
+}
+
+fn is_for_editing(shortcut: &Shortcut) -> bool {
+    match shortcut.action {
+        Action::Use(tool) => tool.edits(),
+        Action::Arrange(_) | Action::Edit(_) => true,
+        _ => shortcut.command,
+    }
 }
 
 fn table(ui: &mut Ui, title: &str, controls: impl Iterator<Item = (&'static str, &'static str)>) {

@@ -4,7 +4,7 @@ use egui::{
     Align, Area, Context, Id, Label, LayerId, Layout, Margin, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2,
 };
 
-use super::theme::{self, BACKDROP};
+use super::theme;
 use crate::app::layout::GAP;
 use crate::app::sight::Composition;
 use crate::lab::{Measure, Snapshot};
@@ -27,7 +27,7 @@ pub(super) fn show(context: &Context, composition: &Composition, shows_focus: bo
     let width = 48.0 + sight.overview.lanes.iter().map(|lane| width_of(lane.label.clone())).fold(118.0, f32::max);
     let mut clicked = None;
     for rect in rects {
-        painter.rect_stroke(*rect, 10, Stroke::new(GAP - 1.0, theme::color(BACKDROP)), StrokeKind::Outside);
+        painter.rect_stroke(*rect, 10, Stroke::new(GAP - 1.0, theme::color(composition.backdrop)), StrokeKind::Outside);
     }
     for (variant, lane) in sight.overview.lanes.iter().enumerate() {
         let own = rects.get(variant).filter(|_| rects.len() > 1);

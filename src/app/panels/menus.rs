@@ -68,7 +68,7 @@ pub(super) fn edit(ui: &mut Ui, sandbox: &Sandbox, actions: &mut Vec<Action>) {
         menu.item_if(label.is_some(), &text, tip, Action::Edit(verb));
     }
     menu.ui.separator();
-    let has_selection = editor.selection.lead().is_some();
+    let (has_selection, is_frozen) = (editor.selection.lead().is_some(), editor.is_frozen());
     for (is_possible, label, tip, verb) in [
         (has_selection, "Cut", "Copies the selection, and deletes it", Verb::Cut),
         (has_selection, "Copy", "Copies the selection, as the text of a scene", Verb::Copy),
@@ -76,8 +76,8 @@ pub(super) fn edit(ui: &mut Ui, sandbox: &Sandbox, actions: &mut Vec<Action>) {
         (has_selection, "Duplicate", "Puts a copy of the selection beside it", Verb::Duplicate),
         (has_selection, "Delete", "Removes the selection, and its joints", Verb::Delete),
         (
-            has_selection,
-            if editor.is_frozen() { "Unfreeze" } else { "Freeze" },
+            is_frozen.is_some(),
+            if is_frozen == Some(true) { "Unfreeze" } else { "Freeze" },
             "Holds bodies still where they are, or lets them go",
             Verb::Freeze,
         ),

@@ -35,7 +35,7 @@ mod widgets;
 mod world;
 
 use egui::{Area, Context, Id, Rect, ScrollArea, Ui, vec2};
-pub(super) use theme::{BACKDROP, install as install_theme};
+pub(super) use theme::{BACKDROP, backdrop, install as install_theme};
 
 use self::folds::{Fold, Folds};
 use self::variants::Tab;
@@ -97,9 +97,11 @@ impl Overlay {
     }
 
     /// Opens the outliner, wherever it is, with the keyboard in its search.
-    pub fn find(&mut self) {
-        (self.hidden, self.shows_objects, self.left.0, self.objects.outliner.wants_focus) =
-            (false, true, Some(Fold::Inspector), true);
+    pub fn find(&mut self, is_split: bool) {
+        (self.hidden, self.shows_objects, self.objects.outliner.wants_focus) = (false, true, true);
+        if is_split || !self.is_wide {
+            self.left.0 = Some(Fold::Inspector);
+        }
     }
 
     /// Where the views go. One world fills the window, under the panels, and variants keep clear of them.

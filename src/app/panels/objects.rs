@@ -71,22 +71,26 @@ pub(super) fn details(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Acti
     });
 }
 
-fn verbs(ui: &mut Ui, is_frozen: bool, actions: &mut Vec<Action>) {
+fn verbs(ui: &mut Ui, is_frozen: Option<bool>, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 2.0);
         let size = vec2(((ui.available_width() - 6.0) / 3.0).floor(), 24.0);
         for (label, tip, verb) in [
             ("Duplicate", "Puts a copy beside it (Ctrl+D)", Verb::Duplicate),
             (
-                if is_frozen { "Unfreeze" } else { "Freeze" },
+                if is_frozen == Some(true) { "Unfreeze" } else { "Freeze" },
                 "Holds bodies still where they are, or lets them go (X)",
                 Verb::Freeze,
             ),
             ("Delete", "Removes it, and its joints (Delete)", Verb::Delete),
         ] {
-            actions.extend(
-                ui.add_sized(size, Button::new(label)).on_hover_text(tip).clicked().then_some(Action::Edit(verb)),
-            );
+            let button = ui
+                .add_enabled_ui(verb != Verb::Freeze || is_frozen.is_some(), |ui| {
+                    ui.add_sized(size, Button::new(label))
+                })
+                .inner;
+            actions
+                .extend(button.on_hover_text(tip).on_disabled_hover_text(tip).clicked().then_some(Action::Edit(verb)));
         }
     });
 }

@@ -1,6 +1,8 @@
 //! What each of a world's choices is, and what to watch for.
 
-use crate::physics::{Ccd, Choice, Clamping, Correction, Detection, JointKind, ManifoldMethod, Solver, StepOrder};
+use crate::physics::{
+    Ccd, Choice, Clamping, Correction, Detection, JointKind, LiquidDevice, ManifoldMethod, Solver, StepOrder,
+};
 
 use crate::scene::Key;
 
@@ -99,4 +101,13 @@ impl Described for JointKind {
 impl Described for Key {
     const TIP: &str = "A key that drives the motor while it is held";
     const TIPS: &[(&str, &str)] = &[];
+}
+
+impl Described for LiquidDevice {
+    const TIP: &str = "What simulates liquid: watch the step's time with many particles.";
+    const TIPS: &[(&str, &str)] = &[
+        ("auto", "A hardware GPU if there is one with room for it, or else the CPU"),
+        ("cpu", "The CPU, which gives the same result on any number of threads"),
+        ("gpu", "A graphics adapter, even a software one"),
+    ];
 }

@@ -7,7 +7,7 @@ use super::fonts::SystemFonts;
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(244, 176, 72);
 pub(super) const ON_ACCENT: Color32 = Color32::from_rgb(26, 20, 10);
-/// Between the views of variants.
+/// Between the views of variants, in the dark theme.
 pub(crate) const BACKDROP: [u8; 3] = [12, 14, 20];
 
 /// The colours that differ between the light and the dark theme.
@@ -62,6 +62,10 @@ impl Palette {
 
 pub(super) fn of(context: &Context) -> &'static Palette {
     if context.theme() == Theme::Dark { &DARK } else { &LIGHT }
+}
+
+pub(crate) fn backdrop(context: &Context) -> [u8; 3] {
+    if context.theme() == Theme::Dark { BACKDROP } else { [196, 203, 215] }
 }
 
 pub(super) fn color([red, green, blue]: [u8; 3]) -> Color32 {

@@ -56,7 +56,7 @@ pub(super) fn lesson(ui: &mut Ui, lesson: &Lesson) {
 /// Of the variant in focus.
 pub(super) fn settings(ui: &mut Ui, sandbox: &mut Sandbox) {
     let mut settings = sandbox.player.settings();
-    world::show(ui, &mut settings, &mut sandbox.overlay.right);
+    world::show(ui, &mut settings, !sandbox.player.snapshot.matter.is_empty(), &mut sandbox.overlay.right);
     sandbox.editor.configure(settings, &mut sandbox.player);
 }
 

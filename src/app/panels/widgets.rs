@@ -101,6 +101,7 @@ pub(super) fn menu<T: Copy + PartialEq>(
     options: &[(T, &str, &str)],
 ) -> bool {
     let before = *value;
+    ui.spacing_mut().button_padding.x = 8.0;
     let chosen = options.iter().find(|(option, ..)| *option == before).map_or("", |(_, label, _)| label);
     let shown =
         ComboBox::from_id_salt(id).width(ui.available_width()).height(400.0).selected_text(chosen).show_ui(ui, |ui| {
@@ -114,6 +115,7 @@ pub(super) fn menu<T: Copy + PartialEq>(
 
 /// A drop-down list of the presets, which shows `current`. Returns the one chosen.
 pub(super) fn material(ui: &mut Ui, current: &str, tip: &str) -> Option<Material> {
+    ui.spacing_mut().button_padding.x = 8.0;
     let shown =
         ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(current).show_ui(ui, |ui| {
             let is_clicked = |&Material { name, density, friction, restitution, .. }: &Material| {

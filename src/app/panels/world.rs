@@ -8,7 +8,7 @@ use super::widgets::{menu, row, slider, switch};
 use super::{Fold, Folds};
 use crate::physics::{Ccd, Settings, Solver};
 
-pub(super) fn show(ui: &mut Ui, settings: &mut Settings, folds: &mut Folds) {
+pub(super) fn show(ui: &mut Ui, settings: &mut Settings, has_matter: bool, folds: &mut Folds) {
     if choice(ui, "Solver", &mut settings.solver) {
         // One solver's counts would be unfair to another, so each starts from its own.
         (settings.iterations, settings.substeps) = (None, None);
@@ -18,6 +18,9 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, folds: &mut Folds) {
     folds.show(ui, Fold::Solver, "Solver options", |ui| solver(ui, settings));
     folds.show(ui, Fold::Collisions, "Collisions", |ui| collisions(ui, settings));
     folds.show(ui, Fold::Motion, "Gravity and time", |ui| motion(ui, settings));
+    if has_matter {
+        folds.show(ui, Fold::Matter, "Cloth and liquid", |ui| matter(ui, settings));
+    }
 }
 
 fn choice<T: Described>(ui: &mut Ui, label: &str, value: &mut T) -> bool {
@@ -122,4 +125,25 @@ fn motion(ui: &mut Ui, settings: &mut Settings) {
     slider(ui, "Bound", tip, control);
     let tip = "Without it bodies only translate: watch boxes balance on an edge and balls slide.";
     switch(ui, "Rotation", tip, &mut settings.rotation);
+}
+
+fn matter(ui: &mut Ui, settings: &mut Settings) {
+    let mut is_own = settings.matter_substeps.is_none();
+    switch(
+        ui,
+        "Automatic substeps",
+        "Suits the substeps of cloth, soft bodies and grains to the rate and their stiffness.",
+        &mut is_own,
+    );
+    settings.matter_substeps = (!is_own).then_some(settings.matter_substeps.unwrap_or(20));
+    if let Some(shown) = settings.matter_substeps {
+        let tip = "Of cloth, soft bodies and grains in each step: watch cloth stretch as they fall.";
+        count(ui, "Substeps", tip, shown, 200, &mut settings.matter_substeps);
+    }
+    choice(ui, "Liquid on", &mut settings.liquid_device);
+    let mut percent = 100.0 * settings.liquid_compression;
+    let tip = "How far liquid may be squeezed by its own weight: a quarter of it takes twice the time.";
+    if slider(ui, "Squeeze", tip, Slider::new(&mut percent, 0.01..=5.0).logarithmic(true).max_decimals(2).suffix("%")) {
+        settings.liquid_compression = (percent / 100.0).clamp(0.0001, 0.05);
+    }
 }

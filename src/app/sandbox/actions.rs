@@ -44,7 +44,7 @@ impl Sandbox {
                 self.editor.gizmo.mode = mode;
                 self.take_up(Tool::Arrange);
             }
-            Action::Find => self.overlay.find(),
+            Action::Find => self.overlay.find(self.player.overview.is_split()),
             Action::Toggle(dialog) => {
                 self.overlay.dialog = Some(dialog).filter(|_| self.overlay.dialog != Some(dialog))
             }
@@ -75,7 +75,8 @@ impl Sandbox {
             Verb::SelectAll => editor.selection = editor.design.order().iter().copied().collect(),
             Verb::AdoptPoses => editor.adopt_poses(player),
             Verb::Copy | Verb::Cut => {
-                editor.copy(player).into_iter().for_each(|text| self.context.copy_text(text));
+                let Some(text) = editor.copy(player) else { return };
+                self.context.copy_text(text);
                 if verb == Verb::Cut {
                     editor.delete(player);
                 }

@@ -145,7 +145,7 @@ impl Sandbox {
         self.collect_news(time);
 
         let (was_typing, had_popup) = (context.egui_wants_keyboard_input(), context.any_popup_open());
-        let was_asking = self.question.is_some();
+        let (was_asking, had_dialog) = (self.question.is_some(), self.overlay.dialog.is_some());
         let mut output = context.run_pass(input, |context| {
             self.editor.history.follow(context.dragged_id().or(context.memory(|memory| memory.focused())));
             panels::show(context, self, &mut actions);
@@ -158,11 +158,13 @@ impl Sandbox {
         for event in &events {
             self.with_pointer(time, &is_covered, |pointer, reach| pointer.handle(event, reach));
             let action = self.keyboard.handle(event, typing);
-            let action = action.filter(|action| self.overlay.dialog.is_none() || action.works_in_a_dialog());
-            action
-                .filter(|_| !was_asking && self.question.is_none())
-                .into_iter()
-                .for_each(|action| self.perform(action));
+            let is_wanted = |action: &Action| match action {
+                _ if was_asking || self.question.is_some() => false,
+                // That Esc has closed something.
+                Action::Deselect if had_popup || had_dialog => false,
+                _ => self.overlay.dialog.is_none() || action.works_in_a_dialog(),
+            };
+            action.filter(is_wanted).into_iter().for_each(|action| self.perform(action));
         }
         let (flight, keys) = self.keyboard.take_steering();
         self.fly(flight, time);
@@ -272,6 +274,7 @@ impl Sandbox {
             lines.extend(editing::lines(self, &self.player.overview.lanes[variant], &composition.panes));
         }
         composition.preview = self.pointer.aim.and_then(|aim| self.tools.preview(aim, &self.orbit));
+        composition.backdrop = panels::backdrop(&self.context);
         self.composition = composition;
     }
 

@@ -250,3 +250,39 @@ fn any_run_of_edits_is_undone_to_the_first_design_and_redone_to_the_last() {
         assert_eq!(driver.design(), last, "seed {seed}");
     }
 }
+
+#[test]
+fn a_joint_takes_other_bodies_by_name_and_stays_where_it_is() {
+    let mut driver = running();
+    driver.select("wrist");
+    driver.press_all(&["Joins hand to arm"]);
+    driver.fill("Base", &["crate"]);
+    assert!(driver.world().joints[1].def.base == Some(1) && driver.joint_error() < 0.01);
+    driver.tap(Key::R);
+    assert!(driver.design().joints[1].def.base == Some(1) && driver.joint_error() < 0.01);
+}
+
+#[test]
+fn a_part_of_a_compound_is_changed_alone() {
+    let parts = "[{ type = 'sphere', radius = 1 }, { type = 'sphere', radius = 1, position = [3, 0, 0] }]";
+    let mut driver =
+        Driver::paused(&format!("[[body]]\nname = 'pair'\nshape = {{ type = 'compound', parts = {parts} }}"));
+    driver.select("pair");
+    driver.press_all(&["Parts"]);
+    driver.fill("Radius", &["2"]);
+    assert_eq!(driver.bodies()[0].shape.local_bounds(), [Vec3::new(-1.0, -2.0, -2.0), Vec3::new(5.0, 2.0, 2.0)]);
+}
+
+#[test]
+fn esc_that_closes_a_menu_keeps_the_selection_and_typing_in_a_name_deletes_nothing() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.select("crate");
+    driver.click("Edit");
+    driver.tap(Key::Escape);
+    driver.settle();
+    driver.click_at(driver.field("Name", 0));
+    [Key::X, Key::Delete, Key::R].into_iter().for_each(|key| driver.tap(key));
+    driver.frame([Event::Cut, Event::Paste("s".into())]);
+    assert!(driver.bodies().len() == 5 && driver.bodies()[1].kind == BodyKind::Dynamic);
+    assert_eq!(driver.sandbox.editor.selection.count(), 1);
+}

@@ -25,7 +25,7 @@ fn check(driver: &Driver, after: &str) {
 fn every_page_of_every_kind_of_thing_fits() {
     let pages: [(&str, &[&str]); 12] = [
         ("wheel cylinder", &["Mass and surface", "Look", "Motion", "State", "Contacts", "Properties"]),
-        ("axle", &["Limits", "Motor", "Spring", "Advanced"]),
+        ("axle", &["Limits", "Motor", "Spring", "Joins", "Advanced"]),
         ("sheet", &["Weave", "Contact and air", "Pins", "Colour and"]),
         ("jelly", &["Material"]),
         ("balloon", &["Skin"]),
@@ -47,7 +47,9 @@ fn every_page_of_every_kind_of_thing_fits() {
                 check(&driver, &format!("{query}, {fold}"));
             }
         }
-        for opener in ["Arrange", "Rotate", "Scale", "Joint", "Pin", "Edit", "Edit", "File"] {
+        for opener in
+            ["World", "Cloth and liquid", "Arrange", "Rotate", "Scale", "Joint", "Pin", "Edit", "Edit", "File"]
+        {
             driver.press_all(&[opener]);
             check(&driver, opener);
         }

@@ -8,7 +8,7 @@ use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, vector};
 use crate::app::panels::widgets::{menu, segments, switch};
 use crate::app::tools::Material;
-use crate::physics::{BodyDef, BodyKind, Mass, Pose, Shape};
+use crate::physics::{BodyDef, BodyKind, Compound, Mass, Part, Pose, Shape};
 use crate::scene::SceneBody;
 
 /// With no `pose` it stands for several bodies, and shows only what they can share. Returns a preset that was chosen.
@@ -25,6 +25,9 @@ pub(super) fn show(ui: &mut Ui, body: &mut SceneBody, pose: Option<&mut Pose>, f
         shape(ui, &mut def.shape);
     }
     let chosen = material(ui, def);
+    if let (Shape::Compound(whole), true) = (&mut def.shape, is_alone) {
+        folds.show(ui, Fold::Parts, &format!("Parts ({})", whole.parts().len()), |ui| parts(ui, whole));
+    }
     folds.show(ui, Fold::Material, "Mass and surface", |ui| {
         mass(ui, def);
         super::friction(ui, &mut def.friction);
@@ -52,10 +55,10 @@ pub(super) fn show(ui: &mut Ui, body: &mut SceneBody, pose: Option<&mut Pose>, f
             );
         }
         number(ui, "Damping", Unit::RATE, "The rate at which its velocity decays", &mut def.linear_damping);
-        number(ui, "Spin damping", Unit::RATE, "The rate at which its spin decays", &mut def.angular_damping);
+        number(ui, "Spin decay", Unit::RATE, "The rate at which its spin decays", &mut def.angular_damping);
         number(
             ui,
-            "Rolling drag",
+            "Rolling",
             Unit::RATIO,
             "Rolling resistance: the torque against rolling, over the load and the radius",
             &mut def.rolling_resistance,
@@ -111,6 +114,21 @@ pub(super) fn shape(ui: &mut Ui, shape: &mut Shape) {
             vector(ui, "Size", Unit::LENGTH, "Of the box around it, along its own X, Y and Z", &mut wanted);
             *shape = scaled(shape, wanted / size);
         }
+    }
+}
+
+/// One at a time. A change that would make no compound is not taken.
+fn parts(ui: &mut Ui, whole: &mut Compound) {
+    let Some(place) = form::pager(ui, "Show part", whole.parts().len()) else { return };
+    let old = &whole.parts()[place];
+    let (mut own, mut pose) = (old.shape.clone(), Pose { position: old.position.as_dvec3(), rotation: old.rotation });
+    super::placement(ui, &mut pose);
+    shape(ui, &mut own);
+    let new = Part { shape: own, position: pose.position.as_vec3(), rotation: pose.rotation };
+    if new != *old {
+        let mut parts = whole.parts().to_vec();
+        parts[place] = new;
+        Compound::new(parts).into_iter().for_each(|changed| *whole = changed);
     }
 }
 

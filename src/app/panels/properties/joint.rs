@@ -3,14 +3,14 @@
 use egui::Ui;
 use glam::{Quat, Vec3};
 
-use super::body_name;
+use super::body_field;
 use crate::app::editor::Design;
 use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, numbers, optional};
-use crate::app::panels::widgets::{clipped, menu, switch};
-use crate::app::panels::{options, theme};
+use crate::app::panels::options;
+use crate::app::panels::widgets::{menu, switch};
 use crate::physics::{JointDef, JointKind, Motor, Pose, Spring};
-use crate::scene::{Binding, Key, SceneJoint};
+use crate::scene::{Binding, Item, Key, SceneJoint, Tag};
 
 /// Those of a joint's coordinate, and of what acts on it.
 struct Units {
@@ -38,8 +38,6 @@ const SLIDING: Units = Units {
 
 pub(super) fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Design, folds: &mut Folds) {
     let SceneJoint { def, binding, .. } = joint;
-    let between = format!("Joins {} to {}", body_name(design, Some(def.body)), body_name(design, def.base));
-    ui.label(clipped(ui, &between, 12.5, theme::of(ui).muted, ui.available_width(), 2));
     let tip = <JointKind as options::Described>::TIP;
     if form::line(ui, "Type", "", tip, |ui| menu(ui, "type", tip, &mut def.kind, &options::of())) {
         // They were in the units of the old type.
@@ -75,7 +73,21 @@ pub(super) fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, desig
             });
         });
     }
+    let name =
+        |body: Option<usize>| body.and_then(|number| design.get(Tag::numbered(number))).map_or("the world", Item::name);
+    folds.show(ui, Fold::Parts, &format!("Joins {} to {}", name(Some(def.body)), name(def.base)), |ui| {
+        bodies(ui, def, design)
+    });
     folds.show(ui, Fold::Advanced, "Advanced", |ui| advanced(ui, def));
+}
+
+fn bodies(ui: &mut Ui, def: &mut JointDef<usize>, design: &Design) {
+    let (mut body, mut base) = (Some(def.body), def.base);
+    body_field(ui, "Body", "The name of the body that it joins", design, &mut body);
+    body_field(ui, "Base", "The name of what that is joined to, or nothing for the world", design, &mut base);
+    if let Some(body) = body.filter(|_| body != base) {
+        (def.body, def.base) = (body, base);
+    }
 }
 
 fn place(ui: &mut Ui, kind: JointKind, anchor: &mut Pose) {

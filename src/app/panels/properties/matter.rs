@@ -3,11 +3,11 @@
 use egui::Ui;
 use glam::Vec3;
 
-use super::{body_name, friction};
+use super::{body_field, friction};
 use crate::app::editor::Design;
 use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, numbers, optional, vector};
-use crate::app::panels::widgets::{reading, switch, wide_button};
+use crate::app::panels::widgets::{switch, wide_button};
 use crate::physics::{Balloon, Cloth, Emitter, Liquid, MatterDef, Particles, Pin, Pose, SoftBody, Substance, Tap};
 use crate::scene::SceneMatter;
 
@@ -207,17 +207,14 @@ fn liquid(ui: &mut Ui, liquid: &mut Liquid, folds: &mut Folds) {
 
 /// One pin at a time, since there may be thousands.
 fn pins(ui: &mut Ui, def: &mut MatterDef<usize>, design: &Design) {
-    let (id, count) = (ui.make_persistent_id("pin"), def.pins.len());
-    let mut shown = ui.data(|data| data.get_temp(id)).unwrap_or(usize::MAX).clamp(1, count.max(1));
-    if count > 1 {
-        number(ui, "Show pin", COUNT.up_to(count as f64), "Which one these fields are of", &mut shown);
-    }
-    if let Some(pin) = def.pins.get_mut(shown - 1) {
-        reading(
+    if let Some(place) = form::pager(ui, "Show pin", def.pins.len()) {
+        let pin = &mut def.pins[place];
+        body_field(
             ui,
-            egui::RichText::new("Tied to").weak(),
-            body_name(design, pin.body),
-            "The pin tool ties new pins to the selected body",
+            "Tied to",
+            "The name of the body that holds it, or nothing for the world",
+            design,
+            &mut pin.body,
         );
         let old_min = pin.min;
         form::point(
@@ -234,7 +231,7 @@ fn pins(ui: &mut Ui, def: &mut MatterDef<usize>, design: &Design) {
             pin.max = pin.max.max(pin.min)
         }
         if wide_button(ui, "Remove this pin", "Lets its points go") {
-            def.pins.remove(shown - 1);
+            def.pins.remove(place);
         }
     }
     if wide_button(
@@ -243,7 +240,5 @@ fn pins(ui: &mut Ui, def: &mut MatterDef<usize>, design: &Design) {
         "A box at its middle, which holds every point inside it. The pin tool (9) is quicker.",
     ) {
         def.pins.push(Pin { min: def.position - 0.1, max: def.position + 0.1, body: None });
-        shown = count + 1;
     }
-    ui.data_mut(|data| data.insert_temp(id, shown));
 }

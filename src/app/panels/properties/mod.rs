@@ -11,7 +11,7 @@ use egui::Ui;
 
 use super::folds::Folds;
 use super::form::{self, Unit};
-use crate::app::editor::{Editor, Motion};
+use crate::app::editor::{Design, Editor, Motion};
 use crate::app::player::Player;
 use crate::app::tools::Material;
 use crate::physics::Pose;
@@ -90,6 +90,9 @@ fn apply(tag: Tag, shown: &Sheet, edited: &Sheet, editor: &mut Editor, player: &
     if edited.pose != shown.pose {
         return editor.place(tag, Motion::between(shown.pose, edited.pose), player);
     }
+    if let (Item::Joint(joint), true) = (&edited.item, edited.item.bodies() != shown.item.bodies()) {
+        return editor.rejoin(tag, joint.def.base.map(Tag::numbered), Tag::numbered(joint.def.body), player);
+    }
     let alter = |item: &mut Item| match (item, &shown.item, &edited.item) {
         (Item::Body(body), Item::Body(before), Item::Body(after)) => body::spread(before, after, edited.material, body),
         (_, Item::Body(_), _) => {}
@@ -145,6 +148,13 @@ fn friction(ui: &mut Ui, value: &mut f32) {
     );
 }
 
-fn body_name(design: &crate::app::editor::Design, number: Option<usize>) -> &str {
-    number.map_or("the world", |number| design.get(Tag::numbered(number)).map_or("a body", Item::name))
+/// A body, by its name. A name that no body has changes nothing.
+fn body_field(ui: &mut Ui, label: &str, tip: &str, design: &Design, body: &mut Option<usize>) {
+    let before = body.and_then(|number| design.get(Tag::numbered(number))).map_or("", Item::name);
+    let mut name = before.to_owned();
+    form::text(ui, label, tip, 1, &mut name);
+    if name != before {
+        let found = design.iter().find(|(_, item)| matches!(item, Item::Body(each) if each.name == name));
+        *body = found.map(|(tag, _)| tag.number()).or(body.filter(|_| !name.is_empty()));
+    }
 }
