@@ -13,6 +13,7 @@ fn is_face_normal(normal: Vec3A) -> bool {
     normal.cmpne(Vec3A::ZERO).bitmask().is_power_of_two()
 }
 
+#[inline]
 pub(super) fn box_sphere(half: Vec3A, radius: f32, center: Vec3A, margin: f32) -> Patch {
     let offset = offset_from_box(center, half);
     let outside = offset.length();

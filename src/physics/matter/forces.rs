@@ -12,6 +12,8 @@ const CREEPING_FLOW: f32 = 0.3;
 const SKIN_FRICTION: f32 = 0.02;
 /// The drag coefficient of each part of a closed surface, which gives a ball about its true drag.
 const BLUFF_DRAG: f32 = 0.5;
+/// Cloth that is lighter than this, in kg/m², is taken to be a net, which lets air through in proportion.
+const CLOSE_WEAVE: f32 = 0.1;
 /// Soaked cloth is this dense, in kg/m³.
 const FIBRE_DENSITY: f32 = 1300.0;
 /// Of a balloon's wobble, in 1/s.
@@ -26,6 +28,7 @@ pub(super) struct Load {
 }
 
 /// The acceleration of a ball over a step.
+#[inline]
 pub(super) fn on_particle(def: &Particles, velocity: Vec3A, sample: &Sample, gravity: Vec3A, time_step: f32) -> Vec3A {
     let (mut pull, mut flow) = (gravity + sample.acceleration, sample.wind - velocity);
     let mut rate = 0.375 * def.drag * AIR_DENSITY * flow.length() / (def.density * def.radius);
@@ -41,6 +44,7 @@ pub(super) fn on_particle(def: &Particles, velocity: Vec3A, sample: &Sample, gra
 
 impl Parcel {
     /// The fields where a point will be halfway through the step, so that orbits keep their energy.
+    #[inline]
     pub(super) fn sample(&self, point: Vec4, velocity: Vec3A, margin: f32, around: &Surroundings) -> Sample {
         if around.fields.all().is_empty() {
             return Sample::default();
@@ -95,7 +99,7 @@ impl Parcel {
         if let Fabric::Sheet(sheet) = &self.fabric
             && area > 0.0
         {
-            area = mass / sheet.def.mass * sheet.def.size[0] * sheet.def.size[1];
+            area = mass * (sheet.def.size[0] * sheet.def.size[1] / sheet.def.mass).min(CLOSE_WEAVE.recip());
         }
         if area * (drag + glide) > 0.0 {
             let (medium, current) = if water > AIR_DENSITY { (water, Vec3A::ZERO) } else { (AIR_DENSITY, sample.wind) };

@@ -2,11 +2,21 @@
 
 use glam::Vec3A;
 
-use super::kernels::{Beads, Member, Pace};
+use super::Particles;
+use super::kernels::{Beads, FIRMNESS, Member, Pace};
 use super::parcel::{Parcel, place};
+use crate::physics::Settings;
 
-/// The lists last at least this many substeps. A fast grain may then be found a little late, and sinks in.
-const LIST_LIFE: u32 = 5;
+/// The lists last at least a substep for each this many grains, within these limits. In a great heap a fast
+/// grain may then be found a little late, and sinks in.
+const GRAINS_PER_SUBSTEP: usize = 2500;
+const LIST_LIVES: [usize; 2] = [3, 8];
+
+/// Substeps a second at which the grains at the foot of a heap overlap by about 6% of their width.
+pub(super) fn substep_rate(def: &Particles, settings: &Settings) -> f32 {
+    let layers = 0.5 * (def.capacity() as f32).cbrt();
+    (layers * settings.gravity.length() / (0.5 * FIRMNESS * 0.06 * 2.0 * def.radius)).sqrt().min(2400.0)
+}
 
 fn is_grains(parcel: &Parcel) -> bool {
     parcel.loose().is_some() && !parcel.is_spray()
@@ -17,6 +27,7 @@ pub(super) fn enrol(beads: &mut Beads, parcels: &[Parcel], reordered: bool) {
         count: parcel.len(),
         radius: parcel.radius,
         friction: parcel.friction,
+        mass: parcel.masses.first().copied().unwrap_or(1.0),
         origin: parcel.origin,
     };
     beads.enrol(parcels.iter().filter(|parcel| is_grains(parcel)).map(member), reordered);
@@ -28,10 +39,12 @@ pub(super) fn collide(beads: &mut Beads, parcels: &mut [Parcel], travel: impl Fn
     let Some(furthest) = furthest else { return };
     let mut members: Vec<_> = parcels.iter_mut().filter(|parcel| is_grains(parcel)).collect();
     for (member, parcel) in members.iter().enumerate() {
-        beads.load(member, pace, |index| parcel.points[index]);
+        beads.load(member, pace, |index| place(parcel.points[index]));
     }
-    if beads.grow_older(furthest, LIST_LIFE) {
-        let lead = 0.5 * LIST_LIFE as f32 * pace.substep;
+    let count: usize = members.iter().map(|parcel| parcel.len()).sum();
+    let life = (count / GRAINS_PER_SUBSTEP).clamp(LIST_LIVES[0], LIST_LIVES[1]) as u32;
+    if beads.grow_older(furthest, life) {
+        let lead = 0.5 * life as f32 * pace.substep;
         let ahead = |member: usize, index: usize| -> Vec3A {
             place(members[member].points[index]) + members[member].velocities[index] * lead
         };

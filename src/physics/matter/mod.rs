@@ -11,6 +11,8 @@ mod hold;
 mod kernels;
 mod kinds;
 mod lattice;
+mod motion;
+mod origins;
 mod parcel;
 mod pins;
 mod skin;

@@ -3,9 +3,9 @@
 use glam::{Vec3A, Vec4};
 
 use super::forces::on_particle;
+use super::motion::Motion;
 use super::parcel::{Parcel, place, within_speed_limit};
 use super::skin::{blend, corners, facing};
-use super::step::Motion;
 use super::touch::{Neighbour, Prop, Scenery};
 use super::{Particles, Surroundings};
 use crate::physics::collide::nearest_in_triangle;
@@ -223,13 +223,14 @@ impl Flight<'_> {
     }
 
     /// `left` is the share of the step that the path covers.
+    #[inline]
     fn first_hit(&self, from: Vec3A, path: Vec3A, left: f32, last: Option<Hit>) -> Option<Hit> {
         let (radius, mut first) = (self.def.radius, None::<Hit>);
         let mut offer = |hit: Hit| {
             first = first.filter(|first| (first.share, -first.depth) <= (hit.share, -hit.depth)).or(Some(hit))
         };
         let bounds = Aabb::around(from, Vec3A::splat(radius)).swept(path);
-        self.scenery.tree.query(&bounds, |number| {
+        self.scenery.props_in(&bounds, |number| {
             let (end, start) = (&self.ends[number as usize], self.seen_from(number, from, left));
             let (path, rotation) = (end.to_local(from + path) - start, end.placement.rotation);
             let last = last.filter(|last| matches!(last.target, Target::Prop(prop, _) if prop == number));
@@ -284,6 +285,7 @@ impl Flight<'_> {
 
 /// Conservative advancement: a convex piece lies behind the plane at its nearest point, so a ball can go that far.
 /// Returns the share of the path, the normal, and how deep the ball began.
+#[inline]
 fn advance(piece: &Piece, start: Vec3A, path: Vec3A, radius: f32) -> Option<(f32, Vec3A, f32)> {
     let (mut share, tolerance) = (0.0, 0.02 * radius);
     for step in 1..=MAX_ADVANCES {

@@ -1,75 +1,29 @@
 //! One step of all matter.
 
 use fearless_simd::Level;
-use glam::{Vec3A, Vec4};
+use glam::Vec3A;
 
-use super::forces::Load;
 use super::kernels::Pace;
-use super::parcel::{Fabric, Parcel, place, within_speed_limit};
-use super::pins::Mooring;
-use super::skin::FittedTree;
-use super::touch::{Faces, Lookout, Neighbour, POINTS_PER_LOOKOUT, Scenery, View};
+use super::motion::Motion;
+use super::origins::choose_origins;
+use super::parcel::{Fabric, Parcel, place};
+use super::touch::{Contacts, Neighbour, Scenery, View, exchange};
 use super::{Matter, MatterId, Surroundings, grains, spray};
 use crate::physics::math::Aabb;
-use crate::physics::parallel::{Chunks, Pool, Shared};
+use crate::physics::parallel::{Pool, Shared};
 use crate::physics::proxies::Proxies;
 use crate::physics::{LossCause, Settings};
 
-/// Substeps a second, unless the settings say otherwise...
-const SUBSTEP_RATE: f32 = 1200.0;
-/// ...or a stiff solid needs more, up to this many, for a squeeze to cross no more than a sixth of a cell in each.
-const MAX_SUBSTEP_RATE: f32 = 4800.0;
+/// Substeps a second. Cloth needs more than the least, to carry loads far heavier than its points.
+const SUBSTEP_RATES: [f32; 2] = [600.0, 4800.0];
+const CLOTH_RATE: f32 = 1200.0;
 /// A parcel's region allows for its points to gain this speed in a step, in m/s.
 const SURPRISE: f32 = 15.0;
-/// A parcel's origin follows it when it is this many metres away, beyond its own size.
-const WANDERING: f32 = 1.0;
-/// The inertia that a loaded point has gained fades at this rate, in 1/s.
-const UNLOADING_RATE: f32 = 20.0;
 /// A parcel with more points than this shares its work among the threads. Smaller ones get a thread each.
 const LARGE: usize = 1500;
-const POINTS_PER_TASK: usize = 8192;
-
-/// What a parcel needs for one step, and other parcels may read.
-#[derive(Default)]
-pub(crate) struct Motion {
-    /// The points as this substep began.
-    pub previous: Vec<Vec4>,
-    /// Each point's share of the skin, as a vector.
-    pub normals: Vec<Vec3A>,
-    /// The furthest that a point moves in this substep.
-    pub travel: f32,
-    pub(super) tree: FittedTree,
-    /// How much further points may move before the tree must be fitted again.
-    tree_room: f32,
-    has_visitors: bool,
-    /// Around wherever the points may get to in the step.
-    region: Aabb,
-    drift: Vec3A,
-    /// The mean velocity that rounding gave the points while their own constraints were solved.
-    rounding: Vec3A,
-    /// The points as the step began, if particles may strike the skin.
-    pub(super) start: Vec<Vec4>,
-    /// Each point's inverse inertia when it is not loaded.
-    lightness: Vec<f32>,
-    loads: Vec<Load>,
-    moorings: Vec<Mooring>,
-}
-
-impl Motion {
-    pub fn is_moored(&self, point: usize) -> bool {
-        self.moorings.binary_search_by_key(&point, |mooring| mooring.point).is_ok()
-    }
-}
-
-/// A parcel's contacts.
-#[derive(Default)]
-struct Contacts {
-    lookouts: Vec<Lookout>,
-    faces: Vec<Faces>,
-}
 
 pub(super) struct Workspace {
-    pub level: Level,
+    level: Level,
     motions: Vec<Motion>,
     contacts: Vec<Contacts>,
 }
@@ -162,10 +116,7 @@ impl Matter {
                 Neighbour { parcel: index, offset, bounds: motions[index].region.shifted(-offset) }
             });
             let neighbours = neighbours.filter(|neighbour| neighbour.bounds.overlaps(region)).collect();
-            Scenery {
-                neighbours,
-                ..Scenery::new(parcel.origin, region, around.bodies, proxies, around.settings.time_step())
-            }
+            Scenery::new(parcel.origin, region, neighbours, around, proxies)
         };
         let sceneries: Vec<_> = parcels.iter().enumerate().map(scenery).collect();
         motions.iter_mut().for_each(|motion| (motion.has_visitors, motion.tree_room) = (false, 0.0));
@@ -193,11 +144,14 @@ impl Matter {
     }
 
     fn substeps(&self, settings: &Settings) -> u32 {
-        let needs = self
-            .parcels
-            .iter()
-            .map(|parcel| if let Fabric::Solid(solid) = &parcel.fabric { 6.0 * solid.pace } else { 0.0 });
-        let rate = needs.fold(SUBSTEP_RATE, f32::max).min(MAX_SUBSTEP_RATE);
+        let need = |parcel: &Parcel| match &parcel.fabric {
+            Fabric::Sheet(_) | Fabric::Bag(_) => CLOTH_RATE,
+            // A squeeze must cross no more than a sixth of a cell in a substep, or the solid is too soft.
+            Fabric::Solid(solid) => 6.0 * solid.pace,
+            Fabric::Loose(_) if parcel.is_spray() => 0.0,
+            Fabric::Loose(loose) => grains::substep_rate(&loose.def, settings),
+        };
+        let rate = self.parcels.iter().map(need).fold(SUBSTEP_RATES[0], f32::max).min(SUBSTEP_RATES[1]);
         settings.matter_substeps.unwrap_or_else(|| (rate * settings.time_step()).round().max(1.0) as u32)
     }
 
@@ -229,13 +183,7 @@ impl Matter {
                 scenery.update(parcels[own].origin, around.bodies, proxies, skin_travel);
                 contacts.update(&View { own, parcels, motions, scenery, proxies, is_first: substep == 0 }, pool);
             });
-            for own in (0..parcels.len()).filter(|&own| sizes[own] > 0) {
-                contacts[own].lookouts.iter_mut().for_each(|lookout| lookout.exchange(own, parcels, proxies));
-                let Parcel { points, origin, .. } = &mut parcels[own];
-                contacts[own].faces.iter_mut().for_each(|faces| faces.exchange(points, proxies));
-                motions[own].moorings.iter().for_each(|mooring| mooring.pull(points, *origin, proxies));
-            }
-            proxies.react();
+            exchange(parcels, contacts, motions, &sizes, proxies);
             share_out(pool, parcels.iter_mut().zip(&mut *contacts), &sizes, |own, (parcel, contacts), pool| {
                 contacts.finish(parcel, &motions[own], proxies, pool);
             });
@@ -271,163 +219,10 @@ impl Matter {
     }
 }
 
-/// Keeps each origin near its points, and gives grains that may meet the same one.
-fn choose_origins(parcels: &mut [Parcel], motions: &mut [Motion]) {
-    let mut origins: Vec<_> = parcels
-        .iter()
-        .zip(&*motions)
-        .map(|(parcel, motion)| {
-            // The middle of the list stays with the crowd when a few strays stretch the box.
-            let middle = parcel.points.get(parcel.len() / 2).map_or(Vec3A::ZERO, |&point| place(point));
-            let has_left = motion.region.center().abs().min(middle.abs()).max_element()
-                > WANDERING + motion.region.half().min_element();
-            if has_left { (parcel.origin + middle.as_dvec3()).round() } else { parcel.origin }
-        })
-        .collect();
-    let heaps: Vec<_> =
-        (0..parcels.len()).filter(|&index| parcels[index].loose().is_some() && !parcels[index].is_spray()).collect();
-    let region = |index: usize| motions[index].region.placed_at(parcels[index].origin);
-    for (rank, &a) in heaps.iter().enumerate() {
-        for &b in heaps[..rank].iter().filter(|&&b| region(a).overlaps(&region(b))) {
-            let (dropped, kept) = (origins[a], origins[b]);
-            heaps.iter().for_each(|&heap| origins[heap] = if origins[heap] == dropped { kept } else { origins[heap] });
-        }
-    }
-    for ((parcel, motion), origin) in parcels.iter_mut().zip(motions).zip(origins) {
-        motion.region = motion.region.shifted((parcel.origin - origin).as_vec3a());
-        parcel.rebase(origin);
-    }
-}
-
-impl Motion {
-    fn begin(&mut self, parcel: &mut Parcel, around: &Surroundings, proxies: &Proxies, pool: &Pool) {
-        self.lightness.clear();
-        let dragged = parcel.soak.iter().map(|soak| soak.1).chain(std::iter::repeat(0.0));
-        self.lightness.extend(parcel.masses.iter().zip(dragged).map(|(mass, dragged)| (mass + dragged).recip()));
-        parcel.moor(around.bodies, proxies, &mut self.lightness, &mut self.moorings);
-        let is_anchored = !parcel.ties.is_empty() && !matches!(parcel.fabric, Fabric::Solid(_));
-        for (point, &lightness) in parcel.points.iter_mut().zip(&self.lightness) {
-            point.w = if is_anchored && point.w > 0.0 { point.w.min(lightness) } else { lightness };
-        }
-        parcel.skin.area_normals(&parcel.points, &mut self.normals);
-        self.loads.resize(parcel.len(), Load::default());
-        self.previous.resize(parcel.len(), Vec4::ZERO);
-        pool.run(Chunks::new(&mut self.loads, POINTS_PER_TASK / 8), |(start, loads)| {
-            for (index, load) in (start..).zip(loads) {
-                *load = parcel.load(
-                    index,
-                    self.normals.get(index).copied().unwrap_or_default(),
-                    parcel.points[index].w,
-                    around,
-                    proxies.substep,
-                );
-            }
-        });
-        (self.drift, self.rounding) = (parcel.mean_velocity(), Vec3A::ZERO);
-        parcel.soak.clear();
-    }
-
-    /// Moves the points freely, and then as their own constraints demand.
-    fn predict(&mut self, parcel: &mut Parcel, proxies: &Proxies, pace: Pace, is_first: bool) {
-        let (substep, unloading) = (pace.substep, 1.0 + UNLOADING_RATE * pace.substep);
-        self.moorings.iter().for_each(|mooring| mooring.lead(parcel, proxies));
-        let mut fastest = vec![[0.0_f32; 2]; parcel.len().div_ceil(POINTS_PER_TASK)];
-        let states =
-            (Chunks::new(&mut parcel.points, POINTS_PER_TASK), Chunks::new(&mut parcel.velocities, POINTS_PER_TASK));
-        let outputs = (Chunks::new(&mut self.previous, POINTS_PER_TASK), Shared::new(&mut fastest));
-        pace.pool.run((states, outputs), |(((start, points), (_, velocities)), ((_, previous), fastest))| {
-            let (inputs, mut squares) = (self.loads[start..].iter().zip(&self.lightness[start..]), [0.0_f32; 2]);
-            for (((point, velocity), previous), (load, &lightness)) in
-                points.iter_mut().zip(velocities).zip(previous).zip(inputs)
-            {
-                *previous = point.with_w(lightness.min(point.w * unloading));
-                *velocity += load.force * (previous.w * substep);
-                *velocity -= place(load.sail) * (place(load.sail).dot(*velocity) - load.sail.w);
-                *point = *previous + (*velocity * substep).extend(0.0);
-                squares =
-                    [squares[0].max(velocity.length_squared()), squares[1].max(velocity.distance_squared(self.drift))];
-            }
-            *fastest = squares;
-        });
-        let [travel, relative] =
-            [0, 1].map(|kind| fastest.iter().map(|squares| squares[kind]).fold(0.0, f32::max).sqrt() * substep);
-        self.travel = travel;
-        if self.has_visitors {
-            if self.tree_room <= 0.0 {
-                self.tree_room = parcel.slack();
-                parcel.skin.fit([&self.previous], self.tree_room, &mut self.tree);
-            }
-            self.tree_room -= travel;
-        }
-
-        let is_anchored = !parcel.ties.is_empty();
-        match &mut parcel.fabric {
-            Fabric::Sheet(sheet) => {
-                sheet.threads.solve(&mut parcel.points, is_anchored, pace);
-                sheet.keep_apart(&mut parcel.points, &parcel.velocities, relative, is_first, pace);
-            }
-            Fabric::Solid(solid) => solid.tets.solve(&mut parcel.points, pace),
-            Fabric::Bag(bag) => {
-                bag.threads.solve(&mut parcel.points, is_anchored, pace);
-                bag.inflate(&mut parcel.points, &parcel.skin, &mut self.normals, parcel.spacing, substep);
-            }
-            Fabric::Loose(_) => return,
-        }
-        // Left in, it would slowly propel a body that floats free.
-        if !is_anchored {
-            let states = parcel.points.iter().zip(&self.previous).zip(&parcel.velocities);
-            let sum: Vec4 = states
-                .map(|((&point, &previous), &velocity)| {
-                    correction(point, previous, velocity, substep).extend(1.0) / point.w
-                })
-                .sum();
-            self.rounding = place(sum) / (sum.w * substep);
-        }
-    }
-}
-
-/// How far constraints have moved a point from where it would have flown.
-#[inline(always)]
-fn correction(point: Vec4, previous: Vec4, velocity: Vec3A, substep: f32) -> Vec3A {
-    place(point) - (place(previous) + velocity * substep)
-}
-
-impl Contacts {
-    fn update(&mut self, view: &View, pool: &Pool) {
-        let parcel = &view.parcels[view.own];
-        self.lookouts.resize_with(parcel.len().div_ceil(POINTS_PER_LOOKOUT), Lookout::default);
-        self.faces.resize_with(parcel.triangles().len().div_ceil(Faces::RUN), Faces::default);
-        if !view.is_first && view.scenery.props.is_empty() && view.scenery.neighbours.is_empty() {
-            return;
-        }
-        pool.run((0..self.lookouts.len(), Shared::new(&mut self.lookouts)), |(run, lookout)| {
-            lookout.update(run * POINTS_PER_LOOKOUT, view)
-        });
-        pool.run((0..self.faces.len(), Shared::new(&mut self.faces)), |(run, faces)| {
-            let triangles = &parcel.triangles()[run * Faces::RUN..];
-            faces.update(&triangles[..triangles.len().min(Faces::RUN)], &self.lookouts, view);
-        });
-    }
-
-    /// Holds the points out of what cannot be pushed, and turns all that has moved them into velocity.
-    fn finish(&mut self, parcel: &mut Parcel, motion: &Motion, proxies: &Proxies, pool: &Pool) {
-        let (substep, rate) = (proxies.substep, proxies.substep.recip());
-        let states = (
-            Chunks::new(&mut parcel.points, POINTS_PER_LOOKOUT),
-            Chunks::new(&mut parcel.velocities, POINTS_PER_LOOKOUT),
-        );
-        pool.run((states, Shared::new(&mut self.lookouts)), |(((start, points), (_, velocities)), lookout)| {
-            lookout.confine(points, start, proxies);
-            for ((point, velocity), previous) in points.iter().zip(velocities).zip(&motion.previous[start..]) {
-                // Adding only the correction keeps rounding out of free flight.
-                *velocity += correction(*point, *previous, *velocity, substep) * rate - motion.rounding;
-                // Inertia that is gained must bring no momentum with it.
-                *velocity = within_speed_limit(if point.w < previous.w {
-                    *velocity * (point.w / previous.w)
-                } else {
-                    *velocity
-                });
-            }
-        });
+#[cfg(test)]
+impl Matter {
+    /// Steps with the narrowest SIMD that the processor has.
+    pub fn narrow(&mut self) {
+        self.workspace.0.level = Level::baseline();
     }
 }

@@ -95,7 +95,8 @@ impl<'a> Solid<'a> {
         }
     }
 
-    pub fn to_local(self, point: Vec3A) -> Vec3A {
+    #[inline]
+    pub fn to_local(&self, point: Vec3A) -> Vec3A {
         self.placement.rotation.conjugate() * (point - self.placement.translation)
     }
 
@@ -163,7 +164,17 @@ impl Proxies {
 
     /// Lets the bodies' contacts and joints answer this substep's pushes.
     pub fn react(&mut self) {
-        self.supports.solve(&mut self.kicks, &self.shifts, self.substep);
+        if self.kicks.iter().chain(&self.shifts).any(|twist| *twist != Twist::ZERO) {
+            self.supports.warm_start(&mut self.kicks, &self.shifts, self.substep);
+            self.supports.solve(&mut self.kicks);
+        }
+    }
+
+    /// Lets them answer more pushes in the same substep.
+    pub fn react_again(&mut self) {
+        if self.kicks.iter().any(|kick| *kick != Twist::ZERO) {
+            self.supports.solve(&mut self.kicks);
+        }
     }
 
     /// Moves on to the next substep.

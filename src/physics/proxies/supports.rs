@@ -13,7 +13,10 @@ use crate::physics::plan::Entry;
 use crate::physics::solver::{Inertia, Role, Row, Site};
 use crate::physics::tuning::BAUMGARTE;
 
+/// Passes over the rows in a substep: at least this many, and more while there are few rows to solve.
 pub(crate) const SUPPORT_ITERATIONS: usize = 2;
+const MOST_ITERATIONS: usize = 6;
+const ROW_BUDGET: usize = 200;
 /// A contact that slips faster than this, in m/s, has no friction to spare.
 const SLIDING: f32 = 0.02;
 
@@ -131,10 +134,7 @@ impl Supports {
         }
     }
 
-    pub(super) fn solve(&mut self, kicks: &mut [Twist], shifts: &[Twist], substep: f32) {
-        if kicks.iter().all(|kick| *kick == Twist::ZERO) && shifts.iter().all(|shift| *shift == Twist::ZERO) {
-            return;
-        }
+    pub(super) fn warm_start(&mut self, kicks: &mut [Twist], shifts: &[Twist], substep: f32) {
         for (row, base) in self.rows.iter_mut().zip(&self.bases) {
             let gap = row.error + row.measure(shifts);
             row.target = match row.role {
@@ -145,7 +145,11 @@ impl Supports {
                 row.apply(row.impulse - base * substep, kicks);
             }
         }
-        for index in (0..SUPPORT_ITERATIONS).flat_map(|_| 0..self.bases.len()) {
+    }
+
+    pub(super) fn solve(&mut self, kicks: &mut [Twist]) {
+        let iterations = (ROW_BUDGET / self.rows.len().max(1)).clamp(SUPPORT_ITERATIONS, MOST_ITERATIONS);
+        for index in (0..iterations).flat_map(|_| 0..self.bases.len()) {
             let row = &self.rows[index];
             let miss = row.target - row.measure(kicks);
             if miss != 0.0 {

@@ -180,3 +180,36 @@ impl std::fmt::Debug for MatterRef<'_> {
         formatter.debug_struct("MatterRef").field("id", &self.id()).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::physics::{Cloth, Particles, Shape, SoftBody};
+
+    #[test]
+    fn the_narrowest_and_the_widest_simd_move_matter_alike() {
+        let sand = Particles { size: Some(Vec3::splat(0.3)), collide: true, ..Particles::default() };
+        let substances = [
+            Substance::Cloth(Cloth { resolution: [19, 11], ..Cloth::default() }),
+            Substance::SoftBody(SoftBody::new(Shape::Sphere { radius: 0.4 })),
+            Substance::Particles(sand),
+        ];
+        for substance in substances {
+            let mut wide = World::default();
+            let id = wide.add_matter(MatterDef::new(substance)).unwrap();
+            wide.explode(DVec3::X * 0.1, 1.5, -1.0).unwrap();
+            let mut narrow = wide.clone();
+            narrow.matter.narrow();
+            let start = wide.matter(id).unwrap().points();
+            let [wide, narrow] = [wide, narrow].map(|mut world| {
+                (0..2).for_each(|_| world.step());
+                world.matter(id).unwrap().points()
+            });
+            assert!(
+                wide.iter().zip(start).any(|(now, then)| (now.velocity - then.velocity).with_y(0.0).length() > 0.1),
+                "constraints acted"
+            );
+            assert!(wide.iter().zip(narrow).all(|(a, b)| a.position.distance(b.position) < 1e-4));
+        }
+    }
+}

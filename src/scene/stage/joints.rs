@@ -59,7 +59,6 @@ impl Stage {
     }
 
     /// What names this joint in every variant of a run.
-    #[cfg(feature = "app")]
     pub(crate) fn joint_tag(&self, id: JointId) -> Option<Tag> {
         self.joint_labels.get(&id).map(|label| label.tag)
     }

@@ -81,7 +81,7 @@ fn cloth_drapes_over_every_shape_without_entering_it() {
         let name = format!("{} points on a {}", points, specimen.name);
         rig.check(format!("{name}: {inside} spots are inside"), inside == 0);
         rig.at_least(format!("{name}: the top"), rig.corners(id)[1].y, rig.extent(body, Vec3::Y));
-        rig.at_most(format!("{name}: the speed"), rig.fastest(id), 0.1);
+        rig.at_most(format!("{name}: the speed"), rig.drift(id).length(), 0.02);
     }
 }
 

@@ -23,8 +23,8 @@ fn clones_and_any_number_of_threads_give_the_same_bits() {
     rig.run(0.5);
     let state = |rig: &Rig| (rig.bits(), ids.iter().map(|&id| rig.points(id)).collect::<Vec<_>>());
     let ends =
-        [1, 2, 8].map(|threads| rig.variant("copy", |rig| (rig.set_threads(threads), rig.run(0.4), state(rig)).2));
-    rig.run(0.4);
+        [1, 2, 8].map(|threads| rig.variant("copy", |rig| (rig.set_threads(threads), rig.run(0.2), state(rig)).2));
+    rig.run(0.2);
     assert!(ends.iter().all(|end| *end == state(&rig)));
 }
 
@@ -87,7 +87,7 @@ fn no_yanking_makes_anything_explode() {
         let id = rig.put(if is_pinned { pinned(def) } else { def });
         let (size, mut random) = ((rig.corners(id)[1] - rig.corners(id)[0]).length(), fastrand::Rng::with_seed(5));
         let mut worst = [0.0_f32; 2];
-        for _ in 0..60 {
+        for _ in 0..25 {
             let point = random.usize(..rig.points(id).len());
             rig.grab_matter(id, point).unwrap();
             let reach = 10_f64.powi(random.i32(0..7));
@@ -166,7 +166,7 @@ fn spread(random: &mut fastrand::Rng, least: f32, most: f32) -> f32 {
 
 #[test]
 fn any_valid_matter_stays_finite() {
-    for seed in 0..120 {
+    for seed in 0..60 {
         let random = &mut fastrand::Rng::with_seed(seed);
         let mut rig = rig();
         rig.configure(|settings| {

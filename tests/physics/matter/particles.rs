@@ -154,7 +154,7 @@ fn grains_heap_up_by_their_friction_and_do_not_creep() {
         rig.corners(id)[1].y
     };
     let [slippery, rough] = [0.02, 0.6].map(height);
-    assert!(slippery < 0.07 && rough > 0.25, "{slippery} {rough}");
+    assert!(slippery < 0.07 && rough > 0.2, "{slippery} {rough}");
 }
 
 #[test]

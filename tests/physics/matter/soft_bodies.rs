@@ -208,9 +208,13 @@ fn cloth_carries_a_soft_body_and_drapes_over_one() {
 
     let mut rig = super::rig();
     rig.add(floor());
-    let below = rig.put(jelly_cube(0.6, 4).at(0.0, 0.3, 0.0));
+    let below = rig.put(jelly(Shape::cuboid(0.6, 0.6, 0.6), 0.15, |body| body.young = 2e6).at(0.0, 0.3, 0.0));
     let above = rig.put(sheet(1.4, 30, |_| {}).rotated(yaw(20.0)).at(0.0, 1.0, 0.0));
     rig.run(3.0);
     rig.at_least("the cloth's top", rig.corners(above)[1].y, rig.corners(below)[1].y);
-    rig.at_most("crossings", rig.crossings([above, below]), 8.0);
+    let (places, [low, high]) = (rig.places(above), [rig.places(below)[0], *rig.places(below).last().unwrap()]);
+    let edges = rig.matter(above).unwrap().triangles().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    let middles = edges.map(|[a, b]| places[a as usize].midpoint(places[b as usize]));
+    let deepest = middles.map(|middle| (middle - low).min(high - middle).min_element()).fold(f32::MIN, f32::max);
+    rig.at_most("how deep an edge of the cloth cuts a corner", deepest, 0.003);
 }

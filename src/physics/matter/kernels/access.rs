@@ -47,3 +47,25 @@ impl<'a> Points<'a> {
         }
     }
 }
+
+/// Rows that are only read.
+pub(super) struct Table<'a>(&'a [[f32; 4]]);
+
+impl<'a> Table<'a> {
+    /// Every index that is used must be below the number of rows.
+    pub fn new(rows: &'a [Vec4]) -> Self {
+        Self(bytemuck::cast_slice(rows))
+    }
+
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, indices: &Indices, first: usize) -> (Vector<S>, Real<S>) {
+        let indices = &indices[first..first + Real::<S>::LEN];
+        debug_assert!(indices.iter().all(|&index| (index as usize) < self.0.len()));
+        // SAFETY: the lists hold only beads' indices, and are emptied whenever the room for beads changes.
+        Vector::gather(
+            simd,
+            #[inline(always)]
+            |lane| unsafe { self.0.get_unchecked(indices[lane] as usize) },
+        )
+    }
+}

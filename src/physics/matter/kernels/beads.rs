@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 use glam::{DVec3, Vec3A, Vec4};
 
-use super::access::Indices;
+use super::access::{Indices, Table};
 use super::neighbours::Search;
 use super::{Lanes, Pace, get_vector, set_vector};
 use crate::physics::lanes::Vector;
@@ -17,22 +17,13 @@ use crate::physics::parallel::{Chunks, Scratch, Shared};
 use crate::physics::wide::{MAX_LANES, Real, Rows, gather, splat};
 
 /// A substep removes this share of an overlap: the most that is stable with `CROWD` neighbours.
-const FIRMNESS: f32 = 0.3;
+pub(crate) const FIRMNESS: f32 = 0.3;
 const CROWD: f32 = 12.0;
 /// The stiffness against sliding, as a share of that against overlap.
 const GRIP: f32 = 0.3;
 /// Beads that are found overlapping part at this speed, in m/s.
-const PARTING_SPEED: f32 = 0.5;
+const PARTING_SPEED: f32 = 0.15;
 pub(super) const PACK: usize = 16 * MAX_LANES;
-
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(crate) struct Bead {
-    /// Its position and its inverse mass.
-    pub point: Vec4,
-    /// Its radius, the root of its friction, and how many beads it touched in the last substep.
-    pub(super) traits: Vec4,
-}
 
 /// A set of like beads.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +31,7 @@ pub(crate) struct Member {
     pub count: usize,
     pub radius: f32,
     pub friction: f32,
+    pub mass: f32,
     /// Only members with one origin meet.
     pub origin: DVec3,
 }
@@ -78,7 +70,10 @@ pub(crate) struct Beads {
     pushes: Vec<Vec4>,
     /// How far beads may have closed since the lists were made, and in how many substeps. `None` if the lists are void.
     pub(super) age: Option<(f32, u32)>,
-    pub(super) beads: Scratch<Vec<Bead>>,
+    /// Each bead's position, and how many it touched in the last substep.
+    pub(super) beads: Scratch<Vec<Vec4>>,
+    /// For each pack: its beads' radius, the root of their friction, and their mass.
+    pub(super) traits: Vec<[f32; 4]>,
     pub(super) search: Scratch<Search>,
 }
 
@@ -99,7 +94,11 @@ impl Beads {
             let room = self.starts[members.len()];
             (self.packs, self.pushes) = (vec![Pack::default(); room / PACK], vec![Vec4::ZERO; room]);
         }
-        self.beads.0.resize(self.pushes.len(), Bead::default());
+        self.beads.0.resize(self.pushes.len(), Vec4::ZERO);
+        let traits = |(member, room): (&Member, &[usize])| {
+            std::iter::repeat_n([member.radius, member.friction.sqrt(), member.mass, 0.0], (room[1] - room[0]) / PACK)
+        };
+        self.traits = members.iter().zip(self.starts.windows(2)).flat_map(traits).collect();
         self.members = members;
     }
 
@@ -107,13 +106,13 @@ impl Beads {
         self.starts[member]..self.starts[member] + self.members[member].count
     }
 
-    /// Sets a member's positions and inverse masses.
-    pub fn load(&mut self, member: usize, pace: Pace, point: impl Fn(usize) -> Vec4 + Sync) {
-        let (range, Member { radius, friction, .. }) = (self.range(member), self.members[member]);
-        let (pushes, traits) = (&self.pushes[range.clone()], Vec4::new(radius, friction.sqrt(), 0.0, 0.0));
-        pace.pool.run(Chunks::new(&mut self.beads.0[range], 32 * PACK), |(start, beads)| {
-            for (index, bead) in (start..).zip(beads) {
-                *bead = Bead { point: point(index), traits: traits.with_z(pushes[index].w) };
+    /// Sets a member's positions.
+    pub fn load(&mut self, member: usize, pace: Pace, position: impl Fn(usize) -> Vec3A + Sync) {
+        let range = self.range(member);
+        let pushes = &self.pushes[range.clone()];
+        pace.pool.run(Chunks::new(&mut self.beads.0[range], 8 * PACK), |(start, beads)| {
+            for ((index, bead), push) in (start..).zip(beads).zip(&pushes[start..]) {
+                *bead = position(index).extend(push.w);
             }
         });
     }
@@ -123,10 +122,18 @@ impl Beads {
     }
 
     pub fn solve(&mut self, pace: Pace) {
-        let beads = &self.beads.0;
-        pace.pool.run((Shared::new(&mut self.packs), Chunks::new(&mut self.pushes, PACK)), |(pack, (start, pushes))| {
-            dispatch!(pace.level, simd => solve_pack(simd, pack, &beads[start..start + PACK], beads, pushes, pace.substep));
-        });
+        let crowd = Crowd { beads: &self.beads.0, traits: &self.traits, substep: pace.substep };
+        let is_mixed = self.traits.iter().any(|traits| *traits != self.traits[0]);
+        pace.pool.run(
+            (Shared::new(&mut self.packs), Chunks::new(&mut self.pushes, PACK)),
+            |(pack, (start, pushes))| {
+                if is_mixed {
+                    dispatch!(pace.level, simd => crowd.solve::<_, true>(simd, pack, start, pushes));
+                } else {
+                    dispatch!(pace.level, simd => crowd.solve::<_, false>(simd, pack, start, pushes));
+                }
+            },
+        );
     }
 
     /// How far the last solve moved each of a member's beads.
@@ -139,47 +146,68 @@ impl Beads {
     }
 }
 
-#[inline(always)]
-fn solve_pack<S: Simd>(simd: S, pack: &mut Pack, own: &[Bead], beads: &[Bead], pushes: &mut [Vec4], substep: f32) {
-    let (zero, one, width) = (splat(simd, 0.0), splat(simd, 1.0), Real::<S>::LEN);
-    for part in 0..PACK / width {
-        let (start, first) = (part * width, part * width % MAX_LANES);
-        let (ranks, own, pushes) =
-            (pack.ranks_of(start / MAX_LANES), &own[start..start + width], &mut pushes[start..start + width]);
-        if ranks.is_empty() {
-            pushes.fill(Vec4::ZERO);
-            continue;
-        }
-        let (position, weight): (Vector<S>, _) = gather!(simd, |lane| *own[lane].point.as_ref());
-        let (traits, _): (Vector<S>, _) = gather!(simd, |lane| *own[lane].traits.as_ref());
-        let (mut push, mut touches) = (Vector::zero(simd), zero);
-        for rank in &mut pack.ranks[ranks] {
-            let others = &rank.others[first..first + width];
-            let (other, other_weight): (Vector<S>, _) =
-                gather!(simd, |lane| *beads[others[lane] as usize].point.as_ref());
-            let (other_traits, _): (Vector<S>, _) = gather!(simd, |lane| *beads[others[lane] as usize].traits.as_ref());
-            let offset = position - other;
-            let square = offset.dot(offset);
-            let inverse = square.simd_gt(splat(simd, 1e-20)).select(square.sqrt().recip(), zero);
-            let overlap = inverse.simd_gt(zero).select(traits.x + other_traits.x - square * inverse, zero);
-            let debt = (rank.debt.get(simd, first) - PARTING_SPEED * substep).min(overlap).max(zero);
-            let (depth, normal) = ((overlap - debt).max(zero), offset * inverse);
+struct Crowd<'a> {
+    beads: &'a [Vec4],
+    traits: &'a [[f32; 4]],
+    substep: f32,
+}
 
-            let slip = offset - get_vector(&rank.stuck, simd, first);
-            let slip = slip.plus(normal, -slip.dot(normal));
-            let most = traits.y * other_traits.y * depth * GRIP.recip();
-            let held = slip * (most / (slip.dot(slip) + 1e-24).sqrt()).min(one);
-            set_vector(&mut rank.stuck, first, offset - held);
-            rank.debt.set::<S>(first, debt);
+impl Crowd<'_> {
+    /// Finds the pushes on the pack that begins at bead `start`. Unless they are `MIXED`, all beads are alike.
+    #[inline(always)]
+    fn solve<S: Simd, const MIXED: bool>(&self, simd: S, pack: &mut Pack, start: usize, pushes: &mut [Vec4]) {
+        let (zero, one, width) = (splat(simd, 0.0), splat(simd, 1.0), Real::<S>::LEN);
+        let (beads, [radius, roughness, mass, _]) = (Table::new(self.beads), self.traits[start / PACK]);
+        let alike = (splat(simd, 2.0 * radius), splat(simd, roughness * roughness / GRIP), splat(simd, 0.5 * FIRMNESS));
+        for part in 0..PACK / width {
+            let (offset, first) = (part * width, part * width % MAX_LANES);
+            let (ranks, own, pushes) = (
+                pack.ranks_of(offset / MAX_LANES),
+                &self.beads[start + offset..][..width],
+                &mut pushes[offset..offset + width],
+            );
+            if ranks.is_empty() {
+                pushes.fill(Vec4::ZERO);
+                continue;
+            }
+            let (position, crowding): (Vector<S>, _) = gather!(simd, |lane| *own[lane].as_ref());
+            let (mut push, mut touches, crowding) = (Vector::zero(simd), zero, crowding.max(splat(simd, CROWD)));
+            for rank in &mut pack.ranks[ranks] {
+                let (other, other_crowding) = beads.get(simd, &rank.others, first);
+                let (mut reach, mut friction, mut share) = alike;
+                if MIXED {
+                    let (traits, _): (Vector<S>, _) =
+                        gather!(simd, |lane| self.traits[rank.others[first + lane] as usize / PACK]);
+                    (reach, friction, share) = (
+                        traits.x + radius,
+                        traits.y * roughness * GRIP.recip(),
+                        traits.z * FIRMNESS / (traits.z + mass),
+                    );
+                }
+                let crowding = crowding.max(other_crowding);
+                if crowding.simd_gt(splat(simd, CROWD)).any_true() {
+                    share *= splat(simd, CROWD) / crowding;
+                }
 
-            let crowding = traits.z.max(other_traits.z).max(splat(simd, CROWD));
-            let share = weight * (FIRMNESS * CROWD) / ((weight + other_weight + 1e-20) * crowding);
-            push = push.plus((normal * depth).plus(held, splat(simd, -GRIP)), share);
-            touches += depth.simd_gt(zero).select(one, zero);
-        }
-        let rows = Rows::<S>::new([push.x, push.y, push.z, touches]);
-        for lane in 0..width {
-            pushes[lane] = rows.get(lane).into();
+                let offset = position - other;
+                let square = offset.dot(offset);
+                let is_other = square.simd_gt(splat(simd, 1e-20));
+                let inverse = is_other.select(square.sqrt().recip(), zero);
+                let overlap = is_other.select(reach - square * inverse, zero);
+                let debt = (rank.debt.get(simd, first) - PARTING_SPEED * self.substep).min(overlap).max(zero);
+                let depth = (overlap - debt).max(zero);
+                let slip = offset - get_vector(&rank.stuck, simd, first);
+                let slip = slip.plus(offset, -slip.dot(offset) * inverse * inverse);
+                let held = slip * (friction * depth / (slip.dot(slip) + 1e-24).sqrt()).min(one);
+                set_vector(&mut rank.stuck, first, offset - held);
+                rank.debt.set::<S>(first, debt);
+                push = push.plus(offset, depth * inverse * share).plus(held, share * -GRIP);
+                touches += depth.simd_gt(zero).select(one, zero);
+            }
+            let rows = Rows::<S>::new([push.x, push.y, push.z, touches]);
+            for lane in 0..width {
+                pushes[lane] = rows.get(lane).into();
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::physics::math::Aabb;
 use crate::physics::wide::{MAX_LANES, Real, splat};
 
 /// The grid has at most this many cells for each point.
-const CELLS_PER_POINT: usize = 8;
+const CELLS_PER_POINT: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Grid {
@@ -27,7 +27,9 @@ pub(super) struct Grid {
 impl Grid {
     #[inline(always)]
     fn cell(&self, point: Vec3A) -> IVec3 {
-        (point * self.inverse_cell).clamp(Vec3A::splat(-1e9), Vec3A::splat(1e9)).floor().as_ivec3()
+        // Adding this much leaves an `f32` no room for a fraction, so its last bits count cells.
+        let rounded = (point * self.inverse_cell).clamp(Vec3A::splat(-4e6), Vec3A::splat(4e6)) + 12_582_912.0;
+        rounded.to_array().map(|count| count.to_bits() as i32).into()
     }
 
     #[inline(always)]
@@ -59,7 +61,7 @@ impl Grid {
             total += *start;
             *start = total;
         }
-        self.indices.resize(keys.len(), 0);
+        self.indices.resize(keys.len() + MAX_LANES, 0);
         self.coordinates.iter_mut().for_each(|axis| axis.resize(keys.len() + MAX_LANES, 0.0));
         for ((index, point), &key) in present().zip(&keys) {
             let place = self.starts[key as usize + 1] as usize;
@@ -70,14 +72,15 @@ impl Grid {
         self.keys = keys;
     }
 
-    /// Visits each point within `reach` once, until a visit returns false.
+    /// Adds each point within `reach` to the first `count` of `found`, while there is room for a register more.
     #[inline(always)]
-    pub fn near<S: Simd>(&self, simd: S, point: Vec3A, reach: f32, mut visit: impl FnMut(u32) -> bool) {
+    pub fn near<S: Simd>(&self, simd: S, point: Vec3A, reach: f32, found: &mut [u32], count: &mut usize) {
         let low = self.cell(point - reach);
         let spans = (self.cell(point + reach) - low + 1).min(self.sides);
         let before_wrap = spans.x.min(self.sides.x - (low.x & (self.sides.x - 1))) as usize;
         let (target, square) =
             ([splat(simd, point.x), splat(simd, point.y), splat(simd, point.z)], splat(simd, reach * reach));
+        let lanes = Real::<S>::from_fn(simd, |lane| lane as f32);
         for z in 0..spans.z {
             for y in 0..spans.y {
                 let key = self.key(low + IVec3::new(0, y, z));
@@ -85,7 +88,7 @@ impl Grid {
                 let mut run = (key, before_wrap);
                 loop {
                     let (mut place, end) = (self.starts[run.0] as usize, self.starts[run.0 + run.1] as usize);
-                    while place < end {
+                    while place < end && *count + MAX_LANES <= found.len() {
                         let mut distance = splat(simd, 0.0);
                         for axis in 0..3 {
                             let offset =
@@ -93,14 +96,10 @@ impl Grid {
                                     - target[axis];
                             distance = offset.mul_add(offset, distance);
                         }
-                        let mut hits =
-                            distance.simd_lt(square).to_bitmask() & ((1 << (end - place).min(MAX_LANES)) - 1);
-                        while hits != 0 {
-                            if !visit(self.indices[place + hits.trailing_zeros() as usize]) {
-                                return;
-                            }
-                            hits &= hits - 1;
-                        }
+                        let hits = distance.simd_lt(square) & lanes.simd_lt(splat(simd, (end - place) as f32));
+                        let indices = S::u32s::from_slice(simd, &self.indices[place..place + Real::<S>::LEN]);
+                        indices.compress(hits).store_slice(&mut found[*count..*count + Real::<S>::LEN]);
+                        *count += hits.to_bitmask().count_ones() as usize;
                         place += Real::<S>::LEN;
                     }
                     if before_wrap == spans.x as usize || run.0 != key {

@@ -14,7 +14,7 @@ mod threads;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
 
-pub(super) use self::beads::{Beads, Member};
+pub(super) use self::beads::{Beads, FIRMNESS, Member};
 pub(super) use self::tets::{Elasticity, Tets};
 pub(super) use self::threads::{Thread, Threads, link};
 use crate::physics::lanes::Vector;

@@ -3,16 +3,16 @@
 use fearless_simd::{Simd, dispatch};
 use glam::Vec3A;
 
-use super::beads::{Bead, Beads, Member, PACK, Pack, Rank};
+use super::beads::{Beads, Member, PACK, Pack, Rank};
 use super::grid::Grid;
 use super::{Lanes, Pace};
 use crate::physics::parallel::Shared;
 use crate::physics::wide::MAX_LANES;
 
 /// Beads are listed while their gap is under this share of the smaller one's radius.
-const MARGIN: f32 = 0.7;
-/// Past this many neighbours, the rest are ignored.
-const MAX_NEIGHBOURS: usize = 96;
+const MARGIN: f32 = 0.6;
+/// Past about this many neighbours, the rest are ignored.
+const MAX_NEIGHBOURS: usize = 112;
 
 #[derive(Default)]
 pub(crate) struct Search {
@@ -83,22 +83,17 @@ impl Beads {
             let (first, first_rank, old) =
                 (index * PACK + bundle * MAX_LANES, pack.ranks.len(), &old.ranks[old.ranks_of(bundle)]);
             for bead in first..end.min(first + MAX_LANES) {
-                let mut count = 0;
+                let (mut near, mut count) = (0, 0);
                 for &rival in &search.rivals[member] {
-                    let reach = reach(&self.members[member], &self.members[rival]);
-                    if count < MAX_NEIGHBOURS && search.ahead[bead].is_finite() {
-                        search.grids[rival].near(
-                            simd,
-                            search.ahead[bead],
-                            reach,
-                            #[inline(always)]
-                            |other| {
-                                found[count] = other;
-                                count += usize::from(other != bead as u32 && !ignores(bead as u32, other));
-                                count < MAX_NEIGHBOURS
-                            },
-                        );
+                    if search.ahead[bead].is_finite() {
+                        let reach = reach(&self.members[member], &self.members[rival]);
+                        search.grids[rival].near(simd, search.ahead[bead], reach, &mut found, &mut near);
                     }
+                }
+                for place in 0..near {
+                    let other = found[place];
+                    found[count] = other;
+                    count += usize::from((other != bead as u32) & !ignores(bead as u32, other));
                 }
                 if pack.ranks.len() < first_rank + count {
                     let others = std::array::from_fn(|lane| (first + lane) as u32);
@@ -107,8 +102,14 @@ impl Beads {
                         Rank { others, stuck: [Lanes::default(); 3], debt: Lanes::default() },
                     );
                 }
-                for (rank, &other) in pack.ranks[first_rank..].iter_mut().zip(&found[..count]) {
-                    rank.enter(bead - first, other, old, [&self.beads.0[bead], &self.beads.0[other as usize]]);
+                for (place, (rank, &other)) in pack.ranks[first_rank..].iter_mut().zip(&found[..count]).enumerate() {
+                    let pair = || {
+                        (
+                            Vec3A::from_vec4(self.beads.0[bead] - self.beads.0[other as usize]),
+                            self.traits[index][0] + self.traits[other as usize / PACK][0],
+                        )
+                    };
+                    rank.enter(bead - first, other, old, place, pair);
                 }
             }
             pack.ends[bundle] = pack.ranks.len() as u32;
@@ -121,15 +122,17 @@ fn reach(a: &Member, b: &Member) -> f32 {
 }
 
 impl Rank {
-    /// A pair that was listed before keeps its history.
+    /// A pair that was listed before keeps its history, and is likely to have had the same `place`.
+    /// `pair` gives its offset, and the distance at which it touches.
     #[inline(always)]
-    fn enter(&mut self, lane: usize, other: u32, old: &[Self], [bead, neighbour]: [&Bead; 2]) {
-        let lane = lane % MAX_LANES;
-        let (stuck, debt) = match old.iter().find(|rank| rank.others[lane] == other) {
+    fn enter(&mut self, lane: usize, other: u32, old: &[Self], place: usize, pair: impl Fn() -> (Vec3A, f32)) {
+        let (lane, (before, after)) = (lane % MAX_LANES, old.split_at(place.saturating_sub(1).min(old.len())));
+        let is_same = |rank: &&Self| rank.others[lane] == other;
+        let (stuck, debt) = match after.iter().find(is_same).or_else(|| before.iter().find(is_same)) {
             Some(rank) => (rank.stuck.each_ref().map(|axis| axis.0[lane]), rank.debt.0[lane]),
             None => {
-                let offset = Vec3A::from_vec4(bead.point - neighbour.point);
-                (offset.to_array(), (bead.traits.x + neighbour.traits.x - offset.length()).max(0.0))
+                let (offset, reach) = pair();
+                (offset.to_array(), (reach - offset.length()).max(0.0))
             }
         };
         (self.others[lane], self.debt.0[lane]) = (other, debt);

@@ -16,10 +16,10 @@ use crate::physics::wide::{MAX_LANES, Real, splat};
 /// Below this share of its volume, a tetrahedron resists however soft it is...
 const LEAST_VOLUME: f32 = 0.2;
 /// ...and regains up to this share in a substep. One that is inside out is left to its elasticity, which does not tangle it.
-const MAX_RECOVERY: f32 = 0.1;
+const MAX_RECOVERY: f32 = 0.01;
 /// The sum over the corners is the most that a stress can relieve. Taking less is stiffer, and still stable.
 const RELIEF_SHARE: f32 = 0.75;
-const BUNDLES_PER_TASK: usize = 24;
+const BUNDLES_PER_TASK: usize = 4;
 const ALIGNING_STEPS: usize = 30;
 
 #[derive(Clone, Copy)]
@@ -163,7 +163,11 @@ impl Bundle {
         let above = Vector::<S> { x: r[1].dot(f[2]), y: r[2].dot(f[0]), z: r[0].dot(f[1]) };
 
         let size = ((diagonal.dot(diagonal) + below.dot(below) + above.dot(above)) * (16.0 / 3.0) + 1e-6).sqrt();
-        let turned = rotation.after(Rotor { axis: below - above, w: size });
+        // One that is inside out keeps its rotation, so that it and its neighbours all come back the way they went.
+        let is_upright =
+            (edges[0].cross(edges[1]).dot(edges[2]) * self.volume.get(simd, first)).simd_gt(splat(simd, 0.0));
+        let turned =
+            rotation.after(Rotor { axis: Vector::select(is_upright, below - above, Vector::zero(simd)), w: size });
         let scale = (turned.axis.dot(turned.axis) + turned.w * turned.w).sqrt().recip();
         set_vector(&mut self.rotation.0, first, turned.axis * scale);
         self.rotation.1.set::<S>(first, turned.w * scale);

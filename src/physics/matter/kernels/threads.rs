@@ -22,7 +22,7 @@ const EASY_PULL: f32 = 0.15;
 /// ...by no more than this factor in a substep.
 const LOADING: f32 = 1.25;
 /// Fewer points than this are solved sooner than they could be sent to another core.
-const POINTS_PER_TASK: usize = 8192;
+const POINTS_PER_TASK: usize = 1024;
 
 pub(crate) struct Thread {
     pub points: Vec<u32>,

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{DVec3, Quat, Vec3};
 
 use super::super::def::{cells_along, check_cells};
-use super::super::parcel::{Design, Fabric, Parcel, within_speed_limit};
+use super::super::parcel::{Design, Fabric, Parcel, place, within_speed_limit};
 use super::super::{MatterDef, MatterState, Surroundings};
 use crate::physics::error::{Error, check_range};
 use crate::physics::math::unit;
@@ -183,11 +183,12 @@ impl Parcel {
         let Self { fabric: Fabric::Loose(loose), points, velocities, masses, origin, .. } = self else { return false };
         let (time_step, before) = (around.settings.time_step(), points.len());
         let drains: Vec<_> = around.fields.drains().collect();
+        let [low, high] = [-1.0, 1.0].map(|side| (side * around.settings.bound - *origin).as_vec3a());
         for index in (0..before).rev() {
-            let position = *origin + points[index].truncate().as_dvec3();
-            let is_present = position.abs().cmple(DVec3::splat(around.settings.bound)).all();
+            let position = place(points[index]);
+            let is_present = (position.cmpge(low) & position.cmple(high)).all();
             let is_old = loose.def.lifetime.is_some_and(|lifetime| loose.ages[index] >= lifetime);
-            if is_old || !is_present || drains.iter().any(|drain| drain.contains(position)) {
+            if is_old || !is_present || drains.iter().any(|drain| drain.contains(*origin + position.as_dvec3())) {
                 points.swap_remove(index);
                 velocities.swap_remove(index);
                 loose.def.lifetime.inspect(|_| _ = loose.ages.swap_remove(index));

@@ -14,9 +14,9 @@ use super::Cloth;
 use crate::physics::Error;
 
 /// A sheet has about this many beads along its longer side, if it has fewer points.
-const BEADS_ALONG: f32 = 40.0;
+const BEADS_ALONG: f32 = 32.0;
 /// Beads on one sheet that lie closer than this many diameters at rest ignore each other.
-const KIN: f32 = 1.5;
+const KIN: f32 = 1.15;
 /// The beads' lists last at least this many substeps.
 const LIST_LIFE: u32 = 4;
 
@@ -39,7 +39,6 @@ struct Mount {
     weights: Vec4,
     /// The first of those.
     corner: u32,
-    mass: f32,
     /// At rest, in pitches.
     place: Vec2,
 }
@@ -76,13 +75,13 @@ impl Sheet {
         let beads_per_cell = (cell / pitch).round().max(Vec2::ONE).as_uvec2();
         let (beads, pitches) = ((counts - 1) * beads_per_cell + 1, cell / beads_per_cell.as_vec2());
         let mount = |(i, k): (u32, u32)| {
-            let (at, bead_mass) = (UVec2::new(i, k), def.mass / (beads - 1).element_product() as f32);
+            let at = UVec2::new(i, k);
             let cell = (at / beads_per_cell).min(counts - 2);
             let Vec2 { x: u, y: v } = (at - cell * beads_per_cell).as_vec2() / beads_per_cell.as_vec2();
             Mount {
                 weights: Vec4::new((1.0 - u) * (1.0 - v), u * (1.0 - v), (1.0 - u) * v, u * v),
                 corner: cell.x + nx * cell.y,
-                mass: bead_mass * share(i, beads.x) * share(k, beads.y),
+
                 place: at.as_vec2() * pitches / pitches.max_element(),
             }
         };
@@ -150,18 +149,17 @@ impl Sheet {
             return;
         }
         let Self { beads, mounts, ragged, def, pitch, .. } = self;
+        let mass = def.mass / mounts.len() as f32;
         if is_first {
             let member =
-                Member { count: mounts.len(), radius: 0.5 * *pitch, friction: def.friction, origin: DVec3::ZERO };
+                Member { mass, count: mounts.len(), radius: 0.5 * *pitch, friction: def.friction, origin: DVec3::ZERO };
             beads.enrol([member].into_iter(), false);
         }
         let (is_stale, row) = (beads.grow_older(travel, LIST_LIFE), def.resolution[0] as usize);
         if !is_stale && !beads.has_pairs() {
             return;
         }
-        beads.load(0, pace, |bead| {
-            mounts[bead].blend(row, |point| place(points[point])).extend(mounts[bead].mass.recip())
-        });
+        beads.load(0, pace, |bead| mounts[bead].blend(row, |point| place(points[point])));
         if is_stale {
             let lead = 0.5 * LIST_LIFE as f32 * pace.substep;
             let ahead = |_, bead: usize| {
@@ -180,8 +178,12 @@ impl Sheet {
         }
         beads.solve(pace);
         for (mount, push) in mounts.iter().zip(beads.pushes(0)).filter(|(_, push)| *push != Vec3A::ZERO) {
+            if mount.weights.x == 1.0 {
+                nudge(&mut points[mount.corner as usize], push * mass);
+                continue;
+            }
             for (corner, weight) in mount.corners(row).into_iter().zip(mount.weights.to_array()) {
-                nudge(&mut points[corner], push * (mount.mass * weight));
+                nudge(&mut points[corner], push * (mass * weight));
             }
         }
     }

@@ -26,32 +26,44 @@ impl Clasp {
         Self { normal, stuck: offset, level: normal.dot(offset) - gap, debt: (-gap - give).max(0.0), friction }
     }
 
-    /// The gap when it was found, until it is first resolved.
+    /// The gap when it was found, until it first settles.
     pub fn first_gap(&self) -> f32 {
         self.normal.dot(self.stuck) - self.level
     }
 
     /// The impulse, times the substep, on the first side. `mobility` is how far a unit of that moves them apart in a direction.
     #[inline(always)]
-    pub fn resolve(&mut self, offset: Vec3A, mobility: impl Fn(Vec3A) -> f32, substep: f32) -> Option<Vec3A> {
+    pub fn resolve(&self, offset: Vec3A, mobility: impl Fn(Vec3A) -> f32) -> Option<Vec3A> {
+        let depth = self.depth(offset);
+        let load = (depth > 0.0).then(|| depth / mobility(self.normal)).filter(|load| load.is_finite())?;
+        let (heading, length) = self.slip(offset).normalize_and_length();
+        let hold = if length > 0.0 {
+            (length / mobility(heading).max(f32::MIN_POSITIVE)).min(self.friction * load)
+        } else {
+            0.0
+        };
+        Some(self.normal * load - heading * hold)
+    }
+
+    /// Ends the substep. Friction still owes as much of the slip as the overlap that is left can pay for, so nothing creeps.
+    #[inline(always)]
+    pub fn settle(&mut self, offset: Vec3A, substep: f32) {
+        let depth = self.depth(offset);
+        self.stuck =
+            if depth > 0.0 { offset - self.slip(offset).clamp_length_max(self.friction * depth) } else { offset };
         if self.debt > 0.0 {
             self.debt =
                 (self.debt - (self.debt * PARTING_RATE).clamp(PARTING_SPEEDS[0], PARTING_SPEEDS[1]) * substep).max(0.0);
         }
-        let depth = self.level - self.debt - self.normal.dot(offset);
-        let Some(load) = (depth > 0.0).then(|| depth / mobility(self.normal)).filter(|load| load.is_finite()) else {
-            self.stuck = offset;
-            return None;
-        };
-        let slip = (offset - self.stuck).reject_from_normalized(self.normal);
-        let length = slip.length();
-        if length < 1e-12 {
-            return Some(self.normal * load);
-        }
-        let heading = slip / length;
-        let mobility = mobility(heading).max(f32::MIN_POSITIVE);
-        let hold = (length / mobility).min(self.friction * load);
-        self.stuck = offset - heading * (hold * mobility);
-        Some(self.normal * load - heading * hold)
+    }
+
+    #[inline(always)]
+    fn depth(&self, offset: Vec3A) -> f32 {
+        self.level - self.debt - self.normal.dot(offset)
+    }
+
+    #[inline(always)]
+    fn slip(&self, offset: Vec3A) -> Vec3A {
+        (offset - self.stuck).reject_from_normalized(self.normal)
     }
 }

@@ -62,7 +62,7 @@ impl Faces {
         {
             return;
         }
-        view.scenery.tree.query(&Aabb::of(from).padded(reach + parcel.radius), |number| {
+        view.scenery.props_in(&Aabb::of(from).padded(reach + parcel.radius), |number| {
             if !(is_smooth && number == nearest) {
                 self.test_prop(triangle, from, number, reach, view);
             }
@@ -102,7 +102,11 @@ impl Faces {
         }
     }
 
-    pub fn exchange(&mut self, points: &mut [Vec4], proxies: &mut Proxies) {
-        self.0.iter_mut().for_each(|touch| touch.exchange(points, proxies));
+    pub fn exchange(&self, points: &mut [Vec4], proxies: &mut Proxies) -> f32 {
+        self.0.iter().map(|touch| touch.exchange(points, proxies)).sum()
+    }
+
+    pub fn settle(&mut self, points: &[Vec4], proxies: &Proxies) {
+        self.0.iter_mut().for_each(|touch| touch.settle(points, 0, proxies));
     }
 }

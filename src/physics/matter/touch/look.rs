@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 use glam::{Vec3A, Vec4};
 
+use super::super::motion::Motion;
 use super::super::parcel::{Parcel, place};
-use super::super::step::Motion;
 use super::scenery::{Prop, Scenery};
 use super::skins::find_presses;
 use super::{Clasp, Press, Touch};
@@ -17,7 +17,7 @@ pub(crate) const POINTS_PER_LOOKOUT: usize = 256;
 /// A point keeps the nearest of the pieces around it.
 const MAX_PIECES: usize = 12;
 /// A ridge is cut into at most this many parts, to be tested between them.
-const MAX_RIDGE_SPOTS: f32 = 6.0;
+const MAX_RIDGE_SPOTS: f32 = 8.0;
 
 /// What a point saw when it last looked.
 #[derive(Clone, Copy, Default)]
@@ -142,7 +142,7 @@ impl Lookout {
         let (reach, sight) = (travel + slack, travel + slack + span + (20.0 * travel).min(3.0 * slack));
         let mut watch = Watch { from, gap: sight, is_fresh: true, ..Watch::default() };
         let mut sightings = ArrayVec::<Sighting, MAX_PIECES>::new();
-        scenery.tree.query(&Aabb::around(from, Vec3A::splat(sight + parcel.radius)), |number| {
+        scenery.props_in(&Aabb::around(from, Vec3A::splat(sight + parcel.radius)), |number| {
             let prop = &scenery.props[number as usize];
             let (local, margin, mut is_sighted) = (prop.solid.to_local(from), parcel.radius + prop.travel, false);
             watch.is_lively |= !prop.is_still;
@@ -174,7 +174,7 @@ impl Lookout {
             self.presses.extend(find_presses(([point; 2], 0.0), reach, neighbour, view));
 
             let spots =
-                (2.0 * parcel.spacing / view.parcels[neighbour.parcel].spacing).clamp(2.0, MAX_RIDGE_SPOTS).round();
+                (3.0 * parcel.spacing / view.parcels[neighbour.parcel].spacing).clamp(2.0, MAX_RIDGE_SPOTS).round();
             for &ridge in
                 ridges[ridges.partition_point(|ridge| ridge[0] < point)..].iter().take_while(|ridge| ridge[0] == point)
             {
@@ -212,14 +212,26 @@ impl Lookout {
         }
     }
 
-    /// The contacts that move something else too, and so are solved one at a time.
-    pub fn exchange(&mut self, own: usize, parcels: &mut [Parcel], proxies: &mut Proxies) {
-        self.presses.iter_mut().for_each(|press| press.resolve(own, parcels, proxies.substep));
-        self.yielding.iter_mut().for_each(|touch| touch.exchange(&mut parcels[own].points, proxies));
+    /// Solves the contacts with other parcels. Like all that move something else too, they go one at a time.
+    pub fn press(&mut self, own: usize, parcels: &mut [Parcel], substep: f32) {
+        self.presses.iter_mut().for_each(|press| press.resolve(own, parcels, substep));
     }
 
-    /// The contacts that have the last word. `points` begins at point `start`.
+    /// Solves the contacts with dynamic bodies.
+    pub fn exchange(&self, points: &mut [Vec4], proxies: &mut Proxies) -> f32 {
+        self.yielding.iter().map(|touch| touch.exchange(points, proxies)).sum()
+    }
+
+    pub fn dynamic_contacts(&self) -> usize {
+        self.yielding.len()
+    }
+
+    /// Solves the contacts that have the last word, and ends the substep. `points` begins at point `start`.
     pub fn confine(&mut self, points: &mut [Vec4], start: usize, proxies: &Proxies) {
-        self.fixed.iter_mut().for_each(|touch| _ = touch.resolve(points, start, proxies));
+        for touch in &mut self.fixed {
+            touch.resolve(points, start, proxies);
+            touch.settle(points, start, proxies);
+        }
+        self.yielding.iter_mut().for_each(|touch| touch.settle(points, start, proxies));
     }
 }

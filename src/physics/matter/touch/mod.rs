@@ -4,6 +4,7 @@
 //! looks around only when it, or something near it, has moved far enough for its planes to be out of date.
 
 mod clasp;
+mod contacts;
 mod faces;
 mod look;
 mod scenery;
@@ -12,8 +13,8 @@ mod skins;
 use glam::{Vec3A, Vec4};
 
 use self::clasp::Clasp;
-pub(super) use self::faces::Faces;
-pub(super) use self::look::{Lookout, POINTS_PER_LOOKOUT, View};
+pub(super) use self::contacts::{Contacts, exchange};
+pub(super) use self::look::View;
 pub(super) use self::scenery::{Neighbour, Prop, Scenery};
 use super::parcel::{Parcel, nudge, place};
 use super::skin::{blend, corners};
@@ -31,21 +32,23 @@ pub(super) struct Touch<const N: usize> {
 }
 
 impl<const N: usize> Touch<N> {
-    /// Moves the points, and returns the push that did it. `points` begins at point `start`.
+    /// The spot's offset and its inverse mass. `points` begins at point `start`.
     #[inline(always)]
-    fn resolve(&mut self, points: &mut [Vec4], start: usize, proxies: &Proxies) -> Option<Vec3A> {
+    fn measure(&self, points: &[Vec4], start: usize, proxies: &Proxies) -> (Vec3A, f32) {
         let (mut spot, mut lightness) = (Vec3A::ZERO, 0.0);
         for (&index, &weight) in self.points.iter().zip(&self.weights) {
             let point = points[index as usize - start];
             (spot, lightness) = (spot + place(point) * weight, lightness + point.w * weight * weight);
         }
-        let (proxy, arm) = (self.proxy as usize, self.arm);
-        let push = if proxy == 0 {
-            self.clasp.resolve(spot, |_| lightness, proxies.substep)
-        } else {
-            let mobility = |direction| lightness + proxies.list[proxy].mobility(arm, direction);
-            self.clasp.resolve(spot - proxies.reach(proxy).at(arm), mobility, proxies.substep)
-        }?;
+        (if self.proxy == 0 { spot } else { spot - proxies.reach(self.proxy as usize).at(self.arm) }, lightness)
+    }
+
+    /// Moves the points, and returns the push that did it.
+    #[inline(always)]
+    fn resolve(&self, points: &mut [Vec4], start: usize, proxies: &Proxies) -> Option<Vec3A> {
+        let ((offset, lightness), proxy) = (self.measure(points, start, proxies), self.proxy as usize);
+        let theirs = |direction| if proxy == 0 { 0.0 } else { proxies.list[proxy].mobility(self.arm, direction) };
+        let push = self.clasp.resolve(offset, |direction| lightness + theirs(direction))?;
         self.points
             .iter()
             .zip(&self.weights)
@@ -53,12 +56,17 @@ impl<const N: usize> Touch<N> {
         Some(push)
     }
 
-    /// Moves the body too.
+    #[inline(always)]
+    fn settle(&mut self, points: &[Vec4], start: usize, proxies: &Proxies) {
+        self.clasp.settle(self.measure(points, start, proxies).0, proxies.substep);
+    }
+
+    /// Moves the body too. Returns the size of the push.
     #[inline]
-    fn exchange(&mut self, points: &mut [Vec4], proxies: &mut Proxies) {
-        if let Some(push) = self.resolve(points, 0, proxies).filter(|_| self.proxy != 0) {
-            proxies.push(self.proxy as usize, self.arm, push * -proxies.substep.recip());
-        }
+    fn exchange(&self, points: &mut [Vec4], proxies: &mut Proxies) -> f32 {
+        let Some(push) = self.resolve(points, 0, proxies).filter(|_| self.proxy != 0) else { return 0.0 };
+        proxies.push(self.proxy as usize, self.arm, push * -proxies.substep.recip());
+        push.length()
     }
 }
 
@@ -89,7 +97,9 @@ impl Press {
         let theirs =
             Vec3A::from(self.triangle.map(|corner| other.points[corner as usize].w)).dot(self.weights * self.weights);
         let ours = own.points[ends[0]].w * shares[0] * shares[0] + own.points[ends[1]].w * shares[1] * shares[1];
-        if let Some(push) = self.clasp.resolve(offset, |_| ours + theirs, substep) {
+        let push = self.clasp.resolve(offset, |_| ours + theirs);
+        self.clasp.settle(offset + push.unwrap_or_default() * (ours + theirs), substep);
+        if let Some(push) = push {
             (0..2).for_each(|end| nudge(&mut own.points[ends[end]], push * shares[end]));
             (0..3).for_each(|corner| {
                 nudge(&mut other.points[self.triangle[corner] as usize], push * -self.weights[corner])

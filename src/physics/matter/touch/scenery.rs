@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3A};
 
+use super::super::Surroundings;
 use crate::physics::bodies::Bodies;
 use crate::physics::bvh::{Bvh, Seed};
 use crate::physics::math::{Aabb, Twist};
@@ -9,6 +10,8 @@ use crate::physics::proxies::{Proxies, Solid};
 
 /// A body's box reaches this much further, in metres, for where matter may push it.
 const SHOVE: f32 = 0.05;
+/// Up to this many boxes are tested sooner one by one.
+const FEW: usize = 8;
 
 /// A body near the parcel.
 #[derive(Clone, Copy)]
@@ -35,8 +38,9 @@ pub(crate) struct Neighbour {
 #[derive(Default)]
 pub(crate) struct Scenery<'a> {
     pub props: Vec<Prop<'a>>,
-    /// Of the props, over the whole step.
-    pub tree: Bvh,
+    /// Around each prop, over the whole step, and a tree of those if there are many.
+    boxes: Vec<Aabb>,
+    tree: Bvh,
     pub neighbours: Vec<Neighbour>,
     /// Odometers, which bound how far things have moved since the step began, to the start and the end of this
     /// substep. The first counts only what was not foreseen, and the second everything.
@@ -45,8 +49,15 @@ pub(crate) struct Scenery<'a> {
 
 impl<'a> Scenery<'a> {
     /// `region` is measured from `origin`. The proxies' pass must have begun.
-    pub fn new(origin: DVec3, region: &Aabb, bodies: &'a Bodies, proxies: &Proxies, time_step: f32) -> Self {
-        let (mut scenery, mut boxes, mut furthest) = (Self::default(), Vec::new(), 0.0_f32);
+    pub fn new(
+        origin: DVec3,
+        region: &Aabb,
+        neighbours: Vec<Neighbour>,
+        around: &Surroundings<'a>,
+        proxies: &Proxies,
+    ) -> Self {
+        let (bodies, time_step) = (around.bodies, around.settings.time_step());
+        let (mut scenery, mut furthest) = (Self { neighbours, ..Self::default() }, 0.0_f32);
         let placed = proxies.list.iter().enumerate().skip(1).filter_map(|(index, proxy)| {
             let (body, is_dynamic) = (bodies.get(proxy.body).0, proxy.is_dynamic());
             let moved = (proxy.planned + proxy.acceleration * (0.5 * time_step)) * time_step;
@@ -64,11 +75,22 @@ impl<'a> Scenery<'a> {
             .for_each(|(.., travel)| furthest = furthest.max(*travel));
         for (prop, bounds, _) in placed.into_iter().filter(|(_, bounds, _)| bounds.overlaps(&region.padded(furthest))) {
             scenery.props.push(prop);
-            boxes.push(bounds);
+            scenery.boxes.push(bounds);
         }
-        let mut seeds: Vec<_> = (0..).zip(&boxes).map(|(index, bounds)| Seed::new(index, bounds)).collect();
-        scenery.tree.build(&mut seeds, &|index| boxes[index as usize]);
+        if scenery.boxes.len() > FEW {
+            let mut seeds: Vec<_> = (0..).zip(&scenery.boxes).map(|(index, bounds)| Seed::new(index, bounds)).collect();
+            scenery.tree.build(&mut seeds, &|index| scenery.boxes[index as usize]);
+        }
         scenery
+    }
+
+    /// Visits each prop that may enter a box during the step.
+    #[inline(always)]
+    pub fn props_in(&self, bounds: &Aabb, mut visit: impl FnMut(u32)) {
+        if self.boxes.len() > FEW {
+            return self.tree.query(bounds, visit);
+        }
+        (0..).zip(&self.boxes).filter(|(_, other)| other.overlaps(bounds)).for_each(|(prop, _)| visit(prop));
     }
 
     /// Places the props for a substep. `skin_travel` is the furthest that any neighbour moves in it.
