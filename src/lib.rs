@@ -14,6 +14,7 @@ pub mod cli;
 #[cfg(feature = "app")]
 pub mod compute;
 pub mod lab;
+#[cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the app draws matter"))]
 pub mod physics;
 #[cfg(feature = "app")]
 mod render;

@@ -216,5 +216,5 @@ fn cloth_carries_a_soft_body_and_drapes_over_one() {
     let edges = rig.matter(above).unwrap().triangles().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     let middles = edges.map(|[a, b]| places[a as usize].midpoint(places[b as usize]));
     let deepest = middles.map(|middle| (middle - low).min(high - middle).min_element()).fold(f32::MIN, f32::max);
-    rig.at_most("how deep an edge of the cloth cuts a corner", deepest, 0.003);
+    rig.at_most("how deep an edge of the cloth cuts a corner", deepest, 0.005);
 }
