@@ -175,8 +175,8 @@ impl Flight<'_> {
 
     /// A position in a prop's frame, with the share `left` of the step to go.
     fn seen_from(&self, number: u32, position: Vec3A, left: f32) -> Vec3A {
-        let (prop, at_end) = (&self.scenery.props[number as usize], self.ends[number as usize].local(position));
-        if prop.is_still { at_end } else { at_end.lerp(prop.solid.local(position), left) }
+        let (prop, at_end) = (&self.scenery.props[number as usize], self.ends[number as usize].to_local(position));
+        if prop.is_still { at_end } else { at_end.lerp(prop.solid.to_local(position), left) }
     }
 
     /// How far a spot on a skin moves in the step.
@@ -232,7 +232,7 @@ impl Flight<'_> {
         let bounds = Aabb::around(from, Vec3A::splat(radius)).swept(path);
         self.scenery.props_in(&bounds, |number| {
             let (end, start) = (&self.ends[number as usize], self.seen_from(number, from, left));
-            let (path, rotation) = (end.local(from + path) - start, end.placement.rotation);
+            let (path, rotation) = (end.to_local(from + path) - start, end.placement.rotation);
             let last = last.filter(|last| matches!(last.target, Target::Prop(prop, _) if prop == number));
             // What it has just left is convex, and so cannot be hit again.
             if last.is_some() && end.shape.convex().is_some() {

@@ -96,7 +96,7 @@ impl<'a> Solid<'a> {
     }
 
     #[inline]
-    pub fn local(&self, point: Vec3A) -> Vec3A {
+    pub fn to_local(self, point: Vec3A) -> Vec3A {
         self.placement.rotation.conjugate() * (point - self.placement.translation)
     }
 

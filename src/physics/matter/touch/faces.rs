@@ -71,7 +71,7 @@ impl Faces {
 
     fn test_prop(&mut self, triangle: [u32; 3], from: [Vec3A; 3], number: u32, reach: f32, view: &View) {
         let (prop, parcel, first) = (&view.scenery.props[number as usize], view.parcel(), self.0.len());
-        let (local, margin) = (from.map(|corner| prop.solid.local(corner)), reach + parcel.radius + prop.travel);
+        let (local, margin) = (from.map(|corner| prop.solid.to_local(corner)), reach + parcel.radius + prop.travel);
         let sides = [local[1] - local[0], local[2] - local[0]];
         if sides[0].cross(sides[1]).length() < 1e-4 * parcel.spacing * parcel.spacing {
             return;

@@ -144,7 +144,7 @@ impl Lookout {
         let mut sightings = ArrayVec::<Sighting, MAX_PIECES>::new();
         scenery.props_in(&Aabb::around(from, Vec3A::splat(sight + parcel.radius)), |number| {
             let prop = &scenery.props[number as usize];
-            let (local, margin, mut is_sighted) = (prop.solid.local(from), parcel.radius + prop.travel, false);
+            let (local, margin, mut is_sighted) = (prop.solid.to_local(from), parcel.radius + prop.travel, false);
             watch.is_lively |= !prop.is_still;
             prop.solid.shape.pieces_in(&Aabb::around(local, Vec3A::splat(sight + margin)), |piece| {
                 let near = prop.solid.shape.piece(piece).nearest(local);
