@@ -22,7 +22,13 @@ impl Sandbox {
     /// Saves to the file that `--save` named, if it named one.
     pub fn close(&mut self) -> Result<(), AppError> {
         self.wind_down();
-        self.save_path.clone().map_or(Ok(()), |path| self.state_job()(&path))
+        let saved = self.save_path.clone().map_or(Ok(()), |path| self.state_job()(&path));
+        if saved.is_err() {
+            // Nobody was asked about unsaved work, since this was to save it.
+            self.wants_to_quit = false;
+            self.wind_down();
+        }
+        saved
     }
 
     /// Saves the scene after a failure, and adds to the error where it went.

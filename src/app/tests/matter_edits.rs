@@ -23,13 +23,18 @@ pub(super) const EVERYTHING: &str = r#"
     drain = [{ name = "plug", position = [30, 0, 0], size = [1, 1, 1] }]
 "#;
 
+/// For tests that take many steps.
+fn only_the_sheet() -> String {
+    EVERYTHING.lines().take_while(|line| !line.contains("soft_body")).collect::<Vec<_>>().join("\n")
+}
+
 fn sheet(driver: &mut Driver) -> Vec<DVec3> {
     driver.world().matter.remove(0).def.state.unwrap().points.iter().map(|point| point.position).collect()
 }
 
 #[test]
 fn the_pin_tool_holds_a_point_and_lets_it_go() {
-    let mut driver = Driver::paused(EVERYTHING);
+    let mut driver = Driver::paused(&only_the_sheet());
     driver.click("Pin");
     driver.click_on(DVec3::new(0.0, 3.95, 0.0));
     driver.click_on(DVec3::new(0.95, 2.05, 0.0));
@@ -58,7 +63,7 @@ fn a_pin_ties_to_the_selected_body_and_goes_and_comes_back_with_it() {
 
 #[test]
 fn cloth_takes_its_pins_along_when_it_is_moved_turned_or_resized() {
-    let mut driver = Driver::paused(EVERYTHING);
+    let mut driver = Driver::paused(&only_the_sheet());
     driver.select("sheet");
     driver.fill("Size", &["6", "3"]);
     driver.fill("Position", &["1", "6"]);

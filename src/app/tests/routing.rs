@@ -116,7 +116,10 @@ fn every_panel_fits_the_opening_window() {
         driver.click(opener);
         let window = driver.context.content_rect();
         for (text, rect, clip) in driver.texts().filter(|(text, ..)| !text.is_empty()) {
-            assert!(window.intersect(clip).expand(1.0).contains_rect(rect), "`{text}` is cut off after `{opener}`");
+            let is_tile = opener == "Scenes" && crate::scene::builtin::ALL.iter().any(|scene| scene.title == text);
+            // The gallery's tiles scroll.
+            let room = if is_tile { clip.with_max_y(f32::MAX) } else { window.intersect(clip) };
+            assert!(room.expand(1.0).contains_rect(rect), "`{text}` is cut off after `{opener}`");
         }
         if let (Some(close), Some(first)) = (driver.find("Close"), driver.find("KEYS").or(driver.find("Playground"))) {
             assert!(close.bottom() < first.top(), "the dialog's title is covered after `{opener}`");

@@ -110,7 +110,7 @@ fn detection_by_spheres_shows_a_sphere_round_each_moving_body() {
 fn the_inspector_shows_a_body_and_how_its_contact_converges() {
     let mut driver = stepped(120);
     driver.click_at(driver.place_of(MIDDLE_CUBE));
-    driver.click("Objects");
+    driver.click("Objects (1)");
     driver.catch_up();
     driver.click("State");
     assert!(["low", "6.000 kg", "awake", "Quaternion", "Inertia"].iter().all(|text| driver.find(text).is_some()));
