@@ -73,6 +73,7 @@ fn rotation_by(vector: vec3f) -> vec4f {
 @compute @workgroup_size(GROUP)
 fn move_bodies(@builtin(local_invocation_index) thread: u32) {
     let substep = step.rules.substep;
+    let is_after_search = tallied(CLOCK) % step.rules.substeps_per_search == 0u;
     for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
         let body = &bodies[index];
         let first = step.places.pushes + index * PUSH_PLACES;
@@ -92,6 +93,10 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
     storageBarrier();
     for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
         let body = &bodies[index];
+        if is_after_search {
+            (*body).earlier_center = (*body).center;
+            (*body).earlier_rotation = (*body).rotation;
+        }
         (*body).motion = plus((*body).planned, (*body).kick, 1.0);
         (*body).moved = plus((*body).moved, (*body).motion, substep);
         (*body).planned = plus((*body).planned, (*body).acceleration, substep);

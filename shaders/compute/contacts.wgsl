@@ -16,33 +16,31 @@ var<private> probe: Probe;
 var<private> found: array<Contact, MAX_CONTACTS>;
 
 fn reach_at(velocity: vec3f) -> f32 {
-    return WALL_MARGIN * probe.spacing + length(velocity) * max(step.rules.interval, probe.since);
+    return WALL_MARGIN * probe.spacing + length(velocity) * step.rules.interval;
 }
 
-// A point just short of where a straight path from outside first meets a piece, with a `w` of 1; or nothing.
+// The point halfway to where a straight path from outside first meets a piece, with a `w` of 1; or nothing.
 fn trace(piece: Piece, start: vec3f, end: vec3f) -> vec4f {
     let touch = TOUCH * probe.spacing;
     var share = 0.0;
-    var normal = vec3f();
     for (var turn = 0u; turn < TRACING_STEPS; turn++) {
         let point = mix(start, end, share);
         let near = nearest(piece, point);
-        if near.w < 2.0 * touch {
-            return vec4f(point + normal * (PUT_BACK * probe.spacing), f32(turn > 0u));
-        }
         let closing = dot(start - end, near.xyz);
-        if near.w - touch >= closing * (1.0 - share) {
+        if (near.w <= 0.0 && turn == 0u) || near.w > closing * (1.0 - share) {
             break;
         }
+        if near.w < 2.0 * touch {
+            return vec4f(0.5 * (start + point), 1.0);
+        }
         share += (near.w - touch) / closing;
-        normal = near.xyz;
     }
     return vec4f();
 }
 
-fn meet(piece: Piece, carried: vec3f) -> vec4f {
+// `start` is where the particle came from, as the piece sees it.
+fn meet(piece: Piece, start: vec3f) -> vec4f {
     let near = nearest(piece, probe.position);
-    let start = probe.anchor + carried * probe.since;
     if probe.put_back.w == 0.0 && near.w + dot(start - probe.position, near.xyz) < 0.0 {
         probe.put_back = trace(piece, start, probe.position);
     }
@@ -86,14 +84,15 @@ fn meet_solid(index: u32) {
     let motion = (*body).motion;
     let origin = center - rotate(rotation, (*body).collider_center);
     let carried = at(motion, probe.position - center);
-    let reach = reach_at(probe.velocity - carried);
+    let start = center + rotate(rotation, rotate_back((*body).earlier_rotation, probe.anchor - (*body).earlier_center));
+    let reach = max(reach_at(probe.velocity - carried), distance(start, probe.position));
     let local = rotate_back(rotation, probe.position - origin);
     var cursor = (*body).pieces;
     for (var item = next_item(&cursor, local, reach); item != NONE; item = next_item(&cursor, local, reach)) {
         var piece = piece_at(item);
         piece.translation = origin + rotate(rotation, piece.translation);
         piece.rotation = after(rotation, piece.rotation);
-        let near = meet(piece, carried);
+        let near = meet(piece, start);
         if near.w <= reach {
             let arm = probe.position - near.xyz * near.w - center;
             let lever = cross(arm, near.xyz);
@@ -113,14 +112,14 @@ fn meet_triangle(place: u32) {
     var shares = max(plane_shares(piece.a, piece.b, probe.position - points[0]), vec3f());
     shares /= shares.x + shares.y + shares.z;
     let velocity = velocities * shares;
-    let near = meet(piece, velocity);
+    let near = meet(piece, probe.anchor + velocity * probe.since);
     if near.w <= reach_at(probe.velocity - velocity) {
         keep(Contact(near.xyz, near.w, shares, place | TRIANGLE_OWNER, velocity, 1.0, 0.0, word(place).w, 0.0, 0.0));
     }
 }
 
 fn meet_all() {
-    let reach = reach_at(probe.velocity);
+    let reach = max(reach_at(probe.velocity), distance(probe.anchor, probe.position));
     let point = probe.position;
     var cursor = step.places.solids;
     for (var item = next_item(&cursor, point, reach); item != NONE; item = next_item(&cursor, point, reach)) {
@@ -132,6 +131,35 @@ fn meet_all() {
     }
 }
 
+// Leaves the particle's walls in `found`, and returns its position on the right side of them.
+fn probe_walls(particle: Particle) -> vec3f {
+    let since = select(step.rules.interval, 0.0, tallied(CLOCK) == 0u);
+    let spacing = kind_of(particle.kind).spacing;
+    var position = particle.position;
+    for (var turn = 0u; turn < MAX_RETURNS; turn++) {
+        probe = Probe(position, particle.anchor, particle.velocity, spacing, since, vec4f(), 0u);
+        meet_all();
+        if probe.put_back.w == 0.0 {
+            break;
+        }
+        position = probe.put_back.xyz;
+    }
+    return position;
+}
+
+// The walls may jump before the next step, so any particle that has crossed one goes back now.
+@compute @workgroup_size(GROUP)
+fn settle(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= tallied(LIVE) {
+        return;
+    }
+    let particle = particles[id.x];
+    if (lists[id.x] >> 16u) != 0u || distance(particle.position, particle.anchor) > kind_of(particle.kind).spacing {
+        particles[id.x].position = probe_walls(particle);
+    }
+    particles[id.x].anchor = particles[id.x].position;
+}
+
 @compute @workgroup_size(GROUP)
 fn find_contacts(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= tallied(LIVE) {
@@ -139,15 +167,7 @@ fn find_contacts(@builtin(global_invocation_id) id: vec3u) {
     }
     var particle = sorted[id.x];
     let kind = kind_of(particle.kind);
-    let since = select(step.rules.interval, step.rules.last_interval, tallied(CLOCK) == 0u);
-    for (var turn = 0u; turn < MAX_RETURNS; turn++) {
-        probe = Probe(particle.position, particle.anchor, particle.velocity, kind.spacing, since, vec4f(), 0u);
-        meet_all();
-        if probe.put_back.w == 0.0 {
-            break;
-        }
-        particle.position = probe.put_back.xyz;
-    }
+    particle.position = probe_walls(particle);
     particle.anchor = particle.position;
     particles[id.x] = particle;
     motions[id.x] = motion_of(particle, kind);

@@ -36,12 +36,14 @@ struct Rules {
     substep: f32,
     shock: f32,
     most_shock: f32,
-    core_force: f32,
+    core_load: f32,
     core: f32,
     low: vec3f,
     interval: f32,
     high: vec3f,
-    last_interval: f32,
+    substeps_per_search: u32,
+    substeps_per_rub: u32,
+    rub_time: f32,
 }
 
 // Ranges are of words in `scenery`.
@@ -67,7 +69,7 @@ struct Places {
 
 struct Step {
     rules: Rules,
-    places: Places,
+    @align(16) places: Places,
 }
 
 struct Kind {
@@ -111,6 +113,9 @@ struct Body {
     collider_center: vec3f,
     // Torques are tallied as forces at this arm.
     radius: f32,
+    // At the last search.
+    earlier_center: vec3f,
+    earlier_rotation: vec4f,
     inverse_tensor: mat3x3f,
     // Its velocity in the last substep.
     motion: Twist,

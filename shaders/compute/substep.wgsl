@@ -1,21 +1,16 @@
 // The two halves of a substep. The twin of `cpu/pairs.rs` and `cpu/substep.rs`.
 
 struct Pair {
-    direction: vec3f,
-    q: f32,
+    u: f32,
     value: f32,
-    // Of the kernel, along the distance.
+    // The kernel's gradient is the offset times this and the sharpness squared.
     slope: f32,
 }
 
-fn pair_at(offset: vec3f, sharpness: f32) -> Pair {
-    let square = dot(offset, offset) + 1e-20;
-    let inverse_distance = inverseSqrt(square);
-    let q = square * inverse_distance * sharpness;
-    let outer = max(1.0 - q, 0.0);
-    let inner = max(0.5 - q, 0.0);
-    let value = 2.0 * KERNEL_SCALE * (outer * outer * outer - 4.0 * inner * inner * inner);
-    return Pair(offset * inverse_distance, q, value, 6.0 * KERNEL_SCALE * sharpness * (4.0 * inner * inner - outer * outer));
+fn pair_at(offset: vec3f, square_sharpness: f32) -> Pair {
+    let u = max(1.0 - dot(offset, offset) * square_sharpness, 0.0);
+    let cube = u * u * u;
+    return Pair(u, cube * (KERNEL_CUBE + KERNEL_SIXTH * cube), u * u * (-6.0 * KERNEL_CUBE - 12.0 * KERNEL_SIXTH * cube));
 }
 
 fn split_mobility(contact: Contact) -> f32 {
@@ -53,23 +48,28 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
     let rules = step.rules;
     let own = motions[id.x];
     let sizes = lists[id.x];
-    var crowding = KERNEL_SCALE;
+    let rubs = tallied(CLOCK) % rules.substeps_per_rub == 0u;
+    var crowding = KERNEL_CUBE + KERNEL_SIXTH;
     var gradient = vec3f();
     var force = vec3f();
     var rate = 0.0;
     var churn = 0.0;
     for (var rank = 1u; rank <= (sizes & 0xffffu); rank++) {
-        let other = motions[lists[rank * step.places.stride + id.x]];
-        let sharpness = 0.5 * (own.sharpness + other.sharpness);
-        let pair = pair_at(own.position - other.position, sharpness);
-        let parting = dot(own.velocity - other.velocity, pair.direction);
-        let growth = pair.slope * parting;
-        let drag = min(own.drag, other.drag) + clamp(-parting * rules.shock, 0.0, rules.most_shock);
+        let other = &motions[lists[rank * step.places.stride + id.x]];
+        let offset = own.position - (*other).position;
+        let sharpness = 0.5 * (own.sharpness + (*other).sharpness);
+        let square = sharpness * sharpness;
+        let pair = pair_at(offset, square);
         crowding += pair.value;
-        gradient += pair.direction * pair.slope;
-        rate += growth;
-        churn += max(growth, 0.0);
-        force += pair.direction * (10.0 * REACH * drag * sharpness * growth + max(rules.core - pair.q, 0.0) * rules.core_force);
+        gradient += offset * (pair.slope * square);
+        if rubs {
+            let parting = dot(own.velocity - (*other).velocity, offset);
+            let growth = pair.slope * square * parting;
+            let shock = clamp(-REACH * rules.shock * sharpness * parting, 0.0, rules.most_shock);
+            rate += growth;
+            churn += max(growth, 0.0);
+            force += offset * ((min(own.drag, (*other).drag) + shock) * square * growth);
+        }
     }
 
     var particle = particles[id.x];
@@ -77,7 +77,7 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
     let open = weigh_walls(id.x, sizes >> 16u, kind);
     var give = 0.0;
     crowding += min(1.0 - open, MOST_WALL_CROWDING);
-    for (var rank = 0u; rank < sizes >> 16u; rank++) {
+    for (var rank = 0u; rank < (sizes >> 16u); rank++) {
         let contact = contacts[rank * step.places.stride + id.x];
         let slope = contact.slope * select(0.0, open, 1.0 - open < MOST_WALL_CROWDING);
         contacts[rank * step.places.stride + id.x].slope = slope;
@@ -85,17 +85,19 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
         rate -= slope * dot(own.velocity - contact.velocity, contact.normal);
         give += slope * slope * split_mobility(contact);
     }
+    let growth = select(crowding - particle.crowding, rate * rules.substep, rubs);
     particle.crowding = crowding;
-    particle.squeeze = max(min(crowding - 1.0, particle.squeeze + (rate + CREEP) * rules.substep), 0.0);
+    particle.squeeze = max(min(crowding - 1.0, particle.squeeze + growth + CREEP * rules.substep), 0.0);
     particle.settled += (particle.squeeze - particle.settled) * YIELD_RATE;
     let mobility = (dot(gradient, gradient) * kind.inverse_mass + BODY_SHARE * give) * rules.substep * rules.substep;
     let stiffness = kind.stiffness / max(kind.stiffness * mobility, 1.0);
-    let strain = particle.squeeze - YIELD * particle.settled + min(LOOKAHEAD * rate * rules.substep, particle.squeeze);
+    let strain = particle.squeeze - YIELD * particle.settled + min(LOOKAHEAD * growth, particle.squeeze);
     particle.load = stiffness * max(strain, 0.0) - kind.tension;
-    particle.velocity += force * (rules.substep * kind.inverse_mass);
-
-    let frothing = saturate((1.02 - crowding) * 10.0) * saturate(churn * kind.ripple_time / FOAM_ONSET - 1.0);
-    particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * rules.substep;
+    if rubs {
+        particle.velocity += force * (VISCOUS_SCALE * rules.rub_time * kind.inverse_mass);
+        let frothing = saturate((1.02 - crowding) * 10.0) * saturate(churn * kind.ripple_time / FOAM_ONSET - 1.0);
+        particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * rules.rub_time;
+    }
     particles[id.x] = particle;
     loads[id.x] = vec4f(particle.position, particle.load);
 }
@@ -189,8 +191,11 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
             sharpness = 0.5 * (sharpness + kind_of(particles[index].kind).sharpness);
         }
         let other = loads[index];
-        let pair = pair_at(own.xyz - other.xyz, sharpness);
-        force -= pair.direction * ((own.w + other.w) * pair.slope);
+        let offset = own.xyz - other.xyz;
+        let square = sharpness * sharpness;
+        let pair = pair_at(offset, square);
+        let core = max(pair.u - step.rules.core, 0.0) * step.rules.core_load;
+        force += offset * ((core - (own.w + other.w) * pair.slope) * square);
     }
 
     var velocity = particles[id.x].velocity + (force * kind.inverse_mass + step.rules.gravity) * step.rules.substep;

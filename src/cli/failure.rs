@@ -23,7 +23,8 @@ impl Failure {
 
     /// A scene that loads, but that this machine cannot run as it asks.
     pub(super) fn unbuildable(path: &Path, error: &physics::Error) -> Self {
-        Self::bad_input(format!("{}: {error}", path.display()))
+        let message = format!("{}: {error}", path.display());
+if matches!(error, physics::Error::NoDevice(_)) { Self::other(message) } else { Self::bad_input(message) }
     }
 
     /// Anything else: status 1.

@@ -71,7 +71,7 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     }
 
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut run = Run::play(&replay, threads).map_err(Failure::bad_input)?;
+    let mut run = Run::play(&replay, threads).map_err(|error| Failure::unbuildable(&args.scene.path, &error))?;
     run.set_budget(0);
     run.set_measuring(run.lanes().len() > 1 || replay.commands() > 0);
     let steps = args.steps.unwrap_or(if is_gif && replay.steps() == 0 { CLIP_STEPS } else { replay.steps() });

@@ -67,6 +67,8 @@ pub(super) struct Totals {
     stepping: Duration,
     lost: usize,
     broken: usize,
+    /// Of liquid, in the worst step.
+    compression: f32,
     departure: Option<u64>,
 }
 
@@ -196,6 +198,7 @@ pub(super) fn simulate<S: Subject>(
         }
         totals.lost += subject.stage().world.lost_bodies().len();
         totals.broken += subject.stage().world.broken_joints().len();
+        totals.compression = totals.compression.max(subject.stage().world.liquid_stats().compression);
         after_step(step, subject)?;
         progress.inc(1);
     }
@@ -214,16 +217,19 @@ fn summary(args: &Args, stage: &Stage, threads: usize, totals: &Totals) -> Strin
     let step_ms = 1e3 * totals.stepping.as_secs_f64() / totals.steps.max(1) as f64;
     let solver = settings.solver.name();
     let points: usize = stage.world.all_matter().map(|matter| matter.point_count()).sum();
+    let liquid = Some(stage.world.liquid_stats()).filter(|liquid| liquid.particles > 0);
     if args.json {
+        let liquid = liquid.map(|liquid| serde_json::json!({"particles": liquid.particles, "on_gpu": liquid.on_gpu, "compression": totals.compression}));
         let object = serde_json::json!({
             "steps": totals.steps, "step_ms": step_ms, "seconds": seconds, "solver": solver, "threads": threads,
             "bodies": stats.bodies, "awake_bodies": stats.awake_bodies, "contacts": stats.contacts,
             "lost_bodies": totals.lost, "joints": stage.world.joints().count(), "broken_joints": totals.broken,
-            "points": points, "departed_at": totals.departure,
+            "points": points, "liquid": liquid, "departed_at": totals.departure,
         });
         return object.to_string();
     }
-    let matter = (points > 0).then(|| format!("; {} of matter", counted(points as u64, "point", "points")));
+    let device = if liquid.is_some_and(|liquid| liquid.on_gpu) { ", with the liquid on the GPU" } else { "" };
+    let matter = (points > 0).then(|| format!("; {} of matter{device}", counted(points as u64, "point", "points")));
     let departure = totals.departure.map(|step| format!("\ndeparted from the recording at step {step}"));
     format!(
         "{} ({seconds:.2} s) at {step_ms:.3} ms a step, with solver {solver} on {}\n{}, {} awake, {} lost; {}{}{}",

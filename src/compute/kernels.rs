@@ -52,6 +52,7 @@ const SUBSTEP: &[Entry] = &[
     ("move_bodies", Over::OneGroup, &[Scenery, Bodies, Tally, Rows]),
 ];
 const REPORT: &[Entry] = &[
+    ("settle", Over::Particles, &[Particles, Lists, Scenery, Bodies, Tally]),
     ("describe", Over::Particles, &[Particles, Scenery, Tally, Droplets, Totals]),
     ("sum_up", Over::OneGroup, &[Tally, Totals]),
 ];
@@ -133,7 +134,7 @@ impl Kernels {
         };
         for _ in 0..plan.searches {
             run(&search);
-            (0..plan.substeps_per_search).for_each(|_| run(&substep));
+            (0..plan.rules.substeps_per_search).for_each(|_| run(&substep));
         }
         run(&report);
     }

@@ -10,7 +10,7 @@ use super::buffers::{Binding, Buffers, CONTACT_BYTES, list_length};
 use super::engine::{Engine, Link};
 use super::kernels::{BLOCK, GROUP, block_count};
 use super::scenery::{Scenery, Span, Word};
-use crate::physics::liquid::device::{Fault, Resident};
+use crate::physics::liquid::device::{Device, Fault, Resident};
 use crate::physics::liquid::particle::{Droplet, Particle, Totals};
 use crate::physics::liquid::plan::{Plan, Rules};
 use crate::physics::liquid::walls::Walls;
@@ -192,6 +192,10 @@ impl Resident for Tank {
             count: self.count,
         }));
         Ok((bytemuck::pod_read_unaligned(totals), counts))
+    }
+
+    fn is_on(&self, device: &dyn Device) -> bool {
+        (device as &dyn Any).downcast_ref().is_some_and(|engine| Arc::ptr_eq(engine, &self.engine))
     }
 
     fn download(&self) -> Result<Vec<Particle>, Fault> {

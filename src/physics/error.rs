@@ -15,6 +15,9 @@ pub enum Error {
         /// What is wrong, worded to follow the key.
         cause: String,
     },
+    /// Liquid is to run on a GPU, and there is none to be had. The text says why.
+    #[error("`liquid_device` is `gpu`, but {0}")]
+    NoDevice(String),
     /// The handle's body has been removed.
     #[error("the body is not in this world")]
     NoSuchBody,

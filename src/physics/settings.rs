@@ -85,7 +85,7 @@ impl Default for Settings {
             sleep: true,
             bound: 100_000.0,
             liquid_device: LiquidDevice::default(),
-            liquid_compression: 0.005,
+            liquid_compression: 0.007,
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod commands;
 mod compare;
+mod liquid;
 mod outputs;
 mod replays;
 mod run;

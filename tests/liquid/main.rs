@@ -16,6 +16,8 @@ macro_rules! on_both_devices {
     };
 }
 
+#[cfg(feature = "app")]
+mod agreement;
 mod bodies;
 mod fixture;
 mod flow;

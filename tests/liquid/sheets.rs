@@ -39,7 +39,7 @@ fn a_sheet_holds_the_liquid_poured_on_it(device: LiquidDevice) {
 
 fn a_jet_swings_a_curtain(device: LiquidDevice) {
     let mut rig = Rig::new(device);
-    let mut curtain = cloth(1.0, 2.0, &[[[-1.0, 0.49, -1.0], [1.0; 3]]]);
+    let mut curtain = cloth(1.0, 20.0, &[[[-1.0, 0.49, -1.0], [1.0; 3]]]);
     curtain.rotation = Quat::from_rotation_z(std::f32::consts::FRAC_PI_2);
     let curtain = rig.world.add_matter(curtain).unwrap();
     let mut jet = matter(tap(0.05, 4.0, 0.04), [-0.4, 0.2, 0.0]);
@@ -62,7 +62,7 @@ fn a_light_jelly_floats_and_a_heavy_one_sinks(device: LiquidDevice) {
 
 fn a_balloon_comes_up_from_under_water(device: LiquidDevice) {
     let (mut rig, mut balloon) = (Rig::tank(device, 0.6, 0.6), Balloon::default());
-    (balloon.radius, balloon.mass, balloon.pressure) = (0.15, 0.2, 20_000.0);
+    (balloon.radius, balloon.mass, balloon.pressure, balloon.stretch) = (0.15, 2.0, 10_000.0, 20_000.0);
     let id = rig.world.add_matter(MatterDef::new(Substance::Balloon(balloon)).at(0.0, 0.22, 0.0)).unwrap();
     rig.stand(water([0.6, 0.4, 0.6], 0.05), 0.0);
     rig.run(200);

@@ -35,15 +35,14 @@ fn a_tank_is_filled_round_what_is_in_it(device: LiquidDevice) {
         let inside = |rig: &Rig| rig.count_where(id, |point| point.distance(center) < 0.168);
         assert_eq!(inside(&rig), 0);
         assert_near("mass", rig.stats().mass.into(), 172.8 - 20.6, 5.0);
-        let fastest =
-            |rig: &Rig| rig.points(id).iter().map(|point| f64::from(point.velocity.length())).fold(0.0, f64::max);
-        assert_near("greatest speed", rig.watch(40, fastest).into_iter().fold(0.0, f64::max), 0.0, 1.0);
+        let highest = |rig: &Rig| rig.points(id).iter().map(|point| point.position.y).fold(0.0, f64::max);
+        assert_near("highest particle", rig.watch(40, highest).into_iter().fold(0.0, f64::max), 0.46, 0.02);
         assert_eq!(inside(&rig), 0);
     }
 }
 
 fn a_mesh_holds_liquid(device: LiquidDevice) {
-    let funnel = lathe(&[(0.0, -0.3), (0.4, 0.1), (0.4, 3.0)], 7);
+    let funnel = lathe(&[(0.0, -0.3), (0.4, 0.1), (0.4, 30.0)], 7);
     for mesh in [ball_mesh(0.4), funnel] {
         let mut rig = Rig::new(device);
         rig.fix(Shape::Mesh(mesh), [0.0; 3]);

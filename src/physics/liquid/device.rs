@@ -11,7 +11,7 @@ use crate::physics::LiquidDevice;
 /// Why a device cannot be had, or has stopped working.
 pub(crate) type Fault = String;
 
-pub(crate) trait Device: Send + Sync {
+pub(crate) trait Device: Any + Send + Sync {
     /// The most particles that its buffers can hold.
     fn capacity(&self, is_mixed: bool) -> usize;
 
@@ -22,6 +22,8 @@ pub(crate) trait Device: Send + Sync {
 pub(crate) trait Resident: Send + Sync {
     /// Adds `poured` and takes a step. Returns the totals, and each liquid's count. If it fails, `walls` are as they were.
     fn step(&mut self, poured: &[Particle], plan: &Plan, walls: &mut Walls) -> Result<(Totals, Vec<u32>), Fault>;
+
+    fn is_on(&self, device: &dyn Device) -> bool;
 
     fn download(&self) -> Result<Vec<Particle>, Fault>;
 

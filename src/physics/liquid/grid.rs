@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
+use crate::physics::math::Aabb;
+
 /// Cells are cut this much finer along x, where a run of them is one run of particles.
 const SLICES: f32 = 4.0;
 /// Rows that one search visits must not share cells, so there are at least this many along each axis.
@@ -39,10 +41,11 @@ impl Grid {
         Self { low, mask: table as u32 - 1, scale, strides, ..Self::zeroed() }
     }
 
-    /// In cells.
     #[inline(always)]
-    fn place(&self, position: Vec3) -> Vec3 {
-        (position - self.low) * self.scale
+    fn cell(&self, position: Vec3) -> IVec3 {
+        // Without SSE 4, `floor` is a call.
+        let place = (position - self.low) * self.scale;
+        place.as_ivec3() - IVec3::from(place.cmplt(place.as_ivec3().as_vec3()))
     }
 
     #[inline(always)]
@@ -53,23 +56,22 @@ impl Grid {
 
     #[inline(always)]
     pub(super) fn key(&self, position: Vec3) -> u32 {
-        self.key_of(self.place(position).floor().as_ivec3())
+        self.key_of(self.cell(position))
     }
 
-    /// Visits each row of cells that a ball touches, as its first key and its length. It may run past the table's end.
+    /// Whether a box is small enough to be searched round as one.
     #[inline(always)]
-    pub(super) fn rows(&self, center: Vec3, radius: f32, mut visit: impl FnMut(u32, u32)) {
-        let (place, radius) = (self.place(center), radius * self.scale.y);
-        let [low, high] = [place - radius, place + radius].map(|corner| corner.floor().as_ivec3());
-        let away = |cell: i32, place: f32| ((cell as f32 + 0.5 - place).abs() - 0.5).max(0.0).powi(2);
+    pub(super) fn is_small(&self, bounds: &Aabb) -> bool {
+        (Vec3::from(bounds.max - bounds.min) * self.scale).cmplt(Vec3::new(1.5 * SLICES, 1.0, 1.0)).all()
+    }
+
+    /// Visits each row of cells that a box touches, as its first key and its length. It may run past the table's end.
+    #[inline(always)]
+    pub(super) fn rows(&self, bounds: &Aabb, mut visit: impl FnMut(usize, usize)) {
+        let (low, high) = (self.cell(bounds.min.into()), self.cell(bounds.max.into()));
         for z in low.z..high.z + 1 {
             for y in low.y..high.y + 1 {
-                let square = radius * radius - away(y, place.y) - away(z, place.z);
-                if square > 0.0 {
-                    let chord = square.sqrt() * SLICES;
-                    let (first, last) = ((place.x - chord).floor() as i32, (place.x + chord).floor() as i32);
-                    visit(self.key_of(IVec3::new(first, y, z)), (last - first) as u32 + 1);
-                }
+                visit(self.key_of(IVec3::new(low.x, y, z)) as usize, (high.x - low.x) as usize + 1);
             }
         }
     }

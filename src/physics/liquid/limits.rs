@@ -25,8 +25,7 @@ pub(super) fn check(sources: &[&Source], setting: LiquidDevice) -> Result<(), Er
     check_room(&last.liquid, Liquid::MAX_COUNT.saturating_sub(taken), "the other liquids leave room for no more")?;
     // `auto` leaves to the CPU what the device cannot hold.
     if setting == LiquidDevice::Gpu {
-        let found =
-            device::find(setting).map_err(|fault| Error::invalid("liquid_device", format!("is `gpu`, but {fault}")))?;
+        let found = device::find(setting).map_err(Error::NoDevice)?;
         let capacity = found.map_or(0, |device| device.capacity(is_mixed(sources.iter().copied())));
         check_room(&last.liquid, capacity.saturating_sub(taken), "the graphics device has room for no more")?;
     }

@@ -20,11 +20,11 @@ const MOST_RATE: f32 = 3840.0;
 const SOUND_MARGIN: f32 = 3.0;
 /// The seconds over which the stiffness follows a rising load, and a falling one. Faster would pump waves.
 const STIFFENING_TIME: f32 = 0.3;
-const SOFTENING_TIME: f32 = 3.0;
+const SOFTENING_TIME: f32 = 2.0;
 /// The fastest particle moves about this many spacings between searches...
-const TRAVEL_PER_SEARCH: f32 = 1.0;
-/// ...but a search lasts at least this many substeps.
-const LEAST_SUBSTEPS_PER_SEARCH: u32 = 3;
+const TRAVEL_PER_SEARCH: f32 = 1.5;
+/// ...which come after at least and at most this many substeps.
+const SUBSTEPS_PER_SEARCH: [u32; 2] = [3, 5];
 /// The pull that gives the liquid's own scale of speed, whatever the world's gravity.
 const STANDARD_GRAVITY: f32 = 9.81;
 /// Under surface tension the core grows to this share of the reach, or the surface would bead into pairs.
@@ -64,15 +64,19 @@ pub(crate) struct Rules {
     /// The drag that each m/s of closing speed adds to a pair, and the most that it adds.
     pub shock: f32,
     pub most_shock: f32,
-    /// The force between two particles in one place, and the share of the reach at which it ends.
-    pub core_force: f32,
+    /// Two particles repel as by this load times how far the kernel's `u` is above `core`.
+    pub core_load: f32,
     pub core: f32,
     /// Particles outside this box are taken out.
     pub low: Vec3,
-    /// The seconds between searches, and that between the last search of the last step and this step.
+    /// The seconds between searches.
     pub interval: f32,
     pub high: Vec3,
-    pub last_interval: f32,
+    pub substeps_per_search: u32,
+    /// Viscosity is applied after each search, for all its substeps at once, unless that would be unstable.
+    pub substeps_per_rub: u32,
+    pub rub_time: f32,
+    padding: [u32; 2],
 }
 
 pub(crate) struct Plan {
@@ -80,7 +84,6 @@ pub(crate) struct Plan {
     pub kinds: Vec<Kind>,
     pub zones: Vec<Zone>,
     pub searches: u32,
-    pub substeps_per_search: u32,
     /// Whether the liquids' spacings differ.
     pub is_mixed: bool,
     /// No particle is expected to move further in the step, or to feel anything further off than this.
@@ -93,7 +96,6 @@ pub(super) struct Pace {
     /// The mean of pressure over density that the stiffness is chosen for, in m²/s².
     head: f32,
     sound: f32,
-    interval: f32,
     pub substeps: u32,
 }
 
@@ -128,41 +130,47 @@ impl Pace {
         let for_viscosity = -least(|source| -source.diffusion() / source.spacing().powi(2)) / VISCOUS_LIMIT;
         let substeps = ((self.sound / stride).max(for_viscosity).min(MOST_RATE) * step - 1e-3).ceil().max(1.0) as u32;
         let wanted = (totals.top_speed * step / (TRAVEL_PER_SEARCH * finest)).ceil() as u32;
-        let searches = wanted.min(substeps / LEAST_SUBSTEPS_PER_SEARCH).max(1);
+        let searches = wanted.min(substeps / SUBSTEPS_PER_SEARCH[0]).max(substeps.div_ceil(SUBSTEPS_PER_SEARCH[1]));
         let substeps_per_search = substeps.div_ceil(searches);
         self.substeps = searches * substeps_per_search;
         let (substep, interval) = (step / self.substeps as f32, step / searches as f32);
 
+        let substeps_per_rub = if for_viscosity * interval > 1.0 { 1 } else { substeps_per_search };
+        let rub_time = substep * substeps_per_rub as f32;
+
         let stiffness = self.sound.powi(2) * density;
-        let kinds: Vec<_> = sources.iter().map(|source| Kind::new(source, coarsest, stiffness, substep)).collect();
+        let kinds: Vec<_> = sources.iter().map(|source| Kind::new(source, coarsest, stiffness, rub_time)).collect();
         let lightest = density * finest.powi(3);
-        let plain_core = CORE_STIFFNESS * stiffness * finest.powi(2);
-        let tense_core =
-            TENSE_CORE_STIFFNESS * kinds.iter().map(|kind| kind.tension / kind.spacing).fold(0.0, f32::max);
+        let plain_core = CORE_STIFFNESS * stiffness * finest.powi(3);
+        let tense_core = TENSE_CORE_STIFFNESS * kinds.iter().map(|kind| kind.tension).fold(0.0, f32::max);
+        let core = CORE + (TENSE_CORE - CORE) * tense_core / (plain_core + tense_core);
         let rules = Rules {
             grid: Grid::new([totals.low, totals.high], SKIN * REACH * finest, totals.count as usize),
             gravity: settings.gravity,
             substep,
             shock: SHOCK_VISCOSITY * lightest * finest,
-            most_shock: 0.5 * VISCOUS_LIMIT * lightest * finest.powi(2) / substep,
-            core_force: plain_core + tense_core,
-            core: CORE + (TENSE_CORE - CORE) * tense_core / (plain_core + tense_core),
+            most_shock: 0.5 * VISCOUS_LIMIT * lightest * finest.powi(2) / rub_time,
+            core_load: (plain_core + tense_core) * REACH / (2.0 * core * core),
+            core: 1.0 - core * core,
             low: range[0],
             interval,
             high: range[1],
-            last_interval: std::mem::replace(&mut self.interval, interval),
+            substeps_per_search,
+            substeps_per_rub,
+            rub_time,
+            padding: [0; 2],
         };
         let margin = 2.0 * coarsest + (2.0 * totals.top_speed + settings.gravity.length() * step) * step;
-        Plan { rules, kinds, zones, searches, substeps_per_search, is_mixed: finest != coarsest, margin }
+        Plan { rules, kinds, zones, searches, is_mixed: finest != coarsest, margin }
     }
 }
 
 impl Kind {
     /// `stiffness` is the bulk modulus. It is the lightest liquid's for all, or a heavy one would fling that about.
-    fn new(source: &Source, coarsest: f32, stiffness: f32, substep: f32) -> Self {
+    fn new(source: &Source, coarsest: f32, stiffness: f32, rub_time: f32) -> Self {
         let (spacing, mass) = (source.spacing(), source.mass());
         let (area, ripple_speed) = (spacing * spacing, (STANDARD_GRAVITY * spacing).sqrt());
-        let most = VISCOUS_LIMIT * area / substep;
+        let most = VISCOUS_LIMIT * area / rub_time;
         Self {
             spacing,
             sharpness: 1.0 / (REACH * spacing),

@@ -59,7 +59,7 @@ impl Liquids {
             let places: Vec<_> = work.parcels.iter().filter_map(find).collect();
             let surfaces = places.iter().map(|&(place, first)| (&parcels[place], first));
             work.sheets.note_ends(surfaces, self.origin, &region, around.settings.time_step());
-            proxies.begin(plan.searches * plan.substeps_per_search);
+            proxies.begin(plan.searches * plan.rules.substeps_per_search);
             let mut walls = Walls { origin: self.origin, bodies: around.bodies, proxies, sheets: &mut work.sheets };
             let device = device::find(around.settings.liquid_device).ok().flatten();
             let device =
@@ -94,6 +94,10 @@ impl Liquids {
         plan: &Plan,
         walls: &mut Walls,
     ) -> Result<(), Fault> {
+        // The window may have opened a device of its own since the last step.
+        if self.store.resident().is_some_and(|resident| !resident.is_on(device)) {
+            self.store.edit();
+        }
         let (totals, counts) = self.store.lend(|particles| device.upload(particles))?.step(poured, plan, walls)?;
         self.totals = totals;
         self.sources.iter_mut().zip(counts).for_each(|(source, count)| source.count = count as usize);

@@ -13,10 +13,14 @@ macro_rules! constants {
 constants! {
     /// How far the kernel reaches. At 2 a cubic lattice resists shear, and waves on it run fast.
     REACH: f32 = 2.1;
-    /// Scales the cubic spline so that particles in disorder, one to a cell, sum to 1.
-    KERNEL_SCALE: f32 = 0.275;
+    /// The kernel is these times `u³` and `u⁶`, where `u` is 1 less the square of the distance over the reach. That
+    /// follows the cubic spline with no square root. Particles in disorder, one to a cell, sum to 1.
+    KERNEL_CUBE: f32 = 0.08434;
+    KERNEL_SIXTH: f32 = 0.19040;
+    /// Six over the kernel's mean square radius, in reaches. With it, the sum over pairs has the viscosity asked for.
+    VISCOUS_SCALE: f32 = 26.7;
     /// Lists of neighbours reach this much further than the kernel, so that they last for some substeps.
-    SKIN: f32 = 1.04;
+    SKIN: f32 = 1.02;
 
     /// Sound crosses this many spacings in a substep. The kernel smooths away the waves that would forbid it.
     COURANT: f32 = 1.6;
@@ -34,11 +38,11 @@ constants! {
     /// That repulsion, as a share of the stiffness.
     CORE_STIFFNESS: f32 = 0.02;
     /// The least viscosity, in spacings times the speed of a wave one spacing deep. It lets liquid come to rest.
-    LEAST_VISCOSITY: f32 = 0.03;
+    LEAST_VISCOSITY: f32 = 0.04;
     /// Closing pairs are slowed as by a viscosity of this times the spacing times their closing speed.
-    SHOCK_VISCOSITY: f32 = 0.05;
+    SHOCK_VISCOSITY: f32 = 0.07;
     /// The most that viscosity times a substep may be, in square spacings, for the substep to be stable.
-    VISCOUS_LIMIT: f32 = 0.1;
+    VISCOUS_LIMIT: f32 = 0.14;
     /// A surface lacks this much crowding for each square spacing, which turns a tension into an energy.
     SURFACE_DEFICIT: f32 = 0.2;
 
@@ -67,9 +71,8 @@ constants! {
     /// A path that comes this close to a wall has met it. Following a path takes at most so many steps.
     TOUCH: f32 = 0.002;
     TRACING_STEPS: u32 = 8;
-    /// A particle that has crossed a wall is put back this far from it, and for at most so many walls.
-    PUT_BACK: f32 = 0.1;
-    MAX_RETURNS: u32 = 3;
+    /// A particle that has crossed a wall is put back, for at most so many walls.
+    MAX_RETURNS: u32 = 4;
 
     /// A particle less crowded than this is spray.
     SPRAY: f32 = 0.8;

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
+use super::RUN;
 use crate::physics::bvh::{Bvh, Seed};
 use crate::physics::collide::{Nearest, nearest_in_triangle};
 use crate::physics::liquid::particle::Particle;
@@ -52,6 +53,8 @@ pub(super) struct Contact {
 struct Placed<'a> {
     solid: Solid<'a>,
     velocity: Twist,
+    /// Takes a point at the last search to where the body would have carried it.
+    carry: Transform,
     /// Around all that it passes through until the next search.
     bounds: Aabb,
 }
@@ -69,27 +72,34 @@ pub(super) struct Survey<'a> {
     since: f32,
 }
 
+type Found = ArrayVec<Contact, { MAX_CONTACTS as usize }>;
+
 /// One particle's search.
 struct Probe {
     position: Vec3A,
     anchor: Vec3A,
     velocity: Vec3A,
     spacing: f32,
-    found: ArrayVec<Contact, { MAX_CONTACTS as usize }>,
+    found: Found,
     /// Where it must go back to, if it has crossed a wall.
     put_back: Option<Vec3A>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(walls: &'a Walls<'a>, plan: &'a Plan, search: u32) -> Self {
+    /// `placements` has the solids' at the step's last search, and is brought up to date.
+    pub fn new(walls: &'a Walls<'a>, plan: &'a Plan, search: u32, placements: &mut Vec<Transform>) -> Self {
         let (rules, proxies) = (&plan.rules, &*walls.proxies);
-        let since = if search == 0 { rules.last_interval } else { rules.interval };
+        let since = if search == 0 { 0.0 } else { rules.interval };
         let place = |index: usize| {
             let (solid, velocity) = (walls.solid(index), walls.motion(index));
-            let travel = proxies.list[index].travel(&velocity) * rules.interval.max(since);
-            Placed { solid, velocity, bounds: solid.bounds().padded(travel) }
+            let travel = proxies.list[index].travel(&velocity) * rules.interval;
+            let carry =
+                if search == 0 { Transform::IDENTITY } else { solid.placement * placements[index - 1].inverse() };
+            Placed { solid, velocity, carry, bounds: solid.bounds().padded(travel) }
         };
         let solids: Vec<_> = (1..proxies.list.len()).map(place).collect();
+        placements.clear();
+        placements.extend(solids.iter().map(|placed| placed.solid.placement));
         let collides = |(index, _): &(u32, &Placed)| walls.collides(*index as usize + 1);
         let mut seeds: Vec<_> =
             (0..).zip(&solids).filter(collides).map(|(index, placed)| Seed::new(index, &placed.bounds)).collect();
@@ -99,40 +109,59 @@ impl<'a> Survey<'a> {
     }
 
     fn reach(&self, spacing: f32, velocity: Vec3A) -> f32 {
-        WALL_MARGIN * spacing + velocity.length() * self.plan.rules.interval.max(self.since)
+        WALL_MARGIN * spacing + velocity.length() * self.plan.rules.interval
     }
 
     /// Replaces `contacts` with those of a run of particles, in its order. Puts back any that has crossed a wall.
     pub fn find(&self, particles: &mut [Particle], contacts: &mut Vec<Contact>) {
         contacts.clear();
-        let (mut solids, mut boxes) = (Vec::new(), [Aabb::EMPTY; GROUP]);
+        let mut solids = Vec::new();
         for (group, members) in particles.chunks_mut(GROUP).enumerate() {
-            let mut all = Aabb::EMPTY;
-            for (particle, bounds) in members.iter().zip(&mut boxes) {
-                let reach = self.reach(self.plan.kinds[particle.kind as usize].spacing, particle.velocity.into());
-                *bounds = Aabb::around(particle.position.into(), Vec3A::splat(reach));
-                all = all.union(bounds);
-            }
+            let all = members.iter().fold(Aabb::EMPTY, |all, particle| all.union(&self.bounds(particle)));
             solids.clear();
             self.tree.query(&all, |solid| solids.push(solid as usize));
             let is_clear = solids.is_empty() && !self.walls.sheets.bounds.overlaps(&all);
-            for (rank, (particle, bounds)) in members.iter_mut().zip(&boxes).enumerate() {
+            for (place, particle) in (group * GROUP..).zip(members) {
                 if !is_clear {
-                    self.find_for(particle, group * GROUP + rank, bounds, &solids, contacts);
+                    let mut found = self.probe(particle, &solids);
+                    found.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap));
+                    for (rank, contact) in found.iter().enumerate() {
+                        let alike =
+                            found[..rank].iter().map(|nearer| nearer.normal.dot(contact.normal)).fold(0.0, f32::max);
+                        contacts.push(Contact { particle: place, weight: (1.0 - alike).max(0.0), ..*contact });
+                    }
                 }
                 particle.anchor = particle.position;
             }
         }
     }
 
-    fn find_for(
-        &self,
-        particle: &mut Particle,
-        place: usize,
-        bounds: &Aabb,
-        solids: &[usize],
-        contacts: &mut Vec<Contact>,
-    ) {
+    /// Only puts back. A particle that had no contact, and has not gone far, cannot have reached a wall.
+    pub fn settle(&self, particles: &mut [Particle], contacts: &[Contact]) {
+        let (mut solids, mut touching) = (Vec::new(), [false; RUN]);
+        contacts.iter().for_each(|contact| touching[contact.particle] = true);
+        for (particle, touching) in particles.iter_mut().zip(touching) {
+            if touching
+                || particle.position.distance_squared(particle.anchor)
+                    > self.plan.kinds[particle.kind as usize].spacing.powi(2)
+            {
+                solids.clear();
+                self.tree.query(&self.bounds(particle), |solid| solids.push(solid as usize));
+                self.probe(particle, &solids);
+            }
+            particle.anchor = particle.position;
+        }
+    }
+
+    #[inline]
+    fn bounds(&self, particle: &Particle) -> Aabb {
+        let reach = self.reach(self.plan.kinds[particle.kind as usize].spacing, particle.velocity.into());
+        let [from, to] = [particle.anchor, particle.position].map(Vec3A::from);
+        Aabb::around(to, Vec3A::splat(reach)).union(&Aabb { min: from, max: from })
+    }
+
+    fn probe(&self, particle: &mut Particle, solids: &[usize]) -> Found {
+        let bounds = &self.bounds(particle);
         let mut probe = Probe {
             position: particle.position.into(),
             anchor: particle.anchor.into(),
@@ -153,20 +182,20 @@ impl<'a> Survey<'a> {
             probe.position = position;
         }
         particle.position = probe.position.into();
-        probe.found.sort_by(|a, b| a.gap.total_cmp(&b.gap));
-        for (rank, contact) in probe.found.iter().enumerate() {
-            let alike = probe.found[..rank].iter().map(|nearer| nearer.normal.dot(contact.normal)).fold(0.0, f32::max);
-            contacts.push(Contact { particle: place, weight: (1.0 - alike).max(0.0), ..*contact });
-        }
+        probe.found
     }
 
     fn meet_solid(&self, probe: &mut Probe, index: usize) {
-        let Placed { solid, velocity, .. } = &self.solids[index];
+        let Placed { solid, velocity, carry, .. } = &self.solids[index];
         let (proxy, carried) = (&self.walls.proxies.list[index + 1], velocity.at(probe.position - solid.center));
-        let (reach, local) = (self.reach(probe.spacing, probe.velocity - carried), solid.to_local(probe.position));
+        let from = carry.point(probe.anchor);
+        let (reach, local) = (
+            self.reach(probe.spacing, probe.velocity - carried).max(probe.position.distance(from)),
+            solid.to_local(probe.position),
+        );
         solid.shape.pieces_in(&Aabb::around(local, Vec3A::splat(reach)), |piece| {
             let piece = solid.shape.piece(piece).placed(&solid.placement);
-            if let Some(mut contact) = self.meet(probe, &piece, carried, reach) {
+            if let Some(mut contact) = self.meet(probe, &piece, carried, from, reach) {
                 contact.arm = probe.position - contact.normal * contact.gap - solid.center;
                 (contact.owner, contact.friction) = (Owner::Proxy(index + 1), solid.friction);
                 (contact.velocity, contact.mobility) =
@@ -186,8 +215,13 @@ impl<'a> Survey<'a> {
         };
         let shares = nearest_in_triangle([a, b, c], probe.position);
         let velocity = velocities[0] * shares.x + velocities[1] * shares.y + velocities[2] * shares.z;
-        if let Some(contact) = self.meet(probe, &piece, velocity, self.reach(probe.spacing, probe.velocity - velocity))
-        {
+        if let Some(contact) = self.meet(
+            probe,
+            &piece,
+            velocity,
+            probe.anchor + velocity * self.since,
+            self.reach(probe.spacing, probe.velocity - velocity),
+        ) {
             probe.keep(Contact {
                 owner: Owner::Triangle(index),
                 arm: shares,
@@ -199,12 +233,13 @@ impl<'a> Survey<'a> {
     }
 
     /// The plane between a particle and a piece that moves at `carried`, if the piece is within reach.
-    fn meet(&self, probe: &mut Probe, piece: &Piece, carried: Vec3A, reach: f32) -> Option<Contact> {
+    /// `from` is where the particle came from, as the piece sees it.
+    fn meet(&self, probe: &mut Probe, piece: &Piece, carried: Vec3A, from: Vec3A, reach: f32) -> Option<Contact> {
         let Nearest { distance: gap, normal } = piece.nearest(probe.position);
         if gap > reach {
             return None;
         }
-        let from = probe.anchor + carried * self.since;
+
         if probe.put_back.is_none() && gap + (from - probe.position).dot(normal) < 0.0 {
             probe.put_back = trace(piece, from, probe.position, probe.spacing);
         }
@@ -248,20 +283,20 @@ impl Probe {
     }
 }
 
-/// A point just short of where a straight path from outside first meets a piece.
+/// The point halfway to where a straight path from outside first meets a piece.
 fn trace(piece: &Piece, from: Vec3A, to: Vec3A, spacing: f32) -> Option<Vec3A> {
-    let (touch, mut share, mut way_out) = (TOUCH * spacing, 0.0, None);
+    let (touch, mut share) = (TOUCH * spacing, 0.0);
     for _ in 0..TRACING_STEPS {
         let point = from.lerp(to, share);
         let Nearest { distance: gap, normal } = piece.nearest(point);
-        if gap < 2.0 * touch {
-            return way_out.map(|normal| point + normal * (PUT_BACK * spacing));
-        }
         let closing = (from - to).dot(normal);
-        if gap - touch >= closing * (1.0 - share) {
+        if gap <= 0.0 && share == 0.0 || gap > closing * (1.0 - share) {
             return None;
         }
-        (share, way_out) = (share + (gap - touch) / closing, Some(normal));
+        if gap < 2.0 * touch {
+            return Some(from.midpoint(point));
+        }
+        share += (gap - touch) / closing;
     }
     None
 }

@@ -13,13 +13,13 @@ use glam::{Vec3A, Vec4};
 
 use self::contacts::{Contact, Owner, Survey};
 use self::neighbours::{Cells, Lists};
-use self::pairs::{Motion, NOBODY};
-use self::substep::Sums;
+use self::pairs::NOWHERE;
+use self::substep::Rubbing;
 use super::particle::Particle;
 use super::plan::Plan;
 use super::walls::Walls;
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
-use crate::physics::wide::{MAX_LANES, Real};
+use crate::physics::wide::Real;
 
 /// Particles in one task.
 const RUN: usize = 256;
@@ -38,17 +38,20 @@ pub(super) struct Cpu {
     cells: Cells,
     sorted: Vec<Particle>,
     runs: Vec<Run>,
-    /// What neighbours read in each half of a substep. Both end with nobody.
-    motions: Vec<Motion>,
+    /// What neighbours read: positions with sharpnesses, velocities with drags, and positions with loads.
+    places: Vec<[f32; 4]>,
+    flows: Vec<[f32; 4]>,
     loads: Vec<[f32; 4]>,
-    /// Empty unless the spacings differ.
-    sharpnesses: Vec<f32>,
+    /// A copy of `places` for its sharpnesses, or of its first row if all are the same.
+    sharpnesses: Vec<[f32; 4]>,
     touches: Vec<f32>,
 }
 
-fn motion(particle: &Particle, plan: &Plan) -> Motion {
+/// Its rows of `places` and of `flows`.
+#[inline(always)]
+fn rows(particle: &Particle, plan: &Plan) -> ([f32; 4], [f32; 4]) {
     let kind = &plan.kinds[particle.kind as usize];
-    Motion { place: particle.position.extend(kind.sharpness).into(), flow: particle.velocity.extend(kind.drag).into() }
+    (particle.position.extend(kind.sharpness).into(), particle.velocity.extend(kind.drag).into())
 }
 
 /// Cuts one particle's contacts off the front of its run's.
@@ -79,45 +82,52 @@ impl Cpu {
         walls: &mut Walls,
         pool: &Pool,
     ) {
+        let mut placements = Vec::new();
         for search in 0..plan.searches {
-            self.search(simd, particles, plan, &Survey::new(walls, plan, search), pool);
+            self.search(simd, particles, plan, &Survey::new(walls, plan, search, &mut placements), pool);
             self.count_touches(particles.len(), walls);
-            for _ in 0..plan.substeps_per_search {
-                self.feel(simd, particles, plan, pool);
+            for substep in 0..plan.rules.substeps_per_search {
+                self.feel(simd, particles, substep % plan.rules.substeps_per_rub == 0, plan, pool);
                 self.advance(simd, particles, plan, pool);
                 self.push_walls(particles, plan, walls);
             }
         }
+        // The walls may jump before the next step, so any particle that has crossed one goes back now.
+        let survey = Survey::new(walls, plan, plan.searches, &mut placements);
+        pool.run((Shared::new(&mut self.runs), Chunks::new(particles, RUN)), |(run, (_, particles))| {
+            survey.settle(particles, &run.contacts)
+        });
     }
 
     fn search<S: Simd>(&mut self, simd: S, particles: &mut Vec<Particle>, plan: &Plan, survey: &Survey, pool: &Pool) {
-        let Self { cells, sorted, runs, motions, loads, sharpnesses, .. } = self;
+        let Self { cells, sorted, runs, places, flows, loads, sharpnesses, .. } = self;
         cells.sort(particles, plan);
         let count = cells.order.len();
         sorted.resize(count, Particle::zeroed());
-        motions.resize(count + 1, NOBODY);
-        loads.resize(count + 1, NOBODY.place);
-        (motions[count], loads[count]) = (NOBODY, NOBODY.place);
+        for (table, nobody) in [(&mut *places, NOWHERE), (&mut *flows, [0.0; 4]), (loads, NOWHERE)] {
+            table.resize(count + 1, nobody);
+            table[count] = nobody;
+        }
         let runs = Shared::new(outputs(runs, count.div_ceil(RUN)));
-        let parts = (runs, (Chunks::new(sorted, RUN), Chunks::new(&mut motions[..count], RUN)));
-        pool.run(parts, |(run, ((first, sorted), (_, motions)))| {
+        let parts = ((runs, Chunks::new(sorted, RUN)), (Chunks::new(places, RUN), Chunks::new(flows, RUN)));
+        pool.run(parts, |((run, (first, sorted)), ((_, places), (_, flows)))| {
             sorted
                 .iter_mut()
                 .zip(&cells.order[first..])
                 .for_each(|(particle, &old)| *particle = particles[old as usize]);
             simd.vectorize(
                 #[inline(always)]
-                || run.lists.fill(simd, cells, first, sorted, plan),
+                || run.lists.fill(simd, cells, sorted, plan),
             );
             survey.find(sorted, &mut run.contacts);
             run.pushes = run.contacts.iter().any(|contact| !contact.is_firm || contact.velocity != Vec3A::ZERO);
-            motions.iter_mut().zip(&*sorted).for_each(|(row, particle)| *row = motion(particle, plan));
+            for (particle, (place, flow)) in sorted.iter().zip(places.iter_mut().zip(flows)) {
+                (*place, *flow) = rows(particle, plan);
+            }
         });
         std::mem::swap(particles, sorted);
         sharpnesses.clear();
-        if plan.is_mixed {
-            sharpnesses.extend(motions.iter().map(|motion| motion.place[3]).chain([1.0; MAX_LANES]));
-        }
+        sharpnesses.extend_from_slice(&places[..if plan.is_mixed { count + 1 } else { 1 }]);
     }
 
     fn count_touches(&mut self, count: usize, walls: &Walls) {
@@ -132,10 +142,9 @@ impl Cpu {
         }
     }
 
-    fn feel<S: Simd>(&mut self, simd: S, particles: &mut [Particle], plan: &Plan, pool: &Pool) {
-        let Self { runs, motions, loads, touches, .. } = self;
-        let (count, lanes) = (particles.len(), Real::<S>::LEN);
-        let parts = (Shared::new(runs), (Chunks::new(particles, RUN), Chunks::new(&mut loads[..count], RUN)));
+    fn feel<S: Simd>(&mut self, simd: S, particles: &mut [Particle], rubs: bool, plan: &Plan, pool: &Pool) {
+        let (Self { runs, places, flows, loads, touches, .. }, lanes) = (self, Real::<S>::LEN);
+        let parts = (Shared::new(runs), (Chunks::new(particles, RUN), Chunks::new(loads, RUN)));
         pool.run(parts, |(run, ((first, particles), (_, loads)))| {
             simd.vectorize(
                 #[inline(always)]
@@ -144,15 +153,20 @@ impl Cpu {
                     for (group, (members, loads)) in
                         particles.chunks_mut(lanes).zip(loads.chunks_mut(lanes)).enumerate()
                     {
-                        let all =
-                            pairs::weigh(simd, motions, first + group * lanes, run.lists.of_group(group), &plan.rules);
+                        let (first, neighbours) = (first + group * lanes, run.lists.of_group(group));
+                        let sums = pairs::weigh(simd, places, first, neighbours);
+                        let rubbed = if rubs {
+                            Some(pairs::rub(simd, [places, flows], first, neighbours, &plan.rules))
+                        } else {
+                            None
+                        };
                         for (lane, (particle, load)) in members.iter_mut().zip(loads).enumerate() {
-                            let sums = Sums {
-                                crowding: all.crowding.get(lane).into(),
-                                force: all.force.get(lane).into(),
-                                churn: all.churn.as_slice()[lane],
-                            };
-                            substep::feel(particle, &sums, own(&mut contacts, group * lanes + lane), plan, touches);
+                            let rubbing = rubbed.as_ref().map(|(forces, churns)| Rubbing {
+                                force: forces.get(lane).into(),
+                                churn: churns.as_slice()[lane],
+                            });
+                            let contacts = own(&mut contacts, group * lanes + lane);
+                            substep::feel(particle, sums.get(lane).into(), rubbing, contacts, plan, touches);
                             *load = particle.position.extend(particle.load).into();
                         }
                     }
@@ -162,29 +176,26 @@ impl Cpu {
     }
 
     fn advance<S: Simd>(&mut self, simd: S, particles: &mut [Particle], plan: &Plan, pool: &Pool) {
-        let Self { runs, motions, loads, sharpnesses, touches, .. } = self;
-        let (count, lanes, sharpness) = (particles.len(), Real::<S>::LEN, plan.kinds[0].sharpness);
-        let parts = (Shared::new(runs), (Chunks::new(particles, RUN), Chunks::new(&mut motions[..count], RUN)));
-        pool.run(parts, |(run, ((first, particles), (_, motions)))| {
+        let (Self { runs, places, flows, loads, sharpnesses, touches, .. }, lanes) = (self, Real::<S>::LEN);
+        let parts =
+            ((Shared::new(runs), Chunks::new(particles, RUN)), (Chunks::new(places, RUN), Chunks::new(flows, RUN)));
+        pool.run(parts, |((run, (first, particles)), ((_, places), (_, flows)))| {
             simd.vectorize(
                 #[inline(always)]
                 || {
                     let mut contacts = &mut run.contacts[..];
-                    for (group, (members, motions)) in
-                        particles.chunks_mut(lanes).zip(motions.chunks_mut(lanes)).enumerate()
-                    {
-                        let forces = pairs::press(
-                            simd,
-                            loads,
-                            first + group * lanes,
-                            run.lists.of_group(group),
-                            sharpness,
-                            sharpnesses,
-                        );
-                        for (lane, (particle, row)) in members.iter_mut().zip(motions).enumerate() {
-                            let force = Vec3A::from_vec4(Vec4::from(forces.get(lane)));
-                            substep::advance(particle, force, own(&mut contacts, group * lanes + lane), plan, touches);
-                            *row = motion(particle, plan);
+                    for (group, members) in particles.chunks_mut(lanes).enumerate() {
+                        let (first, neighbours) = (first + group * lanes, run.lists.of_group(group));
+                        let forces = match plan.is_mixed {
+                            true => pairs::press::<S, true>(simd, [loads, sharpnesses], first, neighbours, &plan.rules),
+                            false => {
+                                pairs::press::<S, false>(simd, [loads, sharpnesses], first, neighbours, &plan.rules)
+                            }
+                        };
+                        for (lane, particle) in members.iter_mut().enumerate() {
+                            let (place, force) = (group * lanes + lane, Vec3A::from_vec4(Vec4::from(forces.get(lane))));
+                            substep::advance(particle, force, own(&mut contacts, place), plan, touches);
+                            (places[place], flows[place]) = rows(particle, plan);
                         }
                     }
                 },

@@ -1,135 +1,107 @@
 //! The sums over neighbours, for a register's worth of particles at once.
 //!
-//! With `q` the distance over the reach, the kernel is the cubic spline `2 (1 - q)³ - 8 (½ - q)³`, where each
-//! bracket counts only while it is positive. Everything here must inline into the function that enables the
-//! instruction set.
+//! Everything here must inline into the function that enables the instruction set.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
+use super::neighbours::Neighbours;
 use crate::physics::lanes::Vector;
 use crate::physics::liquid::plan::Rules;
-use crate::physics::liquid::tuning::{KERNEL_SCALE, REACH};
+use crate::physics::liquid::tuning::{KERNEL_CUBE, KERNEL_SIXTH, REACH, VISCOUS_SCALE};
 use crate::physics::wide::{Real, Rows, gather, splat};
 
-/// What a particle's neighbours read to weigh it.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-pub(super) struct Motion {
-    /// Its position and its sharpness.
-    pub place: [f32; 4],
-    /// Its velocity and its drag.
-    pub flow: [f32; 4],
-}
+/// A vector and a number for each particle, and then for nobody.
+pub(super) type Table<'a> = &'a [[f32; 4]];
 
-/// Fills short lists, from too far away to count.
-pub(super) const NOBODY: Motion = Motion { place: [1e9, 1e9, 1e9, 1.0], flow: [0.0; 4] };
+/// The place that fills short lists, from too far away to count.
+pub(super) const NOWHERE: [f32; 4] = [1e9, 1e9, 1e9, 1.0];
 
 struct Pair<S: Simd> {
-    inverse_distance: Real<S>,
-    q: Real<S>,
-    outer: Real<S>,
-    inner: Real<S>,
-    /// The kernel's slope along `q`, over six.
+    /// One less the square of the distance over the reach, or zero.
+    u: Real<S>,
+    value: Real<S>,
+    /// The kernel's gradient is the offset times this and the sharpness squared.
     slope: Real<S>,
 }
 
 impl<S: Simd> Pair<S> {
     #[inline(always)]
-    fn new(simd: S, offset: Vector<S>, sharpness: Real<S>) -> Self {
-        // The tiny term gives a particle no direction to itself, and no division by zero.
-        let square = offset.z.mul_add(offset.z, offset.y.mul_add(offset.y, offset.x.mul_add(offset.x, 1e-20)));
-        let distance = square.sqrt();
-        let q = distance * sharpness;
-        let (outer, inner) = ((splat(simd, 1.0) - q).max(0.0), (splat(simd, 0.5) - q).max(0.0));
-        let slope = (inner * 4.0).mul_sub(inner, outer * outer);
-        Self { inverse_distance: splat(simd, 1.0) / distance, q, outer, inner, slope }
+    fn new(simd: S, offset: Vector<S>, square_sharpness: Real<S>) -> Self {
+        let u = (splat(simd, 1.0) - offset.dot(offset) * square_sharpness).max(0.0);
+        let (square, cube) = (u * u, u * u * u);
+        let slope = square * cube.mul_add(-12.0 * KERNEL_SIXTH, -6.0 * KERNEL_CUBE);
+        Self { u, value: cube * cube.mul_add(KERNEL_SIXTH, KERNEL_CUBE), slope }
     }
 }
 
-/// For each particle, three rows.
-pub(super) struct Surroundings<S: Simd> {
-    /// The crowding's gradient, and the crowding.
-    pub crowding: Rows<S>,
-    /// The force of viscosity and of the cores, and the rate at which the crowding grows.
-    pub force: Rows<S>,
-    /// How fast its neighbours close on it, weighted by the kernel's slope, in 1/s.
-    pub churn: Real<S>,
+/// The rows of the particles from `first`.
+#[inline(always)]
+fn own<S: Simd>(simd: S, table: Table, first: usize) -> (Vector<S>, Real<S>) {
+    gather!(simd, |lane| table[(first + lane).min(table.len() - 1)])
 }
 
+/// The crowding's gradient, and the crowding. `places` has positions and sharpnesses.
+#[inline(always)]
+pub(super) fn weigh<S: Simd>(simd: S, places: Table, first: usize, neighbours: Neighbours) -> Rows<S> {
+    let (position, sharpness) = own(simd, places, first);
+    let (mut gradient, mut crowding, half_sharpness) = (Vector::zero(simd), splat(simd, 0.0), sharpness * 0.5);
+    for row in neighbours.rows::<S>() {
+        let (other, other_sharpness) = row.gather(simd, places);
+        let (offset, sharpness) = (position - other, other_sharpness.mul_add(0.5, half_sharpness));
+        let pair = Pair::new(simd, offset, sharpness * sharpness);
+        (gradient, crowding) = (gradient.plus(offset, pair.slope * (sharpness * sharpness)), crowding + pair.value);
+    }
+    Rows::new([gradient.x, gradient.y, gradient.z, crowding])
+}
+
+/// The force of viscosity with the rate at which the crowding grows, and the part of that rate from closing pairs.
+/// `flows` has velocities and drags.
+///
 /// Viscosity acts along the line between two particles, which keeps angular momentum (Monaghan).
 #[inline(always)]
-pub(super) fn weigh<S: Simd>(
+pub(super) fn rub<S: Simd>(
     simd: S,
-    motions: &[Motion],
+    [places, flows]: [Table; 2],
     first: usize,
-    lists: &[u32],
+    neighbours: Neighbours,
     rules: &Rules,
-) -> Surroundings<S> {
-    let last = motions.len() - 1;
-    let (position, sharpness) = gather!(simd, |lane| motions[(first + lane).min(last)].place);
-    let (velocity, drag) = gather!(simd, |lane| motions[(first + lane).min(last)].flow);
-    let (zero, half_sharpness) = (splat(simd, 0.0), sharpness * 0.5);
-    let (mut gradient, mut force, mut crowding, mut rate, mut churn) =
-        (Vector::zero(simd), Vector::zero(simd), zero, zero, zero);
-    for row in lists.chunks_exact(Real::<S>::LEN) {
-        let (other_position, other_sharpness) = gather!(simd, |lane| motions[row[lane] as usize].place);
-        let (other_velocity, other_drag) = gather!(simd, |lane| motions[row[lane] as usize].flow);
-        let (offset, sharpness) = (position - other_position, other_sharpness.mul_add(0.5, half_sharpness));
-        let Pair { inverse_distance, q, outer, inner, slope } = Pair::new(simd, offset, sharpness);
-        crowding = (outer * outer).mul_add(outer, (inner * inner).mul_add(inner * -4.0, crowding));
-        let (slope, parting) = (slope * sharpness, (velocity - other_velocity).dot(offset) * inverse_distance);
-        let (growth, closing) = (slope * parting, (-parting).max(0.0));
+) -> (Rows<S>, Real<S>) {
+    let ((position, sharpness), (velocity, drag)) = (own(simd, places, first), own(simd, flows, first));
+    let (mut force, mut rate, mut churn) = (Vector::zero(simd), splat(simd, 0.0), splat(simd, 0.0));
+    let (half_sharpness, shock) = (sharpness * 0.5, -REACH * rules.shock);
+    for row in neighbours.rows::<S>() {
+        let ((other, other_sharpness), (other_velocity, other_drag)) =
+            (row.gather(simd, places), row.gather(simd, flows));
+        let (offset, sharpness) = (position - other, other_sharpness.mul_add(0.5, half_sharpness));
+        let (square, parting) = (sharpness * sharpness, (velocity - other_velocity).dot(offset));
+        let growth = Pair::new(simd, offset, square).slope * (square * parting);
         (rate, churn) = (rate + growth, churn + growth.max(0.0));
-        gradient = gradient.plus(offset, slope * inverse_distance);
-        let drag = drag.min(other_drag) + (closing * rules.shock).min(rules.most_shock);
-        let core = (splat(simd, rules.core) - q).max(0.0) * rules.core_force;
-        let push = (drag * sharpness * (60.0 * KERNEL_SCALE * REACH)).mul_add(growth, core);
-        force = force.plus(offset, push * inverse_distance);
+        let drag = drag.min(other_drag) + (parting * sharpness * shock).max(0.0).min(rules.most_shock);
+        force = force.plus(offset, drag * square * growth);
     }
-    let (gradient, scale) = (gradient.times(splat(simd, 6.0 * KERNEL_SCALE)), 6.0 * KERNEL_SCALE);
-    Surroundings {
-        crowding: Rows::new([gradient.x, gradient.y, gradient.z, crowding * (2.0 * KERNEL_SCALE)]),
-        force: Rows::new([force.x, force.y, force.z, rate * scale]),
-        churn: churn * scale,
-    }
+    let force = force.times(splat(simd, VISCOUS_SCALE));
+    (Rows::new([force.x, force.y, force.z, rate]), churn)
 }
 
-/// The force of pressure on each particle. `loads` has each one's position and load.
-///
-/// `sharpnesses` is empty if all have the one in `sharpness`.
+/// The force of pressure. `loads` has positions and loads.
 #[inline(always)]
-pub(super) fn press<S: Simd>(
+pub(super) fn press<S: Simd, const IS_MIXED: bool>(
     simd: S,
-    loads: &[[f32; 4]],
+    [loads, sharpnesses]: [Table; 2],
     first: usize,
-    lists: &[u32],
-    sharpness: f32,
-    sharpnesses: &[f32],
+    neighbours: Neighbours,
+    rules: &Rules,
 ) -> Rows<S> {
-    let last = loads.len() - 1;
-    let (position, load) = gather!(simd, |lane| loads[(first + lane).min(last)]);
-    let is_mixed = !sharpnesses.is_empty();
-    let own = if is_mixed {
-        Real::<S>::from_slice(simd, &sharpnesses[first..first + Real::<S>::LEN])
-    } else {
-        splat(simd, sharpness)
-    };
-    let mut force = Vector::zero(simd);
-    for row in lists.chunks_exact(Real::<S>::LEN) {
-        let (other_position, other_load) = gather!(simd, |lane| loads[row[lane] as usize]);
-        let mut sharpness = own;
-        if is_mixed {
-            sharpness =
-                (own + Real::<S>::from_fn(
-                    simd,
-                    #[inline(always)]
-                    |lane| sharpnesses[row[lane] as usize],
-                )) * 0.5;
-        }
-        let offset = position - other_position;
-        let pair = Pair::new(simd, offset, sharpness);
-        force = force.plus(offset, (load + other_load) * sharpness * pair.slope * pair.inverse_distance);
+    let ((position, load), mut force) = (own(simd, loads, first), Vector::zero(simd));
+    let sharpness = if IS_MIXED { own(simd, sharpnesses, first).1 } else { splat(simd, sharpnesses[0][3]) };
+    for row in neighbours.rows::<S>() {
+        let (other, other_load) = row.gather(simd, loads);
+        let sharpness = if IS_MIXED { (sharpness + row.gather(simd, sharpnesses).1) * 0.5 } else { sharpness };
+        let (offset, square) = (position - other, sharpness * sharpness);
+        let pair = Pair::new(simd, offset, square);
+        let core = (pair.u - rules.core).max(0.0) * rules.core_load;
+        force = force.plus(offset, (core - (load + other_load) * pair.slope) * square);
     }
-    force.times(splat(simd, -6.0 * KERNEL_SCALE)).rows()
+    force.rows()
 }

@@ -10,10 +10,8 @@ use crate::physics::liquid::particle::Particle;
 use crate::physics::liquid::plan::{Kind, Plan};
 use crate::physics::liquid::tuning::*;
 
-/// What a particle's neighbours come to.
-pub(super) struct Sums {
-    /// The crowding's gradient, and the crowding.
-    pub crowding: Vec4,
+/// What a particle's neighbours' velocities come to.
+pub(super) struct Rubbing {
     /// The force of viscosity, and the rate at which the crowding grows.
     pub force: Vec4,
     pub churn: f32,
@@ -32,34 +30,46 @@ impl Contact {
     }
 }
 
-/// Applies viscosity, and finds the particle's load.
+/// Finds the particle's load. `pairs` has its neighbours' part of the crowding's gradient, and of the crowding.
 #[inline(always)]
-pub(super) fn feel(particle: &mut Particle, sums: &Sums, contacts: &mut [Contact], plan: &Plan, touches: Touches) {
+pub(super) fn feel(
+    particle: &mut Particle,
+    pairs: Vec4,
+    rubbing: Option<Rubbing>,
+    contacts: &mut [Contact],
+    plan: &Plan,
+    touches: Touches,
+) {
     let (kind, substep) = (&plan.kinds[particle.kind as usize], plan.rules.substep);
-    let (velocity, mut gradient) = (Vec3A::from(particle.velocity), Vec3A::from_vec4(sums.crowding));
-    let (mut crowding, mut rate, mut give) = (sums.crowding.w, sums.force.w, 0.0);
+    let (mut gradient, mut crowding, mut wall_rate, mut give) = (Vec3A::from_vec4(pairs), pairs.w, 0.0, 0.0);
     if !contacts.is_empty() {
         crowding += weigh_walls(contacts, kind);
         for contact in &*contacts {
             gradient -= contact.normal * contact.slope;
-            rate -= contact.slope * (velocity - contact.velocity).dot(contact.normal);
+            wall_rate -= contact.slope * (Vec3A::from(particle.velocity) - contact.velocity).dot(contact.normal);
             give += contact.slope * contact.slope * contact.split_mobility(touches);
         }
     }
-    let squeeze = (crowding - 1.0).min(particle.squeeze + (rate + CREEP) * substep).max(0.0);
+    // A search can make the crowding jump. Between searches only motion changes it.
+    let growth =
+        rubbing.as_ref().map_or(crowding - particle.crowding, |rubbing| (rubbing.force.w + wall_rate) * substep);
+    let squeeze = (crowding - 1.0).min(particle.squeeze + growth + CREEP * substep).max(0.0);
     particle.settled += (squeeze - particle.settled) * YIELD_RATE;
     // No stiffer than would undo the squeeze in one substep.
     let mobility = (gradient.length_squared() * kind.inverse_mass + BODY_SHARE * give) * substep * substep;
-    let stiffness = kind.stiffness / (kind.stiffness * mobility).max(1.0);
-    let strain = squeeze - YIELD * particle.settled + (LOOKAHEAD * rate * substep).min(squeeze);
+    let stiffness = if kind.stiffness * mobility > 1.0 { mobility.recip() } else { kind.stiffness };
+    let strain = squeeze - YIELD * particle.settled + (LOOKAHEAD * growth).min(squeeze);
     (particle.crowding, particle.squeeze) = (crowding, squeeze);
     particle.load = stiffness * strain.max(0.0) - kind.tension;
-    particle.velocity = (velocity + Vec3A::from_vec4(sums.force) * (substep * kind.inverse_mass)).into();
 
-    // Air is trapped where liquid near the surface collides.
-    let exposure = ((1.02 - crowding) * 10.0).clamp(0.0, 1.0);
-    let churn = (sums.churn * kind.ripple_time / FOAM_ONSET - 1.0).clamp(0.0, 1.0);
-    particle.foam += (FOAM_GROWTH * exposure * churn * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * substep;
+    if let Some(Rubbing { force, churn }) = rubbing {
+        let time = plan.rules.rub_time;
+        particle.velocity += force.truncate() * (time * kind.inverse_mass);
+        // Air is trapped where liquid near the surface collides.
+        let frothing =
+            ((1.02 - crowding) * 10.0).clamp(0.0, 1.0) * (churn * kind.ripple_time / FOAM_ONSET - 1.0).clamp(0.0, 1.0);
+        particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * time;
+    }
 }
 
 /// Sets each contact's crowding and slope, and returns their joint crowding. Where two walls meet, they overlap.

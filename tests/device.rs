@@ -1,0 +1,41 @@
+//! Liquid on a device that is small, and then lost. It is a program of its own, as the device is every world's.
+#![cfg(feature = "app")]
+
+#[expect(dead_code, reason = "the other tests of liquid use the rest")]
+#[path = "liquid/fixture.rs"]
+mod fixture;
+
+use fixture::*;
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_small_device_refuses_too_much_and_a_lost_one_loses_no_scene() {
+    let descriptor = wgpu::InstanceDescriptor {
+        backends: wgpu::Backends::PRIMARY,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default())).unwrap();
+    // Otherwise the least that any WebGPU device has.
+    let required_limits = wgpu::Limits { max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
+    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    topple::compute::share(&adapter, &device, &queue);
+
+    let mut rig = Rig::tank(LiquidDevice::Gpu, 2.0, 1.0);
+    let refusal = rig.world.add_matter(matter(water([1.0; 3], 0.04), [0.0; 3])).unwrap_err().to_string();
+    assert!(refusal.contains("0.069 would fit") && refusal.contains("graphics device"), "{refusal}");
+    let id = rig.stand(water([1.0; 3], 0.069), -0.5);
+    let cube = rig.add(solid(Shape::cuboid(0.2, 0.2, 0.2), [0.7, 0.1, 0.0], 500.0));
+    rig.run(10);
+    let last_copy = rig.points(id);
+    rig.run(3);
+
+    device.destroy();
+    assert!(rig.world.clone().matter(id).unwrap().points() == last_copy);
+    rig.world.step();
+    assert!(rig.world.liquid_notice().is_some_and(|notice| notice.contains("CPU")), "{:?}", rig.world.liquid_notice());
+    rig.configure(|settings| settings.liquid_device = LiquidDevice::Auto);
+    rig.run(30);
+    assert_eq!(rig.points(id).len(), 14 * 14 * 14);
+    assert!(rig.body(cube).pose().position.x > 0.75);
+}
