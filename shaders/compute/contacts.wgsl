@@ -167,6 +167,10 @@ fn find_contacts(@builtin(global_invocation_id) id: vec3u) {
     }
     var particle = sorted[id.x];
     let kind = kind_of(particle.kind);
+    if tallied(CLOCK) == 0u {
+        particle.squeeze *= step.rules.easing;
+        particle.settled *= step.rules.easing;
+    }
     particle.position = probe_walls(particle);
     particle.anchor = particle.position;
     particles[id.x] = particle;

@@ -44,6 +44,8 @@ struct Rules {
     substeps_per_search: u32,
     substeps_per_rub: u32,
     rub_time: f32,
+    is_tense: u32,
+    easing: f32,
 }
 
 // Ranges are of words in `scenery`.
@@ -155,7 +157,7 @@ const PUSH_PLACES = 13u;
 @group(0) @binding(1) var<storage, read_write> particles: array<Particle>;
 @group(0) @binding(2) var<storage, read_write> sorted: array<Particle>;
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
-// Each particle's position and load.
+// Each particle's position and load. A stride later, its scaled normal and its surface tension.
 @group(0) @binding(4) var<storage, read_write> loads: array<vec4f>;
 // A particle's first entry counts its neighbours, and from bit 16 its contacts.
 @group(0) @binding(5) var<storage, read_write> lists: array<u32>;

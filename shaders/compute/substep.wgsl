@@ -76,12 +76,13 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
     let kind = kind_of(particle.kind);
     let open = weigh_walls(id.x, sizes >> 16u, kind);
     var give = 0.0;
+    var wall_gradient = vec3f();
     crowding += min(1.0 - open, MOST_WALL_CROWDING);
     for (var rank = 0u; rank < (sizes >> 16u); rank++) {
         let contact = contacts[rank * step.places.stride + id.x];
         let slope = contact.slope * select(0.0, open, 1.0 - open < MOST_WALL_CROWDING);
         contacts[rank * step.places.stride + id.x].slope = slope;
-        gradient -= contact.normal * slope;
+        wall_gradient -= contact.normal * slope;
         rate -= slope * dot(own.velocity - contact.velocity, contact.normal);
         give += slope * slope * split_mobility(contact);
     }
@@ -89,17 +90,28 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
     particle.crowding = crowding;
     particle.squeeze = max(min(crowding - 1.0, particle.squeeze + growth + CREEP * rules.substep), 0.0);
     particle.settled += (particle.squeeze - particle.settled) * YIELD_RATE;
-    let mobility = (dot(gradient, gradient) * kind.inverse_mass + BODY_SHARE * give) * rules.substep * rules.substep;
-    let stiffness = kind.stiffness / max(kind.stiffness * mobility, 1.0);
+    let mobility = dot(gradient + wall_gradient, gradient + wall_gradient) * kind.inverse_mass + BODY_SHARE * give;
+    let excess = select(0.0, kind.stiffness * mobility * rules.substep * rules.substep, sizes > 0xffffu);
+    let stiffness = kind.stiffness / max(excess, 1.0);
     let strain = particle.squeeze - YIELD * particle.settled + min(LOOKAHEAD * growth, particle.squeeze);
-    particle.load = stiffness * max(strain, 0.0) - kind.tension;
+    particle.load = stiffness * max(strain, 0.0) / max(crowding * crowding, 1.0);
     if rubs {
         particle.velocity += force * (VISCOUS_SCALE * rules.rub_time * kind.inverse_mass);
-        let frothing = saturate((1.02 - crowding) * 10.0) * saturate(churn * kind.ripple_time / FOAM_ONSET - 1.0);
+        let frothing = saturate((FOAM_DEPTH - crowding) * 10.0) * saturate(churn * kind.ripple_time / FOAM_ONSET - 1.0);
         particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * rules.rub_time;
     }
     particles[id.x] = particle;
     loads[id.x] = vec4f(particle.position, particle.load);
+    if rules.is_tense != 0u {
+        let surface = way_out(gradient + 0.5 * wall_gradient, vec3f());
+        let area = kind.spacing * kind.spacing;
+        let stress = SURFACE_STRESS * kind.tension * area * max(surface.w * kind.spacing - SURFACE_ONSET, 0.0);
+        loads[step.places.stride + id.x] = vec4f(surface.xyz * sqrt(stress), kind.tension);
+    }
+}
+
+fn stress_on(normal: vec3f, offset: vec3f) -> vec3f {
+    return offset * dot(normal, normal) - normal * dot(normal, offset);
 }
 
 fn zone_push(zone: Zone, position: vec3f, velocity: vec3f) -> vec3f {
@@ -136,7 +148,7 @@ fn push_wall(contact: Contact, impulse: vec3f, dragged: f32) {
 
 fn meet_walls(index: u32, count: u32, free: vec3f, load: f32, kind: Kind) -> vec3f {
     let substep = step.rules.substep;
-    let pressing = (load + 0.5 * kind.tension) * substep;
+    let pressing = load * substep;
     var velocity = free;
     for (var rank = 0u; rank < count; rank++) {
         let contact = contacts[rank * step.places.stride + index];
@@ -196,6 +208,12 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
         let pair = pair_at(offset, square);
         let core = max(pair.u - step.rules.core, 0.0) * step.rules.core_load;
         force += offset * ((core - (own.w + other.w) * pair.slope) * square);
+        if step.rules.is_tense != 0u {
+            let a = loads[step.places.stride + id.x];
+            let b = loads[step.places.stride + index];
+            force += (stress_on(a.xyz, offset) + stress_on(b.xyz, offset)) * (pair.slope * square);
+            force += offset * (COHESION * min(a.w, b.w) * pair.u * (pair.u - 1.0));
+        }
     }
 
     var velocity = particles[id.x].velocity + (force * kind.inverse_mass + step.rules.gravity) * step.rules.substep;

@@ -60,7 +60,7 @@ fn a_viscous_film_runs_down_a_slope_at_the_speed_of_nusselt(device: LiquidDevice
     rig.run(45);
     let speeds: Vec<_> = rig.points(id).iter().map(|point| f64::from(point.velocity.x)).collect();
     let expected = 2.0 * 0.12_f64.powi(2) / (3.0 * 50.0 / 1400.0);
-    assert_near("speed", mean(&speeds), expected, 0.25 * expected);
+    assert_near("speed", mean(&speeds), expected, 0.1 * expected);
 }
 
 /// `ω² = 8σ / ρR³`
@@ -70,9 +70,9 @@ fn a_drop_wobbles_at_the_period_of_rayleigh(device: LiquidDevice) {
     let id = rig.put(drop, [0.0; 3]);
     let stretch =
         |rig: &Rig| rig.points(id).iter().map(|point| point.position.powf(2.0).dot(DVec3::new(2.0, -1.0, -1.0))).sum();
-    let times = crossings(&rig.watch(100, stretch));
+    let times = crossings(&rig.watch(80, stretch));
     let period = 2.0 * PI * (1000.0 * (0.28 * 0.04 * 3.0 / (4.0 * PI)) / 64.0).sqrt();
-    assert_near("period", 2.0 * (times[1] - times[0]), period, 0.2 * period);
+    assert_near("period", 2.0 * (times[1] - times[0]), period, 0.12 * period);
 }
 
 fn a_lighter_liquid_rises_through_a_heavier(device: LiquidDevice) {
@@ -116,10 +116,8 @@ fn colliding_blocks_keep_their_momentum_and_gain_no_energy(device: LiquidDevice)
             0.0,
             0.002,
         );
-        assert!(
-            energies.iter().all(|&energy| energy < 1.001 * start.kinetic_energy)
-                && energies[19] < 0.95 * start.kinetic_energy
-        );
+        let shares: Vec<_> = energies.iter().map(|energy| energy / start.kinetic_energy).collect();
+        assert!(shares.iter().all(|&share| share < 1.001) && shares[19] < 0.95, "{shares:.2?}");
     }
 }
 

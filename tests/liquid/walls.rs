@@ -42,7 +42,7 @@ fn a_tank_is_filled_round_what_is_in_it(device: LiquidDevice) {
 }
 
 fn a_mesh_holds_liquid(device: LiquidDevice) {
-    let funnel = lathe(&[(0.0, -0.3), (0.4, 0.1), (0.4, 30.0)], 7);
+    let funnel = lathe(&[(0.0, -0.3), (0.4, 0.1), (0.4, 3.0), (0.0, 3.0)], 7);
     for mesh in [ball_mesh(0.4), funnel] {
         let mut rig = Rig::new(device);
         rig.fix(Shape::Mesh(mesh), [0.0; 3]);

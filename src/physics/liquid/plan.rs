@@ -17,7 +17,7 @@ const LEAST_RATE: f32 = 240.0;
 const MOST_RATE_FOR_SPEED: f32 = 1440.0;
 const MOST_RATE: f32 = 3840.0;
 /// Sound outruns the fastest liquid by this factor.
-const SOUND_MARGIN: f32 = 3.0;
+const SOUND_MARGIN: f32 = 2.5;
 /// The seconds over which the stiffness follows a rising load, and a falling one. Faster would pump waves.
 const STIFFENING_TIME: f32 = 0.3;
 const SOFTENING_TIME: f32 = 2.0;
@@ -27,9 +27,10 @@ const TRAVEL_PER_SEARCH: f32 = 1.5;
 const SUBSTEPS_PER_SEARCH: [u32; 2] = [3, 5];
 /// The pull that gives the liquid's own scale of speed, whatever the world's gravity.
 const STANDARD_GRAVITY: f32 = 9.81;
-/// Under surface tension the core grows to this share of the reach, or the surface would bead into pairs.
-const TENSE_CORE: f32 = 0.45;
-const TENSE_CORE_STIFFNESS: f32 = 6.0;
+/// Sound outruns the shortest ripple of surface tension by this factor.
+const RIPPLE_MARGIN: f32 = 22.0;
+/// Surface tension that holds up less than this share of a particle's weight is left out.
+const LEAST_TENSION: f32 = 0.02;
 
 /// One liquid's numbers.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -44,7 +45,7 @@ pub(crate) struct Kind {
     pub inverse_mass: f32,
     /// The load at a squeeze of 1.
     pub stiffness: f32,
-    /// The load that surface tension takes off.
+    /// In N/m.
     pub tension: f32,
     /// Viscosity times volume. A pair uses the smaller.
     pub drag: f32,
@@ -76,7 +77,10 @@ pub(crate) struct Rules {
     /// Viscosity is applied after each search, for all its substeps at once, unless that would be unstable.
     pub substeps_per_rub: u32,
     pub rub_time: f32,
-    padding: [u32; 2],
+    /// 1 if there is surface tension.
+    pub is_tense: u32,
+    /// Each squeeze starts the step at this share of itself, so that a rise in stiffness stores no energy.
+    pub easing: f32,
 }
 
 pub(crate) struct Plan {
@@ -124,8 +128,18 @@ impl Pace {
         self.head += (head - self.head) * step / (time + step);
         let for_depth = (self.head / ((1.0 - YIELD) * settings.liquid_compression)).sqrt();
         let for_speed = (SOUND_MARGIN * totals.top_bulk_speed).min(stride * MOST_RATE_FOR_SPEED);
+        let matters = |source: &Source| {
+            source.liquid.surface_tension * source.spacing() > LEAST_TENSION * source.mass() * settings.gravity.length()
+        };
+        let is_tense = sources.iter().any(matters);
+        let tension = if is_tense { -least(|source| -source.liquid.surface_tension) } else { 0.0 };
+        let for_tension = RIPPLE_MARGIN * (tension / (density * finest)).sqrt();
         let eased = self.sound * (1.0 - step / (SOFTENING_TIME + step));
-        self.sound = for_depth.max(for_speed).max(eased).clamp(stride * LEAST_RATE, stride * MOST_RATE);
+        let earlier = self.sound;
+        self.sound =
+            for_depth.max(for_speed).max(for_tension).max(eased).clamp(stride * LEAST_RATE, stride * MOST_RATE);
+
+        let easing = (earlier / self.sound).min(1.0).powi(2);
 
         let for_viscosity = -least(|source| -source.diffusion() / source.spacing().powi(2)) / VISCOUS_LIMIT;
         let substeps = ((self.sound / stride).max(for_viscosity).min(MOST_RATE) * step - 1e-3).ceil().max(1.0) as u32;
@@ -141,24 +155,22 @@ impl Pace {
         let stiffness = self.sound.powi(2) * density;
         let kinds: Vec<_> = sources.iter().map(|source| Kind::new(source, coarsest, stiffness, rub_time)).collect();
         let lightest = density * finest.powi(3);
-        let plain_core = CORE_STIFFNESS * stiffness * finest.powi(3);
-        let tense_core = TENSE_CORE_STIFFNESS * kinds.iter().map(|kind| kind.tension).fold(0.0, f32::max);
-        let core = CORE + (TENSE_CORE - CORE) * tense_core / (plain_core + tense_core);
         let rules = Rules {
             grid: Grid::new([totals.low, totals.high], SKIN * REACH * finest, totals.count as usize),
             gravity: settings.gravity,
             substep,
             shock: SHOCK_VISCOSITY * lightest * finest,
             most_shock: 0.5 * VISCOUS_LIMIT * lightest * finest.powi(2) / rub_time,
-            core_load: (plain_core + tense_core) * REACH / (2.0 * core * core),
-            core: 1.0 - core * core,
+            core_load: CORE_STIFFNESS * stiffness * finest.powi(3) * REACH / (2.0 * CORE * CORE),
+            core: 1.0 - CORE * CORE,
             low: range[0],
             interval,
             high: range[1],
             substeps_per_search,
             substeps_per_rub,
             rub_time,
-            padding: [0; 2],
+            is_tense: is_tense.into(),
+            easing,
         };
         let margin = 2.0 * coarsest + (2.0 * totals.top_speed + settings.gravity.length() * step) * step;
         Plan { rules, kinds, zones, searches, is_mixed: finest != coarsest, margin }
@@ -178,8 +190,8 @@ impl Kind {
             mass,
             inverse_mass: mass.recip(),
             stiffness: stiffness * area * spacing,
-            // More would crush the liquid, and no stiffness within the limit could stop it.
-            tension: (source.liquid.surface_tension * area / SURFACE_DEFICIT).min(0.02 * stiffness * area * spacing),
+            // More would tear the liquid apart at this stiffness.
+            tension: source.liquid.surface_tension.min(stiffness * spacing / RIPPLE_MARGIN.powi(2)),
             drag: mass * source.diffusion().max(LEAST_VISCOSITY * spacing * ripple_speed).min(most),
             cling: 2.0 * source.diffusion() / area,
             ripple_time: spacing / ripple_speed,

@@ -9,8 +9,10 @@ use super::particle::Particle;
 use crate::physics::MatterDef;
 use crate::physics::matter::cells_along;
 
-/// The turn between one particle of a jet's layer and the next, which spreads any number evenly over a disc.
+/// The turn between one string of a jet and the next, which spreads any number evenly over a disc.
 const GOLDEN_ANGLE: f32 = 2.399_963;
+/// The share of a period by which each string lags the last.
+const STAGGER: f64 = std::f64::consts::SQRT_2 - 1.0;
 /// A block's cells may differ this much in volume from cubes of its spacing. A block thinner than that is a film.
 const CELL_SHARES: [f64; 2] = [0.4, 2.5];
 
@@ -81,24 +83,26 @@ impl Source {
         particle
     }
 
-    /// Runs the tap for a step. The jet comes in layers, as often as gives the flow of its opening at its speed.
+    /// Runs the tap for a step. The jet is a bundle of strings of particles, which together give the flow of its
+    /// opening at its speed. They are out of step with each other, or a falling jet would part into discs.
     pub fn pour(&mut self, kind: usize, step: f32, gravity: Vec3, poured: &mut Vec<Particle>) {
         let Some(tap) = self.liquid.tap.filter(|tap| tap.speed > 0.0) else { return };
         let cells = PI * (tap.radius / self.spacing).powi(2);
-        let per_layer = cells.round().clamp(1.0, tap.limit as f32);
-        let period = f64::from(per_layer.max(cells.round()) * self.spacing / (cells * tap.speed));
+        let strings = cells.round().max(1.0);
+        let period = f64::from(strings * self.spacing / (cells * tap.speed));
         let start = self.elapsed;
         self.elapsed += f64::from(step);
         let velocity = self.velocity + self.rotation * Vec3::NEG_Y * tap.speed;
-        for layer in (start / period).ceil() as u64..(self.elapsed / period).ceil() as u64 {
-            if self.count + per_layer as usize > tap.limit as usize {
-                return;
-            }
-            let age = (self.elapsed - layer as f64 * period) as f32;
-            for rank in 0..per_layer as u32 {
-                let (sine, cosine) = (GOLDEN_ANGLE * (rank + (layer % 89) as u32 * 7) as f32).sin_cos();
-                let radius = if per_layer > 1.0 { tap.radius * ((rank as f32 + 0.5) / per_layer).sqrt() } else { 0.0 };
-                let anchor = self.position + self.rotation * Vec3::new(cosine, 0.0, sine) * radius;
+        for string in 0..tap.limit.min(strings as u32) {
+            let phase = (f64::from(string) * STAGGER).fract();
+            let (sine, cosine) = (GOLDEN_ANGLE * string as f32).sin_cos();
+            let radius = if strings > 1.0 { tap.radius * ((string as f32 + 0.5) / strings).sqrt() } else { 0.0 };
+            let anchor = self.position + self.rotation * Vec3::new(cosine, 0.0, sine) * radius;
+            for turn in (start / period - phase).ceil() as u64..(self.elapsed / period - phase).ceil() as u64 {
+                if self.count >= tap.limit as usize {
+                    return;
+                }
+                let age = (self.elapsed - (turn as f64 + phase) * period) as f32;
                 let particle =
                     self.make(kind, anchor + (velocity + 0.5 * gravity * age) * age, velocity + gravity * age);
                 poured.push(Particle { anchor, crowding: 0.0, ..particle });

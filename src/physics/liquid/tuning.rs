@@ -23,7 +23,7 @@ constants! {
     SKIN: f32 = 1.02;
 
     /// Sound crosses this many spacings in a substep. The kernel smooths away the waves that would forbid it.
-    COURANT: f32 = 1.6;
+    COURANT: f32 = 1.8;
     /// The share of a pressure that fades while the squeeze lasts. It damps the bouncing of deep liquid.
     YIELD: f32 = 0.3;
     /// That share fades by this much of itself in a substep.
@@ -43,8 +43,13 @@ constants! {
     SHOCK_VISCOSITY: f32 = 0.07;
     /// The most that viscosity times a substep may be, in square spacings, for the substep to be stable.
     VISCOUS_LIMIT: f32 = 0.14;
-    /// A surface lacks this much crowding for each square spacing, which turns a tension into an energy.
-    SURFACE_DEFICIT: f32 = 0.2;
+    /// Surface tension is a stress along the surface, of this times the tension times the crowding's gradient.
+    /// The number is fitted to the wobble of a drop, as particles lie on only one side of the surface.
+    SURFACE_STRESS: f32 = 3.3;
+    /// A gradient below this is only the particles' disorder.
+    SURFACE_ONSET: f32 = 0.05;
+    /// Pairs also attract, which keeps the surface from fraying. Much more would set the liquid like a jelly.
+    COHESION: f32 = 0.178;
 
     /// A wall at a gap `d` adds this times `(1 - d)³` to the crowding, as the liquid's mirror image would.
     WALL_CROWDING: f32 = 1.6;
@@ -77,7 +82,9 @@ constants! {
     /// A particle less crowded than this is spray.
     SPRAY: f32 = 0.8;
     /// Foam appears where neighbours close faster than this times the speed of a wave one spacing deep.
-    FOAM_ONSET: f32 = 0.15;
+    FOAM_ONSET: f32 = 0.3;
+    /// It appears only on particles less crowded than this, which are at the surface.
+    FOAM_DEPTH: f32 = 0.97;
     /// How fast it grows there, in 1/s.
     FOAM_GROWTH: f32 = 8.0;
     /// How fast it fades, in 1/s.

@@ -42,7 +42,9 @@ pub(super) struct Cpu {
     places: Vec<[f32; 4]>,
     flows: Vec<[f32; 4]>,
     loads: Vec<[f32; 4]>,
-    /// A copy of `places` for its sharpnesses, or of its first row if all are the same.
+    /// Under surface tension, scaled normals with tensions.
+    skins: Vec<[f32; 4]>,
+    /// A copy of `places` for its sharpnesses, or of its first row if that is all that is needed.
     sharpnesses: Vec<[f32; 4]>,
     touches: Vec<f32>,
 }
@@ -82,6 +84,10 @@ impl Cpu {
         walls: &mut Walls,
         pool: &Pool,
     ) {
+        for particle in particles.iter_mut() {
+            particle.squeeze *= plan.rules.easing;
+            particle.settled *= plan.rules.easing;
+        }
         let mut placements = Vec::new();
         for search in 0..plan.searches {
             self.search(simd, particles, plan, &Survey::new(walls, plan, search, &mut placements), pool);
@@ -100,11 +106,11 @@ impl Cpu {
     }
 
     fn search<S: Simd>(&mut self, simd: S, particles: &mut Vec<Particle>, plan: &Plan, survey: &Survey, pool: &Pool) {
-        let Self { cells, sorted, runs, places, flows, loads, sharpnesses, .. } = self;
+        let Self { cells, sorted, runs, places, flows, loads, skins, sharpnesses, .. } = self;
         cells.sort(particles, plan);
         let count = cells.order.len();
         sorted.resize(count, Particle::zeroed());
-        for (table, nobody) in [(&mut *places, NOWHERE), (&mut *flows, [0.0; 4]), (loads, NOWHERE)] {
+        for (table, nobody) in [(&mut *places, NOWHERE), (&mut *flows, [0.0; 4]), (loads, NOWHERE), (skins, [0.0; 4])] {
             table.resize(count + 1, nobody);
             table[count] = nobody;
         }
@@ -127,7 +133,7 @@ impl Cpu {
         });
         std::mem::swap(particles, sorted);
         sharpnesses.clear();
-        sharpnesses.extend_from_slice(&places[..if plan.is_mixed { count + 1 } else { 1 }]);
+        sharpnesses.extend_from_slice(&places[..if plan.is_mixed || plan.rules.is_tense == 1 { count + 1 } else { 1 }]);
     }
 
     fn count_touches(&mut self, count: usize, walls: &Walls) {
@@ -143,9 +149,11 @@ impl Cpu {
     }
 
     fn feel<S: Simd>(&mut self, simd: S, particles: &mut [Particle], rubs: bool, plan: &Plan, pool: &Pool) {
-        let (Self { runs, places, flows, loads, touches, .. }, lanes) = (self, Real::<S>::LEN);
-        let parts = (Shared::new(runs), (Chunks::new(particles, RUN), Chunks::new(loads, RUN)));
-        pool.run(parts, |(run, ((first, particles), (_, loads)))| {
+        let (Self { runs, places, flows, loads, skins, touches, .. }, lanes) = (self, Real::<S>::LEN);
+        let is_tense = plan.rules.is_tense == 1;
+        let parts =
+            ((Shared::new(runs), Chunks::new(particles, RUN)), (Chunks::new(loads, RUN), Chunks::new(skins, RUN)));
+        pool.run(parts, |((run, (first, particles)), ((_, loads), (_, skins)))| {
             simd.vectorize(
                 #[inline(always)]
                 || {
@@ -154,7 +162,11 @@ impl Cpu {
                         particles.chunks_mut(lanes).zip(loads.chunks_mut(lanes)).enumerate()
                     {
                         let (first, neighbours) = (first + group * lanes, run.lists.of_group(group));
-                        let sums = pairs::weigh(simd, places, first, neighbours);
+                        let has_walls = contacts.first().is_some_and(|contact| contact.particle < (group + 1) * lanes);
+                        let sums = match has_walls || is_tense || plan.is_mixed {
+                            true => pairs::weigh::<S, false>(simd, places, first, neighbours),
+                            false => pairs::weigh::<S, true>(simd, places, first, neighbours),
+                        };
                         let rubbed = if rubs {
                             Some(pairs::rub(simd, [places, flows], first, neighbours, &plan.rules))
                         } else {
@@ -168,6 +180,13 @@ impl Cpu {
                             let contacts = own(&mut contacts, group * lanes + lane);
                             substep::feel(particle, sums.get(lane).into(), rubbing, contacts, plan, touches);
                             *load = particle.position.extend(particle.load).into();
+                            if is_tense {
+                                skins[group * lanes + lane] = substep::skin(
+                                    &plan.kinds[particle.kind as usize],
+                                    Vec3A::from_slice(&sums.get(lane)),
+                                    contacts,
+                                );
+                            }
                         }
                     }
                 },
@@ -176,7 +195,7 @@ impl Cpu {
     }
 
     fn advance<S: Simd>(&mut self, simd: S, particles: &mut [Particle], plan: &Plan, pool: &Pool) {
-        let (Self { runs, places, flows, loads, sharpnesses, touches, .. }, lanes) = (self, Real::<S>::LEN);
+        let (Self { runs, places, flows, loads, skins, sharpnesses, touches, .. }, lanes) = (self, Real::<S>::LEN);
         let parts =
             ((Shared::new(runs), Chunks::new(particles, RUN)), (Chunks::new(places, RUN), Chunks::new(flows, RUN)));
         pool.run(parts, |((run, (first, particles)), ((_, places), (_, flows)))| {
@@ -186,12 +205,16 @@ impl Cpu {
                     let mut contacts = &mut run.contacts[..];
                     for (group, members) in particles.chunks_mut(lanes).enumerate() {
                         let (first, neighbours) = (first + group * lanes, run.lists.of_group(group));
-                        let forces = match plan.is_mixed {
+                        let mut forces = match plan.is_mixed {
                             true => pairs::press::<S, true>(simd, [loads, sharpnesses], first, neighbours, &plan.rules),
                             false => {
                                 pairs::press::<S, false>(simd, [loads, sharpnesses], first, neighbours, &plan.rules)
                             }
                         };
+                        if plan.rules.is_tense == 1 {
+                            forces = forces + pairs::pull(simd, [loads, sharpnesses, skins], first, neighbours);
+                        }
+                        let forces = forces.rows();
                         for (lane, particle) in members.iter_mut().enumerate() {
                             let (place, force) = (group * lanes + lane, Vec3A::from_vec4(Vec4::from(forces.get(lane))));
                             substep::advance(particle, force, own(&mut contacts, place), plan, touches);

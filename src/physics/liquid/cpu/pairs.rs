@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use super::neighbours::Neighbours;
 use crate::physics::lanes::Vector;
 use crate::physics::liquid::plan::Rules;
-use crate::physics::liquid::tuning::{KERNEL_CUBE, KERNEL_SIXTH, REACH, VISCOUS_SCALE};
+use crate::physics::liquid::tuning::{COHESION, KERNEL_CUBE, KERNEL_SIXTH, REACH, VISCOUS_SCALE};
 use crate::physics::wide::{Real, Rows, gather, splat};
 
 /// A vector and a number for each particle, and then for nobody.
@@ -28,7 +28,7 @@ struct Pair<S: Simd> {
 impl<S: Simd> Pair<S> {
     #[inline(always)]
     fn new(simd: S, offset: Vector<S>, square_sharpness: Real<S>) -> Self {
-        let u = (splat(simd, 1.0) - offset.dot(offset) * square_sharpness).max(0.0);
+        let u = offset.dot(offset).mul_add(-square_sharpness, 1.0).max(0.0);
         let (square, cube) = (u * u, u * u * u);
         let slope = square * cube.mul_add(-12.0 * KERNEL_SIXTH, -6.0 * KERNEL_CUBE);
         Self { u, value: cube * cube.mul_add(KERNEL_SIXTH, KERNEL_CUBE), slope }
@@ -42,15 +42,26 @@ fn own<S: Simd>(simd: S, table: Table, first: usize) -> (Vector<S>, Real<S>) {
 }
 
 /// The crowding's gradient, and the crowding. `places` has positions and sharpnesses.
+///
+/// If `IS_PLAIN`, all have one sharpness and the gradient is not wanted.
 #[inline(always)]
-pub(super) fn weigh<S: Simd>(simd: S, places: Table, first: usize, neighbours: Neighbours) -> Rows<S> {
+pub(super) fn weigh<S: Simd, const IS_PLAIN: bool>(
+    simd: S,
+    places: Table,
+    first: usize,
+    neighbours: Neighbours,
+) -> Rows<S> {
     let (position, sharpness) = own(simd, places, first);
     let (mut gradient, mut crowding, half_sharpness) = (Vector::zero(simd), splat(simd, 0.0), sharpness * 0.5);
     for row in neighbours.rows::<S>() {
         let (other, other_sharpness) = row.gather(simd, places);
-        let (offset, sharpness) = (position - other, other_sharpness.mul_add(0.5, half_sharpness));
+        let (offset, sharpness) =
+            (position - other, if IS_PLAIN { sharpness } else { other_sharpness.mul_add(0.5, half_sharpness) });
         let pair = Pair::new(simd, offset, sharpness * sharpness);
-        (gradient, crowding) = (gradient.plus(offset, pair.slope * (sharpness * sharpness)), crowding + pair.value);
+        crowding += pair.value;
+        if !IS_PLAIN {
+            gradient = gradient.plus(offset, pair.slope * (sharpness * sharpness));
+        }
     }
     Rows::new([gradient.x, gradient.y, gradient.z, crowding])
 }
@@ -92,7 +103,7 @@ pub(super) fn press<S: Simd, const IS_MIXED: bool>(
     first: usize,
     neighbours: Neighbours,
     rules: &Rules,
-) -> Rows<S> {
+) -> Vector<S> {
     let ((position, load), mut force) = (own(simd, loads, first), Vector::zero(simd));
     let sharpness = if IS_MIXED { own(simd, sharpnesses, first).1 } else { splat(simd, sharpnesses[0][3]) };
     for row in neighbours.rows::<S>() {
@@ -100,8 +111,31 @@ pub(super) fn press<S: Simd, const IS_MIXED: bool>(
         let sharpness = if IS_MIXED { (sharpness + row.gather(simd, sharpnesses).1) * 0.5 } else { sharpness };
         let (offset, square) = (position - other, sharpness * sharpness);
         let pair = Pair::new(simd, offset, square);
-        let core = (pair.u - rules.core).max(0.0) * rules.core_load;
-        force = force.plus(offset, (core - (load + other_load) * pair.slope) * square);
+        let push = (pair.u - rules.core).max(0.0).mul_sub(rules.core_load, (load + other_load) * pair.slope);
+        force = force.plus(offset, if IS_MIXED { push * square } else { push });
     }
-    force.rows()
+    if IS_MIXED { force } else { force.times(sharpness * sharpness) }
+}
+
+/// The force of surface tension. `skins` has tensions, and normals `m` that make the stress `m² - m mᵀ`.
+#[inline(always)]
+pub(super) fn pull<S: Simd>(
+    simd: S,
+    [loads, sharpnesses, skins]: [Table; 3],
+    first: usize,
+    neighbours: Neighbours,
+) -> Vector<S> {
+    let (position, sharpness, (normal, tension)) =
+        (own(simd, loads, first).0, own(simd, sharpnesses, first).1, own(simd, skins, first));
+    let mut force = Vector::zero(simd);
+    for row in neighbours.rows::<S>() {
+        let (offset, sharpness) =
+            (position - row.gather(simd, loads).0, (sharpness + row.gather(simd, sharpnesses).1) * 0.5);
+        let ((other, other_tension), pair) = (row.gather(simd, skins), Pair::new(simd, offset, sharpness * sharpness));
+        let (slope, cohesion) =
+            (pair.slope * sharpness * sharpness, tension.min(other_tension) * pair.u * (pair.u - 1.0) * COHESION);
+        force = force.plus(offset, (normal.dot(normal) + other.dot(other)).mul_add(slope, cohesion));
+        force = force.plus(normal, -normal.dot(offset) * slope).plus(other, -other.dot(offset) * slope);
+    }
+    force
 }

@@ -55,21 +55,33 @@ pub(super) fn feel(
         rubbing.as_ref().map_or(crowding - particle.crowding, |rubbing| (rubbing.force.w + wall_rate) * substep);
     let squeeze = (crowding - 1.0).min(particle.squeeze + growth + CREEP * substep).max(0.0);
     particle.settled += (squeeze - particle.settled) * YIELD_RATE;
-    // No stiffer than would undo the squeeze in one substep.
+    // Against a wall it is no stiffer than would undo the squeeze in one substep.
     let mobility = (gradient.length_squared() * kind.inverse_mass + BODY_SHARE * give) * substep * substep;
-    let stiffness = if kind.stiffness * mobility > 1.0 { mobility.recip() } else { kind.stiffness };
+    let stiffness =
+        if !contacts.is_empty() && kind.stiffness * mobility > 1.0 { mobility.recip() } else { kind.stiffness };
     let strain = squeeze - YIELD * particle.settled + (LOOKAHEAD * growth).min(squeeze);
     (particle.crowding, particle.squeeze) = (crowding, squeeze);
-    particle.load = stiffness * strain.max(0.0) - kind.tension;
+    // A crowded particle has more neighbours to push. This keeps the pressure linear, and the substep stable.
+    particle.load = stiffness * strain.max(0.0) / crowding.max(1.0).powi(2);
 
     if let Some(Rubbing { force, churn }) = rubbing {
         let time = plan.rules.rub_time;
         particle.velocity += force.truncate() * (time * kind.inverse_mass);
         // Air is trapped where liquid near the surface collides.
-        let frothing =
-            ((1.02 - crowding) * 10.0).clamp(0.0, 1.0) * (churn * kind.ripple_time / FOAM_ONSET - 1.0).clamp(0.0, 1.0);
+        let frothing = ((FOAM_DEPTH - crowding) * 10.0).clamp(0.0, 1.0)
+            * (churn * kind.ripple_time / FOAM_ONSET - 1.0).clamp(0.0, 1.0);
         particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * time;
     }
+}
+
+/// A row of `skins`, from the neighbours' part of the crowding's gradient. Where a wall stands in for the missing
+/// neighbours there is no surface, so a drop meets a wall square on.
+pub(super) fn skin(kind: &Kind, pairs: Vec3A, contacts: &[Contact]) -> [f32; 4] {
+    let gradient = contacts.iter().fold(pairs, |gradient, contact| gradient - contact.normal * (0.5 * contact.slope));
+    let (normal, steepness) = gradient.normalize_and_length();
+    let stress =
+        SURFACE_STRESS * kind.tension * kind.spacing.powi(2) * (steepness * kind.spacing - SURFACE_ONSET).max(0.0);
+    (normal * stress.sqrt()).extend(kind.tension).into()
 }
 
 /// Sets each contact's crowding and slope, and returns their joint crowding. Where two walls meet, they overlap.
@@ -102,8 +114,7 @@ pub(super) fn advance(particle: &mut Particle, force: Vec3A, contacts: &mut [Con
     velocity = velocity.clamp(Vec3A::splat(-TOP_SPEED), Vec3A::splat(TOP_SPEED));
     let mut travel = velocity;
     if !contacts.is_empty() {
-        // Half of the tension draws it to the wall, so that a drop meets a wall square on.
-        velocity = meet_walls(velocity, particle.load + 0.5 * kind.tension, contacts, kind, substep, touches);
+        velocity = meet_walls(velocity, particle.load, contacts, kind, substep, touches);
         travel = keep_clear(velocity, contacts, kind, substep);
     }
     particle.velocity = velocity.into();
