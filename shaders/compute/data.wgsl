@@ -85,6 +85,7 @@ struct Kind {
     drag: f32,
     cling: f32,
     ripple_time: f32,
+    thinning: f32,
 }
 
 struct Zone {
@@ -175,7 +176,7 @@ fn kind_of(index: u32) -> Kind {
     let a = word(first);
     let b = word(first + 1u);
     let c = word(first + 2u);
-    return Kind(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y);
+    return Kind(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z);
 }
 
 fn zone_at(first: u32) -> Zone {

@@ -51,7 +51,7 @@ fn describe(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
         let particle = particles[index];
         let kind = kind_of(particle.kind);
         let marks = particle.kind | pack4x8unorm(vec4f(0.0, 0.0, particle.foam, particle.crowding));
-        let pressure = particle.load / (kind.spacing * kind.spacing * kind.spacing);
+        let pressure = max(particle.load, 0.0) / (kind.spacing * kind.spacing * kind.spacing);
         droplets[index] = Droplet(particle.position, marks, particle.velocity, pressure);
 
         let speed = length(particle.velocity);

@@ -94,7 +94,8 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
     let excess = select(0.0, kind.stiffness * mobility * rules.substep * rules.substep, sizes > 0xffffu);
     let stiffness = kind.stiffness / max(excess, 1.0);
     let strain = particle.squeeze - YIELD * particle.settled + min(LOOKAHEAD * growth, particle.squeeze);
-    particle.load = stiffness * max(strain, 0.0) / max(crowding * crowding, 1.0);
+    let pull = min(growth, 0.0) * min(kind.thinning / rules.substep, MOST_THINNING * stiffness);
+    particle.load = select(pull, stiffness * max(strain, 0.0) / (crowding * crowding), particle.squeeze > 0.0);
     if rubs {
         particle.velocity += force * (VISCOUS_SCALE * rules.rub_time * kind.inverse_mass);
         let frothing = saturate((FOAM_DEPTH - crowding) * 10.0) * saturate(churn * kind.ripple_time / FOAM_ONSET - 1.0);

@@ -24,7 +24,7 @@ impl Failure {
     /// A scene that loads, but that this machine cannot run as it asks.
     pub(super) fn unbuildable(path: &Path, error: &physics::Error) -> Self {
         let message = format!("{}: {error}", path.display());
-if matches!(error, physics::Error::NoDevice(_)) { Self::other(message) } else { Self::bad_input(message) }
+        if matches!(error, physics::Error::NoDevice(_)) { Self::other(message) } else { Self::bad_input(message) }
     }
 
     /// Anything else: status 1.

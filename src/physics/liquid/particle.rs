@@ -29,7 +29,7 @@ pub(crate) struct Particle {
     pub squeeze: f32,
     /// The squeeze, averaged over the last substeps.
     pub settled: f32,
-    /// The pressure times its volume, in J.  
+    /// The pressure times its volume, in J. Viscosity can make it negative.  
     pub load: f32,
 }
 
@@ -44,7 +44,7 @@ impl Particle {
             position: self.position.into(),
             marks: self.kind | byte(self.foam) << 16 | byte(self.crowding) << 24,
             velocity: self.velocity.into(),
-            pressure: self.load / volume,
+            pressure: self.load.max(0.0) / volume,
         }
     }
 }

@@ -53,6 +53,8 @@ pub(crate) struct Kind {
     pub cling: f32,
     /// How long a wave one spacing deep takes to cross a spacing.
     pub ripple_time: f32,
+    /// The load is this times the rate at which the crowding falls, and pulls.
+    pub thinning: f32,
 }
 
 /// The numbers that hold for all liquids.
@@ -195,6 +197,7 @@ impl Kind {
             drag: mass * source.diffusion().max(LEAST_VISCOSITY * spacing * ripple_speed).min(most),
             cling: 2.0 * source.diffusion() / area,
             ripple_time: spacing / ripple_speed,
+            thinning: THINNING_VISCOSITY * mass * source.diffusion(),
         }
     }
 }

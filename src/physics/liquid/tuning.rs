@@ -43,6 +43,10 @@ constants! {
     SHOCK_VISCOSITY: f32 = 0.07;
     /// The most that viscosity times a substep may be, in square spacings, for the substep to be stable.
     VISCOUS_LIMIT: f32 = 0.14;
+    /// Liquid resists being thinned out with this times its viscosity, so that a falling thread of honey narrows.
+    THINNING_VISCOSITY: f32 = 10.0;
+    /// That resistance is at most this share of the stiffness, for the substep to be stable.
+    MOST_THINNING: f32 = 0.15;
     /// Surface tension is a stress along the surface, of this times the tension times the crowding's gradient.
     /// The number is fitted to the wobble of a drop, as particles lie on only one side of the surface.
     SURFACE_STRESS: f32 = 3.3;

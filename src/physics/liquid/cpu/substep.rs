@@ -62,7 +62,11 @@ pub(super) fn feel(
     let strain = squeeze - YIELD * particle.settled + (LOOKAHEAD * growth).min(squeeze);
     (particle.crowding, particle.squeeze) = (crowding, squeeze);
     // A crowded particle has more neighbours to push. This keeps the pressure linear, and the substep stable.
-    particle.load = stiffness * strain.max(0.0) / crowding.max(1.0).powi(2);
+    particle.load = if squeeze > 0.0 {
+        stiffness * strain.max(0.0) / (crowding * crowding)
+    } else {
+        growth.min(0.0) * (kind.thinning / substep).min(MOST_THINNING * stiffness)
+    };
 
     if let Some(Rubbing { force, churn }) = rubbing {
         let time = plan.rules.rub_time;
