@@ -166,7 +166,7 @@ fn meet_walls(index: u32, count: u32, free: vec3f, load: f32, kind: Kind) -> vec
         let hold = rate * substep * cover;
         let impulse = slip * (hold * mass / (hold + mass * kind.inverse_mass)) - contact.normal * (excess * mass);
         velocity -= impulse * kind.inverse_mass;
-        let dragged = kind.mass * select(LOOSE_DRAG, COURANT, load > 0.0) * min(cover, 1.0);
+        let dragged = kind.mass * clamp(COURANT * (particles[index].crowding - SPRAY) / (1.0 - SPRAY), LOOSE_DRAG, COURANT) * min(cover, 1.0);
         push_wall(contact, impulse - contact.normal * (pressing * contact.slope), dragged);
     }
     return velocity;

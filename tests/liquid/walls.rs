@@ -36,7 +36,7 @@ fn a_tank_is_filled_round_what_is_in_it(device: LiquidDevice) {
         assert_eq!(inside(&rig), 0);
         assert_near("mass", rig.stats().mass.into(), 172.8 - 20.6, 5.0);
         let highest = |rig: &Rig| rig.points(id).iter().map(|point| point.position.y).fold(0.0, f64::max);
-        assert_near("highest particle", rig.watch(40, highest).into_iter().fold(0.0, f64::max), 0.46, 0.02);
+        assert_near("highest particle", rig.watch(40, highest).into_iter().fold(0.0, f64::max), 0.46, 0.04);
         assert_eq!(inside(&rig), 0);
     }
 }

@@ -61,7 +61,7 @@ constants! {
     MOST_WALL_CROWDING: f32 = 0.71;
     /// A body is pushed from all sides at once, so this share of its split mobility is enough for stability.
     BODY_SHARE: f32 = 0.5;
-    /// Cloth drags this share of a particle's mass along in each substep, if the particle is under no pressure.
+    /// Cloth drags this share of a particle's mass along in each substep, if the particle is spray.
     LOOSE_DRAG: f32 = 0.2;
     /// A particle's centre stays this far from a wall.
     CLEARANCE: f32 = 0.3;

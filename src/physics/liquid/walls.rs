@@ -137,9 +137,11 @@ impl Sheets {
     /// Tells a parcel what the liquid did to it.
     pub(super) fn deliver(&self, parcel: &mut Parcel, first: usize) {
         let soak = self.soak.get(first..first + parcel.len()).unwrap_or_default();
-        parcel.soak.clear();
         if soak.iter().any(|&soak| soak != Vec4::ZERO) {
-            parcel.soak.extend(soak.iter().map(|&soak| (Vec3A::from_vec4(soak), soak.w)));
+            parcel.soak.resize(soak.len(), (Vec3A::ZERO, 0.0));
+            for (old, &new) in parcel.soak.iter_mut().zip(soak) {
+                *old = (Vec3A::from_vec4(new), new.w.max(old.1));
+            }
         }
     }
 }

@@ -27,7 +27,7 @@ struct Pair<S: Simd> {
 
 impl<S: Simd> Pair<S> {
     #[inline(always)]
-    fn new(simd: S, offset: Vector<S>, square_sharpness: Real<S>) -> Self {
+    fn new(offset: Vector<S>, square_sharpness: Real<S>) -> Self {
         let u = offset.dot(offset).mul_add(-square_sharpness, 1.0).max(0.0);
         let (square, cube) = (u * u, u * u * u);
         let slope = square * cube.mul_add(-12.0 * KERNEL_SIXTH, -6.0 * KERNEL_CUBE);
@@ -57,7 +57,7 @@ pub(super) fn weigh<S: Simd, const IS_PLAIN: bool>(
         let (other, other_sharpness) = row.gather(simd, places);
         let (offset, sharpness) =
             (position - other, if IS_PLAIN { sharpness } else { other_sharpness.mul_add(0.5, half_sharpness) });
-        let pair = Pair::new(simd, offset, sharpness * sharpness);
+        let pair = Pair::new(offset, sharpness * sharpness);
         crowding += pair.value;
         if !IS_PLAIN {
             gradient = gradient.plus(offset, pair.slope * (sharpness * sharpness));
@@ -86,7 +86,7 @@ pub(super) fn rub<S: Simd>(
             (row.gather(simd, places), row.gather(simd, flows));
         let (offset, sharpness) = (position - other, other_sharpness.mul_add(0.5, half_sharpness));
         let (square, parting) = (sharpness * sharpness, (velocity - other_velocity).dot(offset));
-        let growth = Pair::new(simd, offset, square).slope * (square * parting);
+        let growth = Pair::new(offset, square).slope * (square * parting);
         (rate, churn) = (rate + growth, churn + growth.max(0.0));
         let drag = drag.min(other_drag) + (parting * sharpness * shock).max(0.0).min(rules.most_shock);
         force = force.plus(offset, drag * square * growth);
@@ -110,7 +110,7 @@ pub(super) fn press<S: Simd, const IS_MIXED: bool>(
         let (other, other_load) = row.gather(simd, loads);
         let sharpness = if IS_MIXED { (sharpness + row.gather(simd, sharpnesses).1) * 0.5 } else { sharpness };
         let (offset, square) = (position - other, sharpness * sharpness);
-        let pair = Pair::new(simd, offset, square);
+        let pair = Pair::new(offset, square);
         let push = (pair.u - rules.core).max(0.0).mul_sub(rules.core_load, (load + other_load) * pair.slope);
         force = force.plus(offset, if IS_MIXED { push * square } else { push });
     }
@@ -131,7 +131,7 @@ pub(super) fn pull<S: Simd>(
     for row in neighbours.rows::<S>() {
         let (offset, sharpness) =
             (position - row.gather(simd, loads).0, (sharpness + row.gather(simd, sharpnesses).1) * 0.5);
-        let ((other, other_tension), pair) = (row.gather(simd, skins), Pair::new(simd, offset, sharpness * sharpness));
+        let ((other, other_tension), pair) = (row.gather(simd, skins), Pair::new(offset, sharpness * sharpness));
         let (slope, cohesion) =
             (pair.slope * sharpness * sharpness, tension.min(other_tension) * pair.u * (pair.u - 1.0) * COHESION);
         force = force.plus(offset, (normal.dot(normal) + other.dot(other)).mul_add(slope, cohesion));

@@ -166,8 +166,8 @@ fn keep_clear(mut travel: Vec3A, contacts: &mut [Contact], kind: &Kind, substep:
     travel
 }
 
-/// The mass that a surface sets moving in a substep if it moves: as much as sound crosses, behind a loaded particle.
+/// The mass that a surface sets moving in a substep if it moves: as much as sound crosses, unless the particle is spray.
 pub(super) fn dragged_mass(particle: &Particle, contact: &Contact, plan: &Plan) -> f32 {
-    let share = if particle.load > 0.0 { COURANT } else { LOOSE_DRAG };
+    let share = (COURANT * (particle.crowding - SPRAY) / (1.0 - SPRAY)).clamp(LOOSE_DRAG, COURANT);
     plan.kinds[particle.kind as usize].mass * share * (contact.crowding * (8.0 / WALL_CROWDING)).min(1.0)
 }
