@@ -87,7 +87,7 @@ pub enum Matter {
     /// A level square of `points` by `points`, centred on `center`. If it is `hung`, its edge at least Z is held.
     Cloth { center: Vector, side: f32, points: u32, mass: f32, hung: bool, self_collision: bool },
     /// A cube of `cells` cubed, standing on the origin, with a Poisson's ratio of zero.
-    Jelly { side: f32, cells: u32, young: f32, damping_ratio: f32 },
+    Jelly { side: f32, cells: u32, young: f32 },
     /// A block of water at the end of least X of a tank that is as wide as it is.
     Dam { block: Vector, tank_length: f32, spacing: f32 },
     /// A block of this many grains along each axis, a little above the origin.

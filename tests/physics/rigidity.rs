@@ -287,6 +287,24 @@ fn auto_spends_its_budget_only_where_it_is_needed_and_islands_do_not_flap_or_jol
 }
 
 #[test]
+fn a_crowd_of_mildly_strained_chains_is_refined_and_stays_tight() {
+    for (chains, expected) in [(3, Treatment::Global), (12, Treatment::Refined)] {
+        let mut rig = Rig::new(Solver::Auto);
+        rig.sleepless();
+        let mut links = Vec::new();
+        for (lane, link) in pairs(0..chains, 0..20_u8) {
+            let place = Vec3::new(lane as f32, -0.5 * f32::from(link), 0.0);
+            let (above, id) = (links.last().copied().filter(|_| link > 0), rig.add(cube(0.4).shifted(place)));
+            rig.link(JointKind::Ball, above, id, place + 0.25 * Vec3::Y, Vec3::Y, |_| {});
+            links.push(id);
+        }
+        rig.run(3.0);
+        assert!(links.iter().all(|&id| rig.treatment(id) == expected), "{chains} chains");
+        rig.at_most("the widest joint gap", widest_joint_gap(&rig), 0.001);
+    }
+}
+
+#[test]
 fn a_stack_that_grows_too_heavy_changes_hands_without_a_jolt() {
     let mut rig = Rig::new(Solver::Auto);
     ground(&mut rig);

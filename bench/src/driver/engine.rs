@@ -60,7 +60,7 @@ fn matter_def(matter: Matter) -> MatterDef {
             def.pins.extend(hung.then_some(Pin::new(edge - reach, edge + reach)));
             def
         }
-        Matter::Jelly { side, cells, young, .. } => {
+        Matter::Jelly { side, cells, young } => {
             let mut body = SoftBody::new(Shape::cuboid(side, side, side));
             (body.spacing, body.young, body.poisson) = (side / cells as f32, young, 0.0);
             at(Vec3::Y * 0.5 * side, Substance::SoftBody(body))

@@ -94,9 +94,9 @@ fn soft_body(matter: Matter, effort: &Effort) -> Result<SoftBodyBuilder, Failure
                 .pinned_particles((0..points).filter(|_| hung))
                 .self_contacts(self_collision)
         }
-        Matter::Jelly { side, cells, young, damping_ratio } => {
+        Matter::Jelly { side, cells, young } => {
             (material.young_modulus, material.poisson_ratio) = (young, 0.0);
-            material.elastic_damping_ratio = damping_ratio;
+
             // Its surface has a skin, on which the cube stands.
             let (points, skin) = (cells as usize + 1, 0.1 * side / cells as f32);
             let center = Vector::Y * (0.5 * side + skin);

@@ -49,7 +49,7 @@ impl Salva {
             Vector::new(side(x, length), side(y, height), side(z, width))
         };
         let walls = cells([-1; 3], [length + 1, height + 1, width + 1]).filter(|&cell| outward(cell).norm() > 0.0);
-        let walls = walls.map(|cell| center(cell) + outward(cell) * (0.2 * spacing)).collect();
+        let walls = walls.map(|cell| center(cell) + outward(cell) * (0.1 * spacing)).collect();
         world.add_boundary(Boundary::new(walls, InteractionGroups::default()));
         Ok(Self { world, substeps: effort.substeps.unwrap_or(1) })
     }

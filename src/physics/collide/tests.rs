@@ -58,7 +58,8 @@ fn gjk_and_epa_agree_with_every_dedicated_routine_on_depth_and_normal() {
             if round % 2 == 0 || GJK.collide(a, b, &b_in_a, 0.02, None).separation > 0.0 {
                 b_in_a = at_gap(a, b, b_in_a, -0.02 * random.0.f32());
             }
-            let (special, general) = (dedicated(a, b, &b_in_a, 0.02).unwrap(), GJK.collide(a, b, &b_in_a, 0.02, None));
+            let Some(special) = dedicated(a, b, &b_in_a, 0.02) else { continue };
+            let general = GJK.collide(a, b, &b_in_a, 0.02, None);
             let case = format!("{a:?} {b:?} {b_in_a:?}: {special:?} against {general:?}");
             // The dedicated routines prefer a face to an edge by up to 1% of the radius.
             assert!((special.separation - general.separation).abs() < 0.006, "{case}");
@@ -75,8 +76,36 @@ fn gjk_and_epa_agree_with_every_dedicated_routine_on_depth_and_normal() {
         compared.as_flattened().iter().filter(|&&count| count > 0).count(),
         compared.as_flattened().iter().sum::<u32>(),
     );
-    assert_eq!(pairs, 12);
+    assert_eq!(pairs, 13);
     assert!(same_normal as f32 > 0.97 * total as f32, "{same_normal} of {total}");
+}
+
+#[test]
+fn a_capsule_lying_on_a_triangle_or_along_its_edge_has_the_points_that_clipping_gives() {
+    let mut random = Random(fastrand::Rng::with_seed(3));
+    let (triangle, capsule) =
+        (Convex::Triangle([3.0 * Vec3A::Z, 3.0 * Vec3A::X]), Convex::Capsule { radius: 0.2, half_length: 0.9 });
+    for round in 0..400 {
+        let (heading, around) = (random.vector().x * 3.0, 0.3 + 2.5 * random.0.f32());
+        let (heading, place) = if round % 2 == 0 {
+            (heading, Vec3A::new(random.size(), 0.195, random.size()))
+        } else {
+            (0.0, Vec3A::new(-0.195 * around.sin(), 0.195 * around.cos(), 3.0 * random.0.f32()))
+        };
+        let rotation = Quat::from_rotation_y(heading) * Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
+        let b_in_a = Transform { rotation, translation: place };
+        let (special, general) = (
+            dedicated(&triangle, &capsule, &b_in_a, 0.02).unwrap(),
+            GJK.collide(&triangle, &capsule, &b_in_a, 0.02, None),
+        );
+        assert_eq!((special.points().len(), special.flat), (2, round % 2 == 0), "{special:?}");
+        for point in special.points() {
+            assert!(
+                general.points().iter().any(|other| other.position.distance(point.position) < 0.005),
+                "{special:?} against {general:?}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -12,13 +12,13 @@ use arrayvec::ArrayVec;
 
 use super::pair_test::{PairTest, Results};
 use super::{Contacts, Link, Manifold, NO_MANIFOLD, Pair};
-use crate::physics::Settings;
 use crate::physics::bodies::Bodies;
 use crate::physics::broad_phase::BroadPhase;
 use crate::physics::colouring::Colouring;
 use crate::physics::joints::Joints;
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
 use crate::physics::prefetch::{prefetch, prefetch_bytes};
+use crate::physics::{Hull, Settings, Shape};
 
 const PAIRS_PER_TASK: usize = 256;
 /// The bodies of the pair this far ahead are fetched.
@@ -55,8 +55,11 @@ impl Contacts {
         pool.run(tasks, |((start, pairs), found)| {
             let mut due = find_due(start, pairs, &test, &lists, &mut found.ended);
             due.retain(|&mut place| !keep(&mut pairs[usize::from(place)], bodies, &lists));
-            for place in due.into_iter().map(usize::from) {
-                retest(start + place, &mut pairs[place], &test, &lists, found);
+            for (turn, &place) in due.iter().enumerate() {
+                let ahead = |turns: usize| due.get(turn + turns).map(|&place| &pairs[usize::from(place)]);
+                for_each_hull(ahead(2), bodies, Hull::prefetch_header);
+                for_each_hull(ahead(1), bodies, Hull::prefetch_surface);
+                retest(start + usize::from(place), &mut pairs[usize::from(place)], &test, &lists, found);
             }
         });
 
@@ -153,6 +156,15 @@ fn keep(pair: &mut Pair, bodies: &Bodies, lists: &Lists) -> bool {
     }
     pair.bodies.into_iter().for_each(|body| prefetch(&bodies.states[body as usize].collider));
     false
+}
+
+#[inline(always)]
+fn for_each_hull(pair: Option<&Pair>, bodies: &Bodies, visit: fn(&Hull)) {
+    for body in pair.into_iter().flat_map(|pair| pair.bodies) {
+        if let Shape::Hull(hull) = &bodies.states[body as usize].collider {
+            visit(hull);
+        }
+    }
 }
 
 fn retest(index: usize, pair: &mut Pair, test: &PairTest, lists: &Lists, found: &mut Findings) {

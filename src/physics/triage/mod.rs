@@ -3,7 +3,7 @@
 mod signs;
 
 pub(crate) use self::signs::Evidence;
-use self::signs::{ANY, EAGER_STEPS, GRAVE, LASTING, LOOK_INTERVAL, Signs};
+use self::signs::{EAGER_STEPS, LASTING, LOOK_INTERVAL, Need, Signs};
 use super::parallel::{Pool, Scratch};
 use super::plan::{Island, Plan};
 use super::{Settings, Solver};
@@ -20,6 +20,8 @@ const NAMED_BUDGET: u32 = 5;
 /// More islands than this that refinement would cure are a crowd, until half as many are left. They are refined:
 /// together they fill the SIMD lanes, and cost a small part of what `global` would.
 const CROWD: usize = 8;
+/// An island is a stack if one in this many of its bodies is strained between level faces.
+const STACK_RARITY: u32 = 100;
 
 /// One step may spend this many budgets, for an impact, and a run of steps may owe this many.
 const BURST: u32 = 4;
@@ -49,7 +51,7 @@ pub enum Treatment {
 pub(crate) struct Triage {
     /// For each body. A new plan starts from these.
     pub treatments: Vec<Treatment>,
-    strains: Vec<[u8; 2]>,
+    strains: Vec<[u8; 3]>,
     /// For each batch.
     signs: Scratch<Vec<Signs>>,
     /// For each body, the step before which `global` is not tried again, and how often that wait has doubled.
@@ -89,7 +91,7 @@ impl Triage {
         if let (Some(treatment), Some(strain)) =
             (self.treatments.get_mut(body as usize), self.strains.get_mut(body as usize))
         {
-            (*treatment, *strain, self.retries[body as usize]) = (Treatment::Plain, [0; 2], (0, 0));
+            (*treatment, *strain, self.retries[body as usize]) = (Treatment::Plain, [0; 3], (0, 0));
         }
     }
 
@@ -130,7 +132,7 @@ impl Triage {
             return false;
         }
         self.treatments.resize(evidence.bodies.frames.len(), Treatment::Plain);
-        self.strains.resize(evidence.bodies.frames.len(), [0; 2]);
+        self.strains.resize(evidence.bodies.frames.len(), [0; 3]);
         self.retries.resize(evidence.bodies.frames.len(), (0, 0));
         if settings.solver == Solver::Auto {
             self.find_strain(evidence, look, pool);
@@ -141,18 +143,34 @@ impl Triage {
         self.eager_steps = self.eager_steps.saturating_sub(1);
         self.queue.clear();
         for (index, island) in plan.islands.iter().enumerate().filter(|(_, island)| island.constraints > 0) {
-            let shows =
-                |count: usize| plan.members(island).iter().any(|&body| self.strains[body as usize][count] >= LASTING);
-            let by_name = settings.solver == Solver::Global;
-            if by_name || (settings.solver == Solver::Auto && island.bodies <= MAX_BODIES && shows(ANY)) {
+            let need = match settings.solver {
+                Solver::Global => Some(Need::Rigidity),
+                Solver::Auto if island.bodies <= MAX_BODIES => self.need(plan.members(island)),
+                _ => None,
+            };
+            if let Some(need) = need {
                 let (newcomer, work) = (island.treatment != Treatment::Global, least_work(island));
-                let is_curable = !by_name && !shows(GRAVE);
+                let is_curable = matches!(need, Need::Stiffness);
                 self.queue.push(Request { newcomer, work, island: index, is_curable, granted: Treatment::Plain });
             }
         }
         let curable = self.queue.iter().filter(|request| request.is_curable).count();
         self.is_crowded = curable > if self.is_crowded { CROWD / 2 } else { CROWD };
         self.allot(evidence, step)
+    }
+
+    fn need(&self, members: &[u32]) -> Option<Need> {
+        let mut counts = [0; 3];
+        for &body in members {
+            counts
+                .iter_mut()
+                .zip(self.strains[body as usize])
+                .for_each(|(count, strain)| *count += u32::from(strain >= LASTING));
+        }
+        let is_stack = counts[Need::Levelness as usize] * STACK_RARITY >= members.len() as u32;
+        is_stack
+            .then_some(Need::Levelness)
+            .or([Need::Rigidity, Need::Stiffness].into_iter().find(|&need| counts[need as usize] > 0))
     }
 
     fn allot(&mut self, &Evidence { settings, plan, .. }: &Evidence, step: u64) -> bool {
@@ -182,5 +200,17 @@ impl Triage {
             }
         }
         changed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_level_contact_makes_a_stack_of_a_small_island_but_not_of_a_heap() {
+        let mut triage = Triage { strains: vec![[0; 3]; 500], ..Triage::default() };
+        triage.strains[0][Need::Levelness as usize] = LASTING;
+        assert_eq!([20, 500].map(|bodies| triage.need(&Vec::from_iter(0..bodies)).is_some()), [true, false]);
     }
 }

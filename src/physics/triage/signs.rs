@@ -50,21 +50,23 @@ pub(crate) struct Evidence<'a> {
 /// A joint or a heap that gives way by no more than this many times its limit is cured by refinement.
 const CURABLE: f32 = (REFINEMENT * REFINEMENT / 2) as f32;
 
-/// Each body's strain is counted twice: from all signs, and from the grave ones, which only `global` cures.
-pub(super) const ANY: usize = 0;
-pub(super) const GRAVE: usize = 1;
+/// What a sign asks for. Each body's strain is counted apart for each.
+#[derive(Clone, Copy)]
+pub(super) enum Need {
+    /// Refinement would do.
+    Stiffness,
+    /// Only `global` would.
+    Rigidity,
+    /// So it is between level faces, if they are those of a stack and not a chance pair in a heap.
+    Levelness,
+}
 
-/// The bodies of one batch that show a sign, for each count.
+/// The bodies of one batch that show a sign, for each need.
 #[derive(Default)]
 pub(super) struct Signs {
     /// These count at once.
-    sudden: [Vec<u32>; 2],
-    strained: [Vec<u32>; 2],
-}
-
-fn note(lists: &mut [Vec<u32>; 2], body: u32, is_grave: bool) {
-    lists[ANY].push(body);
-    lists[GRAVE].extend(is_grave.then_some(body));
+    sudden: [Vec<u32>; 3],
+    strained: [Vec<u32>; 3],
 }
 
 impl Triage {
@@ -87,8 +89,8 @@ impl Triage {
             let strain = load * evidence.softening() * CONTACT_GIVE / (SAG_SHARES[0] * thickness);
             if strain > 1.0 {
                 let is_stack = plan.members(island).iter().any(|&body| !bodies.states[body as usize].jointed);
-                let counts = if is_stack || strain > CURABLE { GRAVE } else { ANY };
-                plan.members(island).iter().for_each(|&body| self.strains[body as usize][..=counts].fill(MAX_STRAIN));
+                let need = if is_stack || strain > CURABLE { Need::Rigidity } else { Need::Stiffness };
+                plan.members(island).iter().for_each(|&body| self.strains[body as usize][need as usize] = MAX_STRAIN);
             }
         }
     }
@@ -103,10 +105,10 @@ impl Triage {
             self.examine(evidence, batch, look && batch > 0, signs)
         });
         for Signs { sudden, strained } in signs {
-            for count in [ANY, GRAVE] {
-                sudden[count].drain(..).for_each(|body| self.strains[body as usize][count] = MAX_STRAIN);
-                for body in strained[count].drain(..) {
-                    let strain = &mut self.strains[body as usize][count];
+            for (need, (sudden, strained)) in sudden.iter_mut().zip(strained).enumerate() {
+                sudden.drain(..).for_each(|body| self.strains[body as usize][need] = MAX_STRAIN);
+                for body in strained.drain(..) {
+                    let strain = &mut self.strains[body as usize][need];
                     *strain = if *strain + 1 >= LASTING { MAX_STRAIN } else { *strain + 2 };
                 }
             }
@@ -135,7 +137,7 @@ impl Triage {
                 let light = usize::from(inverse_masses[1] > inverse_masses[0]);
                 let (body, ratio) = (entry.bodies[light], inverse_masses[light] / inverse_masses[1 - light]);
                 if ratio > MASS_RATIO && ratio.is_finite() && evidence.is_held(body) {
-                    note(&mut signs.sudden, body, true);
+                    signs.sudden[Need::Rigidity as usize].push(body);
                 } else if look_at_loads {
                     let relief = if self.treatments[body as usize] == Treatment::Plain { 1.0 } else { RELIEF };
                     let (strain, is_level) = evidence.strain(entry, group.layout.is_some(), inverse_masses);
@@ -143,12 +145,18 @@ impl Triage {
                     if strain > 1.0 {
                         // Stiffer springs would only throw bodies that are wedged in each other further.
                         let is_wedged = group.layout.is_none() && evidence.overlaps_deeply(entry);
+                        let need = if is_level {
+                            Need::Levelness
+                        } else if is_wedged || strain > CURABLE {
+                            Need::Rigidity
+                        } else {
+                            Need::Stiffness
+                        };
                         let is_sudden = strain > SEVERE && self.eager_steps > 0;
-                        note(
-                            if is_sudden { &mut signs.sudden } else { &mut signs.strained },
-                            body,
-                            is_level || is_wedged || strain > CURABLE,
-                        );
+                        let lists = if is_sudden { &mut signs.sudden } else { &mut signs.strained };
+                        lists[need as usize].push(body);
+                        // A load that hovers about the line between the two has lasted all the same.
+                        lists[Need::Stiffness as usize].extend(matches!(need, Need::Rigidity).then_some(body));
                     }
                 }
             }

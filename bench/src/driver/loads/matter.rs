@@ -44,7 +44,7 @@ pub const DRAPE: Load = Load::matter(
 pub const JELLY: Load = Load::matter(
     "jelly",
     "a cube of 10,985 tetrahedra sags under its own weight",
-    || on_ground(with(Matter::Jelly { side: 1.0, cells: 13, young: YOUNG, damping_ratio: 1.0 }, 180)),
+    || on_ground(with(Matter::Jelly { side: 1.0, cells: 13, young: YOUNG }, 180)),
     &[Peer::at_defaults("Rapier")],
     &[Check { name: "error in sag, %", measure: sag_error, bar: Bar::NoWorse(1.0) }],
 );
@@ -70,11 +70,12 @@ pub const DAM: Load = Load::matter(
     "10,000 particles of water collapse along a 3 m tank",
     || {
         let mut scene =
-            on_ground(with(Matter::Dam { block: [1.0, 0.8, TANK[2]], tank_length: TANK[0], spacing: SPACING }, 90));
+            on_ground(with(Matter::Dam { block: [1.0, 0.8, TANK[2]], tank_length: TANK[0], spacing: SPACING }, 60));
         scene.add_walls(TANK);
         scene
     },
-    &[Peer { name: "Salva", effort: Effort { substeps: Some(3), stiffness: None } }],
+    // With longer substeps, Salva leaks through the walls.
+    &[Peer { name: "Salva", effort: Effort { substeps: Some(4), stiffness: None } }],
     &[
         Check {
             name: "compression, %",

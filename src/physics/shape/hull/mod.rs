@@ -13,6 +13,7 @@ use super::{DIMENSIONS, Face, MAX_FACE_CORNERS, new_key};
 use crate::physics::collide::distance_to_points;
 use crate::physics::error::{Error, check_components};
 use crate::physics::math::Aabb;
+use crate::physics::prefetch::{prefetch, prefetch_bytes};
 
 /// A point within this share of the hull's size from the surface that the others make is left out.
 const DETAIL_SHARE: f32 = 1e-4;
@@ -129,6 +130,22 @@ impl Hull {
     /// A number that only this hull and its clones have, for caches.
     pub fn key(&self) -> u64 {
         self.0.key
+    }
+
+    /// Fetches the part that `prefetch_surface` reads.
+    pub(crate) fn prefetch_header(&self) {
+        prefetch_bytes(Arc::as_ptr(&self.0), 0..size_of::<Data>());
+    }
+
+    /// Fetches the start of each list that a collision test reads.
+    pub(crate) fn prefetch_surface(&self) {
+        let Data { columns, vertices, planes, face_corners, vertex_faces, .. } = &*self.0;
+        prefetch_bytes(columns.as_ptr(), 0..256);
+        prefetch_bytes(vertices.as_ptr(), 0..256);
+        prefetch_bytes(planes.as_ptr(), 0..256);
+        for list in [&face_corners.items, &face_corners.starts, &vertex_faces.items, &vertex_faces.starts] {
+            prefetch(list.as_ptr());
+        }
     }
 
     #[inline]
