@@ -26,7 +26,7 @@ pub struct Runner {
 fn build_peers() -> Result<PathBuf, Failure> {
     let folder = target_folder().join("native");
     let status = Command::new(env!("CARGO"))
-        .args(["build", "--locked", "--profile=peers", "--no-default-features", "--features=peers", "--bin=peers"])
+        .args(["build", "--locked", "--profile=peers", "--no-default-features", "--features=peers", "--example=peers"])
         .arg("--target-dir")
         .arg(&folder)
         .current_dir(FOLDER)
@@ -35,7 +35,7 @@ fn build_peers() -> Result<PathBuf, Failure> {
     if !status.success() {
         return Err("the peers did not build. They need a C compiler; --alone runs without them".into());
     }
-    Ok(folder.join("peers/peers").with_extension(std::env::consts::EXE_EXTENSION))
+    Ok(folder.join("peers/examples/peers").with_extension(std::env::consts::EXE_EXTENSION))
 }
 
 impl Runner {
