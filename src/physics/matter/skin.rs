@@ -31,6 +31,8 @@ pub(crate) struct Skin {
 #[derive(Default)]
 pub(super) struct FittedTree {
     pub bvh: Bvh,
+    /// Around all of them.
+    pub bounds: Aabb,
     source: Option<Arc<Bvh>>,
     all: Vec<u32>,
 }
@@ -83,8 +85,10 @@ impl Skin {
     pub(super) fn fit<const N: usize>(&self, poses: [&[Vec4]; N], padding: f32, fitted: &mut FittedTree) {
         if fitted.source.as_ref().is_none_or(|source| !Arc::ptr_eq(source, &self.tree)) {
             let all = (0..self.triangles.len() as u32).collect();
-            *fitted = FittedTree { bvh: Bvh::clone(&self.tree), source: Some(self.tree.clone()), all };
+            *fitted =
+                FittedTree { bvh: Bvh::clone(&self.tree), bounds: Aabb::EMPTY, source: Some(self.tree.clone()), all };
         }
+        fitted.bounds = Aabb::of(poses.into_iter().flatten().map(|&point| place(point))).padded(padding);
         fitted.bvh.update(&fitted.all, |index| {
             Aabb::of(poses.into_iter().flat_map(|points| corners(self.triangles[index as usize], points)))
                 .padded(padding)

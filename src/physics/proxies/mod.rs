@@ -114,6 +114,8 @@ pub(crate) struct Proxies {
     /// How far that has moved each.
     pub shifts: Vec<Twist>,
     pub supports: Supports,
+    /// See [`Supports::find_footings`]. As of the last call to [`Proxies::find_footings`].
+    pub footings: Vec<Vec3A>,
     /// The length of a substep of this pass, in seconds.
     pub substep: f32,
     /// Each body's proxy, or 0.
@@ -175,6 +177,10 @@ impl Proxies {
         if self.kicks.iter().any(|kick| *kick != Twist::ZERO) {
             self.supports.solve(&mut self.kicks);
         }
+    }
+
+    pub fn find_footings(&mut self) {
+        self.supports.find_footings(self.list.len(), &mut self.footings);
     }
 
     /// Moves on to the next substep.

@@ -124,6 +124,17 @@ impl Supports {
         }
     }
 
+    /// For each proxy, the mean direction in which things that cannot move are pushing it; zero if none is.
+    pub fn find_footings(&self, count: usize, footings: &mut Vec<Vec3A>) {
+        footings.clear();
+        footings.resize(count, Vec3A::ZERO);
+        for row in self.rows.iter().filter(|row| matches!(row.role, Role::Contact { .. }) && row.slots.contains(&0)) {
+            let side = usize::from(row.slots[0] == 0);
+            footings[row.slots[side]] += row.jacobian[side].linear() * row.impulse;
+        }
+        footings.iter_mut().for_each(|footing| *footing = footing.normalize_or_zero());
+    }
+
     pub(super) fn begin(&mut self, substep: f32) {
         let scale = substep / std::mem::replace(&mut self.substep, substep);
         for (row, base) in self.rows.iter_mut().zip(&self.bases) {

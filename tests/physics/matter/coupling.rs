@@ -52,6 +52,23 @@ fn a_light_crate_on_the_floor_carries_a_heavy_soft_body() {
 }
 
 #[test]
+fn a_heavy_soft_body_does_not_swallow_a_marble() {
+    let mut rig = rig();
+    rig.add(floor());
+    let id = rig.put(jelly_cube(1.0, 6).at(0.0, 1.0, 0.0));
+    let marble = rig.add(ball(0.1).weighing(0.05).at(0.03, 0.1, 0.02));
+    let fastest = rig.peak(3.0, |rig| rig.velocity(marble).length());
+    rig.at_most("its speed", fastest, 15.0);
+    let (places, center) = (rig.places(id), rig.center(marble));
+    // The triangles' solid angles add up to a whole sphere from inside, and to nothing from outside.
+    let angles = rig.matter(id).unwrap().triangles().iter().map(|triangle| {
+        let [a, b, c] = triangle.map(|corner| (places[corner as usize] - center).normalize());
+        2.0 * a.cross(b).dot(c).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    });
+    rig.near("the angle that the skin fills around it", angles.sum(), 0.0, 1.0);
+}
+
+#[test]
 fn a_stack_rests_on_a_soft_body_and_presses_it_by_its_weight() {
     tuned_solvers(|mut rig| {
         rig.add(floor());

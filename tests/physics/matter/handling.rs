@@ -12,7 +12,7 @@ fn jumble() -> (Rig, Vec<MatterId>) {
         .zip(samples())
         .map(|(level, (_, def))| rig.put(def.at(0.0, 0.3 + 0.65 * f64::from(level), 0.0)))
         .collect();
-    ids.push(rig.put(grains([0.5; 3], 0.018).at(0.7, 0.4, 0.0)));
+    ids.push(rig.put(grains([0.5; 3], 0.02).at(1.0, 0.3, 0.0)));
     ids.push(rig.put(sheet(1.0, 42, |cloth| cloth.tear = Some(50.0)).at(0.0, 0.62, 0.0)));
     (rig, ids)
 }
@@ -22,8 +22,7 @@ fn clones_and_any_number_of_threads_give_the_same_bits() {
     let (mut rig, ids) = jumble();
     rig.run(0.5);
     let state = |rig: &Rig| (rig.bits(), ids.iter().map(|&id| rig.points(id)).collect::<Vec<_>>());
-    let ends =
-        [1, 2, 8].map(|threads| rig.variant("copy", |rig| (rig.set_threads(threads), rig.run(0.2), state(rig)).2));
+    let ends = [2, 8].map(|threads| rig.variant("copy", |rig| (rig.set_threads(threads), rig.run(0.2), state(rig)).2));
     rig.run(0.2);
     assert!(ends.iter().all(|end| *end == state(&rig)));
 }

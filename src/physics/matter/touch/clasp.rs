@@ -31,6 +31,10 @@ impl Clasp {
         self.normal.dot(self.stuck) - self.level
     }
 
+    pub fn faces(&self, direction: Vec3A) -> f32 {
+        self.normal.dot(direction)
+    }
+
     /// The impulse, times the substep, on the first side. `mobility` is how far a unit of that moves them apart in a direction.
     #[inline(always)]
     pub fn resolve(&self, offset: Vec3A, mobility: impl Fn(Vec3A) -> f32) -> Option<Vec3A> {

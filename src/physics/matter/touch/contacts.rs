@@ -40,7 +40,7 @@ impl Contacts {
     /// Holds the points out of what cannot be pushed, and turns all that has moved them into velocity.
     pub fn finish(&mut self, parcel: &mut Parcel, motion: &Motion, proxies: &Proxies, pool: &Pool) {
         let (substep, rate) = (proxies.substep, proxies.substep.recip());
-        self.faces.iter_mut().for_each(|faces| faces.settle(&parcel.points, proxies));
+        self.faces.iter_mut().for_each(|faces| faces.settle(&mut parcel.points, proxies));
         let states = (
             Chunks::new(&mut parcel.points, POINTS_PER_LOOKOUT),
             Chunks::new(&mut parcel.velocities, POINTS_PER_LOOKOUT),
@@ -93,4 +93,5 @@ pub(crate) fn exchange(
             break;
         }
     }
+    proxies.find_footings();
 }

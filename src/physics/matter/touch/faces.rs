@@ -106,7 +106,8 @@ impl Faces {
         self.0.iter().map(|touch| touch.exchange(points, proxies)).sum()
     }
 
-    pub fn settle(&mut self, points: &[Vec4], proxies: &Proxies) {
+    pub fn settle(&mut self, points: &mut [Vec4], proxies: &Proxies) {
+        self.0.iter().for_each(|touch| touch.brace(points, 0, proxies));
         self.0.iter_mut().for_each(|touch| touch.settle(points, 0, proxies));
     }
 }

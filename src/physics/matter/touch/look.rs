@@ -169,7 +169,15 @@ impl Lookout {
         for neighbour in
             scenery.neighbours.iter().filter(|neighbour| neighbour.bounds.padded(sight).overlaps(&Aabb::of([from])))
         {
-            (watch.is_lively, room) = (true, reach);
+            let skin = &view.motions[neighbour.parcel].tree.bounds;
+            let outside = (from + neighbour.offset).clamp(skin.min, skin.max).distance(from + neighbour.offset)
+                - parcel.radius
+                - span
+                - view.parcels[neighbour.parcel].radius;
+            (watch.is_lively, room) = (true, room.min(outside.max(reach)));
+            if outside > reach + view.motions[neighbour.parcel].travel {
+                continue;
+            }
             let (point, ridges) = (index as u32, &parcel.skin.ridges);
             self.presses.extend(find_presses(([point; 2], 0.0), reach, neighbour, view));
 
@@ -228,8 +236,9 @@ impl Lookout {
 
     /// Solves the contacts that have the last word, and ends the substep. `points` begins at point `start`.
     pub fn confine(&mut self, points: &mut [Vec4], start: usize, proxies: &Proxies) {
+        self.yielding.iter().for_each(|touch| touch.brace(points, start, proxies));
         for touch in &mut self.fixed {
-            touch.resolve(points, start, proxies);
+            touch.resolve(points, start, proxies, false);
             touch.settle(points, start, proxies);
         }
         self.yielding.iter_mut().for_each(|touch| touch.settle(points, start, proxies));

@@ -20,6 +20,9 @@ use super::parcel::{Parcel, nudge, place};
 use super::skin::{blend, corners};
 use crate::physics::proxies::Proxies;
 
+/// A push goes through a body if its cosine with what the body stands on is above this.
+const BRACED: f32 = 0.3;
+
 /// A point, or a spot on a triangle, against a body.
 #[derive(Clone, Copy)]
 pub(super) struct Touch<const N: usize> {
@@ -43,11 +46,12 @@ impl<const N: usize> Touch<N> {
         (if self.proxy == 0 { spot } else { spot - proxies.reach(self.proxy as usize).at(self.arm) }, lightness)
     }
 
-    /// Moves the points, and returns the push that did it.
+    /// Moves the points, and returns the push that did it. Unless the body `yields`, they go the whole way.
     #[inline(always)]
-    fn resolve(&self, points: &mut [Vec4], start: usize, proxies: &Proxies) -> Option<Vec3A> {
-        let ((offset, lightness), proxy) = (self.measure(points, start, proxies), self.proxy as usize);
-        let theirs = |direction| if proxy == 0 { 0.0 } else { proxies.list[proxy].mobility(self.arm, direction) };
+    fn resolve(&self, points: &mut [Vec4], start: usize, proxies: &Proxies, yields: bool) -> Option<Vec3A> {
+        let (offset, lightness) = self.measure(points, start, proxies);
+        let theirs =
+            |direction| if yields { proxies.list[self.proxy as usize].mobility(self.arm, direction) } else { 0.0 };
         let push = self.clasp.resolve(offset, |direction| lightness + theirs(direction))?;
         self.points
             .iter()
@@ -61,10 +65,20 @@ impl<const N: usize> Touch<N> {
         self.clasp.settle(self.measure(points, start, proxies).0, proxies.substep);
     }
 
+    /// A body that is pressed against the ground passes the push on, however light it is.
+    #[inline(always)]
+    fn brace(&self, points: &mut [Vec4], start: usize, proxies: &Proxies) {
+        if self.clasp.faces(proxies.footings[self.proxy as usize]) > BRACED {
+            self.resolve(points, start, proxies, false);
+        }
+    }
+
     /// Moves the body too. Returns the size of the push.
     #[inline]
     fn exchange(&self, points: &mut [Vec4], proxies: &mut Proxies) -> f32 {
-        let Some(push) = self.resolve(points, 0, proxies).filter(|_| self.proxy != 0) else { return 0.0 };
+        let Some(push) = self.resolve(points, 0, proxies, self.proxy != 0).filter(|_| self.proxy != 0) else {
+            return 0.0;
+        };
         proxies.push(self.proxy as usize, self.arm, push * -proxies.substep.recip());
         push.length()
     }

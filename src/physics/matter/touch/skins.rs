@@ -32,19 +32,26 @@ pub(super) fn find_presses(
     motion.tree.bvh.query(&bounds, |triangle| {
         let triangle = other.skin.triangles[triangle as usize];
         let corners = corners(triangle, &motion.previous);
+        let face = facing(corners).normalize_or_zero();
+        let height = face.dot(point - corners[0]);
+        // A solid's point can only be pressed from outside.
+        let faces_away = |normal: Vec3A| outward.is_some_and(|outward| outward.dot(normal) > 0.3);
+        if height.abs() > depth || face == Vec3A::ZERO || (other.skin.is_closed && faces_away(face)) {
+            return;
+        }
         let weights = nearest_in_triangle(corners, point);
-        let (spot, face) = (blend(corners, weights), facing(corners).normalize_or_zero());
-        let (distance, height) = (point.distance(spot), face.dot(point - spot));
+        let spot = blend(corners, weights);
+        let distance = point.distance(spot);
+        if distance > depth || (other.skin.is_closed && found.first().is_some_and(|kept| 0.99 * distance > kept.0)) {
+            return;
+        }
         let is_inside = other.skin.is_closed && height < 0.0;
         let normal = match (point - spot).try_normalize().filter(|_| distance > 0.01 * thickness) {
             Some(normal) if !is_inside => normal,
             _ if other.skin.is_closed => face,
             _ => face * outward.map_or(height, |outward| -outward.dot(face)).signum(),
         };
-        // A solid's point can only be pressed from outside.
-        let faces_away =
-            outward.is_some_and(|outward| outward.dot(if other.skin.is_closed { face } else { normal }) > 0.3);
-        if distance > depth || faces_away || face == Vec3A::ZERO {
+        if !other.skin.is_closed && faces_away(normal) {
             return;
         }
         // At an edge, the triangle that the point is squarest to tells inside from outside.
