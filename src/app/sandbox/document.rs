@@ -111,7 +111,7 @@ impl Sandbox {
     }
 
     pub(super) fn keep_as(&mut self, path: &Path) {
-        let completed = with_extension(path);
+        let completed = completed(path);
         // The system's dialog has asked about replacing only the name that it was given.
         if completed != path && completed.exists() {
             return self.question = Some(Question::Path(completed.display().to_string()));
@@ -210,7 +210,9 @@ impl Sandbox {
     }
 }
 
-/// A name with no extension gets a scene's.
-fn with_extension(path: &Path) -> PathBuf {
-    if path.extension().is_none() && !path.is_dir() { path.with_extension("toml") } else { path.to_owned() }
+/// `~` is the user's folder, and a name with no extension gets a scene's.
+fn completed(path: &Path) -> PathBuf {
+    let path =
+        path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest));
+    if path.extension().is_none() && !path.is_dir() { path.with_extension("toml") } else { path }
 }

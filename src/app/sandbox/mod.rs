@@ -2,11 +2,11 @@
 
 mod actions;
 mod document;
+mod editing;
 mod storage;
 
 use std::path::PathBuf;
 
-use egui::epaint::ClippedShape;
 use egui::{Context, CursorIcon, Event, FullOutput, Order, Pos2, RawInput, Rect};
 use glam::{Vec2, Vec3};
 
@@ -20,7 +20,7 @@ use super::exports::{Clip, Product};
 use super::files::{Files, Opened, Origin, Source};
 use super::keyboard::Keyboard;
 use super::layout::{Layout, Panes};
-use super::marks::{Marks, editing, hand};
+use super::marks::{self, Marks, hand};
 use super::notices::Notices;
 use super::orbit::Orbit;
 use super::panels::{self, Overlay};
@@ -203,37 +203,6 @@ impl Sandbox {
             || self.wants_to_paste
     }
 
-    fn follow_edits(&mut self, time: f64) {
-        self.editor.follow(&self.player);
-        self.editor.show_carried(&mut self.player);
-        self.editor.news.take().into_iter().for_each(|text| self.notices.news(text, time));
-        self.title = title(&self.editor, &self.document.origin);
-        if !self.wants_to_quit {
-            self.autosave(Some(time));
-        }
-        if !self.context.input(|input| input.pointer.any_down()) {
-            self.remember();
-        }
-    }
-
-    /// The gizmo, and the box that is being dragged out.
-    fn handles(&mut self) -> Vec<ClippedShape> {
-        let (panes, (pane, cursor)) = (&self.composition.panes, self.pointer.free_place());
-        let (editor, shows_gizmo) =
-            (&mut self.editor, self.tools.tool == Tool::Arrange && self.pointer.lasso().is_none());
-        let pivot = shows_gizmo.then(|| editor.pivot(&self.player.snapshot, self.player.progress)).flatten();
-        let view = panes.rects.get(self.player.focus()).unwrap_or(&panes.rects[0]);
-        let cursor = cursor.filter(|place| view.contains(*place));
-        editor.gizmo.stand(pivot, panes.camera(self.orbit.camera()), *view, cursor, self.context.pixels_per_point());
-        let gizmo = editor.gizmo.mesh().map(|(mesh, clip_rect)| ClippedShape::new(clip_rect, mesh));
-        let lasso = self
-            .pointer
-            .lasso()
-            .zip(panes.rects.get(pane))
-            .map(|(corners, view)| ClippedShape::new(*view, panels::lasso(corners)));
-        gizmo.into_iter().chain(lasso).collect()
-    }
-
     fn ask_for_findings(&mut self) {
         let mut probe = self.marks.probe();
         probe.focus = self.player.variants.focus;
@@ -271,7 +240,7 @@ impl Sandbox {
         for (pane, lines) in composition.lines.iter_mut().enumerate() {
             let variant = composition.panes.variant(pane).unwrap_or(self.player.focus());
             lines.extend(hand::lines(self, &self.player.overview.lanes[variant]));
-            lines.extend(editing::lines(self, &self.player.overview.lanes[variant], &composition.panes));
+            lines.extend(marks::editing::lines(self, &self.player.overview.lanes[variant], &composition.panes));
         }
         composition.preview = self.pointer.aim.and_then(|aim| self.tools.preview(aim, &self.orbit));
         composition.backdrop = panels::backdrop(&self.context);

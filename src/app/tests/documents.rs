@@ -183,3 +183,15 @@ fn a_window_with_a_watched_file_and_unsaved_work_goes_idle() {
     (0..3).for_each(|_| driver.catch_up());
     assert!(!driver.context.has_requested_repaint());
 }
+
+#[test]
+fn a_reload_keeps_what_the_command_line_set() {
+    let desk = Desk::new();
+    let mut driver = Driver::launch(Scene::load(&desk.path).unwrap(), 1.0, |launch| {
+        (launch.source, launch.overrides) = (desk.path.clone(), vec![("rate".into(), "30".into())]);
+    });
+    driver.catch_up();
+    fs::write(&desk.path, format!("name = 'Again'\n{WORKSHOP}")).unwrap();
+    driver.wait_until(|sandbox| sandbox.title == "Again");
+    assert_eq!(driver.world().settings.rate, 30.0);
+}

@@ -39,9 +39,10 @@ fn the_pin_tool_holds_a_point_and_lets_it_go() {
     driver.click_on(DVec3::new(0.0, 3.95, 0.0));
     driver.click_on(DVec3::new(0.95, 2.05, 0.0));
     assert_eq!(driver.design().matter[0].def.pins.len(), 1);
+    let start = sheet(&mut driver);
     driver.run_for(40);
-    let highest = sheet(&mut driver).into_iter().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap();
-    assert!(highest.y < 3.0 && sheet(&mut driver).iter().any(|point| point.distance(DVec3::new(1.0, 2.0, 0.0)) < 1e-3));
+    let still = sheet(&mut driver).into_iter().zip(start).filter(|(now, then)| now.distance(*then) < 1e-4);
+    assert_eq!(Vec::from_iter(still.map(|(now, _)| now.round())), [DVec3::new(1.0, 2.0, 0.0)]);
 }
 
 #[test]
