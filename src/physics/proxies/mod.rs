@@ -18,6 +18,7 @@ use self::supports::Supports;
 use super::Shape;
 use super::bodies::Bodies;
 use super::body::Body;
+use super::joints::Joint;
 use super::math::{Aabb, Transform, Twist, rotation_by};
 use super::solver::{Inertia, Solvers};
 use super::tuning::STILL_VELOCITY_CHANGE;
@@ -185,6 +186,7 @@ impl Proxies {
 
     /// Moves on to the next substep.
     pub fn advance(&mut self) {
+        self.supports.tally();
         for ((proxy, &kick), shift) in self.list.iter_mut().zip(&self.kicks).zip(&mut self.shifts) {
             proxy.moved = proxy.moved + (proxy.planned + kick) * self.substep;
             proxy.planned = proxy.planned + proxy.acceleration * self.substep;
@@ -203,7 +205,14 @@ impl Proxies {
     }
 
     /// Hands the passes' results to the rigid solver's. A sleeping body that was pushed starts in the next step.
-    pub fn deliver(&self, bodies: &mut Bodies, solvers: &mut Solvers, woken: &mut Vec<(u32, Twist)>) {
+    pub fn deliver(
+        &self,
+        bodies: &mut Bodies,
+        joints: &mut [Joint],
+        solvers: &mut Solvers,
+        woken: &mut Vec<(u32, Twist)>,
+    ) {
+        self.supports.load_joints(joints, self.time_step);
         for proxy in self.list.iter().filter(|proxy| proxy.is_moved) {
             let is_disturbed = proxy.travel(&proxy.felt) > 0.5 * STILL_VELOCITY_CHANGE;
             if let Some(slot) = proxy.slot {

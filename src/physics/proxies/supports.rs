@@ -3,11 +3,13 @@
 //! A row starts from the force that the rigid solver found. So lifting a body first unloads its
 //! contacts, and pressing it down adds to its friction.
 
+use std::ops::Range;
+
 use glam::Vec3A;
 
 use super::Rigid;
 use crate::physics::contacts::xyz;
-use crate::physics::joints::{Gauge, Layout, MOTOR, SPRING, sign_of};
+use crate::physics::joints::{Gauge, Joint, Layout, MOTOR, SPRING, sign_of};
 use crate::physics::math::Twist;
 use crate::physics::plan::Entry;
 use crate::physics::solver::{Inertia, Role, Row, Site};
@@ -28,12 +30,24 @@ pub(crate) struct Supports {
     pub bases: Vec<f32>,
     /// The substep that the motors' limits are impulses over.
     substep: f32,
+    strains: Vec<Strain>,
+}
+
+/// What matter adds to the load on a joint that can break.
+struct Strain {
+    joint: u32,
+    rows: Range<usize>,
+    /// From the second body's centre of mass to the anchor.
+    arm: Vec3A,
+    /// On that body, about its centre of mass, in the step so far.
+    impulse: Twist,
 }
 
 impl Supports {
     pub(super) fn clear(&mut self) {
         self.rows.clear();
         self.bases.clear();
+        self.strains.clear();
         self.substep = 1.0;
     }
 
@@ -106,7 +120,7 @@ impl Supports {
             let [linear, angular] = gauge.split(Vec3A::from(stance.read(gauge).direction) * sign);
             site(arms).row(role, linear, angular)
         };
-        let (gauges, locked) = layout.gauges();
+        let ((gauges, locked), first) = (layout.gauges(), self.rows.len());
         gauges[..locked].iter().for_each(|&gauge| self.push(row(Role::Lock, gauge, 1.0), 0.0));
         for (free, place) in joint.acting(layout) {
             let (gauge, law, sign) = (gauges[locked + free], &joint.laws[free], sign_of(place));
@@ -121,6 +135,34 @@ impl Supports {
                     self.push(Row { error, ..row(Role::Limit, gauge, sign) }, force);
                 }
             }
+        }
+        if entry.is_breakable() {
+            self.strains.push(Strain {
+                joint: entry.id,
+                rows: first..self.rows.len(),
+                arm: arms[1],
+                impulse: Twist::ZERO,
+            });
+        }
+    }
+
+    /// Call at the end of each substep.
+    pub(super) fn tally(&mut self) {
+        for strain in &mut self.strains {
+            let added =
+                |row: usize| self.rows[row].jacobian[1] * (self.rows[row].impulse - self.bases[row] * self.substep);
+            strain.impulse = strain.rows.clone().map(added).fold(strain.impulse, |sum, impulse| sum + impulse);
+        }
+    }
+
+    pub(super) fn load_joints(&self, joints: &mut [Joint], time_step: f32) {
+        for strain in &self.strains {
+            let (joint, load) = (&mut joints[strain.joint as usize], strain.impulse * time_step.recip());
+            let totals = [
+                xyz(joint.force) + load.linear(),
+                xyz(joint.torque) + load.angular() - strain.arm.cross(load.linear()),
+            ];
+            joint.peaks = [0, 1].map(|kind| joint.peaks[kind].max(totals[kind].length()));
         }
     }
 

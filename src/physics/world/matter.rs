@@ -89,7 +89,7 @@ impl World {
         let rigid = Rigid { settings, bodies, broad_phase, manifolds: &contacts.manifolds, joints, plan, solvers };
         proxies.gather(&rigid, &regions, matter.tied_bodies());
         matter.step(&around, proxies);
-        proxies.deliver(bodies, solvers, &mut woken);
+        proxies.deliver(bodies, &mut joints.states, solvers, &mut woken);
         woken
     }
 

@@ -86,6 +86,25 @@ fn cloth_drapes_over_every_shape_without_entering_it() {
 }
 
 #[test]
+fn a_coarse_sheet_hangs_on_a_wire_and_on_a_spike() {
+    let corners = vec![
+        Vec3::new(0.03, 0.0, 0.02),
+        Vec3::new(0.3, -2.0, 0.0),
+        Vec3::new(-0.3, -2.0, 0.3),
+        Vec3::new(0.0, -2.0, -0.3),
+    ];
+    let spike = fixed(Shape::Mesh(Mesh::new(corners, vec![[0, 1, 3], [0, 2, 1], [0, 3, 2]]).unwrap()));
+    let wire = fixed(Shape::Capsule { radius: 0.002, length: 4.0 }).turned(upright());
+    for (name, body) in [("wire", wire), ("spike", spike)] {
+        let mut rig = rig();
+        rig.add(body);
+        let id = rig.put(sheet(2.0, 12, |_| {}).rotated(yaw(15.0)).at(0.0, 0.5, 0.0).launched(Vec3::NEG_Y * 10.0));
+        rig.run(2.0);
+        rig.near(format!("its top on the {name}"), rig.corners(id)[1].y, 0.0, 0.1);
+    }
+}
+
+#[test]
 fn cloth_holds_on_a_gentle_slope_and_slides_down_a_steep_one_as_coulomb_says() {
     on_every_ground(&rig(), 20.0, 1.0, |rig, ground| {
         rig.add(ground);

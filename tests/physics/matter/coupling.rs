@@ -100,6 +100,19 @@ fn a_soft_body_on_a_seesaw_balances_its_own_weight() {
 }
 
 #[test]
+fn a_shelf_breaks_under_a_soft_body_only_if_that_is_too_heavy() {
+    for (strength, breaks) in [(0.7, true), (3.0, false)] {
+        let mut rig = rig();
+        let (shelf, id) =
+            (rig.add(block(1.0, 0.1, 1.0).weighing(5.0)), rig.put(jelly_cube(0.4, 3).at(0.0, 0.251, 0.0)));
+        let limit = strength * rig.weight(id) * G;
+        let joint = rig.mount(JointKind::Fixed, shelf, Vec3::X, |def| def.break_force = Some(limit));
+        rig.run(1.0);
+        assert_eq!(rig.joint(joint).is_none(), breaks);
+    }
+}
+
+#[test]
 fn matter_wakes_what_it_strikes_and_lets_its_neighbours_sleep() {
     let mut rig = rig();
     rig.add(floor().rough(0.1));

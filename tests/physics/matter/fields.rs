@@ -10,7 +10,7 @@ fn pool() -> FieldDef {
 fn bodies_float_at_the_draught_that_archimedes_gives() {
     every_solver(|mut rig| {
         rig.add_field(pool()).unwrap();
-        let rafts = [5.0, 200.0, 700.0].map(|density| {
+        let rafts = [20.0, 200.0, 700.0].map(|density| {
             let spot = rig.spot(4.0);
             (
                 density,

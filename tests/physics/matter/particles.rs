@@ -158,6 +158,15 @@ fn grains_heap_up_by_their_friction_and_do_not_creep() {
 }
 
 #[test]
+fn an_upright_block_of_grains_slumps() {
+    let mut rig = rig();
+    rig.add(floor());
+    let id = rig.put(grains([0.3, 0.6, 0.3], 0.02).at(0.0, 0.32, 0.0));
+    rig.run(2.0);
+    rig.at_most("its height", rig.corners(id)[1].y, 0.35);
+}
+
+#[test]
 fn two_kinds_of_grain_meet_and_keep_their_momentum() {
     let mut rig = rig();
     rig.weightless();

@@ -130,9 +130,10 @@ impl Loose {
         let cells = block.map_or(glam::UVec3::ZERO, |size| cells_along(size, pitch).as_uvec3());
         let point = |index: u32| {
             let cell = glam::UVec3::new(index % cells.x, index / (cells.x * cells.z), index / cells.x % cells.z);
-            // Grains in exact columns would stand for ever.
-            (cell.as_vec3() + 0.5 - 0.5 * cells.as_vec3()) * pitch
-                + (scatter(index.into()) - 0.5) * (pitch - 2.0 * def.radius)
+            // Grains in columns would stand for ever, so their layers are staggered.
+            let stagger = if def.collide && cells.y > 1 { 0.5 * (cell.y % 2) as f32 - 0.25 } else { 0.0 };
+            let center = cell.as_vec3() + 0.5 - 0.5 * cells.as_vec3() + Vec3::new(stagger, 0.0, stagger);
+            center * pitch + (scatter(index.into()) - 0.5) * (pitch - 2.0 * def.radius)
         };
         let (rest, mass): (Vec<_>, _) =
             ((0..cells.element_product()).map(point).collect(), def.density * 4.0 / 3.0 * PI * def.radius.powi(3));
