@@ -74,7 +74,7 @@ pub const DAM: Load = Load::matter(
         scene.add_walls(TANK);
         scene
     },
-    // With longer substeps, Salva leaks through the walls.
+    // With longer substeps, Salva loses dozens of particles through the walls.
     &[Peer { name: "Salva", effort: Effort { substeps: Some(4), stiffness: None } }],
     &[
         Check {
