@@ -77,12 +77,13 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
     for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
         let body = &bodies[index];
         let first = step.places.pushes + index * PUSH_PLACES;
-        let change = Twist(take_vector(first) * (*body).inverse_mass, (*body).inverse_tensor * take_vector(first + 6u) * (*body).radius);
+        let torque = take_vector(first + 6u) * (*body).radius;
+        let change = Twist(take_vector(first) * (*body).inverse_mass, (*body).inverse_tensor * torque);
         (*body).kick = plus((*body).kick, change, 1.0);
         (*body).felt = plus((*body).felt, change, 1.0);
     }
     // A colour is a word with a range of words, each with a range of rows. No two of those share a body.
-    for (var sweep = 0u; sweep <= SUPPORT_ITERATIONS; sweep++) {
+    for (var sweep = 0u; sweep <= step.places.iterations; sweep++) {
         for (var colour = step.places.colours.x; colour < step.places.colours.y; colour++) {
             storageBarrier();
             for (var place = scenery[colour].x + thread; place < scenery[colour].y; place += GROUP) {

@@ -48,7 +48,8 @@ fn meet(piece: Piece, start: vec3f) -> vec4f {
 }
 
 fn hides(near: Contact, far: Contact) -> bool {
-    return near.gap <= far.gap && near.gap - far.gap * dot(near.normal, far.normal) < SEAM * probe.spacing;
+    let seam = SEAM * probe.spacing;
+    return near.gap <= far.gap && max(near.gap, 2.0 * seam) - far.gap * dot(near.normal, far.normal) < seam;
 }
 
 // Keeps the nearest walls in order, less those that lie flush with or behind a nearer one.
@@ -108,7 +109,7 @@ fn meet_triangle(place: u32) {
     let velocities = mat3x3f(word(corners.x + 1u).xyz, word(corners.y + 1u).xyz, word(corners.z + 1u).xyz);
     let time = f32(tallied(CLOCK)) * step.rules.substep;
     let points = mat3x3f(word(corners.x).xyz, word(corners.y).xyz, word(corners.z).xyz) + velocities * time;
-    let piece = Piece(points[0], TRIANGLE, vec4f(0.0, 0.0, 0.0, 1.0), points[1] - points[0], points[2] - points[0], vec2u());
+    let piece = Piece(points[0], TRIANGLE, NO_TURN, points[1] - points[0], points[2] - points[0], vec2u());
     var shares = max(plane_shares(piece.a, piece.b, probe.position - points[0]), vec3f());
     shares /= shares.x + shares.y + shares.z;
     let velocity = velocities * shares;

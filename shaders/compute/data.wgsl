@@ -67,6 +67,8 @@ struct Places {
     is_mixed: u32,
     // The mass that makes an impulse of 1 in `tally` at 1 m/s.
     unit: f32,
+    // Over the supports' rows.
+    iterations: u32,
 }
 
 struct Step {

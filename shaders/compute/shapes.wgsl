@@ -6,6 +6,7 @@ const CYLINDER = 2u;
 const HULL = 3u;
 const TRIANGLE = 4u;
 const HULL_PASSES = 6u;
+const NO_TURN = vec4f(0.0, 0.0, 0.0, 1.0);
 
 struct Piece {
     translation: vec3f,
@@ -22,7 +23,7 @@ struct Piece {
 fn piece_at(first: u32) -> Piece {
     let form = scenery[first].w;
     let second = word(first + 1u);
-    let rotation = select(second, vec4f(0.0, 0.0, 0.0, 1.0), form == TRIANGLE);
+    let rotation = select(second, NO_TURN, form == TRIANGLE);
     return Piece(word(first).xyz, form, rotation, word(first + 2u).xyz, second.xyz, scenery[first + 2u].xy);
 }
 
@@ -51,7 +52,8 @@ fn nearest_on_box(half: vec3f, point: vec3f) -> vec4f {
     let beyond = abs(point) - half;
     let sides = select(vec3f(1.0), vec3f(-1.0), point < vec3f());
     let most = max(beyond.x, max(beyond.y, beyond.z));
-    let face = select(select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), beyond.y == most), vec3f(1.0, 0.0, 0.0), beyond.x == most);
+    let y_or_z = select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), beyond.y == most);
+    let face = select(y_or_z, vec3f(1.0, 0.0, 0.0), beyond.x == most);
     if most <= 0.0 {
         return vec4f(face * sides, most);
     }

@@ -10,7 +10,21 @@ struct Pair {
 fn pair_at(offset: vec3f, square_sharpness: f32) -> Pair {
     let u = max(1.0 - dot(offset, offset) * square_sharpness, 0.0);
     let cube = u * u * u;
-    return Pair(u, cube * (KERNEL_CUBE + KERNEL_SIXTH * cube), u * u * (-6.0 * KERNEL_CUBE - 12.0 * KERNEL_SIXTH * cube));
+    let slope = u * u * (-6.0 * KERNEL_CUBE - 12.0 * KERNEL_SIXTH * cube);
+    return Pair(u, cube * (KERNEL_CUBE + KERNEL_SIXTH * cube), slope);
+}
+
+fn mean_squared(a: f32, b: f32) -> f32 {
+    return 0.25 * (a + b) * (a + b);
+}
+
+fn neighbour(index: u32, rank: u32) -> u32 {
+    return lists[rank * step.places.stride + index];
+}
+
+// Work that is not always wanted has a loop of its own, as a software driver runs both sides of a branch.
+fn neighbours_if(is_wanted: bool, sizes: u32) -> u32 {
+    return select(0u, sizes & 0xffffu, is_wanted);
 }
 
 fn split_mobility(contact: Contact) -> f32 {
@@ -55,21 +69,24 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
     var rate = 0.0;
     var churn = 0.0;
     for (var rank = 1u; rank <= (sizes & 0xffffu); rank++) {
-        let other = &motions[lists[rank * step.places.stride + id.x]];
+        let other = &motions[neighbour(id.x, rank)];
         let offset = own.position - (*other).position;
-        let sharpness = 0.5 * (own.sharpness + (*other).sharpness);
-        let square = sharpness * sharpness;
+        let square = mean_squared(own.sharpness, (*other).sharpness);
         let pair = pair_at(offset, square);
         crowding += pair.value;
         gradient += offset * (pair.slope * square);
-        if rubs {
-            let parting = dot(own.velocity - (*other).velocity, offset);
-            let growth = pair.slope * square * parting;
-            let shock = clamp(-REACH * rules.shock * sharpness * parting, 0.0, rules.most_shock);
-            rate += growth;
-            churn += max(growth, 0.0);
-            force += offset * ((min(own.drag, (*other).drag) + shock) * square * growth);
-        }
+    }
+    for (var rank = 1u; rank <= neighbours_if(rubs, sizes); rank++) {
+        let other = motions[neighbour(id.x, rank)];
+        let offset = own.position - other.position;
+        let square = mean_squared(own.sharpness, other.sharpness);
+        let parting = dot(own.velocity - other.velocity, offset);
+        let growth = pair_at(offset, square).slope * square * parting;
+        let closing = -0.5 * REACH * (own.sharpness + other.sharpness) * parting;
+        let shock = clamp(rules.shock * closing, 0.0, rules.most_shock);
+        rate += growth;
+        churn += max(growth, 0.0);
+        force += offset * ((min(own.drag, other.drag) + shock) * square * growth);
     }
 
     var particle = particles[id.x];
@@ -98,7 +115,8 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
     particle.load = select(pull, stiffness * max(strain, 0.0) / (crowding * crowding), particle.squeeze > 0.0);
     if rubs {
         particle.velocity += force * (VISCOUS_SCALE * rules.rub_time * kind.inverse_mass);
-        let frothing = saturate((FOAM_DEPTH - crowding) * 10.0) * saturate(churn * kind.ripple_time / FOAM_ONSET - 1.0);
+        let exposure = saturate((FOAM_DEPTH - crowding) * 10.0);
+        let frothing = exposure * saturate(churn * kind.ripple_time / FOAM_ONSET - 1.0);
         particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * rules.rub_time;
     }
     particles[id.x] = particle;
@@ -111,8 +129,21 @@ fn feel(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+fn press(own: vec4f, other: vec4f, square_sharpness: f32) -> vec3f {
+    let offset = own.xyz - other.xyz;
+    let pair = pair_at(offset, square_sharpness);
+    let core = max(pair.u - step.rules.core, 0.0) * step.rules.core_load;
+    return offset * ((core - (own.w + other.w) * pair.slope) * square_sharpness);
+}
+
 fn stress_on(normal: vec3f, offset: vec3f) -> vec3f {
     return offset * dot(normal, normal) - normal * dot(normal, offset);
+}
+
+fn pull(own: vec4f, other: vec4f, offset: vec3f, square_sharpness: f32) -> vec3f {
+    let pair = pair_at(offset, square_sharpness);
+    let stress = (stress_on(own.xyz, offset) + stress_on(other.xyz, offset)) * (pair.slope * square_sharpness);
+    return stress + offset * (COHESION * min(own.w, other.w) * pair.u * (pair.u - 1.0));
 }
 
 fn zone_push(zone: Zone, position: vec3f, velocity: vec3f) -> vec3f {
@@ -135,7 +166,8 @@ fn push_wall(contact: Contact, impulse: vec3f, dragged: f32) {
         let corners = scenery[contact.owner - TRIANGLE_OWNER];
         let soak = vec4f(impulse, dragged);
         for (var part = 0u; part < 12u; part++) {
-            add_exactly(step.places.soak + 8u * corners[part / 4u] + 2u * (part % 4u), soak[part % 4u] * contact.arm[part / 4u]);
+            let place = step.places.soak + 8u * corners[part / 4u] + 2u * (part % 4u);
+            add_exactly(place, soak[part % 4u] * contact.arm[part / 4u]);
         }
     } else if contact.mobility > 0.0 {
         let first = step.places.pushes + contact.owner * PUSH_PLACES;
@@ -166,7 +198,8 @@ fn meet_walls(index: u32, count: u32, free: vec3f, load: f32, kind: Kind) -> vec
         let hold = rate * substep * cover;
         let impulse = slip * (hold * mass / (hold + mass * kind.inverse_mass)) - contact.normal * (excess * mass);
         velocity -= impulse * kind.inverse_mass;
-        let dragged = kind.mass * clamp(COURANT * (particles[index].crowding - SPRAY) / (1.0 - SPRAY), LOOSE_DRAG, COURANT) * min(cover, 1.0);
+        let bulk = (particles[index].crowding - SPRAY) / (1.0 - SPRAY);
+        let dragged = kind.mass * clamp(COURANT * bulk, LOOSE_DRAG, COURANT) * min(cover, 1.0);
         push_wall(contact, impulse - contact.normal * (pressing * contact.slope), dragged);
     }
     return velocity;
@@ -197,24 +230,18 @@ fn advance(@builtin(global_invocation_id) id: vec3u) {
     let sizes = lists[id.x];
     let kind = kind_of(particles[id.x].kind);
     var force = vec3f();
-    for (var rank = 1u; rank <= (sizes & 0xffffu); rank++) {
-        let index = lists[rank * step.places.stride + id.x];
-        var sharpness = kind.sharpness;
-        if step.places.is_mixed != 0u {
-            sharpness = 0.5 * (sharpness + kind_of(particles[index].kind).sharpness);
-        }
-        let other = loads[index];
-        let offset = own.xyz - other.xyz;
-        let square = sharpness * sharpness;
-        let pair = pair_at(offset, square);
-        let core = max(pair.u - step.rules.core, 0.0) * step.rules.core_load;
-        force += offset * ((core - (own.w + other.w) * pair.slope) * square);
-        if step.rules.is_tense != 0u {
-            let a = loads[step.places.stride + id.x];
-            let b = loads[step.places.stride + index];
-            force += (stress_on(a.xyz, offset) + stress_on(b.xyz, offset)) * (pair.slope * square);
-            force += offset * (COHESION * min(a.w, b.w) * pair.u * (pair.u - 1.0));
-        }
+    for (var rank = 1u; rank <= neighbours_if(step.places.is_mixed == 0u, sizes); rank++) {
+        force += press(own, loads[neighbour(id.x, rank)], kind.sharpness * kind.sharpness);
+    }
+    for (var rank = 1u; rank <= neighbours_if(step.places.is_mixed != 0u, sizes); rank++) {
+        let other = neighbour(id.x, rank);
+        force += press(own, loads[other], mean_squared(kind.sharpness, kind_of(particles[other].kind).sharpness));
+    }
+    let skin = loads[step.places.stride + id.x];
+    for (var rank = 1u; rank <= neighbours_if(step.rules.is_tense != 0u, sizes); rank++) {
+        let other = neighbour(id.x, rank);
+        let square = mean_squared(kind.sharpness, kind_of(particles[other].kind).sharpness);
+        force += pull(skin, loads[step.places.stride + other], own.xyz - loads[other].xyz, square);
     }
 
     var velocity = particles[id.x].velocity + (force * kind.inverse_mass + step.rules.gravity) * step.rules.substep;

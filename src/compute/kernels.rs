@@ -4,7 +4,7 @@ use super::buffers::Binding::{self, *};
 use super::buffers::Buffers;
 use crate::physics::liquid::plan::Plan;
 use crate::physics::liquid::tuning;
-use crate::physics::proxies::SUPPORT_ITERATIONS;
+
 use crate::physics::tuning::BAUMGARTE;
 
 /// Threads in a workgroup.
@@ -70,7 +70,7 @@ impl Kernels {
     pub fn new(device: &wgpu::Device) -> Self {
         let numbers = format!(
             "const GROUP = {GROUP}u; const BLOCK = {BLOCK}u; const COARSE_PARTS = {COARSE_PARTS:?}; const FINE_PARTS = {FINE_PARTS:?};
-            const BAUMGARTE = {BAUMGARTE:?}; const SUPPORT_ITERATIONS = {SUPPORT_ITERATIONS}u;\n"
+            const BAUMGARTE = {BAUMGARTE:?};\n"
         );
         let source = wgpu::ShaderSource::Wgsl((numbers + tuning::DECLARATIONS + &SOURCES.concat()).into());
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("liquid"), source });

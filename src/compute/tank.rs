@@ -59,7 +59,8 @@ struct Step {
     most_neighbours: u32,
     is_mixed: u32,
     unit: f32,
-    padding: [u32; 2],
+    iterations: u32,
+    padding: u32,
 }
 
 pub(super) struct Tank {
@@ -134,7 +135,8 @@ impl Tank {
             most_neighbours: list_length(plan.is_mixed) - 1,
             is_mixed: plan.is_mixed.into(),
             unit: plan.kinds.iter().map(|kind| kind.mass).fold(0.0, f32::max),
-            padding: [0; 2],
+            iterations: walls.proxies.supports.iterations() as u32,
+            padding: 0,
         };
         let mut tally = vec![0; step.soak as usize + SOAK_PLACES as usize * walls.sheets.soak.len()];
         tally[0] = *count;

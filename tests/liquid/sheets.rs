@@ -66,5 +66,5 @@ fn a_balloon_comes_up_from_under_water(device: LiquidDevice) {
     let id = rig.world.add_matter(MatterDef::new(Substance::Balloon(balloon)).at(0.0, 0.22, 0.0)).unwrap();
     rig.stand(water([0.6, 0.4, 0.6], 0.05), 0.0);
     rig.run(200);
-    assert_near("height", mean(&rig.watch(40, |rig| rig.center(id).y)), 0.44, 0.05);
+    assert_near("height", mean(&rig.watch(60, |rig| rig.center(id).y)), 0.45, 0.05);
 }

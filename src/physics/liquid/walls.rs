@@ -138,10 +138,7 @@ impl Sheets {
     pub(super) fn deliver(&self, parcel: &mut Parcel, first: usize) {
         let soak = self.soak.get(first..first + parcel.len()).unwrap_or_default();
         if soak.iter().any(|&soak| soak != Vec4::ZERO) {
-            parcel.soak.resize(soak.len(), (Vec3A::ZERO, 0.0));
-            for (old, &new) in parcel.soak.iter_mut().zip(soak) {
-                *old = (Vec3A::from_vec4(new), new.w.max(old.1));
-            }
+            parcel.soak = soak.iter().map(|&soak| (Vec3A::from_vec4(soak), soak.w)).collect();
         }
     }
 }

@@ -14,8 +14,7 @@ use crate::physics::proxies::Proxies;
 
 /// The inertia that a loaded point has gained fades at this rate, in 1/s.
 const UNLOADING_RATE: f32 = 20.0;
-/// So does the mass of liquid that a point drags, at this rate. If that flickered, it would pump the point's tremor.
-const DRYING_RATE: f32 = 12.0;
+
 const POINTS_PER_TASK: usize = 2048;
 
 /// What a parcel needs for one step, and other parcels may read.
@@ -73,11 +72,7 @@ impl Motion {
             }
         });
         self.rounding = Vec3A::ZERO;
-        let kept = (-DRYING_RATE * around.settings.time_step()).exp();
-        parcel.soak.iter_mut().for_each(|soak| *soak = (Vec3A::ZERO, soak.1 * kept));
-        if parcel.soak.iter().zip(&parcel.masses).all(|(soak, mass)| soak.1 < 0.01 * mass) {
-            parcel.soak.clear();
-        }
+        parcel.soak.clear();
     }
 
     /// Moves the points freely, and then as their own constraints demand.

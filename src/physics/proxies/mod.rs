@@ -12,8 +12,7 @@ mod supports;
 use glam::{DVec3, Quat, Vec3A};
 
 pub(crate) use self::gather::Rigid;
-#[cfg(feature = "app")]
-pub(crate) use self::supports::SUPPORT_ITERATIONS;
+
 use self::supports::Supports;
 use super::Shape;
 use super::bodies::Bodies;

@@ -16,7 +16,7 @@ use crate::physics::solver::{Inertia, Role, Row, Site};
 use crate::physics::tuning::BAUMGARTE;
 
 /// Passes over the rows in a substep: at least this many, and more while there are few rows to solve.
-pub(crate) const SUPPORT_ITERATIONS: usize = 2;
+const LEAST_ITERATIONS: usize = 2;
 const MOST_ITERATIONS: usize = 6;
 const ROW_BUDGET: usize = 200;
 /// A contact that slips faster than this, in m/s, has no friction to spare.
@@ -200,9 +200,12 @@ impl Supports {
         }
     }
 
+    pub fn iterations(&self) -> usize {
+        (ROW_BUDGET / self.rows.len().max(1)).clamp(LEAST_ITERATIONS, MOST_ITERATIONS)
+    }
+
     pub(super) fn solve(&mut self, kicks: &mut [Twist]) {
-        let iterations = (ROW_BUDGET / self.rows.len().max(1)).clamp(SUPPORT_ITERATIONS, MOST_ITERATIONS);
-        for index in (0..iterations).flat_map(|_| 0..self.bases.len()) {
+        for index in (0..self.iterations()).flat_map(|_| 0..self.bases.len()) {
             let row = &self.rows[index];
             let miss = row.target - row.measure(kicks);
             if miss != 0.0 {

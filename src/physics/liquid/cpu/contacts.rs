@@ -266,9 +266,10 @@ impl<'a> Survey<'a> {
 impl Probe {
     /// Keeps the nearest walls, less those that lie flush with or behind a nearer one.
     fn keep(&mut self, new: Contact) {
+        // From inside a wall, or right on it, the walls that meet it would seem to lie behind it too.
         let seam = SEAM * self.spacing;
         let hides = |near: &Contact, far: &Contact| {
-            near.gap <= far.gap && near.gap - far.gap * near.normal.dot(far.normal) < seam
+            near.gap <= far.gap && near.gap.max(2.0 * seam) - far.gap * near.normal.dot(far.normal) < seam
         };
         if self.found.iter().any(|old| hides(old, &new)) {
             return;
