@@ -80,13 +80,14 @@ fn glow(in: Fragment) -> vec3f {
 
 // A faint tint that thickens towards the edges, under a reflection of the sky and the sun.
 fn glass(in: Fragment, surface: Surface, to_eye: vec3f, is_front: bool) -> vec4f {
-    let normal = rotate(in.rotation, surface.normal);
+    // A bevel would glint in a broken line.
+    let normal = rotate(in.rotation, normalize(in.local_normal));
     let is_marked = (in.state & (HOVERED | SELECTED)) != 0u;
     let side = select(0.45, 1.0, is_front);
-    let tinted = mix(0.055, select(0.42, 0.9, is_marked), surface.outline) * side;
+    let tinted = mix(0.06, select(0.6, 0.9, is_marked), surface.outline) * side;
     let mirrored = 0.6 * fresnel(saturate(dot(normal, to_eye))) * side;
     let glint = saturate(sun_specular(normal, to_eye, 0.2) * saturate(dot(normal, view.sun))) * side;
-    let tint = select(in.albedo * (0.85 + 0.3 * dot(normal, view.sun)), glow(in), is_marked);
+    let tint = select(in.albedo * (0.9 - 0.25 * surface.outline + 0.2 * dot(normal, view.sun)), glow(in), is_marked);
     let opacity = tinted + mirrored + glint;
     let light = (tint * tinted + sky_color(reflect(-to_eye, normal)) * mirrored + 2.0 * SUN_COLOR * glint) / opacity;
     return vec4f(to_pixel(light, in.clip.xy).rgb, min(opacity, 0.9));

@@ -55,3 +55,9 @@ fn disc_corner(vertex: u32) -> vec2f {
     let corner = vertex % 3u;
     return select(vec2f(1.7320508 * (2.0 * f32(corner) - 3.0), -1.0), vec2f(0.0, 2.0), corner == 0u);
 }
+
+// From 0 to 1, and unrelated to that of any other particle.
+fn chance(vertex: u32) -> f32 {
+    let mixed = (vertex / 3u) * 2654435769u;
+    return f32(((mixed ^ (mixed >> 15u)) * 2246822519u) >> 24u) / 255.0;
+}

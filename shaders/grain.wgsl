@@ -24,12 +24,12 @@ fn ramp(share: f32) -> vec3f {
     return pow(mix(color, vec3f(210.0, 36.0, 48.0), saturate(along - 3.0)) / 255.0, vec3f(2.2));
 }
 
-fn albedo_of_grain(particle: Particle, index: u32) -> vec3f {
+fn albedo_of_grain(particle: Particle, vertex: u32) -> vec3f {
     switch cloud.paint {
         case BY_SPEED: { return ramp(length(particle.velocity) / cloud.top); }
         case BY_PRESSURE: { return ramp(particle.pressure / cloud.top); }
         // No two grains are quite the same shade.
-        default: { return particle.color * (0.7 + 0.45 * f32((index * 2654435769u) >> 24u) / 255.0); }
+        default: { return particle.color * (0.7 + 0.45 * chance(vertex)); }
     }
 }
 
@@ -48,7 +48,7 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Grain {
     return Grain(
         view.clip_from_world * vec4f(centre + axes * vec3f(shown_radius(particle) * disc, 0.0), 1.0),
         disc,
-        albedo_of_grain(particle, vertex / 3u),
+        albedo_of_grain(particle, vertex),
         view.sun * axes,
         vec3f(0.0, 1.0, 0.0) * axes,
         sunny_side,

@@ -17,9 +17,12 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Spark {
     let particle = particle_of(vertex);
     let centre = particle.centre;
     var radius = 1.3 * particle.radius;
-    // It leaves pale and hot, takes on its colour, and fades at the end of its life.
-    var light = mix(particle.color, vec3f(1.0), 0.55 * saturate(1.0 - 4.0 * particle.state));
-    var opacity = saturate(3.0 * (1.0 - particle.state));
+    // It leaves pale and hot, takes on its colour, and fades at the end of its life. A few glint, or a dense
+    // shower would be one flat colour.
+    let glint = chance(vertex);
+    let heat = 0.5 * saturate(1.0 - 4.0 * particle.state) + 0.6 * pow(glint, 6.0);
+    var light = mix(particle.color * (0.65 + 0.6 * glint), 1.6 * sqrt(sqrt(particle.color)), heat);
+    var opacity = 0.85 * saturate(3.0 * (1.0 - particle.state));
     if FOAM {
         radius = 0.45 * particle.radius * saturate(1.6 * particle.state - 0.4);
         light = mix(particle.color, vec3f(1.3), 0.85);

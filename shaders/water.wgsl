@@ -30,12 +30,16 @@ fn water_light(water: Water, seen: vec2f) -> vec3f {
     // The root keeps a splash visibly tinted and a deep pool short of black.
     let layers = sqrt(water.layers);
     let passed = behind * pow(max(water.color, vec3f(1e-4)), vec3f(layers));
-    let body = mix(passed, 0.8 * water.color * daylight, 1.0 - exp(-0.45 * layers));
-    // A reflection that points down would meet more liquid, and then the horizon.
+    let facing = saturate(dot(water.normal, to_eye));
+    // Where the surface turns away, light is trapped inside and the colour deepens.
+    let murk = 1.0 - exp(-0.45 * layers) * saturate(0.45 + 1.1 * facing);
+    let body = mix(passed, 0.75 * water.color * sqrt(sqrt(water.color)) * daylight, murk);
+    // A reflection that points down meets the ground or more liquid, which are darker than the sky.
     let mirror = reflect(-to_eye, water.normal);
-    let sky = sky_color(vec3f(mirror.x, abs(mirror.y), mirror.z));
-    let mirrored = min(1.25 * fresnel(saturate(dot(water.normal, to_eye))), 0.75);
-    let clear = mix(body, 1.15 * sky, mirrored) + sun * min(sun_specular(water.normal, to_eye, 0.17), 4.0);
+    let sky = mix(0.5 * water.color, 1.3 * sky_color(vec3f(mirror.x, abs(mirror.y), mirror.z)), smoothstep(-0.25, 0.1, mirror.y));
+    // A second, wider highlight stands for the bright sky around the sun.
+    let glint = min(sun_specular(water.normal, to_eye, 0.17), 4.0) + 1.6 * sun_specular(water.normal, to_eye, 0.45);
+    let clear = mix(body, sky, min(0.05 + 1.6 * fresnel(facing), 0.8)) + sun * glint;
     let froth = mix(water.color, vec3f(1.0), 0.88) * (0.25 + 0.8 * daylight);
     return mix(mix(clear, froth, water.foam), sky_color(-to_eye), haze(distance, view.focus));
 }

@@ -5,6 +5,7 @@ use super::marks::{Ink, Mark, category, heat, treatment_ink};
 use super::sight::Composition;
 use super::tools::Preview;
 use crate::lab::{BodyState, Snapshot, variant_color};
+use crate::physics::prefetch::prefetch_bytes;
 use crate::physics::{BodyKind, Detection};
 use crate::render::{Line, Link, Picture, Skin, Solid, palette};
 
@@ -13,6 +14,8 @@ pub(super) const GHOST: Ink = [92, 78, 168];
 const OUTSIDE_ISLANDS: Ink = [170, 174, 182];
 /// A ghost this near its body would only discolour it. It is a share of the camera's distance, and under a pixel.
 const SAME_PLACE: f32 = 0.0008;
+/// In bodies. A large snapshot comes from main memory, or from the cache of the core that made it.
+const FETCH_AHEAD: usize = 16;
 
 impl Composition {
     pub fn picture<'a>(
@@ -70,6 +73,7 @@ impl Composition {
         snapshot.bodies.iter().map(
             #[inline(always)]
             move |body| {
+                prefetch_bytes(std::ptr::from_ref(body).wrapping_add(FETCH_AHEAD), 0..size_of::<BodyState>());
                 let solid = self.solid(body);
                 if is_plain || body.kind != BodyKind::Dynamic {
                     return solid;

@@ -147,11 +147,13 @@ impl BodyState {
     /// Its pose, from the earlier one at a `progress` of 0 to the latest at 1.
     #[inline(always)]
     pub fn pose(&self, progress: f32) -> Pose {
+        let blend = Vec4::from(self.earlier_rotation).lerp(self.rotation.into(), progress);
+        // After a small turn, one step of Newton's method is as exact as a root and a division, and far quicker.
+        let square = blend.length_squared();
+        let scale = if square > 0.999 { 1.5 - 0.5 * square } else { square.sqrt().recip() };
         Pose {
             position: self.position + (self.travel * (progress - 1.0)).as_dvec3(),
-            rotation: Quat::from_vec4(
-                Vec4::from(self.earlier_rotation).lerp(self.rotation.into(), progress).normalize(),
-            ),
+            rotation: Quat::from_vec4(blend * scale),
         }
     }
 }

@@ -25,7 +25,7 @@ mod parallel;
 mod path;
 mod plan;
 mod pose;
-mod prefetch;
+pub(crate) mod prefetch;
 pub(crate) mod proxies;
 mod settings;
 pub(crate) mod shape;

@@ -24,7 +24,7 @@ pub(super) fn scenes(
     typed_path: &mut String,
     actions: &mut Vec<Action>,
 ) -> bool {
-    widgets::dialog(context, "Scenes", 6.0 * (TILE_WIDTH + GAP) - GAP, |ui| {
+    widgets::dialog(context, "Scenes", 6.0 * (TILE_WIDTH + GAP) + 2.0 * GAP, |ui| {
         let id = Id::unique("gallery filter");
         let mut filter: Filter = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let is_entered = filter.show(ui);
@@ -32,6 +32,8 @@ pub(super) fn scenes(
         actions.extend(shown.first().filter(|_| is_entered).map(|scene| Action::Open(Source::Builtin(scene))));
         // Its height stays as the list narrows, so that the search field does not move.
         let height = (context.content_rect().height() - AROUND_TILES).max(60.0);
+        // A bar that hides itself would not show that there are more rows.
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
             if shown.is_empty() {
                 ui.weak("No scene matches. Try fewer words, or another category.");

@@ -171,3 +171,21 @@ fn a_lost_device_is_an_error_and_not_a_panic() {
         .guard(|| painter.paint(&gpu, &target.view, &driver.sandbox.composition, &shapes, &mut driver.textures, 1.0));
     assert!(matches!(painted, Err(GpuError::Failed(_))));
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_crowd_looks_the_same_whatever_was_drawn_before() {
+    let crowd = |rows: u32| {
+        Driver::playing(
+            &CUBES.replace("[3, 1, 1], gap = 2", &format!("[40, 1, {rows}], gap = 0.2, kind = 'static'")),
+            1.0,
+        )
+    };
+    let (gpu, [few, many]) = (Gpu::headless().unwrap(), [15, 40].map(crowd));
+    let (target, mut renderer) = (Offscreen::new(&gpu, SIZE), Renderer::new(&gpu, Offscreen::FORMAT, Quality::Light));
+    let whole = Viewport::covering(target.view.texture());
+    for driver in [&few, &many, &many, &few] {
+        renderer.draw(&gpu, driver.sandbox.composition.picture(0, &[]), &target.view, whole);
+        assert!(target.read(&gpu).unwrap() == view(&gpu, driver, Quality::Light, &[], &[whole]));
+    }
+}
