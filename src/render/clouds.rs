@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::bindings::{Layout, Resource, Slot};
 use super::buffer::StreamBuffer;
+use super::targets::can_smooth_liquid;
 use super::{Camera, Cloud, CloudKind, Gpu, Ink, Matter, Particles};
 use crate::physics::liquid::particle::Droplet;
 
@@ -118,6 +119,8 @@ impl Buffers {
         let particles =
             Resource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: Some(NonZeroU64::new(bytes)?) });
         let resources = [self.uniform.buffer().as_entire_binding(), particles, self.inks.buffer().as_entire_binding()];
-        Some((cloud.kind, layout.bind(gpu, resources), (bytes / PARTICLE_BYTES) as u32))
+        let kind =
+            if cloud.kind == CloudKind::Liquid && !can_smooth_liquid(gpu) { CloudKind::Grains } else { cloud.kind };
+        Some((kind, layout.bind(gpu, resources), (bytes / PARTICLE_BYTES) as u32))
     }
 }

@@ -36,6 +36,13 @@ pub(super) struct LiquidTargets {
     pub surface: TextureView,
 }
 
+/// Some OpenGL drivers cannot draw to textures of floats.
+pub(super) fn can_smooth_liquid(gpu: &Gpu) -> bool {
+    let usages =
+        [FRONT_FORMAT, SMOOTH_FORMAT].map(|format| gpu.adapter.get_texture_format_features(format).allowed_usages);
+    usages.iter().all(|usage| usage.contains(TextureUsages::RENDER_ATTACHMENT))
+}
+
 fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, samples: u32, usage: TextureUsages) -> TextureView {
     gpu.attachment([size.x, size.y, 1], format, samples, usage).create_view(&Default::default())
 }
