@@ -3,9 +3,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# A virtual display, a software Vulkan driver, the libraries that the window loads, the script linter and a C compiler.
+# A virtual display, a software Vulkan driver, the libraries that the window loads, the script linter, a C compiler,
+# and Korean and Chinese fonts.
 packages=(xvfb xdotool mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 shellcheck
-    gcc libc6-dev)
+    gcc libc6-dev fonts-nanum fonts-wqy-microhei)
 
 step() {
     echo "==> $*"

@@ -4,8 +4,10 @@ use glam::Vec3A;
 
 use super::Particles;
 use super::kernels::{Beads, FIRMNESS, Member, Pace};
+use super::motion::POINTS_PER_TASK;
 use super::parcel::{Parcel, place};
 use crate::physics::Settings;
+use crate::physics::parallel::Chunks;
 
 /// The lists last at least a substep for each this many grains, within these limits. In a great heap a fast
 /// grain may then be found a little late, and sinks in.
@@ -52,6 +54,8 @@ pub(super) fn collide(beads: &mut Beads, parcels: &mut [Parcel], travel: impl Fn
     }
     beads.solve(pace);
     for (member, parcel) in members.iter_mut().enumerate() {
-        parcel.points.iter_mut().zip(beads.pushes(member)).for_each(|(point, push)| *point += push.extend(0.0));
+        pace.pool.run(Chunks::new(&mut parcel.points, POINTS_PER_TASK), |(start, points)| {
+            points.iter_mut().zip(beads.pushes(member, start)).for_each(|(point, push)| *point += push.extend(0.0));
+        });
     }
 }

@@ -15,7 +15,7 @@ use crate::physics::proxies::Proxies;
 /// The inertia that a loaded point has gained fades at this rate, in 1/s.
 const UNLOADING_RATE: f32 = 20.0;
 
-const POINTS_PER_TASK: usize = 2048;
+pub(super) const POINTS_PER_TASK: usize = 2048;
 
 /// What a parcel needs for one step, and other parcels may read.
 #[derive(Default)]

@@ -136,9 +136,9 @@ impl Beads {
         );
     }
 
-    /// How far the last solve moved each of a member's beads.
-    pub fn pushes(&self, member: usize) -> impl Iterator<Item = Vec3A> {
-        self.pushes[self.range(member)].iter().map(|&push| Vec3A::from_vec4(push))
+    /// How far the last solve moved each of a member's beads, from its bead `start`.
+    pub fn pushes(&self, member: usize, start: usize) -> impl Iterator<Item = Vec3A> {
+        self.pushes[self.range(member)][start..].iter().map(|&push| Vec3A::from_vec4(push))
     }
 
     pub fn bytes(&self) -> usize {

@@ -177,7 +177,7 @@ impl Sheet {
             });
         }
         beads.solve(pace);
-        for (mount, push) in mounts.iter().zip(beads.pushes(0)).filter(|(_, push)| *push != Vec3A::ZERO) {
+        for (mount, push) in mounts.iter().zip(beads.pushes(0, 0)).filter(|(_, push)| *push != Vec3A::ZERO) {
             if mount.weights.x == 1.0 {
                 nudge(&mut points[mount.corner as usize], push * mass);
                 continue;
