@@ -65,9 +65,9 @@ pub(super) fn triangle_capsule([u, v]: [Vec3A; 2], rod: &Rod, margin: f32) -> Op
 
     let approaches = crossed.into_iter().flatten().map(|edge| {
         let place = edge.nearest_place(rod);
-        (edge.offset_to(rod.at(place)), place, edge)
+        (edge.offset_to(rod.at(place)), place)
     });
-    let (offset, place, edge) = approaches.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))?;
+    let (offset, place) = approaches.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))?;
     let (distance, normal) = (offset.length(), offset / offset.length());
     if distance < least {
         return None;
@@ -76,7 +76,9 @@ pub(super) fn triangle_capsule([u, v]: [Vec3A; 2], rod: &Rod, margin: f32) -> Op
         return Some(on_face(rod, face, over_face, [place, distance], margin));
     }
     let mut patch = Patch::single(normal, rod.point(place, normal, distance), margin);
-    if edge.along.cross(rod.axis).length_squared() < PARALLEL * PARALLEL {
+    // At a corner two edges are as near, so the one that the rod lies along may not be the one that was found.
+    let is_parallel = |edge: &Edge| edge.along.cross(rod.axis).length_squared() < PARALLEL * PARALLEL;
+    for edge in crossed.into_iter().flatten().filter(is_parallel) {
         let (middle, slope) = (edge.along.dot(rod.center - edge.start), edge.along.dot(rod.axis));
         let alongside = behind(behind(whole, -middle, -slope), middle - edge.length, slope);
         rod.widen(&mut patch, alongside, 0.0, margin, |point| edge.offset_to(point));
