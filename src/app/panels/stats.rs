@@ -69,6 +69,7 @@ fn stages(ui: &mut Ui, stats: &Stats) {
         ("Broad phase", stats.broad_phase, Color32::from_rgb(122, 168, 232), "Finding the pairs that might touch"),
         ("Narrow phase", stats.narrow_phase, Color32::from_rgb(92, 200, 188), "Finding their contact points"),
         ("Solve", stats.solve, Color32::from_rgb(244, 190, 96), "Turning contacts into motion"),
+        ("Matter", stats.matter, Color32::from_rgb(178, 148, 226), "Cloth, soft bodies, particles and liquid"),
         (
             "CCD and sleep",
             stats.finish,
