@@ -184,14 +184,19 @@ impl Crowd<'_> {
                         traits.z * FIRMNESS / (traits.z + mass),
                     );
                 }
+                let offset = position - other;
+                let square = offset.dot(offset);
+                let is_other = square.simd_gt(splat(simd, 1e-20));
+                if (is_other & square.simd_lt(reach * reach)).all_false() {
+                    set_vector(&mut rank.stuck, first, offset);
+                    rank.debt.set::<S>(first, zero);
+                    continue;
+                }
+
                 let crowding = crowding.max(other_crowding);
                 if crowding.simd_gt(splat(simd, CROWD)).any_true() {
                     share *= splat(simd, CROWD) / crowding;
                 }
-
-                let offset = position - other;
-                let square = offset.dot(offset);
-                let is_other = square.simd_gt(splat(simd, 1e-20));
                 let inverse = is_other.select(square.sqrt().recip(), zero);
                 let overlap = is_other.select(reach - square * inverse, zero);
                 let debt = (rank.debt.get(simd, first) - PARTING_SPEED * self.substep).min(overlap).max(zero);
