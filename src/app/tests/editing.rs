@@ -263,17 +263,6 @@ fn a_joint_takes_other_bodies_by_name_and_stays_where_it_is() {
 }
 
 #[test]
-fn a_part_of_a_compound_is_changed_alone() {
-    let parts = "[{ type = 'sphere', radius = 1 }, { type = 'sphere', radius = 1, position = [3, 0, 0] }]";
-    let mut driver =
-        Driver::paused(&format!("[[body]]\nname = 'pair'\nshape = {{ type = 'compound', parts = {parts} }}"));
-    driver.select("pair");
-    driver.press_all(&["Parts"]);
-    driver.fill("Radius", &["2"]);
-    assert_eq!(driver.bodies()[0].shape.local_bounds(), [Vec3::new(-1.0, -2.0, -2.0), Vec3::new(5.0, 2.0, 2.0)]);
-}
-
-#[test]
 fn esc_that_closes_a_menu_keeps_the_selection_and_typing_in_a_name_deletes_nothing() {
     let mut driver = Driver::paused(WORKSHOP);
     driver.select("crate");

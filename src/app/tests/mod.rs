@@ -13,6 +13,7 @@ mod matter_edits;
 mod pixels;
 mod routing;
 mod scenes;
+mod shapes;
 mod study;
 mod user;
 

@@ -1,14 +1,14 @@
 //! A body's fields.
 
 use egui::Ui;
-use glam::Vec3;
 
-use crate::app::editor::{mass_of, scaled, shape_name};
+use super::shape;
+use crate::app::editor::mass_of;
 use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, vector};
-use crate::app::panels::widgets::{menu, segments, switch};
+use crate::app::panels::widgets::{segments, switch};
 use crate::app::tools::Material;
-use crate::physics::{BodyDef, BodyKind, Compound, Mass, Part, Pose, Shape};
+use crate::physics::{BodyDef, BodyKind, Mass, Pose};
 use crate::scene::SceneBody;
 
 /// With no `pose` it stands for several bodies, and shows only what they can share. Returns a preset that was chosen.
@@ -22,11 +22,11 @@ pub(super) fn show(ui: &mut Ui, body: &mut SceneBody, pose: Option<&mut Pose>, f
     segments(ui, &mut def.kind, &kinds);
     if let Some(pose) = pose {
         super::placement(ui, pose);
-        shape(ui, &mut def.shape);
+        shape::outline(ui, &mut def.shape);
     }
     let chosen = material(ui, def);
-    if let (Shape::Compound(whole), true) = (&mut def.shape, is_alone) {
-        folds.show(ui, Fold::Parts, &format!("Parts ({})", whole.parts().len()), |ui| parts(ui, whole));
+    if is_alone {
+        shape::details(ui, &mut def.shape, folds);
     }
     folds.show(ui, Fold::Material, "Mass and surface", |ui| {
         mass(ui, def);
@@ -83,52 +83,6 @@ pub(super) fn spread(before: &SceneBody, after: &SceneBody, material: Option<Mat
         (target.def.mass, target.def.friction, target.def.restitution) =
             (Mass::Density(density), friction, restitution);
         target.color = material.color.map(crate::scene::Color).or(target.color);
-    }
-}
-
-pub(super) fn shape(ui: &mut Ui, shape: &mut Shape) {
-    let ([low, high], mut name) = (shape.local_bounds(), shape_name(shape));
-    let (size, tip) = ((high - low).max(Vec3::splat(0.001)), "Another shape takes about the same room");
-    let mut names = vec!["box", "sphere", "capsule", "cylinder"];
-    names.extend((!names.contains(&name)).then_some(name));
-    let options: Vec<_> = names.into_iter().map(|name| (name, name, tip)).collect();
-    if form::line(ui, "Shape", "", tip, |ui| menu(ui, "shape", tip, &mut name, &options)) {
-        let radius = 0.5 * size.x.min(size.z);
-        *shape = match name {
-            "sphere" => Shape::Sphere { radius: 0.5 * size.min_element() },
-            "capsule" => Shape::Capsule { radius, length: (size.y - 2.0 * radius).max(radius) },
-            "cylinder" => Shape::Cylinder { radius, length: size.y },
-            _ => Shape::Box { size },
-        };
-    }
-    let across = "From its middle to its surface";
-    match shape {
-        Shape::Box { size } => vector(ui, "Size", Unit::LENGTH, "From side to side, along its own X, Y and Z", size),
-        Shape::Sphere { radius } => number(ui, "Radius", Unit::LENGTH, across, radius),
-        Shape::Capsule { radius, length } | Shape::Cylinder { radius, length } => {
-            number(ui, "Radius", Unit::LENGTH, across, radius);
-            number(ui, "Length", Unit::LENGTH, "Of the straight part, along its own Y", length);
-        }
-        Shape::Hull(_) | Shape::Mesh(_) | Shape::Compound(_) => {
-            let mut wanted = size;
-            vector(ui, "Size", Unit::LENGTH, "Of the box around it, along its own X, Y and Z", &mut wanted);
-            *shape = scaled(shape, wanted / size);
-        }
-    }
-}
-
-/// One at a time. A change that would make no compound is not taken.
-fn parts(ui: &mut Ui, whole: &mut Compound) {
-    let Some(place) = form::pager(ui, "Show part", whole.parts().len()) else { return };
-    let old = &whole.parts()[place];
-    let (mut own, mut pose) = (old.shape.clone(), Pose { position: old.position.as_dvec3(), rotation: old.rotation });
-    super::placement(ui, &mut pose);
-    shape(ui, &mut own);
-    let new = Part { shape: own, position: pose.position.as_vec3(), rotation: pose.rotation };
-    if new != *old {
-        let mut parts = whole.parts().to_vec();
-        parts[place] = new;
-        Compound::new(parts).into_iter().for_each(|changed| *whole = changed);
     }
 }
 

@@ -171,6 +171,10 @@ fn advanced(ui: &mut Ui, def: &mut JointDef<usize>) {
     optional(ui, "Breaks by torque", tip, &mut def.break_torque, 10_000.0, |ui, torque| {
         number(ui, "Torque", TURNING.force, tip, torque)
     });
+    if def.kind == JointKind::Hinge {
+        let tip = "Whole turns that are already wound into its angle, for its limits, servo and spring";
+        number(ui, "Turns", Unit::signed("", 0.05).from(-1e5).up_to(1e5), tip, &mut def.turns);
+    }
     form::point(
         ui,
         "On body",

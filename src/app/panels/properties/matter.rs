@@ -3,7 +3,7 @@
 use egui::Ui;
 use glam::Vec3;
 
-use super::{body_field, friction};
+use super::{body_field, friction, shape};
 use crate::app::editor::Design;
 use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, numbers, optional, vector};
@@ -77,7 +77,7 @@ fn cloth(ui: &mut Ui, cloth: &mut Cloth, folds: &mut Folds) {
 }
 
 fn soft_body(ui: &mut Ui, body: &mut SoftBody, folds: &mut Folds) {
-    super::body::shape(ui, &mut body.shape);
+    shape::outline(ui, &mut body.shape);
     number(
         ui,
         "Stiffness",
@@ -85,6 +85,7 @@ fn soft_body(ui: &mut Ui, body: &mut SoftBody, folds: &mut Folds) {
         "Young's modulus: about 1e4 for jelly, and 1e6 for rubber",
         &mut body.young,
     );
+    shape::details(ui, &mut body.shape, folds);
     folds.show(ui, Fold::Material, "Material", |ui| {
         number(ui, "Density", Unit::DENSITY, "Water's is 1000", &mut body.density);
         number(

@@ -4,6 +4,7 @@ mod body;
 mod field;
 mod joint;
 mod matter;
+mod shape;
 
 use std::time::{Duration, Instant};
 

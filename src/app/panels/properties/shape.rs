@@ -1,0 +1,163 @@
+//! A shape's fields. A change that would make no valid shape is not taken.
+
+use egui::Ui;
+use glam::Vec3;
+
+use crate::app::editor::{scaled, shape_name};
+use crate::app::panels::folds::{Fold, Folds};
+use crate::app::panels::form::{self, Unit, number, vector};
+use crate::app::panels::widgets::{menu, wide_button};
+use crate::physics::{Compound, Hull, Mesh, Part, Pose, Shape};
+
+const CONVEX: [&str; 5] = ["box", "sphere", "capsule", "cylinder", "hull"];
+
+/// Its kind and its size.
+pub(super) fn outline(ui: &mut Ui, shape: &mut Shape) {
+    kind(ui, shape, &["compound"]);
+    size(ui, shape);
+}
+
+/// The points or the parts, if it has any.
+pub(super) fn details(ui: &mut Ui, shape: &mut Shape, folds: &mut Folds) {
+    let title = |noun: &str, count: usize| format!("{noun} ({count})");
+    match shape {
+        Shape::Hull(hull) => {
+            folds.show(ui, Fold::Parts, &title("Corners", hull.vertices().len()), |ui| corners(ui, hull))
+        }
+        Shape::Mesh(mesh) => {
+            folds.show(ui, Fold::Parts, &title("Vertices", mesh.vertices().len()), |ui| vertices(ui, mesh))
+        }
+        Shape::Compound(whole) => {
+            folds.show(ui, Fold::Parts, &title("Parts", whole.parts().len()), |ui| parts(ui, whole))
+        }
+        _ => {}
+    }
+}
+
+fn extent(shape: &Shape) -> Vec3 {
+    let [low, high] = shape.local_bounds();
+    (high - low).max(Vec3::splat(0.001))
+}
+
+fn kind(ui: &mut Ui, shape: &mut Shape, others: &[&'static str]) {
+    let (before, tip) = (shape_name(shape), "Another shape takes about the same room");
+    let mut names = [&CONVEX, others].concat();
+    names.extend((!names.contains(&before)).then_some(before));
+    let (options, mut name) = (Vec::from_iter(names.into_iter().map(|name| (name, name, tip))), before);
+    form::line(ui, "Shape", "", tip, |ui| menu(ui, "shape", tip, &mut name, &options));
+    if name != before
+        && let Some(other) = converted(shape, name)
+    {
+        *shape = other;
+    }
+}
+
+fn converted(shape: &Shape, name: &str) -> Option<Shape> {
+    let size = extent(shape);
+    let radius = 0.5 * size.x.min(size.z);
+    Some(match (name, shape) {
+        ("sphere", _) => Shape::Sphere { radius: 0.5 * size.min_element() },
+        ("capsule", _) => Shape::Capsule { radius, length: (size.y - 2.0 * radius).max(radius) },
+        ("cylinder", _) => Shape::Cylinder { radius, length: size.y },
+        ("hull", Shape::Mesh(mesh)) => Shape::Hull(Hull::new(mesh.vertices()).ok()?),
+        ("hull", _) => {
+            let [low, high] = shape.local_bounds();
+            let corner = |bits: usize| Vec3::select([1, 2, 4].map(|bit| bits & bit > 0).into(), high, low);
+            Shape::Hull(Hull::new(&std::array::from_fn::<_, 8, _>(corner)).ok()?)
+        }
+        ("compound", _) => match shape.solid() {
+            whole @ Shape::Compound(_) => whole.clone(),
+            convex => Shape::Compound(Compound::new(vec![Part::new(convex.clone())]).ok()?),
+        },
+        _ => Shape::Box { size },
+    })
+}
+
+fn size(ui: &mut Ui, shape: &mut Shape) {
+    let across = "From its middle to its surface";
+    match shape {
+        Shape::Box { size } => vector(ui, "Size", Unit::LENGTH, "From side to side, along its own X, Y and Z", size),
+        Shape::Sphere { radius } => number(ui, "Radius", Unit::LENGTH, across, radius),
+        Shape::Capsule { radius, length } | Shape::Cylinder { radius, length } => {
+            number(ui, "Radius", Unit::LENGTH, across, radius);
+            number(ui, "Length", Unit::LENGTH, "Of the straight part, along its own Y", length);
+        }
+        Shape::Hull(_) | Shape::Mesh(_) | Shape::Compound(_) => {
+            let (size, mut wanted) = (extent(shape), extent(shape));
+            vector(ui, "Size", Unit::LENGTH, "Of the box around it, along its own X, Y and Z", &mut wanted);
+            *shape = scaled(shape, wanted / size);
+        }
+    }
+}
+
+fn corners(ui: &mut Ui, hull: &mut Hull) {
+    let Some(place) = form::pager(ui, "Show corner", hull.vertices().len()) else { return };
+    let mut points = hull.vertices().to_vec();
+    let tip = "In the shape's own frame. It stops before it, or another corner, is swallowed.";
+    vector(ui, "Corner", Unit::METRES, tip, &mut points[place]);
+    if wide_button(ui, "Remove this corner", "A hull needs at least four") {
+        points.remove(place);
+    }
+    if wide_button(ui, "Add a corner", "Raises a low peak on a face that has this corner") {
+        points.extend(peak_beside(hull, place));
+    }
+    if points != hull.vertices()
+        && let Ok(changed) = Hull::new(&points)
+        && changed.vertices().len() == points.len()
+    {
+        *hull = changed;
+    }
+}
+
+/// A point over the widest face at a corner, and under every other face's plane, so that it hides no corner.
+fn peak_beside(hull: &Hull, corner: usize) -> Option<Vec3> {
+    let faces = hull.faces().zip(hull.planes()).filter(|(face, _)| face.contains(&(corner as u16)));
+    let peaks = faces.map(|(face, (normal, _))| {
+        let points = || face.iter().map(|&index| hull.vertices()[usize::from(index)].to_vec3a());
+        let middle = points().sum::<glam::Vec3A>() / face.len() as f32;
+        let width = points().map(|point| point.distance(middle)).fold(f32::MAX, f32::min);
+        let leaning = hull.planes().filter(|(other, _)| *other != normal && other.dot(normal) > 0.0);
+        let room =
+            leaning.map(|(other, offset)| (offset - other.dot(middle)) / other.dot(normal)).fold(width, f32::min);
+        (room, middle + 0.5 * room * normal)
+    });
+    peaks.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, peak)| peak.into())
+}
+
+fn vertices(ui: &mut Ui, mesh: &mut Mesh) {
+    let Some(place) = form::pager(ui, "Show vertex", mesh.vertices().len()) else { return };
+    let (before, mut after) = (mesh.vertices()[place], mesh.vertices()[place]);
+    let tip = "In the shape's own frame. Other vertices at the same place go with it.";
+    vector(ui, "Vertex", Unit::METRES, tip, &mut after);
+    if after != before {
+        let moved = mesh.vertices().iter().map(|&vertex| if vertex == before { after } else { vertex }).collect();
+        if let Ok(changed) = Mesh::new(moved, mesh.triangles().to_vec()) {
+            *mesh = changed;
+        }
+    }
+}
+
+fn parts(ui: &mut Ui, whole: &mut Compound) {
+    let Some(place) = form::pager(ui, "Show part", whole.parts().len()) else { return };
+    let old = &whole.parts()[place];
+    let (mut own, mut pose) = (old.shape.clone(), Pose { position: old.position.as_dvec3(), rotation: old.rotation });
+    super::placement(ui, &mut pose);
+    kind(ui, &mut own, &[]);
+    size(ui, &mut own);
+    if let Shape::Hull(hull) = &mut own {
+        ui.push_id(place, |ui| corners(ui, hull));
+    }
+    let shown = Part { shape: own, position: pose.position.as_vec3(), rotation: pose.rotation };
+    let in_its_place =
+        if wide_button(ui, "Remove this part", "A compound needs at least one") { None } else { Some(shown) };
+    let added = wide_button(ui, "Add a part", "A copy of this one, on top of it")
+        .then(|| Part { position: old.position + old.rotation * Vec3::Y * extent(&old.shape).y, ..old.clone() });
+    if in_its_place.as_ref() != Some(old) || added.is_some() {
+        let mut parts = whole.parts().to_vec();
+        parts.splice(place..=place, in_its_place);
+        parts.extend(added);
+        if let Ok(changed) = Compound::new(parts) {
+            *whole = changed;
+        }
+    }
+}
