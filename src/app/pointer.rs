@@ -44,7 +44,16 @@ impl Reach<'_> {
 
     fn aim(&self, pane: usize, place: Pos2) -> (Ray, Option<Hit>) {
         let ray = self.ray(pane, place);
-        (ray, self.player.pick(self.panes.variant(pane), ray))
+        let pick = |ray| self.player.pick(self.panes.variant(pane), ray);
+        let hit = pick(ray);
+        // So that a click on the side of a tank spawns in the tank.
+        let past_glass = hit
+            .filter(|_| self.tools.tool == Tool::Spawn)
+            .and_then(|hit| self.snapshot(pane).past_pane(&hit, ray.direction));
+        let inside = past_glass.and_then(|start| {
+            pick(Ray { origin: ray.at(start), ..ray }).map(|hit| Hit { distance: start + hit.distance, ..hit })
+        });
+        (ray, inside.or(hit))
     }
 
     pub fn snapshot(&self, pane: usize) -> &Snapshot {

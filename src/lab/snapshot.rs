@@ -341,6 +341,20 @@ impl Snapshot {
         let opaque = Hit::nearest(solids.into_iter().filter_map(hit).chain(matter));
         through(through(opaque, liquid), Hit::nearest(panes.into_iter().filter_map(hit)))
     }
+
+    /// If a ray hit an upright pane of fixed glass, a distance along it that is just beyond that pane.
+    pub fn past_pane(&self, hit: &Hit, direction: Vec3) -> Option<f32> {
+        let body = self
+            .tagged(hit.body)
+            .filter(|body| body.is_glass && body.kind != BodyKind::Dynamic && hit.normal.y < 0.5)?;
+        let (heading, stride) = (body.pose(1.0).rotation.conjugate() * direction, 0.02 * body.shape.bounding_radius());
+        let is_clear = |&depth: &f32| {
+            body.shape
+                .cast_ray(hit.local_point + heading * depth, heading, f32::MAX)
+                .is_none_or(|(distance, _)| distance > 0.0)
+        };
+        (1..=10).map(|strides| strides as f32 * stride).find(is_clear).map(|depth| hit.distance + depth)
+    }
 }
 
 #[cfg(test)]

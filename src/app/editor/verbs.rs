@@ -13,7 +13,10 @@ use crate::scene::{Change, Group, Item, Scene, SceneBody, SceneMatter, Tag};
 impl Editor {
     /// Returns the tags of what was added.
     pub fn add(&mut self, label: &str, mut group: Group, player: &mut Player) -> Vec<Tag> {
-        group.bodies.iter_mut().for_each(|body| body.def.position = tidy_point(body.def.position));
+        let bodies = group.bodies.iter_mut().map(|body| &mut body.def.position);
+        let matter = group.matter.iter_mut().map(|matter| &mut matter.def.position);
+        let fields = group.fields.iter_mut().map(|field| &mut field.def.position);
+        bodies.chain(matter).chain(fields).for_each(|position| *position = tidy_point(*position));
         let changes: Vec<_> =
             group.into_items(self.design.next_tag()).map(|(tag, item)| Change::put(tag, item)).collect();
         let tags = changes.iter().map(|change| change.tag).collect();

@@ -74,6 +74,18 @@ fn every_kind_of_matter_and_field_is_spawned_at_the_cursor_and_undone() {
 }
 
 #[test]
+fn water_that_is_aimed_at_the_side_of_a_tank_is_spawned_inside_it() {
+    let mut driver = paused(&[]);
+    driver.press_all(&["Spawn", "Matter", "Tank"]);
+    driver.click_on(DVec3::ZERO);
+    driver.press_all(&["Water"]);
+    driver.click_on(DVec3::new(0.0, 0.5, 0.875));
+    let place = driver.design().matter[0].def.position;
+    assert!(place.z.abs() < 0.875 && place.y < 1.0, "{place}");
+    assert_eq!(place, (place * 1e6).round() / 1e6, "a file gives it in a few digits");
+}
+
+#[test]
 fn the_preview_rests_on_what_is_under_the_cursor_and_the_body_takes_its_place() {
     let mut driver = Driver::new();
     driver.tap(Key::Space);
