@@ -64,8 +64,13 @@ fn the_car_jumps_the_ramp_scatters_the_barrels_and_climbs_the_hills() {
     let widest = run_watching_joints(&mut stage, 420);
     assert!(widest < 0.03, "{widest}");
     let car = named(&stage, "car-1")[0].pose();
-    assert!(car.position.x > 40.0 && car.position.y > 1.5 && (car.rotation * Vec3::Y).y > 0.7, "{car:?}");
+    assert!(car.position.x > 40.0 && car.position.y > 1.5, "{car:?}");
     assert!(moved(&stage, &open("car"), "barrel", 1.0) >= 6);
+    // It may be in mid-leap.
+    stage.set_held_keys(Keys::default());
+    run(&mut stage, 180);
+    let car = named(&stage, "car-1")[0].pose();
+    assert!((car.rotation * Vec3::Y).y > 0.7, "{car:?}");
 }
 
 #[test]
