@@ -14,6 +14,7 @@ pub enum Command {
     /// Removes a body, a piece of matter or a field.
     Remove(Tag),
     /// Adds, changes and removes things at once. The window's editor makes these.
+    #[doc(hidden)]
     Edit(Edit),
     /// Takes hold of a body.
     Grab {

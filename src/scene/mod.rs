@@ -39,6 +39,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 pub use color::Color;
+#[doc(hidden)]
 pub use edit::Edit;
 pub(crate) use edit::{Change, Item};
 pub use error::SceneError;

@@ -31,7 +31,7 @@ impl IndexMut<Measure> for Measures {
 
 impl Measure {
     /// Every measure, in the order of a scoreboard.
-    pub const ALL: [Self; 7] =
+    pub(crate) const ALL: [Self; 7] =
         [Self::Jitter, Self::Penetration, Self::Drift, Self::Energy, Self::JointError, Self::Tunnelled, Self::StepTime];
 
     /// Its heading.
