@@ -5,24 +5,16 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 use glam::{DVec3, Vec3A, Vec4};
 
-use super::access::{Indices, Table};
+use super::access::Indices;
+use super::crowd::Crowd;
 use super::neighbours::Search;
-use super::{Lanes, Pace, get_vector, set_vector};
-use crate::physics::lanes::Vector;
+use super::{Lanes, Pace};
 use crate::physics::parallel::{Chunks, Scratch, Shared};
-use crate::physics::wide::{MAX_LANES, Real, Rows, gather, splat};
+use crate::physics::wide::MAX_LANES;
 
-/// A substep removes this share of an overlap: the most that is stable with `CROWD` neighbours.
-pub(crate) const FIRMNESS: f32 = 0.3;
-const CROWD: f32 = 12.0;
-/// The stiffness against sliding, as a share of that against overlap.
-const GRIP: f32 = 0.3;
-/// Beads that are found overlapping part at this speed, in m/s.
-const PARTING_SPEED: f32 = 0.15;
 pub(super) const PACK: usize = 16 * MAX_LANES;
 
 /// A set of like beads.
@@ -36,20 +28,25 @@ pub(crate) struct Member {
     pub origin: DVec3,
 }
 
-/// One neighbour of each of sixteen beads. A bead with no more is its own neighbour.
-#[derive(Clone, Copy)]
-pub(super) struct Rank {
-    pub others: Indices,
+/// What a rank's touching pairs remember. The other lanes hold nothing of use.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Grip {
     /// From the neighbour to the bead, when they stuck.
     pub stuck: [Lanes; 3],
     /// The overlap that is still allowed to a pair that was found overlapping.
     pub debt: Lanes,
 }
 
-/// The neighbours of `PACK` beads.
+/// The neighbours of `PACK` beads, in ranks: a rank is one neighbour of each of sixteen beads.
+///
+/// The nearest come first, so most later ranks touch nothing, and their grips are never read.
 #[derive(Clone, Default)]
 pub(super) struct Pack {
-    pub ranks: Vec<Rank>,
+    /// A bead with no more is its own neighbour.
+    pub others: Vec<Indices>,
+    /// A bit for each pair that touched in the last substep.
+    pub touching: Vec<u16>,
+    pub grips: Vec<Grip>,
     /// Where the ranks of each sixteen end.
     pub ends: [u32; PACK / MAX_LANES],
 }
@@ -118,7 +115,7 @@ impl Beads {
     }
 
     pub fn has_pairs(&self) -> bool {
-        self.packs.iter().any(|pack| !pack.ranks.is_empty())
+        self.packs.iter().any(|pack| !pack.others.is_empty())
     }
 
     pub fn solve(&mut self, pace: Pace) {
@@ -142,77 +139,7 @@ impl Beads {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.pushes[..]) + self.packs.iter().map(|pack| size_of_val(&pack.ranks[..])).sum::<usize>()
-    }
-}
-
-struct Crowd<'a> {
-    beads: &'a [Vec4],
-    traits: &'a [[f32; 4]],
-    substep: f32,
-}
-
-impl Crowd<'_> {
-    /// Finds the pushes on the pack that begins at bead `start`. Unless they are `MIXED`, all beads are alike.
-    #[inline(always)]
-    fn solve<S: Simd, const MIXED: bool>(&self, simd: S, pack: &mut Pack, start: usize, pushes: &mut [Vec4]) {
-        let (zero, one, width) = (splat(simd, 0.0), splat(simd, 1.0), Real::<S>::LEN);
-        let (beads, [radius, roughness, mass, _]) = (Table::new(self.beads), self.traits[start / PACK]);
-        let alike = (splat(simd, 2.0 * radius), splat(simd, roughness * roughness / GRIP), splat(simd, 0.5 * FIRMNESS));
-        for part in 0..PACK / width {
-            let (offset, first) = (part * width, part * width % MAX_LANES);
-            let (ranks, own, pushes) = (
-                pack.ranks_of(offset / MAX_LANES),
-                &self.beads[start + offset..][..width],
-                &mut pushes[offset..offset + width],
-            );
-            if ranks.is_empty() {
-                pushes.fill(Vec4::ZERO);
-                continue;
-            }
-            let (position, crowding): (Vector<S>, _) = gather!(simd, |lane| *own[lane].as_ref());
-            let (mut push, mut touches, crowding) = (Vector::zero(simd), zero, crowding.max(splat(simd, CROWD)));
-            for rank in &mut pack.ranks[ranks] {
-                let (other, other_crowding) = beads.get(simd, &rank.others, first);
-                let (mut reach, mut friction, mut share) = alike;
-                if MIXED {
-                    let (traits, _): (Vector<S>, _) =
-                        gather!(simd, |lane| self.traits[rank.others[first + lane] as usize / PACK]);
-                    (reach, friction, share) = (
-                        traits.x + radius,
-                        traits.y * roughness * GRIP.recip(),
-                        traits.z * FIRMNESS / (traits.z + mass),
-                    );
-                }
-                let offset = position - other;
-                let square = offset.dot(offset);
-                let is_other = square.simd_gt(splat(simd, 1e-20));
-                if (is_other & square.simd_lt(reach * reach)).all_false() {
-                    set_vector(&mut rank.stuck, first, offset);
-                    rank.debt.set::<S>(first, zero);
-                    continue;
-                }
-
-                let crowding = crowding.max(other_crowding);
-                if crowding.simd_gt(splat(simd, CROWD)).any_true() {
-                    share *= splat(simd, CROWD) / crowding;
-                }
-                let inverse = is_other.select(square.sqrt().recip(), zero);
-                let overlap = is_other.select(reach - square * inverse, zero);
-                let debt = (rank.debt.get(simd, first) - PARTING_SPEED * self.substep).min(overlap).max(zero);
-                let depth = (overlap - debt).max(zero);
-                let slip = offset - get_vector(&rank.stuck, simd, first);
-                let slip = slip.plus(offset, -slip.dot(offset) * inverse * inverse);
-                let held = slip * (friction * depth / (slip.dot(slip) + 1e-24).sqrt()).min(one);
-                set_vector(&mut rank.stuck, first, offset - held);
-                rank.debt.set::<S>(first, debt);
-                push = push.plus(offset, depth * inverse * share).plus(held, share * -GRIP);
-                touches += depth.simd_gt(zero).select(one, zero);
-            }
-            let rows = Rows::<S>::new([push.x, push.y, push.z, touches]);
-            for lane in 0..width {
-                pushes[lane] = rows.get(lane).into();
-            }
-        }
+        let ranks: usize = self.packs.iter().map(|pack| pack.others.len()).sum();
+        size_of_val(&self.pushes[..]) + ranks * (size_of::<Indices>() + size_of::<u16>() + size_of::<Grip>())
     }
 }

@@ -6,6 +6,7 @@
 
 mod access;
 mod beads;
+mod crowd;
 mod grid;
 mod neighbours;
 mod tets;
@@ -14,7 +15,8 @@ mod threads;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
 
-pub(super) use self::beads::{Beads, FIRMNESS, Member};
+pub(super) use self::beads::{Beads, Member};
+pub(super) use self::crowd::FIRMNESS;
 pub(super) use self::tets::{Elasticity, Tets};
 pub(super) use self::threads::{Thread, Threads, link};
 use crate::physics::lanes::Vector;

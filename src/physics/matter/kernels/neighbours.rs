@@ -3,14 +3,16 @@
 use fearless_simd::{Simd, dispatch};
 use glam::Vec3A;
 
-use super::beads::{Beads, Member, PACK, Pack, Rank};
+use super::Pace;
+use super::beads::{Beads, Grip, Member, PACK, Pack};
 use super::grid::Grid;
-use super::{Lanes, Pace};
 use crate::physics::parallel::Shared;
 use crate::physics::wide::MAX_LANES;
 
 /// Beads are listed while their gap is under this share of the smaller one's radius.
 const MARGIN: f32 = 0.6;
+/// Those whose gap is under this share of the distance at which they touch are listed first.
+const CLOSE: f32 = 0.04;
 /// Past about this many neighbours, the rest are ignored.
 const MAX_NEIGHBOURS: usize = 112;
 
@@ -77,42 +79,70 @@ impl Beads {
         pack: &mut Pack,
     ) {
         let member = self.starts.partition_point(|&start| start <= index * PACK) - 1;
-        let (old, end, mut found) = (&self.packs[index], self.range(member).end, [0; MAX_NEIGHBOURS]);
-        pack.ranks.clear();
+        let (end, mut found) = (self.range(member).end, [0; MAX_NEIGHBOURS]);
+        pack.others.clear();
+        pack.touching.clear();
         for bundle in 0..PACK / MAX_LANES {
-            let (first, first_rank, old) =
-                (index * PACK + bundle * MAX_LANES, pack.ranks.len(), &old.ranks[old.ranks_of(bundle)]);
-            for bead in first..end.min(first + MAX_LANES) {
-                let (mut near, mut count) = (0, 0);
+            let (first, first_rank) = (index * PACK + bundle * MAX_LANES, pack.others.len());
+            for bead in (first..end.min(first + MAX_LANES)).filter(|&bead| search.ahead[bead].is_finite()) {
+                let mut count = 0;
                 for &rival in &search.rivals[member] {
-                    if search.ahead[bead].is_finite() {
-                        let reach = reach(&self.members[member], &self.members[rival]);
-                        search.grids[rival].near(simd, search.ahead[bead], reach, &mut found, &mut near);
-                    }
+                    let reach = reach(&self.members[member], &self.members[rival]);
+                    search.grids[rival].near(simd, search.ahead[bead], reach, &mut found, &mut count);
                 }
-                for place in 0..near {
-                    let other = found[place];
-                    found[count] = other;
-                    count += usize::from((other != bead as u32) & !ignores(bead as u32, other));
-                }
-                if pack.ranks.len() < first_rank + count {
-                    let others = std::array::from_fn(|lane| (first + lane) as u32);
-                    pack.ranks.resize(
-                        first_rank + count,
-                        Rank { others, stuck: [Lanes::default(); 3], debt: Lanes::default() },
-                    );
-                }
-                for (place, (rank, &other)) in pack.ranks[first_rank..].iter_mut().zip(&found[..count]).enumerate() {
-                    let pair = || {
-                        (
-                            Vec3A::from_vec4(self.beads.0[bead] - self.beads.0[other as usize]),
-                            self.traits[index][0] + self.traits[other as usize / PACK][0],
-                        )
-                    };
-                    rank.enter(bead - first, other, old, place, pair);
-                }
+                self.enter(bead, &found[..count], ignores, pack, first_rank);
             }
-            pack.ends[bundle] = pack.ranks.len() as u32;
+            pack.ends[bundle] = pack.others.len() as u32;
+        }
+        pack.grips.truncate(pack.others.len());
+    }
+
+    /// Puts a bead's neighbours in its lane of the ranks from `first_rank`.
+    #[inline(always)]
+    fn enter(
+        &self,
+        bead: usize,
+        found: &[u32],
+        ignores: &impl Fn(u32, u32) -> bool,
+        pack: &mut Pack,
+        first_rank: usize,
+    ) {
+        let (lane, position, radius) = (bead % MAX_LANES, self.beads.0[bead], self.traits[bead / PACK][0]);
+        let pair = |other: u32| {
+            (Vec3A::from_vec4(position - self.beads.0[other as usize]), radius + self.traits[other as usize / PACK][0])
+        };
+        // The close ones fill the list from its start and the rest from its end, with no branch to mispredict.
+        let (mut sorted, mut close, mut far) = ([0; MAX_NEIGHBOURS], 0, MAX_NEIGHBOURS - 1);
+        for &other in found {
+            let ((offset, reach), is_wanted) = (pair(other), (other != bead as u32) & !ignores(bead as u32, other));
+            let is_close = offset.length_squared() < ((1.0 + CLOSE) * reach).powi(2);
+            (sorted[close], sorted[far]) = (other, other);
+            close += usize::from(is_wanted & is_close);
+            far = far.wrapping_sub(usize::from(is_wanted & !is_close));
+        }
+        let (close, far) = (&sorted[..close], &sorted[far.wrapping_add(1)..]);
+        pack.grow(first_rank + close.len() + far.len(), bead - lane);
+        let ranks = &mut pack.others[first_rank..];
+        ranks.iter_mut().zip(close).for_each(|(others, &other)| others[lane] = other);
+        ranks[close.len()..].iter_mut().zip(far).for_each(|(others, &other)| others[lane] = other);
+
+        let old = &self.packs[bead / PACK];
+        let old_ranks = old.ranks_of(bead % PACK / MAX_LANES);
+        for (rank, &other) in (first_rank..).zip(close) {
+            let (stuck, debt) = match old.others[old_ranks.clone()].iter().position(|others| others[lane] == other) {
+                Some(place) => {
+                    let (grip, touching) = (&old.grips[old_ranks.start + place], old.touching[old_ranks.start + place]);
+                    pack.touching[rank] |= touching & 1 << lane;
+                    (grip.stuck.each_ref().map(|axis| axis.0[lane]), grip.debt.0[lane])
+                }
+                None => {
+                    let (offset, reach) = pair(other);
+                    pack.touching[rank] |= 1 << lane;
+                    (offset.to_array(), (reach - offset.length()).max(0.0))
+                }
+            };
+            pack.grips[rank].debt.0[lane] = debt;
+            (0..3).for_each(|axis| pack.grips[rank].stuck[axis].0[lane] = stuck[axis]);
         }
     }
 }
@@ -121,21 +151,14 @@ fn reach(a: &Member, b: &Member) -> f32 {
     a.radius + b.radius + MARGIN * a.radius.min(b.radius)
 }
 
-impl Rank {
-    /// A pair that was listed before keeps its history, and is likely to have had the same `place`.
-    /// `pair` gives its offset, and the distance at which it touches.
+impl Pack {
+    /// Adds empty ranks for the sixteen beads from `first`, up to `ranks` in all.
     #[inline(always)]
-    fn enter(&mut self, lane: usize, other: u32, old: &[Self], place: usize, pair: impl Fn() -> (Vec3A, f32)) {
-        let (lane, (before, after)) = (lane % MAX_LANES, old.split_at(place.saturating_sub(1).min(old.len())));
-        let is_same = |rank: &&Self| rank.others[lane] == other;
-        let (stuck, debt) = match after.iter().find(is_same).or_else(|| before.iter().find(is_same)) {
-            Some(rank) => (rank.stuck.each_ref().map(|axis| axis.0[lane]), rank.debt.0[lane]),
-            None => {
-                let (offset, reach) = pair();
-                (offset.to_array(), (reach - offset.length()).max(0.0))
-            }
-        };
-        (self.others[lane], self.debt.0[lane]) = (other, debt);
-        (0..3).for_each(|axis| self.stuck[axis].0[lane] = stuck[axis]);
+    fn grow(&mut self, ranks: usize, first: usize) {
+        if self.others.len() < ranks {
+            self.others.resize(ranks, std::array::from_fn(|lane| (first + lane) as u32));
+            self.touching.resize(ranks, 0);
+            self.grips.resize(ranks.max(self.grips.len()), Grip::default());
+        }
     }
 }
