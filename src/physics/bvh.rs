@@ -66,7 +66,19 @@ fn halve(seeds: &mut [Seed], unit: usize) -> [&mut [Seed]; 2] {
 }
 
 impl Bvh {
-    /// Replaces the contents.
+    pub fn of(items: impl Iterator<Item = u32>, bounds_of: impl Fn(u32) -> Aabb) -> Self {
+        let (mut tree, mut seeds) =
+            (Self::default(), Vec::from_iter(items.map(|item| Seed::new(item, &bounds_of(item)))));
+        tree.build(&mut seeds, &bounds_of);
+        tree
+    }
+
+    /// Each item is its box's place in the list.
+    pub fn of_boxes(boxes: &[Aabb]) -> Self {
+        Self::of(0..boxes.len() as u32, |item| boxes[item as usize])
+    }
+
+    /// Replaces the contents, and keeps the memory.
     pub fn build(&mut self, seeds: &mut [Seed], bounds_of: &impl Fn(u32) -> Aabb) {
         self.nodes.clear();
         self.places.fill(NONE);
@@ -264,9 +276,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for count in (0..70).chain([500]) {
             let mut boxes: Vec<_> = (0..count).map(|_| random_box(&mut random)).collect();
-            let mut seeds: Vec<_> = (0..).zip(&boxes).map(|(item, bounds)| Seed::new(item, bounds)).collect();
-            let mut tree = Bvh::default();
-            tree.build(&mut seeds, &|item| boxes[item as usize]);
+            let mut tree = Bvh::of_boxes(&boxes);
             for round in 0..60 {
                 boxes.push(random_box(&mut random));
                 assert!(tree.insert(boxes.len() as u32 - 1, &boxes[boxes.len() - 1]));

@@ -99,6 +99,21 @@ impl Joint {
         (Stance { gap: gap.into(), frames, near_twist: self.force[3] }, arms)
     }
 
+    /// The stance, with the arms at which rows act. A slider's rows act on its base where the body has slid to.
+    pub fn stance_for_rows(
+        &self,
+        layout: Layout,
+        pair: [u32; 2],
+        bodies: &Bodies,
+        moves: [Twist; 2],
+    ) -> (Stance<Scalar>, [Vec3A; 2]) {
+        let (stance, mut arms) = self.stance(pair, bodies, moves);
+        if layout == Layout::Slider {
+            arms[0] += Vec3A::from(stance.gap);
+        }
+        (stance, arms)
+    }
+
     /// The free gauge and the place of each force that acts.
     pub fn acting(&self, layout: Layout) -> impl Iterator<Item = (usize, usize)> + use<> {
         let ((gauges, locked), acts) = (layout.gauges(), self.laws.each_ref().map(Law::acts));

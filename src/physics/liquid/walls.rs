@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3A, Vec4};
 
 use crate::physics::bodies::Bodies;
-use crate::physics::bvh::{Bvh, Seed};
+use crate::physics::bvh::Bvh;
 use crate::physics::math::{Aabb, Twist};
 use crate::physics::matter::Parcel;
 use crate::physics::proxies::{Proxies, Solid};
@@ -114,8 +114,7 @@ impl Sheets {
     }
 
     pub(super) fn build_tree(&mut self) {
-        let mut seeds: Vec<_> = (0..).zip(&self.boxes).map(|(index, bounds)| Seed::new(index, bounds)).collect();
-        self.tree.build(&mut seeds, &|index| self.boxes[index as usize]);
+        self.tree = Bvh::of_boxes(&self.boxes);
     }
 
     pub(super) fn corners(&self, triangle: usize, time: f32) -> [Vec3A; 3] {

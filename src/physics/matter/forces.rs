@@ -1,6 +1,6 @@
-//! What gravity, fields, the air and damping do to a parcel's points. They are worked out once a step.
+//! What gravity, fields and the air do to a parcel's points. They are worked out once a step.
 
-use glam::{DMat3, DVec3, Mat3A, Vec3A, Vec4};
+use glam::{Vec3A, Vec4};
 
 use super::parcel::{Fabric, Parcel, place};
 use super::{Particles, Surroundings};
@@ -16,8 +16,6 @@ const BLUFF_DRAG: f32 = 0.5;
 const CLOSE_WEAVE: f32 = 0.1;
 /// Soaked cloth is this dense, in kg/m³.
 const FIBRE_DENSITY: f32 = 1300.0;
-/// Of a balloon's wobble, in 1/s.
-const BALLOON_DAMPING: f32 = 3.0;
 
 /// What acts on a point throughout a step.
 #[derive(Clone, Copy, Default)]
@@ -112,41 +110,5 @@ impl Parcel {
             load.sail = normal.extend(normal.dot(current)) * (rate / (1.0 + rate)).sqrt();
         }
         load
-    }
-
-    pub(super) fn mean_velocity(&self) -> Vec3A {
-        self.mean(|index| self.velocities[index])
-    }
-
-    fn mean(&self, value: impl Fn(usize) -> Vec3A) -> Vec3A {
-        let weighted =
-            self.masses.iter().enumerate().map(|(index, &mass)| (value(index) * mass).extend(mass).as_dvec4());
-        let total = weighted.sum::<glam::DVec4>();
-        (total.truncate() / total.w.max(f64::MIN_POSITIVE)).as_vec3a()
-    }
-
-    /// Slows all but the rigid motion, which keeps both momenta (Müller and others, *Position Based Dynamics*).
-    pub(super) fn damp(&mut self, time_step: f32) {
-        let rate = match &self.fabric {
-            Fabric::Sheet(sheet) => sheet.def.damping,
-            Fabric::Bag(_) => BALLOON_DAMPING,
-            _ => return,
-        };
-        let (center, drift) = (self.mean(|index| place(self.points[index])), self.mean_velocity());
-        let (mut momentum, mut spread) = (DVec3::ZERO, DMat3::ZERO);
-        for ((&point, &velocity), &mass) in self.points.iter().zip(&self.velocities).zip(&self.masses) {
-            let (arm, moment) = (place(point) - center, (place(point) - center) * mass);
-            momentum += moment.cross(velocity - drift).as_dvec3();
-            spread += Mat3A::from_cols(moment * arm.x, moment * arm.y, moment * arm.z).as_dmat3();
-        }
-        let trace = spread.diagonal().element_sum() * 1.000_001 + 1e-30;
-        let spin = ((DMat3::IDENTITY - spread / trace).inverse() * momentum / trace).as_vec3a();
-        // Torn pieces part for good, and have no rigid motion in common: only slow motion is damped in full.
-        let (loss, origin) = (1.0 - (-rate * time_step).exp(), self.origin + center.as_dvec3());
-        let most =
-            if matches!(&self.fabric, Fabric::Sheet(sheet) if !sheet.threads.torn.is_empty()) { 1.0 } else { f32::MAX };
-        self.push(|position, velocity| {
-            (drift + spin.cross((position - origin).as_vec3a()) - velocity).clamp_length_max(most) * loss
-        });
     }
 }

@@ -20,10 +20,6 @@ pub(super) fn substep_rate(def: &Particles, settings: &Settings) -> f32 {
     (layers * settings.gravity.length() / (0.5 * FIRMNESS * 0.06 * 2.0 * def.radius)).sqrt().min(2400.0)
 }
 
-fn is_grains(parcel: &Parcel) -> bool {
-    parcel.loose().is_some() && !parcel.is_spray()
-}
-
 pub(super) fn enrol(beads: &mut Beads, parcels: &[Parcel], reordered: bool) {
     let member = |parcel: &Parcel| Member {
         count: parcel.len(),
@@ -32,14 +28,14 @@ pub(super) fn enrol(beads: &mut Beads, parcels: &[Parcel], reordered: bool) {
         mass: parcel.masses.first().copied().unwrap_or(1.0),
         origin: parcel.origin,
     };
-    beads.enrol(parcels.iter().filter(|parcel| is_grains(parcel)).map(member), reordered);
+    beads.enrol(parcels.iter().filter(|parcel| parcel.is_grains()).map(member), reordered);
 }
 
 /// `travel` gives the furthest that a parcel's points move in this substep.
 pub(super) fn collide(beads: &mut Beads, parcels: &mut [Parcel], travel: impl Fn(usize) -> f32, pace: Pace) {
-    let furthest = (0..parcels.len()).filter(|&index| is_grains(&parcels[index])).map(travel).reduce(f32::max);
+    let furthest = (0..parcels.len()).filter(|&index| parcels[index].is_grains()).map(travel).reduce(f32::max);
     let Some(furthest) = furthest else { return };
-    let mut members: Vec<_> = parcels.iter_mut().filter(|parcel| is_grains(parcel)).collect();
+    let mut members: Vec<_> = parcels.iter_mut().filter(|parcel| parcel.is_grains()).collect();
     for (member, parcel) in members.iter().enumerate() {
         beads.load(member, pace, |index| place(parcel.points[index]));
     }

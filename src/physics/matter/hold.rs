@@ -93,16 +93,16 @@ impl Matter {
         let Some(parcel) = self.parcel(slot).filter(|parcel| parcel.loose().is_none()) else {
             return Err(Error::invalid("matter", "must be cloth, a soft body or a balloon to be grabbed"));
         };
-        let Some(center) = parcel.rest.get(point) else {
+        let Some(center) = parcel.skin.rest.get(point) else {
             return Err(Error::invalid("point", format!("must be below {}, but is {point}", parcel.len())));
         };
         let (share, tug) = if matches!(parcel.fabric, Fabric::Sheet(_)) { (0.03, TUG) } else { (0.2, 0.0) };
-        let furthest = parcel.rest.iter().map(|other| other.distance(*center)).fold(0.0, f32::max);
+        let furthest = parcel.skin.rest.iter().map(|other| other.distance(*center)).fold(0.0, f32::max);
         let reach = (share * furthest).max(1.05 * parcel.spacing);
         // Near as designed, so that other layers stay behind, and near now, so that torn-off pieces do.
         let is_near = |&other: &usize| {
             let apart = place(parcel.points[other] - parcel.points[point]).length();
-            other != point && parcel.rest[other].distance(*center) <= reach && apart <= 2.0 * reach
+            other != point && parcel.skin.rest[other].distance(*center) <= reach && apart <= 2.0 * reach
         };
         let points = std::iter::once(point).chain((0..parcel.len()).filter(is_near)).collect();
         let pinch = Pinch { slot, points, max_force: ACCELERATION * parcel.masses.iter().sum::<f32>() + tug };

@@ -3,6 +3,7 @@
 //! Each piece is a [`Parcel`] of points, advanced by position Verlet in many small substeps of one
 //! iteration each (Macklin and others, *Small Steps in Physics Simulation*).
 
+mod damping;
 mod def;
 mod figure;
 mod forces;
@@ -28,6 +29,7 @@ pub(crate) use self::def::{cells_along, check_cells};
 pub(crate) use self::figure::{Figure, Form};
 pub(crate) use self::hold::Hold;
 use self::kernels::Beads;
+use self::kinds::{Bag, Loose, Sheet, Solid};
 pub use self::kinds::{Balloon, Cloth, Emitter, Particles, SoftBody};
 pub(crate) use self::parcel::Parcel;
 use self::step::Workspace;
@@ -79,10 +81,18 @@ impl Matter {
     pub fn add(&mut self, mut def: MatterDef, settings: &Settings, bodies: &Bodies) -> Result<MatterId, Error> {
         let mut slots = self.slots.clone();
         let handle = slots.take();
-        if let Substance::Liquid(liquid) = &def.substance {
-            self.liquids.add(handle.index, &def, liquid, settings, bodies, &self.parcels)?;
-        } else {
-            let parcel = Parcel::new(handle.index, &def, bodies)?;
+        let design = match &def.substance {
+            Substance::Cloth(cloth) => Some(Sheet::design(cloth)),
+            Substance::SoftBody(body) => Some(Solid::design(body)?),
+            Substance::Balloon(balloon) => Some(Bag::design(balloon)),
+            Substance::Particles(particles) => Some(Loose::design(particles, &def)),
+            Substance::Liquid(liquid) => {
+                self.liquids.add(handle.index, &def, liquid, settings, bodies, &self.parcels)?;
+                None
+            }
+        };
+        if let Some(design) = design {
+            let parcel = Parcel::new(handle.index, &def, design, bodies)?;
             self.parcels.insert(self.parcels.partition_point(|other| other.slot < handle.index), parcel);
         }
         (self.slots, def.state) = (slots, None);

@@ -30,11 +30,15 @@ pub(crate) struct Motion {
     /// How much further points may move before the tree must be fitted again.
     pub(super) tree_room: f32,
     pub(super) has_visitors: bool,
+    /// While it has visitors: for each point, the normal of what it lies on, or zero.
+    pub(super) footings: Vec<Vec3A>,
     /// Around wherever the points may get to in the step.
     pub(super) region: Aabb,
 
     /// The mean velocity that rounding gave the points while their own constraints were solved.
     pub(super) rounding: Vec3A,
+    /// The angular momentum that a balloon's own constraints have given it in this step.
+    pub(super) twist: Vec3A,
     /// The points as the step began, if particles may strike the skin.
     pub(super) start: Vec<Vec4>,
     /// Each point's inverse inertia when it is not loaded.
@@ -71,7 +75,7 @@ impl Motion {
                 );
             }
         });
-        self.rounding = Vec3A::ZERO;
+        (self.rounding, self.twist) = (Vec3A::ZERO, Vec3A::ZERO);
         parcel.soak.clear();
     }
 
@@ -132,6 +136,22 @@ impl Motion {
                 })
                 .sum();
             self.rounding = place(sum) / (sum.w * substep);
+        }
+        if let Fabric::Bag(_) = parcel.fabric {
+            self.add_twist(parcel, substep);
+        }
+    }
+
+    /// A balloon's threads and its gas pull hard against each other in turn, which would spin it up. Only with a
+    /// second fixed point can any of that be real.
+    fn add_twist(&mut self, parcel: &Parcel, substep: f32) {
+        let mut fixed = self.previous.iter().filter(|point| point.w == 0.0);
+        let (pivot, None) = (*fixed.next().unwrap_or(&self.previous[0]), fixed.next()) else { return };
+        for ((&point, &previous), &velocity) in parcel.points.iter().zip(&self.previous).zip(&parcel.velocities) {
+            if point.w > 0.0 {
+                let gain = correction(point, previous, velocity, substep) / substep - self.rounding;
+                self.twist += place(previous - pivot).cross(gain) / previous.w;
+            }
         }
     }
 }

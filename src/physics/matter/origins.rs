@@ -21,8 +21,7 @@ pub(super) fn choose_origins(parcels: &mut [Parcel], motions: &mut [Motion]) {
             if has_left { (parcel.origin + middle.as_dvec3()).round() } else { parcel.origin }
         })
         .collect();
-    let heaps: Vec<_> =
-        (0..parcels.len()).filter(|&index| parcels[index].loose().is_some() && !parcels[index].is_spray()).collect();
+    let heaps: Vec<_> = (0..parcels.len()).filter(|&index| parcels[index].is_grains()).collect();
     let region = |index: usize| motions[index].region.placed_at(parcels[index].origin);
     for (rank, &a) in heaps.iter().enumerate() {
         for &b in heaps[..rank].iter().filter(|&&b| region(a).overlaps(&region(b))) {

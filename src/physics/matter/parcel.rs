@@ -8,7 +8,7 @@ use super::def::MAX_POINT_SPEED;
 use super::kinds::{Bag, Loose, Sheet, Solid};
 use super::pins::Tie;
 use super::skin::Skin;
-use super::{Figure, Form, MatterDef, MatterPoint, MatterState, Substance};
+use super::{Figure, Form, MatterDef, MatterPoint, MatterState};
 use crate::physics::Error;
 use crate::physics::bodies::Bodies;
 use crate::physics::math::{Aabb, unit};
@@ -43,8 +43,7 @@ pub(crate) struct Parcel {
     pub points: Vec<Vec4>,
     pub velocities: Vec<Vec3A>,
     pub masses: Vec<f32>,
-    /// Empty for particles.
-    pub rest: Arc<[Vec3]>,
+
     /// For each point, or empty: the impulse that liquid gives it over the next step, and the mass that it must drag along.
     pub soak: Vec<(Vec3A, f32)>,
     /// How far each point keeps from other things.
@@ -70,24 +69,17 @@ pub(super) fn nudge(point: &mut Vec4, push: Vec3A) {
 }
 
 impl Parcel {
-    /// `def` must be valid, and not a liquid.
-    pub fn new(slot: u32, def: &MatterDef, bodies: &Bodies) -> Result<Self, Error> {
-        let rotation = unit(def.rotation);
-        let Design { rest, masses, triangles, fabric, radius, spacing, friction } = match &def.substance {
-            Substance::Cloth(cloth) => Sheet::design(cloth),
-            Substance::SoftBody(body) => Solid::design(body)?,
-            Substance::Balloon(balloon) => Bag::design(balloon),
-            Substance::Particles(particles) => Loose::design(particles, def),
-            Substance::Liquid(_) => return Err(Error::invalid("liquid", "is not made of a parcel of points")),
-        };
+    /// `def` must be valid, and `design` its own.
+    pub(super) fn new(slot: u32, def: &MatterDef, design: Design, bodies: &Bodies) -> Result<Self, Error> {
+        let (Design { rest, masses, triangles, fabric, radius, spacing, friction }, rotation) =
+            (design, unit(def.rotation));
         let shared: Arc<[Vec3]> = if def.substance.is_loose() { Arc::default() } else { rest[..].into() };
         let mut parcel = Self {
             slot,
             origin: def.position,
             points: rest.iter().zip(&masses).map(|(&point, mass)| (rotation * point).extend(mass.recip())).collect(),
             velocities: vec![def.velocity.into(); rest.len()],
-            skin: Skin::new(triangles, shared.clone(), !matches!(fabric, Fabric::Sheet(_))),
-            rest: shared,
+            skin: Skin::new(triangles, shared, !matches!(fabric, Fabric::Sheet(_))),
             masses,
             soak: Vec::new(),
             radius,
@@ -156,6 +148,10 @@ impl Parcel {
         self.loose().is_some_and(|loose| !loose.def.collide)
     }
 
+    pub(super) fn is_grains(&self) -> bool {
+        self.loose().is_some_and(|loose| loose.def.collide)
+    }
+
     /// Around its points, as they are and as they would be after `time`.
     pub fn bounds(&self, time: f32) -> Aabb {
         let ends = self
@@ -207,7 +203,7 @@ impl Parcel {
                 };
             }
             Fabric::Loose(loose) => Form::Balls { radius: self.radius, wear: loose.wear() },
-            _ => Form::Surface { rest: self.rest.clone(), triangles: self.skin.triangles.clone(), closed },
+            _ => Form::Surface { rest: self.skin.rest.clone(), triangles: self.skin.triangles.clone(), closed },
         };
         let all = |value: &dyn Fn(usize) -> Vec3A| (0..self.len()).map(|index| value(index).into()).collect();
         Figure { origin, positions: all(&positions), velocities: all(&velocities), form }

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3A, Vec4};
 
 use super::kernels::link;
 use super::parcel::place;
-use crate::physics::bvh::{Bvh, Seed};
+use crate::physics::bvh::Bvh;
 use crate::physics::math::Aabb;
 
 /// Triangles whose normals have a greater dot product than this meet smoothly.
@@ -24,7 +24,8 @@ pub(crate) struct Skin {
     pub(super) ridges: Arc<[[u32; 2]]>,
     /// Built as designed, so that refitting gives the same tree whatever went before.
     tree: Arc<Bvh>,
-    rest: Arc<[Vec3]>,
+    /// The points as designed, in their own frame. Empty for particles.
+    pub rest: Arc<[Vec3]>,
 }
 
 /// A skin's tree, with boxes around the triangles as they lay at some moment.
@@ -57,10 +58,7 @@ pub(super) fn facing([a, b, c]: [Vec3A; 3]) -> Vec3A {
 impl Skin {
     pub(super) fn new(triangles: Vec<[u32; 3]>, rest: Arc<[Vec3]>, is_closed: bool) -> Self {
         let corners = |triangle: &[u32; 3]| triangle.map(|corner| Vec3A::from(rest[corner as usize]));
-        let bounds = |index: u32| Aabb::of(corners(&triangles[index as usize]));
-        let mut seeds: Vec<_> = (0..triangles.len() as u32).map(|index| Seed::new(index, &bounds(index))).collect();
-        let mut tree = Bvh::default();
-        tree.build(&mut seeds, &bounds);
+        let tree = Bvh::of(0..triangles.len() as u32, |index| Aabb::of(corners(&triangles[index as usize])));
         let edges = triangles.iter().map(corners).flat_map(|[a, b, c]| [a - b, b - c, c - a]);
         let longest_edge = edges.map(Vec3A::length).fold(0.0, f32::max);
         let ridges = if is_closed { find_ridges(&triangles, corners) } else { Vec::new() };

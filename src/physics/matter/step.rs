@@ -190,7 +190,8 @@ impl Matter {
             proxies.advance();
         }
         proxies.end();
-        share_out(pool, parcels.iter_mut(), &sizes, |_, parcel, _| {
+        share_out(pool, parcels.iter_mut(), &sizes, |own, parcel, _| {
+            parcel.untwist(motions[own].twist);
             parcel.damp(around.settings.time_step());
             if let Fabric::Sheet(sheet) = &mut parcel.fabric
                 && sheet.def.tear.is_some()

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::kernels::link;
 use super::lattice::Lattice;
 use crate::physics::Shape;
-use crate::physics::bvh::{Bvh, Seed};
+use crate::physics::bvh::Bvh;
 use crate::physics::math::Aabb;
 
 /// Edges are halved only while there are fewer triangles than this.
@@ -97,9 +97,7 @@ fn halve_edges(
 fn mount(vertices: &[Vec3], lattice: &Lattice) -> Vec<([u32; 4], Vec4)> {
     let corners = |tet: u32| lattice.tets[tet as usize].map(|corner| lattice.points[corner as usize]);
     let bounds = |tet: u32| Aabb::of(corners(tet).map(Vec3A::from));
-    let mut seeds: Vec<_> = (0..lattice.tets.len() as u32).map(|tet| Seed::new(tet, &bounds(tet))).collect();
-    let mut tree = Bvh::default();
-    tree.build(&mut seeds, &bounds);
+    let tree = Bvh::of(0..lattice.tets.len() as u32, bounds);
     let mount = |&vertex: &Vec3| {
         let (mut best, mut reach): (Option<([u32; 4], Vec4)>, _) = (None, 0.25 * lattice.cell.min_element());
         loop {

@@ -112,10 +112,8 @@ impl Supports {
         site: impl Fn([Vec3A; 2]) -> Site,
     ) {
         let joint = &rigid.joints.states[entry.id as usize];
-        let (stance, mut arms) = joint.stance(entry.bodies, rigid.bodies, moves);
-        if layout == Layout::Slider {
-            arms[0] += Vec3A::from(stance.gap);
-        }
+        let (stance, arms) = joint.stance_for_rows(layout, entry.bodies, rigid.bodies, moves);
+
         let row = |role, gauge: Gauge, sign: f32| {
             let [linear, angular] = gauge.split(Vec3A::from(stance.read(gauge).direction) * sign);
             site(arms).row(role, linear, angular)

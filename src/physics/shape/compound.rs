@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::mass::{Distribution, Integrals};
 use super::{DIMENSIONS, Piece, Shape, new_key};
-use crate::physics::bvh::{Bvh, Seed};
+use crate::physics::bvh::Bvh;
 use crate::physics::error::{Error, check_components, check_rotation};
 use crate::physics::math::{Aabb, Transform, unit};
 
@@ -76,9 +76,7 @@ impl Compound {
             part.rotation = unit(part.rotation);
         }
         let boxes: Vec<_> = parts.iter().map(|part| part.piece().bounds()).collect();
-        let mut seeds: Vec<_> = (0..).zip(&boxes).map(|(index, bounds)| Seed::new(index, bounds)).collect();
-        let mut tree = Bvh::default();
-        tree.build(&mut seeds, &|index| boxes[index as usize]);
+        let tree = Bvh::of_boxes(&boxes);
         let bounds = boxes.iter().fold(Aabb::EMPTY, |all, bounds| all.union(bounds));
         let mut integrals = Integrals::about(bounds.center());
         parts.iter().for_each(|part| integrals.add_solid(&part.shape.distribution(), &part.placement()));

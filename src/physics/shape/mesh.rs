@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::decompose::decompose;
 use super::mass::{Distribution, Integrals};
 use super::{Compound, Convex, DIMENSIONS, Part, Piece, Shape, new_key};
-use crate::physics::bvh::{Bvh, Seed};
+use crate::physics::bvh::Bvh;
 use crate::physics::error::{Error, check_components};
 use crate::physics::math::{Aabb, Transform};
 
@@ -72,15 +72,13 @@ impl Mesh {
 
         let corners = |index: u32| triangles[index as usize].map(|vertex| Vec3A::from(vertices[vertex as usize]));
         let all = || (0..triangles.len() as u32).map(corners);
-        let usable = (0..triangles.len() as u32).filter(|&index| has_area(corners(index)));
-        let mut seeds: Vec<_> = usable.map(|index| Seed::new(index, &Aabb::of(corners(index)))).collect();
         let bounds = Aabb::of(all().filter(|&corners| has_area(corners)).flatten());
         let size = 2.0 * bounds.half().max_element();
-        if seeds.is_empty() || size < *DIMENSIONS.start() {
+        if !all().any(has_area) || size < *DIMENSIONS.start() {
             return Err(Error::invalid("triangles", "must have some area, but every one is a line or a point"));
         }
-        let mut tree = Bvh::default();
-        tree.build(&mut seeds, &|index| Aabb::of(corners(index)));
+        let usable = (0..triangles.len() as u32).filter(|&index| has_area(corners(index)));
+        let tree = Bvh::of(usable, |index| Aabb::of(corners(index)));
 
         let (mut inside, mut shell) = (Integrals::about(bounds.center()), Integrals::about(bounds.center()));
         for corners in all() {

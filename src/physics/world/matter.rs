@@ -163,7 +163,7 @@ impl<'a> MatterRef<'a> {
 
     /// Where each point of cloth, a soft body or a balloon lies as designed, in the matter's own frame.
     pub(crate) fn rest_points(&self) -> &'a [Vec3] {
-        self.parcel().map_or(&[], |parcel| &parcel.rest)
+        self.parcel().map_or(&[], |parcel| &parcel.skin.rest)
     }
 
     pub(crate) fn figure(&self) -> Figure {

@@ -56,3 +56,29 @@ fn helium_lifts_what_archimedes_allows() {
         );
     }
 }
+
+#[test]
+fn a_balloon_does_not_spin_itself_up_whether_free_or_on_a_pin() {
+    let helium = || balloon(|balloon| (balloon.radius, balloon.gas_density, balloon.mass) = (0.25, 0.17, 0.04));
+    for (def, gravity) in [(helium(), 0.0), (helium().pinned([-1.0; 3], [1.0, -0.249, 1.0], None), G)] {
+        let mut rig = rig();
+        let mut settings = *rig.settings();
+        settings.gravity = Vec3::NEG_Y * gravity;
+        rig.set_settings(settings).unwrap();
+        let id = rig.put(def);
+        rig.run(4.0);
+        rig.at_most("its fastest point", rig.fastest(id), 0.05);
+    }
+}
+
+#[test]
+fn sand_that_flattens_a_balloon_does_not_blow_it_about() {
+    let mut rig = rig();
+    rig.add(floor());
+    let id = rig.put(balloon(|_| {}).at(0.0, 0.4, 0.0));
+    rig.put(grains([0.4; 3], 0.025).rotated(yaw(25.0)).at(0.03, 1.1, 0.02));
+    rig.run(1.5);
+    let points = rig.points(id);
+    let mean_speed = points.iter().map(|point| point.velocity.length()).sum::<f32>() / points.len() as f32;
+    rig.at_most("the skin's mean speed", mean_speed, 4.0);
+}

@@ -216,5 +216,23 @@ fn cloth_carries_a_soft_body_and_drapes_over_one() {
     let edges = rig.matter(above).unwrap().triangles().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
     let middles = edges.map(|[a, b]| places[a as usize].midpoint(places[b as usize]));
     let deepest = middles.map(|middle| (middle - low).min(high - middle).min_element()).fold(f32::MIN, f32::max);
-    rig.at_most("how deep an edge of the cloth cuts a corner", deepest, 0.005);
+    rig.at_most("how deep an edge of the cloth cuts a corner", deepest, 0.0);
+    let points = rig.points(above);
+    let mean_speed = points.iter().map(|point| point.velocity.length()).sum::<f32>() / points.len() as f32;
+    rig.at_most("the cloth's mean speed", mean_speed, 0.05);
+}
+
+#[test]
+fn a_heavy_jelly_and_sand_lie_on_a_light_rug_and_not_in_it() {
+    for load in [jelly_cube(0.4, 4), grains([0.4; 3], 0.025)] {
+        let mut rig = rig();
+        rig.add(floor());
+        let rug = rig.put(sheet(2.0, 20, |_| {}).at(0.0, 0.02, 0.0));
+        let id = rig.put(load.rotated(yaw(25.0)).at(0.03, 0.4, 0.02));
+        rig.run(2.0);
+        let clearance =
+            if let Substance::Particles(grains) = rig.matter(id).unwrap().substance() { grains.radius } else { 0.0 };
+        rig.at_least("its underside", rig.corners(id)[0].y - clearance, 0.008);
+        rig.at_most("the rug's fastest point", rig.fastest(rug), 0.01);
+    }
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::RUN;
-use crate::physics::bvh::{Bvh, Seed};
+use crate::physics::bvh::Bvh;
 use crate::physics::collide::{Nearest, nearest_in_triangle};
 use crate::physics::liquid::particle::Particle;
 use crate::physics::liquid::plan::Plan;
@@ -100,11 +100,8 @@ impl<'a> Survey<'a> {
         let solids: Vec<_> = (1..proxies.list.len()).map(place).collect();
         placements.clear();
         placements.extend(solids.iter().map(|placed| placed.solid.placement));
-        let collides = |(index, _): &(u32, &Placed)| walls.collides(*index as usize + 1);
-        let mut seeds: Vec<_> =
-            (0..).zip(&solids).filter(collides).map(|(index, placed)| Seed::new(index, &placed.bounds)).collect();
-        let mut tree = Bvh::default();
-        tree.build(&mut seeds, &|index| solids[index as usize].bounds);
+        let colliding = (0..solids.len() as u32).filter(|&index| walls.collides(index as usize + 1));
+        let tree = Bvh::of(colliding, |index| solids[index as usize].bounds);
         Self { walls, plan, solids, tree, time: search as f32 * rules.interval, since }
     }
 

@@ -31,6 +31,11 @@ impl Clasp {
         self.normal.dot(self.stuck) - self.level
     }
 
+    /// Its normal, if the two sides are within `gap` of each other.
+    pub fn footing(&self, offset: Vec3A, gap: f32) -> Option<Vec3A> {
+        (self.depth(offset) > -gap).then_some(self.normal)
+    }
+
     pub fn faces(&self, direction: Vec3A) -> f32 {
         self.normal.dot(direction)
     }

@@ -1,5 +1,7 @@
 //! All of a parcel's contacts, and the order in which they are solved.
 
+use glam::Vec3A;
+
 use super::super::motion::{Motion, correction};
 use super::super::parcel::{Parcel, within_speed_limit};
 use super::faces::Faces;
@@ -65,13 +67,24 @@ impl Contacts {
 pub(crate) fn exchange(
     parcels: &mut [Parcel],
     contacts: &mut [Contacts],
-    motions: &[Motion],
+    motions: &mut [Motion],
     sizes: &[usize],
     proxies: &mut Proxies,
 ) {
     let active = || (0..sizes.len()).filter(|&own| sizes[own] > 0);
     for own in active() {
-        contacts[own].lookouts.iter_mut().for_each(|lookout| lookout.press(own, parcels, proxies.substep));
+        let (parcel, motion) = (&parcels[own], &mut motions[own]);
+        motion.footings.clear();
+        if motion.has_visitors {
+            motion.footings.resize(parcel.len(), Vec3A::ZERO);
+            contacts[own]
+                .lookouts
+                .iter()
+                .for_each(|lookout| lookout.find_footings(parcel, proxies, &mut motion.footings));
+        }
+    }
+    for own in active() {
+        contacts[own].lookouts.iter_mut().for_each(|lookout| lookout.press(own, parcels, motions, proxies.substep));
     }
     let count: usize = active().flat_map(|own| &contacts[own].lookouts).map(Lookout::dynamic_contacts).sum();
     let (turns, mut total) = ((TURN_BUDGET / (count + proxies.supports.rows.len() + 1)).clamp(1, MAX_TURNS), 0.0);

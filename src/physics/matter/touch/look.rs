@@ -5,9 +5,10 @@ use glam::{Vec3A, Vec4};
 
 use super::super::motion::Motion;
 use super::super::parcel::{Parcel, place};
+use super::press::Press;
 use super::scenery::{Prop, Scenery};
 use super::skins::find_presses;
-use super::{Clasp, Press, Touch};
+use super::{Clasp, Touch};
 use crate::physics::collide::Nearest;
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::proxies::Proxies;
@@ -84,8 +85,8 @@ impl Parcel {
         (0.3 * self.spacing).max(self.radius)
     }
 
-    /// The overlap that a loaded contact may have.
-    pub(super) fn give(&self) -> f32 {
+    /// The overlap that a loaded contact with a body may have.
+    fn give(&self) -> f32 {
         if self.skin.is_closed && self.loose().is_none() { 0.1 * self.spacing } else { 0.2 * self.radius }
     }
 }
@@ -221,8 +222,18 @@ impl Lookout {
     }
 
     /// Solves the contacts with other parcels. Like all that move something else too, they go one at a time.
-    pub fn press(&mut self, own: usize, parcels: &mut [Parcel], substep: f32) {
-        self.presses.iter_mut().for_each(|press| press.resolve(own, parcels, substep));
+    pub fn press(&mut self, own: usize, parcels: &mut [Parcel], motions: &[Motion], substep: f32) {
+        self.presses.iter_mut().for_each(|press| press.resolve(own, parcels, motions, substep));
+    }
+
+    /// Notes the normal of what each point lies on, if that cannot be pushed.
+    pub fn find_footings(&self, parcel: &Parcel, proxies: &Proxies, footings: &mut [Vec3A]) {
+        for touch in &self.fixed {
+            if let Some(normal) = touch.clasp.footing(touch.measure(&parcel.points, 0, proxies).0, 0.5 * parcel.radius)
+            {
+                footings[touch.points[0] as usize] = normal;
+            }
+        }
     }
 
     /// Solves the contacts with dynamic bodies.

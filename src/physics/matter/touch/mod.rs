@@ -7,6 +7,7 @@ mod clasp;
 mod contacts;
 mod faces;
 mod look;
+mod press;
 mod scenery;
 mod skins;
 
@@ -16,8 +17,7 @@ use self::clasp::Clasp;
 pub(super) use self::contacts::{Contacts, exchange};
 pub(super) use self::look::View;
 pub(super) use self::scenery::{Neighbour, Prop, Scenery};
-use super::parcel::{Parcel, nudge, place};
-use super::skin::{blend, corners};
+use super::parcel::{nudge, place};
 use crate::physics::proxies::Proxies;
 
 /// A push goes through a body if its cosine with what the body stands on is above this.
@@ -81,43 +81,5 @@ impl<const N: usize> Touch<N> {
         };
         proxies.push(self.proxy as usize, self.arm, push * -proxies.substep.recip());
         push.length()
-    }
-}
-
-/// A point, or a spot on an edge: its two ends, and the share of the second.
-type Spot = ([u32; 2], f32);
-
-#[inline(always)]
-fn spot_in(([a, b], share): Spot, value: impl Fn(usize) -> Vec3A) -> Vec3A {
-    value(a as usize) + (value(b as usize) - value(a as usize)) * share
-}
-
-/// A spot against a triangle of another parcel.
-#[derive(Clone, Copy)]
-pub(super) struct Press {
-    spot: Spot,
-    parcel: u32,
-    triangle: [u32; 3],
-    weights: Vec3A,
-    clasp: Clasp,
-}
-
-impl Press {
-    fn resolve(&mut self, own: usize, parcels: &mut [Parcel], substep: f32) {
-        let Ok([own, other]) = parcels.get_disjoint_mut([own, self.parcel as usize]) else { return };
-        let (ends, shares) = (self.spot.0.map(|end| end as usize), [1.0 - self.spot.1, self.spot.1]);
-        let offset = spot_in(self.spot, |end| place(own.points[end]))
-            - blend(corners(self.triangle, &other.points), self.weights);
-        let theirs =
-            Vec3A::from(self.triangle.map(|corner| other.points[corner as usize].w)).dot(self.weights * self.weights);
-        let ours = own.points[ends[0]].w * shares[0] * shares[0] + own.points[ends[1]].w * shares[1] * shares[1];
-        let push = self.clasp.resolve(offset, |_| ours + theirs);
-        self.clasp.settle(offset + push.unwrap_or_default() * (ours + theirs), substep);
-        if let Some(push) = push {
-            (0..2).for_each(|end| nudge(&mut own.points[ends[end]], push * shares[end]));
-            (0..3).for_each(|corner| {
-                nudge(&mut other.points[self.triangle[corner] as usize], push * -self.weights[corner])
-            });
-        }
     }
 }

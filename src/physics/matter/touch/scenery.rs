@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3A};
 
 use super::super::Surroundings;
 use crate::physics::bodies::Bodies;
-use crate::physics::bvh::{Bvh, Seed};
+use crate::physics::bvh::Bvh;
 use crate::physics::math::{Aabb, Twist};
 use crate::physics::proxies::{Proxies, Solid};
 
@@ -78,8 +78,7 @@ impl<'a> Scenery<'a> {
             scenery.boxes.push(bounds);
         }
         if scenery.boxes.len() > FEW {
-            let mut seeds: Vec<_> = (0..).zip(&scenery.boxes).map(|(index, bounds)| Seed::new(index, bounds)).collect();
-            scenery.tree.build(&mut seeds, &|index| scenery.boxes[index as usize]);
+            scenery.tree = Bvh::of_boxes(&scenery.boxes);
         }
         scenery
     }

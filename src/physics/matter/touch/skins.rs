@@ -5,12 +5,15 @@ use glam::Vec3A;
 
 use super::super::parcel::place;
 use super::super::skin::{blend, corners, facing};
-use super::{Clasp, Neighbour, Press, Spot, View, spot_in};
+use super::press::{Press, Spot, spot_in};
+use super::{Clasp, Neighbour, View};
 use crate::physics::collide::nearest_in_triangle;
 use crate::physics::math::Aabb;
 
 /// Planes whose normals have a greater dot product than this are much the same.
 const SAME_SIDE: f32 = 0.7;
+/// A sheet that is wrapped round a corner lies on about this many sides of it.
+const MAX_SIDES: usize = 8;
 
 /// The nearest plane of a closed skin, or the nearest on each side of a sheet.
 pub(super) fn find_presses(
@@ -24,7 +27,8 @@ pub(super) fn find_presses(
     let own = &view.motions[view.own];
     let outward = (parcel.skin.is_closed && !own.normals.is_empty())
         .then(|| spot_in(ours, |end| own.normals[end]).normalize_or_zero());
-    let (from, mut found) = (spot_in(ours, |end| place(own.previous[end])), ArrayVec::<(f32, Press, Vec3A), 3>::new());
+    let (from, mut found) =
+        (spot_in(ours, |end| place(own.previous[end])), ArrayVec::<(f32, Press, Vec3A), MAX_SIDES>::new());
     let (point, thickness) = (from + neighbour.offset, parcel.radius + other.radius);
     let range = thickness + reach + motion.travel;
     let depth = if other.skin.is_closed { range.max(0.6 * other.spacing) } else { range };
@@ -58,18 +62,22 @@ pub(super) fn find_presses(
         let rank = distance - 0.01 * height.abs();
         let gap = normal.dot(point - spot) - thickness;
         let is_beside = is_inside && -height < 0.5 * distance;
+        // No give: removing it at once would kick a light skin away from a heavy point.
         let clasp = Clasp::new(
             from - spot,
             normal,
             if is_beside { f32::MAX } else { gap },
-            parcel.give().max(other.give()),
+            0.0,
             [parcel.friction, other.friction],
         );
         let entry = (rank, Press { spot: ours, parcel: neighbour.parcel as u32, triangle, weights, clasp }, normal);
-        match found.iter_mut().find(|(.., kept)| other.skin.is_closed || kept.dot(normal) > SAME_SIDE) {
-            Some(kept) if rank < kept.0 => *kept = entry,
+        let alike = found.iter().position(|(.., kept)| other.skin.is_closed || kept.dot(normal) > SAME_SIDE);
+        let furthest =
+            || (0..found.len()).max_by(|&a, &b| found[a].0.total_cmp(&found[b].0)).filter(|_| found.is_full());
+        match alike.or_else(furthest) {
+            Some(place) if rank < found[place].0 => found[place] = entry,
             Some(_) => {}
-            None => _ = found.try_push(entry),
+            None => found.push(entry),
         }
     });
     found.into_iter().map(|(_, press, _)| press)

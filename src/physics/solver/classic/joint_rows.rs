@@ -51,10 +51,9 @@ pub(super) fn add(
     rows: &mut Vec<Row>,
 ) -> Vec3A {
     let (joint, slots, substep) = (*batch.joints.get(entry), entry.slots.map(|slot| slot as usize), batch.substep());
-    let (stance, mut arms) = joint.stance(entry.bodies, batch.problem.bodies, slots.map(|slot| displacements[slot]));
-    if layout == Layout::Slider {
-        arms[0] += Vec3A::from(stance.gap);
-    }
+    let (stance, arms) =
+        joint.stance_for_rows(layout, entry.bodies, batch.problem.bodies, slots.map(|slot| displacements[slot]));
+
     if layout == Layout::Hinge {
         batch.joints.update(entry, |joint| joint.force[3] = stance.read(Gauge::Twist).value);
     }

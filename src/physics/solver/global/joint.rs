@@ -53,10 +53,8 @@ impl Joint {
         terms: &mut Vec<Term>,
     ) -> Self {
         let (joint, step) = (batch.joints.get(entry), batch.substep());
-        let (start, mut arms) = joint.stance(entry.bodies, batch.problem.bodies, [Twist::ZERO; 2]);
-        if layout == Layout::Slider {
-            arms[0] += Vec3A::from(start.gap);
-        }
+        let (start, arms) = joint.stance_for_rows(layout, entry.bodies, batch.problem.bodies, [Twist::ZERO; 2]);
+
         let dynamic = (0..2).filter(|&side| inertias[side].inverse_mass > 0.0);
         let reach = dynamic
             .map(|side| arms[side].length() + batch.problem.bodies.get(entry.bodies[side]).1.radius)
