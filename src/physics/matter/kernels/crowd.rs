@@ -133,19 +133,22 @@ impl<S: Simd> Meeting<S> {
         let (zero, [now, before]) = (splat(simd, 0.0), self.touching);
         let (touches, has_grip) =
             (S::mask32s::from_bitmask(simd, now.into()), S::mask32s::from_bitmask(simd, (now & before).into()));
-        let (distance, inverse_square) = (self.square.sqrt(), touches.select(self.square.recip(), zero));
+        let distance = self.square.sqrt();
         let overlap = touches.select(terms.reach - distance, zero);
         let debt = has_grip.select(grip.debt.get(simd, first) - PARTING_SPEED * substep, zero).min(overlap).max(zero);
         let depth = (overlap - debt).max(zero);
 
         let strain = Vector::select(has_grip, offset - get_vector(&grip.stuck, simd, first), Vector::zero(simd));
         let along = strain.dot(offset);
-        let slip_length = (strain.dot(strain) - along * along * inverse_square).max(splat(simd, 1e-24)).sqrt();
+        // `across` is the slip's length times the distance. One division then serves for both inverses.
+        let across = (strain.dot(strain) * self.square - along * along).max(splat(simd, 1e-30)).sqrt();
+        let inverse = touches.select((self.square * across).recip(), zero);
+        let (inverse_square, lever) = (inverse * across, depth * distance);
         let slip = strain.plus(offset, -along * inverse_square);
-        let held = slip * (terms.friction * depth / slip_length).min(splat(simd, 1.0));
+        let held = slip * (terms.friction * lever * (inverse * self.square)).min(splat(simd, 1.0));
         set_vector(&mut grip.stuck, first, offset - held);
         grip.debt.set::<S>(first, debt);
-        *push = push.plus(offset, depth * distance * inverse_square * terms.share).plus(held, terms.share * -GRIP);
+        *push = push.plus(offset, lever * inverse_square * terms.share).plus(held, terms.share * -GRIP);
         depth
     }
 }

@@ -50,7 +50,7 @@ impl Beads {
         for (index, (member, grid)) in self.members.iter().zip(&mut search.grids).enumerate() {
             let points = &mut search.ahead[self.range(index)];
             points.iter_mut().enumerate().for_each(|(bead, point)| *point = ahead(index, bead));
-            grid.build(points, self.starts[index], member.radius * (2.0 + MARGIN));
+            grid.build(points, self.starts[index], reach(member, member));
         }
         let may_meet = |a: usize, b: usize| {
             let boxes = search.grids[a].bounds.zip(search.grids[b].bounds);
@@ -79,7 +79,7 @@ impl Beads {
         pack: &mut Pack,
     ) {
         let member = self.starts.partition_point(|&start| start <= index * PACK) - 1;
-        let (end, mut found) = (self.range(member).end, [0; MAX_NEIGHBOURS]);
+        let (end, mut found, mut sorted) = (self.range(member).end, [0; MAX_NEIGHBOURS], [0; MAX_NEIGHBOURS]);
         pack.others.clear();
         pack.touching.clear();
         for bundle in 0..PACK / MAX_LANES {
@@ -90,42 +90,52 @@ impl Beads {
                     let reach = reach(&self.members[member], &self.members[rival]);
                     search.grids[rival].near(simd, search.ahead[bead], reach, &mut found, &mut count);
                 }
-                self.enter(bead, &found[..count], ignores, pack, first_rank);
+                let [close, far] = self.sort(bead, &found[..count], ignores, &mut sorted);
+                pack.grow(first_rank + close.len() + far.len(), first);
+                let ranks = &mut pack.others[first_rank..];
+                ranks.iter_mut().zip(close).for_each(|(others, &other)| others[bead - first] = other);
+                ranks[close.len()..].iter_mut().zip(far).for_each(|(others, &other)| others[bead - first] = other);
+                self.carry_grips(bead, close, pack, first_rank);
             }
             pack.ends[bundle] = pack.others.len() as u32;
         }
         pack.grips.truncate(pack.others.len());
     }
 
-    /// Puts a bead's neighbours in its lane of the ranks from `first_rank`.
+    /// The offset from `other` to `bead`, and the distance at which they touch.
     #[inline(always)]
-    fn enter(
+    fn pair(&self, bead: usize, other: u32) -> (Vec3A, f32) {
+        (
+            Vec3A::from_vec4(self.beads.0[bead] - self.beads.0[other as usize]),
+            self.traits[bead / PACK][0] + self.traits[other as usize / PACK][0],
+        )
+    }
+
+    /// The close neighbours and the rest. They fill `sorted` from its two ends, with no branch to mispredict.
+    #[inline(always)]
+    fn sort<'a>(
         &self,
         bead: usize,
         found: &[u32],
         ignores: &impl Fn(u32, u32) -> bool,
-        pack: &mut Pack,
-        first_rank: usize,
-    ) {
-        let (lane, position, radius) = (bead % MAX_LANES, self.beads.0[bead], self.traits[bead / PACK][0]);
-        let pair = |other: u32| {
-            (Vec3A::from_vec4(position - self.beads.0[other as usize]), radius + self.traits[other as usize / PACK][0])
-        };
-        // The close ones fill the list from its start and the rest from its end, with no branch to mispredict.
-        let (mut sorted, mut close, mut far) = ([0; MAX_NEIGHBOURS], 0, MAX_NEIGHBOURS - 1);
+        sorted: &'a mut [u32; MAX_NEIGHBOURS],
+    ) -> [&'a [u32]; 2] {
+        let (mut close, mut far) = (0, MAX_NEIGHBOURS);
         for &other in found {
-            let ((offset, reach), is_wanted) = (pair(other), (other != bead as u32) & !ignores(bead as u32, other));
+            let ((offset, reach), is_wanted) =
+                (self.pair(bead, other), (other != bead as u32) & !ignores(bead as u32, other));
             let is_close = offset.length_squared() < ((1.0 + CLOSE) * reach).powi(2);
-            (sorted[close], sorted[far]) = (other, other);
+            (sorted[close], sorted[far - 1]) = (other, other);
             close += usize::from(is_wanted & is_close);
-            far = far.wrapping_sub(usize::from(is_wanted & !is_close));
+            far -= usize::from(is_wanted & !is_close);
         }
-        let (close, far) = (&sorted[..close], &sorted[far.wrapping_add(1)..]);
-        pack.grow(first_rank + close.len() + far.len(), bead - lane);
-        let ranks = &mut pack.others[first_rank..];
-        ranks.iter_mut().zip(close).for_each(|(others, &other)| others[lane] = other);
-        ranks[close.len()..].iter_mut().zip(far).for_each(|(others, &other)| others[lane] = other);
+        [&sorted[..close], &sorted[far..]]
+    }
 
+    /// A pair that was listed before keeps its grip. A new one starts with its overlap as a debt.
+    #[inline(always)]
+    fn carry_grips(&self, bead: usize, close: &[u32], pack: &mut Pack, first_rank: usize) {
+        let lane = bead % MAX_LANES;
         let old = &self.packs[bead / PACK];
         let old_ranks = old.ranks_of(bead % PACK / MAX_LANES);
         for (rank, &other) in (first_rank..).zip(close) {
@@ -136,7 +146,7 @@ impl Beads {
                     (grip.stuck.each_ref().map(|axis| axis.0[lane]), grip.debt.0[lane])
                 }
                 None => {
-                    let (offset, reach) = pair(other);
+                    let (offset, reach) = self.pair(bead, other);
                     pack.touching[rank] |= 1 << lane;
                     (offset.to_array(), (reach - offset.length()).max(0.0))
                 }

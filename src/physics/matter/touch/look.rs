@@ -117,8 +117,12 @@ impl Lookout {
         self.any_fresh = false;
         for (watch, &point) in self.watches.iter_mut().zip(points) {
             let room = watch.expiry - commotion[usize::from(watch.is_lively)][1];
-            watch.is_fresh = view.is_first | (place(point).distance_squared(watch.from) > room * room.abs());
-            self.any_fresh |= watch.is_fresh;
+            let is_fresh = view.is_first | (place(point).distance_squared(watch.from) > room * room.abs());
+            // Most stay as they are, and need not be written back to memory.
+            if is_fresh | watch.is_fresh {
+                watch.is_fresh = is_fresh;
+                self.any_fresh |= is_fresh;
+            }
         }
         if !self.any_fresh {
             return;
