@@ -102,7 +102,9 @@ fn advice(sandbox: &Sandbox) -> &'static str {
         }
         Tool::Joint => "Click a body, at the place where the joint should be.",
         Tool::Pin => "Click cloth, a soft body or a balloon to pin it there. Click a pin to remove it.",
-        Tool::Grab if has_selection => "Objects has its properties. Delete removes it, X freezes it, and F frames it.",
+        Tool::Grab if has_selection => {
+            "Its properties are under Objects. Delete removes it, X freezes it, and F frames it."
+        }
         Tool::Grab if sandbox.player.overview.is_split() && sandbox.layout.is_overlaid => {
             "A ghost shows wherever a variant departs from the solid one."
         }

@@ -27,9 +27,9 @@ fn a_part_of_a_compound_is_changed_alone() {
 #[test]
 fn a_ball_becomes_a_compound_that_gains_and_loses_parts_but_keeps_the_last() {
     let mut driver = selected("{ type = 'sphere', radius = 1 }");
-    driver.press_all(&["sphere", "compound", "Parts", "Add a part", "Add a part"]);
+    driver.press_all(&["sphere", "compound", "Parts", "Add part", "Add part"]);
     assert_eq!(bounds(&mut driver), [-Vec3::ONE, Vec3::new(1.0, 5.0, 1.0)]);
-    driver.press_all(&["Remove this part"; 3]);
+    driver.press_all(&["Remove part"; 3]);
     assert_eq!(bounds(&mut driver), [-Vec3::ONE, Vec3::ONE]);
 }
 
@@ -41,13 +41,13 @@ fn a_box_becomes_a_hull_whose_corners_are_added_moved_and_removed() {
         other => panic!("{other:?}"),
     };
     driver.press_all(&["box", "hull", "Corners"]);
-    driver.fill("Corner", &["1.5"]);
+    driver.fill("Place", &["1.5"]);
     assert_eq!(corners(&mut driver)[7], Vec3::new(1.5, 1.0, 1.0));
-    driver.fill("Corner", &["-1"]);
+    driver.fill("Place", &["-1"]);
     assert_eq!(corners(&mut driver)[7].x, 1.5, "it would have swallowed its neighbour");
-    driver.press_all(&["Add a corner"; 3]);
+    driver.press_all(&["Add corner"; 3]);
     assert_eq!(corners(&mut driver).len(), 11);
-    driver.press_all(&["Remove this corner"; 9]);
+    driver.press_all(&["Remove corner"; 9]);
     assert!((4..=5).contains(&corners(&mut driver).len()), "it never loses its volume");
 }
 
@@ -57,7 +57,7 @@ fn a_moved_vertex_takes_its_twins_along_so_the_mesh_stays_closed() {
     let triangles = "[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 4]]";
     let mut driver = selected(&format!("{{ type = 'mesh', vertices = {vertices}, triangles = {triangles} }}"));
     driver.press_all(&["Vertices"]);
-    driver.fill("Vertex", &["0", "0", "3"]);
+    driver.fill("Place", &["0", "0", "3"]);
     let Shape::Mesh(mesh) = driver.design().bodies.remove(0).def.shape else { panic!("it is no longer a mesh") };
     assert!(mesh.encloses_volume() && mesh.vertices()[3..] == [3.0 * Vec3::Z; 2]);
 }

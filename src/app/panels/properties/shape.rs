@@ -91,15 +91,18 @@ fn size(ui: &mut Ui, shape: &mut Shape) {
 }
 
 fn corners(ui: &mut Ui, hull: &mut Hull) {
-    let Some(place) = form::pager(ui, "Show corner", hull.vertices().len()) else { return };
+    let Some(place) = form::pager(ui, "Corner", hull.vertices().len()) else { return };
     let mut points = hull.vertices().to_vec();
     let tip = "In the shape's own frame. It stops before it, or another corner, is swallowed.";
-    vector(ui, "Corner", Unit::METRES, tip, &mut points[place]);
-    if wide_button(ui, "Remove this corner", "A hull needs at least four") {
-        points.remove(place);
-    }
-    if wide_button(ui, "Add a corner", "Raises a low peak on a face that has this corner") {
-        points.extend(peak_beside(hull, place));
+    vector(ui, "Place", Unit::METRES, tip, &mut points[place]);
+    match add_or_remove(
+        ui,
+        "corner",
+        ["Raises a low peak on a face that has this corner", "A hull needs at least four"],
+    ) {
+        [true, _] => points.extend(peak_beside(hull, place)),
+        [_, true] => _ = points.remove(place),
+        _ => {}
     }
     if points != hull.vertices()
         && let Ok(changed) = Hull::new(&points)
@@ -125,10 +128,10 @@ fn peak_beside(hull: &Hull, corner: usize) -> Option<Vec3> {
 }
 
 fn vertices(ui: &mut Ui, mesh: &mut Mesh) {
-    let Some(place) = form::pager(ui, "Show vertex", mesh.vertices().len()) else { return };
+    let Some(place) = form::pager(ui, "Vertex", mesh.vertices().len()) else { return };
     let (before, mut after) = (mesh.vertices()[place], mesh.vertices()[place]);
     let tip = "In the shape's own frame. Other vertices at the same place go with it.";
-    vector(ui, "Vertex", Unit::METRES, tip, &mut after);
+    vector(ui, "Place", Unit::METRES, tip, &mut after);
     if after != before {
         let moved = mesh.vertices().iter().map(|&vertex| if vertex == before { after } else { vertex }).collect();
         if let Ok(changed) = Mesh::new(moved, mesh.triangles().to_vec()) {
@@ -148,16 +151,22 @@ fn parts(ui: &mut Ui, whole: &mut Compound) {
         ui.push_id(place, |ui| corners(ui, hull));
     }
     let shown = Part { shape: own, position: pose.position.as_vec3(), rotation: pose.rotation };
-    let in_its_place =
-        if wide_button(ui, "Remove this part", "A compound needs at least one") { None } else { Some(shown) };
-    let added = wide_button(ui, "Add a part", "A copy of this one, on top of it")
-        .then(|| Part { position: old.position + old.rotation * Vec3::Y * extent(&old.shape).y, ..old.clone() });
-    if in_its_place.as_ref() != Some(old) || added.is_some() {
+    let [adds, removes] =
+        add_or_remove(ui, "part", ["A copy of this one, on top of it", "A compound needs at least one"]);
+    if adds || removes || shown != *old {
+        let above = old.position + old.rotation * Vec3::Y * extent(&old.shape).y;
         let mut parts = whole.parts().to_vec();
-        parts.splice(place..=place, in_its_place);
-        parts.extend(added);
+        parts.splice(place..=place, (!removes).then_some(shown));
+        parts.extend(adds.then(|| Part { position: above, ..old.clone() }));
         if let Ok(changed) = Compound::new(parts) {
             *whole = changed;
         }
     }
+}
+
+/// Whether each of the two was clicked.
+fn add_or_remove(ui: &mut Ui, noun: &str, tips: [&str; 2]) -> [bool; 2] {
+    ui.columns(2, |columns| {
+        [0, 1].map(|side| wide_button(&mut columns[side], &format!("{} {noun}", ["Add", "Remove"][side]), tips[side]))
+    })
 }
