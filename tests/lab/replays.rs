@@ -6,8 +6,9 @@ use topple::scene::{Group, Key, Keys, builtin};
 
 use crate::{FLOOR, body, eventful, open, parse, play, state, tower};
 
-/// Every command of version 1. It must open, and mean the same, in every later release.
+/// The two hold every command of version 1. They must open, and mean the same, in every later release.
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/version-1.replay");
+const MATTER_SAMPLE: &str = include_str!("version-1-matter.replay");
 
 fn recorded() -> Replay {
     let mut run = open(&tower());
@@ -139,6 +140,19 @@ fn the_version_1_sample_opens_and_plays_as_recorded() {
         assert!(stage.world.stats().bodies == 2 && stage.held_keys().contains(Key::Left));
     }
     assert_eq!(run.lanes()[1].stage().world.settings().iterations, Some(3));
+}
+
+#[test]
+fn the_edits_and_the_commands_for_matter_of_version_1_mean_the_same() {
+    let replay = Replay::parse(MATTER_SAMPLE, "sample").unwrap();
+    assert_eq!((replay.steps(), replay.commands()), (4, 4));
+    let mut run = Run::play(&replay, 1).unwrap();
+    play(&mut run, 4);
+    let scene = run.to_scene(0);
+    assert_eq!(Vec::from_iter(scene.bodies.iter().map(|body| &*body.name)), ["post", "guest"]);
+    assert_eq!((&*scene.joints[0].name, scene.joints[0].def.base, scene.joints[0].def.body), ("weld", Some(0), 1));
+    let rise = run.stage().matter()[0].points()[5].velocity.y;
+    assert!((rise - 1.0).abs() < 0.1, "halfway to the blast's edge, it gains half the speed: {rise}");
 }
 
 #[test]

@@ -125,7 +125,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_preference_comes_back() {
+    fn every_preference_comes_back_and_so_does_a_file_of_version_1() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/settings.toml");
         let changed = Preferences {
@@ -137,6 +137,11 @@ mod tests {
             recent: vec!["시소 2.toml".into()],
         };
         changed.write(&Preferences::default(), &path).unwrap();
+        assert_eq!(Preferences::read(&path), changed);
+
+        let version_1 = "version = 1\nwidth = 900.0\nheight = 500.0\nmaximized = true\ntheme = 'light'\nquality = 'full'\n\
+                         snap = false\nsnap_distance = 0.3\nsnap_angle = 5.0\nsnap_percent = 25.0\nrecent = ['시소 2.toml']";
+        std::fs::write(&path, version_1).unwrap();
         assert_eq!(Preferences::read(&path), changed);
     }
 
