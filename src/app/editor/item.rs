@@ -63,7 +63,8 @@ impl Change {
     /// From one design of a thing to another, disturbing only what differs.
     pub fn between(tag: Tag, old: Option<&Item>, new: Option<Item>) -> Self {
         let both = old.zip(new.as_ref());
-        let keeps_pose = both.is_some_and(|(old, new)| old.pose() == new.pose() && has_same_points(old, new));
+        let stance = |item: &Item| (item.pose(), if let Item::Joint(joint) = item { joint.def.turns } else { 0 });
+        let keeps_pose = both.is_some_and(|(old, new)| stance(old) == stance(new) && has_same_points(old, new));
         Self { tag, keeps_pose, keeps_motion: both.is_some_and(|(old, new)| old.motion() == new.motion()), item: new }
     }
 }

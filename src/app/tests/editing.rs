@@ -263,6 +263,18 @@ fn a_joint_takes_other_bodies_by_name_and_stays_where_it_is() {
 }
 
 #[test]
+fn turns_that_are_typed_into_a_hinge_reach_the_world_too() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.select("shoulder");
+    driver.press_all(&["Advanced"]);
+    driver.fill("Turns", &["2"]);
+    let turns = |driver: &mut Driver| [driver.design(), driver.world()].map(|scene| scene.joints[0].def.turns);
+    assert_eq!(turns(&mut driver), [2; 2]);
+    driver.ctrl(Key::Z);
+    assert_eq!(turns(&mut driver), [0; 2]);
+}
+
+#[test]
 fn esc_that_closes_a_menu_keeps_the_selection_and_typing_in_a_name_deletes_nothing() {
     let mut driver = Driver::paused(WORKSHOP);
     driver.select("crate");
