@@ -103,6 +103,10 @@ pub(crate) struct BodyState {
 }
 
 impl BodyState {
+    fn is_fixed_glass(&self) -> bool {
+        self.is_glass && self.kind != BodyKind::Dynamic
+    }
+
     fn new(body: BodyRef, stage: &Stage, earlier: Option<Pose>) -> Self {
         let pose @ Pose { position, rotation } = body.pose();
         let earlier = earlier.unwrap_or(pose);
@@ -328,7 +332,7 @@ impl Snapshot {
             })
         };
         let near = self.bodies_near(origin.as_vec3(), direction).into_iter();
-        let (panes, solids): (Vec<_>, Vec<_>) = near.partition(|body| body.is_glass && body.kind != BodyKind::Dynamic);
+        let (panes, solids): (Vec<_>, Vec<_>) = near.partition(|body| body.is_fixed_glass());
         let lag = self.lag(progress);
         let matter = self.matter.iter().filter_map(|piece| piece.cast_ray(origin, direction, lag));
         let liquid = self.liquid.as_ref().and_then(|liquid| {
@@ -344,9 +348,7 @@ impl Snapshot {
 
     /// If a ray hit an upright pane of fixed glass, a distance along it that is just beyond that pane.
     pub fn past_pane(&self, hit: &Hit, direction: Vec3) -> Option<f32> {
-        let body = self
-            .tagged(hit.body)
-            .filter(|body| body.is_glass && body.kind != BodyKind::Dynamic && hit.normal.y < 0.5)?;
+        let body = self.tagged(hit.body).filter(|body| body.is_fixed_glass() && hit.normal.y < 0.5)?;
         let (heading, stride) = (body.pose(1.0).rotation.conjugate() * direction, 0.02 * body.shape.bounding_radius());
         let is_clear = |&depth: &f32| {
             body.shape

@@ -156,6 +156,11 @@ impl Default for Aabb {
     }
 }
 
+/// For each of a box's eight corners, the axes on which it takes the higher side.
+pub(crate) fn corner_sides(index: usize) -> glam::BVec3 {
+    [1, 2, 4].map(|bit| index & bit > 0).into()
+}
+
 impl Aabb {
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 

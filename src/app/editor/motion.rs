@@ -1,7 +1,8 @@
 //! Moving, turning and stretching things.
 
-use glam::{BVec3, DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
+use crate::physics::math::corner_sides;
 use crate::physics::{Compound, Hull, MatterDef, Mesh, Part, Pin, Pose, Shape, Substance};
 use crate::scene::{Item, angles_of, from_angles};
 
@@ -83,8 +84,7 @@ impl Motion {
     pub fn pins(&self, def: &MatterDef<usize>, rest: &[Vec3]) -> Vec<Pin<usize>> {
         let frame = Pose { position: def.position, rotation: def.rotation.normalize() };
         let moved = |pin: &Pin<usize>| {
-            let corner =
-                |index: u8| DVec3::select(BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), pin.max, pin.min);
+            let corner = |index| DVec3::select(corner_sides(index), pin.max, pin.min);
             let corners = (0..8).map(|index| self.point(corner(index)));
             let (min, max) =
                 corners.fold((DVec3::MAX, DVec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));

@@ -6,6 +6,7 @@ use super::Ink;
 use super::hand::ring;
 use crate::app::sight::Sight;
 use crate::lab::{Nozzle, Snapshot};
+use crate::physics::math::corner_sides;
 use crate::physics::{Attractor, Effect, FieldDef};
 use crate::render::{Camera, Highlight, Line};
 
@@ -62,8 +63,7 @@ impl Brush<'_> {
     fn corners(&mut self, field: &FieldDef) {
         let Some(size) = field.size else { return };
         for index in 0..8 {
-            let signs =
-                Vec3::select(glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), Vec3::ONE, Vec3::NEG_ONE);
+            let signs = Vec3::select(corner_sides(index), Vec3::ONE, Vec3::NEG_ONE);
             let corner = field.position + (0.5 * signs * size).as_dvec3();
             for axis in Vec3::AXES {
                 self.stroke([corner, corner - (0.25 * size.min_element() * signs * axis).as_dvec3()], 1.2, 0.45);

@@ -5,6 +5,7 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 use super::Drawing;
 use crate::lab::Snapshot;
 use crate::physics::BodyId;
+use crate::physics::math::corner_sides;
 use crate::render::{Camera, Line};
 
 /// In sRGB.
@@ -112,9 +113,7 @@ impl<'a> Pen<'a> {
 
     /// The twelve edges of a box. `place` puts its corners in the world.
     pub fn cage(&mut self, [low, high]: [Vec3; 2], place: impl Fn(Vec3) -> DVec3, ink: Ink, opacity: f32) {
-        let corners: [_; 8] = std::array::from_fn(|index| {
-            place(Vec3::select(glam::BVec3::new(index & 1 > 0, index & 2 > 0, index & 4 > 0), high, low))
-        });
+        let corners: [_; 8] = std::array::from_fn(|index| place(Vec3::select(corner_sides(index), high, low)));
         for (index, bit) in (0..8).flat_map(|index| [1, 2, 4].map(|bit| (index, bit))) {
             if index & bit == 0 {
                 self.line([corners[index], corners[index | bit]], 1.3, ink, opacity);

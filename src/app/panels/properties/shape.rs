@@ -7,6 +7,7 @@ use crate::app::editor::{scaled, shape_name};
 use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, vector};
 use crate::app::panels::widgets::{menu, wide_button};
+use crate::physics::math::corner_sides;
 use crate::physics::{Compound, Hull, Mesh, Part, Pose, Shape};
 
 const CONVEX: [&str; 5] = ["box", "sphere", "capsule", "cylinder", "hull"];
@@ -62,7 +63,7 @@ fn converted(shape: &Shape, name: &str) -> Option<Shape> {
         ("hull", Shape::Mesh(mesh)) => Shape::Hull(Hull::new(mesh.vertices()).ok()?),
         ("hull", _) => {
             let [low, high] = shape.local_bounds();
-            let corner = |bits: usize| Vec3::select([1, 2, 4].map(|bit| bits & bit > 0).into(), high, low);
+            let corner = |index| Vec3::select(corner_sides(index), high, low);
             Shape::Hull(Hull::new(&std::array::from_fn::<_, 8, _>(corner)).ok()?)
         }
         ("compound", _) => match shape.solid() {
@@ -83,7 +84,8 @@ fn size(ui: &mut Ui, shape: &mut Shape) {
             number(ui, "Length", Unit::LENGTH, "Of the straight part, along its own Y", length);
         }
         Shape::Hull(_) | Shape::Mesh(_) | Shape::Compound(_) => {
-            let (size, mut wanted) = (extent(shape), extent(shape));
+            let size = extent(shape);
+            let mut wanted = size;
             vector(ui, "Size", Unit::LENGTH, "Of the box around it, along its own X, Y and Z", &mut wanted);
             *shape = scaled(shape, wanted / size);
         }
