@@ -13,6 +13,8 @@ mod app;
 pub mod cli;
 #[cfg(feature = "app")]
 pub mod compute;
+#[cfg(feature = "app")]
+mod interrupt;
 pub mod lab;
 #[cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the app draws matter"))]
 pub mod physics;

@@ -23,13 +23,14 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test.sh
 
-  build:
+  # These have no virtual display, so the tests that need one, or an adapter, are left to Linux.
+  desktops:
     strategy:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     defaults:
       run:
         shell: bash
@@ -37,4 +38,4 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
-      - run: cargo build --locked --all-targets
+      - run: cargo test --locked

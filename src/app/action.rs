@@ -17,6 +17,8 @@ pub(super) enum Action {
     ToggleSplit,
     DismissGhost,
     Restart,
+    /// Goes back to the run that a restart ended.
+    UndoRestart,
     /// Multiplies the playback speed.
     ScaleSpeed(f64),
     Frame,
@@ -99,6 +101,10 @@ const fn key(keys: &'static [Key], label: &'static str, action: Action, meaning:
     Shortcut { keys, command: false, shift: false, action, label, meaning }
 }
 
+const fn shift(keys: &'static [Key], label: &'static str, action: Action, meaning: &'static str) -> Shortcut {
+    Shortcut { keys, command: false, shift: true, action, label, meaning }
+}
+
 const fn ctrl(keys: &'static [Key], label: &'static str, action: Action, meaning: &'static str) -> Shortcut {
     Shortcut { keys, command: true, shift: false, action, label, meaning }
 }
@@ -112,6 +118,7 @@ pub(super) static SHORTCUTS: &[Shortcut] = &[
     key(&[Key::Period], ".", Action::Step, "Take one step"),
     key(&[Key::Comma], ",", Action::StepBack, "Go back one step"),
     key(&[Key::R], "R", Action::Restart, "Restart the scene"),
+    shift(&[Key::R], "Shift+R", Action::UndoRestart, "Go back to before the restart"),
     key(&[Key::OpenBracket], "[", Action::ScaleSpeed(0.5), "Halve the speed"),
     key(&[Key::CloseBracket], "]", Action::ScaleSpeed(2.0), "Double the speed"),
     key(&[Key::Num1], "1", Action::Use(Tool::Grab), "Grab tool"),
@@ -151,7 +158,8 @@ pub(super) static SHORTCUTS: &[Shortcut] = &[
 
 /// The controls that are held or dragged, each with its meaning.
 pub(super) const GESTURES: &[(&str, &str)] = &[
-    ("Drag a body", "Grab it; let go on the move to throw"),
+    ("Drag a body", "Grab it; let go on the move to toss it"),
+    ("Flick it at something", "Throw it there; Shift turns the aim off"),
     ("Drag liquid or grains", "Stir them"),
     ("Wheel, holding a body", "Move it nearer or farther"),
     ("Click", "Use the tool"),
@@ -166,5 +174,12 @@ pub(super) const GESTURES: &[(&str, &str)] = &[
     ("Q E", "Fly down and up"),
     ("Arrows, I J K L U O", "Drive the motors bound to them"),
     ("Drag the timeline", "Rewind"),
-    ("Drop a file", "Open a scene or a replay, or add a mesh"),
 ];
+
+/// Where the desktop has it.
+pub(super) const DROPPING: (&str, &str) = ("Drop a file", "Open a scene or a replay, or add a mesh");
+
+/// A text that names Ctrl, with the key that this desktop has in its place.
+pub(super) fn with_local_keys(context: &egui::Context, text: &str) -> String {
+    text.replace("Ctrl", if context.os().is_mac() { "Cmd" } else { "Ctrl" })
+}

@@ -9,9 +9,10 @@ use image::{ImageFormat, RgbImage};
 use super::AppError;
 use super::sight::Sight;
 use super::studio::Studio;
-use crate::lab::{Replay, Run, Simulation};
+use crate::lab::{Run, Simulation};
 use crate::render::{Gif, Gpu, Quality};
-use crate::scene::file::{describe, write_atomically};
+use crate::scene::file::describe;
+use crate::scene::output::write_atomically;
 use crate::scene::{Scene, View};
 
 /// A clip takes a frame this often, in seconds, until it has this many frames or, in all of them, this many bodies.
@@ -32,15 +33,19 @@ pub(super) enum Product {
 }
 
 impl Product {
-    /// The stem and the extension of its file's name.
-    pub fn file_name(self) -> [&'static str; 2] {
+    /// What its file is called, unless the user says otherwise.
+    pub fn file_name(self) -> &'static str {
         match self {
-            Self::State => ["state", "toml"],
-            Self::Replay => ["run", Replay::EXTENSION],
-            Self::Measures => ["measures", "csv"],
-            Self::Screenshot => ["screenshot", "png"],
-            Self::Clip => ["clip", "gif"],
+            Self::State => "state.toml",
+            Self::Replay => "run.replay",
+            Self::Measures => "measures.csv",
+            Self::Screenshot => "screenshot.png",
+            Self::Clip => "clip.gif",
         }
+    }
+
+    pub fn extension(self) -> &'static str {
+        self.file_name().rsplit('.').next().unwrap_or_default()
     }
 }
 
@@ -56,16 +61,35 @@ fn from_run<T: Send + 'static>(
     Box::new(move |path| write(answer.recv().map_err(|_| AppError::SimulationStopped)?, path))
 }
 
-/// It takes its name and description from `design`.
-pub(super) fn state(simulation: &mut Simulation, variant: usize, view: View, design: &Scene) -> Job {
-    let (name, description) = (design.name.clone(), design.description.clone());
-    let read = move |run: &Run| Scene { name, description, camera: Some(view), ..run.to_scene(variant) };
-    from_run(simulation, read, |scene, path| Ok(scene.save(path)?))
+/// `finish` is given the state of a variant, and adds what only the window knows.
+pub(super) fn state(
+    simulation: &mut Simulation,
+    variant: usize,
+    finish: impl FnOnce(Scene) -> Scene + Send + 'static,
+) -> Job {
+    from_run(simulation, move |run| run.to_scene(variant), |scene, path| Ok(finish(scene).save(path)?))
 }
 
-pub(super) fn replay(simulation: &mut Simulation, view: View) -> Job {
-    from_run(simulation, Run::replay, move |mut replay, path| {
+/// `is_overridden` is whether the run has other settings than any recording that it plays.
+pub(super) fn replay(simulation: &mut Simulation, view: View, is_overridden: bool) -> Job {
+    let read = move |run: &Run| {
+        let mut replay = run.replay();
         replay.scene.camera = Some(view);
+        let stage = run.stage();
+        replay
+            .scene
+            .keep_in_view(stage.world.bodies().filter_map(|body| Some((stage.name(body.id())?, body.pose().position))));
+        (replay, run.steps() < run.end() && (is_overridden || run.departure().is_some()))
+    };
+    from_run(simulation, read, |(mut replay, has_stale_hashes), path| {
+        if has_stale_hashes {
+            // The steps ahead were recorded by another run, so they are taken here.
+            let mut run = Run::play(&replay, 1)?;
+            run.set_measuring(false);
+            run.set_budget(0);
+            run.seek(replay.steps());
+            replay = run.replay();
+        }
         Ok(replay.save(path)?)
     })
 }

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 
-use crate::lab::{Command, Hit};
+use super::throw::Load;
+use crate::lab::{Command, Hit, Snapshot};
 use crate::render::{Camera, Ray};
 use crate::scene::Tag;
 
@@ -33,6 +34,9 @@ pub(super) struct Grab {
     pub body: Tag,
     pub hold: Hold,
     pub target: DVec3,
+    pub load: Load,
+    /// The way that the hand last moved, once it has.
+    pub heading: Option<Vec3>,
     /// The hand moves in a plane that faces the camera, this far ahead.
     depth: f32,
     /// The time and the target at each recent frame, oldest first.
@@ -40,7 +44,7 @@ pub(super) struct Grab {
 }
 
 impl Grab {
-    pub fn new(hit: &Hit, camera: &Camera) -> Self {
+    pub fn new(hit: &Hit, camera: &Camera, snapshot: &Snapshot) -> Self {
         let (hold, target) = match hit.particle {
             None => (Hold::Body(hit.local_point), hit.point),
             Some(point) if !hit.stirs => (Hold::Point(point), hit.point),
@@ -51,7 +55,15 @@ impl Grab {
             }
         };
         let depth = (target - camera.position).as_vec3().dot(camera.forward());
-        Self { body: hit.body, hold, target, depth, trail: VecDeque::new() }
+        Self {
+            body: hit.body,
+            hold,
+            target,
+            load: Load::of(hit.body, snapshot),
+            heading: None,
+            depth,
+            trail: VecDeque::new(),
+        }
     }
 
     /// What takes hold.
@@ -73,16 +85,29 @@ impl Grab {
         self.target = ray.at(self.depth / ray.direction.dot(camera.forward()));
     }
 
+    /// Where the held thing is drawn. What is stirred is in no one place.
+    pub fn centre(&self, snapshot: &Snapshot, progress: f32) -> Option<DVec3> {
+        match self.hold {
+            Hold::Body(_) => snapshot.tagged(self.body).map(|body| {
+                let [low, high] = body.shape.local_bounds();
+                body.pose(progress).to_world(low.midpoint(high))
+            }),
+            Hold::Point(_) => snapshot.pinch,
+            Hold::Stirring(_) => None,
+        }
+    }
+
     /// Call once at the end of each frame.
     pub fn record(&mut self, time: f64) {
         self.trail.push_back((time, self.target));
         while self.trail.len() > 2 && time - self.trail[1].0 >= THROW_WINDOW {
             self.trail.pop_front();
         }
+        self.heading = self.velocity(time).map(Vec3::normalize).or(self.heading);
     }
 
     /// The hand's velocity, or `None` if it is as good as still.
-    pub fn throw(&self, time: f64) -> Option<Vec3> {
+    pub fn velocity(&self, time: f64) -> Option<Vec3> {
         // The window reaches past the last frame: when frames are slow, a flick and its release
         // can arrive in different ones.
         let older = self.trail.iter().rev().skip(1).find(|(then, _)| time - then >= THROW_WINDOW);

@@ -1,4 +1,6 @@
 //! Keys: shortcuts, and the ones that are held to fly or to drive.
+//!
+//! A key goes by what it types, so that on every layout each is where the list of controls says, and none hides another.
 
 use egui::{Event, Key, Modifiers};
 use glam::Vec3;
@@ -6,7 +8,7 @@ use glam::Vec3;
 use super::action::{Action, SHORTCUTS, Shortcut, Verb};
 use crate::scene::{self, Keys};
 
-/// By place on the keyboard, not by letter. Directions are the camera's right, the world's up, and back.
+/// Directions are the camera's right, the world's up, and back.
 const FLIGHT: [(Key, Vec3); 6] = [
     (Key::W, Vec3::NEG_Z),
     (Key::S, Vec3::Z),
@@ -16,7 +18,7 @@ const FLIGHT: [(Key, Vec3); 6] = [
     (Key::E, Vec3::Y),
 ];
 
-/// By place too. A scene binds these to its motors.
+/// A scene binds these to its motors.
 const DRIVING: [(Key, scene::Key); 10] = [
     (Key::ArrowUp, scene::Key::Up),
     (Key::ArrowDown, scene::Key::Down),
@@ -32,14 +34,16 @@ const DRIVING: [(Key, scene::Key); 10] = [
 
 #[derive(Default)]
 pub(super) struct Keyboard {
-    held: Vec<Key>,
+    /// Each with its place, by which its release is known: Shift may have changed what it types by then.
+    held: Vec<(Key, Key)>,
     /// The keys for flying and driving that are down, or were at some time since the last frame.
     active: Vec<Key>,
 }
 
 impl Keyboard {
-    /// `typing` is whether a text field has the keyboard.
-    pub fn handle(&mut self, event: &Event, typing: bool) -> Option<Action> {
+    /// `next` is the event after this one, and `typing` is whether a text field has the keyboard.
+    pub fn handle(&mut self, event: &Event, next: Option<&Event>, typing: bool, is_mac: bool) -> Option<Action> {
+        let text = if let Some(Event::Text(text)) = next { Some(&**text) } else { None };
         if typing || matches!(event, Event::WindowFocused(false)) {
             *self = Self::default();
             return match *event {
@@ -57,18 +61,28 @@ impl Keyboard {
         }
         let &Event::Key { key, physical_key, pressed, modifiers, .. } = event else { return None };
         let place = physical_key.unwrap_or(key);
-        let repeats = self.held.contains(&place);
-        self.held.retain(|held| *held != place);
+        let repeats = self.held.iter().any(|(_, held)| *held == place);
+        self.held.retain(|(_, held)| *held != place);
         if !pressed {
             return None;
         }
-        self.held.push(place);
-        let is_steering = FLIGHT.iter().any(|(key, _)| *key == place) || DRIVING.iter().any(|(key, _)| *key == place);
-        if !modifiers.command && is_steering {
-            self.active.extend((!repeats).then_some(place));
+        self.held.push((key, place));
+        let is_steering = FLIGHT.iter().any(|(own, _)| *own == key) || DRIVING.iter().any(|(own, _)| *own == key);
+        if is_steering && (modifiers.is_none() || modifiers.shift_only()) {
+            self.active.extend((!repeats).then_some(key));
             return None;
         }
-        shortcut(key, modifiers).filter(|action| {
+        // Shift, or a Mac's Option, may be what it takes to type a digit or a mark, and is then no modifier.
+        let is_typed_mark =
+            text == Some(key.symbol_or_name()) && !key.symbol_or_name().starts_with(char::is_alphabetic);
+        let typed = if is_typed_mark {
+            Modifiers { shift: false, alt: modifiers.alt && !is_mac, ..modifiers }
+        } else {
+            modifiers
+        };
+        // On AZERTY the row of digits types marks, unless Shift is held.
+        let by_place = || shortcut(place, modifiers).filter(|_| (Key::Num0..=Key::Num9).contains(&place));
+        shortcut(key, typed).or_else(by_place).filter(|action| {
             !repeats || matches!(action, Action::Step | Action::StepBack | Action::Edit(Verb::Undo | Verb::Redo))
         })
     }
@@ -77,14 +91,16 @@ impl Keyboard {
     pub fn take_steering(&mut self) -> (Vec3, Keys) {
         let flight = FLIGHT.iter().filter(|(key, _)| self.active.contains(key)).map(|(_, direction)| *direction).sum();
         let keys = DRIVING.iter().filter(|(key, _)| self.active.contains(key)).map(|(_, key)| *key).collect();
-        self.active.retain(|key| self.held.contains(key));
+        self.active.retain(|key| self.held.iter().any(|(held, _)| held == key));
         (Vec3::normalize_or_zero(flight), keys)
     }
 }
 
 fn shortcut(key: Key, held: Modifiers) -> Option<Action> {
+    // Off a Mac, Ctrl is the command key. On one, it is a modifier that no shortcut has.
+    let is_extra = held.alt || held.ctrl && (held.mac_cmd || !held.command);
     let fits = |shortcut: &&Shortcut| {
-        shortcut.command == held.command && (held.shift || !shortcut.shift) && shortcut.keys.contains(&key)
+        (shortcut.command, shortcut.shift) == (held.command, held.shift) && shortcut.keys.contains(&key)
     };
-    SHORTCUTS.iter().filter(fits).max_by_key(|shortcut| shortcut.shift).map(|shortcut| shortcut.action.clone())
+    SHORTCUTS.iter().find(fits).filter(|_| !is_extra).map(|shortcut| shortcut.action.clone())
 }

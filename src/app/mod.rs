@@ -1,21 +1,26 @@
 //! The sandbox: its window, its controls and its panels.
 //!
-//! Only `window` and `canvas` touch winit, and `studio` draws with no window. `Sandbox` and all below it take
+//! Only `window`, `canvas` and `desktop` touch winit, and `studio` draws with no window. `Sandbox` and all below it take
 //! egui's input and give back what to draw, so tests drive them with no window.
 
 mod action;
+mod ballistics;
 mod canvas;
 mod chase;
 mod desk;
+mod desktop;
 mod drag;
 mod editor;
 mod exports;
 mod files;
+mod floor;
 mod grab;
 mod icon;
 mod keyboard;
 mod layout;
 mod links;
+#[cfg(target_os = "macos")]
+mod mac;
 mod marks;
 mod matter;
 mod model;
@@ -23,6 +28,7 @@ mod notices;
 mod orbit;
 mod painter;
 mod panels;
+mod passes;
 mod picture;
 mod player;
 mod pointer;
@@ -32,6 +38,7 @@ mod sight;
 mod studio;
 #[cfg(test)]
 mod tests;
+mod throw;
 mod tools;
 mod variants;
 mod window;
@@ -40,6 +47,7 @@ use std::path::PathBuf;
 
 pub(crate) use desk::Home;
 pub(crate) use exports::png;
+pub(crate) use files::Origin;
 pub(crate) use marks::LiquidView;
 pub(crate) use sight::Sight;
 pub(crate) use studio::Studio;
@@ -51,12 +59,9 @@ use crate::scene::SceneError;
 
 /// What the sandbox starts with.
 pub(crate) struct Launch {
-    /// A scene is a replay of no steps.
+    /// A scene is a replay of no steps. It is as its file has it, with no overrides yet.
     pub replay: Replay,
-    /// The file that it came from, or the name of a built-in scene.
-    pub source: PathBuf,
-    /// The `[world]` keys that were overridden, and are again whenever that file is reloaded.
-    pub overrides: Vec<(String, String)>,
+    pub origin: Origin,
     /// With none, nothing is remembered or autosaved.
     pub home: Option<Home>,
     /// `None` leaves it to the preferences, and then to the adapter.
@@ -64,6 +69,8 @@ pub(crate) struct Launch {
     pub paused: bool,
     /// Where the current state is saved, on request and at the end.
     pub save: Option<PathBuf>,
+    /// Where the run is saved as a replay, at the end.
+    pub record: Option<PathBuf>,
     /// The folder that other files are saved in, without asking.
     pub exports: Option<PathBuf>,
 }
@@ -82,6 +89,8 @@ pub(crate) enum AppError {
     Model { path: PathBuf, cause: crate::physics::Error },
     #[error("{}: not saved: {cause}", path.display())]
     Write { path: PathBuf, cause: String },
+    #[error("{0}")]
+    Unsaved(String),
     #[error("the simulation stopped unexpectedly")]
     SimulationStopped,
     #[error("{cause}\nThe scene was saved as {}", path.display())]

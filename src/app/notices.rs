@@ -24,6 +24,11 @@ impl Notices {
         }
     }
 
+    /// Of a scene that has just opened.
+    pub fn warn(&mut self, warning: &str, now: f64) {
+        self.news(format!("Warning: {warning}"), now);
+    }
+
     /// Replaces any earlier error.
     pub fn error(&mut self, text: String) {
         self.clear_error();

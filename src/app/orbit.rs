@@ -92,6 +92,13 @@ impl Orbit {
             (Quat::from_rotation_y(self.yaw) * direction * FLIGHT_SPEED * self.distance * seconds).as_dvec3();
     }
 
+    /// Puts the camera no lower than `height`: by taking back its turn downwards since `before`, and then by lifting it.
+    pub fn raise_to(&mut self, height: f64, before: &Self) {
+        let least_pitch = (((height - self.target.y) as f32) / self.distance).clamp(-1.0, 1.0).asin();
+        self.pitch = self.pitch.max(least_pitch.min(before.pitch));
+        self.target.y += (height - self.camera().position.y).max(0.0);
+    }
+
     pub fn look_at(&mut self, point: DVec3) {
         self.target = point;
     }

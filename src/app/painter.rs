@@ -1,9 +1,28 @@
 //! Paints one frame: the views, and the overlay on top.
 
+use egui::TextureId;
+use egui::epaint::ImageDelta;
 use glam::{UVec2, Vec2};
+use rustc_hash::FxHashMap;
 
 use super::sight::Composition;
 use crate::render::{Gpu, Renderer, Viewport};
+
+/// What has gone into each of the overlay's textures. Egui sends that only once, and a new device needs it again.
+#[derive(Default)]
+pub(super) struct TextureLog(FxHashMap<TextureId, Vec<ImageDelta>>);
+
+impl TextureLog {
+    pub fn note(&mut self, textures: &egui::TexturesDelta) {
+        for (id, change) in textures.set.iter().flat_map(|(id, changes)| changes.iter().map(move |change| (id, change)))
+        {
+            let changes = self.0.entry(*id).or_default();
+            changes.retain(|_| !change.is_whole());
+            changes.push(change.clone());
+        }
+        textures.free.iter().for_each(|id| _ = self.0.remove(id));
+    }
+}
 
 pub(super) struct Painter {
     pub view: Renderer,
@@ -15,6 +34,12 @@ impl Painter {
         // Dithering would shift the overlay's flat colours by a level.
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Self { view, overlay: egui_wgpu::Renderer::new(&gpu.device, format, options) }
+    }
+
+    pub fn restore(&mut self, gpu: &Gpu, log: &TextureLog) {
+        for (id, changes) in &log.0 {
+            changes.iter().for_each(|change| self.overlay.update_texture(&gpu.device, &gpu.queue, *id, change));
+        }
     }
 
     pub fn paint(

@@ -1,8 +1,10 @@
 //! The window's side of the simulation: what it has asked for, and what it is showing.
 
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
+use super::throw::Throw;
 use super::variants::Variants;
 use crate::lab::{Command, Control, Hit, Overview, Playback, Probe, Run, SPEEDS, Simulation, Snapshot};
 use crate::physics::{Error, Settings};
@@ -29,9 +31,8 @@ pub(super) struct Player {
 }
 
 impl Player {
-    /// `base` is the scene's own settings.
-    pub fn start(run: Run, base: Settings, paused: bool, wake: impl Fn() + Send + 'static) -> Self {
-        let variants = Variants::new(&run, base);
+    pub fn start(run: Run, paused: bool, wake: impl Fn() + Send + 'static) -> Self {
+        let variants = Variants::new(&run);
         let simulation = Simulation::start(run, wake);
         let overview = simulation.overview();
         let mut player = Self {
@@ -88,6 +89,17 @@ impl Player {
 
     pub fn apply(&mut self, command: Command) {
         self.simulation.apply(command);
+    }
+
+    /// Lets go. The arc starts where the thing is by then, which no snapshot has shown yet.
+    pub fn throw(&mut self, throw: Throw) {
+        let focus = self.variants.focus;
+        self.simulation.call(move |run| {
+            let world = &stage_of(run, focus).world;
+            let body = world.hand().and_then(|hand| world.body(hand.body)).map(|body| body.center_of_mass());
+            let from = body.or(world.matter_hand().map(|[pinch, _]| pinch));
+            run.apply(Command::Release(from.map(|from| throw.velocity(from, world.settings().gravity))))
+        });
     }
 
     /// Waits for the run to take it. Returns the step at which it did, and the edit that would take it back.
@@ -168,15 +180,17 @@ impl Player {
         !self.held_keys.is_empty()
     }
 
-    /// Starts another run, given with its scene's settings.
-    pub fn replace(&mut self, run: Box<Run>, base: Settings) {
-        self.variants = Variants::new(&run, base);
+    /// Starts another run.
+    pub fn replace(&mut self, run: Box<Run>, variants: Variants) {
+        self.variants = variants;
         self.start_over(Control::Replace(run));
     }
 
-    /// Starts this run again from `scene`, with its variants as they are.
-    pub fn restart(&mut self, scene: Scene) {
-        self.start_over(Control::Restart(Box::new(scene)));
+    /// Starts this run again from `scene`, with its variants as they are. The run that this ends is sent back.
+    pub fn restart(&mut self, scene: Scene) -> Receiver<Box<Run>> {
+        let (sender, ended) = mpsc::channel();
+        self.start_over(Control::Restart(Box::new(scene), sender));
+        ended
     }
 
     fn start_over(&mut self, control: Control) {

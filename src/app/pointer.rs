@@ -10,6 +10,7 @@ use super::layout::Panes;
 use super::notices::Notices;
 use super::orbit::Orbit;
 use super::player::Player;
+use super::throw::{Forecast, Throw, Thrower};
 use super::tools::{Tool, Tools, landing_spot};
 use crate::lab::{Command, Hit, Snapshot};
 use crate::physics::BodyKind;
@@ -78,6 +79,30 @@ impl Reach<'_> {
         self.editor.selection = thing.into_iter().collect();
     }
 
+    fn thrower<'a>(&'a self, pane: usize, grab: &'a Grab) -> Option<Thrower<'a>> {
+        let (snapshot, progress) = (self.snapshot(pane), self.player.progress);
+        let (camera, size) = (self.panes.camera(self.orbit.camera()), self.panes.size());
+        let from = grab.centre(snapshot, progress)?;
+        Some(Thrower { snapshot, progress, camera, size, load: &grab.load, hand: grab.target, from })
+    }
+
+    /// What letting go now would do, if anything, and the flight to draw. With `is_plain` nothing is aimed at.
+    fn plan_throw(&self, pane: usize, grab: &Grab, is_plain: bool) -> (Option<Throw>, Option<Forecast>) {
+        let Some(thrower) = self.thrower(pane, grab).filter(|_| !self.player.is_paused()) else { return (None, None) };
+        let plan = |velocity| if is_plain { Throw::Toss(velocity) } else { thrower.plan(velocity) };
+        let throw = grab.velocity(self.time).map(plan);
+        let prospect = || thrower.prospect(grab.heading.filter(|_| !is_plain)?);
+        let shown = throw.or_else(prospect).filter(|_| grab.load.is_free);
+        (throw, shown.map(|shown| Forecast { arc: thrower.arc(shown), is_certain: throw.is_some(), thrown_at: None }))
+    }
+
+    fn tell_if_paused(&mut self) {
+        if self.player.is_paused() {
+            let text = "Paused: nothing moves until you press Space. Arrange (5) moves things while time stands still.";
+            self.notices.news(text.to_owned(), self.time);
+        }
+    }
+
     fn is_in_view(&self, place: Pos2) -> bool {
         self.panes.at(place).is_some() && !(self.is_covered)(place)
     }
@@ -89,7 +114,8 @@ enum Drag {
     Panel,
     /// It will be a click unless it moves.
     Undecided(Pos2, Option<Hit>, Modifiers),
-    Grab(Grab),
+    /// With the place where it began.
+    Grab(Grab, Pos2),
     Edit(EditDrag),
     Orbit,
     Pan,
@@ -103,6 +129,8 @@ pub(super) struct Pointer {
     pub aim: Option<(Ray, Option<Hit>)>,
     /// What an editing tool would act on.
     pub subject: Option<Hit>,
+    /// The flight of what is held, or has just been thrown.
+    pub forecast: Option<Forecast>,
     /// The one that it is in or, during a drag, the one in which that began.
     pane: usize,
 }
@@ -116,7 +144,7 @@ impl Pointer {
                 if pressed && self.drag.is_none() {
                     self.drag = Some((button, self.press(pos, button, modifiers, reach)));
                 } else if let Some((_, drag)) = self.drag.take_if(|(held, _)| !pressed && *held == button) {
-                    self.release(drag, reach);
+                    self.release(drag, modifiers, reach);
                 }
             }
             Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
@@ -138,8 +166,13 @@ impl Pointer {
             self.cancel(reach.player, reach.editor);
         }
         self.move_hand(reach);
-        if let Some((_, Drag::Grab(grab))) = &mut self.drag {
+        self.forecast.take_if(|forecast| forecast.thrown_at.is_none() || forecast.opacity(reach.time) == 0.0);
+        if let Some((_, Drag::Grab(grab, start))) = &mut self.drag {
             grab.record(reach.time);
+            self.forecast = reach.plan_throw(self.pane, grab, reach.modifiers.shift).1;
+            if self.place.is_some_and(|place| place.distance(*start) > CLICK_SLOP) {
+                reach.tell_if_paused();
+            }
         }
         let free = self.place.filter(|place| self.drag.is_none() && reach.is_in_view(*place));
         self.aim = free.map(|place| reach.aim(self.pane, place));
@@ -149,7 +182,7 @@ impl Pointer {
     /// Ends any drag. A held body is dropped, not thrown, and what was being arranged goes back.
     pub fn cancel(&mut self, player: &mut Player, editor: &mut Editor) {
         match self.drag.take() {
-            Some((_, Drag::Grab(_))) => player.apply(Command::Release(None)),
+            Some((_, Drag::Grab(..))) => player.apply(Command::Release(None)),
             Some((_, Drag::Edit(_))) => editor.put_down(false, player),
             _ => {}
         }
@@ -166,12 +199,17 @@ impl Pointer {
     }
 
     pub fn grab(&self) -> Option<&Grab> {
-        if let Some((_, Drag::Grab(grab))) = &self.drag { Some(grab) } else { None }
+        if let Some((_, Drag::Grab(grab, _))) = &self.drag { Some(grab) } else { None }
     }
 
     /// The thing that a press would grab or edit.
     pub fn hovered(&self) -> Option<Tag> {
         self.subject.or(self.aim?.1.filter(|hit| is_loose(hit) && !hit.stirs)).map(|hit| hit.body)
+    }
+
+    /// Whether a drag is moving or selecting things, by where they are on the screen.
+    pub fn is_handling(&self) -> bool {
+        matches!(self.drag, Some((_, Drag::Grab(..) | Drag::Edit(_))))
     }
 
     pub fn is_dragging_in_view(&self) -> bool {
@@ -186,7 +224,7 @@ impl Pointer {
                 let grabs = reach.tools.tool == Tool::Grab && modifiers.is_none() && !reach.player.is_in_the_past();
                 match (EditDrag::at_handle(place, reach), reach.aim(self.pane, place).1) {
                     (Some(drag), _) => Drag::Edit(drag),
-                    (_, Some(hit)) if grabs && is_loose(&hit) => self.take_hold(&hit, reach),
+                    (_, Some(hit)) if grabs && is_loose(&hit) => self.take_hold(&hit, place, reach),
                     (_, hit) => Drag::Undecided(place, hit, modifiers),
                 }
             }
@@ -195,12 +233,12 @@ impl Pointer {
         }
     }
 
-    fn take_hold(&mut self, hit: &Hit, reach: &mut Reach) -> Drag {
+    fn take_hold(&mut self, hit: &Hit, start: Pos2, reach: &mut Reach) -> Drag {
         reach.select(self.pane, Some(hit.body).filter(|_| !hit.stirs));
-        let mut grab = Grab::new(hit, &reach.orbit.camera());
+        let mut grab = Grab::new(hit, &reach.orbit.camera(), reach.snapshot(self.pane));
         grab.commands().into_iter().for_each(|command| reach.player.apply(command));
         grab.record(reach.time);
-        Drag::Grab(grab)
+        Drag::Grab(grab, start)
     }
 
     fn move_to(&mut self, place: Pos2, reach: &mut Reach) {
@@ -212,7 +250,7 @@ impl Pointer {
             from = start;
             let drag = match (EditDrag::begin(self.pane, start, hit, modifiers, reach), hit.filter(is_loose)) {
                 (Some(drag), _) => Drag::Edit(drag),
-                (_, Some(hit)) if !reach.tools.tool.edits() => self.take_hold(&hit, reach),
+                (_, Some(hit)) if !reach.tools.tool.edits() => self.take_hold(&hit, start, reach),
                 _ => Drag::Orbit,
             };
             self.drag = Some((button, drag));
@@ -227,7 +265,7 @@ impl Pointer {
     }
 
     fn move_hand(&mut self, reach: &mut Reach) {
-        if let (Some((_, Drag::Grab(grab))), Some(place)) = (&mut self.drag, self.place) {
+        if let (Some((_, Drag::Grab(grab, _))), Some(place)) = (&mut self.drag, self.place) {
             let before = grab.target;
             grab.aim(reach.ray(self.pane, place), &reach.orbit.camera());
             if grab.target != before {
@@ -236,9 +274,15 @@ impl Pointer {
         }
     }
 
-    fn release(&mut self, drag: Drag, reach: &mut Reach) {
+    fn release(&mut self, drag: Drag, modifiers: Modifiers, reach: &mut Reach) {
         let command = match drag {
-            Drag::Grab(grab) => Command::Release(grab.throw(reach.time).filter(|_| !reach.player.is_paused())),
+            Drag::Grab(grab, _) => match reach.plan_throw(self.pane, &grab, modifiers.shift) {
+                (Some(throw), forecast) => {
+                    self.forecast = forecast.map(|forecast| Forecast { thrown_at: Some(reach.time), ..forecast });
+                    return reach.player.throw(throw);
+                }
+                (None, _) => Command::Release(None),
+            },
             Drag::Edit(drag) => return drag.finish(self.pane, reach),
             Drag::Undecided(place, hit, modifiers) if reach.tools.tool == Tool::Grab || reach.tools.tool.edits() => {
                 return drag::click(self.pane, place, hit, modifiers, reach);
@@ -259,6 +303,9 @@ impl Pointer {
             }
             Drag::Panel | Drag::Orbit | Drag::Pan => return,
         };
+        if matches!(command, Command::Spawn(_) | Command::Explode { .. }) {
+            reach.tell_if_paused();
+        }
         reach.player.apply(command);
     }
 
@@ -266,7 +313,7 @@ impl Pointer {
         let (Some(place), true) = (self.place, notches.is_finite()) else { return };
         let (camera, factor) = (reach.orbit.camera(), NOTCH.powf(notches.clamp(-20.0, 20.0)));
         match &mut self.drag {
-            Some((_, Drag::Grab(grab))) => grab.scale_depth(factor.sqrt(), &camera),
+            Some((_, Drag::Grab(grab, _))) => grab.scale_depth(factor.sqrt(), &camera),
             Some((_, Drag::Panel | Drag::Edit(_))) => {}
             None if !reach.is_in_view(place) => {}
             _ => {

@@ -17,18 +17,30 @@ pub(super) struct Variants {
     base: Settings,
     /// Whether a fork turned sleep off.
     has_woken: bool,
+    /// Whether these are the variants that the scene came with, and not a passing comparison.
+    pub are_own: bool,
     unsent: Vec<Command>,
     balancing: Option<Receiver<Vec<Settings>>>,
 }
 
 impl Variants {
-    pub fn new(run: &Run, base: Settings) -> Self {
+    pub fn new(run: &Run) -> Self {
         let all = run.lanes().iter().map(Lane::variant).collect();
-        Self { all, focus: 0, base, has_woken: false, unsent: Vec::new(), balancing: None }
+        let (base, are_own) = (run.scene().settings, !run.scene().variants.is_empty());
+        Self { all, focus: 0, base, has_woken: false, are_own, unsent: Vec::new(), balancing: None }
+    }
+
+    /// Without what is on its way to or from the run.
+    pub fn copy(&self) -> Self {
+        Self { all: self.all.clone(), unsent: Vec::new(), balancing: None, ..*self }
     }
 
     pub fn all(&self) -> &[Variant] {
         &self.all
+    }
+
+    pub fn base(&self) -> Settings {
+        self.base
     }
 
     pub fn settings(&self) -> Settings {
@@ -64,6 +76,7 @@ impl Variants {
     /// Into four solvers. Sleep goes off, since sleeping bodies are the same under all of them.
     pub fn fork(&mut self) {
         let own = self.settings();
+        self.are_own = false;
         (self.base, self.has_woken) = (Settings { sleep: false, iterations: None, substeps: None, ..own }, own.sleep);
         self.all = vec![Variant::against(&self.base, Settings { sleep: false, ..own })];
         while self.all.len() < Variant::MAX {
@@ -95,6 +108,7 @@ impl Variants {
         let mut kept = self.all.swap_remove(self.focus);
         kept.settings.sleep |= std::mem::take(&mut self.has_woken);
         self.all = vec![kept];
+        self.are_own = false;
         self.split(0);
     }
 
@@ -119,11 +133,7 @@ impl Variants {
         self.labelled(Settings { solver: RIVALS.into_iter().find(is_new).unwrap_or_default(), ..self.base })
     }
 
-    /// With a number if another has the label, so that rows of measures can be told apart.
     fn labelled(&self, settings: Settings) -> Variant {
-        let plain = Variant::against(&self.base, settings).label;
-        let mut labels = [plain.clone()].into_iter().chain((2..).map(|number| format!("{plain} ({number})")));
-        let label = labels.find(|label| self.all.iter().all(|other| other.label != *label));
-        Variant::new(label.unwrap_or_default(), settings)
+        Variant::against(&self.base, settings).distinct_from(&self.all)
     }
 }

@@ -13,8 +13,10 @@ use winit::window::{Icon, Window, WindowId};
 use super::action::{Action, Dialog};
 use super::canvas::Canvas;
 use super::desk::Preferences;
+use super::desktop::Desktop;
 use super::sandbox::Sandbox;
 use super::{AppError, Launch, icon};
+use crate::interrupt::Interrupt;
 
 /// How soon to try again when the surface has no image to give, or a mesh is not ready.
 const RETRY: Duration = Duration::from_millis(50);
@@ -22,20 +24,22 @@ const RETRY: Duration = Duration::from_millis(50);
 /// In pixels.
 const ICON_SIDE: u32 = 128;
 
-/// Opens the sandbox, and returns when it is closed.
-pub(crate) fn open(launch: Launch) -> Result<(), AppError> {
+/// Opens the sandbox, and returns when it is closed. `tell` is given what there is no window left to show.
+pub(crate) fn open(launch: Launch, tell: &dyn Fn(&str)) -> Result<(), AppError> {
     let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
-    let mut shell = Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, failure: None };
-    let ended = event_loop.run_app(&mut shell);
-    let failure = shell.failure.or(ended.err().map(no_display));
-    match (shell.open, failure) {
-        (Some(mut open), None) => {
-            (open.sandbox.preferences.size, open.sandbox.preferences.is_maximized) = open.shape;
-            open.sandbox.close()
-        }
-        (Some(mut open), Some(failure)) => Err(open.sandbox.rescue(failure)),
-        (None, failure) => failure.map_or(Ok(()), Err),
+    let proxy = event_loop.create_proxy();
+    Interrupt::catch(move || _ = proxy.send_event(Request::End));
+    #[cfg(target_os = "macos")]
+    {
+        let proxy = event_loop.create_proxy();
+        super::mac::catch_quit(move || _ = proxy.send_event(Request::Quit));
     }
+    let mut shell = Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, failure: None, tell };
+    if let Err(error) = event_loop.run_app(&mut shell) {
+        shell.failure.get_or_insert(no_display(error));
+    }
+    shell.close();
+    shell.failure.map_or(Ok(()), Err)
 }
 
 /// Winit's messages start with the place in its own source, which means nothing to a user.
@@ -48,24 +52,45 @@ fn no_display(error: impl ToString) -> AppError {
     AppError::NoDisplay(cause.trim_end_matches('.').to_owned())
 }
 
-/// A request, from any thread, for a frame at this time.
-struct Repaint(Instant);
-
-struct Shell {
-    launch: Option<Launch>,
-    proxy: EventLoopProxy<Repaint>,
-    open: Option<OpenWindow>,
-    failure: Option<AppError>,
+/// What any thread can ask of the event loop.
+enum Request {
+    /// A frame at this time.
+    Repaint(Instant),
+    /// To quit, after any question about unsaved work.
+    #[cfg(target_os = "macos")]
+    Quit,
+    /// To quit where nobody can be asked. Unsaved work is left for the next window to offer.
+    End,
 }
 
-impl Shell {
+struct Shell<'a> {
+    launch: Option<Launch>,
+    proxy: EventLoopProxy<Request>,
+    open: Option<OpenWindow>,
+    failure: Option<AppError>,
+    tell: &'a dyn Fn(&str),
+}
+
+impl Shell<'_> {
+    /// Every way of ending comes here.
+    fn close(&mut self) {
+        let Some(OpenWindow { mut sandbox, window, shape, canvas: _canvas, .. }) = self.open.take() else { return };
+        // A clip may take a while to draw.
+        window.set_visible(false);
+        (sandbox.preferences.size, sandbox.preferences.is_maximized) = shape;
+        self.failure = match self.failure.take() {
+            Some(failure) => Some(sandbox.rescue(failure, self.tell)),
+            None => sandbox.close(self.tell).err(),
+        };
+    }
+
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {
         self.failure.get_or_insert(error);
         event_loop.exit();
     }
 }
 
-impl ApplicationHandler<Repaint> for Shell {
+impl ApplicationHandler<Request> for Shell<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         match self.launch.take().map(|launch| OpenWindow::new(event_loop, launch, self.proxy.clone())) {
             Some(Ok(open)) => self.open = Some(open),
@@ -74,25 +99,41 @@ impl ApplicationHandler<Repaint> for Shell {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, Repaint(time): Repaint) {
-        self.open.iter_mut().for_each(|open| open.schedule(time));
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
+        match (request, &mut self.open) {
+            (Request::End, _) => event_loop.exit(),
+            (Request::Repaint(time), Some(open)) => open.schedule(time),
+            #[cfg(target_os = "macos")]
+            (Request::Quit, Some(open)) => open.ask_to_quit(),
+            (_, None) => {}
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match open.handle(&event) {
             Err(error) => self.fail(event_loop, error),
-            Ok(()) if open.sandbox.wants_to_quit || event == WindowEvent::Destroyed => event_loop.exit(),
+            Ok(()) if event == WindowEvent::Destroyed => event_loop.exit(),
             Ok(()) => {}
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = &mut self.open else { return };
+        if open.sandbox.wants_to_quit {
+            return event_loop.exit();
+        }
         if open.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
             open.window.request_redraw();
         }
         event_loop.set_control_flow(open.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// A Mac that is shutting down ends the process after this.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if cfg!(target_os = "macos") {
+            self.close();
+        }
     }
 }
 
@@ -105,11 +146,13 @@ struct OpenWindow {
     /// Its last size in points when it was not maximised, and whether it is.
     shape: (Vec2, bool),
     occluded: bool,
+    /// Whether the Windows or Super key is down, which egui does not know of.
+    is_super_held: bool,
     next_frame: Option<Instant>,
 }
 
 impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Repaint>) -> Result<Self, AppError> {
+    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Request>) -> Result<Self, AppError> {
         let preferences = launch.home.as_ref().map(|home| Preferences::read(&home.settings)).unwrap_or_default();
         // It may last have been on a larger screen.
         let screens = event_loop
@@ -129,10 +172,11 @@ impl OpenWindow {
 
         let context = egui::Context::default();
         context.set_request_repaint_callback(move |request| {
-            Instant::now().checked_add(request.delay).map(|time| proxy.send_event(Repaint(time)));
+            Instant::now().checked_add(request.delay).map(|time| proxy.send_event(Request::Repaint(time)));
         });
-        let sandbox = Sandbox::new(&context, launch, canvas.painter.view.quality())?;
-        let (scale, max_side) = (window.scale_factor() as f32, canvas.gpu.max_side() as usize);
+        let desktop = Desktop::of(window.clone(), context.clone());
+        let sandbox = Sandbox::new(&context, launch, desktop, canvas.quality())?;
+        let (scale, max_side) = (window.scale_factor() as f32, canvas.max_side() as usize);
         let input = egui_winit::State::new(
             context,
             egui::ViewportId::ROOT,
@@ -149,6 +193,7 @@ impl OpenWindow {
             title: String::new(),
             shape: (size, preferences.is_maximized),
             occluded: false,
+            is_super_held: false,
             next_frame: Some(Instant::now()),
         })
     }
@@ -157,16 +202,23 @@ impl OpenWindow {
         self.next_frame = Some(self.next_frame.map_or(time, |next| next.min(time)));
     }
 
+    fn ask_to_quit(&mut self) {
+        self.sandbox.perform(Action::Quit);
+        // It may have a question to ask first.
+        self.window.set_minimized(false);
+        self.schedule(Instant::now());
+    }
+
     fn handle(&mut self, event: &WindowEvent) -> Result<(), AppError> {
         match event {
+            WindowEvent::RedrawRequested if self.sandbox.wants_to_quit => return Ok(()),
             WindowEvent::RedrawRequested => return self.draw(),
             WindowEvent::Destroyed => return Ok(()),
-            WindowEvent::CloseRequested => {
-                self.sandbox.perform(Action::Quit);
-                // It may have a question to ask first.
-                self.window.set_minimized(false);
-                self.schedule(Instant::now());
+            WindowEvent::CloseRequested => self.ask_to_quit(),
+            WindowEvent::ModifiersChanged(held) => {
+                self.is_super_held = held.state().super_key() && !cfg!(target_os = "macos")
             }
+            WindowEvent::KeyboardInput { event, .. } if self.is_super_held && event.state.is_pressed() => return Ok(()),
             WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
                 let points = Vec2::from_array(size.to_logical::<f32>(self.window.scale_factor()).into());
                 self.shape = if self.window.is_maximized() { (self.shape.0, true) } else { (points, false) };
@@ -193,7 +245,10 @@ impl OpenWindow {
         if self.occluded || size.min_element() == 0 || self.window.is_minimized() == Some(true) {
             return Ok(());
         }
-        let Some(image) = self.canvas.acquire(size)? else {
+        if let Some(cause) = self.canvas.recover()? {
+            self.sandbox.notices.news(format!("The picture has been started again, as {cause}"), self.sandbox.time);
+        }
+        let Some(image) = self.canvas.acquire(size) else {
             self.schedule(Instant::now() + RETRY);
             return Ok(());
         };
@@ -208,7 +263,7 @@ impl OpenWindow {
         let output = self.sandbox.frame(input);
         self.input.handle_platform_output(&self.window, output.platform_output);
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        self.canvas.paint(image, &self.sandbox, &shapes, output.textures_delta, output.pixels_per_point)?;
+        self.canvas.paint(image, &self.sandbox, &shapes, output.textures_delta, output.pixels_per_point);
 
         if let Some(dialog @ (Dialog::Gallery | Dialog::Lessons)) = self.sandbox.overlay.dialog {
             self.sandbox.overlay.previews.start(&context, dialog == Dialog::Lessons);
@@ -220,7 +275,7 @@ impl OpenWindow {
         }
         if self.sandbox.is_animating() {
             self.schedule(Instant::now());
-        } else if self.canvas.painter.view.is_catching_up() {
+        } else if self.canvas.wants_frame() {
             self.schedule(Instant::now() + RETRY);
         }
         Ok(())

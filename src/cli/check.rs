@@ -1,10 +1,9 @@
 //! `topple check`: loads a scene, or plays a replay, and says what is wrong.
 
 use super::console::{self, counted};
-use super::run::{cores, unwatched};
+use super::stepping::{cores, unwatched};
 use super::{Failure, Overrides, SceneArg};
-use crate::physics::{BodyKind, Choice, MatterRef};
-use crate::scene::error::quote;
+use crate::physics::{BodyKind, Choice};
 use crate::scene::{SceneField, SceneMatter};
 
 pub(super) fn run(source: &SceneArg, overrides: &Overrides) -> Result<(), Failure> {
@@ -28,8 +27,7 @@ pub(super) fn run(source: &SceneArg, overrides: &Overrides) -> Result<(), Failur
     }
     if !scene.matter.is_empty() {
         // Only building it tells whether the device can hold its liquid.
-        let stage = scene.build().map_err(|error| Failure::unbuildable(&source.path, &error))?;
-        scene.matter.iter().zip(stage.matter()).for_each(|(designed, built)| warn_of_empty_pins(designed, built));
+        scene.build().map_err(|error| Failure::unbuildable(&source.path, &error))?;
     }
     if !scene.variants.is_empty() {
         summary += &format!("; {}", counted(scene.variants.len() as u64, "variant", "variants"));
@@ -46,15 +44,4 @@ pub(super) fn run(source: &SceneArg, overrides: &Overrides) -> Result<(), Failur
         summary += &format!("; {} and {commands} play as recorded", counted(replay.steps(), "step", "steps"));
     }
     console::print(format!("{}: ok ({summary})", source.path.display()))
-}
-
-fn warn_of_empty_pins(designed: &SceneMatter, built: MatterRef) {
-    let pins = &designed.def.pins;
-    if pins.is_empty() || designed.def.state.is_some() {
-        return;
-    }
-    let points = built.points();
-    for (number, _) in (1..).zip(pins).filter(|(_, pin)| !points.iter().any(|point| pin.holds(point.position))) {
-        console::note(format_args!("warning: pin {number} of {} has no point in its box", quote(&designed.name)));
-    }
 }

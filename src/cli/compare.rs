@@ -1,19 +1,18 @@
 //! `topple compare`: measures solvers, or any other settings, against each other.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use super::console::{self, counted};
 use super::outputs::{self, Output};
-use super::run::MAX_THREADS;
+use super::stepping::{MAX_THREADS, parse_steps};
 use super::tables::unwritable;
 use super::{Failure, Overrides, SceneArg};
 use crate::lab::{Comparison, Entry, Measure, Outcome, Replay};
 use crate::physics::{Choice, Settings, Solver};
 use crate::scene::error::quote;
-use crate::scene::file::write_atomically;
+use crate::scene::output::{Draft, write_atomically};
 use crate::scene::{Variant, describe_changes, set_key};
 
 const DEFAULT_STEPS: u64 = 600;
@@ -28,7 +27,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
     solvers: Vec<String>,
     /// How many steps each takes [default: 600, or all of a replay]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = super::run::steps)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_steps)]
     steps: Option<u64>,
     /// Run each at every one of these values of a [world] key, and plot quality against cost
     #[arg(long, value_name = "KEY=A,B,…", value_parser = sweep)]
@@ -71,10 +70,10 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     let replay = overrides.open(&args.scene.path)?;
     let mut entries = entries(args, &replay, overrides)?;
     let wanted = [("--csv", &args.csv), ("--report", &args.report)];
-    let wanted = wanted.into_iter().filter_map(|(flag, path)| Some(Output::streamed(flag, path.as_deref()?)));
+    let wanted = wanted.into_iter().filter_map(|(flag, path)| Some(Output::new(flag, path.as_deref()?)));
     outputs::check(&args.scene.path, replay.scene.mesh_files(), wanted)?;
 
-    let steps = args.steps.unwrap_or(if replay.steps() > 0 { replay.steps() } else { DEFAULT_STEPS });
+    let steps = args.steps.unwrap_or(if replay.steps() > 0 { replay.at_scene_rate().1 } else { DEFAULT_STEPS });
     let refuse = |error| Failure::unbuildable(&args.scene.path, &error);
     let mut comparison = Comparison::new(replay, steps, args.threads.into());
     if args.equal_cost {
@@ -86,13 +85,16 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     comparison.outcomes.iter().for_each(warn);
 
     if let Some(path) = &args.csv {
-        File::create(path).and_then(|file| comparison.write_csv(file)).map_err(|error| unwritable(path, error))?;
+        let write = |mut draft| comparison.write_csv(&mut draft).and_then(|()| Draft::commit(draft));
+        Draft::create(path).and_then(write).map_err(|error| unwritable(path, error))?;
     }
     if let Some(path) = &args.report {
         write_atomically(path, comparison.to_html().as_bytes()).map_err(|error| unwritable(path, error))?;
     }
     if args.json {
-        return console::print(comparison.outcomes.iter().map(|outcome| to_json(outcome, steps)).collect::<Value>());
+        return console::print(
+            comparison.outcomes.iter().map(|outcome| to_json(outcome, &comparison)).collect::<Value>(),
+        );
     }
     console::print(comparison.to_table())
 }
@@ -129,18 +131,25 @@ fn warn(outcome: &Outcome) {
     if let Some((step, cause)) = outcome.divergence {
         console::note(format_args!("warning: step {step}: {label} diverged: {cause}"));
     }
-    if outcome.lost_bodies > 0 {
-        console::note(format_args!("warning: {label} lost {}", counted(outcome.lost_bodies as u64, "body", "bodies")));
+    for (count, one, many) in
+        [(outcome.lost_bodies, "body", "bodies"), (outcome.lost_points, "point of matter", "points of matter")]
+    {
+        if count > 0 {
+            console::note(format_args!("warning: {label} lost {}", counted(count as u64, one, many)));
+        }
     }
 }
 
-fn to_json(outcome: &Outcome, steps: u64) -> Value {
+fn to_json(outcome: &Outcome, comparison: &Comparison) -> Value {
     let Variant { label, settings } = &outcome.entry.variant;
+    let best = Measure::ALL.into_iter().filter(|measure| comparison.is_best(outcome, *measure));
+    let best: Vec<_> = best.map(Measure::name).collect();
     let mut object = json!({
         "solver": settings.solver.name(), "label": label, "settings": describe_changes(settings, &Settings::default()),
-        "iterations": settings.effective_iterations(), "substeps": settings.effective_substeps(), "steps": steps,
+        "iterations": settings.effective_iterations(), "substeps": settings.effective_substeps(), "steps": comparison.steps,
         "diverged": outcome.divergence.is_some(), "diverged_at": outcome.divergence.map(|(step, _)| step),
-        "lost_bodies": outcome.lost_bodies,
+        "lost_bodies": outcome.lost_bodies, "lost_points": outcome.lost_points, "fallen": outcome.fallen,
+        "asleep_from": outcome.asleep_from, "best": best,
     });
     for measure in Measure::ALL {
         // JSON has no infinity, and widening an `f32` would print digits that mean nothing.

@@ -10,6 +10,7 @@ mod render;
 mod run;
 mod sandbox;
 mod scenes;
+mod stepping;
 mod tables;
 
 use std::path::PathBuf;

@@ -1,11 +1,12 @@
 //! Checks a command's output paths before any work is done, and before any file is touched.
 
-use std::fs::OpenOptions;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Failure;
-use crate::scene::file;
+use crate::lab::Replay;
+use crate::scene::file::describe;
+use crate::scene::output::{self, Draft};
 
 /// A file that a command will write, and the flag that asked for it.
 pub(super) struct Output<'a> {
@@ -15,12 +16,11 @@ pub(super) struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// A file that is written in place.
-    pub fn streamed(flag: &'static str, path: &'a Path) -> Self {
+    pub fn new(flag: &'static str, path: &'a Path) -> Self {
         Self { flag, path, is_scene: false }
     }
 
-    /// A saved scene, which is written atomically and may replace the scene that was read.
+    /// A saved scene, which may replace the scene that was read, but not a replay.
     pub fn scene(flag: &'static str, path: &'a Path) -> Self {
         Self { flag, path, is_scene: true }
     }
@@ -31,13 +31,7 @@ impl<'a> Output<'a> {
 
     /// Its resolved path, if it can be written.
     fn probe(&self) -> io::Result<PathBuf> {
-        let target = file::resolve(self.path)?;
-        if self.is_scene || !target.exists() {
-            file::draft_for(&target)?;
-        } else {
-            OpenOptions::new().write(true).open(&target)?;
-        }
-        Ok(target)
+        Draft::create(self.path).and_then(|_| output::resolve(self.path))
     }
 }
 
@@ -47,12 +41,15 @@ pub(super) fn check<'a>(
     meshes: &[PathBuf],
     outputs: impl IntoIterator<Item = Output<'a>>,
 ) -> Result<(), Failure> {
+    let is_replay = Replay::is_replay(scene);
     let scene = scene.canonicalize().ok();
     let mut claimed: Vec<(&str, PathBuf)> = Vec::new();
-    for output in outputs.into_iter().filter(|output| !file::is_stream(output.path)) {
-        let target = output.probe().map_err(|error| output.refuse(&file::describe(&error)))?;
-        if !output.is_scene && scene.as_ref().is_some_and(|scene| same_file(scene, &target)) {
-            return Err(output.refuse("this would overwrite the scene file"));
+    for output in outputs.into_iter().filter(|output| !output::is_stream(output.path)) {
+        let target = output.probe().map_err(|error| output.refuse(&describe(&error)))?;
+        if (is_replay || !output.is_scene) && scene.as_ref().is_some_and(|scene| same_file(scene, &target)) {
+            return Err(
+                output.refuse(&format!("this would overwrite the {}", if is_replay { "replay" } else { "scene file" }))
+            );
         }
         if meshes.iter().any(|mesh| same_file(mesh, &target)) {
             return Err(output.refuse("this would overwrite one of the scene's mesh files"));

@@ -34,9 +34,9 @@ impl Overrides {
         Ok(overrides)
     }
 
-    fn apply(&self, replay: &mut Replay) -> Result<(), Failure> {
-        let outcome = self.0.iter().try_for_each(|(key, value)| replay.set(key, value));
-        outcome.map_err(|error| Failure::bad_input(format!("--set {error}")))
+    /// Returns any warnings.
+    fn apply(&self, replay: &mut Replay) -> Result<Vec<String>, Failure> {
+        replay.prepare(&self.0).map_err(|error| Failure::bad_input(format!("--set {error}")))
     }
 
     pub fn pairs(&self) -> &[(String, String)] {
@@ -47,10 +47,10 @@ impl Overrides {
         self.0.iter().any(|(own, _)| own.trim().eq_ignore_ascii_case(key))
     }
 
-    /// Loads a replay, or a scene as a replay of no steps, with the overrides applied.
+    /// Loads a replay, or a scene as a replay of no steps, with the overrides applied, and gives its warnings.
     pub fn open(&self, path: &Path) -> Result<Replay, Failure> {
         let mut replay = Replay::open(path)?;
-        self.apply(&mut replay)?;
+        self.apply(&mut replay)?.iter().for_each(|warning| console::note(format_args!("warning: {warning}")));
         if replay.scene.bodies.is_empty() && replay.scene.matter.is_empty() && replay.commands() == 0 {
             console::note(format_args!("warning: {} has no bodies", path.display()));
         }

@@ -1,18 +1,19 @@
 //! `topple render`: draws a scene or a replay to a PNG or GIF file, with no window.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use glam::UVec2;
 
 use super::outputs::{self, Output};
-use super::run::{simulate, steps};
+use super::stepping::{parse_steps, simulate};
 use super::tables::unwritable;
 use super::{Failure, Overrides, SceneArg, console};
 use crate::app::{LiquidView, Sight, Studio, png};
 use crate::lab::{Measure, Replay, Run};
 use crate::physics::Choice;
 use crate::render::{Gif, Gpu, Quality};
-use crate::scene::file::write_atomically;
+use crate::scene::output::write_atomically;
 use crate::scene::{Variant, set_key};
 
 /// How long a GIF of a scene is, in steps.
@@ -28,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// How many steps to simulate [default: all of a replay; of a scene, 0 for a .png and 300 for a .gif]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = steps)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_steps)]
     steps: Option<u64>,
     /// Draw up to four solvers side by side, in place of the scene's own variants
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
@@ -64,7 +65,7 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     }
     let mut replay = overrides.open(&args.scene.path)?;
     split(&mut replay, &args.solvers)?;
-    outputs::check(&args.scene.path, replay.scene.mesh_files(), [Output::streamed("--out", &args.out)])?;
+    outputs::check(&args.scene.path, replay.scene.mesh_files(), [Output::new("--out", &args.out)])?;
     let gpu = Gpu::headless()?.shared();
     if args.size.max_element() > gpu.max_side() {
         return Err(Failure::bad_input(format!("--size: this adapter draws at most {} pixels a side", gpu.max_side())));
@@ -79,7 +80,7 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     let bytes = if is_gif {
         film(args, &mut run, steps, &mut studio)?
     } else {
-        simulate(&mut run, steps, |_, _| Ok(()))?;
+        simulate(&mut run, 0, steps, |_, _| Ok(ControlFlow::Continue(())))?;
         png(&studio.shoot(&sight(args, &run), args.size)?).map_err(Failure::other)?
     };
     write_atomically(&args.out, &bytes).map_err(|error| unwritable(&args.out, error))?;
@@ -123,13 +124,13 @@ fn film(args: &Args, run: &mut Run, steps: u64, studio: &mut Studio) -> Result<V
     let (mut sight, interval) = (sight(args, run), f64::from(args.fps).recip());
     // A frame is written once the next one is taken, and so its length known.
     let mut last = (studio.shoot(&sight, args.size)?, run.time());
-    simulate(run, steps, |step, run| {
+    simulate(run, 0, steps, |step, run| {
         if run.time() - last.1 > interval - 1e-6 || step == steps {
             sight.follow(run);
             let (image, time) = std::mem::replace(&mut last, (studio.shoot(&sight, args.size)?, run.time()));
             gif.push(&image, run.time() - time).map_err(Failure::other)?;
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     })?;
     gif.push(&last.0, interval).and_then(|()| gif.finish()).map_err(Failure::other)
 }

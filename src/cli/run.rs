@@ -1,27 +1,27 @@
 //! `topple run`: simulates with no window.
 
 use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::console::{self, counted};
 use super::outputs::{self, Output};
+use super::stepping::{MAX_THREADS, Subject, cores, parse_steps, simulate, unwatched};
 use super::tables::Tables;
 use super::{Failure, Overrides, SceneArg};
-use crate::lab::{Command, Replay, Run};
+use crate::interrupt::Interrupt;
+use crate::lab::{Command, Lane, Replay};
 use crate::physics::Choice;
-use crate::scene::{Key, Stage};
-
-pub(super) const MAX_THREADS: u16 = 256;
-/// A scene with no floor can lose thousands of bodies. Past this many notices, they are only counted.
-const MAX_NOTICES: usize = 20;
+use crate::scene::fingerprint::{Fingerprint, is_same_file, numbered};
+use crate::scene::{Key, Scene};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     #[command(flatten)]
     scene: SceneArg,
     /// How many steps to take; required, except for a replay [default: all of it]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = steps)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_steps)]
     steps: Option<u64>,
     /// How many threads to use; the result is the same for any number [default: one for each core]
     #[arg(long, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
@@ -52,78 +52,25 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn steps(text: &str) -> Result<u64, &'static str> {
-    text.parse().map_err(|_| "it must be a whole number, 0 or more")
-}
-
 fn key(name: &str) -> Result<Key, String> {
     let names = || Key::NAMED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
     Key::from_name(name.trim()).ok_or_else(|| format!("it must be one of {}", names()))
 }
 
-#[derive(Default)]
-pub(super) struct Totals {
+/// How a run went.
+struct Course {
     steps: u64,
+    /// Simulated, and spent in taking the steps.
+    seconds: f64,
     stepping: Duration,
-    lost: usize,
-    broken: usize,
-    /// Of liquid, in the worst step.
-    compression: f32,
     departure: Option<u64>,
 }
 
-/// What can be simulated: a bare stage, or a run with its commands and variants.
-pub(super) trait Subject {
-    fn step(&mut self) -> Vec<String>;
-    fn stage(&self) -> &Stage;
-}
-
-impl Subject for Stage {
-    fn step(&mut self) -> Vec<String> {
-        self.step()
-    }
-
-    fn stage(&self) -> &Stage {
-        self
-    }
-}
-
-impl Subject for Run {
-    fn step(&mut self) -> Vec<String> {
-        self.step()
-    }
-
-    fn stage(&self) -> &Stage {
-        self.stage()
-    }
-}
-
-/// A run, and the variant to report. Before a split, that is the last that there is.
-impl Subject for (Run, usize) {
-    fn step(&mut self) -> Vec<String> {
-        self.0.step()
-    }
-
-    fn stage(&self) -> &Stage {
-        let lanes = self.0.lanes();
-        lanes[self.1.min(lanes.len() - 1)].stage()
-    }
-}
-
-pub(super) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS.into())
-}
-
-/// A run that keeps no measures and no keyframes.
-pub(super) fn unwatched(replay: &Replay, path: &Path, threads: usize) -> Result<Run, Failure> {
-    let mut run = Run::play(replay, threads).map_err(|error| Failure::unbuildable(path, &error))?;
-    run.set_measuring(false);
-    run.set_budget(0);
-    Ok(run)
-}
-
 pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
-    let (path, replay) = (&args.scene.path, overrides.open(&args.scene.path)?);
+    let path = &args.scene.path;
+    // Taken first, so that a change while the file is being read is noticed.
+    let opened = args.save.as_ref().filter(|save| is_same_file(save, path)).and_then(|_| Fingerprint::of(path));
+    let replay = overrides.open(path)?;
     let (scene, is_replay) = (&replay.scene, Replay::is_replay(path));
     let steps = args.steps.or(is_replay.then(|| replay.steps()));
     let steps = steps.ok_or_else(|| Failure::bad_input("--steps N is required, except for a replay"))?;
@@ -135,109 +82,132 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     if is_replay && !args.hold.is_empty() {
         return Err(Failure::bad_input("--hold cannot be used with a replay, which holds its own keys"));
     }
-    let save = if is_replay { Output::streamed } else { Output::scene };
     let wanted = [
-        args.poses.as_deref().map(|path| Output::streamed("--poses", path)),
-        args.points.as_deref().map(|path| Output::streamed("--points", path)),
-        args.record.as_deref().map(|path| Output::streamed("--record", path)),
-        args.save.as_deref().map(|path| save("--save", path)),
+        args.poses.as_deref().map(|path| Output::new("--poses", path)),
+        args.points.as_deref().map(|path| Output::new("--points", path)),
+        args.record.as_deref().map(|path| Output::new("--record", path)),
+        args.save.as_deref().map(|path| Output::scene("--save", path)),
     ];
     outputs::check(path, scene.mesh_files(), wanted.into_iter().flatten())?;
 
     let (threads, keys) = (args.threads.map_or_else(cores, usize::from), args.hold.iter().copied().collect());
-    if !is_replay && args.record.is_none() && scene.variants.is_empty() {
+    let interrupt = Interrupt::catch(|| ());
+    let start: Vec<_> = match (&args.save, scene.camera) {
+        (Some(_), Some(_)) => scene.positions().map(|(name, position)| (name.to_owned(), position)).collect(),
+        _ => Vec::new(),
+    };
+    let save = |path: &Path, mut state: Scene| {
+        state.keep_in_view(start.iter().map(|(name, position)| (&**name, *position)));
+        save_state(&state, path, opened)
+    };
+    // Each output is tried, so that one that fails does not cost the others.
+    let (summary, outcomes) = if !is_replay && args.record.is_none() && scene.variants.is_empty() {
         let mut stage = scene.build().map_err(|error| Failure::unbuildable(path, &error))?;
+        let lesson = scene.lesson.clone();
+        drop(replay);
         stage.world.set_threads(threads);
         stage.set_held_keys(keys);
-        let totals = report(args, &mut stage, steps)?;
-        return console::print(summary(args, &stage, threads, &totals));
-    }
-    let mut subject = (unwatched(&replay, path, threads)?, variant - 1);
-    if !args.hold.is_empty() {
-        subject.0.apply(Command::HoldKeys(keys)).map_err(Failure::other)?;
-    }
-    let totals = report(args, &mut subject, steps)?;
-    if let Some(path) = &args.record {
-        subject.0.replay().save(path).map_err(Failure::other)?;
-    }
-    console::print(summary(args, subject.stage(), threads, &Totals { departure: subject.0.departure(), ..totals }))
+        let mut lane = Lane::new(String::new(), stage);
+        let (tables, steps, stepping) = tabulate(args, &mut lane, steps, &interrupt)?;
+        let seconds = steps as f64 / lane.stage().world.settings().rate;
+        let summary = summary(args, &lane, threads, &Course { steps, seconds, stepping, departure: None });
+        let state = args.save.as_deref().map(|path| (path, Scene { lesson, ..lane.stage().to_scene() }));
+        drop(lane);
+        (summary, [Some(tables.finish()), state.map(|(path, state)| save(path, state)), None])
+    } else {
+        let mut run = unwatched(&replay, path, threads)?;
+        drop(replay);
+        if !args.hold.is_empty() {
+            run.apply(Command::HoldKeys(keys)).map_err(Failure::other)?;
+        }
+        let (tables, steps, stepping) = tabulate(args, &mut run, steps, &interrupt)?;
+        let course = Course { steps, seconds: run.time(), stepping, departure: run.departure() };
+        let record = |path| {
+            let mut replay = run.replay();
+            replay.truncate(steps);
+            replay.save(path).map_err(Failure::other)
+        };
+        let outcomes = [
+            Some(tables.finish()),
+            args.save.as_deref().map(|path| save(path, run.to_scene(variant - 1))),
+            args.record.as_deref().map(record),
+        ];
+        (summary(args, run.lane(variant - 1), threads, &course), outcomes)
+    };
+    outcomes.into_iter().flatten().collect::<Result<(), _>>()?;
+    console::print(summary)?;
+    interrupt.pass_on();
+    Ok(())
 }
 
-/// Simulates, and writes the tables and the final state.
-fn report<S: Subject>(args: &Args, subject: &mut S, steps: u64) -> Result<Totals, Failure> {
-    for key in args.hold.iter().filter(|key| !subject.stage().bound_keys().contains(**key)) {
+/// Simulates, and fills the tables. Returns them, the steps taken and the time that those took.
+fn tabulate<'a, S: Subject>(
+    args: &'a Args,
+    subject: &mut S,
+    steps: u64,
+    interrupt: &Interrupt,
+) -> Result<(Tables<'a>, u64, Duration), Failure> {
+    let variant = usize::from(args.variant) - 1;
+    let stage = subject.lane(variant).stage();
+    for key in args.hold.iter().filter(|key| !stage.bound_keys().contains(**key)) {
         console::note(format_args!("warning: --hold {}: no motor is bound to this key", key.name()));
     }
     let mut tables = Tables::create(args.poses.as_deref(), args.points.as_deref())?;
-    tables.record(0, subject.stage())?;
-    let is_recorded = |step| step == steps || args.every.is_some_and(|every| step % every == 0);
-    let record = |step, subject: &S| if is_recorded(step) { tables.record(step, subject.stage()) } else { Ok(()) };
-    let totals = simulate(subject, steps, record)?;
-    tables.finish()?;
-    if let Some(path) = &args.save {
-        subject.stage().to_scene().save(path).map_err(Failure::other)?;
+    tables.record(0, stage)?;
+    let (taken, stepping) = simulate(subject, variant, steps, |step, subject| {
+        let is_unwanted = tables.are_unread() && args.save.is_none() && args.record.is_none();
+        let is_last = step == steps || interrupt.has_come() || is_unwanted;
+        if is_last || args.every.is_some_and(|every| step % every == 0) {
+            tables.record(step, subject.lane(variant).stage())?;
+        }
+        Ok(if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    if taken < steps && interrupt.has_come() {
+        console::note(format_args!("warning: interrupted: the outputs end at step {taken} of {steps}"));
     }
-    Ok(totals)
+    Ok((tables, taken, stepping))
 }
 
-/// Takes `steps` steps with a progress bar, and warns of lost bodies and broken joints.
-pub(super) fn simulate<S: Subject>(
-    subject: &mut S,
-    steps: u64,
-    mut after_step: impl FnMut(u64, &S) -> Result<(), Failure>,
-) -> Result<Totals, Failure> {
-    let progress = console::progress_bar(steps);
-    let (mut totals, mut shown) = (Totals { steps, ..Totals::default() }, 0);
-    for step in 1..=steps {
-        let start = Instant::now();
-        let notices = subject.step();
-        totals.stepping += start.elapsed();
-        for notice in notices.iter().take(MAX_NOTICES - shown) {
-            shown += 1;
-            progress.suspend(|| console::note(format_args!("warning: step {step}: {notice}")));
-        }
-        totals.lost += subject.stage().world.lost_bodies().len();
-        totals.broken += subject.stage().world.broken_joints().len();
-        totals.compression = totals.compression.max(subject.stage().world.liquid_stats().compression);
-        after_step(step, subject)?;
-        progress.inc(1);
+/// `opened` is of the file at `path` as it was read, if it is the scene's own.
+fn save_state(state: &Scene, path: &Path, opened: Option<Fingerprint>) -> Result<(), Failure> {
+    if opened.is_none() || !Fingerprint::is_news(path, &[opened]) {
+        return state.save(path).map_err(Failure::other);
     }
-    progress.finish_and_clear();
-    for (count, fate) in [(totals.lost, "bodies were taken out"), (totals.broken, "joints broke")] {
-        if count > 0 && totals.lost + totals.broken > MAX_NOTICES {
-            console::note(format_args!("warning: {count} {fate} in all"));
-        }
-    }
-    Ok(totals)
+    let other = numbered(path);
+    state.save(&other).map_err(Failure::other)?;
+    let (path, other) = (path.display(), other.display());
+    Err(Failure::other(format!("{path} was changed during the run, so it is left as it is; the state is in {other}")))
 }
 
-fn summary(args: &Args, stage: &Stage, threads: usize, totals: &Totals) -> String {
+fn summary(args: &Args, lane: &Lane, threads: usize, course: &Course) -> String {
+    let (stage, tally) = (lane.stage(), lane.tally);
     let (settings, stats) = (stage.world.settings(), stage.world.stats());
-    let seconds = totals.steps as f64 / settings.rate;
-    let step_ms = 1e3 * totals.stepping.as_secs_f64() / totals.steps.max(1) as f64;
+    let seconds = course.seconds;
+    let step_ms = 1e3 * course.stepping.as_secs_f64() / course.steps.max(1) as f64;
     let solver = settings.solver.name();
     let points: usize = stage.world.all_matter().map(|matter| matter.point_count()).sum();
     let liquid = Some(stage.world.liquid_stats()).filter(|liquid| liquid.particles > 0);
     if args.json {
-        let liquid = liquid.map(|liquid| serde_json::json!({"particles": liquid.particles, "on_gpu": liquid.on_gpu, "compression": totals.compression}));
+        let liquid = liquid.map(|liquid| serde_json::json!({"particles": liquid.particles, "on_gpu": liquid.on_gpu, "compression": tally.compression}));
         let object = serde_json::json!({
-            "steps": totals.steps, "step_ms": step_ms, "seconds": seconds, "solver": solver, "threads": threads,
+            "steps": course.steps, "step_ms": step_ms, "seconds": seconds, "solver": solver, "threads": threads,
             "bodies": stats.bodies, "awake_bodies": stats.awake_bodies, "contacts": stats.contacts,
-            "lost_bodies": totals.lost, "joints": stage.world.joints().count(), "broken_joints": totals.broken,
-            "points": points, "liquid": liquid, "departed_at": totals.departure,
+            "lost_bodies": tally.lost_bodies, "joints": stage.world.joints().count(),
+            "broken_joints": tally.broken_joints, "points": points, "lost_points": tally.lost_points,
+            "liquid": liquid, "departed_at": course.departure,
         });
         return object.to_string();
     }
     let device = if liquid.is_some_and(|liquid| liquid.on_gpu) { ", with the liquid on the GPU" } else { "" };
     let matter = (points > 0).then(|| format!("; {} of matter{device}", counted(points as u64, "point", "points")));
-    let departure = totals.departure.map(|step| format!("\ndeparted from the recording at step {step}"));
+    let departure = course.departure.map(|step| format!("\ndeparted from the recording at step {step}"));
     format!(
         "{} ({seconds:.2} s) at {step_ms:.3} ms a step, with solver {solver} on {}\n{}, {} awake, {} lost; {}{}{}",
-        counted(totals.steps, "step", "steps"),
+        counted(course.steps, "step", "steps"),
         counted(threads as u64, "thread", "threads"),
         counted(stats.bodies as u64, "body", "bodies"),
         stats.awake_bodies,
-        totals.lost,
+        tally.lost_bodies,
         counted(stats.contacts as u64, "contact", "contacts"),
         matter.unwrap_or_default(),
         departure.unwrap_or_default(),

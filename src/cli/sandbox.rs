@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::outputs::{self, Output};
-use super::{Failure, Overrides};
-use crate::app::{self, AppError, Home, Launch};
+use super::{Failure, Overrides, console};
+use crate::app::{self, AppError, Home, Launch, Origin};
+use crate::lab::Replay;
 use crate::render::{GpuError, Quality};
 use crate::scene::builtin;
 
@@ -20,9 +21,12 @@ pub(super) struct Options {
     /// Start paused
     #[arg(long)]
     paused: bool,
-    /// Save the current state to this scene file on Ctrl+S and when the window closes
+    /// Save the current state to this scene file on Save and when the window closes
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Save the whole run to this replay file when the window closes
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
     /// Save replays, measures, screenshots and clips in this folder, without asking where
     #[arg(long, value_name = "FOLDER")]
     exports: Option<PathBuf>,
@@ -30,14 +34,19 @@ pub(super) struct Options {
 
 pub(super) fn run(scene: Option<&Path>, options: Options, overrides: &Overrides) -> Result<(), Failure> {
     let path = scene.unwrap_or(Path::new(builtin::OPENING));
-    let Options { quality, paused, save, exports } = options;
-    let replay = overrides.open(path)?;
+    let Options { quality, paused, save, record, exports } = options;
+    let origin = Origin { overrides: overrides.pairs().to_vec(), ..Origin::at(path) };
+    let replay = Replay::open(path)?;
     if let Some(folder) = exports.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Failure::bad_input(format!("--exports {}: there is no such folder", folder.display())));
     }
-    outputs::check(path, replay.scene.mesh_files(), save.as_deref().map(|file| Output::scene("--save", file)))?;
-    let (source, overrides, home) = (path.to_owned(), overrides.pairs().to_vec(), Home::find());
-    app::open(Launch { replay, source, overrides, home, quality, paused, save, exports }).map_err(|error| match error {
+    let wanted = [
+        save.as_deref().map(|file| Output::scene("--save", file)),
+        record.as_deref().map(|file| Output::new("--record", file)),
+    ];
+    outputs::check(path, replay.scene.mesh_files(), wanted.into_iter().flatten())?;
+    let launch = Launch { replay, origin, home: Home::find(), quality, paused, save, record, exports };
+    app::open(launch, &|news| console::note(news)).map_err(|error| match error {
         AppError::NoDisplay(_) => Failure::other(format!("{error}\n{WITHOUT_DISPLAY}")),
         AppError::Gpu(error) => error.into(),
         _ => Failure::other(error),

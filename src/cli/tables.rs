@@ -1,6 +1,5 @@
 //! The CSV files of `--poses` and `--points`.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
@@ -9,6 +8,7 @@ use crate::lab::as_text;
 use crate::physics::BodyKind;
 use crate::scene::Stage;
 use crate::scene::file::describe;
+use crate::scene::output::Draft;
 
 const POSES_HEADER: &str = "step,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz";
 const POINTS_HEADER: &str = "step,name,index,x,y,z,vx,vy,vz";
@@ -48,28 +48,35 @@ impl<'a> Tables<'a> {
         Ok(())
     }
 
+    /// Whether there are tables, and all of them go to pipes that nobody reads any more.
+    pub fn are_unread(&self) -> bool {
+        let mut tables = self.poses.iter().chain(&self.points).peekable();
+        tables.peek().is_some() && tables.all(|table| table.writer.get_ref().is_unread())
+    }
+
     pub fn finish(self) -> Result<(), Failure> {
-        [self.poses, self.points].iter_mut().flatten().try_for_each(Table::flush)
+        [self.poses, self.points].into_iter().flatten().map(Table::finish).fold(Ok(()), Result::and)
     }
 }
 
 struct Table<'a> {
     path: &'a Path,
-    writer: csv::Writer<File>,
+    writer: csv::Writer<Draft>,
 }
 
 impl<'a> Table<'a> {
     /// Flushes the header, so that a full disk shows before the run and not after it.
     fn create(path: &'a Path, header: &str) -> Result<Self, Failure> {
-        let writer = csv::WriterBuilder::new().has_headers(false).from_path(path);
-        let mut table = Self { path, writer: writer.map_err(|error| unwritable(path, error))? };
-        table.writer.write_record(header.split(',')).map_err(|error| unwritable(path, error))?;
-        table.flush()?;
-        Ok(table)
+        let draft = Draft::create(path).map_err(|error| unwritable(path, error))?;
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(draft);
+        writer.write_record(header.split(',')).map_err(|error| unwritable(path, error))?;
+        writer.flush().map_err(|error| unwritable(path, error))?;
+        Ok(Self { path, writer })
     }
 
-    fn flush(&mut self) -> Result<(), Failure> {
-        self.writer.flush().map_err(|error| unwritable(self.path, error))
+    fn finish(self) -> Result<(), Failure> {
+        let draft = self.writer.into_inner().map_err(csv::IntoInnerError::into_error);
+        draft.and_then(Draft::commit).map_err(|error| unwritable(self.path, error))
     }
 }
 

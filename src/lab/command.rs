@@ -77,7 +77,7 @@ pub enum Command {
 
 /// A command, and how many steps the run had taken when it was applied.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Stamped {
+pub(crate) struct Stamped {
     pub step: u64,
     pub command: Command,
 }

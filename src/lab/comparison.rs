@@ -1,8 +1,8 @@
 //! Runs one scene under several settings, one after another, and sums up each.
 
 use super::command::Stamped;
-use super::{Lane, Measure, Measures, Meter, Replay, equal_cost};
-use crate::physics::Error;
+use super::{Lane, Measure, Measures, Meter, Replay, Tally, equal_cost};
+use crate::physics::{BodyKind, Error, World};
 use crate::scene::{Scene, Variant};
 
 /// A longer run keeps only evenly spaced steps, no more than this many.
@@ -53,6 +53,12 @@ pub struct Outcome {
     pub divergence: Option<(u64, &'static str)>,
     /// How many bodies were taken out.
     pub lost_bodies: usize,
+    /// How many points of matter were.
+    pub lost_points: usize,
+    /// How many bodies ended lower than they began by more than their own radius.
+    pub fallen: usize,
+    /// The step from which every dynamic body slept to the end, with no jitter and at next to no cost.
+    pub asleep_from: Option<u64>,
 }
 
 /// A scene, and how each entry has done on it.
@@ -73,7 +79,25 @@ pub struct Comparison {
 impl Comparison {
     /// Every entry will be given the replay's spawns, grabs and keys, but not its changes of settings.
     pub fn new(replay: Replay, steps: u64, threads: usize) -> Self {
-        Self { scene: replay.scene, steps, threads, outcomes: Vec::new(), input: replay.log }
+        Self { input: replay.at_scene_rate().0, scene: replay.scene, steps, threads, outcomes: Vec::new() }
+    }
+
+    /// Whether an outcome has the lowest value of a measure, among the runs in which that value is a merit.
+    ///
+    /// A run that blew up, lost something or let more fall than another has less left to measure. Jitter ranks only
+    /// runs in which nothing fell, and energy none: what friction takes is no fault.
+    pub fn is_best(&self, outcome: &Outcome, measure: Measure) -> bool {
+        let is_whole = |run: &Outcome| run.divergence.is_none() && run.lost_bodies == 0 && run.lost_points == 0;
+        let fewest = self.outcomes.iter().filter(|run| is_whole(run)).map(|run| run.fallen).min();
+        let is_ranked = |run: &Outcome| match measure {
+            Measure::Energy => false,
+            Measure::Jitter => is_whole(run) && run.fallen == 0,
+            _ => is_whole(run) && Some(run.fallen) == fewest,
+        };
+        let value = outcome.summary[measure];
+        is_ranked(outcome)
+            && self.outcomes.iter().filter(|run| is_ranked(run)).all(|run| value <= run.summary[measure])
+            && self.outcomes.iter().any(|run| value < run.summary[measure])
     }
 
     /// Raises the iterations or substeps of each entry until it takes about as long as the slowest.
@@ -93,7 +117,7 @@ impl Comparison {
         let (steps, stride) = (self.steps, self.steps.div_ceil(MAX_SERIES).max(1));
         let (mut summary, mut series, mut divergence) = (Measures::default(), Vec::new(), None);
         let (mut jitter, mut step_time) = (0.0, 0.0);
-        let mut taken = 0;
+        let (mut taken, mut asleep_from) = (0, None);
         let last = self.play(&entry.variant, steps, true, |step, lane| {
             let (now, before) = (lane.measures(), summary);
             summary = now;
@@ -103,6 +127,7 @@ impl Comparison {
             jitter += if step > steps / 2 { f64::from(now[Measure::Jitter]) } else { 0.0 };
             step_time += f64::from(now[Measure::StepTime]);
             (taken, divergence) = (step, lane.divergence().map(|cause| (step, cause)));
+            asleep_from = is_asleep(&lane.stage.world).then(|| asleep_from.unwrap_or(step));
             series.extend((step % stride == 0 || step == steps || lane.diverged()).then_some((step, now)));
             tick();
         })?;
@@ -110,7 +135,18 @@ impl Comparison {
             summary[Measure::Jitter] = (jitter / (steps - steps / 2).max(1) as f64) as f32;
         }
         summary[Measure::StepTime] = (step_time / taken.max(1) as f64) as f32;
-        self.outcomes.push(Outcome { entry, summary, series, divergence, lost_bodies: last.lost });
+        let Tally { lost_bodies, lost_points, .. } = last.tally;
+        let fallen = last.meter.map_or(0, |meter| meter.fallen(&last.stage.world));
+        self.outcomes.push(Outcome {
+            entry,
+            summary,
+            series,
+            divergence,
+            lost_bodies,
+            lost_points,
+            fallen,
+            asleep_from,
+        });
         Ok(())
     }
 
@@ -132,11 +168,16 @@ impl Comparison {
             }
             lane.advance(self.scene.settings.rate);
             each(step, &lane);
-            // Once its bodies have flown out of bounds, it would score as perfect.
             if lane.diverged() {
                 break;
             }
         }
         Ok(lane)
     }
+}
+
+/// Matter never sleeps.
+fn is_asleep(world: &World) -> bool {
+    let mut dynamic = world.bodies().filter(|body| body.kind() == BodyKind::Dynamic).peekable();
+    world.all_matter().next().is_none() && dynamic.peek().is_some() && dynamic.all(|body| body.is_asleep())
 }

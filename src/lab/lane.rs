@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Command, Measure, Measures, Meter};
+use super::{Command, Measure, Measures, Meter, Tally};
 use crate::physics::{BodyId, Error};
 use crate::scene::{Stage, Variant};
 
@@ -18,13 +18,12 @@ pub struct Lane {
     /// The part of a step that it is behind by, when its rate is not the run's.
     owed: f64,
     step_time: Duration,
-    /// How many bodies its steps have taken out.
-    pub(super) lost: usize,
+    pub(crate) tally: Tally,
 }
 
 impl Lane {
-    pub(super) fn new(label: String, stage: Stage) -> Self {
-        Self { label, stage, meter: None, owed: 0.0, step_time: Duration::ZERO, lost: 0 }
+    pub(crate) fn new(label: String, stage: Stage) -> Self {
+        Self { label, stage, meter: None, owed: 0.0, step_time: Duration::ZERO, tally: Tally::default() }
     }
 
     /// What views and plots call it.
@@ -105,7 +104,7 @@ impl Lane {
     }
 
     /// Moves on by one step of a run at `rate`, which is any number of its own. Returns the stage's notices.
-    pub(super) fn advance(&mut self, rate: f64) -> Vec<String> {
+    pub(crate) fn advance(&mut self, rate: f64) -> Vec<String> {
         let (mut notices, own_rate) = (Vec::new(), self.stage.world.settings().rate);
         self.owed += own_rate / rate;
         self.step_time = Duration::ZERO;
@@ -114,7 +113,7 @@ impl Lane {
             let start = Instant::now();
             notices.append(&mut self.stage.step());
             self.step_time += start.elapsed();
-            self.lost += self.stage.world.lost_bodies().len();
+            self.tally.note(&self.stage.world);
             if let Some(meter) = &mut self.meter {
                 meter.observe(&self.stage.world);
             }

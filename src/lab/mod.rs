@@ -42,7 +42,10 @@ mod run;
 mod simulation;
 #[cfg(feature = "app")]
 mod snapshot;
+mod tally;
 mod timeline;
+#[cfg(feature = "app")]
+mod trails;
 #[cfg(feature = "app")]
 mod worker;
 
@@ -67,6 +70,7 @@ pub use run::Run;
 pub(crate) use simulation::{Control, Simulation};
 #[cfg(feature = "app")]
 pub(crate) use snapshot::{BodyState, Hit, JointState, Playback, Snapshot};
+pub(crate) use tally::Tally;
 pub use timeline::Record;
 
 pub use crate::scene::Measure;

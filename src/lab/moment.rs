@@ -62,11 +62,13 @@ impl Moment {
             Command::Label { variant, label } => self.lane(*variant).map(|lane| lane.label.clone_from(label)),
             Command::Split { from, variants } => {
                 check_count(variants)?;
-                let source = &self.lane(*from)?.stage;
+                let source = self.lane(*from)?;
                 let fork = |variant: &Variant| {
-                    let mut stage = source.clone();
+                    let mut stage = source.stage.clone();
                     stage.world.set_settings(variant.settings)?;
-                    Ok(Lane::new(variant.label.clone(), stage))
+                    let mut lane = Lane::new(variant.label.clone(), stage);
+                    lane.tally = source.tally;
+                    Ok(lane)
                 };
                 self.lanes = variants.iter().map(fork).collect::<Result<_, Error>>()?;
                 Ok(())

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::probe::Prober;
 use super::snapshot::Playback;
+use super::trails::Trails;
 use super::{Lane, Probe, Record, Run, Snapshot};
 use crate::physics::{BodyId, Pose};
 
@@ -53,7 +54,12 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    /// For a jump, across which nothing moves and no trail runs.
+    /// For a jump in time, across which nothing moves.
+    pub fn jump(&mut self) {
+        self.earlier.clear();
+    }
+
+    /// For another run.
     pub fn forget(&mut self) {
         *self = Self { probe: self.probe, ..Self::default() };
     }
@@ -68,8 +74,11 @@ impl Watcher {
     }
 
     pub fn after_step(&mut self, run: &Run) {
-        for (prober, lane) in self.probers.iter_mut().zip(run.lanes()) {
-            prober.after_step(&self.probe, &lane.stage().world);
+        for (variant, prober) in self.probers.iter_mut().enumerate() {
+            match run.lanes().get(variant).filter(|_| self.probe.trails) {
+                Some(lane) => prober.trails.record(run.steps(), &lane.stage().world),
+                None => prober.trails = Trails::default(),
+            }
         }
     }
 
@@ -82,7 +91,7 @@ impl Watcher {
         let mut capture = |lane: &Lane| Snapshot::capture(lane, earlier.next().map_or(&[], Vec::as_slice), seconds);
         let probed = run.lanes().iter().zip(&mut self.probers).enumerate().map(|(variant, (lane, prober))| {
             let probe = Probe { inspected: self.probe.inspected.filter(|_| variant == self.probe.focus), ..self.probe };
-            Arc::new(Snapshot { findings: prober.gather(&probe, lane, is_running), ..capture(lane) })
+            Arc::new(Snapshot { findings: prober.gather(&probe, lane, run.steps(), is_running), ..capture(lane) })
         });
         let lanes = probed.collect();
         let span = plot_span(run);
@@ -94,6 +103,7 @@ impl Watcher {
                 time: run.time(),
                 step: run.steps(),
                 end: run.end(),
+                commands: run.commands(),
                 departure: run.departure(),
                 ..playback
             },

@@ -6,13 +6,11 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec3, Mat3, Vec3};
 
+use super::trails::Trails;
 use super::{Lane, loads};
-use crate::physics::{BodyDef, BodyId, BodyKind, BodyRef, Contact, Shape, SweptPath, Treatment, TreeBox, World};
+use crate::physics::{BodyDef, BodyId, BodyRef, Contact, Shape, SweptPath, Treatment, TreeBox, World};
 use crate::scene::{Stage, Tag};
 
-/// How long a trail is, in steps, and how many bodies have one.
-const TRAIL_STEPS: usize = 120;
-const MOST_TRAILS: usize = 200;
 /// A trace copies the world, so a running world is traced this seldom, and for no more than a tenth of its time.
 const TRACE_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -115,37 +113,13 @@ pub(crate) struct Trace {
 /// What probing one world remembers from step to step.
 #[derive(Default)]
 pub(super) struct Prober {
-    trails: Vec<(BodyId, VecDeque<DVec3>)>,
+    pub trails: Trails,
     /// With the time until which it will do for a running world.
     trace: Option<(Arc<Trace>, Instant)>,
 }
 
 impl Prober {
-    pub fn after_step(&mut self, probe: &Probe, world: &World) {
-        if !probe.trails {
-            return self.trails.clear();
-        }
-        let is_moving = |body: &BodyRef| body.kind() != BodyKind::Static && body.velocity().length() > 0.1;
-        self.trails.retain_mut(|(id, trail)| {
-            let Some(body) = world.body(*id) else { return false };
-            if trail.len() == TRAIL_STEPS {
-                trail.pop_front();
-            }
-            trail.push_back(body.center_of_mass());
-            is_moving(&body) || trail.iter().any(|place| place.distance(body.center_of_mass()) > 0.01)
-        });
-        // The newest bodies first, so that a shot into a big scene gets its trail.
-        let mut movers: Vec<_> = world.bodies().filter(is_moving).collect();
-        while self.trails.len() < MOST_TRAILS
-            && let Some(body) = movers.pop()
-        {
-            if self.trails.iter().all(|(id, _)| *id != body.id()) {
-                self.trails.push((body.id(), [body.center_of_mass()].into()));
-            }
-        }
-    }
-
-    pub fn gather(&mut self, probe: &Probe, lane: &Lane, is_running: bool) -> Findings {
+    pub fn gather(&mut self, probe: &Probe, lane: &Lane, step: u64, is_running: bool) -> Findings {
         let (stage, world) = (lane.stage(), &lane.stage().world);
         let inspected = probe.inspected.and_then(|tag| Some((tag, world.body(stage.find(tag)?)?)));
         let mut contacts = when(probe.contacts || inspected.is_some(), || world.contacts());
@@ -176,7 +150,7 @@ impl Prober {
             islands: when(probe.islands, || islands(world)),
             treatments: when(probe.treatments, || by_slot(world, |body| world.treatment(body))),
             sweeps: when(probe.sweeps, || world.sweeps().to_vec()),
-            trails: when(probe.trails, || self.trails.clone()),
+            trails: when(probe.trails, || self.trails.at(step, world)),
             heat: match probe.heat {
                 Some(Heat::Jitter) => by_slot(world, |body| lane.jitter(body)),
                 Some(Heat::Load) => loads(world),

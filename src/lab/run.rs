@@ -6,10 +6,10 @@ use std::io;
 use super::moment::{Moment, Options};
 use super::timeline::Timeline;
 use super::{Command, Lane, Record, Replay, equal_cost, report};
-use crate::physics::{Error, Settings};
+use crate::physics::{Error, LiquidDevice, Settings};
 use crate::scene::{Keys, Lesson, Scene, Stage};
 
-const DEFAULT_BUDGET: usize = 512_000_000;
+pub(super) const DEFAULT_BUDGET: usize = 512_000_000;
 
 /// One to four variants of a scene in lockstep. Every step that it has taken can be reached again.
 pub struct Run {
@@ -43,6 +43,12 @@ impl Run {
     /// The first variant's stage.
     pub fn stage(&self) -> &Stage {
         self.lanes()[0].stage()
+    }
+
+    /// What it started from.
+    #[cfg(feature = "app")]
+    pub(crate) fn scene(&self) -> &Scene {
+        &self.scene
     }
 
     /// What its scene teaches.
@@ -134,14 +140,14 @@ impl Run {
 
     /// Forgets all that happened but keeps the variants, so that one scene can be tried under several settings.
     pub fn restart(&mut self) -> Result<(), Error> {
-        self.restart_from(self.scene.clone())
+        self.restart_from(self.scene.clone()).map(drop)
     }
 
-    pub(super) fn restart_from(&mut self, scene: Scene) -> Result<(), Error> {
+    /// Returns the run that it replaces.
+    pub(super) fn restart_from(&mut self, scene: Scene) -> Result<Self, Error> {
         let scene = self.with_variants(scene, 0);
-        self.timeline = Timeline::new(Moment::start(&scene)?, Vec::new(), Vec::new(), self.options);
-        (self.scene, self.ghost) = (scene, None);
-        Ok(())
+        let timeline = Timeline::new(Moment::start(&scene)?, Vec::new(), Vec::new(), self.options);
+        Ok(std::mem::replace(self, Self { scene, timeline, ghost: None, ..*self }))
     }
 
     /// Shows the present as `edit` would leave it, with nothing logged, or with none as it was. `kept` holds the true
@@ -168,8 +174,13 @@ impl Run {
 
     fn with_variants(&self, scene: Scene, main: usize) -> Scene {
         let lanes = self.lanes();
-        let variants = lanes.iter().filter(|_| lanes.len() > 1).map(Lane::variant).collect();
-        Scene { settings: *lanes[main].stage.world.settings(), variants, lesson: self.scene.lesson.clone(), ..scene }
+        let variants: Vec<_> = lanes.iter().map(Lane::variant).collect();
+        let (settings, variants) = match variants.len() {
+            _ if variants == self.scene.variants => (self.scene.settings, variants),
+            1 => (variants[0].settings, Vec::new()),
+            _ => (variants[main].settings, variants),
+        };
+        Scene { settings, variants, lesson: self.scene.lesson.clone(), ..scene }
     }
 
     /// The variants as they were at this step before the last branch. There are none before the branch's own step.
@@ -243,9 +254,18 @@ impl Run {
         [&self.timeline].into_iter().chain(&self.ghost).map(|timeline| timeline.keyframes.bytes()).sum()
     }
 
-    /// The whole recording, up to [`Run::end`].
+    /// The whole recording, up to [`Run::end`]. In place of `auto`, it names the device that its liquid ran on.
     pub fn replay(&self) -> Replay {
-        Replay { scene: self.scene.clone(), log: self.timeline.log.clone(), hashes: self.timeline.hashes.clone() }
+        let Timeline { log, hashes, chosen_device, .. } = &self.timeline;
+        let mut replay = Replay { scene: self.scene.clone(), log: log.clone(), hashes: hashes.clone() };
+        chosen_device.iter().for_each(|device| replay.replace_device(LiquidDevice::Auto, *device));
+        replay
+    }
+
+    /// How many commands it has recorded.
+    #[cfg(feature = "app")]
+    pub(super) fn commands(&self) -> usize {
+        self.timeline.log.len()
     }
 
     /// The first step at which playback differed from the recording.

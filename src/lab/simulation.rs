@@ -20,7 +20,8 @@ pub(crate) enum Control {
     DismissGhost,
     /// Shows an edit without making it, and holds the clock. `None` ends that, as does whatever changes the run.
     Sketch(Option<Edit>),
-    Restart(Box<Scene>),
+    /// Starts again from a scene, and sends back the run that this ends.
+    Restart(Box<Scene>, Sender<Box<Run>>),
     Replace(Box<Run>),
     Read(Box<dyn FnOnce(&Run) + Send>),
     Change(Box<dyn FnOnce(&mut Run) + Send>),
@@ -126,7 +127,7 @@ mod tests {
         let mut watched = Watched::start();
         (0..3).for_each(|_| watched.0.send(Control::Step));
         assert!((watched.wait_for(|_| true).playback.time - 3.0 / 60.0).abs() < 1e-9);
-        watched.0.send(Control::Restart(Box::default()));
+        watched.0.send(Control::Restart(Box::default(), mpsc::channel().0));
         assert_eq!(watched.wait_for(|_| true).playback.time, 0.0);
     }
 

@@ -48,6 +48,8 @@ pub(crate) struct Playback {
     /// The step shown, and the last one recorded.
     pub step: u64,
     pub end: u64,
+    /// How many commands have been recorded.
+    pub commands: usize,
     /// The step that a seek is still on its way to.
     pub seeking: Option<u64>,
     /// The first step at which playback differed from the recording.
@@ -68,6 +70,7 @@ impl Playback {
             time: 0.0,
             step: 0,
             end: 0,
+            commands: 0,
             seeking: None,
             departure: None,
             handled: 0,
@@ -313,6 +316,17 @@ impl Snapshot {
     ///
     /// The ray reaches through fixed glass and through liquid for anything loose that shows behind them.
     pub fn cast_ray(&self, origin: DVec3, direction: Vec3, progress: f32) -> Option<Hit> {
+        self.cast_ray_past(origin, direction, progress, &|_| false)
+    }
+
+    /// The same, as if the things that `is_ignored` names were not there.
+    pub fn cast_ray_past(
+        &self,
+        origin: DVec3,
+        direction: Vec3,
+        progress: f32,
+        is_ignored: &dyn Fn(Tag) -> bool,
+    ) -> Option<Hit> {
         let hit = |body: &BodyState| {
             let pose = body.pose(progress);
             let (distance, normal) =
@@ -331,10 +345,12 @@ impl Snapshot {
                 stirs: false,
             })
         };
-        let near = self.bodies_near(origin.as_vec3(), direction).into_iter();
+        let near =
+            self.bodies_near(origin.as_vec3(), direction).into_iter().filter(|body| !body.tag.is_some_and(is_ignored));
         let (panes, solids): (Vec<_>, Vec<_>) = near.partition(|body| body.is_fixed_glass());
         let lag = self.lag(progress);
-        let matter = self.matter.iter().filter_map(|piece| piece.cast_ray(origin, direction, lag));
+        let matter = self.matter.iter().filter(|piece| !piece.tag.is_some_and(is_ignored));
+        let matter = matter.filter_map(|piece| piece.cast_ray(origin, direction, lag));
         let liquid = self.liquid.as_ref().and_then(|liquid| {
             let (distance, id) = meet_liquid(liquid, origin, direction, lag)?;
             Some(Hit::on_matter(self.matter.iter().find(|piece| piece.id == id)?.tag?, origin, direction)(distance))

@@ -8,6 +8,7 @@ use super::command::Stamped;
 use super::keyframes::Keyframes;
 use super::moment::{Moment, Options};
 use super::{Command, Lane, Measures};
+use crate::physics::LiquidDevice;
 use crate::scene::Variant;
 
 /// Over half an hour at 60 steps a second, in under 20 MB.
@@ -46,14 +47,25 @@ pub(super) struct Timeline {
     seen: u64,
     /// The first step whose hash was not the recorded one.
     pub departure: Option<u64>,
+    /// The device that `auto` has chosen for liquid.
+    pub chosen_device: Option<LiquidDevice>,
 }
 
 impl Timeline {
     pub fn new(mut now: Moment, log: Vec<Stamped>, hashes: Vec<u16>, options: Options) -> Self {
         now.prepare(options);
         let (keyframes, labels) = (Keyframes::new(&now), now.labels());
-        let mut timeline =
-            Self { now, log, hashes, keyframes, records: VecDeque::new(), labels, seen: 0, departure: None };
+        let mut timeline = Self {
+            now,
+            log,
+            hashes,
+            keyframes,
+            records: VecDeque::new(),
+            labels,
+            seen: 0,
+            departure: None,
+            chosen_device: None,
+        };
         timeline.catch_up(options);
         timeline
     }
@@ -80,14 +92,16 @@ impl Timeline {
     pub fn advance(&mut self, options: Options, budget: usize) -> Vec<String> {
         let mut notices = self.now.advance();
         let (step, hash) = (self.now.step, self.now.hash());
-        match self.hashes.get(step as usize - 1) {
+        // The hashes are always of what this run did, so that it is recorded truly even where it has departed.
+        match self.hashes.get_mut(step as usize - 1).map(|recorded| std::mem::replace(recorded, hash)) {
             None => self.hashes.push(hash),
-            Some(&recorded) if recorded != hash && self.departure.is_none() => {
+            Some(recorded) if recorded != hash && self.departure.is_none() => {
                 self.departure = Some(step);
                 notices.push(format!("playback departs from the recording at step {step}"));
             }
             Some(_) => {}
         }
+        self.chosen_device = self.now.lanes.iter().find_map(|lane| lane.tally.chosen_device).or(self.chosen_device);
         if step > self.seen && options.measuring {
             if self.records.len() == MAX_RECORDS {
                 self.records.pop_front();
@@ -142,6 +156,7 @@ impl Timeline {
             records: self.records.split_off(self.records.partition_point(|record| record.step <= step)),
             seen: std::mem::replace(&mut self.seen, step),
             departure: self.departure,
+            chosen_device: self.chosen_device,
             now: present,
         };
         self.log.truncate(future.now.applied);

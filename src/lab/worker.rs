@@ -9,6 +9,7 @@ use glam::Vec3;
 use super::clock::Clock;
 use super::moment::Moment;
 use super::overview::Watcher;
+use super::run::DEFAULT_BUDGET;
 use super::snapshot::Playback;
 use super::{Control, Heat, Lane, Overview, Run};
 use crate::physics::{BodyKind, BodyRef, Error};
@@ -154,12 +155,17 @@ impl Worker {
                 self.playback.motion = Playback::still().motion;
                 self.changed(Ok(()));
             }
-            Control::Restart(scene) => {
-                let outcome = self.run.restart_from(*scene);
+            Control::Restart(scene, ended) => {
+                let outcome = self.run.restart_from(*scene).map(|mut old| {
+                    // Its commands give every step again, so it waits without its keyframes.
+                    old.set_budget(0);
+                    _ = ended.send(Box::new(old));
+                });
                 self.start_over(outcome);
             }
             Control::Replace(run) => {
                 self.run = *run;
+                self.run.set_budget(DEFAULT_BUDGET);
                 self.clock = Clock::new(self.run.rate(), self.clock.speed());
                 self.start_over(Ok(()));
             }
@@ -196,7 +202,8 @@ impl Worker {
         while let Some(step) = self.playback.seeking.filter(|_| start.elapsed() < limit) {
             self.playback.seeking.take_if(|_| self.run.approach(step));
             (self.playback.at_rest, self.playback.motion) = (false, Playback::still().motion);
-            self.watcher.forget();
+            self.watcher.jump();
+            self.watcher.after_step(&self.run);
             self.tune();
         }
     }

@@ -68,11 +68,15 @@ impl Gpu {
 
     /// Runs `work` and checks the device. Some calls in wgpu and in egui's renderer panic on a device
     /// that has just been lost, and the caller must live to save the scene.
-    pub fn guard(&self, work: impl FnOnce()) -> Result<(), GpuError> {
+    pub fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
         self.check()?;
-        let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-        self.check()?;
-        outcome.map_err(|_| GpuError::Failed("it refused to draw".into()))
+        let outcome = panic::catch_unwind(AssertUnwindSafe(work)).map_err(|_| self.fail("it refused to draw"));
+        self.check().and(outcome)
+    }
+
+    /// Marks the device as failed.
+    pub fn fail(&self, cause: impl ToString) -> GpuError {
+        GpuError::Failed(self.fault.get_or_init(|| cause.to_string()).clone())
     }
 
     pub fn is_software(&self) -> bool {

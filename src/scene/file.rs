@@ -1,11 +1,9 @@
-//! Text in from disk, however it was encoded, and out to disk, whole or not at all.
+//! Text in from disk, however it was encoded.
 
 use std::borrow::Cow;
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 use super::builtin;
 use super::error::{SceneError, nearest};
@@ -91,51 +89,4 @@ pub(super) fn normalize(text: &str) -> Cow<'_, str> {
 /// The system's own words for an error, without its number or the name of a temporary file.
 pub(crate) fn describe(error: &io::Error) -> String {
     error.to_string().split(" (os error").next().unwrap_or_default().to_owned()
-}
-
-/// Writes beside `path` and then renames, so that a full disk or a kill leaves the old file intact.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Renaming over a device or a pipe would replace it.
-    if is_stream(path) {
-        return OpenOptions::new().write(true).open(path)?.write_all(bytes);
-    }
-    let target = resolve(path)?;
-    let mut draft = draft_for(&target)?;
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
-    Ok(())
-}
-
-/// Whether `path` is a device or a pipe.
-pub(crate) fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
-}
-
-/// The absolute path, through any links, of a file that need not exist yet.
-pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
-    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-        return Err(io::Error::other("this is a folder, not a file"));
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    match (fs::canonicalize(path), path.file_name()) {
-        (Err(error), Some(name)) if error.kind() == ErrorKind::NotFound => match fs::read_link(path) {
-            Ok(target) => resolve(&folder.join(target)),
-            Err(_) if folder.is_dir() => Ok(fs::canonicalize(folder)?.join(name)),
-            Err(_) => Err(io::Error::other(format!("there is no folder {}", folder.display()))),
-        },
-        (resolved, _) => resolved,
-    }
-}
-
-/// An empty temporary file beside `target`, with the permissions that `target` has or would get.
-pub(crate) fn draft_for(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target.parent().unwrap_or(target);
-    let draft = tempfile::Builder::new().prefix(".topple-").make_in(folder, |path| File::create_new(path))?;
-    if target.exists() {
-        // Opening it first refuses a read-only file, which a rename would not.
-        let old = OpenOptions::new().write(true).open(target)?;
-        draft.as_file().set_permissions(old.metadata()?.permissions())?;
-    }
-    Ok(draft)
 }

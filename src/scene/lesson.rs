@@ -1,6 +1,6 @@
 //! What a scene asks of the lab: the variants to run side by side, and what they are to teach.
 
-use super::format;
+use super::{SceneError, format, set_key};
 use crate::physics::{Choice, Settings};
 
 /// One of the worlds that run side by side.
@@ -27,6 +27,41 @@ impl Variant {
         let others = describe_changes(&settings, &Settings { solver: settings.solver, ..*base });
         Self::new(format!("{} {others}", settings.solver.name()).trim_end(), settings)
     }
+
+    /// With a number if one of `others` has its label, so that rows of measures can be told apart.
+    pub(crate) fn distinct_from(self, others: &[Self]) -> Self {
+        let numbered = (2..).map(|number| format!("{} ({number})", self.label));
+        let mut labels = [self.label.clone()].into_iter().chain(numbered);
+        let label = labels.find(|label| others.iter().all(|other| other.label != *label));
+        Self::new(label.unwrap_or_default(), self.settings)
+    }
+}
+
+/// Overrides a key in variants of `base`. A label that told of the old value is replaced by one that is true.
+pub(crate) fn override_variants(
+    variants: &mut [Variant],
+    base: &Settings,
+    key: &str,
+    value: &str,
+) -> Result<(), SceneError> {
+    let overridden = |mut settings| set_key(&mut settings, key, value).map(|()| settings);
+    let new_base = overridden(*base)?;
+    // The old value of the key, unless it is the new one too.
+    let replaced = |old: &Settings| overridden(*old).map(|new| describe_changes(old, &new));
+    let replaced = variants.iter().map(|variant| replaced(&variant.settings)).collect::<Result<Vec<_>, _>>()?;
+    let sets_apart = replaced.iter().any(|old| *old != replaced[0]);
+    for place in 0..variants.len() {
+        let Variant { label, settings: old } = variants[place].clone();
+        let new = overridden(old)?;
+        let names_solver = new.solver != old.solver && label.to_lowercase().contains(old.solver.name());
+        let is_untrue = new != old && (sets_apart || names_solver || label == Variant::against(base, old).label);
+        variants[place].settings = new;
+        if is_untrue {
+            variants[place].label.clear();
+            variants[place] = Variant::against(&new_base, new).distinct_from(variants);
+        }
+    }
+    Ok(())
 }
 
 /// The keys in which `settings` differs from `base`, as in `solver=lcp iterations=4`.

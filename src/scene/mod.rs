@@ -19,7 +19,11 @@ mod color;
 mod edit;
 pub(crate) mod error;
 pub(crate) mod file;
+#[cfg(feature = "app")]
+pub(crate) mod fingerprint;
 mod format;
+#[cfg(feature = "app")]
+mod framing;
 pub(crate) mod generate;
 mod group;
 pub mod import;
@@ -29,9 +33,12 @@ mod lesson;
 mod matter;
 mod names;
 mod origins;
+pub(crate) mod output;
 mod save;
 mod stage;
 mod terrain;
+#[cfg(feature = "app")]
+mod warnings;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -48,8 +55,8 @@ pub(crate) use format::rotation::{angles_of, from_angles};
 pub use group::Group;
 pub use joint::SceneJoint;
 pub use keys::{Binding, Key, Keys};
-pub(crate) use lesson::describe_changes;
 pub use lesson::{Lesson, Measure, Variant};
+pub(crate) use lesson::{describe_changes, override_variants};
 pub use matter::{SceneField, SceneMatter};
 pub use stage::{Directory, Stage, Tag};
 
@@ -176,9 +183,11 @@ impl Scene {
     }
 
     /// Overrides one `[world]` key, in every variant too. `value` is written as in a file, but a word needs no quotes.
+    ///
+    /// A variant whose label this would make untrue gets a new one.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), SceneError> {
-        let mut all = [&mut self.settings].into_iter().chain(self.variants.iter_mut().map(|each| &mut each.settings));
-        all.try_for_each(|settings| set_key(settings, key, value))
+        override_variants(&mut self.variants, &self.settings, key, value)?;
+        set_key(&mut self.settings, key, value)
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::format::{self, Care};
 use super::origins::{Links, Origin, identity};
-use super::{Scene, SceneError, file};
+use super::{Scene, SceneError, file, output};
 use crate::physics::Shape;
 
 impl Scene {
@@ -27,11 +27,11 @@ impl Scene {
     pub fn save(&self, path: &Path) -> Result<(), SceneError> {
         let label = path.display().to_string();
         let refuse = |cause: String| SceneError::new(&label, format!("not saved: {cause}"));
-        let target = file::resolve(path).ok().filter(|_| !file::is_stream(path));
+        let target = output::resolve(path).ok().filter(|_| !output::is_stream(path));
         let text = self
             .text_for(target.as_deref().and_then(Path::parent))
             .map_err(|error| refuse(error.cause().to_owned()))?;
-        file::write_atomically(path, text.as_bytes()).map_err(|error| refuse(file::describe(&error)))
+        output::write_atomically(path, text.as_bytes()).map_err(|error| refuse(file::describe(&error)))
     }
 
     /// The fields are public and may hold anything, so each way of writing them is tried by reading it back.

@@ -83,3 +83,43 @@ fn a_bad_call_lists_what_is_valid_and_writes_nothing() {
     }
     assert_eq!([folder.read("old.csv"), folder.read("scene.toml")], ["kept", SCENE]);
 }
+
+#[test]
+fn an_override_leaves_no_label_untrue() {
+    let folder = Folder::new();
+    let variants =
+        "[[variant]]\nlabel = 'Classic'\nsolver = 'impulse'\n[[variant]]\nsolver = 'verlet'\nsubsteps = 3\n[[variant]]";
+    folder.write("split.toml", &format!("{SCENE}{variants}"));
+    let labels = |arguments: &str| column(&results(&folder, &format!("{arguments} --steps 1")), "label").join("; ");
+    assert_eq!(labels("split.toml --solver lcp"), "lcp; lcp substeps=3; lcp (2)");
+    assert_eq!(labels("split.toml --set sleep=false"), "Classic; verlet substeps=3; auto");
+    assert_eq!(labels("warm-starting --solver lcp"), "Cold; Warm");
+    assert!(!labels("warm-starting --set warm_start=true").contains("Cold"));
+}
+
+#[test]
+fn a_stack_that_has_collapsed_and_gone_to_sleep_is_best_at_nothing() {
+    let folder = Folder::new();
+    let floor = "[[body]]\nkind = 'static'\nshape = { type = 'box', size = [200, 2, 200] }\nposition = [0, -1, 0]";
+    let stack = "[[stack]]\ncount = 4\nshape = { type = 'box', size = [0.5, 0.5, 0.5] }";
+    // With no rotation the one stands on a slope on which the other topples.
+    let variants = "[[variant]]\n[[variant]]\nrotation = false\nsleep = false";
+    folder.write("tall.toml", &format!("world.gravity = [3.5, -9, 0]\n{floor}\n{stack}\n{variants}"));
+    let [fallen, standing] = &results(&folder, "tall.toml --steps 900 --report a.html")[..] else { panic!() };
+    assert!(fallen["jitter"] == 0.0 && fallen["fallen"] == 3 && fallen["asleep_from"].is_u64(), "{fallen}");
+    assert!(fallen["best"] == serde_json::json!([]) && standing["fallen"] == 0);
+    let report = folder.read("a.html");
+    assert!(!report.lines().find(|row| row.contains("3 fell")).unwrap().contains("best"));
+}
+
+#[test]
+fn a_run_that_loses_its_body_does_not_score_as_perfect() {
+    let folder = Folder::new();
+    let plate = "{ kind = 'static', shape = { type = 'box', size = [4, 0.02, 4] } }";
+    let shot = "{ shape = { type = 'sphere', radius = 0.05 }, position = [0, 3, 0], velocity = [0, -50, 0] }";
+    folder.write("shot.toml", &format!("world.bound = 50\nbody = [{plate}, {shot}]"));
+    let (out, errors) = folder.call("compare shot.toml --solvers auto --vary ccd=off,toi --steps 200 --json", 0);
+    let [lost, kept] = &serde_json::from_str::<Vec<Value>>(&out).unwrap()[..] else { panic!() };
+    assert!(lost["drift"].as_f64() > Some(50.0) && lost["best"] == serde_json::json!([]), "{lost}");
+    assert!(kept["best"].as_array().unwrap().contains(&"drift".into()) && errors.contains("lost 1 body"), "{kept}");
+}

@@ -3,6 +3,8 @@
 
 mod commands;
 mod compare;
+#[cfg(unix)]
+mod interrupts;
 mod liquid;
 mod outputs;
 mod replays;

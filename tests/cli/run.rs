@@ -106,3 +106,40 @@ fn points_has_every_point_of_every_piece_and_a_save_carries_them_on() {
         assert!((2..9).all(|column| (number(before, column) - number(&after, column)).abs() < 1e-6));
     }
 }
+
+#[test]
+fn a_save_over_a_scene_keeps_its_lesson_and_its_variants() {
+    use topple::scene::Scene;
+
+    let folder = Folder::new();
+    for variants in
+        ["", "[[variant]]\nlabel = 'One'\nrate = 90", "[[variant]]\nwarm_start = false\n[[variant]]\nlabel = 'Warm'"]
+    {
+        folder.write("a.toml", &format!("{}[lesson]\nexplanation = 'Why'\n{variants}", crate::SCENE));
+        let load = || Scene::load(&folder.0.path().join("a.toml")).unwrap();
+        let before = load();
+        folder.succeed("run a.toml --steps 9 --save a.toml");
+        let after = load();
+        assert!(after.bodies[0].def.position.y < 100.0);
+        assert_eq!((after.lesson, after.variants, after.settings), (before.lesson, before.variants, before.settings));
+    }
+}
+
+#[test]
+fn a_saved_car_is_still_in_front_of_the_camera() {
+    let folder = Folder::new();
+    folder.succeed("run car --steps 400 --hold down --save far.toml");
+    let scene = topple::scene::Scene::load(&folder.0.path().join("far.toml")).unwrap();
+    let (view, wheel) = (scene.camera.unwrap(), scene.joints.iter().find(|joint| joint.binding.is_some()).unwrap());
+    let angle = (scene.bodies[wheel.def.body].def.position - view.position).angle_between(view.target - view.position);
+    assert!(angle.to_degrees() < 0.7 * f64::from(view.fov), "{angle}");
+}
+
+#[test]
+fn every_command_gives_the_warnings_that_check_does() {
+    let folder = Folder::new();
+    folder.write("pin.toml", "[[cloth]]\nresolution = [3, 3]\npin = [{ min = [5, 5, 5], max = [6, 6, 6] }]");
+    for call in ["check pin.toml", "run pin.toml --steps 1", "compare pin.toml --steps 1"] {
+        assert_eq!(folder.call(call, 0).1, "warning: pin 1 of `cloth-1` has no point in its box\n");
+    }
+}

@@ -57,7 +57,7 @@ impl Desktop {
         let display = format!(":{number}");
 
         let mut topple = super::topple(folder.path());
-        topple.args(["scene.toml", "--save", "state.toml"]).env("DISPLAY", &display);
+        topple.args(["scene.toml", "--save", "state.toml", "--record", "run.replay"]).env("DISPLAY", &display);
         let sandbox = Process(topple.env("WINIT_X11_SCALE_FACTOR", scale.to_string()).spawn().unwrap());
         let mut desktop = Self { sandbox, _server: server, display, window: String::new(), folder };
         // The scene's name joins the title once a frame has been drawn.
@@ -107,6 +107,12 @@ impl Desktop {
     pub fn processor_time(&self) -> f64 {
         let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.sandbox.0.id())).unwrap();
         stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+    }
+
+    /// Sends SIGTERM, and returns the folder that the sandbox ran in.
+    pub fn terminate(mut self) -> (ExitStatus, TempDir) {
+        assert!(Command::new("sh").args(["-c", &format!("kill {}", self.sandbox.0.id())]).status().unwrap().success());
+        (wait_for("the end", || self.sandbox.0.try_wait().unwrap()), self.folder)
     }
 
     pub fn quit(mut self) -> (ExitStatus, Scene) {

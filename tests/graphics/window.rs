@@ -96,3 +96,36 @@ fn a_bad_scene_or_a_misplaced_option_is_refused_before_a_window_opens() {
         assert!(message.contains(cause), "{arguments}: {message}");
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics adapter"]
+fn sigterm_saves_records_and_finishes_the_clip() {
+    let mut desktop = Desktop::open(&red_box_scene(0.0), 1.0);
+    wait_for_picture(&desktop);
+    desktop.xdotool("key c");
+    desktop.state();
+    desktop.xdotool("key 3 mousemove 400 200 click 1");
+    wait_for("the shot", || (desktop.state().bodies.len() == 3).then_some(()));
+    let (status, folder) = desktop.terminate();
+    let path = |name| folder.path().join(name);
+    assert!(status.success() && std::fs::read(path("clip-1.gif")).unwrap().ends_with(b";"));
+    assert_eq!(topple::lab::Replay::load(&path("run.replay")).unwrap().commands(), 1);
+}
+
+#[test]
+fn the_window_does_not_save_over_the_replay_that_it_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(
+        topple(folder.path())
+            .args("run tower --steps 2 --record a.replay".split(' '))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    for flag in ["--save", "--record"] {
+        assert!(
+            failure(topple(folder.path()).args(["a.replay", flag, "a.replay"]), 2).contains("overwrite the replay")
+        );
+    }
+}

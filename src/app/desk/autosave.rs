@@ -1,15 +1,18 @@
 //! Copies of unsaved work, which outlive a crash.
 //!
-//! Each window that has unsaved work holds a lock on a small file, which names the scene's own file. The copy lies
-//! beside it. The system drops the lock when the process ends, so a copy whose lock is free has lost its window.
+//! Each window that has unsaved work holds a lock on a small file, which names the scene's own file and, after a
+//! zero byte, the version of it that the work began from. The copy lies beside it. The system drops the lock when the
+//! process ends, so a copy whose lock is free has lost its window.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
+use crate::app::files::Origin;
 use crate::scene::Scene;
 use crate::scene::file::describe;
+use crate::scene::fingerprint::Fingerprint;
 
 /// The seconds from an edit to its copy. A large scene waits one more for each this many bodies.
 const DELAY: f64 = 1.0;
@@ -33,10 +36,12 @@ impl Slot {
         self.path.with_extension("toml")
     }
 
-    fn name_origin(&mut self, origin: Option<&Path>) -> io::Result<()> {
+    fn name_origin(&mut self, origin: &Origin) -> io::Result<()> {
         self.lock.set_len(0)?;
         self.lock.rewind()?;
-        self.lock.write_all(origin.and_then(Path::to_str).unwrap_or_default().as_bytes())
+        let path = origin.path.as_deref().and_then(Path::to_str).unwrap_or_default();
+        let version = origin.fingerprint.map(|Fingerprint(number)| format!("\0{number}")).unwrap_or_default();
+        write!(self.lock, "{path}{version}")
     }
 
     fn remove(self) {
@@ -51,6 +56,8 @@ pub(in crate::app) struct Orphan {
     slot: Slot,
     /// The file that the scene came from, if it came from one.
     pub origin: Option<PathBuf>,
+    /// Of that file, when the work began from it.
+    pub fingerprint: Option<Fingerprint>,
 }
 
 impl Orphan {
@@ -59,7 +66,10 @@ impl Orphan {
         lock.try_lock().ok()?;
         let mut origin = String::new();
         _ = (&mut lock).take(1 << 16).read_to_string(&mut origin);
-        Some(Self { slot: Slot { lock, path }, origin: (!origin.is_empty()).then(|| origin.into()) })
+        let (origin, version) = origin.split_once('\0').unwrap_or((&origin, ""));
+        let (origin, fingerprint) =
+            ((!origin.is_empty()).then(|| origin.into()), version.parse().ok().map(Fingerprint));
+        Some(Self { slot: Slot { lock, path }, origin, fingerprint })
     }
 
     pub fn copy(&self) -> PathBuf {
@@ -114,7 +124,7 @@ impl Autosave {
     }
 
     /// Starts a copy on another thread. Returns what went wrong with it or with the last one, the first time only.
-    pub fn copy(&mut self, state: u64, scene: Scene, origin: Option<&Path>) -> Option<String> {
+    pub fn copy(&mut self, state: u64, scene: Scene, origin: &Origin) -> Option<String> {
         let earlier = self.finish();
         (self.copied, self.due) = (Some(state), None);
         let path = self.prepare(origin).map_err(|error| describe(&error));
@@ -123,7 +133,7 @@ impl Autosave {
         earlier.and(outcome).err().filter(|_| !std::mem::replace(&mut self.has_complained, true))
     }
 
-    fn prepare(&mut self, origin: Option<&Path>) -> io::Result<Option<PathBuf>> {
+    fn prepare(&mut self, origin: &Origin) -> io::Result<Option<PathBuf>> {
         let Some(folder) = &self.folder else { return Ok(None) };
         let slot = self.slot.take().map_or_else(|| Slot::create(folder), Ok)?;
         let slot = self.slot.insert(slot);

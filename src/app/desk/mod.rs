@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 pub(super) use self::autosave::{Autosave, Orphan};
 pub(super) use self::preferences::Preferences;
-pub(super) use self::watch::{Fingerprint, Watch};
+pub(super) use self::watch::Watch;
 
 /// Where Topple's own files go. Nothing is made there until there is something to keep.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 
 use crate::app::editor::Snap;
 use crate::render::Quality;
-use crate::scene::file::write_atomically;
+use crate::scene::output::write_atomically;
 
 const VERSION: i64 = 1;
 const MOST_RECENT: usize = 8;

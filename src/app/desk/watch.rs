@@ -1,7 +1,5 @@
 //! Noticing that another program has changed a file.
 
-use std::hash::{DefaultHasher, Hasher};
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,23 +9,6 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// An editor may empty a file before it writes it, so a change is acted on after this long without another.
 const SETTLING: Duration = Duration::from_millis(60);
-
-/// Of a file's bytes. It tells a real change from a touch, and from the window's own save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::app) struct Fingerprint(u64);
-
-impl Fingerprint {
-    pub fn of(path: &Path) -> Option<Self> {
-        let mut file = path.is_file().then(|| std::fs::File::open(path).ok())??;
-        let (mut hasher, mut block) = (DefaultHasher::new(), vec![0; 1 << 16]);
-        loop {
-            match file.read(&mut block).ok()? {
-                0 => return Some(Self(hasher.finish())),
-                count => hasher.write(&block[..count]),
-            }
-        }
-    }
-}
 
 pub(in crate::app) struct Watch {
     _watcher: RecommendedWatcher,

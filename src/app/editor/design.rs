@@ -11,6 +11,7 @@ use crate::scene::{Group, Item, Scene, Tag};
 const FIRST_TAG: u64 = 1 << 30;
 
 /// Its things have the tags that they have in the run.
+#[derive(Clone)]
 pub(in crate::app) struct Design {
     /// All of the scene but its things.
     pub blank: Scene,

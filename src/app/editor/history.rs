@@ -15,6 +15,7 @@ const MOST_ITEMS: usize = 1_000_000;
 pub(super) type Items = Vec<(Tag, Option<Item>)>;
 
 /// What it takes to go to the other side of one edit. Taking it leaves here what it takes to come back.
+#[derive(Clone)]
 pub(super) struct Step {
     pub label: String,
     pub other: Other,
@@ -22,15 +23,19 @@ pub(super) struct Step {
     state: u64,
 }
 
+#[derive(Clone)]
 pub(super) enum Other {
     /// For the design, and for the running world if that is the one in which the edit was made.
     Things(Items, Option<Edit>),
-    Settings(Settings),
+    Settings {
+        running: Settings,
+        designed: Settings,
+    },
     /// The scene's name and description.
     Heading([String; 2]),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::app) struct History {
     done: VecDeque<Step>,
     undone: Vec<Step>,
@@ -67,7 +72,7 @@ impl History {
     pub(super) fn push(&mut self, label: String, other: Other) {
         self.undone.clear();
         self.states += 1;
-        self.has_work |= !matches!(other, Other::Settings(_));
+        self.has_work |= !matches!(other, Other::Settings { .. });
         let continues = self.gesture.as_mut().is_some_and(|(_, has_step)| std::mem::replace(has_step, true));
         match self.done.back_mut().filter(|last| continues && last.label == label) {
             Some(last) => {
@@ -91,6 +96,11 @@ impl History {
 
     pub(super) fn give_back(&mut self, step: Step, is_done: bool) {
         if is_done { self.done.push_back(step) } else { self.undone.push(step) }
+    }
+
+    /// Takes the steps of an earlier history that is in the same state.
+    pub(super) fn go_back_to(&mut self, earlier: Self) {
+        *self = Self { states: self.states, saved: self.saved, has_work: self.has_work, ..earlier };
     }
 
     /// For a new run, in which things have `new` tags and stand as designed.

@@ -13,7 +13,9 @@ mod joining;
 mod motion;
 mod picking;
 mod pinning;
+mod restart;
 mod selection;
+mod settings;
 mod verbs;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,6 +28,7 @@ pub(super) use self::item::{local_bounds, mass_of, shape_name};
 pub(super) use self::joining::{Axis, End, Fastener, Joiner};
 pub(super) use self::motion::{Motion, scaled};
 pub(super) use self::picking::{handles, is_backdrop, things_in};
+use self::restart::EndedRun;
 pub(super) use self::selection::Selection;
 use super::player::Player;
 use crate::lab::Control;
@@ -46,8 +49,10 @@ pub(super) struct Editor {
     journal: Vec<(u64, Items)>,
     /// How many controls had been sent at the last of those.
     journal_sent: u64,
-    /// Those that the scene opened with.
-    variants: Vec<Variant>,
+    /// The variants and the `[world]` table that the run opened with, overrides and all.
+    opening_variants: Vec<Variant>,
+    opening_base: Settings,
+    ended: Option<EndedRun>,
 }
 
 impl Editor {
@@ -65,35 +70,15 @@ impl Editor {
             rig: None,
             journal: Vec::new(),
             journal_sent: 0,
-            variants: player.variants.all().to_vec(),
+            opening_variants: player.variants.all().to_vec(),
+            opening_base: player.variants.base(),
+            ended: None,
         }
     }
 
-    /// The design, with the settings and variants as they are now.
+    /// What a save writes.
     pub fn scene(&self, player: &Player) -> Scene {
-        let (scene, _) = self.design.to_scene();
-        match player.variants.all() {
-            all if all == self.variants => scene,
-            [alone] => Scene { settings: alone.settings, variants: Vec::new(), ..scene },
-            all => Scene { variants: all.to_vec(), ..scene },
-        }
-    }
-
-    /// Starts the run again, from the design.
-    pub fn restart(&mut self, player: &mut Player) {
-        let (scene, tags) = self.design.to_scene();
-        let new = self.design.renumber(&tags);
-        self.history.renumber(&new);
-        self.selection = self
-            .selection
-            .lead()
-            .into_iter()
-            .chain(self.selection.iter())
-            .filter_map(|tag| new.get(&tag).copied())
-            .collect();
-        self.selection.retain(|tag| self.design.get(tag).is_some());
-        (self.journal, self.joiner.first, self.rig) = (Vec::new(), None, None);
-        player.restart(scene);
+        Scene { variants: self.variants(player), ..self.design.to_scene().0 }
     }
 
     /// Call once a frame, with the newest overview.
@@ -195,8 +180,9 @@ impl Editor {
                 let edit = live.take().unwrap_or_else(|| Edit(items.iter().map(change).collect()));
                 *other = self.exchange(items.clone(), edit, player)?;
             }
-            Other::Settings(settings) => {
-                let settings = std::mem::replace(settings, player.settings());
+            Other::Settings { running, designed } => {
+                std::mem::swap(designed, &mut self.design.blank.settings);
+                let settings = std::mem::replace(running, player.settings());
                 player.variants.configure(player.variants.focus, settings);
             }
             Other::Heading([name, description]) => {
@@ -205,14 +191,6 @@ impl Editor {
             }
         }
         Ok(())
-    }
-
-    /// Changes the settings of the variant in focus. Among several that is an experiment, and not an edit.
-    pub fn configure(&mut self, settings: Settings, player: &mut Player) {
-        if settings != player.settings() && player.variants.all().len() == 1 {
-            self.history.push("World settings".to_owned(), Other::Settings(player.settings()));
-        }
-        player.variants.configure(player.variants.focus, settings);
     }
 
     /// Sets the scene's name and description.

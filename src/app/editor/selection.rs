@@ -24,6 +24,11 @@ impl Selection {
         self.lead
     }
 
+    /// Whether it is a clone of `other`, and neither has changed since.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.tags, &other.tags)
+    }
+
     pub fn count(&self) -> usize {
         self.tags.len()
     }

@@ -122,6 +122,15 @@ impl Editor {
         self.commit("Change properties", changes, player);
     }
 
+    /// Shows `visit` each selected body: as designed or, if it is not in the design, as it is in the world.
+    pub fn visit_selected_bodies(&self, player: &mut Player, visit: impl FnMut(&SceneBody)) {
+        let strangers: Vec<_> = self.selection.iter().filter(|tag| self.design.get(*tag).is_none()).collect();
+        let strangers = if strangers.is_empty() { Vec::new() } else { self.present(strangers, player) };
+        let items =
+            self.selection.iter().filter_map(|tag| self.design.get(tag)).chain(strangers.iter().map(|(_, item)| item));
+        items.filter_map(|item| if let Item::Body(body) = item { Some(body) } else { None }).for_each(visit);
+    }
+
     /// In the order of their tags.
     pub fn selected(&self) -> Vec<Tag> {
         let mut tags: Vec<_> = self.selection.iter().collect();

@@ -5,38 +5,43 @@ mod opened;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
 
-pub(super) use self::opened::{Opened, Origin, Source};
+pub(crate) use self::opened::Origin;
+pub(super) use self::opened::{Opened, Source};
 use super::AppError;
-use super::desk::Fingerprint;
 use super::exports::{Job, Product};
 use super::model::Model;
 use crate::lab::Replay;
-
 use crate::scene::Scene;
-
-const OPENABLE: &[&str] = &["toml", Replay::EXTENSION, "obj", "stl", "gltf", "glb", "OBJ", "STL"];
-/// A dialog that ends sooner than this was never shown: no one cancels so fast.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(250);
+use crate::scene::fingerprint::{Fingerprint, numbered};
 
 pub(super) enum Outcome {
     Opened(Box<Opened>),
     /// The open file has changed, and this is what it now holds, or what is wrong with that.
     Changed(Origin, Result<Box<Opened>, String>),
-    /// The file dialog gave this file for the design or, with none, there is no dialog to ask.
-    Named(Option<PathBuf>),
     /// The design, in this state, is in a file or has failed to be.
-    Kept(Result<(Origin, u64), String>),
-    /// The file dialog gave this file to open.
-    Chosen(PathBuf),
-    /// The file dialog gave this file to write, or there is no dialog to ask.
-    Destination(Product, Option<PathBuf>, Job),
+    Kept(Result<(Origin, u64), Unkept>),
     Imported(Box<Model>),
-    Saved(PathBuf),
+    Saved(Product, PathBuf),
+    /// It is in the second file, because the first holds something that must not be lost.
+    Diverted(Product, [PathBuf; 2]),
     Failed(String),
-    Cancelled,
     Unchanged,
+}
+
+pub(super) enum Unkept {
+    /// Another program has changed the file.
+    Changed,
+    Failed(String),
+}
+
+pub(super) enum Destination {
+    /// A new name in [`Files::folder`].
+    Fresh,
+    /// A file that the user has just named.
+    Chosen(PathBuf),
+    /// A file that the command line named, unless this origin forbids it by now.
+    Standing(PathBuf, Origin),
 }
 
 /// Each outcome comes with the number of the opening that it answers, or `None` if it answers none.
@@ -50,11 +55,13 @@ pub(super) struct Files {
     openings: u64,
     /// The threads that may still be reading a file.
     loading: Vec<JoinHandle<()>>,
-    /// The latest save. Each waits for the one before, so that the newest state wins.
-    saving: Option<JoinHandle<()>>,
+    /// The latest save. Each waits for the one before, so that the newest state wins, and is given the fingerprint of
+    /// the last scene written.
+    saving: Option<JoinHandle<Option<Fingerprint>>>,
     /// How many saves of the design have yet to give their outcomes.
     keeping: usize,
-    exports: Option<PathBuf>,
+    /// With a folder for exports, the system's dialogs are not wanted for saving.
+    pub exports: Option<PathBuf>,
 }
 
 impl Files {
@@ -64,60 +71,29 @@ impl Files {
     }
 
     pub fn open(&mut self, source: Source) {
-        if source != Source::Ask {
-            self.openings += 1;
-            return self
-                .loading
-                .push(self.spawn(Some(self.openings), || Ok(Outcome::Opened(Box::new(Opened::load(source)?)))));
-        }
-        let choice = dialog("Open a scene, a replay or a mesh", "Scenes, replays and meshes", OPENABLE).pick_file();
-        let instead = "This system has no file dialog. Drop the file on the window, or type its path in the gallery.";
-        self.spawn(None, move || Ok(ask(choice, |path| path.map_or(Outcome::Failed(instead.into()), Outcome::Chosen))));
+        self.openings += 1;
+        self.read(Some(self.openings), || Ok(Outcome::Opened(Box::new(Opened::load(source)?))));
     }
 
     /// Reads a file again, if what it holds has changed.
     pub fn reload(&mut self, old: Origin) {
-        self.loading.push(self.spawn(Some(self.openings), move || {
+        self.read(Some(self.openings), move || {
             let origin = Origin { fingerprint: old.path.as_deref().and_then(Fingerprint::of), ..old.clone() };
             let Some(path) = old.path.filter(|_| origin.fingerprint.is_some() && origin.fingerprint != old.fingerprint)
             else {
                 return Ok(Outcome::Unchanged);
             };
-            let read = Opened::reload(&path, origin.clone());
+            let read = Replay::open(&path).map_err(AppError::from).and_then(|read| Opened::new(read, origin.clone()));
             Ok(Outcome::Changed(origin, read.map(Box::new).map_err(|error| error.to_string())))
-        }));
+        });
     }
 
     pub fn import(&mut self, load: impl FnOnce() -> Result<Model, AppError> + Send + 'static) {
-        self.loading.push(self.spawn(None, || Ok(Outcome::Imported(Box::new(load()?)))));
+        self.read(None, || Ok(Outcome::Imported(Box::new(load()?))));
     }
 
     pub fn is_loading(&self) -> bool {
         !self.loading.is_empty()
-    }
-
-    /// Into the folder for exports, if there is one, and otherwise wherever the user says.
-    pub fn ask_and_save(&mut self, product: Product, job: Job) {
-        if self.exports.is_some() {
-            return self.save(product, None, job);
-        }
-        let [stem, extension] = product.file_name();
-        let choice = dialog("Save", extension, &[extension]).set_file_name(format!("{stem}.{extension}")).save_file();
-        self.spawn(None, move || Ok(ask(choice, |path| Outcome::Destination(product, path, job))));
-    }
-
-    /// Asks where the design should go. A folder for exports means that the system's dialogs are not wanted.
-    pub fn ask_where(&mut self, suggestion: PathBuf) {
-        if self.exports.is_some() {
-            _ = self.reply.send((None, Outcome::Named(None)));
-            return self.context.request_repaint();
-        }
-        let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-        let choice = dialog("Save the scene", "Scenes", &["toml"])
-            .set_directory(suggestion.parent().unwrap_or(&suggestion))
-            .set_file_name(name)
-            .save_file();
-        self.spawn(None, move || Ok(ask(choice, Outcome::Named)));
     }
 
     /// The one for exports, or else the current one.
@@ -126,29 +102,37 @@ impl Files {
         std::path::absolute(folder).unwrap_or(folder.to_owned())
     }
 
-    /// With no path, it gets a new name in [`Files::folder`].
-    pub fn save(&mut self, product: Product, path: Option<PathBuf>, job: Job) {
-        let folder = self.folder();
-        self.write(move || {
-            let path = path.unwrap_or_else(|| unused_path(&folder, product));
-            job(&path).map(|()| Outcome::Saved(path))
+    pub fn save(&mut self, product: Product, destination: Destination, job: Job) {
+        let plain = self.folder().join(product.file_name());
+        self.write(move |written| {
+            let (path, spared) = match destination {
+                Destination::Fresh => (numbered(&plain), None),
+                Destination::Standing(path, origin) if origin.forbids(&path, *written) => (numbered(&path), Some(path)),
+                Destination::Standing(path, _) | Destination::Chosen(path) => (path, None),
+            };
+            job(&path)?;
+            if product == Product::State {
+                *written = Fingerprint::of(&path);
+            }
+            Ok(match spared {
+                Some(spared) => Outcome::Diverted(product, [spared, path]),
+                None => Outcome::Saved(product, path),
+            })
         });
     }
 
-    /// Saves the design, which is in `state`.
-    pub fn keep(&mut self, scene: Scene, path: PathBuf, state: u64) {
+    /// Saves the design, which is in `state`, unless `origin` forbids it.
+    pub fn keep(&mut self, scene: Scene, path: PathBuf, origin: Origin, state: u64) {
         self.keeping += 1;
-        self.write(move || {
-            Ok(Outcome::Kept(scene.save(&path).map(|()| (Origin::at(&path), state)).map_err(|error| error.to_string())))
+        self.write(move |written| {
+            // No watcher sees every change: a network folder reports none.
+            if origin.forbids(&path, *written) {
+                return Ok(Outcome::Kept(Err(Unkept::Changed)));
+            }
+            let kept = scene.save(&path).map(|()| Origin::at(&path)).map_err(|error| Unkept::Failed(error.to_string()));
+            kept.iter().for_each(|origin| *written = origin.fingerprint);
+            Ok(Outcome::Kept(kept.map(|origin| (origin, state))))
         });
-    }
-
-    fn write(&mut self, work: impl FnOnce() -> Result<Outcome, AppError> + Send + 'static) {
-        let earlier = self.saving.take();
-        self.saving = Some(self.spawn(None, move || {
-            earlier.map(JoinHandle::join);
-            work()
-        }));
     }
 
     pub fn is_keeping(&self) -> bool {
@@ -164,42 +148,36 @@ impl Files {
     }
 
     pub fn next_outcome(&mut self) -> Option<Outcome> {
-        self.loading.retain(|thread| !thread.is_finished());
         let is_current = |(number, _): &Numbered| number.is_none_or(|number| number == self.openings);
         let (_, outcome) = self.outcomes.try_iter().find(is_current)?;
         self.keeping -= usize::from(matches!(outcome, Outcome::Kept(_)));
         Some(outcome)
     }
 
-    fn spawn(
-        &self,
-        number: Option<u64>,
-        work: impl FnOnce() -> Result<Outcome, AppError> + Send + 'static,
-    ) -> JoinHandle<()> {
+    /// Forgets the threads that have done their reading.
+    pub fn tidy(&mut self) {
+        self.loading.retain(|thread| !thread.is_finished());
+    }
+
+    fn read(&mut self, number: Option<u64>, work: impl FnOnce() -> Result<Outcome, AppError> + Send + 'static) {
+        let report = self.reporter(number);
+        self.loading.push(thread::spawn(move || report(work())));
+    }
+
+    fn write(&mut self, work: impl FnOnce(&mut Option<Fingerprint>) -> Result<Outcome, AppError> + Send + 'static) {
+        let (earlier, report) = (self.saving.take(), self.reporter(None));
+        self.saving = Some(thread::spawn(move || {
+            let mut written = earlier.and_then(|earlier| earlier.join().ok()?);
+            report(work(&mut written));
+            written
+        }));
+    }
+
+    fn reporter(&self, number: Option<u64>) -> impl FnOnce(Result<Outcome, AppError>) + use<> {
         let (reply, context) = (self.reply.clone(), self.context.clone());
-        thread::spawn(move || {
-            _ = reply.send((number, work().unwrap_or_else(|error| Outcome::Failed(error.to_string()))));
+        move |outcome| {
+            _ = reply.send((number, outcome.unwrap_or_else(|error| Outcome::Failed(error.to_string()))));
             context.request_repaint();
-        })
+        }
     }
-}
-
-fn dialog(title: &str, kind: &str, extensions: &[&str]) -> rfd::AsyncFileDialog {
-    rfd::AsyncFileDialog::new().set_title(title).add_filter(kind, extensions)
-}
-
-/// Waits for a dialog, and acts on the path chosen, or on `None` if there is no dialog.
-fn ask(choice: impl Future<Output = Option<rfd::FileHandle>>, act: impl FnOnce(Option<PathBuf>) -> Outcome) -> Outcome {
-    let start = Instant::now();
-    match pollster::block_on(choice) {
-        Some(file) => act(Some(file.path().to_owned())),
-        None if start.elapsed() < QUICKEST_CANCEL => act(None),
-        None => Outcome::Cancelled,
-    }
-}
-
-fn unused_path(folder: &Path, product: Product) -> PathBuf {
-    let [stem, extension] = product.file_name();
-    let mut paths = (1..).map(|number| folder.join(format!("{stem}-{number}.{extension}")));
-    paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! The grab's spring, the ball that stirs, and the reach of a blast.
+//! The grab's spring, the arc of a throw, the ball that stirs, and the reach of a blast.
 
 use std::f32::consts::TAU;
 
@@ -6,9 +6,10 @@ use glam::{DVec3, Vec3};
 
 use crate::app::grab::Hold;
 use crate::app::sandbox::Sandbox;
+use crate::app::throw::Forecast;
 use crate::app::tools::{Tool, landing_spot};
 use crate::lab::Snapshot;
-use crate::render::Line;
+use crate::render::{Camera, Line};
 
 /// In the view of one variant, with widths in points.
 pub(in crate::app) fn lines(sandbox: &Sandbox, snapshot: &Snapshot) -> Vec<Line> {
@@ -39,7 +40,21 @@ pub(in crate::app) fn lines(sandbox: &Sandbox, snapshot: &Snapshot) -> Vec<Line>
         let rings = [Vec3::Y, camera.forward()].map(|normal| ring(centre, normal, share.sqrt() * blaster.radius));
         lines.extend(rings.into_iter().flatten().map(|ends| Line { ends, width: 4.0, color }));
     }
+    lines.extend(sandbox.pointer.forecast.iter().flat_map(|forecast| flight(forecast, &camera, sandbox.time)));
     lines
+}
+
+/// An arc with a ring at its end: solid for what letting go gives, and dashed for what a flick would.
+fn flight(forecast: &Forecast, camera: &Camera, time: f64) -> Vec<Line> {
+    /// Of the ring, as a share of its distance.
+    const RADIUS: f32 = 0.016;
+    let Forecast { arc, is_certain, .. } = forecast;
+    let (width, drawn_share) = if *is_certain { (3.0, 1.0) } else { (2.0, 0.5) };
+    let end = arc[arc.len() - 1];
+    let target = ring(end, camera.forward(), RADIUS * end.distance(camera.position) as f32);
+    let path = arc.windows(2).map(|ends| [ends[0], ends[0].lerp(ends[1], drawn_share)]);
+    let color = [255, 226, 60, (255.0 * forecast.opacity(time)) as u8];
+    path.chain(target).map(|ends| Line { ends, width, color }).collect()
 }
 
 pub(super) fn ring(centre: DVec3, normal: Vec3, radius: f32) -> impl Iterator<Item = [DVec3; 2]> {

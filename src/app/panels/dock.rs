@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Context, Layout, Rect, Ui, UiBuilder, vec2};
 
-use super::widgets::{self, segments};
+use super::widgets::{self, Tip, segments};
 use super::{measures, scoreboard};
 use crate::app::action::Action;
 use crate::app::marks::Mark;
@@ -39,7 +39,7 @@ fn buttons(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>) {
         ui.spacing_mut().item_spacing.x = 3.0;
         for (mark, label) in [(Mark::Jitter, "by jitter"), (Mark::Load, "by load")] {
             let button = Button::new(label).selected(sandbox.marks.has(mark)).min_size(vec2(0.0, 24.0));
-            if ui.add(button).on_hover_text(mark.tip()).clicked() {
+            if ui.add(button).tip(mark.tip()).clicked() {
                 sandbox.marks.toggle(mark);
             }
         }
@@ -49,12 +49,11 @@ fn buttons(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>) {
         let player = &mut sandbox.player;
         let button = |label| Button::new(label).min_size(vec2(0.0, 24.0));
         let end = ui.add(button(if width > 380.0 { "End comparison" } else { "End" }));
-        actions.extend(
-            end.on_hover_text("Carries on with only the variant in focus (V)").clicked().then_some(Action::ToggleSplit),
-        );
+        actions
+            .extend(end.tip("Carries on with only the variant in focus (V)").clicked().then_some(Action::ToggleSplit));
         let tip =
             "Raises each variant's iterations or substeps until its step takes about as long as the slowest one's";
-        if ui.add_enabled(!player.variants.is_balancing(), button("Equal cost")).on_hover_text(tip).clicked() {
+        if ui.add_enabled(!player.variants.is_balancing(), button("Equal cost")).tip(tip).clicked() {
             player.variants.balance(&mut player.simulation);
         }
     });

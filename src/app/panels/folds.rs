@@ -3,6 +3,7 @@
 use egui::{Align2, Sense, Shape, Stroke, TextStyle, Ui, vec2};
 
 use super::theme;
+use super::widgets::Tip;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fold {
@@ -36,7 +37,7 @@ impl Folds {
         }
         let is_open = self.0 == Some(fold);
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_open, title));
-        let response = response.on_hover_text(if is_open { "Click to fold these away" } else { "Click to show these" });
+        let response = response.tip(if is_open { "Click to fold these away" } else { "Click to show these" });
         let ink = if is_open || response.hovered() || response.has_focus() {
             theme::of(ui).text
         } else {

@@ -6,7 +6,7 @@ use egui::{Align, DragValue, FontId, Layout, TextEdit, TextStyle, Ui, vec2};
 use glam::{DVec3, Vec3};
 
 use super::theme;
-use super::widgets::switch;
+use super::widgets::{MIXED, Tip, switch};
 use crate::scene::Color;
 
 const LABEL_WIDTH: f32 = 76.0;
@@ -56,16 +56,23 @@ impl Unit {
     /// The value changes only if the user changes it, whatever digits the field leaves out.
     fn field<T: Numeric>(self, ui: &mut Ui, value: &mut T, width: f32, suffix: &str, tip: &str) {
         let before = value.to_f64() * self.factor;
-        let (mut shown, text) = (before, if width < LABEL_WIDTH { brief(before) } else { digits(before, 5) });
+        let text = if width < LABEL_WIDTH { brief(before) } else { digits(before, 5) };
+        if let Some(shown) = self.control(ui, before, &text, width, suffix, tip) {
+            *value = T::from_f64(if T::INTEGRAL { shown.round() } else { shown / self.factor });
+        }
+    }
+
+    /// Shows `before` as `text`. Returns what the user has changed it to.
+    fn control(self, ui: &mut Ui, before: f64, text: &str, width: f32, suffix: &str, tip: &str) -> Option<f64> {
+        let mut shown = before;
         let speed = if self.range[0] < 0.0 { self.step } else { self.step.max(0.005 * before) };
         let control =
             DragValue::new(&mut shown).speed(speed).range(self.range[0]..=self.range[1]).clamp_existing_to_range(false);
-        let control =
-            control.custom_formatter(|_, _| text.clone()).custom_parser(|typed| parse(typed).filter(|_| typed != text));
-        ui.add_sized(vec2(width, 22.0), control.update_while_editing(false).suffix(suffix)).on_hover_text(tip);
-        if shown != before {
-            *value = T::from_f64(if T::INTEGRAL { shown.round() } else { shown / self.factor });
-        }
+        let control = control
+            .custom_formatter(|_, _| text.to_owned())
+            .custom_parser(|typed| parse(typed).filter(|_| typed != text));
+        ui.add_sized(vec2(width, 22.0), control.update_while_editing(false).suffix(suffix)).tip(tip);
+        Some(shown).filter(|shown| *shown != before)
     }
 }
 
@@ -74,6 +81,18 @@ pub(super) fn number<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str
         let gap = if matches!(unit.name, "" | "°") { "" } else { " " };
         unit.field(ui, value, ui.available_width(), &format!("{gap}{}", unit.name), tip);
     });
+}
+
+/// One that is `None` while several things have different values. Typing one gives it to them all.
+pub(super) fn mixed_number(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut Option<f32>) {
+    match value {
+        Some(value) => number(ui, label, unit, tip, value),
+        None => line(ui, label, "", tip, |ui| {
+            // It starts from a number that nobody types, so that any number typed is a change.
+            let typed = unit.control(ui, unit.range[0].next_up(), MIXED, ui.available_width(), "", tip);
+            *value = typed.map(|typed| (typed / unit.factor) as f32);
+        }),
+    }
 }
 
 /// Two or three numbers of one kind, whose unit follows the label.
@@ -127,17 +146,33 @@ pub(super) fn pager(ui: &mut Ui, label: &str, count: usize) -> Option<usize> {
 }
 
 pub(super) fn color(ui: &mut Ui, value: &mut Option<Color>) {
+    let mut shared = Some(*value);
+    mixed_color(ui, &mut shared);
+    *value = shared.flatten();
+}
+
+/// One that is `None` while several things have different colours.
+pub(super) fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>) {
     let tip = "Click to choose its colour";
     line(ui, "Colour", "", tip, |ui| {
-        let before = value.map_or([176; 3], |color| color.0);
+        let before = value.flatten().map_or([176; 3], |color| color.0);
         let mut shown = before;
         ui.spacing_mut().interact_size.x = ui.available_width() - 51.0;
-        ui.color_edit_button_srgb(&mut shown).on_hover_text(tip);
-        let automatic = egui::Button::new("Auto").selected(value.is_none());
-        if ui.add_sized(vec2(48.0, 22.0), automatic).on_hover_text("Leaves the colour to Topple").clicked() {
-            *value = None;
+        let swatch = ui.color_edit_button_srgb(&mut shown).tip(tip).rect;
+        if value.is_none() {
+            ui.painter().text(
+                swatch.center(),
+                egui::Align2::CENTER_CENTER,
+                MIXED,
+                FontId::proportional(13.5),
+                egui::Color32::BLACK,
+            );
+        }
+        let automatic = egui::Button::new("Auto").selected(*value == Some(None));
+        if ui.add_sized(vec2(48.0, 22.0), automatic).tip("Leaves the colour to Topple").clicked() {
+            *value = Some(None);
         } else if shown != before {
-            *value = Some(Color(shown));
+            *value = Some(Some(Color(shown)));
         }
     });
 }
@@ -154,7 +189,7 @@ pub(super) fn text(ui: &mut Ui, label: &str, tip: &str, rows: usize, value: &mut
             TextEdit::singleline(&mut typed)
         };
         let field = field.id(id).desired_width(f32::INFINITY).char_limit(200 * rows * rows).margin(vec2(6.0, 3.0));
-        if ui.add(field).on_hover_text(tip).changed() {
+        if ui.add(field).tip(tip).changed() {
             typed.trim().clone_into(value);
         }
         ui.data_mut(|data| data.insert_temp(id, typed));
@@ -176,7 +211,7 @@ pub(super) fn line<R>(ui: &mut Ui, label: &str, unit: &str, tip: &str, controls:
         (spacing.item_spacing.x, spacing.button_padding.x, spacing.interact_size.x) = (3.0, 2.0, 24.0);
         ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 22.0), Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_width(LABEL_WIDTH);
-            ui.add(egui::Label::new(job).extend()).on_hover_text(tip);
+            ui.add(egui::Label::new(job).extend()).tip(tip);
         });
         controls(ui)
     };

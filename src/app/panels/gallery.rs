@@ -1,9 +1,10 @@
 //! The built-in scenes and lessons, and the ways to open a file.
 
 use egui::{
-    Button, Context, Id, Image, Key, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, TextureHandle, Ui, vec2,
+    Button, Context, Image, Key, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, TextureHandle, Ui, vec2,
 };
 
+use super::widgets::Tip;
 use super::{theme, widgets};
 use crate::app::action::Action;
 use crate::app::files::Source;
@@ -17,18 +18,24 @@ const GAP: f32 = 6.0;
 /// The height that the gallery leaves for its title, its search, its file row and its margins.
 const AROUND_TILES: f32 = 200.0;
 
+/// What has been typed and chosen since the gallery was opened.
+#[derive(Default)]
+pub(super) struct Gallery {
+    filter: Filter,
+    typed_path: String,
+}
+
 /// Returns whether it stays open.
 pub(super) fn scenes(
     context: &Context,
     pictures: &[TextureHandle],
-    typed_path: &mut String,
+    Gallery { filter, typed_path }: &mut Gallery,
+    takes_drops: bool,
     actions: &mut Vec<Action>,
 ) -> bool {
     widgets::dialog(context, "Scenes", 6.0 * (TILE_WIDTH + GAP) + 2.0 * GAP, |ui| {
-        let id = Id::unique("gallery filter");
-        let mut filter: Filter = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let is_entered = filter.show(ui);
-        let shown = Vec::from_iter(builtin::ALL.iter().filter(|scene| filter.passes(scene)));
+        let shown = filter.matches();
         actions.extend(shown.first().filter(|_| is_entered).map(|scene| Action::Open(Source::Builtin(scene))));
         // Its height stays as the list narrows, so that the search field does not move.
         let height = (context.content_rect().height() - AROUND_TILES).max(60.0);
@@ -40,9 +47,8 @@ pub(super) fn scenes(
             }
             tiles(ui, &shown, TILE_WIDTH, pictures, actions);
         });
-        ui.data_mut(|data| data.insert_temp(id, filter));
         ui.add_space(4.0);
-        actions.extend(ui.horizontal(|ui| file_row(ui, typed_path)).inner.map(Action::Open));
+        actions.extend(ui.horizontal(|ui| file_row(ui, typed_path, takes_drops)).inner.map(Action::Open));
     })
 }
 
@@ -55,10 +61,11 @@ pub(super) fn lessons(context: &Context, pictures: &[TextureHandle], actions: &m
 }
 
 /// What narrows the gallery.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Filter {
     category: Option<&'static str>,
     search: String,
+    has_taken_focus: bool,
 }
 
 impl Filter {
@@ -72,16 +79,16 @@ impl Filter {
             let field = TextEdit::singleline(&mut self.search).hint_text("Search").margin(vec2(8.0, 4.0));
             let field = ui
                 .add(field.desired_width(TILE_WIDTH))
-                .on_hover_text("Finds words in names and descriptions. Enter opens the first.");
+                .tip("Finds words in names and descriptions. Enter opens the first.");
+            // A dialog's first pass only measures it.
+            if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_taken_focus, true) {
+                field.request_focus();
+            }
             for category in categories {
                 let label = category.unwrap_or("All");
                 let button = Button::new(label).selected(self.category == category).min_size(vec2(56.0, 24.0));
-                if ui
-                    .add(button)
-                    .on_hover_text(category.map_or("Shows every scene", |_| "Shows only these scenes"))
-                    .clicked()
-                {
-                    self.category = category;
+                if ui.add(button).tip(category.map_or("Shows every scene", |_| "Shows only these scenes")).clicked() {
+                    (self.category, self.has_taken_focus) = (category, false);
                 }
             }
             field.lost_focus()
@@ -89,13 +96,36 @@ impl Filter {
         line.inner && ui.input(|input| input.key_pressed(Key::Enter)) && !self.search.trim().is_empty()
     }
 
-    /// Lessons show only in a search.
-    fn passes(&self, scene: &Builtin) -> bool {
-        let text = [scene.name, scene.title, scene.description, scene.category].join(" ").to_lowercase();
-        self.category.is_none_or(|category| category == scene.category)
-            && !(scene.is_lesson && self.search.trim().is_empty())
-            && self.search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    /// The best first. Lessons show only in a search.
+    fn matches(&self) -> Vec<&'static Builtin> {
+        let search = words(&self.search);
+        let is_listed = |scene: &&Builtin| {
+            self.category.is_none_or(|category| category == scene.category) && !(scene.is_lesson && search.is_empty())
+        };
+        let mut ranked: Vec<_> =
+            builtin::ALL.iter().filter(is_listed).filter_map(|scene| Some((rank(scene, &search)?, scene))).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, scene)| scene).collect()
     }
+}
+
+fn words(text: &str) -> Vec<String> {
+    let text = text.to_lowercase().replace(['\'', '’'], "");
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// How well a scene matches, with the best lowest, or `None` if it lacks one of the words.
+///
+/// What it is called counts for more than what is said of it, and the start of a word for more than its middle.
+fn rank(scene: &Builtin, search: &[String]) -> Option<(bool, usize)> {
+    let (names, others) = ([scene.name, scene.title].map(words), [scene.category, scene.description].map(words));
+    let tests: [fn(&str, &str) -> bool; 3] =
+        [|own, word| own == word, |own, word| own.starts_with(word), |own, word| own.contains(word)];
+    let distance = |word: &String| {
+        let mut ways = [&names, &others].into_iter().flat_map(|texts| tests.map(|test| (texts, test)));
+        ways.position(|(texts, test)| texts.iter().flatten().any(|own| test(own, word)))
+    };
+    Some((!names.iter().any(|name| name == search), search.iter().map(distance).sum::<Option<_>>()?))
 }
 
 fn tiles(
@@ -145,12 +175,9 @@ fn tile(ui: &mut Ui, scene: &Builtin, width: f32, picture: Option<&TextureHandle
     response.on_hover_ui(describe).clicked()
 }
 
-fn file_row(ui: &mut Ui, typed_path: &mut String) -> Option<Source> {
-    if ui
-        .button("Open a file…")
-        .on_hover_text("Choose a scene, a replay or a mesh (Ctrl+O), or drop one on the window")
-        .clicked()
-    {
+fn file_row(ui: &mut Ui, typed_path: &mut String, takes_drops: bool) -> Option<Source> {
+    let drop = if takes_drops { ", or drop one on the window" } else { "" };
+    if ui.button("Open a file…").tip(&format!("Choose a scene, a replay or a mesh (Ctrl+O){drop}")).clicked() {
         return Some(Source::Ask);
     }
     let field =

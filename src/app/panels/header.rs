@@ -3,6 +3,7 @@
 use egui::{Button, Label, Popup, Sense, Ui, vec2};
 
 use super::theme;
+use super::widgets::Tip;
 use super::{icons, menus, widgets};
 use crate::app::action::{Action, Dialog};
 
@@ -31,10 +32,10 @@ pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>
         let (mark, response) = ui.allocate_exact_size(vec2(MARK_WIDTH, 20.0), Sense::hover());
         if sandbox.is_unsaved() {
             ui.painter().circle_filled(mark.center(), 3.5, theme::of(ui).accent);
-            response.on_hover_text("There are unsaved changes (Ctrl+S)");
+            response.tip("There are unsaved changes (Ctrl+S)");
         }
         ui.add_space(spare);
-        let help = ui.add_sized(vec2(24.0, 24.0), Button::new("?")).on_hover_text("List every control (?)");
+        let help = ui.add_sized(vec2(24.0, 24.0), Button::new("?")).tip("List every control (?)");
         actions.extend(help.clicked().then_some(Action::Toggle(Dialog::Help)));
     });
     let whole = &sandbox.editor.design.blank.description;
@@ -48,15 +49,15 @@ pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
         let (narrow, size) = (vec2(42.0, 24.0), vec2(((ui.available_width() - 93.0) / 2.0).floor(), 24.0));
-        let file = ui.add_sized(narrow, Button::new("File")).on_hover_text("New, open, save and export, and the theme");
+        let file = ui.add_sized(narrow, Button::new("File")).tip("New, open, save and export, and the theme");
         Popup::menu(&file).show(|ui| menus::file(ui, sandbox, actions));
-        let edit = ui.add_sized(narrow, Button::new("Edit")).on_hover_text("Undo, copy, paste and more");
+        let edit = ui.add_sized(narrow, Button::new("Edit")).tip("Undo, copy, paste and more");
         Popup::menu(&edit).show(|ui| menus::edit(ui, sandbox, actions));
         for (label, tip, dialog) in [
             ("Scenes", "Open a built-in scene or a file (G)", Dialog::Gallery),
             ("Lessons", "See how physics engines work, with solvers side by side", Dialog::Lessons),
         ] {
-            let clicked = ui.add_sized(size, Button::new(label)).on_hover_text(tip).clicked();
+            let clicked = ui.add_sized(size, Button::new(label)).tip(tip).clicked();
             actions.extend(clicked.then_some(Action::Toggle(dialog)));
         }
     });

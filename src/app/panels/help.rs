@@ -4,10 +4,10 @@ use egui::{Align, Context, Grid, Layout, RichText, Ui, vec2};
 
 use super::theme;
 use super::widgets;
-use crate::app::action::{Action, GESTURES, SHORTCUTS, Shortcut};
+use crate::app::action::{Action, DROPPING, GESTURES, SHORTCUTS, Shortcut, with_local_keys};
 
 /// Returns whether it stays open.
-pub(super) fn show(context: &Context) -> bool {
+pub(super) fn show(context: &Context, takes_drops: bool) -> bool {
     widgets::dialog(context, "Controls", 1100.0, |ui| {
         let keys = |for_editing: bool| {
             let chosen = SHORTCUTS.iter().filter(move |shortcut| is_for_editing(shortcut) == for_editing);
@@ -16,7 +16,9 @@ pub(super) fn show(context: &Context) -> bool {
         let is_wide = ui.available_width() > 1090.0;
         ui.with_layout(if is_wide { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) }, |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
-            ui.vertical(|ui| table(ui, "Mouse and camera", GESTURES.iter().copied()));
+            ui.vertical(|ui| {
+                table(ui, "Mouse and camera", GESTURES.iter().copied().chain(takes_drops.then_some(DROPPING)))
+            });
             ui.vertical(|ui| table(ui, "Keys", keys(false)));
             ui.vertical(|ui| table(ui, "Editing and files", keys(true)));
         });
@@ -35,7 +37,7 @@ fn table(ui: &mut Ui, title: &str, controls: impl Iterator<Item = (&'static str,
     widgets::caption(ui, title);
     Grid::new(title).spacing(vec2(14.0, 2.0)).show(ui, |ui| {
         for (control, meaning) in controls {
-            ui.label(RichText::new(control).color(theme::of(ui).accent));
+            ui.label(RichText::new(with_local_keys(ui, control)).color(theme::of(ui).accent));
             ui.label(meaning);
             ui.end_row();
         }

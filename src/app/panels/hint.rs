@@ -1,9 +1,10 @@
-//! One line that says what to try next, or what the colours in the view mean.
+//! A line that says what to try next, under what the colours in the view mean.
 
 use egui::{Align2, Area, Context, Id, Label, Margin, Rect, vec2};
 
+use super::widgets::Tip;
 use super::{legend, theme};
-use crate::app::action::Action;
+use crate::app::action::{Action, with_local_keys};
 use crate::app::grab::Hold;
 use crate::app::marks::heat;
 use crate::app::picture::GHOST;
@@ -27,12 +28,12 @@ pub(super) fn show(context: &Context, room: Rect, sandbox: &Sandbox, actions: &m
     let area = Area::new(Id::unique("hint")).pivot(Align2::CENTER_BOTTOM).interactable(has_ghost);
     area.fixed_pos(room.center_bottom() - vec2(0.0, 6.0)).show(context, |ui| {
         let frame = theme::of(ui).card().inner_margin(Margin::symmetric(12, 3));
-        let label = match status(sandbox) {
-            Some(status) => Label::new(status),
-            None if job.is_empty() => Label::new(text(sandbox)),
-            None => Label::new(ui.painter().layout_job(job)),
-        };
+        let label = Label::new(with_local_keys(ui, &status(sandbox).unwrap_or_else(|| text(sandbox))));
         frame.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            if !job.is_empty() {
+                ui.add(Label::new(ui.painter().layout_job(job)).extend());
+            }
             ui.horizontal(|ui| {
                 ui.add(label.extend());
                 let tip = "Stops simulating the run from before the branch";
@@ -44,7 +45,7 @@ pub(super) fn show(context: &Context, room: Rect, sandbox: &Sandbox, actions: &m
                                 .fill(theme::of(ui).hovered)
                                 .wrap_mode(egui::TextWrapMode::Extend),
                         )
-                        .on_hover_text(tip)
+                        .tip(tip)
                         .clicked()
                 {
                     actions.push(Action::DismissGhost);
@@ -86,7 +87,10 @@ fn advice(sandbox: &Sandbox) -> &'static str {
         _ if sandbox.pointer.grab().is_some_and(|grab| matches!(grab.hold, Hold::Stirring(_))) => {
             "Move to stir. The wheel reaches nearer or farther."
         }
-        _ if holding => "Let go on the move to throw. The wheel moves it nearer or farther.",
+        _ if holding && sandbox.pointer.forecast.is_some() => {
+            "Flick it and let go, and it flies to the ring. Stop first to put it down. Shift turns the aim off."
+        }
+        _ if holding => "Flick it at something and let go. The wheel moves it nearer or farther.",
         _ if sandbox.player.is_in_the_past() => match sandbox.player.is_paused() {
             true => "Space repeats the run from here. Change anything first, and it branches.",
             false => "This is a recording. Change anything, and the run branches.",
@@ -109,6 +113,6 @@ fn advice(sandbox: &Sandbox) -> &'static str {
             "A ghost shows wherever a variant departs from the solid one."
         }
         Tool::Grab if sandbox.player.overview.is_split() => "Grab or throw a body in one view, and it happens in all.",
-        Tool::Grab => "Drag a body and let go to throw it. Drag empty space to look around. Press ? for more.",
+        Tool::Grab => "Grab a body and flick it at something. Drag empty space to look around. Press ? for more.",
     }
 }

@@ -3,6 +3,7 @@
 use egui::{Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2, vec2};
 
 use super::theme::{self, ACCENT, ON_ACCENT};
+use super::widgets::Tip;
 use crate::app::icon::{BLOCKS, HALF_SIDE};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub(super) fn button(ui: &mut Ui, icon: Icon, tip: &str) -> Response {
     };
     ui.painter().rect_filled(rect, 6, fill);
     paint(ui.painter(), icon, rect.center(), ink);
-    response.on_hover_text(tip)
+    response.tip(tip)
 }
 
 fn paint(painter: &Painter, icon: Icon, centre: Pos2, ink: Color32) {

@@ -5,7 +5,7 @@ use egui_plot::{Line, PlotPoints};
 use glam::Mat3;
 
 use super::theme;
-use super::widgets::{caption, reading};
+use super::widgets::{Tip, caption, reading};
 use super::{chart, legend};
 use crate::app::marks::Ink;
 use crate::lab::{Inspection, Probe, Touch, Trace};
@@ -37,11 +37,7 @@ impl Inspector {
             for touch in &body.touches {
                 let button = egui::Button::new(&touch.name).right_text(format!("{} N·s", figure(touch.normal_impulse)));
                 let button = button.selected(Some(touch.other) == traced).truncate();
-                if ui
-                    .add(button.min_size(vec2(ui.available_width(), 20.0)))
-                    .on_hover_text("Plot this contact")
-                    .clicked()
-                {
+                if ui.add(button.min_size(vec2(ui.available_width(), 20.0))).tip("Plot this contact").clicked() {
                     self.chosen = Some(touch.other);
                 }
             }
@@ -89,7 +85,7 @@ fn numbers(ui: &mut Ui, name: &str, values: &[f64], tip: &str) {
         let place = rect.right_center() - vec2(54.0 * column as f32, 0.0);
         ui.painter().text(place, Align2::RIGHT_CENTER, figure(*value), FontId::monospace(11.5), theme::of(ui).text);
     }
-    response.on_hover_text(tip);
+    response.tip(tip);
 }
 
 fn matrix(ui: &mut Ui, name: &str, matrix: Mat3, tip: &str) {

@@ -2,7 +2,7 @@
 
 use egui::{Button, Ui, vec2};
 
-use super::widgets::{caption, reading, row, segments};
+use super::widgets::{Tip, caption, reading, row, segments};
 use crate::app::action::Action;
 use crate::app::marks::LiquidView;
 use crate::app::sandbox::Sandbox;
@@ -29,9 +29,7 @@ pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>
     let factor = row(ui, "Detail", "The volume stays the same, and the spacing changes", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let size = vec2(((ui.available_width() - 3.0) / 2.0).floor(), 22.0);
-        choices.map(|(factor, label, tip)| {
-            ui.add_sized(size, Button::new(label)).on_hover_text(tip).clicked().then_some(factor)
-        })
+        choices.map(|(factor, label, tip)| ui.add_sized(size, Button::new(label)).tip(tip).clicked().then_some(factor))
     });
     if let Some(factor) = factor.into_iter().flatten().next() {
         let Sandbox { editor, player, .. } = sandbox;

@@ -4,6 +4,7 @@ use egui::{Color32, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, VLine};
 
 use super::theme;
+use super::widgets::Tip;
 use super::{chart, widgets};
 use crate::lab::{Measure, Overview, Record};
 
@@ -19,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, measure: Measure) {
         ui.label(RichText::new(notes.join("; ")).size(11.0).color(theme::of(ui).muted));
     })
     .response
-    .on_hover_text(measure.meaning());
+    .tip(measure.meaning());
 
     let (now, span) = (overview.playback.time, overview.span.clone());
     let (past, future) = overview.records.split_at(overview.records.partition_point(|record| record.time <= now));

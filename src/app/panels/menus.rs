@@ -3,9 +3,9 @@
 use egui::containers::menu::SubMenuButton;
 use egui::{Button, ThemePreference, Ui};
 
-use super::widgets::{row, segments};
+use super::widgets::{Tip, row, segments};
 
-use crate::app::action::{Action, SHORTCUTS, Verb};
+use crate::app::action::{Action, SHORTCUTS, Verb, with_local_keys};
 use crate::app::exports::Product;
 use crate::app::files::Source;
 use crate::app::sandbox::Sandbox;
@@ -17,7 +17,7 @@ pub(super) fn file(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>
     menu.item("New", "A bare floor, paused, to build on", Action::Open(Source::Blank));
     menu.item("Open…", "A scene or a replay, or a mesh to add", Action::Open(Source::Ask));
     let recent = &sandbox.preferences.recent;
-    let (button, _) = SubMenuButton::new("Recent").ui(menu.ui, |ui| {
+    SubMenuButton::new("Recent").ui(menu.ui, |ui| {
         let mut menu = Menu::new(ui, menu.actions);
         if recent.is_empty() {
             menu.ui.weak("Scenes that you open or save are listed here.");
@@ -27,7 +27,6 @@ pub(super) fn file(ui: &mut Ui, sandbox: &mut Sandbox, actions: &mut Vec<Action>
             menu.item(&name, &path.display().to_string(), Action::Open(Source::File(path.clone())));
         }
     });
-    button.on_hover_text("The scenes that you last opened or saved");
     menu.ui.separator();
     menu.item("Save", "The scene as designed: as a restart would show it", Action::Keep);
     menu.item("Save as…", "The scene as designed, in another file", Action::KeepAs);
@@ -67,6 +66,8 @@ pub(super) fn edit(ui: &mut Ui, sandbox: &Sandbox, actions: &mut Vec<Action>) {
         let text = label.map_or(word.to_owned(), |label| format!("{word}: {label}"));
         menu.item_if(label.is_some(), &text, tip, Action::Edit(verb));
     }
+    let tip = "Goes back to the run that the last restart ended, with its timeline";
+    menu.item_if(editor.can_undo_restart(), "Undo the restart", tip, Action::UndoRestart);
     menu.ui.separator();
     let (has_selection, is_frozen) = (editor.selection.lead().is_some(), editor.is_frozen());
     for (is_possible, label, tip, verb) in [
@@ -109,7 +110,9 @@ impl<'a> Menu<'a> {
 
     fn item_if(&mut self, is_possible: bool, label: &str, tip: &str, action: Action) {
         let keys = SHORTCUTS.iter().find(|shortcut| shortcut.action == action).map_or("", |shortcut| shortcut.label);
-        let button = self.ui.add_enabled(is_possible, Button::new(label).shortcut_text(keys).truncate());
-        self.actions.extend(button.on_hover_text(tip).on_disabled_hover_text(tip).clicked().then_some(action));
+        let button = self
+            .ui
+            .add_enabled(is_possible, Button::new(label).shortcut_text(with_local_keys(self.ui, keys)).truncate());
+        self.actions.extend(button.tip(tip).clicked().then_some(action));
     }
 }

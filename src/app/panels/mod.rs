@@ -63,8 +63,7 @@ pub(super) struct Overlay {
     pub measure: Measure,
     lesson: Option<Lesson>,
     tab: Tab,
-    /// The path being typed in the gallery.
-    typed_path: String,
+    gallery: gallery::Gallery,
     frames: stats::FrameRate,
     left: Folds,
     right: Folds,
@@ -90,6 +89,12 @@ impl Overlay {
             selected.filter(|_| is_open && !self.hidden),
             self.objects.page == objects::Page::Contacts,
         );
+    }
+
+    /// Opens a dialog afresh, or closes it.
+    pub fn toggle(&mut self, dialog: Dialog) {
+        self.dialog = Some(dialog).filter(|_| self.dialog != Some(dialog));
+        self.gallery = gallery::Gallery::default();
     }
 
     pub fn show_objects(&mut self) {
@@ -148,11 +153,13 @@ pub(super) fn show(context: &Context, sandbox: &mut Sandbox, actions: &mut Vec<A
     // Clear of the variants' labels.
     let shift = if is_split { vec2(0.5 * COLUMN_WIDTH, 58.0) } else { vec2(0.0, 0.0) };
     actions.extend(notices::show(context, shift, &mut sandbox.notices, sandbox.orphan.as_ref()));
-    let overlay = &mut sandbox.overlay;
+    let (overlay, takes_drops) = (&mut sandbox.overlay, sandbox.desktop.takes_drops);
     let stays_open = match overlay.dialog {
-        Some(Dialog::Gallery) => gallery::scenes(context, overlay.previews.ready(), &mut overlay.typed_path, actions),
+        Some(Dialog::Gallery) => {
+            gallery::scenes(context, overlay.previews.ready(), &mut overlay.gallery, takes_drops, actions)
+        }
         Some(Dialog::Lessons) => gallery::lessons(context, overlay.previews.ready(), actions),
-        Some(Dialog::Help) => help::show(context),
+        Some(Dialog::Help) => help::show(context, takes_drops),
         None => false,
     };
     overlay.dialog = overlay.dialog.filter(|_| stays_open);

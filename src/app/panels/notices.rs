@@ -2,6 +2,7 @@
 
 use egui::{Align2, Area, Context, Id, Order, RichText, Stroke, Ui, vec2};
 
+use super::widgets::Tip;
 use super::{COLUMN_WIDTH, MARGIN, questions, theme};
 use crate::app::action::Action;
 use crate::app::desk::Orphan;
@@ -54,5 +55,5 @@ fn error(ui: &mut Ui, text: &str) -> bool {
     if !excerpt.is_empty() {
         ui.label(RichText::new(excerpt).monospace());
     }
-    !ui.button("Dismiss").on_hover_text("Esc").clicked()
+    !ui.button("Dismiss").tip("Esc").clicked()
 }

@@ -6,7 +6,7 @@ use super::form;
 use super::inspector::Inspector;
 use super::outliner::Outliner;
 use super::properties::Properties;
-use super::widgets::{caption, segments};
+use super::widgets::{Tip, caption, segments};
 use crate::app::action::{Action, Verb};
 use crate::app::sandbox::Sandbox;
 
@@ -89,8 +89,7 @@ fn verbs(ui: &mut Ui, is_frozen: Option<bool>, actions: &mut Vec<Action>) {
                     ui.add_sized(size, Button::new(label))
                 })
                 .inner;
-            actions
-                .extend(button.on_hover_text(tip).on_disabled_hover_text(tip).clicked().then_some(Action::Edit(verb)));
+            actions.extend(button.tip(tip).clicked().then_some(Action::Edit(verb)));
         }
     });
 }

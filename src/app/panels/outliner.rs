@@ -3,7 +3,7 @@
 use egui::{Align2, FontId, Key, ScrollArea, Sense, TextEdit, Ui, vec2};
 
 use super::theme::{self, ACCENT, ON_ACCENT};
-use super::widgets::clipped;
+use super::widgets::{Tip, clipped};
 use crate::app::action::Action;
 use crate::app::editor::{Design, Editor};
 use crate::lab::Snapshot;
@@ -37,7 +37,7 @@ impl Outliner {
             format!("Search {} object{}", design.order().len(), if design.order().len() == 1 { "" } else { "s" });
         let field =
             TextEdit::singleline(&mut self.query).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(6.0, 3.0));
-        let field = ui.add(field).on_hover_text("By name or by kind. Enter selects all that match. (Ctrl+F)");
+        let field = ui.add(field).tip("By name or by kind. Enter selects all that match. (Ctrl+F)");
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
         }
@@ -131,7 +131,7 @@ fn row(ui: &mut Ui, title: &str, kind: &str, is_selected: bool, is_here: bool) -
     );
     let name = clipped(ui, title, 13.0, ink, note.left() - rect.left() - 12.0, 1);
     ui.painter().galley(rect.left_center() + vec2(6.0, -0.5 * name.size().y), name, ink);
-    response.on_hover_text(match is_here {
+    response.tip(match is_here {
         true => "Click to select it, and twice to frame it. Ctrl adds one, and Shift a range.",
         false => "It is in the design, but not in the world just now. A restart (R) brings it back.",
     })

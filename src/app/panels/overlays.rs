@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, Ui, vec2};
 
-use super::widgets::caption;
+use super::widgets::{Tip, caption};
 use crate::app::marks::{GROUPS, Marks};
 
 pub(super) fn show(ui: &mut Ui, marks: &mut Marks) {
@@ -16,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, marks: &mut Marks) {
             ui.horizontal(|ui| {
                 for &(mark, label, tip) in pair {
                     let button = Button::new(RichText::new(label).size(12.5)).selected(marks.has(mark));
-                    if ui.add_sized(size, button).on_hover_text(tip).clicked() {
+                    if ui.add_sized(size, button).tip(tip).clicked() {
                         marks.toggle(mark);
                     }
                 }

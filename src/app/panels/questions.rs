@@ -4,10 +4,11 @@ use std::path::Path;
 
 use egui::{Align, Button, Context, Key, Layout, TextEdit, Ui, vec2};
 
+use super::widgets::Tip;
 use super::{theme, widgets};
 use crate::app::action::{Action, Answer};
 use crate::app::desk::Orphan;
-use crate::app::sandbox::Question;
+use crate::app::sandbox::{Prompt, Purpose, Question};
 
 const CANCEL: (&str, &str, Answer) = ("Cancel", "Goes back to the scene (Esc)", Answer::Cancel);
 
@@ -32,28 +33,39 @@ pub(super) fn show(context: &Context, question: &mut Question, title: &str) -> O
                 let keep = (
                     "Keep mine",
                     "Stays with the scene in the window. A save will replace the file. (Enter)",
-                    Answer::Cancel,
+                    Answer::Save,
                 );
                 choose(ui, &[keep, ("Reload", "Loses the changes made in the window", Answer::Discard)])
             }
-            Question::Path(typed) => path(ui, typed),
+            Question::Path(prompt) => path(ui, prompt),
         };
     });
     answer.or((!stays_open).then_some(Answer::Cancel))
 }
 
-fn path(ui: &mut Ui, typed: &mut String) -> Option<Answer> {
-    ask(ui, "Save the scene", "The path of its file:");
-    let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY).margin(vec2(8.0, 4.0)));
+fn path(ui: &mut Ui, prompt: &mut Prompt) -> Option<Answer> {
+    let text = match prompt.purpose {
+        Purpose::DesignInConflict => "Another program has changed it. Type another path to keep both versions:",
+        _ if prompt.has_dialog() => "Choose the file in the system's dialog, or type its path here:",
+        _ => "The path of the file:",
+    };
+    ask(ui, prompt.purpose.title(), text);
+    let field = ui.add(TextEdit::singleline(&mut prompt.typed).desired_width(f32::INFINITY).margin(vec2(8.0, 4.0)));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }
-    let exists = Path::new(typed.trim()).is_file();
-    if exists {
-        ui.colored_label(theme::of(ui).danger, "There is such a file already, and what it holds would be replaced.");
-    }
-    let save = (if exists { "Replace" } else { "Save" }, "Saves the scene as designed (Enter)", Answer::Save);
-    choose(ui, &[save, CANCEL]).filter(|answer| *answer != Answer::Save || !typed.trim().is_empty())
+    let first = match prompt.purpose {
+        Purpose::Open => ("Open", "Opens the file (Enter)", Answer::Save),
+        _ if prompt.completed(Path::new(prompt.typed.trim())).is_file() => {
+            ui.colored_label(
+                theme::of(ui).danger,
+                "There is such a file already, and what it holds would be replaced.",
+            );
+            ("Replace", "Saves over the file (Enter)", Answer::Save)
+        }
+        _ => ("Save", "Saves to the file (Enter)", Answer::Save),
+    };
+    choose(ui, &[first, CANCEL]).filter(|answer| *answer != Answer::Save || !prompt.typed.trim().is_empty())
 }
 
 fn ask(ui: &mut Ui, heading: &str, text: &str) {
@@ -67,7 +79,7 @@ fn choose(ui: &mut Ui, answers: &[(&str, &str, Answer)]) -> Option<Answer> {
     let buttons = |ui: &mut Ui| {
         let mut chosen = None;
         for (index, &(label, tip, answer)) in answers.iter().enumerate() {
-            let button = ui.add_sized(vec2(96.0, 26.0), Button::new(label).selected(index == 0)).on_hover_text(tip);
+            let button = ui.add_sized(vec2(96.0, 26.0), Button::new(label).selected(index == 0)).tip(tip);
             chosen = chosen.or(button.clicked().then_some(answer));
         }
         chosen.or(ui.input(|input| input.key_pressed(Key::Enter)).then_some(answers[0].2))
@@ -83,7 +95,7 @@ pub(super) fn offer(ui: &mut Ui, orphan: &Orphan) -> Option<Action> {
     let choices =
         [("Recover", "Opens the work as it last was", true), ("Discard", "Deletes the copy of that work", false)];
     let chosen = ui.horizontal(|ui| {
-        choices.map(|(label, tip, is_wanted)| ui.button(label).on_hover_text(tip).clicked().then_some(is_wanted))
+        choices.map(|(label, tip, is_wanted)| ui.button(label).tip(tip).clicked().then_some(is_wanted))
     });
     chosen.inner.into_iter().flatten().next().map(Action::Recover)
 }

@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 
 use super::theme;
+use super::widgets::Tip;
 use crate::lab::{Measure, Overview};
 
 const ROW: f32 = 20.0;
@@ -40,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, plotted: &mut Measure) {
             let color = if lane.divergence.is_some() { theme::of(ui).danger } else { theme::of(ui).text };
             cell(variant + 1, &measure.format(lane.measures[measure]), 12.0, color);
         }
-        if response.on_hover_text(format!("{} Click to plot it.", measure.meaning())).clicked() {
+        if response.tip(&format!("{} Click to plot it.", measure.meaning())).clicked() {
             *plotted = measure;
         }
     }

@@ -18,17 +18,20 @@ const COUNTING_TIME: f64 = 1.0;
 pub(super) struct FrameRate {
     /// The time and the number of the frame at which counting began.
     since: Option<(f64, u64)>,
+    /// The time and the number of the last frame. The passes of one frame share its time.
+    last: (f64, u64),
     latest: Option<f64>,
 }
 
 impl FrameRate {
-    fn update(&mut self, moving: bool, time: f64, frame: u64) {
-        self.since = self.since.filter(|_| moving);
-        let (start, first) = *self.since.get_or_insert((time, frame));
+    fn update(&mut self, moving: bool, time: f64) {
+        let frame = self.last.1 + u64::from(time != self.last.0);
+        self.last = (time, frame);
+        let (start, first) = *self.since.get_or_insert(self.last);
         if !moving {
             *self = Self::default();
         } else if time - start >= COUNTING_TIME {
-            *self = Self { since: Some((time, frame)), latest: Some((frame - first) as f64 / (time - start)) };
+            (self.since, self.latest) = (Some(self.last), Some((frame - first) as f64 / (time - start)));
         }
     }
 }
@@ -48,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox) {
 
     ui.separator();
     let frames = &mut sandbox.overlay.frames;
-    frames.update(!at_rest && !sandbox.player.is_paused(), ui.ctx().time(), ui.ctx().cumulative_frame_nr());
+    frames.update(!at_rest && !sandbox.player.is_paused(), ui.ctx().time());
     let unknown = if frames.since.is_some() { "…" } else { "idle" };
     let rate = frames.latest.map_or(unknown.to_owned(), |rate| format!("{rate:.0} per second"));
     reading(ui, name("Frames"), &rate, "The window draws only while something changes");

@@ -3,7 +3,7 @@
 use egui::{Button, RichText, Slider, Ui, vec2};
 
 use super::theme;
-use super::widgets::{caption, row, segments, slider};
+use super::widgets::{Tip, caption, row, segments, slider};
 use crate::app::action::Action;
 use crate::app::files::Source;
 use crate::app::tools::{Blaster, Form, Piece, Shelf, Shooter, Spawner, Stock, Stuff, Tool, Tools};
@@ -71,7 +71,7 @@ fn tabs(ui: &mut Ui, shelf: &mut Shelf, options: &[(Shelf, &str, &str)]) {
         for (ui, &(option, label, tip)) in columns.iter_mut().zip(options) {
             let (colors, is_chosen) = (theme::of(ui), *shelf == option);
             let text = RichText::new(label).color(if is_chosen { colors.text } else { colors.muted });
-            let tab = ui.add_sized(vec2(ui.available_width(), 20.0), Button::new(text).frame(false)).on_hover_text(tip);
+            let tab = ui.add_sized(vec2(ui.available_width(), 20.0), Button::new(text).frame(false)).tip(tip);
             let stroke = if is_chosen { (2.0, theme::ACCENT) } else { (1.0, colors.control) };
             ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), stroke);
             *shelf = if tab.clicked() { option } else { *shelf };
@@ -96,7 +96,7 @@ fn bodies(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
         ui.allocate_ui(vec2(width, 24.0), |ui| segments(ui, &mut spawner.piece, rest));
         let button = ui.add_sized(vec2(ui.available_width(), 24.0), Button::new("Mesh from a file…"));
         let tip = "Choose an OBJ, STL, glTF or GLB file, or drop one on the window";
-        actions.extend(button.on_hover_text(tip).clicked().then_some(Action::Open(Source::Ask)));
+        actions.extend(button.tip(tip).clicked().then_some(Action::Open(Source::Ask)));
     });
     ui.add_space(4.0);
     let (piece, scale) = (spawner.piece, spawner.scale());

@@ -4,7 +4,7 @@ use egui::{Context, DragValue, Label, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::icons::{self, Icon};
 use super::theme::{self, ACCENT};
-use super::widgets;
+use super::widgets::{self, Tip};
 use crate::app::action::Action;
 use crate::app::player::Player;
 use crate::lab::SPEEDS;
@@ -34,11 +34,11 @@ pub(super) fn show(context: &Context, rect: Rect, player: &mut Player, actions: 
             let width = (ui.available_width() - CLOCK_WIDTH - SPEED_WIDTH - 8.0).max(40.0);
             actions.extend(timeline(ui, width, player).map(Action::Seek));
             let (clock, tip) = clock(ui, player);
-            ui.add_sized(vec2(CLOCK_WIDTH, 28.0), Label::new(clock).truncate()).on_hover_text(tip);
+            ui.add_sized(vec2(CLOCK_WIDTH, 28.0), Label::new(clock).truncate()).tip(tip);
             let mut speed = player.speed();
             let control = DragValue::new(&mut speed).range(SPEEDS).speed(0.01).fixed_decimals(2).suffix("×");
             let tip = "Speed, as a multiple of real time: drag it, or press [ and ]";
-            if ui.add_sized(vec2(SPEED_WIDTH, 28.0), control).on_hover_text(tip).changed() {
+            if ui.add_sized(vec2(SPEED_WIDTH, 28.0), control).tip(tip).changed() {
                 player.set_speed(speed);
             }
         });
@@ -64,7 +64,7 @@ fn timeline(ui: &mut Ui, width: f32, player: &Player) -> Option<u64> {
     let asked = response.interact_pointer_pos().map(|place| {
         (f64::from((place.x - rail.left()) / rail.width()).clamp(0.0, 1.0) * playback.end as f64).round() as u64
     });
-    response.on_hover_text(format!("Step {step} of {}. Drag to rewind.", playback.end));
+    response.tip(&format!("Step {step} of {}. Drag to rewind.", playback.end));
     asked.filter(|asked| *asked != step || !player.is_paused())
 }
 

@@ -3,7 +3,7 @@
 use egui::{Button, Label, RichText, Ui, vec2};
 
 use super::theme::{self, ON_ACCENT};
-use super::widgets::{caption, segments};
+use super::widgets::{Tip, caption, segments};
 use super::{Fold, overlays, stats, world};
 use crate::app::sandbox::Sandbox;
 use crate::app::variants::Variants;
@@ -72,12 +72,12 @@ fn chooser(ui: &mut Ui, variants: &mut Variants) {
                 true => Button::new(letter.color(ON_ACCENT)).fill(color),
                 false => Button::new(letter.color(theme::of(ui).legible(color))),
             };
-            if ui.add_sized(size, button).on_hover_text(&variants.all()[index].label).clicked() {
+            if ui.add_sized(size, button).tip(&variants.all()[index].label).clicked() {
                 variants.focus = index;
             }
         }
         let mut clicked = |label: &str, tip: &str, width: f32| {
-            ui.add_sized(vec2(width, size.y), Button::new(label)).on_hover_text(tip).clicked()
+            ui.add_sized(vec2(width, size.y), Button::new(label)).tip(tip).clicked()
         };
         if variants.all().len() < Variant::MAX
             && clicked("Add", "One more variant. All start again from this one's state.", 34.0)

@@ -1,14 +1,41 @@
 //! The parts that panels are built from. Each control takes its tooltip, so none goes without.
 
 use egui::{
-    Align, Button, Color32, ComboBox, Context, Id, Layout, Modal, RichText, ScrollArea, Sense, Slider, Ui, vec2,
+    Align, Button, Color32, ComboBox, Context, Id, Layout, Modal, RectAlign, RichText, ScrollArea, Sense, Slider, Ui,
+    vec2,
 };
 
 use super::theme::{self, ACCENT, ON_ACCENT};
+use crate::app::action::with_local_keys;
 use crate::app::tools::Material;
 
+/// What a field shows for several things that have different values.
+pub(super) const MIXED: &str = "Mixed";
 const LABEL_WIDTH: f32 = 66.0;
 const NUMBER_WIDTH: f32 = 72.0;
+
+/// A tooltip that names this desktop's keys. In a menu it stands beside that, and covers none of it.
+pub(super) trait Tip {
+    fn tip(self, text: &str) -> Self;
+}
+
+impl Tip for egui::Response {
+    fn tip(self, text: &str) -> Self {
+        let mut tooltip =
+            if self.enabled() { egui::Tooltip::for_enabled(&self) } else { egui::Tooltip::for_disabled(&self) };
+        let is_in_menu = self.layer_id.order == egui::Order::Foreground && self.ctx.any_popup_open();
+        if let Some(menu) = self.ctx.memory(|memory| memory.area_rect(self.layer_id.id)).filter(|_| is_in_menu) {
+            let line = egui::Rect::from_x_y_ranges(menu.x_range(), self.rect.y_range());
+            let others = &[RectAlign::LEFT_START, RectAlign::RIGHT_END, RectAlign::LEFT_END];
+            tooltip.popup = tooltip.popup.anchor(line).align(RectAlign::RIGHT_START).align_alternatives(others);
+        }
+        tooltip.show(|ui| {
+            ui.set_max_width(ui.spacing().tooltip_width);
+            ui.label(with_local_keys(ui, text));
+        });
+        self
+    }
+}
 
 pub(super) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     theme::of(ui).card().show(ui, |ui| {
@@ -29,7 +56,7 @@ pub(super) fn bar(context: &Context, name: &str, rect: egui::Rect, margin: f32, 
 /// Returns whether it was clicked.
 pub(super) fn wide_button(ui: &mut Ui, label: &str, tip: &str) -> bool {
     ui.add_space(2.0);
-    ui.add_sized(vec2(ui.available_width(), 26.0), Button::new(label)).on_hover_text(tip).clicked()
+    ui.add_sized(vec2(ui.available_width(), 26.0), Button::new(label)).tip(tip).clicked()
 }
 
 /// A text that ends in an ellipsis if it would take more than `rows`.
@@ -58,7 +85,7 @@ pub(super) fn row<R>(ui: &mut Ui, label: &str, tip: &str, control: impl FnOnce(&
             Layout::left_to_right(Align::Center),
             |ui| {
                 ui.set_min_width(LABEL_WIDTH);
-                ui.weak(label).on_hover_text(tip);
+                ui.weak(label).tip(tip);
             },
         );
         control(ui)
@@ -73,7 +100,7 @@ pub(super) fn slider(ui: &mut Ui, label: &str, tip: &str, slider: Slider) -> boo
         ui.spacing_mut().interact_size.x = NUMBER_WIDTH;
         ui.spacing_mut().button_padding.x = 2.0;
         // A scene may hold a value beyond the slider's range, and showing it must not change it.
-        ui.add(slider.clamping(egui::SliderClamping::Edits)).on_hover_text(tip).changed()
+        ui.add(slider.clamping(egui::SliderClamping::Edits)).tip(tip).changed()
     })
 }
 
@@ -85,7 +112,7 @@ pub(super) fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options:
         let width = (ui.available_width() + 3.0) / options.len() as f32 - 3.0;
         for &(option, label, tip) in options {
             let button = Button::new(label).selected(*value == option).min_size(vec2(width.floor(), 24.0));
-            if ui.add_sized(vec2(width.floor(), 24.0), button).on_hover_text(tip).clicked() {
+            if ui.add_sized(vec2(width.floor(), 24.0), button).tip(tip).clicked() {
                 *value = option;
             }
         }
@@ -106,10 +133,10 @@ pub(super) fn menu<T: Copy + PartialEq>(
     let shown =
         ComboBox::from_id_salt(id).width(ui.available_width()).height(400.0).selected_text(chosen).show_ui(ui, |ui| {
             for &(option, label, tip) in options {
-                ui.selectable_value(value, option, label).on_hover_text(tip);
+                ui.selectable_value(value, option, label).tip(tip);
             }
         });
-    shown.response.on_hover_text(tip);
+    shown.response.tip(tip);
     *value != before
 }
 
@@ -120,27 +147,43 @@ pub(super) fn material(ui: &mut Ui, current: &str, tip: &str) -> Option<Material
         ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(current).show_ui(ui, |ui| {
             let is_clicked = |&Material { name, density, friction, restitution, .. }: &Material| {
                 let facts = format!("{density} kg/m³, friction {friction}, restitution {restitution}");
-                ui.selectable_label(current == name, name).on_hover_text(facts).clicked()
+                ui.selectable_label(current == name, name).tip(&facts).clicked()
             };
             Material::ALL.into_iter().filter(is_clicked).reduce(|first, _| first)
         });
-    shown.response.on_hover_text(tip);
+    shown.response.tip(tip);
     shown.inner.flatten()
 }
 
 /// A label and an on-off switch. The whole line takes the click.
 pub(super) fn switch(ui: &mut Ui, label: &str, tip: &str, on: &mut bool) {
+    let mut shared = Some(*on);
+    mixed_switch(ui, label, tip, &mut shared);
+    *on = shared == Some(true);
+}
+
+/// One that is `None` while it is on for only some of several things.
+pub(super) fn mixed_switch(ui: &mut Ui, label: &str, tip: &str, state: &mut Option<bool>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::click());
-    *on ^= response.clicked();
-    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, *on, label));
-    let font = egui::TextStyle::Body.resolve(ui.style());
-    ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, label, font, theme::of(ui).muted);
+    if response.clicked() {
+        *state = Some(*state != Some(true));
+    }
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, *state == Some(true), label));
+    let (font, muted) = (egui::TextStyle::Body.resolve(ui.style()), theme::of(ui).muted);
+    ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, label, font.clone(), muted);
     let track = egui::Rect::from_center_size(rect.right_center() - vec2(16.0, 0.0), vec2(32.0, 18.0));
     let idle = if response.hovered() || response.has_focus() { theme::of(ui).hovered } else { theme::of(ui).control };
-    let (fill, knob, side) = if *on { (ACCENT, ON_ACCENT, 7.0) } else { (idle, theme::of(ui).muted, -7.0) };
+    let (fill, knob, side) = match state {
+        Some(true) => (ACCENT, ON_ACCENT, 7.0),
+        Some(false) => (idle, muted, -7.0),
+        None => {
+            ui.painter().text(track.left_center() - vec2(6.0, 0.0), egui::Align2::RIGHT_CENTER, MIXED, font, muted);
+            (idle, muted, 0.0)
+        }
+    };
     ui.painter().rect_filled(track, 9, fill);
     ui.painter().circle_filled(track.center() + vec2(side, 0.0), 6.0, knob);
-    response.on_hover_text(tip);
+    response.tip(tip);
 }
 
 /// A name on the left and its value on the right.
@@ -150,7 +193,7 @@ pub(super) fn reading(ui: &mut Ui, name: impl Into<RichText>, value: &str, tip: 
             ui.label(name.into());
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(value));
         });
-    line.response.on_hover_text(tip);
+    line.response.tip(tip);
 }
 
 /// A box over everything else. Returns whether it stays open.
@@ -168,8 +211,7 @@ pub(super) fn dialog(context: &Context, title: &str, width: f32, contents: impl 
         ui.set_max_height(room.y + 40.0);
         let header = ui.horizontal(|ui| {
             ui.heading(title);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Close").on_hover_text("Esc").clicked())
-                .inner
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Close").tip("Esc").clicked()).inner
         });
         ui.add_space(6.0);
         ScrollArea::vertical().max_height(room.y).show(ui, contents);

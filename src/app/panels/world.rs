@@ -4,7 +4,7 @@ use egui::{DragValue, Slider, Ui};
 use glam::Vec3;
 
 use super::options::{self, Described};
-use super::widgets::{menu, row, slider, switch};
+use super::widgets::{Tip, menu, row, slider, switch};
 use super::{Fold, Folds};
 use crate::physics::{Ccd, Settings, Solver};
 
@@ -13,6 +13,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, has_matter: bool, folds
         // One solver's counts would be unfair to another, so each starts from its own.
         (settings.iterations, settings.substeps) = (None, None);
     }
+    ccd(ui, settings);
     let tip = "Bodies at rest stop being simulated: watch them turn a little greyer, and their jitter end.";
     switch(ui, "Sleep", tip, &mut settings.sleep);
     folds.show(ui, Fold::Solver, "Solver options", |ui| solver(ui, settings));
@@ -84,6 +85,9 @@ fn solver(ui: &mut Ui, settings: &mut Settings) {
 fn collisions(ui: &mut Ui, settings: &mut Settings) {
     choice(ui, "Detection", &mut settings.detection);
     choice(ui, "Manifold", &mut settings.manifold);
+}
+
+fn ccd(ui: &mut Ui, settings: &mut Settings) {
     choice(ui, "CCD", &mut settings.ccd);
     if settings.ccd == Ccd::Clamp {
         let mut is_own = settings.speed_limit.is_none();
@@ -110,7 +114,7 @@ fn motion(ui: &mut Ui, settings: &mut Settings) {
         ui.spacing_mut().interact_size.x = ((ui.available_width() - 6.0) / 3.0).floor();
         for part in settings.gravity.as_mut() {
             let control = DragValue::new(part).speed(0.05).max_decimals(2).range(-10_000.0..=10_000.0);
-            ui.add(control).on_hover_text(tip);
+            ui.add(control).tip(tip);
         }
     });
     let tip = "Steps in a second: watch every solver improve as it rises, at a cost in proportion.";

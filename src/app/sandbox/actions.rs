@@ -24,7 +24,14 @@ impl Sandbox {
             Action::Restart => {
                 self.end_drag();
                 (self.pointer.aim, self.pointer.subject) = (None, None);
-                self.editor.restart(&mut self.player);
+                if self.editor.restart(&mut self.player) {
+                    self.notices.news("Restarted. Shift+R goes back to the run that this ended.".to_owned(), self.time);
+                }
+            }
+            Action::UndoRestart => {
+                self.end_drag();
+                (self.pointer.aim, self.pointer.subject) = (None, None);
+                self.editor.undo_restart(&mut self.player);
             }
             Action::ScaleSpeed(factor) => self.player.set_speed(self.player.speed() * factor),
             Action::Frame => self.frame_selection(),
@@ -45,9 +52,7 @@ impl Sandbox {
                 self.take_up(Tool::Arrange);
             }
             Action::Find => self.overlay.find(self.player.overview.is_split()),
-            Action::Toggle(dialog) => {
-                self.overlay.dialog = Some(dialog).filter(|_| self.overlay.dialog != Some(dialog))
-            }
+            Action::Toggle(dialog) => self.overlay.toggle(dialog),
             Action::ToggleOverlay => self.overlay.hidden ^= true,
             Action::Open(source) => self.open(source),
             Action::Keep if self.save_path.is_some() => self.save(Product::State),

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Sandbox;
+use super::{Prompt, Purpose, Sandbox};
 use crate::app::action::Answer;
-use crate::app::desk::{Fingerprint, Watch};
+use crate::app::desk::Watch;
 use crate::app::files::{Opened, Origin, Source};
+use crate::scene::fingerprint::Fingerprint;
 use crate::scene::{Scene, View};
 
 pub(in crate::app) struct Document {
@@ -14,7 +15,7 @@ pub(in crate::app) struct Document {
     is_behind: bool,
     watch: Option<Watch>,
     /// The camera when the scene was opened or saved. Until it moves, the file keeps its own.
-    view: View,
+    pub(super) view: View,
     /// What waits for the save in progress.
     after_save: Option<Next>,
 }
@@ -25,8 +26,7 @@ pub(in crate::app) enum Question {
     Unsaved(Next),
     /// Whether this, which is now in the file, should replace unsaved work.
     Changed(Box<Opened>),
-    /// Where to save, where the system has no dialog. It holds what has been typed.
-    Path(String),
+    Path(Prompt),
 }
 
 pub(in crate::app) enum Next {
@@ -39,6 +39,12 @@ impl Document {
         let watch = origin.path.as_deref().and_then(|path| Watch::start(path, context));
         Self { origin, is_behind: false, watch, view, after_save: None }
     }
+
+    /// Its origin, with the version of the file that a save may replace. Text that has an error in it, and so has
+    /// not been taken in, is somebody's work too.
+    pub(super) fn known(&self) -> Origin {
+        Origin { fingerprint: self.origin.fingerprint.filter(|_| !self.is_behind), ..self.origin.clone() }
+    }
 }
 
 impl Sandbox {
@@ -50,19 +56,19 @@ impl Sandbox {
     /// Does it now or, if that would lose work, asks.
     pub(super) fn leave_for(&mut self, next: Next) {
         let is_saved_anyway = matches!(next, Next::Quit) && self.save_path.is_some();
-        match self.is_unsaved() && !is_saved_anyway {
-            true if self.files.is_keeping() => self.document.after_save = Some(next),
-            true => self.question = Some(Question::Unsaved(next)),
-            false => self.go_on(next),
+        // A save that is under way may fail, and when it ends it names the file of whatever scene is open.
+        if self.files.is_keeping() {
+            self.document.after_save = Some(next);
+        } else if self.is_unsaved() && !is_saved_anyway {
+            self.ask(Some(Question::Unsaved(next)));
+        } else {
+            self.go_on(next);
         }
     }
 
     fn go_on(&mut self, next: Next) {
         match next {
-            Next::Quit => {
-                self.autosave.clear();
-                self.wants_to_quit = true;
-            }
+            Next::Quit => self.wants_to_quit = true,
             Next::Play(opened) => self.play(*opened),
         }
     }
@@ -75,8 +81,11 @@ impl Sandbox {
             }
             (Some(Question::Unsaved(next)), Answer::Discard) => self.go_on(next),
             (Some(Question::Changed(opened)), Answer::Discard) => self.replay(*opened),
-            (Some(Question::Changed(_)), _) => self.document.is_behind = false,
-            (Some(Question::Path(typed)), Answer::Save) => self.keep_as(Path::new(typed.trim())),
+            (Some(Question::Changed(_)), Answer::Save) => self.document.is_behind = false,
+            (Some(Question::Path(prompt)), Answer::Save) => {
+                let path = prompt.completed(Path::new(prompt.typed.trim()));
+                self.use_path(prompt.purpose, path);
+            }
             _ => self.abandon_save(),
         }
     }
@@ -88,15 +97,14 @@ impl Sandbox {
     /// Saves the design to its file or, if `asks` or it has none, to one that the user names.
     pub(super) fn keep(&mut self, asks: bool) {
         match self.document.origin.path.clone() {
-            Some(path) if !asks && !self.document.is_behind => self.keep_in(path),
-            // Text that has an error in it is somebody's work too.
-            Some(_) if !asks => self.ask_for_path(),
-            _ => self.files.ask_where(self.suggested_path()),
+            Some(path) if !asks => self.keep_in(path, false),
+            _ => self.ask_for_path(Purpose::Design, Some(self.suggested_path())),
         }
     }
 
-    pub(super) fn ask_for_path(&mut self) {
-        self.question = Some(Question::Path(self.suggested_path().display().to_string()));
+    /// For when a save has found the file changed.
+    pub(super) fn note_conflict(&mut self) {
+        self.ask_for_path(Purpose::DesignInConflict, Some(self.suggested_path()));
     }
 
     fn suggested_path(&self) -> PathBuf {
@@ -110,26 +118,30 @@ impl Sandbox {
         self.document.origin.path.clone().unwrap_or_else(|| self.files.folder().join(format!("{stem}.toml")))
     }
 
-    pub(super) fn keep_as(&mut self, path: &Path) {
-        let completed = completed(path);
-        // The system's dialog has asked about replacing only the name that it was given.
-        if completed != path && completed.exists() {
-            return self.question = Some(Question::Path(completed.display().to_string()));
-        }
-        self.keep_in(std::path::absolute(&completed).unwrap_or(completed));
-    }
-
-    fn keep_in(&mut self, path: PathBuf) {
+    /// `is_confirmed` is whether the user has just agreed to replace whatever is there.
+    pub(super) fn keep_in(&mut self, path: PathBuf, is_confirmed: bool) {
         let scene = self.designed_scene();
         (self.editor.design.blank.camera, self.document.view) = (scene.camera, self.orbit.view());
-        self.files.keep(scene, path, self.editor.history.state());
+        self.editor.keep_variants(&self.player);
+        let known = if is_confirmed { Origin::default() } else { self.document.known() };
+        self.files.keep(scene, path, known, self.editor.history.state());
     }
 
     fn designed_scene(&self) -> Scene {
-        let (scene, view) = (self.editor.scene(&self.player), self.orbit.view());
-        let rounded = |point: glam::DVec3| (point * 1e4).round() / 1e4 + 0.0;
-        let moved = View { position: rounded(view.position), target: rounded(view.target), ..view };
-        Scene { camera: if view == self.document.view { scene.camera } else { Some(moved) }, ..scene }
+        let (mut scene, view) = (self.editor.scene(&self.player), self.orbit.view());
+        if view != self.document.view {
+            let rounded = |point: glam::DVec3| (point * 1e4).round() / 1e4 + 0.0;
+            scene.camera = Some(View { position: rounded(view.position), target: rounded(view.target), ..view });
+            // The camera may have followed the run away from where the design starts.
+            let snapshot = &self.player.snapshot;
+            scene.keep_in_view(
+                snapshot
+                    .bodies
+                    .iter()
+                    .filter_map(|body| Some((snapshot.directory.name(body.tag?)?, body.pose(1.0).position))),
+            );
+        }
+        scene
     }
 
     /// For when the design, in `state`, has reached a file.
@@ -137,6 +149,7 @@ impl Sandbox {
         let next = self.document.after_save.take();
         let is_same_file = origin.path == self.document.origin.path;
         origin.path.iter().for_each(|path| self.preferences.note_recent(path));
+        let origin = Origin { overrides: std::mem::take(&mut self.document.origin.overrides), ..origin };
         self.document = Document::new(origin, self.document.view, &self.context);
         self.editor.history.saved = Some(state);
         match next {
@@ -149,7 +162,8 @@ impl Sandbox {
 
     /// For when something other than the design has been written to `path`.
     pub(super) fn note_export(&mut self, path: &Path) {
-        if self.document.origin.path.as_ref().is_some_and(|own| own.canonicalize().ok() == path.canonicalize().ok()) {
+        if self.document.origin.is_at(path) {
+            self.document.is_behind = false;
             (self.document.origin.fingerprint, self.editor.history.saved) = (Fingerprint::of(path), None);
         }
     }
@@ -162,7 +176,7 @@ impl Sandbox {
         (self.document.origin.fingerprint, self.document.is_behind) = (origin.fingerprint, true);
         match read {
             Err(message) => self.notices.error(message),
-            Ok(opened) if self.is_unsaved() => self.question = Some(Question::Changed(opened)),
+            Ok(opened) if self.is_unsaved() => self.ask(Some(Question::Changed(opened))),
             Ok(opened) => self.replay(*opened),
         }
     }
@@ -176,8 +190,7 @@ impl Sandbox {
 
     /// Reads the file again if it has been touched. Not while another file is on its way in or out.
     pub(super) fn follow_file(&mut self, time: f64) {
-        let is_free = !matches!(self.question, Some(Question::Unsaved(_) | Question::Path(_)));
-        if is_free && self.document.watch.as_mut().is_some_and(|watch| watch.has_news(time)) {
+        if self.question.is_none() && self.document.watch.as_mut().is_some_and(|watch| watch.has_news(time)) {
             self.files.reload(self.document.origin.clone());
         }
     }
@@ -191,7 +204,7 @@ impl Sandbox {
         match self.autosave.wait_for(state, self.editor.design.body_count(), time.unwrap_or_default()) {
             Some(seconds) if seconds > 0.0 && time.is_some() => self.context.request_repaint_after_secs(seconds as f32),
             Some(_) => {
-                let failure = self.autosave.copy(state, self.designed_scene(), self.document.origin.path.as_deref());
+                let failure = self.autosave.copy(state, self.designed_scene(), &self.document.known());
                 failure.into_iter().for_each(|cause| self.notices.error(format!("The autosave failed: {cause}")));
             }
             None => {}
@@ -201,18 +214,13 @@ impl Sandbox {
     /// Opens or discards the work that a crash left.
     pub(super) fn recover(&mut self, is_wanted: bool) {
         match (&self.orphan, is_wanted) {
-            (Some(orphan), true) => self.open(Source::Autosave(orphan.copy(), orphan.origin.clone())),
+            (Some(orphan), true) => {
+                self.open(Source::Autosave(orphan.copy(), orphan.origin.clone(), orphan.fingerprint))
+            }
             _ => {
                 self.orphan.take().into_iter().for_each(|orphan| orphan.discard());
                 self.orphan = self.autosave.find_orphan();
             }
         }
     }
-}
-
-/// `~` is the user's folder, and a name with no extension gets a scene's.
-fn completed(path: &Path) -> PathBuf {
-    let path =
-        path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest));
-    if path.extension().is_none() && !path.is_dir() { path.with_extension("toml") } else { path }
 }

@@ -3,6 +3,8 @@
 mod actions;
 mod document;
 mod editing;
+mod prompt;
+mod quitting;
 mod storage;
 
 use std::path::PathBuf;
@@ -12,9 +14,11 @@ use glam::{Vec2, Vec3};
 
 pub(super) use self::document::Question;
 use self::document::{Document, Next};
+pub(super) use self::prompt::{Prompt, Purpose};
 use super::action::Action;
 use super::chase::Chase;
 use super::desk::{Autosave, Orphan, Preferences};
+use super::desktop::Desktop;
 use super::editor::Editor;
 use super::exports::{Clip, Product};
 use super::files::{Files, Opened, Origin, Source};
@@ -24,11 +28,12 @@ use super::marks::{self, Marks, hand};
 use super::notices::Notices;
 use super::orbit::Orbit;
 use super::panels::{self, Overlay};
+use super::passes::Passes;
 use super::player::Player;
 use super::pointer::{Pointer, Reach};
 use super::sight::{Composition, Sight};
 use super::tools::{Tool, Tools};
-use super::{AppError, Launch};
+use super::{AppError, Launch, floor};
 use crate::lab::Hit;
 use crate::physics::Detection;
 use crate::render::{Quality, Ray};
@@ -62,10 +67,15 @@ pub(super) struct Sandbox {
     /// The file of the preferences, and what was last read from it or written to it.
     remembered: Option<(PathBuf, Preferences)>,
     context: Context,
+    pub desktop: Desktop,
+    passes: Passes,
+    /// Whether a menu was open when the last pass began.
+    had_popup: bool,
     keyboard: Keyboard,
     chase: Chase,
     pub files: Files,
     save_path: Option<PathBuf>,
+    record_path: Option<PathBuf>,
     /// Of the window, in points.
     size: Vec2,
     /// The time of the last frame, if the camera was flying in it.
@@ -76,10 +86,11 @@ pub(super) struct Sandbox {
 
 impl Sandbox {
     /// Whenever there is something new to show, `context` gets a request to repaint.
-    pub fn new(context: &Context, launch: Launch, quality: Quality) -> Result<Self, AppError> {
+    pub fn new(context: &Context, launch: Launch, desktop: Desktop, quality: Quality) -> Result<Self, AppError> {
         panels::install_theme(context);
-        let origin = Origin { overrides: launch.overrides, ..Origin::at(&launch.source) };
-        let Opened { origin, design, run, .. } = Opened::new(&launch.replay, origin)?;
+        let Opened { origin, design, run, warnings, .. } = Opened::new(launch.replay, launch.origin)?;
+        let mut notices = Notices::default();
+        warnings.iter().for_each(|warning| notices.warn(warning, 0.0));
         let (settings, autosaves) = launch.home.map(|home| (home.settings, home.autosaves)).unzip();
         let remembered = settings.map(|path| (path.clone(), Preferences::read(&path)));
         let mut preferences = remembered.as_ref().map(|(_, read)| read.clone()).unwrap_or_default();
@@ -90,7 +101,7 @@ impl Sandbox {
         overlay.teach(run.lesson().cloned());
         let (size, waker, autosave) = (preferences.size, context.clone(), Autosave::new(autosaves));
         let sight = Sight::of(&run, size.x / size.y, false);
-        let player = Player::start(*run, design.blank.settings, launch.paused, move || waker.request_repaint());
+        let player = Player::start(*run, launch.paused, move || waker.request_repaint());
         let orbit = Orbit::opening(design.blank.camera, &player.snapshot, size.x / size.y);
         let mut editor = Editor::new(design, &player);
         editor.gizmo.snap = preferences.snap;
@@ -107,7 +118,7 @@ impl Sandbox {
             player,
             pointer: Pointer::default(),
             tools: Tools::default(),
-            notices: Notices::default(),
+            notices,
             overlay,
             marks: Marks::default(),
             layout: sight.layout,
@@ -118,54 +129,35 @@ impl Sandbox {
             wants_to_quit: false,
             wants_to_paste: false,
             context: context.clone(),
+            desktop,
+            passes: Passes::default(),
+            had_popup: false,
             keyboard: Keyboard::default(),
             chase: Chase::default(),
             files: Files::new(context.clone(), launch.exports),
             save_path: launch.save,
+            record_path: launch.record,
             size,
             flew_at: None,
             landing: None,
         })
     }
 
-    /// The overlay runs first, so that it is known which presses and keys it took.
     pub fn frame(&mut self, mut input: RawInput) -> FullOutput {
-        let context = self.context.clone();
-        let (events, time) = (input.events.clone(), input.time.unwrap_or_default());
+        let time = input.time.unwrap_or_default();
         self.time = time;
         self.size = input.screen_rect.map_or(self.size, |rect| Vec2::new(rect.width(), rect.height()));
-        if self.pointer.is_dragging_in_view() {
-            input.events.retain(|event| !matches!(event, Event::MouseWheel { .. }));
-        }
-        let mut actions =
-            Vec::from_iter(input.dropped_files.iter().map(|file| Action::Open(Source::File(file.path().into()))));
-        if !actions.is_empty() {
+        for file in std::mem::take(&mut input.dropped_files) {
             self.landing = Some(None);
+            self.open(Source::File(file.path().into()));
         }
         self.collect_news(time);
 
-        let (was_typing, had_popup) = (context.egui_wants_keyboard_input(), context.any_popup_open());
-        let (was_asking, had_dialog) = (self.question.is_some(), self.overlay.dialog.is_some());
-        let mut output = context.run_pass(input, |context| {
-            self.editor.history.follow(context.dragged_id().or(context.memory(|memory| memory.focused())));
-            panels::show(context, self, &mut actions);
-        });
-        let typing = was_typing || context.egui_wants_keyboard_input();
-        let is_covered =
-            |place: Pos2| had_popup || context.layer_id_at(place).is_some_and(|layer| layer.order != Order::Background);
-
-        actions.into_iter().for_each(|action| self.perform(action));
-        for event in &events {
-            self.with_pointer(time, &is_covered, |pointer, reach| pointer.handle(event, reach));
-            let action = self.keyboard.handle(event, typing);
-            let is_wanted = |action: &Action| match action {
-                _ if was_asking || self.question.is_some() => false,
-                // That Esc has closed something.
-                Action::Deselect if had_popup || had_dialog => false,
-                _ => self.overlay.dialog.is_none() || action.works_in_a_dialog(),
-            };
-            action.filter(is_wanted).into_iter().for_each(|action| self.perform(action));
+        let (mut output, orbit) = (FullOutput::default(), self.orbit);
+        for events in self.passes.deal(std::mem::take(&mut input.events)) {
+            output.append(self.pass(RawInput { events, ..input.clone() }));
         }
+        self.follow_dialog();
         let (flight, keys) = self.keyboard.take_steering();
         self.fly(flight, time);
         let was_split = self.player.overview.is_split();
@@ -173,12 +165,15 @@ impl Sandbox {
         if self.player.overview.is_split() != was_split {
             self.fit_layout();
             // The panels were laid out for the old views.
-            context.request_repaint();
+            self.context.request_repaint();
         }
         self.player.hold(keys);
         self.follow_edits(time);
-        self.chase.follow(&self.player, &mut self.orbit, self.pointer.grab().is_some());
-        self.with_pointer(time, &is_covered, Pointer::end_frame);
+        self.chase.follow(&self.player, &mut self.orbit, self.pointer.is_handling());
+        if self.orbit != orbit && self.orbit.view() != self.document.view {
+            floor::keep_above(&mut self.orbit, &orbit, &self.player.snapshot);
+        }
+        self.with_pointer(Pointer::end_frame);
         self.landing = self.landing.map(|aim| aim.or(self.pointer.aim));
         self.ask_for_findings();
         self.compose();
@@ -192,11 +187,46 @@ impl Sandbox {
         output
     }
 
+    /// The overlay runs first, so that it is known which presses and keys it took.
+    fn pass(&mut self, mut input: RawInput) -> FullOutput {
+        let (context, events) = (self.context.clone(), input.events.clone());
+        if self.pointer.is_dragging_in_view() {
+            input.events.retain(|event| !matches!(event, Event::MouseWheel { .. }));
+        }
+        if let Some(Question::Path(prompt)) = &mut self.question {
+            prompt.has_lost_focus |= events.contains(&Event::WindowFocused(false));
+        }
+        let (was_typing, had_popup) = (context.egui_wants_keyboard_input(), context.any_popup_open());
+        let (was_asking, had_dialog) = (self.question.is_some(), self.overlay.dialog.is_some());
+        let mut actions = Vec::new();
+        let output = context.run_pass(input, |context| {
+            self.editor.history.follow(context.dragged_id().or(context.memory(|memory| memory.focused())));
+            panels::show(context, self, &mut actions);
+        });
+        let typing = was_typing || context.egui_wants_keyboard_input();
+        self.had_popup = had_popup;
+
+        actions.into_iter().for_each(|action| self.perform(action));
+        for (index, event) in events.iter().enumerate() {
+            self.with_pointer(|pointer, reach| pointer.handle(event, reach));
+            let action = self.keyboard.handle(event, events.get(index + 1), typing, context.os().is_mac());
+            let is_wanted = |action: &Action| match action {
+                _ if was_asking || self.question.is_some() => false,
+                // That Esc has closed something.
+                Action::Deselect if had_popup || had_dialog => false,
+                _ => self.overlay.dialog.is_none() || action.works_in_a_dialog(),
+            };
+            action.filter(is_wanted).into_iter().for_each(|action| self.perform(action));
+        }
+        output
+    }
+
     /// Whether the next frame would differ even with no input and no new snapshot.
     pub fn is_animating(&self) -> bool {
         self.player.progress < 1.0
             || self.flew_at.is_some()
             || self.pointer.grab().is_some()
+            || self.pointer.forecast.is_some()
             || self.files.is_loading()
             || self.clip.is_some()
             || self.tools.blaster.flash(self.time).is_some()
@@ -247,12 +277,11 @@ impl Sandbox {
         self.composition = composition;
     }
 
-    fn with_pointer(
-        &mut self,
-        time: f64,
-        is_covered: &dyn Fn(Pos2) -> bool,
-        act: impl FnOnce(&mut Pointer, &mut Reach),
-    ) {
+    fn with_pointer(&mut self, act: impl FnOnce(&mut Pointer, &mut Reach)) {
+        let (context, had_popup, time) = (self.context.clone(), self.had_popup, self.time);
+        let is_covered = &|place: Pos2| {
+            had_popup || context.layer_id_at(place).is_some_and(|layer| layer.order != Order::Background)
+        };
         let (panes, modifiers) = (&self.panes(), self.context.input(|input| input.modifiers));
         let Self { pointer, player, editor, orbit, tools, notices, .. } = self;
         act(pointer, &mut Reach { player, editor, orbit, tools, notices, panes, time, modifiers, is_covered });

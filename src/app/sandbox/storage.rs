@@ -2,56 +2,23 @@
 
 use std::path::PathBuf;
 
-use super::{Document, Next, Sandbox};
-use crate::app::AppError;
+use super::{Document, Next, Purpose, Sandbox};
 use crate::app::action::Dialog;
 use crate::app::chase::Chase;
 use crate::app::editor::{Editor, Joiner};
 use crate::app::exports::{self, Clip, Job, Product};
-use crate::app::files::{Opened, Outcome, Source};
+use crate::app::files::{Destination, Opened, Outcome, Source, Unkept};
 use crate::app::layout::Layout;
 use crate::app::model::Model;
 use crate::app::notices::Notices;
 use crate::app::orbit::Orbit;
 use crate::app::sight::Sight;
 use crate::app::tools::{Tool, landing_spot};
+use crate::app::variants::Variants;
 use crate::lab::Overview;
-use crate::scene::import;
+use crate::scene::{Scene, import};
 
 impl Sandbox {
-    /// Saves to the file that `--save` named, if it named one.
-    pub fn close(&mut self) -> Result<(), AppError> {
-        self.wind_down();
-        let saved = self.save_path.clone().map_or(Ok(()), |path| self.state_job()(&path));
-        if saved.is_err() {
-            // Nobody was asked about unsaved work, since this was to save it.
-            self.wants_to_quit = false;
-            self.wind_down();
-        }
-        saved
-    }
-
-    /// Saves the scene after a failure, and adds to the error where it went.
-    pub fn rescue(&mut self, cause: AppError) -> AppError {
-        self.wind_down();
-        let fresh_file =
-            || tempfile::Builder::new().prefix("topple-").suffix(".toml").tempfile().ok()?.into_temp_path().keep().ok();
-        match self.save_path.clone().or_else(fresh_file) {
-            Some(path) if self.state_job()(&path).is_ok() => AppError::Rescued { cause: Box::new(cause), path },
-            _ => cause,
-        }
-    }
-
-    /// Unless the user has chosen to quit, unsaved work is left for the next window to offer.
-    fn wind_down(&mut self) {
-        self.files.finish_saving();
-        self.remember();
-        if !self.wants_to_quit {
-            self.autosave(None);
-            _ = self.autosave.finish();
-        }
-    }
-
     /// Writes the preferences if they have changed. They are not worth an error if that fails.
     pub(super) fn remember(&mut self) {
         self.preferences.snap = self.editor.gizmo.snap;
@@ -61,39 +28,57 @@ impl Sandbox {
         }
     }
 
+    /// Into the folder for exports, if there is one, and otherwise wherever the user says.
     pub(super) fn save(&mut self, product: Product) {
-        let job = match product {
-            Product::State => self.state_job(),
-            Product::Replay => exports::replay(&mut self.player.simulation, self.orbit.view()),
+        if let (Product::State, Some(path)) = (product, self.save_path.clone()) {
+            return self.save_to(product, path);
+        } else if product == Product::Clip && self.clip.is_none() {
+            return self.clip = Some(Clip::default());
+        }
+        let job = self.job(product, false);
+        if self.files.exports.is_some() || self.question.is_some() {
+            self.files.save(product, Destination::Fresh, job);
+        } else {
+            self.ask_for_path(Purpose::Export(product, job), Some(self.files.folder().join(product.file_name())));
+        }
+    }
+
+    /// To a file that the command line named.
+    pub(super) fn save_to(&mut self, product: Product, path: PathBuf) {
+        let job = self.job(product, self.document.origin.is_at(&path));
+        self.files.save(product, Destination::Standing(path, self.document.known()), job);
+    }
+
+    /// The scene's own file takes no overrides and no passing comparison, so a state for that has the design's settings.
+    fn job(&mut self, product: Product, is_for_own_file: bool) -> Job {
+        let view = self.orbit.view();
+        match product {
+            Product::State => {
+                let Scene { name, description, .. } = self.editor.design.blank.clone();
+                let designed =
+                    is_for_own_file.then(|| (self.editor.design.blank.settings, self.editor.variants(&self.player)));
+                exports::state(&mut self.player.simulation, self.player.variants.focus, move |state| {
+                    let (settings, variants) = designed.unwrap_or((state.settings, state.variants.clone()));
+                    Scene { name, description, camera: Some(view), settings, variants, ..state }
+                })
+            }
+            Product::Replay => {
+                exports::replay(&mut self.player.simulation, view, !self.document.origin.overrides.is_empty())
+            }
             Product::Measures => exports::measures(&mut self.player.simulation),
             Product::Screenshot => {
                 let pixels = (self.size * self.context.pixels_per_point()).round().as_uvec2();
                 exports::screenshot(Sight { hovered: None, ..self.composition.sight.clone() }, pixels)
             }
-            Product::Clip => match self.clip.take() {
-                Some(clip) => clip.finish(self.size, self.quality),
-                None => return self.clip = Some(Clip::default()),
-            },
-        };
-        match self.save_path.clone().filter(|_| product == Product::State) {
-            Some(path) => self.files.save(product, Some(path), job),
-            None => self.files.ask_and_save(product, job),
+            Product::Clip => self.clip.take().unwrap_or_default().finish(self.size, self.quality),
         }
-    }
-
-    fn state_job(&mut self) -> Job {
-        exports::state(
-            &mut self.player.simulation,
-            self.player.variants.focus,
-            self.orbit.view(),
-            &self.editor.design.blank,
-        )
     }
 
     pub(super) fn open(&mut self, source: Source) {
         self.overlay.dialog.take_if(|dialog| *dialog != Dialog::Help);
         match source {
             Source::File(path) if import::is_mesh_file(&path) => self.import(path),
+            Source::Ask => self.ask_for_path(Purpose::Open, None),
             source => self.files.open(source),
         }
     }
@@ -102,30 +87,31 @@ impl Sandbox {
         self.player.simulation.notices().for_each(|text| self.notices.news(text, time));
         // Asked first, so that whatever was in progress has given its outcome by the end of the loop.
         let is_idle = !self.files.is_loading() && !self.files.is_saving();
-        while let Some(outcome) = self.files.next_outcome() {
+        self.files.tidy();
+        // Nothing may change the scene that a question is about.
+        while self.question.is_none()
+            && let Some(outcome) = self.files.next_outcome()
+        {
             match outcome {
                 Outcome::Opened(opened) => self.leave_for(Next::Play(opened)),
                 Outcome::Changed(origin, read) => self.note_change(origin, read),
-                Outcome::Named(Some(path)) => self.keep_as(&path),
-                Outcome::Named(None) => self.ask_for_path(),
                 Outcome::Kept(Ok((origin, state))) => {
                     self.notices.clear_error();
                     origin.path.iter().for_each(|path| self.notices.news(format!("Saved {}", path.display()), time));
                     self.note_kept(origin, state);
                 }
-                Outcome::Kept(Err(message)) => {
+                Outcome::Kept(Err(Unkept::Changed)) => self.note_conflict(),
+                Outcome::Kept(Err(Unkept::Failed(message))) => {
                     self.notices.error(message);
                     self.abandon_save();
                 }
-                Outcome::Chosen(path) => self.open(Source::File(path)),
-                Outcome::Destination(product, path, job) => self.files.save(product, path, job),
                 Outcome::Imported(model) => self.add(*model, time),
-                Outcome::Saved(path) => {
+                Outcome::Diverted(_, paths) => self.notices.error(diversion(&paths)),
+                Outcome::Saved(_, path) => {
                     self.notices.news(format!("Saved {}", path.display()), time);
                     self.note_export(&path);
                 }
                 Outcome::Failed(message) => self.notices.error(message),
-                Outcome::Cancelled => self.abandon_save(),
                 Outcome::Unchanged => continue,
             }
             self.landing = None;
@@ -155,11 +141,12 @@ impl Sandbox {
         );
     }
 
-    pub(super) fn play(&mut self, Opened { origin, design, run, source }: Opened) {
+    pub(super) fn play(&mut self, Opened { origin, design, run, warnings, source }: Opened) {
         self.end_drag();
         (self.pointer.aim, self.pointer.subject) = (None, None);
         (self.chase, self.notices) = (Chase::default(), Notices::default());
-        self.question = None;
+        warnings.into_iter().for_each(|warning| self.notices.warn(&warning, self.time));
+        self.ask(None);
         let snapshot = &Overview::still(&run).lanes[0];
         self.orbit = Orbit::opening(design.blank.camera, snapshot, self.size.x / self.size.y);
         self.layout = Layout::fitting(&self.orbit.camera(), &snapshot.bodies, false);
@@ -170,7 +157,8 @@ impl Sandbox {
             self.player.set_paused(true);
             self.tools.tool = Tool::Spawn;
         }
-        self.player.replace(run, design.blank.settings);
+        let variants = Variants::new(&run);
+        self.player.replace(run, variants);
         let old = std::mem::replace(&mut self.editor, Editor::new(design, &self.player));
         (self.editor.gizmo, self.editor.joiner) = (old.gizmo, Joiner { first: None, ..old.joiner });
         self.autosave.clear();
@@ -179,4 +167,9 @@ impl Sandbox {
             (self.editor.history.saved, self.editor.history.has_work) = (None, true);
         }
     }
+}
+
+pub(super) fn diversion([spared, used]: &[PathBuf; 2]) -> String {
+    let (spared, used) = (spared.display(), used.display());
+    format!("{spared} is left as it is, since it holds a replay or another program's changes. Saved {used} instead.")
 }

@@ -7,36 +7,36 @@ use super::scenes::drop_path;
 use super::user::{WORKSHOP, body};
 use super::*;
 
-struct Desk {
-    folder: tempfile::TempDir,
-    path: PathBuf,
+pub(super) struct Desk {
+    pub folder: tempfile::TempDir,
+    pub path: PathBuf,
 }
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("工房 1.toml");
         fs::write(&path, WORKSHOP).unwrap();
         Self { folder, path }
     }
 
-    fn open(&self) -> Driver {
+    pub fn open(&self) -> Driver {
         Driver::on_file(&self.path, &self.folder.path().join("home"))
     }
 
     /// With the crate deleted.
-    fn edited(&self) -> Driver {
+    pub fn edited(&self) -> Driver {
         let mut driver = self.open();
         driver.select("crate");
         driver.tap(Key::Delete);
         driver
     }
 
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         fs::read_to_string(&self.path).unwrap()
     }
 
-    fn autosaves(&self) -> usize {
+    pub fn autosaves(&self) -> usize {
         let files = fs::read_dir(self.folder.path().join("home/autosave")).into_iter().flatten();
         files
             .filter(|file| file.as_ref().unwrap().path().extension().is_some_and(|extension| extension == "toml"))
@@ -85,6 +85,7 @@ fn quitting_or_opening_over_unsaved_work_asks_first() {
     let mut driver = desk.edited();
     driver.ctrl(Key::Q);
     driver.press_all(&["Save"]);
+    driver.sandbox.close(&|_| ()).unwrap();
     assert!(driver.sandbox.wants_to_quit && !desk.text().contains("crate") && desk.autosaves() == 0);
 }
 
@@ -188,10 +189,102 @@ fn a_window_with_a_watched_file_and_unsaved_work_goes_idle() {
 fn a_reload_keeps_what_the_command_line_set() {
     let desk = Desk::new();
     let mut driver = Driver::launch(Scene::load(&desk.path).unwrap(), 1.0, |launch| {
-        (launch.source, launch.overrides) = (desk.path.clone(), vec![("rate".into(), "30".into())]);
+        launch.origin = Origin { overrides: vec![("rate".into(), "30".into())], ..Origin::at(&desk.path) };
     });
     driver.catch_up();
     fs::write(&desk.path, format!("name = 'Again'\n{WORKSHOP}")).unwrap();
     driver.wait_until(|sandbox| sandbox.title == "Again");
     assert_eq!(driver.world().settings.rate, 30.0);
+}
+
+/// Changes the file through a hard link in another folder, which its watcher does not see.
+pub(super) fn change_unseen(desk: &Desk, text: &str) {
+    let elsewhere = desk.folder.path().join("elsewhere");
+    fs::create_dir_all(&elsewhere).unwrap();
+    fs::hard_link(&desk.path, elsewhere.join("link")).unwrap();
+    fs::write(elsewhere.join("link"), text).unwrap();
+}
+
+#[test]
+fn a_save_checks_the_file_itself_and_keeps_a_change_that_the_watcher_missed() {
+    let (desk, theirs) = (Desk::new(), format!("# Theirs\n{WORKSHOP}"));
+    let mut driver = desk.edited();
+    driver.catch_up();
+    change_unseen(&desk, &theirs);
+    driver.ctrl(Key::S);
+    assert!(driver.find("The file has changed").is_some() && desk.text() == theirs);
+    let mine = desk.folder.path().join("mine.toml");
+    driver.enter(mine.to_str().unwrap());
+    assert!(desk.text() == theirs && Scene::load(&mine).unwrap().bodies.len() == 4 && !driver.sandbox.is_unsaved());
+}
+
+#[test]
+fn saves_in_quick_succession_are_not_taken_for_anothers() {
+    let desk = Desk::new();
+    let mut driver = desk.edited();
+    (0..3).for_each(|_| driver.sandbox.perform(crate::app::action::Action::Keep));
+    driver.catch_up();
+    assert!(driver.sandbox.question.is_none() && !driver.sandbox.is_unsaved());
+}
+
+#[test]
+fn recovered_work_does_not_replace_a_file_that_has_changed_since_the_crash() {
+    let (desk, newer) = (Desk::new(), format!("# Newer\n{WORKSHOP}"));
+    let mut crashing = desk.edited();
+    crashing.wait_until(|_| desk.autosaves() == 1);
+    drop(crashing);
+    fs::write(&desk.path, &newer).unwrap();
+
+    let mut driver = desk.open();
+    driver.press_all(&["Recover"]);
+    driver.wait_until(|sandbox| sandbox.question.is_some());
+    driver.settle();
+    driver.tap(Key::Escape);
+    driver.ctrl(Key::S);
+    assert!(driver.find("Replace").is_some() && desk.text() == newer && driver.bodies().len() == 4);
+}
+
+#[test]
+fn a_save_takes_the_edits_to_the_settings_but_no_override_and_no_comparison() {
+    let desk = Desk::new();
+    let mut driver = Driver::launch(Scene::load(&desk.path).unwrap(), 1.0, |launch| {
+        let overrides = vec![("solver".into(), "lcp".into()), ("rate".into(), "30".into())];
+        launch.origin = Origin { overrides, ..Origin::at(&desk.path) };
+    });
+    driver.tap(Key::V);
+    driver.ctrl(Key::S);
+    assert_eq!(desk.text(), WORKSHOP);
+    driver.sandbox.player.variants.focus = 2;
+    driver.tap(Key::V);
+    driver.ctrl(Key::S);
+    assert_eq!(desk.text(), WORKSHOP);
+
+    driver.press_all(&["toi", "off"]);
+    driver.ctrl(Key::S);
+    let wanted = crate::physics::Settings { ccd: crate::physics::Ccd::Off, ..Default::default() };
+    assert_eq!((Scene::load(&desk.path).unwrap().settings, driver.world().settings.rate), (wanted, 30.0));
+    driver.ctrl(Key::Z);
+    driver.ctrl(Key::S);
+    assert_eq!(Scene::load(&desk.path).unwrap().settings, Default::default());
+}
+
+#[test]
+fn a_lesson_keeps_its_variants_whatever_is_overridden_and_when_its_comparison_ends() {
+    let (desk, text) = (Desk::new(), format!("{WORKSHOP}[[variant]]\nlabel = 'A'\n[[variant]]\nsolver = 'lcp'\n"));
+    fs::write(&desk.path, &text).unwrap();
+    let mut driver = Driver::launch(Scene::load(&desk.path).unwrap(), 1.0, |launch| {
+        launch.origin = Origin { overrides: vec![("rate".into(), "30".into())], ..Origin::at(&desk.path) };
+    });
+    driver.ctrl(Key::S);
+    assert_eq!(desk.text(), text);
+    driver.press_all(&["Sleep"]);
+    driver.ctrl(Key::S);
+    let saved = Scene::load(&desk.path).unwrap().variants;
+    assert_eq!(
+        saved.iter().map(|each| (each.settings.sleep, each.settings.rate)).collect::<Vec<_>>(),
+        [(false, 60.0), (true, 60.0)]
+    );
+    driver.tap(Key::V);
+    driver.ctrl(Key::S);
+    assert_eq!(Scene::load(&desk.path).unwrap().variants, saved);
 }

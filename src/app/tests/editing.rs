@@ -287,3 +287,17 @@ fn esc_that_closes_a_menu_keeps_the_selection_and_typing_in_a_name_deletes_nothi
     assert!(driver.bodies().len() == 5 && driver.bodies()[1].kind == BodyKind::Dynamic);
     assert_eq!(driver.sandbox.editor.selection.count(), 1);
 }
+
+#[test]
+fn several_bodies_show_only_what_they_share_and_take_any_value_typed() {
+    let text = "body = [{ name = 'a', shape = { type = 'sphere', radius = 1 }, friction = 0.25, restitution = 0.75 },
+        { name = 'b', shape = { type = 'sphere', radius = 1 }, position = [3, 0, 0], restitution = 0.75, glass = true }]";
+    let mut driver = Driver::paused(text);
+    driver.select("sphere");
+    driver.press_all(&["Mass and surface"]);
+    assert!(driver.find_whole("0.75").is_some() && driver.find_whole("0.25").or(driver.find_whole("0.6")).is_none());
+    assert_eq!(driver.texts().filter(|(text, ..)| *text == "Mixed").count(), 1);
+    driver.fill("Friction", &["0.25"]);
+    driver.press_all(&["Look", "Mixed"]);
+    assert!(driver.design().bodies.iter().all(|body| body.def.friction == 0.25 && body.glass));
+}

@@ -6,6 +6,9 @@ use super::*;
 use crate::lab::Control;
 use crate::physics::{Ccd, Shape, Solver};
 
+/// In points a frame.
+const SWING: Vec2 = vec2(16.0, -12.0);
+
 /// Holds the middle cube, with the world stopped behind the window's back so that a release is all
 /// that changes a velocity.
 fn holding_a_cube() -> Driver {
@@ -16,11 +19,11 @@ fn holding_a_cube() -> Driver {
     driver
 }
 
-/// Moves the hand right for ten frames, and returns its speed.
+/// Moves the hand up and to the right, where nothing stands, for ten frames, and returns its speed.
 fn swing(driver: &mut Driver) -> f32 {
     let hand = |driver: &Driver| driver.sandbox.pointer.grab().unwrap().target;
     let start = hand(driver);
-    (0..10).for_each(|_| driver.move_to(driver.place + vec2(20.0, 0.0)));
+    (0..10).for_each(|_| driver.move_to(driver.place + SWING));
     (hand(driver).distance(start) / (10.0 * driver.frame_time)) as f32
 }
 
@@ -42,9 +45,14 @@ fn the_body_under_the_cursor_is_picked_at_every_display_scale() {
 fn letting_go_throws_at_the_speed_of_the_hand() {
     let mut driver = holding_a_cube();
     let speed = swing(&mut driver);
-    driver.place.x += 20.0;
+    driver.place += SWING;
     driver.set_button(false);
-    assert!(driver.bodies()[2].velocity.distance(glam::Vec3::X * speed) < 0.02 * speed);
+    assert!(
+        driver.bodies()[2]
+            .velocity
+            .distance(driver.sandbox.orbit.camera().rotation * glam::vec3(0.8, 0.6, 0.0) * speed)
+            < 0.02 * speed
+    );
 }
 
 #[test]
@@ -53,7 +61,7 @@ fn a_flick_throws_even_when_its_release_comes_a_slow_frame_later() {
     driver.frame_time = 0.15;
     let speed = swing(&mut driver);
     driver.set_button(false);
-    assert!(driver.bodies()[2].velocity.x > 0.4 * speed);
+    assert!(driver.bodies()[2].velocity.x > 0.4 * 0.8 * speed);
 }
 
 #[test]
@@ -118,7 +126,7 @@ fn the_mouse_alone_spawns_shoots_and_changes_the_world() {
     driver.click_at(driver.place_of(spot));
     ["Shoot", "Capsule"].into_iter().for_each(|text| driver.click(text));
     driver.click_at(driver.place_of(MIDDLE_CUBE));
-    ["Collisions", "toi", "off", "auto", "impulse"].into_iter().for_each(|text| driver.click(text));
+    ["toi", "off", "auto", "impulse"].into_iter().for_each(|text| driver.click(text));
 
     let bodies = driver.bodies();
     assert_eq!(bodies.len(), 4 + 8 + 1);

@@ -37,7 +37,7 @@ pub(super) fn floating(shape: &str) -> String {
     )
 }
 
-fn with_a_car() -> Driver {
+pub(super) fn with_a_car() -> Driver {
     let mut driver = Driver::new();
     ["Spawn", "Car"].into_iter().for_each(|text| driver.click(text));
     driver.click_at(driver.place_of(DVec3::Z * 5.0));
@@ -45,7 +45,7 @@ fn with_a_car() -> Driver {
     driver
 }
 
-fn car_position(sandbox: &Sandbox) -> DVec3 {
+pub(super) fn car_position(sandbox: &Sandbox) -> DVec3 {
     let snapshot = &sandbox.player.snapshot;
     snapshot.body(snapshot.driven.unwrap()).unwrap().pose(sandbox.player.progress).position
 }

@@ -110,5 +110,8 @@ fn every_kind_of_thing_is_duplicated_deleted_and_recorded() {
     let text = driver.sandbox.player.simulation.ask(|run| run.replay().to_toml()).recv().unwrap();
     let mut run = crate::lab::Run::play(&crate::lab::Replay::parse(&text, "edits").unwrap(), 1).unwrap();
     run.seek(4);
-    assert_eq!((run.departure(), run.to_scene(0)), (None, driver.world()));
+    // A replay names the device that ran.
+    let mut world = driver.world();
+    world.set("liquid_device", "cpu").unwrap();
+    assert_eq!((run.departure(), run.to_scene(0)), (None, world));
 }

@@ -2,19 +2,25 @@
 
 mod arranging;
 mod building;
+mod camera;
+mod dialogs;
 mod documents;
 mod editing;
 mod fitting;
 mod hands;
+mod keys;
 mod lab;
 mod machines;
 mod matter;
 mod matter_edits;
 mod pixels;
+mod quitting;
+mod restarts;
 mod routing;
 mod scenes;
 mod shapes;
 mod study;
+mod throws;
 mod user;
 
 use std::time::{Duration, Instant};
@@ -23,8 +29,9 @@ use egui::epaint::ClippedShape;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, TexturesDelta, Vec2, ViewportId};
 use glam::DVec3;
 
-use super::Launch;
+use super::desktop::Desktop;
 use super::sandbox::Sandbox;
+use super::{Launch, Origin};
 use crate::physics::BodyDef;
 use crate::render::Quality;
 use crate::scene::{Scene, Tag};
@@ -71,18 +78,18 @@ impl Driver {
         let folder = tempfile::tempdir().unwrap();
         let mut launch = Launch {
             replay: scene.into(),
-            source: "".into(),
-            overrides: Vec::new(),
+            origin: Origin::default(),
             home: None,
             quality: None,
             paused: false,
             save: None,
+            record: None,
             exports: Some(folder.path().to_owned()),
         };
         adjust(&mut launch);
         let context = Context::default();
         let mut driver = Self {
-            sandbox: Sandbox::new(&context, launch, Quality::Light).unwrap(),
+            sandbox: Sandbox::new(&context, launch, Desktop::default(), Quality::Light).unwrap(),
             folder,
             context,
             pixels: Vec2::new(1280.0, 720.0) * scale,

@@ -189,3 +189,28 @@ fn a_crowd_looks_the_same_whatever_was_drawn_before() {
         assert!(target.read(&gpu).unwrap() == view(&gpu, driver, Quality::Light, &[], &[whole]));
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_new_device_draws_the_same_frame_as_the_one_that_was_lost() {
+    let mut driver = Driver::paused(CUBES);
+    let mut log = crate::app::painter::TextureLog::default();
+    log.note(&driver.textures);
+    let shapes = driver.context.tessellate(driver.shapes.clone(), 1.0);
+    let mut draw = |gpu: &Gpu, mut painter: Painter| {
+        let target = Offscreen::new(gpu, UVec2::new(1280, 720));
+        let paint =
+            || painter.paint(gpu, &target.view, &driver.sandbox.composition, &shapes, &mut driver.textures, 1.0);
+        gpu.guard(paint).and_then(|()| target.read(gpu))
+    };
+    let lost = Gpu::headless().unwrap();
+    let (before, spare) = (draw(&lost, painter(&lost)).unwrap(), painter(&lost));
+    lost.device.destroy();
+    assert!(draw(&lost, spare).is_err());
+
+    let gpu = Gpu::headless().unwrap();
+    assert!(draw(&gpu, painter(&gpu)).unwrap() != before, "egui does not send its textures again");
+    let mut restored = painter(&gpu);
+    restored.restore(&gpu, &log);
+    assert!(draw(&gpu, restored).unwrap() == before);
+}

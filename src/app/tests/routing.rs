@@ -3,7 +3,7 @@
 use egui::{pos2, vec2};
 
 use super::*;
-use crate::app::action::{GESTURES, SHORTCUTS};
+use crate::app::action::{DROPPING, GESTURES, SHORTCUTS};
 
 #[test]
 fn the_wheel_zooms_in_the_view_and_not_over_a_panel() {
@@ -148,9 +148,37 @@ fn the_overlay_survives_any_size_and_returns() {
 #[test]
 fn the_manual_lists_every_control() {
     let manual = include_str!("../../../docs/controls.md").replace('`', "");
-    for (control, meaning) in
-        SHORTCUTS.iter().map(|shortcut| (shortcut.label, shortcut.meaning)).chain(GESTURES.iter().copied())
+    for (control, meaning) in SHORTCUTS
+        .iter()
+        .map(|shortcut| (shortcut.label, shortcut.meaning))
+        .chain(GESTURES.iter().copied())
+        .chain([DROPPING])
     {
         assert!(manual.contains(&format!("| {control} | {meaning}")), "{control}");
+    }
+}
+
+#[test]
+fn the_solver_and_ccd_are_on_the_first_screen_and_a_legend_hides_no_hint() {
+    let mut driver = Driver::new();
+    let [solver, ccd] = ["Solver", "CCD"].map(|label| driver.find_whole(label).unwrap());
+    assert!((0.0..40.0).contains(&(ccd.top() - solver.top())));
+    driver.press_all(&["Overlays", "Points", "Shoot"]);
+    let legend = driver.sandbox.marks.legend()[0].1.replace(' ', "\u{a0}");
+    assert!(driver.find("Click to shoot").is_some() && driver.texts().any(|(text, ..)| text.contains(&legend)));
+}
+
+#[test]
+fn a_tooltip_covers_none_of_its_menu() {
+    for (opener, item, tip, others) in [
+        ("File", "New", "A bare floor", ["Open…", "Recent"]),
+        ("auto", "soft-step", "Substeps of soft", ["impulse", "lcp"]),
+    ] {
+        let mut driver = Driver::new();
+        driver.click(opener);
+        driver.move_to(driver.find_whole(item).unwrap().center());
+        (0..3).for_each(|_| driver.settle());
+        let tip = driver.find(tip).unwrap().expand(6.0);
+        assert!(others.iter().all(|other| !tip.intersects(driver.find_whole(other).unwrap())), "{opener}");
     }
 }

@@ -83,7 +83,7 @@ fn the_gallery_opens_a_scene_on_its_own_camera() {
 
 #[test]
 fn a_failed_device_saves_the_scene_and_says_where() {
-    let error = Driver::new().sandbox.rescue(GpuError::Failed("it was lost".into()).into());
+    let error = Driver::new().sandbox.rescue(GpuError::Failed("it was lost".into()).into(), &|_| ());
     let AppError::Rescued { path, .. } = &error else { panic!("{error}") };
     let saved = Scene::load(path).unwrap();
     std::fs::remove_file(path).unwrap();

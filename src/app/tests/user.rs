@@ -15,7 +15,7 @@ impl Driver {
     /// Paused, on a file, and with its own files in `home`.
     pub(super) fn on_file(path: &Path, home: &Path) -> Self {
         Self::launch(Scene::load(path).unwrap(), 1.0, |launch| {
-            (launch.paused, launch.source, launch.home) = (true, path.into(), Some(Home::at(home.into())));
+            (launch.paused, launch.origin, launch.home) = (true, Origin::at(path), Some(Home::at(home.into())));
         })
     }
 

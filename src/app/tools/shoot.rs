@@ -3,6 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::{Form, Material, Stock};
+use crate::app::ballistics::launch_velocity;
 use crate::physics::BodyDef;
 use crate::render::Ray;
 use crate::scene::SceneBody;
@@ -37,32 +38,11 @@ impl Shooter {
     }
 }
 
-/// The velocity of the flatter arc through `offset`, if it is in range.
-///
-/// From v = d/t - g t/2 and |v| = s: (g²/4) t⁴ - (s² + g·d) t² + d² = 0.
-fn launch_velocity(offset: Vec3, speed: f32, gravity: Vec3) -> Option<Vec3> {
-    let middle = speed * speed + gravity.dot(offset);
-    let root = (middle * middle - gravity.length_squared() * offset.length_squared()).sqrt();
-    let time = (2.0 * offset.length_squared() / (middle + root)).sqrt();
-    Some(offset / time - 0.5 * gravity * time).filter(|velocity| velocity.is_finite())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
-
-    #[test]
-    fn a_shot_leaves_at_the_chosen_speed_and_falls_on_its_target() {
-        let offset = Vec3::new(20.0, -3.0, 5.0);
-        for gravity in [GRAVITY, Vec3::ZERO] {
-            let velocity = launch_velocity(offset, 18.0, gravity).unwrap();
-            let time = offset.x / velocity.x;
-            assert!((velocity.length() - 18.0).abs() < 1e-3);
-            assert!((velocity * time + 0.5 * gravity * time * time).distance(offset) < 1e-3);
-        }
-    }
 
     #[test]
     fn a_target_out_of_range_is_shot_straight_at() {

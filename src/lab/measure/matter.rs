@@ -92,6 +92,11 @@ impl MatterTrack {
         true
     }
 
+    /// Whether it has fewer points than when it was last seen.
+    pub fn has_shrunk(&self, world: &World) -> bool {
+        world.matter(self.id).is_none_or(|matter| Bulk::of(matter, world).count < self.last.count)
+    }
+
     pub fn mass(&self) -> f64 {
         self.last.mass
     }

@@ -23,6 +23,9 @@ pub struct Meter {
     /// How many bodies' overlaps are tested in one step, and the index at which the next step starts.
     probes: usize,
     next_probe: usize,
+    /// The furthest drift, and the energy gained, of what has been taken out. Losing it must not improve a score.
+    lost_drift: f64,
+    lost_gain: f64,
     is_driven: bool,
     divergence: Option<&'static str>,
 }
@@ -36,6 +39,7 @@ struct Track {
     start: Option<DVec3>,
     /// The kinetic energy that it came with, and the work that gravity has done on it since.
     energy_due: f64,
+    kinetic_energy: f64,
     tremor: Tremor,
     depth: f32,
     /// Whether it has been awake since `depth` was found.
@@ -52,6 +56,7 @@ impl Track {
             rotation: body.pose().rotation,
             start: is_original.then_some(center),
             energy_due: body.kinetic_energy().into(),
+            kinetic_energy: body.kinetic_energy().into(),
             tremor: Tremor::default(),
             depth: 0.0,
             is_stale: true,
@@ -71,6 +76,15 @@ impl Track {
         self.energy_due += f64::from(body.mass()) * settings.gravity.as_dvec3().dot(shift);
         self.is_stale |= !body.is_asleep() || shift != DVec3::ZERO;
         (self.center, self.rotation) = (center, rotation);
+        self.kinetic_energy = body.kinetic_energy().into();
+    }
+
+    fn drift(&self) -> f64 {
+        self.start.map_or(0.0, |start| start.distance(self.center))
+    }
+
+    fn gain(&self) -> f64 {
+        self.kinetic_energy - self.energy_due
     }
 }
 
@@ -84,6 +98,8 @@ impl Meter {
             measures,
             probes: usize::MAX,
             next_probe: 0,
+            lost_drift: 0.0,
+            lost_gain: 0.0,
             is_driven: false,
             divergence: None,
         };
@@ -106,6 +122,16 @@ impl Meter {
     pub fn jitter(&self, body: BodyId) -> f32 {
         let track = self.tracks.get(body.index()).and_then(Option::as_ref);
         track.filter(|track| track.id == body).map_or(0.0, |track| track.tremor.jitter())
+    }
+
+    /// How many of the bodies that it began with are lower than they were by more than their own radius.
+    pub(crate) fn fallen(&self, world: &World) -> usize {
+        let down = world.settings().gravity.normalize_or_zero().as_dvec3();
+        let has_fallen = |track: &&Track| {
+            let both = track.start.zip(world.body(track.id));
+            both.is_some_and(|(start, body)| down.dot(track.center - start) > body.bounding_radius().into())
+        };
+        self.tracks.iter().flatten().filter(has_fallen).count()
     }
 
     /// Why the world is taken to have blown up, if it ever has.
@@ -159,18 +185,29 @@ impl Meter {
         for slot in &mut self.tracks {
             let Some(track) = slot else { continue };
             let Some(body) = world.body(track.id) else {
+                if world.lost_bodies().iter().any(|lost| lost.body == track.id) {
+                    self.lost_drift = self.lost_drift.max(track.drift());
+                    self.lost_gain += track.gain();
+                }
                 *slot = None;
                 continue;
             };
             track.follow(body, world, weight);
             self.measures[Measure::Tunnelled] += f32::from(track.passage.follow(world, body));
-            let own_kinetic = f64::from(body.kinetic_energy());
             count += 1;
             squares += f64::from(track.tremor.jitter()).powi(2);
-            drift = drift.max(track.start.map_or(0.0, |start| start.distance(track.center)));
+            drift = drift.max(track.drift());
             mass += f64::from(body.mass());
-            kinetic += own_kinetic;
-            gain += own_kinetic - track.energy_due;
+            kinetic += track.kinetic_energy;
+            gain += track.gain();
+        }
+        for track in &self.matter {
+            if !world.lost_matter().is_empty() /* MERGE */ && track.has_shrunk(world) {
+                self.lost_drift = self.lost_drift.max(track.drift());
+            }
+            if world.lost_matter().iter().any(|(id, _)| *id == track.id) {
+                self.lost_gain += track.gain;
+            }
         }
         self.matter.retain_mut(|track| track.follow(world, weight));
         for track in &self.matter {
@@ -182,8 +219,8 @@ impl Meter {
         }
         self.measures[Measure::Jitter] = (squares / f64::from(count.max(1))).sqrt() as f32;
         self.measures[Measure::Penetration] = self.probe(world);
-        self.measures[Measure::Drift] = drift as f32;
-        self.measures[Measure::Energy] = gain as f32;
+        self.measures[Measure::Drift] = drift.max(self.lost_drift) as f32;
+        self.measures[Measure::Energy] = (gain + self.lost_gain) as f32;
         self.measures[Measure::JointError] = world.joints().map(|joint| joint.errors()[0]).fold(0.0, f32::max);
 
         let speed = if self.is_driven { WILD_DRIVEN_SPEED } else { WILD_SPEED };

@@ -87,17 +87,10 @@ fn scoreboard(comparison: &Comparison, families: &[Family]) -> String {
     let heading = |measure: Measure| format!("<th title=\"{}\">{}</th>", measure.meaning(), measure.title());
     let mut table =
         format!("<div class=\"card board\"><table>\n<tr><th>Variant</th>{}</tr>\n", Measure::ALL.map(heading).concat());
-    let sound = || comparison.outcomes.iter().filter(|outcome| outcome.divergence.is_none());
     for family in families {
         for (outcome, fade) in family.members() {
             let cell = |measure: Measure| {
-                let size = |outcome: &Outcome| outcome.summary[measure].abs();
-                // Energy that friction takes is no fault, so the smallest change is not the best.
-                let is_best = measure != Measure::Energy
-                    && outcome.divergence.is_none()
-                    && sound().all(|other| size(outcome) <= size(other))
-                    && comparison.outcomes.iter().any(|other| size(outcome) < size(other));
-                let class = if is_best { " class=\"best\"" } else { "" };
+                let class = if comparison.is_best(outcome, measure) { " class=\"best\"" } else { "" };
                 format!("<td{class}>{}</td>", measure.format(outcome.summary[measure]))
             };
             let variant = &outcome.entry.variant;
@@ -115,7 +108,8 @@ fn scoreboard(comparison: &Comparison, families: &[Family]) -> String {
     table
         + "</table></div>\n<p class=\"facts\">Jitter is the mean of the second half of the run, and step time of all of \
            it. Penetration and joint error are the worst at any step. The rest are as the run ended. The lowest of each \
-           is in bold.</p>\n"
+           is in bold, among the runs that lost nothing and let the fewest bodies fall. Jitter is ranked only where nothing \
+           fell, and is 0 while bodies sleep.</p>\n"
 }
 
 fn swatch(color: Color, fade: f32) -> String {

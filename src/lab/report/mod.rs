@@ -42,11 +42,14 @@ pub(super) fn write_csv<'a>(
 }
 
 impl Outcome {
-    /// What went wrong with it, if anything.
+    /// What its figures do not tell.
     fn remark(&self) -> String {
         let diverged = self.divergence.map(|(step, _)| format!("diverged at step {step}"));
         let lost = (self.lost_bodies > 0).then(|| format!("{} lost", self.lost_bodies));
-        diverged.into_iter().chain(lost).collect::<Vec<_>>().join(", ")
+        let points = (self.lost_points > 0).then(|| format!("{} of its points lost", self.lost_points));
+        let fallen = (self.fallen > 0).then(|| format!("{} fell", self.fallen));
+        let asleep = self.asleep_from.map(|step| format!("asleep from step {step}"));
+        [diverged, lost, points, fallen, asleep].into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
 

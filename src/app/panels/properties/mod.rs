@@ -10,22 +10,26 @@ use std::time::{Duration, Instant};
 
 use egui::Ui;
 
+use self::body::Common;
 use super::folds::Folds;
 use super::form::{self, Unit};
-use crate::app::editor::{Design, Editor, Motion};
+use crate::app::editor::{Design, Editor, Motion, Selection};
 use crate::app::player::Player;
-use crate::app::tools::Material;
 use crate::physics::Pose;
 use crate::scene::{Item, Tag, angles_of, from_angles};
 
 /// Once a change has taken this long, the rest of its drag waits for the button to be released.
 const PATIENCE: Duration = Duration::from_millis(60);
 
+const FRICTION_TIP: &str = "Coulomb's coefficient: 0 is slick. A pair uses the geometric mean.";
+
 #[derive(Default)]
 pub(super) struct Properties {
     folds: Folds,
     is_slow: bool,
     waiting: Option<(Tag, Sheet, Sheet)>,
+    /// What the bodies of a selection had in common, at a revision of the design. There may be very many.
+    common: Option<(Selection, u64, Option<Common>)>,
 }
 
 /// What the fields show.
@@ -34,19 +38,19 @@ struct Sheet {
     item: Item,
     /// Where it stands, or is anchored. For a body, this and not its design's pose is shown.
     pose: Pose,
-    /// A preset that has just been chosen.
-    material: Option<Material>,
+    /// Of the selected bodies, if there are any.
+    common: Option<Common>,
 }
 
 impl Properties {
     pub fn show(&mut self, ui: &mut Ui, tag: Tag, editor: &mut Editor, player: &mut Player) {
         let waiting = self.waiting.take().filter(|(owner, ..)| *owner == tag).map(|(_, shown, edited)| (shown, edited));
         let Some((shown, mut edited)) =
-            waiting.or_else(|| Sheet::of(tag, editor, player).map(|sheet| (sheet.clone(), sheet)))
+            waiting.or_else(|| self.sheet(tag, editor, player).map(|sheet| (sheet.clone(), sheet)))
         else {
             return;
         };
-        let (is_alone, folds, Sheet { item, pose, material }) =
+        let (is_alone, folds, Sheet { item, pose, common }) =
             (editor.selection.count() == 1, &mut self.folds, &mut edited);
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.push_id(tag, |ui| {
@@ -54,8 +58,8 @@ impl Properties {
                 name(ui, item, editor);
             }
             match item {
-                Item::Body(each) => *material = body::show(ui, each, is_alone.then_some(pose), folds),
-                _ if !is_alone => {}
+                _ if !is_alone => common.iter_mut().for_each(|common| common.show(ui, None, folds)),
+                Item::Body(each) => common.iter_mut().for_each(|common| common.show(ui, Some((each, pose)), folds)),
                 Item::Joint(each) => joint::show(ui, each, pose, &editor.design, folds),
                 Item::Matter(each) => matter::show(ui, each, pose, &editor.design, folds),
                 Item::Field(each) => field::show(ui, each, pose),
@@ -70,11 +74,19 @@ impl Properties {
             self.is_slow = start.elapsed() > PATIENCE;
         }
     }
-}
 
-impl Sheet {
     /// A body is shown as it is now, and all else as designed.
-    fn of(tag: Tag, editor: &Editor, player: &Player) -> Option<Self> {
+    fn sheet(&mut self, tag: Tag, editor: &Editor, player: &mut Player) -> Option<Sheet> {
+        let (selection, revision) = (&editor.selection, editor.design.revision);
+        self.common.take_if(|(known, known_revision, _)| !known.is(selection) || *known_revision != revision);
+        let &mut (.., common) = self.common.get_or_insert_with(|| {
+            let mut common: Option<Common> = None;
+            editor.visit_selected_bodies(player, |body| {
+                let own = Common::of(body);
+                common = Some(common.map_or(own, |common| common.shared_with(own)));
+            });
+            (selection.clone(), revision, common)
+        });
         let live = player.snapshot.findings.inspection.as_ref().filter(|body| body.tag == tag);
         let stranger = live.map(|body| Item::Body(crate::scene::SceneBody::new(&body.name, body.def.clone())));
         let mut item = editor.design.get(tag).cloned().or(stranger)?;
@@ -83,7 +95,7 @@ impl Sheet {
         }
         let is_still = player.playback().step == 0 && !editor.is_carrying();
         let pose = item.pose().filter(|_| is_still).or_else(|| editor.pivot(&player.snapshot, 1.0)).unwrap_or_default();
-        Some(Self { item, pose, material: None })
+        Some(Sheet { item, pose, common })
     }
 }
 
@@ -94,10 +106,16 @@ fn apply(tag: Tag, shown: &Sheet, edited: &Sheet, editor: &mut Editor, player: &
     if let (Item::Joint(joint), true) = (&edited.item, edited.item.bodies() != shown.item.bodies()) {
         return editor.rejoin(tag, joint.def.base.map(Tag::numbered), Tag::numbered(joint.def.body), player);
     }
-    let alter = |item: &mut Item| match (item, &shown.item, &edited.item) {
-        (Item::Body(body), Item::Body(before), Item::Body(after)) => body::spread(before, after, edited.material, body),
-        (_, Item::Body(_), _) => {}
-        (item, _, after) => item.clone_from(after),
+    let is_alone = editor.selection.count() == 1;
+    let alter = |item: &mut Item| match (item, shown.common.zip(edited.common)) {
+        (Item::Body(body), Some((before, after))) => {
+            after.spread(&before, body);
+            if let (Item::Body(before), Item::Body(after)) = (&shown.item, &edited.item) {
+                body::spread_own(before, after, body);
+            }
+        }
+        (item, _) if is_alone => item.clone_from(&edited.item),
+        _ => {}
     };
     editor.revise(editor.selected(), shown.item.motion() != edited.item.motion(), alter, player);
 }
@@ -140,13 +158,7 @@ fn placement(ui: &mut Ui, pose: &mut Pose) {
 }
 
 fn friction(ui: &mut Ui, value: &mut f32) {
-    form::number(
-        ui,
-        "Friction",
-        Unit::RATIO,
-        "Coulomb's coefficient: 0 is slick. A pair uses the geometric mean.",
-        value,
-    );
+    form::number(ui, "Friction", Unit::RATIO, FRICTION_TIP, value);
 }
 
 /// A body, by its name. A name that no body has changes nothing.

@@ -1,0 +1,23 @@
+//! What is most likely a slip in a scene that loads.
+
+use super::error::quote;
+use super::{Scene, SceneMatter};
+
+impl Scene {
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let pinned = self.matter.iter().filter(|matter| !matter.def.pins.is_empty() && matter.def.state.is_none());
+        pinned.flat_map(|matter| self.empty_pins(matter)).collect()
+    }
+
+    /// Only building the matter tells where its points are. If that fails, so will the scene, with the cause.
+    fn empty_pins(&self, matter: &SceneMatter) -> Vec<String> {
+        let mut loose = matter.clone();
+        loose.def.pins.clear();
+        let alone = Self { settings: self.settings, matter: vec![loose], ..Self::default() };
+        let Ok(stage) = alone.build() else { return Vec::new() };
+        let points: Vec<_> = stage.world.all_matter().flat_map(|matter| matter.points()).collect();
+        let empty =
+            (1..).zip(&matter.def.pins).filter(|(_, pin)| !points.iter().any(|point| pin.holds(point.position)));
+        empty.map(|(number, _)| format!("pin {number} of {} has no point in its box", quote(&matter.name))).collect()
+    }
+}
