@@ -42,7 +42,7 @@ impl<'a> Tables<'a> {
         for body in stage.bodies().iter().filter(|body| body.kind() != BodyKind::Static) {
             let name = as_text(stage.name(body.id()).unwrap_or_default());
             let (pose, linear, angular) = (body.pose(), body.velocity().to_array(), body.angular_velocity().to_array());
-            let row = (step, &*name, pose.position.to_array(), pose.rotation.to_array(), linear, angular);
+            let row = (step, &*name, stage.position(*body).to_array(), pose.rotation.to_array(), linear, angular);
             poses.writer.serialize(row).map_err(|error| unwritable(poses.path, error))?;
         }
         Ok(())

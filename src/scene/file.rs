@@ -7,16 +7,18 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::builtin;
 use super::error::{SceneError, nearest};
+use super::limits::MAX_FILE_GIB;
+use super::{builtin, format};
 
-/// The largest scene file, in MiB. It holds the most bodies, each with every key.
-const MAX_FILE_MIB: u64 = 128;
-const MAX_FILE_BYTES: u64 = MAX_FILE_MIB << 20;
+const MAX_FILE_BYTES: u64 = MAX_FILE_GIB << 30;
+/// How much of a file is read to see whether it can be a scene at all.
+const HEAD_BYTES: u64 = 1 << 20;
+const NOT_TEXT: &str = "this is not a text file; a scene is TOML, in UTF-8 or UTF-16";
 
 pub(super) fn check_size(bytes: u64, label: &str) -> Result<(), SceneError> {
     if bytes > MAX_FILE_BYTES {
-        return Err(SceneError::new(label, format!("the file is over the limit of {MAX_FILE_MIB} MiB for a scene")));
+        return Err(SceneError::new(label, format!("the file is over the limit of {MAX_FILE_GIB} GiB for a scene")));
     }
     Ok(())
 }
@@ -33,10 +35,25 @@ pub(super) fn read_text(path: &Path) -> Result<String, SceneError> {
     }
     check_size(metadata.len(), &label)?;
     // A pipe has no length to check beforehand.
-    let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)).map_err(unreadable)?;
+    let (mut file, mut bytes) = (File::open(path).map_err(unreadable)?.take(MAX_FILE_BYTES + 1), Vec::new());
+    file.by_ref().take(HEAD_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 == HEAD_BYTES {
+        check_head(&bytes, &label)?;
+    }
+    bytes.try_reserve_exact(metadata.len() as usize).map_err(|error| unreadable(error.into()))?;
+    file.read_to_end(&mut bytes).map_err(unreadable)?;
     check_size(bytes.len() as u64, &label)?;
     decode(bytes, &label)
+}
+
+/// Spares reading the rest of a large file of some other kind.
+fn check_head(head: &[u8], label: &str) -> Result<(), SceneError> {
+    if head.as_chunks().0.contains(&[0, 0]) {
+        return Err(SceneError::new(label, NOT_TEXT));
+    }
+    let text = normalize(head.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+    let lines = text.rsplit_once('\n').filter(|_| !text.contains('\0')).map_or("", |(lines, _)| lines);
+    format::check_start(lines).map_err(|fault| SceneError::at(label, lines, fault.span, fault.cause))
 }
 
 /// What the paths in a scene file are relative to: the folder that it is really in, or for a pipe the current one.
@@ -67,8 +84,7 @@ fn decode(bytes: Vec<u8>, label: &str) -> Result<String, SceneError> {
         _ if bytes.contains(&0) => None,
         _ => return String::from_utf8(bytes).map_err(|error| not_utf8(&error, label)),
     };
-    text.filter(|text| !text.contains('\0'))
-        .ok_or_else(|| SceneError::new(label, "this is not a text file; a scene is TOML, in UTF-8 or UTF-16"))
+    text.filter(|text| !text.contains('\0')).ok_or_else(|| SceneError::new(label, NOT_TEXT))
 }
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
@@ -78,7 +94,8 @@ fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
 
 fn not_utf8(error: &std::string::FromUtf8Error, label: &str) -> SceneError {
     let start = error.utf8_error().valid_up_to();
-    let text = String::from_utf8_lossy(error.as_bytes());
+    let bytes = error.as_bytes();
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(start + HEAD_BYTES as usize)]);
     SceneError::at(label, &text, start..start, "this is not UTF-8 text; save the file with the UTF-8 encoding")
 }
 

@@ -21,6 +21,7 @@ impl Group {
     pub(super) fn validate(&self) -> Result<(), Error> {
         self.bodies.iter().try_for_each(|body| body.def.validate())?;
         self.joints.iter().try_for_each(|joint| joint.check(self.bodies.len()))?;
+        self.matter.iter().try_for_each(|matter| matter.def.validate())?;
         self.fields.iter().try_for_each(|field| field.def.validate())
     }
 }

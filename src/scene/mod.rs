@@ -16,6 +16,7 @@
 pub mod assembly;
 pub mod builtin;
 mod color;
+mod datum;
 mod edit;
 pub(crate) mod error;
 pub(crate) mod file;
@@ -26,6 +27,7 @@ pub mod import;
 mod joint;
 mod keys;
 mod lesson;
+pub(crate) mod limits;
 mod matter;
 mod names;
 mod origins;
@@ -50,6 +52,7 @@ pub use joint::SceneJoint;
 pub use keys::{Binding, Key, Keys};
 pub(crate) use lesson::describe_changes;
 pub use lesson::{Lesson, Measure, Variant};
+pub(crate) use limits::MAX_BODIES;
 pub use matter::{SceneField, SceneMatter};
 pub use stage::{Directory, Stage, Tag};
 
@@ -57,8 +60,6 @@ use self::format::Parsed;
 use self::origins::{Made, Origins, Source};
 use crate::physics::{BodyDef, Settings, Shape};
 
-/// The most bodies that a scene file may hold, generated ones included.
-pub(crate) const MAX_BODIES: u64 = 200_000;
 /// No one has typed a longer file, so it is not kept in memory for the sake of its comments.
 const MAX_KEPT_TEXT: usize = 16 << 20;
 
@@ -147,6 +148,12 @@ impl Scene {
     }
 
     fn parse_in(text: &str, file_label: &str, folder: &Path) -> Result<Self, SceneError> {
+        let mut scene = Self::parse_as_filed(text, file_label, folder)?;
+        scene.place_datums();
+        Ok(scene)
+    }
+
+    fn parse_as_filed(text: &str, file_label: &str, folder: &Path) -> Result<Self, SceneError> {
         file::check_size(text.len() as u64, file_label)?;
         let (has_crlf, text) = (text.contains("\r\n"), file::normalize(text));
         let parsed = format::parse(&text, folder, Made::default());

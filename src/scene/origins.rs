@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use crate::physics::Shape;
@@ -23,8 +23,8 @@ pub(super) fn identity(shape: &Shape) -> Option<Identity> {
 
 #[derive(Clone)]
 pub(super) enum Origin {
-    /// A mesh file, by its absolute path.
-    File { path: PathBuf, scale: Vec3 },
+    /// A mesh file, by its absolute path, and the point of it that the shape is measured from.
+    File { path: PathBuf, scale: DVec3, datum: DVec3 },
     /// The table that makes the shape again.
     Table(Arc<str>),
 }
@@ -39,7 +39,7 @@ pub(crate) struct Origins {
 }
 
 /// Shapes, under bytes that hold everything that each was made from.
-pub(super) type Made = FxHashMap<Vec<u8>, Shape>;
+pub(super) type Made = FxHashMap<Vec<u8>, (Shape, Option<Origin>)>;
 
 /// The text that a scene was read from.
 #[derive(Clone)]
@@ -51,6 +51,16 @@ pub(super) struct Source {
     pub folder: PathBuf,
     /// So that reading it again gives the very same shapes, and opens no file.
     pub made: Made,
+}
+
+impl Origins {
+    /// The [datum](super::datum) of a shape that has one, if these links name its file.
+    pub(super) fn datum(&self, shape: &Shape, links: Links) -> Option<DVec3> {
+        match self.shapes.get(&identity(shape)?)? {
+            Origin::File { path, datum, .. } if *datum != DVec3::ZERO => links.spell(path).map(|_| *datum),
+            _ => None,
+        }
+    }
 }
 
 impl PartialEq for Origins {

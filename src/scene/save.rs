@@ -12,7 +12,7 @@ use crate::physics::Shape;
 impl Scene {
     /// The scene as tidy text, with one table for each thing, no defaults, and absolute paths to its mesh files.
     pub fn to_toml(&self) -> String {
-        format::write(self, Links::Absolute)
+        format::write(&self.as_filed(Links::Absolute), Links::Absolute)
     }
 
     /// The same, but holding the triangles of its mesh files itself.
@@ -37,13 +37,14 @@ impl Scene {
     /// The fields are public and may hold anything, so each way of writing them is tried by reading it back.
     fn text_for(&self, folder: Option<&Path>) -> Result<String, SceneError> {
         let links = folder.map_or(Links::Absolute, Links::Relative);
-        let reopen = |text: &str| Self::parse_in(text, "", folder.unwrap_or(Path::new("")));
-        let revise = |care| format::revise(self, self.origins.source.as_ref()?, links, care);
-        let is_whole = |text: &String| reopen(text).is_ok_and(|reopened| self.is_same_as(reopened));
+        let reopen = |text: &str| Self::parse_as_filed(text, "", folder.unwrap_or(Path::new("")));
+        let filed = self.as_filed(links);
+        let revise = |care| format::revise(&filed, self.origins.source.as_ref()?, links, care);
+        let is_whole = |text: &String| reopen(text).is_ok_and(|reopened| filed.is_same_as(reopened));
         if let Some(text) = [Care::Keys, Care::Tables].into_iter().filter_map(revise).find(is_whole) {
             return Ok(text);
         }
-        let text = format::write(self, links);
+        let text = format::write(&filed, links);
         match reopen(&text) {
             Ok(reopened) if self.has_same_shapes(&reopened, |shape| self.is_from_file(shape)) => Ok(text),
             Err(error) if self.mesh_files().is_empty() => Err(error),

@@ -141,14 +141,16 @@ fn a_path_that_is_no_scene_file_is_refused_by_name() {
     let path = |name: &str| folder.path().join(name);
     std::fs::write(path("picture.toml"), b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR").unwrap();
     std::fs::write(path("latin.toml"), b"version = 1\nname = \"caf\xe9\"").unwrap();
-    File::create(path("huge.toml")).unwrap().set_len(129 << 20).unwrap();
+    File::create(path("huge.toml")).unwrap().set_len((3 << 30) + 1).unwrap();
+    File::create(path("zeros.toml")).unwrap().set_len(3 << 30).unwrap();
     for (name, cause) in [
         ("absent.toml", ": no such file"),
         ("latin", ": no such file; did you mean"),
         ("", ": this is a folder"),
         ("picture.toml", ": this is not a text file"),
         ("latin.toml", ":2:12: this is not UTF-8"),
-        ("huge.toml", ": the file is over the limit of 128 MiB"),
+        ("huge.toml", ": the file is over the limit of 3 GiB"),
+        ("zeros.toml", ": this is not a text file"),
     ] {
         let message = Scene::load(&path(name)).unwrap_err().to_string();
         assert!(message.starts_with(&format!("{}{cause}", path(name).display())), "{message}");

@@ -2,6 +2,7 @@ use topple::physics::{Shape, Vec3};
 use topple::scene::Scene;
 use topple::scene::import::{fitted, is_mesh_file, load_mesh};
 
+use crate::gltf::PACKED;
 use crate::models::{Folder, OBJ, binary_stl, buffer, embedded_gltf, glb, gltf, mesh_of, text_stl, volume};
 
 fn every_format() -> [(&'static str, Vec<u8>); 5] {
@@ -56,6 +57,21 @@ fn text_files_read_the_same_however_an_exporter_spelled_them() {
         assert_volume("a.stl", spelling, 1.0);
     }
     assert_volume("a.stl", stl.repeat(2), 2.0);
+    for spelling in [
+        stl.replace("end", "end "),
+        stl.replace('\n', " "),
+        stl.replace("outer loop", "outerloop").replace("endsolid tetra\n", "endsolid\n\u{1a}"),
+        stl.replace("tetra", "end of the vertex\ncolor 1 0 0"),
+        stl.replace("endsolid tetra\n", ""),
+        format!("; exported\n{stl}"),
+    ] {
+        assert_volume("a.stl", spelling, 1.0);
+    }
+    let mut uncounted = binary_stl();
+    uncounted[80] = 0;
+    for bytes in [uncounted, [binary_stl(), vec![0; 100]].concat(), [binary_stl(), b"by hand ".repeat(9)].concat()] {
+        assert_volume("a.stl", bytes, 1.0);
+    }
 }
 
 #[test]
@@ -115,6 +131,8 @@ fn a_bad_mesh_file_is_refused_with_its_name_and_the_cause() {
         ("a.obj", OBJ.replace("0 2 0", "0 2,5 0").into(), "line 3: a vertex needs three numbers"),
         ("a.obj", OBJ.replace("0 2 0", "0 nan 0").into(), "not finite"),
         ("a.stl", text_stl()[..200].into(), "cut short"),
+        ("a.stl", text_stl().rsplit_once("facet normal").unwrap().0.into(), "cut short"),
+        ("a.stl", text_stl().replace("3e0", "0,3").into(), "line 13: a vertex needs three numbers"),
         ("a.stl", "solid\nendsolid".into(), "no vertices"),
         ("a.stl", text_stl().replace("3e0", "nan").into(), "finite"),
         ("a.stl", binary_stl()[..200].into(), "counts 4 triangles, but it has room for 2"),
@@ -124,13 +142,18 @@ fn a_bad_mesh_file_is_refused_with_its_name_and_the_cause() {
         ("a.glb", patched(glb(), 12, u32::MAX), "cut short"),
         ("a.glb", patched(glb(), 4, 1), "version 1"),
         ("a.gltf", embedded_gltf()[..100].into(), "cut short"),
-        ("a.gltf", edited(r#""count": 4"#, r#""count": 4000000000000"#), "more than its buffer view holds"),
+        (
+            "a.gltf",
+            edited(r#""count": 4"#, r#""count": 4000000000000"#),
+            "accessor 0: it takes the file past the limit",
+        ),
+        ("a.gltf", edited(r#""count": 4"#, r#""count": 5"#), "accessor 0: the file is cut short"),
         ("a.gltf", edited(r#""count": 4"#, r#""count": 3"#), "index 3 is out of range"),
         ("a.gltf", edited(r#""POSITION": 0"#, r#""POSITION": 7"#), "no accessor 7"),
         ("a.gltf", edited(r#""mesh": 0"#, r#""children": [0]"#), "inside itself"),
-        ("a.gltf", edited(r#""scene": 0"#, r#""extensionsRequired": ["KHR_draco_mesh_compression"]"#), "draco"),
+        ("a.gltf", edited(r#""scene": 0"#, r#""extensionsRequired": ["ACME_warp"]"#), "`ACME_warp`"),
         ("a.gltf", gltf(r#""uri": "absent.bin","#).into(), "`absent.bin`: no such file"),
-        ("a.gltf", gltf(r#""uri": "short.bin","#).into(), "only 60 bytes"),
+        ("a.gltf", gltf(r#""uri": "short.bin","#).into(), "72 exceeds resource length 60"),
     ] {
         let path = folder.write(name, bytes);
         let error = folder.load(&[&format!("type = 'mesh', file = '{name}'")]).expect_err(cause);
@@ -160,7 +183,7 @@ fn what_is_not_a_plain_file_is_refused_without_being_opened() {
 #[test]
 fn a_mangled_mesh_file_is_read_or_refused_by_name() {
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
-    for (name, whole) in every_format() {
+    for (name, whole) in every_format().into_iter().chain(PACKED.map(|(name, bytes)| (name, bytes.to_vec()))) {
         for round in 0..400 {
             let mut bytes =
                 whole[..if round % 4 == 0 { random.usize(..whole.len()) + 1 } else { whole.len() }].to_vec();

@@ -76,8 +76,7 @@ fn bad_matter_is_refused_at_its_line_with_the_cause() {
 
 #[test]
 fn a_saved_state_opens_with_every_point_where_it_was() {
-    // Gusts start afresh in a reopened scene.
-    let mut stage = parse(&MATTER_SAMPLE.replace("gust = 0.5", "gust = 0")).build().unwrap();
+    let mut stage = parse(MATTER_SAMPLE).build().unwrap();
     let start = points(&stage);
     run(&mut stage, 20);
     assert!(start.iter().zip(points(&stage)).all(|(start, now)| *start != now));

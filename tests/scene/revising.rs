@@ -205,3 +205,12 @@ proptest! {
         prop_assert!(text.contains("# A remark."));
     }
 }
+
+#[test]
+fn moving_a_body_whose_joint_has_no_round_axis_keeps_the_comments() {
+    let joint = "[[joint]]\ntype = 'ball'  # free\nbodies = ['bob']\nanchor = [0, 3, 0]\n";
+    let mut scene = parse(&format!("# Mine.\n[[body]]\nname = 'bob'\n{BALL}\nposition = [1, 0, 0.7]\n{joint}"));
+    scene.bodies[0].def.position.x = 2.0;
+    let text = saved(&scene);
+    assert!(text.starts_with("# Mine.") && text.contains("# free"), "{text}");
+}

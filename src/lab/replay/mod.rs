@@ -14,11 +14,14 @@ use flate2::write::GzEncoder;
 use super::Command;
 use super::command::Stamped;
 use crate::scene::file::{describe, write_atomically};
+use crate::scene::limits::MAX_FILE_GIB;
 use crate::scene::{Scene, SceneError, Variant, set_key};
 
 const GZIP_MARK: [u8; 2] = [0x1f, 0x8b];
-/// The most text that a replay may unpack to.
-const MAX_MIB: u64 = 128;
+/// A replay may unpack to this many MiB however small it is...
+const FREE_MIB: u64 = 128;
+/// ...and beyond that to this many times its size, up to the limit on a scene. A scene's text packs far less well.
+const MAX_RATIO: u64 = 200;
 
 /// What it takes to play a run again.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,10 +78,12 @@ impl Replay {
         let (label, text) = (path.display().to_string(), self.to_toml());
         let refuse = |cause: String| SceneError::new(&label, format!("not saved: {cause}"));
         // Never write a file that would not open.
-        check_size(text.len()).and_then(|()| text::read(&text)).map_err(refuse)?;
+        text::read(&text).map_err(refuse)?;
         let mut packer = GzEncoder::new(Vec::new(), Compression::default());
         let packed = packer.write_all(text.as_bytes()).and_then(|()| packer.finish());
-        packed.and_then(|bytes| write_atomically(path, &bytes)).map_err(|error| refuse(describe(&error)))
+        let packed = packed.map_err(|error| refuse(describe(&error)))?;
+        check_size(text.len(), most_text(packed.len() as u64)).map_err(refuse)?;
+        write_atomically(path, &packed).map_err(|error| refuse(describe(&error)))
     }
 
     /// How many steps were recorded.
@@ -135,8 +140,13 @@ impl Replay {
     }
 }
 
-fn check_size(bytes: usize) -> Result<(), String> {
-    if bytes as u64 > MAX_MIB << 20 { Err(format!("the replay holds over {MAX_MIB} MiB of text")) } else { Ok(()) }
+/// The most bytes that a file of `packed` bytes may unpack to.
+fn most_text(packed: u64) -> u64 {
+    packed.saturating_mul(MAX_RATIO).clamp(FREE_MIB << 20, MAX_FILE_GIB << 30)
+}
+
+fn check_size(bytes: usize, most: u64) -> Result<(), String> {
+    if bytes as u64 > most { Err(format!("the replay holds over {} MiB of text", most >> 20)) } else { Ok(()) }
 }
 
 fn unpack(path: &Path) -> Result<String, String> {
@@ -151,6 +161,7 @@ fn unpack(path: &Path) -> Result<String, String> {
     if mark != GZIP_MARK {
         return Err("this is not a replay: it does not begin as a gzip file does".to_owned());
     }
-    GzDecoder::new(mark.chain(file)).take((MAX_MIB << 20) + 1).read_to_string(&mut text).map_err(unreadable)?;
-    check_size(text.len()).map(|()| text)
+    let most = most_text(file.metadata().map_err(unreadable)?.len());
+    GzDecoder::new(mark.chain(file)).take(most + 1).read_to_string(&mut text).map_err(unreadable)?;
+    check_size(text.len(), most).map(|()| text)
 }

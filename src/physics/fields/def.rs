@@ -38,6 +38,8 @@ pub struct Wind {
     pub velocity: Vec3,
     /// How far gusts stray from the mean, as a share of its speed.
     pub gust: f32,
+    /// How long it has already blown at the world's step 0, in seconds. It says where in its gusts it starts.
+    pub elapsed: f64,
 }
 
 /// A pull like a planet's, the same for every mass. Start from [`Attractor::default`].
@@ -62,7 +64,7 @@ pub struct Water {
 
 impl Default for Wind {
     fn default() -> Self {
-        Self { velocity: Vec3::X * 8.0, gust: 0.3 }
+        Self { velocity: Vec3::X * 8.0, gust: 0.3, elapsed: 0.0 }
     }
 }
 
@@ -95,8 +97,9 @@ impl FieldDef {
             None => {}
         }
         match self.effect {
-            Effect::Wind(Wind { velocity, gust }) => {
+            Effect::Wind(Wind { velocity, gust, elapsed }) => {
                 check_components("velocity", velocity, 200.0)?;
+                check_range("elapsed", elapsed, 0.0..=1e12)?;
                 check_range("gust", gust, 0.0..=2.0)
             }
             Effect::Attractor(Attractor { strength, radius }) => {
@@ -109,6 +112,16 @@ impl FieldDef {
             }
             Effect::Drain => Ok(()),
         }
+    }
+
+    /// The field that starts as this one is after `time` seconds.
+    pub(crate) fn after(mut self, time: f64) -> Self {
+        if let Effect::Wind(wind) = &mut self.effect
+            && wind.gust > 0.0
+        {
+            wind.elapsed += time;
+        }
+        self
     }
 
     pub(crate) fn contains(&self, point: DVec3) -> bool {

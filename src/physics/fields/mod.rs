@@ -60,7 +60,7 @@ impl Fields {
         let mut sample = Sample::default();
         for (_, field) in &self.all {
             match field.effect {
-                Effect::Wind(wind) if field.contains(point) => sample.wind += wind.at(point, time),
+                Effect::Wind(wind) if field.contains(point) => sample.wind += wind.at(point, wind.elapsed + time),
                 Effect::Attractor(Attractor { strength, radius }) if field.contains(point) => {
                     let inward = (field.position - point).as_vec3a() / radius;
                     sample.acceleration += inward * (strength / inward.length().max(1.0).powi(3));

@@ -77,6 +77,9 @@ pub struct MatterState {
     pub ages: Vec<f32>,
     /// The two points of each thread that has torn.
     pub torn: Vec<[u32; 2]>,
+    /// Of each point of pinned cloth or a pinned balloon, in 1/kg, or none. A point gains inertia while it is under
+    /// more tension than it could carry.
+    pub inverse_masses: Vec<f32>,
     /// How long an emitter or a tap has run, in seconds.
     pub elapsed: f64,
 }
@@ -183,13 +186,16 @@ impl MatterState {
             return Err(Error::invalid("points", format!("holds {count}, but there is room for only {capacity}")));
         }
         for point in &self.points {
-            check_position("points", point.position)?;
+            // A point may have passed the furthest `bound`, and not yet have been taken out.
+            check_components("points", point.position.as_vec3(), 1e9)?;
             check_components("points", point.velocity, MAX_POINT_SPEED)?;
         }
-        if ![0, count].contains(&self.ages.len()) {
-            return Err(Error::invalid("ages", format!("must hold one for each of the {count} points")));
+        for (key, values, most) in [("ages", &self.ages, 1e9), ("inverse_masses", &self.inverse_masses, 1e20)] {
+            if ![0, count].contains(&values.len()) {
+                return Err(Error::invalid(key, format!("must hold one for each of the {count} points")));
+            }
+            values.iter().try_for_each(|&value| check_range(key, value, 0.0..=most))?;
         }
-        self.ages.iter().try_for_each(|&age| check_range("ages", age, 0.0..=1e9))?;
         check_range("elapsed", self.elapsed, 0.0..=1e9)
     }
 }

@@ -92,6 +92,9 @@ impl Parcel {
         if let Some(state) = &def.state {
             parcel.restore(state)?;
         }
+        if let Some(state) = def.state.as_ref().filter(|_| !pinned.is_empty()) {
+            parcel.points.iter_mut().zip(&state.inverse_masses).for_each(|(point, &inverse)| point.w = inverse);
+        }
         parcel.tie(pinned, bodies);
         parcel.align(rotation);
         Ok(parcel)
@@ -180,7 +183,11 @@ impl Parcel {
 
     pub fn state(&self) -> MatterState {
         let point = |index| MatterPoint { position: self.position(index), velocity: self.velocities[index].into() };
-        let state = MatterState { points: (0..self.len()).map(point).collect(), ..MatterState::default() };
+        let mut state = MatterState { points: (0..self.len()).map(point).collect(), ..MatterState::default() };
+        let has_gained = |(point, mass): (&Vec4, &f32)| point.w > 0.0 && point.w < mass.recip();
+        if !self.ties.is_empty() && self.points.iter().zip(&self.masses).any(has_gained) {
+            state.inverse_masses = self.points.iter().map(|point| point.w).collect();
+        }
         match &self.fabric {
             Fabric::Sheet(sheet) => MatterState { torn: sheet.threads.torn.clone(), ..state },
             Fabric::Loose(loose) => MatterState { ages: loose.ages.clone(), elapsed: loose.elapsed, ..state },

@@ -1,12 +1,12 @@
 //! Adding, changing, reading and breaking joints.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use glam::Vec3;
 
 use super::World;
 use crate::physics::contacts::{Verdict, xyz};
-use crate::physics::joints::{Joint, Law, Layout, WORLD};
+use crate::physics::joints::{Gauge, Joint, Law, Layout, Stance, WORLD};
 use crate::physics::tuning::{BAUMGARTE, CLOSING_SPEEDS};
 use crate::physics::{Error, JointDef, JointId, JointKind, Motor, Pose, Solver};
 
@@ -149,7 +149,11 @@ impl JointRef<'_> {
     /// A definition that would make this joint again, as it is now.
     pub fn to_def(&self) -> JointDef {
         let turns = match self.def().kind {
-            JointKind::Hinge => ((self.coordinate() + PI) / TAU).floor().clamp(-1e5, 1e5) as i32,
+            JointKind::Hinge => {
+                // At half a turn, only the very reading that a new joint will take says which side it falls on.
+                let unwound = Stance { near_twist: 0.0, ..self.world.joints.stance(self.index, &self.world.bodies) };
+                ((self.coordinate() - unwound.read(Gauge::Twist).value) / TAU).round().clamp(-1e5, 1e5) as i32
+            }
             _ => 0,
         };
         JointDef { turns, ..self.def().clone() }

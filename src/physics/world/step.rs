@@ -79,7 +79,7 @@ impl World {
     }
 
     /// Simulated seconds since the start.
-    pub(super) fn time(&self) -> f64 {
+    pub(crate) fn time(&self) -> f64 {
         self.steps as f64 / self.settings.rate
     }
 

@@ -30,7 +30,7 @@ pub(super) fn read(table: &Table) -> Read<Option<Group>> {
     let Some(kind) = AssemblyKind::from_name(table.name()) else { return Ok(None) };
     table.allow(keys())?;
     table.at_most_one(&["color", "palette"])?;
-    let template = body::read_with(table, Shape::Sphere { radius: 1.0 })?;
+    let template = body::read_with(table, Shape::Sphere { radius: 1.0 }, None)?;
     generator::check_stem(table, &template.name)?;
     let usual = Assembly::new(kind);
     let assembly = Assembly {

@@ -1,10 +1,12 @@
 //! The keys of `[[body]]`, which every generator takes too.
 
+use glam::DVec3;
+
 use super::key::{Key, Spec, Specs, keys, read_keys, specs, unless, write_keys, write_line, write_lines};
 use super::shape::{self, ShapeReader, ShapeWriter};
 use super::{Field, Json, Read, Table, rotation, schema};
 use crate::physics::{BodyDef, Mass, Shape};
-use crate::scene::{Color, SceneBody};
+use crate::scene::{Color, SceneBody, datum};
 
 const FIRST: &[Spec] = &[Spec::of::<String>("name", "Unique among the bodies. A generator numbers it."), shape::KEY];
 keys!(KIND of BodyDef { kind: "A static body never moves, and nothing can push a kinematic one." });
@@ -44,10 +46,13 @@ pub(super) fn schema(keys: impl Specs) -> Json {
 
 /// The name is empty if the table gives none.
 pub(super) fn read(table: &Table, shapes: &mut ShapeReader) -> Read<SceneBody> {
-    read_with(table, shapes.read(table.require("shape")?)?)
+    let shape = shapes.read(table.require("shape")?)?;
+    let datum = shapes.datum(&shape);
+    read_with(table, shape, datum)
 }
 
-pub(super) fn read_with(table: &Table, shape: Shape) -> Read<SceneBody> {
+/// With a `datum`, it is that which must be within range, and not the origin that the table places.
+pub(super) fn read_with(table: &Table, shape: Shape, datum: Option<DVec3>) -> Read<SceneBody> {
     table.at_most_one(&["density", "mass"])?;
     let mut def = BodyDef::new(shape);
     for keys in [KIND, POSITION, MOTION, MATERIAL] {
@@ -56,7 +61,8 @@ pub(super) fn read_with(table: &Table, shape: Shape) -> Read<SceneBody> {
     def.rotation = rotation::read(table)?;
     def.mass = table.optional("density")?.map_or(def.mass, Mass::Density);
     def.mass = table.optional("mass")?.map_or(def.mass, Mass::Total);
-    table.check(def.validate())?;
+    let offset = datum.map(|point| datum::offset(point, def.rotation)).filter(|offset| offset.is_finite());
+    table.check(BodyDef { position: def.position + offset.unwrap_or_default(), ..def.clone() }.validate())?;
     let (name, glass) = (table.optional("name")?.unwrap_or_default(), table.optional("glass")?.unwrap_or(false));
     Ok(SceneBody { name, color: table.optional("color")?, glass, def })
 }

@@ -1,59 +1,48 @@
 //! Long lists of points, triangles and the like, read straight from the text.
 //!
 //! The TOML parser's tree for a million triangles would take gigabytes. So a long list of plain
-//! numbers is blanked out before parsing, and read later from the same place in the true text.
+//! numbers is left out of what is parsed, and read later from the whole text.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::str::FromStr;
-
-use toml_parser::Source;
-use toml_parser::lexer::TokenKind;
 
 use super::{Fault, Field, Read, Value};
 use crate::scene::error::quote;
 
 /// Each with the numbers in one of its rows. A row of one has no brackets.
-const KEYS: [(&str, usize); 6] =
-    [("vertices", 3), ("triangles", 3), ("points", 3), ("velocities", 3), ("torn", 2), ("ages", 1)];
+const KEYS: [(&str, usize); 7] = [
+    ("vertices", 3),
+    ("triangles", 3),
+    ("points", 3),
+    ("velocities", 3),
+    ("torn", 2),
+    ("ages", 1),
+    ("inverse_masses", 1),
+];
 /// A list of fewer bytes is left to the parser.
 const LONG: usize = 4096;
+/// In a text of more bytes, a list that is not plain rows is refused at once, as its tree might not fit in memory.
+const HUGE: usize = 16 << 20;
 
-/// The text with spaces in place of what is inside each long list.
-pub(super) fn blank(text: &str) -> Cow<'_, str> {
-    let mut blanked = Cow::Borrowed(text);
-    let mut start = 0;
-    while let Some((list, width)) = next_list(&text[start..]).map(|(at, width)| (start + at, width)) {
-        let length = scan(&text[list..], width, |_| {}).unwrap_or(1);
-        if length > LONG {
-            blanked.to_mut().replace_range(list + 1..list + length - 1, &" ".repeat(length - 2));
+/// Where the list at `start` ends, if `key` is one of [`KEYS`] and the list is long.
+pub(super) fn long_list(text: &str, start: usize, key: &str) -> Read<Option<usize>> {
+    let Some(&(key, width)) = KEYS.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) else { return Ok(None) };
+    let mut cursor = Cursor { bytes: text.as_bytes(), at: start };
+    match scan(&mut cursor, width, |_| {}) {
+        // TOML lets digits be grouped with `_`.
+        None if text.len() > HUGE && cursor.bytes.get(cursor.at) != Some(&b'_') => {
+            let rows = if width > 1 { format!("lists of {width} numbers") } else { "numbers".to_owned() };
+            Err(Fault {
+                span: cursor.at..cursor.at,
+                cause: format!("`{key}` must be a list of {rows}, but breaks off"),
+            })
         }
-        start = list + length;
+        scanned => Ok(scanned.map(|()| cursor.at).filter(|end| end - start > LONG)),
     }
-    blanked
 }
 
-/// Where the next `[` is that follows one of [`KEYS`] and `=`, outside any string or comment, and its rows' width.
-fn next_list(text: &str) -> Option<(usize, usize)> {
-    let (mut width, mut has_equals) = (None, false);
-    for token in Source::new(text).lex() {
-        let span = token.span().start()..token.span().end();
-        let width_of =
-            |word: &str| KEYS.iter().find(|(key, _)| key.eq_ignore_ascii_case(word)).map(|(_, width)| *width);
-        (width, has_equals) = match (token.kind(), width) {
-            (TokenKind::Whitespace, _) => continue,
-            (TokenKind::Atom, _) => (width_of(&text[span]), false),
-            (TokenKind::Equals, _) => (width, true),
-            (TokenKind::LeftSquareBracket, Some(width)) if has_equals => return Some((span.start, width)),
-            _ => (None, false),
-        };
-    }
-    None
-}
-
-/// The length of the list of rows that starts `text`, if it is one. `visit` gets each number's place.
-fn scan(text: &str, width: usize, mut visit: impl FnMut(Range<usize>)) -> Option<usize> {
-    let mut cursor = Cursor { bytes: text.as_bytes(), at: 0 };
+/// Takes a list of rows, if there is one. `visit` gets each number's place.
+fn scan(cursor: &mut Cursor, width: usize, mut visit: impl FnMut(Range<usize>)) -> Option<()> {
     cursor.take(b'[')?;
     while cursor.take(b']').is_none() {
         if width == 1 {
@@ -67,10 +56,10 @@ fn scan(text: &str, width: usize, mut visit: impl FnMut(Range<usize>)) -> Option
             cursor.take(b']')?;
         }
         if cursor.take(b',').is_none() {
-            return cursor.take(b']').map(|()| cursor.at);
+            return cursor.take(b']');
         }
     }
-    Some(cursor.at)
+    Some(())
 }
 
 struct Cursor<'a> {
@@ -121,7 +110,7 @@ where
             .map(|row| if WIDTH == 1 { T::read(row).map(|number| [number; WIDTH]) } else { Field::read(row) })
             .collect();
     }
-    scan(source, WIDTH, |span| {
+    scan(&mut Cursor { bytes: source.as_bytes(), at: 0 }, WIDTH, |span| {
         let word = &source[span.clone()];
         match word.strip_suffix(".0").unwrap_or(word).parse::<T>() {
             Ok(number) if number.into().is_finite() => numbers.push(number),
@@ -130,7 +119,7 @@ where
     });
     if let Some(Range { start, end }) = first_bad {
         let cause = format!("`{}` must hold {wanted}, but has {}", value.key, quote(&source[start..end]));
-        let offset = value.node.span().start;
+        let offset = value.span().start;
         return Err(Fault { span: offset + start..offset + end, cause });
     }
     Ok(numbers.as_chunks().0.to_vec())
@@ -138,13 +127,23 @@ where
 
 /// A list of rows, a few to a line.
 pub(super) fn write(rows: &[impl Field]) -> String {
-    write_by(rows, 8, Field::write)
+    let mut text = String::new();
+    write_by(rows, 8, Field::write, &mut text);
+    text
 }
 
-pub(super) fn write_by<T>(rows: &[T], in_a_line: usize, spell: impl Fn(&T) -> String) -> String {
-    let mut lines = rows.chunks(in_a_line).map(|line| line.iter().map(&spell).collect::<Vec<_>>().join(", "));
-    match lines.len() {
-        0 | 1 => format!("[{}]", lines.next().unwrap_or_default()),
-        _ => lines.fold("[".to_owned(), |text, line| text + "\n  " + &line + ",") + "\n]",
+/// A key and its list, straight into a text that may be too large to copy.
+pub(super) fn write_key<T>(key: &str, rows: &[T], in_a_line: usize, spell: impl Fn(&T) -> String, out: &mut String) {
+    out.extend([key, " = "]);
+    write_by(rows, in_a_line, spell, out);
+    out.push('\n');
+}
+
+fn write_by<T>(rows: &[T], in_a_line: usize, spell: impl Fn(&T) -> String, out: &mut String) {
+    let [indent, comma, last] = if rows.len() > in_a_line { ["\n  ", ",", "\n]"] } else { ["", "", "]"] };
+    out.push('[');
+    for line in rows.chunks(in_a_line) {
+        out.extend([indent, &line.iter().map(&spell).collect::<Vec<_>>().join(", "), comma]);
     }
+    out.push_str(last);
 }

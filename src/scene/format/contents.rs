@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::generator::{self, Batch};
 use super::list::List;
+use super::outline::Unread;
 use super::roll::Roll;
 use super::shape::ShapeReader;
 use super::{Json, Read, Table, assembly, body, force, joint, matter};
 use crate::scene::error::quote;
+use crate::scene::limits::{MAX_JOINTS, past};
 use crate::scene::names::{DEFAULT_STEM, Names};
 use crate::scene::{Group, MAX_BODIES, SceneBody, SceneJoint};
 
@@ -42,50 +44,62 @@ impl Yield {
     }
 }
 
-enum Entry<'a> {
+enum Entry {
     Body(SceneBody),
-    Batch(Batch<'a>),
+    Batch(Box<Batch>),
     Assembly(Group),
-    /// It may name bodies, so it waits until all have their names.
-    Dependent,
 }
 
-/// Bodies are counted, and given names claimed, before any is generated.
-pub(super) fn read(tables: &[Table], shapes: &mut ShapeReader) -> Read<(Group, Vec<Yield>)> {
-    let (mut names, mut total, mut entries) = (Names::default(), 0u64, Vec::new());
-    for table in tables {
-        let (count, entry) = if table.name() == "body" {
-            (1, Entry::Body(read_single_body(table, shapes, &mut names)?))
-        } else if let Some(batch) = generator::read(table, shapes)? {
-            (batch.count(), Entry::Batch(batch))
+impl Entry {
+    fn read(table: &Table, shapes: &mut ShapeReader, names: &mut Names) -> Read<Self> {
+        if let Some(batch) = generator::read(table, shapes)? {
+            Ok(Self::Batch(batch.into()))
         } else if let Some(group) = assembly::read(table)? {
-            (group.bodies.len() as u64, Entry::Assembly(group))
+            Ok(Self::Assembly(group))
         } else {
-            (0, Entry::Dependent)
-        };
-        total = total.saturating_add(count);
-        if total > MAX_BODIES {
-            return Err(table.fault(format!("this takes the scene past the limit of {MAX_BODIES} bodies")));
+            read_single_body(table, shapes, names).map(Self::Body)
         }
-        entries.push(entry);
     }
-    let mut bodies = Vec::with_capacity(total as usize);
-    let expand = |(table, entry)| expand(table, entry, &mut names, &mut bodies);
-    let expanded = tables.iter().zip(entries).map(expand).collect::<Read<Vec<_>>>()?;
 
-    let (roll, mut rest, mut yields) = (Roll::new(&bodies), Group::default(), Vec::new());
+    fn count(&self) -> u64 {
+        match self {
+            Self::Body(_) => 1,
+            Self::Batch(batch) => batch.count(),
+            Self::Assembly(group) => group.bodies.len() as u64,
+        }
+    }
+}
+
+fn makes_bodies(table: &Unread) -> bool {
+    ["body"].into_iter().chain(generator::names()).chain(assembly::names()).any(|name| name == table.name())
+}
+
+/// Joints and matter may name bodies, so they wait until all have their names.
+pub(super) fn read(tables: &[Unread], shapes: &mut ShapeReader) -> Read<(Group, Vec<Yield>)> {
+    let (bodies, expanded) = read_bodies(tables, shapes)?;
+    let (roll, mut rest, mut yields) = (Roll::new(&bodies), Group::default(), Vec::with_capacity(tables.len()));
     let mut matter = matter::Reader::new(tables)?;
     let mut field_names = claim_names(tables, force::names(), "field")?;
-    for (table, (mut made, joints)) in tables.iter().zip(expanded) {
+    let mut expanded = expanded.into_iter();
+    for table in tables {
         let counts = |rest: &Group| [rest.joints.len(), rest.matter.len(), rest.fields.len()];
-        let starts = counts(&rest);
-        rest.joints.extend(joints);
-        if table.name() == "joint" {
-            rest.joints.push(joint::read(table, &roll)?);
-        } else if made.of(List::Bodies).is_empty() {
-            made.is_numbered = table.optional::<String>("name")?.is_none_or(|name| name.is_empty());
-            rest.matter.extend(matter.read(table, &roll, shapes)?);
-            rest.fields.extend(force::read(table, rest.fields.len(), &mut field_names)?);
+        let (starts, mut made) = (counts(&rest), Yield::default());
+        if makes_bodies(table) {
+            let joints;
+            (made, joints) = expanded.next().unwrap_or_default();
+            rest.joints.extend(joints);
+        } else if table.name() == "joint" {
+            rest.joints.push(table.open(|table| joint::read(table, &roll))?);
+        } else {
+            table.open(|table| {
+                made.is_numbered = table.optional::<String>("name")?.is_none_or(|name| name.is_empty());
+                rest.matter.extend(matter.read(table, &roll, shapes)?);
+                rest.fields.extend(force::read(table, rest.fields.len(), &mut field_names)?);
+                Ok(())
+            })?;
+        }
+        if rest.joints.len() > MAX_JOINTS {
+            return table.open(|table| Err(table.fault(past(MAX_JOINTS, "joints"))));
         }
         let ends = counts(&rest);
         made.places[1..].iter_mut().zip(0..).for_each(|(places, list)| *places = starts[list]..ends[list]);
@@ -93,21 +107,35 @@ pub(super) fn read(tables: &[Table], shapes: &mut ShapeReader) -> Read<(Group, V
     }
     // Only now that all is known to be within the limits.
     for (table, made) in tables.iter().zip(&yields) {
-        made.of(List::Matter).try_for_each(|place| matter::try_out(&rest.matter[place], table))?;
+        made.of(List::Matter).try_for_each(|place| table.open(|table| matter::try_out(&rest.matter[place], table)))?;
     }
     Ok((Group { bodies, ..rest }, yields))
 }
 
-/// Adds a table's bodies, and returns the joints that come with them.
-fn expand(
-    table: &Table,
-    entry: Entry,
-    names: &mut Names,
-    bodies: &mut Vec<SceneBody>,
-) -> Read<(Yield, Vec<SceneJoint>)> {
+/// What a table of bodies made, and the joints that come with them.
+type Expanded = (Yield, Vec<SceneJoint>);
+
+/// Bodies are counted, and given names claimed, before any is generated.
+fn read_bodies(tables: &[Unread], shapes: &mut ShapeReader) -> Read<(Vec<SceneBody>, Vec<Expanded>)> {
+    let (mut names, mut total) = (Names::default(), 0_u64);
+    let tables = tables.iter().filter(|table| makes_bodies(table));
+    let mut count = |table: &Table| {
+        let entry = Entry::read(table, shapes, &mut names)?;
+        total = total.saturating_add(entry.count());
+        if total > MAX_BODIES { Err(table.fault(past(MAX_BODIES, "bodies"))) } else { Ok(entry) }
+    };
+    let entries = tables.clone().map(|table| table.open(&mut count)).collect::<Read<Vec<_>>>()?;
+    let mut bodies = Vec::with_capacity(total as usize);
+    let expand = |(table, entry)| expand(table, entry, &mut names, &mut bodies);
+    let expanded = tables.zip(entries).map(expand).collect::<Read<_>>()?;
+    Ok((bodies, expanded))
+}
+
+/// Adds a table's bodies.
+fn expand(table: &Unread, entry: Entry, names: &mut Names, bodies: &mut Vec<SceneBody>) -> Read<Expanded> {
     let (mut made, mut joints, start) = (Yield::default(), Vec::new(), bodies.len());
-    if matches!(entry, Entry::Batch(_) | Entry::Assembly(_)) {
-        (made.is_generator, made.is_numbered, made.first_number) = (true, true, generator::first_number(table)?);
+    if !matches!(entry, Entry::Body(_)) {
+        (made.is_generator, made.is_numbered, made.first_number) = (true, true, table.open(generator::first_number)?);
     }
     match entry {
         Entry::Body(body) if body.name.is_empty() => {
@@ -115,13 +143,12 @@ fn expand(
             bodies.push(SceneBody { name: names.numbered(DEFAULT_STEM), ..body });
         }
         Entry::Body(body) => bodies.push(body),
-        Entry::Batch(batch) => batch.expand(names, bodies)?,
+        Entry::Batch(batch) => table.open(|table| batch.expand(table, names, bodies))?,
         Entry::Assembly(group) => {
             let name = |body: SceneBody| SceneBody { name: names.numbered_from(&body.name, made.first_number), ..body };
             bodies.extend(group.bodies.into_iter().map(name));
             joints.extend(group.joints.iter().filter_map(|joint| joint.moved(|place| Some(start + place))));
         }
-        Entry::Dependent => {}
     }
     made.places[List::Bodies as usize] = start..bodies.len();
     Ok((made, joints))
@@ -135,13 +162,13 @@ fn read_single_body(table: &Table, shapes: &mut ShapeReader, names: &mut Names) 
 
 /// The names that the tables of these `kinds` give themselves.
 pub(super) fn claim_names(
-    tables: &[Table],
+    tables: &[Unread],
     kinds: impl Iterator<Item = &'static str> + Clone,
     noun: &str,
 ) -> Read<Names> {
     let mut names = Names::default();
     for table in tables.iter().filter(|table| kinds.clone().any(|kind| kind == table.name())) {
-        claim(table, &table.optional::<String>("name")?.unwrap_or_default(), &mut names, noun)?;
+        table.open(|table| claim(table, &table.optional::<String>("name")?.unwrap_or_default(), &mut names, noun))?;
     }
     Ok(names)
 }

@@ -4,6 +4,7 @@ use super::contents::name_of;
 use super::key::{Key, Spec, Specs, keys, read_keys, specs, write_keys, write_line, write_lines};
 use super::{Field, Json, Read, Table, schema};
 use crate::physics::{Attractor, Effect, FieldDef, Water, Wind, World};
+use crate::scene::limits::past;
 use crate::scene::names::Names;
 use crate::scene::{Color, SceneField};
 
@@ -13,7 +14,11 @@ keys!(PLACE of FieldDef {
     position: "Its centre, in metres.",
     size: "The box that it fills, along the world's axes. Without it, a wind or an attractor acts everywhere.",
 });
-keys!(WIND of Wind { velocity: "The mean, in m/s.", gust: "How far gusts stray from the mean, as a share of its speed." });
+keys!(WIND of Wind {
+    velocity: "The mean, in m/s.",
+    gust: "How far gusts stray from the mean, as a share of its speed.",
+    elapsed: "How long it has already blown at the start, in seconds.",
+});
 keys!(ATTRACTOR of Attractor {
     strength: "The acceleration at its radius, in m/s². A negative one repels.",
     radius: "Outside this many metres, the pull falls with the square of the distance.",
@@ -53,7 +58,7 @@ pub(super) fn read(table: &Table, count: usize, names: &mut Names) -> Read<Optio
         _ => return Ok(None),
     });
     if count == World::MAX_FIELDS {
-        return Err(table.fault(format!("this takes the scene past the limit of {count} fields")));
+        return Err(table.fault(past(count, "fields")));
     }
     read_keys(PLACE, table, &mut def)?;
     table.check(def.validate())?;

@@ -1,13 +1,13 @@
 //! The generator tables: a body's keys, and a few more that say how to repeat it.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::key::{Spec, Specs};
 use super::shape::ShapeReader;
 use super::{Json, Read, Table, body, schema};
 use crate::scene::generate::{Generator, Layout};
 use crate::scene::names::Names;
-use crate::scene::{Color, SceneBody};
+use crate::scene::{Color, SceneBody, datum};
 
 /// The longest name, in characters, that a generator may copy onto each of its bodies.
 const MAX_STEM: usize = 100;
@@ -101,30 +101,31 @@ fn count(table: &Table, key: &'static str, default: u32) -> Read<u32> {
 }
 
 /// A generator table, read but not yet expanded.
-pub(super) struct Batch<'a> {
-    table: Table<'a>,
+pub(super) struct Batch {
     generator: Generator,
     template: SceneBody,
+    datum: Option<DVec3>,
     palette: Vec<Color>,
     gradient: Vec<Color>,
 }
 
 /// `None` if the table is not a generator's.
-pub(super) fn read<'a>(table: &Table<'a>, shapes: &mut ShapeReader) -> Read<Option<Batch<'a>>> {
+pub(super) fn read(table: &Table, shapes: &mut ShapeReader) -> Read<Option<Batch>> {
     let Some(kind) = KINDS.iter().find(|kind| kind.name == table.name()) else { return Ok(None) };
     table.allow(kind.all_keys())?;
     table.at_most_one(&["color", "palette", "gradient"])?;
-    let template = body::read(table, shapes)?;
+    let template = body::read_with(table, shapes.read(table.require("shape")?)?, None)?;
+    let datum = shapes.datum(&template.def.shape);
     check_stem(table, &template.name)?;
     let generator = Generator {
         layout: (kind.read)(table)?,
         base: template.def.position,
         heading: table.optional("heading")?.unwrap_or(0.0),
-        gap: table.one_or_three("gap")?,
+        gap: table.one_or_three("gap")?.map(Vec3::from_array),
     };
     let palette = table.optional("palette")?.unwrap_or_default();
     let gradient = table.optional("gradient")?.unwrap_or_default();
-    Ok(Some(Batch { table: *table, generator, template, palette, gradient }))
+    Ok(Some(Batch { generator, template, datum, palette, gradient }))
 }
 
 pub(super) fn check_stem(table: &Table, name: &str) -> Read<()> {
@@ -134,15 +135,19 @@ pub(super) fn check_stem(table: &Table, name: &str) -> Read<()> {
     Ok(())
 }
 
-impl Batch<'_> {
+impl Batch {
     pub fn count(&self) -> u64 {
         self.generator.layout.count()
     }
 
-    pub fn expand(&self, names: &mut Names, bodies: &mut Vec<SceneBody>) -> Read<()> {
-        let stem = if self.template.name.is_empty() { self.table.name() } else { &self.template.name };
-        let (mut palette, first) = (self.palette.iter().copied().cycle(), first_number(&self.table)?);
-        for generated in self.table.check(self.generator.bodies(&self.template.def))? {
+    pub fn expand(&self, table: &Table, names: &mut Names, bodies: &mut Vec<SceneBody>) -> Read<()> {
+        let stem = if self.template.name.is_empty() { table.name() } else { &self.template.name };
+        let (mut palette, first) = (self.palette.iter().copied().cycle(), first_number(table)?);
+        for mut generated in table.check(self.generator.bodies(&self.template.def))? {
+            // The layout places the shape itself, wherever its file's origin is.
+            if let Some(point) = self.datum {
+                generated.def.position -= datum::offset(point, generated.def.rotation);
+            }
             let color = palette.next().or(Color::blend(&self.gradient, generated.progress)).or(self.template.color);
             bodies.push(SceneBody {
                 name: names.numbered_from(stem, first),

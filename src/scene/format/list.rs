@@ -51,8 +51,14 @@ impl List {
         let ([one, other], [here, there]) = (scenes, places);
         match self {
             Self::Bodies => one.bodies[here] == other.bodies[there],
-            _ => self.text(one, here, shapes) == self.text(other, there, shapes),
+            _ => !self.has_moved(scenes, places) && self.text(one, here, shapes) == self.text(other, there, shapes),
         }
+    }
+
+    /// Whether a joint is elsewhere in the world, so that an `anchor` that was typed for it no longer holds.
+    pub fn has_moved(self, scenes: [&Scene; 2], places: [usize; 2]) -> bool {
+        let frames = |side: usize| scenes[side].joints[places[side]].frames(&scenes[side].bodies);
+        self == Self::Joints && frames(0) != frames(1)
     }
 
     pub fn text(self, scene: &Scene, place: usize, shapes: &ShapeWriter) -> String {

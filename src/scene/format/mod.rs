@@ -10,9 +10,11 @@ mod force;
 mod generator;
 mod joint;
 mod key;
+mod landmarks;
 mod lesson;
 mod list;
 mod matter;
+mod outline;
 mod revise;
 mod roll;
 pub(super) mod rotation;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 use field::Field;
 use key::{Key, Spec, Specs, keys, read_keys, specs, write_keys};
 use list::List;
+use outline::{Excerpt, Outline};
 pub(super) use revise::{Care, revise};
 use serde_json::Value as Json;
 use shape::{ShapeReader, ShapeWriter};
@@ -69,9 +72,20 @@ pub(super) struct Parsed {
 
 /// Mesh files are looked for from `folder`, unless their shapes are in `made`.
 pub(super) fn parse(text: &str, folder: &Path, made: Made) -> Read<Parsed> {
-    let blanked = bulk::blank(text);
-    let document = syntax::parse(&blanked)?;
-    let root = Value::root(&document, text).table()?;
+    let outline = Outline::of(text)?;
+    // A slip of syntax can hide what an earlier table refers to, so it is the cause to report.
+    read(&outline, folder, made).map_err(|fault| outline.check_syntax().err().unwrap_or(fault))
+}
+
+/// Fails if the first lines of a text already show that it is not TOML.
+pub(super) fn check_start(lines: &str) -> Read<()> {
+    Outline::of(lines).map(drop)
+}
+
+fn read(outline: &Outline, folder: &Path, made: Made) -> Read<Parsed> {
+    let excerpt = outline.root()?;
+    let document = excerpt.parse()?;
+    let root = Value::root(&document, &excerpt).table()?;
     // A newer file has keys that this version does not know: the version is the cause to report.
     check_version(&root)?;
     root.allow_names(root_keys().map(|spec| spec.name).chain(contents::table_names()))?;
@@ -88,8 +102,7 @@ pub(super) fn parse(text: &str, folder: &Path, made: Made) -> Read<Parsed> {
     if let Some(named) = root.get("shapes")? {
         shapes.define(&named.table()?)?;
     }
-    let (Group { bodies, joints, matter, fields }, yields) =
-        contents::read(&root.tables_in_order(contents::table_names())?, &mut shapes)?;
+    let (Group { bodies, joints, matter, fields }, yields) = contents::read(&outline.contents(&root)?, &mut shapes)?;
     let scene = Scene { bodies, joints, matter, fields, origins: Arc::new(shapes.origins), ..scene };
     Ok(Parsed { scene, made: shapes.made, yields, named_shapes: shapes.named })
 }

@@ -44,7 +44,7 @@ fn angles(rotation: Quat) -> [DVec3; 2] {
 }
 
 /// Adding 0 makes the two zeros one.
-pub(super) fn rounded(vector: DVec3, decimals: i32) -> DVec3 {
+pub(in crate::scene) fn rounded(vector: DVec3, decimals: i32) -> DVec3 {
     let scale = 10f64.powi(decimals);
     (vector * scale).round() / scale + 0.0
 }

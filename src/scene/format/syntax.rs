@@ -8,8 +8,8 @@ use super::{Fault, Read};
 pub(super) const DECIMAL_COMMA: &str = "write decimals with a point (0.5), not a decimal comma (0,5)";
 pub(super) const FULL_WIDTH: &str = "this has full-width letters or marks; type them as plain ones";
 
-/// The parser's tree costs hundreds of bytes a value, so the size of a file does not bound its memory.
-/// Nearly every value brings one of these marks. A saved body has under 60.
+/// The parser's tree costs hundreds of bytes a value, so the size of a table does not bound its memory.
+/// Nearly every value brings one of these marks.
 const MARKS: &[u8] = b",.=[";
 const MAX_MARKS: usize = 12_000_000;
 /// Even an empty line costs the parser fifty bytes.
@@ -19,11 +19,11 @@ const MAX_DEPTH: usize = 80;
 
 pub(super) fn parse(text: &str) -> Read<Spanned<DeValue<'_>>> {
     if let Some((at, _)) = text.bytes().enumerate().filter(|(_, byte)| MARKS.contains(byte)).nth(MAX_MARKS) {
-        let cause = format!("too many values: the file is past the limit of {MAX_MARKS} of the marks , . = and [");
+        let cause = format!("too many values: this table is past the limit of {MAX_MARKS} of the marks , . = and [");
         return Err(Fault { span: at..at, cause });
     }
     if let Some((at, _)) = text.match_indices('\n').nth(MAX_LINES) {
-        return Err(Fault { span: at..at, cause: format!("the file is past the limit of {MAX_LINES} lines") });
+        return Err(Fault { span: at..at, cause: format!("this table is past the limit of {MAX_LINES} lines") });
     }
     // TOML spells `true` in lower case only, but the parser reads `True` well enough to go on.
     let is_harmless = |error: &Error| {

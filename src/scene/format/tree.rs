@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::Field;
 use super::key::Specs;
 use super::syntax::{FULL_WIDTH, has_full_width};
+use super::{Excerpt, Field};
 use crate::physics;
 use crate::scene::error::{nearest, quote};
 
@@ -25,22 +24,27 @@ pub(super) type Read<T> = Result<T, Fault>;
 pub(super) struct Value<'a> {
     pub key: &'static str,
     pub node: &'a Spanned<DeValue<'a>>,
-    /// The whole document's text.
-    pub text: &'a str,
+    /// What it was parsed from.
+    pub excerpt: &'a Excerpt<'a>,
 }
 
 impl<'a> Value<'a> {
-    pub fn root(node: &'a Spanned<DeValue<'a>>, text: &'a str) -> Self {
-        Self { key: "", node, text }
+    pub fn root(node: &'a Spanned<DeValue<'a>>, excerpt: &'a Excerpt<'a>) -> Self {
+        Self { key: "", node, excerpt }
+    }
+
+    /// Where it is in the whole text.
+    pub fn span(self) -> Range<usize> {
+        self.excerpt.locate(self.node.span())
     }
 
     /// The value as it was typed.
     pub fn source(self) -> &'a str {
-        self.text.get(self.node.span()).unwrap_or_default()
+        self.excerpt.whole.get(self.span()).unwrap_or_default()
     }
 
     pub fn fault(self, cause: String) -> Fault {
-        Fault { span: self.node.span(), cause }
+        Fault { span: self.span(), cause }
     }
 
     /// A fault whose `cause` is worded to follow the key.
@@ -92,7 +96,7 @@ impl<'a> Table<'a> {
 
     /// Where it begins in the text.
     pub fn start(&self) -> usize {
-        self.value.node.span().start
+        self.value.span().start
     }
 
     /// Refuses any key that is not in `known`.
@@ -104,7 +108,7 @@ impl<'a> Table<'a> {
         let is_known = |key: &str| known.clone().any(|name| name.eq_ignore_ascii_case(key));
         let Some(key) = self.entries.keys().find(|key| !is_known(key.get_ref())) else { return Ok(()) };
         let cause = unknown_key(key.get_ref(), self.name(), &known.collect::<Vec<_>>());
-        Err(Fault { span: key.span(), cause })
+        Err(Fault { span: self.value.excerpt.locate(key.span()), cause })
     }
 
     /// The values under `key`, of which there are several if it is spelled in several letter cases.
@@ -134,9 +138,9 @@ impl<'a> Table<'a> {
     }
 
     /// One number for every axis, or one for each.
-    pub fn one_or_three(&self, key: &'static str) -> Read<Option<Vec3>> {
+    pub fn one_or_three<T: Field + Copy + Default>(&self, key: &'static str) -> Read<Option<[T; 3]>> {
         match self.get(key)? {
-            Some(value) if value.items().is_none() => Ok(Some(Vec3::splat(f32::read(value)?))),
+            Some(value) if value.items().is_none() => Ok(Some([T::read(value)?; 3])),
             _ => self.optional(key),
         }
     }

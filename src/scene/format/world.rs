@@ -5,7 +5,7 @@ use toml::de::DeValue;
 
 use super::key::{Key, Spec, changes, keys, read_keys, specs, write_keys};
 use super::tree::{Fault, Read, Table, Value, unknown_key};
-use super::{Field, Json, schema};
+use super::{Excerpt, Field, Json, schema};
 use crate::physics::Settings;
 
 keys!(KEYS of Settings {
@@ -71,7 +71,8 @@ pub(in crate::scene) fn override_setting(mut settings: Settings, name: &str, tex
         });
     };
     let node = DeValue::parse(text).unwrap_or_else(|_| Spanned::new(0..text.len(), DeValue::String(text.into())));
-    let value = Value { key: key.spec.name, node: &node, text };
+    let excerpt = Excerpt::all_of(text);
+    let value = Value { key: key.spec.name, node: &node, excerpt: &excerpt };
     (key.read)(&mut settings, value)?;
     settings.validate().map_err(|error| value.fault(error.to_string()))?;
     Ok(settings)

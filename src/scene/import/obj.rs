@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use earcut::Earcut;
-use glam::Vec3;
+use glam::DVec3;
 use tobj::{LoadError, LoadOptions};
 
 use super::{Geometry, Parsed, check_count, source};
@@ -85,7 +85,7 @@ pub(super) fn read(path: &Path) -> Parsed<Geometry> {
         }
     })?;
     let mesh = models.into_iter().next().map(|model| model.mesh).unwrap_or_default();
-    let vertices: Vec<Vec3> = mesh.positions.as_chunks().0.iter().copied().map(Vec3::from_array).collect();
+    let vertices: Vec<DVec3> = mesh.positions.as_chunks().0.iter().copied().map(DVec3::from_array).collect();
     let triangles = match &mesh.face_arities[..] {
         _ if triangles == 0 => Vec::new(),
         [] => mesh.indices.as_chunks().0.to_vec(),
@@ -94,7 +94,7 @@ pub(super) fn read(path: &Path) -> Parsed<Geometry> {
     Ok(Geometry { vertices, triangles, ..Geometry::default() })
 }
 
-fn triangulate(vertices: &[Vec3], mut indices: &[u32], arities: &[u32]) -> Vec<[u32; 3]> {
+fn triangulate(vertices: &[DVec3], mut indices: &[u32], arities: &[u32]) -> Vec<[u32; 3]> {
     let mut triangles = Vec::new();
     let (mut earcut, mut ears) = (Earcut::new(), Vec::<u32>::new());
     for &arity in arities {
@@ -103,10 +103,10 @@ fn triangulate(vertices: &[Vec3], mut indices: &[u32], arities: &[u32]) -> Vec<[
         let fan = || face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]);
         let area = |[_, b, c]: [u32; 3]| offset(b).cross(offset(c));
         // A fan folds back on itself where the face is concave.
-        match fan().map(area).sum::<Vec3>().try_normalize() {
+        match fan().map(area).sum::<DVec3>().try_normalize() {
             Some(normal) if fan().any(|triangle| area(triangle).dot(normal) < 0.0) => {
                 let (u, v) = normal.any_orthonormal_pair();
-                let flat = face.iter().map(|&index| [u, v].map(|axis| f64::from(axis.dot(offset(index)))));
+                let flat = face.iter().map(|&index| [u, v].map(|axis| axis.dot(offset(index))));
                 earcut.earcut(flat, &[], &mut ears);
                 triangles.extend(ears.as_chunks::<3>().0.iter().map(|ear| {
                     let [a, b, c] = ear.map(|corner| face[corner as usize]);

@@ -4,25 +4,18 @@ use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::{Geometry, Parsed, check_count, source};
+use crate::scene::error::quote;
 
 /// A binary file has 80 bytes of any kind, a count, and then a record for each triangle.
 const HEADER: usize = 84;
-const RECORD: u64 = 50;
+const RECORD: usize = 50;
 
 pub(super) fn read(path: &Path) -> Parsed<Geometry> {
-    let bytes = if is_text(path)? { plain_text(path)? } else { binary(path)? };
-    let mesh = stl_io::read_stl(&mut Cursor::new(bytes)).map_err(|error| {
-        let cause: String = error.to_string().chars().take(200).collect();
-        format!("this is not valid STL: {cause}")
-    })?;
-    Ok(Geometry {
-        vertices: mesh.vertices.iter().map(|vertex| Vec3::from_array(vertex.0)).collect(),
-        triangles: mesh.faces.iter().map(|face| face.vertices.map(|index| index as u32)).collect(),
-        ..Geometry::default()
-    })
+    if is_text(path)? { text(path) } else { binary(path) }
 }
 
 /// Many binary files start with `solid` too, but their count has a zero byte.
@@ -30,43 +23,111 @@ fn is_text(path: &Path) -> Parsed<bool> {
     let mut head = Vec::new();
     File::open(path).and_then(|file| file.take(512).read_to_end(&mut head)).map_err(source::unreadable)?;
     let text = String::from_utf8_lossy(&head).to_lowercase();
-    Ok(!head.contains(&0) && text.trim_start_matches('\u{feff}').trim_start().starts_with("solid"))
+    Ok(!head.contains(&0) && (text.contains("solid") || text.contains("facet")))
 }
 
-fn binary(path: &Path) -> Parsed<Vec<u8>> {
+fn binary(path: &Path) -> Parsed<Geometry> {
     let mut bytes = source::bytes(path)?;
-    let Some(&[.., a, b, c, d]) = bytes.first_chunk::<HEADER>() else {
+    let Some((&[.., a, b, c, d], records)) = bytes.split_first_chunk::<HEADER>() else {
         return Err("the file is cut short: it has no whole STL header".to_owned());
     };
-    let (count, room) = (u32::from_le_bytes([a, b, c, d]), (bytes.len() - HEADER) as u64 / RECORD);
-    if u64::from(count) != room {
-        let fault = if u64::from(count) > room { "cut short, or not STL" } else { "not valid STL" };
-        return Err(format!("the file is {fault}: its header counts {count} triangles, but it has room for {room}"));
+    let (stated, room) = (u32::from_le_bytes([a, b, c, d]) as usize, records.len() / RECORD);
+    if stated > room {
+        return Err(format!(
+            "the file is cut short, or not STL: its header counts {stated} triangles, but it has room for {room}"
+        ));
     }
-    check_count(count as usize)?;
+    // An exporter that streams cannot go back to set the count. Others pad the file, or sign it at the end.
+    let count = if records.len() % RECORD == 0 && stated == 0 { room } else { stated };
+    check_count(count)?;
+    bytes[HEADER - 4..HEADER].copy_from_slice(&(count as u32).to_le_bytes());
     // The parser takes any file that starts with `solid` for text.
     bytes[0] = 0;
-    Ok(bytes)
+    let mesh = stl_io::read_stl(&mut Cursor::new(bytes)).map_err(|error| format!("this is not valid STL: {error}"))?;
+    Ok(Geometry {
+        vertices: mesh.vertices.iter().map(|vertex| Vec3::from_array(vertex.0).as_dvec3()).collect(),
+        triangles: mesh.faces.iter().map(|face| face.vertices.map(|index| index as u32)).collect(),
+        ..Geometry::default()
+    })
 }
 
-/// The text as the one spelling that the parser takes: one solid, in lower case, with finite normals.
-fn plain_text(path: &Path) -> Parsed<Vec<u8>> {
-    let mut text = String::from("solid all\n");
-    let (mut facets, mut is_complete) = (0, false);
-    source::for_each_line(path, |line| {
-        let starts_with = |word: &str| line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-        if starts_with("facet") {
-            facets += 1;
-            text.push_str("facet normal 0 0 0\n");
-        } else if !(line.is_empty() || starts_with("solid") || starts_with("endsolid")) {
-            text.extend([line, "\n"]);
-        }
-        is_complete = starts_with("endsolid") || (is_complete && line.is_empty());
-        check_count(facets)
-    })?;
-    if !is_complete {
+/// The facets of a text file. `stl_io` would round them to `f32`, and knows only one of the many spellings.
+#[derive(Default)]
+struct Facets {
+    geometry: Geometry,
+    /// Each vertex's index, by its bits.
+    welded: FxHashMap<[u64; 3], u32>,
+    /// Of the facet that is being read.
+    corners: Vec<u32>,
+    has_ended: bool,
+}
+
+fn text(path: &Path) -> Parsed<Geometry> {
+    let mut facets = Facets::default();
+    source::for_each_line(path, |line| facets.add_line(&line.to_ascii_lowercase()))?;
+    // Some exporters leave the last line out. Only a closed surface shows that nothing else is missing.
+    if !(facets.corners.is_empty() && (facets.has_ended || is_closed(&facets.geometry.triangles))) {
         return Err("the file is cut short: it does not end with `endsolid`".to_owned());
     }
-    text.make_ascii_lowercase();
-    Ok((text + "endsolid\n").into_bytes())
+    Ok(facets.geometry)
+}
+
+impl Facets {
+    fn add_line(&mut self, line: &str) -> Parsed<()> {
+        let mut words = line.split_whitespace().peekable();
+        // A solid's name may be any words at all. Facets can follow it on the same line.
+        let mut is_name = false;
+        while let Some(word) = words.next() {
+            match (word, words.peek().copied()) {
+                ("endsolid", _) | ("end", Some("solid")) => (self.has_ended, is_name) = (true, true),
+                ("facet", Some("normal")) => (self.has_ended, is_name) = (false, false),
+                _ if is_name => {}
+                ("solid", _) => (self.has_ended, is_name) = (false, true),
+                ("vertex", _) => self.add_corner([(); 3].map(|()| words.next().unwrap_or_default()))?,
+                ("endloop" | "endfacet" | "end", _) => self.end_facet()?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn add_corner(&mut self, words: [&str; 3]) -> Parsed<()> {
+        let [x, y, z] = words.map(|word| {
+            word.parse::<f64>().map_err(|_| match word {
+                "" => "a vertex needs three numbers: the file may be cut short".to_owned(),
+                _ => format!("a vertex needs three numbers, such as 0.5, but has {}", quote(word)),
+            })
+        });
+        // Adding zero makes the two zeros one.
+        let (vertex, vertices) = (DVec3::new(x?, y?, z?) + 0.0, &mut self.geometry.vertices);
+        self.corners.push(*self.welded.entry(vertex.to_array().map(f64::to_bits)).or_insert_with(|| {
+            vertices.push(vertex);
+            vertices.len() as u32 - 1
+        }));
+        check_count(vertices.len().max(self.geometry.triangles.len() + self.corners.len() - 1))
+    }
+
+    /// A few exporters write quadrilaterals.
+    fn end_facet(&mut self) -> Parsed<()> {
+        let triangles = &mut self.geometry.triangles;
+        match self.corners[..] {
+            [] => {}
+            [a, b, c] => triangles.push([a, b, c]),
+            [a, b, c, d] => triangles.extend([[a, b, c], [a, c, d]]),
+            _ => return Err(format!("a facet must have 3 or 4 vertices, but this has {}", self.corners.len())),
+        }
+        self.corners.clear();
+        Ok(())
+    }
+}
+
+/// Whether every edge is walked as often one way as the other.
+fn is_closed(triangles: &[[u32; 3]]) -> bool {
+    let [forwards, backwards] = [[0, 1], [1, 0]].map(|ends| {
+        let edges = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let mut edges: Vec<_> = edges.map(|edge| ends.map(|end| edge[end])).collect();
+        edges.sort_unstable();
+        edges
+    });
+    !triangles.is_empty() && forwards == backwards
 }

@@ -11,6 +11,7 @@ impl Stage {
     pub(crate) fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         let items = || edit.0.iter().filter_map(|change| change.item.as_ref());
         items().try_for_each(Item::validate)?;
+        self.check_room_after(edit)?;
         // Whether there is room for matter depends on what the world holds, so only trying it tells.
         let before = items().any(|item| matches!(item, Item::Matter(_) | Item::Field(_))).then(|| self.clone());
         let mut changes: Vec<_> = edit.0.iter().collect();

@@ -83,7 +83,8 @@ impl Stage {
     pub(super) fn describe_fields(&self) -> Vec<SceneField> {
         let mut name = self.fields.namer();
         let describe = |(id, def): (FieldId, &FieldDef)| {
-            let unnamed = SceneField { color: self.field_color(id), ..SceneField::new("", *def) };
+            let unnamed =
+                SceneField { color: self.field_color(id), ..SceneField::new("", def.after(self.world.time())) };
             SceneField { name: name(id, unnamed.kind()), ..unnamed }
         };
         self.fields.in_order(self.world.fields(), |(id, _)| *id).into_iter().map(describe).collect()

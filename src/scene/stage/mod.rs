@@ -3,10 +3,12 @@
 mod edit;
 mod joints;
 mod matter;
+mod room;
 mod roster;
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use self::joints::{Drive, JointLabel};
@@ -14,8 +16,8 @@ pub use self::roster::Directory;
 use self::roster::{Label, Roster};
 use super::error::quote;
 use super::names::DEFAULT_STEM;
-use super::origins::Origins;
-use super::{Color, Group, Keys, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, View};
+use super::origins::{Links, Origins};
+use super::{Color, Group, Keys, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, View, datum};
 use crate::physics::{BodyId, BodyRef, Error, FieldId, JointId, LossCause, MatterId, Settings, World};
 
 /// A world that remembers what its scene said, and so can be saved again.
@@ -87,6 +89,7 @@ impl Stage {
     /// Adds a group: all of it or, if any of it is refused, none. Returns its bodies.
     pub fn add_group(&mut self, group: &Group) -> Result<Vec<BodyId>, Error> {
         group.validate()?;
+        self.check_room_for(group)?;
         // Whether there is room for matter depends on what the world holds, so only trying it tells.
         let before = (!group.matter.is_empty() || !group.fields.is_empty()).then(|| self.clone());
         let added = self.add_all(&group.bodies, &group.joints, &group.matter, &group.fields);
@@ -172,6 +175,13 @@ impl Stage {
     /// A body's name.
     pub fn name(&self, id: BodyId) -> Option<&str> {
         self.bodies.name(id)
+    }
+
+    /// A body's `position` as a scene file gives it. That is its pose's, unless it is of a mesh file that lies so far
+    /// from its origin that the shape is measured from another point.
+    pub fn position(&self, body: BodyRef) -> DVec3 {
+        let (pose, datum) = (body.pose(), self.origins.datum(body.shape(), Links::Absolute));
+        datum.map_or(pose.position, |point| datum::without(pose.position, datum::offset(point, pose.rotation)))
     }
 
     /// A body's colour, if it has one of its own.

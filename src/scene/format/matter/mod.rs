@@ -7,20 +7,15 @@ use glam::DVec3;
 
 use super::contents::{claim_names, name_of};
 use super::key::{Key, Spec, Specs, inline, keys, read_keys, specs, write_keys, write_line, write_lines};
+use super::outline::Unread;
 use super::roll::Roll;
 use super::shape::{ShapeReader, ShapeWriter};
 use super::{Field, Json, Read, Table, Value, bulk, rotation, schema};
 use crate::physics::matter::check_cells;
 use crate::physics::{Liquid, MatterDef, Pin, Substance, World};
+use crate::scene::limits::{self, MAX_POINTS, past};
 use crate::scene::names::Names;
 use crate::scene::{Color, SceneBody, SceneMatter};
-
-/// The most points in a scene: of cloth, soft bodies and balloons; of particles and grains; and of liquid.
-const LIMITS: [(usize, &str); 3] = [
-    (1_000_000, "points of cloth, soft bodies and balloons"),
-    (4_000_000, "particles and grains"),
-    (Liquid::MAX_COUNT, "particles of liquid"),
-];
 
 const LABEL: &[Spec] =
     &[Spec::of::<String>("name", "Unique among the matter."), Spec::of::<Color>("color", "In sRGB, as \"#rrggbb\".")];
@@ -54,12 +49,12 @@ pub(super) fn schemas() -> impl Iterator<Item = (&'static str, Json)> {
 pub(super) struct Reader {
     names: Names,
     pieces: usize,
-    /// Against each of [`LIMITS`].
+    /// Against each of [`MAX_POINTS`].
     spent: [usize; 3],
 }
 
 impl Reader {
-    pub fn new(tables: &[Table]) -> Read<Self> {
+    pub fn new(tables: &[Unread]) -> Read<Self> {
         Ok(Self { names: claim_names(tables, names(), "piece of matter")?, pieces: 0, spent: [0; 3] })
     }
 
@@ -80,11 +75,9 @@ impl Reader {
     }
 
     fn spend(&mut self, substance: &Substance, table: &Table) -> Read<()> {
-        let refuse = |limit: usize, what: &str| {
-            Err(table.fault(format!("this takes the scene past the limit of {limit} {what}")))
-        };
-        let sort = usize::from(substance.is_loose()) + usize::from(matches!(substance, Substance::Liquid(_)));
-        let ((limit, what), spent) = (LIMITS[sort], &mut self.spent[sort]);
+        let refuse = |limit: usize, what: &str| Err(table.fault(past(limit, what)));
+        let sort = limits::sort(substance);
+        let ((limit, what), spent) = (MAX_POINTS[sort], &mut self.spent[sort]);
         if let Substance::Liquid(Liquid { size: Some(size), spacing, .. }) = *substance
             && *spent < limit
         {
@@ -134,7 +127,9 @@ pub(super) fn write(matter: &SceneMatter, bodies: &[SceneBody], shapes: &ShapeWr
         let body = pin.body.map(|place| bodies.get(place).map(|body| body.name.clone()).unwrap_or_default().write());
         inline([("min", Some(pin.min.write())), ("max", Some(pin.max.write())), ("body", body)])
     };
-    let pins = (!def.pins.is_empty()).then(|| bulk::write_by(&def.pins, 1, spell));
-    write_lines([("pin", pins), ("color", matter.color.map(|color| color.write()))], out);
+    if !def.pins.is_empty() {
+        bulk::write_key("pin", &def.pins, 1, spell, out);
+    }
+    write_lines([("color", matter.color.map(|color| color.write()))], out);
     def.state.iter().for_each(|state| state::write(state, out));
 }

@@ -13,6 +13,10 @@ pub(super) const KEYS: &[Spec] = &[
     ),
     Spec::of::<Vec<Vec3>>("velocities", "Of each point, in m/s."),
     Spec::of::<Vec<f32>>("ages", "Of each particle, in seconds."),
+    Spec::of::<Vec<f32>>(
+        "inverse_masses",
+        "Of each point, in 1/kg, with the inertia that it has gained under tension.",
+    ),
     Spec::of::<Vec<[u32; 2]>>("torn", "The two points of each thread that has torn."),
     Spec::of::<f64>("elapsed", "How long an emitter or a tap has run, in seconds."),
 ];
@@ -31,20 +35,24 @@ pub(super) fn read(table: &Table) -> Read<Option<MatterState>> {
         }
         points.iter_mut().zip(velocities).for_each(|(point, velocity)| point.velocity = Vec3::from_array(velocity));
     }
-    let ages = table.get("ages")?.map(|value| bulk::read::<f32, 1>(value, "finite numbers")).transpose()?;
+    let numbers = |key| table.get(key)?.map_or(Ok(Vec::new()), |value| bulk::read::<f32, 1>(value, "finite numbers"));
+    let (ages, inverse_masses) = (numbers("ages")?.into_flattened(), numbers("inverse_masses")?.into_flattened());
     let torn = table.get("torn")?.map(|value| bulk::read(value, "whole numbers, 0 or more")).transpose()?;
-    let (ages, elapsed) = (ages.unwrap_or_default().into_flattened(), table.optional("elapsed")?.unwrap_or(0.0));
-    Ok(Some(MatterState { points, ages, torn: torn.unwrap_or_default(), elapsed }))
+    let elapsed = table.optional("elapsed")?.unwrap_or(0.0);
+    Ok(Some(MatterState { points, ages, inverse_masses, torn: torn.unwrap_or_default(), elapsed }))
 }
 
-pub(super) fn write(MatterState { points, ages, torn, elapsed }: &MatterState, out: &mut String) {
-    let is_moving = points.iter().any(|point| point.velocity != Vec3::ZERO);
-    let lines = [
-        ("elapsed", unless(elapsed, &0.0)),
-        ("points", Some(bulk::write_by(points, 2, |point| point.position.write()))),
-        ("velocities", is_moving.then(|| bulk::write_by(points, 2, |point| point.velocity.write()))),
-        ("ages", (!ages.is_empty()).then(|| bulk::write(ages))),
-        ("torn", (!torn.is_empty()).then(|| bulk::write(torn))),
-    ];
-    write_lines(lines, out);
+pub(super) fn write(MatterState { points, ages, inverse_masses, torn, elapsed }: &MatterState, out: &mut String) {
+    write_lines([("elapsed", unless(elapsed, &0.0))], out);
+    bulk::write_key("points", points, 2, |point| point.position.write(), out);
+    if points.iter().any(|point| point.velocity != Vec3::ZERO) {
+        bulk::write_key("velocities", points, 2, |point| point.velocity.write(), out);
+    }
+    for (key, numbers) in [("ages", ages), ("inverse_masses", inverse_masses)].iter().filter(|(_, all)| !all.is_empty())
+    {
+        bulk::write_key(key, numbers, 8, Field::write, out);
+    }
+    if !torn.is_empty() {
+        bulk::write_key("torn", torn, 8, Field::write, out);
+    }
 }

@@ -174,11 +174,17 @@ impl Plan {
                 }
                 Fate::Edited(list, places) => {
                     let [was, is] = [0, 1].map(|side| list.text(scenes[side], places[side], shapes));
-                    section.rewrite(&section.name.clone(), [&was, &is], &["name"], care)?;
+                    let forced = if list.has_moved(scenes, places) { &["name", "frames"][..] } else { &["name"] };
+                    section.rewrite(&section.name.clone(), [&was, &is], forced, care)?;
                 }
-                Fate::Expanded(own) => match write(own).trim_start() {
-                    "" => section.delete(),
-                    text => section.body = text.to_owned(),
+                Fate::Expanded(own) => match write(own) {
+                    text if text.is_empty() => section.delete(),
+                    mut text => {
+                        // It may be too large to copy.
+                        text.drain(..text.len() - text.trim_start().len());
+                        text.shrink_to_fit();
+                        section.body = text;
+                    }
                 },
             }
             let before = write(before);

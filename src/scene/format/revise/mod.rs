@@ -26,7 +26,7 @@ pub(in crate::scene) enum Care {
 /// `source`, changed to say what `scene` now is. The caller checks that it does.
 pub(in crate::scene) fn revise(scene: &Scene, source: &Source, links: Links, care: Care) -> Option<String> {
     let mut text = source.text.clone();
-    let mut sections = sections::split(&text);
+    let mut sections = sections::split(&text)?;
     let mut old = super::parse(&text, &source.folder, source.made.clone()).ok()?;
     let listed = sections.iter().filter(|section| section.is_listed).count();
     let is_edited = !List::are_same(&old.scene, scene) || !variants_are_same(&old.scene, scene);
@@ -34,7 +34,7 @@ pub(in crate::scene) fn revise(scene: &Scene, source: &Source, links: Links, car
         let is_list = |key: &str| contents::table_names().chain(["variant"]).any(|name| name.eq_ignore_ascii_case(key));
         sections[0].body = patch::unfold(&sections[0].body, is_list)?;
         text = join(&sections);
-        (sections, old) = (sections::split(&text), super::parse(&text, &source.folder, source.made.clone()).ok()?);
+        (sections, old) = (sections::split(&text)?, super::parse(&text, &source.folder, source.made.clone()).ok()?);
     }
     if !matches!(links, Links::Relative(folder) if folder == source.folder) {
         let respell = |path: &str| links.spell(&super::shape::locate(&source.folder, path).1);
@@ -50,12 +50,14 @@ pub(in crate::scene) fn revise(scene: &Scene, source: &Source, links: Links, car
         revise_variants(&mut sections, [&old.scene, scene], care)?;
         revise_contents(&mut sections, &old, scene, links, care)?;
     }
+    drop(old);
     let text = join(&sections);
     Some(if source.has_crlf { text.replace('\n', "\r\n") } else { text })
 }
 
 fn join(sections: &[Section]) -> String {
-    let mut text = String::new();
+    let mut text =
+        String::with_capacity(sections.iter().map(|each| each.lead.len() + each.body.len() + each.tail.len()).sum());
     for Section { lead, body, tail, .. } in sections {
         // A new table asks for a blank line above it, which may be there already.
         let is_parted = text.is_empty() || text.ends_with("\n\n");

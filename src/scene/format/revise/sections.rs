@@ -5,6 +5,7 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use crate::scene::format::Field;
+use crate::scene::format::landmarks::{self, Header, Landmark};
 
 /// One table with its sub-tables, or the keys that come before any header.
 #[derive(Clone, Default)]
@@ -21,19 +22,10 @@ pub(super) struct Section {
     pub tail: String,
 }
 
-struct Header {
-    /// Where its line starts.
-    start: usize,
-    /// Where the line after the last one with any code starts.
-    code_end: usize,
-    name: String,
-    is_listed: bool,
-}
-
 /// The first section is the one before any header, even if that is empty.
-pub(super) fn split(text: &str) -> Vec<Section> {
-    let (headers, code_end) = headers(text);
-    let last = Header { start: text.len(), code_end, name: String::new(), is_listed: false };
+pub(super) fn split(text: &str) -> Option<Vec<Section>> {
+    let (headers, code_end) = headers(text)?;
+    let last = Header { start: text.len(), code_end, name: "", is_nested: false, is_listed: false };
     let (mut sections, mut open, mut from) = (Vec::new(), Section::default(), 0);
     for header in headers.into_iter().chain([last]) {
         let loose: Vec<_> = text[header.code_end..header.start].split_inclusive('\n').collect();
@@ -42,49 +34,30 @@ pub(super) fn split(text: &str) -> Vec<Section> {
         let (loose, lead) = loose.split_at(loose.len() - above);
         let (below, tail) = loose.split_at(loose.iter().take_while(is_comment).count());
         (open.body, open.tail) = (text[from..header.code_end].to_owned() + &below.concat(), tail.concat());
-        let next =
-            Section { name: header.name, is_listed: header.is_listed, lead: lead.concat(), ..Section::default() };
+        let next = Section {
+            name: header.name.to_lowercase(),
+            is_listed: header.is_listed,
+            lead: lead.concat(),
+            ..Section::default()
+        };
         sections.push(std::mem::replace(&mut open, next));
         from = header.start;
     }
-    sections
+    Some(sections)
 }
 
 /// Those that begin a section, and where the last line of code ends.
-fn headers(text: &str) -> (Vec<Header>, usize) {
+fn headers(text: &str) -> Option<(Vec<Header<'_>>, usize)> {
     let mut headers = Vec::<Header>::new();
-    let (mut depth, mut line_start, mut code_end, mut has_code) = (0, 0, 0, false);
-    for token in Source::new(text).lex() {
-        let (kind, end) = (token.kind(), token.span().end());
-        if kind == TokenKind::LeftSquareBracket && depth == 0 && !has_code {
-            let line = text[token.span().start()..].lines().next().unwrap_or_default();
-            let path = line.trim_start_matches('[').split(']').next().unwrap_or_default();
-            let name = path.split('.').next().unwrap_or_default().trim().trim_matches(['"', '\'']).to_lowercase();
-            let is_nested = path.contains('.');
-            if !is_nested || headers.last().is_none_or(|last| last.name != name) {
-                headers.push(Header {
-                    start: line_start,
-                    code_end,
-                    name,
-                    is_listed: line.starts_with("[[") && !is_nested,
-                });
-            }
+    let code_end = landmarks::find(text, |landmark| {
+        if let Landmark::Header(header) = landmark
+            && !(header.is_nested && headers.last().is_some_and(|last| last.name.eq_ignore_ascii_case(header.name)))
+        {
+            headers.push(header);
         }
-        match kind {
-            TokenKind::Newline | TokenKind::Eof => {
-                code_end = if has_code { end } else { code_end };
-                (line_start, has_code) = (end, false);
-            }
-            TokenKind::Whitespace | TokenKind::Comment => {}
-            _ => has_code = true,
-        }
-        depth += match kind {
-            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => 1,
-            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => -1,
-            _ => 0,
-        };
-    }
-    (headers, code_end)
+        Ok(())
+    });
+    Some((headers, code_end.ok()?))
 }
 
 /// The text with `respell`'s answer, where it has one, in place of the path after each `file =`.

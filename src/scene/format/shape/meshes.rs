@@ -4,13 +4,14 @@ use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use bytemuck::{bytes_of, cast_slice};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::ShapeReader;
 use crate::physics::{Hull, Mesh, Shape};
 use crate::scene::format::key::{Key, Spec, changes, keys, read_keys};
 use crate::scene::format::{Field, Read, Table, bulk, schema};
-use crate::scene::import::{self, Geometry, MAX_TRIANGLES};
+use crate::scene::import::{self, Geometry};
+use crate::scene::limits::{MAX_TRIANGLES, past};
 use crate::scene::origins::Origin;
 use crate::scene::terrain::Terrain;
 
@@ -39,9 +40,9 @@ pub(super) fn hull(reader: &mut ShapeReader, table: &Table) -> Read<Shape> {
         let make = |file: &Geometry| Hull::new(&file.points(scale)).map(Shape::Hull).map_err(import::explain);
         return from_file(reader, table, "hull", scale, make);
     }
-    let points = Geometry { vertices: read_points(table, "points")?, ..Geometry::default() }.points(scale);
+    let points = read_points(table, "points", scale)?;
     let recipe = [b"points", cast_slice(&points)].concat();
-    reader.share(recipe, None, |_| table.check(Hull::new(&points)).map(Shape::Hull))
+    reader.share(recipe, |_| Ok((Shape::Hull(table.check(Hull::new(&points))?), None)))
 }
 
 pub(super) fn mesh(reader: &mut ShapeReader, table: &Table) -> Read<Shape> {
@@ -49,15 +50,13 @@ pub(super) fn mesh(reader: &mut ShapeReader, table: &Table) -> Read<Shape> {
     if uses_file(table, &["vertices", "triangles"])? {
         return from_file(reader, table, "mesh", scale, |file| file.mesh(scale).map(Shape::Mesh));
     }
-    let vertices = read_points(table, "vertices")?;
-    let triangles = bulk::read(table.require("triangles")?, "whole numbers, 0 or more")?;
-    let given = Geometry { vertices, triangles, ..Geometry::default() };
-    let (vertices, triangles) = (given.points(scale), given.wound(scale));
-    drop(given);
+    let vertices = read_points(table, "vertices", scale)?;
+    let mut triangles = bulk::read(table.require("triangles")?, "whole numbers, 0 or more")?;
+    triangles.iter_mut().for_each(|triangle| *triangle = import::wound(*triangle, scale.signum().element_product()));
     let recipe = [b"vertices", bytes_of(&vertices.len()), cast_slice(&vertices), cast_slice(&triangles)].concat();
-    reader.share(recipe, None, |reader| {
+    reader.share(recipe, |reader| {
         spend(&mut reader.spent, triangles.len(), table)?;
-        table.check(Mesh::new(vertices, triangles)).map(Shape::Mesh)
+        Ok((Shape::Mesh(table.check(Mesh::new(vertices, triangles))?), None))
     })
 }
 
@@ -67,9 +66,10 @@ pub(super) fn terrain(reader: &mut ShapeReader, table: &Table) -> Read<Shape> {
     let keys: String =
         changes(TERRAIN_KEYS, &terrain, &Terrain::default()).map(|(key, text)| format!(", {key} = {text}")).collect();
     let text = format!("{{ type = \"terrain\"{keys} }}");
-    reader.share(text.clone().into(), Some(Origin::Table(text.into())), |reader| {
+    reader.share(text.clone().into(), |reader| {
         let mesh = table.check(terrain.mesh())?;
-        spend(&mut reader.spent, mesh.triangles().len(), table).map(|()| Shape::Mesh(mesh))
+        spend(&mut reader.spent, mesh.triangles().len(), table)?;
+        Ok((Shape::Mesh(mesh), Some(Origin::Table(text.into()))))
     })
 }
 
@@ -82,12 +82,14 @@ fn uses_file(table: &Table, lists: &[&'static str]) -> Read<bool> {
     Ok(table.get("file")?.is_some())
 }
 
-fn read_points(table: &Table, key: &'static str) -> Read<Vec<Vec3>> {
-    Ok(bulk::read(table.require(key)?, "finite numbers")?.into_iter().map(Vec3::from_array).collect())
+fn read_points(table: &Table, key: &'static str, scale: DVec3) -> Read<Vec<Vec3>> {
+    let points = bulk::read(table.require(key)?, "finite numbers")?;
+    Ok(points.into_iter().map(|point| Vec3::from_array(point) * scale.as_vec3()).collect())
 }
 
-fn read_scale(table: &Table) -> Read<Vec3> {
-    match table.one_or_three("scale")?.unwrap_or(Vec3::ONE) {
+/// Rounded to `f32`, a scale from feet to metres would move survey coordinates by decimetres.
+fn read_scale(table: &Table) -> Read<DVec3> {
+    match table.one_or_three("scale")?.map_or(DVec3::ONE, DVec3::from_array) {
         scale if scale.abs().min_element() == 0.0 => Err(table.fault_at("scale", "`scale` must not be 0".to_owned())),
         scale => Ok(scale),
     }
@@ -97,7 +99,7 @@ fn read_scale(table: &Table) -> Read<Vec3> {
 fn spend(spent: &mut usize, count: usize, table: &Table) -> Read<()> {
     *spent += count;
     if *spent > MAX_TRIANGLES {
-        return Err(table.fault(format!("this takes the scene past the limit of {MAX_TRIANGLES} different triangles")));
+        return Err(table.fault(past(MAX_TRIANGLES, "different triangles")));
     }
     Ok(())
 }
@@ -106,7 +108,7 @@ fn from_file(
     reader: &mut ShapeReader,
     table: &Table,
     kind: &str,
-    scale: Vec3,
+    scale: DVec3,
     make: impl FnOnce(&Geometry) -> Result<Shape, String>,
 ) -> Read<Shape> {
     let name: String = table.field("file")?;
@@ -114,8 +116,8 @@ fn from_file(
     let refuse = |cause: String| table.fault_at("file", format!("{}: {cause}", shown.display()));
 
     let recipe = [kind.as_bytes(), bytes_of(&scale), path.as_os_str().as_encoded_bytes()].concat();
-    reader.share(recipe, Some(Origin::File { path: path.clone(), scale }), |reader| {
-        let geometry = match reader.files.entry(path) {
+    reader.share(recipe, |reader| {
+        let geometry = match reader.files.entry(path.clone()) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let geometry = import::read(entry.key()).map_err(refuse)?;
@@ -124,7 +126,7 @@ fn from_file(
             }
         };
         spend(&mut reader.spent, geometry.triangles.len().max(geometry.vertices.len()), table)?;
-        make(geometry).map_err(refuse)
+        Ok((make(geometry).map_err(refuse)?, Some(Origin::File { path, scale, datum: geometry.datum(scale) })))
     })
 }
 

@@ -5,7 +5,7 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 pub(super) use self::meshes::locate;
@@ -14,9 +14,10 @@ use super::key::{Spec, Specs, specs};
 use super::tree::advise_nearest;
 use super::{Field, Json, Read, Table, Value, rotation, schema};
 use crate::physics::{Compound, Part, Shape};
+use crate::scene::datum;
 use crate::scene::error::quote;
 use crate::scene::import::Geometry;
-use crate::scene::origins::{Made, Origin, Origins, identity};
+use crate::scene::origins::{Links, Made, Origin, Origins, identity};
 
 /// One value of `type`, and the keys that go with it.
 struct ShapeType {
@@ -142,19 +143,17 @@ impl ShapeReader {
         Ok(shape)
     }
 
-    /// The shape that was made from `recipe` before, or else the one that `make` gives.
-    fn share(
-        &mut self,
-        recipe: Vec<u8>,
-        origin: Option<Origin>,
-        make: impl FnOnce(&mut Self) -> Read<Shape>,
-    ) -> Read<Shape> {
-        if let Some(shape) = self.made.get(&recipe) {
-            return Ok(shape.clone());
-        }
-        let shape = make(self)?;
+    pub fn datum(&self, shape: &Shape) -> Option<DVec3> {
+        self.origins.datum(shape, Links::Absolute)
+    }
+
+    /// The shape that was made from `recipe` before, or else the one that `make` gives, with where it came from.
+    fn share(&mut self, recipe: Vec<u8>, make: impl FnOnce(&mut Self) -> Read<(Shape, Option<Origin>)>) -> Read<Shape> {
+        let (shape, origin) = match self.made.get(&recipe) {
+            Some(made) => made.clone(),
+            None => make(self).inspect(|made| _ = self.made.insert(recipe, made.clone()))?,
+        };
         self.origins.shapes.extend(identity(&shape).zip(origin));
-        self.made.insert(recipe, shape.clone());
         Ok(shape)
     }
 
@@ -169,8 +168,11 @@ impl ShapeReader {
         if matches!(part.shape, Shape::Mesh(_) | Shape::Compound(_)) {
             return Err(table.fault("a part must be convex: a box, sphere, capsule, cylinder or hull".to_owned()));
         }
-        part.position = table.optional("position")?.unwrap_or_default();
         part.rotation = rotation::read(table)?;
+        part.position = match self.datum(&part.shape).map(|point| datum::offset(point, part.rotation)) {
+            Some(offset) => (table.optional::<DVec3>("position")?.unwrap_or_default() + offset).as_vec3(),
+            None => table.optional("position")?.unwrap_or_default(),
+        };
         Ok(part)
     }
 }
@@ -184,5 +186,6 @@ fn compound(reader: &mut ShapeReader, table: &Table) -> Read<Shape> {
         None => format!("{part:?}"),
     };
     let recipe = parts.iter().map(spell).collect::<Vec<_>>().join(";");
-    reader.share(format!("compound {recipe}").into(), None, |_| table.check(Compound::new(parts)).map(Shape::Compound))
+    reader
+        .share(format!("compound {recipe}").into(), |_| Ok((Shape::Compound(table.check(Compound::new(parts))?), None)))
 }

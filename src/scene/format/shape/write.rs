@@ -1,9 +1,10 @@
 //! Shapes as text. One that several bodies share is written once, in `[shapes]`.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::physics::{Part, Shape};
+use crate::scene::datum;
 use crate::scene::format::key::{inline, unless, write_line};
 use crate::scene::format::{Field, bulk, rotation};
 use crate::scene::origins::{Identity, Links, Origin, Origins, identity};
@@ -84,15 +85,19 @@ impl<'a> ShapeWriter<'a> {
         }
         match self.origins.shapes.get(&identity)? {
             Origin::Table(text) => Some(text.to_string()),
-            Origin::File { path, scale } => {
+            Origin::File { path, scale, .. } => {
                 let (kind, file) = (identity.0.to_owned().write(), self.links.spell(path)?.write());
-                Some(inline([("type", Some(kind)), ("file", Some(file)), ("scale", unless(scale, &Vec3::ONE))]))
+                Some(inline([("type", Some(kind)), ("file", Some(file)), ("scale", unless(scale, &DVec3::ONE))]))
             }
         }
     }
 
     fn write_part(&self, part: &Part) -> String {
-        let (shape, position) = (Some(self.write(&part.shape)), unless(&part.position, &Vec3::ZERO));
+        let position = match self.origins.datum(&part.shape, self.links) {
+            Some(point) => Some(datum::without(part.position.as_dvec3(), datum::offset(point, part.rotation)).write()),
+            None => unless(&part.position, &Vec3::ZERO),
+        };
+        let shape = Some(self.write(&part.shape));
         format!("\n  {},", inline([("shape", shape), ("position", position), rotation::spell(part.rotation)]))
     }
 }

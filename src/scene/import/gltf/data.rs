@@ -1,152 +1,146 @@
-//! The numbers behind a glTF accessor. Every length in the file is checked against the bytes that exist.
+//! The numbers behind a glTF file's accessors. `draco_gltf` finds their bytes, and unpacks Draco and meshopt.
 
-use std::borrow::Cow;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use base64::Engine;
-use gltf_json::accessor::{ComponentType, sparse::Sparse};
-use gltf_json::buffer::View;
-use gltf_json::validation::Checked::Valid;
-use gltf_json::{Accessor, Buffer, Index, Root};
+use draco_gltf::{
+    ComponentType, DecodeLimits, GltfError, Import, ImportOptions, MeshIndex, PrimitiveIndex, ResourceLimits,
+};
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashMap;
 
-use super::get;
+use super::brief;
+use super::document::{Accessor, Primitive, get};
 use crate::scene::error::quote;
-use crate::scene::import::{MAX_TRIANGLES, Parsed, check_count, source};
+use crate::scene::import::{Parsed, source};
+use crate::scene::limits::MAX_TRIANGLES;
 
-/// The most bytes that a file's buffers may add up to.
+/// The most bytes that a file's buffers may add up to, once unpacked.
 const MAX_BYTES: usize = 1 << 30;
+/// Many accessors can name the same bytes, or none, so the file's size does not bound what they hold.
+const MAX_NUMBERS: u64 = 10 * MAX_TRIANGLES as u64;
+
+/// Elements of `N` components.
+pub(super) struct Elements<const N: usize>(Rc<Vec<f64>>);
+
+impl<const N: usize> std::ops::Deref for Elements<N> {
+    type Target = [[f64; N]];
+
+    fn deref(&self) -> &Self::Target {
+        self.0.as_chunks().0
+    }
+}
 
 pub(super) struct Data<'a> {
-    root: &'a Root,
-    /// A GLB's own buffer.
-    binary: Option<&'a [u8]>,
-    folder: &'a Path,
-    /// Loaded when first used, so that those of images and animations never are.
-    buffers: Vec<Option<Cow<'a, [u8]>>>,
-    bytes_loaded: usize,
-    numbers_read: usize,
+    import: Import,
+    accessors: &'a [Accessor],
+    /// Each accessor that has been read, with the components of one element. Many primitives may share it.
+    known: FxHashMap<usize, (usize, Rc<Vec<f64>>)>,
+    numbers_read: u64,
     /// The files that buffers came from.
     pub files: Vec<PathBuf>,
 }
 
-/// `count` elements in a view.
-struct Run {
-    view: Index<View>,
-    offset: u64,
-    count: u64,
-    component: ComponentType,
-    is_normalized: bool,
-}
-
 impl<'a> Data<'a> {
-    pub fn new(root: &'a Root, binary: Option<&'a [u8]>, folder: &'a Path) -> Self {
-        let buffers = vec![None; root.buffers.len()];
-        Self { root, binary, folder, buffers, bytes_loaded: 0, numbers_read: 0, files: Vec::new() }
+    pub fn load(bytes: &[u8], accessors: &'a [Accessor], folder: &Path) -> Parsed<Self> {
+        let files = RefCell::new(Vec::new());
+        let fetch = |uri: &str| {
+            let path = folder.join(&*percent_decode_str(uri).decode_utf8_lossy());
+            let bytes =
+                if uri.contains("://") { Err("it is not beside the model".to_owned()) } else { source::bytes(&path) };
+            files.borrow_mut().push(path);
+            bytes.map_err(|cause| GltfError::ExternalResourceDenied(format!("its buffer {}: {cause}", quote(uri))))
+        };
+        let (most_bytes, most) = (Some(MAX_BYTES), MAX_TRIANGLES as u64);
+        let options = ImportOptions {
+            resolver: Some(&fetch),
+            limits: ResourceLimits {
+                max_resource_bytes: most_bytes,
+                max_total_buffer_bytes: most_bytes,
+                ..ResourceLimits::default()
+            },
+            draco_decode_limits: DecodeLimits::default().with_max_points(most).with_max_faces(most),
+            ..ImportOptions::default()
+        };
+        let import = draco_gltf::import_slice_with_options(bytes, &options).map_err(explain)?;
+        Ok(Self { import, accessors, known: FxHashMap::default(), numbers_read: 0, files: files.take() })
     }
 
-    /// An accessor whose elements have `N` components.
-    pub fn read<const N: usize>(&mut self, index: Index<Accessor>) -> Parsed<Vec<[f64; N]>> {
-        let accessor = get(self.root, index, "accessor")?;
-        self.elements(accessor).map_err(|cause| format!("accessor {}: {cause}", index.value()))
+    pub fn read<const N: usize>(&mut self, index: usize) -> Parsed<Elements<N>> {
+        let accessor = get(self.accessors, index, "accessor")?;
+        let refuse = |cause: String| format!("accessor {index}: {cause}");
+        if !self.known.contains_key(&index) {
+            self.spend(accessor.count.saturating_mul(N as u64)).map_err(refuse)?;
+            let read = if accessor.is_all_zeros() {
+                (N, vec![0.0; accessor.count as usize * N])
+            } else {
+                let data = self.import.accessor_source().read_accessor(index).map_err(explain).map_err(refuse)?;
+                (data.components.into(), numbers(&data.bytes, data.component_type, data.normalized).map_err(refuse)?)
+            };
+            self.known.insert(index, (read.0, read.1.into()));
+        }
+        match &self.known[&index] {
+            (components, numbers) if *components == N => Ok(Elements(numbers.clone())),
+            _ => Err(refuse(format!("its elements must have {N} numbers"))),
+        }
     }
 
-    fn elements<const N: usize>(&mut self, accessor: &Accessor) -> Parsed<Vec<[f64; N]>> {
-        let component = match (accessor.component_type, accessor.type_) {
-            (Valid(component), Valid(kind)) if kind.multiplicity() == N => component.0,
-            _ => return Err(format!("its elements must have {N} numbers of a known type")),
-        };
-        let run = |view, offset, count| Run { view, offset, count, component, is_normalized: accessor.normalized };
-        let count = accessor.count.0;
-        let mut elements = match accessor.buffer_view {
-            Some(view) => self.run(&run(view, accessor.byte_offset.unwrap_or_default().0, count))?,
-            None if accessor.sparse.is_none() => return Err("it has no data".to_owned()),
-            None => vec![[0.0; N]; self.spend(count, N)?],
-        };
-        if let Some(Sparse { count, indices, values, .. }) = &accessor.sparse {
-            let Valid(kind) = indices.component_type else { return Err("its indices have no known type".to_owned()) };
-            let places = run(indices.buffer_view, indices.byte_offset.0, count.0);
-            let places = self.run::<1>(&Run { component: kind.0, is_normalized: false, ..places })?;
-            for ([place], value) in
-                places.into_iter().zip(self.run(&run(values.buffer_view, values.byte_offset.0, count.0))?)
-            {
-                *elements.get_mut(place as usize).ok_or("a sparse index is out of range")? = value;
+    /// Gives a Draco primitive's accessors their numbers, and returns its triangles' indices.
+    pub fn unpack(&mut self, mesh: usize, place: usize, primitive: &Primitive) -> Parsed<Elements<1>> {
+        let refuse = |cause: String| format!("mesh {mesh}: {cause}");
+        let packed = self.import.read_primitive(PrimitiveIndex::new(MeshIndex(mesh), place));
+        let packed = packed.map_err(explain).map_err(refuse)?;
+        for attribute in packed.attributes() {
+            let is_wanted =
+                ["POSITION", "JOINTS_", "WEIGHTS_"].iter().any(|name| attribute.semantic().starts_with(name));
+            if let Some(&index) = primitive.attributes.get(attribute.semantic()).filter(|_| is_wanted) {
+                let components = usize::from(attribute.components());
+                self.spend((attribute.count() * components) as u64).map_err(refuse)?;
+                let read = numbers(attribute.bytes(), attribute.component_type().to_gltf(), attribute.normalized());
+                self.known.insert(index, (components, read.map_err(refuse)?.into()));
             }
         }
-        Ok(elements)
+        let indices = packed.indices().ok_or_else(|| refuse("its Draco data has no triangles".to_owned()))?;
+        self.spend(indices.count() as u64).map_err(refuse)?;
+        Ok(Elements(numbers(indices.bytes(), indices.component_type().to_gltf(), false)?.into()))
     }
 
-    /// Many nodes can name one large accessor, so the file's size does not bound the work.
-    fn spend(&mut self, count: u64, components: usize) -> Parsed<usize> {
-        let count = count.min(10 * MAX_TRIANGLES as u64) as usize;
-        self.numbers_read += count * components;
-        // A triangle brings three indices, and a vertex three coordinates.
-        check_count(self.numbers_read / 6).map(|()| count)
-    }
-
-    fn run<const N: usize>(&mut self, run: &Run) -> Parsed<Vec<[f64; N]>> {
-        let view = get(self.root, run.view, "buffer view")?;
-        let size = run.component.size();
-        let stride = view.byte_stride.map_or(0, |stride| stride.0).max(N * size);
-        let start = view.byte_offset.unwrap_or_default().0;
-        let needed = (run.count.saturating_sub(1)).saturating_mul(stride as u64).saturating_add((N * size) as u64);
-        let available = self.buffer(view.buffer)?.len() as u64;
-        if start.saturating_add(view.byte_length.0) > available {
-            return Err(format!("its buffer is cut short: it has only {available} bytes"));
+    fn spend(&mut self, numbers: u64) -> Parsed<()> {
+        self.numbers_read = self.numbers_read.saturating_add(numbers);
+        if self.numbers_read > MAX_NUMBERS {
+            return Err(format!("it takes the file past the limit of {MAX_NUMBERS} numbers"));
         }
-        if run.offset.saturating_add(needed) > view.byte_length.0 {
-            return Err(format!("it counts {} elements, which is more than its buffer view holds", run.count));
-        }
-        let count = self.spend(run.count, N)?;
-        let bytes = &self.buffer(view.buffer)?[(start + run.offset) as usize..];
-        let element = |place: usize| std::array::from_fn(|part| number(&bytes[place * stride + part * size..], run));
-        Ok((0..count).map(element).collect())
-    }
-
-    fn buffer(&mut self, index: Index<Buffer>) -> Parsed<&[u8]> {
-        let buffer = get(self.root, index, "buffer")?;
-        if self.buffers[index.value()].is_none() {
-            let bytes = match &buffer.uri {
-                Some(uri) => Cow::Owned(self.fetch(uri)?),
-                None => Cow::Borrowed(self.binary.ok_or("its buffer has no data")?),
-            };
-            self.bytes_loaded += bytes.len();
-            self.buffers[index.value()] = Some(bytes);
-        }
-        if self.bytes_loaded > MAX_BYTES {
-            return Err(format!("the buffers are over the limit of {} MiB", MAX_BYTES >> 20));
-        }
-        Ok(self.buffers[index.value()].as_deref().unwrap_or_default())
-    }
-
-    fn fetch(&mut self, uri: &str) -> Parsed<Vec<u8>> {
-        if uri.starts_with("data:") {
-            let (_, encoded) = uri.split_once(";base64,").ok_or("its buffer's data URI is not base64")?;
-            let decoded = base64::engine::general_purpose::STANDARD_NO_PAD.decode(encoded.trim_end_matches('='));
-            return decoded.map_err(|error| format!("its buffer's data URI is not base64: {error}"));
-        }
-        if uri.contains("://") {
-            return Err(format!("its buffer {} is not a file beside the model", quote(uri)));
-        }
-        let path = self.folder.join(&*percent_decode_str(uri).decode_utf8_lossy());
-        let bytes = source::bytes(&path).map_err(|cause| format!("its buffer {}: {cause}", quote(uri)))?;
-        self.files.push(path);
-        Ok(bytes)
+        Ok(())
     }
 }
 
-/// The number at the start of `bytes`.
-fn number(bytes: &[u8], run: &Run) -> f64 {
-    fn start<const N: usize>(bytes: &[u8]) -> [u8; N] {
-        bytes.first_chunk().copied().unwrap_or([0; N])
+fn numbers(bytes: &[u8], component_type: u32, is_normalized: bool) -> Parsed<Vec<f64>> {
+    fn widen<T: Into<f64>, const SIZE: usize>(bytes: &[u8], read: fn([u8; SIZE]) -> T, one: Option<T>) -> Vec<f64> {
+        let (numbers, one) = (bytes.as_chunks().0.iter().map(|bytes| read(*bytes).into()), one.map(Into::into));
+        numbers.map(|number: f64| one.map_or(number, |one: f64| (number / one).max(-1.0))).collect()
     }
-    let (value, most): (f64, f64) = match run.component {
-        ComponentType::F32 => return f32::from_le_bytes(start(bytes)).into(),
-        ComponentType::I8 => (i8::from_le_bytes(start(bytes)).into(), i8::MAX.into()),
-        ComponentType::U8 => (u8::from_le_bytes(start(bytes)).into(), u8::MAX.into()),
-        ComponentType::I16 => (i16::from_le_bytes(start(bytes)).into(), i16::MAX.into()),
-        ComponentType::U16 => (u16::from_le_bytes(start(bytes)).into(), u16::MAX.into()),
-        ComponentType::U32 => (u32::from_le_bytes(start(bytes)).into(), u32::MAX.into()),
-    };
-    if run.is_normalized { (value / most).max(-1.0) } else { value }
+    Ok(match ComponentType::from_gltf(component_type.into()) {
+        Some(ComponentType::I8) => widen(bytes, i8::from_le_bytes, is_normalized.then_some(i8::MAX)),
+        Some(ComponentType::U8) => widen(bytes, u8::from_le_bytes, is_normalized.then_some(u8::MAX)),
+        Some(ComponentType::I16) => widen(bytes, i16::from_le_bytes, is_normalized.then_some(i16::MAX)),
+        Some(ComponentType::U16) => widen(bytes, u16::from_le_bytes, is_normalized.then_some(u16::MAX)),
+        Some(ComponentType::U32) => widen(bytes, u32::from_le_bytes, is_normalized.then_some(u32::MAX)),
+        Some(ComponentType::F32) => widen(bytes, f32::from_le_bytes, None),
+        _ => return Err(format!("glTF 2.0 has no component type {component_type}")),
+    })
+}
+
+/// The reader's own words, less the names of its kinds of error.
+pub(super) fn explain(error: impl Into<draco_gltf::Error>) -> String {
+    use draco_gltf::Error::{Container, Extension, Validation};
+    match error.into() {
+        Container(GltfError::ExternalResourceDenied(cause)) => cause,
+        Container(GltfError::InvalidGlb(cause) | GltfError::InvalidGltf(cause)) | Extension(cause) => {
+            format!("the file is cut short, or not valid glTF: {}", brief(cause))
+        }
+        Validation(causes) => format!("this is not valid glTF: {}", brief(causes.join("; "))),
+        Container(other) => brief(other),
+        other => brief(other),
+    }
 }

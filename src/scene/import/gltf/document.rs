@@ -1,0 +1,174 @@
+//! The parts of a glTF document that give its meshes their shapes and places. Nothing else in it can be at fault.
+
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DMat4, DQuat, DVec3};
+use serde::de::IgnoredAny;
+use serde_derive::Deserialize;
+
+use crate::scene::error::quote;
+use crate::scene::import::Parsed;
+
+/// The extensions that change geometry, and are followed.
+const FOLLOWED: [&str; 6] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_draco_mesh_compression",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+];
+/// An extension is named for its vendor and then its subject. These subjects leave geometry as it is.
+const OTHER_SUBJECTS: &str = "animation audio blend camera environment features hoverability image implicit \
+    interactivity light lights lod material materials metadata packing physics selectability techniques texture xmp";
+
+/// Accessors, by what they hold.
+pub(super) type Attributes = BTreeMap<String, usize>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Document {
+    extensions_required: Vec<String>,
+    pub scene: Option<usize>,
+    pub scenes: Vec<Scene>,
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
+    pub accessors: Vec<Accessor>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Scene {
+    pub nodes: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Node {
+    pub children: Vec<usize>,
+    pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    /// Of its mesh's morph targets, in place of the mesh's own.
+    pub weights: Option<Vec<f64>>,
+    matrix: Option<[f64; 16]>,
+    translation: [f64; 3],
+    rotation: Option<[f64; 4]>,
+    scale: Option<[f64; 3]>,
+    extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+struct Extensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_visibility")]
+    visibility: Option<Visibility>,
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    draco: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Instancing {
+    attributes: Attributes,
+}
+
+#[derive(Deserialize)]
+struct Visibility {
+    visible: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Mesh {
+    pub primitives: Vec<Primitive>,
+    pub weights: Vec<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Primitive {
+    pub attributes: Attributes,
+    pub indices: Option<usize>,
+    pub mode: Option<u32>,
+    pub targets: Vec<Attributes>,
+    extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Accessor {
+    pub count: u64,
+    buffer_view: Option<IgnoredAny>,
+    sparse: Option<IgnoredAny>,
+}
+
+impl Document {
+    pub fn parse(json: &[u8]) -> Parsed<Self> {
+        let document: Self = serde_json::from_slice(json).map_err(|error| {
+            let fault = if error.is_eof() { "the file is cut short" } else { "this is not valid glTF" };
+            format!("{fault}: {}", super::brief(error))
+        })?;
+        let is_aside = |word: &str| OTHER_SUBJECTS.split(' ').any(|subject| subject == word);
+        let is_known = |name: &str| FOLLOWED.contains(&name) || name.split('_').skip(1).any(is_aside);
+        if let Some(name) = document.extensions_required.iter().find(|name| !is_known(name)) {
+            let name = quote(name);
+            return Err(format!(
+                "the file needs the extension {name}, which may change its shape; export it without that"
+            ));
+        }
+        Ok(document)
+    }
+}
+
+impl Node {
+    pub fn of_mesh(mesh: usize) -> Self {
+        Self { mesh: Some(mesh), ..Self::default() }
+    }
+
+    /// From its own frame to its parent's.
+    pub fn transform(&self) -> DAffine3 {
+        match &self.matrix {
+            Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
+            None => compose(self.translation, self.rotation, self.scale),
+        }
+    }
+
+    pub fn is_visible(&self) -> bool {
+        self.extensions.visibility.as_ref().and_then(|visibility| visibility.visible).unwrap_or(true)
+    }
+
+    /// The accessors that place copies of its mesh, if it has any.
+    pub fn instances(&self) -> Option<&Attributes> {
+        self.extensions.instancing.as_ref().map(|instancing| &instancing.attributes)
+    }
+}
+
+impl Primitive {
+    pub fn is_draco(&self) -> bool {
+        self.extensions.draco.is_some()
+    }
+}
+
+impl Accessor {
+    pub fn is_all_zeros(&self) -> bool {
+        self.buffer_view.is_none() && self.sparse.is_none()
+    }
+}
+
+/// T R S.
+pub(super) fn compose(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
+    let rotation = rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize());
+    DAffine3::from_scale_rotation_translation(scale.map_or(DVec3::ONE, DVec3::from), rotation, translation.into())
+}
+
+pub(super) fn get<'a, T>(list: &'a [T], index: usize, what: &str) -> Parsed<&'a T> {
+    list.get(index).ok_or_else(|| format!("an index is out of range: there is no {what} {index}"))
+}
