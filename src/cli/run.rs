@@ -170,8 +170,9 @@ fn tabulate<'a, S: Subject>(
 
 /// `opened` is of the file at `path` as it was read, if it is the scene's own.
 fn save_state(state: &Scene, path: &Path, opened: Option<Fingerprint>) -> Result<(), Failure> {
-    if opened.is_none() || !Fingerprint::is_news(path, &[opened]) {
-        return state.save(path).map_err(Failure::other);
+    let has_changed = || opened.is_some() && Fingerprint::is_news(path, &[opened]);
+    if state.save_unless(path, &has_changed).map_err(Failure::other)? {
+        return Ok(());
     }
     let other = numbered(path);
     state.save(&other).map_err(Failure::other)?;

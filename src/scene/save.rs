@@ -25,13 +25,21 @@ impl Scene {
     /// The text that it was read from keeps its comments and generators, wherever the scene has not changed.
     /// It names its mesh files from the new place. If one has gone or changed, it holds their triangles itself.
     pub fn save(&self, path: &Path) -> Result<(), SceneError> {
+        self.save_unless(path, &|| false).map(drop)
+    }
+
+    /// The same, but `is_forbidden` is asked once the text is made, just before it is written. Returns whether it was.
+    pub(crate) fn save_unless(&self, path: &Path, is_forbidden: &dyn Fn() -> bool) -> Result<bool, SceneError> {
         let label = path.display().to_string();
         let refuse = |cause: String| SceneError::new(&label, format!("not saved: {cause}"));
         let target = output::resolve(path).ok().filter(|_| !output::is_stream(path));
         let text = self
             .text_for(target.as_deref().and_then(Path::parent))
             .map_err(|error| refuse(error.cause().to_owned()))?;
-        output::write_atomically(path, text.as_bytes()).map_err(|error| refuse(file::describe(&error)))
+        if is_forbidden() {
+            return Ok(false);
+        }
+        output::write_atomically(path, text.as_bytes()).map(|()| true).map_err(|error| refuse(file::describe(&error)))
     }
 
     /// The fields are public and may hold anything, so each way of writing them is tried by reading it back.

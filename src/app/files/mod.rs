@@ -126,10 +126,11 @@ impl Files {
         self.keeping += 1;
         self.write(move |written| {
             // No watcher sees every change: a network folder reports none.
-            if origin.forbids(&path, *written) {
-                return Ok(Outcome::Kept(Err(Unkept::Changed)));
-            }
-            let kept = scene.save(&path).map(|()| Origin::at(&path)).map_err(|error| Unkept::Failed(error.to_string()));
+            let kept = match scene.save_unless(&path, &|| origin.forbids(&path, *written)) {
+                Ok(true) => Ok(Origin::at(&path)),
+                Ok(false) => Err(Unkept::Changed),
+                Err(error) => Err(Unkept::Failed(error.to_string())),
+            };
             kept.iter().for_each(|origin| *written = origin.fingerprint);
             Ok(Outcome::Kept(kept.map(|origin| (origin, state))))
         });
