@@ -116,7 +116,7 @@ impl Settings {
     pub fn effective_iterations(&self) -> u32 {
         self.iterations.unwrap_or(match self.solver {
             Solver::Auto | Solver::SoftStep | Solver::Spring | Solver::Verlet => 1,
-            Solver::Impulse | Solver::Lcp => 20,
+            Solver::Impulse | Solver::Lcp => 30,
             Solver::Global => GLOBAL_ITERATIONS,
         })
     }

@@ -123,8 +123,8 @@ fn the_inspector_shows_a_body_and_how_its_contact_converges() {
     let inspection = driver.sandbox.player.snapshot.findings.inspection.as_ref().unwrap();
     let trace = inspection.trace.as_ref().unwrap();
     let weight_of_one_step = 6.0 * 9.81 / 60.0;
-    assert_eq!((trace.cold.len(), trace.cold[0]), (21, 0.0));
-    for impulse in [trace.warm[0], trace.warm[20], trace.cold[20]] {
+    assert_eq!((trace.cold.len(), trace.cold[0]), (31, 0.0));
+    for impulse in [trace.warm[0], trace.warm[30], trace.cold[30]] {
         assert!((impulse / weight_of_one_step - 1.0).abs() < 0.1, "{impulse}");
     }
 }

@@ -25,6 +25,7 @@ pub(crate) struct Manifold {
     /// Against twisting and rolling; on the incident body, in world axes.
     pub friction_torque: [f32; 4],
     /// The normal in world axes when the contact last settled, from which `soft-step` measures its lean.
+    /// Under `verlet` the row holds the [shear](Self::shear) instead.
     pub settled_normal: [f32; 4],
     /// The unit normal in the reference body's axes, then how far the incident surface lies from its points.
     pub normal: [f32; 4],
@@ -101,6 +102,16 @@ impl Manifold {
     pub fn slack(&self, view: &Transform, radius: f32) -> f32 {
         let turn = turn_between(self.tested_rotation, view.rotation);
         self.material[3] - view.translation.distance(self.tested_offset.into()) - radius * turn
+    }
+
+    /// How far the incident surface has moved from where it stuck, in world axes: the slip across the normal, plus
+    /// the twist about it.
+    pub fn shear(&self) -> Vec3A {
+        xyz(self.settled_normal)
+    }
+
+    pub fn set_shear(&mut self, shear: Vec3A) {
+        self.settled_normal = shear.extend(0.0).into();
     }
 
     /// From the pair's first body to its second, in the first's axes.

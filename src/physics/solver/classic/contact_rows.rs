@@ -12,8 +12,12 @@ use crate::physics::plan::Entry;
 
 pub(super) const MAX_CONTACT_ROWS: usize = 15;
 
-/// Overlap of this share of a body's thickness is left alone, so that resting points do not chatter.
-const SLOP_SHARE: f32 = 0.004;
+/// Overlap of this many metres is left alone, so that resting points do not chatter. A body of any size falls about
+/// that far in a step before the sweeps catch it, so only a thin one gets less: at most this share of its thickness.
+const LINEAR_SLOP: f32 = 0.003;
+const SLOP_SHARE: f32 = 0.05;
+/// Points whose mean square distance from their centre is below this, in m², are one point, and cannot resist a twist.
+const LEAST_SPREAD: f32 = 1e-8;
 /// A point that slips slower than this, in m/s, is at rest.
 const SLIPPING: f32 = 1e-3;
 
@@ -44,8 +48,9 @@ pub(super) fn add(
     let slots = entry.slots.map(|slot| slot as usize);
     let site = |arms| Site { slots, inertias: slots.map(|slot| inertias[slot]), arms };
     let [friction, restitution, roll_lever, _] = manifold.material;
-    let slop = entry.bodies.map(|body| SLOP_SHARE * batch.problem.bodies.get(body).1.thickness.min(1.0));
-    let (slop, normal) = (slop[0].min(slop[1]), points[0].normal);
+    let thickness = |body: u32| batch.problem.bodies.get(body).1.thickness;
+    let slop = LINEAR_SLOP.min(SLOP_SHARE * thickness(entry.bodies[0]).min(thickness(entry.bodies[1])));
+    let normal = points[0].normal;
     for (point, force) in points.iter().zip(manifold.normal_forces) {
         let row = site(point.arms).row(Role::Contact { restitution, slop }, normal, Vec3A::ZERO);
         rows.push(Row { error: point.gap, impulse: force * warm_time, ..row });
@@ -55,7 +60,7 @@ pub(super) fn add(
     let (force, torque) = (xyz(manifold.friction_force), xyz(manifold.friction_torque));
     let shares = shares(&points, manifold.normal_forces);
     let spread: f32 = shares.iter().map(|(share, around)| share * around.length_squared()).sum();
-    let twist = if spread > slop * slop { torque.dot(normal) / spread } else { 0.0 };
+    let twist = if spread > LEAST_SPREAD { torque.dot(normal) / spread } else { 0.0 };
     for (index, (point, (share, around))) in points.iter().zip(shares).enumerate() {
         let force = (force + twist * around) * share;
         // Bounds on each tangent make a square, not a disc. With one side facing the slip, or the pull
@@ -107,4 +112,30 @@ pub(super) fn store(batch: &Batch, entry: &Entry, rows: &[Row]) {
         manifold.normal_forces = loads;
         [manifold.friction_force, manifold.friction_torque] = Twist::new(force, torque).0;
     });
+}
+
+/// Gives each friction row its part of the manifold's shear. Call it before the manifold's forces change.
+pub(super) fn load_slips(batch: &Batch, entry: &Entry, rows: &[Row], slips: &mut [f32]) {
+    let (manifold, points) = (batch.manifolds.get(entry), placed_points(batch, entry));
+    let shear = manifold.shear();
+    let twist = shear.dot(points[0].normal);
+    let tangents = rows[points.len()..].chunks(2).zip(slips[points.len()..].chunks_mut(2));
+    for ((pair, slips), (share, around)) in tangents.zip(shares(&points, manifold.normal_forces)) {
+        for (row, slip) in pair.iter().zip(slips).filter(|_| share > 0.0) {
+            *slip = row.jacobian[1].linear().dot(shear + twist * around);
+        }
+    }
+}
+
+/// Keeps the shear that best fits the friction rows' slips, weighted by the points' loads. Call it after `store`.
+pub(super) fn store_slips(batch: &Batch, entry: &Entry, rows: &[Row], slips: &[f32]) {
+    let (loads, points) = (batch.manifolds.get(entry).normal_forces, placed_points(batch, entry));
+    let (mut shift, mut moment, mut spread) = (Vec3A::ZERO, 0.0, 0.0);
+    let tangents = rows[points.len()..].chunks(2).zip(slips[points.len()..].chunks(2));
+    for ((pair, slips), (share, around)) in tangents.zip(shares(&points, loads)) {
+        let slip: Vec3A = pair.iter().zip(slips).map(|(row, &slip)| row.jacobian[1].linear() * (slip * share)).sum();
+        (shift, moment, spread) = (shift + slip, moment + around.dot(slip), spread + share * around.length_squared());
+    }
+    let twist = if spread > LEAST_SPREAD { moment / spread } else { 0.0 };
+    batch.manifolds.update(entry, |manifold| manifold.set_shear(shift + points[0].normal * twist));
 }

@@ -5,8 +5,9 @@
 //! can take back what an earlier one overdid. Then the bodies move.
 
 use super::super::{Batch, Method, Motions, make_room};
+use super::pushes::Pushes;
 use super::row::Role;
-use super::system::{System, move_bodies, push_speed, sweep_order};
+use super::system::{System, move_bodies, sweep_order};
 use crate::physics::math::Twist;
 use crate::physics::parallel::Pool;
 use crate::physics::{Clamping, Correction, StepOrder};
@@ -14,20 +15,23 @@ use crate::physics::{Clamping, Correction, StepOrder};
 #[derive(Default)]
 pub(crate) struct SequentialImpulses {
     system: System,
-    /// For each row: its latest increment, or its impulse in the position pass.
-    extras: Vec<f32>,
-    pseudo_velocities: Vec<Twist>,
+    /// Each row's latest.
+    increments: Vec<f32>,
+    pushes: Pushes,
 }
 
 impl Method for SequentialImpulses {
     fn reserve(&mut self, batch: &Batch) {
-        make_room(&mut self.extras, self.system.reserve(batch));
-        make_room(&mut self.pseudo_velocities, batch.occupants.len());
+        let rows = self.system.reserve(batch);
+        make_room(&mut self.increments, rows);
+        self.pushes.reserve(rows, batch.occupants.len());
     }
 
     fn solve(&mut self, batch: &Batch, mut motions: Motions, _: &Pool) {
         let (settings, substep) = (batch.problem.settings, batch.substep());
-        let warm = settings.warm_starts();
+        let (warm, biased) = (settings.warm_starts(), settings.correction == Correction::Baumgarte);
+        // In the wrong orders the push carries the weight, so friction must see it.
+        let pushes_apart = biased && warm && settings.order == StepOrder::Usual;
         self.system.begin(batch, &mut motions, warm);
         for _ in 0..settings.effective_substeps() {
             if settings.order == StepOrder::MoveFirst {
@@ -35,11 +39,14 @@ impl Method for SequentialImpulses {
                 move_bodies(&mut motions, substep);
             }
             self.system.refresh(batch, motions.displacements, warm);
-            self.system.set_targets(motions.velocities, substep, settings.correction == Correction::Baumgarte);
+            self.system.set_targets(motions.velocities, substep, biased, pushes_apart);
             if settings.order == StepOrder::Usual {
                 self.system.apply_forces(&mut motions);
             }
             self.solve_velocities(batch, motions.velocities);
+            if pushes_apart {
+                self.pushes.add_contact_bias(&self.system, batch.iterations, substep, motions.velocities);
+            }
             if settings.order == StepOrder::GravityLast {
                 self.system.apply_forces(&mut motions);
             }
@@ -47,7 +54,7 @@ impl Method for SequentialImpulses {
                 move_bodies(&mut motions, substep);
             }
             if settings.correction == Correction::Position {
-                self.solve_positions(batch, motions.displacements);
+                self.pushes.correct_positions(&self.system, batch.iterations, substep, motions.displacements);
             }
         }
         self.system.finish(batch);
@@ -55,18 +62,14 @@ impl Method for SequentialImpulses {
 }
 
 impl SequentialImpulses {
-    fn clear_extras(&mut self) {
-        self.extras.clear();
-        self.extras.resize(self.system.rows.len(), 0.0);
-    }
-
     fn solve_velocities(&mut self, batch: &Batch, velocities: &mut [Twist]) {
         let settings = batch.problem.settings;
-        self.clear_extras();
+        self.increments.clear();
+        self.increments.resize(self.system.rows.len(), 0.0);
         self.system.rows.iter().for_each(|row| row.apply(row.impulse, velocities));
         self.system.record(batch);
         for iteration in 0..settings.effective_iterations() {
-            let (rows, increments) = (&mut self.system.rows, &mut self.extras);
+            let (rows, increments) = (&mut self.system.rows, &mut self.increments);
             for index in sweep_order(&self.system.constraints, iteration) {
                 let row = &rows[index];
                 let wanted = row.mass() * (row.target - row.measure(velocities) - row.compliance() * row.impulse);
@@ -82,24 +85,5 @@ impl SequentialImpulses {
             }
             self.system.record(batch);
         }
-    }
-
-    /// Split impulses: the same sweeps, on velocities that move the bodies once and are then forgotten.
-    fn solve_positions(&mut self, batch: &Batch, displacements: &mut [Twist]) {
-        self.clear_extras();
-        self.pseudo_velocities.clear();
-        self.pseudo_velocities.resize(displacements.len(), Twist::ZERO);
-        let (rows, velocities, substep) = (&self.system.rows, &mut self.pseudo_velocities[..], batch.substep());
-        for iteration in 0..batch.problem.settings.effective_iterations() {
-            for index in sweep_order(&self.system.constraints, iteration) {
-                let (row, impulse) = (&rows[index], &mut self.extras[index]);
-                if matches!(row.role, Role::Contact { .. } | Role::Lock | Role::Limit) {
-                    let target = push_speed(row, substep) + row.closing_speed(substep);
-                    let total = row.bounded(*impulse + row.mass() * (target - row.measure(velocities)), |_| 0.0);
-                    row.apply(total - std::mem::replace(impulse, total), velocities);
-                }
-            }
-        }
-        move_bodies(&mut Motions { velocities, displacements }, substep);
     }
 }

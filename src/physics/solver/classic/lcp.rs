@@ -5,6 +5,7 @@
 //! over-relaxation scales each change. No body is touched until `λ` is known.
 
 use super::super::{Batch, Method, Motions};
+use super::pushes::Pushes;
 use super::row::Row;
 use super::system::{System, move_bodies, sweep_order};
 use crate::physics::math::Twist;
@@ -79,11 +80,12 @@ pub(crate) struct Lcp {
     matrix: Matrix,
     right_side: Vec<f32>,
     multipliers: Vec<f32>,
+    pushes: Pushes,
 }
 
 impl Method for Lcp {
     fn reserve(&mut self, batch: &Batch) {
-        self.system.reserve(batch);
+        self.pushes.reserve(self.system.reserve(batch), batch.occupants.len());
     }
 
     fn solve(&mut self, batch: &Batch, mut motions: Motions, _: &Pool) {
@@ -91,7 +93,7 @@ impl Method for Lcp {
         self.system.begin(batch, &mut motions, settings.warm_start);
         for _ in 0..settings.effective_substeps() {
             self.system.refresh(batch, motions.displacements, settings.warm_start);
-            self.system.set_targets(motions.velocities, substep, true);
+            self.system.set_targets(motions.velocities, substep, true, settings.warm_start);
             self.system.apply_forces(&mut motions);
             self.assemble(motions.velocities);
             self.system.record(batch);
@@ -100,6 +102,9 @@ impl Method for Lcp {
                 self.system.record(batch);
             }
             self.system.rows.iter().for_each(|row| row.apply(row.impulse, motions.velocities));
+            if settings.warm_start {
+                self.pushes.add_contact_bias(&self.system, batch.iterations, substep, motions.velocities);
+            }
             move_bodies(&mut motions, substep);
         }
         self.system.finish(batch);

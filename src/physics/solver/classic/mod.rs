@@ -4,6 +4,7 @@ mod contact_rows;
 mod impulse;
 mod joint_rows;
 mod lcp;
+mod pushes;
 mod row;
 mod spring;
 mod system;

@@ -135,6 +135,19 @@ impl System {
         }
     }
 
+    /// For each friction row, how far the last step left its point from where it stuck.
+    pub fn load_slips(&self, batch: &Batch, slips: &mut [f32]) {
+        for (entry, rows) in contacts(batch).zip(&self.constraints) {
+            contact_rows::load_slips(batch, entry, &self.rows[rows.clone()], &mut slips[rows.clone()]);
+        }
+    }
+
+    pub fn store_slips(&self, batch: &Batch, slips: &[f32]) {
+        for (entry, rows) in contacts(batch).zip(&self.constraints) {
+            contact_rows::store_slips(batch, entry, &self.rows[rows.clone()], &slips[rows.clone()]);
+        }
+    }
+
     pub fn record(&self, batch: &Batch) {
         batch.record(contacts(batch).zip(&self.constraints), |rows| {
             self.rows[rows.clone()]
@@ -156,9 +169,11 @@ impl System {
     }
 
     /// Gives each row the rate that it should end the substep with. Call before forces are applied.
-    /// With `push`, the rate also removes some of the row's error.
-    pub fn set_targets(&mut self, velocities: &[Twist], substep: f32, push: bool) {
+    /// With `push`, the rate also removes some of the row's error. With `apart`, that leaves out contacts,
+    /// which are for [`Pushes::add_contact_bias`](super::pushes::Pushes::add_contact_bias).
+    pub fn set_targets(&mut self, velocities: &[Twist], substep: f32, push: bool, apart: bool) {
         for row in &mut self.rows {
+            let push = push && !(apart && matches!(row.role, Role::Contact { .. }));
             let (push, closing) = (if push { push_speed(row, substep) } else { 0.0 }, row.closing_speed(substep));
             row.target = match row.role {
                 Role::Contact { restitution, .. } => {

@@ -3,7 +3,10 @@
 //!
 //! Each substep moves the bodies freely, then moves them straight back to where the constraints allow.
 //! As in Verlet's method, the velocity is then whatever took them from the old place to the new.
-//! A last pass replaces the speed that this gave each contact with its bounce.
+//! A last pass replaces the speed that this gave each contact with its bounce, and has friction answer that.
+//!
+//! Nothing is warm started, so a contact carries its load by a small error that each substep corrects anew, as a spring
+//! does by its stretch. That error, in depth and in shear, must last from step to step: forgiving it is creep.
 
 use std::ops::Range;
 
@@ -23,10 +26,13 @@ pub(crate) struct Verlet {
     system: System,
     /// How far the constraints have moved each body in this substep.
     shifts: Vec<Twist>,
-    /// For each contact row, the overlap that the step began with. Undone at once, it would be an explosion.
+    /// For each contact row, the overlap that the step began with and that no load accounts for. Undone at once, it
+    /// would be an explosion.
     first_depths: Vec<f32>,
-    /// For each friction row, how far it has slipped while it should have held.
+    /// For each friction row, how far its point is from where it stuck. Static friction pulls it back there.
     slips: Vec<f32>,
+    /// How much of that was more than friction could undo in this substep.
+    slides: Vec<f32>,
 }
 
 impl Method for Verlet {
@@ -34,16 +40,18 @@ impl Method for Verlet {
         let rows = self.system.reserve(batch);
         make_room(&mut self.first_depths, rows);
         make_room(&mut self.slips, rows);
+        make_room(&mut self.slides, rows);
         make_room(&mut self.shifts, batch.occupants.len());
     }
 
     fn solve(&mut self, batch: &Batch, mut motions: Motions, _: &Pool) {
         let (settings, substep) = (batch.problem.settings, batch.substep());
-        self.system.begin(batch, &mut motions, false);
+        self.system.begin(batch, &mut motions, true);
         self.slips.clear();
         self.slips.resize(self.system.rows.len(), 0.0);
-        self.first_depths.clear();
-        self.first_depths.extend(self.system.rows.iter().map(|row| (-row.error).max(0.0)));
+        self.slides.resize(self.system.rows.len(), 0.0);
+        self.system.load_slips(batch, &mut self.slips);
+        self.note_first_depths(substep);
         for substeps_done in 1..=settings.effective_substeps() {
             self.note_bounces(motions.velocities);
             self.system.apply_forces(&mut motions);
@@ -63,10 +71,25 @@ impl Method for Verlet {
             self.system.record(batch);
         }
         self.system.finish(batch);
+        self.system.store_slips(batch, &self.slips);
     }
 }
 
 impl Verlet {
+    /// The rows have the last step's impulses. A load `F` presses a point in by `F h² J M⁻¹ Jᵀ`. An overlap past the
+    /// slop is all undone slowly, since in a wedge the load is only that of undoing it.
+    fn note_first_depths(&mut self, substep: f32) {
+        self.first_depths.clear();
+        for rows in self.system.constraints.iter().map(|range| &self.system.rows[range.clone()]) {
+            let points = rows.iter().filter(|row| matches!(row.role, Role::Contact { .. }));
+            let load: f32 = points.map(|row| row.impulse).sum();
+            self.first_depths.extend(rows.iter().map(|row| {
+                let is_resting = matches!(row.role, Role::Contact { slop, .. } if -row.error < slop);
+                (-row.error - if is_resting { load * row.mobility * substep } else { 0.0 }).max(0.0)
+            }));
+        }
+    }
+
     fn note_bounces(&mut self, velocities: &[Twist]) {
         for row in &mut self.system.rows {
             if let Role::Contact { restitution, .. } = row.role {
@@ -90,30 +113,36 @@ impl Verlet {
                 let change = -row.mass() * (error / substep + row.compliance() * row.impulse);
                 let total = row.bounded(row.impulse + change, |normal| rows[normal].impulse);
                 row.apply((total - row.impulse) * substep, shifts);
+                if let (Role::Friction { .. }, Some(slid)) = (row.role, self.slides.get_mut(index)) {
+                    *slid = error + (total - row.impulse) * row.mobility * substep;
+                }
                 rows[index].impulse = total;
             }
         }
     }
 
-    /// Static friction pulls a point back to where it stuck, not only to where the substep began.
+    /// Where a point stuck moves by only as much as it slid.
     fn note_slips(&mut self, velocities: &[Twist], substep: f32) {
-        let rows = &self.system.rows;
-        for (row, slip) in rows.iter().zip(&mut self.slips).filter(|(row, _)| matches!(row.role, Role::Friction { .. }))
-        {
-            let sticks = row.impulse.abs() < row.bounded(f32::MAX, |normal| rows[normal].impulse);
-            *slip = if sticks { *slip + row.measure(velocities) * substep } else { 0.0 };
+        for ((row, slip), slid) in self.system.rows.iter().zip(&mut self.slips).zip(&self.slides) {
+            if matches!(row.role, Role::Friction { .. }) {
+                *slip += row.measure(velocities) * substep - slid;
+            }
         }
     }
 
     fn solve_velocities(&mut self, velocities: &mut [Twist]) {
         let rows = &mut self.system.rows;
         for index in (0..VELOCITY_SWEEPS).flat_map(|sweep| sweep_order(&self.system.constraints, sweep)) {
-            let row = &mut rows[index];
-            if matches!(row.role, Role::Contact { .. }) && (row.impulse > 0.0 || row.error < 0.0) {
-                let total = (row.impulse + row.mass() * (row.target - row.measure(velocities))).max(0.0);
-                row.apply(total - row.impulse, velocities);
-                row.impulse = total;
-            }
+            let row = &rows[index];
+            let goal = match row.role {
+                Role::Contact { .. } if row.impulse > 0.0 || row.error < 0.0 => row.target,
+                Role::Friction { .. } => 0.0,
+                _ => continue,
+            };
+            let wanted = row.impulse + row.mass() * (goal - row.measure(velocities));
+            let total = row.bounded(wanted, |normal| rows[normal].impulse);
+            row.apply(total - row.impulse, velocities);
+            rows[index].impulse = total;
         }
     }
 }
