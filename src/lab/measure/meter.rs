@@ -184,7 +184,7 @@ impl Meter {
         self.measures[Measure::Penetration] = self.probe(world);
         self.measures[Measure::Drift] = drift as f32;
         self.measures[Measure::Energy] = gain as f32;
-        self.measures[Measure::JointError] = world.joints().map(|joint| joint.errors()[0]).fold(0.0, f32::max);
+        self.measures[Measure::JointError] = world.joints().map(|joint| joint.error()).fold(0.0, f32::max);
 
         let speed = if self.is_driven { WILD_DRIVEN_SPEED } else { WILD_SPEED };
         if world.lost_bodies().iter().any(|lost| lost.cause == LossCause::NotFinite) {

@@ -55,7 +55,7 @@ impl Measure {
             Self::Penetration => ["Penetration", "m", "The deepest overlap between two bodies."],
             Self::Drift => ["Drift", "m", "The furthest that any body is from where it began."],
             Self::Energy => ["Energy change", "J", "Kinetic and potential energy gained since the start."],
-            Self::JointError => ["Joint error", "m", "The widest gap in any joint."],
+            Self::JointError => ["Joint error", "m", "The furthest that any joint lets its body stray or twist."],
             Self::Tunnelled => ["Tunnelled", "", "How many bodies have passed through a static one."],
             Self::StepTime => ["Step time", "ms", "The wall time of a step, without that of measuring it."],
         }

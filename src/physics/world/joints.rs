@@ -8,7 +8,7 @@ use super::World;
 use crate::physics::contacts::{Verdict, xyz};
 use crate::physics::joints::{Joint, Law, Layout, WORLD};
 use crate::physics::tuning::{BAUMGARTE, CLOSING_SPEEDS};
-use crate::physics::{Error, JointDef, JointId, JointKind, Motor, Pose, Solver};
+use crate::physics::{BodyId, Error, JointDef, JointId, JointKind, Motor, Pose, Solver};
 
 /// A position motor this near its goal, in metres or radians, lets its bodies sleep.
 const ARRIVED: f32 = 1e-3;
@@ -175,6 +175,18 @@ impl JointRef<'_> {
         let (joints, index) = (&self.world.joints, self.index as usize);
         let layout = joints.ties[index].layout;
         Joint::errors(layout, &Law::of(self.def(), layout), &joints.stance(self.index, &self.world.bodies))
+    }
+
+    /// Both of its [errors](JointRef::errors) as one distance, in metres: the gap, plus how far the angle carries the
+    /// point of a body that is furthest from the anchor. Of two bodies that can move, the one that reaches less counts.
+    pub fn error(&self) -> f32 {
+        let ([gap, angle], def, bodies) = (self.errors(), self.def(), &self.world.bodies);
+        let reach = |(owner, anchor): (Option<BodyId>, Pose)| {
+            let (body, frame) = bodies.get(owner?.0.index);
+            frame.is_dynamic().then(|| body.true_collider(frame).radius_about(anchor.position.as_vec3a()))
+        };
+        let ends = [(def.base, def.base_frame), (Some(def.body), def.body_frame)];
+        gap + angle * ends.into_iter().filter(|_| angle > 0.0).filter_map(reach).reduce(f32::min).unwrap_or(0.0)
     }
 
     /// Joints of one colour share no dynamic body, and so are solved together.
