@@ -14,12 +14,16 @@ fn a_small_device_refuses_too_much_and_a_lost_one_loses_no_scene() {
         backends: wgpu::Backends::PRIMARY,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
-    let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default())).unwrap();
+    let instance = wgpu::Instance::new(descriptor);
+    let share = |required_limits| {
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+        topple::compute::share(&adapter, &device, &queue);
+        device
+    };
     // Otherwise the least that any WebGPU device has.
-    let required_limits = wgpu::Limits { max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
-    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-    topple::compute::share(&adapter, &device, &queue);
+    let device = share(wgpu::Limits { max_storage_buffer_binding_size: 1 << 20, ..Default::default() });
 
     let mut rig = Rig::tank(LiquidDevice::Gpu, 2.0, 1.0);
     let refusal = rig.world.add_matter(matter(water([1.0; 3], 0.04), [0.0; 3])).unwrap_err().to_string();
@@ -33,9 +37,26 @@ fn a_small_device_refuses_too_much_and_a_lost_one_loses_no_scene() {
     device.destroy();
     assert!(rig.world.clone().matter(id).unwrap().points() == last_copy);
     rig.world.step();
-    assert!(rig.world.liquid_notice().is_some_and(|notice| notice.contains("CPU")), "{:?}", rig.world.liquid_notice());
+    assert!(
+        rig.world.liquid_notice().is_some_and(|notice| notice.contains("back 3 steps") && notice.contains("CPU")),
+        "{:?}",
+        rig.world.liquid_notice()
+    );
     rig.configure(|settings| settings.liquid_device = LiquidDevice::Auto);
     rig.run(30);
     assert_eq!(rig.points(id).len(), 14 * 14 * 14);
     assert!(rig.body(cube).pose().position.x > 0.75);
+
+    // Nothing reads this drop, and then the window replaces the device that it was on.
+    let device = share(wgpu::Limits::default());
+    let mut rig = Rig::weightless(LiquidDevice::Gpu);
+    let mut drop = matter(water([0.05; 3], 0.05), [0.0; 3]);
+    drop.velocity = Vec3::X;
+    let id = rig.world.add_matter(drop).unwrap();
+    rig.run(65);
+    device.destroy();
+    share(wgpu::Limits::default());
+    rig.world.step();
+    assert!(rig.world.liquid_notice().is_some_and(|notice| notice.contains("back 5 steps")));
+    assert_near("its travel", rig.center(id).x, 61.0 / 60.0, 1e-3);
 }

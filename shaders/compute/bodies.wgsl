@@ -83,12 +83,19 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
         (*body).felt = plus((*body).felt, change, 1.0);
     }
     // A colour is a word with a range of words, each with a range of rows. No two of those share a body.
-    for (var sweep = 0u; sweep <= step.places.iterations; sweep++) {
-        for (var colour = step.places.colours.x; colour < step.places.colours.y; colour++) {
-            storageBarrier();
-            for (var place = scenery[colour].x + thread; place < scenery[colour].y; place += GROUP) {
-                solve_rows(scenery[place].xy, sweep == 0u);
-            }
+    let colours = step.places.colours;
+    var colour = colours.x;
+    var is_first = true;
+    // Nothing else may read `turn`, or DirectX 12's older compiler refuses the barrier: see `portability.rs`.
+    for (var turn = 0u; turn < (colours.y - colours.x) * (step.places.iterations + 1u); turn++) {
+        storageBarrier();
+        for (var place = scenery[colour].x + thread; place < scenery[colour].y; place += GROUP) {
+            solve_rows(scenery[place].xy, is_first);
+        }
+        colour++;
+        if colour == colours.y {
+            colour = colours.x;
+            is_first = false;
         }
     }
     storageBarrier();

@@ -153,6 +153,8 @@ struct Contact {
 const LIVE = 0u;
 const BEFORE = 1u;
 const CLOCK = 2u;
+// Each liquid has this many places: for its particles, and for those that have left the range.
+const KIND_PLACES = 2u;
 // Each body has this many places: two for each number of its push, and one for the particles that touch it.
 const PUSH_PLACES = 13u;
 

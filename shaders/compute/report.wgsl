@@ -61,7 +61,7 @@ fn describe(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
         own.high = vec4f(particle.position, select(0.0, speed, particle.crowding > SPRAY));
         // The first liquid's count follows from the rest, so a lone liquid waits on no counter.
         if particle.kind > 0u {
-            atomicAdd(&tally[step.places.counts + particle.kind], 1);
+            atomicAdd(&tally[step.places.counts + KIND_PLACES * particle.kind], 1);
         }
     }
     sum_group(own, thread, group.x + 1u);

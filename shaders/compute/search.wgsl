@@ -50,16 +50,21 @@ fn count_cells(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let position = particles[id.x].position;
-    var stays = all(position >= step.rules.low) && all(position <= step.rules.high);
+    var is_drained = false;
     for (var first = step.places.zones.x; first < step.places.zones.y; first += 3u) {
         let zone = zone_at(first);
-        stays = stays && !(zone.effect == DRAIN && holds(zone, position));
+        is_drained = is_drained || (zone.effect == DRAIN && holds(zone, position));
     }
     tickets[id.x].key = NONE;
-    if stays {
+    if is_drained {
+        return;
+    }
+    if all(position >= step.rules.low) && all(position <= step.rules.high) {
         let key = key_of(vec3i(floor(grid_place(position))));
         tickets[id.x].key = key;
         tickets[id.x].turn = atomicAdd(&counts[key], 1u);
+    } else {
+        atomicAdd(&tally[step.places.counts + KIND_PLACES * particles[id.x].kind + 1u], 1);
     }
 }
 
@@ -111,7 +116,8 @@ fn take_places(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// The particles of a cell keep their order, whatever their turns were, so that every run is the same.
+// The particles of a cell keep their order, whatever their turns were, so that every run is the same. In a cell that
+// is crushed too full for that, they go by their turns.
 @compute @workgroup_size(GROUP)
 fn move_to_cells(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= tallied(BEFORE) || tickets[id.x].key == NONE {
@@ -119,8 +125,9 @@ fn move_to_cells(@builtin(global_invocation_id) id: vec3u) {
     }
     let first = start_of(tickets[id.x].key);
     let end = start_of(tickets[id.x].key + 1u);
-    var place = first;
-    for (var other = first; other < end; other++) {
+    let is_crushed = end - first > MAX_ROW;
+    var place = first + select(0u, tickets[id.x].turn, is_crushed);
+    for (var other = first; other < select(end, first, is_crushed); other++) {
         place += u32(tickets[other].holder < id.x);
     }
     let particle = particles[id.x];
@@ -131,8 +138,9 @@ fn move_to_cells(@builtin(global_invocation_id) id: vec3u) {
 // Here `loads` has sharpnesses in place of loads.
 fn list_run(index: u32, own: vec4f, keys: vec2u, found: u32) -> u32 {
     var count = found;
-    let end = start_of(keys.y);
-    for (var other = start_of(keys.x); other < end; other++) {
+    let first = start_of(keys.x);
+    let end = min(start_of(keys.y), first + MAX_ROW);
+    for (var other = first; other < end; other++) {
         let place = loads[other];
         let offset = (own.xyz - place.xyz) * (own.w + place.w);
         if dot(offset, offset) < 4.0 * SKIN * SKIN && other != index && count < step.places.most_neighbours {

@@ -48,7 +48,6 @@ impl Binding {
         use wgpu::BufferUsages as Usages;
         match self {
             Self::Step => Usages::UNIFORM,
-            Self::Droplets => Usages::STORAGE | Usages::COPY_SRC | Usages::VERTEX,
             _ => Usages::STORAGE | Usages::COPY_SRC,
         }
     }

@@ -15,7 +15,8 @@ pub(super) struct Engine {
     pub adapter: wgpu::Adapter,
     pub link: Link,
     pub kernels: Kernels,
-    pub is_shared: bool,
+    /// Which call of [`super::share`] gave the device, if any did.
+    pub share: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -25,22 +26,30 @@ pub(super) struct Link {
 }
 
 impl Engine {
-    pub fn suits(adapter: &wgpu::Adapter) -> bool {
-        let limits = adapter.limits();
-        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-            && limits.max_storage_buffers_per_shader_stage >= STORAGE_BUFFERS
-            && limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= GROUP
+    /// Says what an adapter lacks, under the limits of the device that it gives.
+    pub fn check(adapter: &wgpu::Adapter, limits: &wgpu::Limits) -> Result<(), Fault> {
+        let threads = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        let lack = if !adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
+            "compute shaders".into()
+        } else if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS {
+            format!("{STORAGE_BUFFERS} storage buffers in a shader")
+        } else if threads < GROUP {
+            format!("workgroups of {GROUP} threads")
+        } else {
+            return Ok(());
+        };
+        Err(format!("the graphics adapter `{}` does not allow {lack}", adapter.get_info().name))
     }
 
     pub fn new(
         adapter: wgpu::Adapter,
         device: wgpu::Device,
         queue: wgpu::Queue,
-        is_shared: bool,
+        share: Option<u64>,
     ) -> Result<Arc<Self>, Fault> {
         let link = Link { device, queue };
         let kernels = link.guard(|| Ok(Kernels::new(&link.device)))?;
-        Ok(Arc::new(Self { adapter, link, kernels, is_shared }))
+        Ok(Arc::new(Self { adapter, link, kernels, share }))
     }
 
     /// The most bytes in one buffer.
@@ -71,7 +80,7 @@ impl Link {
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         match errors.first() {
             Some(wgpu::Error::OutOfMemory { .. }) => Err("the graphics device ran out of memory".into()),
-            Some(error) => Err(format!("the graphics device failed: {error}")),
+            Some(error) => Err(format!("the graphics device failed: {}", gist(&error.to_string()))),
             None => outcome,
         }
     }
@@ -79,6 +88,11 @@ impl Link {
     pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        let _turn = super::hold_back();
+        self.queue.submit([encoder.finish()])
     }
 
     /// Submits the work, waits for it, and returns the first bytes of some buffers, end to end.
@@ -89,10 +103,7 @@ impl Link {
             encoder.copy_buffer_to_buffer(buffer, 0, &staging, offset, size);
             offset += size;
         }
-        let submission = {
-            let _turn = super::hold_back();
-            self.queue.submit([encoder.finish()])
-        };
+        let submission = self.submit(encoder);
         let (tell, mapped) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = tell.send(outcome));
         self.device
@@ -120,3 +131,8 @@ impl Link {
 }
 
 const LOST: &str = "the graphics device was lost";
+
+/// The start of a report on one line. A shader compiler's can run to pages.
+fn gist(report: &str) -> String {
+    report.split_whitespace().take(40).collect::<Vec<_>>().join(" ")
+}

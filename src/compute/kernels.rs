@@ -1,10 +1,10 @@
-//! The compute pipelines, and the order in which a step runs them.
+//! The compute pipelines.
 
 use super::buffers::Binding::{self, *};
 use super::buffers::Buffers;
-use crate::physics::liquid::plan::Plan;
+use super::engine::Link;
+use super::schedule::{Over, Sizes};
 use crate::physics::liquid::tuning;
-
 use crate::physics::tuning::BAUMGARTE;
 
 /// Threads in a workgroup.
@@ -25,14 +25,6 @@ const SOURCES: [&str; 7] = [
     include_str!("../../shaders/compute/report.wgsl"),
 ];
 
-/// What a kernel has a thread for.
-#[derive(Clone, Copy)]
-enum Over {
-    Particles,
-    Blocks,
-    OneGroup,
-}
-
 /// An entry point, and the buffers that it uses beside the step's numbers.
 type Entry = (&'static str, Over, &'static [Binding]);
 
@@ -49,7 +41,7 @@ const SEARCH: &[Entry] = &[
 const SUBSTEP: &[Entry] = &[
     ("feel", Over::Particles, &[Particles, Motions, Loads, Lists, Contacts, Scenery, Bodies, Tally]),
     ("advance", Over::Particles, &[Particles, Motions, Loads, Lists, Contacts, Scenery, Bodies, Tally]),
-    ("move_bodies", Over::OneGroup, &[Scenery, Bodies, Tally, Rows]),
+    ("move_bodies", Over::Bodies, &[Scenery, Bodies, Tally, Rows]),
 ];
 const REPORT: &[Entry] = &[
     ("settle", Over::Particles, &[Particles, Lists, Scenery, Bodies, Tally]),
@@ -68,11 +60,7 @@ pub(super) struct Kernels([Vec<Kernel>; 3]);
 
 impl Kernels {
     pub fn new(device: &wgpu::Device) -> Self {
-        let numbers = format!(
-            "const GROUP = {GROUP}u; const BLOCK = {BLOCK}u; const COARSE_PARTS = {COARSE_PARTS:?}; const FINE_PARTS = {FINE_PARTS:?};
-            const BAUMGARTE = {BAUMGARTE:?};\n"
-        );
-        let source = wgpu::ShaderSource::Wgsl((numbers + tuning::DECLARATIONS + &SOURCES.concat()).into());
+        let source = wgpu::ShaderSource::Wgsl(source().into());
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("liquid"), source });
         let compile = |&entry: &Entry| {
             let entries: Vec<_> = bindings(&entry).map(Binding::layout).collect();
@@ -96,55 +84,46 @@ impl Kernels {
         Self([SEARCH, SUBSTEP, REPORT].map(|entries| entries.iter().map(compile).collect()))
     }
 
-    /// Records a whole step of at most `count` particles.
-    pub fn record(
-        &self,
-        device: &wgpu::Device,
-        encoder: &mut wgpu::CommandEncoder,
-        buffers: &Buffers,
-        plan: &Plan,
-        count: u32,
-    ) {
+    /// Runs a whole step. Its first part follows what `encoder` holds, and its last is left there to be submitted.
+    pub fn run(&self, link: &Link, encoder: &mut wgpu::CommandEncoder, buffers: &Buffers, sizes: &Sizes) {
         let bind = |kernel: &Kernel| {
             let entry = |binding: Binding| wgpu::BindGroupEntry {
                 binding: binding as u32,
                 resource: buffers.get(binding).as_entire_binding(),
             };
             let entries: Vec<_> = bindings(&kernel.entry).map(entry).collect();
-            device.create_bind_group(&wgpu::BindGroupDescriptor {
+            link.device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
                 layout: &kernel.layout,
                 entries: &entries,
             })
         };
-        let [search, substep, report] =
+        let stages =
             self.0.each_ref().map(|kernels| kernels.iter().map(|kernel| (kernel, bind(kernel))).collect::<Vec<_>>());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        let mut run = |kernels: &[(&Kernel, wgpu::BindGroup)]| {
-            for (kernel, group) in kernels {
+        let submissions = sizes.submissions(stages.each_ref().map(Vec::as_slice), |(kernel, _)| kernel.entry.1);
+        for (number, dispatches) in submissions.into_iter().enumerate() {
+            if number > 0 {
+                link.submit(std::mem::replace(encoder, link.device.create_command_encoder(&Default::default())));
+            }
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            for (kernel, group) in dispatches {
                 pass.set_pipeline(&kernel.pipeline);
                 pass.set_bind_group(0, group, &[]);
-                let groups = match kernel.entry.1 {
-                    Over::Particles => count.div_ceil(GROUP),
-                    Over::Blocks => block_count(plan),
-                    Over::OneGroup => 1,
-                };
-                pass.dispatch_workgroups(groups, 1, 1);
+                pass.dispatch_workgroups(sizes.groups(kernel.entry.1), 1, 1);
             }
-        };
-        for _ in 0..plan.searches {
-            run(&search);
-            (0..plan.rules.substeps_per_search).for_each(|_| run(&substep));
         }
-        run(&report);
     }
+}
+
+/// All the kernels, as one shader.
+pub(super) fn source() -> String {
+    let numbers = format!(
+        "const GROUP = {GROUP}u; const BLOCK = {BLOCK}u; const COARSE_PARTS = {COARSE_PARTS:?}; const FINE_PARTS = {FINE_PARTS:?};
+        const BAUMGARTE = {BAUMGARTE:?};\n"
+    );
+    numbers + tuning::DECLARATIONS + &SOURCES.concat()
 }
 
 fn bindings(entry: &Entry) -> impl Iterator<Item = Binding> {
     entry.2.iter().copied().chain([Step])
-}
-
-/// One more than the table of cells has, so that its end has a start too.
-pub(super) fn block_count(plan: &Plan) -> u32 {
-    (plan.rules.grid.mask + 1) / BLOCK + 1
 }

@@ -6,9 +6,13 @@ mod bodies;
 mod buffers;
 mod engine;
 mod kernels;
+#[cfg(test)]
+mod portability;
 mod scenery;
+mod schedule;
 mod tank;
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use self::engine::Engine;
@@ -20,10 +24,15 @@ struct Devices {
     /// The one that draws.
     shared: Option<(wgpu::Adapter, wgpu::Device, wgpu::Queue)>,
     /// For `auto`, and for `gpu`.
-    found: [Option<Result<Arc<Engine>, Fault>>; 2],
+    found: [Option<Found>; 2],
 }
 
+/// `None` if there is no adapter of the kind, and a fault if there is one that cannot be used.
+type Found = Result<Option<Arc<Engine>>, Fault>;
+
 static DEVICES: Mutex<Devices> = Mutex::new(Devices { shared: None, found: [None, None] });
+/// Counts the calls of [`share`].
+static SHARES: AtomicU64 = AtomicU64::new(0);
 static SUBMITTING: Mutex<()> = Mutex::new(());
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -35,10 +44,13 @@ pub fn install() {
     _ = FINDER.set(find);
 }
 
-/// Makes liquid use the device that draws it, so that its particles never leave that device.
+/// Makes liquid use the device that draws it, so that its particles never leave that device. Call it again with
+/// the device that replaces a lost one.
 #[doc(hidden)]
 pub fn share(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) {
-    *lock(&DEVICES) = Devices { shared: Some((adapter.clone(), device.clone(), queue.clone())), found: [None, None] };
+    let mut devices = lock(&DEVICES);
+    SHARES.fetch_add(1, Relaxed);
+    *devices = Devices { shared: Some((adapter.clone(), device.clone(), queue.clone())), found: [None, None] };
 }
 
 /// No liquid gives the device work while this is held. A surface cannot be configured unless the device is idle.
@@ -46,27 +58,28 @@ pub(crate) fn hold_back() -> MutexGuard<'static, ()> {
     lock(&SUBMITTING)
 }
 
-fn find(allows_software: bool) -> Result<Arc<dyn Device>, Fault> {
+fn find(allows_software: bool) -> Result<Option<Arc<dyn Device>>, Fault> {
     let Devices { shared, found } = &mut *lock(&DEVICES);
     let is_allowed =
         |adapter: &wgpu::Adapter| allows_software || adapter.get_info().device_type != wgpu::DeviceType::Cpu;
-    if found[usize::from(allows_software)].is_none() {
-        let known = found.iter().flatten().flatten().find(|engine| is_allowed(&engine.adapter)).cloned();
-        let open = || match shared.clone().filter(|(adapter, ..)| Engine::suits(adapter)) {
-            Some((adapter, ..)) if !is_allowed(&adapter) => Err(NO_ADAPTER.into()),
-            Some((adapter, device, queue)) => Engine::new(adapter, device, queue, true),
-            None => open_own(is_allowed),
-        };
-        found[usize::from(allows_software)] = Some(known.map_or_else(open, Ok));
-    }
-    let engine = found[usize::from(allows_software)].clone().unwrap_or_else(|| Err(NO_ADAPTER.into()))?;
-    Ok(Arc::new(engine))
+    let known = found.iter().flatten().flatten().flatten().find(|engine| is_allowed(&engine.adapter)).cloned();
+    let open = || match shared.clone() {
+        Some((adapter, device, queue)) => match Engine::check(&adapter, &device.limits()) {
+            Ok(()) if !is_allowed(&adapter) => Ok(None),
+            Ok(()) => Engine::new(adapter, device, queue, Some(SHARES.load(Relaxed))).map(Some),
+            // A driver for another interface may do.
+            Err(lack) => match open_own(is_allowed)? {
+                None if is_allowed(&adapter) => Err(lack),
+                own => Ok(own),
+            },
+        },
+        None => open_own(is_allowed),
+    };
+    let found = found[usize::from(allows_software)].get_or_insert_with(|| known.map_or_else(open, |it| Ok(Some(it))));
+    Ok(found.clone()?.map(|engine| Arc::new(engine) as _))
 }
 
-const NO_ADAPTER: &str = "no graphics adapter that runs compute shaders was found. Install a Vulkan, Metal or DirectX 12 \
-                          driver (on Debian, `mesa-vulkan-drivers` works without a GPU), or set it to `auto` or `cpu`";
-
-fn open_own(is_allowed: impl Fn(&wgpu::Adapter) -> bool) -> Result<Arc<Engine>, Fault> {
+fn open_own(is_allowed: impl Fn(&wgpu::Adapter) -> bool) -> Found {
     let descriptor = wgpu::InstanceDescriptor {
         backends: wgpu::Backends::PRIMARY,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
@@ -76,9 +89,10 @@ fn open_own(is_allowed: impl Fn(&wgpu::Adapter) -> bool) -> Result<Arc<Engine>, 
     let adapter = pollster::block_on(
         instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() }),
     );
-    let adapter = adapter.ok().filter(|adapter| is_allowed(adapter) && Engine::suits(adapter)).ok_or(NO_ADAPTER)?;
+    let Some(adapter) = adapter.ok().filter(is_allowed) else { return Ok(None) };
+    Engine::check(&adapter, &adapter.limits())?;
     let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
         .map_err(|error| format!("the graphics adapter could not be opened: {error}"))?;
-    Engine::new(adapter, device, queue, false)
+    Engine::new(adapter, device, queue, None).map(Some)
 }

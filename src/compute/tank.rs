@@ -1,30 +1,33 @@
-//! One world's particles on the device, and their step: one submission, and one small readback.
+//! One world's particles on the device, and their step: any number of submissions, and one small readback.
 
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::bodies::{pack_bodies, pack_rows, pack_sheets, unpack_bodies, unpack_soak};
 use super::buffers::{Binding, Buffers, CONTACT_BYTES, list_length};
 use super::engine::{Engine, Link};
-use super::kernels::{BLOCK, GROUP, block_count};
+use super::kernels::{BLOCK, GROUP};
 use super::scenery::{Scenery, Span, Word};
-use crate::physics::liquid::device::{Device, Fault, Resident};
+use super::schedule::{Sizes, block_count};
+use crate::physics::liquid::device::{Device, Fault, Report, Resident};
 use crate::physics::liquid::particle::{Droplet, Particle, Totals};
 use crate::physics::liquid::plan::{Plan, Rules};
 use crate::physics::liquid::walls::Walls;
 
 const PARTICLE_BYTES: u64 = size_of::<Particle>() as u64;
-/// Places in the tally: at its start, for each body, and for each point of a sheet.
+/// Places in the tally: at its start, for each liquid, for each body, and for each point of a sheet.
 const HEADER_PLACES: u32 = 3;
+const KIND_PLACES: u32 = 2;
 const PUSH_PLACES: u32 = 13;
 const SOAK_PLACES: u32 = 8;
 
 /// Particles to draw, in a buffer that no step writes while this exists.
 pub(crate) struct DeviceDroplets {
-    /// Whether they are on the device given to [`super::share`]. Devices of different instances can compare equal.
-    pub is_shared: bool,
+    /// That of their engine.
+    share: Option<u64>,
     device: wgpu::Device,
     pub buffer: wgpu::Buffer,
     queue: wgpu::Queue,
@@ -32,6 +35,11 @@ pub(crate) struct DeviceDroplets {
 }
 
 impl DeviceDroplets {
+    /// Whether they are on the device last given to [`super::share`]. Devices of different instances can compare equal.
+    pub fn is_shared(&self) -> bool {
+        self.share == Some(super::SHARES.load(Relaxed))
+    }
+
     /// For drawing on another device. Empty if this one has failed.
     pub fn read(&self) -> Vec<Droplet> {
         Link { device: self.device.clone(), queue: self.queue.clone() }
@@ -118,7 +126,7 @@ impl Tank {
         let (bodies, solids) = pack_bodies(walls, plan, scenery);
         let (rows, colours) = pack_rows(walls.proxies, scenery);
         let (points, sheets) = pack_sheets(walls.sheets, scenery);
-        let pushes = HEADER_PLACES + plan.kinds.len() as u32;
+        let pushes = HEADER_PLACES + KIND_PLACES * plan.kinds.len() as u32;
         let step = Step {
             rules: plan.rules,
             zones: scenery.add_items(&plan.zones),
@@ -155,7 +163,7 @@ impl Tank {
 }
 
 impl Resident for Tank {
-    fn step(&mut self, poured: &[Particle], plan: &Plan, walls: &mut Walls) -> Result<(Totals, Vec<u32>), Fault> {
+    fn step(&mut self, poured: &[Particle], plan: &Plan, walls: &mut Walls) -> Result<Report, Fault> {
         let engine = Arc::clone(&self.engine);
         let link @ Link { device, queue } = &engine.link;
         let (step, tally_bytes, bytes) = link.guard(|| {
@@ -163,7 +171,8 @@ impl Resident for Tank {
             self.pour(poured, &mut encoder)?;
             let (step, [tally_bytes, body_bytes]) = self.send(plan, walls)?;
             self.reserve(plan, step.stride.into())?;
-            engine.kernels.record(device, &mut encoder, &self.buffers, plan, self.count);
+            let sizes = Sizes::new(plan, self.count, walls.proxies);
+            engine.kernels.run(link, &mut encoder, &self.buffers, &sizes);
             let wanted = [
                 (Binding::Totals, size_of::<Totals>() as u64),
                 (Binding::Tally, tally_bytes),
@@ -182,18 +191,18 @@ impl Resident for Tank {
         unpack_bodies(bodies, walls.proxies);
         unpack_soak(&tally[step.soak as usize..], step.unit, walls.sheets);
         self.count = tally[0] as u32;
-        let mut counts: Vec<_> =
-            tally[step.counts as usize..step.pushes as usize].iter().map(|&count| count as u32).collect();
-        counts[0] = self.count - counts.iter().sum::<u32>();
+        let counts = tally[step.counts as usize..step.pushes as usize].as_chunks().0.iter();
+        let mut counts: Vec<_> = counts.map(|counts| counts.map(i32::cast_unsigned)).collect();
+        counts[0][0] = self.count - counts.iter().map(|[count, _]| count).sum::<u32>();
         let buffer = self.buffers.get(Binding::Droplets).clone();
         self.droplets.push(Arc::new(DeviceDroplets {
-            is_shared: self.engine.is_shared,
+            share: self.engine.share,
             device: device.clone(),
             queue: queue.clone(),
             buffer,
             count: self.count,
         }));
-        Ok((bytemuck::pod_read_unaligned(totals), counts))
+        Ok(Report { totals: bytemuck::pod_read_unaligned(totals), counts })
     }
 
     fn is_on(&self, device: &dyn Device) -> bool {

@@ -3,9 +3,12 @@
 //! A pair exists exactly while its boxes overlap. So a pair is new if they overlap now and did not
 //! at the last search, and no table of pairs is needed to tell.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use glam::Vec3A;
 
 use super::bvh::{Bvh, Seed};
+use super::crowding::PAIRS_PER_BODY;
 use super::math::Aabb;
 use super::parallel::{Pool, Scratch, Shared, outputs};
 
@@ -37,6 +40,8 @@ struct Proxy {
 #[derive(Clone, Copy, Default)]
 struct Membership {
     layer: Option<Layer>,
+    /// A body that is not collidable is in the trees only for queries, and makes no pairs.
+    collidable: bool,
     moved: bool,
 }
 
@@ -56,6 +61,8 @@ pub(crate) struct BroadPhase {
     moved: Vec<u32>,
     /// How many of `moved` the trees know about.
     refitted: usize,
+    /// The bodies for whose pairs the last search had no room.
+    pub cut_short: Vec<u32>,
     found: Scratch<Vec<Vec<[u32; 2]>>>,
     seeds: Scratch<Vec<Seed>>,
 }
@@ -70,14 +77,14 @@ impl BroadPhase {
     }
 
     /// Adds a body that has no pairs.
-    pub fn insert(&mut self, body: u32, layer: Layer, bounds: Aabb) {
+    pub fn insert(&mut self, body: u32, layer: Layer, collidable: bool, bounds: Aabb) {
         let index = body as usize;
         if self.proxies.len() <= index {
             self.proxies.resize(index + 1, Proxy { bounds: Aabb::EMPTY, searched: Aabb::EMPTY });
             self.members.resize(index + 1, Membership::default());
         }
         self.proxies[index].searched = Aabb::EMPTY;
-        self.members[index].layer = Some(layer);
+        (self.members[index].layer, self.members[index].collidable) = (Some(layer), collidable);
         self.trees[layer as usize].pending.push(body);
         self.set_bounds(body, bounds);
     }
@@ -133,23 +140,60 @@ impl BroadPhase {
         tree.pending.clear();
     }
 
-    /// Reports the new pairs, in an order that does not depend on the threads.
-    pub fn search(&mut self, pool: &Pool, mut report: impl FnMut([u32; 2])) {
+    /// Reports the new pairs, in an order that does not depend on the threads. There is room for `room` of them.
+    pub fn search(&mut self, pool: &Pool, room: usize, mut report: impl FnMut([u32; 2])) {
         self.refit();
         Layer::BOTH.into_iter().for_each(|layer| self.tidy(layer));
         let mut buffers = std::mem::take(&mut self.found.0);
         let found = outputs(&mut buffers, self.moved.len().div_ceil(QUERIES_PER_TASK));
+        let total = AtomicUsize::new(0);
         pool.run((0..found.len(), Shared::new(found)), |(task, pairs)| {
-            for &body in self.moved[task * QUERIES_PER_TASK..].iter().take(QUERIES_PER_TASK) {
+            let bodies = self.moved[task * QUERIES_PER_TASK..].iter().take(QUERIES_PER_TASK);
+            for &body in bodies.take_while(|_| total.load(Relaxed) <= room) {
+                let before = pairs.len();
                 self.find_partners(body, pairs);
+                if pairs.len() > before {
+                    total.fetch_add(pairs.len() - before, Relaxed);
+                }
             }
         });
+        self.cut_short.clear();
+        // Which pairs were found by then depends on the threads, but whether there are too many does not.
+        if total.into_inner() > room {
+            return self.search_crowd(report);
+        }
         found.iter_mut().flat_map(|pairs| pairs.drain(..)).for_each(&mut report);
         self.found.0 = buffers;
     }
 
+    /// A search in which each dynamic body looks at only a few others. A pair is left to its smaller body, so that
+    /// a floor or a tray keeps all that lies on it.
+    fn search_crowd(&mut self, mut report: impl FnMut([u32; 2])) {
+        let rank = |body: u32| (self.proxies[body as usize].bounds.half().element_sum(), body);
+        let searchers = (0..).zip(&self.members).filter(|(_, member)| member.layer == Some(Layer::Dynamic));
+        for (body, _) in searchers.filter(|(_, member)| member.collidable) {
+            let proxy = &self.proxies[body as usize];
+            let finished = Layer::BOTH.map(|layer| {
+                let mut seen = 0;
+                self.trees[layer as usize].bvh.query_while(&proxy.bounds, |other| {
+                    let is_ours = layer == Layer::Obstacle || rank(body) < rank(other);
+                    let is_new = !proxy.searched.overlaps(&self.proxies[other as usize].searched);
+                    if is_ours && is_new && self.members[other as usize].collidable {
+                        report([other, body]);
+                    }
+                    seen += 1;
+                    seen < PAIRS_PER_BODY
+                })
+            });
+            if finished.contains(&false) {
+                self.cut_short.push(body);
+            }
+        }
+    }
+
     fn find_partners(&self, body: u32, pairs: &mut Vec<[u32; 2]>) {
-        let layers: &[Layer] = match self.members[body as usize].layer {
+        let member = self.members[body as usize];
+        let layers: &[Layer] = match member.layer.filter(|_| member.collidable) {
             Some(Layer::Dynamic) => &Layer::BOTH,
             Some(Layer::Obstacle) => &[Layer::Dynamic],
             None => &[],
@@ -159,14 +203,16 @@ impl BroadPhase {
             self.trees[layer as usize].bvh.query(&proxy.bounds, |other| {
                 // When both have moved, the one with the higher index reports the pair.
                 let theirs = (other >= body) & self.has_moved(other);
-                if !(theirs | proxy.searched.overlaps(&self.proxies[other as usize].searched)) {
+                let is_old = proxy.searched.overlaps(&self.proxies[other as usize].searched);
+                if !(theirs | is_old) && self.members[other as usize].collidable {
                     pairs.push([other, body]);
                 }
             });
         }
     }
 
-    /// Call once the pairs that no longer overlap have been dropped.
+    /// Call once the pairs that no longer overlap have been dropped. The next search takes the bodies that were
+    /// `cut_short` to have no pairs.
     pub fn finish_search(&mut self) {
         for body in self.moved.drain(..) {
             let proxy = &mut self.proxies[body as usize];
@@ -174,6 +220,10 @@ impl BroadPhase {
             self.members[body as usize].moved = false;
         }
         self.refitted = 0;
+        for &body in &self.cut_short {
+            (self.proxies[body as usize].searched, self.members[body as usize].moved) = (Aabb::EMPTY, true);
+            self.moved.push(body);
+        }
     }
 
     /// Visits every body of a layer whose box overlaps `bounds`.
@@ -181,6 +231,13 @@ impl BroadPhase {
         let tree = &self.trees[layer as usize];
         tree.bvh.query(bounds, &mut visit);
         tree.pending.iter().copied().filter(|&body| self.bounds(body).overlaps(bounds)).for_each(visit);
+    }
+
+    /// The same, until a visit returns false.
+    pub fn query_while(&self, layer: Layer, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
+        let tree = &self.trees[layer as usize];
+        let mut pending = tree.pending.iter().copied().filter(|&body| self.bounds(body).overlaps(bounds));
+        _ = tree.bvh.query_while(bounds, &mut visit) && pending.all(visit);
     }
 
     /// Visits at least the bodies that a moving box meets. A visit may shorten the reach.

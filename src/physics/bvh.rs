@@ -236,12 +236,22 @@ impl Bvh {
 
     /// Visits every item whose box overlaps `bounds`.
     pub fn query(&self, bounds: &Aabb, mut visit: impl FnMut(u32)) {
+        self.query_while(bounds, |item| {
+            visit(item);
+            true
+        });
+    }
+
+    /// The same, until a visit returns false. Returns whether none did.
+    pub fn query_while(&self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) -> bool {
         let (min, max) = (bounds.min.to_array().map(Vec4::splat), bounds.max.to_array().map(Vec4::splat));
-        let select = |_: &(), node: &Node| {
+        let select = |&goes_on: &bool, node: &Node| {
             let axis = |axis: usize| node.min[axis].cmple(max[axis]) & min[axis].cmple(node.max[axis]);
-            (axis(0) & axis(1) & axis(2)).bitmask()
+            if goes_on { (axis(0) & axis(1) & axis(2)).bitmask() } else { 0 }
         };
-        self.walk(&mut (), select, |(), item| visit(item));
+        let mut goes_on = true;
+        self.walk(&mut goes_on, select, |goes_on, item| *goes_on = *goes_on && visit(item));
+        goes_on
     }
 
     /// Visits every item that `bounds` meets as it moves by `reach * direction`. A visit may shorten the reach.

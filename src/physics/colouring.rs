@@ -17,22 +17,28 @@ const DYNAMIC_COLOURS: u64 = (1 << FIRST_OBSTACLE_COLOUR) - 1;
 pub(crate) struct Colouring {
     /// For each body, a bit for every colour that it has a constraint in.
     used: Vec<u64>,
+    /// How many constraints have the colour `OVERFLOW`.
+    pub overflowed: usize,
 }
 
 impl Colouring {
     pub fn take(&mut self, pair: [u32; 2], bodies: &Bodies) -> u8 {
         self.used.resize(bodies.frames.len(), 0);
-        let dynamic = || {
-            pair.into_iter().filter(|&body| bodies.frames.get(body as usize).is_some_and(|frame| frame.is_dynamic()))
-        };
-        let palette = if dynamic().count() == 2 { DYNAMIC_COLOURS } else { !DYNAMIC_COLOURS };
-        let free = dynamic().fold(palette, |free, body| free & !self.used[body as usize]);
+        let free = self.free(pair, bodies);
         let lowest = free & free.wrapping_neg();
-        dynamic().for_each(|body| self.used[body as usize] |= lowest);
+        dynamic(pair, bodies).for_each(|body| self.used[body] |= lowest);
+        self.overflowed += usize::from(free == 0);
         free.trailing_zeros() as u8
     }
 
+    /// A bit for each colour that a new constraint between two bodies could have.
+    pub fn free(&self, pair: [u32; 2], bodies: &Bodies) -> u64 {
+        let palette = if dynamic(pair, bodies).count() == 2 { DYNAMIC_COLOURS } else { !DYNAMIC_COLOURS };
+        dynamic(pair, bodies).fold(palette, |free, body| free & !self.used.get(body).unwrap_or(&0))
+    }
+
     pub fn release(&mut self, pair: [u32; 2], colour: u8) {
+        self.overflowed -= usize::from(colour == OVERFLOW);
         for body in pair {
             if let Some(used) = self.used.get_mut(body as usize) {
                 *used &= !1_u64.checked_shl(colour.into()).unwrap_or(0);
@@ -44,4 +50,9 @@ impl Colouring {
     pub fn count(&self, body: u32) -> usize {
         self.used.get(body as usize).map_or(0, |used| used.count_ones() as usize)
     }
+}
+
+fn dynamic(pair: [u32; 2], bodies: &Bodies) -> impl Iterator<Item = usize> {
+    let is_dynamic = |&body: &usize| bodies.frames.get(body).is_some_and(|frame| frame.is_dynamic());
+    pair.into_iter().map(|body| body as usize).filter(is_dynamic)
 }

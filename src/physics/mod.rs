@@ -13,6 +13,7 @@ mod choices;
 mod collide;
 mod colouring;
 mod contacts;
+pub(crate) mod crowding;
 pub(crate) mod error;
 mod fields;
 mod impacts;

@@ -116,12 +116,15 @@ fn liquid_that_falls_out_of_bounds_is_taken_out(device: LiquidDevice) {
     let mut rig = Rig::new(device);
     rig.configure(|settings| settings.bound = 2.0);
     let id = rig.put(water([0.2; 3], 0.05), [0.0; 3]);
-    assert_eq!(
-        rig.watch(60, |rig| rig.points(id).len())[30..]
-            .iter()
-            .fold((0, 64), |(most, least), &n| (n.max(most), n.min(least))),
-        (64, 0)
-    );
+    let drained = rig.put(water([0.1; 3], 0.05), [1.0, 0.0, 0.0]);
+    let second = rig.put(water([0.1; 3], 0.05), [-1.0, 0.0, 0.0]);
+    let mut drain = FieldDef::new(Effect::Drain);
+    (drain.position, drain.size) = (DVec3::new(1.0, -1.0, 0.0), Some(Vec3::splat(0.8)));
+    rig.world.add_field(drain).unwrap();
+    let steps = rig.watch(60, |rig| (rig.points(id).len(), rig.world.lost_points(), rig.world.first_leaks().to_vec()));
+    assert_eq!([steps[30].0, steps[59].0, rig.points(drained).len()], [64, 0, 0]);
+    assert_eq!(steps.iter().map(|step| step.1).sum::<usize>(), 64 + 8);
+    assert_eq!(steps.into_iter().flat_map(|step| step.2).collect::<Vec<_>>(), [id, second]);
 }
 
 fn wild_values_give_finite_results(device: LiquidDevice) {

@@ -3,8 +3,12 @@
 mod basics;
 mod combinations;
 mod contacts;
+mod crowds;
 mod inspection;
+mod losses;
+mod misalignment;
 mod solvers;
+mod structures;
 
 use topple::lab::{Comparison, Measures};
 use topple::physics::{BodyRef, Choice};

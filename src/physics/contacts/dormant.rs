@@ -22,6 +22,10 @@ pub(super) struct Dormant {
 }
 
 impl Dormant {
+    pub fn len(&self) -> usize {
+        self.nodes.len() - self.free.len()
+    }
+
     pub fn add(&mut self, pair: Pair) {
         let bodies = pair.bodies.map(|body| body as usize);
         self.heads.resize(self.heads.len().max(bodies[0].max(bodies[1]) + 1), END);

@@ -88,12 +88,19 @@ pub(crate) struct Contacts {
     caches: PointCaches,
     /// Whether a link has changed since the last plan.
     pub changed: bool,
+    /// Whether the last update passed over a pair, for want of room for its manifolds.
+    pub is_crowded: bool,
+    earlier_caches: Scratch<PointCaches>,
     findings: Scratch<Vec<Findings>>,
 }
 
 impl Contacts {
     pub fn len(&self) -> usize {
         self.manifolds.len() - self.free.len()
+    }
+
+    pub fn pair_count(&self) -> usize {
+        self.pairs.len() + self.dormant.len()
     }
 
     /// Marks the points that carry a force into this step.

@@ -15,12 +15,14 @@ use super::{Contacts, Link, Manifold, NO_MANIFOLD, Pair};
 use crate::physics::bodies::Bodies;
 use crate::physics::broad_phase::BroadPhase;
 use crate::physics::colouring::Colouring;
+use crate::physics::crowding::{PAIRS_PER_BODY, max_overflow};
 use crate::physics::joints::Joints;
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
 use crate::physics::prefetch::{prefetch, prefetch_bytes};
 use crate::physics::{Hull, Settings, Shape};
 
 const PAIRS_PER_TASK: usize = 256;
+const LEAST_ROUND: usize = 64 * PAIRS_PER_TASK;
 /// The bodies of the pair this far ahead are fetched.
 const LOOKAHEAD: usize = 8;
 /// A new manifold takes over an old one's forces if their normals' dot product is above this.
@@ -35,6 +37,7 @@ pub(super) struct Findings {
     /// Pairs whose boxes no longer overlap.
     ended: Vec<usize>,
     relinked: bool,
+    passed_over: bool,
 }
 
 impl Contacts {
@@ -47,38 +50,81 @@ impl Contacts {
         colouring: &mut Colouring,
         pool: &Pool,
     ) {
+        let mut caches = std::mem::take(&mut self.earlier_caches.0);
+        std::mem::swap(&mut caches, &mut self.caches);
+        self.caches.extend(caches.extract_if(|pair, _| pair.iter().all(|&body| !bodies.frames[body as usize].awake)));
         let mut buffers = std::mem::take(&mut self.findings.0);
-        let findings = outputs(&mut buffers, self.pairs.len().div_ceil(PAIRS_PER_TASK));
+        self.is_crowded = false;
+        // All pairs are one round, unless there is a crowd, whose manifolds must never all exist at once. Rounds
+        // and removals go from the back, so that a removal never moves a pair that is still to come.
+        let (count, round) = (self.pairs.len(), LEAST_ROUND + PAIRS_PER_BODY * bodies.slots.len());
+        for first in (0..count).step_by(round).rev() {
+            let pairs = first..count.min(first + round);
+            let findings = outputs(&mut buffers, pairs.len().div_ceil(PAIRS_PER_TASK));
+            let test = PairTest { settings, caches: &caches, bodies, joints, broad_phase };
+            self.test_pairs(pairs, &test, colouring, findings, pool);
+            self.act_on(findings, bodies, colouring);
+        }
+        caches.clear();
+        (self.findings.0, self.earlier_caches.0) = (buffers, caches);
+    }
+
+    fn test_pairs(
+        &mut self,
+        range: Range<usize>,
+        test: &PairTest,
+        colouring: &Colouring,
+        findings: &mut [Findings],
+        pool: &Pool,
+    ) {
+        let (bodies, first) = (test.bodies, range.start);
         let lists = Lists { manifolds: Shared::new(&mut self.manifolds), links: Shared::new(&mut self.links) };
-        let tasks = (Chunks::new(&mut self.pairs, PAIRS_PER_TASK), Shared::new(findings));
-        let test = PairTest { settings, caches: &self.caches, bodies, joints, broad_phase };
+        let tasks = (Chunks::new(&mut self.pairs[range], PAIRS_PER_TASK), Shared::new(findings));
         pool.run(tasks, |((start, pairs), found)| {
-            let mut due = find_due(start, pairs, &test, &lists, &mut found.ended);
-            due.retain(|&mut place| !keep(&mut pairs[usize::from(place)], bodies, &lists));
+            let start = first + start;
+            let mut due = find_due(start, pairs, test, &lists, &mut found.ended);
+            due.retain(|&mut place| {
+                let pair = &mut pairs[usize::from(place)];
+                let waits = must_wait(pair, bodies, colouring);
+                found.passed_over |= waits;
+                !waits && !keep(pair, bodies, &lists)
+            });
             for (turn, &place) in due.iter().enumerate() {
                 let ahead = |turns: usize| due.get(turn + turns).map(|&place| &pairs[usize::from(place)]);
                 for_each_hull(ahead(2), bodies, Hull::prefetch_header);
                 for_each_hull(ahead(1), bodies, Hull::prefetch_surface);
-                retest(start + usize::from(place), &mut pairs[usize::from(place)], &test, &lists, found);
+                retest(start + usize::from(place), &mut pairs[usize::from(place)], test, &lists, found);
             }
         });
+    }
 
-        self.caches.retain(|pair, _| pair.iter().all(|&body| !bodies.frames[body as usize].awake));
+    fn act_on(&mut self, findings: &mut [Findings], bodies: &mut Bodies, colouring: &mut Colouring) {
         for found in findings.iter_mut() {
             self.caches.extend(found.results.caches.drain(..));
             for (pair, range) in found.replaced.drain(..) {
-                self.replace_manifolds(pair, &found.results.manifolds[range], bodies, colouring);
+                if must_wait(&self.pairs[pair], bodies, colouring) {
+                    (self.pairs[pair].recheck_at, found.passed_over) = (f64::NEG_INFINITY, true);
+                } else {
+                    self.replace_manifolds(pair, &found.results.manifolds[range], bodies, colouring);
+                }
             }
             found.results.manifolds.clear();
             self.changed |= std::mem::take(&mut found.relinked);
+            self.is_crowded |= std::mem::take(&mut found.passed_over);
         }
-        // From the back, so that a removal never moves a pair that is still to be removed.
         for pair in findings.iter_mut().rev().flat_map(|found| found.ended.drain(..).rev()) {
             let Pair { first, .. } = self.pairs.swap_remove(pair);
             self.release(first, colouring);
         }
-        self.findings.0 = buffers;
     }
+}
+
+/// Whether there is no room for the pair's first manifold.
+#[inline]
+fn must_wait(pair: &Pair, bodies: &Bodies, colouring: &Colouring) -> bool {
+    colouring.overflowed >= max_overflow(bodies.slots.len())
+        && pair.first == NO_MANIFOLD
+        && colouring.free(pair.bodies, bodies) == 0
 }
 
 struct Lists<'a> {
@@ -173,8 +219,7 @@ fn retest(index: usize, pair: &mut Pair, test: &PairTest, lists: &Lists, found: 
     let view = first.1.view_of(second.1);
     let start = found.results.manifolds.len();
     let exempt = second.0.jointed && joints.exempts(pair_bodies[1], pair_bodies[0]);
-    let collides = first.0.collidable && second.0.collidable && !exempt;
-    let slack = if collides {
+    let slack = if !exempt {
         test.run(pair_bodies, [first, second], &view, &mut pair.axis, &mut found.results)
     } else {
         f32::INFINITY

@@ -18,19 +18,20 @@ impl PairTest<'_> {
     ) {
         let ([own, other], margin) = ([obstacle, body].map(|index| self.broad_phase.bounds(index)), frame_b.margin());
         let mut room = MAX_NEIGHBOURS;
-        self.broad_phase.query(
+        self.broad_phase.query_while(
             Layer::Obstacle,
             &Aabb { min: own.min.max(other.min), max: own.max.min(other.max) },
             |index| {
                 let (neighbour, frame) = self.bodies.get(index);
-                if index == obstacle || room == 0 || !neighbour.collidable || self.joints.exempts(body, index) {
-                    return;
+                if index == obstacle || !neighbour.collidable || self.joints.exempts(body, index) {
+                    return true;
                 }
                 let b_in_neighbour = neighbour.shape_view(b, &frame.view_of(frame_b));
                 if let Some(patch) = deepest_patch(&neighbour.collider, &b.collider, &b_in_neighbour, margin) {
                     composite.add_neighbour(&patch, frame_a.rotation.conjugate() * frame.rotation);
                     room -= 1;
                 }
+                room > 0
             },
         );
     }

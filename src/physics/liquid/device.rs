@@ -18,10 +18,17 @@ pub(crate) trait Device: Any + Send + Sync {
     fn upload(&self, particles: &[Particle]) -> Result<Box<dyn Resident>, Fault>;
 }
 
+/// What a step on a device leaves.
+pub(crate) struct Report {
+    pub totals: Totals,
+    /// For each liquid: how many particles it has, and how many left the range.
+    pub counts: Vec<[u32; 2]>,
+}
+
 /// Particles that are kept on a device.
 pub(crate) trait Resident: Send + Sync {
-    /// Adds `poured` and takes a step. Returns the totals, and each liquid's count. If it fails, `walls` are as they were.
-    fn step(&mut self, poured: &[Particle], plan: &Plan, walls: &mut Walls) -> Result<(Totals, Vec<u32>), Fault>;
+    /// Adds `poured` and takes a step. If it fails, `walls` are as they were.
+    fn step(&mut self, poured: &[Particle], plan: &Plan, walls: &mut Walls) -> Result<Report, Fault>;
 
     fn is_on(&self, device: &dyn Device) -> bool;
 
@@ -31,8 +38,12 @@ pub(crate) trait Resident: Send + Sync {
     fn droplets(&self) -> Option<Arc<dyn Any + Send + Sync>>;
 }
 
-/// Gives the device, which may be a software one only if the argument allows it.
-pub(crate) type Finder = fn(bool) -> Result<Arc<dyn Device>, Fault>;
+/// Gives the device, which may be a software one only if the argument allows it. With no such adapter it gives
+/// `None`, and with one that cannot be used, the reason.
+pub(crate) type Finder = fn(bool) -> Result<Option<Arc<dyn Device>>, Fault>;
+
+const NO_ADAPTER: &str = "no graphics adapter that runs compute shaders was found. Install a Vulkan, Metal or DirectX 12 \
+                          driver (on Debian, `mesa-vulkan-drivers` works without a GPU), or set it to `auto` or `cpu`";
 
 pub(crate) static FINDER: OnceLock<Finder> = OnceLock::new();
 
@@ -40,8 +51,8 @@ pub(crate) static FINDER: OnceLock<Finder> = OnceLock::new();
 pub(crate) fn find(setting: LiquidDevice) -> Result<Option<Arc<dyn Device>>, Fault> {
     match (setting, FINDER.get()) {
         (LiquidDevice::Cpu, _) | (LiquidDevice::Auto, None) => Ok(None),
-        (LiquidDevice::Auto, Some(find)) => Ok(find(false).ok()),
-        (LiquidDevice::Gpu, Some(find)) => find(true).map(Some),
+        (LiquidDevice::Auto, Some(find)) => find(false),
+        (LiquidDevice::Gpu, Some(find)) => find(true)?.ok_or_else(|| NO_ADAPTER.into()).map(Some),
         (LiquidDevice::Gpu, None) => Err("this program has no GPU back end".into()),
     }
 }

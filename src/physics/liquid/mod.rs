@@ -66,6 +66,8 @@ pub(crate) struct Liquids {
     totals: Totals,
     pace: Pace,
     has_lost_device: bool,
+    /// Whether the last step was on the CPU because a GPU could not be used.
+    has_fallen_back: bool,
     /// What the user should know of the last step.
     pub notice: Option<String>,
     workspace: Scratch<Workspace>,
@@ -142,9 +144,19 @@ impl Liquids {
         self.sources.iter().map(|source| source.liquid.capacity()).sum()
     }
 
+    /// How far from `origin` particles are kept.
+    pub fn reach(&self) -> f32 {
+        RANGE * self.sources.iter().map(Source::spacing).fold(1e6, f32::min)
+    }
+
+    /// Each liquid's slot, and how many of its particles have left the range since the last call.
+    pub fn take_strays(&mut self) -> impl Iterator<Item = (u32, usize)> {
+        self.sources.iter_mut().map(|source| (source.slot, std::mem::take(&mut source.strays)))
+    }
+
     /// The corners of the box that particles are kept in.
     fn range(&self, settings: &Settings) -> [Vec3; 2] {
-        let reach = RANGE * self.sources.iter().map(Source::spacing).fold(1e6, f32::min);
+        let reach = self.reach();
         [-1.0, 1.0].map(|side| {
             (DVec3::splat(side * settings.bound) - self.origin).as_vec3().clamp(Vec3::splat(-reach), Vec3::splat(reach))
         })

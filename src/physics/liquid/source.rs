@@ -28,6 +28,8 @@ pub(super) struct Source {
     spacing: f32,
     /// How many of its particles exist.
     pub count: usize,
+    /// How many the last step took out for leaving the range.
+    pub strays: usize,
     next_serial: u32,
     /// How long its tap has run, in seconds.
     pub elapsed: f64,
@@ -48,6 +50,7 @@ impl Source {
             velocity: def.velocity,
             spacing: liquid.spacing * share.cbrt() as f32,
             count: 0,
+            strays: 0,
             next_serial: 0,
             elapsed: def.state.as_ref().map_or(0.0, |state| state.elapsed),
         }

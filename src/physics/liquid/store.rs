@@ -2,29 +2,37 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::device::Resident;
+use super::device::{Device, Fault, Resident};
 use super::particle::Particle;
+
+/// The particles on a device are copied back at least this often, so that a lost device loses no more steps.
+const STEPS_PER_COPY: u32 = 60;
 
 #[derive(Default)]
 pub(super) struct Store {
     /// While they are on a device, the last copy taken of them: what is left if the device is lost.
     host: Arc<Vec<Particle>>,
+    /// The steps that the device has taken since then.
+    age: u32,
     resident: Option<Box<dyn Resident>>,
-    /// A copy of what the device holds now, once something has asked for one.
-    fresh: OnceLock<Arc<Vec<Particle>>>,
+    /// A copy of what the device holds now, once something has asked for one. A failure is kept for the next step.
+    fresh: OnceLock<Result<Arc<Vec<Particle>>, Fault>>,
 }
 
 impl Store {
     pub fn read(&self) -> &Arc<Vec<Particle>> {
         let Some(resident) = &self.resident else { return &self.host };
-        self.fresh.get_or_init(|| resident.download().map_or_else(|_| Arc::clone(&self.host), Arc::new))
+        self.fresh.get_or_init(|| resident.download().map(Arc::new)).as_ref().unwrap_or(&self.host)
     }
 
-    /// Brings them back from the device.
-    pub fn edit(&mut self) -> &mut Vec<Particle> {
+    pub fn bring_back(&mut self) {
         if self.resident.is_some() {
             *self = self.clone();
         }
+    }
+
+    pub fn edit(&mut self) -> &mut Vec<Particle> {
+        self.bring_back();
         Arc::make_mut(&mut self.host)
     }
 
@@ -32,30 +40,47 @@ impl Store {
         self.resident.as_deref()
     }
 
-    /// The particles on the device, about to change. `upload` is called if they are not there yet.
-    pub fn lend<E>(
-        &mut self,
-        upload: impl FnOnce(&[Particle]) -> Result<Box<dyn Resident>, E>,
-    ) -> Result<&mut dyn Resident, E> {
-        if let Some(fresh) = self.fresh.take() {
-            self.host = fresh;
-        }
-        let resident = match self.resident.take() {
-            Some(resident) => resident,
-            None => upload(&self.host)?,
-        };
-        Ok(self.resident.insert(resident).as_mut())
+    /// Fails if the last copy could not be taken.
+    pub fn check(&self) -> Result<(), Fault> {
+        self.fault().cloned().map_or(Ok(()), Err)
     }
 
-    /// Goes back to the last copy.
-    pub fn abandon_device(&mut self) {
-        self.resident = None;
+    fn fault(&self) -> Option<&Fault> {
+        self.fresh.get()?.as_ref().err()
+    }
+
+    /// Has `work` take the particles through a step on the device. They are uploaded if they are not there yet.
+    pub fn step<T>(
+        &mut self,
+        device: &dyn Device,
+        work: impl FnOnce(&mut dyn Resident) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        if self.age >= STEPS_PER_COPY {
+            self.read();
+        }
+        if let Some(fresh) = self.fresh.take() {
+            (self.host, self.age) = (fresh?, 0);
+        }
+        let resident = self.resident.take().map_or_else(|| device.upload(&self.host), Ok)?;
+        let outcome = work(self.resident.insert(resident).as_mut())?;
+        self.age += 1;
+        Ok(outcome)
+    }
+
+    /// Goes back to the last copy, and returns by how many steps.
+    pub fn abandon_device(&mut self) -> u32 {
+        (self.resident, self.fresh) = (None, OnceLock::new());
+        std::mem::take(&mut self.age)
     }
 }
 
 /// A clone takes up no room on the device until it steps.
 impl Clone for Store {
     fn clone(&self) -> Self {
-        Self { host: Arc::clone(self.read()), ..Self::default() }
+        let host = Arc::clone(self.read());
+        match self.fault() {
+            None => Self { host, ..Self::default() },
+            Some(fault) => Self { host, age: self.age, resident: None, fresh: Err(fault.clone()).into() },
+        }
     }
 }

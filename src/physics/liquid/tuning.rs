@@ -21,6 +21,9 @@ constants! {
     VISCOUS_SCALE: f32 = 26.7;
     /// Lists of neighbours reach this much further than the kernel, so that they last for some substeps.
     SKIN: f32 = 1.02;
+    /// A search looks at this many particles in a row of cells, so that `n` in one place do not take `n²` tests.
+    /// Liquid at rest has about 30 there, or 100 as a coarse particle sees a fine liquid.
+    MAX_ROW: u32 = 1024;
 
     /// Sound crosses this many spacings in a substep. The kernel smooths away the waves that would forbid it.
     COURANT: f32 = 1.8;

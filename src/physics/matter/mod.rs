@@ -12,6 +12,7 @@ mod hold;
 mod kernels;
 mod kinds;
 mod lattice;
+mod losses;
 mod motion;
 mod origins;
 mod parcel;
@@ -31,6 +32,7 @@ pub(crate) use self::hold::Hold;
 use self::kernels::Beads;
 use self::kinds::{Bag, Loose, Sheet, Solid};
 pub use self::kinds::{Balloon, Cloth, Emitter, Particles, SoftBody};
+use self::losses::Losses;
 pub(crate) use self::parcel::Parcel;
 use self::step::Workspace;
 use super::bodies::Bodies;
@@ -38,7 +40,7 @@ use super::fields::Fields;
 use super::liquid::Liquids;
 use super::parallel::{Pool, Scratch};
 use super::slots::{Handle, Slots};
-use super::{Error, LossCause, Settings};
+use super::{Error, Settings};
 
 /// A handle to a piece of matter. Once that is removed, the world refuses the handle for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,7 +70,7 @@ pub(crate) struct Matter {
     pub parcels: Vec<Parcel>,
     pub liquids: Liquids,
     pub hold: Option<Hold>,
-    pub lost: Vec<(MatterId, LossCause)>,
+    pub losses: Losses,
     /// By slot, with no state.
     defs: Vec<MatterDef>,
     /// The grains of every parcel.
@@ -106,6 +108,7 @@ impl Matter {
             None => self.liquids.remove(slot),
         }
         self.hold.take_if(|hold| hold.slot() == Some(slot));
+        self.losses.forget(slot);
         self.slots.release(slot);
     }
 

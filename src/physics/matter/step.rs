@@ -1,18 +1,18 @@
 //! One step of all matter.
 
 use fearless_simd::Level;
-use glam::Vec3A;
 
 use super::kernels::Pace;
+use super::kinds::Renewal;
 use super::motion::Motion;
 use super::origins::choose_origins;
-use super::parcel::{Fabric, Parcel, place};
+use super::parcel::{Fabric, Parcel};
 use super::touch::{Contacts, Neighbour, Scenery, View, exchange};
 use super::{Matter, MatterId, Surroundings, grains, spray};
+use crate::physics::Settings;
 use crate::physics::math::Aabb;
 use crate::physics::parallel::{Pool, Shared};
 use crate::physics::proxies::Proxies;
-use crate::physics::{LossCause, Settings};
 
 /// Substeps a second. Cloth needs more than the least, to carry loads far heavier than its points.
 const SUBSTEP_RATES: [f32; 2] = [600.0, 4800.0];
@@ -54,7 +54,9 @@ impl Matter {
         let time_step = around.settings.time_step();
         let mut reordered = false;
         for parcel in &mut self.parcels {
-            reordered |= parcel.renew(around) && !parcel.is_spray();
+            let Renewal { has_changed, strays } = parcel.renew(around);
+            reordered |= has_changed && !parcel.is_spray();
+            self.losses.note_particles(MatterId(self.slots.handle(parcel.slot)), strays);
             parcel.untie_lost_bodies(around.bodies);
         }
         if let Some(hold) = &mut self.hold {
@@ -200,23 +202,6 @@ impl Matter {
                 sheet.fray(&mut parcel.skin);
             }
         });
-    }
-
-    fn take_out_lost(&mut self, settings: &Settings) {
-        for parcel in self.parcels.iter().filter(|parcel| parcel.loose().is_none()) {
-            let sum: Vec3A =
-                parcel.points.iter().zip(&parcel.velocities).map(|(&point, velocity)| place(point) + velocity).sum();
-            let is_out = |index| parcel.position(index).abs().max_element() > settings.bound;
-            let cause = match sum.is_finite() {
-                false => LossCause::NotFinite,
-                true if (0..parcel.len()).all(is_out) => LossCause::OutOfBounds,
-                true => continue,
-            };
-            self.lost.push((MatterId(self.slots.handle(parcel.slot)), cause));
-        }
-        for index in 0..self.lost.len() {
-            self.remove(self.lost[index].0.0.index);
-        }
     }
 }
 

@@ -166,7 +166,8 @@ impl World {
         self.bodies.bouncy += usize::from(self.bodies.get(index).0.restitution > 0.0);
         self.bodies.activate(index);
         let bounds = self.fresh_bounds(index);
-        self.broad_phase.insert(index, self.bodies.get(index).1.layer(), bounds);
+        let (body, frame) = self.bodies.get(index);
+        self.broad_phase.insert(index, frame.layer(), body.collidable, bounds);
     }
 
     fn fresh_bounds(&mut self, index: u32) -> Aabb {

@@ -7,6 +7,7 @@ use crate::physics::bit_set::BitSet;
 use crate::physics::broad_phase::Layer;
 use crate::physics::collide::deepest_patch;
 use crate::physics::contacts::{PlacedPoint, Verdict, xyz};
+use crate::physics::crowding::PAIRS_PER_BODY;
 use crate::physics::math::Transform;
 use crate::physics::solver::Trace;
 use crate::physics::{BodyId, Pose, Treatment};
@@ -135,12 +136,13 @@ impl World {
     }
 
     /// How deep a body is in the others that it can collide with, in metres. This is a fresh test of
-    /// the true shapes, whatever the settings.
+    /// the true shapes, whatever the settings. A body that is buried in a crowd is tested against only some of it.
     pub fn penetration(&self, id: BodyId) -> f32 {
         let Ok(index) = self.bodies.index(id) else { return 0.0 };
         let (own, mut depth) = (self.bodies.get(index), 0.0_f32);
+        let mut room = PAIRS_PER_BODY;
         for layer in Layer::BOTH.into_iter().filter(|&layer| own.1.is_dynamic() || layer == Layer::Dynamic) {
-            self.broad_phase.query(layer, &own.0.bounds(own.1), |other_index| {
+            self.broad_phase.query_while(layer, &own.0.bounds(own.1), |other_index| {
                 let other = self.bodies.get(other_index);
                 if other_index != index
                     && own.0.collidable
@@ -152,8 +154,11 @@ impl World {
                     let view = frame_a.view_of(frame_b);
                     let view = Transform { translation: view.point(-b.local_center) + a.local_center, ..view };
                     let deepest = deepest_patch(a.true_collider(frame_a), b.true_collider(frame_b), &view, 0.0);
-                    depth = depth.max(deepest.map_or(0.0, |patch| -patch.separation));
+                    let overlap = deepest.map_or(0.0, |patch| -patch.separation);
+                    depth = depth.max(overlap);
+                    room = room.saturating_sub(usize::from(overlap > 0.5 * own.1.thickness));
                 }
+                room > 0
             });
         }
         depth

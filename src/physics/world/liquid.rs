@@ -10,9 +10,14 @@ impl World {
         self.matter.liquids.stats()
     }
 
-    /// Why the last step moved the liquid from a GPU to the CPU, if it did.
+    /// Why the liquid is on the CPU although there is a GPU, if the last step is the one in which that came about.
     pub fn liquid_notice(&self) -> Option<&str> {
         self.matter.liquids.notice.as_deref()
+    }
+
+    /// How far from the first liquid's position any liquid may go, along each axis, in metres.
+    pub(crate) fn liquid_reach(&self) -> f32 {
+        self.matter.liquids.reach()
     }
 
     /// The liquid as it is to be drawn, if the world has any.

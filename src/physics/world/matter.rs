@@ -66,7 +66,18 @@ impl World {
 
     /// The matter that the last step took out.
     pub fn lost_matter(&self) -> &[(MatterId, LossCause)] {
-        &self.matter.lost
+        &self.matter.losses.pieces
+    }
+
+    /// How many points the last step lost, because they left the world or stopped being finite: particles, grains and
+    /// liquid, and all those of [`World::lost_matter`]. Those that a drain or their age removed do not count.
+    pub fn lost_points(&self) -> usize {
+        self.matter.losses.points
+    }
+
+    /// The liquids and sets of particles that lost points in the last step, and never had before.
+    pub fn first_leaks(&self) -> &[MatterId] {
+        &self.matter.losses.first_leaks
     }
 
     /// About how much memory a clone's matter takes.
@@ -77,7 +88,8 @@ impl World {
     /// Takes all matter through the step. Returns the sleeping bodies that it set moving, with their velocities.
     pub(super) fn step_matter(&mut self) -> Vec<(u32, Twist)> {
         let mut woken = Vec::new();
-        self.matter.lost.clear();
+        self.matter.losses.begin_step();
+        self.matter.liquids.notice = None;
         if self.matter.slots.len() == 0 {
             return woken;
         }

@@ -15,6 +15,8 @@ mod step;
 
 use std::time::Duration;
 
+use glam::Vec3A;
+
 use self::advance::Moves;
 pub use self::body_ref::BodyRef;
 pub use self::events::ContactEvent;
@@ -38,7 +40,7 @@ use super::plan::Plan;
 use super::proxies::Proxies;
 use super::solver::Solvers;
 use super::triage::Triage;
-use super::{BodyId, Detection, Error, JointId, Settings};
+use super::{BodyId, Detection, Error, JointId, Settings, Solver};
 
 /// Rigid bodies, joints, matter, fields, and the settings that they are simulated with.
 ///
@@ -159,6 +161,9 @@ impl World {
             self.bodies.wake_all();
             self.plan_is_stale = true;
         }
+        if settings.solver == Solver::Verlet && old.solver != Solver::Verlet {
+            self.contacts.manifolds.iter_mut().for_each(|manifold| manifold.set_shear(Vec3A::ZERO));
+        }
         if (old.detection, old.manifold) != (settings.detection, settings.manifold) {
             self.change_detection((old.detection == Detection::Spheres) != (settings.detection == Detection::Spheres));
         }
@@ -178,6 +183,12 @@ impl World {
     /// The bodies that the last step took out.
     pub fn lost_bodies(&self) -> &[LostBody] {
         &self.lost
+    }
+
+    /// Whether so many bodies overlap that the last step had no room for all their contacts. Some then pass
+    /// through each other until the others have parted.
+    pub fn is_crowded(&self) -> bool {
+        self.contacts.is_crowded || !self.broad_phase.cut_short.is_empty()
     }
 
     /// Counts, and the last step's timings.

@@ -4,6 +4,8 @@ use std::time::Instant;
 
 use super::World;
 use crate::physics::broad_phase::Layer;
+use crate::physics::contacts::Verdict;
+use crate::physics::crowding::max_pairs;
 use crate::physics::parallel::Scratch;
 use crate::physics::path::Path;
 use crate::physics::plan::Sources;
@@ -30,7 +32,8 @@ impl World {
         self.tighten_joints();
         self.tidy_awake();
         let kinematic_reach = self.prepare_ccd();
-        self.broad_phase.search(&self.pool.0, |pair| self.contacts.add_pair(pair, &mut self.bodies));
+        let room = max_pairs(self.bodies.slots.len()).saturating_sub(self.contacts.pair_count());
+        self.broad_phase.search(&self.pool.0, room, |pair| self.contacts.add_pair(pair, &mut self.bodies));
         let broad_phase = lap();
 
         self.tidy_awake();
@@ -43,6 +46,7 @@ impl World {
             &self.pool.0,
         );
         self.broad_phase.finish_search();
+        self.edits.extend(self.broad_phase.cut_short.iter().map(|&body| (body, Verdict::Drop)));
         self.tidy_awake();
         self.find_events();
         if self.sweeps.is_some() {

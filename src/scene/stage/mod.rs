@@ -16,7 +16,8 @@ use super::error::quote;
 use super::names::DEFAULT_STEM;
 use super::origins::Origins;
 use super::{Color, Group, Keys, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, View};
-use crate::physics::{BodyId, BodyRef, Error, FieldId, JointId, LossCause, MatterId, Settings, World};
+use crate::physics::crowding::check_crowding;
+use crate::physics::{BodyId, BodyRef, Error, FieldId, JointId, LossCause, MatterId, Settings, Substance, World};
 
 /// A world that remembers what its scene said, and so can be saved again.
 #[derive(Clone)]
@@ -107,6 +108,7 @@ impl Stage {
         if pinned.max() >= Some(bodies.len()) {
             return Err(Error::NoSuchBody);
         }
+        check_crowding(bodies.iter().map(|body| (&*body.name, &body.def)))?;
         let ids = bodies.iter().map(|body| self.add(body.clone())).collect::<Result<Vec<_>, _>>()?;
         let body = |place: usize| ids.get(place).copied();
         for joint in joints {
@@ -189,10 +191,16 @@ impl Stage {
         self.bodies.in_order(self.world.bodies(), BodyRef::id)
     }
 
-    /// Takes one step, and returns a notice for each body or matter that it took out and each joint that broke.
+    /// Takes one step, and returns a notice for each body or matter that it took out, each joint that broke, and
+    /// each liquid or set of particles that began to leave the world.
     pub fn step(&mut self) -> Vec<String> {
+        let was_crowded = self.world.is_crowded();
         self.world.step();
-        let broken: Vec<_> = self.world.broken_joints().iter().map(|id| self.describe_break(*id)).collect();
+        let mut others: Vec<_> = self.world.broken_joints().iter().map(|id| self.describe_break(*id)).collect();
+        others.extend(self.world.first_leaks().iter().map(|id| self.describe_leak(*id)));
+        if self.world.is_crowded() && !was_crowded {
+            others.push("too many bodies overlap: some pass through each other until there is room".into());
+        }
         let bound = self.world.settings().bound;
         let bodies = self.world.lost_bodies().iter().map(|lost| (self.bodies.forget(lost.body), "a body", lost.cause));
         let matter = self.world.lost_matter().iter().map(|&(id, cause)| (self.matter.forget(id), "some matter", cause));
@@ -203,7 +211,19 @@ impl Stage {
                 LossCause::OutOfBounds => format!("{who} was taken out: it is over {bound} m from the origin"),
             }
         };
-        bodies.chain(matter).map(notice).chain(broken).chain(self.world.liquid_notice().map(str::to_owned)).collect()
+        bodies.chain(matter).map(notice).chain(others).chain(self.world.liquid_notice().map(str::to_owned)).collect()
+    }
+
+    fn describe_leak(&self, id: MatterId) -> String {
+        let (who, bound) = (self.matter.name(id).map_or("some matter".into(), quote), self.world.settings().bound);
+        let is_liquid = self.world.matter(id).is_some_and(|matter| matches!(matter.substance(), Substance::Liquid(_)));
+        let notice = format!("{who} is leaving the world: its particles are taken out over {bound} m from the origin");
+        match self.world.liquid_reach() {
+            reach if is_liquid && f64::from(reach) < 2.0 * bound => {
+                format!("{notice}, or {reach:.0} m from where the first liquid began")
+            }
+            _ => notice,
+        }
     }
 
     fn describe_body(&self, body: BodyRef, name: String) -> SceneBody {

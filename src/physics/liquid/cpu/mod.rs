@@ -47,6 +47,8 @@ pub(super) struct Cpu {
     /// A copy of `places` for its sharpnesses, or of its first row if that is all that is needed.
     sharpnesses: Vec<[f32; 4]>,
     touches: Vec<f32>,
+    /// How many particles of each kind left the range in the last step.
+    pub strays: Vec<u32>,
 }
 
 /// Its rows of `places` and of `flows`.
@@ -88,6 +90,8 @@ impl Cpu {
             particle.squeeze *= plan.rules.easing;
             particle.settled *= plan.rules.easing;
         }
+        self.strays.clear();
+        self.strays.resize(plan.kinds.len(), 0);
         let mut placements = Vec::new();
         for search in 0..plan.searches {
             self.search(simd, particles, plan, &Survey::new(walls, plan, search, &mut placements), pool);
@@ -106,8 +110,8 @@ impl Cpu {
     }
 
     fn search<S: Simd>(&mut self, simd: S, particles: &mut Vec<Particle>, plan: &Plan, survey: &Survey, pool: &Pool) {
-        let Self { cells, sorted, runs, places, flows, loads, skins, sharpnesses, .. } = self;
-        cells.sort(particles, plan);
+        let Self { cells, sorted, runs, places, flows, loads, skins, sharpnesses, strays, .. } = self;
+        cells.sort(particles, plan, strays);
         let count = cells.order.len();
         sorted.resize(count, Particle::zeroed());
         for (table, nobody) in [(&mut *places, NOWHERE), (&mut *flows, [0.0; 4]), (loads, NOWHERE), (skins, [0.0; 4])] {

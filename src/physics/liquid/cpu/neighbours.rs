@@ -10,7 +10,7 @@ use super::pairs::Table;
 use crate::physics::lanes::Vector;
 use crate::physics::liquid::particle::Particle;
 use crate::physics::liquid::plan::Plan;
-use crate::physics::liquid::tuning::SKIN;
+use crate::physics::liquid::tuning::{MAX_ROW, SKIN};
 use crate::physics::math::Aabb;
 use crate::physics::wide::{MAX_LANES, Real, gather, splat};
 
@@ -44,15 +44,18 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// Leaves out the particles that have drained or strayed. Those of one cell keep their order.
-    pub fn sort(&mut self, particles: &[Particle], plan: &Plan) {
+    /// Leaves out the particles that have drained or strayed, and adds the strays of each kind to `strays`. Those of
+    /// one cell keep their order.
+    pub fn sort(&mut self, particles: &[Particle], plan: &Plan, strays: &mut [u32]) {
         let (rules, gone) = (&plan.rules, u32::MAX);
         self.starts.clear();
         self.starts.resize(rules.grid.mask as usize + 3, 0);
         self.keys.clear();
-        self.keys.extend(particles.iter().map(|&Particle { position, .. }| {
+        self.keys.extend(particles.iter().map(|&Particle { position, kind, .. }| {
             let in_range = (position.cmpge(rules.low) & position.cmple(rules.high)).all();
-            if !in_range || plan.zones.iter().any(|zone| zone.drains(position)) {
+            let is_drained = plan.zones.iter().any(|zone| zone.drains(position));
+            if !in_range || is_drained {
+                strays[kind as usize] += u32::from(!is_drained);
                 return gone;
             }
             let key = rules.grid.key(position);
@@ -96,7 +99,8 @@ impl Candidates {
             |key, length| {
                 let last = key + length;
                 for [first, last] in [[key, last.min(table)], [0, last.saturating_sub(table)]] {
-                    let (mut at, end) = (cells.starts[first], cells.starts[last]);
+                    let mut at = cells.starts[first];
+                    let end = cells.starts[last].min(at + MAX_ROW);
                     self.make_room(count + (end - at) as usize);
                     while at < end {
                         let (row, indices) = (load(simd, &cells.columns, at as usize), ramp + at);

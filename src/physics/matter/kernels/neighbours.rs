@@ -15,6 +15,8 @@ const MARGIN: f32 = 0.6;
 const CLOSE: f32 = 0.04;
 /// Past about this many neighbours, the rest are ignored.
 const MAX_NEIGHBOURS: usize = 112;
+/// The same, for a bead among none smaller. Only beads that lie inside each other come near it.
+const MAX_EQUALS: usize = 56;
 
 #[derive(Default)]
 pub(crate) struct Search {
@@ -80,6 +82,8 @@ impl Beads {
     ) {
         let member = self.starts.partition_point(|&start| start <= index * PACK) - 1;
         let (end, mut found, mut sorted) = (self.range(member).end, [0; MAX_NEIGHBOURS], [0; MAX_NEIGHBOURS]);
+        let has_smaller = |&rival: &usize| self.members[rival].radius < self.members[member].radius;
+        let room = if search.rivals[member].iter().any(has_smaller) { MAX_NEIGHBOURS } else { MAX_EQUALS };
         pack.others.clear();
         pack.touching.clear();
         for bundle in 0..PACK / MAX_LANES {
@@ -88,7 +92,10 @@ impl Beads {
                 let mut count = 0;
                 for &rival in &search.rivals[member] {
                     let reach = reach(&self.members[member], &self.members[rival]);
-                    search.grids[rival].near(simd, search.ahead[bead], reach, &mut found, &mut count);
+                    search.grids[rival].near(simd, search.ahead[bead], reach, &mut found[..room], &mut count);
+                    if count + MAX_LANES > room {
+                        break;
+                    }
                 }
                 let [close, far] = self.sort(bead, &found[..count], ignores, &mut sorted);
                 pack.grow(first_rank + close.len() + far.len(), first);

@@ -178,10 +178,21 @@ impl Loose {
     }
 }
 
+#[derive(Default)]
+pub(crate) struct Renewal {
+    /// Whether any particle came or went.
+    pub has_changed: bool,
+    /// How many went only because they had left the world.
+    pub strays: usize,
+}
+
 impl Parcel {
-    /// Removes the particles that are too old, drained or lost, and emits a step's worth. Returns whether any changed.
-    pub(in super::super) fn renew(&mut self, around: &Surroundings) -> bool {
-        let Self { fabric: Fabric::Loose(loose), points, velocities, masses, origin, .. } = self else { return false };
+    /// Removes the particles that are too old, drained or lost, and emits a step's worth.
+    pub(in super::super) fn renew(&mut self, around: &Surroundings) -> Renewal {
+        let Self { fabric: Fabric::Loose(loose), points, velocities, masses, origin, .. } = self else {
+            return Renewal::default();
+        };
+        let mut strays = 0;
         let (time_step, before) = (around.settings.time_step(), points.len());
         let drains: Vec<_> = around.fields.drains().collect();
         let [low, high] = [-1.0, 1.0].map(|side| (side * around.settings.bound - *origin).as_vec3a());
@@ -189,7 +200,9 @@ impl Parcel {
             let position = place(points[index]);
             let is_present = (position.cmpge(low) & position.cmple(high)).all();
             let is_old = loose.def.lifetime.is_some_and(|lifetime| loose.ages[index] >= lifetime);
-            if is_old || !is_present || drains.iter().any(|drain| drain.contains(*origin + position.as_dvec3())) {
+            let is_spent = is_old || drains.iter().any(|drain| drain.contains(*origin + position.as_dvec3()));
+            if is_spent || !is_present {
+                strays += usize::from(!is_spent);
                 points.swap_remove(index);
                 velocities.swap_remove(index);
                 loose.def.lifetime.inspect(|_| _ = loose.ages.swap_remove(index));
@@ -217,6 +230,6 @@ impl Parcel {
         masses.resize(points.len(), loose.mass);
         loose.ages.resize(loose.def.lifetime.map_or(0, |_| points.len()), 0.0);
         loose.ages.iter_mut().for_each(|age| *age += time_step);
-        before != kept || kept != points.len()
+        Renewal { has_changed: before != kept || kept != points.len(), strays }
     }
 }

@@ -15,6 +15,8 @@ use crate::physics::shape::Convex;
 const AT_A_CORNER: f32 = 0.97;
 /// A triangle keeps this many contacts with one body.
 const MAX_TOUCHES: usize = 8;
+/// It is tested against no more bodies once it has this many with all of them, as it may if they are in one place.
+const MAX_CROWD: usize = 128;
 
 /// The contacts of a run of triangles.
 #[derive(Default)]
@@ -62,8 +64,9 @@ impl Faces {
         {
             return;
         }
+        let most = self.0.len() + MAX_CROWD;
         view.scenery.props_in(&Aabb::of(from).padded(reach + parcel.radius), |number| {
-            if !(is_smooth && number == nearest) {
+            if !(is_smooth && number == nearest) && self.0.len() < most {
                 self.test_prop(triangle, from, number, reach, view);
             }
         });

@@ -170,7 +170,7 @@ impl Lookout {
         if parcel.points[index].w > 0.0 && !view.motions[view.own].is_moored(index) {
             self.keep_unhidden(index, from, &mut sightings, view);
         }
-        let mut room = (watch.gap - span).max(reach);
+        let (mut room, mut searched, mut touched) = ((watch.gap - span).max(reach), 0, 0);
         for neighbour in
             scenery.neighbours.iter().filter(|neighbour| neighbour.bounds.padded(sight).overlaps(&Aabb::of([from])))
         {
@@ -184,6 +184,7 @@ impl Lookout {
                 continue;
             }
             let (point, ridges) = (index as u32, &parcel.skin.ridges);
+            let before = self.presses.len();
             self.presses.extend(find_presses(([point; 2], 0.0), reach, neighbour, view));
 
             let spots =
@@ -195,6 +196,10 @@ impl Lookout {
                     (1..spots as u32)
                         .flat_map(|spot| find_presses((ridge, spot as f32 / spots), reach, neighbour, view)),
                 );
+            }
+            (searched, touched) = (searched + 1, touched + usize::from(self.presses.len() > before));
+            if scenery.is_enough(searched, touched) {
+                break;
             }
         }
         watch.expiry = room + scenery.commotion[usize::from(watch.is_lively)][0];

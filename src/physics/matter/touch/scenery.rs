@@ -12,6 +12,10 @@ use crate::physics::proxies::{Proxies, Solid};
 const SHOVE: f32 = 0.05;
 /// Up to this many boxes are tested sooner one by one.
 const FEW: usize = 8;
+/// A parcel with more neighbours than this is in a crowd, where each point searches only that many skins, those of
+/// the nearest parcels, and touches fewer still. Otherwise `n` pieces in one place would have `n²` contacts.
+const CROWD: usize = 32;
+const SKINS_IN_A_CROWD: usize = 8;
 
 /// A body near the parcel.
 #[derive(Clone, Copy)]
@@ -52,11 +56,15 @@ impl<'a> Scenery<'a> {
     pub fn new(
         origin: DVec3,
         region: &Aabb,
-        neighbours: Vec<Neighbour>,
+        mut neighbours: Vec<Neighbour>,
         around: &Surroundings<'a>,
         proxies: &Proxies,
     ) -> Self {
         let (bodies, time_step) = (around.bodies, around.settings.time_step());
+        if neighbours.len() > CROWD {
+            let distance = |neighbour: &Neighbour| neighbour.bounds.center().distance_squared(region.center());
+            neighbours.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        }
         let (mut scenery, mut furthest) = (Self { neighbours, ..Self::default() }, 0.0_f32);
         let placed = proxies.list.iter().enumerate().skip(1).filter_map(|(index, proxy)| {
             let (body, is_dynamic) = (bodies.get(proxy.body).0, proxy.is_dynamic());
@@ -81,6 +89,11 @@ impl<'a> Scenery<'a> {
             scenery.tree = Bvh::of_boxes(&scenery.boxes);
         }
         scenery
+    }
+
+    /// Whether a point that has searched and touched so many skins is to leave the rest.
+    pub fn is_enough(&self, searched: usize, touched: usize) -> bool {
+        self.neighbours.len() > CROWD && (searched == CROWD || touched == SKINS_IN_A_CROWD)
     }
 
     /// Visits each prop that may enter a box during the step.
