@@ -1,4 +1,4 @@
-// Particles in a buffer. Each is one triangle around a disc, which costs a software adapter far less than an instance.
+// Particles in a table. Each is one triangle around a disc, which costs a software adapter far less than an instance.
 
 // These match src/render/clouds.rs.
 struct Cloud {
@@ -10,22 +10,14 @@ struct Cloud {
     top: f32,
 }
 
-struct Stored {
-    position: vec3f,
-    marks: u32,
-    velocity: vec3f,
-    pressure: f32,
-}
-
-struct Ink {
-    // In sRGB, and 1 if it is hovered or 2 if it is selected.
-    paint: u32,
-    radius: f32,
-}
-
 @group(3) @binding(0) var<uniform> cloud: Cloud;
-@group(3) @binding(1) var<storage> particles: array<Stored>;
-@group(3) @binding(2) var<storage> inks: array<Ink>;
+// Two texels each: the position with the marks, and the velocity with the pressure.
+@group(3) @binding(1) var particles: texture_2d<u32>;
+// The colour in sRGB, with 1 if it is hovered or 2 if it is selected; and the radius.
+@group(3) @binding(2) var inks: texture_2d<u32>;
+
+// As in src/render/table.rs.
+const TABLE_WIDTH = 2048u;
 
 struct Particle {
     centre: vec3f,
@@ -39,15 +31,21 @@ struct Particle {
     crowding: f32,
 }
 
+fn table_place(texel: u32) -> vec2u {
+    return vec2u(texel % TABLE_WIDTH, texel / TABLE_WIDTH);
+}
+
 fn particle_of(vertex: u32) -> Particle {
-    let stored = particles[vertex / 3u];
-    let ink = inks[stored.marks & 0xffffu];
-    let highlight = ink.paint >> 24u;
+    let place = table_place(2u * (vertex / 3u));
+    let stored = textureLoad(particles, place, 0);
+    let flow = bitcast<vec4f>(textureLoad(particles, place + vec2u(1u, 0u), 0));
+    let ink = textureLoad(inks, table_place(stored.w & 0xffffu), 0);
+    let highlight = ink.x >> 24u;
     let glow = select(HOVER_LIGHT, 0.6 * SELECTION_LIGHT, highlight == 2u);
-    let color = mix(pow(unpack4x8unorm(ink.paint).rgb, vec3f(2.2)), glow, 0.1 * f32(highlight));
-    let centre = cloud.origin + stored.position - cloud.lag * stored.velocity;
-    let shares = unpack4x8unorm(stored.marks);
-    return Particle(centre, ink.radius, stored.velocity, stored.pressure, color, shares.z, shares.w);
+    let color = mix(pow(unpack4x8unorm(ink.x).rgb, vec3f(2.2)), glow, 0.1 * f32(highlight));
+    let centre = cloud.origin + bitcast<vec3f>(stored.xyz) - cloud.lag * flow.xyz;
+    let shares = unpack4x8unorm(stored.w);
+    return Particle(centre, bitcast<f32>(ink.y), flow.xyz, flow.w, color, shares.z, shares.w);
 }
 
 // A corner of the triangle around the unit disc.

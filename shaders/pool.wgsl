@@ -2,8 +2,6 @@
 
 @group(0) @binding(1) var pool: texture_2d<u32>;
 
-const POOL_WIDTH = 3072u;
-
 struct Corner {
     position: vec3f,
     direction: vec3f,
@@ -15,7 +13,8 @@ fn pooled_index(vertex: u32, instance: Instance) -> u32 {
 }
 
 fn pooled_corner(index: u32) -> Corner {
-    let texel = textureLoad(pool, vec2u(index % POOL_WIDTH, index / POOL_WIDTH), 0);
+    let width = textureDimensions(pool).x;
+    let texel = textureLoad(pool, vec2u(index % width, index / width), 0);
     let direction = (vec3u(texel.w) >> vec3u(0u, 10u, 20u)) & vec3u(1023u);
     return Corner(bitcast<vec3f>(texel.xyz), vec3f(direction) / 511.0 - 1.0);
 }

@@ -7,9 +7,7 @@ use super::Gpu;
 #[derive(Clone, Copy)]
 pub(super) enum Slot {
     Uniform,
-    /// Read-only, for a vertex shader.
-    Storage,
-    /// A texture of unsigned integers.
+    /// A texture of unsigned integers, for a vertex shader.
     Words,
     /// A texture of floats or depths that is read texel by texel.
     Exact,
@@ -27,7 +25,6 @@ impl Slot {
             |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
         match self {
             Self::Uniform => buffer(wgpu::BufferBindingType::Uniform),
-            Self::Storage => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
             Self::Words => texture(TextureSampleType::Uint, TextureViewDimension::D2),
             Self::Exact => texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2),
             Self::Filtered => texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2),
@@ -40,7 +37,7 @@ impl Slot {
     fn stages(self) -> wgpu::ShaderStages {
         match self {
             Self::Uniform => wgpu::ShaderStages::VERTEX_FRAGMENT,
-            Self::Storage | Self::Words => wgpu::ShaderStages::VERTEX,
+            Self::Words => wgpu::ShaderStages::VERTEX,
             _ => wgpu::ShaderStages::FRAGMENT,
         }
     }

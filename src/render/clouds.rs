@@ -1,16 +1,13 @@
 //! Particles on the GPU, where shaders fetch them by their vertex numbers.
 
-use std::num::NonZeroU64;
-
 use glam::Vec3;
 
 use super::bindings::{Layout, Resource, Slot};
 use super::buffer::StreamBuffer;
+use super::table::Table;
 use super::targets::can_smooth_liquid;
 use super::{Camera, Cloud, CloudKind, Gpu, Ink, Matter, Particles};
 use crate::physics::liquid::particle::Droplet;
-
-const PARTICLE_BYTES: u64 = size_of::<Droplet>() as u64;
 
 /// Mirrors `Cloud` in shaders/cloud.wgsl.
 #[repr(C)]
@@ -25,37 +22,32 @@ struct Uniform {
 
 struct Buffers {
     uniform: StreamBuffer,
-    particles: StreamBuffer,
-    inks: StreamBuffer,
+    particles: Table,
+    inks: Table,
 }
 
-#[derive(Default)]
 pub(super) struct Clouds {
-    /// Made with the first cloud, so that an adapter with no storage buffers still draws everything else.
-    layout: Option<Layout>,
+    pub layout: Layout,
     buffers: Vec<Buffers>,
     /// Each with how many particles it has.
     calls: Vec<(CloudKind, wgpu::BindGroup, u32)>,
 }
 
 impl Clouds {
-    pub fn layout(&self) -> Option<&Layout> {
-        self.layout.as_ref()
+    pub fn new(gpu: &Gpu) -> Self {
+        let layout = Layout::new(gpu, &[Slot::Uniform, Slot::Words, Slot::Words]);
+        Self { layout, buffers: Vec::new(), calls: Vec::new() }
     }
 
     pub fn fill(&mut self, gpu: &Gpu, camera: &Camera, matter: &Matter) {
-        let storage = || StreamBuffer::new(gpu, wgpu::BufferUsages::STORAGE);
-        let uniform = || StreamBuffer::new(gpu, wgpu::BufferUsages::UNIFORM);
         self.buffers.resize_with(matter.clouds.len(), || Buffers {
-            uniform: uniform(),
-            particles: storage(),
-            inks: storage(),
+            uniform: StreamBuffer::new(gpu, wgpu::BufferUsages::UNIFORM),
+            particles: Table::new(gpu),
+            inks: Table::new(gpu),
         });
         self.calls.clear();
         for (cloud, buffers) in matter.clouds.iter().zip(&mut self.buffers) {
-            let layout =
-                self.layout.get_or_insert_with(|| Layout::new(gpu, &[Slot::Uniform, Slot::Storage, Slot::Storage]));
-            self.calls.extend(buffers.fill(gpu, layout, camera, cloud, matter.lag));
+            self.calls.extend(buffers.fill(gpu, &self.layout, camera, cloud, matter.lag));
         }
     }
 
@@ -98,29 +90,29 @@ impl Buffers {
         let origin = (cloud.origin - camera.position).as_vec3();
         self.uniform.set(gpu, &[Uniform { origin, lag, paint, top, padding: [0; 2] }]);
         let pack = |&Ink { color: [red, green, blue], highlight, radius }: &Ink| {
-            [u32::from_le_bytes([red, green, blue, highlight as u8]), radius.to_bits()]
+            [u32::from_le_bytes([red, green, blue, highlight as u8]), radius.to_bits(), 0, 0]
         };
         self.inks.set(gpu, &Vec::from_iter(cloud.inks.iter().map(pack)));
 
-        let most = (gpu.device.limits().max_storage_buffer_binding_size / PARTICLE_BYTES) as usize;
+        let most = Table::capacity::<Droplet>(gpu);
         let mut upload = |droplets: &[Droplet]| {
             self.particles.set(gpu, &droplets[..droplets.len().min(most)]);
-            (self.particles.buffer().clone(), droplets.len())
+            droplets.len().min(most)
         };
-        let (buffer, count) = &match cloud.particles {
+        let count = match cloud.particles {
             Particles::Host(droplets) => upload(droplets),
-            Particles::Device(droplets, count) if droplets.is_shared && gpu.is_shared => {
-                (droplets.buffer.clone(), count as usize)
+            Particles::Device(droplets, count) if droplets.is_shared() && gpu.is_shared => {
+                let count = most.min(count as usize);
+                self.particles.copy::<Droplet>(gpu, &droplets.buffer, count);
+                count
             }
             // Pictures that are drawn on another thread have a device of their own.
             Particles::Device(droplets, _) => upload(&droplets.read()),
         };
-        let bytes = most.min(*count) as u64 * PARTICLE_BYTES;
-        let particles =
-            Resource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size: Some(NonZeroU64::new(bytes)?) });
-        let resources = [self.uniform.buffer().as_entire_binding(), particles, self.inks.buffer().as_entire_binding()];
+        let [particles, inks] = [&self.particles, &self.inks].map(|table| Resource::TextureView(&table.view));
+        let resources = [self.uniform.buffer().as_entire_binding(), particles, inks];
         let kind =
             if cloud.kind == CloudKind::Liquid && !can_smooth_liquid(gpu) { CloudKind::Grains } else { cloud.kind };
-        Some((kind, layout.bind(gpu, resources), (bytes / PARTICLE_BYTES) as u32))
+        (count > 0).then(|| (kind, layout.bind(gpu, resources), count as u32))
     }
 }

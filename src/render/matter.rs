@@ -59,7 +59,7 @@ pub(crate) enum CloudKind {
     Pressures(f32),
 }
 
-/// Laid out as `Stored` in shaders/cloud.wgsl.
+/// Laid out as `particle_of` in shaders/cloud.wgsl reads them.
 pub(crate) enum Particles<'a> {
     Host(&'a [Droplet]),
     /// With how many there are.

@@ -21,7 +21,10 @@ mod recipe;
 mod renderer;
 mod shadows;
 mod skins;
+mod table;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod uniforms;
 
 pub(crate) use camera::{Camera, Ray};

@@ -127,13 +127,13 @@ impl Pipelines {
         Self { format, quality, modules: RefCell::default(), made: RefCell::default() }
     }
 
-    pub fn get(&self, gpu: &Gpu, job: Job, layouts: [Option<&wgpu::BindGroupLayout>; 4]) -> wgpu::RenderPipeline {
+    pub fn get(&self, gpu: &Gpu, job: Job, layouts: [&wgpu::BindGroupLayout; 4]) -> wgpu::RenderPipeline {
         let make = || {
             let (mut recipe, mut modules) = (self.recipe(job), self.modules.borrow_mut());
             recipe.constants.push(("FULL_QUALITY", f64::from(self.quality == Quality::Full)));
             let source = wgpu::ShaderSource::Wgsl(recipe.source.into());
             let compile = || gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-            let groups = [0, 1, 2, 3].map(|group| layouts[group].filter(|_| job.groups()[group]));
+            let groups = [0, 1, 2, 3].map(|group| job.groups()[group].then_some(layouts[group]));
             recipe.build(gpu, modules.entry(recipe.source).or_insert_with(compile), &groups)
         };
         self.made.borrow_mut().entry(job).or_insert_with(make).clone()

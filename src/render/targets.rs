@@ -54,12 +54,11 @@ fn readable(gpu: &Gpu, size: UVec2, format: TextureFormat) -> TextureView {
 impl Targets {
     pub fn new(gpu: &Gpu, size: UVec2, format: TextureFormat, quality: Quality) -> Self {
         let samples = quality.samples();
-        let copied = if samples == 1 { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
         Self {
             size,
             format,
             quality,
-            depth: texture(gpu, size, DEPTH_FORMAT, samples, copied),
+            depth: texture(gpu, size, DEPTH_FORMAT, samples, TextureUsages::empty()),
             multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
             scene_depth: OnceCell::new(),
             backdrop: OnceCell::new(),
@@ -70,8 +69,7 @@ impl Targets {
 
     /// With one sample, so that shaders can read it.
     pub fn scene_depth(&self, gpu: &Gpu) -> &TextureView {
-        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-        self.scene_depth.get_or_init(|| texture(gpu, self.size, DEPTH_FORMAT, 1, usage))
+        self.scene_depth.get_or_init(|| readable(gpu, self.size, DEPTH_FORMAT))
     }
 
     pub fn backdrop(&self, gpu: &Gpu) -> &TextureView {

@@ -10,8 +10,8 @@ use super::{ModelKey, creased, faceted};
 use crate::physics::Shape;
 use crate::render::Gpu;
 
-/// Triangles in a row of the texture. shaders/pool.wgsl counts on it.
-const ROW: usize = 1024;
+/// Triangles in a row of the texture, if the adapter allows one so wide.
+const LONGEST_ROW: u32 = 1024;
 /// An instance holds its first triangle in an `f32`, which counts exactly only so far.
 const MOST_ROWS: u32 = 16_384;
 /// Shapes that are no longer drawn stay until there are this many, and more than those that are.
@@ -46,6 +46,8 @@ impl Pooled {
 pub(in crate::render) struct Pool {
     triangles: Vec<Triangle>,
     places: FxHashMap<ModelKey, Option<Pooled>>,
+    /// Triangles in a row.
+    row: usize,
     most_rows: u32,
     texture: Option<wgpu::TextureView>,
     /// How many of the triangles the texture has.
@@ -56,9 +58,10 @@ impl Pool {
     /// The most triangles in each class. Every hull fits the last.
     pub const CLASSES: [u32; 12] = [16, 24, 36, 54, 80, 120, 180, 270, 400, 640, 1024, 1536];
 
-    pub fn new(most_rows: u32) -> Self {
-        let most_rows = most_rows.min(MOST_ROWS);
-        Self { triangles: Vec::new(), places: FxHashMap::default(), most_rows, texture: None, uploaded: 0 }
+    /// `max_side` is that of the adapter's largest texture.
+    pub fn new(max_side: u32) -> Self {
+        let (row, most_rows) = (LONGEST_ROW.min(max_side / 3) as usize, max_side.min(MOST_ROWS));
+        Self { triangles: Vec::new(), places: FxHashMap::default(), row, most_rows, texture: None, uploaded: 0 }
     }
 
     /// Adds a hull or a mesh if it is new. `None` if it is too large, or there is no room.
@@ -70,7 +73,8 @@ impl Pool {
         };
         *self.places.entry(key).or_insert_with(|| {
             let (corners, first, [low, high]) = (corners(shape), self.triangles.len(), shape.local_bounds());
-            let class = class_of(corners.len()).filter(|_| first + corners.len() <= ROW * self.most_rows as usize)?;
+            let class =
+                class_of(corners.len()).filter(|_| first + corners.len() <= self.row * self.most_rows as usize)?;
             self.triangles.extend(corners.iter().map(|triangle| triangle.map(pack)));
             let half_thickness = 0.5 * (high - low).min_element();
             Some(Pooled { span: [first as f32, corners.len() as f32], class, half_thickness })
@@ -89,17 +93,17 @@ impl Pool {
 
     /// The texture, with every triangle so far.
     pub fn upload(&mut self, gpu: &Gpu) -> &wgpu::TextureView {
-        let rows = self.triangles.len().div_ceil(ROW) as u32;
+        let rows = self.triangles.len().div_ceil(self.row) as u32;
         if self.texture.take_if(|view| view.texture().height() < rows).is_some() {
             self.uploaded = 0;
         }
         let view = self.texture.get_or_insert_with(|| {
-            let size = [3 * ROW as u32, (rows + rows / 2).min(self.most_rows).max(1), 1];
+            let size = [3 * self.row as u32, (rows + rows / 2).min(self.most_rows).max(1), 1];
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
             gpu.attachment(size, wgpu::TextureFormat::Rgba32Uint, 1, usage).create_view(&Default::default())
         });
         if self.uploaded < self.triangles.len() {
-            for (y, row) in (0..).zip(self.triangles.chunks(ROW)).skip(self.uploaded / ROW) {
+            for (y, row) in (0..).zip(self.triangles.chunks(self.row)).skip(self.uploaded / self.row) {
                 let origin = wgpu::Origin3d { x: 0, y, z: 0 };
                 let size = wgpu::Extent3d { width: 3 * row.len() as u32, ..Default::default() };
                 let place = wgpu::TexelCopyTextureInfo { origin, ..view.texture().as_image_copy() };

@@ -72,8 +72,8 @@ impl Frame<'_> {
 
     fn pipeline(&self, job: Job) -> wgpu::RenderPipeline {
         let Renderer { uniforms, shadow_map, inputs, clouds, pipelines, .. } = self.renderer;
-        let layouts = [Some(&uniforms.layout), Some(&shadow_map.layout), Some(&inputs.layout), clouds.layout()];
-        pipelines.get(self.gpu, job, layouts.map(|layout| Some(&layout?.0)))
+        let layouts = [&uniforms.layout, &shadow_map.layout, &inputs.layout, &clouds.layout];
+        pipelines.get(self.gpu, job, layouts.map(|layout| &layout.0))
     }
 
     fn count(&self, calls: usize) {

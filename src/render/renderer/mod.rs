@@ -57,7 +57,7 @@ impl Renderer {
             pool: Pool::new(gpu.max_side()),
             layers: Coat::ALL.map(|_| Layer::new(gpu)),
             skins: Skins::new(gpu),
-            clouds: Clouds::default(),
+            clouds: Clouds::new(gpu),
             lines: [(); 2].map(|()| (StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX), 0)),
             targets: None,
         }

@@ -37,8 +37,7 @@ impl Frame<'_> {
 
         let scene_depth = targets.scene_depth(gpu);
         if !is_full {
-            let (from, to) = (targets.depth.texture(), scene_depth.texture());
-            encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+            self.draw_scene_depth(encoder);
         }
         let liquid = if has_liquid { self.smooth_liquid(encoder, scene_depth) } else { Inputs::default() };
         let inputs = Inputs { scene_depth: Some(scene_depth), backdrop: Some(targets.backdrop(gpu)), ..liquid };
@@ -65,10 +64,16 @@ impl Frame<'_> {
         self.draw_clouds(pass, Job::GrainDepth { cascade }, is_balls);
     }
 
+    /// Drawn again, as wgpu's OpenGL back end cannot copy a texture of depths.
+    fn draw_scene_depth(&self, encoder: &mut CommandEncoder) {
+        let depth = Some((self.targets.scene_depth(self.gpu), LoadOp::Clear(0.0)));
+        self.draw_depth(&mut self.begin(encoder, &[], depth, self.viewport, None), CAMERA);
+    }
+
     /// It leaves the scene's depth behind too.
     fn find_openness(&self, encoder: &mut CommandEncoder) -> &TextureView {
         let (depth, [grainy, smooth]) = (self.targets.scene_depth(self.gpu), self.targets.openness(self.gpu));
-        self.draw_depth(&mut self.begin(encoder, &[], Some((depth, LoadOp::Clear(0.0))), self.viewport, None), CAMERA);
+        self.draw_scene_depth(encoder);
         for (openness, output) in [(None, grainy), (Some(grainy), smooth)] {
             let inputs = Inputs { scene_depth: Some(depth), openness, ..Inputs::default() };
             let mut pass = self.begin(encoder, &[attachment(output, LoadOp::Load)], None, self.viewport, Some(inputs));
