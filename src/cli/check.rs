@@ -3,6 +3,7 @@
 use super::console::{self, counted};
 use super::stepping::{cores, unwatched};
 use super::{Failure, Overrides, SceneArg};
+use crate::physics::crowding::check_crowding;
 use crate::physics::{BodyKind, Choice};
 use crate::scene::{SceneField, SceneMatter};
 
@@ -25,10 +26,12 @@ pub(super) fn run(source: &SceneArg, overrides: &Overrides) -> Result<(), Failur
     for same in kinds.chunk_by(PartialEq::eq) {
         summary += &format!("; {} [[{}]]", same.len(), same[0]);
     }
-    if !scene.matter.is_empty() {
-        // Only building it tells whether the device can hold its liquid.
-        scene.build().map_err(|error| Failure::unbuildable(&source.path, &error))?;
-    }
+    // Only building it tells whether the device can hold its liquid. Bodies alone need no building.
+    let built = match scene.matter.is_empty() {
+        true => check_crowding(scene.bodies.iter().map(|body| (&*body.name, &body.def))),
+        false => scene.build().map(drop),
+    };
+    built.map_err(|error| Failure::unbuildable(&source.path, &error))?;
     if !scene.variants.is_empty() {
         summary += &format!("; {}", counted(scene.variants.len() as u64, "variant", "variants"));
     }

@@ -18,7 +18,7 @@ impl Tally {
     /// Adds the step that the world has just taken.
     pub(super) fn note(&mut self, world: &World) {
         self.lost_bodies += world.lost_bodies().len();
-        self.lost_points += world.lost_matter().len(); // MERGE
+        self.lost_points += world.lost_points();
         self.broken_joints += world.broken_joints().len();
         let liquid = world.liquid_stats();
         self.compression = self.compression.max(liquid.compression);

@@ -143,3 +143,23 @@ fn every_command_gives_the_warnings_that_check_does() {
         assert_eq!(folder.call(call, 0).1, "warning: pin 1 of `cloth-1` has no point in its box\n");
     }
 }
+
+#[test]
+fn a_crowd_that_run_refuses_check_refuses_too() {
+    let folder = Folder::new();
+    folder.write("crowd.toml", &"[[body]]\nshape = { type = 'sphere', radius = 1 }\n".repeat(3000));
+    for call in ["check crowd.toml", "run crowd.toml --steps 1"] {
+        folder.assert_refused(call, "too many bodies in one place");
+    }
+}
+
+#[test]
+fn matter_that_leaves_the_world_is_warned_of_and_counted() {
+    let folder = Folder::new();
+    folder
+        .write("drop.toml", "world.bound = 5\nworld.liquid_device = 'cpu'\n[[liquid]]\nname = 'drop'\nspacing = 0.25");
+    for call in ["run drop.toml --steps 120 --json", "compare drop.toml --solvers auto --steps 120 --json"] {
+        let (out, errors) = folder.call(call, 0);
+        assert!(out.contains(r#""lost_points":64"#) && errors.lines().count() == 1, "{out}{errors}");
+    }
+}

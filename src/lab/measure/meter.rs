@@ -202,7 +202,7 @@ impl Meter {
             gain += track.gain();
         }
         for track in &self.matter {
-            if !world.lost_matter().is_empty() /* MERGE */ && track.has_shrunk(world) {
+            if world.lost_points() > 0 && track.has_shrunk(world) {
                 self.lost_drift = self.lost_drift.max(track.drift());
             }
             if world.lost_matter().iter().any(|(id, _)| *id == track.id) {
@@ -221,7 +221,7 @@ impl Meter {
         self.measures[Measure::Penetration] = self.probe(world);
         self.measures[Measure::Drift] = drift.max(self.lost_drift) as f32;
         self.measures[Measure::Energy] = (gain + self.lost_gain) as f32;
-        self.measures[Measure::JointError] = world.joints().map(|joint| joint.errors()[0]).fold(0.0, f32::max);
+        self.measures[Measure::JointError] = world.joints().map(|joint| joint.error()).fold(0.0, f32::max);
 
         let speed = if self.is_driven { WILD_DRIVEN_SPEED } else { WILD_SPEED };
         if world.lost_bodies().iter().any(|lost| lost.cause == LossCause::NotFinite) {
