@@ -46,6 +46,11 @@ pub struct Desktop {
 impl Desktop {
     /// The window fills the screen, whose middle is at (400, 300).
     pub fn open(scene: &str, scale: f32) -> Self {
+        Self::open_with(scene, &[("WINIT_X11_SCALE_FACTOR", &scale.to_string())])
+    }
+
+    /// The same, with these environment variables.
+    pub fn open_with(scene: &str, variables: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("scene.toml"), scene).unwrap();
         let screen = format!("{}x{}x24", SCREEN[0], SCREEN[1]);
@@ -58,7 +63,7 @@ impl Desktop {
 
         let mut topple = super::topple(folder.path());
         topple.args(["scene.toml", "--save", "state.toml", "--record", "run.replay"]).env("DISPLAY", &display);
-        let sandbox = Process(topple.env("WINIT_X11_SCALE_FACTOR", scale.to_string()).spawn().unwrap());
+        let sandbox = Process(topple.envs(variables.iter().copied()).spawn().unwrap());
         let mut desktop = Self { sandbox, _server: server, display, window: String::new(), folder };
         // The scene's name joins the title once a frame has been drawn.
         desktop.window = wait_for("the window", || desktop.try_xdotool("search --name ^scene.-.Topple$"));

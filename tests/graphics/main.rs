@@ -5,6 +5,8 @@
 
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod faults;
 mod matter;
 mod render;
 #[cfg(target_os = "linux")]
