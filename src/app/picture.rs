@@ -5,7 +5,7 @@ use super::marks::{Ink, Mark, category, heat, treatment_ink};
 use super::sight::Composition;
 use super::tools::Preview;
 use crate::lab::{BodyState, Snapshot, variant_color};
-use crate::physics::prefetch::prefetch_bytes;
+use crate::physics::memory::prefetch_bytes;
 use crate::physics::{BodyKind, Detection};
 use crate::render::{Line, Link, Picture, Skin, Solid, palette};
 

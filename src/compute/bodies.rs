@@ -5,11 +5,11 @@ use glam::{Quat, Vec3, Vec4};
 
 use super::kernels::{COARSE_PARTS, FINE_PARTS};
 use super::scenery::{Scenery, Span, floats};
+use crate::physics::constraint::Role;
 use crate::physics::liquid::plan::Plan;
 use crate::physics::liquid::walls::{Sheets, Walls};
-use crate::physics::math::Twist;
+use crate::physics::math::Spatial;
 use crate::physics::proxies::Proxies;
-use crate::physics::solver::Role;
 
 type Rows = [[f32; 4]; 2];
 
@@ -91,7 +91,7 @@ pub(super) fn pack_bodies(walls: &Walls, plan: &Plan, scenery: &mut Scenery) -> 
 }
 
 pub(super) fn unpack_bodies(bytes: &[u8], proxies: &mut Proxies) {
-    let twist = |rows: Rows| Twist::new(Vec4::from(rows[0]).truncate().into(), Vec4::from(rows[1]).truncate().into());
+    let twist = |rows: Rows| Spatial::new(Vec4::from(rows[0]).truncate().into(), Vec4::from(rows[1]).truncate().into());
     for (index, body) in bytes.chunks_exact(size_of::<Body>()).map(bytemuck::pod_read_unaligned::<Body>).enumerate() {
         let proxy = &mut proxies.list[index];
         (proxy.moved, proxy.felt) = (twist(body.moved), proxy.felt + twist(body.felt));
@@ -101,7 +101,7 @@ pub(super) fn unpack_bodies(bytes: &[u8], proxies: &mut Proxies) {
 
 /// Returns the supports' rows, and their colours. The rows between one pair of bodies stay together.
 pub(super) fn pack_rows(proxies: &Proxies, scenery: &mut Scenery) -> (Vec<Row>, Span) {
-    let pack = |row: &crate::physics::solver::Row| {
+    let pack = |row: &crate::physics::constraint::Row| {
         let (role, contact, limit) = match row.role {
             Role::Contact { .. } | Role::Limit => (0, 0, 1e30),
             Role::Friction { first, factor, .. } => (1, first as u32, factor),

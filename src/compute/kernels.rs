@@ -4,8 +4,8 @@ use super::buffers::Binding::{self, *};
 use super::buffers::Buffers;
 use super::engine::Link;
 use super::schedule::{Over, Sizes};
+use crate::physics::constraint::BAUMGARTE;
 use crate::physics::liquid::tuning;
-use crate::physics::tuning::BAUMGARTE;
 
 /// Threads in a workgroup.
 pub(super) const GROUP: u32 = 128;

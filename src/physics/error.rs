@@ -3,6 +3,9 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+/// The most that any component of a velocity may be, in m/s or rad/s. Its square times a mass still fits in an `f32`.
+pub(crate) const MAX_SPEED: f32 = 1e6;
+
 /// Why a world refused a request. A refused request changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

@@ -3,10 +3,10 @@
 use glam::{Mat3A, Quat, UVec3, Vec3A};
 
 use super::{AIR_DENSITY, Fields, Water};
-use crate::physics::bodies::Bodies;
-use crate::physics::body::{Body, Frame};
-use crate::physics::math::{Aabb, Twist};
-use crate::physics::{Settings, Shape};
+use crate::physics::body::{Bodies, Body, Frame};
+use crate::physics::math::{Aabb, Spatial};
+use crate::physics::settings::Settings;
+use crate::physics::shape::Shape;
 
 /// Each piece of a shape is cut into this many cells each way, to find how much is under water.
 const CELLS: u32 = 5;
@@ -42,10 +42,10 @@ impl Fields {
             } else {
                 self.sample(frame.center + (body.velocity.linear() * lead).as_dvec3(), 0.0, time).acceleration
             };
-            let mut load = Twist::new(pull * body.mass, Vec3A::ZERO);
+            let mut load = Spatial::new(pull * body.mass, Vec3A::ZERO);
             if sample.wind != Vec3A::ZERO {
                 let drag = wind_drag(body, frame, sample.wind, settings.time_step());
-                load = load + Twist::new(drag, Vec3A::ZERO);
+                load = load + Spatial::new(drag, Vec3A::ZERO);
                 if drag.length() > STIRRING * body.mass {
                     body.stillness.restart();
                 }
@@ -73,11 +73,11 @@ fn wind_drag(body: &Body, frame: &Frame, wind: Vec3A, time_step: f32) -> Vec3A {
 }
 
 /// `depth` is that of the centre of mass.
-fn float(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settings) -> Twist {
+fn float(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settings) -> Spatial {
     let part =
         if depth >= frame.radius { Wetted { share: 1.0, ..Wetted::default() } } else { wetted(body, frame, depth) };
     if part.share <= 0.0 {
-        return Twist::ZERO;
+        return Spatial::ZERO;
     }
     let (gravity, time_step) = (Vec3A::from(settings.gravity), settings.time_step());
     let lightness = water.density * body.shape.solid_distribution().volume * frame.inverse_mass;
@@ -90,7 +90,7 @@ fn float(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settin
     let force = ((gravity + lift - slowing) * softening - gravity) * body.mass;
     let axes = frame.rotation * body.axes;
     let momentum = axes * (body.moments * (axes.conjugate() * body.velocity.angular()));
-    Twist::new(force, (part.arm.cross(lift) * body.mass - momentum * resistance) * softening)
+    Spatial::new(force, (part.arm.cross(lift) * body.mass - momentum * resistance) * softening)
 }
 
 fn wetted(body: &Body, frame: &Frame, depth: f32) -> Wetted {

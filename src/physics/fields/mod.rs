@@ -6,7 +6,7 @@ mod def;
 use glam::{DVec3, Vec3A};
 
 pub use self::def::{Attractor, Effect, FieldDef, Water, Wind};
-use super::Error;
+use crate::physics::error::Error;
 
 /// In kg/m³.
 pub(crate) const AIR_DENSITY: f32 = 1.2;

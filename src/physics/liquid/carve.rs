@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
-use crate::physics::bodies::Bodies;
+use crate::physics::body::Bodies;
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::matter::Parcel;
 use crate::physics::proxies::Solid;
-use crate::physics::{Mesh, Shape};
+use crate::physics::shape::{Mesh, Shape};
 
 /// A particle starts at least this many spacings from any surface.
 const LEAST_GAP: f32 = 0.25;
@@ -14,7 +14,7 @@ const LEAST_GAP: f32 = 0.25;
 pub(super) fn carve(cells: &mut Vec<Vec3>, spacing: f32, origin: DVec3, bodies: &Bodies, parcels: &[Parcel]) {
     let gap = LEAST_GAP * spacing;
     let block = Aabb::of(cells.iter().map(|&cell| cell.into())).padded(gap);
-    for (body, frame) in bodies.slots.in_use().map(|index| bodies.get(index)).filter(|(body, _)| body.collidable) {
+    for (body, frame) in bodies.handles.in_use().map(|index| bodies.get(index)).filter(|(body, _)| body.collidable) {
         let solid =
             Solid::new(body, Transform { rotation: frame.rotation, translation: (frame.center - origin).as_vec3a() });
         if solid.bounds().overlaps(&block) {

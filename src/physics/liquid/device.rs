@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::particle::{Particle, Totals};
 use super::plan::Plan;
 use super::walls::Walls;
-use crate::physics::LiquidDevice;
+use crate::physics::settings::LiquidDevice;
 
 /// Why a device cannot be had, or has stopped working.
 pub(crate) type Fault = String;

@@ -3,8 +3,9 @@
 use super::source::Source;
 use super::tuning::MAX_SPACING_RATIO;
 use super::{Liquid, device};
+use crate::physics::error::Error;
 use crate::physics::matter::check_cells;
-use crate::physics::{Error, LiquidDevice};
+use crate::physics::settings::LiquidDevice;
 
 fn is_mixed<'a>(mut sources: impl Iterator<Item = &'a Source>) -> bool {
     sources.next().is_some_and(|first| sources.any(|other| other.spacing() != first.spacing()))

@@ -30,10 +30,15 @@ use self::source::Source;
 use self::step::Workspace;
 use self::store::Store;
 use self::tuning::{RANGE, TOP_SPEED};
-use super::bodies::Bodies;
+use super::MatterDef;
+use super::MatterId;
+use super::MatterPoint;
+use super::MatterState;
 use super::matter::{Figure, Form, Parcel};
-use super::parallel::Scratch;
-use super::{Error, MatterDef, MatterId, MatterPoint, MatterState, Settings};
+use crate::physics::body::Bodies;
+use crate::physics::error::Error;
+use crate::physics::parallel::Scratch;
+use crate::physics::settings::Settings;
 
 /// All of a world's liquid, summed up. Reading it takes nothing from a GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

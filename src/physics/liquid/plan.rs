@@ -10,7 +10,7 @@ use super::particle::Totals;
 use super::source::Source;
 use super::tuning::*;
 use super::zone::Zone;
-use crate::physics::Settings;
+use crate::physics::settings::Settings;
 
 /// Substeps a second: the fewest, the most that speed alone asks for, and the most.
 const LEAST_RATE: f32 = 240.0;

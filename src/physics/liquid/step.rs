@@ -11,10 +11,10 @@ use super::particle::{Particle, Totals};
 use super::plan::Plan;
 use super::walls::{Sheets, Walls};
 use super::zone::Zone;
-use crate::physics::LiquidDevice;
 use crate::physics::math::Aabb;
 use crate::physics::matter::{Hold, Parcel, Surroundings};
 use crate::physics::proxies::Proxies;
+use crate::physics::settings::LiquidDevice;
 
 #[derive(Default)]
 pub(super) struct Workspace {

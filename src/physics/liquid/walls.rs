@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3A, Vec4};
 
-use crate::physics::bodies::Bodies;
-use crate::physics::bvh::Bvh;
-use crate::physics::math::{Aabb, Twist};
+use crate::physics::body::Bodies;
+use crate::physics::geometry::Bvh;
+use crate::physics::math::{Aabb, Spatial};
 use crate::physics::matter::Parcel;
 use crate::physics::proxies::{Proxies, Solid};
 
@@ -23,7 +23,7 @@ impl Walls<'_> {
     }
 
     /// A proxy's velocity in the last substep.
-    pub fn motion(&self, proxy: usize) -> Twist {
+    pub fn motion(&self, proxy: usize) -> Spatial {
         self.proxies.velocity(proxy) - self.proxies.list[proxy].acceleration * self.proxies.substep
     }
 

@@ -3,8 +3,9 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::{Balloon, Cloth, Particles, SoftBody};
+use crate::physics::Liquid;
+use crate::physics::body::BodyId;
 use crate::physics::error::{Error, check_components, check_position, check_range, check_rotation};
-use crate::physics::{BodyId, Liquid};
 
 /// The fastest that a point of matter moves along any axis, in m/s.
 pub(crate) const MAX_POINT_SPEED: f32 = 1000.0;

@@ -6,8 +6,8 @@ use super::Particles;
 use super::kernels::{Beads, FIRMNESS, Member, Pace};
 use super::motion::POINTS_PER_TASK;
 use super::parcel::{Parcel, place};
-use crate::physics::Settings;
 use crate::physics::parallel::Chunks;
+use crate::physics::settings::Settings;
 
 /// The lists last at least a substep for each this many grains, within these limits. In a great heap a fast
 /// grain may then be found a little late, and sinks in.

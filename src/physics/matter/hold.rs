@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3, Vec3A, Vec4};
 
 use super::Matter;
 use super::parcel::{Fabric, Parcel, place};
-use crate::physics::Error;
+use crate::physics::error::Error;
 
 /// The hand closes on its target at this rate, in 1/s, and no faster than this, in m/s.
 const EAGERNESS: f32 = 25.0;

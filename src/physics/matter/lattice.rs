@@ -7,7 +7,7 @@ use glam::{UVec3, Vec3, Vec3A};
 
 use super::cells_along;
 use super::kernels::link;
-use crate::physics::Shape;
+use crate::physics::shape::Shape;
 
 /// A cell's corners are numbered by the bits of x, y and z. Every other cell is the mirror image, so that faces match.
 const CUTS: [[u32; 4]; 5] = [[0, 3, 5, 6], [1, 0, 3, 5], [2, 0, 3, 6], [4, 0, 5, 6], [7, 3, 5, 6]];

@@ -4,7 +4,8 @@ use glam::Vec3A;
 
 use super::parcel::place;
 use super::{Matter, MatterId};
-use crate::physics::{LossCause, Settings};
+use crate::physics::settings::Settings;
+use crate::physics::world::LossCause;
 
 #[derive(Clone, Default)]
 pub(crate) struct Losses {

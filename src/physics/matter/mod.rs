@@ -35,12 +35,13 @@ pub use self::kinds::{Balloon, Cloth, Emitter, Particles, SoftBody};
 use self::losses::Losses;
 pub(crate) use self::parcel::Parcel;
 use self::step::Workspace;
-use super::bodies::Bodies;
 use super::fields::Fields;
 use super::liquid::Liquids;
-use super::parallel::{Pool, Scratch};
-use super::slots::{Handle, Slots};
-use super::{Error, Settings};
+use crate::physics::body::Bodies;
+use crate::physics::error::Error;
+use crate::physics::memory::{Handle, Handles};
+use crate::physics::parallel::{Pool, Scratch};
+use crate::physics::settings::Settings;
 
 /// A handle to a piece of matter. Once that is removed, the world refuses the handle for good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,7 +66,7 @@ pub(crate) struct Surroundings<'a> {
 
 #[derive(Clone, Default)]
 pub(crate) struct Matter {
-    pub slots: Slots,
+    pub slots: Handles,
     /// All but the liquids, in the order of their slots.
     pub parcels: Vec<Parcel>,
     pub liquids: Liquids,

@@ -9,8 +9,8 @@ use super::kinds::{Bag, Loose, Sheet, Solid};
 use super::pins::Tie;
 use super::skin::Skin;
 use super::{Figure, Form, MatterDef, MatterPoint, MatterState};
-use crate::physics::Error;
-use crate::physics::bodies::Bodies;
+use crate::physics::body::Bodies;
+use crate::physics::error::Error;
 use crate::physics::math::{Aabb, unit};
 
 /// What ties a parcel's points together.

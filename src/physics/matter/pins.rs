@@ -4,9 +4,9 @@ use glam::{DVec3, Mat3A, Vec3A, Vec4};
 
 use super::Pin;
 use super::parcel::{Parcel, nudge, place, within_speed_limit};
-use crate::physics::bodies::Bodies;
+use crate::physics::body::{Bodies, BodyId};
+use crate::physics::error::Error;
 use crate::physics::proxies::Proxies;
-use crate::physics::{BodyId, Error};
 
 /// A point that its body has jumped away from follows at this speed, in m/s, beyond the body's own.
 const CHASING_SPEED: f32 = 20.0;

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3A, Vec4};
 
 use super::kernels::link;
 use super::parcel::place;
-use crate::physics::bvh::Bvh;
+use crate::physics::geometry::Bvh;
 use crate::physics::math::Aabb;
 
 /// Triangles whose normals have a greater dot product than this meet smoothly.

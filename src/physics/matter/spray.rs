@@ -8,7 +8,7 @@ use super::parcel::{Parcel, place, within_speed_limit};
 use super::skin::{blend, corners, facing};
 use super::touch::{Neighbour, Prop, Scenery};
 use super::{Particles, Surroundings};
-use crate::physics::collide::nearest_in_triangle;
+use crate::physics::collision::nearest_in_triangle;
 use crate::physics::math::Aabb;
 use crate::physics::parallel::{Chunks, Shared};
 use crate::physics::proxies::{Proxies, Solid};

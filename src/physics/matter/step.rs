@@ -9,10 +9,10 @@ use super::origins::choose_origins;
 use super::parcel::{Fabric, Parcel};
 use super::touch::{Contacts, Neighbour, Scenery, View, exchange};
 use super::{Matter, MatterId, Surroundings, grains, spray};
-use crate::physics::Settings;
 use crate::physics::math::Aabb;
 use crate::physics::parallel::{Pool, Shared};
 use crate::physics::proxies::Proxies;
+use crate::physics::settings::Settings;
 
 /// Substeps a second. Cloth needs more than the least, to carry loads far heavier than its points.
 const SUBSTEP_RATES: [f32; 2] = [600.0, 4800.0];

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::kernels::link;
 use super::lattice::Lattice;
-use crate::physics::Shape;
-use crate::physics::bvh::Bvh;
+use crate::physics::geometry::Bvh;
 use crate::physics::math::Aabb;
+use crate::physics::shape::Shape;
 
 /// Edges are halved only while there are fewer triangles than this.
 const ENOUGH_TRIANGLES: usize = 20_000;

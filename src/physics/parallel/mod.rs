@@ -5,8 +5,8 @@
 mod parts;
 mod pool;
 
-pub(crate) use parts::{Chunks, Parts, Shared, Spans};
-pub(crate) use pool::Pool;
+pub(crate) use self::parts::{Chunks, Shared, Spans};
+pub(crate) use self::pool::Pool;
 
 /// One output buffer for each of `count` parts, keeping the buffers of earlier steps.
 pub(crate) fn outputs<T: Default + Send>(buffers: &mut Vec<T>, count: usize) -> &mut [T] {

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::Parts;
+use super::parts::Parts;
 
 const MAX_THREADS: usize = 64;
 /// A waiting thread spins this often before it offers its core to others.
@@ -48,7 +48,8 @@ impl Board {
         let threads = self.claimed.len();
         let work = AssertUnwindSafe(|| {
             for owner in (thread..threads).chain(0..thread) {
-                let (start, end) = (job.count * owner / threads, job.count * (owner + 1) / threads);
+                let start = job.count * owner / threads;
+                let end = job.count * (owner + 1) / threads;
                 let claimed = &self.claimed[owner].0;
                 while start + claimed.load(Relaxed) < end {
                     let index = start + claimed.fetch_add(1, Relaxed);
@@ -64,7 +65,8 @@ impl Board {
     }
 
     fn serve(&self, thread: usize) {
-        let (mut served, mut idle) = (0, 0);
+        let mut served = 0;
+        let mut idle = 0;
         while !self.closing.load(Acquire) {
             let epoch = self.epoch.load(Acquire);
             if epoch != served {

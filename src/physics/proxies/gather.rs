@@ -3,14 +3,14 @@
 use glam::{DVec3, Mat3A, Quat};
 
 use super::{Proxies, Proxy, smooth_acceleration};
-use crate::physics::Settings;
-use crate::physics::bodies::Bodies;
-use crate::physics::broad_phase::{BroadPhase, Layer};
-use crate::physics::contacts::Manifold;
-use crate::physics::joints::{Joints, Layout};
-use crate::physics::math::{Aabb, Twist};
-use crate::physics::plan::{Entry, Plan};
-use crate::physics::solver::{Inertia, Solvers};
+use crate::physics::body::Bodies;
+use crate::physics::collision::{BroadPhase, Layer, Manifold};
+use crate::physics::constraint::{JointLayout, Joints};
+use crate::physics::dynamics::InverseMass;
+use crate::physics::island::{ConstraintRef, Plan};
+use crate::physics::math::{Aabb, Spatial};
+use crate::physics::settings::Settings;
+use crate::physics::solver::Solvers;
 
 /// Bodies that matter cannot touch are included up to this many links from one that it can...
 const SUPPORT_DEPTH: usize = 4;
@@ -30,7 +30,7 @@ pub(crate) struct Rigid<'a> {
 
 impl Rigid<'_> {
     /// A batch's constraints. Joints have a layout.
-    fn entries(&self, batch: usize) -> impl Iterator<Item = (Option<Layout>, &Entry)> {
+    fn entries(&self, batch: usize) -> impl Iterator<Item = (Option<JointLayout>, &ConstraintRef)> {
         let groups = self.plan.groups(batch).iter();
         groups.flat_map(|group| self.plan.entries[group.entries.clone()].iter().map(|entry| (group.layout, entry)))
     }
@@ -42,16 +42,16 @@ impl Rigid<'_> {
 
 const IMMOVABLE: Proxy = Proxy {
     body: u32::MAX,
-    inertia: Inertia { inverse_mass: 0.0, inverse_tensor: Mat3A::ZERO },
+    inertia: InverseMass { inverse_mass: 0.0, inverse_tensor: Mat3A::ZERO },
     start: (DVec3::ZERO, Quat::IDENTITY),
-    moved: Twist::ZERO,
-    planned: Twist::ZERO,
-    acceleration: Twist::ZERO,
+    moved: Spatial::ZERO,
+    planned: Spatial::ZERO,
+    acceleration: Spatial::ZERO,
     swing: 0.0,
-    felt: Twist::ZERO,
+    felt: Spatial::ZERO,
     slot: None,
-    velocities: [Twist::ZERO; 2],
-    displacement: Twist::ZERO,
+    velocities: [Spatial::ZERO; 2],
+    displacement: Spatial::ZERO,
     is_moved: false,
 };
 
@@ -134,7 +134,7 @@ impl Proxies {
         let rank = rigid.bodies.awake.binary_search(&index).ok().filter(|_| frame.is_dynamic());
         let mut proxy = Proxy {
             body: index,
-            inertia: Inertia { inverse_mass: frame.inverse_mass, inverse_tensor },
+            inertia: InverseMass { inverse_mass: frame.inverse_mass, inverse_tensor },
             start: (frame.center, frame.rotation),
             swing: frame.radius - body.collider.rounding(),
             slot: rank.map(|rank| rigid.plan.slots[rank]),
@@ -151,7 +151,7 @@ impl Proxies {
             let most = smooth_acceleration(&proxy, time_step, self.gravity) * (0.5 * time_step * time_step);
             let linear = excess.linear().clamp_length_max(most.linear().length());
             proxy.displacement =
-                proxy.displacement - Twist::new(linear, excess.angular().clamp_length_max(most.angular().length()));
+                proxy.displacement - Spatial::new(linear, excess.angular().clamp_length_max(most.angular().length()));
         }
         self.places[index as usize] = self.list.len() as u32;
         self.list.push(proxy);

@@ -14,37 +14,36 @@ use glam::{DVec3, Quat, Vec3A};
 pub(crate) use self::gather::Rigid;
 
 use self::supports::Supports;
-use super::Shape;
-use super::bodies::Bodies;
-use super::body::Body;
-use super::joints::Joint;
-use super::math::{Aabb, Transform, Twist, rotation_by};
-use super::solver::{Inertia, Solvers};
-use super::tuning::STILL_VELOCITY_CHANGE;
+use crate::physics::body::{Bodies, Body, STILL_VELOCITY_CHANGE};
+use crate::physics::constraint::Joint;
+use crate::physics::dynamics::InverseMass;
+use crate::physics::math::{Aabb, Spatial, Transform, rotation_by};
+use crate::physics::shape::Shape;
+use crate::physics::solver::Solvers;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Proxy {
     pub body: u32,
     /// Zero unless the body is dynamic.
-    pub inertia: Inertia,
+    pub inertia: InverseMass,
     /// Its centre of mass and its rotation at the start of the step.
     pub start: (DVec3, Quat),
     /// From the start of the step to the start of this substep.
-    pub moved: Twist,
+    pub moved: Spatial,
     /// Its velocity in this substep, before any kick.
-    pub planned: Twist,
+    pub planned: Spatial,
     /// What `planned` gains in each second.
-    pub acceleration: Twist,
+    pub acceleration: Spatial,
     /// From the centre of mass to the furthest point that a turn can bring into a collision.
     pub swing: f32,
     /// The change of velocity that matter's own pushes have made in this step, supports left out.
-    pub felt: Twist,
+    pub felt: Spatial,
     /// Its place in the rigid solver's results, if it is dynamic and awake.
     slot: Option<u32>,
     /// At the start and at the end of the step.
-    velocities: [Twist; 2],
+    velocities: [Spatial; 2],
     /// Over the whole step.
-    displacement: Twist,
+    displacement: Spatial,
     is_moved: bool,
 }
 
@@ -54,14 +53,14 @@ impl Proxy {
     }
 
     /// Its centre of mass and its axes after it has `moved`, as seen from `origin`.
-    pub fn placement(&self, origin: DVec3, moved: &Twist) -> Transform {
+    pub fn placement(&self, origin: DVec3, moved: &Spatial) -> Transform {
         let (center, rotation) = self.start;
         let translation = (center - origin).as_vec3a() + moved.linear();
         Transform { rotation: rotation_by(moved.angular()) * rotation, translation }
     }
 
     /// The furthest that its surface goes in a move.
-    pub fn travel(&self, moved: &Twist) -> f32 {
+    pub fn travel(&self, moved: &Spatial) -> f32 {
         moved.linear().length() + moved.angular().length() * self.swing
     }
 
@@ -110,9 +109,9 @@ impl<'a> Solid<'a> {
 pub(crate) struct Proxies {
     pub list: Vec<Proxy>,
     /// The velocity that this pass has added to each.
-    pub kicks: Vec<Twist>,
+    pub kicks: Vec<Spatial>,
     /// How far that has moved each.
-    pub shifts: Vec<Twist>,
+    pub shifts: Vec<Spatial>,
     pub supports: Supports,
     /// See [`Supports::find_footings`]. As of the last call to [`Proxies::find_footings`].
     pub footings: Vec<Vec3A>,
@@ -136,23 +135,23 @@ impl Proxies {
         for proxy in &mut self.list {
             proxy.acceleration = smooth_acceleration(proxy, time_step, self.gravity);
             proxy.planned = proxy.displacement * time_step.recip() + proxy.acceleration * (substep - 0.5 * time_step);
-            proxy.moved = Twist::ZERO;
+            proxy.moved = Spatial::ZERO;
         }
         for twists in [&mut self.kicks, &mut self.shifts] {
             twists.clear();
-            twists.resize(self.list.len(), Twist::ZERO);
+            twists.resize(self.list.len(), Spatial::ZERO);
         }
         self.supports.begin(substep);
     }
 
     #[inline]
-    pub fn velocity(&self, proxy: usize) -> Twist {
+    pub fn velocity(&self, proxy: usize) -> Spatial {
         self.list[proxy].planned + self.kicks[proxy]
     }
 
     /// From the start of the step to the end of this substep, as things stand.
     #[inline]
-    pub fn reach(&self, proxy: usize) -> Twist {
+    pub fn reach(&self, proxy: usize) -> Spatial {
         self.list[proxy].moved + self.velocity(proxy) * self.substep
     }
 
@@ -166,7 +165,7 @@ impl Proxies {
 
     /// Lets the bodies' contacts and joints answer this substep's pushes.
     pub fn react(&mut self) {
-        if self.kicks.iter().chain(&self.shifts).any(|twist| *twist != Twist::ZERO) {
+        if self.kicks.iter().chain(&self.shifts).any(|twist| *twist != Spatial::ZERO) {
             self.supports.warm_start(&mut self.kicks, &self.shifts, self.substep);
             self.supports.solve(&mut self.kicks);
         }
@@ -174,7 +173,7 @@ impl Proxies {
 
     /// Lets them answer more pushes in the same substep.
     pub fn react_again(&mut self) {
-        if self.kicks.iter().any(|kick| *kick != Twist::ZERO) {
+        if self.kicks.iter().any(|kick| *kick != Spatial::ZERO) {
             self.supports.solve(&mut self.kicks);
         }
     }
@@ -196,7 +195,7 @@ impl Proxies {
     /// Makes the pass's result the plan for the next.
     pub fn end(&mut self) {
         for ((proxy, &kick), shift) in self.list.iter_mut().zip(&self.kicks).zip(&self.shifts) {
-            if *shift != Twist::ZERO {
+            if *shift != Spatial::ZERO {
                 (proxy.velocities[1], proxy.displacement, proxy.is_moved) =
                     (proxy.velocities[1] + kick, proxy.moved, true);
             }
@@ -209,7 +208,7 @@ impl Proxies {
         bodies: &mut Bodies,
         joints: &mut [Joint],
         solvers: &mut Solvers,
-        woken: &mut Vec<(u32, Twist)>,
+        woken: &mut Vec<(u32, Spatial)>,
     ) {
         self.supports.load_joints(joints, self.time_step);
         for proxy in self.list.iter().filter(|proxy| proxy.is_moved) {
@@ -228,8 +227,8 @@ impl Proxies {
 }
 
 /// The part of a body's change of velocity that is spread over the step, as gravity's is and an impact's is not.
-fn smooth_acceleration(proxy: &Proxy, time_step: f32, gravity: f32) -> Twist {
+fn smooth_acceleration(proxy: &Proxy, time_step: f32, gravity: f32) -> Spatial {
     let change = (proxy.velocities[1] - proxy.velocities[0]) * time_step.recip();
     let angular = change.angular().clamp_length_max(gravity / proxy.swing.max(0.01));
-    Twist::new(change.linear().clamp_length_max(gravity), angular)
+    Spatial::new(change.linear().clamp_length_max(gravity), angular)
 }

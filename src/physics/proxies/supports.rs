@@ -8,12 +8,11 @@ use std::ops::Range;
 use glam::Vec3A;
 
 use super::Rigid;
-use crate::physics::contacts::xyz;
-use crate::physics::joints::{Gauge, Joint, Layout, MOTOR, SPRING, sign_of};
-use crate::physics::math::Twist;
-use crate::physics::plan::Entry;
-use crate::physics::solver::{Inertia, Role, Row, Site};
-use crate::physics::tuning::BAUMGARTE;
+use crate::physics::collision::xyz;
+use crate::physics::constraint::{Axis, BAUMGARTE, Joint, JointLayout, MOTOR, Role, Row, SPRING, Site, sign_of};
+use crate::physics::dynamics::InverseMass;
+use crate::physics::island::ConstraintRef;
+use crate::physics::math::Spatial;
 
 /// Passes over the rows in a substep: at least this many, and more while there are few rows to solve.
 const LEAST_ITERATIONS: usize = 2;
@@ -40,7 +39,7 @@ struct Strain {
     /// From the second body's centre of mass to the anchor.
     arm: Vec3A,
     /// On that body, about its centre of mass, in the step so far.
-    impulse: Twist,
+    impulse: Spatial,
 }
 
 impl Supports {
@@ -60,9 +59,9 @@ impl Supports {
     pub(super) fn add(
         &mut self,
         rigid: &Rigid,
-        (layout, entry): (Option<Layout>, &Entry),
+        (layout, entry): (Option<JointLayout>, &ConstraintRef),
         slots: [usize; 2],
-        ends: [(usize, Inertia); 2],
+        ends: [(usize, InverseMass); 2],
     ) {
         let site = |arms| Site { slots: ends.map(|end| end.0), inertias: ends.map(|end| end.1), arms };
         let moves = slots.map(|slot| rigid.solvers.displacements[slot]);
@@ -75,9 +74,9 @@ impl Supports {
     fn add_contact(
         &mut self,
         rigid: &Rigid,
-        entry: &Entry,
-        moves: [Twist; 2],
-        velocities: [Twist; 2],
+        entry: &ConstraintRef,
+        moves: [Spatial; 2],
+        velocities: [Spatial; 2],
         site: impl Fn([Vec3A; 2]) -> Site,
     ) {
         let (manifold, [reference, incident]) =
@@ -85,7 +84,7 @@ impl Supports {
         let load = manifold.normal_forces.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         for (point, force) in manifold.placed(reference, incident).zip(manifold.normal_forces) {
             let (site, first) = (site(point.arms), self.rows.len());
-            let relative = |[a, b]: [Twist; 2]| b.at(point.arms[1]) - a.at(point.arms[0]);
+            let relative = |[a, b]: [Spatial; 2]| b.at(point.arms[1]) - a.at(point.arms[0]);
             let error = if force > 0.0 { 0.0 } else { (point.gap + relative(moves).dot(point.normal)).max(0.0) };
             self.push(
                 Row { error, ..site.row(Role::Contact { restitution: 0.0, slop: 0.0 }, point.normal, Vec3A::ZERO) },
@@ -106,15 +105,15 @@ impl Supports {
     fn add_joint(
         &mut self,
         rigid: &Rigid,
-        entry: &Entry,
-        layout: Layout,
-        moves: [Twist; 2],
+        entry: &ConstraintRef,
+        layout: JointLayout,
+        moves: [Spatial; 2],
         site: impl Fn([Vec3A; 2]) -> Site,
     ) {
         let joint = &rigid.joints.states[entry.id as usize];
         let (stance, arms) = joint.stance_for_rows(layout, entry.bodies, rigid.bodies, moves);
 
-        let row = |role, gauge: Gauge, sign: f32| {
+        let row = |role, gauge: Axis, sign: f32| {
             let [linear, angular] = gauge.split(Vec3A::from(stance.read(gauge).direction) * sign);
             site(arms).row(role, linear, angular)
         };
@@ -139,7 +138,7 @@ impl Supports {
                 joint: entry.id,
                 rows: first..self.rows.len(),
                 arm: arms[1],
-                impulse: Twist::ZERO,
+                impulse: Spatial::ZERO,
             });
         }
     }
@@ -185,7 +184,7 @@ impl Supports {
         }
     }
 
-    pub(super) fn warm_start(&mut self, kicks: &mut [Twist], shifts: &[Twist], substep: f32) {
+    pub(super) fn warm_start(&mut self, kicks: &mut [Spatial], shifts: &[Spatial], substep: f32) {
         for (row, base) in self.rows.iter_mut().zip(&self.bases) {
             let gap = row.error + row.measure(shifts);
             row.target = match row.role {
@@ -202,7 +201,7 @@ impl Supports {
         (ROW_BUDGET / self.rows.len().max(1)).clamp(LEAST_ITERATIONS, MOST_ITERATIONS)
     }
 
-    pub(super) fn solve(&mut self, kicks: &mut [Twist]) {
+    pub(super) fn solve(&mut self, kicks: &mut [Spatial]) {
         for index in (0..self.iterations()).flat_map(|_| 0..self.bases.len()) {
             let row = &self.rows[index];
             let miss = row.target - row.measure(kicks);

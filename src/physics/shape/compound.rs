@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::mass::{Distribution, Integrals};
-use super::{DIMENSIONS, Piece, Shape, new_key};
-use crate::physics::bvh::Bvh;
+use super::pieces::Piece;
+use super::{DIMENSIONS, Shape, new_key};
 use crate::physics::error::{Error, check_components, check_rotation};
+use crate::physics::geometry::Bvh;
 use crate::physics::math::{Aabb, Transform, unit};
 
 const MAX_PARTS: usize = 100_000;

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3A, Vec3Swizzles};
 
-use super::Hull;
+use super::hull::Hull;
 use crate::physics::math::Aabb;
 
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use arrayvec::ArrayVec;
 use glam::{Mat3A, Vec3A};
 
-use super::{Convex, triangle_normal};
+use super::convex::{Convex, triangle_normal};
 
 pub(crate) const MAX_FACE_CORNERS: usize = 16;
 
@@ -55,7 +55,8 @@ impl Convex<'_> {
                 let axis = direction.abs().max_position();
                 let side = direction[axis].signum();
                 face.normal = Vec3A::AXES[axis] * side;
-                let (u, v) = (Vec3A::AXES[(axis + 1) % 3] * half * side, Vec3A::AXES[(axis + 2) % 3] * half);
+                let u = Vec3A::AXES[(axis + 1) % 3] * half * side;
+                let v = Vec3A::AXES[(axis + 2) % 3] * half;
                 face.corners.extend([u + v, v - u, -u - v, u - v].map(|corner| face.normal * half + corner));
             }
             Self::Cylinder { radius, half_length } if direction.y.abs() > FRAC_1_SQRT_2 => {
@@ -63,7 +64,8 @@ impl Convex<'_> {
                 let outward = direction.with_y(0.0);
                 let u = radius * if outward.length() > LEVEL { outward.normalize() } else { Vec3A::X };
                 let v = face.normal.cross(u);
-                let (uv, vu) = ((u + v) * FRAC_1_SQRT_2, (v - u) * FRAC_1_SQRT_2);
+                let uv = (u + v) * FRAC_1_SQRT_2;
+                let vu = (v - u) * FRAC_1_SQRT_2;
                 face.corners.extend([u, uv, v, vu, -u, -uv, -v, -vu].map(|corner| face.normal * half_length + corner));
             }
             Self::Cylinder { radius, half_length } => {

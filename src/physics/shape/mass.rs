@@ -28,14 +28,16 @@ impl Shape {
             Self::Sphere { radius } => (4.0 / 3.0 * PI * radius.powi(3), Vec3A::splat(0.4 * radius * radius)),
             Self::Capsule { radius, length } => {
                 let square = radius * radius;
-                let (tube, caps) = (PI * square * length, 4.0 / 3.0 * PI * square * radius);
+                let tube = PI * square * length;
+                let caps = 4.0 / 3.0 * PI * square * radius;
                 let along = tube * square / 2.0 + caps * 0.4 * square;
                 let across = tube * (square / 4.0 + length * length / 12.0)
                     + caps * (0.4 * square + length * length / 4.0 + 0.375 * length * radius);
                 (tube + caps, Vec3A::new(across, along, across) / (tube + caps))
             }
             Self::Cylinder { radius, length } => {
-                let (square, across) = (radius * radius, radius * radius / 4.0 + length * length / 12.0);
+                let square = radius * radius;
+                let across = radius * radius / 4.0 + length * length / 12.0;
                 (PI * square * length, Vec3A::new(across, square / 2.0, across))
             }
             Self::Hull(ref hull) => return hull.distribution(),
@@ -94,7 +96,8 @@ impl Integrals {
     }
 
     pub fn add_solid(&mut self, solid: &Distribution, placement: &Transform) {
-        let (volume, moments) = (f64::from(solid.volume), solid.moments.as_dvec3());
+        let volume = f64::from(solid.volume);
+        let moments = solid.moments.as_dvec3();
         let center = placement.point(solid.center).as_dvec3() - self.origin;
         let axes = DMat3::from_quat((placement.rotation * solid.axes).as_dquat().normalize());
         let spread = DMat3::from_diagonal(0.5 * moments.element_sum() - moments);
@@ -121,7 +124,9 @@ fn diagonalise(matrix: DMat3) -> (DQuat, DVec3) {
     let mut axes = DQuat::IDENTITY;
     let seen_from = |axes: DQuat| DMat3::from_quat(axes.conjugate()) * matrix * DMat3::from_quat(axes);
     for axis in (0..3).cycle().take(24) {
-        let (turned, p, q) = (seen_from(axes), (axis + 1) % 3, (axis + 2) % 3);
+        let turned = seen_from(axes);
+        let p = (axis + 1) % 3;
+        let q = (axis + 2) % 3;
         let (across, pp, qq) = (turned.col(p)[q], turned.col(p)[p], turned.col(q)[q]);
         if across.abs() > 1e-9 * (pp.abs() + qq.abs()) {
             axes *= DQuat::from_axis_angle(DVec3::AXES[axis], 0.5 * (2.0 * across / (pp - qq)).atan());

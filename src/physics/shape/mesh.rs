@@ -6,11 +6,14 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxBuildHasher;
 
+use super::compound::{Compound, Part};
+use super::convex::Convex;
 use super::decompose::decompose;
 use super::mass::{Distribution, Integrals};
-use super::{Compound, Convex, DIMENSIONS, Part, Piece, Shape, new_key};
-use crate::physics::bvh::Bvh;
+use super::pieces::Piece;
+use super::{DIMENSIONS, Shape, new_key};
 use crate::physics::error::{Error, check_components};
+use crate::physics::geometry::Bvh;
 use crate::physics::math::{Aabb, Transform};
 
 /// A triangle narrower than this share of its length has no direction to face, and never collides.
@@ -64,7 +67,9 @@ impl Mesh {
         }
         vertices.iter().try_for_each(|&vertex| check_components("vertices", vertex, *DIMENSIONS.end()))?;
         if let Some(place) = triangles.as_flattened().iter().position(|&vertex| vertex as usize >= vertices.len()) {
-            let (triangle, vertex, last) = (place / 3, triangles.as_flattened()[place], vertices.len() - 1);
+            let triangle = place / 3;
+            let vertex = triangles.as_flattened()[place];
+            let last = vertices.len() - 1;
             let cause =
                 format!("has an index out of range: triangle {triangle} uses vertex {vertex}, and the last is {last}");
             return Err(Error::invalid("triangles", cause));
@@ -87,7 +92,8 @@ impl Mesh {
         }
         let encloses_volume = inside.volume().abs() > 1e-3 * shell.volume() && is_closed(all());
         let distribution = if encloses_volume { inside } else { shell }.finish();
-        let (solid, key) = (OnceLock::new(), new_key());
+        let solid = OnceLock::new();
+        let key = new_key();
         Ok(Self(Arc::new(Data { vertices, triangles, tree, bounds, distribution, encloses_volume, solid, key })))
     }
 

@@ -22,8 +22,8 @@ pub use self::hull::Hull;
 pub use self::mesh::Mesh;
 pub(crate) use self::pieces::Piece;
 use self::pieces::Structure;
-use super::error::{Error, check_range};
-use super::math::Aabb;
+use crate::physics::error::{Error, check_range};
+use crate::physics::math::Aabb;
 
 /// The range of any one dimension of a shape, in metres.
 const DIMENSIONS: RangeInclusive<f32> = 1e-4..=1e6;

@@ -2,7 +2,10 @@
 
 use glam::Vec3A;
 
-use super::{Compound, Convex, Mesh, Shape};
+use super::Shape;
+use super::compound::Compound;
+use super::convex::Convex;
+use super::mesh::Mesh;
 use crate::physics::math::{Aabb, Transform};
 
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,9 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::{Convex, Piece, Shape, triangle_normal};
+use super::Shape;
+use super::convex::{Convex, triangle_normal};
+use super::pieces::Piece;
 use crate::physics::math::Aabb;
 
 /// The distance along the ray, and the outward normal there.
@@ -14,7 +16,8 @@ impl Shape {
     /// `direction` is a unit vector. A ray that starts inside a solid does not hit it.
     pub fn cast_ray(&self, origin: Vec3, direction: Vec3, max_distance: f32) -> Option<(f32, Vec3)> {
         let (origin, direction) = (Vec3A::from(origin), Vec3A::from(direction));
-        let (mut nearest, mut reach) = (None, max_distance);
+        let mut nearest = None;
+        let mut reach = max_distance;
         self.pieces_along(&Aabb::of([origin]).padded(1e-6), direction, &mut reach, |reach, index| {
             let Piece { convex, placement } = self.piece(index);
             let inverse = placement.rotation.conjugate();
@@ -86,9 +89,11 @@ fn enter_box(origin: Vec3A, direction: Vec3A, half: Vec3A) -> Option<Hit> {
 
 /// Enters the solid behind all the planes, each a normal and its distance from the origin.
 fn enter_planes(origin: Vec3A, direction: Vec3A, planes: impl Iterator<Item = (Vec3A, f32)>) -> Option<Hit> {
-    let (mut enter, mut leave) = ((f32::NEG_INFINITY, Vec3A::ZERO), f32::INFINITY);
+    let mut enter = (f32::NEG_INFINITY, Vec3A::ZERO);
+    let mut leave = f32::INFINITY;
     for (normal, offset) in planes {
-        let (height, closing) = (normal.dot(origin) - offset, -normal.dot(direction));
+        let height = normal.dot(origin) - offset;
+        let closing = -normal.dot(direction);
         if closing > 0.0 && height / closing > enter.0 {
             enter = (height / closing, normal);
         } else if closing < 0.0 {

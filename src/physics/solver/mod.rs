@@ -3,31 +3,32 @@
 //! A solver takes one [`Batch`] through one step. It leaves each body's new velocity and how far the
 //! body moved, and each constraint's forces. It never touches poses: the world applies the moves.
 
-mod access;
-mod adaptive;
-mod classic;
+mod auto;
+mod batch;
 mod global;
-mod hand_spring;
-mod inertia;
+mod impacts;
+mod selection;
 mod soft_step;
-mod softness;
+mod textbook;
 mod trace;
 
 use std::sync::atomic::AtomicU32;
 use std::sync::{Mutex, PoisonError};
 
-use self::access::Constraints;
-pub(crate) use self::classic::{Role, Row, Site};
-pub(crate) use self::inertia::Inertia;
+use self::batch::Constraints;
+pub(crate) use self::impacts::Impacts;
+pub use self::selection::Treatment;
+pub(crate) use self::selection::{Inputs, Selection};
+use self::textbook::{Lcp, SequentialImpulses, Springs, Verlet};
 pub(crate) use self::trace::Trace;
-use super::bodies::Bodies;
-use super::contacts::Manifold;
-use super::joints::{Joint, Tie};
-use super::math::Twist;
-use super::parallel::{Pool, Spans};
-use super::plan::{Entry, Group, Island, Plan};
-use super::world::Grip;
-use super::{Settings, Solver};
+use crate::physics::body::Bodies;
+use crate::physics::collision::Manifold;
+use crate::physics::constraint::{Joint, JointEdge};
+use crate::physics::island::{ColourGroup, ConstraintRef, Island, Plan};
+use crate::physics::math::Spatial;
+use crate::physics::parallel::{Pool, Spans};
+use crate::physics::settings::{Settings, Solver};
+use crate::physics::world::MouseJoint;
 
 /// What every batch of a step shares.
 pub(crate) struct Problem<'a> {
@@ -36,22 +37,22 @@ pub(crate) struct Problem<'a> {
     pub plan: &'a Plan,
     /// The joints of each body, and their bodies.
     pub joints_of: &'a [Vec<u32>],
-    pub ties: &'a [Tie],
-    pub grip: Option<&'a Grip>,
+    pub ties: &'a [JointEdge],
+    pub grip: Option<&'a MouseJoint>,
     /// How many times its least work an island may spend on `global`.
-    pub generosity: f32,
+    pub budget_scale: f32,
     pub trace: Option<&'a Trace>,
 }
 
 /// Some whole islands. Bodies are known by their slots; slot 0 is at rest for ever.
 #[derive(Clone, Copy)]
-struct Batch<'a> {
-    problem: &'a Problem<'a>,
+pub(crate) struct Batch<'a> {
+    pub problem: &'a Problem<'a>,
     manifolds: &'a Constraints<'a, Manifold>,
-    joints: &'a Constraints<'a, Joint>,
+    pub joints: &'a Constraints<'a, Joint>,
     /// The body in each slot.
-    occupants: &'a [u32],
-    groups: &'a [Group],
+    pub slot_bodies: &'a [u32],
+    groups: &'a [ColourGroup],
     /// Its first island, if it has a treatment of its own.
     treated: Option<&'a Island>,
     /// The work that `global` spent on it.
@@ -61,7 +62,7 @@ struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    fn entries(&self, group: &Group) -> &[Entry] {
+    fn entries(&self, group: &ColourGroup) -> &[ConstraintRef] {
         &self.problem.plan.entries[group.entries.clone()]
     }
 
@@ -72,8 +73,8 @@ impl Batch<'_> {
 
 /// A solver's results, by slot.
 struct Motions<'a> {
-    velocities: &'a mut [Twist],
-    displacements: &'a mut [Twist],
+    velocities: &'a mut [Spatial],
+    displacements: &'a mut [Spatial],
 }
 
 trait Method: Send {
@@ -85,20 +86,20 @@ trait Method: Send {
 
 fn method(solver: Solver) -> Box<dyn Method> {
     match solver {
-        Solver::Auto | Solver::Global => Box::new(adaptive::Adaptive::new()),
+        Solver::Auto | Solver::Global => Box::new(auto::Auto::new()),
         Solver::SoftStep => soft_step::for_this_processor(),
-        Solver::Impulse => Box::<classic::SequentialImpulses>::default(),
-        Solver::Lcp => Box::<classic::Lcp>::default(),
-        Solver::Spring => Box::<classic::Springs>::default(),
-        Solver::Verlet => Box::<classic::Verlet>::default(),
+        Solver::Impulse => Box::<SequentialImpulses>::default(),
+        Solver::Lcp => Box::<Lcp>::default(),
+        Solver::Spring => Box::<Springs>::default(),
+        Solver::Verlet => Box::<Verlet>::default(),
     }
 }
 
 /// Runs the chosen solver on every batch.
 #[derive(Default)]
 pub(crate) struct Solvers {
-    pub velocities: Vec<Twist>,
-    pub displacements: Vec<Twist>,
+    pub velocities: Vec<Spatial>,
+    pub displacements: Vec<Spatial>,
     /// For each batch.
     pub spent: Vec<AtomicU32>,
     chosen: Solver,
@@ -108,27 +109,28 @@ pub(crate) struct Solvers {
 
 impl Solvers {
     pub fn solve(&mut self, problem: &Problem, manifolds: &mut [Manifold], joints: &mut [Joint], pool: &Pool) {
-        let (plan, solver) = (problem.plan, problem.settings.solver);
+        let plan = problem.plan;
+        let solver = problem.settings.solver;
         if (self.chosen, self.methods.len()) != (solver, pool.threads()) {
             self.chosen = solver;
             self.methods = (0..pool.threads()).map(|_| Mutex::new(method(solver))).collect();
         }
-        self.velocities.resize(plan.occupants.len(), Twist::ZERO);
-        self.displacements.resize(plan.occupants.len(), Twist::ZERO);
+        self.velocities.resize(plan.slot_bodies.len(), Spatial::ZERO);
+        self.displacements.resize(plan.slot_bodies.len(), Spatial::ZERO);
 
         self.spent.clear();
         self.spent.resize_with(plan.batch_starts.len(), AtomicU32::default);
         let (manifolds, joints) = (Constraints::new(manifolds), Constraints::new(joints));
         let batch = |index: usize| {
-            let occupants = &plan.occupants[plan.batch_slots(index)];
+            let slot_bodies = &plan.slot_bodies[plan.batch_slots(index)];
             let treated = plan.treated[index].map(|island| &plan.islands[island as usize]);
-            let (substeps, iterations) =
-                (problem.settings.effective_substeps(), problem.settings.effective_iterations());
+            let substeps = problem.settings.effective_substeps();
+            let iterations = problem.settings.effective_iterations();
             Batch {
                 problem,
                 manifolds: &manifolds,
                 joints: &joints,
-                occupants,
+                slot_bodies,
                 groups: plan.groups(index),
                 treated,
                 spent: &self.spent[index],

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::Batch;
-use crate::physics::plan::Entry;
+use crate::physics::island::ConstraintRef;
 
 pub(crate) struct Trace {
     bodies: [u32; 2],
@@ -22,7 +22,7 @@ impl Trace {
 
 impl Batch<'_> {
     /// Adds a sample to the trace, if there is one. `contacts` pairs each contact with a way to find its impulse.
-    pub fn record<'a, T>(&self, contacts: impl Iterator<Item = (&'a Entry, T)>, impulse: impl Fn(T) -> f32) {
+    pub fn record<'a, T>(&self, contacts: impl Iterator<Item = (&'a ConstraintRef, T)>, impulse: impl Fn(T) -> f32) {
         let Some(Trace { bodies: [a, b], samples }) = self.problem.trace else { return };
         let traced = contacts.filter(|(entry, _)| entry.bodies == [*a, *b] || entry.bodies == [*b, *a]);
         if let Some(total) = traced.map(|(_, contact)| impulse(contact)).reduce(|sum, next| sum + next) {

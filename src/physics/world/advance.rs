@@ -2,17 +2,17 @@
 
 use std::mem::offset_of;
 
-use super::{LossCause, LostBody, SweptPath, World};
+use super::inspect::SweptPath;
+use super::{LossCause, LostBody, World};
 use crate::physics::body::{Body, Frame};
-use crate::physics::body_def::MAX_SPEED;
-use crate::physics::broad_phase::BroadPhase;
-use crate::physics::ccd::{Stop, Sweeper};
-use crate::physics::math::{Aabb, Twist};
+use crate::physics::collision::{BroadPhase, Stop, Sweeper};
+use crate::physics::dynamics::Trajectory;
+use crate::physics::error::MAX_SPEED;
+use crate::physics::math::{Aabb, Spatial};
+use crate::physics::memory::{prefetch, prefetch_bytes};
 use crate::physics::parallel::{Shared, Spans, outputs};
-use crate::physics::path::Path;
-use crate::physics::prefetch::{prefetch, prefetch_bytes};
+use crate::physics::settings::{Ccd, Settings};
 use crate::physics::solver::Solvers;
-use crate::physics::{Ccd, Settings};
 
 const BODIES_PER_TASK: usize = 128;
 /// A velocity this small is set to zero. Left to decay, it would become subnormal, and those are slow.
@@ -44,7 +44,9 @@ fn prefetch_neighbour(body: *const Body, frame: *const Frame, bytes: usize) {
 impl World {
     /// Returns whether any body is ready to sleep.
     pub(super) fn advance(&mut self, kinematic_reach: f32) -> bool {
-        let (settings, pool, broad_phase) = (&self.settings, &self.pool.0, &self.broad_phase);
+        let settings = &self.settings;
+        let pool = &self.pool.0;
+        let broad_phase = &self.broad_phase;
         let mover = Mover { settings, time_step: settings.time_step(), solvers: &self.solvers.0, broad_phase };
         let awake = &self.bodies.awake;
         let moves = outputs(&mut self.moves.0, awake.len().div_ceil(BODIES_PER_TASK));
@@ -64,7 +66,8 @@ impl World {
                         let path = mover.path(index, body, frame, slot);
                         let stop = sweeper.sweep(&path, unconstrained);
                         if self.sweeps.is_some() && sweeper.is_fast(&path) {
-                            let (from, to) = (body.pose(frame), body.pose(&path.frame_at(1.0)));
+                            let from = body.pose(frame);
+                            let to = body.pose(&path.frame_at(1.0));
                             moves.sweeps.push(SweptPath {
                                 body: self.bodies.id(index),
                                 from,
@@ -114,17 +117,17 @@ impl World {
 }
 
 impl Mover<'_> {
-    fn path<'a>(&self, index: u32, body: &'a Body, frame: &'a Frame, slot: u32) -> Path<'a> {
+    fn path<'a>(&self, index: u32, body: &'a Body, frame: &'a Frame, slot: u32) -> Trajectory<'a> {
         if !frame.is_dynamic() {
-            return Path::steady(index, (body, frame), self.time_step);
+            return Trajectory::steady(index, (body, frame), self.time_step);
         }
-        let (mut velocity, mut displacement) =
-            (self.solvers.velocities[slot as usize], self.solvers.displacements[slot as usize]);
+        let mut velocity = self.solvers.velocities[slot as usize];
+        let mut displacement = self.solvers.displacements[slot as usize];
         if self.settings.ccd == Ccd::Clamp {
             let limit = frame.speed_limit(self.settings);
             (velocity, displacement) = (velocity.slowed_to(limit), displacement.slowed_to(limit * self.time_step));
         }
-        Path { index, body, frame, velocity, displacement, time_step: self.time_step }
+        Trajectory { index, body, frame, velocity, displacement, time_step: self.time_step }
     }
 
     fn advance(&self, index: u32, slot: u32, body: &mut Body, frame: &mut Frame, moves: &mut Moves) {
@@ -136,7 +139,7 @@ impl Mover<'_> {
             None => {
                 let (rotation, spin) = path.turn(1.0);
                 let center = frame.center + path.displacement.linear().as_dvec3();
-                (center, rotation, Twist::new(path.velocity.linear(), spin), path.angle())
+                (center, rotation, Spatial::new(path.velocity.linear(), spin), path.angle())
             }
         };
         let travel = (center - frame.center).as_vec3a().length() + angle * frame.radius;
@@ -150,7 +153,7 @@ impl Mover<'_> {
         body.velocity = velocity
             .limited(MAX_SPEED)
             .zip(velocity, |speed, _| if speed.abs() < NEGLIGIBLE_SPEED { 0.0 } else { speed });
-        body.load = Twist::ZERO;
+        body.load = Spatial::ZERO;
 
         let lead = body.lead(frame, self.settings, self.time_step);
         frame.fast = lead.is_some();

@@ -3,8 +3,9 @@
 use glam::{DVec3, Mat3, Vec3};
 
 use super::World;
-use crate::physics::body::{Body, Frame};
-use crate::physics::{BodyDef, BodyId, BodyKind, Pose, Shape};
+use crate::physics::body::{Body, BodyDef, BodyId, BodyKind, Frame};
+use crate::physics::math::Pose;
+use crate::physics::shape::Shape;
 
 /// A view of one body in a world.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +23,7 @@ impl World {
 
     /// Every body, in the order of [`BodyId::index`]. That is the order of adding until one is removed.
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        self.bodies.slots.in_use().map(|index| self.body_at(index))
+        self.bodies.handles.in_use().map(|index| self.body_at(index))
     }
 
     fn body_at(&self, index: u32) -> BodyRef<'_> {
@@ -102,7 +103,8 @@ impl<'a> BodyRef<'a> {
 
     /// A definition that would make this body again, as it is now.
     pub fn to_def(&self) -> BodyDef {
-        let (body, Pose { position, rotation }) = (self.body, self.pose());
+        let body = self.body;
+        let Pose { position, rotation } = self.pose();
         BodyDef {
             kind: self.kind(),
             shape: body.shape.clone(),

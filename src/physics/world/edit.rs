@@ -5,13 +5,11 @@ use std::cmp::Reverse;
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::World;
-use crate::physics::body::Body;
-use crate::physics::body_def::MAX_SPEED;
-use crate::physics::contacts::Verdict;
-use crate::physics::error::{check_components, check_position, check_rotation};
-use crate::physics::joints::WORLD;
-use crate::physics::math::{Aabb, Twist};
-use crate::physics::{BodyDef, BodyId, BodyKind, Error, Pose};
+use crate::physics::body::{Body, BodyDef, BodyId, BodyKind};
+use crate::physics::collision::{Layer, Verdict};
+use crate::physics::constraint::WORLD;
+use crate::physics::error::{Error, MAX_SPEED, check_components, check_position, check_rotation};
+use crate::physics::math::{Aabb, Pose, Spatial};
 
 /// The most that any component of a force, torque or impulse may be.
 const MAX_LOAD: f32 = 1e15;
@@ -45,7 +43,7 @@ impl World {
         (*body, *frame) = Body::new(def, self.settings.detection);
         self.enter(index);
         for (joint, def) in joints {
-            self.joints.attach(self.joints.slots.handle(joint), def, &mut self.bodies);
+            self.joints.attach(self.joints.handles.handle(joint), def, &mut self.bodies);
             self.disturb(joint);
         }
         Ok(())
@@ -77,8 +75,8 @@ impl World {
         check_components("angular_velocity", angular, MAX_SPEED)?;
         let (body, frame) = self.bodies.get_mut(index);
         if frame.kind != BodyKind::Static {
-            body.velocity = Twist::new(linear.into(), angular.into());
-            if frame.kind == BodyKind::Kinematic && !frame.awake && body.velocity != Twist::ZERO {
+            body.velocity = Spatial::new(linear.into(), angular.into());
+            if frame.kind == BodyKind::Kinematic && !frame.awake && body.velocity != Spatial::ZERO {
                 self.note_edit(index, Verdict::Stale);
                 self.wake_joined(index);
             }
@@ -92,7 +90,7 @@ impl World {
         let (index, wrench) = self.wrench(id, "impulse", impulse, point)?;
         let (body, frame) = self.bodies.get_mut(index);
         let change =
-            Twist::new(wrench.linear() * frame.inverse_mass, body.inverse_inertia(frame, 0.0) * wrench.angular());
+            Spatial::new(wrench.linear() * frame.inverse_mass, body.inverse_inertia(frame, 0.0) * wrench.angular());
         body.velocity = (body.velocity + change).limited(MAX_SPEED);
         self.launch(index);
         Ok(())
@@ -109,7 +107,7 @@ impl World {
     pub fn apply_torque(&mut self, id: BodyId, torque: Vec3) -> Result<(), Error> {
         let index = self.bodies.index(id)?;
         check_components("torque", torque, MAX_LOAD)?;
-        self.add_load(index, Twist::new(Vec3A::ZERO, torque.into()));
+        self.add_load(index, Spatial::new(Vec3A::ZERO, torque.into()));
         Ok(())
     }
 
@@ -121,7 +119,7 @@ impl World {
 
     /// Has every contact found afresh, after a change of method.
     pub(super) fn change_detection(&mut self, reshape: bool) {
-        for index in self.bodies.slots.in_use().collect::<Vec<_>>() {
+        for index in self.bodies.handles.in_use().collect::<Vec<_>>() {
             self.note_edit(index, Verdict::Stale);
             if reshape && self.bodies.get(index).1.kind != BodyKind::Static {
                 let grip = self.grip;
@@ -135,15 +133,15 @@ impl World {
     }
 
     /// A vector at a point, and its moment about the body's centre of mass.
-    fn wrench(&self, id: BodyId, key: &'static str, vector: Vec3, point: DVec3) -> Result<(u32, Twist), Error> {
+    fn wrench(&self, id: BodyId, key: &'static str, vector: Vec3, point: DVec3) -> Result<(u32, Spatial), Error> {
         let index = self.bodies.index(id)?;
         check_components(key, vector, MAX_LOAD)?;
         check_position("point", point)?;
         let arm = (point - self.bodies.get(index).1.center).as_vec3a();
-        Ok((index, Twist::new(vector.into(), arm.cross(vector.into()))))
+        Ok((index, Spatial::new(vector.into(), arm.cross(vector.into()))))
     }
 
-    fn add_load(&mut self, index: u32, wrench: Twist) {
+    fn add_load(&mut self, index: u32, wrench: Spatial) {
         let (body, frame) = self.bodies.get_mut(index);
         if frame.is_dynamic() {
             body.load = (body.load + wrench).limited(MAX_LOAD);
@@ -162,16 +160,17 @@ impl World {
     }
 
     fn enter(&mut self, index: u32) {
-        self.triage.expect_newcomers();
+        self.selection.expect_newcomers();
         self.bodies.bouncy += usize::from(self.bodies.get(index).0.restitution > 0.0);
         self.bodies.activate(index);
         let bounds = self.fresh_bounds(index);
         let (body, frame) = self.bodies.get(index);
-        self.broad_phase.insert(index, frame.layer(), body.collidable, bounds);
+        self.broad_phase.insert(index, Layer::of(frame), body.collidable, bounds);
     }
 
     fn fresh_bounds(&mut self, index: u32) -> Aabb {
-        let ((body, frame), time_step) = (self.bodies.get_mut(index), self.settings.time_step());
+        let (body, frame) = self.bodies.get_mut(index);
+        let time_step = self.settings.time_step();
         let lead = body.lead(frame, &self.settings, time_step);
         (body.refit_at, frame.fast) = (0.0, lead.is_some());
         body.proxy_bounds(frame, &body.contact_bounds(frame, lead), time_step)
@@ -189,7 +188,7 @@ impl World {
 
     fn leave(&mut self, index: u32) {
         self.bodies.bouncy -= usize::from(self.bodies.get(index).0.restitution > 0.0);
-        self.triage.forget(index);
+        self.selection.forget(index);
         if self.grip.is_some_and(|grip| grip.body == index) {
             self.set_grip(None);
         }

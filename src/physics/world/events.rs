@@ -1,8 +1,8 @@
 //! Tells when bodies begin and cease to touch.
 
 use super::World;
-use crate::physics::BodyId;
-use crate::physics::contacts::PlacedPoint;
+use crate::physics::body::BodyId;
+use crate::physics::collision::PlacedPoint;
 
 /// Bodies touch once they are this share of the contact margin apart: 0.5 mm.
 const TOUCHING_SHARE: f32 = 0.025;

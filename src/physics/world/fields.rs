@@ -3,10 +3,10 @@
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::World;
-use crate::physics::broad_phase::Layer;
-use crate::physics::error::{check_position, check_range};
-use crate::physics::math::{Aabb, Twist};
-use crate::physics::{Error, FieldDef, FieldId};
+use crate::physics::collision::Layer;
+use crate::physics::error::{Error, check_position, check_range};
+use crate::physics::fields::{FieldDef, FieldId};
+use crate::physics::math::{Aabb, Spatial};
 
 /// A blast acts this share of the way from a body's centre to its nearest point, which sets it tumbling.
 const BLAST_LEVER: f32 = 0.3;
@@ -58,7 +58,7 @@ impl World {
                     nearest.map_or(Vec3A::ZERO, |point| frame.rotation * (point - body.local_center) * BLAST_LEVER);
                 let spin = body.inverse_inertia(frame, 0.0) * arm.cross(change * body.mass);
                 body.velocity =
-                    body.velocity + Twist::new(change, if self.settings.rotation { spin } else { Vec3A::ZERO });
+                    body.velocity + Spatial::new(change, if self.settings.rotation { spin } else { Vec3A::ZERO });
                 self.launch(index);
             }
         }

@@ -3,13 +3,12 @@
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::World;
-use crate::physics::body_def::MAX_SPEED;
-use crate::physics::error::{check_components, check_position};
-use crate::physics::math::Twist;
-use crate::physics::{BodyId, Error};
+use crate::physics::body::BodyId;
+use crate::physics::error::{Error, MAX_SPEED, check_components, check_position};
+use crate::physics::math::Spatial;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Grip {
+pub(crate) struct MouseJoint {
     pub body: u32,
     /// From the centre of mass to the held point, in the body's axes.
     pub arm: Vec3A,
@@ -42,7 +41,7 @@ impl World {
         let arm = frame.rotation.conjugate() * (point - frame.center).as_vec3a().clamp_length_max(frame.radius);
         self.bodies.wake(body);
         self.matter.release(None);
-        self.set_grip(Some(Grip { body, arm, target: point }));
+        self.set_grip(Some(MouseJoint { body, arm, target: point }));
         Ok(())
     }
 
@@ -61,7 +60,7 @@ impl World {
         let velocity = velocity.filter(|&velocity| check_components("velocity", velocity, MAX_SPEED).is_ok());
         if let (Some(grip), Some(velocity)) = (self.grip, velocity) {
             let body = self.bodies.get_mut(grip.body).0;
-            body.velocity = Twist::new(velocity.into(), body.velocity.angular());
+            body.velocity = Spatial::new(velocity.into(), body.velocity.angular());
             self.launch(grip.body);
         }
         self.matter.release(velocity);
@@ -70,12 +69,12 @@ impl World {
 
     /// What the hand holds, if anything.
     pub fn hand(&self) -> Option<Hand> {
-        let Grip { body, arm, target } = self.grip?;
+        let MouseJoint { body, arm, target } = self.grip?;
         let frame = self.bodies.get(body).1;
         Some(Hand { body: self.bodies.id(body), anchor: frame.center + (frame.rotation * arm).as_dvec3(), target })
     }
 
-    pub(super) fn set_grip(&mut self, grip: Option<Grip>) {
+    pub(super) fn set_grip(&mut self, grip: Option<MouseJoint>) {
         if let Some(released) = std::mem::replace(&mut self.grip, grip) {
             let (body, frame) = self.bodies.get_mut(released.body);
             body.stillness.restart();

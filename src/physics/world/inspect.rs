@@ -3,14 +3,11 @@
 use glam::{DVec3, Vec3};
 
 use super::World;
-use crate::physics::bit_set::BitSet;
-use crate::physics::broad_phase::Layer;
-use crate::physics::collide::deepest_patch;
-use crate::physics::contacts::{PlacedPoint, Verdict, xyz};
-use crate::physics::crowding::PAIRS_PER_BODY;
-use crate::physics::math::Transform;
-use crate::physics::solver::Trace;
-use crate::physics::{BodyId, Pose, Treatment};
+use crate::physics::body::BodyId;
+use crate::physics::collision::{Layer, PAIRS_PER_BODY, PlacedPoint, Verdict, deepest_patch, xyz};
+use crate::physics::math::{Pose, Transform};
+use crate::physics::memory::BitSet;
+use crate::physics::solver::{Trace, Treatment};
 
 /// Up to four points at which two bodies touch, or nearly do, with one normal.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,15 +78,16 @@ impl World {
 
     /// The contacts that the last step solved or left asleep, as the bodies stand now.
     pub fn contacts(&self) -> Vec<Contact> {
-        let (mut contacts, time_step) = (Vec::new(), self.settings.time_step());
+        let mut contacts = Vec::new();
+        let time_step = self.settings.time_step();
         let mut gone = BitSet::default();
         self.edits.iter().filter(|edit| edit.1 == Verdict::Drop).for_each(|&(body, _)| gone.set(body, true));
         self.contacts.for_each(|index, link| {
             if link.bodies.iter().any(|&body| gone.contains(body)) {
                 return;
             }
-            let (manifold, [a, b]) =
-                (&self.contacts.manifolds[index as usize], link.bodies.map(|body| self.bodies.get(body).1));
+            let manifold = &self.contacts.manifolds[index as usize];
+            let [a, b] = link.bodies.map(|body| self.bodies.get(body).1);
             let describe = |(index, PlacedPoint { normal, arms, gap }): (usize, _)| ContactPoint {
                 positions: [arms[1] - normal * gap, arms[1]].map(|arm| b.center + arm.as_dvec3()),
                 depth: -gap,
@@ -109,7 +107,7 @@ impl World {
 
     /// The awake islands of the last step: groups of dynamic bodies that touch or are joined.
     pub fn islands(&self) -> Vec<Vec<BodyId>> {
-        let present = |&&body: &&u32| self.bodies.slots.is_in_use(body);
+        let present = |&&body: &&u32| self.bodies.handles.is_in_use(body);
         let members = |island| self.plan.members(island).iter().filter(present).map(|&body| self.bodies.id(body));
         self.plan.islands.iter().map(|island| members(island).collect()).collect()
     }
@@ -119,7 +117,7 @@ impl World {
         self.bodies
             .index(id)
             .ok()
-            .and_then(|index| self.triage.treatments.get(index as usize).copied())
+            .and_then(|index| self.selection.treatments.get(index as usize).copied())
             .unwrap_or_default()
     }
 
@@ -139,7 +137,8 @@ impl World {
     /// the true shapes, whatever the settings. A body that is buried in a crowd is tested against only some of it.
     pub fn penetration(&self, id: BodyId) -> f32 {
         let Ok(index) = self.bodies.index(id) else { return 0.0 };
-        let (own, mut depth) = (self.bodies.get(index), 0.0_f32);
+        let own = self.bodies.get(index);
+        let mut depth = 0.0_f32;
         let mut room = PAIRS_PER_BODY;
         for layer in Layer::BOTH.into_iter().filter(|&layer| own.1.is_dynamic() || layer == Layer::Dynamic) {
             self.broad_phase.query_while(layer, &own.0.bounds(own.1), |other_index| {
@@ -168,7 +167,8 @@ impl World {
     /// start of the solve and after each pass. Substeps' impulses are scaled up to the whole step.
     pub fn trace_contact(&self, bodies: [BodyId; 2], warm_start: bool) -> Vec<f32> {
         let [Ok(a), Ok(b)] = bodies.map(|body| self.bodies.index(body)) else { return Vec::new() };
-        let (mut copy, trace) = (self.clone(), Trace::new([a, b]));
+        let mut copy = self.clone();
+        let trace = Trace::new([a, b]);
         copy.settings.warm_start = warm_start;
         [a, b].into_iter().for_each(|body| copy.bodies.wake(body));
         copy.traced_step(Some(&trace));

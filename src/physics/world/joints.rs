@@ -5,10 +5,14 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::World;
-use crate::physics::contacts::{Verdict, xyz};
-use crate::physics::joints::{Gauge, Joint, Law, Layout, Stance, WORLD};
-use crate::physics::tuning::{BAUMGARTE, CLOSING_SPEEDS};
-use crate::physics::{BodyId, Error, JointDef, JointId, JointKind, Motor, Pose, Solver};
+use crate::physics::body::BodyId;
+use crate::physics::collision::{Verdict, xyz};
+use crate::physics::constraint::{
+    Axis, BAUMGARTE, CLOSING_SPEEDS, Drive, Joint, JointDef, JointFrames, JointId, JointKind, JointLayout, Motor, WORLD,
+};
+use crate::physics::error::Error;
+use crate::physics::math::Pose;
+use crate::physics::settings::Solver;
 
 /// A position motor this near its goal, in metres or radians, lets its bodies sleep.
 const ARRIVED: f32 = 1e-3;
@@ -24,7 +28,7 @@ impl World {
     /// Adds a joint. If its bodies are not where it needs them, it brings them there gently.
     pub fn add_joint(&mut self, def: JointDef) -> Result<JointId, Error> {
         self.check_joint(&def)?;
-        let handle = self.joints.slots.take();
+        let handle = self.joints.handles.take();
         self.joints.attach(handle, def, &mut self.bodies);
         self.disturb(handle.index);
         Ok(JointId(handle))
@@ -53,12 +57,13 @@ impl World {
         if self.joints.defs[index].motor == motor {
             return Ok(());
         }
-        let (def, tie) = (JointDef { motor, ..self.joint_at(id.0.index).to_def() }, self.joints.ties[index]);
-        if Layout::of(&def) != tie.layout {
+        let def = JointDef { motor, ..self.joint_at(id.0.index).to_def() };
+        let tie = self.joints.ties[index];
+        if JointLayout::of(&def) != tie.layout {
             return self.update_joint(id, def);
         }
         def.validate()?;
-        self.joints.states[index].laws = Law::of(&def, tie.layout);
+        self.joints.states[index].laws = Drive::of(&def, tie.layout);
         self.joints.defs[index] = def;
         self.joints.watch(id.0.index);
         tie.bodies.into_iter().filter(|&body| body != WORLD).for_each(|body| self.restart(body));
@@ -72,7 +77,7 @@ impl World {
 
     /// Every joint, in the order of [`JointId::index`].
     pub fn joints(&self) -> impl Iterator<Item = JointRef<'_>> {
-        self.joints.slots.in_use().map(|index| self.joint_at(index))
+        self.joints.handles.in_use().map(|index| self.joint_at(index))
     }
 
     /// The joints that broke in the last step. The world now refuses their handles.
@@ -92,7 +97,7 @@ impl World {
     pub(super) fn cut(&mut self, index: u32) {
         self.disturb(index);
         self.joints.detach(index, &mut self.bodies);
-        self.joints.slots.release(index);
+        self.joints.handles.release(index);
     }
 
     /// Wakes a joint's bodies, and has their contacts tested again.
@@ -151,8 +156,9 @@ impl JointRef<'_> {
         let turns = match self.def().kind {
             JointKind::Hinge => {
                 // At half a turn, only the very reading that a new joint will take says which side it falls on.
-                let unwound = Stance { near_twist: 0.0, ..self.world.joints.stance(self.index, &self.world.bodies) };
-                ((self.coordinate() - unwound.read(Gauge::Twist).value) / TAU).round().clamp(-1e5, 1e5) as i32
+                let unwound =
+                    JointFrames { near_twist: 0.0, ..self.world.joints.stance(self.index, &self.world.bodies) };
+                ((self.coordinate() - unwound.read(Axis::Twist).value) / TAU).round().clamp(-1e5, 1e5) as i32
             }
             _ => 0,
         };
@@ -176,15 +182,18 @@ impl JointRef<'_> {
 
     /// How far it is from where it should be, limits included: in metres, and in radians.
     pub fn errors(&self) -> [f32; 2] {
-        let (joints, index) = (&self.world.joints, self.index as usize);
+        let joints = &self.world.joints;
+        let index = self.index as usize;
         let layout = joints.ties[index].layout;
-        Joint::errors(layout, &Law::of(self.def(), layout), &joints.stance(self.index, &self.world.bodies))
+        Joint::errors(layout, &Drive::of(self.def(), layout), &joints.stance(self.index, &self.world.bodies))
     }
 
     /// Both of its [errors](JointRef::errors) as one distance, in metres: the gap, plus how far the angle carries the
     /// point of a body that is furthest from the anchor. Of two bodies that can move, the one that reaches less counts.
     pub fn error(&self) -> f32 {
-        let ([gap, angle], def, bodies) = (self.errors(), self.def(), &self.world.bodies);
+        let [gap, angle] = self.errors();
+        let def = self.def();
+        let bodies = &self.world.bodies;
         let reach = |(owner, anchor): (Option<BodyId>, Pose)| {
             let (body, frame) = bodies.get(owner?.0.index);
             frame.is_dynamic().then(|| body.true_collider(frame).radius_about(anchor.position.as_vec3a()))

@@ -3,11 +3,12 @@
 use glam::{DVec3, Vec3};
 
 use super::{LossCause, World};
-use crate::physics::error::{check_position, check_range};
-use crate::physics::math::Twist;
-use crate::physics::matter::{Figure, Hold, Matter, Parcel, Surroundings};
+use crate::physics::error::{Error, check_position, check_range};
+use crate::physics::math::Spatial;
+use crate::physics::matter::{
+    Figure, Hold, Matter, MatterDef, MatterId, MatterPoint, MatterState, Parcel, Substance, Surroundings,
+};
 use crate::physics::proxies::Rigid;
-use crate::physics::{Error, MatterDef, MatterId, MatterPoint, MatterState, Substance};
 
 /// A view of one piece of matter in a world.
 #[derive(Clone, Copy)]
@@ -86,7 +87,7 @@ impl World {
     }
 
     /// Takes all matter through the step. Returns the sleeping bodies that it set moving, with their velocities.
-    pub(super) fn step_matter(&mut self) -> Vec<(u32, Twist)> {
+    pub(super) fn step_matter(&mut self) -> Vec<(u32, Spatial)> {
         let mut woken = Vec::new();
         self.matter.losses.begin_step();
         self.matter.liquids.notice = None;

@@ -21,26 +21,23 @@ use self::advance::Moves;
 pub use self::body_ref::BodyRef;
 pub use self::events::ContactEvent;
 use self::events::Events;
-pub(crate) use self::hand::Grip;
 pub use self::hand::Hand;
+pub(crate) use self::hand::MouseJoint;
 pub use self::inspect::{Contact, ContactPoint, SweptPath, TreeBox};
 pub use self::joints::JointRef;
 pub use self::matter::MatterRef;
 pub use self::query::RayHit;
-use super::bodies::Bodies;
-use super::broad_phase::BroadPhase;
-use super::colouring::Colouring;
-use super::contacts::{Contacts, Verdict};
-use super::fields::Fields;
-use super::impacts::Impacts;
-use super::joints::Joints;
-use super::matter::Matter;
-use super::parallel::{Pool, Scratch};
-use super::plan::Plan;
-use super::proxies::Proxies;
-use super::solver::Solvers;
-use super::triage::Triage;
-use super::{BodyId, Detection, Error, JointId, Settings, Solver};
+use crate::physics::body::{Bodies, BodyId};
+use crate::physics::collision::{BroadPhase, Contacts, Verdict};
+use crate::physics::constraint::{JointId, Joints};
+use crate::physics::error::Error;
+use crate::physics::fields::Fields;
+use crate::physics::island::{Colouring, Plan};
+use crate::physics::matter::Matter;
+use crate::physics::parallel::{Pool, Scratch};
+use crate::physics::proxies::Proxies;
+use crate::physics::settings::{Detection, Settings, Solver};
+use crate::physics::solver::{Impacts, Selection, Solvers};
 
 /// Rigid bodies, joints, matter, fields, and the settings that they are simulated with.
 ///
@@ -75,9 +72,9 @@ pub struct World {
     proxies: Scratch<Proxies>,
     plan: Plan,
     plan_is_stale: bool,
-    triage: Triage,
+    selection: Selection,
     impacts: Scratch<Impacts>,
-    grip: Option<Grip>,
+    grip: Option<MouseJoint>,
     /// The bodies edited since the last step, and what that means for their pairs.
     edits: Vec<(u32, Verdict)>,
     lost: Vec<LostBody>,
@@ -195,10 +192,10 @@ impl World {
     pub fn stats(&self) -> Stats {
         let [broad_phase, narrow_phase, solve, matter, finish, parallel] = self.stage_times;
         Stats {
-            bodies: self.bodies.slots.len(),
+            bodies: self.bodies.handles.len(),
             awake_bodies: self.plan.slots.len(),
             contacts: self.contacts.len(),
-            joints: self.joints.slots.len(),
+            joints: self.joints.handles.len(),
             islands: self.plan.islands.len(),
             broad_phase,
             narrow_phase,
@@ -213,6 +210,6 @@ impl World {
 impl std::fmt::Debug for World {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         let mut world = formatter.debug_struct("World");
-        world.field("steps", &self.steps).field("bodies", &self.bodies.slots.len()).finish_non_exhaustive()
+        world.field("steps", &self.steps).field("bodies", &self.bodies.handles.len()).finish_non_exhaustive()
     }
 }

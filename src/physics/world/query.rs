@@ -3,11 +3,11 @@
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::World;
-use crate::physics::broad_phase::Layer;
-use crate::physics::collide::{Sweep, deepest_patch};
+use crate::physics::body::BodyId;
+use crate::physics::collision::{Layer, Sweep, deepest_patch};
 use crate::physics::error::{check_position, check_rotation};
-use crate::physics::math::{Aabb, Transform, unit};
-use crate::physics::{BodyId, Pose, Shape};
+use crate::physics::math::{Aabb, Pose, Transform, unit};
+use crate::physics::shape::Shape;
 
 /// A cast shape stops once it is this deep in a body, in metres.
 const CAST_DEPTH: f32 = 1e-4;
@@ -51,12 +51,14 @@ impl World {
     ///
     /// A mesh is cast as the hulls that stand in for it. A shape, pose or direction that is not valid hits nothing.
     pub fn cast_shape(&self, shape: &Shape, pose: Pose, direction: Vec3, max_distance: f32) -> Option<RayHit> {
-        let ((shape, pose), direction) = (probe(shape, pose)?, direction.try_normalize()?);
+        let (shape, pose) = probe(shape, pose)?;
+        let direction = direction.try_normalize()?;
         let mut nearest = None;
         let start = shape.bounds(pose.rotation).placed_at(pose.position);
         self.broad_phase.cast(&start, direction.into(), max_distance, |reach, index| {
             let (body, frame) = self.bodies.get(index);
-            let (target, from) = (&body.shape, self.seen_from(index, pose));
+            let target = &body.shape;
+            let from = self.seen_from(index, pose);
             let along = frame.rotation.conjugate() * Vec3A::from(direction);
             let path = |distance: f32| Transform { translation: from.translation + along * distance, ..from };
             let furthest = frame.center.distance(pose.position) as f32 + frame.radius + shape.bounding_radius();
@@ -74,7 +76,8 @@ impl World {
                                 .deepest()
                                 .map_or(Vec3A::ZERO, |point| point.position - patch.normal * point.separation),
                     );
-                let (point, normal) = (pose.position + offset.as_dvec3(), (frame.rotation * patch.normal).into());
+                let point = pose.position + offset.as_dvec3();
+                let normal = (frame.rotation * patch.normal).into();
                 (*reach, nearest) = (distance, Some(RayHit { body: self.bodies.id(index), point, normal, distance }));
             }
         });

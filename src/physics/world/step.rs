@@ -3,17 +3,13 @@
 use std::time::Instant;
 
 use super::World;
-use crate::physics::broad_phase::Layer;
-use crate::physics::contacts::Verdict;
-use crate::physics::crowding::max_pairs;
+use crate::physics::body::PROXY_PADDING;
+use crate::physics::collision::{Layer, Verdict, max_pairs};
+use crate::physics::dynamics::Trajectory;
+use crate::physics::island::{Sources, put_still_islands_to_sleep};
 use crate::physics::parallel::Scratch;
-use crate::physics::path::Path;
-use crate::physics::plan::Sources;
-use crate::physics::sleep::put_still_islands_to_sleep;
-use crate::physics::solver::{Problem, Trace};
-use crate::physics::triage::Evidence;
-use crate::physics::tuning::PROXY_PADDING;
-use crate::physics::{Ccd, Solver};
+use crate::physics::settings::{Ccd, Solver};
+use crate::physics::solver::{Inputs, Problem, Trace};
 
 impl World {
     /// Advances the world by `1 / rate` seconds.
@@ -32,7 +28,7 @@ impl World {
         self.tighten_joints();
         self.tidy_awake();
         let kinematic_reach = self.prepare_ccd();
-        let room = max_pairs(self.bodies.slots.len()).saturating_sub(self.contacts.pair_count());
+        let room = max_pairs(self.bodies.handles.len()).saturating_sub(self.contacts.pair_count());
         self.broad_phase.search(&self.pool.0, room, |pair| self.contacts.add_pair(pair, &mut self.bodies));
         let broad_phase = lap();
 
@@ -90,13 +86,13 @@ impl World {
     fn update_plan(&mut self) {
         let stale =
             std::mem::take(&mut self.plan_is_stale) | std::mem::take(&mut self.contacts.changed) | (self.steps == 0);
-        let Self { settings, bodies, contacts, joints, colouring, plan, triage, pool: Scratch(pool), .. } = self;
+        let Self { settings, bodies, contacts, joints, colouring, plan, selection, pool: Scratch(pool), .. } = self;
         let held = self.grip.map(|grip| grip.body);
         if stale {
-            plan.rebuild(&Sources { bodies, contacts, joints, held, treatments: &triage.treatments }, pool);
+            plan.rebuild(&Sources { bodies, contacts, joints, held, treatments: &selection.treatments }, pool);
         }
-        if triage.review(&Evidence { settings, bodies, contacts, joints, colouring, plan }, self.steps, stale, pool) {
-            plan.rebuild(&Sources { bodies, contacts, joints, held, treatments: &triage.treatments }, pool);
+        if selection.review(&Inputs { settings, bodies, contacts, joints, colouring, plan }, self.steps, stale, pool) {
+            plan.rebuild(&Sources { bodies, contacts, joints, held, treatments: &selection.treatments }, pool);
         }
     }
 
@@ -108,14 +104,21 @@ impl World {
         if passes_impacts_on {
             impacts.resolve(settings, bodies, contacts, plan);
         }
-        let (joints_of, ties, grip, generosity) =
-            (&joints.by_body, &joints.ties, self.grip.as_ref(), self.triage.generosity);
-        let problem = Problem { settings, bodies, plan, joints_of, ties, grip, generosity, trace };
+        let joints_of = &joints.by_body;
+        let ties = &joints.ties;
+        let grip = self.grip.as_ref();
+        let budget_scale = self.selection.budget_scale;
+        let problem = Problem { settings, bodies, plan, joints_of, ties, grip, budget_scale, trace };
         solvers.solve(&problem, &mut contacts.manifolds, &mut joints.states, &self.pool.0);
         if passes_impacts_on {
             impacts.correct(&mut solvers.displacements);
         }
-        self.triage.settle_accounts(settings, plan, solvers.spent.iter_mut().map(|spent| *spent.get_mut()), self.steps);
+        self.selection.settle_accounts(
+            settings,
+            plan,
+            solvers.spent.iter_mut().map(|spent| *spent.get_mut()),
+            self.steps,
+        );
     }
 
     fn tidy_awake(&mut self) {
@@ -141,7 +144,8 @@ impl World {
             }
             Ccd::Clamp => {
                 for &index in &self.bodies.awake {
-                    let (body, frame) = (&mut self.bodies.states[index as usize], &self.bodies.frames[index as usize]);
+                    let body = &mut self.bodies.states[index as usize];
+                    let frame = &self.bodies.frames[index as usize];
                     if frame.is_dynamic() {
                         body.velocity = body.velocity.slowed_to(frame.speed_limit(&self.settings));
                     }
@@ -155,8 +159,10 @@ impl World {
     /// Stretches a body's box over its path, so that whatever is there finds it. A fast kinematic body
     /// also wakes what it may strike. Returns the body's reach.
     fn clear_the_way(&mut self, index: u32) -> f32 {
-        let path = Path::steady(index, self.bodies.get(index), self.settings.time_step());
-        let (margin, reach, kinematic) = (path.frame.margin(), path.reach(), !path.frame.is_dynamic());
+        let path = Trajectory::steady(index, self.bodies.get(index), self.settings.time_step());
+        let margin = path.frame.margin();
+        let reach = path.reach();
+        let kinematic = !path.frame.is_dynamic();
         if !path.body.collidable {
             return 0.0;
         }
@@ -187,7 +193,8 @@ mod tests {
             .add_body(BodyDef::new(Shape::cuboid(500.0, 1.0, 20.0)).at(0.0, -0.5, 0.0).of_kind(BodyKind::Static))
             .unwrap();
         for (lane, &(_, kind)) in (0..100).zip(JointKind::NAMED.iter().cycle()) {
-            let (x, velocity) = (2.0 * f64::from(lane), Vec3::Z * 0.02 * lane as f32);
+            let x = 2.0 * f64::from(lane);
+            let velocity = Vec3::Z * 0.02 * lane as f32;
             let [below, above] = [0.5, 1.5].map(|y| {
                 start
                     .add_body(BodyDef { velocity, ..BodyDef::new(Shape::cuboid(1.0, 1.0, 1.0)).at(x, y, 0.0) })

@@ -18,7 +18,7 @@ use super::error::quote;
 use super::names::DEFAULT_STEM;
 use super::origins::{Links, Origins};
 use super::{Color, Group, Keys, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, View, datum};
-use crate::physics::crowding::check_crowding;
+use crate::physics::collision::check_crowding;
 use crate::physics::{BodyId, BodyRef, Error, FieldId, JointId, LossCause, MatterId, Settings, Substance, World};
 
 /// A world that remembers what its scene said, and so can be saved again.

@@ -4,13 +4,13 @@ use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::RUN;
-use crate::physics::bvh::Bvh;
-use crate::physics::collide::{Nearest, nearest_in_triangle};
+use crate::physics::collision::{Nearest, nearest_in_triangle};
+use crate::physics::geometry::Bvh;
 use crate::physics::liquid::particle::Particle;
 use crate::physics::liquid::plan::Plan;
 use crate::physics::liquid::tuning::*;
 use crate::physics::liquid::walls::Walls;
-use crate::physics::math::{Aabb, Transform, Twist};
+use crate::physics::math::{Aabb, Spatial, Transform};
 use crate::physics::proxies::Solid;
 use crate::physics::shape::{Convex, Piece};
 
@@ -52,7 +52,7 @@ pub(super) struct Contact {
 
 struct Placed<'a> {
     solid: Solid<'a>,
-    velocity: Twist,
+    velocity: Spatial,
     /// Takes a point at the last search to where the body would have carried it.
     carry: Transform,
     /// Around all that it passes through until the next search.

@@ -18,8 +18,8 @@ use self::substep::Rubbing;
 use super::particle::Particle;
 use super::plan::Plan;
 use super::walls::Walls;
+use crate::physics::math::Real;
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
-use crate::physics::wide::Real;
 
 /// Particles in one task.
 const RUN: usize = 256;

@@ -7,12 +7,10 @@ use fearless_simd::prelude::*;
 use glam::Vec3A;
 
 use super::pairs::Table;
-use crate::physics::lanes::Vector;
 use crate::physics::liquid::particle::Particle;
 use crate::physics::liquid::plan::Plan;
 use crate::physics::liquid::tuning::{MAX_ROW, SKIN};
-use crate::physics::math::Aabb;
-use crate::physics::wide::{MAX_LANES, Real, gather, splat};
+use crate::physics::math::{Aabb, MAX_LANES, Real, WideVec3, gather, splat};
 
 /// Only a liquid that is crushed to a fraction of its volume has more.
 const MAX_NEIGHBOURS: usize = 240;
@@ -147,7 +145,7 @@ impl Candidates {
         for (entries, ((x, y), (z, others))) in entries.zip(x.zip(y).zip(z.zip(others))) {
             let (x, y, z) =
                 (Real::<S>::from_slice(simd, x), Real::<S>::from_slice(simd, y), Real::<S>::from_slice(simd, z));
-            let offset = Vector::<S> { x: x - center.x, y: y - center.y, z: z - center.z };
+            let offset = WideVec3::<S> { x: x - center.x, y: y - center.y, z: z - center.z };
             let twice = Real::<S>::from_slice(simd, others) + sharpness;
             let near = (offset.dot(offset) * (twice * twice)).simd_lt(4.0 * SKIN * SKIN);
             S::u32s::from_slice(simd, entries).compress(near).store_slice(&mut found[count..count + lanes]);
@@ -241,7 +239,7 @@ impl<'a> Neighbours<'a> {
 
 impl Row<'_> {
     #[inline(always)]
-    pub fn gather<S: Simd>(&self, simd: S, table: Table) -> (Vector<S>, Real<S>) {
+    pub fn gather<S: Simd>(&self, simd: S, table: Table) -> (WideVec3<S>, Real<S>) {
         assert!(self.0.nobody < table.len());
         let halves = table.as_ptr().cast::<[f32; 2]>();
         // SAFETY: an entry is twice an index that is at most `nobody`, and the table has a row for that.

@@ -6,10 +6,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::neighbours::Neighbours;
-use crate::physics::lanes::Vector;
 use crate::physics::liquid::plan::Rules;
 use crate::physics::liquid::tuning::{COHESION, KERNEL_CUBE, KERNEL_SIXTH, REACH, VISCOUS_SCALE};
-use crate::physics::wide::{Real, Rows, gather, splat};
+use crate::physics::math::{Real, Rows, WideVec3, gather, splat};
 
 /// A vector and a number for each particle, and then for nobody.
 pub(super) type Table<'a> = &'a [[f32; 4]];
@@ -27,7 +26,7 @@ struct Pair<S: Simd> {
 
 impl<S: Simd> Pair<S> {
     #[inline(always)]
-    fn new(offset: Vector<S>, square_sharpness: Real<S>) -> Self {
+    fn new(offset: WideVec3<S>, square_sharpness: Real<S>) -> Self {
         let u = offset.dot(offset).mul_add(-square_sharpness, 1.0).max(0.0);
         let (square, cube) = (u * u, u * u * u);
         let slope = square * cube.mul_add(-12.0 * KERNEL_SIXTH, -6.0 * KERNEL_CUBE);
@@ -37,7 +36,7 @@ impl<S: Simd> Pair<S> {
 
 /// The rows of the particles from `first`.
 #[inline(always)]
-fn own<S: Simd>(simd: S, table: Table, first: usize) -> (Vector<S>, Real<S>) {
+fn own<S: Simd>(simd: S, table: Table, first: usize) -> (WideVec3<S>, Real<S>) {
     gather!(simd, |lane| table[(first + lane).min(table.len() - 1)])
 }
 
@@ -52,7 +51,7 @@ pub(super) fn weigh<S: Simd, const IS_PLAIN: bool>(
     neighbours: Neighbours,
 ) -> Rows<S> {
     let (position, sharpness) = own(simd, places, first);
-    let (mut gradient, mut crowding, half_sharpness) = (Vector::zero(simd), splat(simd, 0.0), sharpness * 0.5);
+    let (mut gradient, mut crowding, half_sharpness) = (WideVec3::zero(simd), splat(simd, 0.0), sharpness * 0.5);
     for row in neighbours.rows::<S>() {
         let (other, other_sharpness) = row.gather(simd, places);
         let (offset, sharpness) =
@@ -79,7 +78,7 @@ pub(super) fn rub<S: Simd>(
     rules: &Rules,
 ) -> (Rows<S>, Real<S>) {
     let ((position, sharpness), (velocity, drag)) = (own(simd, places, first), own(simd, flows, first));
-    let (mut force, mut rate, mut churn) = (Vector::zero(simd), splat(simd, 0.0), splat(simd, 0.0));
+    let (mut force, mut rate, mut churn) = (WideVec3::zero(simd), splat(simd, 0.0), splat(simd, 0.0));
     let (half_sharpness, shock) = (sharpness * 0.5, -REACH * rules.shock);
     for row in neighbours.rows::<S>() {
         let ((other, other_sharpness), (other_velocity, other_drag)) =
@@ -103,8 +102,8 @@ pub(super) fn press<S: Simd, const IS_MIXED: bool>(
     first: usize,
     neighbours: Neighbours,
     rules: &Rules,
-) -> Vector<S> {
-    let ((position, load), mut force) = (own(simd, loads, first), Vector::zero(simd));
+) -> WideVec3<S> {
+    let ((position, load), mut force) = (own(simd, loads, first), WideVec3::zero(simd));
     let sharpness = if IS_MIXED { own(simd, sharpnesses, first).1 } else { splat(simd, sharpnesses[0][3]) };
     for row in neighbours.rows::<S>() {
         let (other, other_load) = row.gather(simd, loads);
@@ -124,10 +123,10 @@ pub(super) fn pull<S: Simd>(
     [loads, sharpnesses, skins]: [Table; 3],
     first: usize,
     neighbours: Neighbours,
-) -> Vector<S> {
+) -> WideVec3<S> {
     let (position, sharpness, (normal, tension)) =
         (own(simd, loads, first).0, own(simd, sharpnesses, first).1, own(simd, skins, first));
-    let mut force = Vector::zero(simd);
+    let mut force = WideVec3::zero(simd);
     for row in neighbours.rows::<S>() {
         let (offset, sharpness) =
             (position - row.gather(simd, loads).0, (sharpness + row.gather(simd, sharpnesses).1) * 0.5);

@@ -8,9 +8,8 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::Vec4;
 
-use crate::physics::lanes::Vector;
+use crate::physics::math::{MAX_LANES, Real, Rows, WideVec3};
 use crate::physics::parallel::Shared;
-use crate::physics::wide::{MAX_LANES, Real, Rows};
 
 /// A point for each lane. A spare lane repeats an earlier one's.
 pub(super) type Indices = [u32; MAX_LANES];
@@ -26,10 +25,10 @@ impl<'a> Points<'a> {
 
     /// Positions and inverse masses, from lane `first`.
     #[inline(always)]
-    pub fn get<S: Simd>(&self, simd: S, indices: &Indices, first: usize) -> (Vector<S>, Real<S>) {
+    pub fn get<S: Simd>(&self, simd: S, indices: &Indices, first: usize) -> (WideVec3<S>, Real<S>) {
         let indices = &indices[first..first + Real::<S>::LEN];
         // SAFETY: the indices are below the count, and only this bundle's thread uses them.
-        Vector::gather(
+        WideVec3::gather(
             simd,
             #[inline(always)]
             |lane| unsafe { &*self.0.unchecked(indices[lane] as usize) },
@@ -38,7 +37,7 @@ impl<'a> Points<'a> {
 
     /// Writes the last lane first, so that a spare lane never has the last word.
     #[inline(always)]
-    pub fn set<S: Simd>(&self, indices: &Indices, first: usize, (position, weight): (Vector<S>, Real<S>)) {
+    pub fn set<S: Simd>(&self, indices: &Indices, first: usize, (position, weight): (WideVec3<S>, Real<S>)) {
         let (indices, rows) =
             (&indices[first..first + Real::<S>::LEN], Rows::<S>::new([position.x, position.y, position.z, weight]));
         for lane in (0..Real::<S>::LEN).rev() {
@@ -58,11 +57,11 @@ impl<'a> Table<'a> {
     }
 
     #[inline(always)]
-    pub fn get<S: Simd>(&self, simd: S, indices: &Indices, first: usize) -> (Vector<S>, Real<S>) {
+    pub fn get<S: Simd>(&self, simd: S, indices: &Indices, first: usize) -> (WideVec3<S>, Real<S>) {
         let indices = &indices[first..first + Real::<S>::LEN];
         debug_assert!(indices.iter().all(|&index| (index as usize) < self.0.len()));
         // SAFETY: the lists hold only beads' indices, and are emptied whenever the room for beads changes.
-        Vector::gather(
+        WideVec3::gather(
             simd,
             #[inline(always)]
             |lane| unsafe { self.0.get_unchecked(indices[lane] as usize) },

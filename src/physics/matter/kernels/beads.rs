@@ -12,8 +12,8 @@ use super::access::Indices;
 use super::crowd::Crowd;
 use super::neighbours::Search;
 use super::{Lanes, Pace};
+use crate::physics::math::MAX_LANES;
 use crate::physics::parallel::{Chunks, Scratch, Shared};
-use crate::physics::wide::MAX_LANES;
 
 pub(super) const PACK: usize = 16 * MAX_LANES;
 

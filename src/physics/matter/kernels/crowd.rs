@@ -9,9 +9,8 @@ use glam::Vec4;
 use super::access::{Indices, Table};
 use super::beads::{Grip, PACK, Pack};
 use super::{get_vector, set_vector};
-use crate::physics::lanes::Vector;
-use crate::physics::prefetch::prefetch_bytes;
-use crate::physics::wide::{MAX_LANES, Real, Rows, gather, splat};
+use crate::physics::math::{MAX_LANES, Real, Rows, WideVec3, gather, splat};
+use crate::physics::memory::prefetch_bytes;
 
 /// A substep removes this share of an overlap: the most that is stable with `CROWD` neighbours.
 pub(crate) const FIRMNESS: f32 = 0.3;
@@ -43,7 +42,7 @@ struct Terms<S: Simd> {
 #[derive(Clone, Copy)]
 struct Meeting<S: Simd> {
     /// From the neighbour to the bead.
-    offset: Vector<S>,
+    offset: WideVec3<S>,
     square: Real<S>,
     /// How many the neighbour touches.
     crowding: Real<S>,
@@ -58,7 +57,7 @@ impl Crowd<'_> {
     pub fn solve<S: Simd, const MIXED: bool>(&self, simd: S, pack: &mut Pack, start: usize, pushes: &mut [Vec4]) {
         let (zero, width, beads, traits) =
             (splat(simd, 0.0), Real::<S>::LEN, Table::new(self.beads), self.traits[start / PACK]);
-        let blank = Meeting { offset: Vector::zero(simd), square: zero, crowding: zero, rank: 0, touching: [0; 2] };
+        let blank = Meeting { offset: WideVec3::zero(simd), square: zero, crowding: zero, rank: 0, touching: [0; 2] };
         let mut meetings = [blank; RANKS_AT_ONCE];
         for part in 0..PACK / width {
             let (place, first) = (part * width, part * width % MAX_LANES);
@@ -71,8 +70,8 @@ impl Crowd<'_> {
                 (&self.beads[start + place..][..width], !((((1_u32 << width) - 1) << first) as u16));
             let (others, touching, grips) =
                 (&pack.others[ranks.clone()], &mut pack.touching[ranks.clone()], &mut pack.grips[ranks]);
-            let (position, crowding): (Vector<S>, _) = gather!(simd, |lane| *own[lane].as_ref());
-            let (mut push, mut touches, crowding) = (Vector::zero(simd), zero, crowding.max(splat(simd, CROWD)));
+            let (position, crowding): (WideVec3<S>, _) = gather!(simd, |lane| *own[lane].as_ref());
+            let (mut push, mut touches, crowding) = (WideVec3::zero(simd), zero, crowding.max(splat(simd, CROWD)));
             for batch in 0..others.len().div_ceil(RANKS_AT_ONCE) {
                 let mut count = 0;
                 for rank in batch * RANKS_AT_ONCE..others.len().min((batch + 1) * RANKS_AT_ONCE) {
@@ -116,7 +115,7 @@ impl Crowd<'_> {
             let friction = splat(simd, roughness * roughness / GRIP);
             return Terms { reach: splat(simd, 2.0 * radius), friction, share: splat(simd, 0.5 * FIRMNESS) };
         }
-        let (theirs, _): (Vector<S>, _) = gather!(simd, |lane| self.traits[others[first + lane] as usize / PACK]);
+        let (theirs, _): (WideVec3<S>, _) = gather!(simd, |lane| self.traits[others[first + lane] as usize / PACK]);
         Terms {
             reach: theirs.x + radius,
             friction: theirs.y * (roughness / GRIP),
@@ -128,7 +127,7 @@ impl Crowd<'_> {
 impl<S: Simd> Meeting<S> {
     /// Adds to `push`, and returns the overlap that it acts on.
     #[inline(always)]
-    fn push(&self, terms: Terms<S>, grip: &mut Grip, first: usize, substep: f32, push: &mut Vector<S>) -> Real<S> {
+    fn push(&self, terms: Terms<S>, grip: &mut Grip, first: usize, substep: f32, push: &mut WideVec3<S>) -> Real<S> {
         let (simd, offset) = (self.square.token(), self.offset);
         let (zero, [now, before]) = (splat(simd, 0.0), self.touching);
         let (touches, has_grip) =
@@ -138,7 +137,7 @@ impl<S: Simd> Meeting<S> {
         let debt = has_grip.select(grip.debt.get(simd, first) - PARTING_SPEED * substep, zero).min(overlap).max(zero);
         let depth = (overlap - debt).max(zero);
 
-        let strain = Vector::select(has_grip, offset - get_vector(&grip.stuck, simd, first), Vector::zero(simd));
+        let strain = WideVec3::select(has_grip, offset - get_vector(&grip.stuck, simd, first), WideVec3::zero(simd));
         let along = strain.dot(offset);
         // `across` is the slip's length times the distance. One division then serves for both inverses.
         let across = (strain.dot(strain) * self.square - along * along).max(splat(simd, 1e-30)).sqrt();

@@ -4,8 +4,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::{IVec3, Vec3A};
 
-use crate::physics::math::Aabb;
-use crate::physics::wide::{MAX_LANES, Real, splat};
+use crate::physics::math::{Aabb, MAX_LANES, Real, splat};
 
 /// The grid has at most this many cells for each point.
 const CELLS_PER_POINT: usize = 4;

@@ -19,9 +19,8 @@ pub(super) use self::beads::{Beads, Member};
 pub(super) use self::crowd::FIRMNESS;
 pub(super) use self::tets::{Elasticity, Tets};
 pub(super) use self::threads::{Thread, Threads, link};
-use crate::physics::lanes::Vector;
+use crate::physics::math::{MAX_LANES, Real, WideVec3};
 use crate::physics::parallel::Pool;
-use crate::physics::wide::{MAX_LANES, Real};
 
 /// One number for each lane of a bundle.
 #[derive(Clone, Copy, Default)]
@@ -41,12 +40,12 @@ impl Lanes {
 }
 
 #[inline(always)]
-fn get_vector<S: Simd>([x, y, z]: &[Lanes; 3], simd: S, first: usize) -> Vector<S> {
-    Vector { x: x.get(simd, first), y: y.get(simd, first), z: z.get(simd, first) }
+fn get_vector<S: Simd>([x, y, z]: &[Lanes; 3], simd: S, first: usize) -> WideVec3<S> {
+    WideVec3 { x: x.get(simd, first), y: y.get(simd, first), z: z.get(simd, first) }
 }
 
 #[inline(always)]
-fn set_vector<S: Simd>([x, y, z]: &mut [Lanes; 3], first: usize, value: Vector<S>) {
+fn set_vector<S: Simd>([x, y, z]: &mut [Lanes; 3], first: usize, value: WideVec3<S>) {
     x.set::<S>(first, value.x);
     y.set::<S>(first, value.y);
     z.set::<S>(first, value.z);

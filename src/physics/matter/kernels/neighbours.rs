@@ -6,8 +6,8 @@ use glam::Vec3A;
 use super::Pace;
 use super::beads::{Beads, Grip, Member, PACK, Pack};
 use super::grid::Grid;
+use crate::physics::math::MAX_LANES;
 use crate::physics::parallel::Shared;
-use crate::physics::wide::MAX_LANES;
 
 /// Beads are listed while their gap is under this share of the smaller one's radius.
 const MARGIN: f32 = 0.6;

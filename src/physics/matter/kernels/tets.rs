@@ -9,9 +9,8 @@ use glam::{Mat3, Quat, Vec3, Vec4};
 
 use super::access::{Indices, Points};
 use super::{Lanes, Pace, colour, get_vector, set_vector};
-use crate::physics::lanes::{Rotor, Vector};
+use crate::physics::math::{MAX_LANES, Real, WideQuat, WideVec3, splat};
 use crate::physics::parallel::Chunks;
-use crate::physics::wide::{MAX_LANES, Real, splat};
 
 /// Below this share of its volume, a tetrahedron resists however soft it is...
 const LEAST_VOLUME: f32 = 0.2;
@@ -52,12 +51,12 @@ pub(crate) struct Tets {
 
 /// A tetrahedron as it lies now.
 struct Reading<S: Simd> {
-    corners: [(Vector<S>, Real<S>); 4],
-    gradients: [Vector<S>; 3],
+    corners: [(WideVec3<S>, Real<S>); 4],
+    gradients: [WideVec3<S>; 3],
     /// The columns of `R`.
-    axes: [Vector<S>; 3],
+    axes: [WideVec3<S>; 3],
     /// The symmetric part of `Rᵀ F − I`.
-    strain: [Vector<S>; 2],
+    strain: [WideVec3<S>; 2],
 }
 
 impl Tets {
@@ -95,25 +94,25 @@ impl Tets {
 
 /// The matrix with these columns, times a vector.
 #[inline(always)]
-fn combine<S: Simd>([x, y, z]: [Vector<S>; 3], by: Vector<S>) -> Vector<S> {
+fn combine<S: Simd>([x, y, z]: [WideVec3<S>; 3], by: WideVec3<S>) -> WideVec3<S> {
     (x * by.x).plus(y, by.y).plus(z, by.z)
 }
 
 #[inline(always)]
-fn edges<S: Simd>(corners: &[(Vector<S>, Real<S>); 4]) -> [Vector<S>; 3] {
+fn edges<S: Simd>(corners: &[(WideVec3<S>, Real<S>); 4]) -> [WideVec3<S>; 3] {
     [corners[1].0 - corners[0].0, corners[2].0 - corners[0].0, corners[3].0 - corners[0].0]
 }
 
 /// `Σ w |g|²`, given the last three corners' gradients. The first corner's cancels them.
 #[inline(always)]
-fn mobility<S: Simd>(corners: &[(Vector<S>, Real<S>); 4], [a, b, c]: [Vector<S>; 3]) -> Real<S> {
+fn mobility<S: Simd>(corners: &[(WideVec3<S>, Real<S>); 4], [a, b, c]: [WideVec3<S>; 3]) -> Real<S> {
     let sum = a + b + c;
     corners[0].1 * sum.dot(sum) + corners[1].1 * a.dot(a) + corners[2].1 * b.dot(b) + corners[3].1 * c.dot(c)
 }
 
 /// Moves the last three corners against their pushes, and the first to balance them.
 #[inline(always)]
-fn displace<S: Simd>(corners: &mut [(Vector<S>, Real<S>); 4], pushes: [Vector<S>; 3]) {
+fn displace<S: Simd>(corners: &mut [(WideVec3<S>, Real<S>); 4], pushes: [WideVec3<S>; 3]) {
     corners[0].0 = corners[0].0.plus(pushes[0] + pushes[1] + pushes[2], corners[0].1);
     for edge in 0..3 {
         corners[edge + 1].0 = corners[edge + 1].0.plus(pushes[edge], -corners[edge + 1].1);
@@ -151,29 +150,29 @@ impl Bundle {
             [get_vector(a, simd, first), get_vector(b, simd, first), get_vector(c, simd, first)];
         let edges = edges(&corners);
         let f = [
-            combine(edges, Vector { x: a.x, y: b.x, z: c.x }),
-            combine(edges, Vector { x: a.y, y: b.y, z: c.y }),
-            combine(edges, Vector { x: a.z, y: b.z, z: c.z }),
+            combine(edges, WideVec3 { x: a.x, y: b.x, z: c.x }),
+            combine(edges, WideVec3 { x: a.y, y: b.y, z: c.y }),
+            combine(edges, WideVec3 { x: a.z, y: b.z, z: c.z }),
         ];
         let rotation =
-            Rotor::<S> { axis: get_vector(&self.rotation.0, simd, first), w: self.rotation.1.get(simd, first) };
+            WideQuat::<S> { axis: get_vector(&self.rotation.0, simd, first), w: self.rotation.1.get(simd, first) };
         let r = rotation.axes();
-        let diagonal = Vector::<S> { x: r[0].dot(f[0]), y: r[1].dot(f[1]), z: r[2].dot(f[2]) };
-        let below = Vector::<S> { x: r[2].dot(f[1]), y: r[0].dot(f[2]), z: r[1].dot(f[0]) };
-        let above = Vector::<S> { x: r[1].dot(f[2]), y: r[2].dot(f[0]), z: r[0].dot(f[1]) };
+        let diagonal = WideVec3::<S> { x: r[0].dot(f[0]), y: r[1].dot(f[1]), z: r[2].dot(f[2]) };
+        let below = WideVec3::<S> { x: r[2].dot(f[1]), y: r[0].dot(f[2]), z: r[1].dot(f[0]) };
+        let above = WideVec3::<S> { x: r[1].dot(f[2]), y: r[2].dot(f[0]), z: r[0].dot(f[1]) };
 
         let size = ((diagonal.dot(diagonal) + below.dot(below) + above.dot(above)) * (16.0 / 3.0) + 1e-6).sqrt();
         // One that is inside out keeps its rotation, so that it and its neighbours all come back the way they went.
         let is_upright =
             (edges[0].cross(edges[1]).dot(edges[2]) * self.volume.get(simd, first)).simd_gt(splat(simd, 0.0));
-        let turned =
-            rotation.after(Rotor { axis: Vector::select(is_upright, below - above, Vector::zero(simd)), w: size });
+        let turned = rotation
+            .after(WideQuat { axis: WideVec3::select(is_upright, below - above, WideVec3::zero(simd)), w: size });
         let scale = (turned.axis.dot(turned.axis) + turned.w * turned.w).sqrt().recip();
         set_vector(&mut self.rotation.0, first, turned.axis * scale);
         self.rotation.1.set::<S>(first, turned.w * scale);
 
         let one = splat(simd, 1.0);
-        let strain = [diagonal - Vector { x: one, y: one, z: one }, (below + above) * splat(simd, 0.5)];
+        let strain = [diagonal - WideVec3 { x: one, y: one, z: one }, (below + above) * splat(simd, 0.5)];
         Reading { corners, gradients, axes: r, strain }
     }
 
@@ -202,9 +201,9 @@ impl Bundle {
         set_vector(&mut self.strain.0, first, strain[0].plus(normal, rest_mobility * -RELIEF_SHARE));
         set_vector(&mut self.strain.1, first, strain[1].plus(across, rest_mobility * -RELIEF_SHARE));
         let stress = [
-            combine(axes, Vector { x: normal.x, y: across.z, z: across.y }),
-            combine(axes, Vector { x: across.z, y: normal.y, z: across.x }),
-            combine(axes, Vector { x: across.y, y: across.x, z: normal.z }),
+            combine(axes, WideVec3 { x: normal.x, y: across.z, z: across.y }),
+            combine(axes, WideVec3 { x: across.z, y: normal.y, z: across.x }),
+            combine(axes, WideVec3 { x: across.y, y: across.x, z: normal.z }),
         ];
         displace(
             &mut corners,

@@ -9,9 +9,8 @@ use glam::{Vec3, Vec4};
 
 use super::access::{Indices, Points};
 use super::{Lanes, Pace, colour};
-use crate::physics::lanes::Vector;
+use crate::physics::math::{MAX_LANES, Real, WideVec3, splat};
 use crate::physics::parallel::Chunks;
-use crate::physics::wide::{MAX_LANES, Real, splat};
 
 /// A link may move a point by this share of its length in a substep. Beyond a third, a taut thread would zigzag.
 const MAX_PULL: f32 = 0.25;
@@ -65,9 +64,9 @@ pub(crate) struct Threads {
 /// What a knot holds between the two sweeps.
 #[derive(Clone, Copy)]
 struct Held<S: Simd> {
-    position: Vector<S>,
+    position: WideVec3<S>,
     weight: Real<S>,
-    direction: Vector<S>,
+    direction: WideVec3<S>,
     length: Real<S>,
     /// Its link's impulse is `free` plus `carried` times the next link's.
     free: Real<S>,
@@ -210,7 +209,7 @@ impl Bundle {
     ) {
         let zero = splat(simd, 0.0);
         let limits = [self.strength[0].get(simd, first) * (substep * substep), self.strength[1].get(simd, first)];
-        let (mut wanted, mut next_pull, mut next_need) = (zero, Vector::zero(simd), zero);
+        let (mut wanted, mut next_pull, mut next_need) = (zero, WideVec3::zero(simd), zero);
         let (mut worst_strain, mut worst_knot) = (splat(simd, 1.0), zero);
         for knot in (0..held.len()).rev() {
             let (here, rest) = (&held[knot], self.knots[knot].rest.get(simd, first));
@@ -246,7 +245,7 @@ impl Bundle {
 
 #[inline(always)]
 fn solve_bundles<S: Simd>(simd: S, bundles: &mut [Bundle], points: &Points, anchored: bool, substep: f32) {
-    let (zero, nowhere) = (splat(simd, 0.0), Vector::zero(simd));
+    let (zero, nowhere) = (splat(simd, 0.0), WideVec3::zero(simd));
     let blank = Held { position: nowhere, weight: zero, direction: nowhere, length: zero, free: zero, carried: zero };
     let mut buffer = vec![blank; bundles[0].knots.len()];
     for bundle in bundles {

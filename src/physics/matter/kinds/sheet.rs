@@ -11,7 +11,7 @@ use super::super::kernels::{Beads, Member, Pace, Thread, Threads, link};
 use super::super::parcel::{Design, Fabric, nudge, place};
 use super::super::skin::Skin;
 use super::Cloth;
-use crate::physics::Error;
+use crate::physics::error::Error;
 
 /// A sheet has about this many beads along its longer side, if it has fewer points.
 const BEADS_ALONG: f32 = 32.0;

@@ -10,8 +10,8 @@ use super::super::kernels::{Elasticity, Tets};
 use super::super::lattice::Lattice;
 use super::super::parcel::{Design, Fabric};
 use super::super::surface::Surface;
-use crate::physics::Shape;
 use crate::physics::error::{Error, check_range};
+use crate::physics::shape::Shape;
 
 /// An elastic solid. Start from [`SoftBody::new`].
 #[derive(Clone, Debug, PartialEq)]

@@ -52,7 +52,7 @@ impl Contacts {
             for ((point, velocity), previous) in points.iter().zip(velocities).zip(&motion.previous[start..]) {
                 // Adding only the correction keeps rounding out of free flight.
                 *velocity += correction(*point, *previous, *velocity, substep) * rate - motion.rounding;
-                // Inertia that is gained must bring no momentum with it.
+                // InverseMass that is gained must bring no momentum with it.
                 *velocity = within_speed_limit(if point.w < previous.w {
                     *velocity * (point.w / previous.w)
                 } else {

@@ -6,7 +6,7 @@ use super::super::parcel::place;
 use super::super::skin::{blend, corners};
 use super::Touch;
 use super::look::{Lookout, POINTS_PER_LOOKOUT, View, Watch};
-use crate::physics::collide::{Detector, Nearest, nearest_in_triangle};
+use crate::physics::collision::{Detector, Nearest, nearest_in_triangle};
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::proxies::Proxies;
 use crate::physics::shape::Convex;

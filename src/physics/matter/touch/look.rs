@@ -9,7 +9,7 @@ use super::press::Press;
 use super::scenery::{Prop, Scenery};
 use super::skins::find_presses;
 use super::{Clasp, Touch};
-use crate::physics::collide::Nearest;
+use crate::physics::collision::Nearest;
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::proxies::Proxies;
 use crate::physics::shape::Piece;

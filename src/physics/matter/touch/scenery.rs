@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3A};
 
 use super::super::Surroundings;
-use crate::physics::bodies::Bodies;
-use crate::physics::bvh::Bvh;
-use crate::physics::math::{Aabb, Twist};
+use crate::physics::body::Bodies;
+use crate::physics::geometry::Bvh;
+use crate::physics::math::{Aabb, Spatial};
 use crate::physics::proxies::{Proxies, Solid};
 
 /// A body's box reaches this much further, in metres, for where matter may push it.
@@ -69,11 +69,11 @@ impl<'a> Scenery<'a> {
         let placed = proxies.list.iter().enumerate().skip(1).filter_map(|(index, proxy)| {
             let (body, is_dynamic) = (bodies.get(proxy.body).0, proxy.is_dynamic());
             let moved = (proxy.planned + proxy.acceleration * (0.5 * time_step)) * time_step;
-            let solid = Solid::new(body, proxy.placement(origin, &Twist::ZERO));
+            let solid = Solid::new(body, proxy.placement(origin, &Spatial::ZERO));
             let padding = moved.angular().length().min(2.0) * proxy.swing + if is_dynamic { SHOVE } else { 0.0 };
             let bounds = solid.bounds().swept(moved.linear()).padded(padding);
             let prop =
-                Prop { proxy: index, solid, travel: 0.0, is_dynamic, is_still: !is_dynamic && moved == Twist::ZERO };
+                Prop { proxy: index, solid, travel: 0.0, is_dynamic, is_still: !is_dynamic && moved == Spatial::ZERO };
             body.collidable.then_some((prop, bounds, proxy.travel(&moved)))
         });
         let placed: Vec<_> = placed.collect();

@@ -7,7 +7,7 @@ use super::super::parcel::place;
 use super::super::skin::{blend, corners, facing};
 use super::press::{Press, Spot, spot_in};
 use super::{Clasp, Neighbour, View};
-use crate::physics::collide::nearest_in_triangle;
+use crate::physics::collision::nearest_in_triangle;
 use crate::physics::math::Aabb;
 
 /// Planes whose normals have a greater dot product than this are much the same.

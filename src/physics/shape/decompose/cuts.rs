@@ -1,25 +1,25 @@
-//! Which plane to cut a piece by.
+//! Which plane to cut a fragment by.
 
 use std::collections::BTreeMap;
 
 use glam::{Mat3A, Vec3A};
 
-use super::piece::{CLEARANCE, Piece, Plane, area_vector};
+use super::fragment::{CLEARANCE, Fragment, Plane, area_vector};
 
-/// How many of a piece's largest flat faces are tried as cuts.
+/// How many of a fragment's largest flat faces are tried as cuts.
 const FACE_CUTS: usize = 6;
 
 /// The two halves with the least air, of the cuts tried.
-pub(super) fn best(piece: &Piece) -> Option<[Piece; 2]> {
+pub(super) fn best(fragment: &Fragment) -> Option<[Fragment; 2]> {
     // No first cut takes any air out of a ring or a bowl. The width favours compact halves, from which the next can.
-    let cost = |halves: &[Piece; 2]| halves.iter().map(|half| half.air() * width(half)).sum::<f32>();
-    let planes = along_faces(piece).into_iter().chain(across_axes(piece));
-    planes.filter_map(|plane| piece.divide(plane)).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+    let cost = |halves: &[Fragment; 2]| halves.iter().map(|half| half.air() * width(half)).sum::<f32>();
+    let planes = along_faces(fragment).into_iter().chain(across_axes(fragment));
+    planes.filter_map(|plane| fragment.divide(plane)).min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }
 
-/// The greatest distance across a piece, roughly.
-fn width(piece: &Piece) -> f32 {
-    let points = &piece.envelope.points;
+/// The greatest distance across a fragment, roughly.
+fn width(fragment: &Fragment) -> f32 {
+    let points = &fragment.envelope.points;
     let furthest = |from: Vec3A| {
         points.iter().copied().max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
     };
@@ -27,26 +27,26 @@ fn width(piece: &Piece) -> f32 {
     furthest(end).unwrap_or_default().distance(end)
 }
 
-/// The least and greatest reach of a piece along `direction`.
-fn span(piece: &Piece, direction: Vec3A) -> [f32; 2] {
-    let heights = || piece.envelope.points.iter().map(|point| point.dot(direction));
+/// The least and greatest reach of a fragment along `direction`.
+fn span(fragment: &Fragment, direction: Vec3A) -> [f32; 2] {
+    let heights = || fragment.envelope.points.iter().map(|point| point.dot(direction));
     [heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max)]
 }
 
-/// Through the middle across the mesh's axes, and at each quarter across the piece's own.
-fn across_axes(piece: &Piece) -> impl Iterator<Item = Plane> {
+/// Through the middle across the mesh's axes, and at each quarter across the fragment's own.
+fn across_axes(fragment: &Fragment) -> impl Iterator<Item = Plane> {
     let middles = Vec3A::AXES.map(|axis| (axis, 0.5));
-    let quarters = principal_axes(piece).map(|axis| [0.5, 0.25, 0.75].map(|share| (axis, share)));
+    let quarters = principal_axes(fragment).map(|axis| [0.5, 0.25, 0.75].map(|share| (axis, share)));
     middles.into_iter().chain(quarters.into_iter().flatten()).map(|(normal, share)| {
-        let [low, high] = span(piece, normal);
+        let [low, high] = span(fragment, normal);
         Plane { normal, offset: low + share * (high - low) }
     })
 }
 
-/// The planes of the largest flat faces that the piece rises above. These cut an L or a table exactly.
-fn along_faces(piece: &Piece) -> Vec<Plane> {
+/// The planes of the largest flat faces that the fragment rises above. These cut an L or a table exactly.
+fn along_faces(fragment: &Fragment) -> Vec<Plane> {
     let mut faces: BTreeMap<[i32; 4], (f32, Plane)> = BTreeMap::new();
-    for triangle in &piece.triangles {
+    for triangle in &fragment.triangles {
         let (normal, area) = area_vector(triangle).normalize_and_length();
         let offset = normal.dot(triangle[0]);
         let key = (normal.extend(offset) * 1000.0).round().as_ivec4().to_array();
@@ -54,16 +54,17 @@ fn along_faces(piece: &Piece) -> Vec<Plane> {
     }
     let mut faces: Vec<_> = faces.into_values().filter(|(area, _)| *area > 0.0).collect();
     faces.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let sides: &[f32] = if piece.is_shell { &[1.0, -1.0] } else { &[1.0] };
+    let sides: &[f32] = if fragment.is_shell { &[1.0, -1.0] } else { &[1.0] };
     let planes = faces.into_iter().flat_map(|(_, Plane { normal, offset })| {
         sides.iter().map(move |&side| Plane { normal: side * normal, offset: side * offset + CLEARANCE })
     });
-    planes.filter(|plane| span(piece, plane.normal)[1] > plane.offset + 0.01).take(FACE_CUTS).collect()
+    planes.filter(|plane| span(fragment, plane.normal)[1] > plane.offset + 0.01).take(FACE_CUTS).collect()
 }
 
 /// The directions in which the surface spreads most, less and least.
-fn principal_axes(piece: &Piece) -> [Vec3A; 3] {
-    let weighted = || piece.triangles.iter().flat_map(|corners| corners.map(|at| (at, area_vector(corners).length())));
+fn principal_axes(fragment: &Fragment) -> [Vec3A; 3] {
+    let weighted =
+        || fragment.triangles.iter().flat_map(|corners| corners.map(|at| (at, area_vector(corners).length())));
     let total = weighted().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
     let mean = weighted().map(|(at, weight)| at * weight).sum::<Vec3A>() / total;
     let widest = |known: Vec3A| {

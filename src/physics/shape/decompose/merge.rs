@@ -1,22 +1,22 @@
-//! Joins pieces again, the pair that traps the least air first.
+//! Joins fragments again, the pair that traps the least air first.
 
 use glam::Vec3A;
 
 use super::envelope::Envelope;
-use super::piece::Piece;
+use super::fragment::Fragment;
 
-/// One or more pieces under one hull.
+/// One or more fragments under one hull.
 pub(super) struct Cluster {
     pub envelope: Envelope,
-    /// The volume of its pieces themselves.
+    /// The volume of its fragments themselves.
     solid: f32,
     bounds: [Vec3A; 2],
 }
 
-impl From<Piece> for Cluster {
-    fn from(piece: Piece) -> Self {
-        let solid = piece.volume.min(piece.envelope.volume);
-        Self::new(piece.envelope, solid)
+impl From<Fragment> for Cluster {
+    fn from(fragment: Fragment) -> Self {
+        let solid = fragment.volume.min(fragment.envelope.volume);
+        Self::new(fragment.envelope, solid)
     }
 }
 

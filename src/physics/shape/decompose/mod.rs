@@ -1,14 +1,14 @@
 //! Approximate convex decomposition: a few hulls that stand in for a concave mesh.
 //!
-//! The surface is cut by planes, the piece whose hull holds the most air first, into more pieces
+//! The surface is cut by planes, the fragment whose hull holds the most air first, into more fragments
 //! than are wanted. Then the neighbours that waste the least are joined again, which undoes the cuts
 //! that turned out needless. Cutting the triangles themselves, as Wei and others' CoACD does, leaves
 //! every hull's corners on the true surface.
 
 mod cuts;
 mod envelope;
+mod fragment;
 mod merge;
-mod piece;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -16,17 +16,17 @@ mod tests;
 use glam::{Vec3, Vec3A};
 
 use self::envelope::Envelope;
+use self::fragment::{Fragment, SHELL};
 use self::merge::Cluster;
-use self::piece::{Piece, SHELL};
-use super::Hull;
+use super::hull::Hull;
 
 /// The most hulls in a result.
 const MAX_HULLS: usize = 32;
-/// The most pieces that the surface is cut into before they are joined.
-const MAX_PIECES: usize = 72;
+/// The most fragments that the surface is cut into before they are joined.
+const MAX_FRAGMENTS: usize = 72;
 /// The air that one hull may hold, as a share of the whole mesh's hull.
 const SLACK: f32 = 1e-3;
-/// The air that rounding alone can seem to put in a flat piece.
+/// The air that rounding alone can seem to put in a flat fragment.
 const ROUNDING: f32 = 3e-5;
 /// The least thickness that a hull is padded to, in metres.
 const THINNEST: f32 = 2e-4;
@@ -37,14 +37,15 @@ pub(super) fn decompose(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Hull> 
     triangles.as_flattened().iter().for_each(|&index| is_used[index as usize] = true);
     let used: Vec<Vec3> = vertices.iter().zip(is_used).filter(|(_, used)| *used).map(|(vertex, _)| *vertex).collect();
     let [low, high] = [Vec3::min, Vec3::max].map(|pick| used.iter().copied().reduce(pick).unwrap_or_default());
-    let (center, size) = (low.midpoint(high), (high - low).max_element().max(THINNEST));
+    let center = low.midpoint(high);
+    let size = (high - low).max_element().max(THINNEST);
 
     // From here on the mesh fits a unit cube, so that every tolerance is a share of its size.
     let unit: Vec<Vec3A> = vertices.iter().map(|vertex| ((vertex - center) / size).into()).collect();
-    let pieces = surface::pieces(&unit, triangles);
-    let corners: Vec<Vec3A> = pieces.iter().flat_map(|piece| piece.envelope.points.iter().copied()).collect();
+    let fragments = surface::fragments(&unit, triangles);
+    let corners: Vec<Vec3A> = fragments.iter().flat_map(|fragment| fragment.envelope.points.iter().copied()).collect();
     let slack = SLACK * Envelope::around(&corners).volume + ROUNDING;
-    let clusters = merge::join(cut(pieces, slack).into_iter().map(Cluster::from).collect(), slack, MAX_HULLS);
+    let clusters = merge::join(cut(fragments, slack).into_iter().map(Cluster::from).collect(), slack, MAX_HULLS);
 
     let padding = (0.5 * SHELL * size).max(THINNEST);
     if clusters.len() <= 1 {
@@ -57,17 +58,17 @@ pub(super) fn decompose(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Hull> 
     clusters.iter().filter_map(hull).collect()
 }
 
-/// Cuts the piece with the most air, until none has more than `slack` or there are enough.
-fn cut(mut open: Vec<Piece>, slack: f32) -> Vec<Piece> {
+/// Cuts the fragment with the most air, until none has more than `slack` or there are enough.
+fn cut(mut open: Vec<Fragment>, slack: f32) -> Vec<Fragment> {
     let mut done = Vec::new();
-    // Cuts that only shave off a sliver add no piece, so the cuts are what is counted.
-    for _ in open.len()..MAX_PIECES {
+    // Cuts that only shave off a sliver add no fragment, so the cuts are what is counted.
+    for _ in open.len()..MAX_FRAGMENTS {
         let worst = (0..open.len()).max_by(|&a, &b| open[a].air().total_cmp(&open[b].air()));
         let Some(worst) = worst.filter(|&index| open[index].air() > slack) else { break };
-        let piece = open.swap_remove(worst);
-        match cuts::best(&piece) {
+        let fragment = open.swap_remove(worst);
+        match cuts::best(&fragment) {
             Some(halves) => open.extend(halves.into_iter().filter(|half| !half.is_sliver())),
-            None => done.push(piece),
+            None => done.push(fragment),
         }
     }
     done.extend(open);

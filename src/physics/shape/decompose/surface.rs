@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3A;
 use rustc_hash::FxHashMap;
 
-use super::piece::{Piece, SHELL, Triangle, area_vector};
+use super::fragment::{Fragment, SHELL, Triangle, area_vector};
 
 /// A finer mesh is thinned out to this many triangles, which bounds the time of the search.
 const MAX_TRIANGLES: usize = 8000;
@@ -19,7 +19,7 @@ struct Surface {
     triangles: Vec<[u32; 3]>,
 }
 
-pub(super) fn pieces(vertices: &[Vec3A], triangles: &[[u32; 3]]) -> Vec<Piece> {
+pub(super) fn fragments(vertices: &[Vec3A], triangles: &[[u32; 3]]) -> Vec<Fragment> {
     let mut surface = weld(vertices, triangles, |index| cell(vertices[index], 1e6));
     let mut cells = 256.0;
     while surface.triangles.len() > MAX_TRIANGLES {
@@ -30,7 +30,7 @@ pub(super) fn pieces(vertices: &[Vec3A], triangles: &[[u32; 3]]) -> Vec<Piece> {
     if parts.len() > MAX_PARTS {
         parts = vec![surface.triangles.clone()];
     }
-    parts.iter().map(|part| surface.piece(part)).filter(|piece| piece.envelope.volume > 0.0).collect()
+    parts.iter().map(|part| surface.fragment(part)).filter(|fragment| fragment.envelope.volume > 0.0).collect()
 }
 
 fn cell(point: Vec3A, cells: f32) -> [i32; 3] {
@@ -98,7 +98,7 @@ impl Surface {
         weld(&self.vertices, &self.triangles, |index| (cell(self.vertices[index], cells), facing(normals[index])))
     }
 
-    fn piece(&self, part: &[[u32; 3]]) -> Piece {
+    fn fragment(&self, part: &[[u32; 3]]) -> Fragment {
         let triangles: Vec<Triangle> = part.iter().map(|triangle| self.corners(triangle)).collect();
         let area: f32 = triangles.iter().map(|triangle| 0.5 * area_vector(triangle).length()).sum();
         let patches: Vec<_> = connected(&open_edges(part)).iter().map(|rim| self.patch(rim)).collect();
@@ -106,12 +106,12 @@ impl Surface {
         let mut closed = [triangles.clone(), patches.concat()].concat();
         let volume: f32 = closed.iter().map(|triangle| area_vector(triangle).dot(triangle[0]) / 6.0).sum();
         if holes > MAX_HOLES * area || volume.abs() < 0.1 * SHELL * area {
-            return Piece::new(triangles, true);
+            return Fragment::new(triangles, true);
         }
         if volume < 0.0 {
             closed.iter_mut().for_each(|triangle| triangle.reverse());
         }
-        Piece::new(closed, false)
+        Fragment::new(closed, false)
     }
 
     /// A fan that closes a hole.

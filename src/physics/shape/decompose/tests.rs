@@ -2,7 +2,8 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{IVec3, Quat, Vec2, Vec3};
 
-use super::{Hull, MAX_HULLS, decompose};
+use super::{MAX_HULLS, decompose};
+use crate::physics::shape::hull::Hull;
 
 #[derive(Clone, Default)]
 struct Model {
@@ -94,7 +95,8 @@ fn assert_fits(model: &Model, hulls: &[Hull], tolerance: f32) {
 #[track_caller]
 fn assert_hollow(hulls: &[Hull], radius: f32) {
     for index in 0..400 {
-        let (down, around) = (index as f32 / 400.0, Vec2::from_angle(2.4 * index as f32));
+        let down = index as f32 / 400.0;
+        let around = Vec2::from_angle(2.4 * index as f32);
         let across = around * (1.0 - down * down).sqrt();
         let point = radius * Vec3::new(across.x, -down, across.y);
         assert!(clearance(hulls, point) > 0.0, "{point}");

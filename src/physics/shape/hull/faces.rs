@@ -29,7 +29,8 @@ pub(super) fn merge(surface: &Surface, detail: f32) -> Vec<Polygon> {
             continue;
         }
         let (mut corners, mut area): (Vec<_>, DVec3) = (triangles[seed].0.into(), triangles[seed].1);
-        let (normal, origin) = (area.normalize(), vertex(corners[0]));
+        let normal = area.normalize();
+        let origin = vertex(corners[0]);
         let mut side = 0;
         while side < corners.len() {
             let (neighbour, tip) = wings[&[corners[(side + 1) % corners.len()], corners[side]]];

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use self::faces::Polygon;
+use super::face::{Face, MAX_FACE_CORNERS};
 use super::mass::{Distribution, Integrals};
-use super::{DIMENSIONS, Face, MAX_FACE_CORNERS, new_key};
-use crate::physics::collide::distance_to_points;
+use super::{DIMENSIONS, new_key};
 use crate::physics::error::{Error, check_components};
+use crate::physics::geometry::distance_to_points;
 use crate::physics::math::Aabb;
-use crate::physics::prefetch::{prefetch, prefetch_bytes};
+use crate::physics::memory::{prefetch, prefetch_bytes};
 
 /// A point within this share of the hull's size from the surface that the others make is left out.
 const DETAIL_SHARE: f32 = 1e-4;
@@ -44,7 +45,8 @@ struct Lists {
 
 impl Lists {
     fn new(lists: impl Iterator<Item = impl IntoIterator<Item = u16>>) -> Self {
-        let (mut items, mut starts) = (Vec::new(), vec![0]);
+        let mut items = Vec::new();
+        let mut starts = vec![0];
         for list in lists {
             items.extend(list);
             starts.push(items.len() as u16);
@@ -151,7 +153,9 @@ impl Hull {
     #[inline]
     fn furthest(&self, direction: Vec3A) -> usize {
         let [x, y, z] = direction.to_array().map(Vec4::splat);
-        let (mut best, mut best_index, mut index) = (Vec4::MIN, Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+        let mut best = Vec4::MIN;
+        let mut best_index = Vec4::ZERO;
+        let mut index = Vec4::new(0.0, 1.0, 2.0, 3.0);
         for four in &self.0.columns {
             let heights = four[0] * x + four[1] * y + four[2] * z;
             best_index = Vec4::select(heights.cmpgt(best), index, best_index);

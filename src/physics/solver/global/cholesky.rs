@@ -104,7 +104,8 @@ impl Cholesky {
     fn factorise_rows(&mut self) {
         for row in self.starts.windows(2) {
             let (done, rest) = self.blocks.split_at_mut(row[1]);
-            let (own, columns) = (&mut done[row[0]..], &self.columns[row[0]..row[1]]);
+            let own = &mut done[row[0]..];
+            let columns = &self.columns[row[0]..row[1]];
             for pivot in 0..6 {
                 let scale = own[0][pivot][pivot].max(1e-30).sqrt().recip();
                 let multiples = own[0][pivot].map(|entry| -entry * scale);
@@ -138,7 +139,8 @@ impl Cholesky {
     /// Replaces `b` by `A⁻¹ b`. Both are by rank.
     pub fn solve(&self, vectors: &mut [Vector]) {
         for (rank, row) in self.starts.windows(2).enumerate() {
-            let (diagonal, mut own) = (&self.blocks[row[0]], vectors[rank]);
+            let diagonal = &self.blocks[row[0]];
+            let mut own = vectors[rank];
             for pivot in 0..6 {
                 own[pivot] *= diagonal[pivot][pivot];
                 (pivot + 1..6).for_each(|below| own[below] -= diagonal[pivot][below] * own[pivot]);
@@ -150,7 +152,8 @@ impl Cholesky {
             }
         }
         for (rank, row) in self.starts.windows(2).enumerate().rev() {
-            let (diagonal, mut own) = (&self.blocks[row[0]], vectors[rank]);
+            let diagonal = &self.blocks[row[0]];
+            let mut own = vectors[rank];
             for place in row[0] + 1..row[1] {
                 (0..6).for_each(|index| {
                     own[index] -= dot(&self.blocks[place][index], &vectors[self.columns[place] as usize])
@@ -171,7 +174,8 @@ mod tests {
 
     #[test]
     fn it_solves_random_sparse_systems_and_a_chain_gains_no_blocks() {
-        let (mut random, mut matrix) = (fastrand::Rng::with_seed(1), Cholesky::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut matrix = Cholesky::default();
         for nodes in 2..40_u32 {
             let mut edges: Vec<_> = (1..nodes).map(|node| [node - 1, node]).collect();
             matrix.analyse(nodes as usize, edges.iter().copied(), usize::MAX).unwrap();

@@ -3,16 +3,16 @@
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
-use super::super::Batch;
-use super::term::{Bounds, Term, halves};
+use super::row::{Bounds, Term, halves};
 use super::{PUSH_SHARE, SLOP_SHARE};
-use crate::physics::contacts::xyz;
-use crate::physics::math::Twist;
-use crate::physics::plan::Entry;
-use crate::physics::tuning::{FRICTION_REACH, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED};
+use crate::physics::collision::xyz;
+use crate::physics::constraint::{FRICTION_REACH, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED};
+use crate::physics::island::ConstraintRef;
+use crate::physics::math::Spatial;
+use crate::physics::solver::Batch;
 
 pub(super) struct Contact {
-    pub entry: Entry,
+    pub entry: ConstraintRef,
     friction: f64,
     roll_lever: f64,
     /// Each point's distance from where friction acts.
@@ -21,15 +21,23 @@ pub(super) struct Contact {
 
 impl Contact {
     /// Appends its terms, which start from the manifold's forces over `warm_time`.
-    pub fn new(batch: &Batch, entry: &Entry, velocities: &[Twist], warm_time: f32, terms: &mut Vec<Term>) -> Self {
-        let (manifold, [a, b]) =
-            (batch.manifolds.get(entry), entry.bodies.map(|body| batch.problem.bodies.get(body).1));
+    pub fn new(
+        batch: &Batch,
+        entry: &ConstraintRef,
+        velocities: &[Spatial],
+        warm_time: f32,
+        terms: &mut Vec<Term>,
+    ) -> Self {
+        let manifold = batch.manifolds.get(entry);
+        let [a, b] = entry.bodies.map(|body| batch.problem.bodies.get(body).1);
         let points: ArrayVec<_, 4> = manifold.placed(a, b).collect();
-        let ([friction, restitution, roll_lever, _], normal, step) =
-            (manifold.material, points[0].normal, batch.substep());
-        let (slop, [first, second]) =
-            (SLOP_SHARE * a.margin().min(b.margin()), entry.slots.map(|slot| velocities[slot as usize]));
-        let (mut center, mut weights) = (Vec3A::ZERO, 0.0);
+        let [friction, restitution, roll_lever, _] = manifold.material;
+        let normal = points[0].normal;
+        let step = batch.substep();
+        let slop = SLOP_SHARE * a.margin().min(b.margin());
+        let [first, second] = entry.slots.map(|slot| velocities[slot as usize]);
+        let mut center = Vec3A::ZERO;
+        let mut weights = 0.0;
         for (point, force) in points.iter().zip(manifold.normal_forces) {
             let approach = normal.dot(first.at(point.arms[0]) - second.at(point.arms[1]));
             // A point this near counts as touching, so that rounding cannot rock a body between its corners.
@@ -52,7 +60,8 @@ impl Contact {
             .zip(&points)
             .for_each(|(lever, point)| *lever = normal.cross(point.arms[1] - arms[1]).length());
         let (force, torque) = (xyz(manifold.friction_force) * warm_time, xyz(manifold.friction_torque) * warm_time);
-        let ((u, v), scale) = (normal.any_orthonormal_pair(), f64::from(a.radius.min(b.radius).powi(2)));
+        let (u, v) = normal.any_orthonormal_pair();
+        let scale = f64::from(a.radius.min(b.radius).powi(2));
         let slide = |axis: Vec3A, bounds| Term::new(arms, axis, Vec3A::ZERO, bounds, force.dot(axis));
         let turn = |axis: Vec3A, bounds| Term { scale, ..Term::new(arms, Vec3A::ZERO, axis, bounds, torque.dot(axis)) };
         terms.extend([slide(u, Bounds::Disc(0.0)), slide(v, Bounds::InDisc), turn(normal, Bounds::Within(0.0))]);
@@ -67,7 +76,8 @@ impl Contact {
         let (points, friction) = terms.split_at_mut(self.entry.points());
         let load: f64 = points.iter().map(|point| point.impulse).sum();
         let twist: f64 = points.iter().zip(self.levers).map(|(point, lever)| point.impulse * f64::from(lever)).sum();
-        let (used, radius) = (friction[0].impulse.hypot(friction[1].impulse), self.friction * load);
+        let used = friction[0].impulse.hypot(friction[1].impulse);
+        let radius = self.friction * load;
         let wanted =
             if friction[0].firmness < 1.0 { friction[0].trial(0.0).hypot(friction[1].trial(0.0)) } else { used };
         friction[0].bounds = Bounds::Disc(radius);
@@ -80,7 +90,8 @@ impl Contact {
 
     /// Keeps the impulses, as forces.
     pub fn store(&self, batch: &Batch, terms: &[Term]) {
-        let ((points, friction), rate) = (terms.split_at(self.entry.points()), batch.substep().recip());
+        let (points, friction) = terms.split_at(self.entry.points());
+        let rate = batch.substep().recip();
         let sum = |terms: &[Term], half: usize| -> Vec3A {
             terms.iter().map(|term| halves(&term.jacobian[1])[half] * (term.impulse as f32 * rate)).sum()
         };
@@ -91,7 +102,7 @@ impl Contact {
                 .zip(points)
                 .for_each(|(force, point)| *force = point.impulse as f32 * rate);
             [manifold.friction_force, manifold.friction_torque] =
-                Twist::new(sum(&friction[..2], 0), sum(&friction[2..], 1)).0;
+                Spatial::new(sum(&friction[..2], 0), sum(&friction[2..], 1)).0;
             manifold.settled_normal = [0.0; 4];
         });
     }

@@ -2,16 +2,15 @@
 
 use glam::{Mat3A, Vec3A};
 
-use super::super::Batch;
-use super::super::inertia::Inertia;
 use super::cholesky::{Block, Vector};
 use super::contact::Contact;
 use super::joint::Joint;
 use super::newton::{Link, Newton};
-use super::term::{halves, vector};
-use crate::physics::math::{Aabb, Twist};
-use crate::physics::path::Path;
-use crate::physics::plan::{AT_REST, Entry};
+use super::row::{halves, vector};
+use crate::physics::dynamics::{InverseMass, Trajectory};
+use crate::physics::island::{AT_REST, ConstraintRef};
+use crate::physics::math::{Aabb, Spatial};
+use crate::physics::solver::Batch;
 
 /// A contact is this many times stiffer than the mass that it carries: in motion, and at rest. Stiffer ones
 /// take more iterations to find, and softer ones would let a tall tower buckle.
@@ -30,9 +29,9 @@ const SUBSTEP_MASS_RATIO: f64 = 500.0;
 #[derive(Clone, Copy)]
 struct Member {
     node: usize,
-    inertia: Inertia,
+    inertia: InverseMass,
     /// Its velocity if no constraint acts.
-    free: Twist,
+    free: Spatial,
     joints: u32,
     /// Tension times arm over its joints: now, and the most that it has been steadied for.
     tensions: [f64; 2],
@@ -52,7 +51,7 @@ pub(super) struct Island {
     pub speed: f64,
 }
 
-fn as_vector(twist: Twist) -> Vector {
+fn as_vector(twist: Spatial) -> Vector {
     vector(twist.linear(), twist.angular())
 }
 
@@ -62,8 +61,8 @@ impl Island {
     pub fn load(
         &mut self,
         batch: &Batch,
-        inertias: &[Inertia],
-        [initial, free]: [&[Twist]; 2],
+        inertias: &[InverseMass],
+        [initial, free]: [&[Spatial]; 2],
         max_products: usize,
     ) -> Option<usize> {
         // A batch lists slot 0, then its dynamic bodies, then any kinematic ones.
@@ -85,7 +84,7 @@ impl Island {
             self.members.push(Member { node, inertia, free: free[slot], joints: 0, tensions: [0.0; 2] });
             newton.velocities[node] = as_vector(initial[slot]);
         }
-        self.speed = Aabb::of(initial[1..=unknowns].iter().map(Twist::linear)).half().length().into();
+        self.speed = Aabb::of(initial[1..=unknowns].iter().map(Spatial::linear)).half().length().into();
         self.load_constraints(batch, initial);
         for slot in 1..=unknowns {
             self.total_mass += f64::from(self.members[slot].inertia.inverse_mass.recip());
@@ -96,7 +95,7 @@ impl Island {
         Some(products)
     }
 
-    fn load_constraints(&mut self, batch: &Batch, initial: &[Twist]) {
+    fn load_constraints(&mut self, batch: &Batch, initial: &[Spatial]) {
         let Newton { terms, links, .. } = &mut self.newton;
         let warm_time = if batch.problem.settings.warm_start { batch.substep() } else { 0.0 };
         terms.clear();
@@ -107,7 +106,8 @@ impl Island {
         for (group, entry) in
             batch.groups.iter().flat_map(|group| batch.entries(group).iter().map(move |entry| (group, entry)))
         {
-            let (first, members) = (terms.len(), entry.slots.map(|slot| self.members[slot as usize]));
+            let first = terms.len();
+            let members = entry.slots.map(|slot| self.members[slot as usize]);
             if let Some(layout) = group.layout {
                 self.joints.push(Joint::new(
                     batch,
@@ -129,10 +129,11 @@ impl Island {
     /// A taut link is turned back like a spring, far too fast for a step. Taking that spring implicitly is extra
     /// inertia that brings no momentum: the geometric stiffness of Tournier and others.
     fn set_mass(&mut self, batch: &Batch, slot: usize) {
-        let (Member { node, free, tensions, .. }, (body, frame)) =
-            (self.members[slot], batch.problem.bodies.get(batch.occupants[slot]));
+        let Member { node, free, tensions, .. } = self.members[slot];
+        let (body, frame) = batch.problem.bodies.get(batch.slot_bodies[slot]);
         let least = if batch.problem.settings.rotation { tensions[1] as f32 } else { 1e8 * body.moments.max_element() };
-        let (axes, moments) = (Mat3A::from_quat(frame.rotation * body.axes), body.moments.max(Vec3A::splat(least)));
+        let axes = Mat3A::from_quat(frame.rotation * body.axes);
+        let moments = body.moments.max(Vec3A::splat(least));
         let kept = body.moments / moments;
         self.newton.free[node] = vector(free.linear(), axes * (kept * (axes.transpose() * free.angular())));
         let mass = &mut self.newton.masses[node];
@@ -164,7 +165,8 @@ impl Island {
 
     fn adapt(&mut self, batch: &Batch, steady: bool) -> f64 {
         let stiffness = STIFFNESS[0] + (STIFFNESS[1] - STIFFNESS[0]) / (1.0 + self.speed / CALM_SPEED);
-        let (step, mut error) = (f64::from(batch.substep()), 0.0_f64);
+        let step = f64::from(batch.substep());
+        let mut error = 0.0_f64;
         for (index, (link, [least, set_for])) in self.newton.links.iter().zip(&mut self.link_masses).enumerate() {
             let terms = &mut self.newton.terms[link.terms.clone()];
             for term in terms.iter().filter(|term| term.scale * term.stiffness > 0.0) {
@@ -201,8 +203,8 @@ impl Island {
             }
         }
         for slot in 1..=self.newton.masses.len() {
-            let (Member { joints, tensions: [now, steadied], .. }, body) =
-                (&mut self.members[slot], batch.problem.bodies.get(batch.occupants[slot]).0);
+            let Member { joints, tensions: [now, steadied], .. } = &mut self.members[slot];
+            let body = batch.problem.bodies.get(batch.slot_bodies[slot]).0;
             let now = std::mem::take(now);
             if steady && *joints > 1 && now > steadied.max(body.moments.min_element().into()) * 1.5 {
                 (*steadied, error) = (now, f64::MAX);
@@ -243,24 +245,26 @@ impl Island {
             && self.joints.iter().any(|joint| joint.last_miss * batch.substep() > MAX_MISS)
     }
 
-    pub fn velocity(&self, slot: usize) -> Twist {
+    pub fn velocity(&self, slot: usize) -> Spatial {
         let [linear, angular] = halves(&self.newton.velocities[self.members[slot].node]);
-        Twist::new(linear, angular)
+        Spatial::new(linear, angular)
     }
 
     /// The move that the present velocity gives a body, its gyroscopic turn included.
-    fn true_move(&self, batch: &Batch, slot: usize) -> Twist {
-        let (index, velocity, time_step) = (batch.occupants[slot], self.velocity(slot), batch.substep());
+    fn true_move(&self, batch: &Batch, slot: usize) -> Spatial {
+        let index = batch.slot_bodies[slot];
+        let velocity = self.velocity(slot);
+        let time_step = batch.substep();
         if index == AT_REST {
-            return Twist::ZERO;
+            return Spatial::ZERO;
         }
         let (body, frame) = batch.problem.bodies.get(index);
-        let path = Path { index, body, frame, velocity, displacement: velocity * time_step, time_step };
+        let path = Trajectory { index, body, frame, velocity, displacement: velocity * time_step, time_step };
         if path.keeps_its_axis() {
             return path.displacement;
         }
         let turn = path.turn(1.0).0 * frame.rotation.conjugate();
-        Twist::new(path.displacement.linear(), turn.to_scaled_axis().into())
+        Spatial::new(path.displacement.linear(), turn.to_scaled_axis().into())
     }
 
     pub fn store(&self, batch: &Batch) {
@@ -272,7 +276,7 @@ impl Island {
     pub fn record(&self, batch: &Batch) {
         let contacts = self.contacts.iter().zip(&self.newton.links[self.joints.len()..]);
         let contacts = contacts.map(|(contact, link)| (&contact.entry, (&contact.entry, link.terms.start)));
-        batch.record(contacts, |(entry, first): (&Entry, usize)| {
+        batch.record(contacts, |(entry, first): (&ConstraintRef, usize)| {
             self.newton.terms[first..first + entry.points()].iter().map(|term| term.impulse as f32).sum()
         });
     }

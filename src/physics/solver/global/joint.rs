@@ -5,16 +5,15 @@
 
 use glam::Vec3A;
 
-use super::super::Batch;
-use super::super::inertia::Inertia;
-use super::term::{Bounds, Term, halves};
+use super::row::{Bounds, Term, halves};
 use super::{PUSH_SHARE, SLOP_SHARE};
-use crate::physics::contacts::xyz;
-use crate::physics::joints::{Gauge, Layout, MOTOR, Reading, SPRING, Stance, sign_of};
-use crate::physics::lanes::Scalar;
-use crate::physics::math::Twist;
-use crate::physics::plan::Entry;
-use crate::physics::tuning::CONTACT_MARGIN;
+use crate::physics::body::CONTACT_MARGIN;
+use crate::physics::collision::xyz;
+use crate::physics::constraint::{Axis, AxisValue, JointFrames, JointLayout, MOTOR, SPRING, sign_of};
+use crate::physics::dynamics::InverseMass;
+use crate::physics::island::ConstraintRef;
+use crate::physics::math::{Scalar, Spatial};
+use crate::physics::solver::Batch;
 
 /// A lock's stiffness over a contact's. It has no bounds to hunt for, so it costs nothing to be stiff.
 const LOCK_SCALE: f64 = 100.0;
@@ -24,10 +23,10 @@ const LOCK_MEMORY: f32 = 0.99;
 const SLOP: f32 = SLOP_SHARE * CONTACT_MARGIN;
 
 pub(super) struct Joint {
-    pub entry: Entry,
-    layout: Layout,
+    pub entry: ConstraintRef,
+    layout: JointLayout,
     pub arms: [Vec3A; 2],
-    start: Stance<Scalar>,
+    start: JointFrames<Scalar>,
     /// The nearest that an aim has come to its goal. If the next is much worse, the bodies turn too fast to follow.
     pub miss: f32,
     /// How far off the last round left it, in m/s or rad/s.
@@ -47,20 +46,21 @@ impl Joint {
     /// Appends its terms, which start from the joint's forces over `warm_time`.
     pub fn new(
         batch: &Batch,
-        (entry, layout): (&Entry, Layout),
-        inertias: [Inertia; 2],
+        (entry, layout): (&ConstraintRef, JointLayout),
+        inertias: [InverseMass; 2],
         warm_time: f32,
         terms: &mut Vec<Term>,
     ) -> Self {
-        let (joint, step) = (batch.joints.get(entry), batch.substep());
-        let (start, arms) = joint.stance_for_rows(layout, entry.bodies, batch.problem.bodies, [Twist::ZERO; 2]);
+        let joint = batch.joints.get(entry);
+        let step = batch.substep();
+        let (start, arms) = joint.stance_for_rows(layout, entry.bodies, batch.problem.bodies, [Spatial::ZERO; 2]);
 
         let dynamic = (0..2).filter(|&side| inertias[side].inverse_mass > 0.0);
         let reach = dynamic
             .map(|side| arms[side].length() + batch.problem.bodies.get(entry.bodies[side]).1.radius)
             .fold(0.0, f32::max);
-        let term = |gauge: Gauge, sign: f32, bounds| {
-            let Reading { value, direction } = start.read(gauge);
+        let term = |gauge: Axis, sign: f32, bounds| {
+            let AxisValue { value, direction } = start.read(gauge);
             let [linear, angular] = gauge.split(Vec3A::from(direction) * sign);
             let scale = if gauge.is_angle() { reach * reach } else { 1.0 }.into();
             let response = |side: usize| inertias[side].response(arms[side], linear, angular);
@@ -80,7 +80,8 @@ impl Joint {
             terms.push(started(Term { push, scale: LOCK_SCALE * term.scale, ..term }, force * warm_time * LOCK_MEMORY));
         }
         for (free, place) in joint.acting(layout) {
-            let (law, sign) = (&joint.laws[free], sign_of(place));
+            let law = &joint.laws[free];
+            let sign = sign_of(place);
             let (value, mobility, term) = term(gauges[locked + free], sign, Bounds::Push);
             let term = started(term, joint.law_forces[free][place] * sign * warm_time);
             terms.push(match place {
@@ -104,8 +105,8 @@ impl Joint {
                 }
             });
         }
-        if layout == Layout::Distance {
-            let (u, v) = Vec3A::from(start.read(Gauge::Length).direction).normalize_or(Vec3A::Y).any_orthonormal_pair();
+        if layout == JointLayout::Distance {
+            let (u, v) = Vec3A::from(start.read(Axis::Length).direction).normalize_or(Vec3A::Y).any_orthonormal_pair();
             terms.extend(
                 [u, v].map(|axis| Term { scale: 0.0, ..Term::new(arms, axis, Vec3A::ZERO, Bounds::Free, 0.0) }),
             );
@@ -115,8 +116,8 @@ impl Joint {
 
     /// A distance joint's length, and its last two terms, which steady it sideways under tension.
     pub fn sideways<'a>(&self, terms: &'a mut [Term]) -> Option<(f32, &'a mut [Term; 2])> {
-        let length = self.start.read(Gauge::Length).value;
-        terms.last_chunk_mut().filter(|_| self.layout == Layout::Distance).map(|terms| (length, terms))
+        let length = self.start.read(Axis::Length).value;
+        terms.last_chunk_mut().filter(|_| self.layout == JointLayout::Distance).map(|terms| (length, terms))
     }
 
     /// The linear and angular impulse on the body, at its anchor.
@@ -127,8 +128,10 @@ impl Joint {
     }
 
     /// Corrects the targets by what the bodies' true `moves` leave undone. Returns the largest correction.
-    pub fn aim(&mut self, batch: &Batch, moves: [Twist; 2], pushing: bool, terms: &mut [Term]) -> f64 {
-        let (joint, step, (gauges, locked)) = (batch.joints.get(&self.entry), batch.substep(), self.layout.gauges());
+    pub fn aim(&mut self, batch: &Batch, moves: [Spatial; 2], pushing: bool, terms: &mut [Term]) -> f64 {
+        let joint = batch.joints.get(&self.entry);
+        let step = batch.substep();
+        let (gauges, locked) = self.layout.gauges();
         let end = joint.stance(self.entry.bodies, batch.problem.bodies, moves).0;
         // As vectors, because the base's axes turn.
         let mut drifts = [Vec3A::ZERO; 2];
@@ -144,7 +147,8 @@ impl Joint {
         for (index, (free, place)) in
             (locked..).zip(joint.acting(self.layout)).filter(|(_, (_, place))| ![MOTOR, SPRING].contains(place))
         {
-            let (sign, limits) = (sign_of(place), joint.laws[free].limits);
+            let sign = sign_of(place);
+            let limits = joint.laws[free].limits;
             let [before, after] = [self.start, end]
                 .map(|stance| (stance.read(gauges[locked + free]).value - limits[usize::from(sign < 0.0)]) * sign);
             targets.push((index, terms[index].rate - f64::from((after - before.min(0.0)) / step)));
@@ -171,7 +175,7 @@ impl Joint {
             for ((free, place), term) in { *joint }.acting(self.layout).zip(&terms[self.layout.gauges().1..]) {
                 joint.law_forces[free][place] = term.impulse as f32 * sign_of(place) * rate;
             }
-            let twist = if self.layout == Layout::Hinge { self.start.read(Gauge::Twist).value } else { 0.0 };
+            let twist = if self.layout == JointLayout::Hinge { self.start.read(Axis::Twist).value } else { 0.0 };
             (joint.force, joint.torque) = (force.extend(twist).to_array(), torque.extend(0.0).to_array());
             joint.peaks = [force.length(), torque.length()];
         });

@@ -11,14 +11,14 @@ mod contact;
 mod island;
 mod joint;
 mod newton;
-mod term;
+mod row;
 
 use self::island::Island;
-use super::hand_spring::HandSpring;
-use super::inertia::Inertia;
+use super::selection::{LEAST_ITERATIONS, PRODUCTS_PER_UNIT};
 use super::{Batch, Motions};
-use crate::physics::math::Twist;
-use crate::physics::triage::{LEAST_ITERATIONS, PRODUCTS_PER_UNIT};
+use crate::physics::constraint::MouseSpring;
+use crate::physics::dynamics::InverseMass;
+use crate::physics::math::Spatial;
 
 /// In m/s, and as a share of the island's speed.
 const TOLERANCE: f64 = 1e-4;
@@ -35,21 +35,22 @@ const MAX_TOTAL_PUSH: f32 = 3.0;
 #[derive(Default)]
 pub(super) struct Global {
     island: Island,
-    inertias: Vec<Inertia>,
+    inertias: Vec<InverseMass>,
 }
 
 impl Global {
     /// Spends at most `work`, and returns how much. If that is not enough, it changes no constraint.
     pub fn solve(&mut self, batch: &Batch, motions: &mut Motions, work: u32) -> Option<u32> {
-        let (step, (velocities, initial)) = (batch.substep(), (&mut *motions.velocities, &mut *motions.displacements));
+        let step = batch.substep();
+        let (velocities, initial) = (&mut *motions.velocities, &mut *motions.displacements);
         self.inertias.clear();
         for slot in 0..velocities.len() {
             let (velocity, inertia, drive) = batch.load_body(slot, step);
             (initial[slot], velocities[slot]) = (velocity, drive.apply(velocity));
             self.inertias.push(inertia);
         }
-        if let Some(mut hand) = HandSpring::new(batch, step) {
-            hand.pull(&mut velocities[hand.slot], &Twist::ZERO);
+        if let Some(mut hand) = MouseSpring::new(batch, step) {
+            hand.pull(&mut velocities[hand.slot], &Spatial::ZERO);
         }
         let max_products = work as usize * PRODUCTS_PER_UNIT / LEAST_ITERATIONS as usize;
         let products = self.island.load(batch, &self.inertias, [initial, velocities], max_products)?;
@@ -68,9 +69,9 @@ impl Global {
         if self.island.begin_pushing() {
             self.converge(batch, true, &mut iterations, moves);
         }
-        let speed = |(slot, (pushed, &velocity)): (usize, (&Twist, &Twist))| {
+        let speed = |(slot, (pushed, &velocity)): (usize, (&Spatial, &Spatial))| {
             let radius =
-                batch.problem.bodies.frames.get(batch.occupants[slot] as usize).map_or(0.0, |frame| frame.radius);
+                batch.problem.bodies.frames.get(batch.slot_bodies[slot] as usize).map_or(0.0, |frame| frame.radius);
             (*pushed - velocity).linear().length() + (*pushed - velocity).angular().length() * radius
         };
         let share =
@@ -94,7 +95,7 @@ impl Global {
     }
 
     /// Writes the velocities of each round that it finishes. Returns whether it finished any.
-    fn converge(&mut self, batch: &Batch, pushing: bool, iterations: &mut u32, velocities: &mut [Twist]) -> bool {
+    fn converge(&mut self, batch: &Batch, pushing: bool, iterations: &mut u32, velocities: &mut [Spatial]) -> bool {
         let tolerance = TOLERANCE * if pushing { 20.0 } else { 1.0 } + RELATIVE_TOLERANCE * self.island.speed;
         for round in 0..MAX_ROUNDS {
             if !self.minimise(iterations, tolerance) {
@@ -118,7 +119,9 @@ impl Global {
     }
 
     fn minimise(&mut self, iterations: &mut u32, tolerance: f64) -> bool {
-        let (newton, mut largest, mut reuses) = (&mut self.island.newton, 0.0_f64, 0);
+        let newton = &mut self.island.newton;
+        let mut largest = 0.0_f64;
+        let mut reuses = 0;
         let mut current = newton.is_current();
         loop {
             if !current || reuses > 2 {

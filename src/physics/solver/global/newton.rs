@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::cholesky::{Block, Cholesky, Vector, add_scaled, dot};
-use super::term::{Bounds, Term, for_each_impulse};
+use super::row::{Bounds, Term, for_each_impulse};
 
 const MAX_SEARCH_STEPS: usize = 40;
 
@@ -80,14 +80,16 @@ impl Newton {
     /// Whether the last factorisation still describes the terms.
     pub fn is_current(&self) -> bool {
         let holds = |(index, term): (usize, &Term)| {
-            let (now, then) = (firmness(&self.terms, index), term.firmness);
+            let now = firmness(&self.terms, index);
+            let then = term.firmness;
             now == then || (now.max(then) < 1.0 && (now - then).abs() < 0.05 * now)
         };
         !self.stale && self.terms.iter().enumerate().all(holds)
     }
 
     pub fn factorise(&mut self) {
-        let (matrix, unknowns) = (&mut self.matrix, self.masses.len());
+        let matrix = &mut self.matrix;
+        let unknowns = self.masses.len();
         matrix.blocks.fill(Block::default());
         for (rank, mass) in (0..).zip(&self.masses) {
             let place = matrix.place(rank, rank);

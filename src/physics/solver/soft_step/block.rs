@@ -3,10 +3,9 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::ends::{End, Motion, push_apart, relative};
-use crate::physics::joints::{Gauge, Layout, MAX_GAUGES, Reading, Stance};
-use crate::physics::lanes::Vector;
-use crate::physics::wide::{Real, inverse_or_zero, splat};
+use super::bodies::{End, Motion, push_apart, relative};
+use crate::physics::constraint::{Axis, AxisValue, JointFrames, JointLayout, MAX_GAUGES};
+use crate::physics::math::{Real, WideVec3, inverse_or_zero, splat};
 
 /// A pivot is at least this share of what it was before elimination. Anything less is rounding.
 const LEAST_PIVOT: f32 = 2e-6;
@@ -20,7 +19,7 @@ pub(super) struct Block<S: Simd> {
     pub values: Column<S>,
     /// The lower triangle, row by row. A locked gauge's diagonal entry is inverted.
     entries: [Real<S>; MAX_GAUGES * (MAX_GAUGES + 1) / 2],
-    directions: [Vector<S>; MAX_GAUGES],
+    directions: [WideVec3<S>; MAX_GAUGES],
 }
 
 #[inline(always)]
@@ -33,7 +32,7 @@ impl<S: Simd> Block<S> {
     pub const PIN_BYTES: usize = std::mem::offset_of!(Self, entries) + 6 * size_of::<Real<S>>();
 
     pub fn empty(simd: S) -> Self {
-        Self { values: [splat(simd, 0.0); _], entries: [splat(simd, 0.0); _], directions: [Vector::zero(simd); _] }
+        Self { values: [splat(simd, 0.0); _], entries: [splat(simd, 0.0); _], directions: [WideVec3::zero(simd); _] }
     }
 
     /// How a free gauge answers an impulse on itself or an earlier one, while the locked ones hold.
@@ -44,20 +43,22 @@ impl<S: Simd> Block<S> {
 
     /// The part of a motion, or of a force and torque, that lies along a gauge.
     #[inline(always)]
-    pub fn measure(&self, layout: Layout, index: usize, motion: &Motion<S>) -> Real<S> {
+    pub fn measure(&self, layout: JointLayout, index: usize, motion: &Motion<S>) -> Real<S> {
         match layout.gauges().0[index] {
-            Gauge::Offset(axis) => motion.linear.component(axis),
+            Axis::Offset(axis) => motion.linear.component(axis),
             gauge => self.directions[index].dot(if gauge.is_angle() { motion.angular } else { motion.linear }),
         }
     }
 
     /// The linear and angular impulse that impulses on the gauges add up to.
     #[inline(always)]
-    pub fn combine(&self, layout: Layout, impulses: &Column<S>) -> Motion<S> {
-        let (gauges, none) = (layout.gauges().0, Vector::zero(impulses[0].token()));
-        let (mut total, pinned) = (Motion { linear: none, angular: none }, Self::pinned(layout));
+    pub fn combine(&self, layout: JointLayout, impulses: &Column<S>) -> Motion<S> {
+        let gauges = layout.gauges().0;
+        let none = WideVec3::zero(impulses[0].token());
+        let mut total = Motion { linear: none, angular: none };
+        let pinned = Self::pinned(layout);
         if pinned > 0 {
-            total.linear = Vector { x: impulses[0], y: impulses[1], z: impulses[2] };
+            total.linear = WideVec3 { x: impulses[0], y: impulses[1], z: impulses[2] };
         }
         for index in pinned..gauges.len() {
             let part = if gauges[index].is_angle() { &mut total.angular } else { &mut total.linear };
@@ -68,13 +69,14 @@ impl<S: Simd> Block<S> {
 
     /// How many gauges lie along the world's axes. Those need no direction.
     #[inline(always)]
-    fn pinned(layout: Layout) -> usize {
-        if layout.gauges().0[0] == Gauge::Offset(0) { 3 } else { 0 }
+    fn pinned(layout: JointLayout) -> usize {
+        if layout.gauges().0[0] == Axis::Offset(0) { 3 } else { 0 }
     }
 
     #[inline(always)]
-    pub fn aim(&mut self, layout: Layout, stance: &Stance<S>, ends: &[End<S>; 2]) {
-        let (gauges, none) = (layout.gauges().0, Vector::zero(stance.gap.x.token()));
+    pub fn aim(&mut self, layout: JointLayout, stance: &JointFrames<S>, ends: &[End<S>; 2]) {
+        let gauges = layout.gauges().0;
+        let none = WideVec3::zero(stance.gap.x.token());
         if Self::pinned(layout) > 0 {
             self.values[..3].copy_from_slice(&[stance.gap.x, stance.gap.y, stance.gap.z]);
             let point = ends[0].point_mobility().plus(&ends[1].point_mobility());
@@ -82,12 +84,12 @@ impl<S: Simd> Block<S> {
         }
         let angles = stance.angles();
         for row in Self::pinned(layout)..gauges.len() {
-            let Reading { value, direction } =
+            let AxisValue { value, direction } =
                 if gauges[row].is_angle() { angles.read(gauges[row]) } else { stance.read(gauges[row]) };
             (self.values[row], self.directions[row]) = (value, direction);
             let response = if gauges[row].is_angle() {
-                let (first, second) =
-                    (ends[0].inverse_inertia.times(direction), ends[1].inverse_inertia.times(direction));
+                let first = ends[0].inverse_inertia.times(direction);
+                let second = ends[1].inverse_inertia.times(direction);
                 Motion { linear: first.cross(ends[0].arm).plus_cross(second, ends[1].arm), angular: first + second }
             } else {
                 let mut motions = [Motion { linear: none, angular: none }; 2];
@@ -102,7 +104,7 @@ impl<S: Simd> Block<S> {
     }
 
     #[inline(always)]
-    fn eliminate(&mut self, layout: Layout) {
+    fn eliminate(&mut self, layout: JointLayout) {
         let (gauges, locked) = layout.gauges();
         for row in 0..gauges.len() {
             let least = self.entries[at(row, row)] * LEAST_PIVOT;
@@ -120,7 +122,7 @@ impl<S: Simd> Block<S> {
 
     /// Turns the changes of rate wanted of the locked gauges into their impulses.
     #[inline(always)]
-    pub fn solve_locked(&self, layout: Layout, column: &mut Column<S>) {
+    pub fn solve_locked(&self, layout: JointLayout, column: &mut Column<S>) {
         let locked = layout.gauges().1;
         for pivot in 0..locked {
             let share = -column[pivot] * self.entries[at(pivot, pivot)];
@@ -133,7 +135,7 @@ impl<S: Simd> Block<S> {
 
     /// Given impulses on the free gauges alone, fills in those that keep the locked gauges still.
     #[inline(always)]
-    pub fn add_reactions(&self, layout: Layout, column: &mut Column<S>) {
+    pub fn add_reactions(&self, layout: JointLayout, column: &mut Column<S>) {
         self.substitute_back(layout.gauges().1, layout.gauges().0.len(), column);
     }
 

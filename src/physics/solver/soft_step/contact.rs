@@ -9,18 +9,17 @@ use std::mem::offset_of;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::super::access::Twists;
-use super::super::softness::Softness;
-use super::ends::{End, Lanes, Motion, push_apart, relative};
+use super::bodies::{End, Lanes, Motion, push_apart, relative};
 use super::friction::Friction;
 use super::{Context, Slot};
-use crate::physics::contacts::{Manifold, UNUSED_GAP};
-use crate::physics::lanes::{Rotor, Symmetric, Vector};
-use crate::physics::wide::{MAX_LANES, Real, Rows, columns, gather, inverse_or_zero, splat};
-
-use crate::physics::plan::Entry;
-use crate::physics::prefetch::prefetch_bytes;
-use crate::physics::tuning::{FRICTION_REACH, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED};
+use crate::physics::collision::{Manifold, UNUSED_GAP};
+use crate::physics::constraint::{FRICTION_REACH, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED, Softness};
+use crate::physics::island::ConstraintRef;
+use crate::physics::math::{
+    MAX_LANES, Real, Rows, WideQuat, WideSymmetric, WideVec3, columns, gather, inverse_or_zero, splat,
+};
+use crate::physics::memory::prefetch_bytes;
+use crate::physics::solver::batch::Twists;
 
 /// In radians.
 const MAX_IGNORED_LEAN: f32 = 0.03;
@@ -39,22 +38,22 @@ struct Point<S: Simd> {
 
 impl<S: Simd> Point<S> {
     #[inline(always)]
-    fn measure(&self, opening: Vector<S>) -> Real<S> {
+    fn measure(&self, opening: WideVec3<S>) -> Real<S> {
         opening.z.mul_add(self.lever[1], opening.y.mul_add(self.lever[0], opening.x))
     }
 
     /// The change of the opening for a unit impulse here.
     #[inline(always)]
-    fn response(&self, mobility: &Symmetric<S>) -> Vector<S> {
+    fn response(&self, mobility: &WideSymmetric<S>) -> WideVec3<S> {
         let [x, y, z] = mobility.columns();
         x.plus(y, self.lever[0]).plus(z, self.lever[1])
     }
 
     /// Adds an impulse here to a manifold's total impulse and moments.
     #[inline(always)]
-    fn add_to(&self, total: &mut Vector<S>, impulse: Real<S>) {
+    fn add_to(&self, total: &mut WideVec3<S>, impulse: Real<S>) {
         let (y, z) = (self.lever[0].mul_add(impulse, total.y), self.lever[1].mul_add(impulse, total.z));
-        *total = Vector { x: total.x + impulse, y, z };
+        *total = WideVec3 { x: total.x + impulse, y, z };
     }
 }
 
@@ -66,16 +65,16 @@ pub(super) struct Contact<S: Simd> {
     bouncy: bool,
     softness: Softness,
     lanes: Lanes,
-    normal: Vector<S>,
-    tangent: Vector<S>,
+    normal: WideVec3<S>,
+    tangent: WideVec3<S>,
     ends: [End<S>; 2],
     /// How far the contact has opened since the start of the step.
-    opened: Vector<S>,
+    opened: WideVec3<S>,
     /// Turns an impulse and two moments into a change of the opening.
-    mobility: Symmetric<S>,
+    mobility: WideSymmetric<S>,
     points: [Point<S>; 4],
     friction: Friction<S>,
-    settled_normal: Vector<S>,
+    settled_normal: WideVec3<S>,
     bounce: Bounce<S>,
 }
 
@@ -83,9 +82,9 @@ pub(super) struct Contact<S: Simd> {
 struct Bounce<S: Simd> {
     restitution: Real<S>,
     /// The opening's true rate at the start of the step.
-    approach: Vector<S>,
+    approach: WideVec3<S>,
     /// What gravity and loads add to it in a substep.
-    kick: Vector<S>,
+    kick: WideVec3<S>,
     /// Each point's largest impulse in the step.
     peaks: [Real<S>; 4],
     /// The impulses of the bounce itself, which the next step must not start from.
@@ -94,8 +93,8 @@ struct Bounce<S: Simd> {
 
 impl<S: Simd> Contact<S> {
     pub fn empty(simd: S) -> Self {
-        let (zero, none) = (splat(simd, 0.0), Vector::zero(simd));
-        let matrix = Symmetric::new(none, none);
+        let (zero, none) = (splat(simd, 0.0), WideVec3::zero(simd));
+        let matrix = WideSymmetric::new(none, none);
         Self {
             count: 0,
             bouncy: false,
@@ -133,25 +132,33 @@ impl<S: Simd> Contact<S> {
     }
 
     #[inline(always)]
-    fn tangents(&self) -> [Vector<S>; 2] {
+    fn tangents(&self) -> [WideVec3<S>; 2] {
         [self.tangent, self.normal.cross(self.tangent)]
     }
 
     #[inline(always)]
-    fn opening(&self, motions: &[Motion<S>; 2]) -> Vector<S> {
-        let (motion, [first, second]) = (relative(&self.ends, motions), self.tangents());
-        Vector { x: motion.linear.dot(self.normal), y: motion.angular.dot(first), z: motion.angular.dot(second) }
+    fn opening(&self, motions: &[Motion<S>; 2]) -> WideVec3<S> {
+        let motion = relative(&self.ends, motions);
+        let [first, second] = self.tangents();
+        WideVec3 { x: motion.linear.dot(self.normal), y: motion.angular.dot(first), z: motion.angular.dot(second) }
     }
 
     #[inline(always)]
-    fn push(&self, motions: &mut [Motion<S>; 2], total: Vector<S>) {
+    fn push(&self, motions: &mut [Motion<S>; 2], total: WideVec3<S>) {
         let [first, second] = self.tangents();
         push_apart(&self.ends, motions, self.normal * total.x, (first * total.y).plus(second, total.z));
     }
 
     /// Fills the bundle from up to one entry for each lane, and applies the last step's impulses.
     #[inline(always)]
-    pub fn prepare(&mut self, simd: S, entries: &[Entry], softness: Softness, context: &Context, velocities: &Twists) {
+    pub fn prepare(
+        &mut self,
+        simd: S,
+        entries: &[ConstraintRef],
+        softness: Softness,
+        context: &Context,
+        velocities: &Twists,
+    ) {
         let mut manifolds = [&Manifold::EMPTY; MAX_LANES];
         let mut rotations = [[[0.0; 4]; 2]; MAX_LANES];
         let mut offsets = [[0.0; 4]; MAX_LANES];
@@ -165,18 +172,18 @@ impl<S: Simd> Contact<S> {
             self.count = self.count.max(entry.points());
         }
         let (normal, rounding) = gather!(simd, |lane| manifolds[lane].normal);
-        self.normal = normal.rotated(Rotor::from_row(gather!(simd, |lane| rotations[lane][0])));
+        self.normal = normal.rotated(WideQuat::from_row(gather!(simd, |lane| rotations[lane][0])));
         self.tangent = self.normal.perpendicular();
         let (offset, _) = gather!(simd, |lane| offsets[lane]);
         let center =
-            self.place_points(simd, &manifolds, Rotor::from_row(gather!(simd, |lane| rotations[lane][1])), offset);
+            self.place_points(simd, &manifolds, WideQuat::from_row(gather!(simd, |lane| rotations[lane][1])), offset);
         let arm = center.plus(self.normal, -rounding);
         self.ends = [
             End::new(simd, &self.lanes, 0, context.slots, arm + offset),
             End::new(simd, &self.lanes, 1, context.slots, arm),
         ];
         self.ignore_lean(simd, &manifolds);
-        self.opened = Vector::zero(simd);
+        self.opened = WideVec3::zero(simd);
         self.find_masses();
 
         let (material, _) = gather!(simd, |lane| manifolds[lane].material);
@@ -193,7 +200,7 @@ impl<S: Simd> Contact<S> {
             #[inline(always)]
             |lane| &manifolds[lane].normal_forces,
         );
-        let mut total = Vector::zero(simd);
+        let mut total = WideVec3::zero(simd);
         for (point, force) in self.points[..self.count].iter_mut().zip(forces) {
             point.impulse = force * scale;
             point.add_to(&mut total, point.impulse);
@@ -210,12 +217,19 @@ impl<S: Simd> Contact<S> {
 
     /// Finds the points' gaps and levers. Returns their centre, from the incident centre of mass.
     #[inline(always)]
-    fn place_points(&mut self, simd: S, manifolds: &[&Manifold], rotation: Rotor<S>, offset: Vector<S>) -> Vector<S> {
+    fn place_points(
+        &mut self,
+        simd: S,
+        manifolds: &[&Manifold],
+        rotation: WideQuat<S>,
+        offset: WideVec3<S>,
+    ) -> WideVec3<S> {
         let zero = splat(simd, 0.0);
         let height = offset.dot(self.normal);
-        let mut arms = [Vector::zero(simd); 4];
+        let mut arms = [WideVec3::zero(simd); 4];
         // Summed from the first point, so that a lone point is exactly the centre.
-        let (mut moment, mut weights) = (Vector::zero(simd), splat(simd, f32::MIN_POSITIVE));
+        let mut moment = WideVec3::zero(simd);
+        let mut weights = splat(simd, f32::MIN_POSITIVE);
         for index in 0..self.count {
             let (local, touching_height) = gather!(simd, |lane| manifolds[lane].points[index]);
             arms[index] = local.rotated(rotation);
@@ -246,7 +260,7 @@ impl<S: Simd> Contact<S> {
         let ignored = shift.dot(shift).simd_lt(MAX_IGNORED_LEAN * MAX_IGNORED_LEAN)
             & self.points[2].gap.simd_lt(0.5 * UNUSED_GAP)
             & self.ends[0].inverse_mass.min(self.ends[1].inverse_mass).simd_gt(0.0);
-        self.settled_normal = Vector::select(ignored, settled, self.normal);
+        self.settled_normal = WideVec3::select(ignored, settled, self.normal);
         let back = self.normal.cross(self.settled_normal - self.normal);
         for end in &mut self.ends {
             end.arm = end.arm.plus_cross(back, end.arm);
@@ -255,12 +269,13 @@ impl<S: Simd> Contact<S> {
 
     #[inline(always)]
     fn find_masses(&mut self) {
-        let ([a, b], [first, second]) = (&self.ends, self.tangents());
+        let [a, b] = &self.ends;
+        let [first, second] = self.tangents();
         let (lever_a, lever_b) = (a.arm.cross(self.normal), b.arm.cross(self.normal));
         let (spin_a, spin_b) = (a.inverse_inertia.times(lever_a), b.inverse_inertia.times(lever_b));
         let both = a.inverse_inertia.plus(&b.inverse_inertia);
         let about_first = both.times(first);
-        self.mobility = Symmetric {
+        self.mobility = WideSymmetric {
             xx: a.inverse_mass + b.inverse_mass + lever_a.dot(spin_a) + lever_b.dot(spin_b),
             xy: first.dot(spin_a + spin_b),
             xz: second.dot(spin_a + spin_b),
@@ -278,7 +293,8 @@ impl<S: Simd> Contact<S> {
     pub fn solve(&mut self, simd: S, context: &Context, velocities: &Twists) {
         self.prefetch_next(0, offset_of!(Self, opened));
         let mut motions = self.lanes.read(simd, velocities);
-        let (mut opening, mut total) = (self.opening(&motions), Vector::zero(simd));
+        let mut opening = self.opening(&motions);
+        let mut total = WideVec3::zero(simd);
         self.prefetch_next_points();
         let Softness { bias_rate, mass_scale, impulse_scale } = self.softness;
         for point in &mut self.points[..self.count] {
@@ -308,7 +324,8 @@ impl<S: Simd> Contact<S> {
             |slot| displacements.get(slot),
         ));
         let mut motions = self.lanes.read(simd, velocities);
-        let (mut opening, mut total) = (self.opening(&motions), Vector::zero(simd));
+        let mut opening = self.opening(&motions);
+        let mut total = WideVec3::zero(simd);
         self.prefetch_next_points();
         let (mut load, mut twist_load) = (splat(simd, 0.0), splat(simd, 0.0));
         for point in &mut self.points[..self.count] {
@@ -325,7 +342,7 @@ impl<S: Simd> Contact<S> {
         // Friction waits for this pass: reacting to push-out velocity topples tall stacks.
         let tangents = self.tangents();
         if let Some(angular) = self.friction.solve_roll(motions[1].angular - motions[0].angular, tangents, load) {
-            push_apart(&self.ends, &mut motions, Vector::zero(simd), angular);
+            push_apart(&self.ends, &mut motions, WideVec3::zero(simd), angular);
         }
         let (linear, angular) =
             self.friction.solve(relative(&self.ends, &motions), self.normal, tangents, load, twist_load);
@@ -361,7 +378,8 @@ impl<S: Simd> Contact<S> {
     pub fn bounce(&mut self, simd: S, context: &Context, velocities: &Twists) {
         let Bounce { restitution, approach, kick, peaks, .. } = self.bounce;
         let zero = splat(simd, 0.0);
-        let (mut targets, mut any_struck) = ([zero; 4], zero.simd_gt(0.0));
+        let mut targets = [zero; 4];
+        let mut any_struck = zero.simd_gt(0.0);
         // One height for all the points, or the least tilt would grow with every bounce.
         let (mut first_gap, mut last_gap) = (splat(simd, UNUSED_GAP), splat(simd, UNUSED_GAP));
         for point in &self.points[..self.count] {
@@ -369,7 +387,8 @@ impl<S: Simd> Contact<S> {
         }
         for (index, point) in self.points[..self.count].iter().enumerate() {
             let (speed, kick) = (-point.measure(approach), point.measure(kick));
-            let (gap, pull) = (point.gap + point.measure(self.opened), kick * (-2.0 * context.inverse_substep));
+            let gap = point.gap + point.measure(self.opened);
+            let pull = kick * (-2.0 * context.inverse_substep);
             let energy = restitution * restitution * speed.mul_add(speed, pull * first_gap) - pull * last_gap;
             let struck = speed.simd_gt(MIN_BOUNCE_SPEED) & peaks[index].simd_gt(0.0) & restitution.simd_gt(0.0);
             targets[index] =
@@ -380,10 +399,12 @@ impl<S: Simd> Contact<S> {
             return;
         }
         let mut motions = self.lanes.read(simd, velocities);
-        let (mut opening, mut total) = (self.opening(&motions), Vector::zero(simd));
+        let mut opening = self.opening(&motions);
+        let mut total = WideVec3::zero(simd);
         for _ in 0..BOUNCE_SWEEPS {
             for (index, point) in self.points[..self.count].iter().enumerate() {
-                let (mass, before) = (any_struck.select(point.mass, zero), self.bounce.impulses[index]);
+                let mass = any_struck.select(point.mass, zero);
+                let before = self.bounce.impulses[index];
                 let impulse = mass.mul_add(targets[index] - point.measure(opening), before).max(0.0);
                 opening = opening.plus(point.response(&self.mobility), impulse - before);
                 point.add_to(&mut total, impulse - before);
@@ -396,14 +417,16 @@ impl<S: Simd> Contact<S> {
 
     /// Keeps the impulses, as forces, for the next step.
     #[inline(always)]
-    pub fn store(&self, simd: S, entries: &[Entry], context: &Context) {
+    pub fn store(&self, simd: S, entries: &[ConstraintRef], context: &Context) {
         let scale = splat(simd, context.inverse_substep);
         let mut forces = [splat(simd, 0.0); 4];
         for (force, point) in forces.iter_mut().zip(&self.points[..self.count]) {
             *force = point.impulse * scale;
         }
         let (linear, angular) = self.friction.impulses(self.normal, self.tangents());
-        let (forces, linear, angular) = (Rows::<S>::new(forces), (linear * scale).rows(), (angular * scale).rows());
+        let forces = Rows::<S>::new(forces);
+        let linear = (linear * scale).rows();
+        let angular = (angular * scale).rows();
         let settled_normals = self.settled_normal.rows();
         for (lane, entry) in entries.iter().enumerate() {
             context.batch.manifolds.update(

@@ -3,9 +3,8 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::ends::{End, Motion};
-use crate::physics::lanes::{Symmetric, Vector};
-use crate::physics::wide::{Real, inverse_or_zero, splat};
+use super::bodies::{End, Motion};
+use crate::physics::math::{Real, WideSymmetric, WideVec3, inverse_or_zero, splat};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -57,14 +56,16 @@ impl<S: Simd> Friction<S> {
     pub fn prepare(
         &mut self,
         [a, b]: &[End<S>; 2],
-        normal: Vector<S>,
-        [first, second]: [Vector<S>; 2],
-        mobility: &Symmetric<S>,
+        normal: WideVec3<S>,
+        [first, second]: [WideVec3<S>; 2],
+        mobility: &WideSymmetric<S>,
         coefficient: Real<S>,
         roll_lever: Real<S>,
     ) {
         let linear = a.inverse_mass + b.inverse_mass;
-        let (mut uu, mut vv, mut uv) = (linear, linear, splat(linear.token(), 0.0));
+        let mut uu = linear;
+        let mut vv = linear;
+        let mut uv = splat(linear.token(), 0.0);
         for end in [a, b] {
             let (lever_u, lever_v) = (end.arm.cross(first), end.arm.cross(second));
             let spin = end.inverse_inertia.times(lever_u);
@@ -86,22 +87,23 @@ impl<S: Simd> Friction<S> {
     #[inline(always)]
     pub fn set_impulses(
         &mut self,
-        linear: Vector<S>,
-        angular: Vector<S>,
-        normal: Vector<S>,
-        [first, second]: [Vector<S>; 2],
+        linear: WideVec3<S>,
+        angular: WideVec3<S>,
+        normal: WideVec3<S>,
+        [first, second]: [WideVec3<S>; 2],
     ) {
         self.slide = [linear.dot(first), linear.dot(second)];
         self.twist = angular.dot(normal);
         if self.rolls {
-            let (resists, zero) = (self.roll_lever.simd_gt(0.0), splat(normal.x.token(), 0.0));
+            let resists = self.roll_lever.simd_gt(0.0);
+            let zero = splat(normal.x.token(), 0.0);
             self.roll = [resists.select(angular.dot(first), zero), resists.select(angular.dot(second), zero)];
         }
     }
 
     /// The linear and angular impulse so far, in world axes.
     #[inline(always)]
-    pub fn impulses(&self, normal: Vector<S>, [first, second]: [Vector<S>; 2]) -> (Vector<S>, Vector<S>) {
+    pub fn impulses(&self, normal: WideVec3<S>, [first, second]: [WideVec3<S>; 2]) -> (WideVec3<S>, WideVec3<S>) {
         let mut angular = normal * self.twist;
         if self.rolls {
             angular = angular.plus(first, self.roll[0]).plus(second, self.roll[1]);
@@ -115,13 +117,16 @@ impl<S: Simd> Friction<S> {
     pub fn solve(
         &mut self,
         motion: Motion<S>,
-        normal: Vector<S>,
-        [first, second]: [Vector<S>; 2],
+        normal: WideVec3<S>,
+        [first, second]: [WideVec3<S>; 2],
         load: Real<S>,
         twist_load: Real<S>,
-    ) -> (Vector<S>, Vector<S>) {
-        let ([u, v], limit) = (self.slide, self.coefficient * load);
-        let (slip_u, slip_v, [uu, vv, uv]) = (-motion.linear.dot(first), -motion.linear.dot(second), self.slide_mass);
+    ) -> (WideVec3<S>, WideVec3<S>) {
+        let [u, v] = self.slide;
+        let limit = self.coefficient * load;
+        let slip_u = -motion.linear.dot(first);
+        let slip_v = -motion.linear.dot(second);
+        let [uu, vv, uv] = self.slide_mass;
         let stuck = [uv.mul_add(slip_v, uu.mul_add(slip_u, u)), uv.mul_add(slip_u, vv.mul_add(slip_v, v))];
         // Shortening the sticking impulse would skew it, and a long box would veer. A step with one
         // mass for both tangents settles on the impulse that opposes the slip.
@@ -144,7 +149,12 @@ impl<S: Simd> Friction<S> {
 
     /// Returns the angular impulse to add against rolling, if any lane resists it.
     #[inline(always)]
-    pub fn solve_roll(&mut self, spin: Vector<S>, [first, second]: [Vector<S>; 2], load: Real<S>) -> Option<Vector<S>> {
+    pub fn solve_roll(
+        &mut self,
+        spin: WideVec3<S>,
+        [first, second]: [WideVec3<S>; 2],
+        load: Real<S>,
+    ) -> Option<WideVec3<S>> {
         if !self.rolls {
             return None;
         }

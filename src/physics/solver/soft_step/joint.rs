@@ -8,18 +8,15 @@ use std::mem::offset_of;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::super::access::Twists;
-use super::super::softness::Softness;
 use super::Context;
 use super::block::{Block, Column};
-use super::ends::{End, Lanes, Motion, push_apart, relative};
-use super::free_gauge::FreeGauge;
-use crate::physics::joints::{Joint, Layout, MAX_FREE, MAX_GAUGES, Stance};
-use crate::physics::lanes::{Rotor, Symmetric, Vector, Width};
-use crate::physics::wide::{MAX_LANES, Real, Rows, gather, splat};
-
-use crate::physics::plan::Entry;
-use crate::physics::prefetch::prefetch_bytes;
+use super::bodies::{End, Lanes, Motion, push_apart, relative};
+use super::drive::FreeGauge;
+use crate::physics::constraint::{Joint, JointFrames, JointLayout, MAX_FREE, MAX_GAUGES, Softness};
+use crate::physics::island::ConstraintRef;
+use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideSymmetric, WideVec3, Width, gather, splat};
+use crate::physics::memory::prefetch_bytes;
+use crate::physics::solver::batch::Twists;
 
 /// However far a joint is torn open, it pulls no faster than this, in m/s or rad/s.
 const MAX_PULL_SPEED: f32 = 100.0;
@@ -31,15 +28,15 @@ pub(super) struct Joints<S: Simd> {
     breakable: bool,
     ends: [End<S>; 2],
     /// What the warm start lacks because the joint has turned: a moment on each body, and a force.
-    lag: [Vector<S>; 3],
+    lag: [WideVec3<S>; 3],
     slack: [Real<S>; 2],
     /// What each gauge has applied.
     impulses: Column<S>,
     block: Block<S>,
     /// At the start of the step: the arms, and the way from the base's anchor to the body's.
-    first_arms: [Vector<S>; 2],
-    first_gap: Vector<S>,
-    first_frames: [Rotor<S>; 2],
+    first_arms: [WideVec3<S>; 2],
+    first_gap: WideVec3<S>,
+    first_frames: [WideQuat<S>; 2],
     twist: Real<S>,
     /// The largest squared linear and angular impulse.
     peaks: [Real<S>; 2],
@@ -48,18 +45,18 @@ pub(super) struct Joints<S: Simd> {
 
 impl<S: Simd> Joints<S> {
     pub fn empty(simd: S) -> Self {
-        let (zero, none) = (splat(simd, 0.0), Vector::zero(simd));
+        let (zero, none) = (splat(simd, 0.0), WideVec3::zero(simd));
         Self {
             lanes: Lanes::default(),
             breakable: false,
-            ends: [End { arm: none, inverse_mass: zero, inverse_inertia: Symmetric::new(none, none) }; 2],
+            ends: [End { arm: none, inverse_mass: zero, inverse_inertia: WideSymmetric::new(none, none) }; 2],
             first_arms: [none; 2],
             first_gap: none,
             lag: [none; 3],
             slack: [zero; 2],
             impulses: [zero; MAX_GAUGES],
             block: Block::empty(simd),
-            first_frames: [Rotor { axis: none, w: zero }; 2],
+            first_frames: [WideQuat { axis: none, w: zero }; 2],
             twist: zero,
             peaks: [zero; 2],
             free: [FreeGauge::empty(simd); MAX_FREE],
@@ -68,9 +65,17 @@ impl<S: Simd> Joints<S> {
 
     /// Fills the bundle from up to one entry for each lane, and applies the last step's impulses.
     #[inline(always)]
-    pub fn prepare(&mut self, simd: S, layout: Layout, entries: &[Entry], context: &Context, velocities: &Twists) {
+    pub fn prepare(
+        &mut self,
+        simd: S,
+        layout: JointLayout,
+        entries: &[ConstraintRef],
+        context: &Context,
+        velocities: &Twists,
+    ) {
         let mut joints = [&Joint::EMPTY; MAX_LANES];
-        let (mut rotations, mut offsets) = ([[[0.0, 0.0, 0.0, 1.0]; 2]; MAX_LANES], [[0.0; 4]; MAX_LANES]);
+        let mut rotations = [[[0.0, 0.0, 0.0, 1.0]; 2]; MAX_LANES];
+        let mut offsets = [[0.0; 4]; MAX_LANES];
         (self.lanes, self.breakable) = (Lanes::new(entries), false);
         for (lane, entry) in entries.iter().enumerate() {
             joints[lane] = context.batch.joints.get(entry);
@@ -79,21 +84,22 @@ impl<S: Simd> Joints<S> {
             self.breakable |= entry.is_breakable();
         }
         for side in 0..2 {
-            let rotation = Rotor::from_row(gather!(simd, |lane| rotations[lane][side]));
+            let rotation = WideQuat::from_row(gather!(simd, |lane| rotations[lane][side]));
             let arm;
             (arm, self.slack[side]) = gather!(simd, |lane| joints[lane].arms[side]);
             self.first_arms[side] = arm.rotated(rotation);
             self.ends[side] = End::new(simd, &self.lanes, side, context.slots, self.first_arms[side]);
             if layout.reads_angles() {
-                let frame = Rotor::from_row(gather!(simd, |lane| *joints[lane].rotations[side].as_ref()));
+                let frame = WideQuat::from_row(gather!(simd, |lane| *joints[lane].rotations[side].as_ref()));
                 self.first_frames[side] = rotation.after(frame);
             }
         }
         self.first_gap = gather!(simd, |lane| offsets[lane]).0 + self.first_arms[1] - self.first_arms[0];
         let (linear, twist) = gather!(simd, |lane| joints[lane].force);
-        self.aim(layout, &Stance { gap: self.first_gap, frames: self.first_frames, near_twist: twist });
+        self.aim(layout, &JointFrames { gap: self.first_gap, frames: self.first_frames, near_twist: twist });
 
-        let (scale, (gauges, locked)) = (splat(simd, context.warm_start_time), layout.gauges());
+        let scale = splat(simd, context.warm_start_time);
+        let (gauges, locked) = layout.gauges();
         let wrench = Motion { linear, angular: gather!(simd, |lane| joints[lane].torque).0 };
         for index in 0..locked {
             self.impulses[index] = self.block.measure(layout, index, &wrench) * scale;
@@ -101,29 +107,30 @@ impl<S: Simd> Joints<S> {
         for free in 0..gauges.len() - locked {
             self.impulses[locked + free] = self.free[free].prepare(simd, &joints, free, scale);
         }
-        let (total, mut motions) = (self.block.combine(layout, &self.impulses), self.lanes.read(simd, velocities));
+        let total = self.block.combine(layout, &self.impulses);
+        let mut motions = self.lanes.read(simd, velocities);
         push_apart(&self.ends, &mut motions, total.linear, total.angular);
         self.lanes.write(&motions, velocities);
-        self.lag = [Vector::zero(simd); 3];
+        self.lag = [WideVec3::zero(simd); 3];
         if self.breakable {
             self.peaks = [splat(simd, 0.0); 2];
         }
     }
 
     #[inline(always)]
-    fn aim(&mut self, layout: Layout, stance: &Stance<S>) {
-        if layout == Layout::Slider {
+    fn aim(&mut self, layout: JointLayout, stance: &JointFrames<S>) {
+        if layout == JointLayout::Slider {
             self.ends[0].arm = self.ends[0].arm + stance.gap;
         }
         self.block.aim(layout, stance, &self.ends);
-        if layout == Layout::Hinge {
+        if layout == JointLayout::Hinge {
             self.twist = self.block.values[layout.gauges().1];
         }
     }
 
     /// The moment of the impulses so far on each body, and their force.
     #[inline(always)]
-    fn applied(&self, layout: Layout) -> [Vector<S>; 3] {
+    fn applied(&self, layout: JointLayout) -> [WideVec3<S>; 3] {
         let Motion { linear, angular } = self.block.combine(layout, &self.impulses);
         [angular.plus_cross(self.ends[0].arm, linear), angular.plus_cross(self.ends[1].arm, linear), linear]
     }
@@ -141,22 +148,23 @@ impl<S: Simd> Joints<S> {
 
     /// Reads the gauges again after the bodies have moved.
     #[inline(always)]
-    pub fn follow(&mut self, simd: S, layout: Layout, displacements: &Twists) {
+    pub fn follow(&mut self, simd: S, layout: JointLayout, displacements: &Twists) {
         let moves = self.lanes.gather(
             simd,
             #[inline(always)]
             |slot| displacements.get(slot),
         );
         let before = self.applied(layout);
-        let near_twist = if layout == Layout::Hinge { self.twist } else { splat(simd, 0.0) };
-        let (mut frames, mut shifts) = (self.first_frames, [moves[0].linear, moves[1].linear]);
+        let near_twist = if layout == JointLayout::Hinge { self.twist } else { splat(simd, 0.0) };
+        let mut frames = self.first_frames;
+        let mut shifts = [moves[0].linear, moves[1].linear];
         for side in 0..2 {
-            let turn = Rotor::by(moves[side].angular);
+            let turn = WideQuat::by(moves[side].angular);
             self.ends[side].arm = self.first_arms[side].rotated(turn);
             shifts[side] = shifts[side] + (self.ends[side].arm - self.first_arms[side]);
             frames[side] = turn.after(frames[side]);
         }
-        self.aim(layout, &Stance { gap: self.first_gap + (shifts[1] - shifts[0]), frames, near_twist });
+        self.aim(layout, &JointFrames { gap: self.first_gap + (shifts[1] - shifts[0]), frames, near_twist });
         let after = self.applied(layout);
         self.lag = [after[0] - before[0], after[1] - before[1], after[2] - before[2]];
     }
@@ -166,17 +174,19 @@ impl<S: Simd> Joints<S> {
     pub fn solve(
         &mut self,
         simd: S,
-        layout: Layout,
+        layout: JointLayout,
         (softness, catch_up): (Option<Softness>, bool),
         context: &Context,
         velocities: &Twists,
     ) {
-        let (mut motions, (gauges, locked)) = (self.lanes.read(simd, velocities), layout.gauges());
+        let mut motions = self.lanes.read(simd, velocities);
+        let (gauges, locked) = layout.gauges();
         if catch_up {
             self.ends[0].push_center(&mut motions[0], -self.lag[2], -self.lag[0]);
             self.ends[1].push_center(&mut motions[1], self.lag[2], self.lag[1]);
         }
-        let (mut changes, motion) = ([splat(simd, 0.0); MAX_GAUGES], relative(&self.ends, &motions));
+        let mut changes = [splat(simd, 0.0); MAX_GAUGES];
+        let motion = relative(&self.ends, &motions);
         for index in 0..locked {
             changes[index] = -self.block.measure(layout, index, &motion);
             if let Some(softness) = softness {
@@ -206,12 +216,13 @@ impl<S: Simd> Joints<S> {
     fn solve_free(
         &mut self,
         simd: S,
-        layout: Layout,
+        layout: JointLayout,
         softness: Option<Softness>,
         substep: f32,
         motions: &mut [Motion<S>; 2],
     ) {
-        let ((gauges, locked), motion) = (layout.gauges(), relative(&self.ends, motions));
+        let (gauges, locked) = layout.gauges();
+        let motion = relative(&self.ends, motions);
         let mut changes = [splat(simd, 0.0); MAX_GAUGES];
         for index in locked..gauges.len() {
             let free = &mut self.free[index - locked];
@@ -221,7 +232,8 @@ impl<S: Simd> Joints<S> {
                     rate = self.block.mobility(index, earlier).mul_add(*change, rate);
                 }
 
-                let (value, mobility) = (self.block.values[index], self.block.mobility(index, index));
+                let value = self.block.values[index];
+                let mobility = self.block.mobility(index, index);
                 changes[index] = free.solve([value, rate, mobility], softness, substep);
             }
         }
@@ -230,7 +242,7 @@ impl<S: Simd> Joints<S> {
     }
 
     #[inline(always)]
-    fn apply(&mut self, layout: Layout, changes: &Column<S>, motions: &mut [Motion<S>; 2]) {
+    fn apply(&mut self, layout: JointLayout, changes: &Column<S>, motions: &mut [Motion<S>; 2]) {
         for (impulse, change) in self.impulses[..layout.gauges().0.len()].iter_mut().zip(changes) {
             *impulse += *change;
         }
@@ -240,11 +252,14 @@ impl<S: Simd> Joints<S> {
 
     /// Keeps the impulses, as forces, for the next step.
     #[inline(always)]
-    pub fn store(&self, simd: S, layout: Layout, entries: &[Entry], context: &Context) {
-        let (scale, (gauges, locked)) = (splat(simd, context.inverse_substep), layout.gauges());
+    pub fn store(&self, simd: S, layout: JointLayout, entries: &[ConstraintRef], context: &Context) {
+        let scale = splat(simd, context.inverse_substep);
+        let (gauges, locked) = layout.gauges();
         let Motion { linear, angular } = self.block.combine(layout, &self.impulses);
-        let (Vector { x, y, z }, torques) = (linear.times(scale), angular.times(scale).rows());
-        let forces = Rows::<S>::new([x, y, z, if layout == Layout::Hinge { self.twist } else { splat(simd, 0.0) }]);
+        let WideVec3 { x, y, z } = linear.times(scale);
+        let torques = angular.times(scale).rows();
+        let forces =
+            Rows::<S>::new([x, y, z, if layout == JointLayout::Hinge { self.twist } else { splat(simd, 0.0) }]);
         for (lane, entry) in entries.iter().enumerate() {
             context.batch.joints.update(
                 entry,

@@ -9,12 +9,12 @@
 #![expect(clippy::needless_range_loop, reason = "an adaptor that is not inlined loses the instruction set")]
 
 mod block;
+mod bodies;
 mod contact;
-mod ends;
-mod free_gauge;
+mod drive;
 mod friction;
 mod joint;
-mod task;
+mod sweep;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -24,17 +24,14 @@ use fearless_simd::{Level, Simd};
 
 use self::contact::Contact;
 use self::joint::Joints;
-use self::task::Task;
-use super::access::Twists;
-use super::hand_spring::HandSpring;
-use super::inertia::Drive;
-use crate::physics::wide::Real;
-
+use self::sweep::Task;
+use super::batch::Twists;
 use super::{Batch, Method, Motions, make_room};
-use crate::physics::colouring::OVERFLOW;
-use crate::physics::math::Twist;
+use crate::physics::constraint::MouseSpring;
+use crate::physics::dynamics::ExternalForces;
+use crate::physics::island::{ColourGroup, OVERFLOW};
+use crate::physics::math::{Real, Spatial};
 use crate::physics::parallel::{Chunks, Pool};
-use crate::physics::plan::Group;
 
 const BOUNCE_PASSES: u32 = 2;
 
@@ -63,8 +60,8 @@ pub(super) fn for_this_processor() -> Box<dyn Method> {
 #[derive(Clone, Copy, Default)]
 struct Slot {
     /// The velocity in this substep before any constraint acted.
-    unconstrained: Twist,
-    drive: Drive,
+    unconstrained: Spatial,
+    drive: ExternalForces,
     /// The inverse tensor's diagonal and the inverse mass, then the three terms above the diagonal.
     inertia: [[f32; 4]; 2],
 }
@@ -105,7 +102,7 @@ struct SoftStep<S: Simd> {
 
 impl<S: Simd> Method for SoftStep<S> {
     fn reserve(&mut self, batch: &Batch) {
-        make_room(&mut self.slots, batch.occupants.len());
+        make_room(&mut self.slots, batch.slot_bodies.len());
         let bundles = |joints: bool| -> usize {
             let groups = batch.groups.iter().filter(|group| group.layout.is_some() == joints);
             groups.map(|group| group.entries.len().div_ceil(Self::width(group))).sum()
@@ -116,7 +113,7 @@ impl<S: Simd> Method for SoftStep<S> {
 
     fn solve(&mut self, batch: &Batch, mut motions: Motions, pool: &Pool) {
         let any_bouncy = AtomicBool::new(false);
-        let mut hand = HandSpring::new(batch, batch.substep());
+        let mut hand = MouseSpring::new(batch, batch.substep());
         self.load_bodies(batch, &mut motions, pool);
         self.sweep(Pass::Prepare, batch, &mut motions, &any_bouncy, pool);
         for substep in 0..batch.substeps {
@@ -124,8 +121,8 @@ impl<S: Simd> Method for SoftStep<S> {
                 self.apply_forces_and_warm_start(&mut motions, pool);
             }
             if let Some(hand) = &mut hand {
-                let (velocity, unconstrained) =
-                    (&mut motions.velocities[hand.slot], &mut self.slots[hand.slot].unconstrained);
+                let velocity = &mut motions.velocities[hand.slot];
+                let unconstrained = &mut self.slots[hand.slot].unconstrained;
                 let damped = hand.damp(*unconstrained);
                 *velocity = *velocity + damped - std::mem::replace(unconstrained, damped);
                 hand.solve(velocity, &motions.displacements[hand.slot]);
@@ -153,19 +150,19 @@ impl<S: Simd> SoftStep<S> {
     }
 
     /// Overflow constraints may share bodies, so each gets a bundle to itself.
-    fn width(group: &Group) -> usize {
+    fn width(group: &ColourGroup) -> usize {
         if group.colour == OVERFLOW { 1 } else { Real::<S>::LEN }
     }
 
     /// Also applies the first substep's forces.
     fn load_bodies(&mut self, batch: &Batch, motions: &mut Motions, pool: &Pool) {
-        self.slots.resize(batch.occupants.len(), Slot::default());
+        self.slots.resize(batch.slot_bodies.len(), Slot::default());
         let substep = batch.substep();
         let outputs =
             (Chunks::new(motions.velocities, BODIES_PER_TASK), Chunks::new(motions.displacements, BODIES_PER_TASK));
         let tasks = (Chunks::new(&mut self.slots, BODIES_PER_TASK), outputs);
         pool.run(tasks, |((start, slots), ((_, velocities), (_, displacements)))| {
-            displacements.fill(Twist::ZERO);
+            displacements.fill(Spatial::ZERO);
             for (index, (slot, velocity)) in (start..).zip(slots.iter_mut().zip(velocities)) {
                 batch.prefetch_after(index);
                 let (initial, inertia, drive) = batch.load_body(index, substep);
@@ -199,7 +196,8 @@ impl<S: Simd> SoftStep<S> {
 
     /// Takes every constraint through one pass, a colour at a time.
     fn sweep(&mut self, pass: Pass, batch: &Batch, motions: &mut Motions, any_bouncy: &AtomicBool, pool: &Pool) {
-        let (simd, substep) = (self.simd, batch.substep());
+        let simd = self.simd;
+        let substep = batch.substep();
         let warm_start_time = if batch.problem.settings.warm_start { substep } else { 0.0 };
         let context = Context {
             batch,
@@ -209,11 +207,12 @@ impl<S: Simd> SoftStep<S> {
             warm_start_time,
             any_bouncy,
         };
-        let (velocities, displacements) =
-            (Twists::new(motions.velocities, batch), &Twists::new(motions.displacements, batch));
+        let velocities = Twists::new(motions.velocities, batch);
+        let displacements = &Twists::new(motions.displacements, batch);
         let (mut contacts, mut joints) = (&mut self.contacts[..], &mut self.joints[..]);
         for group in batch.groups {
-            let (entries, width) = (batch.entries(group), Self::width(group));
+            let entries = batch.entries(group);
+            let width = Self::width(group);
             let count = entries.len().div_ceil(width);
             let task_size = if group.colour == OVERFLOW { count } else { CONSTRAINTS_PER_TASK / width };
             let task = Task { simd, pass, context: &context, velocities: &velocities, displacements, group, width };

@@ -1,0 +1,117 @@
+//! The description of a body: what goes into a world, and what comes back out.
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::physics::error::{Error, MAX_SPEED, check_components, check_position, check_range, check_rotation};
+use crate::physics::settings::Choice;
+use crate::physics::shape::Shape;
+
+/// How a body moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum BodyKind {
+    /// Moved by forces and contacts.
+    #[default]
+    Dynamic,
+    /// Never moves.
+    Static,
+    /// Moves at its own velocity, and nothing can push it.
+    Kinematic,
+}
+
+impl Choice for BodyKind {
+    const NAMED: &'static [(&'static str, Self)] =
+        &[("dynamic", Self::Dynamic), ("static", Self::Static), ("kinematic", Self::Kinematic)];
+}
+
+/// How heavy a body is. The inertia follows from this and the shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Mass {
+    /// In kg/m³.
+    Density(f32),
+    /// In kg.
+    Total(f32),
+}
+
+/// Everything that defines a body. Start from [`BodyDef::new`] and change fields.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyDef {
+    /// How it moves.
+    pub kind: BodyKind,
+    /// Its shape.
+    pub shape: Shape,
+    /// Of the shape's own origin, in metres.
+    pub position: DVec3,
+    /// Any quaternion but zero; the world normalises it.
+    pub rotation: Quat,
+    /// Of the centre of mass, in m/s.
+    pub velocity: Vec3,
+    /// In world axes, in rad/s.
+    pub angular_velocity: Vec3,
+    /// How heavy it is.
+    pub mass: Mass,
+    /// Coulomb's coefficient. A pair uses the geometric mean.
+    pub friction: f32,
+    /// The share of the approach speed that a bounce gives back. A pair uses the larger.
+    pub restitution: f32,
+    /// The rate at which velocity decays, in 1/s.
+    pub linear_damping: f32,
+    /// The rate at which angular velocity decays, in 1/s.
+    pub angular_damping: f32,
+    /// The torque that resists rolling, over the normal force and the radius. A pair uses the larger.
+    pub rolling_resistance: f32,
+    /// Whether it touches other bodies.
+    pub collidable: bool,
+}
+
+impl BodyDef {
+    /// A dynamic body as dense as water, at rest at the origin.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            kind: BodyKind::Dynamic,
+            shape,
+            position: DVec3::ZERO,
+            rotation: Quat::IDENTITY,
+            velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            mass: Mass::Density(1000.0),
+            friction: 0.6,
+            restitution: 0.0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            rolling_resistance: 0.0,
+            collidable: true,
+        }
+    }
+
+    /// The same body at another position.
+    #[must_use]
+    pub fn at(self, x: f64, y: f64, z: f64) -> Self {
+        Self { position: DVec3::new(x, y, z), ..self }
+    }
+
+    /// The same body, of another kind.
+    #[must_use]
+    pub fn of_kind(self, kind: BodyKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Checks every value's range.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.shape.validate()?;
+        check_position("position", self.position)?;
+        check_rotation(self.rotation)?;
+        check_components("velocity", self.velocity, MAX_SPEED)?;
+        check_components("angular_velocity", self.angular_velocity, MAX_SPEED)?;
+        match self.mass {
+            Mass::Density(density) => check_range("density", density, 1e-3..=1e9)?,
+            Mass::Total(mass) => check_range("mass", mass, 1e-6..=1e12)?,
+        }
+        check_range("friction", self.friction, 0.0..=1000.0)?;
+        check_range("restitution", self.restitution, 0.0..=1.0)?;
+        check_range("linear_damping", self.linear_damping, 0.0..=1e6)?;
+        check_range("angular_damping", self.angular_damping, 0.0..=1e6)?;
+        check_range("rolling_resistance", self.rolling_resistance, 0.0..=1000.0)
+    }
+}

@@ -1,0 +1,65 @@
+//! The frame of a body: its centre of mass and its orientation.
+
+use glam::{DVec3, Quat, Vec3A};
+
+use super::def::BodyKind;
+use crate::physics::math::Transform;
+use crate::physics::settings::Settings;
+
+/// Points this close, in metres, are already contacts, so that a resting body never loses its support.
+pub(crate) const CONTACT_MARGIN: f32 = 0.02;
+
+/// Where a body is. Every pair reads this in every step, so it has a cache line to itself.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Frame {
+    pub rotation: Quat,
+    /// The centre of mass.
+    pub center: DVec3,
+    /// An odometer: no point of the body has moved further than this has advanced.
+    pub travel: f64,
+    /// From the centre of mass to the furthest point.
+    pub radius: f32,
+    pub thickness: f32,
+    /// Zero unless the body is dynamic.
+    pub inverse_mass: f32,
+    pub kind: BodyKind,
+    /// True for a dynamic body that is not asleep, and for a kinematic one that moves.
+    pub awake: bool,
+    /// Still for long enough to sleep.
+    pub drowsy: bool,
+    /// Whether it has a [`Body::lead`].
+    pub fast: bool,
+}
+
+impl Frame {
+    pub fn is_dynamic(&self) -> bool {
+        self.kind == BodyKind::Dynamic
+    }
+
+    /// How close another body must be to count as touching. A pair uses the smaller.
+    pub fn margin(&self) -> f32 {
+        CONTACT_MARGIN.min(0.5 * self.radius)
+    }
+
+    /// Its limit under `Ccd::Clamp`. By default, its centre cannot pass a thin wall before a contact is made.
+    pub fn speed_limit(&self, settings: &Settings) -> f32 {
+        settings.speed_limit.unwrap_or_else(|| (0.8 * self.thickness + 0.5 * self.margin()) / settings.time_step())
+    }
+
+    /// Whether this body comes first in a pair: an obstacle does, or else the larger.
+    pub fn outranks(&self, other: &Self) -> bool {
+        (!self.is_dynamic(), self.radius) > (!other.is_dynamic(), other.radius)
+    }
+
+    /// From this centre of mass to another, in world axes.
+    pub fn offset_to(&self, other: &Self) -> Vec3A {
+        (other.center - self.center).as_vec3a()
+    }
+
+    /// The other body's centre of mass and axes, as this one sees them.
+    pub fn view_of(&self, other: &Self) -> Transform {
+        let inverse = self.rotation.conjugate();
+        Transform { rotation: inverse * other.rotation, translation: inverse * self.offset_to(other) }
+    }
+}

@@ -1,0 +1,14 @@
+//! What a rigid body is, and the store that holds them.
+
+mod def;
+mod frame;
+mod sleep_timer;
+mod state;
+mod store;
+
+pub use self::def::{BodyDef, BodyKind, Mass};
+pub(crate) use self::frame::{CONTACT_MARGIN, Frame};
+pub(crate) use self::sleep_timer::STILL_VELOCITY_CHANGE;
+pub(crate) use self::state::{Body, PREDICTION_SHARE, PROXY_PADDING};
+pub(crate) use self::store::Bodies;
+pub use self::store::BodyId;

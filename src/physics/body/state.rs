@@ -1,0 +1,186 @@
+//! A body as the engine stores it.
+
+use glam::{DVec3, Mat3A, Quat, Vec3A};
+
+use super::def::{BodyDef, BodyKind, Mass};
+use super::frame::Frame;
+use super::sleep_timer::Stillness;
+use crate::physics::math::{Aabb, Pose, Spatial, Transform, unit};
+use crate::physics::settings::{Ccd, Detection, Settings};
+use crate::physics::shape::Shape;
+
+/// How far a broad-phase box reaches past its body, in metres, so that small moves leave the tree alone.
+pub(crate) const PROXY_PADDING: f32 = 0.05;
+/// A broad-phase box also covers this many steps of travel...
+pub(crate) const PROXY_LOOKAHEAD_STEPS: f32 = 4.0;
+/// ...up to this share of the body's radius. Longer boxes make more pairs than they save updates.
+pub(crate) const PROXY_LOOKAHEAD_SHARE: f32 = 0.75;
+/// Two dynamic bodies get a predicted contact if a step closes them by this share of the thinner one.
+pub(crate) const PREDICTION_SHARE: f32 = 0.5;
+
+/// The rest of a body. A collision test needs only its second cache line, and a solver its first three.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Body {
+    pub velocity: Spatial,
+    /// The force and torque for the next step.
+    pub load: Spatial,
+
+    /// The centre of mass, in the collider's frame.
+    pub collider_center: Vec3A,
+    /// What collides: the shape, a dynamic mesh's stand-in, or a bounding sphere.
+    pub collider: Shape,
+    pub friction: f32,
+    pub restitution: f32,
+    pub rolling_resistance: f32,
+    pub collidable: bool,
+    /// Whether a joint to an obstacle fixes the axis that it turns about.
+    pub guided: bool,
+    pub jointed: bool,
+    /// The odometer reading at which the body could have left its broad-phase box.
+    pub refit_at: f64,
+    pub linear_damping: f32,
+    pub angular_damping: f32,
+
+    /// Turns the principal axes into the body's frame.
+    pub axes: Quat,
+    pub moments: Vec3A,
+    /// The centre of mass, in the shape's frame.
+    pub local_center: Vec3A,
+    pub mass: f32,
+    pub given_mass: Mass,
+    pub shape: Shape,
+    pub stillness: Stillness,
+    /// The bodies of a sleeping island form a ring.
+    pub next_asleep: u32,
+}
+
+impl Body {
+    /// `def` must be valid.
+    pub fn new(def: BodyDef, detection: Detection) -> (Self, Frame) {
+        let distribution =
+            if def.kind == BodyKind::Dynamic { def.shape.solid_distribution() } else { def.shape.distribution() };
+        let mass = match def.mass {
+            Mass::Density(density) => density * distribution.volume,
+            Mass::Total(mass) => mass,
+        };
+        let mut body = Self {
+            velocity: match def.kind {
+                BodyKind::Static => Spatial::ZERO,
+                _ => Spatial::new(def.velocity.into(), def.angular_velocity.into()),
+            },
+            load: Spatial::ZERO,
+            axes: distribution.axes,
+            moments: mass * distribution.moments,
+
+            linear_damping: def.linear_damping,
+            angular_damping: def.angular_damping,
+            collidable: def.collidable,
+            guided: false,
+            jointed: false,
+            refit_at: 0.0,
+            local_center: distribution.center,
+            collider_center: distribution.center,
+            collider: def.shape.clone(),
+            shape: def.shape,
+            friction: def.friction,
+            restitution: def.restitution,
+            rolling_resistance: def.rolling_resistance,
+            mass,
+            given_mass: def.mass,
+            stillness: Stillness::default(),
+            next_asleep: 0,
+        };
+        let mut frame = Frame {
+            rotation: Quat::IDENTITY,
+            center: DVec3::ZERO,
+            travel: 0.0,
+            radius: 0.0,
+            thickness: 0.0,
+            inverse_mass: if def.kind == BodyKind::Dynamic { mass.recip() } else { 0.0 },
+            kind: def.kind,
+            awake: false,
+            drowsy: false,
+            fast: false,
+        };
+        body.place(&mut frame, Pose { position: def.position, rotation: def.rotation });
+        body.set_detection(&mut frame, detection);
+        (body, frame)
+    }
+
+    /// What collides, unless bodies are taken as spheres.
+    pub fn true_collider(&self, frame: &Frame) -> &Shape {
+        if frame.is_dynamic() { self.shape.solid() } else { &self.shape }
+    }
+
+    pub fn set_detection(&mut self, frame: &mut Frame, detection: Detection) {
+        frame.radius = self.true_collider(frame).radius_about(self.local_center);
+        (self.collider, self.collider_center) = if detection == Detection::Spheres && frame.kind != BodyKind::Static {
+            (Shape::Sphere { radius: frame.radius }, Vec3A::ZERO)
+        } else {
+            (self.true_collider(frame).clone(), self.local_center)
+        };
+        frame.thickness = self.collider.thickness();
+    }
+
+    pub fn place(&self, frame: &mut Frame, pose: Pose) {
+        frame.rotation = unit(pose.rotation);
+        frame.center = pose.position + (frame.rotation * self.local_center).as_dvec3();
+    }
+
+    pub fn pose(&self, frame: &Frame) -> Pose {
+        Pose { position: frame.center - (frame.rotation * self.local_center).as_dvec3(), rotation: frame.rotation }
+    }
+
+    pub fn bounds(&self, frame: &Frame) -> Aabb {
+        self.collider
+            .bounds(frame.rotation)
+            .placed_at(frame.center - (frame.rotation * self.collider_center).as_dvec3())
+    }
+
+    /// The move that it is about to make, if that is long enough for its contacts to be predicted.
+    #[inline]
+    pub fn lead(&self, frame: &Frame, settings: &Settings, time_step: f32) -> Option<Vec3A> {
+        let lead = self.velocity.linear() * time_step;
+        let least = if self.jointed || self.restitution > 0.0 {
+            0.5 * frame.margin()
+        } else {
+            PREDICTION_SHARE * frame.thickness
+        };
+        (lead.length_squared() > least * least && settings.ccd == Ccd::Toi).then_some(lead)
+    }
+
+    /// The box that must stay inside the body's broad-phase box.
+    pub fn contact_bounds(&self, frame: &Frame, lead: Option<Vec3A>) -> Aabb {
+        self.bounds(frame).padded(0.5 * frame.margin()).swept(lead.unwrap_or_default())
+    }
+
+    /// A broad-phase box around `needed`, with room for the body to move.
+    pub fn proxy_bounds(&self, frame: &Frame, needed: &Aabb, time_step: f32) -> Aabb {
+        let padding = if frame.kind == BodyKind::Static { 0.0 } else { PROXY_PADDING.min(0.25 * frame.radius) };
+        let ahead = self.velocity.linear() * (PROXY_LOOKAHEAD_STEPS * time_step);
+        needed.padded(padding).swept(ahead.clamp_length_max(PROXY_LOOKAHEAD_SHARE * frame.radius))
+    }
+
+    /// Turns a placement of the other body's centre of mass into one of its shape, in this body's shape.
+    pub fn shape_view(&self, other: &Self, view: &Transform) -> Transform {
+        Transform { translation: view.point(-other.collider_center) + self.collider_center, ..*view }
+    }
+
+    pub fn is_isotropic(&self) -> bool {
+        self.moments == Vec3A::splat(self.moments.x)
+    }
+
+    /// In world axes, with no moment below `least`; zero unless the body is dynamic.
+    pub fn inverse_inertia(&self, frame: &Frame, least: f32) -> Mat3A {
+        if !frame.is_dynamic() {
+            return Mat3A::ZERO;
+        }
+        let inverse = self.moments.max(Vec3A::splat(least)).recip();
+        if self.is_isotropic() {
+            return Mat3A::from_diagonal(inverse.into());
+        }
+        let axes = Mat3A::from_quat(frame.rotation * self.axes);
+        Mat3A::from_cols(axes.x_axis * inverse.x, axes.y_axis * inverse.y, axes.z_axis * inverse.z) * axes.transpose()
+    }
+}

@@ -1,0 +1,130 @@
+//! The store of bodies: their slots, their handles, and which of them are awake.
+
+use super::def::BodyKind;
+use super::frame::Frame;
+use super::state::Body;
+use crate::physics::error::Error;
+use crate::physics::math::Spatial;
+use crate::physics::memory::{Handle, Handles};
+use crate::physics::shape::Shape;
+
+/// A handle to a body. Once the body is removed, the world refuses the handle for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub(crate) Handle);
+
+impl BodyId {
+    /// A small number that no other body in the world has at the same time, for indexing your own tables.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.index as usize
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Bodies {
+    pub frames: Vec<Frame>,
+    pub states: Vec<Body>,
+    pub handles: Handles,
+    /// The awake bodies, in rising order once `tidy_awake` has run.
+    pub awake: Vec<u32>,
+    /// Those of them that are kinematic.
+    pub kinematic: Vec<u32>,
+    /// How many bodies have any restitution.
+    pub bouncy: usize,
+    awake_changed: bool,
+}
+
+impl Bodies {
+    pub fn add(&mut self, (body, frame): (Body, Frame)) -> BodyId {
+        let handle = self.handles.take();
+        handle.store(&mut self.states, body);
+        handle.store(&mut self.frames, frame);
+        BodyId(handle)
+    }
+
+    /// The body must not be asleep. Its slot is left as a static body that nothing refers to.
+    pub fn remove(&mut self, index: u32) {
+        self.set_awake(index, false);
+        let (body, frame) = self.get_mut(index);
+        let nothing = Shape::Sphere { radius: 1.0 };
+        (body.collider, body.shape, frame.kind) = (nothing.clone(), nothing, BodyKind::Static);
+        self.handles.release(index);
+    }
+
+    pub fn index(&self, id: BodyId) -> Result<u32, Error> {
+        self.handles.index(id.0).ok_or(Error::NoSuchBody)
+    }
+
+    pub fn id(&self, index: u32) -> BodyId {
+        BodyId(self.handles.handle(index))
+    }
+
+    pub fn get(&self, index: u32) -> (&Body, &Frame) {
+        (&self.states[index as usize], &self.frames[index as usize])
+    }
+
+    pub fn get_mut(&mut self, index: u32) -> (&mut Body, &mut Frame) {
+        (&mut self.states[index as usize], &mut self.frames[index as usize])
+    }
+
+    pub fn set_awake(&mut self, index: u32, awake: bool) {
+        if std::mem::replace(&mut self.frames[index as usize].awake, awake) != awake {
+            self.awake_changed = true;
+            if awake {
+                self.awake.push(index);
+            }
+        }
+    }
+
+    /// Starts a body that has just been stored, or given a velocity, moving if it should.
+    pub fn activate(&mut self, index: u32) {
+        let (body, frame) = self.get_mut(index);
+        body.stillness.restart();
+        let awake = match frame.kind {
+            BodyKind::Dynamic => true,
+            BodyKind::Static => false,
+            BodyKind::Kinematic => body.velocity != Spatial::ZERO,
+        };
+        self.set_awake(index, awake);
+    }
+
+    /// Wakes the body's whole island, if it is asleep.
+    pub fn wake(&mut self, mut index: u32) {
+        while self.is_asleep(index) {
+            self.activate(index);
+            index = self.states[index as usize].next_asleep;
+        }
+    }
+
+    pub fn wake_all(&mut self) {
+        for index in 0..self.frames.len() as u32 {
+            self.wake(index);
+            self.states[index as usize].stillness.restart();
+        }
+    }
+
+    pub fn is_asleep(&self, index: u32) -> bool {
+        let frame = &self.frames[index as usize];
+        frame.is_dynamic() && !frame.awake
+    }
+
+    pub fn put_to_sleep(&mut self, island: &[u32]) {
+        for (&index, &next) in island.iter().zip(island.iter().cycle().skip(1)) {
+            let body = &mut self.states[index as usize];
+            (body.velocity, body.next_asleep) = (Spatial::ZERO, next);
+            self.set_awake(index, false);
+        }
+    }
+
+    /// Returns whether any body woke or stopped since the last call.
+    pub fn tidy_awake(&mut self) -> bool {
+        if self.awake_changed {
+            self.awake.retain(|&index| self.frames[index as usize].awake);
+            self.awake.sort_unstable();
+            self.awake.dedup();
+            self.kinematic.clear();
+            self.kinematic.extend(self.awake.iter().filter(|&&index| !self.frames[index as usize].is_dynamic()));
+        }
+        std::mem::take(&mut self.awake_changed)
+    }
+}

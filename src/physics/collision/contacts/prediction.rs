@@ -1,0 +1,114 @@
+//! Predicted contacts: continuous collision between moving bodies, and for jointed ones.
+//!
+//! A fast pair is swept along its present velocities. If it strikes, it gets the manifold that it will have
+//! then, and the solver lets the gap close and no more. Unlike a speculative contact, a near miss gets none.
+
+use glam::Vec3A;
+
+use super::AxisHint;
+use super::manifold::Manifold;
+use super::pair_test::{PairTest, Placed, Results, material};
+use crate::physics::body::PREDICTION_SHARE;
+use crate::physics::collision::shapes::{SWEEP_DEPTH, Sweep};
+use crate::physics::math::Transform;
+use crate::physics::shape::Shape;
+
+/// A predicted manifold is not needed if its normal's dot product with a present one's is above this.
+const SAME_NORMAL: f32 = 0.9999;
+/// A body that flies this many of its radii in a step would be spun faster than a step can follow.
+const BULLET_RADII: f32 = 4.0;
+
+/// The second body's move in this step as the first sees it, if their impact is to be predicted.
+/// A lone body and an obstacle are left to the sweep after the solve.
+#[inline]
+pub(super) fn approach((a, frame_a): Placed, (b, frame_b): Placed, time_step: f32) -> Option<Vec3A> {
+    if !(frame_a.fast | frame_b.fast) || !(frame_a.is_dynamic() || b.jointed) {
+        return None;
+    }
+    // A bounce from deep inside would be pushed out as well, and gain energy.
+    let may_sink = frame_a.is_dynamic() && a.restitution.max(b.restitution) == 0.0;
+    let least =
+        if may_sink { PREDICTION_SHARE * frame_a.thickness.min(frame_b.thickness) } else { 0.5 * frame_b.margin() };
+    let travel = (b.velocity.linear() - a.velocity.linear()) * time_step;
+    (travel.length_squared() > least * least).then(|| frame_a.rotation.conjugate() * travel)
+}
+
+/// A pair on its way, and what its test at the present pose found.
+pub(super) struct Flight<'a> {
+    pub bodies: [Placed<'a>; 2],
+    pub view: &'a Transform,
+    pub travel: Vec3A,
+    pub separation: f32,
+    /// Where its manifolds begin in the results.
+    pub first_manifold: usize,
+}
+
+impl Flight<'_> {
+    fn view_at(&self, share: f32) -> Transform {
+        Transform { translation: self.view.translation + self.travel * share, ..*self.view }
+    }
+
+    /// The placement of a shape that is at `offset` from the second body's origin.
+    fn placement(&self, share: f32, offset: Vec3A) -> Transform {
+        let placement = self.bodies[0].0.shape_view(self.bodies[1].0, &self.view_at(share));
+        Transform { translation: placement.translation + offset, ..placement }
+    }
+
+    fn strike(&self, shape: &Shape, offset: Vec3A) -> Option<f32> {
+        let sweep = Sweep::straight(SWEEP_DEPTH.min(0.1 * self.bodies[1].1.thickness), (-self.separation).max(0.0));
+        sweep.time_of_impact(&self.bodies[0].0.collider, shape, &|share| self.placement(share, offset), 1.0)
+    }
+}
+
+impl PairTest<'_> {
+    pub fn predict(&self, flight: &Flight, results: &mut Results) {
+        let [(a, _), (b, frame_b)] = flight.bodies;
+        let reach = flight.travel.length();
+        let single_piece = a.collider.convex().and(b.collider.convex()).is_some();
+        if single_piece && flight.separation > reach {
+            return;
+        }
+        let touching = single_piece && results.manifolds.len() > flight.first_manifold;
+        let Some(outer) = (if touching { Some(0.0) } else { flight.strike(&b.collider, Vec3A::ZERO) }) else { return };
+
+        // A strike on a corner could spin the body right through, so the ball inside it is held too.
+        let ball = Shape::Sphere { radius: 0.9 * frame_b.thickness };
+        let center = flight.view.rotation * b.collider_center;
+        let is_bullet = reach > BULLET_RADII * frame_b.radius;
+        let has_corners = (is_bullet || b.collider.convex().is_some()) && !matches!(b.collider, Shape::Sphere { .. });
+        let inner = (has_corners && reach > frame_b.thickness).then(|| flight.strike(&ball, center)).flatten();
+        if let Some(inner) = inner.filter(|_| is_bullet) {
+            results.manifolds.truncate(flight.first_manifold);
+            return self.add_strike(flight, (&ball, center), [inner, outer], results);
+        }
+        if !touching {
+            self.add_strike(flight, (&b.collider, Vec3A::ZERO), [outer; 2], results);
+        }
+        if let Some(inner) = inner {
+            self.add_strike(flight, (&ball, center), [inner; 2], results);
+        }
+    }
+
+    /// Adds the manifolds that a shape in the second body has after a share of the step, but set to touch at `stop`.
+    fn add_strike(
+        &self,
+        flight: &Flight,
+        (shape, offset): (&Shape, Vec3A),
+        [share, stop]: [f32; 2],
+        results: &mut Results,
+    ) {
+        let [(a, _), second] = flight.bodies;
+        let Results { manifolds, composite, .. } = results;
+        let rivals =
+            flight.first_manifold..if *shape == second.0.collider { manifolds.len() } else { flight.first_manifold };
+        let placement = flight.placement(share, offset);
+        let margins = [second.1.margin(); 2];
+        self.patches([&a.collider, shape], &placement, margins, &mut AxisHint::default(), composite, |patch| {
+            if manifolds[rivals.clone()].iter().all(|old| old.pair_normal(flight.view).dot(patch.normal) < SAME_NORMAL)
+            {
+                patch.points_mut().iter_mut().for_each(|point| point.position += offset);
+                manifolds.push(Manifold::new(patch, second.0, &flight.view_at(stop), material(a, second, patch, 0.0)));
+            }
+        });
+    }
+}

@@ -1,0 +1,39 @@
+//! Flush obstacles, such as floor tiles, hide each other's edges just as the pieces of one compound do.
+
+use super::pair_test::{PairTest, Placed};
+use crate::physics::collision::broad_phase::Layer;
+use crate::physics::collision::shapes::{Composite, deepest_patch};
+use crate::physics::math::Aabb;
+
+/// More obstacles than this at one spot are a heap, not a floor.
+const MAX_NEIGHBOURS: usize = 8;
+
+impl PairTest<'_> {
+    /// Tells `composite` of the planes on which the body touches the obstacle's neighbours.
+    pub fn find_seams(
+        &self,
+        [obstacle, body]: [u32; 2],
+        [(_, frame_a), (b, frame_b)]: [Placed; 2],
+        composite: &mut Composite,
+    ) {
+        let [own, other] = [obstacle, body].map(|index| self.broad_phase.bounds(index));
+        let margin = frame_b.margin();
+        let mut room = MAX_NEIGHBOURS;
+        self.broad_phase.query_while(
+            Layer::Obstacle,
+            &Aabb { min: own.min.max(other.min), max: own.max.min(other.max) },
+            |index| {
+                let (neighbour, frame) = self.bodies.get(index);
+                if index == obstacle || !neighbour.collidable || self.joints.exempts(body, index) {
+                    return true;
+                }
+                let b_in_neighbour = neighbour.shape_view(b, &frame.view_of(frame_b));
+                if let Some(patch) = deepest_patch(&neighbour.collider, &b.collider, &b_in_neighbour, margin) {
+                    composite.add_neighbour(&patch, frame_a.rotation.conjugate() * frame.rotation);
+                    room -= 1;
+                }
+                room > 0
+            },
+        );
+    }
+}

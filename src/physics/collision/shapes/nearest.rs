@@ -1,0 +1,122 @@
+//! The nearest surface to a point.
+
+use glam::{Vec3, Vec3A};
+
+use super::local_manifold::LocalManifold;
+use super::round::COINCIDENT;
+use super::{approach, box_round, round};
+use crate::physics::math::{Aabb, Transform};
+use crate::physics::shape::{Convex, Piece, Shape, triangle_normal};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearest {
+    /// Negative inside a solid. A triangle has no inside.
+    pub distance: f32,
+    /// A unit vector, in the direction in which the distance grows.
+    pub normal: Vec3A,
+}
+
+/// The shares of its three corners in the point of a triangle that is nearest to `point`.
+pub(crate) fn nearest_in_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
+    let (sides, offsets) = ([b - a, c - b, a - c], [point - a, point - b, point - c]);
+    let normal = sides[0].cross(sides[1]);
+    let areas = Vec3A::from([1, 2, 0].map(|side| sides[side].cross(offsets[side]).dot(normal)));
+    if areas.min_element() >= 0.0 && areas.element_sum() > f32::MIN_POSITIVE {
+        return areas / areas.element_sum();
+    }
+    let along = |side: usize| sides[side].dot(offsets[side]) / (sides[side].length_squared() + f32::MIN_POSITIVE);
+    let shares = Vec3A::from([0, 1, 2].map(along)).clamp(Vec3A::ZERO, Vec3A::ONE);
+    let side =
+        Vec3A::from([0, 1, 2].map(|side| offsets[side].distance_squared(sides[side] * shares[side]))).min_position();
+    Vec3A::AXES[side].lerp(Vec3A::AXES[(side + 1) % 3], shares[side])
+}
+
+impl Convex<'_> {
+    #[inline]
+    pub fn nearest(&self, point: Vec3A) -> Nearest {
+        let of = |patch: LocalManifold| Nearest { distance: patch.separation, normal: patch.normal };
+        match *self {
+            Self::Sphere { radius } => of(round::capsule_sphere(radius, 0.0, 0.0, point, f32::MIN)),
+            Self::Capsule { radius, half_length } => {
+                of(round::capsule_sphere(radius, half_length, 0.0, point, f32::MIN))
+            }
+            Self::Cylinder { radius, half_length } => {
+                of(round::cylinder_sphere(radius, half_length, 0.0, point, f32::MIN))
+            }
+            Self::Box { half } => of(box_round::box_sphere(half, 0.0, point, f32::MIN)),
+            Self::Triangle([u, v]) => {
+                let shares = nearest_in_triangle([Vec3A::ZERO, u, v], point);
+                let offset = point - u * shares.y - v * shares.z;
+                let distance = offset.length();
+                if shares.min_element() == 0.0 && distance > COINCIDENT {
+                    return Nearest { distance, normal: offset / distance };
+                }
+                let face = triangle_normal([u, v]);
+                let height = face.dot(point);
+                Nearest { distance: height.abs(), normal: if height < 0.0 { -face } else { face } }
+            }
+            Self::Hull(hull) => {
+                let heights =
+                    hull.planes().map(|(normal, offset)| Nearest { distance: normal.dot(point) - offset, normal });
+                let highest = |best: Nearest, next: Nearest| if next.distance > best.distance { next } else { best };
+                let face = heights.fold(Nearest { distance: f32::MIN, normal: Vec3A::Y }, highest);
+                let foot = point - face.normal * face.distance;
+                let tolerance = 1e-5 * self.ball().1;
+                if face.distance <= tolerance
+                    || hull.planes().all(|(normal, offset)| normal.dot(foot) - offset <= tolerance)
+                {
+                    return face;
+                }
+                let placement = Transform { translation: point, ..Transform::IDENTITY };
+                let found = approach(self, &Self::Sphere { radius: 0.0 }, &placement, f32::MAX, None, false).1;
+                Nearest { distance: found.gap, normal: found.axis }
+            }
+        }
+    }
+}
+
+impl Piece<'_> {
+    /// In the frame of the piece's shape.
+    #[inline]
+    pub fn nearest(&self, point: Vec3A) -> Nearest {
+        let rotation = self.placement.rotation;
+        let offset = point - self.placement.translation;
+        if rotation.w == 1.0 && rotation.xyz() == Vec3::ZERO {
+            return self.convex.nearest(offset);
+        }
+        let near = self.convex.nearest(rotation.conjugate() * offset);
+        Nearest { normal: rotation * near.normal, ..near }
+    }
+}
+
+impl Shape {
+    /// The nearest piece, if there is one within `reach`.
+    pub(crate) fn nearest(&self, point: Vec3A, reach: f32) -> Option<Nearest> {
+        let mut nearest: Option<Nearest> = None;
+        self.pieces_in(&Aabb::around(point, Vec3A::splat(reach)), |index| {
+            let near = self.piece(index).nearest(point);
+            if near.distance < nearest.map_or(reach, |best| best.distance) {
+                nearest = Some(near);
+            }
+        });
+        nearest
+    }
+
+    /// A mesh must be closed.
+    pub(crate) fn encloses(&self, point: Vec3A) -> bool {
+        let Self::Mesh(mesh) = self else { return self.nearest(point, 0.0).is_some() };
+        // A ray leaves the inside once more than it enters. Its odd direction keeps it off regular meshes' edges.
+        let direction = Vec3A::new(0.481_733_7, 0.713_129_1, 0.509_291_3);
+        let mut reach = f32::MAX;
+        let mut winding = 0;
+        self.pieces_along(&Aabb::of([point]).padded(1e-6), direction, &mut reach, |_, index| {
+            let corner = |vertex: u32| mesh.vertices()[vertex as usize].as_dvec3() - point.as_dvec3();
+            let [a, b, c] = mesh.triangles()[index as usize].map(corner);
+            let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(direction.as_dvec3()) > 0.0);
+            if sides == [a.cross(b).dot(c) > 0.0; 3] {
+                winding += if sides[0] { 1 } else { -1 };
+            }
+        });
+        winding != 0
+    }
+}

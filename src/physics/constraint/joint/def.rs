@@ -1,0 +1,265 @@
+//! The description of a joint: what goes into a world, and what comes back out.
+
+use std::f32::consts::PI;
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::physics::body::BodyId;
+use crate::physics::error::{Error, MAX_SPEED, check_position, check_range, check_rotation};
+use crate::physics::math::Pose;
+use crate::physics::settings::Choice;
+use crate::physics::world::BodyRef;
+
+const MAX_FORCE: f32 = 1e15;
+const MAX_COORDINATE: f32 = 1e6;
+
+/// What a joint leaves free. Each kind but `Fixed` has a *coordinate*, which limits, motors and springs act on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// Any rotation. The coordinate is the twist about the axis.
+    #[default]
+    Ball,
+    /// Rotation about the axis. The coordinate is the angle.
+    Hinge,
+    /// Travel along the axis, which is the coordinate.
+    Slider,
+    /// Nothing.
+    Fixed,
+    /// Everything. The coordinate is the distance between the anchors.
+    Distance,
+}
+
+impl Choice for JointKind {
+    const NAMED: &'static [(&'static str, Self)] = &[
+        ("ball", Self::Ball),
+        ("hinge", Self::Hinge),
+        ("slider", Self::Slider),
+        ("fixed", Self::Fixed),
+        ("distance", Self::Distance),
+    ];
+}
+
+/// Drives a joint's coordinate. On a ball joint it also resists the swing, so at speed 0 it is friction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motor {
+    /// In rad/s or m/s. With a `position`, the most that it may use.
+    pub speed: f32,
+    /// The coordinate to reach and hold, if any.
+    pub position: Option<f32>,
+    /// In N·m or N.
+    pub max_force: f32,
+}
+
+impl Motor {
+    /// A motor that keeps up a speed.
+    pub fn at_speed(speed: f32, max_force: f32) -> Self {
+        Self { speed, position: None, max_force }
+    }
+
+    /// A motor that goes to a position and holds it.
+    pub fn to_position(position: f32, max_speed: f32, max_force: f32) -> Self {
+        Self { speed: max_speed, position: Some(position), max_force }
+    }
+}
+
+/// Pulls a joint's coordinate towards a value. On a ball joint it also straightens the swing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spring {
+    /// The coordinate at which it does not pull.
+    pub rest: f32,
+    /// In N/m, or N·m/rad.
+    pub stiffness: f32,
+    /// In N·s/m, or N·m·s/rad.
+    pub damping: f32,
+}
+
+impl Spring {
+    /// A damped spring.
+    pub fn new(rest: f32, stiffness: f32, damping: f32) -> Self {
+        Self { rest, stiffness, damping }
+    }
+}
+
+/// Everything that defines a joint. Start from [`JointDef::new`] or [`JointDef::rod`] and change fields.
+///
+/// `B` is what names a body: a handle in a world, or a place in a scene's list.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointDef<B = BodyId> {
+    /// What it leaves free.
+    pub kind: JointKind,
+    /// What `body` moves relative to, or `None` for the world.
+    pub base: Option<B>,
+    /// The other body.
+    pub body: B,
+    /// The anchor and axes in the base's own frame. The joint's axis is X.
+    pub base_frame: Pose,
+    /// The same in the body's own frame. The coordinate is 0 where the two frames coincide.
+    pub body_frame: Pose,
+    /// Whole turns that are already wound into a hinge's angle.
+    pub turns: i32,
+    /// The least and greatest coordinate. A rod's are equal, and a rope's least is 0.
+    pub limits: Option<[f32; 2]>,
+    /// For a ball joint, the widest angle between the two frames' axes.
+    pub swing_limit: Option<f32>,
+    /// Drives the coordinate.
+    pub motor: Option<Motor>,
+    /// Pulls on the coordinate.
+    pub spring: Option<Spring>,
+    /// Whether the two bodies still touch each other.
+    pub collide: bool,
+    /// The joint is removed once it carries more than this, in N.
+    pub break_force: Option<f32>,
+    /// The joint is removed once it carries more than this, in N·m.
+    pub break_torque: Option<f32>,
+}
+
+impl JointDef {
+    /// A joint at a world point and along a world axis, with the bodies as they stand now.
+    pub fn new(
+        kind: JointKind,
+        base: Option<BodyRef>,
+        body: BodyRef,
+        anchor: DVec3,
+        axis: Vec3,
+    ) -> Result<Self, Error> {
+        check_position("anchor", anchor)?;
+        let axis = axis.as_dvec3().try_normalize();
+        let axis = axis.ok_or_else(|| Error::invalid("axis", "must be a finite direction that is not zero"))?;
+        let rotation = glam::DQuat::from_rotation_arc(DVec3::X, axis).as_quat();
+        Ok(Self::between(kind, base, body, [anchor; 2], rotation))
+    }
+
+    /// A distance joint that keeps two world points, on the base and on the body, as far apart as they are now.
+    pub fn rod(base: Option<BodyRef>, body: BodyRef, anchors: [DVec3; 2]) -> Self {
+        let limits = Some([anchors[0].distance(anchors[1]) as f32; 2]);
+        Self { limits, ..Self::between(JointKind::Distance, base, body, anchors, Quat::IDENTITY) }
+    }
+
+    fn between(kind: JointKind, base: Option<BodyRef>, body: BodyRef, anchors: [DVec3; 2], rotation: Quat) -> Self {
+        let local = |owner: Pose, anchor: DVec3| Pose {
+            position: owner.rotation.as_dquat().normalize().conjugate() * (anchor - owner.position),
+            rotation: owner.rotation.conjugate() * rotation,
+        };
+        Self {
+            base_frame: local(base.map(|base| base.pose()).unwrap_or_default(), anchors[0]),
+            body_frame: local(body.pose(), anchors[1]),
+            ..Self::bare(kind, base.map(|base| base.id()), body.id())
+        }
+    }
+}
+
+impl<B: Copy + PartialEq> JointDef<B> {
+    /// With no limits, and both frames at the origins of its bodies.
+    pub(crate) fn bare(kind: JointKind, base: Option<B>, body: B) -> Self {
+        Self {
+            kind,
+            base,
+            body,
+            base_frame: Pose::default(),
+            body_frame: Pose::default(),
+            turns: 0,
+            limits: None,
+            swing_limit: None,
+            motor: None,
+            spring: None,
+            collide: false,
+            break_force: None,
+            break_torque: None,
+        }
+    }
+
+    /// The same joint with its bodies named another way, unless `rename` does not know one of them.
+    pub(crate) fn rebound<C>(&self, rename: impl Fn(B) -> Option<C>) -> Option<JointDef<C>> {
+        let Self {
+            kind,
+            base_frame,
+            body_frame,
+            turns,
+            limits,
+            swing_limit,
+            motor,
+            spring,
+            collide,
+            break_force,
+            break_torque,
+            ..
+        } = *self;
+        let base = match self.base {
+            Some(base) => Some(rename(base)?),
+            None => None,
+        };
+        Some(JointDef {
+            kind,
+            base,
+            body: rename(self.body)?,
+            base_frame,
+            body_frame,
+            turns,
+            limits,
+            swing_limit,
+            motor,
+            spring,
+            collide,
+            break_force,
+            break_torque,
+        })
+    }
+
+    /// Checks every value's range, and that it applies to this kind of joint.
+    pub fn validate(&self) -> Result<(), Error> {
+        if self.base == Some(self.body) {
+            return Err(Error::invalid("bodies", "must be two different bodies"));
+        }
+        for frame in [self.base_frame, self.body_frame] {
+            check_position("anchor", frame.position)?;
+            check_rotation(frame.rotation)?;
+        }
+        let (fixed, ball) = (self.kind == JointKind::Fixed, self.kind == JointKind::Ball);
+        let misplaced = [
+            ("limits", self.limits.is_some() && fixed),
+            ("motor", self.motor.is_some() && fixed),
+            ("spring", self.spring.is_some() && fixed),
+            ("swing_limit", self.swing_limit.is_some() && !ball),
+        ];
+        if let Some((key, _)) = misplaced.into_iter().find(|(_, misplaced)| *misplaced) {
+            return Err(Error::invalid(key, format!("does not apply to a {} joint", self.kind.name())));
+        }
+        check_range("turns", self.turns, -100_000..=100_000)?;
+        self.validate_coordinate()?;
+        if self.swing_limit.is_some_and(|limit| !(0.0..=PI).contains(&limit)) {
+            return Err(Error::invalid("swing_limit", "must be between zero and half a turn"));
+        }
+        check_range("break_force", self.break_force.unwrap_or(0.0), 0.0..=MAX_FORCE)?;
+        check_range("break_torque", self.break_torque.unwrap_or(0.0), 0.0..=MAX_FORCE)
+    }
+
+    fn validate_coordinate(&self) -> Result<(), Error> {
+        let coordinate = |key, value: f32| match self.kind {
+            JointKind::Ball if value.abs() > PI => Err(Error::invalid(key, "must be within half a turn of zero")),
+            JointKind::Distance => check_range(key, value, 0.0..=MAX_COORDINATE),
+            _ => check_range(key, value, -MAX_COORDINATE..=MAX_COORDINATE),
+        };
+        if let Some([least, greatest]) = self.limits {
+            coordinate("limits", least)?;
+            coordinate("limits", greatest)?;
+            if least > greatest {
+                return Err(Error::invalid("limits", "must give the lower limit first"));
+            }
+        }
+        if let Some(Motor { speed, position, max_force }) = self.motor {
+            check_range("speed", speed, -MAX_SPEED..=MAX_SPEED)?;
+            coordinate("position", position.unwrap_or(0.0))?;
+            check_range("max_force", max_force, 0.0..=MAX_FORCE)?;
+        }
+        if let Some(Spring { rest, stiffness, damping }) = self.spring {
+            coordinate("rest", rest)?;
+            check_range("stiffness", stiffness, 0.0..=MAX_FORCE)?;
+            check_range("damping", damping, 0.0..=MAX_FORCE)?;
+        }
+        Ok(())
+    }
+}

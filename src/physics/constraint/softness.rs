@@ -1,0 +1,27 @@
+//! A constraint as a damped spring that is stable at any stiffness (Erin Catto's soft constraints).
+
+use std::f32::consts::TAU;
+
+/// With these, an impulse changes by `-mass_scale * mass * (velocity + bias_rate * error) - impulse_scale * impulse`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Softness {
+    pub bias_rate: f32,
+    pub mass_scale: f32,
+    pub impulse_scale: f32,
+}
+
+impl Softness {
+    /// Holds the velocity and ignores the error.
+    pub const RIGID: Self = Self { bias_rate: 0.0, mass_scale: 1.0, impulse_scale: 0.0 };
+
+    pub fn new(hertz: f32, damping_ratio: f32, time_step: f32) -> Self {
+        let omega = TAU * hertz;
+        let damping = 2.0 * damping_ratio + time_step * omega;
+        let stiffness = time_step * omega * damping;
+        Self {
+            bias_rate: omega / damping,
+            mass_scale: stiffness / (1.0 + stiffness),
+            impulse_scale: 1.0 / (1.0 + stiffness),
+        }
+    }
+}

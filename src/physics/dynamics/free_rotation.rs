@@ -1,0 +1,47 @@
+//! How a body turns with no torque on it: the gyroscopic part of rigid motion.
+//!
+//! With the moments sorted, the energy splits into
+//! `|L|² / 2I₂ + (1/I₁ - 1/I₂) L₁² / 2 + (1/I₃ - 1/I₂) L₃² / 2`, and each term alone is a steady
+//! rotation. Taking them in turn keeps the angular momentum exactly, and the energy does not drift.
+//! For a body with two equal moments the result is exact.
+
+use glam::{Quat, Vec3A};
+
+use crate::physics::math::rotation_by;
+
+/// The split is accurate while a slice turns the body less than this, in radians.
+const MAX_SLICE_ANGLE: f32 = 0.25;
+const MAX_SLICES: f32 = 64.0;
+
+/// Advances a free body. Returns its turn and its new angular velocity, both in its principal axes.
+pub(crate) fn tumble(moments: Vec3A, angular_velocity: Vec3A, time: f32) -> (Quat, Vec3A) {
+    let (least, most) = (moments.min_position(), moments.max_position());
+    if least == most {
+        return (rotation_by(angular_velocity * time), angular_velocity);
+    }
+    // Only ratios matter, and these keep the numbers near 1.
+    let moments = moments / moments[3 - least - most];
+    let excess = moments.recip() - 1.0;
+    let mut momentum = moments * angular_velocity;
+    let mut turn = rotation_by(momentum * time);
+    let mut turn_about = |axis: usize, time: f32| {
+        if excess[axis] != 0.0 {
+            let rotation = rotation_by(Vec3A::AXES[axis] * momentum * excess * time);
+            turn *= rotation;
+            momentum = rotation.conjugate() * momentum;
+        }
+    };
+    if excess[least] == 0.0 || excess[most] == 0.0 {
+        turn_about(least, time);
+        turn_about(most, time);
+    } else {
+        let slices = (angular_velocity.length() * time / MAX_SLICE_ANGLE + 1.0).min(MAX_SLICES) as u32;
+        let slice = time / slices as f32;
+        for _ in 0..slices {
+            turn_about(most, 0.5 * slice);
+            turn_about(least, slice);
+            turn_about(most, 0.5 * slice);
+        }
+    }
+    (turn, momentum / moments)
+}

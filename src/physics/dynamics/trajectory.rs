@@ -1,0 +1,85 @@
+//! The way that a body takes through one step.
+
+use glam::{Quat, Vec3A};
+
+use super::free_rotation::tumble;
+use crate::physics::body::{Body, Frame};
+use crate::physics::math::{Aabb, Spatial, rotation_by};
+
+/// Below this turn in a step, in radians, gyroscopic effects are lost in rounding.
+const SLOWEST_TUMBLE: f32 = 1e-3;
+
+pub(crate) struct Trajectory<'a> {
+    pub index: u32,
+    pub body: &'a Body,
+    /// Where the body starts.
+    pub frame: &'a Frame,
+    /// At the end of the step, as the solver left it.
+    pub velocity: Spatial,
+    pub displacement: Spatial,
+    pub time_step: f32,
+}
+
+impl<'a> Trajectory<'a> {
+    /// The path of a body that keeps its velocity.
+    pub fn steady(index: u32, (body, frame): (&'a Body, &'a Frame), time_step: f32) -> Self {
+        Self { index, body, frame, velocity: body.velocity, displacement: body.velocity * time_step, time_step }
+    }
+
+    pub fn keeps_its_axis(&self) -> bool {
+        self.body.is_isotropic() || self.body.guided || !self.frame.is_dynamic()
+    }
+
+    /// The orientation and angular velocity after a share of the step.
+    #[inline]
+    pub fn turn(&self, share: f32) -> (Quat, Vec3A) {
+        let start = self.frame.rotation;
+        let spin = self.velocity.angular();
+        let time = share * self.time_step;
+        let solved = self.displacement.angular() * share;
+        if self.keeps_its_axis() {
+            return ((rotation_by(solved) * start).normalize(), spin);
+        }
+        if spin.length_squared() * time * time < SLOWEST_TUMBLE * SLOWEST_TUMBLE {
+            let turn = rotation_by(solved);
+            return ((turn * start).normalize(), turn * spin);
+        }
+        // The solver took the inertia as fixed. Its steady turn gives way to the true free one, and
+        // what the constraints added stays.
+        let principal = start * self.body.axes;
+        let (free, spin) = tumble(self.body.moments, principal.conjugate() * spin, time);
+        let principal = (rotation_by(solved - self.velocity.angular() * time) * principal * free).normalize();
+        (principal * self.body.axes.conjugate(), principal * spin)
+    }
+
+    /// The most that the body turns, in radians.
+    pub fn angle(&self) -> f32 {
+        let solved = self.displacement.angular();
+        let free = self.velocity.angular() * self.time_step;
+        if self.keeps_its_axis() { solved.length() } else { (solved - free).length() + free.length() }
+    }
+
+    /// From the centre of mass to the furthest point that a turn can bring into a collision.
+    pub fn swing_radius(&self) -> f32 {
+        self.frame.radius - self.body.collider.rounding()
+    }
+
+    /// The furthest that the surface moves, not counting a round one that turns in place.
+    pub fn reach(&self) -> f32 {
+        self.displacement.linear().length() + self.angle() * self.swing_radius()
+    }
+
+    /// A box around the whole path.
+    pub fn bounds(&self) -> Aabb {
+        self.body
+            .bounds(self.frame)
+            .padded(self.angle().min(2.0) * self.swing_radius())
+            .swept(self.displacement.linear())
+    }
+
+    /// The body's frame after a share of the step.
+    pub fn frame_at(&self, share: f32) -> Frame {
+        let center = self.frame.center + (self.displacement.linear() * share).as_dvec3();
+        Frame { center, rotation: self.turn(share).0, ..*self.frame }
+    }
+}

@@ -1,0 +1,81 @@
+//! Six-dimensional vectors for the motion of a rigid body and the loads on it.
+
+use glam::Vec3A;
+
+/// A linear and an angular vector: a velocity, or a displacement with its rotation vector.
+///
+/// The rows are padded and aligned so that SIMD lanes can transpose them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C, align(32))]
+pub(crate) struct Spatial(pub [[f32; 4]; 2]);
+
+impl Spatial {
+    pub const ZERO: Self = Self([[0.0; 4]; 2]);
+
+    pub fn new(linear: Vec3A, angular: Vec3A) -> Self {
+        Self([linear.extend(0.0).to_array(), angular.extend(0.0).to_array()])
+    }
+
+    pub fn linear(&self) -> Vec3A {
+        Vec3A::from_vec4(self.0[0].into())
+    }
+
+    pub fn angular(&self) -> Vec3A {
+        Vec3A::from_vec4(self.0[1].into())
+    }
+
+    /// The motion of the point at `arm` from the centre.
+    pub fn at(&self, arm: Vec3A) -> Vec3A {
+        self.linear() + self.angular().cross(arm)
+    }
+
+    pub fn dot(&self, other: &Self) -> f32 {
+        let [a, b, c, d] = [self.0[0], other.0[0], self.0[1], other.0[1]].map(glam::Vec4::from);
+        (a * b + c * d).element_sum()
+    }
+
+    pub fn slowed_to(self, speed: f32) -> Self {
+        Self::new(self.linear().clamp_length_max(speed), self.angular())
+    }
+
+    /// Each component brought within `limit` of zero.
+    pub fn limited(self, limit: f32) -> Self {
+        self.zip(self, |component, _| component.clamp(-limit, limit))
+    }
+
+    #[inline(always)]
+    pub fn zip(self, other: Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+        let mut result = self;
+        for (own, other) in result.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *own = combine(*own, *other);
+        }
+        result
+    }
+}
+
+impl std::ops::Add for Spatial {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, |a, b| a + b)
+    }
+}
+
+impl std::ops::Sub for Spatial {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, |a, b| a - b)
+    }
+}
+
+impl std::ops::Mul<f32> for Spatial {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32) -> Self {
+        self.zip(self, |a, _| a * factor)
+    }
+}

@@ -1,0 +1,291 @@
+//! Vectors, matrices and rotations whose numbers are single values or SIMD registers.
+//!
+//! Everything here must inline into the function that enables the instruction set.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use glam::{Quat, Vec3A};
+
+/// How many problems are worked on at once: [`Scalar`], or a SIMD instruction set.
+pub(crate) trait Width: Copy {
+    type Real: Copy
+        + Add<Output = Self::Real>
+        + Sub<Output = Self::Real>
+        + Mul<Output = Self::Real>
+        + Div<Output = Self::Real>
+        + Neg<Output = Self::Real>
+        + Add<f32, Output = Self::Real>
+        + Mul<f32, Output = Self::Real>;
+
+    /// `like` only shows that the instruction set is there.
+    fn constant(like: Self::Real, value: f32) -> Self::Real;
+    /// `a * b + c`
+    fn fused(a: Self::Real, b: Self::Real, c: Self::Real) -> Self::Real;
+    fn root(value: Self::Real) -> Self::Real;
+    fn least(a: Self::Real, b: Self::Real) -> Self::Real;
+    fn greatest(a: Self::Real, b: Self::Real) -> Self::Real;
+    fn sign(value: Self::Real) -> Self::Real;
+
+    #[inline(always)]
+    fn within(value: Self::Real, limit: Self::Real) -> Self::Real {
+        Self::greatest(Self::least(value, limit), -limit)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scalar;
+
+macro_rules! inlined {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) $body:block)*) => {
+        $(#[inline(always)] fn $name($($argument: $type),*) -> Self::Real $body)*
+    };
+}
+
+impl Width for Scalar {
+    type Real = f32;
+
+    inlined! {
+        fn constant(_like: f32, value: f32) { value }
+        fn fused(a: f32, b: f32, c: f32) { a * b + c }
+        fn root(value: f32) { value.sqrt() }
+        fn least(a: f32, b: f32) { a.min(b) }
+        fn greatest(a: f32, b: f32) { a.max(b) }
+        fn sign(value: f32) { 1.0_f32.copysign(value) }
+    }
+}
+
+impl<S: Simd> Width for S {
+    type Real = S::f32s;
+
+    inlined! {
+        fn constant(like: S::f32s, value: f32) { S::f32s::splat(like.token(), value) }
+        fn fused(a: S::f32s, b: S::f32s, c: S::f32s) { a.mul_add(b, c) }
+        fn root(value: S::f32s) { value.sqrt() }
+        fn least(a: S::f32s, b: S::f32s) { a.min(b) }
+        fn greatest(a: S::f32s, b: S::f32s) { a.max(b) }
+        fn sign(value: S::f32s) { Self::constant(value, 1.0).copysign(value) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct WideVec3<W: Width> {
+    pub x: W::Real,
+    pub y: W::Real,
+    pub z: W::Real,
+}
+
+impl<W: Width> WideVec3<W> {
+    #[inline(always)]
+    pub fn axis(like: W::Real, axis: usize) -> Self {
+        let [x, y, z] = Vec3A::AXES[axis].to_array();
+        Self { x: W::constant(like, x), y: W::constant(like, y), z: W::constant(like, z) }
+    }
+
+    #[inline(always)]
+    pub fn component(self, axis: usize) -> W::Real {
+        [self.x, self.y, self.z][axis]
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> W::Real {
+        W::fused(self.z, other.z, W::fused(self.y, other.y, self.x * other.x))
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: W::fused(self.y, other.z, -(self.z * other.y)),
+            y: W::fused(self.z, other.x, -(self.x * other.z)),
+            z: W::fused(self.x, other.y, -(self.y * other.x)),
+        }
+    }
+
+    /// `self + a × b`
+    #[inline(always)]
+    pub fn plus_cross(self, a: Self, b: Self) -> Self {
+        Self {
+            x: W::fused(a.y, b.z, W::fused(-a.z, b.y, self.x)),
+            y: W::fused(a.z, b.x, W::fused(-a.x, b.z, self.y)),
+            z: W::fused(a.x, b.y, W::fused(-a.y, b.x, self.z)),
+        }
+    }
+
+    /// `self + direction * amount`
+    #[inline(always)]
+    pub fn plus(self, direction: Self, amount: W::Real) -> Self {
+        Self {
+            x: W::fused(direction.x, amount, self.x),
+            y: W::fused(direction.y, amount, self.y),
+            z: W::fused(direction.z, amount, self.z),
+        }
+    }
+
+    #[inline(always)]
+    pub fn times(self, factor: W::Real) -> Self {
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+    }
+
+    #[inline(always)]
+    pub fn rotated(self, WideQuat { axis, w }: WideQuat<W>) -> Self {
+        let twice = (axis + axis).cross(self);
+        self.plus(twice, w).plus_cross(axis, twice)
+    }
+
+    /// A unit vector at right angles to this unit vector (the branchless basis of Duff and others).
+    #[inline(always)]
+    pub fn perpendicular(self) -> Self {
+        let sign = W::sign(self.z);
+        let scaled = -self.y / (sign + self.z);
+        Self { x: self.x * scaled, y: W::fused(self.y, scaled, sign), z: -self.y }
+    }
+}
+
+impl<W: Width> Add for WideVec3<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl<W: Width> Sub for WideVec3<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl<W: Width> Neg for WideVec3<W> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y, z: -self.z }
+    }
+}
+
+impl From<Vec3A> for WideVec3<Scalar> {
+    fn from(vector: Vec3A) -> Self {
+        Self { x: vector.x, y: vector.y, z: vector.z }
+    }
+}
+
+impl From<WideVec3<Scalar>> for Vec3A {
+    fn from(vector: WideVec3<Scalar>) -> Self {
+        Self::new(vector.x, vector.y, vector.z)
+    }
+}
+
+/// A unit quaternion.
+#[derive(Clone, Copy)]
+pub(crate) struct WideQuat<W: Width> {
+    pub axis: WideVec3<W>,
+    pub w: W::Real,
+}
+
+impl<W: Width> WideQuat<W> {
+    /// The rotation about a vector by its length, from the series of the tangent. Good to two radians.
+    #[inline(always)]
+    pub fn by(vector: WideVec3<W>) -> Self {
+        let square = vector.dot(vector);
+        let tangent = square * (square * (square * (17.0 / 40320.0) + 1.0 / 240.0) + 1.0 / 24.0) + 0.5;
+        let w = W::constant(square, 1.0) / W::root(tangent * tangent * square + 1.0);
+        Self { axis: vector.times(tangent * w), w }
+    }
+
+    /// The columns of its matrix.
+    #[inline(always)]
+    pub fn axes(self) -> [WideVec3<W>; 3] {
+        let WideVec3 { x, y, z } = self.axis;
+        let twice = self.axis + self.axis;
+        let diagonal = self.w * (self.w + self.w) + -1.0;
+        let turn = twice.times(self.w);
+        [
+            WideVec3 {
+                x: W::fused(twice.x, x, diagonal),
+                y: W::fused(twice.x, y, turn.z),
+                z: W::fused(twice.x, z, -turn.y),
+            },
+            WideVec3 {
+                x: W::fused(twice.y, x, -turn.z),
+                y: W::fused(twice.y, y, diagonal),
+                z: W::fused(twice.y, z, turn.x),
+            },
+            WideVec3 {
+                x: W::fused(twice.z, x, turn.y),
+                y: W::fused(twice.z, y, -turn.x),
+                z: W::fused(twice.z, z, diagonal),
+            },
+        ]
+    }
+
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Self { axis: -self.axis, w: self.w }
+    }
+
+    #[inline(always)]
+    pub fn after(self, inner: Self) -> Self {
+        Self {
+            axis: inner.axis.times(self.w).plus(self.axis, inner.w).plus_cross(self.axis, inner.axis),
+            w: self.w * inner.w - self.axis.dot(inner.axis),
+        }
+    }
+}
+
+impl From<Quat> for WideQuat<Scalar> {
+    fn from(rotation: Quat) -> Self {
+        Self { axis: Vec3A::from(rotation.xyz()).into(), w: rotation.w }
+    }
+}
+
+/// A symmetric 3 by 3 matrix.
+#[derive(Clone, Copy)]
+pub(crate) struct WideSymmetric<W: Width> {
+    pub xx: W::Real,
+    pub yy: W::Real,
+    pub zz: W::Real,
+    pub xy: W::Real,
+    pub xz: W::Real,
+    pub yz: W::Real,
+}
+
+impl<W: Width> WideSymmetric<W> {
+    #[inline(always)]
+    pub fn new(diagonal: WideVec3<W>, above: WideVec3<W>) -> Self {
+        Self { xx: diagonal.x, yy: diagonal.y, zz: diagonal.z, xy: above.x, xz: above.y, yz: above.z }
+    }
+
+    #[inline(always)]
+    pub fn plus(&self, other: &Self) -> Self {
+        let (xx, yy, zz) = (self.xx + other.xx, self.yy + other.yy, self.zz + other.zz);
+        Self { xx, yy, zz, xy: self.xy + other.xy, xz: self.xz + other.xz, yz: self.yz + other.yz }
+    }
+
+    #[inline(always)]
+    pub fn columns(&self) -> [WideVec3<W>; 3] {
+        [
+            WideVec3 { x: self.xx, y: self.xy, z: self.xz },
+            WideVec3 { x: self.xy, y: self.yy, z: self.yz },
+            WideVec3 { x: self.xz, y: self.yz, z: self.zz },
+        ]
+    }
+
+    #[inline(always)]
+    pub fn times(&self, vector: WideVec3<W>) -> WideVec3<W> {
+        let [x, y, z] = self.columns();
+        x.times(vector.x).plus(y, vector.y).plus(z, vector.z)
+    }
+
+    /// `base + self * vector`
+    #[inline(always)]
+    pub fn times_plus(&self, vector: WideVec3<W>, base: WideVec3<W>) -> WideVec3<W> {
+        let [x, y, z] = self.columns();
+        base.plus(x, vector.x).plus(y, vector.y).plus(z, vector.z)
+    }
+}

@@ -1,0 +1,154 @@
+//! The choices that apply to a whole world.
+
+mod choices;
+
+use glam::Vec3;
+
+pub use self::choices::{
+    Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Solver, StepOrder,
+};
+use crate::physics::error::{Error, MAX_SPEED, check_components, check_range};
+
+const GLOBAL_ITERATIONS: u32 = 400;
+
+/// A world's settings. Start from [`Settings::default`] and change fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// In m/s².
+    pub gravity: Vec3,
+    /// Steps per second.
+    pub rate: f64,
+    /// The solver.
+    pub solver: Solver,
+    /// Solver passes in each substep, or `None` for the solver's own default.
+    pub iterations: Option<u32>,
+    /// Substeps in each step, or `None` for the solver's own default.
+    pub substeps: Option<u32>,
+    /// Substeps in each step for cloth, soft bodies and grains, or `None` to suit them to the rate and the stiffness.
+    pub matter_substeps: Option<u32>,
+    /// The extra work that [`Solver::Auto`] may do in an average step, in constraints times iterations.
+    pub budget: u32,
+    /// Whether each step starts from the last step's impulses.
+    pub warm_start: bool,
+    /// The factor of successive over-relaxation in [`Solver::Lcp`]; 1 is plain Gauss-Seidel.
+    pub relaxation: f32,
+    /// What [`Solver::Impulse`] clamps.
+    pub clamping: Clamping,
+    /// How [`Solver::Impulse`] removes overlap.
+    pub correction: Correction,
+    /// The order of a step of [`Solver::Impulse`].
+    pub order: StepOrder,
+    /// Of the springs of [`Solver::Spring`], in N/m for each kilogram that they move.
+    pub stiffness: f32,
+    /// Of the springs of [`Solver::Spring`], as a share of critical damping.
+    pub damping: f32,
+    /// How shapes are tested for contact.
+    pub detection: Detection,
+    /// How a contact gets its points.
+    pub manifold: ManifoldMethod,
+    /// Continuous collision detection.
+    pub ccd: Ccd,
+    /// For [`Ccd::Clamp`], in m/s. With `None`, each body's limit is the speed at which it could begin to tunnel.
+    pub speed_limit: Option<f32>,
+    /// Whether dynamic bodies turn.
+    pub rotation: bool,
+    /// Whether islands at rest stop being simulated.
+    pub sleep: bool,
+    /// A body further than this from the origin along any axis, in metres, is taken out.
+    pub bound: f64,
+    /// Where liquid is simulated.
+    pub liquid_device: LiquidDevice,
+    /// The mean share by which liquid may be squeezed by its own weight. A quarter of it takes twice the time.
+    pub liquid_compression: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            rate: 60.0,
+            solver: Solver::default(),
+            iterations: None,
+            substeps: None,
+            matter_substeps: None,
+            budget: 15_000,
+            warm_start: true,
+            relaxation: 1.0,
+            clamping: Clamping::default(),
+            correction: Correction::default(),
+            order: StepOrder::default(),
+            stiffness: 600_000.0,
+            damping: 0.4,
+            detection: Detection::default(),
+            manifold: ManifoldMethod::default(),
+            ccd: Ccd::default(),
+            speed_limit: None,
+            rotation: true,
+            sleep: true,
+            bound: 100_000.0,
+            liquid_device: LiquidDevice::default(),
+            liquid_compression: 0.007,
+        }
+    }
+}
+
+impl Settings {
+    /// Checks every value's range.
+    pub fn validate(&self) -> Result<(), Error> {
+        check_components("gravity", self.gravity, 10_000.0)?;
+        check_range("rate", self.rate, 1.0..=10_000.0)?;
+        check_range("iterations", self.iterations.unwrap_or(1), 1..=10_000)?;
+        check_range("substeps", self.substeps.unwrap_or(1), 1..=1000)?;
+        check_range("matter_substeps", self.matter_substeps.unwrap_or(1), 1..=1000)?;
+        check_range("relaxation", self.relaxation, 0.01..=1.99)?;
+        check_range("stiffness", self.stiffness, 1.0..=1e12)?;
+        check_range("damping", self.damping, 0.0..=100.0)?;
+        check_range("speed_limit", self.speed_limit.unwrap_or(1.0), 0.001..=MAX_SPEED)?;
+        check_range("liquid_compression", self.liquid_compression, 0.0001..=0.05)?;
+        check_range("budget", self.budget, 0..=10_000_000)?;
+        check_range("bound", self.bound, 1.0..=10_000_000.0)
+    }
+
+    /// The length of a step, in seconds.
+    pub fn time_step(&self) -> f32 {
+        self.rate.recip() as f32
+    }
+
+    /// The iterations in force: the ones set, or the solver's default.
+    pub fn effective_iterations(&self) -> u32 {
+        self.iterations.unwrap_or(match self.solver {
+            Solver::Auto | Solver::SoftStep | Solver::Spring | Solver::Verlet => 1,
+            Solver::Impulse | Solver::Lcp => 30,
+            Solver::Global => GLOBAL_ITERATIONS,
+        })
+    }
+
+    /// The substeps in force: the ones set, or the solver's default. `global` always takes one.
+    pub fn effective_substeps(&self) -> u32 {
+        self.substeps.filter(|_| self.solver != Solver::Global).unwrap_or(match self.solver {
+            Solver::Auto | Solver::SoftStep => 4,
+            Solver::Impulse | Solver::Lcp | Solver::Global => 1,
+            Solver::Spring => 32,
+            Solver::Verlet => 20,
+        })
+    }
+
+    /// The most factorisations that `global` may make of an island in a step.
+    pub(crate) fn global_iterations(&self) -> u32 {
+        if self.solver == Solver::Global { self.effective_iterations() } else { GLOBAL_ITERATIONS }
+    }
+
+    /// Whether the solver starts each contact from its last normal impulse.
+    pub(crate) fn warm_starts(&self) -> bool {
+        self.warm_start && self.can_warm_start()
+    }
+
+    pub(crate) fn can_warm_start(&self) -> bool {
+        match self.solver {
+            Solver::Spring | Solver::Verlet => false,
+            Solver::Impulse => self.clamping == Clamping::Accumulated,
+            _ => true,
+        }
+    }
+}

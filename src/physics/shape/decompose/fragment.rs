@@ -1,0 +1,151 @@
+//! A part of the mesh between cutting planes, and how a plane divides it.
+
+use glam::Vec3A;
+
+use super::envelope::Envelope;
+
+/// The thickness given to a surface that encloses nothing, as a share of the mesh's size.
+pub(super) const SHELL: f32 = 5e-3;
+/// How far a cut stays clear of the face that it follows, so that the whole face falls on one side.
+pub(super) const CLEARANCE: f32 = 1e-4;
+
+pub(super) type Triangle = [Vec3A; 3];
+type Edge = [Vec3A; 2];
+
+/// Twice the area, along the normal.
+pub(super) fn area_vector(&[a, b, c]: &Triangle) -> Vec3A {
+    (b - a).cross(c - a)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    pub normal: Vec3A,
+    pub offset: f32,
+}
+
+impl Plane {
+    pub fn height(&self, point: Vec3A) -> f32 {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// 0 below and 1 above.
+    fn side(&self, point: Vec3A) -> usize {
+        usize::from(self.height(point) > 0.0)
+    }
+
+    /// The same bits whichever way the edge runs, so that the faces beside it still meet.
+    fn crossing(&self, a: Vec3A, b: Vec3A) -> Vec3A {
+        let (below, above) = if self.side(a) == 0 { (a, b) } else { (b, a) };
+        below.lerp(above, self.height(below) / (self.height(below) - self.height(above)))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Fragment {
+    /// What it has of the mesh's surface; facing outwards, unless it is a shell.
+    pub triangles: Vec<Triangle>,
+    /// The outline of each flat face that a cut has left on a solid.
+    caps: Vec<Vec<Edge>>,
+    /// Whether it is a thin skin, with air on both sides.
+    pub is_shell: bool,
+    pub envelope: Envelope,
+    pub volume: f32,
+}
+
+impl Fragment {
+    pub fn new(triangles: Vec<Triangle>, is_shell: bool) -> Self {
+        Self { triangles, is_shell, ..Self::default() }.measured()
+    }
+
+    /// The volume that its hull has and it has not.
+    pub fn air(&self) -> f32 {
+        (self.envelope.volume - self.volume).max(0.0)
+    }
+
+    /// Whether it is no more than the film that a cut along a face leaves.
+    pub fn is_sliver(&self) -> bool {
+        let area: f32 = self.triangles.iter().map(|triangle| 0.5 * area_vector(triangle).length()).sum();
+        self.envelope.volume <= 0.5 * CLEARANCE * area
+    }
+
+    fn measured(mut self) -> Self {
+        let Some(&[origin, ..]) = self.triangles.first() else { return self };
+        let mut points = Vec::with_capacity(6 * self.triangles.len());
+        if self.is_shell {
+            for triangle in &self.triangles {
+                let area = area_vector(triangle);
+                let lift = 0.5 * SHELL * area.normalize_or_zero();
+                points.extend(triangle.iter().flat_map(|corner| [corner + lift, corner - lift]));
+                self.volume += 0.5 * SHELL * area.length();
+            }
+        } else {
+            let fans = self.caps.iter().flat_map(|cap| cap.iter().map(|&[from, to]| [cap[0][0], from, to]));
+            let cone = |triangle: Triangle| area_vector(&triangle).dot(triangle[0] - origin) / 6.0;
+            self.volume = self.triangles.iter().copied().chain(fans).map(cone).sum();
+            points.extend(self.triangles.as_flattened());
+            points.extend(self.caps.iter().flatten().map(|edge| edge[0]));
+        }
+        Self { envelope: Envelope::around(&points), ..self }
+    }
+
+    /// What is below the plane and what is above, if there is something of each.
+    pub fn divide(&self, plane: Plane) -> Option<[Self; 2]> {
+        let mut halves = [(); 2].map(|()| Self { is_shell: self.is_shell, ..Self::default() });
+        // The edges along which the lower half's faces now end.
+        let mut seam = Vec::new();
+        for triangle in &self.triangles {
+            let sides = triangle.map(|corner| plane.side(corner));
+            let Some(alone) = (0..3).find(|&i| sides[i] != sides[(i + 1) % 3] && sides[i] != sides[(i + 2) % 3]) else {
+                halves[sides[0]].triangles.push(*triangle);
+                continue;
+            };
+            let [tip, b, c] = [0, 1, 2].map(|i| triangle[(alone + i) % 3]);
+            let (leave, enter) = (plane.crossing(tip, b), plane.crossing(c, tip));
+            halves[sides[alone]].triangles.push([tip, leave, enter]);
+            halves[1 - sides[alone]].triangles.extend([[leave, b, c], [leave, c, enter]]);
+            seam.push(if sides[alone] == 0 { [leave, enter] } else { [enter, leave] });
+        }
+        if halves.iter().any(|half| half.triangles.is_empty()) {
+            return None;
+        }
+        if !self.is_shell {
+            for cap in &self.caps {
+                let parts = divide_cap(cap, plane, &mut seam);
+                halves.iter_mut().zip(parts).for_each(|(half, part)| half.caps.push(part));
+            }
+            halves[0].caps.push(seam.iter().map(|&[from, to]| [to, from]).collect());
+            halves[1].caps.push(seam);
+            halves.iter_mut().for_each(|half| half.caps.retain(|cap| !cap.is_empty()));
+        }
+        Some(halves.map(Self::measured))
+    }
+}
+
+/// The outlines of a cap's two parts. The edges that close the lower one are added to `seam`.
+fn divide_cap(cap: &[Edge], plane: Plane, seam: &mut Vec<Edge>) -> [Vec<Edge>; 2] {
+    let mut parts = [Vec::new(), Vec::new()];
+    // Where the outline leaves each side.
+    let mut exits = [Vec::new(), Vec::new()];
+    for &[from, to] in cap {
+        let side = plane.side(from);
+        if side == plane.side(to) {
+            parts[side].push([from, to]);
+        } else {
+            let crossing = plane.crossing(from, to);
+            parts[side].push([from, crossing]);
+            parts[1 - side].push([crossing, to]);
+            exits[side].push(crossing);
+        }
+    }
+    // The crossings lie on one line, along which the two kinds alternate.
+    let first = exits[0].first().copied().unwrap_or_default();
+    let offsets = exits.iter().flatten().map(|point| point - first);
+    let line = offsets.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+    exits.iter_mut().for_each(|points| points.sort_by(|a, b| a.dot(line).total_cmp(&b.dot(line))));
+    for (&leave, &enter) in exits[0].iter().zip(&exits[1]) {
+        parts[0].push([leave, enter]);
+        parts[1].push([enter, leave]);
+        seam.push([leave, enter]);
+    }
+    parts
+}

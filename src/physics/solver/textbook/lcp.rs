@@ -1,0 +1,138 @@
+//! The global view: all the impulses `λ` are the answer to one linear complementarity problem.
+//!
+//! With `A = J M⁻¹ Jᵀ` and `b = target − J v`, each row has `(A λ)ᵢ = bᵢ`, or else `λᵢ` is at one of its
+//! bounds. Projected Gauss-Seidel solves for one row at a time and clamps it, and successive
+//! over-relaxation scales each change. No body is touched until `λ` is known.
+
+use super::split_impulse::Pushes;
+use super::system::{System, move_bodies, sweep_order};
+use crate::physics::constraint::Row;
+use crate::physics::math::Spatial;
+use crate::physics::parallel::Pool;
+use crate::physics::solver::{Batch, Method, Motions};
+
+/// A body with `n` rows adds `n²` entries. Past this many in all, 64 MB, a body's share stays as a product.
+const MAX_ENTRIES: usize = 8_000_000;
+
+/// `A`, by compressed rows. Two rows have an entry for each dynamic body that they share.
+#[derive(Default)]
+struct Matrix {
+    starts: Vec<usize>,
+    entries: Vec<(u32, f32)>,
+    /// The body, row and side of each end of a row, sorted; and where each body's begin.
+    ends: Vec<(usize, u32, usize)>,
+    body_starts: Vec<usize>,
+    /// `M⁻¹ Jᵀ λ`, for the bodies whose entries did not fit.
+    products: Vec<Option<Spatial>>,
+}
+
+impl Matrix {
+    fn assemble(&mut self, rows: &[Row], bodies: usize) {
+        self.ends.clear();
+        for (index, row) in (0..).zip(rows) {
+            let movable = (0..2).filter(|&side| row.response[side] != Spatial::ZERO);
+            self.ends.extend(movable.map(|side| (row.slots[side], index, side)));
+        }
+        self.ends.sort_unstable();
+        self.body_starts.clear();
+        self.body_starts.extend((0..=bodies).map(|body| self.ends.partition_point(|end| end.0 < body)));
+        let mut room = Some(MAX_ENTRIES);
+        self.products.clear();
+        self.products.extend(self.body_starts.windows(2).map(|range| {
+            room = room.and_then(|room| room.checked_sub((range[1] - range[0]).pow(2)));
+            room.is_none().then_some(Spatial::ZERO)
+        }));
+
+        self.starts.clear();
+        self.entries.clear();
+        for row in rows {
+            self.starts.push(self.entries.len());
+            for (body, jacobian) in row.slots.into_iter().zip(row.jacobian) {
+                if self.products[body].is_none() {
+                    let neighbours = &self.ends[self.body_starts[body]..self.body_starts[body + 1]];
+                    let entry = |&(_, column, side): &(_, u32, usize)| {
+                        (column, jacobian.dot(&rows[column as usize].response[side]))
+                    };
+                    self.entries.extend(neighbours.iter().map(entry));
+                }
+            }
+        }
+        self.starts.push(self.entries.len());
+    }
+
+    /// `(A λ)ᵢ`
+    fn times(&self, index: usize, row: &Row, multipliers: &[f32]) -> f32 {
+        let entries = &self.entries[self.starts[index]..self.starts[index + 1]];
+        let products = (0..2).filter_map(|side| Some(row.jacobian[side].dot(&self.products[row.slots[side]]?)));
+        entries.iter().map(|&(column, entry)| entry * multipliers[column as usize]).chain(products).sum()
+    }
+
+    fn note_change(&mut self, row: &Row, change: f32) {
+        for (body, response) in row.slots.into_iter().zip(row.response) {
+            self.products[body] = self.products[body].map(|product| product + response * change);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Lcp {
+    system: System,
+    matrix: Matrix,
+    right_side: Vec<f32>,
+    multipliers: Vec<f32>,
+    pushes: Pushes,
+}
+
+impl Method for Lcp {
+    fn reserve(&mut self, batch: &Batch) {
+        self.pushes.reserve(self.system.reserve(batch), batch.slot_bodies.len());
+    }
+
+    fn solve(&mut self, batch: &Batch, mut motions: Motions, _: &Pool) {
+        let settings = batch.problem.settings;
+        let substep = batch.substep();
+        self.system.begin(batch, &mut motions, settings.warm_start);
+        for _ in 0..settings.effective_substeps() {
+            self.system.refresh(batch, motions.displacements, settings.warm_start);
+            self.system.set_targets(motions.velocities, substep, true, settings.warm_start);
+            self.system.apply_forces(&mut motions);
+            self.assemble(motions.velocities);
+            self.system.record(batch);
+            for iteration in 0..settings.effective_iterations() {
+                self.sweep(iteration, settings.relaxation);
+                self.system.record(batch);
+            }
+            self.system.rows.iter().for_each(|row| row.apply(row.impulse, motions.velocities));
+            if settings.warm_start {
+                self.pushes.add_contact_bias(&self.system, batch.iterations, substep, motions.velocities);
+            }
+            move_bodies(&mut motions, substep);
+        }
+        self.system.finish(batch);
+    }
+}
+
+impl Lcp {
+    fn assemble(&mut self, velocities: &[Spatial]) {
+        let rows = &self.system.rows;
+        self.matrix.assemble(rows, velocities.len());
+        self.right_side.clear();
+        self.right_side.extend(rows.iter().map(|row| row.target - row.measure(velocities)));
+        self.multipliers.clear();
+        self.multipliers.extend(rows.iter().map(|row| row.impulse));
+        rows.iter().for_each(|row| self.matrix.note_change(row, row.impulse));
+    }
+
+    fn sweep(&mut self, iteration: u32, relaxation: f32) {
+        let multipliers = &mut self.multipliers;
+        for index in sweep_order(&self.system.constraints, iteration) {
+            let row = &mut self.system.rows[index];
+            let residual =
+                self.right_side[index] - self.matrix.times(index, row, multipliers) - row.compliance() * row.impulse;
+            multipliers[index] =
+                row.bounded(row.impulse + relaxation * row.mass() * residual, |normal| multipliers[normal]);
+            self.matrix.note_change(row, multipliers[index] - row.impulse);
+            row.impulse = multipliers[index];
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A second solve, for the velocities that push bodies out of each other. Its impulses start from nothing and are
+//! not kept (Bullet's split impulses).
+//!
+//! A push must stay out of the warm start. Say the sweeps of one step remove a share `α` of a stack's sway `x`. Kept
+//! impulses `λ` then integrate what they are asked to cancel, and with Baumgarte's factor `β` that is `ẋ + βx`:
+//!
+//! ```text
+//! λ' = −α (x' + βx),   x'' = λ + λ'   ⇒   x''' + αx'' + αx' + αβx = 0
+//! ```
+//!
+//! This grows whenever `α < β`, as it is for a wall of a few courses. Without `βx` in `λ`, every sway dies away.
+
+use super::system::{System, push_speed, sweep_order};
+use crate::physics::constraint::{Role, Row};
+use crate::physics::math::Spatial;
+use crate::physics::solver::make_room;
+
+#[derive(Default)]
+pub(super) struct Pushes {
+    /// For each row: its target, and its impulse.
+    rows: Vec<[f32; 2]>,
+    velocities: Vec<Spatial>,
+}
+
+impl Pushes {
+    pub fn reserve(&mut self, rows: usize, bodies: usize) {
+        make_room(&mut self.rows, rows);
+        make_room(&mut self.velocities, bodies);
+    }
+
+    /// Baumgarte's method: adds to the solved velocities what it takes for each overlap to part at its push speed.
+    pub fn add_contact_bias(&mut self, system: &System, iterations: u32, substep: f32, velocities: &mut [Spatial]) {
+        let target = |row: &Row| {
+            let (closing, rate) = (row.closing_speed(substep), row.measure(velocities));
+            match row.role {
+                // One that bounces parts already.
+                Role::Contact { .. } if row.target <= 0.0 => push_speed(row, substep) + (closing - rate).min(0.0),
+                Role::Limit => (closing - rate).min(0.0),
+                _ => 0.0,
+            }
+        };
+        self.solve(system, iterations, velocities.len(), target);
+        velocities.iter_mut().zip(&self.velocities).for_each(|(velocity, &push)| *velocity = *velocity + push);
+    }
+
+    /// Moves the bodies out of overlaps and joints back into place, and leaves them no speed.
+    pub fn correct_positions(&mut self, system: &System, iterations: u32, substep: f32, displacements: &mut [Spatial]) {
+        self.solve(system, iterations, displacements.len(), |row| {
+            push_speed(row, substep) + row.closing_speed(substep)
+        });
+        displacements.iter_mut().zip(&self.velocities).for_each(|(moved, &push)| *moved = *moved + push * substep);
+    }
+
+    fn solve(&mut self, system: &System, iterations: u32, bodies: usize, target: impl Fn(&Row) -> f32) {
+        self.rows.clear();
+        self.rows.extend(system.rows.iter().map(|row| [target(row), 0.0]));
+        self.velocities.clear();
+        self.velocities.resize(bodies, Spatial::ZERO);
+        if system.rows.iter().zip(&self.rows).all(|(row, &[target, _])| row.bounded(target, |_| 0.0) == 0.0) {
+            return;
+        }
+        for index in (0..iterations).flat_map(|iteration| sweep_order(&system.constraints, iteration)) {
+            let row = &system.rows[index];
+            let [target, impulse] = self.rows[index];
+            if matches!(row.role, Role::Contact { .. } | Role::Lock | Role::Limit) {
+                let total = row.bounded(impulse + row.mass() * (target - row.measure(&self.velocities)), |_| 0.0);
+                row.apply(total - impulse, &mut self.velocities);
+                self.rows[index][1] = total;
+            }
+        }
+    }
+}

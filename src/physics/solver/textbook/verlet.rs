@@ -1,0 +1,161 @@
+//! Position-based rigid bodies, after Müller and others' "Detailed Rigid Body Simulation with Extended
+//! Position Based Dynamics".
+//!
+//! Each substep moves the bodies freely, then moves them straight back to where the constraints allow.
+//! As in Verlet's method, the velocity is then whatever took them from the old place to the new.
+//! A last pass replaces the speed that this gave each contact with its bounce, and has friction answer that.
+//!
+//! Nothing is warm started, so a contact carries its load by a small error that each substep corrects anew, as a spring
+//! does by its stretch. That error, in depth and in shear, must last from step to step: forgiving it is creep.
+
+use std::ops::Range;
+
+use super::system::{System, move_bodies, sweep_order};
+use crate::physics::constraint::{BAUMGARTE, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED, Role, Row};
+use crate::physics::math::Spatial;
+use crate::physics::parallel::Pool;
+use crate::physics::solver::{Batch, Method, Motions, make_room};
+
+/// A contact's points are settled among themselves, or the first would take the whole load and tip the body.
+const CONSTRAINT_SWEEPS: usize = 4;
+const VELOCITY_SWEEPS: u32 = 4;
+
+#[derive(Default)]
+pub(crate) struct Verlet {
+    system: System,
+    /// How far the constraints have moved each body in this substep.
+    shifts: Vec<Spatial>,
+    /// For each contact row, the overlap that the step began with and that no load accounts for. Undone at once, it
+    /// would be an explosion.
+    first_depths: Vec<f32>,
+    /// For each friction row, how far its point is from where it stuck. Static friction pulls it back there.
+    slips: Vec<f32>,
+    /// How much of that was more than friction could undo in this substep.
+    slides: Vec<f32>,
+}
+
+impl Method for Verlet {
+    fn reserve(&mut self, batch: &Batch) {
+        let rows = self.system.reserve(batch);
+        make_room(&mut self.first_depths, rows);
+        make_room(&mut self.slips, rows);
+        make_room(&mut self.slides, rows);
+        make_room(&mut self.shifts, batch.slot_bodies.len());
+    }
+
+    fn solve(&mut self, batch: &Batch, mut motions: Motions, _: &Pool) {
+        let settings = batch.problem.settings;
+        let substep = batch.substep();
+        self.system.begin(batch, &mut motions, true);
+        self.slips.clear();
+        self.slips.resize(self.system.rows.len(), 0.0);
+        self.slides.resize(self.system.rows.len(), 0.0);
+        self.system.load_slips(batch, &mut self.slips);
+        self.note_first_depths(substep);
+        for substeps_done in 1..=settings.effective_substeps() {
+            self.note_bounces(motions.velocities);
+            self.system.apply_forces(&mut motions);
+            move_bodies(&mut motions, substep);
+            self.system.refresh(batch, motions.displacements, false);
+            for (row, depth) in self.system.rows.iter_mut().zip(&self.first_depths) {
+                let speed = (BAUMGARTE * depth / settings.time_step()).min(MAX_PUSH_SPEED);
+                row.error += depth - speed * substep * substeps_done as f32;
+            }
+            self.solve_positions(batch, motions.velocities);
+            for (slot, &shift) in self.shifts.iter().enumerate() {
+                motions.displacements[slot] = motions.displacements[slot] + shift;
+                motions.velocities[slot] = motions.velocities[slot] + shift * substep.recip();
+            }
+            self.note_slips(motions.velocities, substep);
+            self.solve_velocities(motions.velocities);
+            self.system.record(batch);
+        }
+        self.system.finish(batch);
+        self.system.store_slips(batch, &self.slips);
+    }
+}
+
+impl Verlet {
+    /// The rows have the last step's impulses. A load `F` presses a point in by `F h² J M⁻¹ Jᵀ`. An overlap past the
+    /// slop is all undone slowly, since in a wedge the load is only that of undoing it.
+    fn note_first_depths(&mut self, substep: f32) {
+        self.first_depths.clear();
+        for rows in self.system.constraints.iter().map(|range| &self.system.rows[range.clone()]) {
+            let points = rows.iter().filter(|row| matches!(row.role, Role::Contact { .. }));
+            let load: f32 = points.map(|row| row.impulse).sum();
+            self.first_depths.extend(rows.iter().map(|row| {
+                let is_resting = matches!(row.role, Role::Contact { slop, .. } if -row.error < slop);
+                (-row.error - if is_resting { load * row.mobility * substep } else { 0.0 }).max(0.0)
+            }));
+        }
+    }
+
+    fn note_bounces(&mut self, velocities: &[Spatial]) {
+        for row in &mut self.system.rows {
+            if let Role::Contact { restitution, .. } = row.role {
+                let approach = if restitution > 0.0 { -row.measure(velocities) } else { 0.0 };
+                row.target = if approach > MIN_BOUNCE_SPEED { restitution * approach } else { 0.0 };
+            }
+        }
+    }
+
+    /// A row's multiplier is its impulse times the substep.
+    fn solve_positions(&mut self, batch: &Batch, velocities: &[Spatial]) {
+        let rows = &mut self.system.rows;
+        let shifts = &mut self.shifts;
+        let substep = batch.substep();
+        shifts.clear();
+        shifts.resize(velocities.len(), Spatial::ZERO);
+        for _ in 0..batch.problem.settings.effective_iterations() {
+            let sweeps = |range: &Range<usize>| std::iter::repeat_n(range.clone(), CONSTRAINT_SWEEPS).flatten();
+            for index in self.system.constraints.iter().flat_map(sweeps) {
+                let row = &rows[index];
+                let error =
+                    free_error(row, velocities, substep) + row.measure(shifts) + self.slips.get(index).unwrap_or(&0.0);
+                let change = -row.mass() * (error / substep + row.compliance() * row.impulse);
+                let total = row.bounded(row.impulse + change, |normal| rows[normal].impulse);
+                row.apply((total - row.impulse) * substep, shifts);
+                if let (Role::Friction { .. }, Some(slid)) = (row.role, self.slides.get_mut(index)) {
+                    *slid = error + (total - row.impulse) * row.mobility * substep;
+                }
+                rows[index].impulse = total;
+            }
+        }
+    }
+
+    /// Where a point stuck moves by only as much as it slid.
+    fn note_slips(&mut self, velocities: &[Spatial], substep: f32) {
+        for ((row, slip), slid) in self.system.rows.iter().zip(&mut self.slips).zip(&self.slides) {
+            if matches!(row.role, Role::Friction { .. }) {
+                *slip += row.measure(velocities) * substep - slid;
+            }
+        }
+    }
+
+    fn solve_velocities(&mut self, velocities: &mut [Spatial]) {
+        let rows = &mut self.system.rows;
+        for index in (0..VELOCITY_SWEEPS).flat_map(|sweep| sweep_order(&self.system.constraints, sweep)) {
+            let row = &rows[index];
+            let goal = match row.role {
+                Role::Contact { .. } if row.impulse > 0.0 || row.error < 0.0 => row.target,
+                Role::Friction { .. } => 0.0,
+                _ => continue,
+            };
+            let wanted = row.impulse + row.mass() * (goal - row.measure(velocities));
+            let total = row.bounded(wanted, |normal| rows[normal].impulse);
+            row.apply(total - row.impulse, velocities);
+            rows[index].impulse = total;
+        }
+    }
+}
+
+/// How far from its goal the free move has left a row. For friction, that is the slip in this substep.
+fn free_error(row: &Row, velocities: &[Spatial], substep: f32) -> f32 {
+    let goal_speed = match row.role {
+        Role::Contact { .. } | Role::Lock | Role::Limit => return row.error,
+        Role::Friction { .. } => 0.0,
+        Role::Motor { speed, .. } => speed,
+        Role::Spring { pull, drag } => pull / drag,
+    };
+    (row.measure(velocities) - goal_speed) * substep
+}
