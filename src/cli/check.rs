@@ -3,7 +3,7 @@
 use super::console::{self, counted};
 use super::stepping::{cores, unwatched};
 use super::{Failure, Overrides, SceneArg};
-use crate::physics::crowding::check_crowding;
+use crate::physics::collision::check_crowding;
 use crate::physics::{BodyKind, Choice};
 use crate::scene::{SceneField, SceneMatter};
 

@@ -62,10 +62,10 @@ pub(super) fn pack_bodies(walls: &Walls, plan: &Plan, scenery: &mut Scenery) -> 
     let (mut bodies, mut leaves) = (vec![Body::zeroed()], Vec::new());
     for (index, (solid, pieces)) in (1..).zip(solids.iter().zip(trees)) {
         let (proxy, (body, frame)) = (&proxies[index], walls.bodies.get(proxies[index].body));
-        let tensor = proxy.inertia.inverse_tensor;
+        let tensor = proxy.inertia.angular;
         bodies.push(Body {
             start: solid.center.into(),
-            inverse_mass: proxy.inertia.inverse_mass,
+            inverse_mass: proxy.inertia.linear,
             start_rotation: proxy.start.1,
             center: solid.center.into(),
             friction: solid.friction,
@@ -115,10 +115,10 @@ pub(super) fn pack_rows(proxies: &Proxies, scenery: &mut Scenery) -> (Vec<Row>, 
             role,
             contact,
             limit,
-            mass: row.mass(),
+            mass: row.effective_mass(),
             error: row.error,
-            base: row.impulse,
-            impulse: row.impulse,
+            base: row.accumulated_impulse,
+            impulse: row.accumulated_impulse,
             padding: [0.0; 3],
         }
     };

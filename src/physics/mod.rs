@@ -21,11 +21,12 @@ pub(crate) mod shape;
 mod solver;
 mod world;
 
-pub use body::{BodyDef, BodyId, BodyKind, Mass};
+pub use body::{BodyDef, BodyId, BodyKind, BodyRef, Mass};
 pub use constraint::{JointDef, JointId, JointKind, Motor, Spring};
 pub use error::Error;
 pub use fields::{Attractor, Effect, FieldDef, FieldId, Water, Wind};
 pub use glam::{DVec3, Mat3, Quat, Vec3};
+pub use island::Treatment;
 pub use liquid::{Liquid, LiquidStats, Tap};
 pub use math::Pose;
 pub use matter::{
@@ -36,8 +37,7 @@ pub use settings::{
     Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Settings, Solver, StepOrder,
 };
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
-pub use solver::Treatment;
 pub use world::{
-    BodyRef, Contact, ContactEvent, ContactPoint, Hand, JointRef, LossCause, LostBody, MatterRef, RayHit, Stats,
-    SweptPath, TreeBox, World,
+    Contact, ContactEvent, ContactPoint, Hand, JointRef, LossCause, LostBody, MatterRef, RayHit, Stats, SweptPath,
+    TreeBox, World,
 };

@@ -14,21 +14,22 @@ pub(crate) const CONTACT_MARGIN: f32 = 0.02;
 #[repr(C, align(64))]
 pub(crate) struct Frame {
     pub rotation: Quat,
-    /// The centre of mass.
+    /// The centre of mass, in the world.
     pub center: DVec3,
     /// An odometer: no point of the body has moved further than this has advanced.
     pub travel: f64,
-    /// From the centre of mass to the furthest point.
+    /// The distance from the centre of mass to the furthest point.
     pub radius: f32,
+    /// Half its width where it is thinnest. Tolerances scale with this.
     pub thickness: f32,
-    /// Zero unless the body is dynamic.
+    /// This is zero unless the body is dynamic.
     pub inverse_mass: f32,
     pub kind: BodyKind,
-    /// True for a dynamic body that is not asleep, and for a kinematic one that moves.
+    /// Whether it is dynamic and not asleep, or kinematic and moving.
     pub awake: bool,
-    /// Still for long enough to sleep.
+    /// Whether it has been still for long enough to sleep.
     pub drowsy: bool,
-    /// Whether it has a [`Body::lead`].
+    /// Whether it has a [`Body::predicted_move`].
     pub fast: bool,
 }
 
@@ -52,7 +53,7 @@ impl Frame {
         (!self.is_dynamic(), self.radius) > (!other.is_dynamic(), other.radius)
     }
 
-    /// From this centre of mass to another, in world axes.
+    /// The vector from this centre of mass to another, in world axes.
     pub fn offset_to(&self, other: &Self) -> Vec3A {
         (other.center - self.center).as_vec3a()
     }

@@ -1,11 +1,13 @@
 //! What a rigid body is, and the store that holds them.
 
+mod body_ref;
 mod def;
 mod frame;
 mod sleep_timer;
 mod state;
 mod store;
 
+pub use self::body_ref::BodyRef;
 pub use self::def::{BodyDef, BodyKind, Mass};
 pub(crate) use self::frame::{CONTACT_MARGIN, Frame};
 pub(crate) use self::sleep_timer::STILL_VELOCITY_CHANGE;

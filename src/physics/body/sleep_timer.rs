@@ -5,17 +5,17 @@ use glam::{DVec3, Quat, Vec3A};
 use super::frame::Frame;
 use crate::physics::math::{Spatial, turn_between};
 
-/// An island sleeps when all its bodies have been still for this many seconds.
-pub(crate) const TIME_TO_SLEEP: f32 = 0.5;
-/// A still body stays within this many metres of where it stopped.
-pub(crate) const STILL_DISTANCE: f32 = 0.003;
+/// An island sleeps when all its bodies have been still for this many seconds, which outlasts the top of a swing.
+const TIME_TO_SLEEP: f32 = 0.5;
+/// A still body stays within this many metres of where it stopped: more than a resting contact jitters.
+const STILL_DISTANCE: f32 = 0.003;
 /// A still body's velocity changes by less than this, in m/s. At a turning point the speed is low
 /// but the velocity keeps changing.
 pub(crate) const STILL_VELOCITY_CHANGE: f32 = 0.01;
 
 /// The state that a body has stayed close to, and for how long.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stillness {
+pub(crate) struct SleepTimer {
     rotation: Quat,
     velocity: Vec3A,
     spin: Vec3A,
@@ -23,7 +23,7 @@ pub(crate) struct Stillness {
     time: f32,
 }
 
-impl Stillness {
+impl SleepTimer {
     pub fn restart(&mut self) {
         self.time = 0.0;
     }

@@ -4,18 +4,19 @@ use glam::{DVec3, Mat3A, Quat, Vec3A};
 
 use super::def::{BodyDef, BodyKind, Mass};
 use super::frame::Frame;
-use super::sleep_timer::Stillness;
+use super::sleep_timer::SleepTimer;
 use crate::physics::math::{Aabb, Pose, Spatial, Transform, unit};
 use crate::physics::settings::{Ccd, Detection, Settings};
 use crate::physics::shape::Shape;
 
 /// How far a broad-phase box reaches past its body, in metres, so that small moves leave the tree alone.
 pub(crate) const PROXY_PADDING: f32 = 0.05;
-/// A broad-phase box also covers this many steps of travel...
-pub(crate) const PROXY_LOOKAHEAD_STEPS: f32 = 4.0;
-/// ...up to this share of the body's radius. Longer boxes make more pairs than they save updates.
-pub(crate) const PROXY_LOOKAHEAD_SHARE: f32 = 0.75;
-/// Two dynamic bodies get a predicted contact if a step closes them by this share of the thinner one.
+/// A broad-phase box also covers this many steps of travel, so that a steady move seldom needs a new one.
+const PROXY_LOOKAHEAD_STEPS: f32 = 4.0;
+/// That travel is at most this share of the body's radius. Longer boxes make more pairs than they save updates.
+const PROXY_LOOKAHEAD_SHARE: f32 = 0.75;
+/// Two dynamic bodies get a predicted contact if a step closes them by this share of the thinner one's thickness.
+/// After a shorter move, the shortest way out is still the way that they came.
 pub(crate) const PREDICTION_SHARE: f32 = 0.5;
 
 /// The rest of a body. A collision test needs only its second cache line, and a solver its first three.
@@ -36,21 +37,23 @@ pub(crate) struct Body {
     pub collidable: bool,
     /// Whether a joint to an obstacle fixes the axis that it turns about.
     pub guided: bool,
+    /// Whether it has any joint. Stopping such a body alone at an impact would tear the joint open.
     pub jointed: bool,
     /// The odometer reading at which the body could have left its broad-phase box.
     pub refit_at: f64,
     pub linear_damping: f32,
     pub angular_damping: f32,
 
-    /// Turns the principal axes into the body's frame.
+    /// The rotation from the principal axes to the body's frame.
     pub axes: Quat,
+    /// The principal moments of inertia.
     pub moments: Vec3A,
     /// The centre of mass, in the shape's frame.
     pub local_center: Vec3A,
     pub mass: f32,
     pub given_mass: Mass,
     pub shape: Shape,
-    pub stillness: Stillness,
+    pub sleep_timer: SleepTimer,
     /// The bodies of a sleeping island form a ring.
     pub next_asleep: u32,
 }
@@ -72,7 +75,6 @@ impl Body {
             load: Spatial::ZERO,
             axes: distribution.axes,
             moments: mass * distribution.moments,
-
             linear_damping: def.linear_damping,
             angular_damping: def.angular_damping,
             collidable: def.collidable,
@@ -88,7 +90,7 @@ impl Body {
             rolling_resistance: def.rolling_resistance,
             mass,
             given_mass: def.mass,
-            stillness: Stillness::default(),
+            sleep_timer: SleepTimer::default(),
             next_asleep: 0,
         };
         let mut frame = Frame {
@@ -140,19 +142,19 @@ impl Body {
 
     /// The move that it is about to make, if that is long enough for its contacts to be predicted.
     #[inline]
-    pub fn lead(&self, frame: &Frame, settings: &Settings, time_step: f32) -> Option<Vec3A> {
-        let lead = self.velocity.linear() * time_step;
+    pub fn predicted_move(&self, frame: &Frame, settings: &Settings, time_step: f32) -> Option<Vec3A> {
+        let predicted = self.velocity.linear() * time_step;
         let least = if self.jointed || self.restitution > 0.0 {
             0.5 * frame.margin()
         } else {
             PREDICTION_SHARE * frame.thickness
         };
-        (lead.length_squared() > least * least && settings.ccd == Ccd::Toi).then_some(lead)
+        (predicted.length_squared() > least * least && settings.ccd == Ccd::Toi).then_some(predicted)
     }
 
     /// The box that must stay inside the body's broad-phase box.
-    pub fn contact_bounds(&self, frame: &Frame, lead: Option<Vec3A>) -> Aabb {
-        self.bounds(frame).padded(0.5 * frame.margin()).swept(lead.unwrap_or_default())
+    pub fn contact_bounds(&self, frame: &Frame, predicted: Option<Vec3A>) -> Aabb {
+        self.bounds(frame).padded(0.5 * frame.margin()).swept(predicted.unwrap_or_default())
     }
 
     /// A broad-phase box around `needed`, with room for the body to move.
@@ -171,7 +173,7 @@ impl Body {
         self.moments == Vec3A::splat(self.moments.x)
     }
 
-    /// In world axes, with no moment below `least`; zero unless the body is dynamic.
+    /// `I⁻¹` in world axes, with no moment taken to be below `least`. It is zero unless the body is dynamic.
     pub fn inverse_inertia(&self, frame: &Frame, least: f32) -> Mat3A {
         if !frame.is_dynamic() {
             return Mat3A::ZERO;

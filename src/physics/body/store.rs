@@ -1,4 +1,6 @@
-//! The store of bodies: their slots, their handles, and which of them are awake.
+//! The store of bodies: their handles, and which of them are awake.
+
+use std::collections::HashSet;
 
 use super::def::BodyKind;
 use super::frame::Frame;
@@ -27,7 +29,7 @@ pub(crate) struct Bodies {
     pub handles: Handles,
     /// The awake bodies, in rising order once `tidy_awake` has run.
     pub awake: Vec<u32>,
-    /// Those of them that are kinematic.
+    /// The awake bodies that are kinematic.
     pub kinematic: Vec<u32>,
     /// How many bodies have any restitution.
     pub bouncy: usize,
@@ -42,7 +44,7 @@ impl Bodies {
         BodyId(handle)
     }
 
-    /// The body must not be asleep. Its slot is left as a static body that nothing refers to.
+    /// The body must not be asleep. Its place is left as a static body that nothing refers to.
     pub fn remove(&mut self, index: u32) {
         self.set_awake(index, false);
         let (body, frame) = self.get_mut(index);
@@ -79,7 +81,7 @@ impl Bodies {
     /// Starts a body that has just been stored, or given a velocity, moving if it should.
     pub fn activate(&mut self, index: u32) {
         let (body, frame) = self.get_mut(index);
-        body.stillness.restart();
+        body.sleep_timer.restart();
         let awake = match frame.kind {
             BodyKind::Dynamic => true,
             BodyKind::Static => false,
@@ -99,8 +101,13 @@ impl Bodies {
     pub fn wake_all(&mut self) {
         for index in 0..self.frames.len() as u32 {
             self.wake(index);
-            self.states[index as usize].stillness.restart();
+            self.states[index as usize].sleep_timer.restart();
         }
+    }
+
+    /// An index that is no body's, such as a joint's for the world, is not dynamic.
+    pub fn is_dynamic(&self, index: u32) -> bool {
+        self.frames.get(index as usize).is_some_and(Frame::is_dynamic)
     }
 
     pub fn is_asleep(&self, index: u32) -> bool {
@@ -126,5 +133,16 @@ impl Bodies {
             self.kinematic.extend(self.awake.iter().filter(|&&index| !self.frames[index as usize].is_dynamic()));
         }
         std::mem::take(&mut self.awake_changed)
+    }
+
+    pub fn assert_consistent(&self) {
+        let listed: HashSet<_> = self.awake.iter().collect();
+        for (index, (body, frame)) in (0..).zip(self.states.iter().zip(&self.frames)) {
+            assert!(self.handles.is_in_use(index) || frame.kind == BodyKind::Static, "removed body {index} can move");
+            assert!(!frame.awake || listed.contains(&index), "body {index} is awake and not listed");
+            assert!(!self.is_asleep(index) || self.is_asleep(body.next_asleep), "body {index} has a broken ring");
+        }
+        let bouncy = self.handles.in_use().filter(|&index| self.get(index).0.restitution > 0.0);
+        assert_eq!(bouncy.count(), self.bouncy, "the count of bouncy bodies is wrong");
     }
 }

@@ -1,4 +1,4 @@
-//! Continuous collision: stops a fast body where its path first meets an obstacle.
+//! Continuous collision: stops a fast body where its path first meets an obstacle (a time of impact).
 //!
 //! The body keeps its velocity and loses the rest of the step. The next step finds the contact and
 //! solves the impact like any other.
@@ -9,14 +9,14 @@ use glam::{DVec3, Quat};
 
 use super::broad_phase::{BroadPhase, Layer};
 use super::contacts::SURE_MARGIN_SHARE;
+use super::filter::Filter;
 use super::shapes::{SWEEP_DEPTH, Sweep, deepest_patch};
 use crate::physics::body::{Bodies, Frame};
-use crate::physics::constraint::Joints;
 use crate::physics::dynamics::Trajectory;
 use crate::physics::math::Spatial;
 
 /// Where a body ends the step instead of at the end of its path.
-pub(crate) struct Stop {
+pub(crate) struct ImpactPose {
     pub body: u32,
     pub center: DVec3,
     pub rotation: Quat,
@@ -26,8 +26,8 @@ pub(crate) struct Stop {
 pub(crate) struct Sweeper<'a> {
     pub bodies: &'a Bodies,
     pub broad_phase: &'a BroadPhase,
-    pub joints: &'a Joints,
-    /// The reach of the fastest kinematic body in this step.
+    pub filter: &'a Filter,
+    /// The furthest that any kinematic body's surface moves in this step.
     pub kinematic_reach: f32,
 }
 
@@ -41,7 +41,7 @@ impl Sweeper<'_> {
     }
 
     /// `unconstrained` says that only forces acted on the body, so that its velocity changed steadily.
-    pub fn sweep(&self, path: &Trajectory, unconstrained: bool) -> Option<Stop> {
+    pub fn sweep(&self, path: &Trajectory, unconstrained: bool) -> Option<ImpactPose> {
         if !self.is_fast(path) {
             return None;
         }
@@ -59,7 +59,7 @@ impl Sweeper<'_> {
             let mut near = false;
             self.for_each_obstacle(path, |_| near = true);
             let Frame { center, rotation, .. } = path.frame_at(1.0);
-            return near.then_some(Stop {
+            return near.then_some(ImpactPose {
                 body: path.index,
                 center,
                 rotation,
@@ -85,14 +85,13 @@ impl Sweeper<'_> {
         }
         // Keeping the speed gained in the lost part of a fall would add energy to every bounce.
         let linear = path.body.velocity.linear().lerp(path.velocity.linear(), if unconstrained { share } else { 1.0 });
-        Some(Stop { body: path.index, center, rotation, velocity: Spatial::new(linear, spin) })
+        Some(ImpactPose { body: path.index, center, rotation, velocity: Spatial::new(linear, spin) })
     }
 
     fn for_each_obstacle<'a>(&'a self, path: &Trajectory, mut visit: impl FnMut(Trajectory<'a>)) {
         self.broad_phase.query(Layer::Obstacle, &path.bounds(), |index| {
-            let obstacle = Trajectory::steady(index, self.bodies.get(index), path.time_step);
-            if obstacle.body.collidable && !self.joints.exempts(path.index, index) {
-                visit(obstacle);
+            if self.filter.allows(self.bodies, path.index, index) {
+                visit(Trajectory::steady(index, self.bodies.get(index), path.time_step));
             }
         });
     }
@@ -117,7 +116,7 @@ impl Sweeper<'_> {
         self.for_each_obstacle(path, |obstacle| {
             let view = obstacle.body.shape_view(path.body, &obstacle.frame.view_of(path.frame));
             let deepest = deepest_patch(&obstacle.body.collider, &path.body.collider, &view, 0.0);
-            depth = depth.max(deepest.map_or(0.0, |patch| -patch.separation));
+            depth = depth.max(deepest.map_or(0.0, |manifold| -manifold.separation));
         });
         depth
     }

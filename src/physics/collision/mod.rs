@@ -1,13 +1,20 @@
 //! Finds which bodies touch, and where.
+//!
+//! `broad_phase` finds pairs whose boxes overlap, and `filter` says which may collide. `shapes` tests two shapes.
+//! `contacts` keeps each pair's manifolds from step to step, and `ccd` sweeps the bodies that are too fast for those.
 
 mod broad_phase;
 mod ccd;
 mod contacts;
 mod crowding;
+mod filter;
 mod shapes;
 
 pub(crate) use self::broad_phase::{BroadPhase, Layer};
-pub(crate) use self::ccd::{Stop, Sweeper};
-pub(crate) use self::contacts::{Contacts, Manifold, PlacedPoint, UNUSED_GAP, Verdict, xyz};
-pub(crate) use self::crowding::{PAIRS_PER_BODY, check_crowding, max_pairs};
+pub(crate) use self::ccd::{ImpactPose, Sweeper};
+pub(crate) use self::contacts::{
+    ContactListener, ContactParameters, Contacts, Manifold, PairEdit, UNUSED_SEPARATION, WorldPoint,
+};
+pub(crate) use self::crowding::{PAIRS_PER_BODY, check_crowding, max_overflow, max_pairs};
+pub(crate) use self::filter::Filter;
 pub(crate) use self::shapes::{Detector, Nearest, Sweep, deepest_patch, nearest_in_triangle};

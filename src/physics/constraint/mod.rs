@@ -1,17 +1,24 @@
-//! x
+//! Contacts and joints as equations, in the one form that every solver reads.
+//!
+//! A constraint is a few scalar functions `C(x)` of two bodies' poses. Each becomes a [`Row`], with the Jacobian `J`
+//! for which `Ċ = J v`. `contact` and `joint` build the rows, and a solver only decides how their impulses are found.
 
+mod contact;
 mod joint;
 mod mouse_joint;
+mod point_friction;
+mod restitution;
 mod row;
 mod softness;
 
+pub(crate) use self::contact::{ContactConstraint, MAX_PUSH_SPEED, friction_weight};
 pub(crate) use self::joint::{
-    Axis, AxisValue, Drive, Joint, JointEdge, JointFrames, JointLayout, Joints, LIMITS, MAX_FREE, MAX_GAUGES, MOTOR,
-    SPRING, WORLD, sign_of,
+    Axes, Axis, AxisValue, CLOSING_SPEEDS, Drive, DrivePart, Joint, JointConstraint, JointEdge, JointFrames,
+    JointLayout, JointRow, Joints, MAX_AXES, MAX_FREE_AXES, MAX_JOINT_ROWS, WORLD,
 };
 pub use self::joint::{JointDef, JointId, JointKind, Motor, Spring};
-pub(crate) use self::mouse_joint::MouseSpring;
-pub(crate) use self::row::{
-    BAUMGARTE, CLOSING_SPEEDS, FRICTION_REACH, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED, Role, Row, Site,
-};
+pub(crate) use self::mouse_joint::{MouseJoint, MouseSpring};
+pub(crate) use self::point_friction::{LEAST_SLIP, MAX_CONTACT_ROWS};
+pub(crate) use self::restitution::{MIN_BOUNCE_SPEED, parting_speed};
+pub(crate) use self::row::{BAUMGARTE, BodyPair, Role, Row, jacobian};
 pub(crate) use self::softness::Softness;

@@ -1,8 +1,13 @@
 //! A constraint as a damped spring that is stable at any stiffness (Erin Catto's soft constraints).
+//!
+//! ```text
+//! Δλ = −mass_scale · m (J v + bias_rate · C) − impulse_scale · λ       m   the effective mass      h   the time step
+//! bias_rate = ω / (2ζ + hω)                                            ω   the angular frequency   ζ   the damping ratio
+//! mass_scale = k / (1 + k),  impulse_scale = 1 / (1 + k)               k = hω (2ζ + hω)
+//! ```
 
 use std::f32::consts::TAU;
 
-/// With these, an impulse changes by `-mass_scale * mass * (velocity + bias_rate * error) - impulse_scale * impulse`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Softness {
     pub bias_rate: f32,

@@ -1,9 +1,12 @@
 //! How a body turns with no torque on it: the gyroscopic part of rigid motion.
 //!
-//! With the moments sorted, the energy splits into
-//! `|L|² / 2I₂ + (1/I₁ - 1/I₂) L₁² / 2 + (1/I₃ - 1/I₂) L₃² / 2`, and each term alone is a steady
-//! rotation. Taking them in turn keeps the angular momentum exactly, and the energy does not drift.
-//! For a body with two equal moments the result is exact.
+//! ```text
+//! E = |L|² / 2I₂ + (1/I₁ − 1/I₂) L₁² / 2 + (1/I₃ − 1/I₂) L₃² / 2       L   the angular momentum, in principal axes
+//!                                                                      I   the principal moments, in rising order
+//! ```
+//!
+//! Each term of the energy alone gives a steady rotation. Taking them in turn (Strang splitting) keeps the angular
+//! momentum exactly, and the energy does not drift. For a body with two equal moments the result is exact.
 
 use glam::{Quat, Vec3A};
 
@@ -11,10 +14,11 @@ use crate::physics::math::rotation_by;
 
 /// The split is accurate while a slice turns the body less than this, in radians.
 const MAX_SLICE_ANGLE: f32 = 0.25;
+/// This bounds the work for a body that makes several turns in a step.
 const MAX_SLICES: f32 = 64.0;
 
 /// Advances a free body. Returns its turn and its new angular velocity, both in its principal axes.
-pub(crate) fn tumble(moments: Vec3A, angular_velocity: Vec3A, time: f32) -> (Quat, Vec3A) {
+pub(crate) fn rotate_freely(moments: Vec3A, angular_velocity: Vec3A, time: f32) -> (Quat, Vec3A) {
     let (least, most) = (moments.min_position(), moments.max_position());
     if least == most {
         return (rotation_by(angular_velocity * time), angular_velocity);

@@ -1,101 +1,46 @@
-//! What every solver needs to know of a body: how it takes an impulse, and how it moves when left alone.
-
-use std::mem::offset_of;
+//! How a body answers an impulse.
+//!
+//! ```text
+//! Δv = P / m                 m, I   the mass, and the inertia tensor in world axes
+//! Δω = I⁻¹ (r × P + L)       P, L   an impulse at r from the centre of mass, and an angular impulse
+//! ```
 
 use glam::{Mat3A, Vec3A};
 
-use crate::physics::body::Body;
-use crate::physics::collision::xyz;
-use crate::physics::error::MAX_SPEED;
-use crate::physics::island::AT_REST;
+use crate::physics::body::{Body, Frame};
 use crate::physics::math::Spatial;
-use crate::physics::memory::{prefetch, prefetch_bytes};
-use crate::physics::solver::{Batch, Problem};
+use crate::physics::settings::Settings;
 
-/// In world axes, and fixed for the step. Zero for a body that nothing can push.
+/// `M⁻¹`, in world axes. It is fixed for the step, and zero for a body that nothing can push.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct InverseMass {
-    pub inverse_mass: f32,
-    pub inverse_tensor: Mat3A,
+    pub linear: f32,
+    pub angular: Mat3A,
 }
 
 impl InverseMass {
-    pub const IMMOVABLE: Self = Self { inverse_mass: 0.0, inverse_tensor: Mat3A::ZERO };
+    pub const ZERO: Self = Self { linear: 0.0, angular: Mat3A::ZERO };
 
-    /// The change of velocity from an impulse at `arm` together with an angular impulse.
-    pub fn response(&self, arm: Vec3A, linear: Vec3A, angular: Vec3A) -> Spatial {
-        Spatial::new(self.inverse_mass * linear, self.inverse_tensor * (arm.cross(linear) + angular))
+    /// No moment of inertia is taken to be less than `least_moment`, in kg·m².
+    #[inline]
+    pub fn of((body, frame): (&Body, &Frame), settings: &Settings, least_moment: f32) -> Self {
+        let angular = if settings.rotation { body.inverse_inertia(frame, least_moment) } else { Mat3A::ZERO };
+        Self { linear: frame.inverse_mass, angular }
+    }
+
+    /// The change of velocity from an impulse through the centre of mass and an angular impulse.
+    pub fn times(&self, impulse: Spatial) -> Spatial {
+        Spatial::new(self.linear * impulse.linear(), self.angular * impulse.angular())
+    }
+
+    /// The change of velocity from an impulse at `arm`.
+    pub fn response(&self, arm: Vec3A, impulse: Vec3A) -> Spatial {
+        Spatial::new(self.linear * impulse, self.angular * arm.cross(impulse))
     }
 
     /// The matrix that turns an impulse at `arm` into the change of velocity there.
-    pub fn mobility(&self, arm: Vec3A) -> Mat3A {
-        let column = |axis: Vec3A| self.response(arm, axis, Vec3A::ZERO).at(arm);
-        Mat3A::from_cols(column(Vec3A::X), column(Vec3A::Y), column(Vec3A::Z))
-    }
-}
-
-/// One substep of gravity, loads and damping.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ExternalForces {
-    pub kick: Spatial,
-    retained: Spatial,
-}
-
-impl ExternalForces {
-    #[inline(always)]
-    pub fn apply(&self, velocity: Spatial) -> Spatial {
-        velocity.zip(self.retained, |velocity, share| velocity * share) + self.kick
-    }
-}
-
-impl Batch<'_> {
-    /// A joint under tension turns its body back like a spring, and a light link under a heavy load would
-    /// overshoot in one substep. Its inertia is raised until it does not (Andrews, Teichmann and Kry).
-    fn least_moment(&self, body: u32, substep: f32) -> f32 {
-        let stiffness = |&id: &u32| {
-            let joint = self.joints.get_by_id(id);
-            let side = usize::from(self.problem.ties[id as usize].bodies[1] == body);
-            (xyz(joint.force).length_squared() * xyz(joint.arms[side]).length_squared()).sqrt()
-        };
-        let joints = self.problem.joints_of.get(body as usize).map_or(&[][..], Vec::as_slice);
-        (joints.iter().map(stiffness).sum::<f32>() * substep * substep).min(1e30)
-    }
-
-    /// For a loop over the slots: fetches what `load_body` will read a few slots on.
-    #[inline]
-    pub fn prefetch_after(&self, slot: usize) {
-        let ahead = |slots: usize| self.slot_bodies.get(slot + slots).map_or(usize::MAX, |&body| body as usize);
-        let Problem { bodies, joints_of, .. } = self.problem;
-        prefetch_bytes(bodies.states.as_ptr().wrapping_add(ahead(4)), 0..offset_of!(Body, mass));
-        prefetch(bodies.frames.as_ptr().wrapping_add(ahead(4)));
-        joints_of.get(ahead(6)).inspect(|joints| prefetch(joints.as_ptr()));
-        joints_of.get(ahead(3)).into_iter().flatten().for_each(|&id| prefetch(self.joints.address(id)));
-    }
-
-    /// A slot's velocity at the start of the step, its inertia and its drive over `substep` seconds.
-    #[inline]
-    pub fn load_body(&self, slot: usize, substep: f32) -> (Spatial, InverseMass, ExternalForces) {
-        let mut drive = ExternalForces { kick: Spatial::ZERO, retained: Spatial::new(Vec3A::ONE, Vec3A::ONE) };
-        if self.slot_bodies[slot] == AT_REST {
-            return (Spatial::ZERO, InverseMass::IMMOVABLE, drive);
-        }
-        let (body, frame) = self.problem.bodies.get(self.slot_bodies[slot]);
-        if !frame.is_dynamic() {
-            return (body.velocity, InverseMass::IMMOVABLE, drive);
-        }
-        let (inverse_tensor, velocity) = if self.problem.settings.rotation {
-            (body.inverse_inertia(frame, self.least_moment(self.slot_bodies[slot], substep)), body.velocity)
-        } else {
-            (Mat3A::ZERO, Spatial::new(body.velocity.linear(), Vec3A::ZERO))
-        };
-        let inertia = InverseMass { inverse_mass: frame.inverse_mass, inverse_tensor };
-        let gravity = Spatial::new(self.problem.settings.gravity.into(), Vec3A::ZERO);
-        let kick = (inertia.response(Vec3A::ZERO, body.load.linear(), body.load.angular()) + gravity) * substep;
-        drive.kick = kick.limited(MAX_SPEED);
-        if body.linear_damping + body.angular_damping > 0.0 {
-            let [linear, angular] = [body.linear_damping, body.angular_damping].map(|rate| (-rate * substep).exp());
-            drive.retained = Spatial::new(Vec3A::splat(linear), Vec3A::splat(angular));
-        }
-        (velocity, inertia, drive)
+    pub fn at_point(&self, arm: Vec3A) -> Mat3A {
+        let [x, y, z] = Vec3A::AXES.map(|axis| self.response(arm, axis).at(arm));
+        Mat3A::from_cols(x, y, z)
     }
 }

@@ -1,8 +1,10 @@
 //! How a body answers forces and impulses, and how it moves when left alone.
 
 mod free_rotation;
+mod integrate;
 mod inverse_mass;
 mod trajectory;
 
-pub(crate) use self::inverse_mass::{ExternalForces, InverseMass};
+pub(crate) use self::integrate::{ExternalForces, SolverBody, integrate_positions};
+pub(crate) use self::inverse_mass::InverseMass;
 pub(crate) use self::trajectory::Trajectory;

@@ -2,19 +2,19 @@
 
 use glam::{Quat, Vec3A};
 
-use super::free_rotation::tumble;
+use super::free_rotation::rotate_freely;
 use crate::physics::body::{Body, Frame};
 use crate::physics::math::{Aabb, Spatial, rotation_by};
 
 /// Below this turn in a step, in radians, gyroscopic effects are lost in rounding.
-const SLOWEST_TUMBLE: f32 = 1e-3;
+const LEAST_GYROSCOPIC_TURN: f32 = 1e-3;
 
 pub(crate) struct Trajectory<'a> {
     pub index: u32,
     pub body: &'a Body,
-    /// Where the body starts.
+    /// The frame in which the body starts.
     pub frame: &'a Frame,
-    /// At the end of the step, as the solver left it.
+    /// The velocity at the end of the step, as the solver left it.
     pub velocity: Spatial,
     pub displacement: Spatial,
     pub time_step: f32,
@@ -26,6 +26,7 @@ impl<'a> Trajectory<'a> {
         Self { index, body, frame, velocity: body.velocity, displacement: body.velocity * time_step, time_step }
     }
 
+    /// Whether it turns about a fixed axis, so that it has no gyroscopic motion.
     pub fn keeps_its_axis(&self) -> bool {
         self.body.is_isotropic() || self.body.guided || !self.frame.is_dynamic()
     }
@@ -40,14 +41,14 @@ impl<'a> Trajectory<'a> {
         if self.keeps_its_axis() {
             return ((rotation_by(solved) * start).normalize(), spin);
         }
-        if spin.length_squared() * time * time < SLOWEST_TUMBLE * SLOWEST_TUMBLE {
+        if spin.length_squared() * time * time < LEAST_GYROSCOPIC_TURN * LEAST_GYROSCOPIC_TURN {
             let turn = rotation_by(solved);
             return ((turn * start).normalize(), turn * spin);
         }
         // The solver took the inertia as fixed. Its steady turn gives way to the true free one, and
         // what the constraints added stays.
         let principal = start * self.body.axes;
-        let (free, spin) = tumble(self.body.moments, principal.conjugate() * spin, time);
+        let (free, spin) = rotate_freely(self.body.moments, principal.conjugate() * spin, time);
         let principal = (rotation_by(solved - self.velocity.angular() * time) * principal * free).normalize();
         (principal * self.body.axes.conjugate(), principal * spin)
     }
@@ -59,7 +60,7 @@ impl<'a> Trajectory<'a> {
         if self.keeps_its_axis() { solved.length() } else { (solved - free).length() + free.length() }
     }
 
-    /// From the centre of mass to the furthest point that a turn can bring into a collision.
+    /// The distance from the centre of mass to the furthest point that a turn can bring into a collision.
     pub fn swing_radius(&self) -> f32 {
         self.frame.radius - self.body.collider.rounding()
     }

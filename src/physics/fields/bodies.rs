@@ -47,7 +47,7 @@ impl Fields {
                 let drag = wind_drag(body, frame, sample.wind, settings.time_step());
                 load = load + Spatial::new(drag, Vec3A::ZERO);
                 if drag.length() > STIRRING * body.mass {
-                    body.stillness.restart();
+                    body.sleep_timer.restart();
                 }
             }
             if let Some((water, depth)) = sample.water {

@@ -1,4 +1,4 @@
-//! Moves rows of numbers into SIMD lanes and back.
+//! Gather and scatter: moves rows of four numbers into SIMD lanes and back, by transposing them.
 //!
 //! Everything here must inline into the function that enables the instruction set, so there are no
 //! iterator adaptors, and closures are marked.
@@ -9,19 +9,18 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::shuffle::{join, transpose};
-use super::wide::{WideQuat, WideVec3};
+use super::wide::{Real, WideQuat, WideVec3};
 
-pub(crate) type Real<S> = <S as Simd>::f32s;
-
+/// The lanes of the widest register, which is AVX-512's.
 pub(crate) const MAX_LANES: usize = 16;
 
-/// [`WideVec3::gather`], with its closure marked to inline.
+/// [`WideVec3::gather`], with its closure marked to inline. A row is any plain value of four `f32`s.
 macro_rules! gather {
     ($simd:expr, |$lane:ident| $row:expr) => {
         WideVec3::gather(
             $simd,
             #[inline(always)]
-            |$lane| &$row,
+            |$lane| bytemuck::cast_ref(&$row),
         )
     };
 }
@@ -57,6 +56,11 @@ impl<S: Simd> Rows<S> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> [f32; 4] {
         self.0[lane % 4].as_slice().as_chunks().0[lane / 4]
+    }
+
+    #[inline(always)]
+    pub fn get_as<T: bytemuck::Pod>(&self, lane: usize) -> T {
+        bytemuck::cast(self.get(lane))
     }
 }
 

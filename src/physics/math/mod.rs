@@ -10,9 +10,9 @@ mod transform;
 mod wide;
 
 pub(crate) use self::aabb::{Aabb, corner_sides};
-pub(crate) use self::gather::{MAX_LANES, Real, Rows, columns, gather, inverse_or_zero, splat};
+pub(crate) use self::gather::{MAX_LANES, Rows, columns, gather, inverse_or_zero, splat};
 pub use self::pose::Pose;
 pub(crate) use self::rotation::{rotation_by, turn_between, unit};
 pub(crate) use self::spatial::Spatial;
 pub(crate) use self::transform::Transform;
-pub(crate) use self::wide::{Scalar, WideQuat, WideSymmetric, WideVec3, Width};
+pub(crate) use self::wide::{Real, Scalar, WideQuat, WideSymmetric, WideVec3, Width};

@@ -5,7 +5,7 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::gather::Real;
+use super::wide::Real;
 
 /// Transposes the 4 by 4 matrix in each 128-bit block.
 #[cfg(target_arch = "x86_64")]

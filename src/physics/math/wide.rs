@@ -8,6 +8,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::{Quat, Vec3A};
 
+/// A register of numbers, one in each lane.
+pub(crate) type Real<S> = <S as Simd>::f32s;
+
 /// How many problems are worked on at once: [`Scalar`], or a SIMD instruction set.
 pub(crate) trait Width: Copy {
     type Real: Copy
@@ -19,18 +22,19 @@ pub(crate) trait Width: Copy {
         + Add<f32, Output = Self::Real>
         + Mul<f32, Output = Self::Real>;
 
-    /// `like` only shows that the instruction set is there.
+    /// The value in every lane. `like` is any other register, which proves that the instruction set is there.
     fn constant(like: Self::Real, value: f32) -> Self::Real;
     /// `a * b + c`
-    fn fused(a: Self::Real, b: Self::Real, c: Self::Real) -> Self::Real;
-    fn root(value: Self::Real) -> Self::Real;
-    fn least(a: Self::Real, b: Self::Real) -> Self::Real;
-    fn greatest(a: Self::Real, b: Self::Real) -> Self::Real;
+    fn mul_add(a: Self::Real, b: Self::Real, c: Self::Real) -> Self::Real;
+    fn sqrt(value: Self::Real) -> Self::Real;
+    fn min(a: Self::Real, b: Self::Real) -> Self::Real;
+    fn max(a: Self::Real, b: Self::Real) -> Self::Real;
     fn sign(value: Self::Real) -> Self::Real;
 
+    /// Clamps a value to `±limit`.
     #[inline(always)]
-    fn within(value: Self::Real, limit: Self::Real) -> Self::Real {
-        Self::greatest(Self::least(value, limit), -limit)
+    fn clamp_abs(value: Self::Real, limit: Self::Real) -> Self::Real {
+        Self::max(Self::min(value, limit), -limit)
     }
 }
 
@@ -48,10 +52,10 @@ impl Width for Scalar {
 
     inlined! {
         fn constant(_like: f32, value: f32) { value }
-        fn fused(a: f32, b: f32, c: f32) { a * b + c }
-        fn root(value: f32) { value.sqrt() }
-        fn least(a: f32, b: f32) { a.min(b) }
-        fn greatest(a: f32, b: f32) { a.max(b) }
+        fn mul_add(a: f32, b: f32, c: f32) { a * b + c }
+        fn sqrt(value: f32) { value.sqrt() }
+        fn min(a: f32, b: f32) { a.min(b) }
+        fn max(a: f32, b: f32) { a.max(b) }
         fn sign(value: f32) { 1.0_f32.copysign(value) }
     }
 }
@@ -61,10 +65,10 @@ impl<S: Simd> Width for S {
 
     inlined! {
         fn constant(like: S::f32s, value: f32) { S::f32s::splat(like.token(), value) }
-        fn fused(a: S::f32s, b: S::f32s, c: S::f32s) { a.mul_add(b, c) }
-        fn root(value: S::f32s) { value.sqrt() }
-        fn least(a: S::f32s, b: S::f32s) { a.min(b) }
-        fn greatest(a: S::f32s, b: S::f32s) { a.max(b) }
+        fn mul_add(a: S::f32s, b: S::f32s, c: S::f32s) { a.mul_add(b, c) }
+        fn sqrt(value: S::f32s) { value.sqrt() }
+        fn min(a: S::f32s, b: S::f32s) { a.min(b) }
+        fn max(a: S::f32s, b: S::f32s) { a.max(b) }
         fn sign(value: S::f32s) { Self::constant(value, 1.0).copysign(value) }
     }
 }
@@ -90,15 +94,15 @@ impl<W: Width> WideVec3<W> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> W::Real {
-        W::fused(self.z, other.z, W::fused(self.y, other.y, self.x * other.x))
+        W::mul_add(self.z, other.z, W::mul_add(self.y, other.y, self.x * other.x))
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         Self {
-            x: W::fused(self.y, other.z, -(self.z * other.y)),
-            y: W::fused(self.z, other.x, -(self.x * other.z)),
-            z: W::fused(self.x, other.y, -(self.y * other.x)),
+            x: W::mul_add(self.y, other.z, -(self.z * other.y)),
+            y: W::mul_add(self.z, other.x, -(self.x * other.z)),
+            z: W::mul_add(self.x, other.y, -(self.y * other.x)),
         }
     }
 
@@ -106,9 +110,9 @@ impl<W: Width> WideVec3<W> {
     #[inline(always)]
     pub fn plus_cross(self, a: Self, b: Self) -> Self {
         Self {
-            x: W::fused(a.y, b.z, W::fused(-a.z, b.y, self.x)),
-            y: W::fused(a.z, b.x, W::fused(-a.x, b.z, self.y)),
-            z: W::fused(a.x, b.y, W::fused(-a.y, b.x, self.z)),
+            x: W::mul_add(a.y, b.z, W::mul_add(-a.z, b.y, self.x)),
+            y: W::mul_add(a.z, b.x, W::mul_add(-a.x, b.z, self.y)),
+            z: W::mul_add(a.x, b.y, W::mul_add(-a.y, b.x, self.z)),
         }
     }
 
@@ -116,9 +120,9 @@ impl<W: Width> WideVec3<W> {
     #[inline(always)]
     pub fn plus(self, direction: Self, amount: W::Real) -> Self {
         Self {
-            x: W::fused(direction.x, amount, self.x),
-            y: W::fused(direction.y, amount, self.y),
-            z: W::fused(direction.z, amount, self.z),
+            x: W::mul_add(direction.x, amount, self.x),
+            y: W::mul_add(direction.y, amount, self.y),
+            z: W::mul_add(direction.z, amount, self.z),
         }
     }
 
@@ -138,7 +142,7 @@ impl<W: Width> WideVec3<W> {
     pub fn perpendicular(self) -> Self {
         let sign = W::sign(self.z);
         let scaled = -self.y / (sign + self.z);
-        Self { x: self.x * scaled, y: W::fused(self.y, scaled, sign), z: -self.y }
+        Self { x: self.x * scaled, y: W::mul_add(self.y, scaled, sign), z: -self.y }
     }
 }
 
@@ -191,10 +195,10 @@ pub(crate) struct WideQuat<W: Width> {
 impl<W: Width> WideQuat<W> {
     /// The rotation about a vector by its length, from the series of the tangent. Good to two radians.
     #[inline(always)]
-    pub fn by(vector: WideVec3<W>) -> Self {
+    pub fn from_rotation_vector(vector: WideVec3<W>) -> Self {
         let square = vector.dot(vector);
         let tangent = square * (square * (square * (17.0 / 40320.0) + 1.0 / 240.0) + 1.0 / 24.0) + 0.5;
-        let w = W::constant(square, 1.0) / W::root(tangent * tangent * square + 1.0);
+        let w = W::constant(square, 1.0) / W::sqrt(tangent * tangent * square + 1.0);
         Self { axis: vector.times(tangent * w), w }
     }
 
@@ -207,19 +211,19 @@ impl<W: Width> WideQuat<W> {
         let turn = twice.times(self.w);
         [
             WideVec3 {
-                x: W::fused(twice.x, x, diagonal),
-                y: W::fused(twice.x, y, turn.z),
-                z: W::fused(twice.x, z, -turn.y),
+                x: W::mul_add(twice.x, x, diagonal),
+                y: W::mul_add(twice.x, y, turn.z),
+                z: W::mul_add(twice.x, z, -turn.y),
             },
             WideVec3 {
-                x: W::fused(twice.y, x, -turn.z),
-                y: W::fused(twice.y, y, diagonal),
-                z: W::fused(twice.y, z, turn.x),
+                x: W::mul_add(twice.y, x, -turn.z),
+                y: W::mul_add(twice.y, y, diagonal),
+                z: W::mul_add(twice.y, z, turn.x),
             },
             WideVec3 {
-                x: W::fused(twice.z, x, turn.y),
-                y: W::fused(twice.z, y, -turn.x),
-                z: W::fused(twice.z, z, diagonal),
+                x: W::mul_add(twice.z, x, turn.y),
+                y: W::mul_add(twice.z, y, -turn.x),
+                z: W::mul_add(twice.z, z, diagonal),
             },
         ]
     }
@@ -229,6 +233,7 @@ impl<W: Width> WideQuat<W> {
         Self { axis: -self.axis, w: self.w }
     }
 
+    /// The product `self · inner`: the rotation `inner`, and then this one.
     #[inline(always)]
     pub fn after(self, inner: Self) -> Self {
         Self {

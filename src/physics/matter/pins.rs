@@ -93,8 +93,8 @@ impl Mooring {
         if proxy.is_dynamic() {
             let (arm, gap) = self.gap(place(*point), origin, proxies);
             // Scaled to one, or the determinant of a heavy pair would underflow.
-            let scale = (point.w + proxy.inertia.inverse_mass).recip();
-            let push = ((proxy.inertia.mobility(arm) + Mat3A::IDENTITY * point.w) * scale).inverse() * gap * scale;
+            let scale = (point.w + proxy.inertia.linear).recip();
+            let push = ((proxy.inertia.at_point(arm) + Mat3A::IDENTITY * point.w) * scale).inverse() * gap * scale;
             nudge(point, push);
             proxies.push(self.proxy, arm, -push / proxies.substep);
         }

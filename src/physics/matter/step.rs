@@ -45,7 +45,7 @@ fn share_out<T: Send + Sync>(
     for (index, mut item) in items.enumerate().filter(|(index, _)| sizes[*index] > 0) {
         if sizes[index] > LARGE { work(index, &mut item, pool) } else { small.push((index, item)) }
     }
-    pool.run(Shared::new(&mut small), |(index, item)| work(*index, item, &Pool::nested()));
+    pool.run(Shared::new(&mut small), |(index, item)| work(*index, item, &Pool::serial()));
 }
 
 impl Matter {

@@ -5,7 +5,7 @@
 mod parts;
 mod pool;
 
-pub(crate) use self::parts::{Chunks, Shared, Spans};
+pub(crate) use self::parts::{Chunks, Parts, Shared, Spans};
 pub(crate) use self::pool::Pool;
 
 /// One output buffer for each of `count` parts, keeping the buffers of earlier steps.

@@ -19,6 +19,13 @@ impl<'a, T> Shared<'a, T> {
     }
 
     /// # Safety
+    /// No element may be written through one of the two while it is in use through the other.
+    #[inline(always)]
+    pub unsafe fn alias(&self) -> Self {
+        Self { ..*self }
+    }
+
+    /// # Safety
     /// Nothing may write this element while the result lives.
     #[inline(always)]
     pub unsafe fn get(&self, index: usize) -> &'a T {
@@ -36,7 +43,7 @@ impl<'a, T> Shared<'a, T> {
         unsafe { &mut *self.start.add(index) }
     }
 
-    /// For a prefetch. The index may be out of bounds.
+    /// The address of an element, for a prefetch. The index may be out of bounds.
     #[inline(always)]
     pub fn address(&self, index: usize) -> *const T {
         self.start.wrapping_add(index)

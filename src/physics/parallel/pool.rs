@@ -1,55 +1,94 @@
-//! A fork-join pool whose idle workers spin.
+//! Fork-join parallelism over one set of worker threads, which every world in the process shares.
 //!
-//! A step forks about a hundred times, for a few microseconds each, which is too often for a pool
-//! that puts its workers to sleep. Work is claimed, never assigned, so the caller does not wait for
-//! a worker that the system has not scheduled.
+//! A step forks about a hundred times, for a few microseconds each. That is too often for workers that sleep, so idle
+//! ones spin for a while first. Work is claimed, never assigned, so the caller does not wait for a worker that the
+//! system has not scheduled. One job has the workers at a time; a job that finds them busy runs on its own thread.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
-use std::thread::{self, JoinHandle};
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicPtr, AtomicU64, AtomicUsize};
+use std::sync::{Mutex, PoisonError};
+use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
 use super::parts::Parts;
 
-const MAX_THREADS: usize = 64;
-/// A waiting thread spins this often before it offers its core to others.
+/// Each thread has a bit in [`Workers::parked`].
+const MAX_THREADS: usize = u64::BITS as usize;
+/// A waiting thread spins this often, for a few microseconds in all, before it offers its core to others.
 const SPINS: u32 = 200;
-/// An idle worker offers its core this often before it parks: about a millisecond.
+/// An idle worker offers its core this often before it parks. That takes about a millisecond, which spans a serial stage.
 const YIELDS: u32 = 2000;
+
+static WORKERS: Workers = Workers::new();
 
 struct Job<'a> {
     count: usize,
+    threads: usize,
+    /// Takes the index of a part and the number of the thread.
     work: &'a (dyn Fn(usize, usize) + Sync),
+    /// The first panic of any part.
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 /// Keeps a counter off its neighbours' cache lines.
-#[derive(Default)]
 #[repr(align(128))]
 struct Counter(AtomicUsize);
 
-#[derive(Default)]
-struct Board {
-    /// Odd while a job is open.
-    epoch: AtomicUsize,
-    /// Points into the caller's stack. Valid while the epoch is odd, and until `inside` falls to zero.
+struct Workers {
+    /// The workers started so far, locked for the length of a job. The caller is thread 0, and is not listed.
+    started: Mutex<Vec<Option<Thread>>>,
+    /// The job's serial number times 256, plus the number of threads that may join it: none once it is closed.
+    ticket: AtomicUsize,
+    /// Points into the caller's stack. It is valid while the job is open, and then until `inside` falls to zero.
     job: AtomicPtr<Job<'static>>,
     inside: Counter,
-    /// Each thread has a share of the indices. Taking its own first keeps the same data in its cache.
-    claimed: Vec<Counter>,
-    parked: AtomicUsize,
-    failed: AtomicBool,
-    closing: AtomicBool,
+    /// Each thread has a share of the parts. Taking its own first keeps the same data in its cache.
+    claimed: [Counter; MAX_THREADS],
+    parked: AtomicU64,
 }
 
-impl Board {
+impl Workers {
+    const fn new() -> Self {
+        Self {
+            started: Mutex::new(Vec::new()),
+            ticket: AtomicUsize::new(0),
+            job: AtomicPtr::new(std::ptr::null_mut()),
+            inside: Counter(AtomicUsize::new(0)),
+            claimed: [const { Counter(AtomicUsize::new(0)) }; MAX_THREADS],
+            parked: AtomicU64::new(0),
+        }
+    }
+
+    /// Does the job, unless another has the workers. It never unwinds, so the lock is never poisoned.
+    fn try_run(&'static self, job: &Job) -> bool {
+        let Ok(mut started) = self.started.try_lock() else { return false };
+        // The others take over the share of a worker that the system refuses to start.
+        for thread in started.len() + 1..job.threads {
+            let worker = thread::Builder::new().name(format!("topple-{thread}")).spawn(move || self.serve(thread));
+            started.push(worker.ok().map(|worker| worker.thread().clone()));
+        }
+        self.claimed[..job.threads].iter().for_each(|claimed| claimed.0.store(0, Relaxed));
+        self.job.store(std::ptr::from_ref(job).cast_mut().cast(), Relaxed);
+        let closed = self.ticket.fetch_add(job.threads, SeqCst).wrapping_add(256);
+        let parked = self.parked.load(SeqCst);
+        for thread in (1..job.threads).filter(|thread| parked >> thread & 1 == 1) {
+            started[thread - 1].iter().for_each(Thread::unpark);
+        }
+        self.drain(job, 0);
+        self.ticket.store(closed, SeqCst);
+        let mut waited = 0;
+        while self.inside.0.load(SeqCst) > 0 {
+            pause(&mut waited);
+        }
+        true
+    }
+
     fn drain(&self, job: &Job, thread: usize) {
-        let threads = self.claimed.len();
         let work = AssertUnwindSafe(|| {
-            for owner in (thread..threads).chain(0..thread) {
-                let start = job.count * owner / threads;
-                let end = job.count * (owner + 1) / threads;
+            for owner in (thread..job.threads).chain(0..thread) {
+                let [start, end] = [owner, owner + 1].map(|share| job.count * share / job.threads);
                 let claimed = &self.claimed[owner].0;
                 while start + claimed.load(Relaxed) < end {
                     let index = start + claimed.fetch_add(1, Relaxed);
@@ -59,36 +98,36 @@ impl Board {
                 }
             }
         });
-        if catch_unwind(work).is_err() {
-            self.failed.store(true, Relaxed);
+        if let Err(panic) = catch_unwind(work) {
+            job.panic.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(panic);
         }
     }
 
     fn serve(&self, thread: usize) {
         let mut served = 0;
         let mut idle = 0;
-        while !self.closing.load(Acquire) {
-            let epoch = self.epoch.load(Acquire);
-            if epoch != served {
-                (served, idle) = (epoch, 0);
-                if epoch % 2 == 1 {
-                    self.join(epoch, thread);
-                }
+        loop {
+            let ticket = self.ticket.load(SeqCst);
+            if ticket != served && thread < ticket % 256 {
+                (served, idle) = (ticket, 0);
+                self.join(ticket, thread);
             } else if idle < SPINS + YIELDS {
                 pause(&mut idle);
             } else {
-                self.parked.fetch_add(1, SeqCst);
-                if self.epoch.load(SeqCst) == served {
+                self.parked.fetch_or(1 << thread, SeqCst);
+                if self.ticket.load(SeqCst) == ticket {
                     thread::park();
+                    // The job that woke it may be over already, but the next is near.
+                    idle = 0;
                 }
-                self.parked.fetch_sub(1, SeqCst);
+                self.parked.fetch_and(!(1 << thread), SeqCst);
             }
         }
     }
 
-    fn join(&self, epoch: usize, thread: usize) {
+    fn join(&self, ticket: usize, thread: usize) {
         self.inside.0.fetch_add(1, SeqCst);
-        if self.epoch.load(SeqCst) == epoch {
+        if self.ticket.load(SeqCst) == ticket {
             // SAFETY: the job was still open after `inside` rose, so its owner waits for it to fall.
             self.drain(unsafe { &*self.job.load(Relaxed) }, thread);
         }
@@ -101,23 +140,30 @@ fn pause(waited: &mut u32) {
     if *waited < SPINS { std::hint::spin_loop() } else { thread::yield_now() }
 }
 
-/// The calling thread and its workers. The default has no workers.
-#[derive(Default)]
+/// One world's use of the workers: how many threads its jobs may take, and how long they took.
 pub(crate) struct Pool {
-    board: Option<Arc<Board>>,
-    workers: Vec<JoinHandle<()>>,
-    busy: AtomicBool,
+    /// `None` for work that is itself one part of a job.
+    workers: Option<&'static Workers>,
+    threads: usize,
     parallel_nanoseconds: AtomicU64,
 }
 
-impl Pool {
-    /// For work that is itself one part of a job: its own parts are done in order, on the calling thread.
-    pub fn nested() -> Self {
-        Self::with(None, Vec::new(), true)
+impl Default for Pool {
+    fn default() -> Self {
+        Self { workers: Some(&WORKERS), ..Self::serial() }
     }
+}
 
-    fn with(board: Option<Arc<Board>>, workers: Vec<JoinHandle<()>>, busy: bool) -> Self {
-        Self { board, workers, busy: busy.into(), parallel_nanoseconds: AtomicU64::new(0) }
+impl Clone for Pool {
+    fn clone(&self) -> Self {
+        Self { parallel_nanoseconds: AtomicU64::new(0), ..*self }
+    }
+}
+
+impl Pool {
+    /// For work that is itself one part of a job. Its own parts are done in order, on the calling thread.
+    pub fn serial() -> Self {
+        Self { workers: None, threads: 1, parallel_nanoseconds: AtomicU64::new(0) }
     }
 
     /// The time spent in jobs of several parts since the last call, however many threads there are.
@@ -125,34 +171,15 @@ impl Pool {
         Duration::from_nanos(std::mem::take(self.parallel_nanoseconds.get_mut()))
     }
 
-    /// Starts or stops workers if the count has changed.
-    pub fn resize(&mut self, threads: usize) {
-        let threads = threads.clamp(1, MAX_THREADS);
-        if threads != self.threads() {
-            *self = Self::new(threads);
-        }
-    }
-
-    fn new(threads: usize) -> Self {
-        if threads < 2 {
-            return Self::default();
-        }
-        let claimed = (0..threads).map(|_| Counter::default()).collect();
-        let board = Arc::new(Board { claimed, ..Board::default() });
-        // The others take over the share of a worker that the system refuses to start.
-        let spawn = |thread| {
-            let board = Arc::clone(&board);
-            thread::Builder::new().name(format!("topple-{thread}")).spawn(move || board.serve(thread)).ok()
-        };
-        let workers = (1..threads).filter_map(spawn).collect();
-        Self::with(Some(board), workers, false)
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads.clamp(1, MAX_THREADS);
     }
 
     pub fn threads(&self) -> usize {
-        self.board.as_ref().map_or(1, |board| board.claimed.len())
+        self.threads
     }
 
-    /// Calls `work` on every part, in no set order, and returns when all are done.
+    /// Calls `work` on every part, in no set order, and returns when all are done. A part's panic is passed on.
     pub fn run<P: Parts>(&self, parts: P, work: impl Fn(P::Part) + Sync) {
         self.run_with_thread(parts, |part, _| work(part));
     }
@@ -160,68 +187,74 @@ impl Pool {
     /// As `run`, also passing the number of the thread.
     pub fn run_with_thread<P: Parts>(&self, parts: P, work: impl Fn(P::Part, usize) + Sync) {
         // SAFETY: a job hands out each index once.
-        self.run_job(&Job { count: parts.count(), work: &|index, thread| work(unsafe { parts.take(index) }, thread) });
+        self.run_job(parts.count(), &|index, thread| work(unsafe { parts.take(index) }, thread));
     }
 
-    fn run_job(&self, job: &Job) {
-        let in_order = || (0..job.count).for_each(|index| (job.work)(index, 0));
-        if job.count < 2 || self.busy.load(Relaxed) || self.busy.swap(true, Acquire) {
-            return in_order();
-        }
+    fn run_job(&self, count: usize, work: &(dyn Fn(usize, usize) + Sync)) {
+        let in_order = || (0..count).for_each(|index| work(index, 0));
+        let Some(workers) = self.workers.filter(|_| count > 1) else { return in_order() };
         let start = Instant::now();
-        self.board.as_ref().map_or_else(in_order, |board| self.share(job, board));
+        let job = Job { count, threads: self.threads, work, panic: Mutex::new(None) };
+        if self.threads == 1 || !workers.try_run(&job) {
+            in_order();
+        }
         self.parallel_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-        self.busy.store(false, Release);
-    }
-
-    fn share(&self, job: &Job, board: &Board) {
-        board.claimed.iter().for_each(|claimed| claimed.0.store(0, Relaxed));
-        board.job.store(std::ptr::from_ref(job).cast_mut().cast(), Relaxed);
-        board.epoch.fetch_add(1, SeqCst);
-        if board.parked.load(SeqCst) > 0 {
-            self.workers.iter().for_each(|worker| worker.thread().unpark());
-        }
-        board.drain(job, 0);
-        board.epoch.fetch_add(1, SeqCst);
-        let mut waited = 0;
-        while board.inside.0.load(SeqCst) > 0 {
-            pause(&mut waited);
-        }
-        assert!(!board.failed.load(Relaxed), "a physics task panicked");
-    }
-}
-
-impl Drop for Pool {
-    fn drop(&mut self) {
-        if let Some(board) = &self.board {
-            board.closing.store(true, Release);
-        }
-        for worker in self.workers.drain(..) {
-            worker.thread().unpark();
-            // Workers catch their tasks' panics, so there is nothing to report.
-            worker.join().ok();
+        if let Ok(Some(panic)) = job.panic.into_inner() {
+            resume_unwind(panic);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+    use std::sync::Barrier;
+
     use super::super::Chunks;
     use super::*;
 
-    #[test]
-    fn every_part_runs_once_in_every_job() {
-        let pool = Pool::new(5);
-        let mut counts = vec![0; 1003];
-        for size in 1..=300 {
-            pool.run(Chunks::new(&mut counts, size), |(_, chunk)| chunk.iter_mut().for_each(|count| *count += 1));
-        }
-        assert!(counts.iter().all(|&count| count == 300));
+    /// Pools that share workers with each other, and with no other test.
+    fn pools<const N: usize>(threads: [usize; N]) -> [Pool; N] {
+        let workers = Some(&*Box::leak(Box::new(Workers::new())));
+        threads.map(|threads| Pool { workers, threads, ..Pool::serial() })
+    }
+
+    /// The threads of a job whose parts wait for each other, so that every thread must take one.
+    fn threads_used(pool: &Pool) -> HashSet<thread::ThreadId> {
+        let barrier = Barrier::new(pool.threads);
+        let used = Mutex::new(HashSet::new());
+        pool.run(0..pool.threads, |_| {
+            used.lock().unwrap().insert(thread::current().id());
+            barrier.wait();
+        });
+        used.into_inner().unwrap()
     }
 
     #[test]
-    #[should_panic(expected = "a physics task panicked")]
-    fn a_failed_task_reaches_the_caller() {
-        Pool::new(3).run(0..100, |index| assert_ne!(index, 77));
+    fn every_part_runs_once_while_several_callers_compete_for_the_workers() {
+        thread::scope(|scope| {
+            for pool in pools([5, 2, 3]) {
+                scope.spawn(move || {
+                    let mut counts = vec![0; 1003];
+                    for size in 1..=300 {
+                        pool.run_with_thread(Chunks::new(&mut counts, size), |(_, chunk), thread| {
+                            assert!(thread < pool.threads);
+                            chunk.iter_mut().for_each(|count| *count += 1);
+                        });
+                    }
+                    assert!(counts.iter().all(|&count| count == 300));
+                });
+            }
+        });
+    }
+
+    #[test]
+    fn pools_share_their_threads_and_keep_them_after_a_panic() {
+        let [wide, narrow] = pools([4, 2]);
+        let before = threads_used(&wide);
+        assert!(before.len() == 4 && threads_used(&narrow).is_subset(&before));
+        let failure = catch_unwind(AssertUnwindSafe(|| wide.run(0..100, |index| assert!(index != 77, "part 77"))));
+        assert_eq!(failure.unwrap_err().downcast_ref(), Some(&"part 77"));
+        assert_eq!(threads_used(&wide), before);
     }
 }

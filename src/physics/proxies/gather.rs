@@ -5,9 +5,9 @@ use glam::{DVec3, Mat3A, Quat};
 use super::{Proxies, Proxy, smooth_acceleration};
 use crate::physics::body::Bodies;
 use crate::physics::collision::{BroadPhase, Layer, Manifold};
-use crate::physics::constraint::{JointLayout, Joints};
+use crate::physics::constraint::{BodyPair, Joints};
 use crate::physics::dynamics::InverseMass;
-use crate::physics::island::{ConstraintRef, Plan};
+use crate::physics::island::Plan;
 use crate::physics::math::{Aabb, Spatial};
 use crate::physics::settings::Settings;
 use crate::physics::solver::Solvers;
@@ -29,12 +29,6 @@ pub(crate) struct Rigid<'a> {
 }
 
 impl Rigid<'_> {
-    /// A batch's constraints. Joints have a layout.
-    fn entries(&self, batch: usize) -> impl Iterator<Item = (Option<JointLayout>, &ConstraintRef)> {
-        let groups = self.plan.groups(batch).iter();
-        groups.flat_map(|group| self.plan.entries[group.entries.clone()].iter().map(|entry| (group.layout, entry)))
-    }
-
     fn is_dynamic(&self, body: u32) -> bool {
         self.bodies.frames.get(body as usize).is_some_and(|frame| frame.is_dynamic())
     }
@@ -42,7 +36,7 @@ impl Rigid<'_> {
 
 const IMMOVABLE: Proxy = Proxy {
     body: u32::MAX,
-    inertia: InverseMass { inverse_mass: 0.0, inverse_tensor: Mat3A::ZERO },
+    inertia: InverseMass::ZERO,
     start: (DVec3::ZERO, Quat::IDENTITY),
     moved: Spatial::ZERO,
     planned: Spatial::ZERO,
@@ -77,18 +71,14 @@ impl Proxies {
         self.add_supporters(rigid, &batches);
         self.supports.clear();
         for batch in batches {
-            for (layout, entry) in rigid.entries(batch) {
+            for entry in rigid.plan.batch(batch).constraints() {
                 let place = |body: u32| if rigid.is_dynamic(body) { self.of_body(body) } else { Some(0) };
                 if let [Some(a), Some(b)] = entry.bodies.map(place)
                     && a + b > 0
                 {
                     let slots = entry.slots.map(|slot| (rigid.plan.batch_starts[batch] + slot) as usize);
-                    self.supports.add(
-                        rigid,
-                        (layout, entry),
-                        slots,
-                        [a, b].map(|place| (place, self.list[place].inertia)),
-                    );
+                    let pair = BodyPair { slots: [a, b], inverse_masses: [a, b].map(|place| self.list[place].inertia) };
+                    self.supports.add(rigid, entry, slots, pair);
                 }
             }
         }
@@ -108,7 +98,7 @@ impl Proxies {
         let limit = self.list.len() + MAX_SUPPORTERS;
         for _ in 0..SUPPORT_DEPTH {
             let known = self.list.len();
-            for (_, entry) in batches.iter().flat_map(|&batch| rigid.entries(batch)) {
+            for entry in batches.iter().flat_map(|&batch| rigid.plan.batch(batch).constraints()) {
                 let is_known =
                     |body: u32| self.of_body(body).is_some_and(|place| place < known && self.list[place].is_dynamic());
                 if entry.bodies.into_iter().any(is_known) && self.list.len() < limit {
@@ -130,11 +120,10 @@ impl Proxies {
             return;
         }
         let ((body, frame), time_step) = (rigid.bodies.get(index), self.time_step);
-        let inverse_tensor = if rigid.settings.rotation { body.inverse_inertia(frame, 0.0) } else { Mat3A::ZERO };
         let rank = rigid.bodies.awake.binary_search(&index).ok().filter(|_| frame.is_dynamic());
         let mut proxy = Proxy {
             body: index,
-            inertia: InverseMass { inverse_mass: frame.inverse_mass, inverse_tensor },
+            inertia: InverseMass::of((body, frame), rigid.settings, 0.0),
             start: (frame.center, frame.rotation),
             swing: frame.radius - body.collider.rounding(),
             slot: rank.map(|rank| rigid.plan.slots[rank]),

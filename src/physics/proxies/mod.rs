@@ -49,7 +49,7 @@ pub(crate) struct Proxy {
 
 impl Proxy {
     pub fn is_dynamic(&self) -> bool {
-        self.inertia.inverse_mass > 0.0
+        self.inertia.linear > 0.0
     }
 
     /// Its centre of mass and its axes after it has `moved`, as seen from `origin`.
@@ -67,7 +67,7 @@ impl Proxy {
     /// The speed that a unit impulse along a unit vector gives the point at `arm`, along that vector.
     pub fn mobility(&self, arm: Vec3A, direction: Vec3A) -> f32 {
         let lever = arm.cross(direction);
-        self.inertia.inverse_mass + lever.dot(self.inertia.inverse_tensor * lever)
+        self.inertia.linear + lever.dot(self.inertia.angular * lever)
     }
 }
 
@@ -158,7 +158,7 @@ impl Proxies {
     /// Gives an impulse at `arm` from the centre of mass.
     #[inline]
     pub fn push(&mut self, proxy: usize, arm: Vec3A, impulse: Vec3A) {
-        let change = self.list[proxy].inertia.response(arm, impulse, Vec3A::ZERO);
+        let change = self.list[proxy].inertia.response(arm, impulse);
         self.list[proxy].felt = self.list[proxy].felt + change;
         self.kicks[proxy] = self.kicks[proxy] + change;
     }
@@ -217,7 +217,7 @@ impl Proxies {
                 solvers.velocities[slot as usize] = proxy.velocities[1];
                 solvers.displacements[slot as usize] = proxy.displacement;
                 if is_disturbed {
-                    bodies.get_mut(proxy.body).0.stillness.restart();
+                    bodies.get_mut(proxy.body).0.sleep_timer.restart();
                 }
             } else if is_disturbed {
                 woken.push((proxy.body, proxy.velocities[1]));

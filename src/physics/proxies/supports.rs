@@ -8,9 +8,7 @@ use std::ops::Range;
 use glam::Vec3A;
 
 use super::Rigid;
-use crate::physics::collision::xyz;
-use crate::physics::constraint::{Axis, BAUMGARTE, Joint, JointLayout, MOTOR, Role, Row, SPRING, Site, sign_of};
-use crate::physics::dynamics::InverseMass;
+use crate::physics::constraint::{BAUMGARTE, BodyPair, ContactConstraint, Joint, JointConstraint, Role, Row};
 use crate::physics::island::ConstraintRef;
 use crate::physics::math::Spatial;
 
@@ -36,9 +34,8 @@ pub(crate) struct Supports {
 struct Strain {
     joint: u32,
     rows: Range<usize>,
-    /// From the second body's centre of mass to the anchor.
-    arm: Vec3A,
-    /// On that body, about its centre of mass, in the step so far.
+    constraint: JointConstraint,
+    /// The impulse on the second body, about its centre of mass, in the step so far.
     impulse: Spatial,
 }
 
@@ -50,116 +47,73 @@ impl Supports {
         self.substep = 1.0;
     }
 
-    fn push(&mut self, row: Row, base: f32) {
-        self.bases.push(row.bounded(base, |contact| self.bases[contact]));
-        self.rows.push(row);
+    /// The row comes with the rigid solver's force in place of its impulse.
+    fn push(&mut self, row: Row) {
+        self.bases.push(row.clamp(row.accumulated_impulse, |contact| self.bases[contact]));
+        self.rows.push(Row { accumulated_impulse: 0.0, ..row });
     }
 
     /// `slots` are the places of the constraint's bodies in the rigid solver's results.
-    pub(super) fn add(
-        &mut self,
-        rigid: &Rigid,
-        (layout, entry): (Option<JointLayout>, &ConstraintRef),
-        slots: [usize; 2],
-        ends: [(usize, InverseMass); 2],
-    ) {
-        let site = |arms| Site { slots: ends.map(|end| end.0), inertias: ends.map(|end| end.1), arms };
+    pub(super) fn add(&mut self, rigid: &Rigid, entry: &ConstraintRef, slots: [usize; 2], pair: BodyPair) {
         let moves = slots.map(|slot| rigid.solvers.displacements[slot]);
-        match layout {
-            Some(layout) => self.add_joint(rigid, entry, layout, moves, site),
-            None => self.add_contact(rigid, entry, moves, slots.map(|slot| rigid.solvers.velocities[slot]), site),
+        if let Some(layout) = entry.layout() {
+            let joint = &rigid.joints.states[entry.id as usize];
+            let constraint = JointConstraint::new(joint, layout, entry.bodies, rigid.bodies, moves);
+            let first = self.rows.len();
+            self.add_joint(joint, &constraint, &pair);
+            let strain = Strain { joint: entry.id, rows: first..self.rows.len(), constraint, impulse: Spatial::ZERO };
+            self.strains.extend(entry.is_breakable().then_some(strain));
+        } else {
+            let frames = entry.bodies.map(|body| rigid.bodies.get(body).1);
+            let contact = ContactConstraint::new(&rigid.manifolds[entry.id as usize], frames, pair, 1.0);
+            self.add_contact(&contact, moves, slots.map(|slot| rigid.solvers.velocities[slot]));
         }
     }
 
-    fn add_contact(
-        &mut self,
-        rigid: &Rigid,
-        entry: &ConstraintRef,
-        moves: [Spatial; 2],
-        velocities: [Spatial; 2],
-        site: impl Fn([Vec3A; 2]) -> Site,
-    ) {
-        let (manifold, [reference, incident]) =
-            (&rigid.manifolds[entry.id as usize], entry.bodies.map(|body| rigid.bodies.get(body).1));
-        let load = manifold.normal_forces.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-        for (point, force) in manifold.placed(reference, incident).zip(manifold.normal_forces) {
-            let (site, first) = (site(point.arms), self.rows.len());
+    fn add_contact(&mut self, contact: &ContactConstraint, moves: [Spatial; 2], velocities: [Spatial; 2]) {
+        let load = contact.manifold.normal_forces.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        for (point, row) in contact.points.iter().zip(contact.normal_rows(0.0)) {
+            let normal = self.rows.len()..self.rows.len() + 1;
+            let force = row.accumulated_impulse;
             let relative = |[a, b]: [Spatial; 2]| b.at(point.arms[1]) - a.at(point.arms[0]);
-            let error = if force > 0.0 { 0.0 } else { (point.gap + relative(moves).dot(point.normal)).max(0.0) };
-            self.push(
-                Row { error, ..site.row(Role::Contact { restitution: 0.0, slop: 0.0 }, point.normal, Vec3A::ZERO) },
-                force,
-            );
+            let error = if force > 0.0 { 0.0 } else { (row.error + relative(moves).dot(point.normal)).max(0.0) };
+            self.push(Row { error, ..row });
             if relative(velocities).length() < SLIDING {
                 for tangent in <[Vec3A; 2]>::from(point.normal.any_orthonormal_pair()) {
-                    let role = Role::Friction { first, count: 1, factor: manifold.material[0] };
-                    self.push(
-                        site.row(role, tangent, Vec3A::ZERO),
-                        xyz(manifold.friction_force).dot(tangent) * (force / load),
-                    );
+                    let friction = contact.manifold.friction_force.dot(tangent) * (force / load);
+                    self.push(contact.sliding_row(point.arms, tangent, friction, normal.clone()));
                 }
             }
         }
     }
 
-    fn add_joint(
-        &mut self,
-        rigid: &Rigid,
-        entry: &ConstraintRef,
-        layout: JointLayout,
-        moves: [Spatial; 2],
-        site: impl Fn([Vec3A; 2]) -> Site,
-    ) {
-        let joint = &rigid.joints.states[entry.id as usize];
-        let (stance, arms) = joint.stance_for_rows(layout, entry.bodies, rigid.bodies, moves);
-
-        let row = |role, gauge: Axis, sign: f32| {
-            let [linear, angular] = gauge.split(Vec3A::from(stance.read(gauge).direction) * sign);
-            site(arms).row(role, linear, angular)
-        };
-        let ((gauges, locked), first) = (layout.gauges(), self.rows.len());
-        gauges[..locked].iter().for_each(|&gauge| self.push(row(Role::Lock, gauge, 1.0), 0.0));
-        for (free, place) in joint.acting(layout) {
-            let (gauge, law, sign) = (gauges[locked + free], &joint.laws[free], sign_of(place));
-            let force = joint.law_forces[free][place] * sign;
-            match place {
-                MOTOR if force.abs() < 0.99 * law.max_force => {
-                    self.push(row(Role::Motor { speed: 0.0, max_impulse: law.max_force }, gauge, sign), force);
-                }
-                MOTOR | SPRING => {}
-                _ => {
-                    let error = ((stance.read(gauge).value - law.limits[usize::from(sign < 0.0)]) * sign).max(0.0);
-                    self.push(Row { error, ..row(Role::Limit, gauge, sign) }, force);
-                }
+    /// A spring, or a motor at its limit, has no force to add.
+    fn add_joint(&mut self, joint: &Joint, constraint: &JointConstraint, pair: &BodyPair) {
+        for row in joint.rows(constraint.layout).map(|which| constraint.row(joint, which, pair, 1.0, 1.0)) {
+            match row.role {
+                Role::Lock => self.push(Row { error: 0.0, accumulated_impulse: 0.0, ..row }),
+                Role::Limit => self.push(Row { error: row.error.max(0.0), ..row }),
+                Role::Motor { max_impulse, .. } if row.accumulated_impulse.abs() < 0.99 * max_impulse => self.push(row),
+                _ => {}
             }
-        }
-        if entry.is_breakable() {
-            self.strains.push(Strain {
-                joint: entry.id,
-                rows: first..self.rows.len(),
-                arm: arms[1],
-                impulse: Spatial::ZERO,
-            });
         }
     }
 
     /// Call at the end of each substep.
     pub(super) fn tally(&mut self) {
         for strain in &mut self.strains {
-            let added =
-                |row: usize| self.rows[row].jacobian[1] * (self.rows[row].impulse - self.bases[row] * self.substep);
+            let added = |row: usize| {
+                self.rows[row].jacobian[1] * (self.rows[row].accumulated_impulse - self.bases[row] * self.substep)
+            };
             strain.impulse = strain.rows.clone().map(added).fold(strain.impulse, |sum, impulse| sum + impulse);
         }
     }
 
     pub(super) fn load_joints(&self, joints: &mut [Joint], time_step: f32) {
         for strain in &self.strains {
-            let (joint, load) = (&mut joints[strain.joint as usize], strain.impulse * time_step.recip());
-            let totals = [
-                xyz(joint.force) + load.linear(),
-                xyz(joint.torque) + load.angular() - strain.arm.cross(load.linear()),
-            ];
-            joint.peaks = [0, 1].map(|kind| joint.peaks[kind].max(totals[kind].length()));
+            let joint = &mut joints[strain.joint as usize];
+            let [force, torque] = strain.constraint.at_anchor(strain.impulse * time_step.recip());
+            joint.note_load([joint.force() + force, joint.torque + torque]);
         }
     }
 
@@ -169,7 +123,7 @@ impl Supports {
         footings.resize(count, Vec3A::ZERO);
         for row in self.rows.iter().filter(|row| matches!(row.role, Role::Contact { .. }) && row.slots.contains(&0)) {
             let side = usize::from(row.slots[0] == 0);
-            footings[row.slots[side]] += row.jacobian[side].linear() * row.impulse;
+            footings[row.slots[side]] += row.jacobian[side].linear() * row.accumulated_impulse;
         }
         footings.iter_mut().for_each(|footing| *footing = footing.normalize_or_zero());
     }
@@ -177,7 +131,7 @@ impl Supports {
     pub(super) fn begin(&mut self, substep: f32) {
         let scale = substep / std::mem::replace(&mut self.substep, substep);
         for (row, base) in self.rows.iter_mut().zip(&self.bases) {
-            row.impulse = base * substep;
+            row.accumulated_impulse = base * substep;
             if let Role::Motor { max_impulse, .. } = &mut row.role {
                 *max_impulse *= scale;
             }
@@ -186,13 +140,13 @@ impl Supports {
 
     pub(super) fn warm_start(&mut self, kicks: &mut [Spatial], shifts: &[Spatial], substep: f32) {
         for (row, base) in self.rows.iter_mut().zip(&self.bases) {
-            let gap = row.error + row.measure(shifts);
-            row.target = match row.role {
+            let gap = row.error + row.jv(shifts);
+            row.bias = match row.role {
                 Role::Contact { .. } | Role::Limit if gap > 0.0 => -gap / substep,
                 _ => -BAUMGARTE * gap / substep,
             };
-            if row.impulse != base * substep {
-                row.apply(row.impulse - base * substep, kicks);
+            if row.accumulated_impulse != base * substep {
+                row.apply(row.accumulated_impulse - base * substep, kicks);
             }
         }
     }
@@ -204,11 +158,13 @@ impl Supports {
     pub(super) fn solve(&mut self, kicks: &mut [Spatial]) {
         for index in (0..self.iterations()).flat_map(|_| 0..self.bases.len()) {
             let row = &self.rows[index];
-            let miss = row.target - row.measure(kicks);
+            let miss = row.bias - row.jv(kicks);
             if miss != 0.0 {
-                let impulse = row.bounded(row.impulse + miss * row.mass(), |contact| self.rows[contact].impulse);
-                row.apply(impulse - row.impulse, kicks);
-                self.rows[index].impulse = impulse;
+                let impulse = row.clamp(row.accumulated_impulse + miss * row.effective_mass(), |contact| {
+                    self.rows[contact].accumulated_impulse
+                });
+                row.apply(impulse - row.accumulated_impulse, kicks);
+                self.rows[index].accumulated_impulse = impulse;
             }
         }
     }

@@ -1,70 +1,272 @@
-//! The data that solver threads write at the same time.
+//! What a solver is given, and what it must do.
 //!
-//! The plan is what keeps them apart. It lists each constraint once, and no two constraints of one
-//! group share a slot other than 0, which is never written. A solver may work on several entries at
-//! once only if they are in different batches, or in one group that is not the overflow.
+//! Threads solve batches at the same time, and all write to the world's lists of manifolds and joints. Each reaches
+//! only its own, through a [`Constraints`]. That rests on the rules of the [`Plan`], which debug builds check.
 
-#![expect(unsafe_code, reason = "the graph colouring, not the borrow checker, keeps writers apart")]
+#![expect(unsafe_code, reason = "the plan, not the borrow checker, keeps the batches apart")]
 
-use super::Batch;
-use crate::physics::island::ConstraintRef;
+use std::mem::offset_of;
+use std::ops::Range;
+
+use super::trace::Trace;
+use crate::physics::body::{Bodies, Body, Frame};
+use crate::physics::collision::Manifold;
+use crate::physics::constraint::{
+    BodyPair, ContactConstraint, Joint, JointConstraint, JointEdge, MouseJoint, MouseSpring,
+};
+use crate::physics::dynamics::{InverseMass, SolverBody};
+use crate::physics::island::{AT_REST, BatchPlan, ConstraintRef, Island, Plan};
 use crate::physics::math::Spatial;
-use crate::physics::parallel::Shared;
+use crate::physics::memory::{prefetch, prefetch_bytes};
+use crate::physics::parallel::{Parts, Pool, Shared, Spans};
+use crate::physics::settings::Settings;
 
-/// The manifolds, or the joints.
-pub(crate) struct Constraints<'a, T>(Shared<'a, T>);
+pub(super) trait BatchSolver: Send {
+    /// Makes room for a batch, so that solving it allocates nothing.
+    fn reserve(&mut self, batch: &BatchPlan);
 
-impl<'a, T> Constraints<'a, T> {
-    pub fn new(constraints: &'a mut [T]) -> Self {
-        Self(Shared::new(constraints))
-    }
+    fn solve(&mut self, batch: &mut Batch, motions: Motions, pool: &Pool);
+}
 
-    /// The result must be dropped before the constraint is updated.
-    #[inline(always)]
-    pub fn get(&self, entry: &ConstraintRef) -> &T {
-        // SAFETY: only the thread that has this entry writes its constraint, in a later pass.
-        unsafe { self.0.get(entry.id as usize) }
-    }
+/// Grows a buffer's capacity to at least `len`.
+pub(super) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
+    buffer.reserve(len.saturating_sub(buffer.len()));
+}
 
-    #[inline(always)]
-    pub fn address(&self, id: u32) -> *const T {
-        self.0.address(id as usize)
-    }
+/// What every batch of a step shares.
+pub(crate) struct Problem<'a> {
+    pub settings: &'a Settings,
+    pub bodies: &'a Bodies,
+    pub plan: &'a Plan,
+    /// The joints of each body.
+    pub joints_of: &'a [Vec<u32>],
+    pub joint_edges: &'a [JointEdge],
+    pub mouse_joint: Option<&'a MouseJoint>,
+    /// How many times its least work an island may spend on `global`.
+    pub budget_scale: f32,
+    pub trace: Option<&'a Trace>,
+}
 
-    /// For a constraint of the caller's batch, before the batch's first pass.
-    pub fn get_by_id(&self, id: u32) -> &T {
-        // SAFETY: only this batch's passes write it, and they have not begun.
-        unsafe { self.0.get(id as usize) }
-    }
-
-    #[inline(always)]
-    pub fn update(&self, entry: &ConstraintRef, change: impl FnOnce(&mut T)) {
-        // SAFETY: each constraint has one entry, and one thread has that.
-        change(unsafe { self.0.get_mut(entry.id as usize) });
+impl Problem<'_> {
+    /// The frames of a contact's two bodies.
+    pub(super) fn frames(&self, contact: &ConstraintRef) -> [&Frame; 2] {
+        contact.bodies.map(|body| &self.bodies.frames[body as usize])
     }
 }
 
-/// A batch's velocities or displacements, while one group is being solved.
-pub(crate) struct Twists<'a>(Shared<'a, Spatial>);
+/// Some whole islands. Their bodies are known by their slots, and slot 0 is at rest for ever.
+pub(super) struct Batch<'a> {
+    pub problem: &'a Problem<'a>,
+    pub plan: BatchPlan<'a>,
+    pub contacts: Constraints<'a, Manifold>,
+    pub joints: Constraints<'a, Joint>,
+    /// Its first island, if it has a treatment of its own.
+    pub treated: Option<&'a Island>,
+    /// Where `global` reports its work.
+    pub spent: &'a mut u32,
+    pub substeps: u32,
+    pub iterations: u32,
+}
 
-impl<'a> Twists<'a> {
-    pub fn new(twists: &'a mut [Spatial], batch: &Batch) -> Self {
-        assert_eq!(twists.len(), batch.slot_bodies.len());
-        Self(Shared::new(twists))
+/// A solver's results, by slot.
+pub(super) struct Motions<'a> {
+    pub velocities: &'a mut [Spatial],
+    pub displacements: &'a mut [Spatial],
+}
+
+impl Batch<'_> {
+    pub fn substep(&self) -> f32 {
+        self.problem.settings.time_step() / self.substeps as f32
     }
 
-    /// `slot` must be 0 or come from one of the batch's entries. The result must be dropped before the slot is set.
-    #[inline(always)]
-    pub fn get(&self, slot: u32) -> &Spatial {
-        // SAFETY: the plan keeps an entry's slots within its batch, and no other constraint in the group writes this one.
-        unsafe { &*self.0.unchecked(slot as usize) }
-    }
-
-    #[inline(always)]
-    pub fn set(&self, slot: u32, twist: Spatial) {
-        if slot != 0 {
-            // SAFETY: as in `get`, and no other constraint in the group uses this slot.
-            unsafe { *self.0.unchecked(slot as usize) = twist };
+    #[inline]
+    pub fn body(&self, slot: usize) -> SolverBody {
+        let index = self.plan.slot_bodies[slot];
+        if index == AT_REST {
+            return SolverBody::immovable(Spatial::ZERO);
         }
+        let Problem { bodies, settings, joints_of, joint_edges, .. } = *self.problem;
+        let (body, frame) = bodies.get(index);
+        if !frame.is_dynamic() {
+            return SolverBody::immovable(body.velocity);
+        }
+        // A joint under tension turns its body back like a spring of stiffness |F| |r|, and a light link under a heavy
+        // load would overshoot in one substep. So no moment is less than h² Σ |F| |r| (Andrews, Teichmann and Kry).
+        let stiffness = |&id: &u32| {
+            // SAFETY: a dynamic body's joints are in its batch, and while that is borrowed nothing writes them.
+            let joint = unsafe { self.joints.store.get(id as usize) };
+            let arm = joint.anchors[usize::from(joint_edges[id as usize].bodies[1] == index)].arm.to_vec3a();
+            (joint.force().length_squared() * arm.length_squared()).sqrt()
+        };
+        let substep = self.substep();
+        let joints = joints_of.get(index as usize).map_or(&[][..], Vec::as_slice);
+        let least_moment = (joints.iter().map(stiffness).sum::<f32>() * substep * substep).min(1e30);
+        SolverBody::dynamic(body, InverseMass::of((body, frame), settings, least_moment), settings, substep)
+    }
+
+    /// For a loop over the slots: fetches what `body` will read a few slots on.
+    #[inline]
+    pub fn prefetch_after(&self, slot: usize) {
+        let ahead = |slots: usize| self.plan.slot_bodies.get(slot + slots).map_or(usize::MAX, |&body| body as usize);
+        let Problem { bodies, joints_of, .. } = self.problem;
+        prefetch_bytes(bodies.states.as_ptr().wrapping_add(ahead(4)), 0..offset_of!(Body, mass));
+        prefetch(bodies.frames.as_ptr().wrapping_add(ahead(4)));
+        joints_of.get(ahead(6)).inspect(|joints| prefetch(joints.as_ptr()));
+        joints_of.get(ahead(3)).into_iter().flatten().for_each(|&id| prefetch(self.joints.address(id)));
+    }
+
+    /// The mouse joint, if the body that it holds is in this batch.
+    pub fn mouse_spring(&self) -> Option<MouseSpring> {
+        let joint = self.problem.mouse_joint?;
+        let slot = self.plan.slot_bodies.iter().position(|&body| body == joint.body)?;
+        Some(MouseSpring::new(joint, self.problem.bodies, slot, self.body(slot).inverse_mass, self.substep()))
+    }
+
+    /// Linearises the batch's joint with this index, where its bodies are after their moves.
+    pub fn joint(&self, index: usize, moves: [Spatial; 2]) -> JointConstraint {
+        let ConstraintRef { id, bodies, .. } = self.plan.joints[index];
+        let layout = self.problem.joint_edges[id as usize].layout;
+        JointConstraint::new(self.joints.get(index), layout, bodies, self.problem.bodies, moves)
+    }
+
+    /// Whether the batch's joint with this index began out of place, and is still closing.
+    pub fn is_closing(&self, index: usize) -> bool {
+        self.problem.joint_edges[self.plan.joints[index].id as usize].closing > 0
+    }
+
+    /// The batch's contact with this index.
+    pub fn contact(&self, index: usize, inverse_masses: &[InverseMass], warm_time: f32) -> ContactConstraint<'_> {
+        let entry = &self.plan.contacts[index];
+        let pair = BodyPair::new(entry.slot_indices(), inverse_masses);
+        ContactConstraint::new(self.contacts.get(index), self.problem.frames(entry), pair, warm_time)
+    }
+
+    /// Adds a sample to the trace, if there is one. `impulses` are the normal impulses of the batch's contacts.
+    pub fn record(&self, impulses: impl Iterator<Item = f32>) {
+        if let Some(trace) = self.problem.trace {
+            trace.record(self.plan.contacts.iter().map(|entry| entry.bodies).zip(impulses), self.substeps);
+        }
+    }
+}
+
+/// Exclusive use of some manifolds, or some joints. It is as a `&mut [T]` whose elements are scattered.
+pub(super) struct Constraints<'a, T> {
+    store: Shared<'a, T>,
+    /// These are all different, and no other `Constraints` that can be used meanwhile has any of them.
+    entries: &'a [ConstraintRef],
+}
+
+impl<'a, T> Constraints<'a, T> {
+    #[inline(always)]
+    pub fn entries(&self) -> &'a [ConstraintRef] {
+        self.entries
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> &T {
+        // SAFETY: only this value can write it, and it is borrowed.
+        unsafe { self.store.get(self.entries[index].id as usize) }
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: usize) -> &mut T {
+        // SAFETY: only this value can reach it, and it is borrowed exclusively.
+        unsafe { self.store.get_mut(self.entries[index].id as usize) }
+    }
+
+    /// The address of any constraint, for a prefetch.
+    #[inline(always)]
+    pub fn address(&self, id: u32) -> *const T {
+        self.store.address(id as usize)
+    }
+
+    /// Those from `start`, up to `length` of them.
+    #[inline(always)]
+    pub fn slice(&mut self, start: usize, length: usize) -> Constraints<'_, T> {
+        let entries = &self.entries[start..self.entries.len().min(start + length)];
+        // SAFETY: this value is borrowed exclusively for as long as the part lives.
+        Constraints { store: unsafe { self.store.alias() }, entries }
+    }
+
+    /// Cuts a range of them into parts of a size, for threads.
+    pub fn chunks(&mut self, range: Range<usize>, size: usize) -> ConstraintChunks<'_, T> {
+        ConstraintChunks { all: self.slice(range.start, range.len()), size }
+    }
+}
+
+pub(super) struct ConstraintChunks<'a, T> {
+    all: Constraints<'a, T>,
+    size: usize,
+}
+
+impl<'a, T: Send + Sync> Parts for ConstraintChunks<'a, T> {
+    type Part = Constraints<'a, T>;
+
+    fn count(&self) -> usize {
+        self.all.entries.len().div_ceil(self.size)
+    }
+
+    unsafe fn take(&self, index: usize) -> Self::Part {
+        let entries = self.all.entries.chunks(self.size).nth(index).unwrap_or_default();
+        // SAFETY: chunks do not overlap, and each is taken once.
+        Constraints { store: unsafe { self.all.store.alias() }, entries }
+    }
+}
+
+/// The batches of a step that are still to be taken.
+pub(super) struct Batches<'a> {
+    problem: &'a Problem<'a>,
+    manifolds: Shared<'a, Manifold>,
+    joints: Shared<'a, Joint>,
+    motions: (Spans<'a, Spatial>, Spans<'a, Spatial>),
+    spent: Shared<'a, u32>,
+    taken: usize,
+}
+
+impl<'a> Batches<'a> {
+    pub fn new(
+        problem: &'a Problem<'a>,
+        (manifolds, joints): (&'a mut [Manifold], &'a mut [Joint]),
+        motions: [&'a mut [Spatial]; 2],
+        spent: &'a mut [u32],
+    ) -> Self {
+        let motions = motions.map(|list| Spans::new(list, &problem.plan.batch_starts, 1)).into();
+        let spent = Shared::new(spent);
+        Self { problem, manifolds: Shared::new(manifolds), joints: Shared::new(joints), motions, spent, taken: 0 }
+    }
+
+    pub fn take_first(&mut self) -> (Batch<'a>, Motions<'a>) {
+        // SAFETY: `taken` then rises, so that no index gives this batch again.
+        let first = unsafe { self.take(0) };
+        self.taken += 1;
+        first
+    }
+}
+
+impl<'a> Parts for Batches<'a> {
+    type Part = (Batch<'a>, Motions<'a>);
+
+    fn count(&self) -> usize {
+        self.problem.plan.batch_starts.len() - self.taken
+    }
+
+    unsafe fn take(&self, index: usize) -> Self::Part {
+        let index = self.taken + index;
+        let Problem { plan: whole, settings, .. } = *self.problem;
+        let plan = whole.batch(index);
+        // SAFETY: each batch is taken once, and the plan lists each constraint once.
+        let (contacts, joints, ((_, velocities), (_, displacements)), spent) =
+            unsafe { (self.manifolds.alias(), self.joints.alias(), self.motions.take(index), self.spent.take(index)) };
+        let batch = Batch {
+            problem: self.problem,
+            plan,
+            contacts: Constraints { store: contacts, entries: plan.contacts },
+            joints: Constraints { store: joints, entries: plan.joints },
+            treated: whole.treated[index].map(|island| &whole.islands[island as usize]),
+            spent,
+            substeps: settings.effective_substeps(),
+            iterations: settings.effective_iterations(),
+        };
+        (batch, Motions { velocities, displacements })
     }
 }

@@ -2,9 +2,6 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::Batch;
-use crate::physics::island::ConstraintRef;
-
 pub(crate) struct Trace {
     bodies: [u32; 2],
     samples: Mutex<Vec<f32>>,
@@ -15,19 +12,16 @@ impl Trace {
         Self { bodies, samples: Mutex::default() }
     }
 
+    /// Adds the sum of the impulses of those contacts that are between the two bodies, scaled up to a whole step.
+    pub fn record(&self, contacts: impl Iterator<Item = ([u32; 2], f32)>, substeps: u32) {
+        let [a, b] = self.bodies;
+        let traced = contacts.filter(|(bodies, _)| [[a, b], [b, a]].contains(bodies));
+        if let Some(total) = traced.map(|(_, impulse)| impulse).reduce(|sum, next| sum + next) {
+            self.samples.lock().unwrap_or_else(PoisonError::into_inner).push(total * substeps as f32);
+        }
+    }
+
     pub fn into_samples(self) -> Vec<f32> {
         self.samples.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Batch<'_> {
-    /// Adds a sample to the trace, if there is one. `contacts` pairs each contact with a way to find its impulse.
-    pub fn record<'a, T>(&self, contacts: impl Iterator<Item = (&'a ConstraintRef, T)>, impulse: impl Fn(T) -> f32) {
-        let Some(Trace { bodies: [a, b], samples }) = self.problem.trace else { return };
-        let traced = contacts.filter(|(entry, _)| entry.bodies == [*a, *b] || entry.bodies == [*b, *a]);
-        if let Some(total) = traced.map(|(_, contact)| impulse(contact)).reduce(|sum, next| sum + next) {
-            let whole_step = total * self.substeps as f32;
-            samples.lock().unwrap_or_else(PoisonError::into_inner).push(whole_step);
-        }
     }
 }

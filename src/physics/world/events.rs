@@ -2,9 +2,9 @@
 
 use super::World;
 use crate::physics::body::BodyId;
-use crate::physics::collision::PlacedPoint;
+use crate::physics::collision::WorldPoint;
 
-/// Bodies touch once they are this share of the contact margin apart: 0.5 mm.
+/// Bodies touch once they are this share of the contact margin apart: 0.5 mm, which is too little to see.
 const TOUCHING_SHARE: f32 = 0.025;
 /// They cease to at this share, so that a resting pair does not flicker.
 const PARTED_SHARE: f32 = 0.25;
@@ -13,9 +13,9 @@ const PARTED_SHARE: f32 = 0.25;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ContactEvent {
-    /// The one with the lower handle first. Removing a body ends its contacts, so a handle may be stale.
+    /// The two bodies, the lower handle first. Removing a body ends its contacts, so a handle may be stale.
     pub bodies: [BodyId; 2],
-    /// True if they began to touch.
+    /// Whether they began to touch, and did not cease to.
     pub began: bool,
 }
 
@@ -43,16 +43,17 @@ impl World {
         let Some(Events { touching, touched, events }) = &mut self.events else { return };
         std::mem::swap(touching, touched);
         touching.clear();
-        self.contacts.for_each(|index, link| {
-            let [(a, frame_a), (b, frame_b)] = link.bodies.map(|body| self.bodies.get(body));
-            let mut pair = link.bodies.map(|body| self.bodies.id(body));
+        self.contacts.for_each(|index, edge| {
+            let [(a, frame_a), (b, frame_b)] = edge.bodies.map(|body| self.bodies.get(body));
+            let mut pair = edge.bodies.map(|body| self.bodies.id(body));
             pair.sort_unstable();
             let share = if touched.binary_search(&pair).is_ok() { PARTED_SHARE } else { TOUCHING_SHARE };
-            let touches = |PlacedPoint { normal, arms, gap }| {
-                let opening = normal.dot(b.velocity.at(arms[1]) - a.velocity.at(arms[0]));
-                gap + opening.min(0.0) * self.settings.time_step() < share * frame_a.margin().min(frame_b.margin())
+            let touches = |WorldPoint { normal, arms, separation }| {
+                let normal_velocity = normal.dot(b.velocity.at(arms[1]) - a.velocity.at(arms[0]));
+                separation + normal_velocity.min(0.0) * self.settings.time_step()
+                    < share * frame_a.margin().min(frame_b.margin())
             };
-            if self.contacts.manifolds[index as usize].placed(frame_a, frame_b).any(touches) {
+            if self.contacts.manifolds[index as usize].world_points(frame_a, frame_b).any(touches) {
                 touching.push(pair);
             }
         });

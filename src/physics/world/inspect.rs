@@ -4,22 +4,23 @@ use glam::{DVec3, Vec3};
 
 use super::World;
 use crate::physics::body::BodyId;
-use crate::physics::collision::{Layer, PAIRS_PER_BODY, PlacedPoint, Verdict, deepest_patch, xyz};
+use crate::physics::collision::{Layer, PAIRS_PER_BODY, PairEdit, WorldPoint, deepest_patch};
+use crate::physics::island::Treatment;
 use crate::physics::math::{Pose, Transform};
 use crate::physics::memory::BitSet;
-use crate::physics::solver::{Trace, Treatment};
+use crate::physics::solver::Trace;
 
 /// Up to four points at which two bodies touch, or nearly do, with one normal.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
-    /// A pair can have several contacts if one is a mesh or a compound.
+    /// Its two bodies. A pair can have several contacts if one is a mesh or a compound.
     pub bodies: [BodyId; 2],
-    /// From the first body to the second.
+    /// The unit normal, from the first body to the second.
     pub normal: Vec3,
-    /// At least one.
+    /// Its points, of which there is at least one.
     pub points: Vec<ContactPoint>,
-    /// On the second body over the last step, in N·s.
+    /// The friction on the second body over the last step, in N·s.
     pub friction_impulse: Vec3,
     /// Contacts of one colour share no dynamic body, and so are solved together.
     pub colour: u8,
@@ -29,11 +30,11 @@ pub struct Contact {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContactPoint {
-    /// On each body's surface.
+    /// The point on each body's surface.
     pub positions: [DVec3; 2],
-    /// Negative while the bodies are apart.
+    /// The overlap, in metres. It is negative while the bodies are apart.
     pub depth: f32,
-    /// Over the last step, in N·s.
+    /// The impulse along the normal over the last step, in N·s.
     pub normal_impulse: f32,
     /// Whether the last step started from an earlier impulse here. Known only while [`World::set_recording`] is on.
     pub warm_started: bool,
@@ -59,7 +60,7 @@ pub struct SweptPath {
 pub struct TreeBox {
     /// Its lowest and highest corners.
     pub corners: [Vec3; 2],
-    /// 0 for the children of a root.
+    /// Its depth in the tree, which is 0 for the children of a root.
     pub depth: u32,
     /// Whether it is in the tree of dynamic bodies, not that of static and kinematic ones.
     pub dynamic: bool,
@@ -81,25 +82,25 @@ impl World {
         let mut contacts = Vec::new();
         let time_step = self.settings.time_step();
         let mut gone = BitSet::default();
-        self.edits.iter().filter(|edit| edit.1 == Verdict::Drop).for_each(|&(body, _)| gone.set(body, true));
-        self.contacts.for_each(|index, link| {
-            if link.bodies.iter().any(|&body| gone.contains(body)) {
+        self.edits.iter().filter(|edit| edit.1 == PairEdit::Drop).for_each(|&(body, _)| gone.set(body, true));
+        self.contacts.for_each(|index, edge| {
+            if edge.bodies.iter().any(|&body| gone.contains(body)) {
                 return;
             }
             let manifold = &self.contacts.manifolds[index as usize];
-            let [a, b] = link.bodies.map(|body| self.bodies.get(body).1);
-            let describe = |(index, PlacedPoint { normal, arms, gap }): (usize, _)| ContactPoint {
-                positions: [arms[1] - normal * gap, arms[1]].map(|arm| b.center + arm.as_dvec3()),
-                depth: -gap,
+            let [a, b] = edge.bodies.map(|body| self.bodies.get(body).1);
+            let describe = |(index, WorldPoint { normal, arms, separation }): (usize, _)| ContactPoint {
+                positions: [arms[1] - normal * separation, arms[1]].map(|arm| b.center + arm.as_dvec3()),
+                depth: -separation,
                 normal_impulse: manifold.normal_forces[index] * time_step,
                 warm_started: manifold.loaded >> index & 1 == 1 && self.settings.warm_starts(),
             };
             contacts.push(Contact {
-                bodies: link.bodies.map(|body| self.bodies.id(body)),
-                normal: (a.rotation * xyz(manifold.normal)).into(),
-                points: manifold.placed(a, b).enumerate().map(describe).collect(),
-                friction_impulse: (xyz(manifold.friction_force) * time_step).into(),
-                colour: link.colour,
+                bodies: edge.bodies.map(|body| self.bodies.id(body)),
+                normal: manifold.world_normal(a).into(),
+                points: manifold.world_points(a, b).enumerate().map(describe).collect(),
+                friction_impulse: (manifold.friction_force * time_step).into(),
+                colour: self.contact_colours.colour(index),
             });
         });
         contacts
@@ -143,17 +144,13 @@ impl World {
         for layer in Layer::BOTH.into_iter().filter(|&layer| own.1.is_dynamic() || layer == Layer::Dynamic) {
             self.broad_phase.query_while(layer, &own.0.bounds(own.1), |other_index| {
                 let other = self.bodies.get(other_index);
-                if other_index != index
-                    && own.0.collidable
-                    && other.0.collidable
-                    && !self.joints.exempts(index, other_index)
-                {
+                if self.filter.allows(&self.bodies, index, other_index) {
                     let [(a, frame_a), (b, frame_b)] =
                         if other.1.outranks(own.1) { [other, own] } else { [own, other] };
                     let view = frame_a.view_of(frame_b);
                     let view = Transform { translation: view.point(-b.local_center) + a.local_center, ..view };
                     let deepest = deepest_patch(a.true_collider(frame_a), b.true_collider(frame_b), &view, 0.0);
-                    let overlap = deepest.map_or(0.0, |patch| -patch.separation);
+                    let overlap = deepest.map_or(0.0, |local| -local.separation);
                     depth = depth.max(overlap);
                     room = room.saturating_sub(usize::from(overlap > 0.5 * own.1.thickness));
                 }

@@ -6,15 +6,16 @@ use glam::Vec3;
 
 use super::World;
 use crate::physics::body::BodyId;
-use crate::physics::collision::{Verdict, xyz};
+use crate::physics::collision::{ContactListener, PairEdit};
 use crate::physics::constraint::{
-    Axis, BAUMGARTE, CLOSING_SPEEDS, Drive, Joint, JointDef, JointFrames, JointId, JointKind, JointLayout, Motor, WORLD,
+    Axis, BAUMGARTE, CLOSING_SPEEDS, Drive, Joint, JointDef, JointFrames, JointId, JointLayout, Motor, WORLD,
 };
 use crate::physics::error::Error;
 use crate::physics::math::Pose;
+use crate::physics::memory::Handle;
 use crate::physics::settings::Solver;
 
-/// A position motor this near its goal, in metres or radians, lets its bodies sleep.
+/// A position motor this near its goal, in metres or radians, lets its bodies sleep. It is below what shows.
 const ARRIVED: f32 = 1e-3;
 
 /// A view of one joint in a world.
@@ -29,14 +30,13 @@ impl World {
     pub fn add_joint(&mut self, def: JointDef) -> Result<JointId, Error> {
         self.check_joint(&def)?;
         let handle = self.joints.handles.take();
-        self.joints.attach(handle, def, &mut self.bodies);
-        self.disturb(handle.index);
+        self.attach_joint(handle, def);
         Ok(JointId(handle))
     }
 
     /// Removes a joint. Removing a body removes its joints too.
     pub fn remove_joint(&mut self, id: JointId) -> Result<(), Error> {
-        self.cut(self.joints.index(id)?);
+        self.destroy_joint(self.joints.index(id)?);
         Ok(())
     }
 
@@ -44,10 +44,9 @@ impl World {
     pub fn update_joint(&mut self, id: JointId, def: JointDef) -> Result<(), Error> {
         let index = self.joints.index(id)?;
         self.check_joint(&def)?;
-        self.disturb(index);
-        self.joints.detach(index, &mut self.bodies);
-        self.joints.attach(id.0, def, &mut self.bodies);
-        self.disturb(index);
+        self.wake_joint(index);
+        self.detach_joint(index);
+        self.attach_joint(id.0, def);
         Ok(())
     }
 
@@ -58,15 +57,15 @@ impl World {
             return Ok(());
         }
         let def = JointDef { motor, ..self.joint_at(id.0.index).to_def() };
-        let tie = self.joints.ties[index];
-        if JointLayout::of(&def) != tie.layout {
+        let edge = self.joints.edges[index];
+        if JointLayout::of(&def) != edge.layout {
             return self.update_joint(id, def);
         }
         def.validate()?;
-        self.joints.states[index].laws = Drive::of(&def, tie.layout);
+        self.joints.states[index].drives = Drive::of(&def, edge.layout);
         self.joints.defs[index] = def;
         self.joints.watch(id.0.index);
-        tie.bodies.into_iter().filter(|&body| body != WORLD).for_each(|body| self.restart(body));
+        edge.bodies.into_iter().filter(|&body| body != WORLD).for_each(|body| self.restart(body));
         Ok(())
     }
 
@@ -94,18 +93,37 @@ impl World {
         def.validate()
     }
 
-    pub(super) fn cut(&mut self, index: u32) {
-        self.disturb(index);
+    pub(super) fn attach_joint(&mut self, handle: Handle, def: JointDef) {
+        self.joints.attach(handle, def, &mut self.bodies);
+        self.joint_colours.add(handle.index, self.joints.edges[handle.index as usize].bodies, &self.bodies);
+        self.ignored_pair(handle.index).into_iter().for_each(|pair| self.filter.ignore(pair));
+        self.wake_joint(handle.index);
+    }
+
+    pub(super) fn detach_joint(&mut self, index: u32) {
+        self.ignored_pair(index).into_iter().for_each(|pair| self.filter.restore(pair));
+        self.joint_colours.remove(index, self.joints.edges[index as usize].bodies);
         self.joints.detach(index, &mut self.bodies);
+    }
+
+    /// A joint's two bodies, if it keeps them from colliding.
+    pub(super) fn ignored_pair(&self, index: u32) -> Option<[u32; 2]> {
+        let pair = self.joints.edges[index as usize].bodies;
+        (pair[0] != WORLD && !self.joints.defs[index as usize].collide).then_some(pair)
+    }
+
+    pub(super) fn destroy_joint(&mut self, index: u32) {
+        self.wake_joint(index);
+        self.detach_joint(index);
         self.joints.handles.release(index);
     }
 
     /// Wakes a joint's bodies, and has their contacts tested again.
-    pub(super) fn disturb(&mut self, index: u32) {
-        for body in self.joints.ties[index as usize].bodies {
-            if self.bodies.frames.get(body as usize).is_some_and(|frame| frame.is_dynamic()) {
+    pub(super) fn wake_joint(&mut self, index: u32) {
+        for body in self.joints.edges[index as usize].bodies {
+            if self.bodies.is_dynamic(body) {
                 self.restart(body);
-                self.note_edit(body, Verdict::Stale);
+                self.note_edit(body, PairEdit::Stale);
             }
         }
         self.plan_is_stale = true;
@@ -127,13 +145,13 @@ impl World {
             if over(def.break_force, joint.peaks[0]) || over(def.break_torque, joint.peaks[1]) {
                 self.broken.push(self.joints.id(index));
             }
-            let law = &joint.laws[0];
-            let goal = law.position.clamp(law.limits[0], law.limits[1]);
-            let driving = law.max_speed > 0.0
-                && law.max_force > 0.0
+            let drive = &joint.drives[0];
+            let goal = drive.position.clamp(drive.limits[0], drive.limits[1]);
+            let driving = drive.max_speed > 0.0
+                && drive.max_force > 0.0
                 && (goal - self.joints.coordinate(index, &self.bodies)).abs() > ARRIVED;
-            if driving || self.joints.ties[index as usize].loose > 0 {
-                for body in self.joints.ties[index as usize].bodies.into_iter().filter(|&body| body != WORLD) {
+            if driving || self.joints.edges[index as usize].closing > 0 {
+                for body in self.joints.edges[index as usize].bodies.into_iter().filter(|&body| body != WORLD) {
                     self.bodies.frames[body as usize].drowsy = false;
                 }
             }
@@ -153,15 +171,11 @@ impl JointRef<'_> {
 
     /// A definition that would make this joint again, as it is now.
     pub fn to_def(&self) -> JointDef {
-        let turns = match self.def().kind {
-            JointKind::Hinge => {
-                // At half a turn, only the very reading that a new joint will take says which side it falls on.
-                let unwound =
-                    JointFrames { near_twist: 0.0, ..self.world.joints.stance(self.index, &self.world.bodies) };
-                ((self.coordinate() - unwound.read(Axis::Twist).value) / TAU).round().clamp(-1e5, 1e5) as i32
-            }
-            _ => 0,
-        };
+        // At half a turn, only the very value that a new joint will find says which side it falls on.
+        let turns = JointLayout::of(self.def()).axes().winding.map_or(0, |_| {
+            let unwound = JointFrames { near_twist: 0.0, ..self.world.joints.frames(self.index, &self.world.bodies) };
+            ((self.coordinate() - unwound.evaluate(Axis::Twist).value) / TAU).round().clamp(-1e5, 1e5) as i32
+        });
         JointDef { turns, ..self.def().clone() }
     }
 
@@ -184,8 +198,8 @@ impl JointRef<'_> {
     pub fn errors(&self) -> [f32; 2] {
         let joints = &self.world.joints;
         let index = self.index as usize;
-        let layout = joints.ties[index].layout;
-        Joint::errors(layout, &Drive::of(self.def(), layout), &joints.stance(self.index, &self.world.bodies))
+        let layout = joints.edges[index].layout;
+        Joint::errors(layout, &Drive::of(self.def(), layout), &joints.frames(self.index, &self.world.bodies))
     }
 
     /// Both of its [errors](JointRef::errors) as one distance, in metres: the gap, plus how far the angle carries the
@@ -204,16 +218,16 @@ impl JointRef<'_> {
 
     /// Joints of one colour share no dynamic body, and so are solved together.
     pub fn colour(&self) -> u8 {
-        self.world.joints.ties[self.index as usize].colour
+        self.world.joint_colours.colour(self.index)
     }
 
     /// What it applied to its `body` at the end of the last step, in world axes and in N.
     pub fn force(&self) -> Vec3 {
-        xyz(self.world.joints.states[self.index as usize].force).into()
+        self.world.joints.states[self.index as usize].last.force
     }
 
     /// The torque that went with [`JointRef::force`], about the anchor, in N·m.
     pub fn torque(&self) -> Vec3 {
-        xyz(self.world.joints.states[self.index as usize].torque).into()
+        self.world.joints.states[self.index as usize].torque.into()
     }
 }

@@ -97,7 +97,7 @@ impl World {
         let time = self.time();
         let Self { settings, bodies, broad_phase, contacts, joints, plan, matter, fields, .. } = self;
         let (proxies, solvers) = (&mut self.proxies.0, &mut self.solvers.0);
-        let around = Surroundings { settings, bodies, fields, time, pool: &self.pool.0 };
+        let around = Surroundings { settings, bodies, fields, time, pool: &self.pool };
         let regions = matter.prepare(&around);
         let rigid = Rigid { settings, bodies, broad_phase, manifolds: &contacts.manifolds, joints, plan, solvers };
         proxies.gather(&rigid, &regions, matter.tied_bodies());

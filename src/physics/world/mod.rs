@@ -1,8 +1,7 @@
 //! The world: everything that is simulated, behind one small interface.
 
-mod advance;
-mod body_ref;
-mod edit;
+mod bodies;
+mod check;
 mod events;
 mod fields;
 mod hand;
@@ -17,19 +16,17 @@ use std::time::Duration;
 
 use glam::Vec3A;
 
-use self::advance::Moves;
-pub use self::body_ref::BodyRef;
 pub use self::events::ContactEvent;
 use self::events::Events;
 pub use self::hand::Hand;
-pub(crate) use self::hand::MouseJoint;
 pub use self::inspect::{Contact, ContactPoint, SweptPath, TreeBox};
 pub use self::joints::JointRef;
 pub use self::matter::MatterRef;
 pub use self::query::RayHit;
+use self::step::Moves;
 use crate::physics::body::{Bodies, BodyId};
-use crate::physics::collision::{BroadPhase, Contacts, Verdict};
-use crate::physics::constraint::{JointId, Joints};
+use crate::physics::collision::{BroadPhase, Contacts, Filter, PairEdit};
+use crate::physics::constraint::{JointId, Joints, MouseJoint};
 use crate::physics::error::Error;
 use crate::physics::fields::Fields;
 use crate::physics::island::{Colouring, Plan};
@@ -60,13 +57,14 @@ use crate::physics::solver::{Impacts, Selection, Solvers};
 #[derive(Clone, Default)]
 pub struct World {
     settings: Settings,
-    threads: usize,
     steps: u64,
     bodies: Bodies,
     broad_phase: BroadPhase,
     contacts: Contacts,
-    colouring: Colouring,
+    filter: Filter,
+    contact_colours: Colouring,
     joints: Joints,
+    joint_colours: Colouring,
     matter: Matter,
     fields: Fields,
     proxies: Scratch<Proxies>,
@@ -74,15 +72,16 @@ pub struct World {
     plan_is_stale: bool,
     selection: Selection,
     impacts: Scratch<Impacts>,
-    grip: Option<MouseJoint>,
+    mouse_joint: Option<MouseJoint>,
     /// The bodies edited since the last step, and what that means for their pairs.
-    edits: Vec<(u32, Verdict)>,
+    edits: Vec<(u32, PairEdit)>,
     lost: Vec<LostBody>,
     broken: Vec<JointId>,
     events: Option<Events>,
     sweeps: Option<Vec<SweptPath>>,
-    stage_times: [Duration; 6],
-    pool: Scratch<Pool>,
+    /// Only its times are filled in.
+    timings: Stats,
+    pool: Pool,
     solvers: Scratch<Solvers>,
     moves: Scratch<Vec<Moves>>,
 }
@@ -121,15 +120,15 @@ pub struct Stats {
     pub joints: usize,
     /// Awake groups of dynamic bodies that touch or are joined.
     pub islands: usize,
-    /// Finding pairs of nearby bodies.
+    /// The time spent finding pairs of nearby bodies.
     pub broad_phase: Duration,
-    /// Finding their contact points.
+    /// The time spent finding their contact points.
     pub narrow_phase: Duration,
-    /// Finding islands and solving them.
+    /// The time spent finding islands and solving them.
     pub solve: Duration,
-    /// Cloth, soft bodies, particles and liquid.
+    /// The time spent on cloth, soft bodies, particles and liquid.
     pub matter: Duration,
-    /// Sweeping fast bodies, moving all, and putting still ones to sleep.
+    /// The time spent sweeping fast bodies, moving all, and putting still ones to sleep.
     pub finish: Duration,
     /// The part of all those stages that was cut into tasks for threads to share. The rest was serial.
     pub parallel: Duration,
@@ -159,7 +158,7 @@ impl World {
             self.plan_is_stale = true;
         }
         if settings.solver == Solver::Verlet && old.solver != Solver::Verlet {
-            self.contacts.manifolds.iter_mut().for_each(|manifold| manifold.set_shear(Vec3A::ZERO));
+            self.contacts.manifolds.iter_mut().for_each(|manifold| manifold.solver_state = Vec3A::ZERO);
         }
         if (old.detection, old.manifold) != (settings.detection, settings.manifold) {
             self.change_detection((old.detection == Detection::Spheres) != (settings.detection == Detection::Spheres));
@@ -168,8 +167,10 @@ impl World {
     }
 
     /// Sets how many threads a step uses, the caller's included, up to 64. Results do not depend on it.
+    ///
+    /// All worlds share one set of worker threads.
     pub fn set_threads(&mut self, threads: usize) {
-        self.threads = threads;
+        self.pool.set_threads(threads);
     }
 
     /// How many steps have been taken.
@@ -190,19 +191,13 @@ impl World {
 
     /// Counts, and the last step's timings.
     pub fn stats(&self) -> Stats {
-        let [broad_phase, narrow_phase, solve, matter, finish, parallel] = self.stage_times;
         Stats {
             bodies: self.bodies.handles.len(),
             awake_bodies: self.plan.slots.len(),
             contacts: self.contacts.len(),
             joints: self.joints.handles.len(),
             islands: self.plan.islands.len(),
-            broad_phase,
-            narrow_phase,
-            solve,
-            matter,
-            finish,
-            parallel,
+            ..self.timings
         }
     }
 }

@@ -1,22 +1,21 @@
 //! The pairs of nearby bodies, and the manifolds of those that touch.
 
-mod dormant;
 mod manifold;
 mod narrow_phase;
 mod pair_test;
 mod point_cache;
-mod prediction;
-mod seams;
+mod sleeping;
+
+use std::collections::HashSet;
 
 use glam::Vec3A;
 
-use self::dormant::Dormant;
-pub(crate) use self::manifold::{Manifold, PlacedPoint, UNUSED_GAP, xyz};
-use self::narrow_phase::Findings;
+pub(crate) use self::manifold::{ContactParameters, Manifold, UNUSED_SEPARATION, WorldPoint};
+use self::narrow_phase::TaskOutput;
 use self::pair_test::PointCaches;
 pub(crate) use self::pair_test::SURE_MARGIN_SHARE;
+use self::sleeping::SleepingPairs;
 use crate::physics::body::Bodies;
-use crate::physics::island::Colouring;
 use crate::physics::memory::BitSet;
 use crate::physics::parallel::Scratch;
 
@@ -56,19 +55,27 @@ impl AxisHint {
     }
 }
 
-/// What planning needs to know of a manifold, apart from it so that planning reads little memory.
+/// Hears of each manifold that begins or ends, and can hold back new ones.
+pub(crate) trait ContactListener: Sync {
+    /// Whether a pair that has no manifold may have one.
+    fn has_room(&self, pair: [u32; 2], bodies: &Bodies) -> bool;
+    fn add(&mut self, manifold: u32, pair: [u32; 2], bodies: &Bodies);
+    fn remove(&mut self, manifold: u32, pair: [u32; 2]);
+}
+
+/// A manifold as an edge between two bodies. It is stored apart, so that finding islands reads little memory.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ContactEdge {
     /// The reference body, then the incident one.
     pub bodies: [u32; 2],
     next: u32,
-    pub colour: u8,
-    /// Zero once the manifold is gone.
+    /// The number of points, or zero once the manifold is gone.
     pub points: u8,
 }
 
 impl ContactEdge {
-    fn describe(&mut self, [first, second]: [u32; 2], manifold: &Manifold) -> bool {
+    /// Returns whether the edge has changed.
+    fn update(&mut self, [first, second]: [u32; 2], manifold: &Manifold) -> bool {
         let before = (self.bodies, self.points);
         self.bodies = if manifold.reversed { [second, first] } else { [first, second] };
         self.points = manifold.count;
@@ -78,21 +85,21 @@ impl ContactEdge {
 
 #[derive(Clone, Default)]
 pub(crate) struct Contacts {
-    /// Those with an awake body.
+    /// The pairs that have an awake body.
     pairs: Vec<Pair>,
-    dormant: Dormant,
+    sleeping: SleepingPairs,
     pub manifolds: Vec<Manifold>,
-    links: Vec<ContactEdge>,
+    edges: Vec<ContactEdge>,
     /// The manifolds of `pairs`.
     awake: BitSet,
     free: Vec<u32>,
     caches: PointCaches,
-    /// Whether a link has changed since the last plan.
+    /// Whether an edge has changed since the last plan.
     pub changed: bool,
     /// Whether the last update passed over a pair, for want of room for its manifolds.
     pub is_crowded: bool,
     earlier_caches: Scratch<PointCaches>,
-    findings: Scratch<Vec<Findings>>,
+    task_outputs: Scratch<Vec<TaskOutput>>,
 }
 
 impl Contacts {
@@ -101,7 +108,7 @@ impl Contacts {
     }
 
     pub fn pair_count(&self) -> usize {
-        self.pairs.len() + self.dormant.len()
+        self.pairs.len() + self.sleeping.len()
     }
 
     /// Marks the points that carry a force into this step.
@@ -114,11 +121,11 @@ impl Contacts {
     /// Visits one of `parts` shares of the manifolds that have an awake body.
     #[inline]
     pub fn for_each_awake(&self, part: usize, parts: usize, mut visit: impl FnMut(u32, &ContactEdge)) {
-        self.awake.for_each_in_part(part, parts, |index| visit(index, &self.links[index as usize]));
+        self.awake.for_each_in_part(part, parts, |index| visit(index, &self.edges[index as usize]));
     }
 
     pub fn for_each(&self, mut visit: impl FnMut(u32, &ContactEdge)) {
-        (0..).zip(&self.links).filter(|(_, link)| link.points > 0).for_each(|(index, link)| visit(index, link));
+        (0..).zip(&self.edges).filter(|(_, edge)| edge.points > 0).for_each(|(index, edge)| visit(index, edge));
     }
 
     pub fn add_pair(&mut self, pair: [u32; 2], bodies: &mut Bodies) {
@@ -134,16 +141,16 @@ impl Contacts {
     /// Call when bodies have woken or gone to sleep.
     pub fn sort_by_activity(&mut self, bodies: &Bodies) {
         let mut pairs = std::mem::take(&mut self.pairs);
-        bodies.awake.iter().for_each(|&body| self.rouse(body, &mut pairs));
+        bodies.awake.iter().for_each(|&body| self.wake_pairs(body, &mut pairs));
         for pair in pairs.extract_if(.., |pair| !pair.bodies.iter().any(|&body| bodies.frames[body as usize].awake)) {
             self.mark_manifolds(&pair, false);
-            self.dormant.add(pair);
+            self.sleeping.add(pair);
         }
         self.pairs = pairs;
     }
 
-    fn rouse(&mut self, body: u32, pairs: &mut Vec<Pair>) {
-        while let Some(pair) = self.dormant.take(body) {
+    fn wake_pairs(&mut self, body: u32, pairs: &mut Vec<Pair>) {
+        while let Some(pair) = self.sleeping.take(body) {
             self.mark_manifolds(&pair, true);
             pairs.push(pair);
         }
@@ -151,44 +158,44 @@ impl Contacts {
 
     fn mark_manifolds(&mut self, pair: &Pair, awake: bool) {
         let mut index = pair.first;
-        while let Some(link) = self.links.get(index as usize) {
+        while let Some(edge) = self.edges.get(index as usize) {
             self.awake.set(index, awake);
-            index = link.next;
+            index = edge.next;
         }
     }
 
-    /// Has `edit` judge at least the pairs of the `edited` bodies. Those that it calls stale get a new collision test.
+    /// Asks `judge` about at least the pairs of the `edited` bodies. Those that it calls stale get a new collision test.
     pub fn review(
         &mut self,
         edited: impl Iterator<Item = u32>,
-        colouring: &mut Colouring,
-        mut edit: impl FnMut([u32; 2]) -> Verdict,
+        listener: &mut impl ContactListener,
+        mut judge: impl FnMut([u32; 2]) -> PairEdit,
     ) {
         let mut pairs = std::mem::take(&mut self.pairs);
-        edited.for_each(|body| self.rouse(body, &mut pairs));
+        edited.for_each(|body| self.wake_pairs(body, &mut pairs));
         pairs.retain_mut(|pair| {
-            let verdict = edit(pair.bodies);
-            match verdict {
-                Verdict::Keep => {}
-                Verdict::Stale => pair.recheck_at = f64::NEG_INFINITY,
-                Verdict::Drop => {
+            let edit = judge(pair.bodies);
+            match edit {
+                PairEdit::Keep => {}
+                PairEdit::Stale => pair.recheck_at = f64::NEG_INFINITY,
+                PairEdit::Drop => {
                     self.caches.remove(&pair.bodies);
-                    self.release(pair.first, colouring);
+                    self.release(pair.first, listener);
                 }
             }
-            verdict != Verdict::Drop
+            edit != PairEdit::Drop
         });
         self.pairs = pairs;
     }
 
-    fn release(&mut self, mut index: u32, colouring: &mut Colouring) {
-        while let Some(link) = self.links.get_mut(index as usize) {
-            colouring.release(link.bodies, link.colour);
-            link.points = 0;
+    fn release(&mut self, mut index: u32, listener: &mut impl ContactListener) {
+        while let Some(edge) = self.edges.get_mut(index as usize) {
+            listener.remove(index, edge.bodies);
+            edge.points = 0;
             self.awake.set(index, false);
             self.free.push(index);
             self.changed = true;
-            index = link.next;
+            index = edge.next;
         }
     }
 
@@ -197,34 +204,57 @@ impl Contacts {
         pair: usize,
         manifolds: &[Manifold],
         bodies: &mut Bodies,
-        colouring: &mut Colouring,
+        listener: &mut impl ContactListener,
     ) {
         let Pair { bodies: pair_bodies, first, .. } = self.pairs[pair];
-        self.release(first, colouring);
+        self.release(first, listener);
         let mut next = NO_MANIFOLD;
         for manifold in manifolds.iter().rev() {
             pair_bodies.into_iter().for_each(|body| bodies.wake(body));
-            let mut link =
-                ContactEdge { bodies: pair_bodies, next, colour: colouring.take(pair_bodies, bodies), points: 0 };
-            link.describe(pair_bodies, manifold);
+            let mut edge = ContactEdge { bodies: pair_bodies, next, points: 0 };
+            edge.update(pair_bodies, manifold);
             if let Some(index) = self.free.pop() {
-                (self.links[index as usize], self.manifolds[index as usize]) = (link, *manifold);
+                (self.edges[index as usize], self.manifolds[index as usize]) = (edge, *manifold);
                 next = index;
             } else {
-                next = self.links.len() as u32;
-                self.links.push(link);
+                next = self.edges.len() as u32;
+                self.edges.push(edge);
                 self.manifolds.push(*manifold);
             }
+            listener.add(next, pair_bodies, bodies);
             self.awake.set(next, true);
             self.changed = true;
         }
         self.pairs[pair].first = next;
     }
+
+    /// Each manifold is in the list of exactly one pair, which has its bodies, and each pair exists once.
+    pub fn assert_consistent(&self) {
+        let mut pairs = HashSet::new();
+        let mut listed = HashSet::new();
+        let active = self.pairs.iter().map(|pair| (pair, true));
+        for (pair, is_awake) in active.chain(self.sleeping.pairs().map(|pair| (pair, false))) {
+            let [a, b] = pair.bodies;
+            assert!(pairs.insert([a.min(b), a.max(b)]), "pair {a}, {b} exists twice");
+            let mut index = pair.first;
+            while let Some(edge) = self.edges.get(index as usize) {
+                assert!(listed.insert(index), "manifold {index} is listed twice");
+                assert!(edge.bodies == [a, b] || edge.bodies == [b, a], "manifold {index} is in another pair's list");
+                assert_eq!(edge.points, self.manifolds[index as usize].count, "manifold {index} has a stale edge");
+                assert_eq!(self.awake.contains(index), is_awake, "manifold {index} is not as awake as its pair");
+                index = edge.next;
+            }
+        }
+        assert!(
+            listed.len() == self.len() && self.free.iter().all(|index| !listed.contains(index)),
+            "a manifold is lost"
+        );
+    }
 }
 
 /// What an edit to the world means for a pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Verdict {
+pub(crate) enum PairEdit {
     #[default]
     Keep,
     Stale,

@@ -11,34 +11,35 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 
 use super::manifold::Manifold;
-use super::pair_test::{PairTest, Results};
-use super::{ContactEdge, Contacts, NO_MANIFOLD, Pair};
+use super::pair_test::{PairTest, TestOutput};
+use super::{ContactEdge, ContactListener, Contacts, NO_MANIFOLD, Pair};
 use crate::physics::body::Bodies;
 use crate::physics::collision::broad_phase::BroadPhase;
-use crate::physics::collision::crowding::{PAIRS_PER_BODY, max_overflow};
-use crate::physics::constraint::Joints;
-use crate::physics::island::Colouring;
+use crate::physics::collision::crowding::PAIRS_PER_BODY;
+use crate::physics::collision::filter::Filter;
 use crate::physics::memory::{prefetch, prefetch_bytes};
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
 use crate::physics::settings::Settings;
 use crate::physics::shape::{Hull, Shape};
 
+/// A pair's place in its task fits in a byte.
 const PAIRS_PER_TASK: usize = 256;
+/// A round has at least this many pairs, so that every thread has work.
 const LEAST_ROUND: usize = 64 * PAIRS_PER_TASK;
-/// The bodies of the pair this far ahead are fetched.
+/// The bodies of the pair this far ahead are prefetched, which is about a cache miss ahead.
 const LOOKAHEAD: usize = 8;
-/// A new manifold takes over an old one's forces if their normals' dot product is above this.
+/// A new manifold takes over an old one's forces if their normals' dot product is above this: within 26 degrees.
 const SAME_CONTACT: f32 = 0.9;
 
 /// What one task found that only the main thread can act on.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct TaskOutput {
     /// Pairs whose number of manifolds has changed, with their new ones in `results`.
     replaced: Vec<(usize, Range<usize>)>,
-    results: Results,
+    results: TestOutput,
     /// Pairs whose boxes no longer overlap.
     ended: Vec<usize>,
-    relinked: bool,
+    edges_changed: bool,
     passed_over: bool,
 }
 
@@ -47,15 +48,15 @@ impl Contacts {
         &mut self,
         settings: &Settings,
         bodies: &mut Bodies,
-        joints: &Joints,
+        filter: &Filter,
         broad_phase: &BroadPhase,
-        colouring: &mut Colouring,
+        listener: &mut impl ContactListener,
         pool: &Pool,
     ) {
         let mut caches = std::mem::take(&mut self.earlier_caches.0);
         std::mem::swap(&mut caches, &mut self.caches);
         self.caches.extend(caches.extract_if(|pair, _| pair.iter().all(|&body| !bodies.frames[body as usize].awake)));
-        let mut buffers = std::mem::take(&mut self.findings.0);
+        let mut buffers = std::mem::take(&mut self.task_outputs.0);
         self.is_crowded = false;
         // All pairs are one round, unless there is a crowd, whose manifolds must never all exist at once. Rounds
         // and removals go from the back, so that a removal never moves a pair that is still to come.
@@ -63,89 +64,89 @@ impl Contacts {
         let round = LEAST_ROUND + PAIRS_PER_BODY * bodies.handles.len();
         for first in (0..count).step_by(round).rev() {
             let pairs = first..count.min(first + round);
-            let findings = outputs(&mut buffers, pairs.len().div_ceil(PAIRS_PER_TASK));
-            let test = PairTest { settings, caches: &caches, bodies, joints, broad_phase };
-            self.test_pairs(pairs, &test, colouring, findings, pool);
-            self.act_on(findings, bodies, colouring);
+            let task_outputs = outputs(&mut buffers, pairs.len().div_ceil(PAIRS_PER_TASK));
+            let test = PairTest { settings, caches: &caches, bodies, filter, broad_phase };
+            self.test_pairs(pairs, &test, listener, task_outputs, pool);
+            self.act_on(task_outputs, bodies, listener);
         }
         caches.clear();
-        (self.findings.0, self.earlier_caches.0) = (buffers, caches);
+        (self.task_outputs.0, self.earlier_caches.0) = (buffers, caches);
     }
 
     fn test_pairs(
         &mut self,
         range: Range<usize>,
         test: &PairTest,
-        colouring: &Colouring,
-        findings: &mut [Findings],
+        listener: &impl ContactListener,
+        task_outputs: &mut [TaskOutput],
         pool: &Pool,
     ) {
         let bodies = test.bodies;
         let first = range.start;
-        let lists = Lists { manifolds: Shared::new(&mut self.manifolds), links: Shared::new(&mut self.links) };
-        let tasks = (Chunks::new(&mut self.pairs[range], PAIRS_PER_TASK), Shared::new(findings));
+        let manifolds =
+            PairManifolds { manifolds: Shared::new(&mut self.manifolds), edges: Shared::new(&mut self.edges) };
+        let tasks = (Chunks::new(&mut self.pairs[range], PAIRS_PER_TASK), Shared::new(task_outputs));
         pool.run(tasks, |((start, pairs), found)| {
             let start = first + start;
-            let mut due = find_due(start, pairs, test, &lists, &mut found.ended);
+            let mut due = find_due(start, pairs, test, &manifolds, &mut found.ended);
             due.retain(|&mut place| {
                 let pair = &mut pairs[usize::from(place)];
-                let waits = must_wait(pair, bodies, colouring);
+                let waits = must_wait(pair, bodies, listener);
                 found.passed_over |= waits;
-                !waits && !keep(pair, bodies, &lists)
+                !waits && !recycle(pair, bodies, &manifolds)
             });
             for (turn, &place) in due.iter().enumerate() {
                 let ahead = |turns: usize| due.get(turn + turns).map(|&place| &pairs[usize::from(place)]);
                 for_each_hull(ahead(2), bodies, Hull::prefetch_header);
                 for_each_hull(ahead(1), bodies, Hull::prefetch_surface);
-                retest(start + usize::from(place), &mut pairs[usize::from(place)], test, &lists, found);
+                retest(start + usize::from(place), &mut pairs[usize::from(place)], test, &manifolds, found);
             }
         });
     }
 
-    fn act_on(&mut self, findings: &mut [Findings], bodies: &mut Bodies, colouring: &mut Colouring) {
-        for found in findings.iter_mut() {
+    fn act_on(&mut self, task_outputs: &mut [TaskOutput], bodies: &mut Bodies, listener: &mut impl ContactListener) {
+        for found in task_outputs.iter_mut() {
             self.caches.extend(found.results.caches.drain(..));
             for (pair, range) in found.replaced.drain(..) {
-                if must_wait(&self.pairs[pair], bodies, colouring) {
+                if must_wait(&self.pairs[pair], bodies, listener) {
                     (self.pairs[pair].recheck_at, found.passed_over) = (f64::NEG_INFINITY, true);
                 } else {
-                    self.replace_manifolds(pair, &found.results.manifolds[range], bodies, colouring);
+                    self.replace_manifolds(pair, &found.results.manifolds[range], bodies, listener);
                 }
             }
             found.results.manifolds.clear();
-            self.changed |= std::mem::take(&mut found.relinked);
+            self.changed |= std::mem::take(&mut found.edges_changed);
             self.is_crowded |= std::mem::take(&mut found.passed_over);
         }
-        for pair in findings.iter_mut().rev().flat_map(|found| found.ended.drain(..).rev()) {
+        for pair in task_outputs.iter_mut().rev().flat_map(|found| found.ended.drain(..).rev()) {
             let Pair { first, .. } = self.pairs.swap_remove(pair);
-            self.release(first, colouring);
+            self.release(first, listener);
         }
     }
 }
 
 /// Whether there is no room for the pair's first manifold.
 #[inline]
-fn must_wait(pair: &Pair, bodies: &Bodies, colouring: &Colouring) -> bool {
-    colouring.overflowed >= max_overflow(bodies.handles.len())
-        && pair.first == NO_MANIFOLD
-        && colouring.free(pair.bodies, bodies) == 0
+fn must_wait(pair: &Pair, bodies: &Bodies, listener: &impl ContactListener) -> bool {
+    pair.first == NO_MANIFOLD && !listener.has_room(pair.bodies, bodies)
 }
 
-struct Lists<'a> {
+/// The manifolds of all pairs, of which a task reaches only those of its own pairs.
+struct PairManifolds<'a> {
     manifolds: Shared<'a, Manifold>,
-    links: Shared<'a, ContactEdge>,
+    edges: Shared<'a, ContactEdge>,
 }
 
-impl Lists<'_> {
+impl PairManifolds<'_> {
     #[expect(unsafe_code)]
     fn of<'a>(&'a self, pair: &'a mut Pair) -> impl Iterator<Item = (&'a mut Manifold, &'a mut ContactEdge)> {
         let mut next = pair.first;
         std::iter::from_fn(move || {
             let index = (next != NO_MANIFOLD).then_some(next as usize)?;
             // SAFETY: a manifold is in one pair's list, once, and that pair is borrowed exclusively.
-            let (manifold, link) = unsafe { (self.manifolds.get_mut(index), self.links.get_mut(index)) };
-            next = link.next;
-            Some((manifold, link))
+            let (manifold, edge) = unsafe { (self.manifolds.get_mut(index), self.edges.get_mut(index)) };
+            next = edge.next;
+            Some((manifold, edge))
         })
     }
 }
@@ -159,7 +160,7 @@ fn find_due(
     start: usize,
     pairs: &mut [Pair],
     test: &PairTest,
-    lists: &Lists,
+    manifolds: &PairManifolds,
     ended: &mut Vec<usize>,
 ) -> ArrayVec<u8, PAIRS_PER_TASK> {
     let PairTest { bodies, broad_phase, .. } = test;
@@ -185,25 +186,25 @@ fn find_due(
             due.push(place as u8);
             // With no manifold, this fetches nothing of use, but takes no branch.
             let first = pair.first.wrapping_add(u32::from(pair.first == NO_MANIFOLD)) as usize;
-            prefetch(lists.links.address(first));
-            prefetch_bytes(lists.manifolds.address(first), Manifold::SLACK_BYTES);
+            prefetch(manifolds.edges.address(first));
+            prefetch_bytes(manifolds.manifolds.address(first), Manifold::SLACK_BYTES);
         }
     }
     due
 }
 
 /// Returns whether the pair's manifolds still hold.
-fn keep(pair: &mut Pair, bodies: &Bodies, lists: &Lists) -> bool {
+fn recycle(pair: &mut Pair, bodies: &Bodies, manifolds: &PairManifolds) -> bool {
     if pair.first != NO_MANIFOLD {
         let [first, second] = pair.bodies.map(|body| &bodies.frames[body as usize]);
         let view = first.view_of(second);
         let slack =
-            lists.of(pair).fold(f32::MAX, |least, (manifold, _)| least.min(manifold.slack(&view, second.radius)));
+            manifolds.of(pair).fold(f32::MAX, |least, (manifold, _)| least.min(manifold.slack(&view, second.radius)));
         if slack > 0.0 && pair.recheck_at != f64::NEG_INFINITY {
             pair.recheck_at = travel(pair, bodies) + f64::from(slack);
             return true;
         }
-        prefetch_bytes(lists.manifolds.address(pair.first as usize), 0..Manifold::SLACK_BYTES.start);
+        prefetch_bytes(manifolds.manifolds.address(pair.first as usize), 0..Manifold::SLACK_BYTES.start);
     }
     pair.bodies.into_iter().for_each(|body| prefetch(&bodies.states[body as usize].collider));
     false
@@ -218,32 +219,33 @@ fn for_each_hull(pair: Option<&Pair>, bodies: &Bodies, visit: fn(&Hull)) {
     }
 }
 
-fn retest(index: usize, pair: &mut Pair, test: &PairTest, lists: &Lists, found: &mut Findings) {
+fn retest(index: usize, pair: &mut Pair, test: &PairTest, manifolds: &PairManifolds, found: &mut TaskOutput) {
     let pair_bodies = pair.bodies;
-    let PairTest { bodies, joints, .. } = test;
+    let PairTest { bodies, filter, .. } = test;
     let (first, second) = (bodies.get(pair_bodies[0]), bodies.get(pair_bodies[1]));
     let view = first.1.view_of(second.1);
     let start = found.results.manifolds.len();
-    let exempt = second.0.jointed && joints.exempts(pair_bodies[1], pair_bodies[0]);
-    let slack = if !exempt {
+    let slack = if filter.allows(bodies, pair_bodies[1], pair_bodies[0]) {
         test.run(pair_bodies, [first, second], &view, &mut pair.axis, &mut found.results)
     } else {
         f32::INFINITY
     };
     let fresh = &mut found.results.manifolds[start..];
     let mut old_count = 0;
-    for (old, _) in lists.of(pair) {
+    for (old, _) in manifolds.of(pair) {
         old_count += 1;
         let normal = old.pair_normal(&view);
-        let likeness = fresh.iter_mut().map(|new| (new.pair_normal(&view).dot(normal), new));
-        if let Some((_, heir)) = likeness.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.total_cmp(&b.0)) {
-            heir.inherit_forces(old, &view);
+        let alignments = fresh.iter_mut().map(|new| (new.pair_normal(&view).dot(normal), new));
+        if let Some((_, successor)) =
+            alignments.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.total_cmp(&b.0))
+        {
+            successor.inherit_forces(old, &view);
         }
     }
     if old_count == fresh.len() {
-        for ((manifold, link), new) in lists.of(pair).zip(fresh) {
+        for ((manifold, edge), new) in manifolds.of(pair).zip(fresh) {
             *manifold = *new;
-            found.relinked |= link.describe(pair_bodies, manifold);
+            found.edges_changed |= edge.update(pair_bodies, manifold);
         }
         found.results.manifolds.truncate(start);
     } else {

@@ -7,7 +7,7 @@ use glam::Vec3A;
 use crate::physics::collision::shapes::{LocalManifold, ManifoldPoint};
 use crate::physics::math::Transform;
 
-/// An old point joins a patch whose normal's dot product with its own is above this.
+/// An old point joins a local manifold whose normal's dot product with its own is above this: within 14 degrees.
 const SAME_NORMAL: f32 = 0.97;
 
 /// Each vector is in the frame of the shape that it is named for.
@@ -23,25 +23,25 @@ struct KeptPoint {
 pub(super) struct PointCache(Vec<KeptPoint>);
 
 impl PointCache {
-    /// Adds the old points that still hold to a patch, reduces it to the best four, and keeps those in `next`.
-    pub fn extend(&self, patch: &mut LocalManifold, b_in_a: &Transform, max_drift: f32, next: &mut Self) {
+    /// Adds the old points that still hold to a local manifold, reduces it to the best four, and keeps those in `next`.
+    pub fn extend(&self, local: &mut LocalManifold, b_in_a: &Transform, max_drift: f32, next: &mut Self) {
         let mut points: ArrayVec<(ManifoldPoint, KeptPoint), 12> = ArrayVec::new();
-        for &point in patch.points() {
-            let on_a = point.position - patch.normal * point.separation + b_in_a.translation;
+        for &point in local.points() {
+            let on_a = point.position - local.normal * point.separation + b_in_a.translation;
             let on_b = b_in_a.rotation.conjugate() * point.position;
-            points.push((point, KeptPoint { on_a, on_b, normal_in_a: patch.normal }));
+            points.push((point, KeptPoint { on_a, on_b, normal_in_a: local.normal }));
         }
-        for &old in self.0.iter().filter(|old| old.normal_in_a.dot(patch.normal) > SAME_NORMAL) {
+        for &old in self.0.iter().filter(|old| old.normal_in_a.dot(local.normal) > SAME_NORMAL) {
             let position = b_in_a.rotation * old.on_b;
             let offset = position + (b_in_a.translation - old.on_a);
-            let separation = offset.dot(patch.normal).max(patch.separation);
-            let holds = separation <= max_drift && offset.cross(patch.normal).length() <= max_drift;
+            let separation = offset.dot(local.normal).max(local.separation);
+            let holds = separation <= max_drift && offset.cross(local.normal).length() <= max_drift;
             if holds && points.iter().all(|(point, _)| point.position.distance(position) > max_drift) {
                 points.try_push((ManifoldPoint { position, separation }, old)).ok();
             }
         }
-        patch.fill_from(&points.iter().map(|(point, _)| *point).collect::<ArrayVec<_, 12>>());
-        let chosen = |point: &ManifoldPoint| patch.points().iter().any(|kept| kept.position == point.position);
+        local.fill_from(&points.iter().map(|(point, _)| *point).collect::<ArrayVec<_, 12>>());
+        let chosen = |point: &ManifoldPoint| local.points().iter().any(|kept| kept.position == point.position);
         next.0.extend(points.iter().filter(|(point, _)| chosen(point)).map(|(_, kept)| *kept));
     }
 }

@@ -4,13 +4,14 @@ use std::f32::consts::PI;
 
 use glam::{DVec3, Quat, Vec3};
 
-use crate::physics::body::BodyId;
+use crate::physics::body::{BodyId, BodyRef};
 use crate::physics::error::{Error, MAX_SPEED, check_position, check_range, check_rotation};
 use crate::physics::math::Pose;
 use crate::physics::settings::Choice;
-use crate::physics::world::BodyRef;
 
+/// The largest force, torque, stiffness or damping. Its square still fits in an `f32`.
 const MAX_FORCE: f32 = 1e15;
+/// The largest coordinate, in metres or radians. It is as long as the largest shape.
 const MAX_COORDINATE: f32 = 1e6;
 
 /// What a joint leaves free. Each kind but `Fixed` has a *coordinate*, which limits, motors and springs act on.
@@ -44,11 +45,11 @@ impl Choice for JointKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Motor {
-    /// In rad/s or m/s. With a `position`, the most that it may use.
+    /// Its speed, in rad/s or m/s. With a `position`, it is the most that the motor may use.
     pub speed: f32,
     /// The coordinate to reach and hold, if any.
     pub position: Option<f32>,
-    /// In N·m or N.
+    /// The most torque or force that it can give, in N·m or N.
     pub max_force: f32,
 }
 
@@ -70,9 +71,9 @@ impl Motor {
 pub struct Spring {
     /// The coordinate at which it does not pull.
     pub rest: f32,
-    /// In N/m, or N·m/rad.
+    /// Its stiffness, in N/m or N·m/rad.
     pub stiffness: f32,
-    /// In N·s/m, or N·m·s/rad.
+    /// Its damping, in N·s/m or N·m·s/rad.
     pub damping: f32,
 }
 
@@ -105,9 +106,9 @@ pub struct JointDef<B = BodyId> {
     pub limits: Option<[f32; 2]>,
     /// For a ball joint, the widest angle between the two frames' axes.
     pub swing_limit: Option<f32>,
-    /// Drives the coordinate.
+    /// The motor on its coordinate.
     pub motor: Option<Motor>,
-    /// Pulls on the coordinate.
+    /// The spring on its coordinate.
     pub spring: Option<Spring>,
     /// Whether the two bodies still touch each other.
     pub collide: bool,
@@ -153,7 +154,7 @@ impl JointDef {
 }
 
 impl<B: Copy + PartialEq> JointDef<B> {
-    /// With no limits, and both frames at the origins of its bodies.
+    /// A joint with no limits, and both frames at the origins of its bodies.
     pub(crate) fn bare(kind: JointKind, base: Option<B>, body: B) -> Self {
         Self {
             kind,

@@ -1,109 +1,87 @@
 //! A manifold as terms: one for each point, a disc for sliding, one for twisting and a disc for rolling.
 
-use arrayvec::ArrayVec;
-use glam::Vec3A;
-
-use super::row::{Bounds, Term, halves};
+use super::term::{Bounds, Term, halves};
 use super::{PUSH_SHARE, SLOP_SHARE};
-use crate::physics::collision::xyz;
-use crate::physics::constraint::{FRICTION_REACH, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED};
-use crate::physics::island::ConstraintRef;
+use crate::physics::body::Frame;
+use crate::physics::collision::{ContactParameters, Manifold, WorldPoint};
+use crate::physics::constraint::{ContactConstraint, MAX_PUSH_SPEED};
 use crate::physics::math::Spatial;
-use crate::physics::solver::Batch;
 
-pub(super) struct Contact {
-    pub entry: ConstraintRef,
+pub(super) struct ContactTerms {
+    points: usize,
     friction: f64,
-    roll_lever: f64,
+    rolling_lever: f64,
     /// Each point's distance from where friction acts.
     levers: [f32; 4],
 }
 
-impl Contact {
-    /// Appends its terms, which start from the manifold's forces over `warm_time`.
+impl ContactTerms {
+    /// Appends the terms of a contact between bodies with these frames.
     pub fn new(
-        batch: &Batch,
-        entry: &ConstraintRef,
+        contact: &ContactConstraint,
+        [a, b]: [&Frame; 2],
         velocities: &[Spatial],
-        warm_time: f32,
+        step: f32,
         terms: &mut Vec<Term>,
     ) -> Self {
-        let manifold = batch.manifolds.get(entry);
-        let [a, b] = entry.bodies.map(|body| batch.problem.bodies.get(body).1);
-        let points: ArrayVec<_, 4> = manifold.placed(a, b).collect();
-        let [friction, restitution, roll_lever, _] = manifold.material;
-        let normal = points[0].normal;
-        let step = batch.substep();
+        let ContactConstraint { manifold, normal, .. } = *contact;
         let slop = SLOP_SHARE * a.margin().min(b.margin());
-        let [first, second] = entry.slots.map(|slot| velocities[slot as usize]);
-        let mut center = Vec3A::ZERO;
-        let mut weights = 0.0;
-        for (point, force) in points.iter().zip(manifold.normal_forces) {
-            let approach = normal.dot(first.at(point.arms[0]) - second.at(point.arms[1]));
+        for row in contact.normal_rows(slop) {
             // A point this near counts as touching, so that rounding cannot rock a body between its corners.
-            let closing = if point.gap > 0.1 * slop { point.gap / step } else { 0.0 };
-            let bounces = restitution > 0.0 && approach > MIN_BOUNCE_SPEED.max(closing);
-            let depth = if point.gap < -slop { -point.gap - 0.5 * slop } else { 0.0 };
-            terms.push(Term {
-                target: if bounces { restitution * approach } else { -closing }.into(),
-                push: if bounces { 0.0 } else { (PUSH_SHARE * depth / step).min(MAX_PUSH_SPEED) }.into(),
-                ..Term::new(point.arms, normal, Vec3A::ZERO, Bounds::Push, force * warm_time)
-            });
-            let weight = (1.0 - point.gap / FRICTION_REACH).clamp(0.001, 1.0);
-            (center, weights) = (center + (point.arms[1] - points[0].arms[1]) * weight, weights + weight);
+            let closing = if row.error > 0.1 * slop { row.error / step } else { 0.0 };
+            let depth = if row.error < -slop { -row.error - 0.5 * slop } else { 0.0 };
+            let (bias, push) = match row.bounce(velocities, closing, 0.0) {
+                Some(speed) => (speed, 0.0),
+                None => (-closing, (PUSH_SHARE * depth / step).min(MAX_PUSH_SPEED)),
+            };
+            terms.push(Term { bias: bias.into(), push: push.into(), ..Term::new(&row, Bounds::Push) });
         }
 
-        let arms = points[0].arms.map(|arm| arm + center / weights);
-        let mut levers = [0.0; 4];
-        levers
-            .iter_mut()
-            .zip(&points)
-            .for_each(|(lever, point)| *lever = normal.cross(point.arms[1] - arms[1]).length());
-        let (force, torque) = (xyz(manifold.friction_force) * warm_time, xyz(manifold.friction_torque) * warm_time);
+        let arms = contact.friction_arms();
+        let lever = |point: &WorldPoint| normal.cross(point.arms[1] - arms[1]).length();
+        let levers = std::array::from_fn(|index| contact.points.get(index).map_or(0.0, lever));
         let (u, v) = normal.any_orthonormal_pair();
         let scale = f64::from(a.radius.min(b.radius).powi(2));
-        let slide = |axis: Vec3A, bounds| Term::new(arms, axis, Vec3A::ZERO, bounds, force.dot(axis));
-        let turn = |axis: Vec3A, bounds| Term { scale, ..Term::new(arms, Vec3A::ZERO, axis, bounds, torque.dot(axis)) };
+        let slide =
+            |axis, bounds| Term::new(&contact.sliding_row(arms, axis, manifold.friction_force.dot(axis), 0..0), bounds);
+        let turn = |axis, bounds| Term {
+            scale,
+            ..Term::new(&contact.turning_row(axis, manifold.friction_torque.dot(axis), 0..0), bounds)
+        };
         terms.extend([slide(u, Bounds::Disc(0.0)), slide(v, Bounds::InDisc), turn(normal, Bounds::Within(0.0))]);
-        if roll_lever > 0.0 {
+        let ContactParameters { friction, rolling_lever, .. } = manifold.parameters;
+        if rolling_lever > 0.0 {
             terms.extend([turn(u, Bounds::Disc(0.0)), turn(v, Bounds::InDisc)]);
         }
-        Self { entry: *entry, friction: friction.into(), roll_lever: roll_lever.into(), levers }
+        Self { points: contact.points.len(), friction: friction.into(), rolling_lever: rolling_lever.into(), levers }
     }
 
     /// Bounds friction by the points' present impulses. Returns their sum, and how much sliding friction that changes.
     pub fn bound_friction(&self, terms: &mut [Term]) -> (f64, f64) {
-        let (points, friction) = terms.split_at_mut(self.entry.points());
+        let (points, friction) = terms.split_at_mut(self.points);
         let load: f64 = points.iter().map(|point| point.impulse).sum();
         let twist: f64 = points.iter().zip(self.levers).map(|(point, lever)| point.impulse * f64::from(lever)).sum();
         let used = friction[0].impulse.hypot(friction[1].impulse);
         let radius = self.friction * load;
         let wanted =
-            if friction[0].firmness < 1.0 { friction[0].trial(0.0).hypot(friction[1].trial(0.0)) } else { used };
+            if friction[0].hessian_weight < 1.0 { friction[0].trial(0.0).hypot(friction[1].trial(0.0)) } else { used };
         friction[0].bounds = Bounds::Disc(radius);
-        friction[2].bounds = Bounds::Within(self.friction * twist + self.roll_lever * load);
+        friction[2].bounds = Bounds::Within(self.friction * twist + self.rolling_lever * load);
         if let Some(roll) = friction.get_mut(3) {
-            roll.bounds = Bounds::Disc(self.roll_lever * load);
+            roll.bounds = Bounds::Disc(self.rolling_lever * load);
         }
         (load, (wanted.min(radius) - used).abs())
     }
 
     /// Keeps the impulses, as forces.
-    pub fn store(&self, batch: &Batch, terms: &[Term]) {
-        let (points, friction) = terms.split_at(self.entry.points());
-        let rate = batch.substep().recip();
-        let sum = |terms: &[Term], half: usize| -> Vec3A {
-            terms.iter().map(|term| halves(&term.jacobian[1])[half] * (term.impulse as f32 * rate)).sum()
-        };
-        batch.manifolds.update(&self.entry, |manifold| {
-            manifold
-                .normal_forces
-                .iter_mut()
-                .zip(points)
-                .for_each(|(force, point)| *force = point.impulse as f32 * rate);
-            [manifold.friction_force, manifold.friction_torque] =
-                Spatial::new(sum(&friction[..2], 0), sum(&friction[2..], 1)).0;
-            manifold.settled_normal = [0.0; 4];
-        });
+    pub fn store(&self, manifold: &mut Manifold, terms: &[Term], step: f32) {
+        let (points, friction) = terms.split_at(self.points);
+        let force = |term: &Term| term.impulse as f32 * step.recip();
+        let sum =
+            |terms: &[Term], half: usize| terms.iter().map(|term| halves(&term.jacobian[1])[half] * force(term)).sum();
+        manifold.normal_forces.iter_mut().zip(points).for_each(|(stored, point)| *stored = force(point));
+        manifold.friction_force = sum(&friction[..2], 0);
+        manifold.friction_torque = sum(&friction[2..], 1);
+        manifold.solver_state = glam::Vec3A::ZERO;
     }
 }

@@ -11,19 +11,20 @@ mod contact;
 mod island;
 mod joint;
 mod newton;
-mod row;
+mod term;
 
-use self::island::Island;
+use self::island::IslandSystem;
+use super::batch::{Batch, Motions};
 use super::selection::{LEAST_ITERATIONS, PRODUCTS_PER_UNIT};
-use super::{Batch, Motions};
-use crate::physics::constraint::MouseSpring;
 use crate::physics::dynamics::InverseMass;
 use crate::physics::math::Spatial;
 
-/// In m/s, and as a share of the island's speed.
+/// A round may leave an error of this many m/s, plus this share of the island's speed. Neither shows in a step.
 const TOLERANCE: f64 = 1e-4;
 const RELATIVE_TOLERANCE: f64 = 2e-3;
+/// A passive island may gain this factor of kinetic energy in a solve, which allows for that error.
 const MAX_ENERGY_GAIN: f64 = 1.02;
+/// The most updates of the multipliers in a step. What is left over carries on in the next.
 const MAX_ROUNDS: u32 = 6;
 /// The share of an overlap or a joint's error that one step removes.
 const PUSH_SHARE: f32 = 0.3;
@@ -34,27 +35,28 @@ const MAX_TOTAL_PUSH: f32 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Global {
-    island: Island,
-    inertias: Vec<InverseMass>,
+    island: IslandSystem,
+    inverse_masses: Vec<InverseMass>,
 }
 
 impl Global {
     /// Spends at most `work`, and returns how much. If that is not enough, it changes no constraint.
-    pub fn solve(&mut self, batch: &Batch, motions: &mut Motions, work: u32) -> Option<u32> {
+    pub fn solve(&mut self, batch: &mut Batch, motions: &mut Motions, work: u32) -> Option<u32> {
         let step = batch.substep();
         let (velocities, initial) = (&mut *motions.velocities, &mut *motions.displacements);
-        self.inertias.clear();
+        self.inverse_masses.clear();
         for slot in 0..velocities.len() {
-            let (velocity, inertia, drive) = batch.load_body(slot, step);
-            (initial[slot], velocities[slot]) = (velocity, drive.apply(velocity));
-            self.inertias.push(inertia);
+            let body = batch.body(slot);
+            initial[slot] = body.velocity;
+            velocities[slot] = body.forces.integrate(body.velocity);
+            self.inverse_masses.push(body.inverse_mass);
         }
-        if let Some(mut hand) = MouseSpring::new(batch, step) {
-            hand.pull(&mut velocities[hand.slot], &Spatial::ZERO);
+        if let Some(mut mouse) = batch.mouse_spring() {
+            mouse.pull(&mut velocities[mouse.slot], &Spatial::ZERO);
         }
         let max_products = work as usize * PRODUCTS_PER_UNIT / LEAST_ITERATIONS as usize;
-        let products = self.island.load(batch, &self.inertias, [initial, velocities], max_products)?;
-        let iteration_work = (self.island.newton.links.len() + products / PRODUCTS_PER_UNIT + 1) as u32;
+        let products = self.island.load(batch, &self.inverse_masses, [initial, velocities], max_products)?;
+        let iteration_work = (self.island.newton.edges.len() + products / PRODUCTS_PER_UNIT + 1) as u32;
         let allowed = (work / iteration_work).max(LEAST_ITERATIONS).min(batch.problem.settings.global_iterations());
         let mut iterations = allowed;
 
@@ -70,8 +72,12 @@ impl Global {
             self.converge(batch, true, &mut iterations, moves);
         }
         let speed = |(slot, (pushed, &velocity)): (usize, (&Spatial, &Spatial))| {
-            let radius =
-                batch.problem.bodies.frames.get(batch.slot_bodies[slot] as usize).map_or(0.0, |frame| frame.radius);
+            let radius = batch
+                .problem
+                .bodies
+                .frames
+                .get(batch.plan.slot_bodies[slot] as usize)
+                .map_or(0.0, |frame| frame.radius);
             (*pushed - velocity).linear().length() + (*pushed - velocity).angular().length() * radius
         };
         let share =
@@ -99,7 +105,7 @@ impl Global {
         let tolerance = TOLERANCE * if pushing { 20.0 } else { 1.0 } + RELATIVE_TOLERANCE * self.island.speed;
         for round in 0..MAX_ROUNDS {
             if !self.minimise(iterations, tolerance) {
-                self.island.newton.terms.iter_mut().for_each(|term| term.impulse = term.anchor);
+                self.island.newton.terms.iter_mut().for_each(|term| term.impulse = term.multiplier);
                 return round > 0;
             }
             velocities.iter_mut().enumerate().for_each(|(slot, velocity)| *velocity = self.island.velocity(slot));

@@ -6,13 +6,14 @@
 use std::ops::Range;
 
 use super::cholesky::{Block, Cholesky, Vector, add_scaled, dot};
-use super::row::{Bounds, Term, for_each_impulse};
+use super::term::{Bounds, Term, for_each_impulse};
 
+/// Half of these steps are bisections, which narrows a line search to 10⁻⁶.
 const MAX_SEARCH_STEPS: usize = 40;
 
 /// The terms of one contact or joint.
 #[derive(Clone, Debug)]
-pub(super) struct Link {
+pub(super) struct Edge {
     /// Its bodies' places in `Newton::velocities`.
     pub nodes: [usize; 2],
     pub terms: Range<usize>,
@@ -23,11 +24,11 @@ pub(super) struct Link {
 pub(super) struct Newton {
     pub matrix: Cholesky,
     pub masses: Vec<Block>,
-    /// `v*`: with no constraints.
+    /// `v*`, the velocities with no constraints.
     pub free: Vec<Vector>,
     pub velocities: Vec<Vector>,
     pub terms: Vec<Term>,
-    pub links: Vec<Link>,
+    pub edges: Vec<Edge>,
     /// Whether a mass or a stiffness has changed since the last factorisation.
     pub stale: bool,
     direction: Vec<Vector>,
@@ -43,7 +44,7 @@ fn add_outer(block: &mut Block, left: &Vector, right: &Vector, weight: f64) {
 }
 
 /// The share of a term's stiffness that it has at its present impulse. A sliding pair has some sideways.
-fn firmness(terms: &[Term], index: usize) -> f64 {
+fn hessian_weight(terms: &[Term], index: usize) -> f64 {
     let trial = terms[index].trial(0.0);
     match terms[index].bounds {
         Bounds::Free => 1.0,
@@ -64,10 +65,10 @@ impl Newton {
         self.masses.iter().zip(velocities).map(|(mass, velocity)| dot(&times(mass, velocity), velocity)).sum()
     }
 
-    pub fn measure_rates(&mut self) {
-        for Link { nodes, terms } in &self.links {
+    pub fn update_rates(&mut self) {
+        for Edge { nodes, terms } in &self.edges {
             let velocities = nodes.map(|node| &self.velocities[node]);
-            self.terms[terms.clone()].iter_mut().for_each(|term| term.rate = term.measure(velocities));
+            self.terms[terms.clone()].iter_mut().for_each(|term| term.rate = term.jv(velocities));
         }
     }
 
@@ -80,8 +81,8 @@ impl Newton {
     /// Whether the last factorisation still describes the terms.
     pub fn is_current(&self) -> bool {
         let holds = |(index, term): (usize, &Term)| {
-            let now = firmness(&self.terms, index);
-            let then = term.firmness;
+            let now = hessian_weight(&self.terms, index);
+            let then = term.hessian_weight;
             now == then || (now.max(then) < 1.0 && (now - then).abs() < 0.05 * now)
         };
         !self.stale && self.terms.iter().enumerate().all(holds)
@@ -95,7 +96,7 @@ impl Newton {
             let place = matrix.place(rank, rank);
             matrix.blocks[place] = *mass;
         }
-        for Link { nodes, terms } in &self.links {
+        for Edge { nodes, terms } in &self.edges {
             let low = usize::from(nodes[1] < nodes[0]);
             let pairs = [(low, low), (low, 1 - low), (1 - low, 1 - low)];
             let place = |(row, column): (usize, usize)| matrix.place(nodes[row] as u32, nodes[column] as u32);
@@ -108,15 +109,15 @@ impl Newton {
                 }
             };
             for index in terms.clone() {
-                self.terms[index].firmness = firmness(&self.terms, index);
+                self.terms[index].hessian_weight = hessian_weight(&self.terms, index);
                 let term = &self.terms[index];
-                let weight = term.firmness * term.stiffness;
+                let weight = term.hessian_weight * term.stiffness;
                 match term.bounds {
-                    Bounds::Within(limit) if weight == 0.0 && term.caution > 0.0 && limit > 0.0 => {
-                        add(&term.jacobian, term.caution * term.stiffness * limit / term.trial(0.0).abs())
+                    Bounds::Within(limit) if weight == 0.0 && term.reversal_weight > 0.0 && limit > 0.0 => {
+                        add(&term.jacobian, term.reversal_weight * term.stiffness * limit / term.trial(0.0).abs())
                     }
                     _ if weight == 0.0 => {}
-                    Bounds::Disc(_) if term.firmness == 1.0 => {
+                    Bounds::Disc(_) if term.hessian_weight == 1.0 => {
                         [term, &self.terms[index + 1]].into_iter().for_each(|term| add(&term.jacobian, weight));
                     }
                     Bounds::Disc(_) => {
@@ -124,9 +125,11 @@ impl Newton {
                         let (u, v) = (term.trial(0.0), other.trial(0.0));
                         let mut sideways = term.jacobian.map(|part| part.map(|entry| entry * v));
                         sideways.iter_mut().zip(&other.jacobian).for_each(|(sum, part)| add_scaled(sum, part, -u));
-                        add(&sideways, weight / (u * u + v * v) * (1.0 - term.caution));
-                        if term.caution > 0.0 {
-                            [term, other].into_iter().for_each(|part| add(&part.jacobian, weight * term.caution));
+                        add(&sideways, weight / (u * u + v * v) * (1.0 - term.reversal_weight));
+                        if term.reversal_weight > 0.0 {
+                            [term, other]
+                                .into_iter()
+                                .for_each(|part| add(&part.jacobian, weight * term.reversal_weight));
                         }
                     }
                     _ => add(&term.jacobian, weight),
@@ -147,8 +150,8 @@ impl Newton {
                 Bounds::Disc(_) => reversal(&self.terms[index]) + reversal(&self.terms[index + 1]) < 0.0,
                 _ => false,
             };
-            let caution = &mut self.terms[index].caution;
-            *caution = if reverses { 1.0 } else { *caution * 0.5 };
+            let reversal_weight = &mut self.terms[index].reversal_weight;
+            *reversal_weight = if reverses { 1.0 } else { *reversal_weight * 0.5 };
         }
     }
 
@@ -164,7 +167,7 @@ impl Newton {
         for node in 0..unknowns {
             self.direction[node] = times(&self.masses[node], &lag(self, node));
         }
-        for Link { nodes, terms } in &self.links {
+        for Edge { nodes, terms } in &self.edges {
             for term in self.terms[terms.clone()].iter().filter(|term| term.impulse != 0.0) {
                 (0..2)
                     .for_each(|side| add_scaled(&mut self.direction[nodes[side]], &term.jacobian[side], term.impulse));
@@ -179,11 +182,11 @@ impl Newton {
             (pull, curvature) =
                 (pull + dot(&momentum, &lag(self, node)), curvature + dot(&momentum, &self.direction[node]));
         }
-        for Link { nodes, terms } in &self.links {
+        for Edge { nodes, terms } in &self.edges {
             let directions = nodes.map(|node| &self.direction[node]);
-            self.terms[terms.clone()].iter_mut().for_each(|term| term.slope = term.measure(directions));
+            self.terms[terms.clone()].iter_mut().for_each(|term| term.slope = term.jv(directions));
         }
-        let share = lowest_point(|step| {
+        let share = line_search(|step| {
             let mut slope = curvature * step - pull;
             for_each_impulse(&self.terms, step, |index, impulse| slope -= impulse * self.terms[index].slope);
             slope
@@ -199,7 +202,7 @@ impl Newton {
 }
 
 /// Where a convex function with this slope is lowest between 0 and 1, roughly.
-fn lowest_point(slope: impl Fn(f64) -> f64) -> f64 {
+fn line_search(slope: impl Fn(f64) -> f64) -> f64 {
     let (mut low, mut high) = ((0.0, slope(0.0)), (1.0, slope(1.0)));
     let flat = -0.05 * low.1;
     if flat <= 0.0 || high.1 <= flat {

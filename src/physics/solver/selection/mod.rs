@@ -2,9 +2,9 @@
 
 mod signs;
 
-pub(crate) use self::signs::Inputs;
+pub(crate) use self::signs::SelectionInputs;
 use self::signs::{EAGER_STEPS, LASTING, LOOK_INTERVAL, Need, Signs};
-use crate::physics::island::{Island, Plan};
+use crate::physics::island::{Island, Plan, Treatment};
 use crate::physics::parallel::{Pool, Scratch};
 use crate::physics::settings::{Settings, Solver};
 
@@ -26,6 +26,7 @@ const STACK_RARITY: u32 = 100;
 /// One step may spend this many budgets, for an impact, and a run of steps may owe this many.
 const BURST: u32 = 4;
 const CREDIT_STEPS: u64 = 30;
+/// An island that `global` gave up on waits twice this many steps, and the wait stops doubling after this many calm ones.
 const RETRY_STEPS: u64 = 15;
 const FORGIVEN_STEPS: u64 = 120;
 pub(crate) const GAVE_UP: u32 = u32::MAX;
@@ -34,25 +35,12 @@ fn budget(settings: &Settings) -> u32 {
     settings.budget * if settings.solver == Solver::Global { NAMED_BUDGET } else { 1 }
 }
 
-/// How an island is solved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Treatment {
-    /// By the world's solver, or by `soft-step` under `auto` and `global`.
-    #[default]
-    Plain,
-    /// By `soft-step` with four times the substeps, because the budget has no room for `global`.
-    Refined,
-    /// By `global`.
-    Global,
-}
-
 #[derive(Clone, Default)]
 pub(crate) struct Selection {
-    /// For each body. A new plan starts from these.
+    /// The treatment of each body. A new plan starts from these.
     pub treatments: Vec<Treatment>,
     strains: Vec<[u8; 3]>,
-    /// For each batch.
+    /// The signs in each batch.
     signs: Scratch<Vec<Signs>>,
     /// For each body, the step before which `global` is not tried again, and how often that wait has doubled.
     retries: Vec<(u64, u8)>,
@@ -97,13 +85,13 @@ impl Selection {
 
     /// Takes what `global` spent on each batch, or `GAVE_UP`. An island that it gave up on must wait to
     /// be tried again, and so must the dearest if the world has overspent for long.
-    pub fn settle_accounts(&mut self, settings: &Settings, plan: &Plan, spent: impl Iterator<Item = u32>, step: u64) {
+    pub fn charge(&mut self, settings: &Settings, plan: &Plan, spent: impl Iterator<Item = u32>, step: u64) {
         let mut dearest = None;
         let mut total = 0;
         for (island, spent) in plan.treated.iter().zip(spent) {
             let Some(island) = island.map(|island| &plan.islands[island as usize]) else { continue };
             if spent == GAVE_UP {
-                self.put_off(plan.members(island), step);
+                self.postpone(plan.members(island), step);
             } else if spent > 0 {
                 total += u64::from(spent);
                 dearest = dearest.filter(|&(most, _)| most >= spent).or(Some((spent, island)));
@@ -111,13 +99,13 @@ impl Selection {
         }
         self.debt = (self.debt + total).saturating_sub(budget(settings).into());
         if let Some((_, island)) = dearest.filter(|_| self.debt > CREDIT_STEPS * u64::from(budget(settings))) {
-            self.put_off(plan.members(island), step);
+            self.postpone(plan.members(island), step);
             self.debt /= 2;
         }
     }
 
     /// The wait doubles each time, so that an island does not keep changing hands.
-    fn put_off(&mut self, members: &[u32], step: u64) {
+    fn postpone(&mut self, members: &[u32], step: u64) {
         for &body in members {
             let (at, doublings) = &mut self.retries[body as usize];
             *doublings = if step < *at + FORGIVEN_STEPS { (*doublings + 1).min(6) } else { 1 };
@@ -126,8 +114,8 @@ impl Selection {
     }
 
     /// Returns whether any island's treatment has changed, so that the plan must be made again.
-    pub fn review(&mut self, inputs: &Inputs, step: u64, new_plan: bool, pool: &Pool) -> bool {
-        let Inputs { settings, plan, .. } = *inputs;
+    pub fn review(&mut self, inputs: &SelectionInputs, step: u64, new_plan: bool, pool: &Pool) -> bool {
+        let SelectionInputs { settings, plan, .. } = *inputs;
         let look = step.is_multiple_of(LOOK_INTERVAL) || self.eager_steps > 0;
         if !(look || new_plan) {
             return false;
@@ -175,7 +163,7 @@ impl Selection {
             .or([Need::Rigidity, Need::Stiffness].into_iter().find(|&need| counts[need as usize] > 0))
     }
 
-    fn allot(&mut self, &Inputs { settings, plan, .. }: &Inputs, step: u64) -> bool {
+    fn allot(&mut self, &SelectionInputs { settings, plan, .. }: &SelectionInputs, step: u64) -> bool {
         let mut left = BURST * budget(settings);
         let mut admitted = 0;
         let mut changed = false;

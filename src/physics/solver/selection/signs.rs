@@ -5,20 +5,20 @@
 
 use glam::Vec4;
 
-use super::{MAX_BODIES, REFINEMENT, Selection, Treatment};
+use super::{MAX_BODIES, REFINEMENT, Selection};
 use crate::physics::body::Bodies;
-use crate::physics::collision::{Contacts, xyz};
+use crate::physics::collision::Contacts;
 use crate::physics::constraint::Joints;
-use crate::physics::island::{Colouring, ConstraintRef, Plan};
+use crate::physics::island::{Colouring, ConstraintRef, Plan, Treatment};
 use crate::physics::parallel::{Pool, Shared, outputs};
 use crate::physics::settings::Settings;
+use crate::physics::solver::soft_step::{contact_hertz, joint_hertz};
 
 /// A body that is held, and touches one this many times its mass, would be crushed before any load showed.
 const MASS_RATIO: f32 = 15.0;
-/// `soft-step` gives way by this many metres for each m/s² that a force would give the pair, at 240 substeps a second.
-const CONTACT_GIVE: f32 = 2.8e-5;
-const JOINT_GIVE: f32 = 2e-5;
-/// It may give way by this share of the thinner body: between level faces, where the sag adds up and tilts a
+/// A joint gives way this many times as far as its bodies' masses alone say, because they also turn.
+const JOINT_LEVERAGE: f32 = 2.8;
+/// `soft-step` may give way by this share of the thinner body: between level faces, where the sag adds up and tilts a
 /// stack; between other faces; and in a heap. In a joint it may give way by `STRETCH` metres.
 const SAG_SHARES: [f32; 3] = [0.012, 0.04, 0.12];
 const STRETCH: f32 = 0.003;
@@ -37,7 +37,7 @@ const SEVERE: f32 = 2.0;
 const MAX_STRAIN: u8 = LASTING + 10;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Inputs<'a> {
+pub(crate) struct SelectionInputs<'a> {
     pub settings: &'a Settings,
     pub bodies: &'a Bodies,
     pub contacts: &'a Contacts,
@@ -56,22 +56,22 @@ pub(super) enum Need {
     Stiffness,
     /// Only `global` would.
     Rigidity,
-    /// So it is between level faces, if they are those of a stack and not a chance pair in a heap.
+    /// Only `global` would, between level faces, if they are those of a stack and not a chance pair in a heap.
     Levelness,
 }
 
 /// The bodies of one batch that show a sign, for each need.
 #[derive(Default)]
 pub(super) struct Signs {
-    /// These count at once.
+    /// The signs that count at once.
     sudden: [Vec<u32>; 3],
     strained: [Vec<u32>; 3],
 }
 
 impl Selection {
     /// A stack that has just been built would sink a long way before its load reached the bottom.
-    pub(super) fn find_tall_islands(&mut self, inputs: &Inputs) {
-        let Inputs { settings, bodies, plan, .. } = *inputs;
+    pub(super) fn find_tall_islands(&mut self, inputs: &SelectionInputs) {
+        let SelectionInputs { settings, bodies, plan, .. } = *inputs;
         for island in plan.islands.iter().filter(|island| (3..=MAX_BODIES).contains(&island.bodies)) {
             // Joined bodies in free flight, such as a ragdoll's, are no stack and hang from nothing.
             if island.constraints == island.links
@@ -85,7 +85,7 @@ impl Selection {
             let thickness = frames().map(|frame| frame.thickness).sum::<f32>() / island.bodies as f32;
             // The bottom contact carries a body for each two thicknesses of height, and moves two.
             let load = (fall / thickness).min(2.0 * island.bodies as f32 * settings.gravity.length());
-            let strain = load * inputs.softening() * CONTACT_GIVE / (SAG_SHARES[0] * thickness);
+            let strain = load * sag(contact_hertz(inputs.substep())) / (SAG_SHARES[0] * thickness);
             if strain > 1.0 {
                 let is_stack = plan.members(island).iter().any(|&body| !bodies.states[body as usize].jointed);
                 let need = if is_stack || strain > CURABLE { Need::Rigidity } else { Need::Stiffness };
@@ -94,8 +94,8 @@ impl Selection {
         }
     }
 
-    pub(super) fn find_strain(&mut self, inputs: &Inputs, look: bool, pool: &Pool) {
-        let Inputs { plan, bodies, .. } = *inputs;
+    pub(super) fn find_strain(&mut self, inputs: &SelectionInputs, look: bool, pool: &Pool) {
+        let SelectionInputs { plan, bodies, .. } = *inputs;
         let shared_is_candidate = plan.islands.iter().any(|island| island.batch == 0 && island.bodies <= MAX_BODIES);
         let batches = usize::from(!shared_is_candidate)..plan.batch_starts.len();
         let mut buffers = std::mem::take(&mut self.signs.0);
@@ -118,8 +118,8 @@ impl Selection {
         }
     }
 
-    fn examine(&self, inputs: &Inputs, batch: usize, look_at_loads: bool, signs: &mut Signs) {
-        let Inputs { plan, bodies, .. } = *inputs;
+    fn examine(&self, inputs: &SelectionInputs, batch: usize, look_at_loads: bool, signs: &mut Signs) {
+        let SelectionInputs { plan, bodies, .. } = *inputs;
         let inverse_mass = |body: u32| bodies.frames.get(body as usize).map_or(0.0, |frame| frame.inverse_mass);
         let movable =
             plan.slot_bodies[plan.batch_slots(batch)].iter().map(|&body| inverse_mass(body)).filter(|&it| it > 0.0);
@@ -127,35 +127,32 @@ impl Selection {
         if !look_at_loads && most / least <= MASS_RATIO {
             return;
         }
-        let softening = inputs.softening();
-        for group in plan.groups(batch) {
-            for entry in &plan.entries[group.entries.clone()] {
-                let inverse_masses = entry.bodies.map(inverse_mass);
-                let light = usize::from(inverse_masses[1] > inverse_masses[0]);
-                let body = entry.bodies[light];
-                let ratio = inverse_masses[light] / inverse_masses[1 - light];
-                if ratio > MASS_RATIO && ratio.is_finite() && inputs.is_held(body) {
-                    signs.sudden[Need::Rigidity as usize].push(body);
-                } else if look_at_loads {
-                    let relief = if self.treatments[body as usize] == Treatment::Plain { 1.0 } else { RELIEF };
-                    let (strain, is_level) = inputs.strain(entry, group.layout.is_some(), inverse_masses);
-                    let strain = strain * softening / relief;
-                    if strain > 1.0 {
-                        // Stiffer springs would only throw bodies that are wedged in each other further.
-                        let is_wedged = group.layout.is_none() && inputs.overlaps_deeply(entry);
-                        let need = if is_level {
-                            Need::Levelness
-                        } else if is_wedged || strain > CURABLE {
-                            Need::Rigidity
-                        } else {
-                            Need::Stiffness
-                        };
-                        let is_sudden = strain > SEVERE && self.eager_steps > 0;
-                        let lists = if is_sudden { &mut signs.sudden } else { &mut signs.strained };
-                        lists[need as usize].push(body);
-                        // A load that hovers about the line between the two has lasted all the same.
-                        lists[Need::Stiffness as usize].extend(matches!(need, Need::Rigidity).then_some(body));
-                    }
+        for entry in plan.batch(batch).constraints() {
+            let inverse_masses = entry.bodies.map(inverse_mass);
+            let light = usize::from(inverse_masses[1] > inverse_masses[0]);
+            let body = entry.bodies[light];
+            let ratio = inverse_masses[light] / inverse_masses[1 - light];
+            if ratio > MASS_RATIO && ratio.is_finite() && inputs.is_held(body) {
+                signs.sudden[Need::Rigidity as usize].push(body);
+            } else if look_at_loads {
+                let relief = if self.treatments[body as usize] == Treatment::Plain { 1.0 } else { RELIEF };
+                let (strain, is_level) = inputs.strain(entry, inverse_masses);
+                let strain = strain / relief;
+                if strain > 1.0 {
+                    // Stiffer springs would only throw bodies that are wedged in each other further.
+                    let is_wedged = entry.layout().is_none() && inputs.overlaps_deeply(entry);
+                    let need = if is_level {
+                        Need::Levelness
+                    } else if is_wedged || strain > CURABLE {
+                        Need::Rigidity
+                    } else {
+                        Need::Stiffness
+                    };
+                    let is_sudden = strain > SEVERE && self.eager_steps > 0;
+                    let lists = if is_sudden { &mut signs.sudden } else { &mut signs.strained };
+                    lists[need as usize].push(body);
+                    // A load that hovers about the line between the two has lasted all the same.
+                    lists[Need::Stiffness as usize].extend(matches!(need, Need::Rigidity).then_some(body));
                 }
             }
         }
@@ -166,10 +163,14 @@ impl Selection {
     }
 }
 
-impl Inputs<'_> {
-    /// How much softer `soft-step` is than at its defaults.
-    fn softening(&self) -> f32 {
-        (240.0 * self.settings.time_step() / self.settings.effective_substeps() as f32).powi(2)
+/// A soft constraint of this frequency gives way by `a / ω²` under a force that would accelerate its bodies at `a`.
+fn sag(hertz: f32) -> f32 {
+    (std::f32::consts::TAU * hertz).powi(-2)
+}
+
+impl SelectionInputs<'_> {
+    fn substep(&self) -> f32 {
+        self.settings.time_step() / self.settings.effective_substeps() as f32
     }
 
     /// Whether the body has another constraint to be pressed against.
@@ -180,30 +181,27 @@ impl Inputs<'_> {
     fn overlaps_deeply(&self, entry: &ConstraintRef) -> bool {
         let [a, b] = entry.bodies.map(|body| &self.bodies.frames[body as usize]);
         self.contacts.manifolds[entry.id as usize]
-            .placed(a, b)
-            .any(|point| point.gap < -0.5 * a.thickness.min(b.thickness))
+            .world_points(a, b)
+            .any(|point| point.separation < -0.5 * a.thickness.min(b.thickness))
     }
 
-    /// How far `soft-step` at its defaults would give way under a constraint's force, over how far it may;
+    /// How far `soft-step` would give way under a constraint's force, over how far it may;
     /// and whether the constraint is between level faces.
-    fn strain(&self, entry: &ConstraintRef, joint: bool, inverse_masses: [f32; 2]) -> (f32, bool) {
-        let mobility = inverse_masses[0] + inverse_masses[1];
-        if joint {
-            return (
-                xyz(self.joints.states[entry.id as usize].force).length() * mobility * (JOINT_GIVE / STRETCH),
-                false,
-            );
+    fn strain(&self, entry: &ConstraintRef, inverse_masses: [f32; 2]) -> (f32, bool) {
+        let inverse_mass = inverse_masses[0] + inverse_masses[1];
+        if entry.layout().is_some() {
+            let load = self.joints.states[entry.id as usize].force().length() * inverse_mass;
+            return (load * JOINT_LEVERAGE * sag(joint_hertz(self.substep())) / STRETCH, false);
         }
         let [a, b] = entry.bodies.map(|body| &self.bodies.frames[body as usize]);
         let manifold = &self.contacts.manifolds[entry.id as usize];
         let faces = entry.points() > 2 && a.is_dynamic() && b.is_dynamic();
         let gravity = self.settings.gravity.length();
-        let level =
-            faces && (a.rotation * xyz(manifold.normal)).dot(self.settings.gravity.into()).abs() > 0.999 * gravity;
+        let level = faces && manifold.world_normal(a).dot(self.settings.gravity.into()).abs() > 0.999 * gravity;
         // One body on another will carry at least its weight, which small ones cannot wait to find out.
-        let load = Vec4::from(manifold.normal_forces).element_sum() * mobility;
+        let load = Vec4::from(manifold.normal_forces).element_sum() * inverse_mass;
         let load = if level { load.max(2.0 * gravity) } else { load.min(MAX_HEAP_LOAD) };
         let allowed = a.thickness.min(b.thickness) * SAG_SHARES[2 - usize::from(faces) - usize::from(level)];
-        (load * CONTACT_GIVE / allowed, level)
+        (load * sag(contact_hertz(self.substep())) / allowed, level)
     }
 }

@@ -1,25 +1,58 @@
-//! The two bodies of each lane's constraint: reading their motion, and giving them impulses.
+//! The two bodies of each lane's constraint: their velocities, and how they take impulses.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
+use glam::{Vec3, Vec3A};
 
-use super::Slot;
+use crate::physics::dynamics::{ExternalForces, SolverBody};
 use crate::physics::island::ConstraintRef;
 use crate::physics::math::{MAX_LANES, Real, Spatial, WideSymmetric, WideVec3, gather};
-use crate::physics::solver::batch::Twists;
+
+/// The diagonal of `M⁻¹`, as four numbers that transpose into SIMD lanes together.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Diagonal {
+    inverse_inertia: Vec3,
+    inverse_mass: f32,
+}
+
+/// What the solver keeps for each slot, beside its velocity and displacement.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BodyData {
+    /// The velocity in this substep before any constraint acted.
+    pub unconstrained: Spatial,
+    pub forces: ExternalForces,
+    pub diagonal: Diagonal,
+    /// The `xy`, `xz` and `yz` of `I⁻¹`.
+    off_diagonal: Vec3A,
+}
+
+impl BodyData {
+    #[inline]
+    pub fn new(SolverBody { velocity, inverse_mass, forces }: &SolverBody) -> Self {
+        let [x, y, z] = inverse_mass.angular.to_cols_array_2d();
+        Self {
+            unconstrained: forces.integrate(*velocity),
+            forces: *forces,
+            diagonal: Diagonal { inverse_inertia: Vec3::new(x[0], y[1], z[2]), inverse_mass: inverse_mass.linear },
+            off_diagonal: Vec3A::new(x[1], x[2], y[2]),
+        }
+    }
+}
 
 /// A [`Spatial`] in each lane.
 #[derive(Clone, Copy)]
-pub(super) struct Motion<S: Simd> {
+pub(super) struct WideSpatial<S: Simd> {
     pub linear: WideVec3<S>,
     pub angular: WideVec3<S>,
 }
 
 /// The slots of each lane's two bodies. An empty lane has slot 0 for both.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Lanes([[u32; 2]; MAX_LANES]);
+pub(super) struct BundleSlots([[u32; 2]; MAX_LANES]);
 
-impl Lanes {
+impl BundleSlots {
     #[inline(always)]
     pub fn new(entries: &[ConstraintRef]) -> Self {
         let mut lanes = Self::default();
@@ -30,61 +63,56 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn gather_side<'a, S: Simd>(&self, simd: S, side: usize, twist: &impl Fn(u32) -> &'a Spatial) -> Motion<S> {
-        let (linear, _) = gather!(simd, |lane| twist(self.0[lane][side]).0[0]);
-        let (angular, _) = gather!(simd, |lane| twist(self.0[lane][side]).0[1]);
-        Motion { linear, angular }
+    fn gather_side<'a, S: Simd>(&self, simd: S, side: usize, value: &impl Fn(usize) -> &'a Spatial) -> WideSpatial<S> {
+        let (linear, _) = gather!(simd, |lane| value(self.0[lane][side] as usize).0[0]);
+        let (angular, _) = gather!(simd, |lane| value(self.0[lane][side] as usize).0[1]);
+        WideSpatial { linear, angular }
+    }
+
+    /// Loads the value of each slot into its lane.
+    #[inline(always)]
+    pub fn gather<'a, S: Simd>(&self, simd: S, value: impl Fn(usize) -> &'a Spatial) -> [WideSpatial<S>; 2] {
+        [self.gather_side(simd, 0, &value), self.gather_side(simd, 1, &value)]
     }
 
     #[inline(always)]
-    pub fn gather<'a, S: Simd>(&self, simd: S, twist: impl Fn(u32) -> &'a Spatial) -> [Motion<S>; 2] {
-        [self.gather_side(simd, 0, &twist), self.gather_side(simd, 1, &twist)]
-    }
-
-    #[inline(always)]
-    pub fn read<S: Simd>(&self, simd: S, velocities: &Twists) -> [Motion<S>; 2] {
-        self.gather(
-            simd,
-            #[inline(always)]
-            |slot| velocities.get(slot),
-        )
-    }
-
-    #[inline(always)]
-    fn write_side<S: Simd>(&self, side: usize, motion: &Motion<S>, velocities: &Twists) {
-        let (linear, angular) = (motion.linear.rows(), motion.angular.rows());
+    fn scatter_side<S: Simd>(&self, side: usize, values: &WideSpatial<S>, set: &impl Fn(usize, Spatial)) {
+        let (linear, angular) = (values.linear.rows(), values.angular.rows());
         for lane in 0..Real::<S>::LEN {
-            velocities.set(self.0[lane][side], Spatial([linear.get(lane), angular.get(lane)]));
+            if self.0[lane][side] != 0 {
+                set(self.0[lane][side] as usize, Spatial([linear.get(lane), angular.get(lane)]));
+            }
         }
     }
 
+    /// Hands out the value for each slot but 0.
     #[inline(always)]
-    pub fn write<S: Simd>(&self, [first, second]: &[Motion<S>; 2], velocities: &Twists) {
-        self.write_side(0, first, velocities);
-        self.write_side(1, second, velocities);
+    pub fn scatter<S: Simd>(&self, [first, second]: &[WideSpatial<S>; 2], set: impl Fn(usize, Spatial)) {
+        self.scatter_side(0, first, &set);
+        self.scatter_side(1, second, &set);
     }
 }
 
 /// One body of each lane's constraint.
 #[derive(Clone, Copy)]
-pub(super) struct End<S: Simd> {
-    /// From the centre of mass to where the constraint acts.
+pub(super) struct WideBody<S: Simd> {
+    /// The vector from the centre of mass to where the constraint acts.
     pub arm: WideVec3<S>,
     pub inverse_mass: Real<S>,
     pub inverse_inertia: WideSymmetric<S>,
 }
 
-impl<S: Simd> End<S> {
+impl<S: Simd> WideBody<S> {
     #[inline(always)]
-    pub fn new(simd: S, lanes: &Lanes, side: usize, slots: &[Slot], arm: WideVec3<S>) -> Self {
-        let (diagonal, inverse_mass) = gather!(simd, |lane| slots[lanes.0[lane][side] as usize].inertia[0]);
-        let (above, _) = gather!(simd, |lane| slots[lanes.0[lane][side] as usize].inertia[1]);
+    pub fn new(simd: S, slots: &BundleSlots, side: usize, bodies: &[BodyData], arm: WideVec3<S>) -> Self {
+        let (diagonal, inverse_mass) = gather!(simd, |lane| bodies[slots.0[lane][side] as usize].diagonal);
+        let (above, _) = gather!(simd, |lane| bodies[slots.0[lane][side] as usize].off_diagonal);
         Self { arm, inverse_mass, inverse_inertia: WideSymmetric::new(diagonal, above) }
     }
 
     /// The matrix that turns an impulse at the arm into the change of velocity there.
     #[inline(always)]
-    pub fn point_mobility(&self) -> WideSymmetric<S> {
+    pub fn inverse_mass_at_arm(&self) -> WideSymmetric<S> {
         let [x, y, z] = self.inverse_inertia.columns();
         let arm = self.arm;
         // The spin from a unit impulse along each axis.
@@ -96,34 +124,34 @@ impl<S: Simd> End<S> {
         WideSymmetric { xx: x.x + mass, yy: y.y + mass, zz: z.z + mass, xy: x.y, xz: x.z, yz: y.z }
     }
 
-    /// An impulse through the centre of mass, and an angular one.
+    /// Applies an impulse through the centre of mass, and an angular one.
     #[inline(always)]
-    pub fn push_center(&self, motion: &mut Motion<S>, linear: WideVec3<S>, angular: WideVec3<S>) {
+    pub fn apply_at_center(&self, motion: &mut WideSpatial<S>, linear: WideVec3<S>, angular: WideVec3<S>) {
         motion.linear = motion.linear.plus(linear, self.inverse_mass);
         motion.angular = self.inverse_inertia.times_plus(angular, motion.angular);
     }
 
     #[inline(always)]
-    fn push(&self, motion: &mut Motion<S>, linear: WideVec3<S>, angular: WideVec3<S>) {
-        self.push_center(motion, linear, angular.plus_cross(self.arm, linear));
+    fn apply_at_arm(&self, motion: &mut WideSpatial<S>, linear: WideVec3<S>, angular: WideVec3<S>) {
+        self.apply_at_center(motion, linear, angular.plus_cross(self.arm, linear));
     }
 }
 
 /// The second body's motion less the first's, where the constraint acts.
 #[inline(always)]
-pub(super) fn relative<S: Simd>([a, b]: &[End<S>; 2], [first, second]: &[Motion<S>; 2]) -> Motion<S> {
+pub(super) fn relative<S: Simd>([a, b]: &[WideBody<S>; 2], [first, second]: &[WideSpatial<S>; 2]) -> WideSpatial<S> {
     let linear = (second.linear - first.linear).plus_cross(second.angular, b.arm).plus_cross(a.arm, first.angular);
-    Motion { linear, angular: second.angular - first.angular }
+    WideSpatial { linear, angular: second.angular - first.angular }
 }
 
 /// Gives an impulse to the second body, and its opposite to the first.
 #[inline(always)]
-pub(super) fn push_apart<S: Simd>(
-    ends: &[End<S>; 2],
-    motions: &mut [Motion<S>; 2],
+pub(super) fn apply_impulse<S: Simd>(
+    bodies: &[WideBody<S>; 2],
+    velocities: &mut [WideSpatial<S>; 2],
     linear: WideVec3<S>,
     angular: WideVec3<S>,
 ) {
-    ends[0].push(&mut motions[0], -linear, -angular);
-    ends[1].push(&mut motions[1], linear, angular);
+    bodies[0].apply_at_arm(&mut velocities[0], -linear, -angular);
+    bodies[1].apply_at_arm(&mut velocities[1], linear, angular);
 }

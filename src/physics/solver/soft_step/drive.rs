@@ -1,50 +1,52 @@
-//! The spring, motor and limits on one free gauge of each lane's joint.
+//! The spring, motor and limits on one free axis of each lane's joint.
+//!
+//! A limit is solved as a contact point is. [`Drive`] has the equations of the spring and the motor.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use crate::physics::constraint::{Drive, Joint, LIMITS, MOTOR, SPRING, Softness};
+use crate::physics::constraint::{Drive, DrivePart, Joint, Softness};
 use crate::physics::math::{MAX_LANES, Real, Width, columns, inverse_or_zero, splat};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub(super) struct FreeGauge<S: Simd> {
-    /// Which of the four any lane has.
-    acting: [bool; 4],
+pub(super) struct DriveBundle<S: Simd> {
+    /// Whether any lane has each [`DrivePart`].
+    active: [bool; 4],
     pub impulses: [Real<S>; 4],
-    law: Drive<S>,
+    drive: Drive<S>,
 }
 
 #[inline(always)]
-fn law<S: Simd>(
+fn drive<S: Simd>(
     [lower, upper, position, max_speed]: [Real<S>; 4],
     [max_force, rest, stiffness, damping]: [Real<S>; 4],
 ) -> Drive<S> {
     Drive { limits: [lower, upper], position, max_speed, max_force, rest, stiffness, damping }
 }
 
-impl<S: Simd> FreeGauge<S> {
+impl<S: Simd> DriveBundle<S> {
     pub fn empty(simd: S) -> Self {
         let zeros = [splat(simd, 0.0); 4];
-        Self { acting: [false; 4], impulses: zeros, law: law(zeros, zeros) }
+        Self { active: [false; 4], impulses: zeros, drive: drive(zeros, zeros) }
     }
 
-    pub fn acts(&self) -> bool {
-        self.acting != [false; 4]
+    pub fn is_active(&self) -> bool {
+        self.active != [false; 4]
     }
 
     /// Returns the impulse to start from.
     #[inline(always)]
-    pub fn prepare(&mut self, simd: S, joints: &[&Joint], free: usize, warm_start_time: Real<S>) -> Real<S> {
+    pub fn prepare(&mut self, simd: S, joints: &[&Joint], free: usize, warm_time: Real<S>) -> Real<S> {
         let mut rows = [[[0.0; 4]; 3]; MAX_LANES];
-        self.acting = [false; 4];
+        self.active = [false; 4];
         for (row, joint) in rows.iter_mut().zip(joints).take(Real::<S>::LEN) {
             let Drive { limits: [lower, upper], position, max_speed, max_force, rest, stiffness, damping } =
-                joint.laws[free];
+                joint.drives[free];
             *row = [[lower, upper, position, max_speed], [max_force, rest, stiffness, damping], [0.0; 4]];
-            for (place, acts) in joint.laws[free].acts().into_iter().enumerate() {
-                self.acting[place] |= acts;
-                row[2][place] = if acts { joint.law_forces[free][place] } else { 0.0 };
+            for (part, is_active) in joint.drives[free].active_parts().into_iter().enumerate() {
+                self.active[part] |= is_active;
+                row[2][part] = if is_active { joint.drive_forces[free][part] } else { 0.0 };
             }
         }
         let mut fields = [self.impulses; 3];
@@ -55,10 +57,10 @@ impl<S: Simd> FreeGauge<S> {
                 |lane| &rows[lane][index],
             );
         }
-        self.law = law(fields[0], fields[1]);
+        self.drive = drive(fields[0], fields[1]);
         let mut total = splat(simd, 0.0);
         for (impulse, force) in self.impulses.iter_mut().zip(fields[2]) {
-            *impulse = force * warm_start_time;
+            *impulse = force * warm_time;
             total += *impulse;
         }
         total
@@ -68,38 +70,43 @@ impl<S: Simd> FreeGauge<S> {
     #[inline(always)]
     pub fn solve(
         &mut self,
-        [value, mut rate, mobility]: [Real<S>; 3],
+        [value, mut rate, inverse_mass]: [Real<S>; 3],
         softness: Option<Softness>,
         substep: f32,
     ) -> Real<S> {
-        let law = &self.law;
-        let mass = inverse_or_zero::<S>(mobility);
+        let drive = &self.drive;
+        let mass = inverse_or_zero::<S>(inverse_mass);
         let mut total = splat(value.token(), 0.0);
         macro_rules! set {
-            ($place:expr, $impulse:expr) => {{
+            ($part:expr, $impulse:expr) => {{
                 let impulse = $impulse;
-                let change = impulse - std::mem::replace(&mut self.impulses[$place], impulse);
-                (rate, total) = (change.mul_add(mobility, rate), total + change);
+                let delta = impulse - std::mem::replace(&mut self.impulses[$part], impulse);
+                (rate, total) = (delta.mul_add(inverse_mass, rate), total + delta);
             }};
         }
         // A spring acts once in each substep, from where the substep began.
-        if self.acting[SPRING] && softness.is_some() {
-            let (pull, drag) = law.spring_impulse(value, mobility, substep);
-            let impulse = self.impulses[SPRING];
-            set!(SPRING, impulse + (pull - drag * rate - impulse) / (drag * mobility + 1.0));
+        if self.active[DrivePart::Spring as usize] && softness.is_some() {
+            let (force, damping) = drive.spring_terms(value, inverse_mass, substep);
+            let impulse = self.impulses[DrivePart::Spring as usize];
+            set!(
+                DrivePart::Spring as usize,
+                impulse + (force - damping * rate - impulse) / (damping * inverse_mass + 1.0)
+            );
         }
-        if self.acting[MOTOR] {
-            let wanted = (law.motor_speed(value, mobility, substep) - rate).mul_add(mass, self.impulses[MOTOR]);
-            set!(MOTOR, S::within(wanted, law.max_force * substep));
+        if self.active[DrivePart::Motor as usize] {
+            let wanted = (drive.motor_speed(value, inverse_mass, substep) - rate)
+                .mul_add(mass, self.impulses[DrivePart::Motor as usize]);
+            set!(DrivePart::Motor as usize, S::clamp_abs(wanted, drive.max_force * substep));
         }
         let Softness { bias_rate, mass_scale, impulse_scale } = softness.unwrap_or(Softness::RIGID);
-        for (limit, (place, sign)) in law.limits.into_iter().zip(LIMITS) {
-            if self.acting[place] {
-                let gap = (value - limit) * sign;
-                let push = self.impulses[place] * sign;
-                let apart = push - mass * (rate * sign + gap * substep.recip());
-                let pressed = push * (1.0 - impulse_scale) - mass * mass_scale * (rate * sign + gap * bias_rate);
-                set!(place, gap.simd_gt(0.0).select(apart, pressed).max(0.0) * sign);
+        for limit in [DrivePart::LowerLimit, DrivePart::UpperLimit] {
+            let (part, sign) = (limit as usize, limit.sign());
+            if self.active[part] {
+                let separation = drive.separation(limit, value);
+                let push = self.impulses[part] * sign;
+                let apart = push - mass * (rate * sign + separation * substep.recip());
+                let pressed = push * (1.0 - impulse_scale) - mass * mass_scale * (rate * sign + separation * bias_rate);
+                set!(part, separation.simd_gt(0.0).select(apart, pressed).max(0.0) * sign);
             }
         }
         total

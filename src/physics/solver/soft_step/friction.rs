@@ -1,9 +1,15 @@
 //! Friction for a whole manifold: sliding at its centre, twisting about its normal, and rolling.
+//!
+//! ```text
+//! sliding    λ ← λ − m u,  |λ| ≤ μ Σ λₙ            u   the slip along the two tangents      m    an effective mass
+//! twisting   λ ← λ − m w,  |λ| ≤ Σ (μ r + ρ) λₙ    w   the relative spin                    λₙ   a normal impulse
+//! rolling    λ ← λ − m w,  |λ| ≤ ρ Σ λₙ            r   a point's distance from the centre   ρ    the rolling lever
+//! ```
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::bodies::{End, Motion};
+use super::bodies::{WideBody, WideSpatial};
 use crate::physics::math::{Real, WideSymmetric, WideVec3, inverse_or_zero, splat};
 
 #[derive(Clone, Copy)]
@@ -12,13 +18,13 @@ pub(super) struct Friction<S: Simd> {
     coefficient: Real<S>,
     /// The 2 by 2 mass along the tangents: its diagonal, then the term off it.
     slide_mass: [Real<S>; 3],
-    /// No more than the mass in the lightest direction.
+    /// This is no more than the mass in the lightest direction.
     least_slide_mass: Real<S>,
     twist_mass: Real<S>,
     slide: [Real<S>; 2],
     twist: Real<S>,
     rolls: bool,
-    roll_lever: Real<S>,
+    rolling_lever: Real<S>,
     roll_mass: Real<S>,
     roll: [Real<S>; 2],
 }
@@ -33,7 +39,7 @@ fn within_disc<S: Simd>([u, v]: [Real<S>; 2], limit: Real<S>) -> [Real<S>; 2] {
 
 impl<S: Simd> Friction<S> {
     /// All that is read unless a lane resists rolling.
-    pub const SLIDING_BYTES: usize = std::mem::offset_of!(Self, roll_lever);
+    pub const SLIDING_BYTES: usize = std::mem::offset_of!(Self, rolling_lever);
 
     pub fn empty(simd: S) -> Self {
         let zero = splat(simd, 0.0);
@@ -45,42 +51,42 @@ impl<S: Simd> Friction<S> {
             slide: [zero; 2],
             twist: zero,
             rolls: false,
-            roll_lever: zero,
+            rolling_lever: zero,
             roll_mass: zero,
             roll: [zero; 2],
         }
     }
 
-    /// `mobility` is the manifold's, whose last two rows are about the tangents.
+    /// `inverse_mass` is the manifold's, whose last two rows are about the tangents.
     #[inline(always)]
     pub fn prepare(
         &mut self,
-        [a, b]: &[End<S>; 2],
+        [a, b]: &[WideBody<S>; 2],
         normal: WideVec3<S>,
         [first, second]: [WideVec3<S>; 2],
-        mobility: &WideSymmetric<S>,
+        inverse_mass: &WideSymmetric<S>,
         coefficient: Real<S>,
-        roll_lever: Real<S>,
+        rolling_lever: Real<S>,
     ) {
         let linear = a.inverse_mass + b.inverse_mass;
         let mut uu = linear;
         let mut vv = linear;
         let mut uv = splat(linear.token(), 0.0);
-        for end in [a, b] {
-            let (lever_u, lever_v) = (end.arm.cross(first), end.arm.cross(second));
-            let spin = end.inverse_inertia.times(lever_u);
+        for body in [a, b] {
+            let (lever_u, lever_v) = (body.arm.cross(first), body.arm.cross(second));
+            let spin = body.inverse_inertia.times(lever_u);
             (uu, uv) = (uu + lever_u.dot(spin), uv + lever_v.dot(spin));
-            vv += lever_v.dot(end.inverse_inertia.times(lever_v));
+            vv += lever_v.dot(body.inverse_inertia.times(lever_v));
         }
         self.coefficient = coefficient;
         self.least_slide_mass = inverse_or_zero::<S>(uu.max(vv) + uv.abs());
         let inverse_determinant = inverse_or_zero::<S>(uu.mul_sub(vv, uv * uv));
         self.slide_mass = [vv * inverse_determinant, uu * inverse_determinant, -uv * inverse_determinant];
         self.twist_mass = inverse_or_zero::<S>(normal.dot(a.inverse_inertia.plus(&b.inverse_inertia).times(normal)));
-        self.rolls = roll_lever.simd_gt(0.0).any_true();
+        self.rolls = rolling_lever.simd_gt(0.0).any_true();
         if self.rolls {
-            self.roll_lever = roll_lever;
-            self.roll_mass = inverse_or_zero::<S>(mobility.yy.max(mobility.zz) + mobility.yz.abs());
+            self.rolling_lever = rolling_lever;
+            self.roll_mass = inverse_or_zero::<S>(inverse_mass.yy.max(inverse_mass.zz) + inverse_mass.yz.abs());
         }
     }
 
@@ -95,7 +101,7 @@ impl<S: Simd> Friction<S> {
         self.slide = [linear.dot(first), linear.dot(second)];
         self.twist = angular.dot(normal);
         if self.rolls {
-            let resists = self.roll_lever.simd_gt(0.0);
+            let resists = self.rolling_lever.simd_gt(0.0);
             let zero = splat(normal.x.token(), 0.0);
             self.roll = [resists.select(angular.dot(first), zero), resists.select(angular.dot(second), zero)];
         }
@@ -116,7 +122,7 @@ impl<S: Simd> Friction<S> {
     #[inline(always)]
     pub fn solve(
         &mut self,
-        motion: Motion<S>,
+        motion: WideSpatial<S>,
         normal: WideVec3<S>,
         [first, second]: [WideVec3<S>; 2],
         load: Real<S>,
@@ -140,7 +146,7 @@ impl<S: Simd> Friction<S> {
 
         let mut twist_limit = self.coefficient * twist_load;
         if self.rolls {
-            twist_limit = self.roll_lever.mul_add(load, twist_limit);
+            twist_limit = self.rolling_lever.mul_add(load, twist_limit);
         }
         let twist =
             (-self.twist_mass).mul_add(motion.angular.dot(normal), self.twist).min(twist_limit).max(-twist_limit);
@@ -160,7 +166,7 @@ impl<S: Simd> Friction<S> {
         }
         let ([u, v], mass) = (self.roll, -self.roll_mass);
         let wanted = [mass.mul_add(spin.dot(first), u), mass.mul_add(spin.dot(second), v)];
-        self.roll = within_disc::<S>(wanted, self.roll_lever * load);
+        self.roll = within_disc::<S>(wanted, self.rolling_lever * load);
         Some((first * (self.roll[0] - u)).plus(second, self.roll[1] - v))
     }
 }

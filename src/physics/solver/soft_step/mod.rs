@@ -1,239 +1,135 @@
-//! The soft-step solver, after Erin Catto's Solver2D and Box3D.
+//! The soft-step solver, after Erin Catto's Solver2D and Box3D. [`SoftStep::solve`] is the whole algorithm.
 //!
-//! Each substep applies forces, warm starts, solves with soft constraints that push overlaps apart,
-//! moves the bodies, and then *relaxes*: solves again with no push, so that none of it stays as speed.
-//!
-//! Only the first warm start visits the constraints. After that, all that they have done to a body
-//! in a substep is its velocity less what forces alone gave it, and adding that again is the same.
+//! Each substep integrates velocities, warm starts, solves with soft constraints that push overlaps apart, integrates
+//! positions, and then *relaxes*: solves again with no push, so that none of it stays as speed. The equations are in
+//! `contact` and `joint`, which work on *bundles* of constraints, one in each SIMD lane.
 
 #![expect(clippy::needless_range_loop, reason = "an adaptor that is not inlined loses the instruction set")]
 
-mod block;
 mod bodies;
 mod contact;
+mod context;
 mod drive;
 mod friction;
 mod joint;
+mod joint_matrix;
 mod sweep;
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
-use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
 
-use self::contact::Contact;
-use self::joint::Joints;
-use self::sweep::Task;
-use super::batch::Twists;
-use super::{Batch, Method, Motions, make_room};
+use self::bodies::BodyData;
+pub(crate) use self::context::{contact_hertz, joint_hertz};
+use self::sweep::{Bundles, Pass};
+use super::batch::{Batch, BatchSolver, Motions, make_room};
 use crate::physics::constraint::MouseSpring;
-use crate::physics::dynamics::ExternalForces;
-use crate::physics::island::{ColourGroup, OVERFLOW};
-use crate::physics::math::{Real, Spatial};
+use crate::physics::dynamics::integrate_positions;
+use crate::physics::island::BatchPlan;
+use crate::physics::math::Spatial;
 use crate::physics::parallel::{Chunks, Pool};
 
+/// A second pass lets a body that bounces on two contacts at once leave both.
 const BOUNCE_PASSES: u32 = 2;
-
+/// A task of this many bodies takes a few microseconds, which is long against handing it to a thread.
 const BODIES_PER_TASK: usize = 512;
-const CONSTRAINTS_PER_TASK: usize = 64;
+
+struct SoftStep<S: Simd> {
+    bodies: Vec<BodyData>,
+    bundles: Bundles<S>,
+}
+
+impl<S: Simd> BatchSolver for SoftStep<S> {
+    fn reserve(&mut self, batch: &BatchPlan) {
+        make_room(&mut self.bodies, batch.slot_bodies.len());
+        self.bundles.reserve(batch);
+    }
+
+    fn solve(&mut self, batch: &mut Batch, mut motions: Motions, pool: &Pool) {
+        let Batch { substeps, iterations, .. } = *batch;
+        let length = batch.substep();
+        let mut mouse = batch.mouse_spring();
+        let bodies = &mut self.bodies;
+        load_bodies(bodies, batch, &mut motions, pool);
+        let mut constraints = self.bundles.prepare_and_warm_start(batch, bodies, &mut motions, pool);
+        let bounces = constraints.any_bouncy();
+        for substep in 1..=substeps {
+            if substep > 1 {
+                integrate_velocities_and_warm_start(bodies, motions.velocities, pool);
+            }
+            if let Some(mouse) = &mut mouse {
+                solve_mouse(mouse, bodies, &mut motions);
+            }
+            for iteration in 1..=iterations {
+                constraints.sweep(Pass::Solve { first: iteration == 1 }, bodies, &mut motions);
+            }
+            pool.run(Chunks::new(motions.displacements, BODIES_PER_TASK), |(start, displacements)| {
+                integrate_positions(displacements, &motions.velocities[start..], length);
+            });
+            for iteration in 1..=iterations {
+                let store = (substep, iteration) == (substeps, iterations) && !bounces;
+                constraints.sweep(Pass::Relax { first: iteration == 1, store }, bodies, &mut motions);
+            }
+        }
+        if bounces {
+            (0..BOUNCE_PASSES).for_each(|_| constraints.sweep(Pass::Bounce, bodies, &mut motions));
+            constraints.sweep(Pass::Store, bodies, &mut motions);
+        }
+    }
+}
+
+/// Also integrates the first substep's velocities.
+fn load_bodies(bodies: &mut Vec<BodyData>, batch: &Batch, motions: &mut Motions, pool: &Pool) {
+    bodies.resize(batch.plan.slot_bodies.len(), BodyData::default());
+    let outputs =
+        (Chunks::new(motions.velocities, BODIES_PER_TASK), Chunks::new(motions.displacements, BODIES_PER_TASK));
+    pool.run(
+        (Chunks::new(bodies, BODIES_PER_TASK), outputs),
+        |((start, bodies), ((_, velocities), (_, displacements)))| {
+            displacements.fill(Spatial::ZERO);
+            for (slot, (data, velocity)) in (start..).zip(bodies.iter_mut().zip(velocities)) {
+                batch.prefetch_after(slot);
+                *data = BodyData::new(&batch.body(slot));
+                *velocity = data.unconstrained;
+            }
+        },
+    );
+}
+
+/// Only the first warm start visits the constraints. After that, all that they have done to a body in a substep is
+/// its velocity less what forces alone gave it, and adding that again is the same.
+fn integrate_velocities_and_warm_start(bodies: &mut [BodyData], velocities: &mut [Spatial], pool: &Pool) {
+    let tasks = (Chunks::new(bodies, BODIES_PER_TASK), Chunks::new(velocities, BODIES_PER_TASK));
+    pool.run(tasks, |((_, bodies), (_, velocities))| {
+        for (body, velocity) in bodies.iter_mut().zip(velocities) {
+            let from_constraints = *velocity - body.unconstrained;
+            body.unconstrained = body.forces.integrate(*velocity);
+            *velocity = body.unconstrained + from_constraints;
+        }
+    });
+}
+
+/// Its damping counts as a force, so that the warm start does not repeat it.
+fn solve_mouse(mouse: &mut MouseSpring, bodies: &mut [BodyData], motions: &mut Motions) {
+    let velocity = &mut motions.velocities[mouse.slot];
+    let unconstrained = &mut bodies[mouse.slot].unconstrained;
+    let damped = mouse.damp(*unconstrained);
+    *velocity = *velocity + damped - std::mem::replace(unconstrained, damped);
+    mouse.solve(velocity, &motions.displacements[mouse.slot]);
+}
 
 /// The solver for each instruction set that the processor has, the widest first.
-pub(super) fn every_width() -> Vec<Box<dyn Method>> {
+pub(super) fn every_width() -> Vec<Box<dyn BatchSolver>> {
+    fn boxed<S: Simd>(simd: S) -> Box<dyn BatchSolver> {
+        Box::new(SoftStep { bodies: Vec::new(), bundles: Bundles::new(simd) })
+    }
     let level = Level::new();
     // SSE 4.2 would be another copy of the solver to compile, for next to nothing over SSE 2.
     #[cfg(target_arch = "x86_64")]
-    let widths = [
-        level.as_avx512().map(SoftStep::boxed),
-        level.as_avx2().map(SoftStep::boxed),
-        level.as_sse2().map(SoftStep::boxed),
-    ];
+    let widths = [level.as_avx512().map(boxed), level.as_avx2().map(boxed), level.as_sse2().map(boxed)];
     #[cfg(not(target_arch = "x86_64"))]
-    let widths = [Some(fearless_simd::dispatch!(level, simd => SoftStep::boxed(simd)))];
+    let widths = [Some(fearless_simd::dispatch!(level, simd => boxed(simd)))];
     widths.into_iter().flatten().collect()
 }
 
-pub(super) fn for_this_processor() -> Box<dyn Method> {
+pub(super) fn for_this_processor() -> Box<dyn BatchSolver> {
     every_width().swap_remove(0)
-}
-
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    /// The velocity in this substep before any constraint acted.
-    unconstrained: Spatial,
-    drive: ExternalForces,
-    /// The inverse tensor's diagonal and the inverse mass, then the three terms above the diagonal.
-    inertia: [[f32; 4]; 2],
-}
-
-/// What a pass over the constraints may read.
-struct Context<'a> {
-    batch: &'a Batch<'a>,
-    slots: &'a [Slot],
-    substep: f32,
-    inverse_substep: f32,
-    /// Turns the last step's forces into impulses; zero without warm starting.
-    warm_start_time: f32,
-    any_bouncy: &'a AtomicBool,
-}
-
-#[derive(Clone, Copy)]
-enum Pass {
-    Prepare,
-    /// `first` says that it is the first of its kind in the substep.
-    Solve {
-        first: bool,
-    },
-    /// The last one of the step also stores, unless bounces are to follow.
-    Relax {
-        first: bool,
-        store: bool,
-    },
-    Bounce,
-    Store,
-}
-
-struct SoftStep<S: Simd> {
-    simd: S,
-    slots: Vec<Slot>,
-    contacts: Vec<Contact<S>>,
-    joints: Vec<Joints<S>>,
-}
-
-impl<S: Simd> Method for SoftStep<S> {
-    fn reserve(&mut self, batch: &Batch) {
-        make_room(&mut self.slots, batch.slot_bodies.len());
-        let bundles = |joints: bool| -> usize {
-            let groups = batch.groups.iter().filter(|group| group.layout.is_some() == joints);
-            groups.map(|group| group.entries.len().div_ceil(Self::width(group))).sum()
-        };
-        self.contacts.resize_with(bundles(false).max(self.contacts.len()), || Contact::empty(self.simd));
-        self.joints.resize_with(bundles(true).max(self.joints.len()), || Joints::empty(self.simd));
-    }
-
-    fn solve(&mut self, batch: &Batch, mut motions: Motions, pool: &Pool) {
-        let any_bouncy = AtomicBool::new(false);
-        let mut hand = MouseSpring::new(batch, batch.substep());
-        self.load_bodies(batch, &mut motions, pool);
-        self.sweep(Pass::Prepare, batch, &mut motions, &any_bouncy, pool);
-        for substep in 0..batch.substeps {
-            if substep > 0 {
-                self.apply_forces_and_warm_start(&mut motions, pool);
-            }
-            if let Some(hand) = &mut hand {
-                let velocity = &mut motions.velocities[hand.slot];
-                let unconstrained = &mut self.slots[hand.slot].unconstrained;
-                let damped = hand.damp(*unconstrained);
-                *velocity = *velocity + damped - std::mem::replace(unconstrained, damped);
-                hand.solve(velocity, &motions.displacements[hand.slot]);
-            }
-            for iteration in 0..batch.iterations {
-                self.sweep(Pass::Solve { first: iteration == 0 }, batch, &mut motions, &any_bouncy, pool);
-            }
-            self.move_bodies(batch.substep(), &mut motions, pool);
-            for iteration in 0..batch.iterations {
-                let store =
-                    (substep + 1, iteration + 1) == (batch.substeps, batch.iterations) && !any_bouncy.load(Relaxed);
-                self.sweep(Pass::Relax { first: iteration == 0, store }, batch, &mut motions, &any_bouncy, pool);
-            }
-        }
-        if any_bouncy.load(Relaxed) {
-            (0..BOUNCE_PASSES).for_each(|_| self.sweep(Pass::Bounce, batch, &mut motions, &any_bouncy, pool));
-            self.sweep(Pass::Store, batch, &mut motions, &any_bouncy, pool);
-        }
-    }
-}
-
-impl<S: Simd> SoftStep<S> {
-    fn boxed(simd: S) -> Box<dyn Method> {
-        Box::new(Self { simd, slots: Vec::new(), contacts: Vec::new(), joints: Vec::new() })
-    }
-
-    /// Overflow constraints may share bodies, so each gets a bundle to itself.
-    fn width(group: &ColourGroup) -> usize {
-        if group.colour == OVERFLOW { 1 } else { Real::<S>::LEN }
-    }
-
-    /// Also applies the first substep's forces.
-    fn load_bodies(&mut self, batch: &Batch, motions: &mut Motions, pool: &Pool) {
-        self.slots.resize(batch.slot_bodies.len(), Slot::default());
-        let substep = batch.substep();
-        let outputs =
-            (Chunks::new(motions.velocities, BODIES_PER_TASK), Chunks::new(motions.displacements, BODIES_PER_TASK));
-        let tasks = (Chunks::new(&mut self.slots, BODIES_PER_TASK), outputs);
-        pool.run(tasks, |((start, slots), ((_, velocities), (_, displacements)))| {
-            displacements.fill(Spatial::ZERO);
-            for (index, (slot, velocity)) in (start..).zip(slots.iter_mut().zip(velocities)) {
-                batch.prefetch_after(index);
-                let (initial, inertia, drive) = batch.load_body(index, substep);
-                let [x, y, z] = inertia.inverse_tensor.to_cols_array_2d();
-                *velocity = drive.apply(initial);
-                let inertia = [[x[0], y[1], z[2], inertia.inverse_mass], [x[1], x[2], y[2], 0.0]];
-                *slot = Slot { unconstrained: *velocity, drive, inertia };
-            }
-        });
-    }
-
-    fn apply_forces_and_warm_start(&mut self, motions: &mut Motions, pool: &Pool) {
-        let tasks = (Chunks::new(&mut self.slots, BODIES_PER_TASK), Chunks::new(motions.velocities, BODIES_PER_TASK));
-        pool.run(tasks, |((_, slots), (_, velocities))| {
-            for (slot, velocity) in slots.iter_mut().zip(velocities) {
-                let from_constraints = *velocity - slot.unconstrained;
-                slot.unconstrained = slot.drive.apply(*velocity);
-                *velocity = slot.unconstrained + from_constraints;
-            }
-        });
-    }
-
-    fn move_bodies(&self, substep: f32, motions: &mut Motions, pool: &Pool) {
-        let velocities = &*motions.velocities;
-        pool.run(Chunks::new(motions.displacements, BODIES_PER_TASK), |(start, displacements)| {
-            for (displacement, &velocity) in displacements.iter_mut().zip(&velocities[start..]) {
-                *displacement = *displacement + velocity * substep;
-            }
-        });
-    }
-
-    /// Takes every constraint through one pass, a colour at a time.
-    fn sweep(&mut self, pass: Pass, batch: &Batch, motions: &mut Motions, any_bouncy: &AtomicBool, pool: &Pool) {
-        let simd = self.simd;
-        let substep = batch.substep();
-        let warm_start_time = if batch.problem.settings.warm_start { substep } else { 0.0 };
-        let context = Context {
-            batch,
-            slots: &self.slots,
-            substep,
-            inverse_substep: substep.recip(),
-            warm_start_time,
-            any_bouncy,
-        };
-        let velocities = Twists::new(motions.velocities, batch);
-        let displacements = &Twists::new(motions.displacements, batch);
-        let (mut contacts, mut joints) = (&mut self.contacts[..], &mut self.joints[..]);
-        for group in batch.groups {
-            let entries = batch.entries(group);
-            let width = Self::width(group);
-            let count = entries.len().div_ceil(width);
-            let task_size = if group.colour == OVERFLOW { count } else { CONSTRAINTS_PER_TASK / width };
-            let task = Task { simd, pass, context: &context, velocities: &velocities, displacements, group, width };
-            let entries = |start: usize| &entries[start * width..];
-            if let Some(layout) = group.layout {
-                let bundles;
-                (bundles, joints) = joints.split_at_mut(count);
-                pool.run(Chunks::new(bundles, task_size), |(start, bundles)| {
-                    task.joints(layout, bundles, entries(start))
-                });
-            } else {
-                let bundles;
-                (bundles, contacts) = contacts.split_at_mut(count);
-                pool.run(Chunks::new(bundles, task_size), |(start, bundles)| task.contacts(bundles, entries(start)));
-            }
-        }
-        if batch.problem.trace.is_some() && !matches!(pass, Pass::Bounce | Pass::Store) {
-            let groups = batch.groups.iter().filter(|group| group.layout.is_none());
-            let bundles = groups.flat_map(|group| batch.entries(group).chunks(Self::width(group))).zip(&self.contacts);
-            let lanes = bundles.flat_map(|(entries, bundle)| entries.iter().zip((0..).map(move |lane| (bundle, lane))));
-            batch.record(lanes, |(bundle, lane)| bundle.normal_impulse(lane));
-        }
-    }
 }

@@ -1,33 +1,169 @@
-//! One thread's share of a pass over one colour.
+//! Takes a batch's constraints through one pass: a colour at a time, each colour shared among the threads.
+//!
+//! This is the only part of the solver that touches the shared velocities. It gathers each bundle's into lanes, hands
+//! those to the bundle, and scatters them back.
 
+#![expect(unsafe_code, reason = "the graph colouring, not the borrow checker, keeps writers apart")]
+
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
-use super::contact::Contact;
-use super::joint::Joints;
-use super::{Context, Pass};
+use super::bodies::{BodyData, BundleSlots, WideSpatial};
+use super::contact::ContactBundle;
+use super::context::Context;
+use super::joint::JointBundle;
 use crate::physics::collision::Manifold;
-use crate::physics::constraint::{JointLayout, Softness};
-use crate::physics::island::{ColourGroup, ConstraintRef, FIRST_OBSTACLE_COLOUR, OVERFLOW};
+use crate::physics::constraint::{Axes, Joint, JointLayout};
+use crate::physics::island::{BatchPlan, ColourGroup, ConstraintRef, OVERFLOW};
+use crate::physics::math::{Real, Spatial};
 use crate::physics::memory::{prefetch, prefetch_bytes};
-use crate::physics::solver::batch::Twists;
+use crate::physics::parallel::{Chunks, Pool, Shared};
+use crate::physics::solver::batch::{Batch, Constraints, Motions};
 
-/// Contacts are springs of this share of the substep rate: 30 Hz by default. Stiffer ones jitter.
-const CONTACT_RATE_SHARE: f32 = 0.125;
-const CONTACT_DAMPING_RATIO: f32 = 10.0;
-/// A contact with an obstacle moves only one body, so it can be stiffer.
-const OBSTACLE_STIFFENING: f32 = 2.0;
-const JOINT_RATE_SHARE: f32 = 0.25;
-const JOINT_DAMPING_RATIO: f32 = 2.0;
+/// A task of this many constraints takes a few microseconds, which is long against handing it to a thread.
+const CONSTRAINTS_PER_TASK: usize = 64;
+
+#[derive(Clone, Copy)]
+pub(super) enum Pass {
+    Prepare,
+    /// `first` says that it is the first of its kind in the substep.
+    Solve {
+        first: bool,
+    },
+    /// The last one of the step also stores, while the bundles are in the cache, unless bounces are to follow.
+    Relax {
+        first: bool,
+        store: bool,
+    },
+    Bounce,
+    Store,
+}
+
+impl Pass {
+    fn stores(self) -> bool {
+        matches!(self, Self::Relax { store: true, .. } | Self::Store)
+    }
+}
+
+/// The memory for a batch's bundles, in the order of its groups.
+pub(super) struct Bundles<S: Simd> {
+    simd: S,
+    contacts: Vec<ContactBundle<S>>,
+    joints: Vec<JointBundle<S>>,
+}
+
+/// The constraints in a bundle. Those of the overflow may share bodies, so each gets a bundle to itself.
+fn width<S: Simd>(group: &ColourGroup) -> usize {
+    if group.colour == OVERFLOW { 1 } else { Real::<S>::LEN }
+}
+
+fn bundle_count<S: Simd>(batch: &BatchPlan, of_joints: bool) -> usize {
+    let groups = batch.groups.iter().filter(|group| group.layout.is_some() == of_joints);
+    groups.map(|group| group.range.len().div_ceil(width::<S>(group))).sum()
+}
+
+impl<S: Simd> Bundles<S> {
+    pub fn new(simd: S) -> Self {
+        Self { simd, contacts: Vec::new(), joints: Vec::new() }
+    }
+
+    pub fn reserve(&mut self, batch: &BatchPlan) {
+        self.contacts
+            .resize_with(bundle_count::<S>(batch, false).max(self.contacts.len()), || ContactBundle::empty(self.simd));
+        self.joints
+            .resize_with(bundle_count::<S>(batch, true).max(self.joints.len()), || JointBundle::empty(self.simd));
+    }
+
+    pub fn prepare_and_warm_start<'a, 'b>(
+        &'a mut self,
+        batch: &'a mut Batch<'b>,
+        bodies: &[BodyData],
+        motions: &mut Motions,
+        pool: &'a Pool,
+    ) -> Prepared<'a, 'b, S> {
+        let mut prepared = Prepared { bundles: self, batch, pool, any_bouncy: AtomicBool::new(false) };
+        prepared.sweep(Pass::Prepare, bodies, motions);
+        prepared
+    }
+}
+
+/// Bundles that have been filled from this very batch, so that the plan's rules hold for their slots.
+pub(super) struct Prepared<'a, 'b, S: Simd> {
+    bundles: &'a mut Bundles<S>,
+    batch: &'a mut Batch<'b>,
+    pool: &'a Pool,
+    any_bouncy: AtomicBool,
+}
+
+impl<S: Simd> Prepared<'_, '_, S> {
+    pub fn any_bouncy(&self) -> bool {
+        self.any_bouncy.load(Relaxed)
+    }
+
+    pub fn sweep(&mut self, pass: Pass, bodies: &[BodyData], motions: &mut Motions) {
+        let Self { bundles: Bundles { simd, contacts, joints }, batch, pool, any_bouncy } = self;
+        let plan = batch.plan;
+        assert_eq!([motions.velocities.len(), motions.displacements.len()], [plan.slot_bodies.len(); 2]);
+        let context = &Context::new(batch, bodies);
+        let [velocities, displacements] = &[Shared::new(motions.velocities), Shared::new(motions.displacements)];
+        let (mut contacts_left, mut joints_left) = (&mut contacts[..], &mut joints[..]);
+        for group in plan.groups {
+            let width = width::<S>(group);
+            let count = group.range.len().div_ceil(width);
+            let size = if group.colour == OVERFLOW { count } else { CONSTRAINTS_PER_TASK / width };
+            let entries = &if group.layout.is_some() { plan.joints } else { plan.contacts }[group.range.clone()];
+            let task = |start: usize| {
+                let entries = &entries[start * width..];
+                Task { simd: *simd, pass, context, velocities, displacements, entries, width }
+            };
+            if let Some(layout) = group.layout {
+                let bundles = joints_left.split_off_mut(..count).unwrap_or_default();
+                let parts = (Chunks::new(bundles, size), batch.joints.chunks(group.range.clone(), size * width));
+                // SAFETY: these are prepared bundles of one group, and the overflow is a single task.
+                pool.run(parts, |((start, bundles), joints)| unsafe { task(start).joints(layout, bundles, joints) });
+            } else {
+                let bundles = contacts_left.split_off_mut(..count).unwrap_or_default();
+                let parts = (Chunks::new(bundles, size), batch.contacts.chunks(group.range.clone(), size * width));
+                // SAFETY: as above.
+                pool.run(parts, |((start, bundles), manifolds)| unsafe {
+                    task(start).contacts(group.colour, bundles, manifolds, any_bouncy);
+                });
+            }
+        }
+        if !matches!(pass, Pass::Bounce | Pass::Store) {
+            let groups = plan.groups.iter().filter(|group| group.layout.is_none());
+            let bundles = groups
+                .flat_map(|group| plan.contacts[group.range.clone()].chunks(width::<S>(group)))
+                .zip(contacts.iter());
+            batch.record(
+                bundles.flat_map(|(entries, bundle)| (0..entries.len()).map(|lane| bundle.normal_impulse(lane))),
+            );
+        }
+    }
+}
+
+/// One thread's share of a pass over one colour.
+struct Task<'a, S> {
+    simd: S,
+    pass: Pass,
+    context: &'a Context<'a>,
+    velocities: &'a Shared<'a, Spatial>,
+    displacements: &'a Shared<'a, Spatial>,
+    /// The constraints from its first to the end of the group.
+    entries: &'a [ConstraintRef],
+    width: usize,
+}
 
 /// A loop of its own for each pass, compiled with the instruction set enabled.
-macro_rules! each {
-    ($simd:ident, $item:pat in $items:expr => $work:expr) => {
+macro_rules! each_bundle {
+    ($simd:ident, $bundles:ident, |$index:pat_param, $bundle:ident| $work:expr) => {
         $simd.vectorize(
             #[inline(always)]
             || {
-                for $item in $items {
+                for ($index, $bundle) in $bundles.iter_mut().enumerate() {
                     $work
                 }
             },
@@ -35,118 +171,166 @@ macro_rules! each {
     };
 }
 
-pub(super) struct Task<'a, S> {
-    pub simd: S,
-    pub pass: Pass,
-    pub context: &'a Context<'a>,
-    pub velocities: &'a Twists<'a>,
-    pub displacements: &'a Twists<'a>,
-    pub group: &'a ColourGroup,
-    /// The entries in a bundle.
-    pub width: usize,
+/// Lets a bundle change its bodies' velocities. It is for use in a task's unsafe methods.
+macro_rules! with_velocities {
+    ($task:ident, $bundle:ident, |$velocities:ident| $work:expr) => {{
+        // SAFETY: the caller of the task promises that no other thread has these slots.
+        let mut gathered = unsafe { $task.gather($task.velocities, &$bundle.slots) };
+        let $velocities = &mut gathered;
+        $work;
+        // SAFETY: as above, and slot 0, which all share, is not written.
+        $bundle.slots.scatter(
+            &gathered,
+            #[inline(always)]
+            |slot, velocity| unsafe { *$task.velocities.unchecked(slot) = velocity },
+        );
+    }};
 }
 
-/// Each takes the entries from its first bundle's to the end of the group.
 impl<S: Simd> Task<'_, S> {
-    pub fn contacts(&self, bundles: &mut [Contact<S>], entries: &[ConstraintRef]) {
-        let Self { simd, pass, context, velocities, displacements, group, width } = *self;
-        let manifolds = context.batch.manifolds;
+    /// # Safety
+    /// The slots must be in the list, and nothing may write them meanwhile.
+    #[inline(always)]
+    unsafe fn gather(&self, list: &Shared<Spatial>, slots: &BundleSlots) -> [WideSpatial<S>; 2] {
+        // SAFETY: the caller promises it.
+        slots.gather(
+            self.simd,
+            #[inline(always)]
+            |slot| unsafe { &*list.unchecked(slot) },
+        )
+    }
+
+    /// # Safety
+    /// Unless this pass prepares them, the bundles must have been prepared from the task's entries. Their slots must be
+    /// in the task's lists, and no other thread may use any of them but slot 0.
+    unsafe fn contacts(
+        &self,
+        colour: u8,
+        bundles: &mut [ContactBundle<S>],
+        mut manifolds: Constraints<Manifold>,
+        any_bouncy: &AtomicBool,
+    ) {
+        let Self { simd, pass, context, width, .. } = *self;
         match pass {
             Pass::Prepare => {
-                let stiffening =
-                    if (FIRST_OBSTACLE_COLOUR..OVERFLOW).contains(&group.colour) { OBSTACLE_STIFFENING } else { 1.0 };
-                let hertz = stiffening * CONTACT_RATE_SHARE * context.inverse_substep;
-                let softness = Softness::new(hertz, CONTACT_DAMPING_RATIO, context.substep);
-                each!(simd, (index, (bundle, own)) in bundles.iter_mut().zip(entries.chunks(width)).enumerate() => {
-                    for entry in self.after(index, entries) {
+                let softness = context.contact_softness(colour);
+                each_bundle!(simd, bundles, |index, bundle| {
+                    for entry in self.entries_of(index + 1) {
                         prefetch_bytes(manifolds.address(entry.id), 0..size_of::<Manifold>());
                         self.prefetch_bodies(entry);
                     }
-                    bundle.prepare(simd, own, softness, context, velocities)
+                    bundle.prepare(simd, &manifolds.slice(index * width, width), softness, context);
+                    with_velocities!(self, bundle, |velocities| bundle.warm_start(simd, velocities))
                 });
-                if bundles.iter().any(Contact::is_bouncy) {
-                    context.any_bouncy.store(true, Relaxed);
+                if bundles.iter().any(ContactBundle::is_bouncy) {
+                    any_bouncy.store(true, Relaxed);
                 }
             }
-            Pass::Solve { .. } => each!(simd, bundle in bundles.iter_mut() => bundle.solve(simd, context, velocities)),
-            Pass::Relax { store, .. } => {
-                each!(simd, (bundle, own) in bundles.iter_mut().zip(entries.chunks(width)) => {
-                    if store {
-                        own.iter().for_each(|entry| prefetch(manifolds.address(entry.id)));
-                    }
-                    bundle.relax(simd, context, velocities, displacements)
-                })
-            }
-            Pass::Bounce => {
-                each!(simd, bundle in bundles.iter_mut() => if bundle.is_bouncy() { bundle.bounce(simd, context, velocities) })
-            }
+            Pass::Solve { .. } => each_bundle!(simd, bundles, |_, bundle| {
+                bundle.prefetch_next_header();
+                with_velocities!(self, bundle, |velocities| bundle.solve(simd, context, velocities))
+            }),
+            Pass::Relax { store, .. } => each_bundle!(simd, bundles, |index, bundle| {
+                if store {
+                    self.entries_of(index).iter().for_each(|entry| prefetch(manifolds.address(entry.id)));
+                }
+                bundle.prefetch_next_header();
+                // SAFETY: the slots are in the list, which no pass writes.
+                bundle.follow(&unsafe { self.gather(self.displacements, &bundle.slots) });
+                with_velocities!(self, bundle, |velocities| bundle.relax(simd, context, velocities))
+            }),
+            Pass::Bounce => each_bundle!(simd, bundles, |_, bundle| {
+                if let Some(targets) = bundle.rebound_speeds(simd, context) {
+                    with_velocities!(self, bundle, |velocities| bundle.bounce(simd, &targets, velocities))
+                }
+            }),
             Pass::Store => {}
         }
-        if let Pass::Relax { store: true, .. } | Pass::Store = pass {
-            each!(simd, (bundle, own) in bundles.iter().zip(entries.chunks(width)) => bundle.store(simd, own, context))
+        if pass.stores() {
+            each_bundle!(simd, bundles, |index, bundle| bundle.store(
+                simd,
+                manifolds.slice(index * width, width),
+                context
+            ));
         }
     }
 
-    /// Nets and ragdolls have joints by the thousand, so for their layouts the loops over gauges are unrolled.
-    pub fn joints(&self, layout: JointLayout, bundles: &mut [Joints<S>], entries: &[ConstraintRef]) {
-        match layout {
-            JointLayout::Pin => self.joints_of(|| JointLayout::Pin, bundles, entries),
-            JointLayout::Ball => self.joints_of(|| JointLayout::Ball, bundles, entries),
-            JointLayout::Hinge => self.joints_of(|| JointLayout::Hinge, bundles, entries),
-            _ => self.joints_of(|| layout, bundles, entries),
-        }
-    }
-
-    fn joints_of(&self, layout: impl Fn() -> JointLayout, bundles: &mut [Joints<S>], entries: &[ConstraintRef]) {
-        let Self { simd, pass, context, velocities, displacements, width, .. } = *self;
-        let joints = context.batch.joints;
-        let stores = matches!(pass, Pass::Relax { store: true, .. } | Pass::Store);
-        let mut solve = |mode, moved: bool| {
-            each!(simd, (bundle, own) in bundles.iter_mut().zip(entries.chunks(width)) => {
-                if stores {
-                    own.iter().for_each(|entry| prefetch(joints.address(entry.id)));
-                }
-                bundle.prefetch_next(moved);
-                if moved {
-                    bundle.follow(simd, layout(), displacements);
-                }
-                bundle.solve(simd, layout(), mode, context, velocities);
-            })
-        };
-        match pass {
-            Pass::Solve { first } => {
-                let hertz = JOINT_RATE_SHARE * context.inverse_substep;
-                solve((Some(Softness::new(hertz, JOINT_DAMPING_RATIO, context.substep)), first), false);
+    /// Nets and ragdolls have joints by the thousand, so for their layouts the loops over axes are unrolled.
+    ///
+    /// # Safety
+    /// As for [`Task::contacts`].
+    unsafe fn joints(&self, layout: JointLayout, bundles: &mut [JointBundle<S>], joints: Constraints<Joint>) {
+        // SAFETY: the caller's promise is passed on.
+        unsafe {
+            match layout {
+                JointLayout::Pin => self.joints_with(|| JointLayout::Pin.axes(), bundles, joints),
+                JointLayout::Ball => self.joints_with(|| JointLayout::Ball.axes(), bundles, joints),
+                JointLayout::Hinge => self.joints_with(|| JointLayout::Hinge.axes(), bundles, joints),
+                _ => self.joints_with(|| layout.axes(), bundles, joints),
             }
-            Pass::Relax { first, .. } => solve((None, false), first),
-            Pass::Prepare => {
-                each!(simd, (index, (bundle, own)) in bundles.iter_mut().zip(entries.chunks(width)).enumerate() => {
-                    for entry in self.after(index, entries) {
-                        prefetch(joints.address(entry.id));
-                        self.prefetch_bodies(entry);
+        }
+    }
+
+    unsafe fn joints_with(
+        &self,
+        axes: impl Fn() -> Axes,
+        bundles: &mut [JointBundle<S>],
+        mut joints: Constraints<Joint>,
+    ) {
+        let Self { simd, pass, context, width, .. } = *self;
+        match pass {
+            Pass::Prepare => each_bundle!(simd, bundles, |index, bundle| {
+                for entry in self.entries_of(index + 1) {
+                    prefetch(joints.address(entry.id));
+                    self.prefetch_bodies(entry);
+                }
+                bundle.prepare(simd, axes(), &joints.slice(index * width, width), context);
+                with_velocities!(self, bundle, |velocities| bundle.warm_start(axes(), velocities))
+            }),
+            Pass::Solve { first } | Pass::Relax { first, .. } => {
+                let softness = matches!(pass, Pass::Solve { .. }).then(|| context.joint_softness());
+                let has_moved = first && softness.is_none();
+                each_bundle!(simd, bundles, |index, bundle| {
+                    if pass.stores() {
+                        self.entries_of(index).iter().for_each(|entry| prefetch(joints.address(entry.id)));
                     }
-                    bundle.prepare(simd, layout(), own, context, velocities)
+                    bundle.prefetch_next(has_moved);
+                    if has_moved {
+                        // SAFETY: the slots are in the list, which no pass writes.
+                        bundle.follow(simd, axes(), &unsafe { self.gather(self.displacements, &bundle.slots) });
+                    }
+                    with_velocities!(self, bundle, |velocities| {
+                        if first && !has_moved {
+                            bundle.finish_warm_start(velocities);
+                        }
+                        bundle.solve(simd, axes(), softness, context.substep, velocities)
+                    })
                 })
             }
             Pass::Bounce | Pass::Store => {}
         }
-        if stores {
-            each!(simd, (bundle, own) in bundles.iter().zip(entries.chunks(width)) => bundle.store(simd, layout(), own, context));
+        if pass.stores() {
+            each_bundle!(simd, bundles, |index, bundle| bundle.store(
+                simd,
+                axes(),
+                joints.slice(index * width, width),
+                context
+            ));
         }
     }
 
-    /// The entries of the bundle that follows one.
+    /// The constraints of the task's bundle with an index, which may be past its last.
     #[inline(always)]
-    fn after<'a>(&self, bundle: usize, entries: &'a [ConstraintRef]) -> &'a [ConstraintRef] {
-        let [start, end] = [1, 2].map(|ahead| entries.len().min((bundle + ahead) * self.width));
-        &entries[start..end]
+    fn entries_of(&self, bundle: usize) -> &[ConstraintRef] {
+        let [start, end] = [bundle, bundle + 1].map(|bundle| self.entries.len().min(bundle * self.width));
+        &self.entries[start..end]
     }
 
     #[inline(always)]
     fn prefetch_bodies(&self, entry: &ConstraintRef) {
         for side in 0..2 {
-            prefetch(self.context.batch.problem.bodies.frames.as_ptr().wrapping_add(entry.bodies[side] as usize));
-            prefetch(&self.context.slots[entry.slots[side] as usize].inertia);
+            prefetch(self.context.problem.bodies.frames.as_ptr().wrapping_add(entry.bodies[side] as usize));
+            prefetch(&self.context.bodies[entry.slots[side] as usize].diagonal);
         }
     }
 }

@@ -1,15 +1,20 @@
 //! The global view: all the impulses `λ` are the answer to one linear complementarity problem.
 //!
-//! With `A = J M⁻¹ Jᵀ` and `b = target − J v`, each row has `(A λ)ᵢ = bᵢ`, or else `λᵢ` is at one of its
-//! bounds. Projected Gauss-Seidel solves for one row at a time and clamps it, and successive
-//! over-relaxation scales each change. No body is touched until `λ` is known.
+//! ```text
+//! A λ = r,  except where λᵢ is at a bound       A = J M⁻¹ Jᵀ,   r = b − J v
+//! λᵢ ← clamp(λᵢ + ω (rᵢ − (A λ)ᵢ) / Aᵢᵢ)          ω   the factor of over-relaxation
+//! ```
+//!
+//! This is projected Gauss-Seidel. [`Row`] has the other symbols. No body is touched until `λ` is known.
 
-use super::split_impulse::Pushes;
-use super::system::{System, move_bodies, sweep_order};
+use super::split_impulse::SplitImpulses;
+use super::system::{System, sweep_order};
 use crate::physics::constraint::Row;
+use crate::physics::dynamics::integrate_positions;
+use crate::physics::island::BatchPlan;
 use crate::physics::math::Spatial;
 use crate::physics::parallel::Pool;
-use crate::physics::solver::{Batch, Method, Motions};
+use crate::physics::solver::batch::{Batch, BatchSolver, Motions};
 
 /// A body with `n` rows adds `n²` entries. Past this many in all, 64 MB, a body's share stays as a product.
 const MAX_ENTRIES: usize = 8_000_000;
@@ -80,33 +85,33 @@ pub(crate) struct Lcp {
     matrix: Matrix,
     right_side: Vec<f32>,
     multipliers: Vec<f32>,
-    pushes: Pushes,
+    split_impulses: SplitImpulses,
 }
 
-impl Method for Lcp {
-    fn reserve(&mut self, batch: &Batch) {
-        self.pushes.reserve(self.system.reserve(batch), batch.slot_bodies.len());
+impl BatchSolver for Lcp {
+    fn reserve(&mut self, batch: &BatchPlan) {
+        self.split_impulses.reserve(self.system.reserve(batch), batch.slot_bodies.len());
     }
 
-    fn solve(&mut self, batch: &Batch, mut motions: Motions, _: &Pool) {
+    fn solve(&mut self, batch: &mut Batch, mut motions: Motions, _: &Pool) {
         let settings = batch.problem.settings;
         let substep = batch.substep();
         self.system.begin(batch, &mut motions, settings.warm_start);
         for _ in 0..settings.effective_substeps() {
-            self.system.refresh(batch, motions.displacements, settings.warm_start);
-            self.system.set_targets(motions.velocities, substep, true, settings.warm_start);
-            self.system.apply_forces(&mut motions);
+            self.system.relinearise(batch, motions.displacements, settings.warm_start);
+            self.system.set_biases(motions.velocities, substep, true, settings.warm_start);
+            self.system.integrate_velocities(&mut motions);
             self.assemble(motions.velocities);
             self.system.record(batch);
             for iteration in 0..settings.effective_iterations() {
                 self.sweep(iteration, settings.relaxation);
                 self.system.record(batch);
             }
-            self.system.rows.iter().for_each(|row| row.apply(row.impulse, motions.velocities));
+            self.system.rows.iter().for_each(|row| row.apply(row.accumulated_impulse, motions.velocities));
             if settings.warm_start {
-                self.pushes.add_contact_bias(&self.system, batch.iterations, substep, motions.velocities);
+                self.split_impulses.add_contact_bias(&self.system, batch.iterations, substep, motions.velocities);
             }
-            move_bodies(&mut motions, substep);
+            integrate_positions(motions.displacements, motions.velocities, substep);
         }
         self.system.finish(batch);
     }
@@ -117,22 +122,25 @@ impl Lcp {
         let rows = &self.system.rows;
         self.matrix.assemble(rows, velocities.len());
         self.right_side.clear();
-        self.right_side.extend(rows.iter().map(|row| row.target - row.measure(velocities)));
+        self.right_side.extend(rows.iter().map(|row| row.bias - row.jv(velocities)));
         self.multipliers.clear();
-        self.multipliers.extend(rows.iter().map(|row| row.impulse));
-        rows.iter().for_each(|row| self.matrix.note_change(row, row.impulse));
+        self.multipliers.extend(rows.iter().map(|row| row.accumulated_impulse));
+        rows.iter().for_each(|row| self.matrix.note_change(row, row.accumulated_impulse));
     }
 
     fn sweep(&mut self, iteration: u32, relaxation: f32) {
         let multipliers = &mut self.multipliers;
         for index in sweep_order(&self.system.constraints, iteration) {
             let row = &mut self.system.rows[index];
-            let residual =
-                self.right_side[index] - self.matrix.times(index, row, multipliers) - row.compliance() * row.impulse;
-            multipliers[index] =
-                row.bounded(row.impulse + relaxation * row.mass() * residual, |normal| multipliers[normal]);
-            self.matrix.note_change(row, multipliers[index] - row.impulse);
-            row.impulse = multipliers[index];
+            let residual = self.right_side[index]
+                - self.matrix.times(index, row, multipliers)
+                - row.compliance() * row.accumulated_impulse;
+            multipliers[index] = row
+                .clamp(row.accumulated_impulse + relaxation * row.effective_mass() * residual, |normal| {
+                    multipliers[normal]
+                });
+            self.matrix.note_change(row, multipliers[index] - row.accumulated_impulse);
+            row.accumulated_impulse = multipliers[index];
         }
     }
 }

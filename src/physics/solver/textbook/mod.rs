@@ -1,8 +1,7 @@
-//! The textbook solvers. They share one view of the problem: a list of scalar [`Row`](row::Row)s.
+//! The textbook solvers, which the lab compares. Each works on a plain list of rows, which `system` keeps.
 
-mod contact_rows;
 mod impulse;
-mod joint_rows;
+mod joints;
 mod lcp;
 mod split_impulse;
 mod spring;

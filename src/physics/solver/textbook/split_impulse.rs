@@ -10,19 +10,19 @@
 //!
 //! This grows whenever `α < β`, as it is for a wall of a few courses. Without `βx` in `λ`, every sway dies away.
 
-use super::system::{System, push_speed, sweep_order};
+use super::system::{System, baumgarte_bias, sweep_order};
 use crate::physics::constraint::{Role, Row};
 use crate::physics::math::Spatial;
-use crate::physics::solver::make_room;
+use crate::physics::solver::batch::make_room;
 
 #[derive(Default)]
-pub(super) struct Pushes {
-    /// For each row: its target, and its impulse.
+pub(super) struct SplitImpulses {
+    /// Each row's bias and accumulated impulse.
     rows: Vec<[f32; 2]>,
     velocities: Vec<Spatial>,
 }
 
-impl Pushes {
+impl SplitImpulses {
     pub fn reserve(&mut self, rows: usize, bodies: usize) {
         make_room(&mut self.rows, rows);
         make_room(&mut self.velocities, bodies);
@@ -30,40 +30,40 @@ impl Pushes {
 
     /// Baumgarte's method: adds to the solved velocities what it takes for each overlap to part at its push speed.
     pub fn add_contact_bias(&mut self, system: &System, iterations: u32, substep: f32, velocities: &mut [Spatial]) {
-        let target = |row: &Row| {
-            let (closing, rate) = (row.closing_speed(substep), row.measure(velocities));
+        let bias = |row: &Row| {
+            let (closing, rate) = (row.speculative_bias(substep), row.jv(velocities));
             match row.role {
                 // One that bounces parts already.
-                Role::Contact { .. } if row.target <= 0.0 => push_speed(row, substep) + (closing - rate).min(0.0),
+                Role::Contact { .. } if row.bias <= 0.0 => baumgarte_bias(row, substep) + (closing - rate).min(0.0),
                 Role::Limit => (closing - rate).min(0.0),
                 _ => 0.0,
             }
         };
-        self.solve(system, iterations, velocities.len(), target);
+        self.solve(system, iterations, velocities.len(), bias);
         velocities.iter_mut().zip(&self.velocities).for_each(|(velocity, &push)| *velocity = *velocity + push);
     }
 
     /// Moves the bodies out of overlaps and joints back into place, and leaves them no speed.
     pub fn correct_positions(&mut self, system: &System, iterations: u32, substep: f32, displacements: &mut [Spatial]) {
         self.solve(system, iterations, displacements.len(), |row| {
-            push_speed(row, substep) + row.closing_speed(substep)
+            baumgarte_bias(row, substep) + row.speculative_bias(substep)
         });
         displacements.iter_mut().zip(&self.velocities).for_each(|(moved, &push)| *moved = *moved + push * substep);
     }
 
-    fn solve(&mut self, system: &System, iterations: u32, bodies: usize, target: impl Fn(&Row) -> f32) {
+    fn solve(&mut self, system: &System, iterations: u32, bodies: usize, bias: impl Fn(&Row) -> f32) {
         self.rows.clear();
-        self.rows.extend(system.rows.iter().map(|row| [target(row), 0.0]));
+        self.rows.extend(system.rows.iter().map(|row| [bias(row), 0.0]));
         self.velocities.clear();
         self.velocities.resize(bodies, Spatial::ZERO);
-        if system.rows.iter().zip(&self.rows).all(|(row, &[target, _])| row.bounded(target, |_| 0.0) == 0.0) {
+        if system.rows.iter().zip(&self.rows).all(|(row, &[bias, _])| row.clamp(bias, |_| 0.0) == 0.0) {
             return;
         }
         for index in (0..iterations).flat_map(|iteration| sweep_order(&system.constraints, iteration)) {
             let row = &system.rows[index];
-            let [target, impulse] = self.rows[index];
+            let [bias, impulse] = self.rows[index];
             if matches!(row.role, Role::Contact { .. } | Role::Lock | Role::Limit) {
-                let total = row.bounded(impulse + row.mass() * (target - row.measure(&self.velocities)), |_| 0.0);
+                let total = row.clamp(impulse + row.effective_mass() * (bias - row.jv(&self.velocities)), |_| 0.0);
                 row.apply(total - impulse, &mut self.velocities);
                 self.rows[index][1] = total;
             }

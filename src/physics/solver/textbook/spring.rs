@@ -1,19 +1,24 @@
 //! Penalty forces: nothing is solved. Every row is a stiff, damped spring, and each substep adds up
 //! their forces and integrates them like gravity.
 //!
-//! A row's stiffness is `stiffness` times the mass that it moves, so one number suits any body. The
-//! substep must be short against the springs' period, or they feed on their own overshoot.
+//! ```text
+//! F = −m (k C + 2 ζ √k Ċ)       m   the mass that the row moves      k, ζ   the settings `stiffness` and `damping`
+//! ```
+//!
+//! So one `k` suits any body. The substep must be short against `1 / √k`, or the springs feed on their overshoot.
 
-use super::system::{System, move_bodies};
+use super::system::System;
 use crate::physics::constraint::{MAX_PUSH_SPEED, Role, Row};
+use crate::physics::dynamics::integrate_positions;
+use crate::physics::island::BatchPlan;
 use crate::physics::parallel::Pool;
-use crate::physics::solver::{Batch, Method, Motions, make_room};
+use crate::physics::solver::batch::{Batch, BatchSolver, Motions, make_room};
 
 /// A step's collision test can find an overlap that no spring felt building up, and that would be free
 /// energy. In each step a spring feels only this many metres more, and this share of the rest.
 const NEW_DEPTH: f32 = 1e-4;
 const NEW_DEPTH_SHARE: f32 = 0.01;
-/// Contacts that part faster than this, in m/s, push only as hard as their restitution allows.
+/// Contacts that part faster than this, in m/s, push only as hard as their restitution allows. Slower ones are at rest.
 const PARTING_SPEED: f32 = 0.3;
 
 #[derive(Default)]
@@ -33,15 +38,15 @@ struct Penalty {
     substep: f32,
 }
 
-impl Method for Springs {
-    fn reserve(&mut self, batch: &Batch) {
+impl BatchSolver for Springs {
+    fn reserve(&mut self, batch: &BatchPlan) {
         let rows = self.system.reserve(batch);
         make_room(&mut self.counts, batch.slot_bodies.len());
         make_room(&mut self.unfelt_depths, rows);
         make_room(&mut self.impulses, rows);
     }
 
-    fn solve(&mut self, batch: &Batch, mut motions: Motions, _: &Pool) {
+    fn solve(&mut self, batch: &mut Batch, mut motions: Motions, _: &Pool) {
         let settings = batch.problem.settings;
         let substep = batch.substep();
         let frequency = settings.stiffness.sqrt();
@@ -54,26 +59,26 @@ impl Method for Springs {
         self.count_constraints(batch);
         self.unfelt_depths.clear();
         self.unfelt_depths.extend(self.system.rows.iter().map(|row| {
-            let felt =
-                row.impulse.max(0.0) / (penalty.per_metre * shared_mass(row, &self.counts)).max(f32::MIN_POSITIVE);
+            let felt = row.accumulated_impulse.max(0.0)
+                / (penalty.per_metre * shared_mass(row, &self.counts)).max(f32::MIN_POSITIVE);
             let unfelt = (-row.error - felt).max(0.0);
             (unfelt - (NEW_DEPTH + NEW_DEPTH_SHARE * unfelt).min(MAX_PUSH_SPEED / frequency)).max(0.0)
         }));
 
         for _ in 0..settings.effective_substeps() {
-            self.system.refresh(batch, motions.displacements, true);
+            self.system.relinearise(batch, motions.displacements, true);
             self.impulses.clear();
             for (index, row) in self.system.rows.iter_mut().enumerate() {
                 row.error += self.unfelt_depths.get(index).unwrap_or(&0.0);
                 let mass = shared_mass(row, &self.counts);
-                let rate = row.measure(motions.velocities);
+                let rate = row.jv(motions.velocities);
                 self.impulses.push(penalty.impulse(row, mass, rate, &self.impulses));
             }
-            self.system.apply_forces(&mut motions);
+            self.system.integrate_velocities(&mut motions);
             for (row, &impulse) in self.system.rows.iter().zip(&self.impulses) {
                 row.apply(impulse, motions.velocities);
             }
-            move_bodies(&mut motions, substep);
+            integrate_positions(motions.displacements, motions.velocities, substep);
             self.system.record(batch);
         }
         self.system.finish(batch);
@@ -83,16 +88,17 @@ impl Method for Springs {
 impl Springs {
     fn count_constraints(&mut self, batch: &Batch) {
         self.counts.clear();
-        self.counts.resize(batch.slot_bodies.len(), 0.0);
-        for entry in batch.groups.iter().flat_map(|group| batch.entries(group)) {
+        self.counts.resize(batch.plan.slot_bodies.len(), 0.0);
+        for entry in batch.plan.constraints() {
             entry.slots.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.counts[slot as usize] += 1.0);
         }
     }
 }
 
 fn shared_mass(row: &Row, counts: &[f32]) -> f32 {
-    let mobility: f32 = (0..2).map(|side| counts[row.slots[side]] * row.jacobian[side].dot(&row.response[side])).sum();
-    if mobility > 0.0 { mobility.recip() } else { 0.0 }
+    let inverse_mass: f32 =
+        (0..2).map(|side| counts[row.slots[side]] * row.jacobian[side].dot(&row.response[side])).sum();
+    if inverse_mass > 0.0 { inverse_mass.recip() } else { 0.0 }
 }
 
 impl Penalty {
@@ -100,7 +106,7 @@ impl Penalty {
     fn impulse(&self, row: &mut Row, mass: f32, rate: f32, earlier: &[f32]) -> f32 {
         let spring = -mass * self.per_metre * row.error;
         let damper = -mass * self.per_speed * rate;
-        row.impulse = match row.role {
+        row.accumulated_impulse = match row.role {
             Role::Contact { .. } | Role::Limit if row.error >= 0.0 => 0.0,
             Role::Contact { restitution, .. } => {
                 // Unloading along a softer line returns a set share of the energy (Walton and Braun).
@@ -112,15 +118,15 @@ impl Penalty {
             Role::Limit => (spring + damper).max(0.0),
             Role::Lock => spring + damper,
             // The joint's own spring, softened if it is too stiff for the substep.
-            Role::Spring { pull, drag } => (pull - drag * rate) * (mass / drag).min(1.0),
+            Role::Spring { impulse, damping } => (impulse - damping * rate) * (mass / damping).min(1.0),
             // A spring that slip winds up, and whose far end slides at the bound (Cundall and Strack).
             Role::Friction { .. } | Role::Motor { .. } => {
-                let slip = rate - if let Role::Motor { speed, .. } = row.role { speed } else { 0.0 };
-                let wound = row.impulse - mass * self.per_metre * slip * self.substep;
-                row.impulse = row.bounded(wound, |normal| earlier[normal]);
-                return row.bounded(row.impulse - mass * self.per_speed * slip, |normal| earlier[normal]);
+                let slip = rate - row.goal_speed();
+                let wound = row.accumulated_impulse - mass * self.per_metre * slip * self.substep;
+                row.accumulated_impulse = row.clamp(wound, |normal| earlier[normal]);
+                return row.clamp(row.accumulated_impulse - mass * self.per_speed * slip, |normal| earlier[normal]);
             }
         };
-        row.impulse
+        row.accumulated_impulse
     }
 }

@@ -2,203 +2,172 @@
 
 use std::ops::Range;
 
-use glam::Vec3A;
-
-use super::contact_rows::MAX_CONTACT_ROWS;
-use super::joint_rows::MAX_JOINT_ROWS;
-use super::{contact_rows, joint_rows};
-use crate::physics::constraint::{BAUMGARTE, JointLayout, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED, MouseSpring, Role, Row};
+use super::joints::add_joint_rows;
+use crate::physics::constraint::{
+    BAUMGARTE, BodyPair, ContactConstraint, JointConstraint, MAX_CONTACT_ROWS, MAX_JOINT_ROWS, MAX_PUSH_SPEED,
+    MouseSpring, Role, Row,
+};
 use crate::physics::dynamics::{ExternalForces, InverseMass};
-use crate::physics::island::ConstraintRef;
+use crate::physics::island::BatchPlan;
 use crate::physics::math::Spatial;
-use crate::physics::solver::{Batch, Motions, make_room};
+use crate::physics::solver::batch::{Batch, Motions, make_room};
+
+/// Overlap of this many metres is left alone, so that resting points do not chatter. A body of any size falls about
+/// that far in a step before the sweeps catch it, so only a thin one gets less: at most this share of its thickness.
+const LINEAR_SLOP: f32 = 0.003;
+const SLOP_SHARE: f32 = 0.05;
 
 #[derive(Default)]
 pub(super) struct System {
-    /// Those of contacts, then those of joints.
+    /// The rows of the contacts, and then those of the joints.
     pub rows: Vec<Row>,
-    /// Each contact's rows, then each joint's.
+    /// The range of rows of each contact, and then of each joint.
     pub constraints: Vec<Range<usize>>,
-    inertias: Vec<InverseMass>,
-    drives: Vec<ExternalForces>,
-    kicks: Vec<Spatial>,
-    hand: Option<MouseSpring>,
-    contacts: usize,
+    inverse_masses: Vec<InverseMass>,
+    forces: Vec<ExternalForces>,
+    /// What the forces add to each velocity in a substep.
+    delta_v: Vec<Spatial>,
+    mouse: Option<MouseSpring>,
     /// The errors of the contacts' rows at the start of the step.
     first_errors: Vec<f32>,
-    joint_arms: Vec<Vec3A>,
-    joints_stored: bool,
+    joints: Vec<JointConstraint>,
     substeps_begun: u32,
-}
-
-fn contacts<'a>(batch: &'a Batch) -> impl Iterator<Item = &'a ConstraintRef> {
-    batch.groups.iter().filter(|group| group.layout.is_none()).flat_map(|group| batch.entries(group))
-}
-
-fn joints<'a>(batch: &'a Batch) -> impl Iterator<Item = (&'a ConstraintRef, JointLayout)> {
-    let groups = batch.groups.iter().filter_map(|group| Some((batch.entries(group), group.layout?)));
-    groups.flat_map(|(entries, layout)| entries.iter().map(move |entry| (entry, layout)))
 }
 
 impl System {
     /// Returns the most rows that the batch can have.
-    pub fn reserve(&mut self, batch: &Batch) -> usize {
-        let bodies = batch.slot_bodies.len();
-        let contacts = contacts(batch).count();
-        let joints = joints(batch).count();
-        let rows = MAX_CONTACT_ROWS * contacts + MAX_JOINT_ROWS * joints;
-        make_room(&mut self.inertias, bodies);
-        make_room(&mut self.drives, bodies);
-        make_room(&mut self.kicks, bodies);
+    pub fn reserve(&mut self, BatchPlan { slot_bodies, contacts, joints, .. }: &BatchPlan) -> usize {
+        let rows = MAX_CONTACT_ROWS * contacts.len() + MAX_JOINT_ROWS * joints.len();
+        make_room(&mut self.inverse_masses, slot_bodies.len());
+        make_room(&mut self.forces, slot_bodies.len());
+        make_room(&mut self.delta_v, slot_bodies.len());
         make_room(&mut self.rows, rows);
         make_room(&mut self.first_errors, rows);
-        make_room(&mut self.constraints, contacts + joints);
-        make_room(&mut self.joint_arms, joints);
+        make_room(&mut self.constraints, contacts.len() + joints.len());
+        make_room(&mut self.joints, joints.len());
         rows
     }
 
     /// Loads the bodies and the contacts. With `warm`, rows start from the last step's forces.
     pub fn begin(&mut self, batch: &Batch, motions: &mut Motions, warm: bool) {
-        let substep = batch.substep();
-        self.inertias.clear();
-        self.drives.clear();
-        self.kicks.clear();
+        self.inverse_masses.clear();
+        self.forces.clear();
+        self.delta_v.clear();
         for (slot, velocity) in motions.velocities.iter_mut().enumerate() {
-            let (initial, inertia, drive) = batch.load_body(slot, substep);
-            *velocity = initial;
-            self.inertias.push(inertia);
-            self.drives.push(drive);
-            self.kicks.push(drive.kick);
+            let body = batch.body(slot);
+            *velocity = body.velocity;
+            self.inverse_masses.push(body.inverse_mass);
+            self.forces.push(body.forces);
+            self.delta_v.push(body.forces.delta_v);
         }
         motions.displacements.fill(Spatial::ZERO);
-        self.hand = MouseSpring::new(batch, substep);
+        self.mouse = batch.mouse_spring();
         self.rows.clear();
         self.constraints.clear();
-        self.joint_arms.clear();
-        for entry in contacts(batch) {
+        for (index, entry) in batch.plan.contacts.iter().enumerate() {
             let first = self.rows.len();
-            contact_rows::add(
-                batch,
-                entry,
-                &self.inertias,
-                motions.velocities,
-                if warm { substep } else { 0.0 },
-                &mut self.rows,
-            );
+            let contact = batch.contact(index, &self.inverse_masses, if warm { batch.substep() } else { 0.0 });
+            let [a, b] = batch.problem.frames(entry);
+            self.rows.extend(contact.normal_rows(LINEAR_SLOP.min(SLOP_SHARE * a.thickness.min(b.thickness))));
+            contact.add_point_friction(motions.velocities, batch.problem.settings.gravity.into(), &mut self.rows);
             self.constraints.push(first..self.rows.len());
         }
-        (self.contacts, self.joints_stored, self.substeps_begun) = (self.constraints.len(), false, 0);
+        self.substeps_begun = 0;
         self.first_errors.clear();
         self.first_errors.extend(self.rows.iter().map(|row| row.error));
     }
 
     /// Brings the errors up to date with the bodies' moves. Contacts keep their Jacobians for the whole
     /// step, and joints get new ones. With `warm`, rows keep their impulses.
-    pub fn refresh(&mut self, batch: &Batch, displacements: &[Spatial], warm: bool) {
+    pub fn relinearise(&mut self, batch: &mut Batch, displacements: &[Spatial], warm: bool) {
         self.store_joints(batch);
         self.substeps_begun += 1;
-        let time_left = batch.substep() * (batch.substeps - self.substeps_begun) as f32;
         self.rows.truncate(self.first_errors.len());
-        self.constraints.truncate(self.contacts);
+        self.constraints.truncate(batch.plan.contacts.len());
         for (row, first_error) in self.rows.iter_mut().zip(&self.first_errors) {
-            row.error = first_error + row.measure(displacements);
-            row.impulse = if warm { row.impulse } else { 0.0 };
+            row.error = first_error + row.jv(displacements);
+            row.accumulated_impulse = if warm { row.accumulated_impulse } else { 0.0 };
         }
-        for joint in joints(batch) {
+        let warm_time = if warm { batch.substep() } else { 0.0 };
+        let time_left = batch.substep() * (batch.substeps - self.substeps_begun) as f32;
+        for (index, entry) in batch.plan.joints.iter().enumerate() {
             let first = self.rows.len();
-            let warm_time = if warm { batch.substep() } else { 0.0 };
-            self.joint_arms.push(joint_rows::add(
-                batch,
-                joint,
-                &self.inertias,
-                displacements,
-                [warm_time, time_left],
-                &mut self.rows,
-            ));
+            let pair = BodyPair::new(entry.slot_indices(), &self.inverse_masses);
+            let constraint = batch.joint(index, pair.slots.map(|slot| displacements[slot]));
+            // A joint that is out of place closes a little in each substep, not all in the first.
+            let times = [warm_time, if batch.is_closing(index) { time_left } else { 0.0 }];
+            add_joint_rows(batch, (batch.joints.get(index), &constraint), &pair, times, &mut self.rows);
+            self.joints.push(constraint);
             self.constraints.push(first..self.rows.len());
         }
     }
 
-    fn store_joints(&mut self, batch: &Batch) {
-        let first_substep = !self.joints_stored;
-        for ((joint, arm), rows) in joints(batch).zip(self.joint_arms.drain(..)).zip(&self.constraints[self.contacts..])
-        {
-            joint_rows::store(batch, joint, arm, &self.rows[rows.clone()], first_substep);
-            self.joints_stored = true;
+    fn store_joints(&mut self, batch: &mut Batch) {
+        let rate = batch.substep().recip();
+        let ranges = &self.constraints[batch.plan.contacts.len()..];
+        for (index, (constraint, range)) in self.joints.drain(..).zip(ranges).enumerate() {
+            let rows = || self.rows[range.clone()].iter().map(|row| (row.jacobian[1], row.accumulated_impulse * rate));
+            let load =
+                constraint.at_anchor(rows().fold(Spatial::ZERO, |sum, (jacobian, force)| sum + jacobian * force));
+            let joint = batch.joints.get_mut(index);
+            joint.store(&constraint, load, rows().map(|(_, force)| force));
+            joint.peaks = if self.substeps_begun == 1 { [0.0; 2] } else { joint.peaks };
+            joint.note_load(load);
         }
     }
 
     /// Keeps the rows' impulses, as forces, for the next step.
-    pub fn finish(&mut self, batch: &Batch) {
+    pub fn finish(&mut self, batch: &mut Batch) {
         self.store_joints(batch);
-        for (entry, rows) in contacts(batch).zip(&self.constraints) {
-            contact_rows::store(batch, entry, &self.rows[rows.clone()]);
+        for (index, range) in self.constraints[..batch.plan.contacts.len()].iter().enumerate() {
+            let forces = self.contact(batch, index).forces(&self.rows[range.clone()], batch.substep());
+            let manifold = batch.contacts.get_mut(index);
+            (manifold.normal_forces, manifold.friction_force, manifold.friction_torque) = forces;
         }
     }
 
-    /// For each friction row, how far the last step left its point from where it stuck.
-    pub fn load_slips(&self, batch: &Batch, slips: &mut [f32]) {
-        for (entry, rows) in contacts(batch).zip(&self.constraints) {
-            contact_rows::load_slips(batch, entry, &self.rows[rows.clone()], &mut slips[rows.clone()]);
-        }
-    }
-
-    pub fn store_slips(&self, batch: &Batch, slips: &[f32]) {
-        for (entry, rows) in contacts(batch).zip(&self.constraints) {
-            contact_rows::store_slips(batch, entry, &self.rows[rows.clone()], &slips[rows.clone()]);
-        }
+    pub fn contact<'a>(&self, batch: &'a Batch, index: usize) -> ContactConstraint<'a> {
+        batch.contact(index, &self.inverse_masses, 0.0)
     }
 
     pub fn record(&self, batch: &Batch) {
-        batch.record(contacts(batch).zip(&self.constraints), |rows| {
-            self.rows[rows.clone()]
-                .iter()
-                .filter(|row| matches!(row.role, Role::Contact { .. }))
-                .map(|row| row.impulse)
-                .sum()
-        });
+        let normals = batch.plan.contacts.iter().zip(&self.constraints);
+        let normals = normals.map(|(entry, range)| &self.rows[range.start..][..entry.points()]);
+        batch.record(normals.map(|rows| rows.iter().map(|row| row.accumulated_impulse).sum()));
     }
 
-    /// One substep of gravity, loads, damping and the hand.
-    pub fn apply_forces(&mut self, motions: &mut Motions) {
-        for (velocity, drive) in motions.velocities.iter_mut().zip(&self.drives) {
-            *velocity = drive.apply(*velocity);
+    /// One substep of gravity, applied forces, damping and the mouse joint.
+    pub fn integrate_velocities(&mut self, motions: &mut Motions) {
+        for (velocity, forces) in motions.velocities.iter_mut().zip(&self.forces) {
+            *velocity = forces.integrate(*velocity);
         }
-        if let Some(hand) = &mut self.hand {
-            hand.pull(&mut motions.velocities[hand.slot], &motions.displacements[hand.slot]);
+        if let Some(mouse) = &mut self.mouse {
+            mouse.pull(&mut motions.velocities[mouse.slot], &motions.displacements[mouse.slot]);
         }
     }
 
-    /// Gives each row the rate that it should end the substep with. Call before forces are applied.
-    /// With `push`, the rate also removes some of the row's error. With `apart`, that leaves out contacts,
-    /// which are for [`Pushes::add_contact_bias`](super::pushes::Pushes::add_contact_bias).
-    pub fn set_targets(&mut self, velocities: &[Spatial], substep: f32, push: bool, apart: bool) {
+    /// Gives each row the rate that it should end the substep with. Call it before the velocities are integrated.
+    ///
+    /// With `baumgarte`, the rate also removes some of the row's error. With `split`, that leaves out contacts, whose
+    /// overlap is for the split impulses.
+    pub fn set_biases(&mut self, velocities: &[Spatial], substep: f32, baumgarte: bool, split: bool) {
         for row in &mut self.rows {
-            let push = push && !(apart && matches!(row.role, Role::Contact { .. }));
-            let push = if push { push_speed(row, substep) } else { 0.0 };
-            let closing = row.closing_speed(substep);
-            row.target = match row.role {
-                Role::Contact { restitution, .. } => {
-                    let approach = -row.measure(velocities);
-                    if restitution > 0.0 && approach > MIN_BOUNCE_SPEED.max(-closing) {
-                        // The integrator's velocity lags its position by half a step, on the way in and out.
-                        let lag = -0.5 * row.measure(&self.kicks);
-                        (restitution * (approach + lag) - lag).max(0.0)
-                    } else {
-                        closing + push
-                    }
+            let pushes = baumgarte && !(split && matches!(row.role, Role::Contact { .. }));
+            let push = if pushes { baumgarte_bias(row, substep) } else { 0.0 };
+            let speculative = row.speculative_bias(substep);
+            row.bias = match row.role {
+                Role::Contact { .. } => {
+                    row.bounce(velocities, -speculative, -0.5 * row.jv(&self.delta_v)).unwrap_or(speculative + push)
                 }
-                Role::Limit | Role::Lock => closing + push,
-                Role::Friction { .. } => 0.0,
-                Role::Motor { speed, .. } => speed,
-                Role::Spring { pull, drag } => pull / drag,
+                Role::Limit | Role::Lock => speculative + push,
+                _ => row.goal_speed(),
             };
         }
     }
 }
 
-/// The rate that removes Baumgarte's share of a row's error in one substep.
-pub(super) fn push_speed(row: &Row, substep: f32) -> f32 {
+/// `−β C / h`: the rate that removes Baumgarte's share of a row's error in one substep.
+pub(super) fn baumgarte_bias(row: &Row, substep: f32) -> f32 {
     let speed = |error: f32| -error * BAUMGARTE / substep;
     match row.role {
         Role::Contact { slop, .. } => speed(row.error + slop).clamp(0.0, MAX_PUSH_SPEED),
@@ -215,10 +184,4 @@ pub(super) fn sweep_order(constraints: &[Range<usize>], iteration: u32) -> impl 
     constraints
         .iter()
         .flat_map(move |rows| rows.clone().map(move |row| if forwards { row } else { rows.start + rows.end - 1 - row }))
-}
-
-pub(super) fn move_bodies(motions: &mut Motions, substep: f32) {
-    for (displacement, &velocity) in motions.displacements.iter_mut().zip(&*motions.velocities) {
-        *displacement = *displacement + velocity * substep;
-    }
 }

@@ -1,6 +1,12 @@
 //! Position-based rigid bodies, after Müller and others' "Detailed Rigid Body Simulation with Extended
 //! Position Based Dynamics".
 //!
+//! ```text
+//! Δλ = −(C + α λ) / (J M⁻¹ Jᵀ + α)       Δx = M⁻¹ Jᵀ Δλ       v = (x − x_old) / h
+//! ```
+//!
+//! [`Row`] has the key to the symbols, but here `λ` is an impulse times the substep `h`.
+//!
 //! Each substep moves the bodies freely, then moves them straight back to where the constraints allow.
 //! As in Verlet's method, the velocity is then whatever took them from the old place to the new.
 //! A last pass replaces the speed that this gave each contact with its bounce, and has friction answer that.
@@ -10,14 +16,17 @@
 
 use std::ops::Range;
 
-use super::system::{System, move_bodies, sweep_order};
-use crate::physics::constraint::{BAUMGARTE, MAX_PUSH_SPEED, MIN_BOUNCE_SPEED, Role, Row};
+use super::system::{System, sweep_order};
+use crate::physics::constraint::{BAUMGARTE, MAX_PUSH_SPEED, Role, Row};
+use crate::physics::dynamics::integrate_positions;
+use crate::physics::island::BatchPlan;
 use crate::physics::math::Spatial;
 use crate::physics::parallel::Pool;
-use crate::physics::solver::{Batch, Method, Motions, make_room};
+use crate::physics::solver::batch::{Batch, BatchSolver, Motions, make_room};
 
 /// A contact's points are settled among themselves, or the first would take the whole load and tip the body.
 const CONSTRAINT_SWEEPS: usize = 4;
+/// The bounce and the friction of a manifold's points need as many sweeps to agree.
 const VELOCITY_SWEEPS: u32 = 4;
 
 #[derive(Default)]
@@ -34,8 +43,8 @@ pub(crate) struct Verlet {
     slides: Vec<f32>,
 }
 
-impl Method for Verlet {
-    fn reserve(&mut self, batch: &Batch) {
+impl BatchSolver for Verlet {
+    fn reserve(&mut self, batch: &BatchPlan) {
         let rows = self.system.reserve(batch);
         make_room(&mut self.first_depths, rows);
         make_room(&mut self.slips, rows);
@@ -43,20 +52,24 @@ impl Method for Verlet {
         make_room(&mut self.shifts, batch.slot_bodies.len());
     }
 
-    fn solve(&mut self, batch: &Batch, mut motions: Motions, _: &Pool) {
+    fn solve(&mut self, batch: &mut Batch, mut motions: Motions, _: &Pool) {
         let settings = batch.problem.settings;
         let substep = batch.substep();
         self.system.begin(batch, &mut motions, true);
         self.slips.clear();
         self.slips.resize(self.system.rows.len(), 0.0);
         self.slides.resize(self.system.rows.len(), 0.0);
-        self.system.load_slips(batch, &mut self.slips);
+        for (index, range) in self.system.constraints.iter().enumerate() {
+            let contact = self.system.contact(batch, index);
+            let shear = contact.manifold.solver_state;
+            contact.spread_shear(shear, &self.system.rows[range.clone()], &mut self.slips[range.clone()]);
+        }
         self.note_first_depths(substep);
         for substeps_done in 1..=settings.effective_substeps() {
             self.note_bounces(motions.velocities);
-            self.system.apply_forces(&mut motions);
-            move_bodies(&mut motions, substep);
-            self.system.refresh(batch, motions.displacements, false);
+            self.system.integrate_velocities(&mut motions);
+            integrate_positions(motions.displacements, motions.velocities, substep);
+            self.system.relinearise(batch, motions.displacements, false);
             for (row, depth) in self.system.rows.iter_mut().zip(&self.first_depths) {
                 let speed = (BAUMGARTE * depth / settings.time_step()).min(MAX_PUSH_SPEED);
                 row.error += depth - speed * substep * substeps_done as f32;
@@ -71,7 +84,11 @@ impl Method for Verlet {
             self.system.record(batch);
         }
         self.system.finish(batch);
-        self.system.store_slips(batch, &self.slips);
+        for (index, range) in self.system.constraints[..batch.plan.contacts.len()].iter().enumerate() {
+            let contact = self.system.contact(batch, index);
+            let shear = contact.fit_shear(&self.system.rows[range.clone()], &self.slips[range.clone()]);
+            batch.contacts.get_mut(index).solver_state = shear;
+        }
     }
 }
 
@@ -82,24 +99,20 @@ impl Verlet {
         self.first_depths.clear();
         for rows in self.system.constraints.iter().map(|range| &self.system.rows[range.clone()]) {
             let points = rows.iter().filter(|row| matches!(row.role, Role::Contact { .. }));
-            let load: f32 = points.map(|row| row.impulse).sum();
+            let load: f32 = points.map(|row| row.accumulated_impulse).sum();
             self.first_depths.extend(rows.iter().map(|row| {
                 let is_resting = matches!(row.role, Role::Contact { slop, .. } if -row.error < slop);
-                (-row.error - if is_resting { load * row.mobility * substep } else { 0.0 }).max(0.0)
+                (-row.error - if is_resting { load * row.inverse_effective_mass * substep } else { 0.0 }).max(0.0)
             }));
         }
     }
 
     fn note_bounces(&mut self, velocities: &[Spatial]) {
         for row in &mut self.system.rows {
-            if let Role::Contact { restitution, .. } = row.role {
-                let approach = if restitution > 0.0 { -row.measure(velocities) } else { 0.0 };
-                row.target = if approach > MIN_BOUNCE_SPEED { restitution * approach } else { 0.0 };
-            }
+            row.bias = row.bounce(velocities, 0.0, 0.0).unwrap_or(0.0);
         }
     }
 
-    /// A row's multiplier is its impulse times the substep.
     fn solve_positions(&mut self, batch: &Batch, velocities: &[Spatial]) {
         let rows = &mut self.system.rows;
         let shifts = &mut self.shifts;
@@ -111,14 +124,14 @@ impl Verlet {
             for index in self.system.constraints.iter().flat_map(sweeps) {
                 let row = &rows[index];
                 let error =
-                    free_error(row, velocities, substep) + row.measure(shifts) + self.slips.get(index).unwrap_or(&0.0);
-                let change = -row.mass() * (error / substep + row.compliance() * row.impulse);
-                let total = row.bounded(row.impulse + change, |normal| rows[normal].impulse);
-                row.apply((total - row.impulse) * substep, shifts);
+                    free_error(row, velocities, substep) + row.jv(shifts) + self.slips.get(index).unwrap_or(&0.0);
+                let change = -row.effective_mass() * (error / substep + row.compliance() * row.accumulated_impulse);
+                let total = row.clamp(row.accumulated_impulse + change, |normal| rows[normal].accumulated_impulse);
+                row.apply((total - row.accumulated_impulse) * substep, shifts);
                 if let (Role::Friction { .. }, Some(slid)) = (row.role, self.slides.get_mut(index)) {
-                    *slid = error + (total - row.impulse) * row.mobility * substep;
+                    *slid = error + (total - row.accumulated_impulse) * row.inverse_effective_mass * substep;
                 }
-                rows[index].impulse = total;
+                rows[index].accumulated_impulse = total;
             }
         }
     }
@@ -127,7 +140,7 @@ impl Verlet {
     fn note_slips(&mut self, velocities: &[Spatial], substep: f32) {
         for ((row, slip), slid) in self.system.rows.iter().zip(&mut self.slips).zip(&self.slides) {
             if matches!(row.role, Role::Friction { .. }) {
-                *slip += row.measure(velocities) * substep - slid;
+                *slip += row.jv(velocities) * substep - slid;
             }
         }
     }
@@ -137,25 +150,22 @@ impl Verlet {
         for index in (0..VELOCITY_SWEEPS).flat_map(|sweep| sweep_order(&self.system.constraints, sweep)) {
             let row = &rows[index];
             let goal = match row.role {
-                Role::Contact { .. } if row.impulse > 0.0 || row.error < 0.0 => row.target,
+                Role::Contact { .. } if row.accumulated_impulse > 0.0 || row.error < 0.0 => row.bias,
                 Role::Friction { .. } => 0.0,
                 _ => continue,
             };
-            let wanted = row.impulse + row.mass() * (goal - row.measure(velocities));
-            let total = row.bounded(wanted, |normal| rows[normal].impulse);
-            row.apply(total - row.impulse, velocities);
-            rows[index].impulse = total;
+            let wanted = row.accumulated_impulse + row.effective_mass() * (goal - row.jv(velocities));
+            let total = row.clamp(wanted, |normal| rows[normal].accumulated_impulse);
+            row.apply(total - row.accumulated_impulse, velocities);
+            rows[index].accumulated_impulse = total;
         }
     }
 }
 
 /// How far from its goal the free move has left a row. For friction, that is the slip in this substep.
 fn free_error(row: &Row, velocities: &[Spatial], substep: f32) -> f32 {
-    let goal_speed = match row.role {
-        Role::Contact { .. } | Role::Lock | Role::Limit => return row.error,
-        Role::Friction { .. } => 0.0,
-        Role::Motor { speed, .. } => speed,
-        Role::Spring { pull, drag } => pull / drag,
-    };
-    (row.measure(velocities) - goal_speed) * substep
+    match row.role {
+        Role::Contact { .. } | Role::Lock | Role::Limit => row.error,
+        _ => (row.jv(velocities) - row.goal_speed()) * substep,
+    }
 }

@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::World;
-use crate::physics::body::{Body, BodyDef, BodyId, BodyKind};
-use crate::physics::collision::{Layer, Verdict};
+use crate::physics::body::{Body, BodyDef, BodyId, BodyKind, BodyRef};
+use crate::physics::collision::{Layer, PairEdit};
 use crate::physics::constraint::WORLD;
 use crate::physics::error::{Error, MAX_SPEED, check_components, check_position, check_rotation};
 use crate::physics::math::{Aabb, Pose, Spatial};
 
-/// The most that any component of a force, torque or impulse may be.
+/// The most that any component of a force, torque or impulse may be. Its square still fits in an `f32`.
 const MAX_LOAD: f32 = 1e15;
 
 impl World {
@@ -21,6 +21,16 @@ impl World {
         let id = self.bodies.add(Body::new(def, self.settings.detection));
         self.enter(id.0.index);
         Ok(id)
+    }
+
+    /// The body, unless it has been removed.
+    pub fn body(&self, id: BodyId) -> Option<BodyRef<'_>> {
+        self.bodies.index(id).ok().map(|index| BodyRef::new(&self.bodies, index))
+    }
+
+    /// Every body, in the order of [`BodyId::index`]. That is the order of adding until one is removed.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.bodies.handles.in_use().map(|index| BodyRef::new(&self.bodies, index))
     }
 
     /// Removes a body and its joints. Whatever it supported wakes in the next step.
@@ -36,15 +46,14 @@ impl World {
         def.validate()?;
         let joints: Vec<_> =
             self.joints.of_body(index).iter().map(|&joint| (joint, self.joint_at(joint).to_def())).collect();
-        joints.iter().for_each(|&(joint, _)| self.joints.detach(joint, &mut self.bodies));
+        joints.iter().for_each(|&(joint, _)| self.detach_joint(joint));
         self.leave(index);
         self.bodies.set_awake(index, false);
         let (body, frame) = self.bodies.get_mut(index);
         (*body, *frame) = Body::new(def, self.settings.detection);
         self.enter(index);
         for (joint, def) in joints {
-            self.joints.attach(self.joints.handles.handle(joint), def, &mut self.bodies);
-            self.disturb(joint);
+            self.attach_joint(self.joints.handles.handle(joint), def);
         }
         Ok(())
     }
@@ -55,7 +64,7 @@ impl World {
         check_position("position", pose.position)?;
         check_rotation(pose.rotation)?;
         self.restart(index);
-        self.note_edit(index, Verdict::Stale);
+        self.note_edit(index, PairEdit::Stale);
         let (body, frame) = self.bodies.get_mut(index);
         body.place(frame, pose);
         let bounds = self.fresh_bounds(index);
@@ -77,7 +86,7 @@ impl World {
         if frame.kind != BodyKind::Static {
             body.velocity = Spatial::new(linear.into(), angular.into());
             if frame.kind == BodyKind::Kinematic && !frame.awake && body.velocity != Spatial::ZERO {
-                self.note_edit(index, Verdict::Stale);
+                self.note_edit(index, PairEdit::Stale);
                 self.wake_joined(index);
             }
             self.launch(index);
@@ -120,14 +129,14 @@ impl World {
     /// Has every contact found afresh, after a change of method.
     pub(super) fn change_detection(&mut self, reshape: bool) {
         for index in self.bodies.handles.in_use().collect::<Vec<_>>() {
-            self.note_edit(index, Verdict::Stale);
+            self.note_edit(index, PairEdit::Stale);
             if reshape && self.bodies.get(index).1.kind != BodyKind::Static {
-                let grip = self.grip;
+                let held = self.mouse_joint;
                 self.leave(index);
                 let (body, frame) = self.bodies.get_mut(index);
                 body.set_detection(frame, self.settings.detection);
                 self.enter(index);
-                self.grip = grip;
+                self.mouse_joint = held;
             }
         }
     }
@@ -150,15 +159,17 @@ impl World {
     }
 
     fn wake_joined(&mut self, index: u32) {
-        let joined = self.joints.of_body(index).iter().flat_map(|&joint| self.joints.ties[joint as usize].bodies);
+        let joined = self.joints.of_body(index).iter().flat_map(|&joint| self.joints.edges[joint as usize].bodies);
         joined.filter(|&body| body != WORLD).for_each(|body| self.bodies.wake(body));
     }
 
+    /// Wakes a body, and starts its wait for sleep afresh.
     pub(super) fn restart(&mut self, index: u32) {
         self.bodies.wake(index);
         self.bodies.activate(index);
     }
 
+    /// Shows a stored body to the rest of the world.
     fn enter(&mut self, index: u32) {
         self.selection.expect_newcomers();
         self.bodies.bouncy += usize::from(self.bodies.get(index).0.restitution > 0.0);
@@ -171,42 +182,43 @@ impl World {
     fn fresh_bounds(&mut self, index: u32) -> Aabb {
         let (body, frame) = self.bodies.get_mut(index);
         let time_step = self.settings.time_step();
-        let lead = body.lead(frame, &self.settings, time_step);
-        (body.refit_at, frame.fast) = (0.0, lead.is_some());
-        body.proxy_bounds(frame, &body.contact_bounds(frame, lead), time_step)
+        let predicted = body.predicted_move(frame, &self.settings, time_step);
+        (body.refit_at, frame.fast) = (0.0, predicted.is_some());
+        body.proxy_bounds(frame, &body.contact_bounds(frame, predicted), time_step)
     }
 
     /// Call after giving a body a new velocity.
     pub(super) fn launch(&mut self, index: u32) {
         self.restart(index);
         let (body, frame) = self.bodies.get(index);
-        if body.lead(frame, &self.settings, self.settings.time_step()).is_some() {
+        if body.predicted_move(frame, &self.settings, self.settings.time_step()).is_some() {
             let bounds = self.fresh_bounds(index);
             self.broad_phase.set_bounds(index, bounds);
         }
     }
 
+    /// Undoes `enter`.
     fn leave(&mut self, index: u32) {
         self.bodies.bouncy -= usize::from(self.bodies.get(index).0.restitution > 0.0);
         self.selection.forget(index);
-        if self.grip.is_some_and(|grip| grip.body == index) {
-            self.set_grip(None);
+        if self.mouse_joint.is_some_and(|held| held.body == index) {
+            self.set_mouse_joint(None);
         }
         self.bodies.wake(index);
         self.broad_phase.remove(index);
-        self.note_edit(index, Verdict::Drop);
+        self.note_edit(index, PairEdit::Drop);
     }
 
     pub(super) fn remove(&mut self, index: u32) {
         while let Some(&joint) = self.joints.of_body(index).last() {
-            self.cut(joint);
+            self.destroy_joint(joint);
         }
         self.leave(index);
         self.bodies.remove(index);
     }
 
-    pub(super) fn note_edit(&mut self, index: u32, verdict: Verdict) {
-        self.edits.push((index, verdict));
+    pub(super) fn note_edit(&mut self, index: u32, edit: PairEdit) {
+        self.edits.push((index, edit));
     }
 
     /// Brings the pairs into line with all the edits since the last step, in one pass.
@@ -214,12 +226,12 @@ impl World {
         if self.edits.is_empty() {
             return;
         }
-        self.edits.sort_unstable_by_key(|&(body, verdict)| (body, Reverse(verdict)));
+        self.edits.sort_unstable_by_key(|&(body, edit)| (body, Reverse(edit)));
         self.edits.dedup_by_key(|&mut (body, _)| body);
-        self.contacts.review(self.edits.iter().map(|&(body, _)| body), &mut self.colouring, |pair| {
+        self.contacts.review(self.edits.iter().map(|&(body, _)| body), &mut self.contact_colours, |pair| {
             let places = pair.map(|body| self.edits.binary_search_by_key(&body, |&(edited, _)| edited));
-            let [a, b] = places.map(|place| place.map_or(Verdict::Keep, |place| self.edits[place].1));
-            if a.max(b) != Verdict::Keep {
+            let [a, b] = places.map(|place| place.map_or(PairEdit::Keep, |place| self.edits[place].1));
+            if a.max(b) != PairEdit::Keep {
                 pair.into_iter().for_each(|body| self.bodies.wake(body));
             }
             a.max(b)

@@ -14,16 +14,23 @@ struct Node {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Dormant {
+pub(super) struct SleepingPairs {
     nodes: Vec<Node>,
     free: Vec<u32>,
     /// The first link of each body.
     heads: Vec<u32>,
 }
 
-impl Dormant {
+impl SleepingPairs {
     pub fn len(&self) -> usize {
         self.nodes.len() - self.free.len()
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = &Pair> {
+        let next = |link: u32| (link != END).then_some(link as usize);
+        let list =
+            move |&head| std::iter::successors(next(head), move |link| next(self.nodes[link / 2].next[link % 2]));
+        self.heads.iter().flat_map(list).filter(|link| link % 2 == 0).map(|link| &self.nodes[link / 2].pair)
     }
 
     pub fn add(&mut self, pair: Pair) {
@@ -70,17 +77,17 @@ mod tests {
     #[test]
     fn a_body_gives_up_exactly_its_own_pairs() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut dormant = Dormant::default();
+        let mut sleeping = SleepingPairs::default();
         let mut expected = Vec::new();
         for _ in 0..500 {
             for _ in 0..random.u32(..6) {
                 let first = random.u32(..20);
                 let bodies = [first, (first + random.u32(1..20)) % 20];
-                dormant.add(Pair::new(bodies));
+                sleeping.add(Pair::new(bodies));
                 expected.push(bodies);
             }
             let body = random.u32(..22);
-            let mut taken: Vec<_> = std::iter::from_fn(|| dormant.take(body)).map(|pair| pair.bodies).collect();
+            let mut taken: Vec<_> = std::iter::from_fn(|| sleeping.take(body)).map(|pair| pair.bodies).collect();
             taken.sort_unstable();
             expected.sort_unstable();
             assert_eq!(taken, expected.extract_if(.., |bodies| bodies.contains(&body)).collect::<Vec<_>>());

@@ -1,9 +1,9 @@
-//! The order of a batch's constraints.
+//! The sort key that puts a batch's constraints in the order in which they are solved.
 
-use super::colouring::OVERFLOW;
 use crate::physics::constraint::JointLayout;
+use crate::physics::island::colouring::OVERFLOW;
 
-/// Manifolds with the same number of points go side by side, so that few lanes idle.
+/// Manifolds of one, two and more points are sorted apart, so that few lanes idle.
 const CLASSES: usize = 3;
 const COLOURS: usize = OVERFLOW as usize + 1;
 /// Joints sort first, so that contacts have the last word.
@@ -50,7 +50,7 @@ impl KeySet {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
-    /// In order.
+    /// The keys, in rising order.
     pub fn iter(self) -> impl Iterator<Item = Key> {
         let words = (0..).step_by(64).zip(self.0).filter(|&(_, word)| word != 0);
         words.flat_map(|(first, word)| (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| Key(first + bit)))

@@ -1,27 +1,29 @@
-//! The end of a step: sweeps the fast bodies, then moves every awake body as the solver decided.
+//! The stages that move each awake body as the solver decided, unless a sweep stops it short.
 
 use std::mem::offset_of;
 
-use super::inspect::SweptPath;
-use super::{LossCause, LostBody, World};
 use crate::physics::body::{Body, Frame};
-use crate::physics::collision::{BroadPhase, Stop, Sweeper};
+use crate::physics::collision::{BroadPhase, ImpactPose, Sweeper};
 use crate::physics::dynamics::Trajectory;
 use crate::physics::error::MAX_SPEED;
+use crate::physics::island::Plan;
 use crate::physics::math::{Aabb, Spatial};
 use crate::physics::memory::{prefetch, prefetch_bytes};
 use crate::physics::parallel::{Shared, Spans, outputs};
 use crate::physics::settings::{Ccd, Settings};
 use crate::physics::solver::Solvers;
+use crate::physics::world::inspect::SweptPath;
+use crate::physics::world::{LossCause, LostBody, World};
 
+/// A task of this many bodies takes a few microseconds, which is long against handing it to a thread.
 const BODIES_PER_TASK: usize = 128;
-/// A velocity this small is set to zero. Left to decay, it would become subnormal, and those are slow.
+/// A velocity below this many m/s is set to zero. Left to decay, it would become subnormal, and those are slow.
 const NEGLIGIBLE_SPEED: f32 = 1e-12;
 
 /// What one task found that only the main thread can act on.
 #[derive(Default)]
-pub(super) struct Moves {
-    stops: Vec<Stop>,
+pub(crate) struct Moves {
+    stops: Vec<ImpactPose>,
     sweeps: Vec<SweptPath>,
     boxes: Vec<(u32, Aabb)>,
     lost: Vec<(u32, LossCause)>,
@@ -41,53 +43,53 @@ fn prefetch_neighbour(body: *const Body, frame: *const Frame, bytes: usize) {
     prefetch(frame.wrapping_add(3));
 }
 
+/// The awake bodies of one task, with their slots.
+fn share<'a>(awake: &'a [u32], plan: &'a Plan, task: usize) -> impl Iterator<Item = (u32, u32)> + 'a {
+    let start = task * BODIES_PER_TASK;
+    awake[start..].iter().copied().zip(plan.slots[start..].iter().copied()).take(BODIES_PER_TASK)
+}
+
 impl World {
+    /// Continuous collision: finds where each fast body's path first meets an obstacle.
+    pub(super) fn sweep_fast_bodies(&mut self, kinematic_reach: f32) {
+        let Self { settings, bodies, broad_phase, filter, .. } = self;
+        if settings.ccd != Ccd::Toi {
+            return;
+        }
+        let mover = Mover { settings, time_step: settings.time_step(), solvers: &self.solvers.0, broad_phase };
+        let sweeper = Sweeper { bodies, broad_phase, filter, kinematic_reach };
+        let moves = outputs(&mut self.moves.0, bodies.awake.len().div_ceil(BODIES_PER_TASK));
+        self.pool.run((0..moves.len(), Shared::new(moves)), |(task, moves)| {
+            for (index, slot) in share(&bodies.awake, &self.plan, task) {
+                let (body, frame) = bodies.get(index);
+                prefetch_neighbour(body, frame, offset_of!(Body, mass));
+                if frame.is_dynamic() {
+                    let unconstrained = self.contact_colours.count(index) == 0 && !body.jointed;
+                    let path = mover.path(index, body, frame, slot);
+                    let stop = sweeper.sweep(&path, unconstrained);
+                    if self.sweeps.is_some() && sweeper.is_fast(&path) {
+                        let [from, to] = [frame, &path.frame_at(1.0)].map(|frame| body.pose(frame));
+                        moves.sweeps.push(SweptPath { body: bodies.id(index), from, to, struck: stop.is_some() });
+                    }
+                    moves.stops.extend(stop);
+                }
+            }
+        });
+    }
+
     /// Returns whether any body is ready to sleep.
-    pub(super) fn advance(&mut self, kinematic_reach: f32) -> bool {
-        let settings = &self.settings;
-        let pool = &self.pool.0;
-        let broad_phase = &self.broad_phase;
+    pub(super) fn move_bodies(&mut self) -> bool {
+        let Self { settings, broad_phase, pool, plan, .. } = self;
         let mover = Mover { settings, time_step: settings.time_step(), solvers: &self.solvers.0, broad_phase };
         let awake = &self.bodies.awake;
         let moves = outputs(&mut self.moves.0, awake.len().div_ceil(BODIES_PER_TASK));
-        let share = |task: usize| {
-            let start = task * BODIES_PER_TASK;
-            awake[start..].iter().copied().zip(self.plan.slots[start..].iter().copied()).take(BODIES_PER_TASK)
-        };
-
-        if settings.ccd == Ccd::Toi {
-            let sweeper = Sweeper { bodies: &self.bodies, broad_phase, joints: &self.joints, kinematic_reach };
-            pool.run((0..moves.len(), Shared::new(moves)), |(task, moves)| {
-                for (index, slot) in share(task) {
-                    let (body, frame) = self.bodies.get(index);
-                    prefetch_neighbour(body, frame, offset_of!(Body, mass));
-                    if frame.is_dynamic() {
-                        let unconstrained = self.colouring.count(index) == 0 && !body.jointed;
-                        let path = mover.path(index, body, frame, slot);
-                        let stop = sweeper.sweep(&path, unconstrained);
-                        if self.sweeps.is_some() && sweeper.is_fast(&path) {
-                            let from = body.pose(frame);
-                            let to = body.pose(&path.frame_at(1.0));
-                            moves.sweeps.push(SweptPath {
-                                body: self.bodies.id(index),
-                                from,
-                                to,
-                                struck: stop.is_some(),
-                            });
-                        }
-                        moves.stops.extend(stop);
-                    }
-                }
-            });
-        }
-
         let states = Spans::new(&mut self.bodies.states, awake, BODIES_PER_TASK);
         let frames = Spans::new(&mut self.bodies.frames, awake, BODIES_PER_TASK);
         pool.run(
             ((0..moves.len(), Shared::new(moves)), (states, frames)),
             |((task, moves), ((start, states), (_, frames)))| {
                 moves.stops.reverse();
-                for (index, slot) in share(task) {
+                for (index, slot) in share(awake, plan, task) {
                     let place = index as usize - start;
                     prefetch_neighbour(
                         &states[place],
@@ -155,10 +157,10 @@ impl Mover<'_> {
             .zip(velocity, |speed, _| if speed.abs() < NEGLIGIBLE_SPEED { 0.0 } else { speed });
         body.load = Spatial::ZERO;
 
-        let lead = body.lead(frame, self.settings, self.time_step);
-        frame.fast = lead.is_some();
+        let predicted = body.predicted_move(frame, self.settings, self.time_step);
+        frame.fast = predicted.is_some();
         if frame.travel >= body.refit_at || frame.fast {
-            let needed = body.contact_bounds(frame, lead);
+            let needed = body.contact_bounds(frame, predicted);
             let mut room = self.broad_phase.bounds(index).room_around(&needed);
             if room < 0.0 {
                 let bounds = body.proxy_bounds(frame, &needed, self.time_step);
@@ -167,7 +169,7 @@ impl Mover<'_> {
             }
             body.refit_at = frame.travel + f64::from(room);
         }
-        frame.drowsy = self.settings.sleep && body.stillness.observe(frame, &velocity, self.time_step);
+        frame.drowsy = self.settings.sleep && body.sleep_timer.observe(frame, &velocity, self.time_step);
         moves.any_drowsy |= frame.drowsy;
     }
 }

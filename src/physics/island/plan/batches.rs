@@ -1,22 +1,21 @@
 //! Packs islands into batches, gives each body a slot, and sorts the constraints into groups.
 
 use super::key::KEYS;
-use super::plan::{AT_REST, ColourGroup, ConstraintRef, KINEMATIC, Plan, Work};
+use super::{AT_REST, BatchRanges, ColourGroup, ConstraintRef, KINEMATIC, Plan, Treatment, Work};
 use crate::physics::body::Bodies;
 use crate::physics::parallel::{Pool, Shared};
-use crate::physics::solver::Treatment;
 
-/// The bodies and constraints in a small batch: about 300 kB of solver data.
+/// The bodies and constraints in a small batch: about 300 kB of solver data, which fits in a core's own cache.
 const BATCH_WEIGHT: u32 = 1200;
 /// Each group of the shared batch is sorted into this many runs of bodies. A thread then has much
 /// the same bodies in every group, and they stay in its cache.
 const ZONES: usize = 8;
 
-/// Where a body's constraints go. The shared batch has a shelf for each zone, and every other batch has one.
+/// Where a body's constraints go. The shared batch has a bucket for each zone, and every other batch has one.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Seat {
-    shelf: u32,
-    /// Counted from the start of the batch.
+pub(super) struct Destination {
+    bucket: u32,
+    /// The body's slot, counted from the start of the batch.
     slot: u32,
 }
 
@@ -64,7 +63,7 @@ impl Plan {
     }
 
     pub(super) fn assign_slots(&mut self, bodies: &Bodies) {
-        let Work { ranks, labels, cursors, seats, .. } = &mut self.work.0;
+        let Work { ranks, labels, cursors, destinations, .. } = &mut self.work.0;
         for island in &mut self.islands {
             let cursor = &mut cursors[island.batch as usize];
             island.slots = *cursor..*cursor;
@@ -72,62 +71,64 @@ impl Plan {
         }
         let zone_scale = ((ZONES as u64) << 32) / u64::from(cursors[0]);
         self.slots.resize(bodies.awake.len(), 0);
-        seats.resize(bodies.awake.len(), Seat::default());
-        for ((&body, label), (slot, seat)) in bodies.awake.iter().zip(labels).zip(self.slots.iter_mut().zip(seats)) {
+        destinations.resize(bodies.awake.len(), Destination::default());
+        for ((&body, label), (slot, destination)) in
+            bodies.awake.iter().zip(labels).zip(self.slots.iter_mut().zip(destinations))
+        {
             *slot = 0;
             if std::mem::replace(&mut ranks[body as usize], AT_REST) != KINEMATIC {
                 let island = &mut self.islands[*label.get_mut() as usize];
                 (*slot, self.slot_bodies[island.slots.end as usize]) = (island.slots.end, body);
                 island.slots.end += 1;
                 let zone = ((u64::from(*slot) * zone_scale) >> 32) as u32;
-                let shelf = if island.batch == 0 { zone } else { ZONES as u32 - 1 + island.batch };
-                *seat = Seat { shelf, slot: *slot - self.batch_starts[island.batch as usize] };
+                let bucket = if island.batch == 0 { zone } else { ZONES as u32 - 1 + island.batch };
+                *destination = Destination { bucket, slot: *slot - self.batch_starts[island.batch as usize] };
             }
         }
     }
 
-    /// A stable counting sort. Each section has a table of tallies, with a row for each shelf. That has a column
+    /// A stable counting sort. Each section has a histogram, with a row for each bucket. That has a column
     /// for each key in use, and a last one for the slots of kinematic bodies.
     pub(super) fn sort_entries(&mut self, pool: &Pool) {
-        let Work { sections, seats, keys, .. } = &mut self.work.0;
+        let Work { sections, destinations, keys, .. } = &mut self.work.0;
         keys.clear();
         keys.extend(sections.iter().fold(Default::default(), |all, section| section.keys.union(all)).iter());
         let mut columns = [0; KEYS];
         (0..).zip(&*keys).for_each(|(column, key)| columns[key.index()] = column);
-        let (columns, width, shelves): (&[u16; _], _, _) =
+        let (columns, width, buckets): (&[u16; _], _, _) =
             (&columns, keys.len() + 1, ZONES - 1 + self.batch_starts.len());
         pool.run(Shared::new(sections), |section| {
-            section.tallies.clear();
-            section.tallies.resize(shelves * width, 0);
+            section.histogram.clear();
+            section.histogram.resize(buckets * width, 0);
             for entry in &section.entries {
-                let row = seats[entry.least_rank()].shelf as usize * width;
-                section.tallies[row + usize::from(columns[entry.key.index()])] += 1;
+                let row = destinations[entry.least_rank()].bucket as usize * width;
+                section.histogram[row + usize::from(columns[entry.key.index()])] += 1;
                 if entry.greatest_rank() == KINEMATIC {
-                    section.tallies[row + width - 1] += 1;
+                    section.histogram[row + width - 1] += 1;
                 }
             }
         });
         self.place_groups();
 
-        let Work { sections, seats, .. } = &mut self.work.0;
+        let Work { sections, destinations, .. } = &mut self.work.0;
         let (entries, slot_bodies) = (Shared::new(&mut self.entries), Shared::new(&mut self.slot_bodies));
         #[expect(unsafe_code)]
         pool.run(Shared::new(sections), |section| {
             for entry in &section.entries {
-                let shelf = seats[entry.least_rank()].shelf as usize;
+                let bucket = destinations[entry.least_rank()].bucket as usize;
                 let mut next = |column: usize| {
-                    section.tallies[shelf * width + column] += 1;
-                    section.tallies[shelf * width + column] as usize - 1
+                    section.histogram[bucket * width + column] += 1;
+                    section.histogram[bucket * width + column] as usize - 1
                 };
                 let slots = [0, 1].map(|side| match entry.slots[side] {
                     AT_REST => 0,
                     KINEMATIC => {
                         let slot = next(width - 1);
-                        // SAFETY: each tally begins a range that no other overlaps, and gives each place in it once.
+                        // SAFETY: each count begins a range that no other overlaps, and gives each place in it once.
                         unsafe { *slot_bodies.get_mut(slot) = entry.bodies[side] };
-                        slot as u32 - self.batch_starts[shelf.saturating_sub(ZONES - 1)]
+                        slot as u32 - self.batch_starts[bucket.saturating_sub(ZONES - 1)]
                     }
-                    rank => seats[rank as usize].slot,
+                    rank => destinations[rank as usize].slot,
                 });
                 // SAFETY: as above.
                 unsafe {
@@ -137,33 +138,41 @@ impl Plan {
         });
     }
 
-    /// Turns each tally into the place of the first thing that it counted.
+    /// Turns each count into the place of the first thing that it counted.
     fn place_groups(&mut self) {
         let Work { sections, keys, cursors, .. } = &mut self.work.0;
         let width = keys.len() + 1;
-        let mut allot = |cell: usize, next: &mut u32| {
-            sections.iter_mut().for_each(|section| *next += std::mem::replace(&mut section.tallies[cell], *next));
+        let mut prefix_sum = |cell: usize, next: &mut u32| {
+            sections.iter_mut().for_each(|section| *next += std::mem::replace(&mut section.histogram[cell], *next));
         };
         self.groups.clear();
-        self.batch_groups.clear();
+        self.batches.clear();
         let mut total = 0;
         for (batch, cursor) in cursors.iter_mut().enumerate() {
-            let shelves = if batch == 0 { 0 } else { ZONES - 1 + batch }..ZONES + batch;
+            let buckets = if batch == 0 { 0 } else { ZONES - 1 + batch }..ZONES + batch;
             let first_group = self.groups.len();
+            let mut joints = total as usize..total as usize;
             let mut columns = 0..0;
             for classes in keys.chunk_by(|a, b| a.group() == b.group()) {
                 let (colour, layout) = classes[0].group();
                 let start = total;
                 columns = columns.end..columns.end + classes.len();
-                for shelf in shelves.clone() {
-                    columns.clone().for_each(|column| allot(shelf * width + column, &mut total));
+                for bucket in buckets.clone() {
+                    columns.clone().for_each(|column| prefix_sum(bucket * width + column, &mut total));
                 }
                 if total > start {
-                    self.groups.push(ColourGroup { colour, layout, entries: start as usize..total as usize });
+                    let first = if layout.is_some() { joints.start } else { joints.end };
+                    self.groups.push(ColourGroup {
+                        colour,
+                        layout,
+                        range: start as usize - first..total as usize - first,
+                    });
+                    joints.end = if layout.is_some() { total as usize } else { joints.end };
                 }
             }
-            shelves.for_each(|shelf| allot(shelf * width + width - 1, cursor));
-            self.batch_groups.push(first_group..self.groups.len());
+            buckets.for_each(|bucket| prefix_sum(bucket * width + width - 1, cursor));
+            let contacts = joints.end..total as usize;
+            self.batches.push(BatchRanges { groups: first_group..self.groups.len(), joints, contacts });
         }
         self.entries.resize(total as usize, ConstraintRef::default());
     }

@@ -5,15 +5,15 @@
 
 use glam::Vec3A;
 
-use super::AxisHint;
-use super::manifold::Manifold;
-use super::pair_test::{PairTest, Placed, Results, material};
+use super::{BodyAndFrame, PairTest, TestOutput, parameters};
 use crate::physics::body::PREDICTION_SHARE;
+use crate::physics::collision::contacts::AxisHint;
+use crate::physics::collision::contacts::manifold::Manifold;
 use crate::physics::collision::shapes::{SWEEP_DEPTH, Sweep};
 use crate::physics::math::Transform;
 use crate::physics::shape::Shape;
 
-/// A predicted manifold is not needed if its normal's dot product with a present one's is above this.
+/// A predicted manifold is not needed if its normal's dot product with a present one's is above this: 0.8 degrees.
 const SAME_NORMAL: f32 = 0.9999;
 /// A body that flies this many of its radii in a step would be spun faster than a step can follow.
 const BULLET_RADII: f32 = 4.0;
@@ -21,7 +21,7 @@ const BULLET_RADII: f32 = 4.0;
 /// The second body's move in this step as the first sees it, if their impact is to be predicted.
 /// A lone body and an obstacle are left to the sweep after the solve.
 #[inline]
-pub(super) fn approach((a, frame_a): Placed, (b, frame_b): Placed, time_step: f32) -> Option<Vec3A> {
+pub(super) fn relative_move((a, frame_a): BodyAndFrame, (b, frame_b): BodyAndFrame, time_step: f32) -> Option<Vec3A> {
     if !(frame_a.fast | frame_b.fast) || !(frame_a.is_dynamic() || b.jointed) {
         return None;
     }
@@ -33,9 +33,9 @@ pub(super) fn approach((a, frame_a): Placed, (b, frame_b): Placed, time_step: f3
     (travel.length_squared() > least * least).then(|| frame_a.rotation.conjugate() * travel)
 }
 
-/// A pair on its way, and what its test at the present pose found.
-pub(super) struct Flight<'a> {
-    pub bodies: [Placed<'a>; 2],
+/// A pair whose impact is to be predicted, and what its test at the present pose found.
+pub(super) struct Prediction<'a> {
+    pub bodies: [BodyAndFrame<'a>; 2],
     pub view: &'a Transform,
     pub travel: Vec3A,
     pub separation: f32,
@@ -43,7 +43,7 @@ pub(super) struct Flight<'a> {
     pub first_manifold: usize,
 }
 
-impl Flight<'_> {
+impl Prediction<'_> {
     fn view_at(&self, share: f32) -> Transform {
         Transform { translation: self.view.translation + self.travel * share, ..*self.view }
     }
@@ -54,60 +54,74 @@ impl Flight<'_> {
         Transform { translation: placement.translation + offset, ..placement }
     }
 
-    fn strike(&self, shape: &Shape, offset: Vec3A) -> Option<f32> {
+    fn time_of_impact(&self, shape: &Shape, offset: Vec3A) -> Option<f32> {
         let sweep = Sweep::straight(SWEEP_DEPTH.min(0.1 * self.bodies[1].1.thickness), (-self.separation).max(0.0));
         sweep.time_of_impact(&self.bodies[0].0.collider, shape, &|share| self.placement(share, offset), 1.0)
     }
 }
 
 impl PairTest<'_> {
-    pub fn predict(&self, flight: &Flight, results: &mut Results) {
-        let [(a, _), (b, frame_b)] = flight.bodies;
-        let reach = flight.travel.length();
+    pub(super) fn predict(&self, prediction: &Prediction, results: &mut TestOutput) {
+        let [(a, _), (b, frame_b)] = prediction.bodies;
+        let reach = prediction.travel.length();
         let single_piece = a.collider.convex().and(b.collider.convex()).is_some();
-        if single_piece && flight.separation > reach {
+        if single_piece && prediction.separation > reach {
             return;
         }
-        let touching = single_piece && results.manifolds.len() > flight.first_manifold;
-        let Some(outer) = (if touching { Some(0.0) } else { flight.strike(&b.collider, Vec3A::ZERO) }) else { return };
+        let touching = single_piece && results.manifolds.len() > prediction.first_manifold;
+        let Some(outer) = (if touching { Some(0.0) } else { prediction.time_of_impact(&b.collider, Vec3A::ZERO) })
+        else {
+            return;
+        };
 
         // A strike on a corner could spin the body right through, so the ball inside it is held too.
         let ball = Shape::Sphere { radius: 0.9 * frame_b.thickness };
-        let center = flight.view.rotation * b.collider_center;
+        let center = prediction.view.rotation * b.collider_center;
         let is_bullet = reach > BULLET_RADII * frame_b.radius;
         let has_corners = (is_bullet || b.collider.convex().is_some()) && !matches!(b.collider, Shape::Sphere { .. });
-        let inner = (has_corners && reach > frame_b.thickness).then(|| flight.strike(&ball, center)).flatten();
+        let inner =
+            (has_corners && reach > frame_b.thickness).then(|| prediction.time_of_impact(&ball, center)).flatten();
         if let Some(inner) = inner.filter(|_| is_bullet) {
-            results.manifolds.truncate(flight.first_manifold);
-            return self.add_strike(flight, (&ball, center), [inner, outer], results);
+            results.manifolds.truncate(prediction.first_manifold);
+            return self.add_impact(prediction, (&ball, center), [inner, outer], results);
         }
         if !touching {
-            self.add_strike(flight, (&b.collider, Vec3A::ZERO), [outer; 2], results);
+            self.add_impact(prediction, (&b.collider, Vec3A::ZERO), [outer; 2], results);
         }
         if let Some(inner) = inner {
-            self.add_strike(flight, (&ball, center), [inner; 2], results);
+            self.add_impact(prediction, (&ball, center), [inner; 2], results);
         }
     }
 
     /// Adds the manifolds that a shape in the second body has after a share of the step, but set to touch at `stop`.
-    fn add_strike(
+    fn add_impact(
         &self,
-        flight: &Flight,
+        prediction: &Prediction,
         (shape, offset): (&Shape, Vec3A),
         [share, stop]: [f32; 2],
-        results: &mut Results,
+        results: &mut TestOutput,
     ) {
-        let [(a, _), second] = flight.bodies;
-        let Results { manifolds, composite, .. } = results;
-        let rivals =
-            flight.first_manifold..if *shape == second.0.collider { manifolds.len() } else { flight.first_manifold };
-        let placement = flight.placement(share, offset);
+        let [(a, _), second] = prediction.bodies;
+        let TestOutput { manifolds, composite, .. } = results;
+        let existing = prediction.first_manifold..if *shape == second.0.collider {
+            manifolds.len()
+        } else {
+            prediction.first_manifold
+        };
+        let placement = prediction.placement(share, offset);
         let margins = [second.1.margin(); 2];
-        self.patches([&a.collider, shape], &placement, margins, &mut AxisHint::default(), composite, |patch| {
-            if manifolds[rivals.clone()].iter().all(|old| old.pair_normal(flight.view).dot(patch.normal) < SAME_NORMAL)
+        self.collide([&a.collider, shape], &placement, margins, &mut AxisHint::default(), composite, |local| {
+            if manifolds[existing.clone()]
+                .iter()
+                .all(|old| old.pair_normal(prediction.view).dot(local.normal) < SAME_NORMAL)
             {
-                patch.points_mut().iter_mut().for_each(|point| point.position += offset);
-                manifolds.push(Manifold::new(patch, second.0, &flight.view_at(stop), material(a, second, patch, 0.0)));
+                local.points_mut().iter_mut().for_each(|point| point.position += offset);
+                manifolds.push(Manifold::new(
+                    local,
+                    second.0,
+                    &prediction.view_at(stop),
+                    parameters(a, second, local, 0.0),
+                ));
             }
         });
     }

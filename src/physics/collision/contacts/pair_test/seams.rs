@@ -1,6 +1,6 @@
 //! Flush obstacles, such as floor tiles, hide each other's edges just as the pieces of one compound do.
 
-use super::pair_test::{PairTest, Placed};
+use super::{BodyAndFrame, PairTest};
 use crate::physics::collision::broad_phase::Layer;
 use crate::physics::collision::shapes::{Composite, deepest_patch};
 use crate::physics::math::Aabb;
@@ -13,7 +13,7 @@ impl PairTest<'_> {
     pub fn find_seams(
         &self,
         [obstacle, body]: [u32; 2],
-        [(_, frame_a), (b, frame_b)]: [Placed; 2],
+        [(_, frame_a), (b, frame_b)]: [BodyAndFrame; 2],
         composite: &mut Composite,
     ) {
         let [own, other] = [obstacle, body].map(|index| self.broad_phase.bounds(index));
@@ -23,13 +23,13 @@ impl PairTest<'_> {
             Layer::Obstacle,
             &Aabb { min: own.min.max(other.min), max: own.max.min(other.max) },
             |index| {
-                let (neighbour, frame) = self.bodies.get(index);
-                if index == obstacle || !neighbour.collidable || self.joints.exempts(body, index) {
+                if index == obstacle || !self.filter.allows(self.bodies, body, index) {
                     return true;
                 }
+                let (neighbour, frame) = self.bodies.get(index);
                 let b_in_neighbour = neighbour.shape_view(b, &frame.view_of(frame_b));
-                if let Some(patch) = deepest_patch(&neighbour.collider, &b.collider, &b_in_neighbour, margin) {
-                    composite.add_neighbour(&patch, frame_a.rotation.conjugate() * frame.rotation);
+                if let Some(local) = deepest_patch(&neighbour.collider, &b.collider, &b_in_neighbour, margin) {
+                    composite.add_neighbour(&local, frame_a.rotation.conjugate() * frame.rotation);
                     room -= 1;
                 }
                 room > 0

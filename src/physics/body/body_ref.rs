@@ -2,8 +2,10 @@
 
 use glam::{DVec3, Mat3, Vec3};
 
-use super::World;
-use crate::physics::body::{Body, BodyDef, BodyId, BodyKind, Frame};
+use super::def::{BodyDef, BodyKind};
+use super::frame::Frame;
+use super::state::Body;
+use super::store::{Bodies, BodyId};
 use crate::physics::math::Pose;
 use crate::physics::shape::Shape;
 
@@ -15,24 +17,12 @@ pub struct BodyRef<'a> {
     frame: &'a Frame,
 }
 
-impl World {
-    /// The body, unless it has been removed.
-    pub fn body(&self, id: BodyId) -> Option<BodyRef<'_>> {
-        self.bodies.index(id).ok().map(|index| self.body_at(index))
-    }
-
-    /// Every body, in the order of [`BodyId::index`]. That is the order of adding until one is removed.
-    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        self.bodies.handles.in_use().map(|index| self.body_at(index))
-    }
-
-    fn body_at(&self, index: u32) -> BodyRef<'_> {
-        let (body, frame) = self.bodies.get(index);
-        BodyRef { id: self.bodies.id(index), body, frame }
-    }
-}
-
 impl<'a> BodyRef<'a> {
+    pub(crate) fn new(bodies: &'a Bodies, index: u32) -> Self {
+        let (body, frame) = bodies.get(index);
+        Self { id: bodies.id(index), body, frame }
+    }
+
     /// Its handle.
     pub fn id(&self) -> BodyId {
         self.id

@@ -1,36 +1,39 @@
 //! The collision test of one pair of bodies, by whichever methods the settings ask for.
 
+mod prediction;
+mod seams;
+
 use rustc_hash::FxHashMap;
 
+use self::prediction::{Prediction, relative_move};
 use super::AxisHint;
-use super::manifold::Manifold;
+use super::manifold::{ContactParameters, Manifold};
 use super::point_cache::PointCache;
-use super::prediction::{Flight, approach};
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::collision::broad_phase::BroadPhase;
+use crate::physics::collision::filter::Filter;
 use crate::physics::collision::shapes::{Composite, Detector, LocalManifold};
-use crate::physics::constraint::Joints;
 use crate::physics::math::Transform;
 use crate::physics::settings::{Ccd, ManifoldMethod, Settings};
 use crate::physics::shape::Shape;
 
 /// A manifold on a flat face is kept until the bodies move this share of the smaller one's thickness.
 /// Keeping it saves the collision test and holds the points still. The idea is Box3D's contact recycling.
-pub(crate) const FLAT_RECYCLE_SHARE: f32 = 0.02;
+const FLAT_RECYCLE_SHARE: f32 = 0.02;
 /// On an edge or a curve the normal turns as the bodies move, so the manifold goes stale sooner.
-pub(crate) const CURVED_RECYCLE_SHARE: f32 = 0.004;
+const CURVED_RECYCLE_SHARE: f32 = 0.004;
 /// Bodies that are apart are tested again before the gap can fall below this share of the margin.
 pub(crate) const SURE_MARGIN_SHARE: f32 = 0.75;
 
-/// Speculative contacts look no further ahead than this, in metres.
+/// Speculative contacts look no further ahead than this, in metres, which keeps them far below an unused point's separation.
 const MAX_LOOKAHEAD: f32 = 1e4;
 
 pub(super) type PointCaches = FxHashMap<[u32; 2], PointCache>;
-pub(super) type Placed<'a> = (&'a Body, &'a Frame);
+pub(super) type BodyAndFrame<'a> = (&'a Body, &'a Frame);
 
 /// What one thread's tests produce.
 #[derive(Default)]
-pub(super) struct Results {
+pub(super) struct TestOutput {
     pub manifolds: Vec<Manifold>,
     pub caches: Vec<([u32; 2], PointCache)>,
     pub composite: Composite,
@@ -40,20 +43,20 @@ pub(super) struct PairTest<'a> {
     pub settings: &'a Settings,
     pub caches: &'a PointCaches,
     pub bodies: &'a Bodies,
-    pub joints: &'a Joints,
+    pub filter: &'a Filter,
     pub broad_phase: &'a BroadPhase,
 }
 
 impl PairTest<'_> {
     /// Whether the pair needs a test in this step whatever its odometers say.
     #[inline]
-    pub fn is_urgent(&self, first: Placed, second: Placed) -> bool {
-        self.lookahead(first, second) > 0.0 || approach(first, second, self.settings.time_step()).is_some()
+    pub fn is_urgent(&self, first: BodyAndFrame, second: BodyAndFrame) -> bool {
+        self.lookahead(first, second) > 0.0 || relative_move(first, second, self.settings.time_step()).is_some()
     }
 
     /// How far past the margin speculative contacts must look. The margin itself covers slow bodies.
     #[inline]
-    fn lookahead(&self, (a, frame_a): Placed, (b, frame_b): Placed) -> f32 {
+    fn lookahead(&self, (a, frame_a): BodyAndFrame, (b, frame_b): BodyAndFrame) -> f32 {
         if self.settings.ccd != Ccd::Speculative {
             return 0.0;
         }
@@ -68,10 +71,10 @@ impl PairTest<'_> {
     pub fn run(
         &self,
         pair: [u32; 2],
-        [first, second]: [Placed; 2],
+        [first, second]: [BodyAndFrame; 2],
         view: &Transform,
         axis: &mut AxisHint,
-        results: &mut Results,
+        results: &mut TestOutput,
     ) -> f32 {
         let (a, frame_a) = first;
         let (b, frame_b) = second;
@@ -87,29 +90,32 @@ impl PairTest<'_> {
         let mut slack = None;
         let mut next_cache = PointCache::default();
         let start = results.manifolds.len();
-        let keep = |patch: &mut LocalManifold| {
+        let keep = |local: &mut LocalManifold| {
             if method == ManifoldMethod::Cache {
-                self.caches.get(&pair).unwrap_or(&PointCache::default()).extend(patch, &b_in_a, near, &mut next_cache);
+                self.caches.get(&pair).unwrap_or(&PointCache::default()).extend(local, &b_in_a, near, &mut next_cache);
             }
-            let tolerance = if recycles { tolerance(patch, frame_a, frame_b, near) } else { 0.0 };
-            results.manifolds.push(Manifold::new(patch, b, view, material(a, second, patch, tolerance)));
-            slack = Some(tolerance.min(slack.unwrap_or(tolerance)));
+            let recycle_distance = if recycles { recycle_distance(local, frame_a, frame_b, near) } else { 0.0 };
+            results.manifolds.push(Manifold::new(local, b, view, parameters(a, second, local, recycle_distance)));
+            slack = Some(recycle_distance.min(slack.unwrap_or(recycle_distance)));
         };
         let separation =
-            self.patches([&a.collider, &b.collider], &b_in_a, [margin, near], axis, &mut results.composite, keep);
+            self.collide([&a.collider, &b.collider], &b_in_a, [margin, near], axis, &mut results.composite, keep);
         if method == ManifoldMethod::Cache && slack.is_some() {
             results.caches.push((pair, next_cache));
         }
-        if let Some(travel) = approach(first, second, self.settings.time_step()) {
-            self.predict(&Flight { bodies: [first, second], view, travel, separation, first_manifold: start }, results);
+        if let Some(travel) = relative_move(first, second, self.settings.time_step()) {
+            self.predict(
+                &Prediction { bodies: [first, second], view, travel, separation, first_manifold: start },
+                results,
+            );
             return 0.0;
         }
         slack.unwrap_or(separation - SURE_MARGIN_SHARE * near)
     }
 
-    /// Reports each patch, and returns a distance that the shapes are at least apart.
+    /// Reports each local manifold, and returns a distance that the shapes are at least apart.
     #[inline]
-    pub fn patches(
+    pub fn collide(
         &self,
         shapes: [&Shape; 2],
         b_in_a: &Transform,
@@ -122,23 +128,28 @@ impl PairTest<'_> {
         let (Some(a), Some(b), false) = (shapes[0].convex(), shapes[1].convex(), composite.has_neighbours()) else {
             return composite.collide(&detector, shapes, b_in_a, [margin, margin + near], report);
         };
-        let mut patch = detector.collide(&a, &b, b_in_a, margin, axis.get());
-        *axis = AxisHint::new(patch.normal);
-        if !patch.points().is_empty() {
-            report(&mut patch);
+        let mut local = detector.collide(&a, &b, b_in_a, margin, axis.get());
+        *axis = AxisHint::new(local.normal);
+        if !local.points().is_empty() {
+            report(&mut local);
         }
-        patch.separation
+        local.separation
     }
 }
 
-fn tolerance(patch: &LocalManifold, a: &Frame, b: &Frame, margin: f32) -> f32 {
-    let share = if patch.flat { FLAT_RECYCLE_SHARE } else { CURVED_RECYCLE_SHARE };
+fn recycle_distance(local: &LocalManifold, a: &Frame, b: &Frame, margin: f32) -> f32 {
+    let share = if local.flat { FLAT_RECYCLE_SHARE } else { CURVED_RECYCLE_SHARE };
     // Past half the margin, the bodies could meet at points that the manifold lacks.
     (share * b.thickness.min(a.radius)).min(0.5 * margin)
 }
 
-pub(super) fn material(a: &Body, (b, frame_b): Placed, patch: &LocalManifold, tolerance: f32) -> [f32; 4] {
-    let radius = if patch.rounding > 0.0 { patch.rounding } else { frame_b.thickness };
-    let rolling_lever = a.rolling_resistance.max(b.rolling_resistance) * radius;
-    [(a.friction * b.friction).sqrt(), a.restitution.max(b.restitution), rolling_lever, tolerance]
+/// Mixes the two bodies' materials.
+fn parameters(a: &Body, (b, frame_b): BodyAndFrame, local: &LocalManifold, recycle_distance: f32) -> ContactParameters {
+    let radius = if local.rounding > 0.0 { local.rounding } else { frame_b.thickness };
+    ContactParameters {
+        friction: (a.friction * b.friction).sqrt(),
+        restitution: a.restitution.max(b.restitution),
+        rolling_lever: a.rolling_resistance.max(b.rolling_resistance) * radius,
+        recycle_distance,
+    }
 }

@@ -4,15 +4,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use super::key::Key;
-use super::plan::{AT_REST, ConstraintRef, Island, KINEMATIC, Plan, Section, Sources, Work};
+use super::{AT_REST, ConstraintRef, Island, KINEMATIC, Plan, Section, Sources, Work};
 use crate::physics::parallel::{Pool, Shared};
 
 /// A union-find forest that threads grow together. A parent has a lower rank than its child, so each
 /// root ends as the lowest rank of its island, in whatever order the links come.
-struct Forest<'a>(&'a [AtomicU32]);
+struct UnionFind<'a>(&'a [AtomicU32]);
 
-impl Forest<'_> {
-    fn root(&self, mut rank: u32) -> u32 {
+impl UnionFind<'_> {
+    fn find(&self, mut rank: u32) -> u32 {
         loop {
             let parent = self.0[rank as usize].load(Relaxed);
             let grandparent = self.0[parent as usize].load(Relaxed);
@@ -24,9 +24,9 @@ impl Forest<'_> {
         }
     }
 
-    fn join(&self, mut ranks: [u32; 2]) {
+    fn union(&self, mut ranks: [u32; 2]) {
         loop {
-            ranks = ranks.map(|rank| self.root(rank));
+            ranks = ranks.map(|rank| self.find(rank));
             let (low, high) = (ranks[0].min(ranks[1]), ranks[0].max(ranks[1]));
             if low == high || self.0[high as usize].compare_exchange(high, low, Relaxed, Relaxed).is_ok() {
                 return;
@@ -38,7 +38,7 @@ impl Forest<'_> {
 /// An island's constraints, while threads count them.
 #[derive(Default)]
 pub(super) struct Count {
-    /// Those between two dynamic bodies, and in the upper half all of them.
+    /// The lower half counts those between two dynamic bodies, and the upper half all, so that one atomic add does both.
     links_and_all: AtomicU64,
     kinematic: AtomicU32,
 }
@@ -47,22 +47,22 @@ impl Section {
     fn collect(
         &mut self,
         [part, parts]: [usize; 2],
-        Sources { bodies, contacts, joints, .. }: &Sources,
+        Sources { bodies, contacts, joints, contact_colours, joint_colours, .. }: &Sources,
         ranks: &[u32],
     ) {
         self.entries.clear();
-        contacts.for_each_awake(part, parts, |id, link| {
-            let slots = link.bodies.map(|body| ranks[body as usize]);
-            let key = Key::of_contact(link.colour, link.points);
-            self.entries.push(ConstraintRef { id, bodies: link.bodies, slots, detail: link.points, key });
+        contacts.for_each_awake(part, parts, |id, edge| {
+            let slots = edge.bodies.map(|body| ranks[body as usize]);
+            let key = Key::of_contact(contact_colours.colour(id), edge.points);
+            self.entries.push(ConstraintRef { id, bodies: edge.bodies, slots, detail: edge.points, key });
         });
         let length = if joints.handles.len() > 0 { bodies.awake.len().div_ceil(parts) } else { 0 };
         for (rank, &body) in (0..).zip(&bodies.awake).skip(part * length).take(length) {
             for &id in joints.of_body(body) {
-                let tie = &joints.ties[id as usize];
-                let slots = tie.bodies.map(|body| ranks.get(body as usize).copied().unwrap_or(AT_REST));
-                let key = Key::of_joint(tie.colour, tie.layout);
-                let entry = ConstraintRef { id, bodies: tie.bodies, slots, detail: tie.breakable.into(), key };
+                let edge = &joints.edges[id as usize];
+                let slots = edge.bodies.map(|body| ranks.get(body as usize).copied().unwrap_or(AT_REST));
+                let key = Key::of_joint(joint_colours.colour(id), edge.layout);
+                let entry = ConstraintRef { id, bodies: edge.bodies, slots, detail: edge.breakable.into(), key };
                 self.entries.extend((entry.least_rank() == rank as usize).then_some(entry));
             }
         }
@@ -77,7 +77,7 @@ impl Plan {
         sources.bodies.kinematic.iter().for_each(|&body| ranks[body as usize] = KINEMATIC);
         labels.clear();
         labels.extend((0..sources.bodies.awake.len() as u32).map(AtomicU32::new));
-        let forest = Forest(labels);
+        let forest = UnionFind(labels);
         let parts = sections.len();
         pool.run((0..parts, Shared::new(sections)), |(part, section)| {
             section.collect([part, parts], sources, ranks);
@@ -85,7 +85,7 @@ impl Plan {
             for entry in &section.entries {
                 section.keys.insert(entry.key);
                 if entry.greatest_rank() < KINEMATIC {
-                    forest.join(entry.slots);
+                    forest.union(entry.slots);
                 }
             }
         });

@@ -1,22 +1,26 @@
-//! One constraint row, as a term of the cost that the solver minimises.
+//! A constraint row as a term of the convex cost that the solver minimises.
 //!
-//! Its impulse is `anchor + stiffness * (target - rate)`, brought within its bounds. That is the slope of a
-//! convex cost. Moving the anchor to the impulse and solving again closes what the stiffness let through.
+//! ```text
+//! λ = clamp(λ₀ + k (b − J v))       λ₀   the multiplier      k   the stiffness      b   the bias
+//! ```
+//!
+//! That is the slope of the term. Setting `λ₀ ← λ` and solving again closes what the stiffness let through.
 
 use glam::Vec3A;
 
 use super::cholesky::{Vector, dot};
+use crate::physics::constraint::Row;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Bounds {
     Free,
     /// It can only push.
     Push,
-    /// Within this much of zero.
+    /// It stays within this much of zero.
     Within(f64),
     /// This term and the next, together, stay within a disc of this radius.
     Disc(f64),
-    /// The second of such a pair.
+    /// This is the second of such a pair.
     InDisc,
 }
 
@@ -24,21 +28,21 @@ pub(super) enum Bounds {
 pub(super) struct Term {
     pub jacobian: [Vector; 2],
     pub bounds: Bounds,
-    pub target: f64,
-    /// What removing overlap or joint error adds to the target.
+    pub bias: f64,
+    /// What removing overlap or joint error adds to the bias.
     pub push: f64,
-    pub anchor: f64,
+    pub multiplier: f64,
     pub stiffness: f64,
-    /// The stiffness over the constraint's, or zero for a true spring, which keeps its stiffness and anchor.
+    /// The stiffness over the constraint's, or zero for a true spring, which keeps its stiffness and multiplier.
     pub scale: f64,
     /// `J v`, and its change along the search direction.
     pub rate: f64,
     pub slope: f64,
     pub impulse: f64,
-    /// The share of the stiffness that the last factorisation used.
-    pub firmness: f64,
+    /// The share of the stiffness that the last Hessian used.
+    pub hessian_weight: f64,
     /// From 0 to 1: how lately a full step would have taken it from one bound to the other.
-    pub caution: f64,
+    pub reversal_weight: f64,
 }
 
 pub(super) fn vector(linear: Vec3A, angular: Vec3A) -> Vector {
@@ -50,35 +54,32 @@ pub(super) fn halves(vector: &Vector) -> [Vec3A; 2] {
 }
 
 impl Term {
-    /// For the second body's motion along `linear` at the arms, and about `angular`, relative to the first.
-    pub fn new(arms: [Vec3A; 2], linear: Vec3A, angular: Vec3A, bounds: Bounds, impulse: f32) -> Self {
+    pub fn new(row: &Row, bounds: Bounds) -> Self {
+        let impulse = row.accumulated_impulse;
         Self {
-            jacobian: [
-                vector(-linear, -arms[0].cross(linear) - angular),
-                vector(linear, arms[1].cross(linear) + angular),
-            ],
+            jacobian: row.jacobian.map(|part| vector(part.linear(), part.angular())),
             bounds,
-            target: 0.0,
+            bias: 0.0,
             push: 0.0,
-            anchor: impulse.into(),
+            multiplier: impulse.into(),
             stiffness: 0.0,
             scale: 1.0,
             rate: 0.0,
             slope: 0.0,
             impulse: impulse.into(),
-            firmness: f64::NAN,
-            caution: 0.0,
+            hessian_weight: f64::NAN,
+            reversal_weight: 0.0,
         }
     }
 
-    pub fn measure(&self, motions: [&Vector; 2]) -> f64 {
+    pub fn jv(&self, motions: [&Vector; 2]) -> f64 {
         dot(&self.jacobian[0], motions[0]) + dot(&self.jacobian[1], motions[1])
     }
 
     /// The impulse after a step along the search direction, were there no bounds.
     #[inline]
     pub fn trial(&self, step: f64) -> f64 {
-        self.anchor + self.stiffness * (self.target - self.rate - step * self.slope)
+        self.multiplier + self.stiffness * (self.bias - self.rate - step * self.slope)
     }
 }
 

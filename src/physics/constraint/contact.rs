@@ -1,0 +1,92 @@
+//! A contact manifold as rows.
+//!
+//! ```text
+//! normal     C = s ≥ 0     Ċ = n · u     λₙ ≥ 0            s   a point's separation       n, t   the normal, a tangent
+//! sliding                  Ċ = t · u     |λ| ≤ μ λₙ        u   the velocity of the second body there, less the first's
+//! turning                  Ċ = a · w     |λ| ≤ lever λₙ    w   the same for their spins    a      any axis
+//! ```
+//!
+//! Friction acts either once for the manifold, at its [`ContactConstraint::friction_arms`], or at every point
+//! (`point_friction`). The manifold keeps one force and one torque for both, so any solver can follow any other.
+
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
+use glam::Vec3A;
+
+use super::row::{BodyPair, Role, Row, jacobian};
+use crate::physics::body::Frame;
+use crate::physics::collision::{ContactParameters, Manifold, WorldPoint};
+use crate::physics::math::{Scalar, Width};
+
+/// The fastest that overlapping bodies are pushed apart, in m/s. Along a row of them, the speeds add up.
+pub(crate) const MAX_PUSH_SPEED: f32 = 1.25;
+/// A point's say in where friction acts fades out over this separation, in metres, so that the place moves smoothly.
+const FRICTION_FADE: f32 = 0.005;
+
+/// The weight of a point in the centre of friction. It is never zero, so that there is always a centre.
+#[inline(always)]
+pub(crate) fn friction_weight<W: Width>(separation: W::Real) -> W::Real {
+    let one = W::constant(separation, 1.0);
+    W::max(W::min(W::mul_add(separation, one * (-1.0 / FRICTION_FADE), one), one), one * 0.001)
+}
+
+impl BodyPair {
+    /// The row that keeps a point from sinking in, starting from `impulse`.
+    pub fn normal_row(&self, point: &WorldPoint, parameters: &ContactParameters, slop: f32, impulse: f32) -> Row {
+        let role = Role::Contact { restitution: parameters.restitution, slop };
+        self.row(role, jacobian(point.arms, point.normal, Vec3A::ZERO), point.separation, impulse)
+    }
+}
+
+/// A manifold as its bodies stand at the start of the step.
+pub(crate) struct ContactConstraint<'a> {
+    pub manifold: &'a Manifold,
+    pub normal: Vec3A,
+    pub points: ArrayVec<WorldPoint, 4>,
+    pub pair: BodyPair,
+    /// The rows start from the last step's forces over this many seconds.
+    pub warm_time: f32,
+}
+
+impl<'a> ContactConstraint<'a> {
+    pub fn new(manifold: &'a Manifold, [reference, incident]: [&Frame; 2], pair: BodyPair, warm_time: f32) -> Self {
+        let points: ArrayVec<_, 4> = manifold.world_points(reference, incident).collect();
+        Self { manifold, normal: points[0].normal, points, pair, warm_time }
+    }
+
+    /// A row for each point.
+    pub fn normal_rows(&self, slop: f32) -> impl Iterator<Item = Row> {
+        let points = self.points.iter().zip(self.manifold.normal_forces);
+        points.map(move |(point, force)| {
+            self.pair.normal_row(point, &self.manifold.parameters, slop, force * self.warm_time)
+        })
+    }
+
+    /// Friction along a tangent, starting from `force`. `normals` are the indices of the rows that press it.
+    pub fn sliding_row(&self, arms: [Vec3A; 2], tangent: Vec3A, force: f32, normals: Range<usize>) -> Row {
+        let role =
+            Role::Friction { first: normals.start, count: normals.len(), factor: self.manifold.parameters.friction };
+        self.pair.row(role, jacobian(arms, tangent, Vec3A::ZERO), 0.0, force * self.warm_time)
+    }
+
+    /// Rolling resistance about an axis, starting from `torque`.
+    pub fn turning_row(&self, axis: Vec3A, torque: f32, normals: Range<usize>) -> Row {
+        let factor = self.manifold.parameters.rolling_lever;
+        let role = Role::Friction { first: normals.start, count: normals.len(), factor };
+        self.pair.row(role, jacobian([Vec3A::ZERO; 2], Vec3A::ZERO, axis), 0.0, torque * self.warm_time)
+    }
+
+    /// The arms to the centre of friction. It is summed from the first point, so that a lone point is exactly that.
+    pub fn friction_arms(&self) -> [Vec3A; 2] {
+        let first = self.points[0].arms;
+        let mut moment = Vec3A::ZERO;
+        let mut weights = 0.0;
+        for point in &self.points {
+            let weight = friction_weight::<Scalar>(point.separation);
+            moment += (point.arms[1] - first[1]) * weight;
+            weights += weight;
+        }
+        first.map(|arm| arm + moment / weights)
+    }
+}

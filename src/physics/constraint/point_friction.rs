@@ -1,0 +1,103 @@
+//! Friction at every point of a manifold, as textbooks have it: two tangents for each, then three axes against rolling.
+//!
+//! The manifold keeps only their total. The points share it by their loads:
+//!
+//! ```text
+//! fᵢ = wᵢ (F + T aᵢ / Σ w |a|²)       F, T   the friction force, and its torque about the normal
+//! aᵢ = n × (pᵢ − Σ w p)               pᵢ, wᵢ   a point, and its share of the normal force
+//! ```
+
+use arrayvec::ArrayVec;
+use glam::Vec3A;
+
+use super::contact::ContactConstraint;
+use super::row::Row;
+use crate::physics::math::Spatial;
+
+/// Four normals, eight tangents and three axes.
+pub(crate) const MAX_CONTACT_ROWS: usize = 4 + 8 + 3;
+/// Points whose `Σ w |a|²` is below this, in m², are one point to rounding, and cannot resist a twist.
+const LEAST_SPREAD: f32 = 1e-8;
+/// A point that slips slower than this, in m/s, has no reliable heading.
+pub(crate) const LEAST_SLIP: f32 = 1e-3;
+
+impl ContactConstraint<'_> {
+    /// `wᵢ` and `aᵢ`
+    fn load_shares(&self, loads: [f32; 4]) -> ArrayVec<(f32, Vec3A), 4> {
+        let total = loads.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        let shares = || self.points.iter().zip(loads).map(|(point, load)| (load / total, point.arms[1]));
+        let center: Vec3A = shares().map(|(share, arm)| arm * share).sum();
+        shares().map(|(share, arm)| (share, self.normal.cross(arm - center))).collect()
+    }
+
+    /// Appends the friction rows. The manifold's normal rows must be the last in the list.
+    pub fn add_point_friction(&self, velocities: &[Spatial], gravity: Vec3A, rows: &mut Vec<Row>) {
+        let Self { manifold, normal, .. } = *self;
+        let normals = rows.len() - self.points.len()..rows.len();
+        let [first, second] = self.pair.slots.map(|slot| velocities[slot]);
+        let shares = self.load_shares(manifold.normal_forces);
+        let spread: f32 = shares.iter().map(|(share, around)| share * around.length_squared()).sum();
+        let twist = if spread > LEAST_SPREAD { manifold.friction_torque.dot(normal) / spread } else { 0.0 };
+        for ((index, point), (share, around)) in normals.clone().zip(&self.points).zip(shares) {
+            let force = (manifold.friction_force + twist * around) * share;
+            // Bounds on each tangent make a square, not a disc. With one side facing the slip, or the pull
+            // on a point at rest, friction is still the same on every heading.
+            let slip = (second.at(point.arms[1]) - first.at(point.arms[0])).reject_from_normalized(normal);
+            let heading = if slip.length() > LEAST_SLIP { slip } else { force - gravity * 1e-6 };
+            let across = normal.cross(heading).try_normalize().filter(|across| across.dot(normal).abs() < 1e-3);
+            let across = across.unwrap_or_else(|| normal.any_orthonormal_vector());
+            for tangent in [across.cross(normal), across] {
+                rows.push(self.sliding_row(point.arms, tangent, force.dot(tangent), index..index + 1));
+            }
+        }
+        if manifold.parameters.rolling_lever > 0.0 {
+            let spin = second.angular() - first.angular();
+            let torque = manifold.friction_torque - normal * twist * spread;
+            let along = if spin.length() > LEAST_SLIP { spin } else { torque }.normalize_or(normal);
+            let (second, third) = along.any_orthonormal_pair();
+            rows.extend([along, second, third].map(|axis| self.turning_row(axis, torque.dot(axis), normals.clone())));
+        }
+    }
+
+    /// The normal forces, the friction force and its torque that the manifold's rows give over a substep.
+    pub fn forces(&self, rows: &[Row], substep: f32) -> ([f32; 4], Vec3A, Vec3A) {
+        let force_of = |row: &Row| row.accumulated_impulse * substep.recip();
+        let (normals, rest) = rows.split_at(self.points.len());
+        let (tangents, rolls) = rest.split_at(2 * self.points.len());
+        let loads = std::array::from_fn(|point| normals.get(point).map_or(0.0, force_of));
+        let mut force = Vec3A::ZERO;
+        let mut torque: Vec3A = rolls.iter().map(|row| row.jacobian[1].angular() * force_of(row)).sum();
+        for (pair, (_, around)) in tangents.chunks(2).zip(self.load_shares(loads)) {
+            let friction: Vec3A = pair.iter().map(|row| row.jacobian[1].linear() * force_of(row)).sum();
+            force += friction;
+            torque += self.normal * around.dot(friction);
+        }
+        (loads, force, torque)
+    }
+
+    /// Gives each sliding row its part of a shear: a slip across the normal, plus a twist about it.
+    pub fn spread_shear(&self, shear: Vec3A, rows: &[Row], slips: &mut [f32]) {
+        let twist = shear.dot(self.normal);
+        let tangents = rows[self.points.len()..].chunks(2).zip(slips[self.points.len()..].chunks_mut(2));
+        for ((pair, slips), (share, around)) in tangents.zip(self.load_shares(self.manifold.normal_forces)) {
+            for (row, slip) in pair.iter().zip(slips).filter(|_| share > 0.0) {
+                *slip = row.jacobian[1].linear().dot(shear + twist * around);
+            }
+        }
+    }
+
+    /// The shear that best fits the sliding rows' slips, by least squares with the loads as weights.
+    pub fn fit_shear(&self, rows: &[Row], slips: &[f32]) -> Vec3A {
+        let mut shift = Vec3A::ZERO;
+        let [mut moment, mut spread] = [0.0; 2];
+        let tangents = rows[self.points.len()..].chunks(2).zip(slips[self.points.len()..].chunks(2));
+        for ((pair, slips), (share, around)) in tangents.zip(self.load_shares(self.manifold.normal_forces)) {
+            let slip: Vec3A =
+                pair.iter().zip(slips).map(|(row, &slip)| row.jacobian[1].linear() * (slip * share)).sum();
+            shift += slip;
+            moment += around.dot(slip);
+            spread += share * around.length_squared();
+        }
+        shift + self.normal * if spread > LEAST_SPREAD { moment / spread } else { 0.0 }
+    }
+}

@@ -1,0 +1,117 @@
+//! One step, from start to finish.
+
+mod advance;
+mod collide;
+mod solve;
+
+use std::time::Instant;
+
+pub(crate) use self::advance::Moves;
+use super::World;
+use crate::physics::island::put_still_islands_to_sleep;
+use crate::physics::math::Spatial;
+use crate::physics::solver::Trace;
+
+impl World {
+    /// Advances the world by `1 / rate` seconds.
+    pub fn step(&mut self) {
+        self.traced_step(None);
+    }
+
+    pub(super) fn traced_step(&mut self, trace: Option<&Trace>) {
+        let mut start = Instant::now();
+        let mut lap = || std::mem::replace(&mut start, Instant::now()).elapsed();
+
+        self.apply_edits();
+        self.tighten_joints();
+        let kinematic_reach = self.find_pairs();
+        self.timings.broad_phase = lap();
+
+        self.find_contacts();
+        self.timings.narrow_phase = lap();
+
+        self.plan_islands();
+        self.apply_fields();
+        self.solve_constraints(trace);
+        self.timings.solve = lap();
+
+        let pushed_awake = self.step_matter();
+        self.timings.matter = lap();
+
+        self.sweep_fast_bodies(kinematic_reach);
+        let any_drowsy = self.move_bodies();
+        self.review_joints();
+        self.sleep_and_wake(any_drowsy, pushed_awake);
+        self.remove_broken_and_lost();
+        self.timings.finish = lap();
+
+        self.timings.parallel = self.pool.take_parallel_time();
+        self.steps += 1;
+    }
+
+    /// Simulated seconds since the start.
+    pub(crate) fn time(&self) -> f64 {
+        self.steps as f64 / self.settings.rate
+    }
+
+    fn sleep_and_wake(&mut self, any_drowsy: bool, pushed_awake: Vec<(u32, Spatial)>) {
+        if any_drowsy {
+            put_still_islands_to_sleep(&mut self.bodies, &self.plan);
+        }
+        for (index, velocity) in pushed_awake {
+            self.bodies.get_mut(index).0.velocity = velocity;
+            self.launch(index);
+        }
+    }
+
+    fn remove_broken_and_lost(&mut self) {
+        for index in 0..self.broken.len() {
+            self.destroy_joint(self.broken[index].0.index);
+        }
+        for index in 0..self.lost.len() {
+            self.remove(self.lost[index].body.0.index);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec3, Vec3};
+
+    use super::*;
+    use crate::physics::parallel::Scratch;
+    use crate::physics::solver::Solvers;
+    use crate::physics::{BodyDef, BodyKind, Choice, JointDef, JointKind, Motor, Settings, Shape, Solver};
+
+    #[test]
+    fn every_simd_width_gives_the_same_motion() {
+        let mut start = World::new(Settings { solver: Solver::SoftStep, ..Settings::default() }).unwrap();
+        start
+            .add_body(BodyDef::new(Shape::cuboid(500.0, 1.0, 20.0)).at(0.0, -0.5, 0.0).of_kind(BodyKind::Static))
+            .unwrap();
+        for (lane, &(_, kind)) in (0..100).zip(JointKind::NAMED.iter().cycle()) {
+            let x = 2.0 * f64::from(lane);
+            let velocity = Vec3::Z * 0.02 * lane as f32;
+            let [below, above] = [0.5, 1.5].map(|y| {
+                start
+                    .add_body(BodyDef { velocity, ..BodyDef::new(Shape::cuboid(1.0, 1.0, 1.0)).at(x, y, 0.0) })
+                    .unwrap()
+            });
+            let mut def =
+                JointDef::new(kind, start.body(below), start.body(above).unwrap(), DVec3::new(x, 1.0, 0.0), Vec3::Y)
+                    .unwrap();
+            def.motor = matches!(kind, JointKind::Hinge | JointKind::Slider).then_some(Motor::at_speed(1.0, 1e5));
+            start.add_joint(def).unwrap();
+        }
+        let end = |solvers| {
+            let mut world = World { solvers: Scratch(solvers), ..start.clone() };
+            (0..30).for_each(|_| world.step());
+            world.bodies().map(|body| body.pose().to_world(Vec3::ONE)).collect::<Vec<_>>()
+        };
+        let ends: Vec<_> = Solvers::every_width().map(end).collect();
+        assert!(ends[0][200].z > 1.1, "the last pair has slid");
+        for other in &ends[1..] {
+            assert!(other.iter().zip(&ends[0]).all(|(a, b)| a.distance(*b) < 1e-3));
+        }
+    }
+}
