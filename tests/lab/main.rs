@@ -75,9 +75,13 @@ fn tag(stage: &Stage, name: &str) -> Tag {
     stage.tag(body(stage, name).id()).unwrap()
 }
 
-/// Every body, joint and setting of each variant.
+/// Every body, joint and setting of each variant. A replay names the device that `auto` chose, which here is the CPU.
 fn state(lanes: &[Lane]) -> Vec<Scene> {
-    lanes.iter().map(|lane| lane.stage().to_scene()).collect()
+    let mut scenes: Vec<_> = lanes.iter().map(|lane| lane.stage().to_scene()).collect();
+    for scene in scenes.iter_mut().filter(|scene| scene.settings.liquid_device == topple::physics::LiquidDevice::Auto) {
+        scene.settings.liquid_device = topple::physics::LiquidDevice::Cpu;
+    }
+    scenes
 }
 
 /// Gives the tower a command every 20 steps, and returns the state at each of steps 0 to 200, after its commands.

@@ -97,8 +97,9 @@ fn lifting_placing_and_tossing_are_not_taken_for_aiming() {
     stroke(&mut driver, Vec2::ZERO, 150);
     let prospect = driver.sandbox.pointer.forecast.as_ref().expect("a flick from here would be aimed");
     assert!(!prospect.is_certain && prospect.arc.last().unwrap().z < -2.0);
+    let swing = velocity(&mut driver);
     driver.set_button(false);
-    assert!(velocity(&mut driver).length() < 0.2, "a hand that has stopped puts it down");
+    assert_eq!(velocity(&mut driver), swing, "a hand that has stopped adds nothing");
 
     // Past everything and into the sky, and with Shift, it goes up the screen.
     for (modifiers, length) in [(Modifiers::NONE, 480.0), (Modifiers::SHIFT, 150.0)] {
