@@ -54,6 +54,12 @@ pub(crate) fn check_range<T: PartialOrd + Display>(
     Err(Error::invalid(key, format!("must be between {least} and {most}, but is {value}")))
 }
 
+/// Refuses a list of `things` that is empty or too long.
+pub(crate) fn check_count(key: &'static str, count: usize, most: usize, things: &str) -> Result<(), Error> {
+    let refusal = || Error::invalid(key, format!("must hold 1 to {most} {things}, but holds {count}"));
+    (1..=most).contains(&count).then_some(()).ok_or_else(refusal)
+}
+
 pub(crate) fn check_components(key: &'static str, vector: glam::Vec3, limit: f32) -> Result<(), Error> {
     vector.to_array().into_iter().try_for_each(|value| check_range(key, value, -limit..=limit))
 }

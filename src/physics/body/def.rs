@@ -27,9 +27,9 @@ impl Choice for BodyKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Mass {
-    /// In kg/m³.
+    /// A density, in kg/m³.
     Density(f32),
-    /// In kg.
+    /// A mass, in kg.
     Total(f32),
 }
 
@@ -41,19 +41,19 @@ pub struct BodyDef {
     pub kind: BodyKind,
     /// Its shape.
     pub shape: Shape,
-    /// Of the shape's own origin, in metres.
+    /// The position of the shape's own origin, in metres.
     pub position: DVec3,
-    /// Any quaternion but zero; the world normalises it.
+    /// Its rotation, as any quaternion but zero; the world normalises it.
     pub rotation: Quat,
-    /// Of the centre of mass, in m/s.
+    /// The velocity of the centre of mass, in m/s.
     pub velocity: Vec3,
-    /// In world axes, in rad/s.
+    /// The angular velocity in world axes, in rad/s.
     pub angular_velocity: Vec3,
     /// How heavy it is.
     pub mass: Mass,
-    /// Coulomb's coefficient. A pair uses the geometric mean.
+    /// Coulomb's coefficient of friction. A pair uses the geometric mean.
     pub friction: f32,
-    /// The share of the approach speed that a bounce gives back. A pair uses the larger.
+    /// The fraction of the approach speed that a bounce gives back. A pair uses the larger.
     pub restitution: f32,
     /// The rate at which velocity decays, in 1/s.
     pub linear_damping: f32,

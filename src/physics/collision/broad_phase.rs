@@ -1,4 +1,4 @@
-//! Finds the pairs of bodies whose padded boxes have begun to overlap.
+//! The broad phase finds the pairs of bodies whose fat AABBs have begun to overlap.
 //!
 //! A pair exists exactly while its boxes overlap. So a pair is new if they overlap now and did not
 //! at the last search, and no table of pairs is needed to tell.
@@ -9,10 +9,11 @@ use glam::Vec3A;
 
 use super::crowding::PAIRS_PER_BODY;
 use crate::physics::body::Frame;
-use crate::physics::geometry::{Bvh, Seed};
+use crate::physics::geometry::{BuildItem, Bvh};
 use crate::physics::math::Aabb;
 use crate::physics::parallel::{Pool, Scratch, Shared, outputs};
 
+/// This many queries outweigh the cost of handing a task to a thread.
 const QUERIES_PER_TASK: usize = 64;
 /// Past this many additions at once, a build is better than insertions.
 const MAX_INSERTIONS: usize = 64;
@@ -39,7 +40,7 @@ impl Layer {
 struct Proxy {
     bounds: Aabb,
     /// The box at the last search.
-    searched: Aabb,
+    last_bounds: Aabb,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,7 +56,7 @@ struct Tree {
     bvh: Bvh,
     /// Bodies added since the last search, which queries test one by one.
     pending: Vec<u32>,
-    moves_left: usize,
+    moves_until_rebuild: usize,
 }
 
 #[derive(Clone, Default)]
@@ -63,13 +64,14 @@ pub(crate) struct BroadPhase {
     trees: [Tree; 2],
     proxies: Vec<Proxy>,
     members: Vec<Membership>,
+    /// The move buffer: the bodies whose boxes have changed since the last search.
     moved: Vec<u32>,
     /// How many of `moved` the trees know about.
     refitted: usize,
     /// The bodies for whose pairs the last search had no room.
     pub cut_short: Vec<u32>,
     found: Scratch<Vec<Vec<[u32; 2]>>>,
-    seeds: Scratch<Vec<Seed>>,
+    build_items: Scratch<Vec<BuildItem>>,
 }
 
 impl BroadPhase {
@@ -85,11 +87,11 @@ impl BroadPhase {
     pub fn insert(&mut self, body: u32, layer: Layer, collidable: bool, bounds: Aabb) {
         let index = body as usize;
         if self.proxies.len() <= index {
-            self.proxies.resize(index + 1, Proxy { bounds: Aabb::EMPTY, searched: Aabb::EMPTY });
+            self.proxies.resize(index + 1, Proxy { bounds: Aabb::EMPTY, last_bounds: Aabb::EMPTY });
             self.members.resize(index + 1, Membership::default());
         }
-        self.proxies[index].searched = Aabb::EMPTY;
-        (self.members[index].layer, self.members[index].collidable) = (Some(layer), collidable);
+        self.proxies[index].last_bounds = Aabb::EMPTY;
+        self.members[index] = Membership { layer: Some(layer), collidable, ..self.members[index] };
         self.trees[layer as usize].pending.push(body);
         self.set_bounds(body, bounds);
     }
@@ -117,7 +119,7 @@ impl BroadPhase {
         let moved = &self.moved[std::mem::replace(&mut self.refitted, self.moved.len())..];
         for tree in &mut self.trees {
             let updated = tree.bvh.update(moved, |body| self.proxies[body as usize].bounds);
-            tree.moves_left = tree.moves_left.saturating_sub(updated);
+            tree.moves_until_rebuild = tree.moves_until_rebuild.saturating_sub(updated);
         }
     }
 
@@ -126,38 +128,38 @@ impl BroadPhase {
         self.members[body as usize].moved
     }
 
-    fn tidy(&mut self, layer: Layer) {
+    fn insert_or_rebuild(&mut self, layer: Layer) {
         let tree = &mut self.trees[layer as usize];
-        let seeds = &mut self.seeds.0;
+        let build_items = &mut self.build_items.0;
         let bounds_of = |body: u32| self.proxies[body as usize].bounds;
-        let good_enough = tree.moves_left > tree.pending.len()
+        let good_enough = tree.moves_until_rebuild > tree.pending.len()
             && tree.pending.len() <= MAX_INSERTIONS
             && tree.pending.iter().all(|&body| tree.bvh.insert(body, &bounds_of(body)));
         if good_enough {
-            tree.moves_left -= tree.pending.len();
+            tree.moves_until_rebuild -= tree.pending.len();
         } else {
             let bodies = (0..).zip(&self.members).filter(|(_, member)| member.layer == Some(layer));
-            seeds.clear();
-            seeds.extend(bodies.map(|(body, _)| Seed::new(body, &bounds_of(body))));
-            tree.bvh.build(seeds, &bounds_of);
+            build_items.clear();
+            build_items.extend(bodies.map(|(body, _)| BuildItem::new(body, &bounds_of(body))));
+            tree.bvh.build(build_items, &bounds_of);
             // A build looks at every body, so a small tree in a large world must not ask for one often.
-            tree.moves_left = MOVES_PER_BUILD * seeds.len() + self.members.len() / 16 + 1;
+            tree.moves_until_rebuild = MOVES_PER_BUILD * build_items.len() + self.members.len() / 16 + 1;
         }
         tree.pending.clear();
     }
 
-    /// Reports the new pairs, in an order that does not depend on the threads. There is room for `room` of them.
-    pub fn search(&mut self, pool: &Pool, room: usize, mut report: impl FnMut([u32; 2])) {
+    /// Reports the new pairs, in an order that does not depend on the threads. Over `capacity`, it reports only some.
+    pub fn search(&mut self, pool: &Pool, capacity: usize, mut report: impl FnMut([u32; 2])) {
         self.refit();
-        Layer::BOTH.into_iter().for_each(|layer| self.tidy(layer));
+        Layer::BOTH.into_iter().for_each(|layer| self.insert_or_rebuild(layer));
         let mut buffers = std::mem::take(&mut self.found.0);
         let found = outputs(&mut buffers, self.moved.len().div_ceil(QUERIES_PER_TASK));
         let total = AtomicUsize::new(0);
         pool.run((0..found.len(), Shared::new(found)), |(task, pairs)| {
             let bodies = self.moved[task * QUERIES_PER_TASK..].iter().take(QUERIES_PER_TASK);
-            for &body in bodies.take_while(|_| total.load(Relaxed) <= room) {
+            for &body in bodies.take_while(|_| total.load(Relaxed) <= capacity) {
                 let before = pairs.len();
-                self.find_partners(body, pairs);
+                self.find_pairs(body, pairs);
                 if pairs.len() > before {
                     total.fetch_add(pairs.len() - before, Relaxed);
                 }
@@ -165,7 +167,7 @@ impl BroadPhase {
         });
         self.cut_short.clear();
         // Which pairs were found by then depends on the threads, but whether there are too many does not.
-        if total.into_inner() > room {
+        if total.into_inner() > capacity {
             return self.search_crowd(report);
         }
         found.iter_mut().flat_map(|pairs| pairs.drain(..)).for_each(&mut report);
@@ -183,7 +185,7 @@ impl BroadPhase {
                 let mut seen = 0;
                 self.trees[layer as usize].bvh.query_while(&proxy.bounds, |other| {
                     let is_ours = layer == Layer::Obstacle || rank(body) < rank(other);
-                    let is_new = !proxy.searched.overlaps(&self.proxies[other as usize].searched);
+                    let is_new = !proxy.last_bounds.overlaps(&self.proxies[other as usize].last_bounds);
                     if is_ours && is_new && self.members[other as usize].collidable {
                         report([other, body]);
                     }
@@ -197,7 +199,7 @@ impl BroadPhase {
         }
     }
 
-    fn find_partners(&self, body: u32, pairs: &mut Vec<[u32; 2]>) {
+    fn find_pairs(&self, body: u32, pairs: &mut Vec<[u32; 2]>) {
         let member = self.members[body as usize];
         let layers: &[Layer] = match member.layer.filter(|_| member.collidable) {
             Some(Layer::Dynamic) => &Layer::BOTH,
@@ -209,7 +211,7 @@ impl BroadPhase {
             self.trees[layer as usize].bvh.query(&proxy.bounds, |other| {
                 // When both have moved, the one with the higher index reports the pair.
                 let theirs = (other >= body) & self.has_moved(other);
-                let is_old = proxy.searched.overlaps(&self.proxies[other as usize].searched);
+                let is_old = proxy.last_bounds.overlaps(&self.proxies[other as usize].last_bounds);
                 if !(theirs | is_old) && self.members[other as usize].collidable {
                     pairs.push([other, body]);
                 }
@@ -222,12 +224,13 @@ impl BroadPhase {
     pub fn finish_search(&mut self) {
         for body in self.moved.drain(..) {
             let proxy = &mut self.proxies[body as usize];
-            proxy.searched = proxy.bounds;
+            proxy.last_bounds = proxy.bounds;
             self.members[body as usize].moved = false;
         }
         self.refitted = 0;
         for &body in &self.cut_short {
-            (self.proxies[body as usize].searched, self.members[body as usize].moved) = (Aabb::EMPTY, true);
+            self.proxies[body as usize].last_bounds = Aabb::EMPTY;
+            self.members[body as usize].moved = true;
             self.moved.push(body);
         }
     }
@@ -239,18 +242,18 @@ impl BroadPhase {
         tree.pending.iter().copied().filter(|&body| self.bounds(body).overlaps(bounds)).for_each(visit);
     }
 
-    /// The same, until a visit returns false.
+    /// As [`Self::query`], but stops when a visit returns false.
     pub fn query_while(&self, layer: Layer, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
         let tree = &self.trees[layer as usize];
         let mut pending = tree.pending.iter().copied().filter(|&body| self.bounds(body).overlaps(bounds));
         _ = tree.bvh.query_while(bounds, &mut visit) && pending.all(visit);
     }
 
-    /// Visits at least the bodies that a moving box meets. A visit may shorten the reach.
-    pub fn cast(&self, bounds: &Aabb, direction: Vec3A, mut reach: f32, mut visit: impl FnMut(&mut f32, u32)) {
+    /// Visits at least the bodies that a box meets as it moves by `max_t * direction`. A visit may lower `max_t`.
+    pub fn cast(&self, bounds: &Aabb, direction: Vec3A, mut max_t: f32, mut visit: impl FnMut(&mut f32, u32)) {
         for tree in &self.trees {
-            tree.bvh.cast(bounds, direction, &mut reach, &mut visit);
-            tree.pending.iter().for_each(|&body| visit(&mut reach, body));
+            tree.bvh.cast(bounds, direction, &mut max_t, &mut visit);
+            tree.pending.iter().for_each(|&body| visit(&mut max_t, body));
         }
     }
 }

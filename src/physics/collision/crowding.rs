@@ -7,7 +7,7 @@ use crate::physics::error::Error;
 use crate::physics::geometry::Bvh;
 use crate::physics::math::unit;
 
-/// A body in a solid lattice has 26 neighbours.
+/// A body in a solid lattice has 26 neighbours, and this leaves some to spare.
 pub(crate) const PAIRS_PER_BODY: usize = 32;
 
 /// The most pairs of overlapping boxes. The fixed part, 100 MB, is for heaps of long, thin things.
@@ -36,16 +36,16 @@ pub(crate) fn check_crowding<'a>(bodies: impl Iterator<Item = (&'a str, &'a Body
     let all = 0..bodies.len() as u32;
     let tree = Bvh::of(all.clone().filter(|&item| is_dynamic(item)), bounds);
     // Two dynamic bodies find each other, and an obstacle is found by none.
-    let mut halves = 0;
+    let mut pair_ends = 0;
     let mut worst = (0, 0);
     for item in all {
         let mut found = 0;
         tree.query(&bounds(item), |other| found += usize::from(other != item));
-        halves += if is_dynamic(item) { found } else { 2 * found };
+        pair_ends += if is_dynamic(item) { found } else { 2 * found };
         if is_dynamic(item) && found > worst.0 || worst.0 == 0 {
             worst = (found, item as usize);
         }
-        if halves / 2 > most {
+        if pair_ends / 2 > most {
             let count = worst.0;
             let (name, def) = bodies[worst.1];
             let [x, y, z] = def.position.to_array();

@@ -1,28 +1,37 @@
-//! A bounding volume hierarchy with four children to a node, tested together on SIMD lanes.
+//! A bounding volume hierarchy (BVH) with four children to a node, which are tested together on SIMD lanes.
+//!
+//! It is built from the top down by median splits, and refitted as its items move. A cast uses the slab test:
+//!
+//! ```text
+//! t₁ = (min − p) / d,  t₂ = (max − p) / d     on each axis, for a ray p + t d and a box from min to max
+//! the ray hits if the greatest min(t₁, t₂) is no more than the least max(t₁, t₂)
+//! ```
 
 use glam::{Vec3A, Vec4};
 
 use crate::physics::math::Aabb;
 
+/// This bit marks a child as an item and not a node.
 const LEAF: u32 = 1 << 31;
 const NONE: u32 = u32::MAX;
 /// Insertion rebuilds rather than go deeper, which bounds the traversal stack.
 const MAX_DEPTH: usize = 20;
-const STACK: usize = 3 * MAX_DEPTH + 4;
+/// A traversal leaves at most three siblings waiting at each level.
+const STACK_SIZE: usize = 3 * MAX_DEPTH + 4;
 
-/// A child always has a higher index than its parent. A place is `4 * node + lane`.
+/// A child always has a higher index than its parent. A slot is `4 * node + lane`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 struct Node {
     min: [Vec4; 3],
     max: [Vec4; 3],
     children: [u32; 4],
-    parent_place: u32,
+    parent_slot: u32,
 }
 
 impl Node {
-    fn empty(parent_place: u32) -> Self {
-        Self { min: [Vec4::INFINITY; 3], max: [Vec4::NEG_INFINITY; 3], children: [NONE; 4], parent_place }
+    fn empty(parent_slot: u32) -> Self {
+        Self { min: [Vec4::INFINITY; 3], max: [Vec4::NEG_INFINITY; 3], children: [NONE; 4], parent_slot }
     }
 
     fn lane(&self, lane: usize) -> Aabb {
@@ -34,116 +43,116 @@ impl Node {
     }
 }
 
-/// A tree of numbered boxes.
+/// A tree of boxes. An item is the number that the caller gives to a box.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bvh {
     nodes: Vec<Node>,
-    places: Vec<u32>,
+    /// The slot of each item, or `NONE`.
+    slots: Vec<u32>,
 }
 
-/// An item on its way into a build.
+/// An item, and the centre by which a build sorts it.
 #[derive(Clone, Copy)]
-pub(crate) struct Seed {
+pub(crate) struct BuildItem {
     center: [f32; 3],
     item: u32,
 }
 
-impl Seed {
+impl BuildItem {
     pub fn new(item: u32, bounds: &Aabb) -> Self {
         Self { center: bounds.center().to_array(), item }
     }
 }
 
-/// Cuts across the longest axis, leaving a multiple of `unit` on the left so that nodes fill up.
-fn halve(seeds: &mut [Seed], unit: usize) -> [&mut [Seed]; 2] {
-    if seeds.len() <= unit {
-        return [seeds, &mut []];
+/// Splits across the longest axis, near the median. The left gets a multiple of `unit`, so that nodes fill up.
+fn split(items: &mut [BuildItem], unit: usize) -> [&mut [BuildItem]; 2] {
+    if items.len() <= unit {
+        return [items, &mut []];
     }
-    let spread = Aabb::of(seeds.iter().map(|seed| Vec3A::from(seed.center)));
-    let axis = spread.half().max_position();
-    let middle = seeds.len().div_ceil(unit) / 2 * unit;
-    seeds.select_nth_unstable_by(middle, |a, b| a.center[axis].total_cmp(&b.center[axis]));
-    seeds.split_at_mut(middle).into()
+    let centers = Aabb::of(items.iter().map(|entry| Vec3A::from(entry.center)));
+    let axis = centers.half().max_position();
+    let middle = items.len().div_ceil(unit) / 2 * unit;
+    items.select_nth_unstable_by(middle, |a, b| a.center[axis].total_cmp(&b.center[axis]));
+    items.split_at_mut(middle).into()
 }
 
 impl Bvh {
     pub fn of(items: impl Iterator<Item = u32>, bounds_of: impl Fn(u32) -> Aabb) -> Self {
         let mut tree = Self::default();
-        let mut seeds = Vec::from_iter(items.map(|item| Seed::new(item, &bounds_of(item))));
-        tree.build(&mut seeds, &bounds_of);
+        tree.build(&mut Vec::from_iter(items.map(|item| BuildItem::new(item, &bounds_of(item)))), &bounds_of);
         tree
     }
 
-    /// Each item is its box's place in the list.
+    /// Each item is its box's index in the list.
     pub fn of_boxes(boxes: &[Aabb]) -> Self {
         Self::of(0..boxes.len() as u32, |item| boxes[item as usize])
     }
 
     /// Replaces the contents, and keeps the memory.
-    pub fn build(&mut self, seeds: &mut [Seed], bounds_of: &impl Fn(u32) -> Aabb) {
+    pub fn build(&mut self, items: &mut [BuildItem], bounds_of: &impl Fn(u32) -> Aabb) {
         self.nodes.clear();
-        self.places.fill(NONE);
-        self.build_node(seeds, NONE, bounds_of);
+        self.slots.fill(NONE);
+        self.build_node(items, NONE, bounds_of);
     }
 
-    fn build_node(&mut self, seeds: &mut [Seed], parent_place: u32, bounds_of: &impl Fn(u32) -> Aabb) -> u32 {
+    fn build_node(&mut self, items: &mut [BuildItem], parent_slot: u32, bounds_of: &impl Fn(u32) -> Aabb) -> u32 {
         let node = self.nodes.len() as u32;
-        self.nodes.push(Node::empty(parent_place));
-        let unit = match seeds.len() {
+        self.nodes.push(Node::empty(parent_slot));
+        let unit = match items.len() {
             0..=4 => 1,
             5..=16 => 4,
             _ => 16,
         };
-        let quarters = halve(seeds, unit).map(|half| halve(half, unit));
-        for (place, quarter) in (4 * node..).zip(quarters.into_iter().flatten()) {
+        let quarters = split(items, unit).map(|half| split(half, unit));
+        for (slot, quarter) in (4 * node..).zip(quarters.into_iter().flatten()) {
             match quarter {
                 [] => {}
-                [seed] => self.set_leaf(place, seed.item, &bounds_of(seed.item)),
+                [entry] => self.set_leaf(slot, entry.item, &bounds_of(entry.item)),
                 _ => {
-                    let child = self.build_node(quarter, place, bounds_of);
-                    self.set_child(place, child, &self.nodes[child as usize].bounds());
+                    let child = self.build_node(quarter, slot, bounds_of);
+                    self.set_child(slot, child, &self.nodes[child as usize].bounds());
                 }
             }
         }
         node
     }
 
-    fn set_bounds(&mut self, place: u32, bounds: &Aabb) {
-        let node = &mut self.nodes[place as usize / 4];
-        let lane = place as usize % 4;
+    fn set_bounds(&mut self, slot: u32, bounds: &Aabb) {
+        let node = &mut self.nodes[slot as usize / 4];
+        let lane = slot as usize % 4;
         for axis in 0..3 {
             node.min[axis][lane] = bounds.min[axis];
             node.max[axis][lane] = bounds.max[axis];
         }
     }
 
-    fn set_child(&mut self, place: u32, child: u32, bounds: &Aabb) {
-        self.nodes[place as usize / 4].children[place as usize % 4] = child;
-        self.set_bounds(place, bounds);
+    fn set_child(&mut self, slot: u32, child: u32, bounds: &Aabb) {
+        self.nodes[slot as usize / 4].children[slot as usize % 4] = child;
+        self.set_bounds(slot, bounds);
     }
 
-    fn set_leaf(&mut self, place: u32, item: u32, bounds: &Aabb) {
-        if self.places.len() <= item as usize {
-            self.places.resize(item as usize + 1, NONE);
+    fn set_leaf(&mut self, slot: u32, item: u32, bounds: &Aabb) {
+        if self.slots.len() <= item as usize {
+            self.slots.resize(item as usize + 1, NONE);
         }
-        self.places[item as usize] = place;
-        self.set_child(place, item | LEAF, bounds);
+        self.slots[item as usize] = slot;
+        self.set_child(slot, item | LEAF, bounds);
     }
 
-    fn refit_above(&mut self, mut place: u32) {
+    fn refit_above(&mut self, mut slot: u32) {
         loop {
-            let node = &self.nodes[place as usize / 4];
+            let node = &self.nodes[slot as usize / 4];
             let bounds = node.bounds();
-            place = node.parent_place;
-            if place == NONE || self.nodes[place as usize / 4].lane(place as usize % 4) == bounds {
+            slot = node.parent_slot;
+            if slot == NONE || self.nodes[slot as usize / 4].lane(slot as usize % 4) == bounds {
                 return;
             }
-            self.set_bounds(place, &bounds);
+            self.set_bounds(slot, &bounds);
         }
     }
 
     pub fn contains(&self, item: u32) -> bool {
-        self.places.get(item as usize).is_some_and(|&place| place != NONE)
+        self.slots.get(item as usize).is_some_and(|&slot| slot != NONE)
     }
 
     /// Adds an item beside its nearest neighbours. Returns false if the tree needs a build instead.
@@ -155,21 +164,21 @@ impl Bvh {
             let free = node.children.iter().position(|&child| child == NONE);
             let lane = free.or_else(|| (0..4).min_by(|&a, &b| growth(a).total_cmp(&growth(b)))).unwrap_or(0);
             let child = node.children[lane];
-            let mut place = 4 * index + lane as u32;
+            let mut slot = 4 * index + lane as u32;
             if child & LEAF == 0 {
                 index = child;
                 continue;
             }
             if child != NONE {
                 let neighbour = node.lane(lane);
-                let fork = self.nodes.len() as u32;
-                self.nodes.push(Node::empty(place));
-                self.set_child(place, fork, &neighbour);
-                self.set_leaf(4 * fork, child & !LEAF, &neighbour);
-                place = 4 * fork + 1;
+                let branch = self.nodes.len() as u32;
+                self.nodes.push(Node::empty(slot));
+                self.set_child(slot, branch, &neighbour);
+                self.set_leaf(4 * branch, child & !LEAF, &neighbour);
+                slot = 4 * branch + 1;
             }
-            self.set_leaf(place, item, bounds);
-            self.refit_above(place);
+            self.set_leaf(slot, item, bounds);
+            self.refit_above(slot);
             return true;
         }
         false
@@ -177,29 +186,29 @@ impl Bvh {
 
     pub fn remove(&mut self, item: u32) {
         if self.contains(item) {
-            let place = std::mem::replace(&mut self.places[item as usize], NONE);
-            self.set_child(place, NONE, &Aabb::EMPTY);
-            self.refit_above(place);
+            let slot = std::mem::replace(&mut self.slots[item as usize], NONE);
+            self.set_child(slot, NONE, &Aabb::EMPTY);
+            self.refit_above(slot);
         }
     }
 
     /// Gives new boxes to those of `items` that are in the tree, and returns how many were.
     pub fn update(&mut self, items: &[u32], bounds_of: impl Fn(u32) -> Aabb) -> usize {
-        let sweep_all = 2 * items.len() > self.nodes.len();
+        let refit_all = 2 * items.len() > self.nodes.len();
         let mut updated = 0;
         for &item in items {
             if self.contains(item) {
-                let place = self.places[item as usize];
-                self.set_bounds(place, &bounds_of(item));
-                if !sweep_all {
-                    self.refit_above(place);
+                let slot = self.slots[item as usize];
+                self.set_bounds(slot, &bounds_of(item));
+                if !refit_all {
+                    self.refit_above(slot);
                 }
                 updated += 1;
             }
         }
-        if sweep_all && updated > 0 {
+        if refit_all && updated > 0 {
             for index in (1..self.nodes.len()).rev() {
-                self.set_bounds(self.nodes[index].parent_place, &self.nodes[index].bounds());
+                self.set_bounds(self.nodes[index].parent_slot, &self.nodes[index].bounds());
             }
         }
         updated
@@ -208,18 +217,16 @@ impl Bvh {
     /// Visits every box, with its depth.
     pub fn for_each_box(&self, mut visit: impl FnMut(Aabb, u32)) {
         for node in &self.nodes {
-            let above = |&place: &u32| (place != NONE).then(|| self.nodes[place as usize / 4].parent_place);
-            let depth = std::iter::successors(Some(node.parent_place), above).count() as u32 - 1;
-            (0..4)
-                .map(|lane| node.lane(lane))
-                .filter(|bounds| bounds.min.x <= bounds.max.x)
-                .for_each(|bounds| visit(bounds, depth));
+            let above = |&slot: &u32| (slot != NONE).then(|| self.nodes[slot as usize / 4].parent_slot);
+            let depth = std::iter::successors(Some(node.parent_slot), above).count() as u32 - 1;
+            let boxes = (0..4).map(|lane| node.lane(lane));
+            boxes.filter(|bounds| bounds.min.x <= bounds.max.x).for_each(|bounds| visit(bounds, depth));
         }
     }
 
-    /// Walks into the children whose bits `select` sets.
-    fn walk<T>(&self, state: &mut T, select: impl Fn(&T, &Node) -> u32, mut visit: impl FnMut(&mut T, u32)) {
-        let mut stack = [0; STACK];
+    /// Descends into the children whose bits `select` sets.
+    fn traverse<T>(&self, state: &mut T, select: impl Fn(&T, &Node) -> u32, mut visit: impl FnMut(&mut T, u32)) {
+        let mut stack = [0; STACK_SIZE];
         let mut height = usize::from(!self.nodes.is_empty());
         while height > 0 {
             height -= 1;
@@ -246,7 +253,7 @@ impl Bvh {
         });
     }
 
-    /// The same, until a visit returns false. Returns whether none did.
+    /// As [`Self::query`], but stops when a visit returns false. Returns whether it finished.
     pub fn query_while(&self, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) -> bool {
         let (min, max) = (bounds.min.to_array().map(Vec4::splat), bounds.max.to_array().map(Vec4::splat));
         let select = |&goes_on: &bool, node: &Node| {
@@ -254,26 +261,27 @@ impl Bvh {
             if goes_on { (axis(0) & axis(1) & axis(2)).bitmask() } else { 0 }
         };
         let mut goes_on = true;
-        self.walk(&mut goes_on, select, |goes_on, item| *goes_on = *goes_on && visit(item));
+        self.traverse(&mut goes_on, select, |goes_on, item| *goes_on = *goes_on && visit(item));
         goes_on
     }
 
-    /// Visits every item that `bounds` meets as it moves by `reach * direction`. A visit may shorten the reach.
-    pub fn cast(&self, bounds: &Aabb, direction: Vec3A, reach: &mut f32, visit: impl FnMut(&mut f32, u32)) {
+    /// Visits every item that `bounds` meets as it moves by `max_t * direction`. A visit may lower `max_t`.
+    pub fn cast(&self, bounds: &Aabb, direction: Vec3A, max_t: &mut f32, visit: impl FnMut(&mut f32, u32)) {
         // A finite reciprocal keeps 0 * infinity out of the slab test.
         let inverse = direction.recip().clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20));
-        let select = |reach: &f32, node: &Node| {
+        let select = |max_t: &f32, node: &Node| {
             let mut enter = Vec4::ZERO;
-            let mut leave = Vec4::splat(*reach);
+            let mut leave = Vec4::splat(*max_t);
             for axis in 0..3 {
                 let low = (node.min[axis] - bounds.max[axis]) * inverse[axis];
                 let high = (node.max[axis] - bounds.min[axis]) * inverse[axis];
                 let (near, far) = if inverse[axis] < 0.0 { (high, low) } else { (low, high) };
-                (enter, leave) = (enter.max(near), leave.min(far));
+                enter = enter.max(near);
+                leave = leave.min(far);
             }
             enter.cmple(leave * (1.0 + 8.0 * f32::EPSILON)).bitmask()
         };
-        self.walk(reach, select, visit);
+        self.traverse(max_t, select, visit);
     }
 }
 

@@ -1,76 +1,85 @@
-//! The distance between two convex solids, by the method of Gilbert, Johnson and Keerthi.
+//! The distance between two convex solids, by the algorithm of Gilbert, Johnson and Keerthi (GJK).
 //!
-//! The solids are as far apart as the set of differences B − A is from the origin. That set is never
-//! built: a simplex of its points walks towards the origin, asking only for the lowest point along an axis.
+//! ```text
+//! distance(A, B) = min |x| over x in B − A     B − A: the Minkowski difference, which is never built
+//! n·w ≤ distance ≤ |v|                         v: the simplex's point closest to the origin, and n = v / |v|
+//! w = s(−n) = s_B(−n) − s_A(n)                 s(n): a support point, the furthest along n
+//! ```
+//!
+//! Each iteration adds w to the simplex, until the two bounds meet.
 
 use glam::{Vec3, Vec3A};
 
 use super::simplex::{Simplex, SupportPoint};
 
-const MAX_STEPS: usize = 40;
+/// Polyhedra converge in a few iterations. This limit is for curved surfaces.
+const MAX_ITERATIONS: usize = 40;
 
-/// An axis from A to B, and how the solids lie along it.
+/// A unit axis from A to B, and the signed distance between the solids along it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Separation {
     pub axis: Vec3A,
-    /// Negative if they overlap.
-    pub gap: f32,
-    /// The point of B that is nearest to A, or deepest in it.
+    /// It is negative if they overlap.
+    pub distance: f32,
+    /// The witness point: the point of B that is closest to A, or deepest in it.
     pub on_b: Vec3A,
-    /// Whether the axis is square to a flat facet of B − A.
+    /// Whether the axis is the normal of a facet of B − A.
     pub on_facet: bool,
 }
 
-/// Starts from `first`, the lowest point along the unit vector `axis`, and stops early at any axis
-/// whose gap is over `enough`. If the solids overlap, there is no answer, and `simplex` is left where that showed.
+impl Separation {
+    /// `support` is the support point of B − A against `axis`.
+    pub fn along(axis: Vec3A, support: SupportPoint) -> Self {
+        Self { axis, distance: support.point.dot(axis.as_dvec3()) as f32, on_b: support.on_b, on_facet: false }
+    }
+}
+
+/// `support_against(n)` is s(−n), and `first` is its value at `axis`. The search stops early at any axis that separates
+/// the solids by over `max_distance`. If they overlap, it returns `None` and leaves `simplex` for EPA.
 #[inline]
 pub(crate) fn gjk(
-    lowest: impl Fn(Vec3A) -> SupportPoint,
+    support_against: impl Fn(Vec3A) -> SupportPoint,
     (axis, first): (Vec3A, SupportPoint),
-    enough: f32,
+    max_distance: f32,
     tolerance: f32,
     simplex: &mut Simplex,
 ) -> Option<Separation> {
     simplex.clear();
-    let mut corner = first;
-    let mut distance = f64::MAX;
-    let mut best = Separation { axis, gap: axis.as_dvec3().dot(first.point) as f32, on_b: first.on_b, on_facet: false };
-    for _ in 0..MAX_STEPS {
-        if best.gap > enough {
+    let mut support = first;
+    let mut upper_bound = f64::MAX;
+    let mut best = Separation::along(axis, first);
+    for _ in 0..MAX_ITERATIONS {
+        if best.distance > max_distance {
             break;
         }
-        let nearest = simplex.add(corner)?;
-        let length = nearest.length();
+        let closest = simplex.add(support)?;
+        let length = closest.length();
         if length < tolerance.into() {
             return None;
         }
-        if length >= std::mem::replace(&mut distance, length) {
+        if length >= std::mem::replace(&mut upper_bound, length) {
             break;
         }
-        let axis = nearest * length.recip();
-        corner = lowest(axis.as_vec3a());
-        let gap = axis.dot(corner.point);
-        best = Separation {
-            axis: axis.as_vec3a(),
-            gap: gap as f32,
-            on_b: simplex.witness(),
-            on_facet: simplex.corners().len() == 3,
-        };
-        if length - gap <= tolerance.into() {
+        let axis = closest * length.recip();
+        support = support_against(axis.as_vec3a());
+        let distance = axis.dot(support.point);
+        let on_facet = simplex.vertices().len() == 3;
+        best = Separation { axis: axis.as_vec3a(), distance: distance as f32, on_b: simplex.witness(), on_facet };
+        if length - distance <= tolerance.into() {
             break;
         }
     }
-    (best.gap > 0.0).then_some(best)
+    (best.distance > 0.0).then_some(best)
 }
 
-/// How far a point lies outside the convex hull of others; zero if it is inside.
-pub(crate) fn distance_to_points(point: Vec3, others: &[Vec3]) -> f32 {
-    let lowest = |axis: Vec3A| {
+/// The distance from a point to the convex hull of `others`, which is zero inside it.
+pub(crate) fn distance_to_hull(point: Vec3, others: &[Vec3]) -> f32 {
+    let support_against = |axis: Vec3A| {
         let differences = others.iter().map(|other| other.as_dvec3() - point.as_dvec3());
         let heights = differences.map(|difference| (difference.dot(axis.as_dvec3()), difference));
         let (_, point) = heights.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         SupportPoint { point, on_b: Vec3A::ZERO }
     };
-    gjk(lowest, (Vec3A::X, lowest(Vec3A::X)), f32::MAX, 1e-9, &mut Simplex::default())
-        .map_or(0.0, |approach| approach.gap)
+    let first = (Vec3A::X, support_against(Vec3A::X));
+    gjk(support_against, first, f32::MAX, 1e-9, &mut Simplex::default()).map_or(0.0, |closest| closest.distance)
 }

@@ -4,10 +4,12 @@ mod bvh;
 mod epa;
 mod gjk;
 mod polygon;
+mod quickhull;
 mod simplex;
 
-pub(crate) use self::bvh::{Bvh, Seed};
+pub(crate) use self::bvh::{BuildItem, Bvh};
 pub(crate) use self::epa::epa;
-pub(crate) use self::gjk::{Separation, distance_to_points, gjk};
+pub(crate) use self::gjk::{Separation, distance_to_hull, gjk};
 pub(crate) use self::polygon::ClipPolygon;
+pub(crate) use self::quickhull::Quickhull;
 pub(crate) use self::simplex::{Simplex, SupportPoint};

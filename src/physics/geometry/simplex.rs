@@ -1,6 +1,6 @@
-//! GJK's simplex: up to four points of B − A, and the point between them that is nearest the origin.
+//! GJK's simplex: up to four points of B − A, and the point of their hull that is closest to the origin.
 //!
-//! It is in `f64`, because its triangles can be kilometres long and the gap a fraction of a millimetre.
+//! It is in `f64`, because its triangles can be kilometres long and the distance a fraction of a millimetre.
 
 use glam::{DVec3, Vec3A};
 
@@ -13,20 +13,20 @@ pub(crate) struct SupportPoint {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Simplex {
-    corners: [SupportPoint; 4],
+    vertices: [SupportPoint; 4],
     weights: [f64; 3],
     len: usize,
 }
 
-/// The nearest point of a vertex, edge or triangle, as weights on three corners.
+/// The closest point of a vertex, edge or triangle, with its barycentric weights.
 #[derive(Clone, Copy)]
-struct Nearest {
+struct Closest {
     point: DVec3,
-    corners: [usize; 3],
+    vertices: [usize; 3],
     weights: [f64; 3],
 }
 
-fn nearer(best: Option<Nearest>, next: Nearest) -> Nearest {
+fn closer(best: Option<Closest>, next: Closest) -> Closest {
     best.filter(|best| best.point.length_squared() <= next.point.length_squared()).unwrap_or(next)
 }
 
@@ -35,70 +35,70 @@ impl Simplex {
         self.len = 0;
     }
 
-    pub fn corners(&self) -> &[SupportPoint] {
-        &self.corners[..self.len]
+    pub fn vertices(&self) -> &[SupportPoint] {
+        &self.vertices[..self.len]
     }
 
-    /// The point of B that the nearest point stands for.
+    /// The point of B that has the closest point's barycentric weights.
     pub fn witness(&self) -> Vec3A {
-        self.corners().iter().zip(self.weights).map(|(corner, weight)| corner.on_b * weight as f32).sum()
+        self.vertices().iter().zip(self.weights).map(|(vertex, weight)| vertex.on_b * weight as f32).sum()
     }
 
-    /// Adds a corner, drops those that the new nearest point does not need, and returns that point.
-    /// `None` means that the simplex encloses the origin.
+    /// Adds a vertex, drops those that the new closest point does not need, and returns that point. `None` means that
+    /// the simplex encloses the origin.
     #[inline]
-    pub fn add(&mut self, corner: SupportPoint) -> Option<DVec3> {
-        self.corners[self.len] = corner;
+    pub fn add(&mut self, vertex: SupportPoint) -> Option<DVec3> {
+        self.vertices[self.len] = vertex;
         self.len += 1;
-        let nearest = match self.len {
-            1 => Nearest { point: corner.point, corners: [0; 3], weights: [1.0, 0.0, 0.0] },
+        let closest = match self.len {
+            1 => Closest { point: vertex.point, vertices: [0; 3], weights: [1.0, 0.0, 0.0] },
             2 => self.on_edge(0, 1),
             3 => self.on_triangle([0, 1, 2]),
             _ => self.on_tetrahedron()?,
         };
         self.len = 0;
-        // The indices rise, so a corner is moved before it is overwritten.
-        for (corner, weight) in nearest.corners.into_iter().zip(nearest.weights) {
-            (self.corners[self.len], self.weights[self.len]) = (self.corners[corner], weight);
+        // The indices rise, so a vertex is moved before it is overwritten.
+        for (vertex, weight) in closest.vertices.into_iter().zip(closest.weights) {
+            (self.vertices[self.len], self.weights[self.len]) = (self.vertices[vertex], weight);
             self.len += usize::from(weight > 0.0);
         }
-        Some(nearest.point)
+        Some(closest.point)
     }
 
     #[inline]
-    fn on_edge(&self, from: usize, to: usize) -> Nearest {
-        let start = self.corners[from].point;
-        let along = self.corners[to].point - self.corners[from].point;
-        let share = (-start.dot(along) / (along.length_squared() + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        Nearest { point: start + along * share, corners: [from, to, to], weights: [1.0 - share, share, 0.0] }
+    fn on_edge(&self, from: usize, to: usize) -> Closest {
+        let start = self.vertices[from].point;
+        let edge = self.vertices[to].point - start;
+        let t = (-start.dot(edge) / (edge.length_squared() + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        Closest { point: start + edge * t, vertices: [from, to, to], weights: [1.0 - t, t, 0.0] }
     }
 
-    /// The last corner is the new one, and the nearest point is on a part that has it.
+    /// The last vertex is the new one, so only the features that have it can hold the closest point.
     #[inline]
-    fn on_triangle(&self, corners: [usize; 3]) -> Nearest {
-        let [a, b, c] = corners.map(|corner| self.corners[corner].point);
+    fn on_triangle(&self, vertices: [usize; 3]) -> Closest {
+        let [a, b, c] = vertices.map(|vertex| self.vertices[vertex].point);
         let normal = (b - a).cross(c - a);
-        let square = normal.length_squared();
+        let normal_squared = normal.length_squared();
         let across = c.cross(normal);
         let (weight_a, weight_b) = ((b - c).dot(across), (c - a).dot(across));
         if weight_a > 0.0 && weight_b > 0.0 {
-            let scale = square.recip();
-            let weight_c = (square - weight_a - weight_b).max(0.0);
+            let scale = normal_squared.recip();
+            let weight_c = (normal_squared - weight_a - weight_b).max(0.0);
             let weights = [weight_a * scale, weight_b * scale, weight_c * scale];
-            return Nearest { point: normal * (normal.dot(c) * scale), corners, weights };
+            return Closest { point: normal * (normal.dot(c) * scale), vertices, weights };
         }
-        nearer(Some(self.on_edge(corners[0], corners[2])), self.on_edge(corners[1], corners[2]))
+        closer(Some(self.on_edge(vertices[0], vertices[2])), self.on_edge(vertices[1], vertices[2]))
     }
 
-    fn on_tetrahedron(&self) -> Option<Nearest> {
-        let [a, b, c, top] = self.corners.map(|corner| corner.point);
+    fn on_tetrahedron(&self) -> Option<Closest> {
+        let [a, b, c, top] = self.vertices.map(|vertex| vertex.point);
         let (a, b, c) = (a - top, b - top, c - top);
         let normals = [b.cross(c), c.cross(a), a.cross(b)];
         let volume = normals[0].dot(a);
         let mut best = None;
         for (normal, face) in normals.into_iter().zip([[1, 2, 3], [0, 2, 3], [0, 1, 3]]) {
             if normal.dot(top) * volume >= 0.0 {
-                best = Some(nearer(best, self.on_triangle(face)));
+                best = Some(closer(best, self.on_triangle(face)));
             }
         }
         best

@@ -2,7 +2,6 @@
 
 use glam::{DVec3, Mat3A, Quat, Vec3A};
 
-/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Aabb {
     pub min: Vec3A,
@@ -60,7 +59,7 @@ impl Aabb {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
-    /// How far `inner` can move before it pokes out; negative if it already does.
+    /// How far `inner` can move before it leaves this box. It is negative if `inner` is already partly outside.
     pub fn room_around(&self, inner: &Self) -> f32 {
         (inner.min - self.min).min(self.max - inner.max).min_element()
     }
@@ -74,7 +73,7 @@ impl Aabb {
     /// The box moved to a world position, grown by what rounding that to `f32` may lose.
     pub fn placed_at(&self, position: DVec3) -> Self {
         let position = position.as_vec3a();
-        let rounding = position.abs() * f32::EPSILON;
-        Self { min: self.min - rounding + position, max: self.max + rounding + position }
+        let error = position.abs() * f32::EPSILON;
+        Self { min: self.min - error + position, max: self.max + error + position }
     }
 }

@@ -1,16 +1,16 @@
-//! Where things are: in the world, and relative to each other.
+//! Positions and orientations in the world.
 
 use glam::{DVec3, Quat, Vec3};
 
-/// A place and an orientation in the world.
+/// A position and an orientation in the world.
 ///
 /// Positions alone are `f64`. The engine subtracts them before it drops to `f32`, so a scene
 /// behaves the same kilometres from the origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
-    /// In metres.
+    /// The position, in metres.
     pub position: DVec3,
-    /// A unit quaternion.
+    /// The orientation, as a unit quaternion.
     pub rotation: Quat,
 }
 

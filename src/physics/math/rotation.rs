@@ -2,10 +2,10 @@
 
 use glam::{Quat, Vec3A};
 
-/// The rotation about `vector` by its length in radians.
+/// The exponential map: the rotation about `vector` by its length θ in radians, `(sin(θ/2) vector / θ, cos(θ/2))`.
 pub(crate) fn rotation_by(vector: Vec3A) -> Quat {
     let square = vector.length_squared();
-    // Below half a radian the series is exact in f32, and much faster than the sine.
+    // Below half a radian the Taylor series is exact in f32, and much faster than the sine.
     let (scale, cosine) = if square < 0.25 {
         let scale = 0.5 - square * (1.0 / 48.0 - square * (1.0 / 3840.0));
         (scale, 1.0 - square * (1.0 / 8.0 - square * (1.0 / 384.0 - square * (1.0 / 46080.0))))

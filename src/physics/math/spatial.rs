@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 /// A linear and an angular vector: a velocity, or a displacement with its rotation vector.
 ///
-/// The rows are padded and aligned so that SIMD lanes can transpose them.
+/// Each row is padded with a zero, and aligned, so that SIMD lanes can transpose them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(32))]
 pub(crate) struct Spatial(pub [[f32; 4]; 2]);
@@ -24,7 +24,7 @@ impl Spatial {
         Vec3A::from_vec4(self.0[1].into())
     }
 
-    /// The motion of the point at `arm` from the centre.
+    /// The motion of the point at `arm` from the centre: v + ω × r.
     pub fn at(&self, arm: Vec3A) -> Vec3A {
         self.linear() + self.angular().cross(arm)
     }
@@ -38,7 +38,7 @@ impl Spatial {
         Self::new(self.linear().clamp_length_max(speed), self.angular())
     }
 
-    /// Each component brought within `limit` of zero.
+    /// Clamps each component to within `limit` of zero.
     pub fn limited(self, limit: f32) -> Self {
         self.zip(self, |component, _| component.clamp(-limit, limit))
     }

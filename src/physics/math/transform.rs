@@ -21,7 +21,7 @@ impl Transform {
         Self { rotation, translation: -(rotation * self.translation) }
     }
 
-    /// Another placement, as this one sees it. A mesh's triangles are never turned, which saves most of the work.
+    /// Returns `self⁻¹ other`. A mesh's triangles are never rotated, which saves most of the work.
     #[inline]
     pub fn view_of(&self, other: &Self) -> Self {
         if self.rotation == Quat::IDENTITY {

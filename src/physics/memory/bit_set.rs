@@ -1,4 +1,4 @@
-//! A set of small numbers, which threads can share out.
+//! A set of small numbers, which threads can divide between them.
 
 #[derive(Clone, Default)]
 pub(crate) struct BitSet(Vec<u64>);

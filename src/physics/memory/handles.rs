@@ -1,4 +1,4 @@
-//! Generational handles: indices that are reused, and handles that know when theirs has been.
+//! Generational handles: an index is reused, and the generation tells a stale handle from a live one.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Handle {
@@ -7,7 +7,7 @@ pub(crate) struct Handle {
 }
 
 impl Handle {
-    /// Puts a value in this handle's place, in a table that has one entry for each slot.
+    /// Puts a value at this handle's index, in a table that has one entry for each slot.
     pub fn store<T>(self, table: &mut Vec<T>, value: T) {
         match table.get_mut(self.index as usize) {
             Some(entry) => *entry = value,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// The size in bytes of what one prefetch brings on x86-64.
 const CACHE_LINE: usize = 64;
 
 /// Fetches these bytes of an item. Any address will do: nothing is read from it.

@@ -53,8 +53,8 @@ choice! {
         Spring = "spring",
         /// Position-based rigid bodies (XPBD), with velocities derived from positions.
         Verlet = "verlet",
-/// Each island whole, by Newton's method and sparse factorisation.
-Global = "global",
+        /// Each island whole, by Newton's method and sparse factorisation.
+        Global = "global",
     }
 }
 
@@ -75,7 +75,7 @@ choice! {
         Baumgarte = "baumgarte",
         /// By a second solve that moves the bodies and leaves their velocities alone.
         Position = "position",
-        /// It does not.
+        /// No correction: errors stay.
         None = "none",
     }
 }
@@ -113,7 +113,7 @@ choice! {
         Cache = "cache",
         /// By asking again with one shape turned a little.
         Perturb = "perturb",
-        /// It does not.
+        /// Only the deepest point.
         Single = "single",
     }
 }

@@ -9,13 +9,14 @@ pub use self::choices::{
 };
 use crate::physics::error::{Error, MAX_SPEED, check_components, check_range};
 
+/// The default limit on Newton iterations for one island in a step.
 const GLOBAL_ITERATIONS: u32 = 400;
 
 /// A world's settings. Start from [`Settings::default`] and change fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// In m/s².
+    /// The acceleration of gravity, in m/s².
     pub gravity: Vec3,
     /// Steps per second.
     pub rate: f64,
@@ -39,9 +40,9 @@ pub struct Settings {
     pub correction: Correction,
     /// The order of a step of [`Solver::Impulse`].
     pub order: StepOrder,
-    /// Of the springs of [`Solver::Spring`], in N/m for each kilogram that they move.
+    /// The stiffness of [`Solver::Spring`]'s springs, in N/m for each kilogram that they move.
     pub stiffness: f32,
-    /// Of the springs of [`Solver::Spring`], as a share of critical damping.
+    /// The damping ratio of [`Solver::Spring`]'s springs; 1 is critical.
     pub damping: f32,
     /// How shapes are tested for contact.
     pub detection: Detection,
@@ -49,7 +50,7 @@ pub struct Settings {
     pub manifold: ManifoldMethod,
     /// Continuous collision detection.
     pub ccd: Ccd,
-    /// For [`Ccd::Clamp`], in m/s. With `None`, each body's limit is the speed at which it could begin to tunnel.
+    /// The limit of [`Ccd::Clamp`], in m/s. With `None`, it is the speed at which each body could begin to tunnel.
     pub speed_limit: Option<f32>,
     /// Whether dynamic bodies turn.
     pub rotation: bool,
@@ -59,7 +60,7 @@ pub struct Settings {
     pub bound: f64,
     /// Where liquid is simulated.
     pub liquid_device: LiquidDevice,
-    /// The mean share by which liquid may be squeezed by its own weight. A quarter of it takes twice the time.
+    /// The mean fraction by which liquid may be squeezed by its own weight. A quarter of it takes twice the time.
     pub liquid_compression: f32,
 }
 

@@ -4,24 +4,25 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::mass::{Distribution, Integrals};
-use super::pieces::Piece;
+use super::convex::Piece;
+use super::mass::{Integrals, MassProperties};
 use super::{DIMENSIONS, Shape, new_key};
-use crate::physics::error::{Error, check_components, check_rotation};
+use crate::physics::error::{Error, check_components, check_count, check_rotation};
 use crate::physics::geometry::Bvh;
 use crate::physics::math::{Aabb, Transform, unit};
 
+/// This bounds the memory and time that a file can ask for.
 const MAX_PARTS: usize = 100_000;
 
-/// One shape of a compound, and its place there.
+/// One shape of a compound, and its pose there.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Part {
     /// A box, sphere, capsule, cylinder or hull.
     pub shape: Shape,
-    /// Of the shape's origin, in the compound's frame.
+    /// The position of the shape's origin, in the compound's frame.
     pub position: Vec3,
-    /// Any quaternion but zero.
+    /// Its rotation, as any quaternion but zero.
     pub rotation: Quat,
 }
 
@@ -54,19 +55,14 @@ struct Data {
     parts: Vec<Part>,
     tree: Bvh,
     bounds: Aabb,
-    distribution: Distribution,
+    mass_properties: MassProperties,
     key: u64,
 }
 
 impl Compound {
     /// Refuses an empty list, and a part that is itself a mesh or a compound.
     pub fn new(mut parts: Vec<Part>) -> Result<Self, Error> {
-        if !(1..=MAX_PARTS).contains(&parts.len()) {
-            return Err(Error::invalid(
-                "parts",
-                format!("must hold 1 to {MAX_PARTS} shapes, but holds {}", parts.len()),
-            ));
-        }
+        check_count("parts", parts.len(), MAX_PARTS, "shapes")?;
         for part in &mut parts {
             if part.shape.convex().is_none() {
                 return Err(Error::invalid("parts", "must be boxes, spheres, capsules, cylinders or hulls"));
@@ -80,8 +76,8 @@ impl Compound {
         let tree = Bvh::of_boxes(&boxes);
         let bounds = boxes.iter().fold(Aabb::EMPTY, |all, bounds| all.union(bounds));
         let mut integrals = Integrals::about(bounds.center());
-        parts.iter().for_each(|part| integrals.add_solid(&part.shape.distribution(), &part.placement()));
-        Ok(Self(Arc::new(Data { parts, tree, bounds, distribution: integrals.finish(), key: new_key() })))
+        parts.iter().for_each(|part| integrals.add_solid(&part.shape.mass_properties(), &part.placement()));
+        Ok(Self(Arc::new(Data { parts, tree, bounds, mass_properties: integrals.finish(), key: new_key() })))
     }
 
     /// Its parts, with their rotations normalised.
@@ -110,8 +106,8 @@ impl Compound {
         &self.0.bounds
     }
 
-    pub(super) fn distribution(&self) -> Distribution {
-        self.0.distribution
+    pub(super) fn mass_properties(&self) -> MassProperties {
+        self.0.mass_properties
     }
 }
 

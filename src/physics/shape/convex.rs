@@ -1,46 +1,35 @@
-//! A convex solid as collision detection sees it: a core, rounded by a radius.
+//! A convex solid as collision detection sees it: a core, and a convex radius by which the surface lies outside it.
 
 use glam::{Quat, Vec3A, Vec3Swizzles};
 
 use super::hull::Hull;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Transform};
 
+/// A sphere's core is a point, and a capsule's is a segment. A triangle's third vertex is the origin.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Convex<'a> {
-    Sphere {
-        radius: f32,
-    },
-    Capsule {
-        radius: f32,
-        half_length: f32,
-    },
-    Box {
-        half: Vec3A,
-    },
-    Cylinder {
-        radius: f32,
-        half_length: f32,
-    },
+    Sphere { radius: f32 },
+    Capsule { radius: f32, half_length: f32 },
+    Box { half: Vec3A },
+    Cylinder { radius: f32, half_length: f32 },
     Hull(&'a Hull),
-    /// The origin is the third corner.
     Triangle([Vec3A; 2]),
 }
 
-/// In `f64`, because a sliver's two sides nearly cancel.
+/// It works in `f64`, because the cross product of a sliver's edges nearly cancels.
 pub(crate) fn triangle_normal([u, v]: [Vec3A; 2]) -> Vec3A {
     u.as_dvec3().cross(v.as_dvec3()).normalize_or(glam::DVec3::Y).as_vec3a()
 }
 
 impl Convex<'_> {
-    /// How far the surface lies outside the core.
-    pub fn rounding(&self) -> f32 {
+    pub fn convex_radius(&self) -> f32 {
         match *self {
             Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
             _ => 0.0,
         }
     }
 
-    /// A point of the core that is furthest along `direction`.
+    /// The support function: a point of the core that is furthest along `direction`.
     #[inline]
     pub fn support(&self, direction: Vec3A) -> Vec3A {
         match *self {
@@ -62,10 +51,10 @@ impl Convex<'_> {
         }
     }
 
-    /// The centre and radius of a ball around the solid. The centre is inside the solid.
-    pub fn ball(&self) -> (Vec3A, f32) {
+    /// Returns a centre, which is inside the solid, and a radius.
+    pub fn bounding_sphere(&self) -> (Vec3A, f32) {
         let center = match *self {
-            Self::Hull(hull) => return hull.ball(),
+            Self::Hull(hull) => return hull.bounding_sphere(),
             Self::Triangle([u, v]) => (u + v) / 3.0,
             _ => Vec3A::ZERO,
         };
@@ -76,11 +65,11 @@ impl Convex<'_> {
         match *self {
             Self::Hull(hull) => hull.radius_about(center),
             Self::Triangle([u, v]) => center.length().max(center.distance(u)).max(center.distance(v)),
-            _ => self.support(-center).distance(center) + self.rounding(),
+            _ => self.support(-center).distance(center) + self.convex_radius(),
         }
     }
 
-    /// The distance from the centre to the nearest point of the surface.
+    /// The inner radius: the distance from the centre to the nearest point of the surface.
     pub fn thickness(&self) -> f32 {
         match *self {
             Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
@@ -106,5 +95,29 @@ impl Convex<'_> {
             Self::Hull(hull) => hull.bounds(rotation),
             Self::Triangle([u, v]) => Aabb::of([Vec3A::ZERO, rotation * u, rotation * v]),
         }
+    }
+}
+
+/// One convex piece of a shape: the whole shape, a part of a compound or a triangle of a mesh.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece<'a> {
+    pub convex: Convex<'a>,
+    pub placement: Transform,
+}
+
+impl Piece<'_> {
+    /// The piece, once its shape has this placement.
+    pub fn placed(self, shape: &Transform) -> Self {
+        Self { placement: *shape * self.placement, ..self }
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.convex.bounds(self.placement.rotation).shifted(self.placement.translation)
+    }
+
+    /// The greatest `direction·x` over the piece's points x, for a unit `direction`.
+    pub fn extent(&self, direction: Vec3A) -> f32 {
+        let local = self.placement.rotation.conjugate() * direction;
+        self.convex.support(local).dot(local) + self.convex.convex_radius() + self.placement.translation.dot(direction)
     }
 }

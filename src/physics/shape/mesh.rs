@@ -7,19 +7,18 @@ use glam::{Vec3, Vec3A};
 use rustc_hash::FxBuildHasher;
 
 use super::compound::{Compound, Part};
-use super::convex::Convex;
+use super::convex::{Convex, Piece};
 use super::decompose::decompose;
-use super::mass::{Distribution, Integrals};
-use super::pieces::Piece;
+use super::mass::{Integrals, MassProperties};
 use super::{DIMENSIONS, Shape, new_key};
-use crate::physics::error::{Error, check_components};
+use crate::physics::error::{Error, check_components, check_count};
 use crate::physics::geometry::Bvh;
 use crate::physics::math::{Aabb, Transform};
 
-/// A triangle narrower than this share of its length has no direction to face, and never collides.
+/// A triangle narrower than this fraction of its length has no reliable normal, and never collides.
 const FLAT_TRIANGLE: f64 = 1e-6;
-/// An open mesh weighs as a shell that is this share of its size thick.
-const SHELL_SHARE: f32 = 0.01;
+/// An open mesh has the mass of a shell whose thickness is this fraction of its size.
+const SHELL_FRACTION: f32 = 0.01;
 
 /// Triangles that are solid from both sides. They need not be welded, closed or tidy.
 #[derive(Clone)]
@@ -30,21 +29,21 @@ struct Data {
     triangles: Vec<[u32; 3]>,
     tree: Bvh,
     bounds: Aabb,
-    distribution: Distribution,
+    mass_properties: MassProperties,
     encloses_volume: bool,
     solid: OnceLock<Shape>,
     key: u64,
 }
 
 fn has_area([a, b, c]: [Vec3A; 3]) -> bool {
-    let [u, v, w] = [b - a, c - a, c - b].map(|side| side.as_dvec3());
+    let [u, v, w] = [b - a, c - a, c - b].map(|edge| edge.as_dvec3());
     let longest = u.length_squared().max(v.length_squared()).max(w.length_squared());
     u.cross(v).length() > (FLAT_TRIANGLE * longest).max(1e-14)
 }
 
-/// In a closed surface every edge is walked once each way, so a sum that is odd in the edge cancels.
+/// A closed surface has each edge once in each direction, so `hash(a, b) − hash(b, a)` sums to zero over its edges.
 fn is_closed(triangles: impl Iterator<Item = [Vec3A; 3]>) -> bool {
-    // Adding zero makes the two zeros one.
+    // Adding zero turns −0 into +0.
     let bits = |point: Vec3A| (point + 0.0).to_array().map(f32::to_bits);
     let hash = |from, to| FxBuildHasher.hash_one((bits(from), bits(to)));
     let edges = triangles.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
@@ -57,44 +56,38 @@ impl Mesh {
 
     /// Each triangle lists three vertices, counter-clockwise from outside.
     pub fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
-        for (key, count) in [("vertices", vertices.len()), ("triangles", triangles.len())] {
-            if !(1..=Self::MAX_SIZE).contains(&count) {
-                return Err(Error::invalid(
-                    key,
-                    format!("must hold 1 to {} entries, but holds {count}", Self::MAX_SIZE),
-                ));
-            }
-        }
+        check_count("vertices", vertices.len(), Self::MAX_SIZE, "entries")?;
+        check_count("triangles", triangles.len(), Self::MAX_SIZE, "entries")?;
         vertices.iter().try_for_each(|&vertex| check_components("vertices", vertex, *DIMENSIONS.end()))?;
-        if let Some(place) = triangles.as_flattened().iter().position(|&vertex| vertex as usize >= vertices.len()) {
-            let triangle = place / 3;
-            let vertex = triangles.as_flattened()[place];
+        if let Some(position) = triangles.as_flattened().iter().position(|&vertex| vertex as usize >= vertices.len()) {
+            let triangle = position / 3;
+            let vertex = triangles.as_flattened()[position];
             let last = vertices.len() - 1;
             let cause =
                 format!("has an index out of range: triangle {triangle} uses vertex {vertex}, and the last is {last}");
             return Err(Error::invalid("triangles", cause));
         }
 
-        let corners = |index: u32| triangles[index as usize].map(|vertex| Vec3A::from(vertices[vertex as usize]));
-        let all = || (0..triangles.len() as u32).map(corners);
-        let bounds = Aabb::of(all().filter(|&corners| has_area(corners)).flatten());
+        let triangle_at = |index: u32| triangles[index as usize].map(|vertex| Vec3A::from(vertices[vertex as usize]));
+        let all = || (0..triangles.len() as u32).map(triangle_at);
+        let bounds = Aabb::of(all().filter(|&triangle| has_area(triangle)).flatten());
         let size = 2.0 * bounds.half().max_element();
         if !all().any(has_area) || size < *DIMENSIONS.start() {
             return Err(Error::invalid("triangles", "must have some area, but every one is a line or a point"));
         }
-        let usable = (0..triangles.len() as u32).filter(|&index| has_area(corners(index)));
-        let tree = Bvh::of(usable, |index| Aabb::of(corners(index)));
+        let usable = (0..triangles.len() as u32).filter(|&index| has_area(triangle_at(index)));
+        let tree = Bvh::of(usable, |index| Aabb::of(triangle_at(index)));
 
-        let (mut inside, mut shell) = (Integrals::about(bounds.center()), Integrals::about(bounds.center()));
-        for corners in all() {
-            inside.add_cone(corners);
-            shell.add_sheet(corners, SHELL_SHARE * size);
+        let [mut inside, mut shell] = [bounds.center(); 2].map(Integrals::about);
+        for triangle in all() {
+            inside.add_cone(triangle);
+            shell.add_shell(triangle, SHELL_FRACTION * size);
         }
         let encloses_volume = inside.volume().abs() > 1e-3 * shell.volume() && is_closed(all());
-        let distribution = if encloses_volume { inside } else { shell }.finish();
+        let mass_properties = if encloses_volume { inside } else { shell }.finish();
         let solid = OnceLock::new();
         let key = new_key();
-        Ok(Self(Arc::new(Data { vertices, triangles, tree, bounds, distribution, encloses_volume, solid, key })))
+        Ok(Self(Arc::new(Data { vertices, triangles, tree, bounds, mass_properties, encloses_volume, solid, key })))
     }
 
     /// Its vertices, as given.
@@ -122,8 +115,8 @@ impl Mesh {
             let parts = hulls.into_iter().map(|hull| Part::new(Shape::Hull(hull))).collect();
             let Aabb { min, max } = self.0.bounds;
             let size = (max - min).clamp(Vec3A::splat(*DIMENSIONS.start()), Vec3A::splat(*DIMENSIONS.end())).into();
-            let crate_around = Part { position: self.0.bounds.center().into(), ..Part::new(Shape::Box { size }) };
-            let compound = Compound::new(parts).or_else(|_| Compound::new(vec![crate_around]));
+            let bounding_box = Part { position: self.0.bounds.center().into(), ..Part::new(Shape::Box { size }) };
+            let compound = Compound::new(parts).or_else(|_| Compound::new(vec![bounding_box]));
             compound.map_or(Shape::Box { size }, Shape::Compound)
         })
     }
@@ -131,10 +124,8 @@ impl Mesh {
     #[inline]
     pub(super) fn piece(&self, index: u32) -> Piece<'_> {
         let [a, b, c] = self.0.triangles[index as usize].map(|vertex| Vec3A::from(self.0.vertices[vertex as usize]));
-        Piece {
-            convex: Convex::Triangle([b - a, c - a]),
-            placement: Transform { translation: a, ..Transform::IDENTITY },
-        }
+        let placement = Transform { translation: a, ..Transform::IDENTITY };
+        Piece { convex: Convex::Triangle([b - a, c - a]), placement }
     }
 
     pub(super) fn radius_about(&self, center: Vec3A) -> f32 {
@@ -150,8 +141,8 @@ impl Mesh {
         &self.0.bounds
     }
 
-    pub(super) fn distribution(&self) -> Distribution {
-        self.0.distribution
+    pub(super) fn mass_properties(&self) -> MassProperties {
+        self.0.mass_properties
     }
 
     pub(crate) fn encloses_volume(&self) -> bool {

@@ -16,16 +16,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{Quat, Vec3, Vec3A};
 
 pub use self::compound::{Compound, Part};
-pub(crate) use self::convex::{Convex, triangle_normal};
-pub(crate) use self::face::{Face, MAX_FACE_CORNERS};
+pub(crate) use self::convex::{Convex, Piece, triangle_normal};
+pub(crate) use self::face::{Face, MAX_FACE_VERTICES};
 pub use self::hull::Hull;
 pub use self::mesh::Mesh;
-pub(crate) use self::pieces::Piece;
 use self::pieces::Structure;
 use crate::physics::error::{Error, check_range};
 use crate::physics::math::Aabb;
 
-/// The range of any one dimension of a shape, in metres.
+/// The range of any one dimension of a shape, in metres. Beyond it, `f32` loses contacts or inertia.
 const DIMENSIONS: RangeInclusive<f32> = 1e-4..=1e6;
 
 fn new_key() -> u64 {
@@ -58,7 +57,7 @@ pub enum Shape {
     Cylinder {
         /// Its radius.
         radius: f32,
-        /// From end to end.
+        /// Its length from end to end.
         length: f32,
     },
     /// A convex polyhedron.
@@ -116,15 +115,12 @@ impl Shape {
         }
     }
 
-    /// The radius that rounds off the whole shape.
-    pub(crate) fn rounding(&self) -> f32 {
-        match *self {
-            Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
-            _ => 0.0,
-        }
+    /// The radius of a sphere or a capsule, and zero for any other shape.
+    pub(crate) fn convex_radius(&self) -> f32 {
+        self.convex().map_or(0.0, |convex| convex.convex_radius())
     }
 
-    /// Half the width where the shape is thinnest. Tolerances scale with it, but not with a mesh's.
+    /// The least inner radius of any piece, with which tolerances scale. A mesh gives its largest half extent.
     pub(crate) fn thickness(&self) -> f32 {
         match self.structure() {
             Structure::Convex(convex) => convex.thickness(),
@@ -144,7 +140,7 @@ impl Shape {
         }
     }
 
-    /// What collides in this shape's place when it moves freely.
+    /// The shape that collides for this one on a dynamic body.
     pub(crate) fn solid(&self) -> &Self {
         match self {
             Self::Mesh(mesh) => mesh.solid(),

@@ -4,32 +4,9 @@ use glam::Vec3A;
 
 use super::Shape;
 use super::compound::Compound;
-use super::convex::Convex;
+use super::convex::{Convex, Piece};
 use super::mesh::Mesh;
 use crate::physics::math::{Aabb, Transform};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece<'a> {
-    pub convex: Convex<'a>,
-    pub placement: Transform,
-}
-
-impl Piece<'_> {
-    /// The piece, once its shape has this placement.
-    pub fn placed(self, shape: &Transform) -> Self {
-        Self { placement: *shape * self.placement, ..self }
-    }
-
-    pub fn bounds(&self) -> Aabb {
-        self.convex.bounds(self.placement.rotation).shifted(self.placement.translation)
-    }
-
-    /// How far the piece reaches along a unit vector.
-    pub fn extent(&self, direction: Vec3A) -> f32 {
-        let local = self.placement.rotation.conjugate() * direction;
-        self.convex.support(local).dot(local) + self.convex.rounding() + self.placement.translation.dot(direction)
-    }
-}
 
 pub(super) enum Structure<'a> {
     Convex(Convex<'a>),
@@ -78,18 +55,12 @@ impl Shape {
         }
     }
 
-    /// Visits at least the pieces that a box meets as it moves by `reach * direction`. A visit may shorten the reach.
-    pub(crate) fn pieces_along(
-        &self,
-        bounds: &Aabb,
-        direction: Vec3A,
-        reach: &mut f32,
-        mut visit: impl FnMut(&mut f32, u32),
-    ) {
+    /// Visits at least the pieces that a box meets as it moves by `t * path`. A visit may lower `t`.
+    pub(crate) fn pieces_along(&self, bounds: &Aabb, path: Vec3A, t: &mut f32, mut visit: impl FnMut(&mut f32, u32)) {
         match self.structure() {
-            Structure::Convex(_) => visit(reach, 0),
-            Structure::Mesh(mesh) => mesh.tree().cast(bounds, direction, reach, visit),
-            Structure::Compound(compound) => compound.tree().cast(bounds, direction, reach, visit),
+            Structure::Convex(_) => visit(t, 0),
+            Structure::Mesh(mesh) => mesh.tree().cast(bounds, path, t, visit),
+            Structure::Compound(compound) => compound.tree().cast(bounds, path, t, visit),
         }
     }
 }

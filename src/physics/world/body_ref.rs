@@ -53,22 +53,22 @@ impl<'a> BodyRef<'a> {
         self.body.pose(self.frame)
     }
 
-    /// In world coordinates.
+    /// Its centre of mass, in world coordinates.
     pub fn center_of_mass(&self) -> DVec3 {
         self.frame.center
     }
 
-    /// Of the centre of mass, in m/s.
+    /// The velocity of its centre of mass, in m/s.
     pub fn velocity(&self) -> Vec3 {
         self.body.velocity.linear().into()
     }
 
-    /// In world axes, in rad/s.
+    /// Its angular velocity in world axes, in rad/s.
     pub fn angular_velocity(&self) -> Vec3 {
         self.body.velocity.angular().into()
     }
 
-    /// In kg. For a body that is not dynamic, what it would weigh if it were.
+    /// Its mass in kg. A body that is not dynamic gives the mass that it would have if it were.
     pub fn mass(&self) -> f32 {
         self.body.mass
     }
@@ -79,7 +79,7 @@ impl<'a> BodyRef<'a> {
         axes * Mat3::from_diagonal(self.body.moments.into()) * axes.transpose()
     }
 
-    /// Of its motion and its spin, in J.
+    /// Its kinetic energy, ½ m v² + ½ ω·Iω, in J.
     pub fn kinetic_energy(&self) -> f32 {
         let spin = (self.frame.rotation * self.body.axes).conjugate() * self.body.velocity.angular();
         0.5 * (self.body.mass * self.velocity().length_squared() + self.body.moments.dot(spin * spin))
@@ -91,7 +91,7 @@ impl<'a> BodyRef<'a> {
         [bounds.min.into(), bounds.max.into()]
     }
 
-    /// From its centre of mass to its furthest point.
+    /// The distance from its centre of mass to its furthest point.
     pub fn bounding_radius(&self) -> f32 {
         self.frame.radius
     }

@@ -1,112 +1,115 @@
-//! Two boxes: the separating axis test over fifteen axes, then clipping on the best face.
+//! Two boxes: the separating axis test (SAT), then clipping on the best face.
+//!
+//! ```text
+//! separation(n) = |c·n| − Σ hᵢ |aᵢ·n| − Σ kⱼ |bⱼ·n|     c: B's centre; aᵢ, bⱼ: the axes; hᵢ, kⱼ: the half extents
+//! ```
+//!
+//! The normal is the n with the greatest separation, among the fifteen aᵢ, bⱼ and aᵢ × bⱼ / |aᵢ × bⱼ|.
 
 use glam::{Mat3A, Vec3A, Vec3Swizzles};
 
+use super::clip::clip_tolerance;
 use super::local_manifold::{LocalManifold, ManifoldPoint};
 use crate::physics::geometry::ClipPolygon;
 use crate::physics::math::Transform;
 
-/// A later axis must beat an earlier one by this share of the thinner box, so that noise cannot
-/// flip the choice between steps.
+/// B's face must beat A's by this fraction of the thinner box, so that noise cannot flip the choice between steps.
 const FACE_PREFERENCE: f32 = 0.001;
-/// Faces give more points than edges, so they keep near ties.
+/// Edges must beat faces by this fraction, because a face gives more points.
 const EDGE_PREFERENCE: f32 = 0.005;
 
 pub(super) fn box_box(half_a: Vec3A, half_b: Vec3A, b_in_a: &Transform, margin: f32) -> LocalManifold {
     let axes_b = Mat3A::from_quat(b_in_a.rotation);
     let center = b_in_a.translation;
-    let spans = axes_b.abs();
-    let gaps_a = center.abs() - half_a - spans * half_b;
-    let (face_a, gap_a) = (gaps_a.max_position(), gaps_a.max_element());
-    if gap_a > margin {
-        return LocalManifold::new(Vec3A::AXES[face_a] * center[face_a].signum(), gap_a);
+    let abs_axes = axes_b.abs();
+    let faces_a = center.abs() - half_a - abs_axes * half_b;
+    let (face_a, separation_a) = (faces_a.max_position(), faces_a.max_element());
+    if separation_a > margin {
+        return LocalManifold::new(Vec3A::AXES[face_a] * center[face_a].signum(), separation_a);
     }
     let axes_a = axes_b.transpose();
     let center_a = -(axes_a * center);
-    let gaps_b = center_a.abs() - half_b - axes_a.abs() * half_a;
-    let (face_b, gap_b) = (gaps_b.max_position(), gaps_b.max_element());
-    if gap_b > margin {
-        return LocalManifold::new(axes_b.col(face_b) * -center_a[face_b].signum(), gap_b);
+    let faces_b = center_a.abs() - half_b - axes_a.abs() * half_a;
+    let (face_b, separation_b) = (faces_b.max_position(), faces_b.max_element());
+    if separation_b > margin {
+        return LocalManifold::new(axes_b.col(face_b) * -center_a[face_b].signum(), separation_b);
     }
 
     // Each pass tests one of B's axes crossed with all three of A's.
-    let mut edge_gap = f32::MIN;
+    let mut edge_separation = f32::MIN;
     let mut edges = (0, 0);
     for edge_b in 0..3 {
-        let (axis, span) = (axes_b.col(edge_b), spans.col(edge_b));
+        let axis = axes_b.col(edge_b);
+        let abs_axis = abs_axes.col(edge_b);
         let (next, last) = ((edge_b + 1) % 3, (edge_b + 2) % 3);
-        let reach_a = half_a.yzx() * span.zxy() + half_a.zxy() * span.yzx();
-        let reach_b = half_b[next] * spans.col(last) + half_b[last] * spans.col(next);
+        let extent_a = half_a.yzx() * abs_axis.zxy() + half_a.zxy() * abs_axis.yzx();
+        let extent_b = half_b[next] * abs_axes.col(last) + half_b[last] * abs_axes.col(next);
         let sine_squared = axis.yzx() * axis.yzx() + axis.zxy() * axis.zxy();
-        let gaps = (axis.cross(center).abs() - reach_a - reach_b) / sine_squared.sqrt();
-        let gaps = Vec3A::select(sine_squared.cmpgt(Vec3A::splat(1e-4)), gaps, Vec3A::MIN);
-        if gaps.max_element() > edge_gap {
-            (edge_gap, edges) = (gaps.max_element(), (gaps.max_position(), edge_b));
+        let found = (axis.cross(center).abs() - extent_a - extent_b) / sine_squared.sqrt();
+        // Nearly parallel edges give no reliable axis.
+        let found = Vec3A::select(sine_squared.cmpgt(Vec3A::splat(1e-4)), found, Vec3A::MIN);
+        if found.max_element() > edge_separation {
+            (edge_separation, edges) = (found.max_element(), (found.max_position(), edge_b));
         }
     }
 
     let thickness = half_a.min(half_b).min_element().min(0.5);
-    let edge_patch = || cross_edges(half_a, half_b, &axes_b, center, edges, edge_gap, margin);
-    if edge_gap > margin.min(gap_a.max(gap_b) + EDGE_PREFERENCE * thickness) {
-        return edge_patch();
+    let boxes = Boxes { half_a, half_b, axes_b, center };
+    let on_edges = || edge_manifold(&boxes, edges, edge_separation, margin);
+    if edge_separation > margin.min(separation_a.max(separation_b) + EDGE_PREFERENCE * thickness) {
+        return on_edges();
     }
-    let patch = if gap_b > gap_a + FACE_PREFERENCE * thickness {
-        clip_to_face(half_b, half_a, &axes_a, center_a, face_b, gap_b, margin).flipped(b_in_a)
+    let manifold = if separation_b > separation_a + FACE_PREFERENCE * thickness {
+        let swapped = Boxes { half_a: half_b, half_b: half_a, axes_b: axes_a, center: center_a };
+        face_manifold(&swapped, face_b, separation_b, margin).flipped(b_in_a)
     } else {
-        clip_to_face(half_a, half_b, &axes_b, center, face_a, gap_a, margin)
+        face_manifold(&boxes, face_a, separation_a, margin)
     };
-    if patch.points().is_empty() && edge_gap > patch.separation { edge_patch() } else { patch }
+    if manifold.points().is_empty() && edge_separation > manifold.separation { on_edges() } else { manifold }
 }
 
-fn cross_edges(
+/// Two boxes in A's frame.
+struct Boxes {
     half_a: Vec3A,
     half_b: Vec3A,
-    axes_b: &Mat3A,
+    axes_b: Mat3A,
     center: Vec3A,
-    (edge_a, edge_b): (usize, usize),
-    separation: f32,
-    margin: f32,
-) -> LocalManifold {
+}
+
+fn edge_manifold(boxes: &Boxes, (edge_a, edge_b): (usize, usize), separation: f32, margin: f32) -> LocalManifold {
+    let Boxes { half_a, half_b, axes_b, center } = *boxes;
     let along_a = Vec3A::AXES[edge_a];
     let along_b = axes_b.col(edge_b);
     let across = along_a.cross(along_b);
     let normal = across.normalize() * across.dot(center).signum();
-    let middle_b = *axes_b * (half_b.copysign(axes_b.transpose() * -normal) * (1.0 - Vec3A::AXES[edge_b]));
+    let middle_b = axes_b * (half_b.copysign(axes_b.transpose() * -normal) * (1.0 - Vec3A::AXES[edge_b]));
     // B's edge meets the plane that holds A's edge and the normal.
-    let wall = along_a.cross(normal);
-    let place = (half_a.copysign(normal) - center - middle_b).dot(wall) / along_b.dot(wall);
-    let position = middle_b + along_b * place.clamp(-half_b[edge_b], half_b[edge_b]);
+    let side_normal = along_a.cross(normal);
+    let t = (half_a.copysign(normal) - center - middle_b).dot(side_normal) / along_b.dot(side_normal);
+    let position = middle_b + along_b * t.clamp(-half_b[edge_b], half_b[edge_b]);
     LocalManifold::single(normal, ManifoldPoint { position, separation }, margin)
 }
 
-/// Clips the face of B that looks most squarely at a face of A to that face's rim.
-fn clip_to_face(
-    half_a: Vec3A,
-    half_b: Vec3A,
-    axes_b: &Mat3A,
-    center: Vec3A,
-    face: usize,
-    gap: f32,
-    margin: f32,
-) -> LocalManifold {
+/// Clips B's incident face to the side planes of A's reference face.
+fn face_manifold(boxes: &Boxes, face: usize, separation: f32, margin: f32) -> LocalManifold {
+    let Boxes { half_a, half_b, axes_b, center } = *boxes;
     let normal = Vec3A::AXES[face] * center[face].signum();
-    let facing = axes_b.transpose() * normal;
-    let incident = facing.abs().max_position();
+    let alignment = axes_b.transpose() * normal;
+    let incident = alignment.abs().max_position();
     let arm = |axis: usize| axes_b.col(axis % 3) * half_b[axis % 3];
-    let middle = arm(incident) * -facing[incident].signum();
+    let middle = arm(incident) * -alignment[incident].signum();
     let u = arm(incident + 1);
     let v = arm(incident + 2);
 
-    let mut outline = ClipPolygon::<8>::default();
-    outline.extend(&[middle + u + v, middle - u + v, middle - u - v, middle + u - v]);
-    let reach = u.abs() + v.abs();
-    // Corners that only rounding puts past the rim would each be cut into two.
-    let slack = 1e-3 * half_a.min(half_b).min_element().min(0.5);
+    let mut polygon = ClipPolygon::<8>::default();
+    polygon.extend(&[middle + u + v, middle - u + v, middle - u - v, middle + u - v]);
+    let extent = u.abs() + v.abs();
+    let tolerance = clip_tolerance(half_a.min(half_b).min_element());
     for axis in [(face + 1) % 3, (face + 2) % 3] {
         for side in [1.0, -1.0] {
             let limit = half_a[axis] - side * center[axis];
-            if side * middle[axis] + reach[axis] > limit + slack {
-                outline.cut(|corner| side * corner[axis] - limit);
+            if side * middle[axis] + extent[axis] > limit + tolerance {
+                polygon.clip(|vertex| side * vertex[axis] - limit);
             }
         }
     }
@@ -114,11 +117,11 @@ fn clip_to_face(
     let height = center[face].abs() - half_a[face];
     let mut points = [ManifoldPoint::default(); 8];
     let mut count = 0;
-    for &position in outline.corners() {
+    for &position in polygon.vertices() {
         points[count] = ManifoldPoint { position, separation: height + position.dot(normal) };
         count += usize::from(points[count].separation <= margin);
     }
-    let mut patch = LocalManifold::new(normal, gap).on_face(true);
-    patch.fill_from(&points[..count]);
-    patch
+    let mut manifold = LocalManifold::new(normal, separation).on_face(true);
+    manifold.fill_from(&points[..count]);
+    manifold
 }

@@ -2,8 +2,8 @@
 
 use glam::Vec3A;
 
-use super::local_manifold::{LocalManifold, ManifoldPoint};
-use super::round::{COINCIDENT, Rod};
+use super::local_manifold::LocalManifold;
+use super::round::{COINCIDENT, PlacedCapsule};
 
 fn offset_from_box(point: Vec3A, half: Vec3A) -> Vec3A {
     point - point.max(-half).min(half)
@@ -24,83 +24,77 @@ pub(super) fn box_sphere(half: Vec3A, radius: f32, center: Vec3A, margin: f32) -
         let axis = heights.max_position();
         (Vec3A::AXES[axis] * center[axis].signum(), heights[axis])
     };
-    let point = ManifoldPoint { position: -radius * normal, separation: distance - radius };
-    LocalManifold::single(normal, point, margin).on_face(is_face_normal(normal))
+    LocalManifold::of_sphere(normal, distance, radius, margin).on_face(is_face_normal(normal))
 }
 
-/// The slope of the squared distance rises along the rod, in straight pieces that meet where the
-/// rod crosses a face's plane. So the nearest place is a root between two such crossings.
-fn nearest_place(half: Vec3A, rod: &Rod) -> f32 {
-    let sample = |place: f32| (place, offset_from_box(rod.at(place), half).dot(rod.axis));
-    let mut low = sample(-rod.half_length);
-    let mut high = sample(rod.half_length);
+/// Finds the t at which the core is closest to the box. The derivative of the squared distance rises with t, and is
+/// linear between the points where the core crosses a face's plane. So its root is found exactly.
+fn closest_t(half: Vec3A, b: &PlacedCapsule) -> f32 {
+    let sample = |t: f32| (t, offset_from_box(b.at(t), half).dot(b.axis));
+    let mut low = sample(-b.half_length);
+    let mut high = sample(b.half_length);
     if low.1 >= 0.0 {
         return low.0;
     }
     if high.1 <= 0.0 {
         return high.0;
     }
-    for place in [half, -half].into_iter().flat_map(|faces| ((faces - rod.center) / rod.axis).to_array()) {
-        if low.0 < place && place < high.0 {
-            let middle = sample(place);
+    for t in [half, -half].into_iter().flat_map(|faces| ((faces - b.center) / b.axis).to_array()) {
+        if low.0 < t && t < high.0 {
+            let middle = sample(t);
             *(if middle.1 < 0.0 { &mut low } else { &mut high }) = middle;
         }
     }
     low.0 + (high.0 - low.0) * low.1 / (low.1 - high.1)
 }
 
-pub(super) fn box_capsule(half: Vec3A, rod: &Rod, margin: f32) -> LocalManifold {
-    let heights = rod.center.abs() - half - rod.axis.abs() * rod.half_length;
+pub(super) fn box_capsule(half: Vec3A, b: &PlacedCapsule, margin: f32) -> LocalManifold {
+    let heights = b.center.abs() - half - b.axis.abs() * b.half_length;
     let face = heights.max_position();
-    let face_normal = Vec3A::AXES[face] * rod.center[face].signum();
-    if heights[face] - rod.radius > margin {
-        return LocalManifold::new(face_normal, heights[face] - rod.radius);
+    let face_normal = Vec3A::AXES[face] * b.center[face].signum();
+    if heights[face] - b.radius > margin {
+        return LocalManifold::new(face_normal, heights[face] - b.radius);
     }
-    let place = nearest_place(half, rod);
-    let offset = offset_from_box(rod.at(place), half);
+    let t = closest_t(half, b);
+    let offset = offset_from_box(b.at(t), half);
     let distance = offset.length();
-    if distance < COINCIDENT.max(1e-3 * rod.radius) {
-        return core_inside(half, rod, face, heights[face], margin);
+    if distance < COINCIDENT.max(1e-3 * b.radius) {
+        return core_inside(half, b, face, heights[face], margin);
     }
     let normal = offset / distance;
-    let mut patch =
-        LocalManifold::single(normal, rod.point(place, normal, distance), margin).on_face(is_face_normal(normal));
-    if normal.dot(rod.axis).abs() < 0.25 || patch.flat {
+    let mut manifold = LocalManifold::single(normal, b.point(t, normal, distance), margin);
+    manifold.flat = is_face_normal(normal);
+    if normal.dot(b.axis).abs() < 0.25 || manifold.flat {
         let along_surface = (0..3).filter(|&axis| normal[axis].abs() < 0.25);
-        let range =
-            along_surface.fold([-rod.half_length, rod.half_length], |range, axis| rod.clip(range, axis, half[axis]));
-        rod.widen(&mut patch, range, 0.0, margin, |point| offset_from_box(point, half));
+        let range = along_surface.fold(b.range(), |range, axis| b.clip(range, axis, half[axis]));
+        b.widen(&mut manifold, range, 0.0, margin, |point| offset_from_box(point, half));
     }
-    patch
+    manifold
 }
 
-/// The axis itself is in the box: the way out is through a face, or across an edge.
-fn core_inside(half: Vec3A, rod: &Rod, face: usize, height: f32, margin: f32) -> LocalManifold {
-    let mut best = (height + 0.01 * rod.radius, None);
+/// The core is inside the box, so SAT chooses between the best face and the box's edges crossed with the core.
+fn core_inside(half: Vec3A, b: &PlacedCapsule, face: usize, height: f32, margin: f32) -> LocalManifold {
+    let mut best = (height + 0.01 * b.radius, None);
     for edge in Vec3A::AXES {
-        let across = edge.cross(rod.axis);
+        let across = edge.cross(b.axis);
         if across.length_squared() > 1e-4 {
-            let normal = across.normalize() * across.dot(rod.center).signum();
-            let distance = normal.dot(rod.center) - normal.abs().dot(half);
+            let normal = across.normalize() * across.dot(b.center).signum();
+            let distance = normal.dot(b.center) - normal.abs().dot(half);
             if distance > best.0 {
                 best = (distance, Some((normal, edge)));
             }
         }
     }
     if let (distance, Some((normal, edge))) = best {
-        let wall = edge.cross(normal);
-        let place = (half.copysign(normal) - rod.center).dot(wall) / rod.axis.dot(wall);
-        return LocalManifold::single(normal, rod.point(rod.within(place), normal, distance), margin);
+        let side_normal = edge.cross(normal);
+        let t = (half.copysign(normal) - b.center).dot(side_normal) / b.axis.dot(side_normal);
+        return LocalManifold::single(normal, b.point(b.clamp(t), normal, distance), margin);
     }
-    let normal = Vec3A::AXES[face] * rod.center[face].signum();
-    let whole = [-rod.half_length, rod.half_length];
-    let range = (0..3).filter(|&axis| axis != face).fold(whole, |range, axis| rod.clip(range, axis, half[axis]));
-    let mut patch = LocalManifold::new(normal, height - rod.radius).on_face(true);
-    for place in if range[0] <= range[1] { range } else { whole } {
-        let point = rod.point(place, normal, rod.at(place).dot(normal) - half[face]);
-        if point.separation <= margin {
-            patch.push(point);
-        }
+    let normal = Vec3A::AXES[face] * b.center[face].signum();
+    let range = (0..3).filter(|&axis| axis != face).fold(b.range(), |range, axis| b.clip(range, axis, half[axis]));
+    let mut manifold = LocalManifold::new(normal, height - b.radius).on_face(true);
+    for t in if range[0] <= range[1] { range } else { b.range() } {
+        manifold.push_within(b.point(t, normal, b.at(t).dot(normal) - half[face]), margin);
     }
-    patch
+    manifold
 }

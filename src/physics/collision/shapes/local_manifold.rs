@@ -1,4 +1,4 @@
-//! The result of a collision test: a normal and up to four points.
+//! The result of a collision test: a normal and up to four contact points, in A's axes.
 
 use glam::Vec3A;
 
@@ -7,49 +7,51 @@ use crate::physics::shape::Piece;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ManifoldPoint {
-    /// On B's surface, in A's axes but measured from B's origin. That keeps it precise when A is a
-    /// huge floor.
+    /// The point on B's surface, in A's axes but measured from B's origin, which stays precise when A is a huge floor.
     pub position: Vec3A,
-    /// Along the normal; negative when the shapes overlap.
+    /// The distance along the normal, which is negative when the shapes overlap.
     pub separation: f32,
+}
+
+impl ManifoldPoint {
+    /// The matching point on A's surface.
+    pub fn on_a(&self, normal: Vec3A) -> Vec3A {
+        self.position - normal * self.separation
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct LocalManifold {
     /// A unit vector from A towards B, in A's axes.
     pub normal: Vec3A,
-    /// The gap along the normal, even when there are no points. The shapes are at least this far apart.
+    /// The shapes are at least this far apart along the normal. It is set even when there are no points.
     pub separation: f32,
     /// Whether the normal belongs to B, and turns with it, rather than to A.
     pub normal_on_b: bool,
     /// Whether the normal is that of a flat face, and so holds as the shapes slide.
     pub flat: bool,
-    /// The radius that the shape which the normal does not belong to rolls on.
-    pub rounding: f32,
+    /// The rolling radius of the incident shape: the one that the normal does not belong to.
+    pub rolling_radius: f32,
     points: [ManifoldPoint; 4],
     count: usize,
 }
 
 impl LocalManifold {
     pub fn new(normal: Vec3A, separation: f32) -> Self {
-        Self {
-            normal,
-            separation,
-            normal_on_b: false,
-            flat: false,
-            rounding: 0.0,
-            points: [ManifoldPoint::default(); 4],
-            count: 0,
-        }
+        let points = [ManifoldPoint::default(); 4];
+        Self { normal, separation, normal_on_b: false, flat: false, rolling_radius: 0.0, points, count: 0 }
     }
 
-    /// A patch with one point, or none if that is beyond the margin.
+    /// A manifold of one point, or of none if that is beyond the margin.
     pub fn single(normal: Vec3A, point: ManifoldPoint, margin: f32) -> Self {
-        let mut patch = Self::new(normal, point.separation);
-        if point.separation <= margin {
-            patch.push(point);
-        }
-        patch
+        let mut manifold = Self::new(normal, point.separation);
+        manifold.push_within(point, margin);
+        manifold
+    }
+
+    /// The manifold of a sphere B whose centre is `distance` from A's surface.
+    pub fn of_sphere(normal: Vec3A, distance: f32, radius: f32, margin: f32) -> Self {
+        Self::single(normal, ManifoldPoint { position: -radius * normal, separation: distance - radius }, margin)
     }
 
     pub fn on_face(self, flat: bool) -> Self {
@@ -79,7 +81,13 @@ impl LocalManifold {
         self.count += 1;
     }
 
-    /// Turns the patch of B against A into that of A against B.
+    pub fn push_within(&mut self, point: ManifoldPoint, margin: f32) {
+        if point.separation <= margin {
+            self.push(point);
+        }
+    }
+
+    /// Turns the manifold of B against A into that of A against B.
     pub fn flipped(mut self, b_in_a: &Transform) -> Self {
         self.normal = -(b_in_a.rotation * self.normal);
         self.normal_on_b = !self.normal_on_b;
@@ -89,7 +97,7 @@ impl LocalManifold {
         self
     }
 
-    /// Turns the patch of two pieces into one in the frame that both are placed in.
+    /// Turns the manifold of two pieces into one in the frame that both are placed in.
     pub fn placed(mut self, a: &Piece, b: &Piece) -> Self {
         self.normal = a.placement.rotation * self.normal;
         for point in &mut self.points[..self.count] {
@@ -107,26 +115,31 @@ impl LocalManifold {
     /// Takes the candidates, or the best four if there are more.
     pub fn fill_from(&mut self, candidates: &[ManifoldPoint]) {
         if candidates.len() > 4 {
-            return self.span(candidates, f32::INFINITY);
+            return self.reduce(candidates, f32::INFINITY);
         }
         self.count = 0;
         candidates.iter().for_each(|&point| self.push(point));
     }
 
-    /// Takes a deep candidate, and up to three that span the most with it. One that is `fade` further
-    /// from touching counts for half as much.
+    /// Manifold reduction: keeps a deep point, and up to three more that span the largest area with it.
+    ///
+    /// ```text
+    /// p₁ = argmin s(p)                          s: the separation, n: the normal
+    /// p₂ = argmax |n × r(p)|                    r(p) = (p − p₁) / (1 + (s(p) − s(p₁)) / falloff)
+    /// p₃, p₄ = argmax ±r(p)·(n × (p₂ − p₁))     the largest triangle on each side of p₁p₂
+    /// ```
     #[inline]
-    pub fn span(&mut self, candidates: &[ManifoldPoint], fade: f32) {
+    pub fn reduce(&mut self, candidates: &[ManifoldPoint], falloff: f32) {
         fn best(candidates: &[ManifoldPoint], score: impl Fn(&ManifoldPoint) -> f32) -> (f32, ManifoldPoint) {
             let scored = candidates.iter().map(|point| (score(point), point));
             let best = scored.fold((f32::MIN, &candidates[0]), |best, next| if next.0 > best.0 { next } else { best });
             (best.0, *best.1)
         }
-        // The slight lean settles ties on a level face the same way in every step, and on a corner.
-        let lean = Vec3A::new(0.0011, 0.0007, 0.0017).reject_from_normalized(self.normal);
-        let first = best(candidates, |point| point.position.dot(lean) - point.separation).1;
+        // This slight slope breaks ties on a level face the same way in every step, and in favour of a vertex.
+        let tie_break = Vec3A::new(0.0011, 0.0007, 0.0017).reject_from_normalized(self.normal);
+        let first = best(candidates, |point| point.position.dot(tie_break) - point.separation).1;
         let arm = |point: &ManifoldPoint| {
-            (point.position - first.position) / (1.0 + (point.separation - first.separation).max(0.0) / fade)
+            (point.position - first.position) / (1.0 + (point.separation - first.separation).max(0.0) / falloff)
         };
         let second = best(candidates, |point| self.normal.cross(arm(point)).length_squared()).1;
         let across = self.normal.cross(second.position - first.position);

@@ -1,4 +1,4 @@
-//! The best axis between any two convex solids, from their support functions alone.
+//! The best axis between any two convex solids, from the support function of their Minkowski difference B − A.
 //!
 //! GJK finds it when they are apart, and EPA when they overlap. A resting pair overlaps slightly, and its
 //! axis changes little. So given the last axis, B is lifted clear along it and GJK finds the next,
@@ -10,11 +10,13 @@ use crate::physics::geometry::{Separation, Simplex, SupportPoint, epa, gjk};
 use crate::physics::math::Transform;
 use crate::physics::shape::{Convex, Face};
 
-/// B is lifted until the gap is this share of the smaller solid's radius.
-const CLEARANCE_SHARE: f32 = 0.005;
-const TOLERANCE_SHARE: f32 = 1e-6;
-/// Deeper than this share of their thickness, the axis nearest the last may be far from the best.
-const SHALLOW_SHARE: f32 = 0.1;
+/// B is lifted until it is clear by this fraction of `size`, which is far above GJK's tolerance.
+const CLEARANCE: f32 = 0.005;
+/// GJK's tolerance as a fraction of `size`: about ten times the rounding of an `f32`.
+const TOLERANCE: f32 = 1e-6;
+/// Deeper than this fraction of their thickness, the axis nearest the last may be far from the best.
+const SHALLOW: f32 = 0.1;
+/// A pair whose axis has not settled by then goes on from it in the next step.
 const MAX_LIFTS: usize = 6;
 
 /// Two solids in A's axes, measured from B's origin.
@@ -24,19 +26,19 @@ pub(super) struct MinkowskiDifference<'a> {
     a_origin: Vec3A,
     b_axes: Mat3A,
     into_b: Mat3A,
-    /// The radius of the smaller.
+    /// The bounding radius of the smaller solid, in metres.
     pub size: f32,
 }
 
 impl<'a> MinkowskiDifference<'a> {
     pub fn new(a: &Convex<'a>, b: &Convex<'a>, b_in_a: &Transform) -> Self {
         let b_axes = Mat3A::from_quat(b_in_a.rotation);
-        let size = a.ball().1.min(b.ball().1);
+        let size = a.bounding_sphere().1.min(b.bounding_sphere().1);
         Self { a: *a, b: *b, a_origin: -b_in_a.translation, b_axes, into_b: b_axes.transpose(), size }
     }
 
-    pub fn rounding(&self) -> f32 {
-        self.a.rounding() + self.b.rounding()
+    pub fn convex_radius(&self) -> f32 {
+        self.a.convex_radius() + self.b.convex_radius()
     }
 
     /// The origin and Y axis of A or of B.
@@ -45,64 +47,63 @@ impl<'a> MinkowskiDifference<'a> {
     }
 
     pub fn face_of_a(&self, axis: Vec3A, face: &mut Face) {
-        self.a.face(axis, face);
-        face.corners.iter_mut().for_each(|corner| *corner += self.a_origin);
+        self.a.support_face(axis, face);
+        face.vertices.iter_mut().for_each(|vertex| *vertex += self.a_origin);
     }
 
     pub fn face_of_b(&self, axis: Vec3A, face: &mut Face) {
-        self.b.face(self.into_b * -axis, face);
-        face.place(&self.b_axes, Vec3A::ZERO);
+        self.b.support_face(self.into_b * -axis, face);
+        face.transform(&self.b_axes, Vec3A::ZERO);
     }
 
-    /// The point of B − A that is lowest along an axis, for the cores.
+    /// The support point of B − A along `-axis`, for the cores.
     #[inline]
-    fn lowest(&self, axis: Vec3A) -> SupportPoint {
+    fn support_against(&self, axis: Vec3A) -> SupportPoint {
         let on_b = self.b_axes * self.b.support(self.into_b * -axis);
         SupportPoint { point: on_b.as_dvec3() - (self.a.support(axis) + self.a_origin).as_dvec3(), on_b }
     }
 
-    /// How the cores lie along a given axis.
+    /// The separation of the cores along a given axis.
     pub fn along(&self, axis: Vec3A) -> Separation {
-        let SupportPoint { point, on_b } = self.lowest(axis);
-        Separation { axis, gap: point.dot(axis.as_dvec3()) as f32, on_b, on_facet: false }
+        Separation::along(axis, self.support_against(axis))
     }
 
-    /// Between the cores. It may stop at any axis along which the surfaces are over `margin` apart.
-    pub fn approach(&self, last_axis: Option<Vec3A>, margin: f32) -> Separation {
-        let enough = margin + self.rounding();
-        let shallow = -SHALLOW_SHARE * (self.a.thickness() + self.b.thickness()).min(self.size);
-        if let Some(approach) = last_axis.map(|axis| self.improve(axis, enough)).filter(|found| found.gap > shallow) {
-            return approach;
+    /// The separation of the cores. It may stop at any axis along which the surfaces are over `margin` apart.
+    pub fn separation(&self, last_axis: Option<Vec3A>, margin: f32) -> Separation {
+        let max_distance = margin + self.convex_radius();
+        let shallow = -SHALLOW * (self.a.thickness() + self.b.thickness()).min(self.size);
+        let refined = last_axis.map(|axis| self.refine(axis, max_distance));
+        if let Some(found) = refined.filter(|found| found.distance > shallow) {
+            return found;
         }
-        let between = self.b_axes * self.b.ball().0 - self.a.ball().0 - self.a_origin;
+        let between = self.b_axes * self.b.bounding_sphere().0 - self.a.bounding_sphere().0 - self.a_origin;
         let axis = between.normalize_or(Vec3A::Y);
-        let tolerance = TOLERANCE_SHARE * self.size;
-        let lowest = |axis| self.lowest(axis);
+        let tolerance = TOLERANCE * self.size;
+        let support_against = |axis| self.support_against(axis);
         let mut simplex = Simplex::default();
-        gjk(lowest, (axis, lowest(axis)), enough, tolerance, &mut simplex)
-            .unwrap_or_else(|| self.improve(epa(lowest, &simplex, 10.0 * tolerance), enough))
+        gjk(support_against, (axis, support_against(axis)), max_distance, tolerance, &mut simplex)
+            .unwrap_or_else(|| self.refine(epa(support_against, &simplex, 10.0 * tolerance), max_distance))
     }
 
-    /// The best axis near a given one.
-    fn improve(&self, mut axis: Vec3A, enough: f32) -> Separation {
-        let clearance = CLEARANCE_SHARE * self.size;
+    /// Finds the best axis near a given one.
+    fn refine(&self, mut axis: Vec3A, max_distance: f32) -> Separation {
+        let clearance = CLEARANCE * self.size;
+        let tolerance = TOLERANCE * self.size;
         let mut lifts = 0;
         let mut simplex = Simplex::default();
         loop {
-            let first = self.lowest(axis);
+            let first = self.support_against(axis);
             let lift = axis * (clearance - first.point.dot(axis.as_dvec3()) as f32).max(0.0);
-            let lifted = |corner: SupportPoint| SupportPoint { point: corner.point + lift.as_dvec3(), ..corner };
-            let enough = enough + lift.length();
-            let tolerance = TOLERANCE_SHARE * self.size;
-            let lowest = |axis| lifted(self.lowest(axis));
-            let Some(found) = gjk(lowest, (axis, lifted(first)), enough, tolerance, &mut simplex) else {
-                return self.along(axis);
-            };
+            let lifted = |support: SupportPoint| SupportPoint { point: support.point + lift.as_dvec3(), ..support };
+            let max_distance = max_distance + lift.length();
+            let support_against = |axis| lifted(self.support_against(axis));
+            let found = gjk(support_against, (axis, lifted(first)), max_distance, tolerance, &mut simplex);
+            let Some(found) = found else { return self.along(axis) };
             lifts += 1;
-            // A sideways part of the lift moves B to a place that may have another answer.
+            // A sideways part of the lift moves B to a position that may have another answer.
             let settled = lift.cross(found.axis).length() < 0.1 * clearance;
-            if settled || found.gap > enough || lifts == MAX_LIFTS {
-                return Separation { gap: found.gap - lift.dot(found.axis), ..found };
+            if settled || found.distance > max_distance || lifts == MAX_LIFTS {
+                return Separation { distance: found.distance - lift.dot(found.axis), ..found };
             }
             axis = found.axis;
         }

@@ -1,40 +1,45 @@
-//! The time at which a moving shape first sinks into another.
+//! The time of impact (TOI), by conservative advancement along separating axes.
 //!
-//! A collision test gives an axis. The gap along a fixed axis is cheap to follow and never exceeds
-//! the true gap, so time can safely advance to where it closes. There the test gives a new axis.
+//! ```text
+//! f(t) = n·(s_B(−n, t) − s_A(n)) − r_A − r_B     n: a fixed axis, s: a support point, r: a convex radius
+//! f(t) ≤ the true separation at t                so nothing is hit before the first root of f(t) = target
+//! ```
+//!
+//! A collision test gives n, and time advances to that root. There the test gives a new axis, until it is no better.
 
 use glam::Vec3A;
 
-use super::best_axis;
+use super::detector::best_axis;
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::shape::{Convex, Piece, Shape, triangle_normal};
 
 /// A sweep lets a body sink this far, in metres, so that sliding along a surface is not an impact.
 pub(crate) const SWEEP_DEPTH: f32 = 0.005;
-
+/// At either limit the search stops early, which is safe: the time so far is before the impact.
 const MAX_AXES: usize = 32;
 const MAX_ROOT_STEPS: usize = 32;
+/// The most samples of f in one unit of time, however fast B spins.
 const MAX_SAMPLES: f32 = 256.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sweep {
-    /// Bounds the acceleration of B's core along the path, in metres per unit of time squared.
-    pub bend: f32,
-    /// Bounds how far its core strays from a straight line, in metres.
-    pub stray: f32,
-    /// An impact is B sinking this much further than it starts.
+    /// A bound on the acceleration of B's core along the path, in metres per unit of time squared.
+    pub acceleration: f32,
+    /// A bound on its core's distance from a straight path, in metres.
+    pub deviation: f32,
+    /// An impact is B sinking this many metres further than it starts.
     pub depth: f32,
-    /// B counts as starting at least this deep.
-    pub sunk: f32,
+    /// B counts as starting at least this deep, in metres.
+    pub initial_depth: f32,
 }
 
 impl Sweep {
-    /// For a move in a straight line with no turn.
-    pub fn straight(depth: f32, sunk: f32) -> Self {
-        Self { bend: 0.0, stray: 0.0, depth, sunk }
+    /// A sweep along a straight line, with no rotation.
+    pub fn straight(depth: f32, initial_depth: f32) -> Self {
+        Self { acceleration: 0.0, deviation: 0.0, depth, initial_depth }
     }
 
-    /// The first time before `limit` at which `b`, placed in `a` by `path`, strikes it. `b` is not a mesh.
+    /// The first time before `limit` at which `b`, placed in `a` by `path`, hits it. `b` is not a mesh.
     pub fn time_of_impact(&self, a: &Shape, b: &Shape, path: &impl Fn(f32) -> Transform, limit: f32) -> Option<f32> {
         if let (Some(a), Some(b)) = (a.convex(), b.convex()) {
             return self.convex(&a, &b, path, limit);
@@ -50,12 +55,12 @@ impl Sweep {
                 _ if time == limit => ends[1].placement,
                 _ => path(time) * moving.placement,
             };
-            let (around, travel) = self.corridor(&ends);
-            a.pieces_along(&around, travel / limit, &mut first.unwrap_or(limit), |reach, index| {
+            let (around, travel) = self.swept_box(&ends);
+            a.pieces_along(&around, travel / limit, &mut first.unwrap_or(limit), |max_t, index| {
                 let fixed = a.piece(index);
                 let path = |time| fixed.placement.view_of(&path(time));
-                if let Some(time) = self.convex(&fixed.convex, &moving.convex, &path, *reach) {
-                    (*reach, first) = (time, Some(time));
+                if let Some(time) = self.convex(&fixed.convex, &moving.convex, &path, *max_t) {
+                    (*max_t, first) = (time, Some(time));
                 }
             });
         };
@@ -66,38 +71,36 @@ impl Sweep {
         first
     }
 
-    /// A box, and a straight move of it, that meets whatever a piece strikes between these ends of its path.
-    fn corridor(&self, ends: &[Piece; 2]) -> (Aabb, Vec3A) {
-        let (center, radius) = ends[0].convex.ball();
+    /// Returns a box and a translation that sweep over all that a piece can hit between these ends of its path.
+    fn swept_box(&self, ends: &[Piece; 2]) -> (Aabb, Vec3A) {
+        let (center, radius) = ends[0].convex.bounding_sphere();
         let [from, to] = ends.map(|piece| piece.placement.point(center));
         let boxes = ends[0].bounds().union(&ends[1].bounds().shifted(from - to));
         let ball = Aabb::around(from, Vec3A::splat(radius));
         let tighter = Aabb { min: boxes.min.max(ball.min), max: boxes.max.min(ball.max) };
-        (tighter.padded(self.stray - 0.5 * self.depth), to - from)
+        (tighter.padded(self.deviation - 0.5 * self.depth), to - from)
     }
 
     fn convex(&self, a: &Convex, b: &Convex, path: &impl Fn(f32) -> Transform, limit: f32) -> Option<f32> {
         let tolerance = 0.2 * self.depth;
-        // Between samples, a point dips below its chord by at most bend * interval² / 8.
-        let interval = (4.0 * self.depth / self.bend).sqrt().max(1.0 / MAX_SAMPLES);
-        let gap_at = |axis: Vec3A, placement: &Transform| {
-            let nearest = placement.point(b.support(placement.rotation.conjugate() * -axis));
-            axis.dot(nearest - a.support(axis)) - a.rounding() - b.rounding()
-        };
+        // Between samples, a point dips below its chord by at most acceleration * interval² / 8.
+        let interval = (4.0 * self.depth / self.acceleration).sqrt().max(1.0 / MAX_SAMPLES);
+        let f = |axis: Vec3A, placement: &Transform| separation_along(a, b, placement, axis);
         let mut time = 0.0;
         let mut target = None;
         for _ in 0..MAX_AXES {
             let placement = path(time);
+            // A triangle's normal is usually a separating axis, and saves the first test.
             let face = match (a, target) {
-                (&Convex::Triangle(sides), None) => Some(triangle_normal(sides)),
+                (&Convex::Triangle(edges), None) => Some(triangle_normal(edges)),
                 _ => None,
             };
-            let measured = |axis: Vec3A| (axis, gap_at(axis, &placement));
-            let face = face.map(|normal| measured(normal * normal.dot(placement.point(b.ball().0)).signum()));
-            let (axis, gap) =
-                face.filter(|&(_, gap)| gap > -tolerance).unwrap_or_else(|| measured(best_axis(a, b, &placement)));
-            let mut before = (time, gap);
-            let target = *target.get_or_insert(before.1.min(-self.sunk) - self.depth);
+            let measured = |axis: Vec3A| (axis, f(axis, &placement));
+            let towards_b = |normal: Vec3A| normal * normal.dot(placement.point(b.bounding_sphere().0)).signum();
+            let clear_face = face.map(towards_b).map(measured).filter(|&(_, separation)| separation > -tolerance);
+            let (axis, separation) = clear_face.unwrap_or_else(|| measured(best_axis(a, b, &placement)));
+            let mut before = (time, separation);
+            let target = *target.get_or_insert(before.1.min(-self.initial_depth) - self.depth);
             if before.1 <= target + tolerance {
                 break;
             }
@@ -106,29 +109,35 @@ impl Sweep {
                     return None;
                 }
                 let next = (before.0 + interval).min(limit);
-                let sample = (next, gap_at(axis, &path(next)));
+                let sample = (next, f(axis, &path(next)));
                 if sample.1 < target {
                     break sample;
                 }
                 before = sample;
             };
-            time = find_level(|time| gap_at(axis, &path(time)), before, after, target, 0.5 * tolerance);
+            time = find_root(|time| f(axis, &path(time)), before, after, target, 0.5 * tolerance);
         }
         Some(time)
     }
 }
 
-/// A time at which `gap` is just above `level`, between a sample above it and one below.
-fn find_level(gap: impl Fn(f32) -> f32, mut above: (f32, f32), mut below: (f32, f32), level: f32, band: f32) -> f32 {
+/// The separation function f, for one placement of B.
+pub(super) fn separation_along(a: &Convex, b: &Convex, b_in_a: &Transform, axis: Vec3A) -> f32 {
+    let on_b = b_in_a.point(b.support(b_in_a.rotation.conjugate() * -axis));
+    axis.dot(on_b - a.support(axis)) - a.convex_radius() - b.convex_radius()
+}
+
+/// Finds a time at which `f` is within `band` above `target`, between a sample above it and one below.
+fn find_root(f: impl Fn(f32) -> f32, mut above: (f32, f32), mut below: (f32, f32), target: f32, band: f32) -> f32 {
     for step in 0..MAX_ROOT_STEPS {
-        if above.1 <= level + band {
+        if above.1 <= target + band {
             break;
         }
         // The secant is exact for a straight move; bisection keeps a curved one from stalling it.
-        let share = if step % 2 == 0 { (above.1 - level - 0.5 * band) / (above.1 - below.1) } else { 0.5 };
-        let time = above.0 + share * (below.0 - above.0);
-        let sample = (time, gap(time));
-        *(if sample.1 < level { &mut below } else { &mut above }) = sample;
+        let fraction = if step % 2 == 0 { (above.1 - target - 0.5 * band) / (above.1 - below.1) } else { 0.5 };
+        let time = above.0 + fraction * (below.0 - above.0);
+        let sample = (time, f(time));
+        *(if sample.1 < target { &mut below } else { &mut above }) = sample;
     }
     above.0
 }

@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3, Vec3A};
 
-use super::detector::Detector;
-use super::{dedicated, in_order};
+use super::detector::{Detector, dedicated, find_separation};
+use super::sweep::separation_along;
 use crate::physics::math::Transform;
 use crate::physics::settings::{Detection, ManifoldMethod};
 use crate::physics::shape::{Convex, Hull};
@@ -34,16 +34,11 @@ impl Random {
     }
 }
 
-fn gap_along(a: &Convex, b: &Convex, b_in_a: &Transform, axis: Vec3A) -> f32 {
-    let on_b = b_in_a.point(b.support(b_in_a.rotation.conjugate() * -axis));
-    axis.dot(on_b - a.support(axis)) - a.rounding() - b.rounding()
-}
-
-/// Slides B out along the best axis until it is `gap` from A. A separating-axis test is exact only in contact.
-fn at_gap(a: &Convex, b: &Convex, b_in_a: Transform, gap: f32) -> Transform {
-    let patch = GJK.collide(a, b, &b_in_a, f32::MAX, None);
-    let (_, approach) = super::approach(a, b, &b_in_a, f32::MAX, None, false);
-    Transform { translation: b_in_a.translation + approach.axis * (gap - patch.separation), ..b_in_a }
+/// Slides B out along the best axis until it is `separation` from A. A separating-axis test is exact only in contact.
+fn at_separation(a: &Convex, b: &Convex, b_in_a: Transform, separation: f32) -> Transform {
+    let manifold = GJK.collide(a, b, &b_in_a, f32::MAX, None);
+    let (_, closest) = find_separation(a, b, &b_in_a, f32::MAX, None, false);
+    Transform { translation: b_in_a.translation + closest.axis * (separation - manifold.separation), ..b_in_a }
 }
 
 #[test]
@@ -59,7 +54,7 @@ fn gjk_and_epa_agree_with_every_dedicated_routine_on_depth_and_normal() {
                 continue;
             }
             if round % 2 == 0 || GJK.collide(a, b, &b_in_a, 0.02, None).separation > 0.0 {
-                b_in_a = at_gap(a, b, b_in_a, -0.02 * random.0.f32());
+                b_in_a = at_separation(a, b, b_in_a, -0.02 * random.0.f32());
             }
             let Some(special) = dedicated(a, b, &b_in_a, 0.02) else { continue };
             let general = GJK.collide(a, b, &b_in_a, 0.02, None);
@@ -70,7 +65,10 @@ fn gjk_and_epa_agree_with_every_dedicated_routine_on_depth_and_normal() {
             if special.normal.dot(general.normal) > 0.999 {
                 same_normal += 1;
             } else {
-                assert!(gap_along(a, b, &b_in_a, special.normal) > general.separation - 0.006, "not a tie: {case}");
+                assert!(
+                    separation_along(a, b, &b_in_a, special.normal) > general.separation - 0.006,
+                    "not a tie: {case}"
+                );
             }
             compared[first][second] += 1;
         }
@@ -89,13 +87,13 @@ fn a_capsule_lying_on_a_triangle_or_along_its_edge_has_the_points_that_clipping_
     for round in 0..400 {
         let heading = random.vector().x * 3.0;
         let around = 0.3 + 2.5 * random.0.f32();
-        let (heading, place) = if round % 2 == 0 {
+        let (heading, translation) = if round % 2 == 0 {
             (heading, Vec3A::new(random.size(), 0.195, random.size()))
         } else {
             (0.0, Vec3A::new(-0.195 * around.sin(), 0.195 * around.cos(), 3.0 * random.0.f32()))
         };
         let rotation = Quat::from_rotation_y(heading) * Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
-        let b_in_a = Transform { rotation, translation: place };
+        let b_in_a = Transform { rotation, translation };
         let special = dedicated(&triangle, &capsule, &b_in_a, 0.02).unwrap();
         let general = GJK.collide(&triangle, &capsule, &b_in_a, 0.02, None);
         assert_eq!((special.points().len(), special.flat), (2, round % 2 == 0), "{special:?}");
@@ -119,8 +117,8 @@ fn a_hull_of_a_boxs_corners_collides_as_the_box_does_with_or_without_a_last_axis
         let hulls = halves.map(|half| Hull::new(&(0..8).map(|index| corner(half, index)).collect::<Vec<_>>()).unwrap());
         let [a, b] = halves.map(|half| Convex::Box { half });
         let [hull_a, hull_b] = hulls.each_ref().map(Convex::Hull);
-        let b_in_a = at_gap(&a, &b, random.placement(), -0.002);
-        let boxes = in_order(&a, &b, &b_in_a, 0.02).unwrap();
+        let b_in_a = at_separation(&a, &b, random.placement(), -0.002);
+        let boxes = dedicated(&a, &b, &b_in_a, 0.02).unwrap();
         for last_axis in [None, Some((boxes.normal + 0.1 * random.vector()).normalize()), Some(-boxes.normal)] {
             let hulls = Detector::default().collide(&hull_a, &hull_b, &b_in_a, 0.02, last_axis);
             assert!((hulls.separation - boxes.separation).abs() < 0.003, "{hulls:?} against {boxes:?}");

@@ -1,25 +1,25 @@
-//! Which plane to cut a fragment by.
+//! Chooses the plane that cuts a fragment.
 
 use std::collections::BTreeMap;
 
 use glam::{Mat3A, Vec3A};
 
-use super::fragment::{CLEARANCE, Fragment, Plane, area_vector};
+use super::fragment::{CLEARANCE, Fragment, Plane, Triangle, area_vector};
 
-/// How many of a fragment's largest flat faces are tried as cuts.
+/// This many of a fragment's largest faces are tried as cuts. Each costs two hulls.
 const FACE_CUTS: usize = 6;
 
-/// The two halves with the least air, of the cuts tried.
+/// Returns the halves of the cut that leaves the least concavity.
 pub(super) fn best(fragment: &Fragment) -> Option<[Fragment; 2]> {
-    // No first cut takes any air out of a ring or a bowl. The width favours compact halves, from which the next can.
-    let cost = |halves: &[Fragment; 2]| halves.iter().map(|half| half.air() * width(half)).sum::<f32>();
+    // No first cut makes a ring or a bowl less concave. The width favours compact halves, where the next cut can.
+    let cost = |halves: &[Fragment; 2]| halves.iter().map(|half| half.concavity() * width(half)).sum::<f32>();
     let planes = along_faces(fragment).into_iter().chain(across_axes(fragment));
     planes.filter_map(|plane| fragment.divide(plane)).min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }
 
 /// The greatest distance across a fragment, roughly.
 fn width(fragment: &Fragment) -> f32 {
-    let points = &fragment.envelope.points;
+    let points = &fragment.hull.points;
     let furthest = |from: Vec3A| {
         points.iter().copied().max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
     };
@@ -27,19 +27,19 @@ fn width(fragment: &Fragment) -> f32 {
     furthest(end).unwrap_or_default().distance(end)
 }
 
-/// The least and greatest reach of a fragment along `direction`.
-fn span(fragment: &Fragment, direction: Vec3A) -> [f32; 2] {
-    let heights = || fragment.envelope.points.iter().map(|point| point.dot(direction));
+/// The interval that a fragment projects to along `direction`.
+fn projection(fragment: &Fragment, direction: Vec3A) -> [f32; 2] {
+    let heights = || fragment.hull.points.iter().map(|point| point.dot(direction));
     [heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max)]
 }
 
-/// Through the middle across the mesh's axes, and at each quarter across the fragment's own.
+/// Planes through the middle across the mesh's axes, and at each quarter across the fragment's principal axes.
 fn across_axes(fragment: &Fragment) -> impl Iterator<Item = Plane> {
     let middles = Vec3A::AXES.map(|axis| (axis, 0.5));
-    let quarters = principal_axes(fragment).map(|axis| [0.5, 0.25, 0.75].map(|share| (axis, share)));
-    middles.into_iter().chain(quarters.into_iter().flatten()).map(|(normal, share)| {
-        let [low, high] = span(fragment, normal);
-        Plane { normal, offset: low + share * (high - low) }
+    let quarters = principal_axes(fragment).map(|axis| [0.5, 0.25, 0.75].map(|fraction| (axis, fraction)));
+    middles.into_iter().chain(quarters.into_iter().flatten()).map(|(normal, fraction)| {
+        let [low, high] = projection(fragment, normal);
+        Plane { normal, offset: low + fraction * (high - low) }
     })
 }
 
@@ -58,26 +58,25 @@ fn along_faces(fragment: &Fragment) -> Vec<Plane> {
     let planes = faces.into_iter().flat_map(|(_, Plane { normal, offset })| {
         sides.iter().map(move |&side| Plane { normal: side * normal, offset: side * offset + CLEARANCE })
     });
-    planes.filter(|plane| span(fragment, plane.normal)[1] > plane.offset + 0.01).take(FACE_CUTS).collect()
+    planes.filter(|plane| projection(fragment, plane.normal)[1] > plane.offset + 0.01).take(FACE_CUTS).collect()
 }
 
-/// The directions in which the surface spreads most, less and least.
+/// The eigenvectors of the surface's covariance, largest first, by power iteration.
 fn principal_axes(fragment: &Fragment) -> [Vec3A; 3] {
-    let weighted =
-        || fragment.triangles.iter().flat_map(|corners| corners.map(|at| (at, area_vector(corners).length())));
+    // Each vertex is weighted by the area of its triangle.
+    let weigh = |triangle: &Triangle| triangle.map(|point| (point, area_vector(triangle).length()));
+    let weighted = || fragment.triangles.iter().flat_map(weigh);
     let total = weighted().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE);
-    let mean = weighted().map(|(at, weight)| at * weight).sum::<Vec3A>() / total;
+    let mean = weighted().map(|(point, weight)| point * weight).sum::<Vec3A>() / total;
     let widest = |known: Vec3A| {
-        let offsets = weighted().map(|(at, weight)| ((at - mean) - known * known.dot(at - mean), weight / total));
-        let mut spread: Mat3A =
-            offsets.map(|(at, weight)| Mat3A::from_cols(at * at.x, at * at.y, at * at.z) * weight).sum();
+        let offsets = weighted().map(|(point, w)| ((point - mean) - known * known.dot(point - mean), w / total));
+        let mut covariance: Mat3A = offsets.map(|(r, w)| Mat3A::from_cols(r * r.x, r * r.y, r * r.z) * w).sum();
         // Each squaring leaves more of the largest eigenvalue's direction.
         for _ in 0..10 {
-            spread *= (spread.x_axis.x + spread.y_axis.y + spread.z_axis.z).recip();
-            spread *= spread;
+            covariance *= (covariance.x_axis.x + covariance.y_axis.y + covariance.z_axis.z).recip();
+            covariance *= covariance;
         }
-        let diagonal = Vec3A::new(spread.x_axis.x, spread.y_axis.y, spread.z_axis.z);
-        spread.col(diagonal.max_position()).try_normalize()
+        covariance.col(covariance.diagonal().max_position()).try_normalize()
     };
     let first = widest(Vec3A::ZERO).unwrap_or(Vec3A::X);
     let second = widest(first).unwrap_or_else(|| first.any_orthonormal_vector());

@@ -2,19 +2,23 @@
 
 use glam::Vec3A;
 
-use super::envelope::Envelope;
+use super::coarse_hull::CoarseHull;
 
-/// The thickness given to a surface that encloses nothing, as a share of the mesh's size.
-pub(super) const SHELL: f32 = 5e-3;
-/// How far a cut stays clear of the face that it follows, so that the whole face falls on one side.
+/// The thickness given to a surface that encloses nothing, as a fraction of the mesh's size.
+pub(super) const SHELL_THICKNESS: f32 = 5e-3;
+/// A cut along a face stays this fraction of the mesh's size clear of it, so that the whole face falls on one side.
 pub(super) const CLEARANCE: f32 = 1e-4;
 
 pub(super) type Triangle = [Vec3A; 3];
 type Edge = [Vec3A; 2];
 
-/// Twice the area, along the normal.
+/// The normal, with a length of twice the area.
 pub(super) fn area_vector(&[a, b, c]: &Triangle) -> Vec3A {
     (b - a).cross(c - a)
+}
+
+pub(super) fn total_area(triangles: &[Triangle]) -> f32 {
+    triangles.iter().map(|triangle| 0.5 * area_vector(triangle).length()).sum()
 }
 
 #[derive(Clone, Copy)]
@@ -28,12 +32,12 @@ impl Plane {
         self.normal.dot(point) - self.offset
     }
 
-    /// 0 below and 1 above.
+    /// Returns 0 below the plane and 1 above it.
     fn side(&self, point: Vec3A) -> usize {
         usize::from(self.height(point) > 0.0)
     }
 
-    /// The same bits whichever way the edge runs, so that the faces beside it still meet.
+    /// Where an edge crosses the plane. Both directions give the same bits, so the faces beside it still meet.
     fn crossing(&self, a: Vec3A, b: Vec3A) -> Vec3A {
         let (below, above) = if self.side(a) == 0 { (a, b) } else { (b, a) };
         below.lerp(above, self.height(below) / (self.height(below) - self.height(above)))
@@ -42,13 +46,13 @@ impl Plane {
 
 #[derive(Clone, Default)]
 pub(super) struct Fragment {
-    /// What it has of the mesh's surface; facing outwards, unless it is a shell.
+    /// Its part of the mesh's surface. They face outwards, unless it is a shell.
     pub triangles: Vec<Triangle>,
-    /// The outline of each flat face that a cut has left on a solid.
+    /// The boundary of each flat face that a cut has left on a solid.
     caps: Vec<Vec<Edge>>,
-    /// Whether it is a thin skin, with air on both sides.
+    /// Whether it is a thin surface that encloses nothing.
     pub is_shell: bool,
-    pub envelope: Envelope,
+    pub hull: CoarseHull,
     pub volume: f32,
 }
 
@@ -57,15 +61,13 @@ impl Fragment {
         Self { triangles, is_shell, ..Self::default() }.measured()
     }
 
-    /// The volume that its hull has and it has not.
-    pub fn air(&self) -> f32 {
-        (self.envelope.volume - self.volume).max(0.0)
+    pub fn concavity(&self) -> f32 {
+        (self.hull.volume - self.volume).max(0.0)
     }
 
     /// Whether it is no more than the film that a cut along a face leaves.
     pub fn is_sliver(&self) -> bool {
-        let area: f32 = self.triangles.iter().map(|triangle| 0.5 * area_vector(triangle).length()).sum();
-        self.envelope.volume <= 0.5 * CLEARANCE * area
+        self.hull.volume <= 0.5 * CLEARANCE * total_area(&self.triangles)
     }
 
     fn measured(mut self) -> Self {
@@ -74,9 +76,9 @@ impl Fragment {
         if self.is_shell {
             for triangle in &self.triangles {
                 let area = area_vector(triangle);
-                let lift = 0.5 * SHELL * area.normalize_or_zero();
-                points.extend(triangle.iter().flat_map(|corner| [corner + lift, corner - lift]));
-                self.volume += 0.5 * SHELL * area.length();
+                let offset = 0.5 * SHELL_THICKNESS * area.normalize_or_zero();
+                points.extend(triangle.iter().flat_map(|vertex| [vertex + offset, vertex - offset]));
+                self.volume += 0.5 * SHELL_THICKNESS * area.length();
             }
         } else {
             let fans = self.caps.iter().flat_map(|cap| cap.iter().map(|&[from, to]| [cap[0][0], from, to]));
@@ -85,23 +87,23 @@ impl Fragment {
             points.extend(self.triangles.as_flattened());
             points.extend(self.caps.iter().flatten().map(|edge| edge[0]));
         }
-        Self { envelope: Envelope::around(&points), ..self }
+        Self { hull: CoarseHull::around(&points), ..self }
     }
 
-    /// What is below the plane and what is above, if there is something of each.
+    /// Returns the parts below and above the plane, unless one is empty.
     pub fn divide(&self, plane: Plane) -> Option<[Self; 2]> {
         let mut halves = [(); 2].map(|()| Self { is_shell: self.is_shell, ..Self::default() });
         // The edges along which the lower half's faces now end.
         let mut seam = Vec::new();
         for triangle in &self.triangles {
-            let sides = triangle.map(|corner| plane.side(corner));
+            let sides = triangle.map(|vertex| plane.side(vertex));
             let Some(alone) = (0..3).find(|&i| sides[i] != sides[(i + 1) % 3] && sides[i] != sides[(i + 2) % 3]) else {
                 halves[sides[0]].triangles.push(*triangle);
                 continue;
             };
-            let [tip, b, c] = [0, 1, 2].map(|i| triangle[(alone + i) % 3]);
-            let (leave, enter) = (plane.crossing(tip, b), plane.crossing(c, tip));
-            halves[sides[alone]].triangles.push([tip, leave, enter]);
+            let [apex, b, c] = [0, 1, 2].map(|i| triangle[(alone + i) % 3]);
+            let (leave, enter) = (plane.crossing(apex, b), plane.crossing(c, apex));
+            halves[sides[alone]].triangles.push([apex, leave, enter]);
             halves[1 - sides[alone]].triangles.extend([[leave, b, c], [leave, c, enter]]);
             seam.push(if sides[alone] == 0 { [leave, enter] } else { [enter, leave] });
         }
@@ -121,10 +123,10 @@ impl Fragment {
     }
 }
 
-/// The outlines of a cap's two parts. The edges that close the lower one are added to `seam`.
+/// Returns the boundaries of a cap's two parts. The edges that close the lower one are added to `seam`.
 fn divide_cap(cap: &[Edge], plane: Plane, seam: &mut Vec<Edge>) -> [Vec<Edge>; 2] {
     let mut parts = [Vec::new(), Vec::new()];
-    // Where the outline leaves each side.
+    // Where the boundary leaves each side.
     let mut exits = [Vec::new(), Vec::new()];
     for &[from, to] in cap {
         let side = plane.side(from);

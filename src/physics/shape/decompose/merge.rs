@@ -1,66 +1,67 @@
-//! Joins fragments again, the pair that traps the least air first.
+//! Merges fragments greedily, the pair whose union is least concave first.
 
-use glam::Vec3A;
-
-use super::envelope::Envelope;
+use super::coarse_hull::CoarseHull;
 use super::fragment::Fragment;
+use crate::physics::math::Aabb;
+
+/// Clusters are neighbours if their boxes are within this fraction of the mesh's size.
+const NEIGHBOUR_DISTANCE: f32 = 0.01;
 
 /// One or more fragments under one hull.
 pub(super) struct Cluster {
-    pub envelope: Envelope,
+    pub hull: CoarseHull,
     /// The volume of its fragments themselves.
-    solid: f32,
-    bounds: [Vec3A; 2],
+    volume: f32,
+    bounds: Aabb,
 }
 
 impl From<Fragment> for Cluster {
     fn from(fragment: Fragment) -> Self {
-        let solid = fragment.volume.min(fragment.envelope.volume);
-        Self::new(fragment.envelope, solid)
+        let volume = fragment.volume.min(fragment.hull.volume);
+        Self::new(fragment.hull, volume)
     }
 }
 
 impl Cluster {
-    fn new(envelope: Envelope, solid: f32) -> Self {
-        let corner = |pick: fn(Vec3A, Vec3A) -> Vec3A| envelope.points.iter().copied().reduce(pick).unwrap_or_default();
-        Self { bounds: [corner(Vec3A::min), corner(Vec3A::max)], solid, envelope }
+    fn new(hull: CoarseHull, volume: f32) -> Self {
+        Self { bounds: Aabb::of(hull.points.iter().copied()), volume, hull }
     }
 
-    fn with(&self, other: &Self) -> Self {
-        let points = [&self.envelope.points[..], &other.envelope.points].concat();
-        Self::new(Envelope::around(&points), self.solid + other.solid)
+    fn union(&self, other: &Self) -> Self {
+        let points = [&self.hull.points[..], &other.hull.points].concat();
+        Self::new(CoarseHull::around(&points), self.volume + other.volume)
     }
 
-    /// The air under the hull of both, if they are within `reach` of each other.
-    fn air_with(&self, other: &Self, reach: f32) -> Option<f32> {
-        let gap = (self.bounds[0] - other.bounds[1]).max(other.bounds[0] - self.bounds[1]).max_element();
-        (gap < reach).then(|| self.with(other)).map(|both| both.envelope.volume - both.solid)
+    /// The concavity of their union, if they are within `range` of each other.
+    fn concavity_with(&self, other: &Self, range: f32) -> Option<f32> {
+        let distance = (self.bounds.min - other.bounds.max).max(other.bounds.min - self.bounds.max).max_element();
+        (distance < range).then(|| self.union(other)).map(|both| both.hull.volume - both.volume)
     }
 }
 
-/// At most `limit` clusters, no two of which would fit under one hull with only `slack` air.
-pub(super) fn join(clusters: Vec<Cluster>, slack: f32, limit: usize) -> Vec<Cluster> {
+/// Returns at most `limit` clusters, no two neighbours of which have a union with a concavity under `tolerance`.
+pub(super) fn merge(clusters: Vec<Cluster>, tolerance: f32, limit: usize) -> Vec<Cluster> {
     // The second pass is for a mesh of more separate parts than `limit`.
-    let joined = join_within(clusters, 0.01, slack, limit);
-    if joined.len() > limit { join_within(joined, f32::INFINITY, slack, limit) } else { joined }
+    let merged = merge_within(clusters, NEIGHBOUR_DISTANCE, tolerance, limit);
+    if merged.len() > limit { merge_within(merged, f32::INFINITY, tolerance, limit) } else { merged }
 }
 
-fn join_within(clusters: Vec<Cluster>, reach: f32, slack: f32, limit: usize) -> Vec<Cluster> {
+fn merge_within(clusters: Vec<Cluster>, range: f32, tolerance: f32, limit: usize) -> Vec<Cluster> {
     let mut slots: Vec<Option<Cluster>> = Vec::new();
     let mut pairs: Vec<(f32, [usize; 2])> = Vec::new();
     let add = |cluster: Cluster, slots: &mut Vec<Option<Cluster>>, pairs: &mut Vec<_>| {
-        let pair = |index: usize| Some((slots[index].as_ref()?.air_with(&cluster, reach)?, [index, slots.len()]));
+        let pair = |index: usize| Some((slots[index].as_ref()?.concavity_with(&cluster, range)?, [index, slots.len()]));
         pairs.extend((0..slots.len()).filter_map(pair));
         slots.push(Some(cluster));
     };
     let mut count = clusters.len();
     clusters.into_iter().for_each(|cluster| add(cluster, &mut slots, &mut pairs));
-    while let Some(&(air, best)) = pairs.iter().min_by(|a, b| a.0.total_cmp(&b.0))
-        && (air <= slack || count > limit)
+    while let Some(&(concavity, best)) = pairs.iter().min_by(|a, b| a.0.total_cmp(&b.0))
+        && (concavity <= tolerance || count > limit)
         && let [Some(a), Some(b)] = best.map(|index| slots[index].take())
     {
         pairs.retain(|(_, pair)| !pair.iter().any(|index| best.contains(index)));
-        add(a.with(&b), &mut slots, &mut pairs);
+        add(a.union(&b), &mut slots, &mut pairs);
         count -= 1;
     }
     slots.into_iter().flatten().collect()

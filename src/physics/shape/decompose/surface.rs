@@ -1,17 +1,17 @@
-//! From any heap of triangles to a few thousand, in connected parts that are each a solid or a shell.
+//! Welds and simplifies a triangle soup, and splits it into connected components that are each a solid or a shell.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3A;
 use rustc_hash::FxHashMap;
 
-use super::fragment::{Fragment, SHELL, Triangle, area_vector};
+use super::fragment::{Fragment, SHELL_THICKNESS, Triangle, area_vector, total_area};
 
-/// A finer mesh is thinned out to this many triangles, which bounds the time of the search.
+/// A finer mesh is simplified to this many triangles, which bounds the time of the search.
 const MAX_TRIANGLES: usize = 8000;
-/// A mesh of more connected parts than this is cut up as one.
-const MAX_PARTS: usize = 48;
-/// A part is a solid if its holes are at most this share of its area. A box with no lid has a fifth.
+/// A mesh of more components than this is cut up as one, so that some fragments are left for cuts.
+const MAX_COMPONENTS: usize = 48;
+/// A component is a solid if its holes are at most this fraction of its area. A box with no lid has a fifth.
 const MAX_HOLES: f32 = 0.05;
 
 struct Surface {
@@ -23,14 +23,18 @@ pub(super) fn fragments(vertices: &[Vec3A], triangles: &[[u32; 3]]) -> Vec<Fragm
     let mut surface = weld(vertices, triangles, |index| cell(vertices[index], 1e6));
     let mut cells = 256.0;
     while surface.triangles.len() > MAX_TRIANGLES {
-        surface = surface.thinned(cells);
+        surface = surface.simplified(cells);
         cells *= if surface.triangles.len() > 4 * MAX_TRIANGLES { 0.5 } else { 0.85 };
     }
-    let mut parts = connected(&surface.triangles);
-    if parts.len() > MAX_PARTS {
-        parts = vec![surface.triangles.clone()];
+    let mut components = connected(&surface.triangles);
+    if components.len() > MAX_COMPONENTS {
+        components = vec![surface.triangles.clone()];
     }
-    parts.iter().map(|part| surface.fragment(part)).filter(|fragment| fragment.envelope.volume > 0.0).collect()
+    components
+        .iter()
+        .map(|component| surface.fragment(component))
+        .filter(|fragment| fragment.hull.volume > 0.0)
+        .collect()
 }
 
 fn cell(point: Vec3A, cells: f32) -> [i32; 3] {
@@ -79,18 +83,18 @@ fn connected<const N: usize>(lists: &[[u32; N]]) -> Vec<Vec<[u32; N]>> {
 }
 
 impl Surface {
-    fn corners(&self, triangle: &[u32; 3]) -> Triangle {
+    fn triangle(&self, triangle: &[u32; 3]) -> Triangle {
         triangle.map(|index| self.vertices[index as usize])
     }
 
-    /// Welds the vertices in each cell of a grid that face the same way, so that a thin wall keeps both sides.
-    fn thinned(&self, cells: f32) -> Self {
+    /// Vertex clustering: welds those in each cell that face the same way, so that a thin wall keeps both sides.
+    fn simplified(&self, cells: f32) -> Self {
         let mut normals = vec![Vec3A::ZERO; self.vertices.len()];
         for triangle in &self.triangles {
-            let area = area_vector(&self.corners(triangle));
+            let area = area_vector(&self.triangle(triangle));
             triangle.iter().for_each(|&index| normals[index as usize] += area);
         }
-        // Only a tangle still has too many triangles on so coarse a grid, and it must end with few.
+        // On so coarse a grid, only a tangle still has too many triangles. Ignoring its normals ends the loop.
         let facing = |normal: Vec3A| {
             let axis = normal.abs().max_position();
             (cells > 4.0).then_some((axis, normal[axis] > 0.0))
@@ -98,14 +102,14 @@ impl Surface {
         weld(&self.vertices, &self.triangles, |index| (cell(self.vertices[index], cells), facing(normals[index])))
     }
 
-    fn fragment(&self, part: &[[u32; 3]]) -> Fragment {
-        let triangles: Vec<Triangle> = part.iter().map(|triangle| self.corners(triangle)).collect();
-        let area: f32 = triangles.iter().map(|triangle| 0.5 * area_vector(triangle).length()).sum();
-        let patches: Vec<_> = connected(&open_edges(part)).iter().map(|rim| self.patch(rim)).collect();
-        let holes: f32 = patches.iter().map(|patch| 0.5 * patch.iter().map(area_vector).sum::<Vec3A>().length()).sum();
-        let mut closed = [triangles.clone(), patches.concat()].concat();
+    fn fragment(&self, component: &[[u32; 3]]) -> Fragment {
+        let triangles: Vec<Triangle> = component.iter().map(|triangle| self.triangle(triangle)).collect();
+        let area = total_area(&triangles);
+        let fans: Vec<_> = connected(&open_edges(component)).iter().map(|boundary| self.fill_hole(boundary)).collect();
+        let holes: f32 = fans.iter().map(|fan| 0.5 * fan.iter().map(area_vector).sum::<Vec3A>().length()).sum();
+        let mut closed = [triangles.clone(), fans.concat()].concat();
         let volume: f32 = closed.iter().map(|triangle| area_vector(triangle).dot(triangle[0]) / 6.0).sum();
-        if holes > MAX_HOLES * area || volume.abs() < 0.1 * SHELL * area {
+        if holes > MAX_HOLES * area || volume.abs() < 0.1 * SHELL_THICKNESS * area {
             return Fragment::new(triangles, true);
         }
         if volume < 0.0 {
@@ -114,15 +118,15 @@ impl Surface {
         Fragment::new(closed, false)
     }
 
-    /// A fan that closes a hole.
-    fn patch(&self, rim: &[[u32; 2]]) -> Vec<Triangle> {
+    /// Returns a fan of triangles that closes a hole.
+    fn fill_hole(&self, boundary: &[[u32; 2]]) -> Vec<Triangle> {
         let at = |index: u32| self.vertices[index as usize];
-        let middle = rim.iter().map(|edge| at(edge[0])).sum::<Vec3A>() / rim.len() as f32;
-        rim.iter().map(|&[from, to]| [middle, at(to), at(from)]).collect()
+        let middle = boundary.iter().map(|edge| at(edge[0])).sum::<Vec3A>() / boundary.len() as f32;
+        boundary.iter().map(|&[from, to]| [middle, at(to), at(from)]).collect()
     }
 }
 
-/// The edges that no triangle runs back along.
+/// The boundary edges, which have no twin in the other direction.
 fn open_edges(triangles: &[[u32; 3]]) -> Vec<[u32; 2]> {
     let mut balance: BTreeMap<[u32; 2], i32> = BTreeMap::new();
     for [from, to] in triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {

@@ -1,43 +1,49 @@
 //! Convex polyhedra, laid out for fast support queries.
 
 mod faces;
-mod quickhull;
+mod surface;
 
 use std::sync::Arc;
 
 use glam::{Mat3A, Quat, Vec3, Vec3A, Vec4};
 
 use self::faces::Polygon;
-use super::face::{Face, MAX_FACE_CORNERS};
-use super::mass::{Distribution, Integrals};
+use super::mass::{Integrals, MassProperties};
 use super::{DIMENSIONS, new_key};
 use crate::physics::error::{Error, check_components};
-use crate::physics::geometry::distance_to_points;
+use crate::physics::geometry::distance_to_hull;
 use crate::physics::math::Aabb;
 use crate::physics::memory::{prefetch, prefetch_bytes};
 
-/// A point within this share of the hull's size from the surface that the others make is left out.
-const DETAIL_SHARE: f32 = 1e-4;
+/// A point within this fraction of the hull's size from the hull of the others is left out, as noise.
+const RELATIVE_TOLERANCE: f32 = 1e-4;
 
 /// The smallest convex solid around some points.
 #[derive(Clone)]
 pub struct Hull(Arc<Data>);
 
 struct Data {
-    /// The x, y and z of four vertices at a time.
+    /// The x, y and z of four vertices at a time, for support queries on SIMD lanes.
     columns: Vec<[Vec4; 3]>,
     vertices: Vec<Vec3>,
-    /// Each face's outward normal, and its distance from the origin.
-    planes: Vec<Vec4>,
-    face_corners: Lists,
+    planes: Vec<Plane>,
+    face_vertices: Lists,
     vertex_faces: Lists,
-    distribution: Distribution,
+    mass_properties: MassProperties,
     radius: f32,
     thickness: f32,
     key: u64,
 }
 
-/// Short lists, end to end.
+/// A face's outward normal and its distance from the origin, in one 16-byte load.
+#[derive(Clone, Copy)]
+#[repr(C, align(16))]
+struct Plane {
+    normal: Vec3,
+    offset: f32,
+}
+
+/// Short lists, stored end to end.
 struct Lists {
     items: Vec<u16>,
     starts: Vec<u16>,
@@ -59,11 +65,11 @@ impl Lists {
     }
 }
 
-/// Drops each point that lies within `detail` of the hull of the rest.
-fn keep_corners(points: &mut Vec<Vec3>, detail: f32) {
+/// Drops each point that lies within `tolerance` of the hull of the rest.
+fn drop_redundant(points: &mut Vec<Vec3>, tolerance: f32) {
     for index in (0..points.len()).rev() {
         let point = points.remove(index);
-        if points.len() < 4 || distance_to_points(point, points) > detail {
+        if points.len() < 4 || distance_to_hull(point, points) > tolerance {
             points.insert(index, point);
         }
     }
@@ -76,13 +82,13 @@ impl Hull {
     /// Points inside, repeated or on a face are dropped. Points that enclose no volume are refused.
     pub fn new(points: &[Vec3]) -> Result<Self, Error> {
         points.iter().try_for_each(|&point| check_components("points", point, *DIMENSIONS.end()))?;
-        let (rough, width) = quickhull::build(points, 0.1 * DETAIL_SHARE, Self::MAX_VERTICES)?;
-        let mut vertices = if points.len() <= Self::MAX_VERTICES { points.to_vec() } else { rough.vertices };
+        let (coarse, width) = surface::build(points, 0.1 * RELATIVE_TOLERANCE, Self::MAX_VERTICES)?;
+        let mut vertices = if points.len() <= Self::MAX_VERTICES { points.to_vec() } else { coarse.vertices };
         let size = 2.0 * Aabb::of(vertices.iter().map(|&vertex| vertex.into())).half().max_element();
-        let detail = (DETAIL_SHARE * size).min(0.02 * width);
-        keep_corners(&mut vertices, detail);
-        let (surface, _) = quickhull::build(&vertices, 0.0, Self::MAX_VERTICES)?;
-        Ok(Self::assemble(&faces::merge(&surface, detail), surface.vertices))
+        let tolerance = (RELATIVE_TOLERANCE * size).min(0.02 * width);
+        drop_redundant(&mut vertices, tolerance);
+        let (surface, _) = surface::build(&vertices, 0.0, Self::MAX_VERTICES)?;
+        Ok(Self::assemble(&faces::merge(&surface, tolerance), surface.vertices))
     }
 
     fn assemble(polygons: &[Polygon], vertices: Vec<Vec3>) -> Self {
@@ -90,43 +96,42 @@ impl Hull {
         let mut integrals = Integrals::about(vertex(0));
         let mut vertex_faces = vec![Vec::new(); vertices.len()];
         let mut planes = Vec::new();
-        for (index, Polygon { corners, normal }) in (0..).zip(polygons) {
-            for pair in corners[1..].windows(2) {
-                integrals.add_cone([corners[0], pair[0], pair[1]].map(vertex));
-            }
-            corners.iter().for_each(|&corner| vertex_faces[usize::from(corner)].push(index));
-            planes
-                .push(normal.extend(corners.iter().map(|&corner| normal.dot(vertex(corner))).fold(f32::MIN, f32::max)));
+        for (face, Polygon { vertices: indices, normal }) in (0..).zip(polygons) {
+            indices[1..].windows(2).for_each(|edge| integrals.add_cone([indices[0], edge[0], edge[1]].map(vertex)));
+            indices.iter().for_each(|&index| vertex_faces[usize::from(index)].push(face));
+            let offset = indices.iter().map(|&index| normal.dot(vertex(index))).fold(f32::MIN, f32::max);
+            planes.push(Plane { normal: (*normal).into(), offset });
         }
-        let distribution = integrals.finish();
-        let center = distribution.center;
+        let mass_properties = integrals.finish();
+        let center = mass_properties.center;
+        let depth = |plane: &Plane| -plane.normal.extend(plane.offset).dot(center.extend(-1.0));
         let column = |four: &[Vec3], axis: usize| Vec4::from([0, 1, 2, 3].map(|lane| four[lane % four.len()][axis]));
         Self(Arc::new(Data {
             columns: vertices.chunks(4).map(|four| [0, 1, 2].map(|axis| column(four, axis))).collect(),
             radius: vertices.iter().map(|&vertex| center.distance(vertex.into())).fold(0.0, f32::max),
-            thickness: planes.iter().map(|plane| -plane.dot(center.extend(-1.0))).fold(f32::MAX, f32::min).max(1e-5),
-            face_corners: Lists::new(polygons.iter().map(|polygon| polygon.corners.iter().copied())),
+            thickness: planes.iter().map(depth).fold(f32::MAX, f32::min).max(1e-5),
+            face_vertices: Lists::new(polygons.iter().map(|polygon| polygon.vertices.iter().copied())),
             vertex_faces: Lists::new(vertex_faces.into_iter()),
             vertices,
             planes,
-            distribution,
+            mass_properties,
             key: new_key(),
         }))
     }
 
-    /// Its corners, in the order in which they were given.
+    /// Its vertices, in the order in which they were given.
     pub fn vertices(&self) -> &[Vec3] {
         &self.0.vertices
     }
 
     /// Each face's vertices, counter-clockwise from outside.
     pub fn faces(&self) -> impl Iterator<Item = &[u16]> {
-        (0..self.0.planes.len()).map(|face| self.0.face_corners.get(face))
+        (0..self.0.planes.len()).map(|face| self.0.face_vertices.get(face))
     }
 
-    /// In m³.
+    /// Its volume, in m³.
     pub fn volume(&self) -> f32 {
-        self.0.distribution.volume
+        self.0.mass_properties.volume
     }
 
     /// A number that only this hull and its clones have, for caches.
@@ -134,24 +139,24 @@ impl Hull {
         self.0.key
     }
 
-    /// Fetches the part that `prefetch_surface` reads.
+    /// Prefetches what `prefetch_surface` reads.
     pub(crate) fn prefetch_header(&self) {
         prefetch_bytes(Arc::as_ptr(&self.0), 0..size_of::<Data>());
     }
 
-    /// Fetches the start of each list that a collision test reads.
+    /// Prefetches the start of each list that a collision test reads.
     pub(crate) fn prefetch_surface(&self) {
-        let Data { columns, vertices, planes, face_corners, vertex_faces, .. } = &*self.0;
+        let Data { columns, vertices, planes, face_vertices, vertex_faces, .. } = &*self.0;
         prefetch_bytes(columns.as_ptr(), 0..256);
         prefetch_bytes(vertices.as_ptr(), 0..256);
         prefetch_bytes(planes.as_ptr(), 0..256);
-        for list in [&face_corners.items, &face_corners.starts, &vertex_faces.items, &vertex_faces.starts] {
+        for list in [&face_vertices.items, &face_vertices.starts, &vertex_faces.items, &vertex_faces.starts] {
             prefetch(list.as_ptr());
         }
     }
 
     #[inline]
-    fn furthest(&self, direction: Vec3A) -> usize {
+    fn support_index(&self, direction: Vec3A) -> usize {
         let [x, y, z] = direction.to_array().map(Vec4::splat);
         let mut best = Vec4::MIN;
         let mut best_index = Vec4::ZERO;
@@ -159,7 +164,8 @@ impl Hull {
         for four in &self.0.columns {
             let heights = four[0] * x + four[1] * y + four[2] * z;
             best_index = Vec4::select(heights.cmpgt(best), index, best_index);
-            (best, index) = (best.max(heights), index + 4.0);
+            best = best.max(heights);
+            index += 4.0;
         }
         // The lowest index wins a tie, so a repeated vertex in the last column never does.
         Vec4::select(best.cmplt(Vec4::splat(best.max_element())), Vec4::MAX, best_index).min_element() as usize
@@ -167,20 +173,18 @@ impl Hull {
 
     #[inline]
     pub(super) fn support(&self, direction: Vec3A) -> Vec3A {
-        self.0.vertices[self.furthest(direction)].into()
+        self.0.vertices[self.support_index(direction)].into()
     }
 
-    pub(super) fn face(&self, direction: Vec3A, face: &mut Face) {
+    /// The normal and vertices of the face, of those at the support point, that is best aligned with `direction`.
+    pub(super) fn support_face(&self, direction: Vec3A) -> (Vec3A, &[u16]) {
+        let normal = |face: usize| Vec3A::from(self.0.planes[face].normal);
         let mut best = (f32::MIN, 0);
-        for &index in self.0.vertex_faces.get(self.furthest(direction)) {
-            let facing = Vec3A::from_vec4(self.0.planes[usize::from(index)]).dot(direction);
-            best = if facing > best.0 { (facing, index.into()) } else { best };
+        for &face in self.0.vertex_faces.get(self.support_index(direction)) {
+            let alignment = normal(face.into()).dot(direction);
+            best = if alignment > best.0 { (alignment, face.into()) } else { best };
         }
-        face.normal = Vec3A::from_vec4(self.0.planes[best.1]);
-        let corners = self.0.face_corners.get(best.1);
-        for &corner in corners.iter().step_by(corners.len().div_ceil(MAX_FACE_CORNERS)) {
-            face.corners.push(self.0.vertices[usize::from(corner)].into());
-        }
+        (normal(best.1), self.0.face_vertices.get(best.1))
     }
 
     pub(super) fn bounds(&self, rotation: Quat) -> Aabb {
@@ -188,8 +192,8 @@ impl Hull {
         let (mut min, mut max) = ([Vec4::MAX; 3], [Vec4::MIN; 3]);
         for four in &self.0.columns {
             for (axis, [x, y, z]) in rows.into_iter().enumerate() {
-                let places = four[0] * x + four[1] * y + four[2] * z;
-                (min[axis], max[axis]) = (min[axis].min(places), max[axis].max(places));
+                let heights = four[0] * x + four[1] * y + four[2] * z;
+                (min[axis], max[axis]) = (min[axis].min(heights), max[axis].max(heights));
             }
         }
         Aabb { min: min.map(Vec4::min_element).into(), max: max.map(Vec4::max_element).into() }
@@ -200,19 +204,19 @@ impl Hull {
     }
 
     pub(crate) fn planes(&self) -> impl Iterator<Item = (Vec3A, f32)> {
-        self.0.planes.iter().map(|&plane| (Vec3A::from_vec4(plane), plane.w))
+        self.0.planes.iter().map(|plane| (plane.normal.into(), plane.offset))
     }
 
-    pub(super) fn ball(&self) -> (Vec3A, f32) {
-        (self.0.distribution.center, self.0.radius)
+    pub(super) fn bounding_sphere(&self) -> (Vec3A, f32) {
+        (self.0.mass_properties.center, self.0.radius)
     }
 
     pub(super) fn thickness(&self) -> f32 {
         self.0.thickness
     }
 
-    pub(super) fn distribution(&self) -> Distribution {
-        self.0.distribution
+    pub(super) fn mass_properties(&self) -> MassProperties {
+        self.0.mass_properties
     }
 }
 
