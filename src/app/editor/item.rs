@@ -98,7 +98,7 @@ pub(in crate::app) fn shape_name(shape: &Shape) -> &'static str {
 /// In kg.
 pub(in crate::app) fn mass_of(def: &BodyDef) -> f32 {
     match def.mass {
-        Mass::Density(density) => density * def.shape.distribution().volume,
+        Mass::Density(density) => density * def.shape.mass_properties().volume,
         Mass::Total(mass) => mass,
     }
 }

@@ -190,7 +190,7 @@ mod tests {
     #[test]
     fn rocks_differ_but_all_have_the_mass_shown() {
         let stock = Stock::default();
-        let volumes = (0..50).map(|seed| stock.shape(Form::Rock, seed).distribution().volume);
+        let volumes = (0..50).map(|seed| stock.shape(Form::Rock, seed).mass_properties().volume);
         assert!(
             volumes
                 .into_iter()

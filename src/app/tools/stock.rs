@@ -87,11 +87,11 @@ impl Stock {
 
     /// Of one body, in kg.
     pub fn mass(&self, form: Form) -> f32 {
-        self.material.density * self.shape(form, 0).distribution().volume
+        self.material.density * self.shape(form, 0).mass_properties().volume
     }
 
     pub fn set_mass(&mut self, form: Form, mass: f32) {
-        self.material.density = (mass / self.shape(form, 0).distribution().volume).clamp(0.01, 1e8);
+        self.material.density = (mass / self.shape(form, 0).mass_properties().volume).clamp(0.01, 1e8);
     }
 
     pub fn def(&self, form: Form, seed: usize) -> BodyDef {

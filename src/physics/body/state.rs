@@ -59,7 +59,7 @@ impl Body {
     /// `def` must be valid.
     pub fn new(def: BodyDef, detection: Detection) -> (Self, Frame) {
         let distribution =
-            if def.kind == BodyKind::Dynamic { def.shape.solid_distribution() } else { def.shape.distribution() };
+            if def.kind == BodyKind::Dynamic { def.shape.solid_mass_properties() } else { def.shape.mass_properties() };
         let mass = match def.mass {
             Mass::Density(density) => density * distribution.volume,
             Mass::Total(mass) => mass,

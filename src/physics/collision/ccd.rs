@@ -9,7 +9,7 @@ use glam::{DVec3, Quat};
 
 use super::broad_phase::{BroadPhase, Layer};
 use super::contacts::SURE_MARGIN_SHARE;
-use super::shapes::{SWEEP_DEPTH, Sweep, deepest_patch};
+use super::shapes::{SWEEP_DEPTH, Sweep, deepest_manifold};
 use crate::physics::body::{Bodies, Frame};
 use crate::physics::constraint::Joints;
 use crate::physics::dynamics::Trajectory;
@@ -116,7 +116,7 @@ impl Sweeper<'_> {
         let mut depth = 0.0_f32;
         self.for_each_obstacle(path, |obstacle| {
             let view = obstacle.body.shape_view(path.body, &obstacle.frame.view_of(path.frame));
-            let deepest = deepest_patch(&obstacle.body.collider, &path.body.collider, &view, 0.0);
+            let deepest = deepest_manifold(&obstacle.body.collider, &path.body.collider, &view, 0.0);
             depth = depth.max(deepest.map_or(0.0, |patch| -patch.separation));
         });
         depth
@@ -142,5 +142,6 @@ fn impact(obstacle: &Trajectory, moving: &Trajectory, sunk: f32, limit: f32) -> 
     if moving.reach() + obstacle.reach() < depth {
         return None;
     }
-    Sweep { bend, stray, depth, sunk }.time_of_impact(&obstacle.body.collider, &moving.body.collider, &placement, limit)
+    let sweep = Sweep { acceleration: bend, deviation: stray, depth, initial_depth: sunk };
+    sweep.time_of_impact(&obstacle.body.collider, &moving.body.collider, &placement, limit)
 }

@@ -61,7 +61,7 @@ impl<'a> Trajectory<'a> {
 
     /// From the centre of mass to the furthest point that a turn can bring into a collision.
     pub fn swing_radius(&self) -> f32 {
-        self.frame.radius - self.body.collider.rounding()
+        self.frame.radius - self.body.collider.convex_radius()
     }
 
     /// The furthest that the surface moves, not counting a round one that turns in place.

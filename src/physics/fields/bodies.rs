@@ -80,7 +80,7 @@ fn float(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settin
         return Spatial::ZERO;
     }
     let (gravity, time_step) = (Vec3A::from(settings.gravity), settings.time_step());
-    let lightness = water.density * body.shape.solid_distribution().volume * frame.inverse_mass;
+    let lightness = water.density * body.shape.solid_mass_properties().volume * frame.inverse_mass;
     let (lift, drag) = (-gravity * (lightness * part.share), water.drag * lightness * part.share);
     // The surface is a stiff spring to a light body, so its pull and the drag are taken at the step's end.
     let resistance = drag + gravity.length() * lightness * part.growth * time_step;

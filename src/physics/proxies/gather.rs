@@ -136,7 +136,7 @@ impl Proxies {
             body: index,
             inertia: InverseMass { inverse_mass: frame.inverse_mass, inverse_tensor },
             start: (frame.center, frame.rotation),
-            swing: frame.radius - body.collider.rounding(),
+            swing: frame.radius - body.collider.convex_radius(),
             slot: rank.map(|rank| rigid.plan.slots[rank]),
             velocities: [body.velocity; 2],
             displacement: body.velocity * time_step,

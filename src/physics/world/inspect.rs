@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::World;
 use crate::physics::body::BodyId;
-use crate::physics::collision::{Layer, PAIRS_PER_BODY, PlacedPoint, Verdict, deepest_patch, xyz};
+use crate::physics::collision::{Layer, PAIRS_PER_BODY, PlacedPoint, Verdict, deepest_manifold, xyz};
 use crate::physics::math::{Pose, Transform};
 use crate::physics::memory::BitSet;
 use crate::physics::solver::{Trace, Treatment};
@@ -152,7 +152,7 @@ impl World {
                         if other.1.outranks(own.1) { [other, own] } else { [own, other] };
                     let view = frame_a.view_of(frame_b);
                     let view = Transform { translation: view.point(-b.local_center) + a.local_center, ..view };
-                    let deepest = deepest_patch(a.true_collider(frame_a), b.true_collider(frame_b), &view, 0.0);
+                    let deepest = deepest_manifold(a.true_collider(frame_a), b.true_collider(frame_b), &view, 0.0);
                     let overlap = deepest.map_or(0.0, |patch| -patch.separation);
                     depth = depth.max(overlap);
                     room = room.saturating_sub(usize::from(overlap > 0.5 * own.1.thickness));

@@ -71,7 +71,7 @@ impl<'a> Kit<'a> {
     pub fn mass(&self, part: usize) -> f32 {
         let def = &self.group.bodies[part].def;
         match def.mass {
-            Mass::Density(density) => density * def.shape.distribution().volume,
+            Mass::Density(density) => density * def.shape.mass_properties().volume,
             Mass::Total(mass) => mass,
         }
     }

@@ -37,7 +37,7 @@ impl Common {
         };
         let mass = mass_of(def);
         let density =
-            if let Mass::Density(density) = def.mass { density } else { mass / def.shape.distribution().volume };
+            if let Mass::Density(density) = def.mass { density } else { mass / def.shape.mass_properties().volume };
         Self {
             kind: Some(def.kind),
             material: Some(Material::ALL.into_iter().find(is_own).map_or("Custom", |material| material.name)),

@@ -83,18 +83,19 @@ impl Manifold {
         for (row, point) in points.iter_mut().zip(patch.points()) {
             let on_second = point.position - center;
             *row = if reversed {
-                let core = on_second - patch.normal * (point.separation + patch.rounding);
+                let core = on_second - patch.normal * (point.separation + patch.rolling_radius);
                 (core + view.translation).extend(-patch.normal.dot(core) - point.separation)
             } else {
-                let core = on_second + patch.normal * patch.rounding;
+                let core = on_second + patch.normal * patch.rolling_radius;
                 // What rounding puts beside a rolling body's axis would be a lever, and it would never rest.
                 let local = into_second * core;
-                let local = Vec3A::select(local.abs().cmplt(Vec3A::splat(1e-5 * patch.rounding)), Vec3A::ZERO, local);
+                let local =
+                    Vec3A::select(local.abs().cmplt(Vec3A::splat(1e-5 * patch.rolling_radius)), Vec3A::ZERO, local);
                 local.extend(normal.dot(core + view.translation) - point.separation)
             }
             .to_array();
         }
-        let normal = normal.extend(patch.rounding).to_array();
+        let normal = normal.extend(patch.rolling_radius).to_array();
         let count = patch.points().len() as u8;
         let tested_rotation = view.rotation;
         let tested_offset = view.translation.into();

@@ -57,8 +57,9 @@ impl PairTest<'_> {
         if self.settings.ccd != Ccd::Speculative {
             return 0.0;
         }
-        let swing =
-            |body: &Body, frame: &Frame| body.velocity.angular().length() * (frame.radius - body.collider.rounding());
+        let swing = |body: &Body, frame: &Frame| {
+            body.velocity.angular().length() * (frame.radius - body.collider.convex_radius())
+        };
         let speed = a.velocity.linear().distance(b.velocity.linear()) + swing(a, frame_a) + swing(b, frame_b);
         let reach = speed * self.settings.time_step();
         if reach > 0.25 * frame_a.margin().min(frame_b.margin()) { reach.min(MAX_LOOKAHEAD) } else { 0.0 }
@@ -138,7 +139,7 @@ fn tolerance(patch: &LocalManifold, a: &Frame, b: &Frame, margin: f32) -> f32 {
 }
 
 pub(super) fn material(a: &Body, (b, frame_b): Placed, patch: &LocalManifold, tolerance: f32) -> [f32; 4] {
-    let radius = if patch.rounding > 0.0 { patch.rounding } else { frame_b.thickness };
+    let radius = if patch.rolling_radius > 0.0 { patch.rolling_radius } else { frame_b.thickness };
     let rolling_lever = a.rolling_resistance.max(b.rolling_resistance) * radius;
     [(a.friction * b.friction).sqrt(), a.restitution.max(b.restitution), rolling_lever, tolerance]
 }

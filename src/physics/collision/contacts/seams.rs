@@ -2,7 +2,7 @@
 
 use super::pair_test::{PairTest, Placed};
 use crate::physics::collision::broad_phase::Layer;
-use crate::physics::collision::shapes::{Composite, deepest_patch};
+use crate::physics::collision::shapes::{Composite, deepest_manifold};
 use crate::physics::math::Aabb;
 
 /// More obstacles than this at one spot are a heap, not a floor.
@@ -28,7 +28,7 @@ impl PairTest<'_> {
                     return true;
                 }
                 let b_in_neighbour = neighbour.shape_view(b, &frame.view_of(frame_b));
-                if let Some(patch) = deepest_patch(&neighbour.collider, &b.collider, &b_in_neighbour, margin) {
+                if let Some(patch) = deepest_manifold(&neighbour.collider, &b.collider, &b_in_neighbour, margin) {
                     composite.add_neighbour(&patch, frame_a.rotation.conjugate() * frame.rotation);
                     room -= 1;
                 }

@@ -2,9 +2,10 @@
 
 use glam::{Vec3, Vec3A};
 
+use super::detector::find_separation;
 use super::local_manifold::LocalManifold;
 use super::round::COINCIDENT;
-use super::{approach, box_round, round};
+use super::{box_round, round};
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::shape::{Convex, Piece, Shape, triangle_normal};
 
@@ -61,15 +62,15 @@ impl Convex<'_> {
                 let highest = |best: Nearest, next: Nearest| if next.distance > best.distance { next } else { best };
                 let face = heights.fold(Nearest { distance: f32::MIN, normal: Vec3A::Y }, highest);
                 let foot = point - face.normal * face.distance;
-                let tolerance = 1e-5 * self.ball().1;
+                let tolerance = 1e-5 * self.bounding_sphere().1;
                 if face.distance <= tolerance
                     || hull.planes().all(|(normal, offset)| normal.dot(foot) - offset <= tolerance)
                 {
                     return face;
                 }
                 let placement = Transform { translation: point, ..Transform::IDENTITY };
-                let found = approach(self, &Self::Sphere { radius: 0.0 }, &placement, f32::MAX, None, false).1;
-                Nearest { distance: found.gap, normal: found.axis }
+                let found = find_separation(self, &Self::Sphere { radius: 0.0 }, &placement, f32::MAX, None, false).1;
+                Nearest { distance: found.distance, normal: found.axis }
             }
         }
     }

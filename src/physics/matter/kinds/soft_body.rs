@@ -112,7 +112,7 @@ impl Solid {
             density: def.density,
             pace: speed / spacing,
         };
-        let masses = lattice.share_out(def.density * def.shape.distribution().volume);
+        let masses = lattice.share_out(def.density * def.shape.mass_properties().volume);
         let (fabric, radius) = (Fabric::Solid(Box::new(solid)), CLEARANCE * spacing);
         Ok(Design { rest: lattice.points, masses, triangles, fabric, radius, spacing, friction: def.friction })
     }
