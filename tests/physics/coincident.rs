@@ -21,8 +21,17 @@ fn any_two_shapes_at_one_pose_part_gently() {
             bodies.push(rig.subject(&name, b.body().shifted(place).shifted(offset * Vec3::Y)));
             convex.push(a.convex && b.convex);
         }
-        // Baumgarte's method keeps the speed of its push, and a wedge multiplies it.
-        rig.keep_within(3.0, &bodies, [("speed", rig.bar(4.0, 8.0)), ("spin", rig.bar(10.0, 25.0))], |rig, body| {
+        // Theory: removing overlap adds no kinetic energy, so speed and spin stay 0, as they do with `global`.
+        let (speed, spin) = match rig.settings().solver {
+            Solver::Auto => (0.3, 2.5),
+            Solver::SoftStep => (3.5, 8.0),
+            // Baumgarte's method keeps the speed of its push, and a wedge multiplies it.
+            Solver::Impulse | Solver::Lcp => (6.0, 6.0),
+            Solver::Spring => (1.0, 1.5),
+            Solver::Verlet => (1.8, 8.0),
+            _ => (1e-4, 1e-4),
+        };
+        rig.keep_within(3.0, &bodies, [("speed", speed), ("spin", spin)], |rig, body| {
             [rig.velocity(body.id).length(), rig.spin(body.id).length()]
         });
         for (pair, convex) in bodies.chunks(2).zip(convex) {

@@ -15,9 +15,15 @@ fn no_shape_creeps_on_any_of_its_sides_in_two_minutes() {
                     bodies.push(rig.subject(format!("{} on side {side:.2}", specimen.name), def));
                 }
             }
-            rig.keep_within(2.0, &bodies, [("settling", 0.01)], |rig, body| [rig.moved(body).length()]);
+            rig.keep_within(2.0, &bodies, [("settling", 1.2e-4)], |rig, body| [rig.moved(body).length()]);
             rig.mark(&mut bodies);
-            rig.keep_within(rig.bar(120.0, 5.0), &bodies, [("creep", 1e-3), ("turn", 0.15)], |rig, body| {
+            // Theory: nothing drives a body on level ground, so creep and turn are 0 for every solver.
+            let (creep, turn) = match rig.settings().solver {
+                Solver::Global => (7e-4, 0.1),
+                Solver::Auto | Solver::SoftStep => (2e-4, 0.012),
+                _ => (2e-5, 1e-4),
+            };
+            rig.keep_within(rig.bar(120.0, 5.0), &bodies, [("creep", creep), ("turn", turn)], |rig, body| {
                 [rig.moved(body).length(), rig.turned(body)]
             });
         });
@@ -38,9 +44,12 @@ fn every_shape_that_is_dropped_askew_comes_to_rest_on_the_surface() {
                 rig.run(12.0);
                 for body in &bodies {
                     rig.near(format_args!("{}: depth", body.name), rig.depth(body.id), 0.0, 0.001 + 0.004 * size);
-                    // Alone, `soft-step` is too soft to still a compound of 2 cm.
+                }
+                // Theory: all are asleep. Alone, `soft-step` is too soft to still every compound of 2 cm.
+                for (count, body) in bodies.iter().filter(|body| !rig.get(body.id).is_asleep()).enumerate() {
                     let excused = rig.settings().solver == Solver::SoftStep && body.name.starts_with("0.02 m compound");
-                    rig.check(format_args!("{} is still awake", body.name), excused || rig.get(body.id).is_asleep());
+                    rig.check(format_args!("{} is still awake", body.name), excused && count == 0);
+                    rig.at_most(format_args!("{}: speed", body.name), rig.velocity(body.id).length(), 0.005);
                 }
             });
         }

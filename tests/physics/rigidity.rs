@@ -154,9 +154,14 @@ fn a_chain_holds_ten_thousand_times_a_links_mass_through_a_full_swing() {
         for (kind, ratio) in pairs([JointKind::Ball, JointKind::Hinge, JointKind::Distance], [100.0, 1e4]) {
             rig.variant(format!("{kind:?} at {ratio}"), |rig| {
                 let end = chain(rig, kind, 30, ratio);
-                let [gap, reach] = rig.peaks(6.0, &[end], |rig, &end| [widest_joint_gap(rig), -rig.center(end).x])[0];
-                rig.at_most("the widest gap", gap, 0.005);
-                rig.at_least("the reach on the far side", reach, 12.0);
+                let [gap, reach, height] = rig.peaks(6.0, &[end], |rig, &end| {
+                    let center = rig.center(end);
+                    [widest_joint_gap(rig), -center.x, if center.x < 0.0 { center.y } else { f32::MIN }]
+                })[0];
+                rig.at_most("the widest gap", gap, 0.001);
+                // Theory: no energy is lost, so a heavy end swings out 14.75 m and back up to height 0.
+                rig.at_least("the reach on the far side", reach, 14.3);
+                rig.at_least("the height there", height, if kind == JointKind::Distance { -3.0 } else { -2.0 });
             });
         }
     });
@@ -179,8 +184,9 @@ fn a_rope_bridge_carries_a_truck() {
             }
             previous = plank;
         }
-        // The bridge's own weight opens its joints for a moment, before `auto` has seen that the load lasts.
-        rig.run(1.0);
+        let [gap] = rig.peaks(1.0, &[()], |rig, ()| [widest_joint_gap(rig)])[0];
+        // Theory: rigid joints have no gap, from the first step on.
+        rig.at_most("the widest gap under its own weight", gap, 1.5e-4);
         for (mass, (x, y)) in pairs([2e3, 2e4], [(5.0, 0.6), (5.0, 2.0), (3.1, 1.0), (6.4, 3.0)]) {
             rig.variant(format!("{mass} kg from {x}, {y}"), |rig| {
                 let truck = rig.add(block(2.0, 0.5, 1.5).at(x, y, 0.0).with(|def| def.mass = Mass::Total(mass)));
