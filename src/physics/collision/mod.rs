@@ -17,4 +17,4 @@ pub(crate) use self::contacts::{
 };
 pub(crate) use self::crowding::{PAIRS_PER_BODY, check_crowding, max_overflow, max_pairs};
 pub(crate) use self::filter::Filter;
-pub(crate) use self::shapes::{Detector, Nearest, Sweep, deepest_patch, nearest_in_triangle};
+pub(crate) use self::shapes::{Detector, Nearest, Sweep, deepest_manifold, nearest_in_triangle};

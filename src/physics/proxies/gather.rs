@@ -125,7 +125,7 @@ impl Proxies {
             body: index,
             inertia: InverseMass::of((body, frame), rigid.settings, 0.0),
             start: (frame.center, frame.rotation),
-            swing: frame.radius - body.collider.rounding(),
+            swing: frame.radius - body.collider.convex_radius(),
             slot: rank.map(|rank| rigid.plan.slots[rank]),
             velocities: [body.velocity; 2],
             displacement: body.velocity * time_step,

@@ -116,19 +116,22 @@ impl Manifold {
         for (stored, point) in points.iter_mut().zip(local.points()) {
             let on_second = point.position - center;
             let (position, height) = if reversed {
-                let core = on_second - local.normal * (point.separation + local.rounding);
+                let core = on_second - local.normal * (point.separation + local.rolling_radius);
                 (core + view.translation, -local.normal.dot(core) - point.separation)
             } else {
-                let core = on_second + local.normal * local.rounding;
+                let core = on_second + local.normal * local.rolling_radius;
                 // What rounding puts beside a rolling body's axis would be a lever, and it would never rest.
                 let position = into_second * core;
-                let position =
-                    Vec3A::select(position.abs().cmplt(Vec3A::splat(1e-5 * local.rounding)), Vec3A::ZERO, position);
+                let position = Vec3A::select(
+                    position.abs().cmplt(Vec3A::splat(1e-5 * local.rolling_radius)),
+                    Vec3A::ZERO,
+                    position,
+                );
                 (position, normal.dot(core + view.translation) - point.separation)
             };
             *stored = LocalPoint { position: position.into(), height };
         }
-        let normal = LocalNormal { direction: normal.into(), radius: local.rounding };
+        let normal = LocalNormal { direction: normal.into(), radius: local.rolling_radius };
         let count = local.points().len() as u8;
         let tested_rotation = view.rotation;
         let tested_offset = view.translation.into();

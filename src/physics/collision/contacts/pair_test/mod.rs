@@ -60,8 +60,9 @@ impl PairTest<'_> {
         if self.settings.ccd != Ccd::Speculative {
             return 0.0;
         }
-        let swing =
-            |body: &Body, frame: &Frame| body.velocity.angular().length() * (frame.radius - body.collider.rounding());
+        let swing = |body: &Body, frame: &Frame| {
+            body.velocity.angular().length() * (frame.radius - body.collider.convex_radius())
+        };
         let speed = a.velocity.linear().distance(b.velocity.linear()) + swing(a, frame_a) + swing(b, frame_b);
         let reach = speed * self.settings.time_step();
         if reach > 0.25 * frame_a.margin().min(frame_b.margin()) { reach.min(MAX_LOOKAHEAD) } else { 0.0 }
@@ -145,7 +146,7 @@ fn recycle_distance(local: &LocalManifold, a: &Frame, b: &Frame, margin: f32) ->
 
 /// Mixes the two bodies' materials.
 fn parameters(a: &Body, (b, frame_b): BodyAndFrame, local: &LocalManifold, recycle_distance: f32) -> ContactParameters {
-    let radius = if local.rounding > 0.0 { local.rounding } else { frame_b.thickness };
+    let radius = if local.rolling_radius > 0.0 { local.rolling_radius } else { frame_b.thickness };
     ContactParameters {
         friction: (a.friction * b.friction).sqrt(),
         restitution: a.restitution.max(b.restitution),
