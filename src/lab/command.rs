@@ -5,9 +5,10 @@ use glam::{DVec3, Vec3};
 use crate::physics::Settings;
 use crate::scene::{Edit, Group, Keys, Tag, Variant};
 
-/// A change to a run. All but the last three happen in every variant.
+/// A change to a run. All but the last three happen in every variant. Variants are counted from 0.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "each command's own sentence describes its fields")]
 pub enum Command {
     /// Adds bodies, joints, matter and fields.
     Spawn(Group),
@@ -16,68 +17,32 @@ pub enum Command {
     /// Adds, changes and removes things at once. The window's editor makes these.
     #[doc(hidden)]
     Edit(Edit),
-    /// Takes hold of a body.
-    Grab {
-        /// The body.
-        body: Tag,
-        /// In the body's frame, since the body is in a different place in each variant.
-        point: Vec3,
-    },
-    /// Takes hold of cloth, a soft body or a balloon.
-    GrabMatter {
-        /// The matter.
-        matter: Tag,
-        /// The index of the point to hold it around.
-        point: u32,
-    },
-    /// Puts the hand in as a ball that carries particles and liquid along.
-    Stir {
-        /// The ball's centre.
-        at: DVec3,
-        /// In metres.
-        radius: f32,
-    },
-    /// Throws bodies and matter away from a point.
-    Explode {
-        /// The point.
-        center: DVec3,
-        /// How far it reaches, in metres.
-        radius: f32,
-        /// What things gain at the centre, in m/s.
-        speed: f32,
-    },
+    /// Takes hold of a body at a `point` in its own frame, since it is in a different place in each variant.
+    Grab { body: Tag, point: Vec3 },
+    /// Takes hold of cloth, a soft body or a balloon, around the `point` of that index.
+    GrabMatter { matter: Tag, point: u32 },
+    /// Puts the hand in as a ball of `radius` metres that carries particles and liquid along.
+    Stir { at: DVec3, radius: f32 },
+    /// Throws bodies and matter within `radius` metres away from `center`, where they gain `speed` m/s.
+    Explode { center: DVec3, radius: f32, speed: f32 },
     /// Moves the hand's target.
     MoveHand(DVec3),
     /// Lets go, and with a velocity throws.
     Release(Option<Vec3>),
-    /// The keys that are down, which drive the motors bound to them.
+    /// Sets the keys that are down, which drive the motors bound to them.
     HoldKeys(Keys),
     /// Changes one variant's settings.
-    Configure {
-        /// Which, counted from 0.
-        variant: usize,
-        /// Its new settings.
-        settings: Settings,
-    },
+    Configure { variant: usize, settings: Settings },
     /// Renames one variant.
-    Label {
-        /// Which, counted from 0.
-        variant: usize,
-        /// Its new label.
-        label: String,
-    },
-    /// Replaces the variants by copies of one of them, and starts their measures afresh.
-    Split {
-        /// The one to copy, counted from 0.
-        from: usize,
-        /// From one, which ends a split, to [`Variant::MAX`].
-        variants: Vec<Variant>,
-    },
+    Label { variant: usize, label: String },
+    /// Replaces the variants by copies of the variant `from`, and starts their measures afresh. There may be from one,
+    /// which ends a split, to [`Variant::MAX`].
+    Split { from: usize, variants: Vec<Variant> },
 }
 
 /// A command, and how many steps the run had taken when it was applied.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Stamped {
+pub(crate) struct TimedCommand {
     pub step: u64,
     pub command: Command,
 }

@@ -1,14 +1,15 @@
 //! Runs one scene under several settings, one after another, and sums up each.
 
-use super::command::Stamped;
-use super::{Lane, Measure, Measures, Meter, Replay, Tally, equal_cost};
+use super::command::TimedCommand;
+use super::totals::Totals;
+use super::{Lane, Measure, Measures, Meter, Replay, equal_cost};
 use crate::physics::{BodyKind, Error, World};
-use crate::scene::{Scene, Variant};
+use crate::scene::{Scene, SceneError, Variant, describe_changes, set_key};
 
 /// A longer run keeps only evenly spaced steps, no more than this many.
 const MAX_SERIES: u64 = 100_000;
-/// Costs are equalled after this share of the run, when what is going to fall has landed.
-const SETTLING_SHARE: u64 = 4;
+/// Costs are equalled after one part in this many of the run, when what is going to fall has landed.
+const SETTLING_DIVISOR: u64 = 4;
 
 /// One of the things to compare.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +17,7 @@ const SETTLING_SHARE: u64 = 4;
 pub struct Entry {
     /// Its label and settings.
     pub variant: Variant,
-    /// In a sweep, the label of what it is a step of, and its value of the key.
+    /// In a sweep, the label of the variant that is swept, and this entry's value of the key.
     pub swept: Option<(String, String)>,
 }
 
@@ -28,10 +29,10 @@ impl From<Variant> for Entry {
 
 impl Entry {
     /// One entry for each value of a `[world]` key.
-    pub fn sweep(variant: &Variant, key: &str, values: &[String]) -> Result<Vec<Self>, crate::scene::SceneError> {
+    pub fn sweep(variant: &Variant, key: &str, values: &[String]) -> Result<Vec<Self>, SceneError> {
         let entry = |value: &String| {
             let mut own = Variant::new(format!("{} {key}={value}", variant.label).trim_start(), variant.settings);
-            crate::scene::set_key(&mut own.settings, key, value)?;
+            set_key(&mut own.settings, key, value)?;
             Ok(Self { variant: own, swept: Some((variant.label.clone(), value.clone())) })
         };
         values.iter().map(entry).collect()
@@ -53,7 +54,7 @@ pub struct Outcome {
     pub divergence: Option<(u64, &'static str)>,
     /// How many bodies were taken out.
     pub lost_bodies: usize,
-    /// How many points of matter were.
+    /// How many points of matter were taken out.
     pub lost_points: usize,
     /// How many bodies ended lower than they began by more than their own radius.
     pub fallen: usize,
@@ -67,13 +68,13 @@ pub struct Outcome {
 pub struct Comparison {
     /// The scene.
     pub scene: Scene,
-    /// At the scene's rate. An entry at another rate covers the same time.
+    /// How many steps to run, at the scene's rate. An entry at another rate covers the same time.
     pub steps: u64,
     /// How many threads each step uses.
     pub threads: usize,
-    /// In the order that they were run.
+    /// The outcomes, in the order in which they were run.
     pub outcomes: Vec<Outcome>,
-    input: Vec<Stamped>,
+    input: Vec<TimedCommand>,
 }
 
 impl Comparison {
@@ -85,14 +86,14 @@ impl Comparison {
     /// Whether an outcome has the lowest value of a measure, among the runs in which that value is a merit.
     ///
     /// A run that blew up, lost something or let more fall than another has less left to measure. Jitter ranks only
-    /// runs in which nothing fell, and energy none: what friction takes is no fault.
-    pub fn is_best(&self, outcome: &Outcome, measure: Measure) -> bool {
-        let is_whole = |run: &Outcome| run.divergence.is_none() && run.lost_bodies == 0 && run.lost_points == 0;
-        let fewest = self.outcomes.iter().filter(|run| is_whole(run)).map(|run| run.fallen).min();
+    /// runs in which nothing fell, and energy none: what friction takes is not the solver's doing.
+    pub(crate) fn is_best(&self, outcome: &Outcome, measure: Measure) -> bool {
+        let is_intact = |run: &Outcome| run.divergence.is_none() && run.lost_bodies == 0 && run.lost_points == 0;
+        let fewest = self.outcomes.iter().filter(|run| is_intact(run)).map(|run| run.fallen).min();
         let is_ranked = |run: &Outcome| match measure {
             Measure::Energy => false,
-            Measure::Jitter => is_whole(run) && run.fallen == 0,
-            _ => is_whole(run) && Some(run.fallen) == fewest,
+            Measure::Jitter => is_intact(run) && run.fallen == 0,
+            _ => is_intact(run) && Some(run.fallen) == fewest,
         };
         let value = outcome.summary[measure];
         is_ranked(outcome)
@@ -102,11 +103,12 @@ impl Comparison {
 
     /// Raises the iterations or substeps of each entry until it takes about as long as the slowest.
     pub fn equal_cost(&self, entries: &mut [Entry]) -> Result<(), Error> {
-        let settle = |entry: &Entry| self.play(&entry.variant, self.steps / SETTLING_SHARE, false, |_, _| ());
-        let lanes = entries.iter().map(settle).collect::<Result<Vec<_>, _>>()?;
+        let settle =
+            |entry: &Entry| Ok(self.play(self.start(&entry.variant)?, self.steps / SETTLING_DIVISOR, |_, _| ()));
+        let lanes = entries.iter().map(settle).collect::<Result<Vec<_>, Error>>()?;
         let balanced = equal_cost::balance(&lanes.iter().map(|lane| &lane.stage.world).collect::<Vec<_>>());
         for (Entry { variant, .. }, settings) in entries.iter_mut().zip(balanced) {
-            let label = format!("{} {}", variant.label, crate::scene::describe_changes(&settings, &variant.settings));
+            let label = format!("{} {}", variant.label, describe_changes(&settings, &variant.settings));
             *variant = Variant::new(label.trim_end(), settings);
         }
         Ok(())
@@ -114,52 +116,47 @@ impl Comparison {
 
     /// Runs one more entry, and calls `tick` after each step.
     pub fn add(&mut self, entry: Entry, mut tick: impl FnMut()) -> Result<(), Error> {
-        let (steps, stride) = (self.steps, self.steps.div_ceil(MAX_SERIES).max(1));
-        let (mut summary, mut series, mut divergence) = (Measures::default(), Vec::new(), None);
+        let steps = self.steps;
+        let stride = steps.div_ceil(MAX_SERIES).max(1);
+        let mut lane = self.start(&entry.variant)?;
+        lane.meter = Some(Meter::new(&lane.stage.world));
+        let mut summary = Measures::default();
+        let mut series = Vec::new();
+        let mut divergence = None;
+        let mut asleep_from = None;
         let (mut jitter, mut step_time) = (0.0, 0.0);
-        let (mut taken, mut asleep_from) = (0, None);
-        let last = self.play(&entry.variant, steps, true, |step, lane| {
-            let (now, before) = (lane.measures(), summary);
-            summary = now;
+        let last = self.play(lane, steps, |step, lane| {
+            let now = lane.measures();
+            let before = std::mem::replace(&mut summary, now);
             for measure in [Measure::Penetration, Measure::JointError] {
                 summary[measure] = now[measure].max(before[measure]);
             }
             jitter += if step > steps / 2 { f64::from(now[Measure::Jitter]) } else { 0.0 };
             step_time += f64::from(now[Measure::StepTime]);
-            (taken, divergence) = (step, lane.divergence().map(|cause| (step, cause)));
+            divergence = lane.divergence().map(|cause| (step, cause));
             asleep_from = is_asleep(&lane.stage.world).then(|| asleep_from.unwrap_or(step));
             series.extend((step % stride == 0 || step == steps || lane.diverged()).then_some((step, now)));
             tick();
-        })?;
+        });
         if divergence.is_none() {
             summary[Measure::Jitter] = (jitter / (steps - steps / 2).max(1) as f64) as f32;
         }
+        let taken = divergence.map_or(steps, |(step, _)| step);
         summary[Measure::StepTime] = (step_time / taken.max(1) as f64) as f32;
-        let Tally { lost_bodies, lost_points, .. } = last.tally;
+        let Totals { lost_bodies, lost_points, .. } = last.totals;
         let fallen = last.meter.map_or(0, |meter| meter.fallen(&last.stage.world));
-        self.outcomes.push(Outcome {
-            entry,
-            summary,
-            series,
-            divergence,
-            lost_bodies,
-            lost_points,
-            fallen,
-            asleep_from,
-        });
+        let outcome = Outcome { entry, summary, series, divergence, lost_bodies, lost_points, fallen, asleep_from };
+        self.outcomes.push(outcome);
         Ok(())
     }
 
-    fn play(
-        &self,
-        variant: &Variant,
-        steps: u64,
-        measured: bool,
-        mut each: impl FnMut(u64, &Lane),
-    ) -> Result<Lane, Error> {
+    fn start(&self, variant: &Variant) -> Result<Lane, Error> {
         let mut lane = Lane::new(variant.label.clone(), self.scene.build_with(variant.settings)?);
         lane.stage.world.set_threads(self.threads);
-        lane.meter = measured.then(|| Meter::new(&lane.stage.world));
+        Ok(lane)
+    }
+
+    fn play(&self, mut lane: Lane, steps: u64, mut each: impl FnMut(u64, &Lane)) -> Lane {
         let mut input = self.input.iter().peekable();
         for step in 1..=steps {
             while let Some(entry) = input.next_if(|entry| entry.step < step) {
@@ -172,7 +169,7 @@ impl Comparison {
                 break;
             }
         }
-        Ok(lane)
+        lane
     }
 }
 

@@ -6,9 +6,11 @@ use crate::physics::{Settings, Solver, World};
 
 /// A cost within this share of the target is near enough.
 const TOLERANCE: f64 = 0.05;
+/// The most rounds of the secant method. Timings are too noisy for more to help.
 const MAX_ROUNDS: usize = 6;
 /// One round multiplies the effort by no more than this, in case a timing was disturbed.
 const MAX_GROWTH: f64 = 8.0;
+/// The most iterations or substeps that a variant is given.
 const MAX_EFFORT: u32 = 1000;
 /// Each timing is the median of between these many steps: as many as fit in `TRIAL_TIME`.
 const TRIAL_STEPS: [usize; 2] = [3, 31];
@@ -19,7 +21,7 @@ pub(super) fn balance(worlds: &[&World]) -> Vec<Settings> {
     balance_by(&settings, |index, settings| time(worlds[index], settings))
 }
 
-/// `cost` is that of a simulated second, for the variant of that index under those settings.
+/// `cost` gives the wall time of a simulated second, for the variant of that index under those settings.
 fn balance_by(variants: &[Settings], cost: impl Fn(usize, Settings) -> f64) -> Vec<Settings> {
     let costs: Vec<_> = variants.iter().enumerate().map(|(index, settings)| cost(index, *settings)).collect();
     let target = costs.iter().copied().fold(0.0, f64::max);
@@ -28,15 +30,15 @@ fn balance_by(variants: &[Settings], cost: impl Fn(usize, Settings) -> f64) -> V
         if matches!(settings.solver, Solver::Auto | Solver::Global) {
             return *settings;
         }
-        let (effort, with_effort) = dial(*settings);
+        let (effort, with_effort) = effort_of(*settings);
         let best = search((effort, costs[index]), target, |effort| cost(index, with_effort(effort)));
         if best == effort { *settings } else { with_effort(best) }
     };
     variants.iter().enumerate().map(raise).collect()
 }
 
-/// The effort in force, and the settings for another: substeps for the solvers built on them, or else iterations.
-fn dial(settings: Settings) -> (u32, impl Fn(u32) -> Settings) {
+/// The effort, which is substeps for the solvers built on them or else iterations, and a function that sets it.
+fn effort_of(settings: Settings) -> (u32, impl Fn(u32) -> Settings) {
     let by_substeps = matches!(settings.solver, Solver::SoftStep | Solver::Spring | Solver::Verlet);
     let effort = if by_substeps { settings.effective_substeps() } else { settings.effective_iterations() };
     let with_effort = move |effort| match by_substeps {
@@ -46,25 +48,26 @@ fn dial(settings: Settings) -> (u32, impl Fn(u32) -> Settings) {
     (effort, with_effort)
 }
 
-/// The secant method, since cost is a fixed part plus a part in proportion to effort. Returns the nearest that it tried.
+/// Finds the effort that costs `target` by the secant method, since cost is a fixed part plus a part in proportion to
+/// effort. Returns the nearest that it tried.
 fn search(start: (u32, f64), target: f64, cost: impl Fn(u32) -> f64) -> u32 {
-    let miss = |(_, cost): (u32, f64)| (cost - target).abs();
+    let error = |(_, cost): (u32, f64)| (cost - target).abs();
     let (mut earlier, mut last, mut best) = ((0, 0.0), start, start);
     for _ in 0..MAX_ROUNDS {
         let from = f64::from(last.0);
         let slope = (last.1 - earlier.1) / (from - f64::from(earlier.0));
         let guess = if slope > 0.0 { from + (target - last.1) / slope } else { from * target / last.1 };
         let effort = (guess.min(from * MAX_GROWTH).round() as u32).min(MAX_EFFORT).max(start.0);
-        if miss(best) <= TOLERANCE * target || effort == last.0 {
+        if error(best) <= TOLERANCE * target || effort == last.0 {
             break;
         }
         (earlier, last) = (last, (effort, cost(effort)));
-        best = if miss(last) < miss(best) { last } else { best };
+        best = if error(last) < error(best) { last } else { best };
     }
     best.0
 }
 
-/// Sleep is off, since a sleeping world costs the same whatever its solver.
+/// The wall time of a simulated second. Sleep is off, since a sleeping world costs the same whatever its solver.
 fn time(world: &World, settings: Settings) -> f64 {
     let mut copy = world.clone();
     if copy.set_settings(Settings { sleep: false, ..settings }).is_err() {
@@ -72,7 +75,8 @@ fn time(world: &World, settings: Settings) -> f64 {
     }
     // The first step of a copy allocates its working memory.
     copy.step();
-    let (trial, mut times) = (Instant::now(), Vec::new());
+    let trial = Instant::now();
+    let mut times = Vec::new();
     while times.len() < TRIAL_STEPS[0] || times.len() < TRIAL_STEPS[1] && trial.elapsed() < TRIAL_TIME {
         let start = Instant::now();
         copy.step();

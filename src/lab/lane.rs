@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Command, Measure, Measures, Meter, Tally};
+use super::totals::Totals;
+use super::{Command, Measure, Measures, Meter};
 use crate::physics::{BodyId, Error};
 use crate::scene::{Stage, Variant};
 
-/// How many bodies' overlaps a live meter tests in one step.
+/// How many bodies' overlaps a live meter tests in one step, which bounds its cost in a large scene.
 pub(super) const LIVE_PROBES: usize = 256;
 
 /// A variant as it runs.
@@ -16,14 +17,14 @@ pub struct Lane {
     pub(super) stage: Stage,
     pub(super) meter: Option<Meter>,
     /// The part of a step that it is behind by, when its rate is not the run's.
-    owed: f64,
+    accumulator: f64,
     step_time: Duration,
-    pub(crate) tally: Tally,
+    pub(crate) totals: Totals,
 }
 
 impl Lane {
     pub(crate) fn new(label: String, stage: Stage) -> Self {
-        Self { label, stage, meter: None, owed: 0.0, step_time: Duration::ZERO, tally: Tally::default() }
+        Self { label, stage, meter: None, accumulator: 0.0, step_time: Duration::ZERO, totals: Totals::default() }
     }
 
     /// What views and plots call it.
@@ -67,7 +68,7 @@ impl Lane {
         self.stage.world.hand().is_some() || self.stage.world.matter_hand().is_some()
     }
 
-    /// Does what concerns its own stage. A refused command changes nothing.
+    /// Applies the part of a command that concerns its own stage. A refused command changes nothing.
     pub(super) fn apply(&mut self, command: &Command) -> Result<(), Error> {
         let stage = &mut self.stage;
         match *command {
@@ -103,17 +104,18 @@ impl Lane {
         Ok(())
     }
 
-    /// Moves on by one step of a run at `rate`, which is any number of its own. Returns the stage's notices.
+    /// Covers one step of a run at `rate`, with as many steps of its own as that takes. Returns the stage's notices.
     pub(crate) fn advance(&mut self, rate: f64) -> Vec<String> {
-        let (mut notices, own_rate) = (Vec::new(), self.stage.world.settings().rate);
-        self.owed += own_rate / rate;
+        let mut notices = Vec::new();
+        let own_rate = self.stage.world.settings().rate;
+        self.accumulator += own_rate / rate;
         self.step_time = Duration::ZERO;
-        while self.owed > 1.0 - 1e-9 {
-            self.owed -= 1.0;
+        while self.accumulator > 1.0 - 1e-9 {
+            self.accumulator -= 1.0;
             let start = Instant::now();
             notices.append(&mut self.stage.step());
             self.step_time += start.elapsed();
-            self.tally.note(&self.stage.world);
+            self.totals.add_step(&self.stage.world);
             if let Some(meter) = &mut self.meter {
                 meter.observe(&self.stage.world);
             }

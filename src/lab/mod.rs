@@ -28,7 +28,6 @@ mod equal_cost;
 mod keyframes;
 mod lane;
 mod measure;
-mod moment;
 #[cfg(feature = "app")]
 mod overview;
 #[cfg(feature = "app")]
@@ -42,8 +41,9 @@ mod run;
 mod simulation;
 #[cfg(feature = "app")]
 mod snapshot;
-mod tally;
+mod state;
 mod timeline;
+mod totals;
 #[cfg(feature = "app")]
 mod trails;
 #[cfg(feature = "app")]
@@ -54,7 +54,7 @@ pub(crate) use clock::SPEEDS;
 pub use command::Command;
 pub use comparison::{Comparison, Entry, Outcome};
 pub use lane::Lane;
-pub use measure::{Measures, Meter, loads};
+pub use measure::{Measures, Meter, normal_forces};
 #[cfg(feature = "app")]
 pub(crate) use overview::Overview;
 #[cfg(feature = "app")]
@@ -70,7 +70,6 @@ pub use run::Run;
 pub(crate) use simulation::{Control, Simulation};
 #[cfg(feature = "app")]
 pub(crate) use snapshot::{BodyState, Hit, JointState, Playback, Snapshot};
-pub(crate) use tally::Tally;
 pub use timeline::Record;
 
 pub use crate::scene::Measure;

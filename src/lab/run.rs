@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::moment::{Moment, Options};
+use super::state::{Options, RunState};
 use super::timeline::Timeline;
 use super::{Command, Lane, Record, Replay, equal_cost, report};
 use crate::physics::{Error, LiquidDevice, Settings};
 use crate::scene::{Keys, Lesson, Scene, Stage};
 
+/// How many bytes the keyframes may take unless told: a small share of any desktop's memory.
 pub(super) const DEFAULT_BUDGET: usize = 512_000_000;
 
 /// One to four variants of a scene in lockstep. Every step that it has taken can be reached again.
@@ -22,16 +23,16 @@ pub struct Run {
 }
 
 impl Run {
-    /// At step 0, and already split if the scene has variants.
+    /// A run at step 0, already split if the scene has variants.
     pub fn new(scene: &Scene, threads: usize) -> Result<Self, Error> {
         Self::play(&Replay::from(scene.clone()), threads)
     }
 
-    /// At step 0 of a recording, which its steps then follow.
+    /// A run at step 0 of a recording, which its steps then follow.
     pub fn play(replay: &Replay, threads: usize) -> Result<Self, Error> {
         let Replay { scene, log, hashes } = replay.clone();
         let options = Options { threads, measuring: true, recording: false };
-        let timeline = Timeline::new(Moment::start(&scene)?, log, hashes, options);
+        let timeline = Timeline::new(RunState::start(&scene)?, log, hashes, options);
         Ok(Self { scene, timeline, ghost: None, options, budget: DEFAULT_BUDGET })
     }
 
@@ -66,7 +67,7 @@ impl Run {
         self.timeline.end()
     }
 
-    /// In simulated seconds.
+    /// The simulated time, in seconds.
     pub fn time(&self) -> f64 {
         self.timeline.now.time
     }
@@ -81,12 +82,12 @@ impl Run {
     /// A refused command changes nothing.
     pub fn apply(&mut self, command: Command) -> Result<(), Error> {
         let in_the_past = self.steps() < self.end();
-        if self.is_idle(&command, in_the_past) {
+        if self.is_no_op(&command, in_the_past) {
             return Ok(());
         }
         let mut commands = vec![command];
         if in_the_past {
-            // Nobody is there any more to let go of what the recording holds.
+            // The recorded release of the hand and the keys is about to be cut off, so release them now.
             let holds = self.lanes().iter().any(Lane::is_held);
             commands.splice(..0, holds.then_some(Command::Release(None)));
             commands.splice(..0, (!self.stage().held_keys().is_empty()).then_some(Command::HoldKeys(Keys::default())));
@@ -98,13 +99,13 @@ impl Run {
         } else {
             self.timeline.now.apply(&commands[0])?;
         }
-        commands.into_iter().for_each(|command| self.timeline.note(command));
+        commands.into_iter().for_each(|command| self.timeline.record(command));
         self.timeline.now.prepare(self.options);
         Ok(())
     }
 
     /// Whether a command is no change, and so must not branch. In the past, the hand and keys are the recording's.
-    fn is_idle(&self, command: &Command, in_the_past: bool) -> bool {
+    fn is_no_op(&self, command: &Command, in_the_past: bool) -> bool {
         match command {
             Command::MoveHand(_) | Command::Release(_) => in_the_past,
             Command::HoldKeys(keys) => in_the_past && keys.is_empty(),
@@ -117,8 +118,8 @@ impl Run {
 
     /// Takes one step. Returns a notice for each body lost, joint broken and variant diverged, and of a departure.
     pub fn step(&mut self) -> Vec<String> {
-        let notices = self.timeline.advance(self.options, self.share());
-        while !self.bring_ghost(self.steps()) {}
+        let notices = self.timeline.advance(self.options, self.timeline_budget());
+        while !self.approach_ghost(self.steps()) {}
         notices
     }
 
@@ -130,11 +131,12 @@ impl Run {
     /// Does one step's worth of a [`Run::seek`], and returns whether that was the last.
     pub fn approach(&mut self, step: u64) -> bool {
         let step = step.min(self.end());
-        self.timeline.approach(step, self.options, self.share()) & self.bring_ghost(step)
+        self.timeline.approach(step, self.options, self.timeline_budget()) & self.approach_ghost(step)
     }
 
-    fn bring_ghost(&mut self, step: u64) -> bool {
-        let (options, share) = (self.options, self.share());
+    fn approach_ghost(&mut self, step: u64) -> bool {
+        let options = self.options;
+        let share = self.timeline_budget();
         self.ghost.as_mut().is_none_or(|ghost| ghost.approach(step, options, share))
     }
 
@@ -143,23 +145,23 @@ impl Run {
         self.restart_from(self.scene.clone()).map(drop)
     }
 
-    /// Returns the run that it replaces.
+    /// Restarts from another scene, and returns the run that it replaces.
     pub(super) fn restart_from(&mut self, scene: Scene) -> Result<Self, Error> {
         let scene = self.with_variants(scene, 0);
-        let timeline = Timeline::new(Moment::start(&scene)?, Vec::new(), Vec::new(), self.options);
+        let timeline = Timeline::new(RunState::start(&scene)?, Vec::new(), Vec::new(), self.options);
         Ok(std::mem::replace(self, Self { scene, timeline, ghost: None, ..*self }))
     }
 
-    /// Shows the present as `edit` would leave it, with nothing logged, or with none as it was. `kept` holds the true
-    /// present meanwhile, and the run must be given that back before it does anything else.
+    /// Shows the present as `edit` would leave it, and logs nothing. The true present waits in `kept`, and a call with
+    /// no edit must restore it before the run does anything else.
     #[cfg(feature = "app")]
-    pub(super) fn sketch(&mut self, edit: Option<crate::scene::Edit>, kept: &mut Option<Moment>) {
+    pub(super) fn preview_edit(&mut self, edit: Option<crate::scene::Edit>, kept: &mut Option<RunState>) {
         let now = &mut self.timeline.now;
         match edit {
             Some(edit) => {
-                let mut sketched = kept.get_or_insert_with(|| now.clone()).clone();
-                if sketched.apply(&Command::Edit(edit)).is_ok() {
-                    *now = sketched;
+                let mut previewed = kept.get_or_insert_with(|| now.clone()).clone();
+                if previewed.apply(&Command::Edit(edit)).is_ok() {
+                    *now = previewed;
                 }
             }
             None => kept.take().into_iter().for_each(|present| *now = present),
@@ -204,15 +206,10 @@ impl Run {
         &self.timeline.records
     }
 
-    /// The labels that go with [`Run::records`]. They differ from the present ones after a seek to before a split.
-    fn record_labels(&self) -> &[String] {
-        &self.timeline.labels
-    }
-
     /// Writes [`Run::records`] as CSV, with a row for each step of each variant.
     pub fn write_csv(&self, out: impl io::Write) -> io::Result<()> {
         let rows = self.records().iter().flat_map(|record| {
-            let variants = self.record_labels().iter().zip(&record.measures);
+            let variants = self.timeline.labels.iter().zip(&record.measures);
             variants.map(|(label, measures)| (record.step, record.time, label.as_str(), *measures))
         });
         report::write_csv(rows, out)
@@ -239,13 +236,13 @@ impl Run {
     /// The start and the point of a branch are kept whatever the budget.
     pub fn set_budget(&mut self, bytes: usize) {
         self.budget = bytes;
-        let share = self.share();
+        let share = self.timeline_budget();
         for timeline in [&mut self.timeline].into_iter().chain(&mut self.ghost) {
             timeline.keyframes.thin(&timeline.now, share);
         }
     }
 
-    fn share(&self) -> usize {
+    fn timeline_budget(&self) -> usize {
         if self.ghost.is_some() { self.budget / 2 } else { self.budget }
     }
 

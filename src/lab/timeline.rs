@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use arrayvec::ArrayVec;
 
-use super::command::Stamped;
+use super::command::TimedCommand;
 use super::keyframes::Keyframes;
-use super::moment::{Moment, Options};
+use super::state::{Options, RunState};
 use super::{Command, Lane, Measures};
 use crate::physics::LiquidDevice;
 use crate::scene::Variant;
 
-/// Over half an hour at 60 steps a second, in under 20 MB.
+/// The most records that are kept: over half an hour at 60 steps a second, in under 20 MB.
 const MAX_RECORDS: usize = 131_072;
 
 /// What was measured after one step.
@@ -20,13 +20,13 @@ const MAX_RECORDS: usize = 131_072;
 pub struct Record {
     /// How many steps had been taken.
     pub step: u64,
-    /// In simulated seconds.
+    /// The simulated time, in seconds.
     pub time: f64,
     pub(crate) measures: ArrayVec<Measures, { Variant::MAX }>,
 }
 
 impl Record {
-    /// One for each variant.
+    /// The measures of each variant.
     pub fn measures(&self) -> &[Measures] {
         &self.measures
     }
@@ -34,14 +34,14 @@ impl Record {
 
 /// The present always follows from the first keyframe and the log, bit for bit.
 pub(super) struct Timeline {
-    pub now: Moment,
-    pub log: Vec<Stamped>,
+    pub now: RunState,
+    pub log: Vec<TimedCommand>,
     /// One for each step that has been taken or recorded.
     pub hashes: Vec<u16>,
     pub keyframes: Keyframes,
-    /// Since the last split.
+    /// The measures since the last split.
     pub records: VecDeque<Record>,
-    /// Of the variants that `records` are of. The present may be from before their split.
+    /// The labels of the variants in `records`. The present may be from before their split.
     pub labels: Vec<String>,
     /// The furthest step that has been shown, so that passing over it again is not measured twice.
     seen: u64,
@@ -52,9 +52,10 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(mut now: Moment, log: Vec<Stamped>, hashes: Vec<u16>, options: Options) -> Self {
+    pub fn new(mut now: RunState, log: Vec<TimedCommand>, hashes: Vec<u16>, options: Options) -> Self {
         now.prepare(options);
-        let (keyframes, labels) = (Keyframes::new(&now), now.labels());
+        let keyframes = Keyframes::new(&now);
+        let labels = now.labels();
         let mut timeline = Self {
             now,
             log,
@@ -75,7 +76,7 @@ impl Timeline {
     }
 
     /// Logs a command that the present, which must be the end, has just taken.
-    pub fn note(&mut self, command: Command) {
+    pub fn record(&mut self, command: Command) {
         if matches!(command, Command::Split { .. }) {
             self.records.clear();
         }
@@ -84,15 +85,16 @@ impl Timeline {
         // A pointer reports far more often than the world steps, and only its last place counts.
         let is_move = |command: &Command| matches!(command, Command::MoveHand(_));
         self.log.pop_if(|last| last.step == step && is_move(&last.command) && is_move(&command));
-        self.log.push(Stamped { step, command });
+        self.log.push(TimedCommand { step, command });
         self.now.applied = self.log.len();
     }
 
     /// Takes one step, and then the commands that were given after it.
     pub fn advance(&mut self, options: Options, budget: usize) -> Vec<String> {
         let mut notices = self.now.advance();
-        let (step, hash) = (self.now.step, self.now.hash());
-        // The hashes are always of what this run did, so that it is recorded truly even where it has departed.
+        let step = self.now.step;
+        let hash = self.now.hash();
+        // The new hash replaces the recorded one, so that a run that has departed is still recorded truly.
         match self.hashes.get_mut(step as usize - 1).map(|recorded| std::mem::replace(recorded, hash)) {
             None => self.hashes.push(hash),
             Some(recorded) if recorded != hash && self.departure.is_none() => {
@@ -101,7 +103,7 @@ impl Timeline {
             }
             Some(_) => {}
         }
-        self.chosen_device = self.now.lanes.iter().find_map(|lane| lane.tally.chosen_device).or(self.chosen_device);
+        self.chosen_device = self.now.lanes.iter().find_map(|lane| lane.totals.chosen_device).or(self.chosen_device);
         if step > self.seen && options.measuring {
             if self.records.len() == MAX_RECORDS {
                 self.records.pop_front();
@@ -146,7 +148,7 @@ impl Timeline {
     }
 
     /// Cuts off the future, and returns it as a timeline that carries on from `present`.
-    pub fn branch(&mut self, present: Moment) -> Self {
+    pub fn branch(&mut self, present: RunState) -> Self {
         let step = present.step;
         let future = Self {
             keyframes: self.keyframes.split_after(&present),

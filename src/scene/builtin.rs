@@ -14,7 +14,7 @@ pub struct Builtin {
     pub description: &'static str,
     /// The gallery's heading for it, such as "Machines".
     pub category: &'static str,
-    /// After this many steps it is at its most telling, and the gallery takes its picture.
+    /// The gallery takes its picture after this many steps.
     pub(crate) preview_steps: u32,
     /// Whether it opens split, with an explanation.
     pub is_lesson: bool,

@@ -1,25 +1,27 @@
 //! What is wrong with a scene, and where.
 
-use std::fmt;
 use std::ops::Range;
+use std::{fmt, io};
 
-/// How many characters of a long line are shown on each side of the fault.
+/// How many characters of a long line are shown on each side of the error.
 const CONTEXT: usize = 100;
 /// How many characters of a user's word a message repeats.
 const QUOTE_LENGTH: usize = 60;
+/// Two words are alike above this sum of two similarities, each of which runs from 0 to 1.
+const MIN_SIMILARITY: f64 = 1.2;
 
 /// Why a scene or a replay could not be loaded or saved.
 ///
-/// It displays as `file:line:column: cause`, and then the line itself with the fault marked.
+/// It displays as `file:line:column: cause`, and then the line itself with the error marked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SceneError {
     file: String,
     cause: String,
-    place: Option<Box<Place>>,
+    location: Option<Box<Location>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Place {
+struct Location {
     line: usize,
     column: usize,
     excerpt: String,
@@ -28,10 +30,9 @@ struct Place {
 
 impl SceneError {
     pub(crate) fn new(file: &str, cause: impl Into<String>) -> Self {
-        Self { file: printable(file.chars()), cause: printable(cause.into().chars()), place: None }
+        Self { file: printable(file.chars()), cause: printable(cause.into().chars()), location: None }
     }
 
-    /// An error about the bytes `span` of `text`.
     pub(super) fn at(file: &str, text: &str, span: Range<usize>, cause: impl Into<String>) -> Self {
         let (before, after) = text.split_at(text.floor_char_boundary(span.start));
         let head = before.rsplit('\n').next().unwrap_or_default();
@@ -39,30 +40,30 @@ impl SceneError {
         let column = head.chars().count();
         let head = printable(head.chars().skip(column.saturating_sub(CONTEXT)));
         let marked = tail[..tail.floor_char_boundary(span.len())].chars().take(CONTEXT).count();
-        let place = Place {
+        let location = Location {
             line: before.matches('\n').count() + 1,
             column: column + 1,
             marker: " ".repeat(head.chars().count()) + &"^".repeat(marked.max(1)),
             excerpt: head + &printable(tail.chars().take(CONTEXT)),
         };
-        Self { place: Some(Box::new(place)), ..Self::new(file, cause) }
+        Self { location: Some(Box::new(location)), ..Self::new(file, cause) }
     }
 
-    /// What is wrong, without the place.
+    /// What is wrong, without the location.
     pub fn cause(&self) -> &str {
         &self.cause
     }
 
-    /// The line and column, both counted from 1, if the fault has a place.
+    /// The line and column, both counted from 1, if the error has a location.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
-        self.place.as_ref().map(|place| (place.line, place.column))
+        self.location.as_ref().map(|location| (location.line, location.column))
     }
 }
 
 impl fmt::Display for SceneError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, cause, place } = self;
-        let Some(Place { line, column, excerpt, marker }) = place.as_deref() else {
+        let Self { file, cause, location } = self;
+        let Some(Location { line, column, excerpt, marker }) = location.as_deref() else {
             return write!(f, "{file}: {cause}");
         };
         let gutter = " ".repeat(line.to_string().len());
@@ -83,13 +84,26 @@ pub(crate) fn quote(word: &str) -> String {
     format!("`{}{ellipsis}`", printable(word.chars().take(QUOTE_LENGTH)))
 }
 
-/// The known word that `word` is most likely a slip for.
+/// The known word that `word` is most likely a misspelling of.
 pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.chars().take(QUOTE_LENGTH).collect::<String>().to_lowercase();
-    let likeness = |name: &str| {
+    let similarity = |name: &str| {
         let name = name.chars().take(QUOTE_LENGTH).collect::<String>().to_lowercase();
         strsim::jaro_winkler(&word, &name) + strsim::normalized_damerau_levenshtein(&word, &name)
     };
-    let scored = known.into_iter().map(|name| (likeness(name), name));
-    scored.filter(|(score, _)| *score > 1.2).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    let scored = known.into_iter().map(|name| (similarity(name), name));
+    scored.filter(|(score, _)| *score > MIN_SIMILARITY).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+/// The system's own words for an error, without its number or the name of a temporary file.
+pub(crate) fn describe(error: &io::Error) -> String {
+    error.to_string().split(" (os error").next().unwrap_or_default().to_owned()
+}
+
+/// Why a file could not be read, worded to follow its name.
+pub(crate) fn unreadable(error: io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "no such file".to_owned(),
+        _ => format!("cannot read the file: {}", describe(&error)),
+    }
 }

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Of a file's bytes. It tells a real change from a touch, and from the program's own save.
+/// A hash of a file's bytes. It tells a real change from a touch, and from the program's own save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Fingerprint(pub u64);
 
@@ -13,7 +13,8 @@ impl Fingerprint {
     /// `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
         let mut file = path.is_file().then(|| File::open(path).ok())??;
-        let (mut hasher, mut block) = (DefaultHasher::new(), vec![0; 1 << 16]);
+        let mut hasher = DefaultHasher::new();
+        let mut block = vec![0; 1 << 16];
         loop {
             match file.read(&mut block).ok()? {
                 0 => return Some(Self(hasher.finish())),
@@ -38,7 +39,6 @@ pub(crate) fn numbered(path: &Path) -> PathBuf {
     (1..).map(with_number).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
-/// Whether both paths lead to one file that exists.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

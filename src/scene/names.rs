@@ -24,7 +24,7 @@ impl Names {
         self.numbered_from(stem, 1)
     }
 
-    /// The same, with no number below `first`.
+    /// As [`Names::numbered`], with no number below `first`.
     pub fn numbered_from(&mut self, stem: &str, first: u64) -> String {
         let (number, name) = self.next_free(stem, self.counters.get(stem).copied().unwrap_or(0), first);
         self.counters.insert(stem.to_owned(), number);
@@ -33,7 +33,7 @@ impl Names {
     }
 
     /// Takes all the `wanted` names if numbering their stems from `first` gives just those, and otherwise none.
-    pub fn give_again<'a>(&mut self, wanted: &'a [String], first: u64) -> bool {
+    pub fn try_renumber<'a>(&mut self, wanted: &'a [String], first: u64) -> bool {
         let stem = |name: &'a String| name.rsplit_once('-').map_or("", |(stem, _)| stem);
         let mut counters = HashMap::new();
         let follows = wanted.iter().all(|name| {

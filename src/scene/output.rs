@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
-/// A virus scanner, an indexer or a sync client holds a file for a moment. These add up to two seconds.
+/// How long to wait for a virus scanner, an indexer or a sync client to let go of a file, and how often to try it.
+const PATIENCE: Duration = Duration::from_secs(2);
 const RETRIES: u32 = 40;
-const RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 /// An output that replaces the file at its path only once it is committed.
 ///
@@ -29,12 +29,12 @@ impl Draft {
         let target = resolve(path)?;
         if target.exists() {
             // This refuses a read-only file, which a rename would not.
-            retry(is_held, || OpenOptions::new().write(true).open(&target))?;
+            retry(is_locked, || OpenOptions::new().write(true).open(&target))?;
         }
         Ok(Self { file: Some(tempfile::tempfile_in(folder_of(&target))?), target: Some(target) })
     }
 
-    /// Whether it is a pipe whose reader has seen enough, as `head` does. That is no failure.
+    /// Whether it is a pipe whose reader has closed it, as `head` does. That is no failure.
     #[cfg(feature = "app")]
     pub fn is_unread(&self) -> bool {
         self.file.is_none()
@@ -48,7 +48,7 @@ impl Draft {
             _ = fs::set_permissions(&named, old.permissions());
         }
         // Windows denies access to a file that is open elsewhere.
-        retry(|error| is_held(error) || error.kind() == ErrorKind::PermissionDenied, || fs::rename(&named, &target))
+        retry(|error| is_locked(error) || error.kind() == ErrorKind::PermissionDenied, || fs::rename(&named, &target))
     }
 }
 
@@ -106,15 +106,15 @@ fn sync(file: &File) -> io::Result<()> {
     })
 }
 
-fn is_held(error: &io::Error) -> bool {
+fn is_locked(error: &io::Error) -> bool {
     // ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
     error.kind() == ErrorKind::ResourceBusy || cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33))
 }
 
-fn retry<T>(may_pass: impl Fn(&io::Error) -> bool, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+fn retry<T>(is_transient: impl Fn(&io::Error) -> bool, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
     for _ in 0..RETRIES {
         match attempt() {
-            Err(error) if may_pass(&error) => std::thread::sleep(RETRY_PAUSE),
+            Err(error) if is_transient(&error) => std::thread::sleep(PATIENCE / RETRIES),
             outcome => return outcome,
         }
     }

@@ -1,23 +1,29 @@
-//! Writing a scene to a file that is known to open again.
+//! Saving a scene. Every kind of save goes through [`format::write`], and differs only in the [`Provenance`] that it
+//! passes: the text to start from, if any, and the mesh files to refer to. Other meshes are written out in full.
 
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::format::{self, Care};
-use super::origins::{Links, Origin, identity};
-use super::{Scene, SceneError, file, output};
+use super::error::describe;
+use super::model::{MeshFile, Provenance, shape_key};
+use super::{Scene, SceneError, format, import, output};
 use crate::physics::Shape;
 
 impl Scene {
     /// The scene as tidy text, with one table for each thing, no defaults, and absolute paths to its mesh files.
     pub fn to_toml(&self) -> String {
-        format::write(&self.as_filed(Links::Absolute), Links::Absolute)
+        self.to_tidy_toml(|_, file| file.path.to_str().is_some())
     }
 
     /// The same, but holding the triangles of its mesh files itself.
     pub(crate) fn to_standalone_toml(&self) -> String {
-        format::write(self, Links::None)
+        self.to_tidy_toml(|_, _| false)
+    }
+
+    fn to_tidy_toml(&self, is_linked: impl Fn(&Shape, &MeshFile) -> bool) -> String {
+        let provenance = Provenance { source: None, ..self.provenance_with(is_linked) };
+        format::write(self, &provenance, Path::new("")).expect("only typed text can fail to take an edit")
     }
 
     /// Writes the scene to `path`. On any failure, a file already there is left as it was.
@@ -28,71 +34,52 @@ impl Scene {
         self.save_unless(path, &|| false).map(drop)
     }
 
-    /// The same, but `is_forbidden` is asked once the text is made, just before it is written. Returns whether it was.
+    /// The same, but asks `is_forbidden` just before the finished text is written. Returns whether it was written.
     pub(crate) fn save_unless(&self, path: &Path, is_forbidden: &dyn Fn() -> bool) -> Result<bool, SceneError> {
-        let label = path.display().to_string();
-        let refuse = |cause: String| SceneError::new(&label, format!("not saved: {cause}"));
+        let refuse = |cause: &str| SceneError::new(&path.display().to_string(), format!("not saved: {cause}"));
         let target = output::resolve(path).ok().filter(|_| !output::is_stream(path));
-        let text = self
-            .text_for(target.as_deref().and_then(Path::parent))
-            .map_err(|error| refuse(error.cause().to_owned()))?;
+        let folder = target.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let provenance =
+            self.provenance_with(|shape, file| format::link(&file.path, folder).is_some() && still_gives(file, shape));
+        let text = format::write(self, &provenance, folder).ok_or_else(|| refuse("its text cannot be edited"))?;
+        // A scene's fields are public and may hold anything, so only reading the text back shows that it will open.
+        format::check(&text, &provenance, folder).map_err(|error| refuse(error.cause()))?;
         if is_forbidden() {
             return Ok(false);
         }
-        output::write_atomically(path, text.as_bytes()).map(|()| true).map_err(|error| refuse(file::describe(&error)))
+        output::write_atomically(path, text.as_bytes()).map(|()| true).map_err(|error| refuse(&describe(&error)))
     }
 
-    /// The fields are public and may hold anything, so each way of writing them is tried by reading it back.
-    fn text_for(&self, folder: Option<&Path>) -> Result<String, SceneError> {
-        let links = folder.map_or(Links::Absolute, Links::Relative);
-        let reopen = |text: &str| Self::parse_as_filed(text, "", folder.unwrap_or(Path::new("")));
-        let filed = self.as_filed(links);
-        let revise = |care| format::revise(&filed, self.origins.source.as_ref()?, links, care);
-        let is_whole = |text: &String| reopen(text).is_ok_and(|reopened| filed.is_same_as(reopened));
-        if let Some(text) = [Care::Keys, Care::Tables].into_iter().filter_map(revise).find(is_whole) {
-            return Ok(text);
-        }
-        let text = format::write(&filed, links);
-        match reopen(&text) {
-            Ok(reopened) if self.has_same_shapes(&reopened, |shape| self.is_from_file(shape)) => Ok(text),
-            Err(error) if self.mesh_files().is_empty() => Err(error),
-            _ => {
-                let text = self.to_standalone_toml();
-                reopen(&text).map(|_| text)
+    /// Its provenance, without the mesh files that are not to be linked, and without a source text that names one.
+    fn provenance_with(&self, is_linked: impl Fn(&Shape, &MeshFile) -> bool) -> Provenance {
+        let named = self.provenance.source.iter().flat_map(|source| &source.named_shapes).map(|(_, shape)| shape);
+        let mut pending: Vec<_> = self.shapes().chain(named).collect();
+        let mut in_use = FxHashMap::default();
+        while let Some(shape) = pending.pop() {
+            let is_new = shape_key(shape).is_some_and(|key| in_use.insert(key, shape).is_none());
+            if is_new && let Shape::Compound(compound) = shape {
+                pending.extend(compound.parts().iter().map(|part| &part.shape));
             }
         }
+        let mut provenance = Provenance::clone(&self.provenance);
+        for (key, shape) in in_use {
+            if provenance.mesh_file(shape).is_some_and(|file| !is_linked(shape, file)) {
+                provenance.shapes.remove(&key);
+                provenance.source = None;
+            }
+        }
+        provenance
     }
+}
 
-    /// As `==`, but a mesh that many bodies share is compared once.
-    fn is_same_as(&self, mut other: Self) -> bool {
-        if !self.has_same_shapes(&other, |_| true) {
-            return false;
-        }
-        for (theirs, ours) in other.bodies.iter_mut().zip(&self.bodies) {
-            theirs.def.shape.clone_from(&ours.def.shape);
-        }
-        *self == other
-    }
-
-    fn is_from_file(&self, shape: &Shape) -> bool {
-        matches!(identity(shape).and_then(|identity| self.origins.shapes.get(&identity)), Some(Origin::File { .. }))
-    }
-
-    /// Whether each shape for which `matters` holds is the same in `other`.
-    fn has_same_shapes(&self, other: &Self, matters: impl Fn(&Shape) -> bool) -> bool {
-        let mut seen = FxHashSet::default();
-        let mut pairs: Vec<_> = self.shapes().zip(other.shapes()).collect();
-        while let Some((ours, theirs)) = pairs.pop() {
-            if identity(ours).zip(identity(theirs)).is_some_and(|pair| !seen.insert(pair)) {
-                continue;
-            }
-            if matters(ours) && ours != theirs {
-                return false;
-            }
-            if let (Shape::Compound(ours), Shape::Compound(theirs)) = (ours, theirs) {
-                pairs.extend(ours.parts().iter().zip(theirs.parts()).map(|(a, b)| (&a.shape, &b.shape)));
-            }
-        }
-        true
-    }
+/// Whether reading the file now would give `shape` again.
+fn still_gives(file: &MeshFile, shape: &Shape) -> bool {
+    import::read(&file.path).is_ok_and(|geometry| {
+        let now = if let Shape::Hull(_) = shape {
+            geometry.hull(file.scale)
+        } else {
+            geometry.mesh(file.scale).map(Shape::Mesh)
+        };
+        now.as_ref() == Ok(shape) && geometry.local_origin(file.scale) == file.origin
+    })
 }

@@ -1,4 +1,4 @@
-//! What is most likely a slip in a scene that loads.
+//! What is most likely a mistake in a scene that loads.
 
 use super::error::quote;
 use super::{Scene, SceneMatter};

@@ -1,6 +1,6 @@
 use topple::scene::builtin;
 
-use crate::Folder;
+use crate::cli::Folder;
 
 #[test]
 fn version_is_the_crates() {

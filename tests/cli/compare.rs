@@ -1,7 +1,7 @@
 use serde_json::Value;
 use topple::physics::{Choice, Solver};
 
-use crate::{Folder, SCENE};
+use crate::cli::{Folder, SCENE};
 
 fn results(folder: &Folder, arguments: &str) -> Vec<Value> {
     serde_json::from_str(&folder.succeed(&format!("compare {arguments} --json"))).unwrap()

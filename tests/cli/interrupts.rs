@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 
-use crate::{Folder, SCENE, finished};
+use crate::cli::{Folder, SCENE, finished};
 
 /// Says that it is under way by losing a body in its first step.
 const ENDLESS: &str = "world.gravity = [0, 0, 0]

@@ -1,4 +1,4 @@
-use crate::{Folder, SCENE, finished};
+use crate::cli::{Folder, SCENE, finished};
 
 #[test]
 fn a_bad_output_is_refused_before_any_step_and_before_any_file_is_touched() {
@@ -73,4 +73,18 @@ fn a_mesh_file_is_not_overwritten() {
     for flag in ["--poses", "--save"] {
         folder.assert_refused(&format!("run mesh.toml --steps 1 {flag} a.obj"), "one of the scene's mesh files");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_most_boxes_that_a_scene_holds_are_saved_within_1_gb_of_address_space() {
+    let folder = Folder::new();
+    let grid = "[[grid]]\ncount = [100, 20, 100]\ngap = 1\nshape = { type = 'box', size = [1, 1, 1] }\n";
+    folder.write("boxes.toml", &format!("# Mine.\n{grid}angular_velocity = [0.1, 0.2, 0.3]\n"));
+    let limited = "ulimit -v 1000000; exec \"$0\" run boxes.toml --steps 1 --threads 1 --save moved.toml";
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", limited, env!("CARGO_BIN_EXE_topple")]).current_dir(&folder.0);
+    crate::cli::finished(command.output().unwrap(), 0);
+    let text = folder.read("moved.toml");
+    assert!(text.starts_with("# Mine.") && text.matches("[[body]]").count() == 200_000);
 }

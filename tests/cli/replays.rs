@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::Folder;
+use crate::cli::Folder;
 
 #[test]
 fn a_recorded_drive_plays_back_to_the_same_poses() {
@@ -33,7 +33,7 @@ fn a_departure_is_a_warning_in_run_and_a_failure_in_check() {
 #[test]
 fn each_variant_can_be_reported() {
     let folder = Folder::new();
-    folder.write("split.toml", &format!("{}[[variant]]\n[[variant]]\nsolver = 'lcp'", crate::SCENE));
+    folder.write("split.toml", &format!("{}[[variant]]\n[[variant]]\nsolver = 'lcp'", crate::cli::SCENE));
     folder.succeed("run split.toml --steps 9 --variant 2 --poses second.csv");
     folder.succeed("run scene.toml --steps 9 --solver lcp --poses alone.csv");
     assert_eq!(folder.read("second.csv"), folder.read("alone.csv"));
@@ -74,7 +74,7 @@ fn a_replay_names_the_device_that_ran_and_plays_where_that_is_missing() {
     folder.write("drop.toml", "[[liquid]]\nspacing = 0.25\n[[variant]]\n[[variant]]\nrate = 120");
     // This build has no such backend, so it finds no adapter on any machine.
     let call =
-        |arguments| crate::finished(folder.command(arguments).env("WGPU_BACKEND", "webgpu").output().unwrap(), 0);
+        |arguments| crate::cli::finished(folder.command(arguments).env("WGPU_BACKEND", "webgpu").output().unwrap(), 0);
     call("run drop.toml --steps 2 --record a.replay");
     let path = folder.0.path().join("a.replay");
     let mut replay = Replay::load(&path).unwrap();

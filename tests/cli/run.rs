@@ -1,6 +1,6 @@
 use topple::scene::Scene;
 
-use crate::{Folder, SCENE};
+use crate::cli::{Folder, SCENE};
 
 #[test]
 fn poses_has_each_moving_body_in_order_at_the_first_every_kth_and_last_step() {
@@ -78,7 +78,10 @@ fn held_keys_drive_the_car_and_a_key_that_drives_nothing_is_named() {
 #[test]
 fn a_broken_joint_is_reported_and_counted_apart_from_lost_bodies() {
     let folder = Folder::new();
-    folder.write("weak.toml", &format!("{}[[joint]]\ntype = 'ball'\nbodies = ['zed']\nbreak_force = 1", crate::SCENE));
+    folder.write(
+        "weak.toml",
+        &format!("{}[[joint]]\ntype = 'ball'\nbodies = ['zed']\nbreak_force = 1", crate::cli::SCENE),
+    );
     assert!(folder.succeed("check weak.toml").ends_with("; 1 joint)\n"));
     let (out, errors) = folder.call("run weak.toml --steps 5 --json", 0);
     assert!(errors.contains("the joint of `zed` to the world broke"), "{errors}");
@@ -115,7 +118,7 @@ fn a_save_over_a_scene_keeps_its_lesson_and_its_variants() {
     for variants in
         ["", "[[variant]]\nlabel = 'One'\nrate = 90", "[[variant]]\nwarm_start = false\n[[variant]]\nlabel = 'Warm'"]
     {
-        folder.write("a.toml", &format!("{}[lesson]\nexplanation = 'Why'\n{variants}", crate::SCENE));
+        folder.write("a.toml", &format!("{}[lesson]\nexplanation = 'Why'\n{variants}", crate::cli::SCENE));
         let load = || Scene::load(&folder.0.path().join("a.toml")).unwrap();
         let before = load();
         folder.succeed("run a.toml --steps 9 --save a.toml");

@@ -1,7 +1,7 @@
 use topple::lab::{Comparison, Entry, Measure, Replay};
 use topple::scene::Variant;
 
-use crate::{CUBE, FLOOR, open, parse, play, settings, split, throw, tower};
+use crate::lab::{CUBE, FLOOR, open, parse, play, settings, split, throw, tower};
 
 const HOSTILE: &str = "=1+1 <script>\"'&</script>";
 

@@ -2,7 +2,7 @@ use topple::lab::{Command, Measure};
 use topple::physics::{DVec3, Vec3};
 use topple::scene::Keys;
 
-use crate::{eventful, open, play, settings, split, state, tag, throw, tower};
+use crate::lab::{eventful, open, play, settings, split, state, tag, throw, tower};
 
 #[test]
 fn any_step_is_reached_again_bit_for_bit_whatever_the_budget() {

@@ -11,7 +11,7 @@ impl Played {
     #[track_caller]
     fn new(name: &str, seconds: u64) -> Self {
         let mut run = Run::new(&builtin::find(name).unwrap().scene().unwrap(), 1).unwrap();
-        let notices = crate::play(&mut run, 60 * seconds);
+        let notices = crate::lab::play(&mut run, 60 * seconds);
         assert!(notices.is_empty() || name == "springs", "{notices:?}");
         Self(run)
     }

@@ -2,7 +2,7 @@ use topple::lab::{Command, Comparison, Measure, Replay, Run};
 use topple::physics::{DVec3, Vec3};
 use topple::scene::Variant;
 
-use crate::{CUBE, FLOOR, open, parse, play, settings, split, state};
+use crate::lab::{CUBE, FLOOR, open, parse, play, settings, split, state};
 
 fn yard() -> String {
     format!(

@@ -1,10 +1,10 @@
 //! Each measure, on a case whose answer is known.
 
-use topple::lab::{Command, Measure, Measures, Meter, loads};
+use topple::lab::{Command, Measure, Measures, Meter, normal_forces};
 use topple::physics::{DVec3, Pose, Quat};
 use topple::scene::Stage;
 
-use crate::{CUBE, FLOOR, body, open, parse, play, settings, throw, tower};
+use crate::lab::{CUBE, FLOOR, body, open, parse, play, settings, throw, tower};
 
 /// Puts the body called `cube` at each pose in turn, as a step might.
 fn posed(text: &str, poses: impl IntoIterator<Item = (DVec3, Quat)>) -> (Meter, Stage) {
@@ -144,7 +144,7 @@ fn step_time_covers_every_stage_of_the_step() {
 fn each_cube_of_a_tower_is_loaded_from_above_and_from_below() {
     let mut run = open(&format!("[world]\nsolver = 'impulse'\nsleep = false\n{}", tower()));
     play(&mut run, 120);
-    let loads = loads(&run.stage().world);
+    let loads = normal_forces(&run.stage().world);
     for (name, weights) in [("stack-1", 5.0), ("stack-2", 3.0), ("stack-3", 1.0)] {
         assert_near(loads[body(run.stage(), name).id().index()], weights * 9810.0, 0.01);
     }

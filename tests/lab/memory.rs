@@ -1,40 +1,16 @@
 //! The budget is kept by an estimate, which must not be too low.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use topple::lab::Run;
 use topple::scene::builtin;
 
-use crate::{CUBE, FLOOR, open};
-
-thread_local! {
-    static FREED_BYTES: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Weighing;
-
-// SAFETY: the system's allocator does all the work, and the counter has no destructor and allocates nothing.
-unsafe impl GlobalAlloc for Weighing {
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        FREED_BYTES.set(FREED_BYTES.get().wrapping_add(layout.size()));
-        unsafe { System.dealloc(block, layout) }
-    }
-
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        unsafe { System.alloc(layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Weighing = Weighing;
+use crate::counting::freed_by;
+use crate::lab::{CUBE, FLOOR, open};
 
 /// The share of their estimate that the keyframes of so many steps really take.
 fn share_of_estimate(mut run: Run, steps: u64) -> f64 {
-    crate::play(&mut run, steps);
-    let (estimate, freed) = (run.memory(), FREED_BYTES.get());
-    run.set_budget(0);
-    FREED_BYTES.get().wrapping_sub(freed) as f64 / (estimate - run.memory()) as f64
+    crate::lab::play(&mut run, steps);
+    let estimate = run.memory();
+    freed_by(|| run.set_budget(0)) as f64 / (estimate - run.memory()) as f64
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 use topple::lab::{Command, Replay, Run};
 use topple::scene::{Group, Key, Keys, builtin};
 
-use crate::{FLOOR, body, eventful, open, parse, play, state, tower};
+use crate::lab::{FLOOR, body, eventful, open, parse, play, state, tower};
 
 /// The two hold every command of version 1. They must open, and mean the same, in every later release.
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lab/version-1.replay");

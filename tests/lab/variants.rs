@@ -2,7 +2,7 @@ use topple::lab::{Command, Measure, Run};
 use topple::physics::{BodyDef, DVec3, Error, Shape, Vec3};
 use topple::scene::{SceneBody, Variant};
 
-use crate::{CUBE, body, open, parse, play, settings, split, state, tag, throw, tower};
+use crate::lab::{CUBE, body, open, parse, play, settings, split, state, tag, throw, tower};
 
 const SOLVERS: [&str; 4] = ["solver=soft-step", "solver=impulse", "solver=spring", "solver=verlet"];
 

@@ -1,7 +1,7 @@
 use topple::physics::{BodyKind, DVec3, Vec3};
 use topple::scene::{Key, Stage};
 
-use crate::{FLOOR, assert_refused, named, parse, run, widest_gap};
+use crate::scene::{FLOOR, assert_refused, named, parse, run, widest_gap};
 
 const KINDS: [&str; 4] = ["chain", "bridge", "ragdoll", "car"];
 

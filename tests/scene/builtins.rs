@@ -31,7 +31,7 @@ fn every_file_in_the_scenes_folder_is_built_in_with_its_title_and_a_camera() {
         assert_eq!((&*scene.name, &*scene.description), (builtin.title, builtin.description));
         assert!(scene.camera.is_some(), "{}", builtin.name);
         assert_eq!([scene.lesson.is_some(), scene.variants.len() > 1], [builtin.is_lesson; 2], "{}", builtin.name);
-        assert_eq!(crate::parse(&scene.to_toml()), scene);
+        assert_eq!(crate::scene::parse(&scene.to_toml()), scene);
     }
 }
 

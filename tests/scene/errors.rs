@@ -3,7 +3,7 @@ use std::path::Path;
 
 use topple::scene::Scene;
 
-use crate::{BALL, assert_refused, refusal};
+use crate::scene::{BALL, assert_refused, refusal};
 
 #[test]
 fn an_error_shows_the_file_the_place_the_cause_and_the_line() {
@@ -147,10 +147,10 @@ fn a_path_that_is_no_scene_file_is_refused_by_name() {
         ("absent.toml", ": no such file"),
         ("latin", ": no such file; did you mean"),
         ("", ": this is a folder"),
-        ("picture.toml", ": this is not a text file"),
+        ("picture.toml", ":3:1: this is not a text file"),
         ("latin.toml", ":2:12: this is not UTF-8"),
         ("huge.toml", ": the file is over the limit of 3 GiB"),
-        ("zeros.toml", ": this is not a text file"),
+        ("zeros.toml", ":1:1: this is not a text file"),
     ] {
         let message = Scene::load(&path(name)).unwrap_err().to_string();
         assert!(message.starts_with(&format!("{}{cause}", path(name).display())), "{message}");

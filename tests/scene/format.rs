@@ -1,7 +1,7 @@
 use topple::physics::{BodyDef, BodyKind, Ccd, DVec3, Mass, Quat, Settings, Shape, Solver, Vec3};
 use topple::scene::{Color, Scene};
 
-use crate::{BALL, SAMPLE, names, parse};
+use crate::scene::{BALL, SAMPLE, names, parse};
 
 #[test]
 fn every_world_and_camera_key_is_read() {

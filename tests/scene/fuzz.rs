@@ -3,7 +3,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use topple::scene::Scene;
 
-use crate::{MATTER_SAMPLE, SAMPLE, parse};
+use crate::scene::{MATTER_SAMPLE, SAMPLE, parse};
 
 const SAMPLES: &[&str] = &[SAMPLE, MATTER_SAMPLE];
 const SCRAPS: &[&str] = &[

@@ -1,7 +1,7 @@
 use topple::physics::{BodyKind, DVec3, Vec3};
 use topple::scene::Color;
 
-use crate::{BALL, CUBE, SAMPLE, parse};
+use crate::scene::{BALL, CUBE, SAMPLE, parse};
 
 fn positions(text: &str) -> Vec<DVec3> {
     parse(text).bodies.iter().map(|body| body.def.position).collect()

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use topple::physics::{Shape, Vec3};
 use topple::scene::import::load_mesh;
 
-use crate::models::{Folder, TRIANGLES, VERTICES, embedded_gltf, glb, mesh_of, volume};
+use crate::scene::models::{Folder, TRIANGLES, VERTICES, embedded_gltf, glb, mesh_of, volume};
 
 /// The tetrahedron, packed by Draco's own encoder and by `gltfpack -cc`.
 pub const PACKED: [(&str, &[u8]); 2] = [

@@ -2,8 +2,8 @@ use topple::physics::{Shape, Vec3};
 use topple::scene::Scene;
 use topple::scene::import::{fitted, is_mesh_file, load_mesh};
 
-use crate::gltf::PACKED;
-use crate::models::{Folder, OBJ, binary_stl, buffer, embedded_gltf, glb, gltf, mesh_of, text_stl, volume};
+use crate::scene::gltf::PACKED;
+use crate::scene::models::{Folder, OBJ, binary_stl, buffer, embedded_gltf, glb, gltf, mesh_of, text_stl, volume};
 
 fn every_format() -> [(&'static str, Vec<u8>); 5] {
     let texts = [OBJ.to_owned(), text_stl(), embedded_gltf()].map(String::into_bytes);
@@ -124,7 +124,7 @@ fn a_bad_mesh_file_is_refused_with_its_name_and_the_cause() {
         ("a.obj", vec![], "the file is empty"),
         ("a.fbx", OBJ.into(), "must end in .obj"),
         ("a.obj", "hello".into(), "no vertices"),
-        ("a.obj", glb(), "not ASCII or UTF-8"),
+        ("a.obj", glb(), "line 1: this is not a text file in UTF-8"),
         ("a.obj", format!("{OBJ}f 1 2 5").into(), "out of range: there are 4 vertices"),
         ("a.obj", format!("{OBJ}f 1 2 0").into(), "out of range"),
         ("a.obj", format!("{OBJ}f 1 2").into(), "line 9: a face must have 3"),

@@ -1,7 +1,7 @@
 use topple::physics::{DVec3, JointKind, Motor, Spring, Vec3};
 use topple::scene::{Group, Key, Keys, Scene, SceneJoint, Stage};
 
-use crate::{BALL, SAMPLE, assert_refused, named, parse, run};
+use crate::scene::{BALL, SAMPLE, assert_refused, named, parse, run};
 
 /// A ball `a` at the origin, a ball `b` of 1 kg 2 m below it, and a joint with these lines.
 fn pair(lines: &str) -> String {
@@ -146,5 +146,5 @@ fn a_bad_joint_is_refused_with_its_cause() {
     ] {
         assert_refused(&pair(&format!("bodies = ['a', 'b']\n{lines}")), cause);
     }
-    assert!(crate::refusal(&pair("type = 'distance'\nbodies = ['b']")).cause().contains("needs an `anchor`"));
+    assert!(crate::scene::refusal(&pair("type = 'distance'\nbodies = ['b']")).cause().contains("needs an `anchor`"));
 }

@@ -3,7 +3,7 @@
 use topple::physics::Solver;
 use topple::scene::Measure;
 
-use crate::{assert_refused, parse};
+use crate::scene::{assert_refused, parse};
 
 const LESSON: &str = r#"
 [[variant]]

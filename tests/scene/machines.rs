@@ -3,7 +3,7 @@
 use topple::physics::{DVec3, Vec3};
 use topple::scene::{Key, Keys, Stage, builtin};
 
-use crate::{named, run, widest_gap};
+use crate::scene::{named, run, widest_gap};
 
 pub fn open(name: &str) -> Stage {
     builtin::find(name).unwrap().scene().unwrap().build().unwrap()

@@ -1,7 +1,7 @@
 use topple::physics::{DVec3, Effect, MatterPoint, Substance, Vec3};
 use topple::scene::{Color, Group, Scene, SceneField, SceneMatter, Stage};
 
-use crate::{CUBE, MATTER_SAMPLE, assert_refused, names, parse, run};
+use crate::scene::{CUBE, MATTER_SAMPLE, assert_refused, names, parse, run};
 
 fn points(stage: &Stage) -> Vec<Vec<MatterPoint>> {
     stage.matter().iter().map(|matter| matter.points()).collect()

@@ -3,8 +3,8 @@
 use topple::physics::DVec3;
 use topple::scene::{Scene, Stage, builtin};
 
-use crate::models::Folder;
-use crate::{BALL, CUBE, FLOOR, parse};
+use crate::scene::models::Folder;
+use crate::scene::{BALL, CUBE, FLOOR, parse};
 
 /// Of three corners of each body's axes, and of every point.
 fn positions(stage: &Stage) -> Vec<DVec3> {

@@ -4,10 +4,10 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use topple::physics::{BodyDef, Mass, Quat, Shape, Solver};
+use topple::physics::{BodyDef, Emitter, JointKind, Mass, Quat, Shape, Solver, Substance};
 use topple::scene::{Scene, SceneBody, View, builtin};
 
-use crate::{BALL, CUBE, MATTER_SAMPLE, SAMPLE, parse};
+use crate::scene::{BALL, CUBE, MATTER_SAMPLE, SAMPLE, parse};
 
 const TYPED: &str = r#"# My yard.
 Name = 'Yard'   # shown in the gallery
@@ -52,6 +52,57 @@ anchor = [0, 3, 0]
 axis = [0, 0, 1]
 "#;
 
+/// Layouts that TOML allows and few people type: dotted keys, inline lists, and sub-tables far from their tables.
+const SCATTERED: &str = r#"world.rate = 30
+camera.fov = 50
+lesson = { expect = "Little" }
+variant = [{ solver = "auto", rate = 30 }, { sleep = FALSE }]
+particles = [{ lifetime = 2 }]
+
+[shapes.spike]
+type = "hull"
+points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
+
+[[body]]
+name = "bob"
+shape.type = "sphere"
+shape.radius = 0.5
+position = [0, 9, 0]
+
+[[body]]
+name = "arm"
+position = [3, 9, 0]
+
+[[scatter]]
+count = 3
+seed = 18446744073709551615
+shape = { type = "compound", parts = [{ shape = "spike" }] }
+
+[body.shape]
+type = "box"
+size = [1, 1, 1]
+
+[[joint]]
+type = "ball"
+bodies = ["bob"]
+anchor = [0, 12, 0]
+
+[[joint]]
+type = "distance"
+bodies = ["bob", "arm"]
+kind = "rope"
+
+[[body]]
+kind = "static"
+shape = { type = "terrain", resolution = [3, 3], seed = 18446744073709551615 }
+
+[joint.spring]
+stiffness = 50
+
+[shapes]
+ball = { type = "sphere", radius = 1 }
+"#;
+
 /// The text that `scene` is saved as, which must open as the same scene.
 #[track_caller]
 fn saved(scene: &Scene) -> String {
@@ -82,7 +133,7 @@ fn remove_body(scene: &mut Scene, place: usize) {
 #[test]
 fn an_unedited_file_is_saved_byte_for_byte() {
     let windows = TYPED.replace('\n', "\r\n");
-    for text in builtin::ALL.iter().map(|scene| scene.text).chain([TYPED, &windows, SAMPLE, MATTER_SAMPLE]) {
+    for text in builtin::ALL.iter().map(|scene| scene.text).chain([TYPED, &windows, SCATTERED, SAMPLE, MATTER_SAMPLE]) {
         assert_eq!(saved(&parse(text)), text);
     }
 }
@@ -165,7 +216,7 @@ fn a_file_saved_in_another_folder_still_finds_its_meshes() {
 #[test]
 fn the_present_state_keeps_what_has_not_moved() {
     let mut stage = parse(TYPED).build().unwrap();
-    crate::run(&mut stage, 5);
+    crate::scene::run(&mut stage, 5);
     let text = saved(&stage.to_scene());
     assert!(text.starts_with(&TYPED[..TYPED.find("[[stack]]").unwrap()]) && text.contains("# It swings."), "{text}");
 }
@@ -178,8 +229,9 @@ fn edit(scene: &mut Scene, (kind, number): (u8, usize)) {
         1 => scene.bodies[body].def.position.y += 0.5,
         2 => scene.bodies[body].name += "*",
         3 => {
-            let name =
-                (0..).map(|number| format!("copy-{number}")).find(|name| !crate::names(scene).contains(&&**name));
+            let name = (0..)
+                .map(|number| format!("copy-{number}"))
+                .find(|name| !crate::scene::names(scene).contains(&&**name));
             let mut copy = scene.bodies[body].clone();
             copy.name = name.unwrap();
             scene.bodies.push(copy);
@@ -189,18 +241,39 @@ fn edit(scene: &mut Scene, (kind, number): (u8, usize)) {
         6 => _ = place(scene.matter.len()).map(|matter| scene.matter[matter].def.velocity.x += 1.0),
         7 => _ = place(scene.fields.len()).map(|field| scene.fields.remove(field)),
         8 => _ = scene.variants.pop(),
-        _ => scene.settings.rate += 1.0,
+        9 => scene.settings.rate += 1.0,
+        10 => scene.set("solver", ["lcp", "auto"][number % 2]).unwrap(),
+        11 => scene.camera = number.is_multiple_of(2).then(View::default),
+        12 => scene.lesson = number.is_multiple_of(2).then(Default::default),
+        13 => scene.bodies[body].def.shape = scene.bodies[number / 7 % scene.bodies.len()].def.shape.clone(),
+        14 => {
+            // The body moves along its joints' frames, which stay where they are in the world.
+            scene.bodies[body].def.position.x += 1.0;
+            let joints = scene.joints.iter_mut().filter(|joint| joint.def.body == body);
+            joints.for_each(|joint| joint.def.body_frame.position.x -= 1.0);
+        }
+        15 => {
+            for matter in scene.matter.iter_mut().filter(|matter| matter.def.state.is_none()) {
+                if let Substance::Particles(particles) = &mut matter.def.substance {
+                    particles.emitter = particles.emitter.xor(Some(Emitter::default()));
+                }
+            }
+        }
+        16 => {
+            let balls = scene.joints.iter_mut().filter(|joint| joint.def.swing_limit.is_none());
+            balls.filter(|joint| joint.def.kind == JointKind::Ball).for_each(|joint| joint.def.kind = JointKind::Hinge);
+        }
+        _ => scene.variants.reverse(),
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
 
-    /// A save that cannot keep the text writes it afresh, which would lose the remark.
     #[test]
-    fn any_edits_leave_the_rest_of_the_text(source in 0..6usize, edits in prop::collection::vec((0..10u8, 0..1000usize), 1..6)) {
+    fn any_edits_leave_the_rest_of_the_text(source in 0..9usize, edits in prop::collection::vec((0..18u8, 0..1000usize), 1..6)) {
         let builtin = |name| builtin::find(name).unwrap().text;
-        let text = [TYPED, SAMPLE, MATTER_SAMPLE, builtin("car"), builtin("cradle"), builtin("four-solvers")][source];
+        let text = [TYPED, SCATTERED, SCATTERED, SCATTERED, SAMPLE, MATTER_SAMPLE, builtin("car"), builtin("cradle"), builtin("four-solvers")][source];
         let text = edited(&format!("{text}\n# A remark.\n"), |scene| edits.into_iter().for_each(|each| edit(scene, each)));
         prop_assert!(text.contains("# A remark."));
     }
@@ -213,4 +286,24 @@ fn moving_a_body_whose_joint_has_no_round_axis_keeps_the_comments() {
     scene.bodies[0].def.position.x = 2.0;
     let text = saved(&scene);
     assert!(text.starts_with("# Mine.") && text.contains("# free"), "{text}");
+}
+
+#[test]
+fn a_table_with_a_long_list_keeps_its_comments() {
+    let points = format!("{:?}", Vec::from_iter((0..200_000).map(|index| [index % 500, index / 500, 0])));
+    let typed = format!("[[particles]]\nemitter.limit = 200000  # spray\npoints = {points}  # a wall\n");
+    let text = edited(&typed, |scene| scene.matter[0].def.velocity.x = 1.0);
+    assert!(text == format!("{typed}name = \"particles-1\"\nvelocity = [1, 0, 0]\n"));
+}
+
+#[test]
+fn the_comments_outlive_a_mesh_file_that_nothing_uses_any_more() {
+    let folder = crate::scene::models::Folder::new();
+    folder.write("models/a.obj", crate::scene::models::OBJ);
+    let kept = format!("# Mine.\n[[body]]\nname = 'ball'\n{BALL}\n\n");
+    let typed = format!("{kept}[[body]]\nshape = {{ type = 'mesh', file = './models/a.obj' }}\n");
+    let mut scene = Scene::load(&folder.write("a.toml", typed)).unwrap();
+    fs::remove_dir_all(folder.path("models")).unwrap();
+    scene.bodies.pop();
+    assert_eq!(saved(&scene), kept);
 }

@@ -3,8 +3,8 @@
 use topple::physics::Solver;
 use topple::scene::Stage;
 
-use crate::machines::{centers, moved, open};
-use crate::{named, run};
+use crate::scene::machines::{centers, moved, open};
+use crate::scene::{named, run};
 
 /// The scene after `steps` steps as it comes, and under `soft-step`.
 fn default_and_soft(name: &str, steps: u32) -> [Stage; 2] {

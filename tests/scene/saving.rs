@@ -2,7 +2,7 @@ use std::fs;
 
 use topple::scene::Scene;
 
-use crate::{BALL, SAMPLE, parse};
+use crate::scene::{BALL, SAMPLE, parse};
 
 #[test]
 fn a_saved_file_is_tidy_and_leaves_defaults_out() {

@@ -1,7 +1,7 @@
 use serde_json::Value;
 use topple::scene::{Scene, builtin};
 
-use crate::{BALL, MATTER_SAMPLE, SAMPLE, parse, refusal};
+use crate::scene::{BALL, MATTER_SAMPLE, SAMPLE, parse, refusal};
 
 /// Checks the keywords that the schema uses, and fails on any other.
 fn conforms(value: &Value, schema: &Value, root: &Value) -> bool {

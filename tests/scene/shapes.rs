@@ -3,8 +3,8 @@ use std::f32::consts::TAU;
 use topple::physics::{Quat, Shape, Vec3};
 use topple::scene::Scene;
 
-use crate::models::{Folder, OBJ, mesh_of};
-use crate::{FLOOR, SAMPLE, assert_refused, named, parse, refusal, run};
+use crate::scene::models::{Folder, OBJ, mesh_of};
+use crate::scene::{FLOOR, SAMPLE, assert_refused, named, parse, refusal, run};
 
 const SPIKE: &str = "type = 'hull', points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]";
 

@@ -3,7 +3,7 @@
 use topple::physics::{BodyRef, DVec3, MatterRef, Vec3};
 use topple::scene::{Stage, builtin};
 
-use crate::run;
+use crate::scene::run;
 
 fn after(name: &str, steps: u32) -> Stage {
     let mut stage = builtin::find(name).unwrap().scene().unwrap().build().unwrap();

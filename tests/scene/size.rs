@@ -1,51 +1,10 @@
 //! Large scenes are saved, opened and refused in little memory, and a stage holds no more than a file can.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use topple::scene::{Group, Scene};
 
-use crate::models::Folder;
-use crate::{BALL, CUBE, parse, refusal, run};
-
-thread_local! {
-    /// The bytes that this thread holds, and the most that it has. Other tests run beside it.
-    static HELD: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
-}
-
-struct Counting;
-
-fn count(change: isize) {
-    let (now, peak) = HELD.get();
-    HELD.set((now + change, peak.max(now + change)));
-}
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        count(size as isize - layout.size() as isize);
-        unsafe { System.realloc(block, layout, size) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-/// The result, and the most bytes that were taken on the way to it.
-fn measured<T>(work: impl FnOnce() -> T) -> (T, usize) {
-    HELD.set((0, 0));
-    (work(), HELD.get().1 as usize)
-}
+use crate::counting::measured;
+use crate::scene::models::Folder;
+use crate::scene::{BALL, CUBE, parse, refusal, run};
 
 const EVERY_KEY: &str = "angles = [10, 20, 30]\nvelocity = [0.1, 0.2, 0.3]\nangular_velocity = [0.1, 0.2, 0.3]\n\
     density = 512.25\nfriction = 0.3125\nrestitution = 0.125\nlinear_damping = 0.0125\nangular_damping = 0.0125\n\
@@ -66,6 +25,13 @@ fn save_and_open(text: &str) -> (usize, usize) {
 fn a_body_with_every_key_takes_under_3_kb_to_save_and_open() {
     let (length, peak) = save_and_open(&format!("[[grid]]\ncount = [20, 10, 20]\n{CUBE}\n{EVERY_KEY}"));
     assert!(length / 4000 < 700 && peak / 4000 < 3000, "{} and {} bytes", length / 4000, peak / 4000);
+}
+
+#[test]
+fn a_body_that_has_moved_takes_under_2_kb_to_save_from_a_table_of_its_own() {
+    let table = |number: u32| format!("# Box {number}.\n[[body]]\n{CUBE}\nposition = [{}, 0, 0]\n", 2 * number);
+    let (_, peak) = save_and_open(&(0..4000).map(table).collect::<String>());
+    assert!(peak / 4000 < 2000, "{} bytes", peak / 4000);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use topple::physics::{BodyDef, Shape};
 use topple::scene::{Color, SceneBody};
 
-use crate::{BALL, SAMPLE, names, parse};
+use crate::scene::{BALL, SAMPLE, names, parse};
 
 fn ball() -> BodyDef {
     BodyDef::new(Shape::Sphere { radius: 0.5 })

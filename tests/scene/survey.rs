@@ -4,8 +4,8 @@ use topple::physics::{DVec3, Shape};
 use topple::scene::import::load_mesh;
 use topple::scene::{Scene, Stage};
 
-use crate::models::{Folder, TRIANGLES, VERTICES, embedded_gltf, volume};
-use crate::{CUBE, FLOOR, named, run};
+use crate::scene::models::{Folder, TRIANGLES, VERTICES, embedded_gltf, volume};
+use crate::scene::{CUBE, FLOOR, named, run};
 
 /// Out here, one `f32` is half a metre from the next.
 const CORNER: DVec3 = DVec3::new(512_345.678, 1234.567, 5_412_345.321);

@@ -2,15 +2,15 @@
 
 use glam::{DVec3, Vec3A};
 
-use super::tremor::Tremor;
+use super::jitter::JitterFilter;
 use crate::physics::{Liquid, MatterId, MatterRef, Particles, Substance, World};
 
-/// How many of a piece's points stand for its jitter.
+/// How many of a piece's points are sampled for its jitter, which bounds the cost.
 const SAMPLES: usize = 64;
 
 /// The mass of some points, where it is, and how fast it moves.
 #[derive(Clone, Copy, Default)]
-struct Bulk {
+struct Aggregate {
     count: usize,
     mass: f64,
     center: DVec3,
@@ -21,38 +21,34 @@ fn is_liquid(matter: &MatterRef) -> bool {
     matches!(matter.substance(), Substance::Liquid(_))
 }
 
-impl Bulk {
+impl Aggregate {
     fn of(matter: MatterRef, world: &World) -> Self {
         if is_liquid(&matter) {
             let liquid = world.liquid_stats();
-            return Self {
-                count: liquid.particles,
-                mass: liquid.mass.into(),
-                center: liquid.center,
-                kinetic: liquid.kinetic_energy.into(),
-            };
+            let (mass, kinetic) = (liquid.mass.into(), liquid.kinetic_energy.into());
+            return Self { count: liquid.particles, mass, center: liquid.center, kinetic };
         }
         let (points, masses) = (matter.points(), matter.masses());
-        let mut bulk = Self { count: points.len(), ..Self::default() };
+        let mut sum = Self { count: points.len(), ..Self::default() };
         for (point, mass) in points.iter().zip(masses.iter().copied().map(f64::from)) {
-            bulk.mass += mass;
-            bulk.center += mass * point.position;
-            bulk.kinetic += 0.5 * mass * f64::from(point.velocity.length_squared());
+            sum.mass += mass;
+            sum.center += mass * point.position;
+            sum.kinetic += 0.5 * mass * f64::from(point.velocity.length_squared());
         }
-        Self { center: bulk.center / bulk.mass.max(f64::MIN_POSITIVE), ..bulk }
+        Self { center: sum.center / sum.mass.max(f64::MIN_POSITIVE), ..sum }
     }
 }
 
 #[derive(Clone)]
 pub(super) struct MatterTrack {
     pub id: MatterId,
-    last: Bulk,
+    last: Aggregate,
     /// `None` for matter that came later, or has lost points.
     start: Option<DVec3>,
     /// The kinetic energy that it has gained, less the work that gravity has done on it.
     pub gain: f64,
-    /// None for loose particles, which are meant to churn.
-    samples: Vec<(DVec3, Tremor)>,
+    /// Sampled points with their last positions. Loose particles have none, since they are meant to churn.
+    samples: Vec<(DVec3, JitterFilter)>,
 }
 
 impl MatterTrack {
@@ -67,26 +63,27 @@ impl MatterTrack {
             | Substance::Liquid(Liquid { tap: Some(_), .. }) => return None,
             _ => {}
         }
-        let (last, sample) =
-            (Bulk::of(matter, world), if matter.substance().is_loose() { Vec::new() } else { matter.sample(SAMPLES) });
-        let samples = sample.into_iter().map(|position| (position, Tremor::default())).collect();
+        let last = Aggregate::of(matter, world);
+        let sample = if matter.substance().is_loose() { Vec::new() } else { matter.sample(SAMPLES) };
+        let samples = sample.into_iter().map(|position| (position, JitterFilter::default())).collect();
         Some(Self { id: matter.id(), last, start: is_original.then_some(last.center), gain: 0.0, samples })
     }
 
     /// Returns whether it is still there.
-    pub fn follow(&mut self, world: &World, weight: f32) -> bool {
-        let (Some(matter), settings) = (world.matter(self.id), world.settings()) else { return false };
-        let (now, sample) =
-            (Bulk::of(matter, world), if self.samples.is_empty() { Vec::new() } else { matter.sample(SAMPLES) });
+    pub fn update(&mut self, world: &World, weight: f32) -> bool {
+        let Some(matter) = world.matter(self.id) else { return false };
+        let settings = world.settings();
+        let now = Aggregate::of(matter, world);
+        let sample = if self.samples.is_empty() { Vec::new() } else { matter.sample(SAMPLES) };
         if now.count == self.last.count {
             let work = now.mass * settings.gravity.as_dvec3().dot(now.center - self.last.center);
             self.gain += now.kinetic - self.last.kinetic - work;
         } else {
             self.start = None;
         }
-        for ((earlier, tremor), position) in self.samples.iter_mut().zip(sample) {
+        for ((earlier, filter), position) in self.samples.iter_mut().zip(sample) {
             let shift = position - std::mem::replace(earlier, position);
-            tremor.observe([(shift * settings.rate).as_vec3a(), Vec3A::ZERO], weight);
+            filter.observe([(shift * settings.rate).as_vec3a(), Vec3A::ZERO], weight);
         }
         self.last = now;
         true
@@ -94,7 +91,7 @@ impl MatterTrack {
 
     /// Whether it has fewer points than when it was last seen.
     pub fn has_shrunk(&self, world: &World) -> bool {
-        world.matter(self.id).is_none_or(|matter| Bulk::of(matter, world).count < self.last.count)
+        world.matter(self.id).is_none_or(|matter| Aggregate::of(matter, world).count < self.last.count)
     }
 
     pub fn mass(&self) -> f64 {
@@ -111,7 +108,7 @@ impl MatterTrack {
 
     /// The mean square of its points' jitter.
     pub fn jitter_squared(&self) -> Option<f64> {
-        let squares = self.samples.iter().map(|(_, tremor)| f64::from(tremor.jitter()).powi(2));
+        let squares = self.samples.iter().map(|(_, filter)| f64::from(filter.jitter()).powi(2));
         (!self.samples.is_empty()).then(|| squares.sum::<f64>() / self.samples.len() as f64)
     }
 }

@@ -2,21 +2,22 @@
 
 use glam::{DVec3, Quat, Vec3, Vec3A};
 
+use super::Measures;
+use super::jitter::JitterFilter;
 use super::matter::MatterTrack;
-use super::passage::Passage;
-use super::tremor::Tremor;
-use super::{Measure, Measures};
+use super::tunnelling::Crossing;
 use crate::physics::{BodyId, BodyKind, BodyRef, LossCause, World};
+use crate::scene::Measure;
 
 /// A world has blown up once it has gained enough energy to throw all its mass at this many m/s.
-const WILD_SPEED: f64 = 10.0;
+const DIVERGENCE_SPEED: f64 = 10.0;
 /// The same, once a hand, a motor, a spring, a field or a kinematic body may have done the work.
-const WILD_DRIVEN_SPEED: f64 = 300.0;
+const DRIVEN_DIVERGENCE_SPEED: f64 = 300.0;
 
 /// Measures a world. Show it the world after every step.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Meter {
-    /// Of each dynamic body, by its index.
+    /// A track for each dynamic body, by its index.
     tracks: Vec<Option<Track>>,
     matter: Vec<MatterTrack>,
     measures: Measures,
@@ -38,13 +39,13 @@ struct Track {
     /// `None` for a body that came later, so that a thrown ball is not taken for drift.
     start: Option<DVec3>,
     /// The kinetic energy that it came with, and the work that gravity has done on it since.
-    energy_due: f64,
+    expected_energy: f64,
     kinetic_energy: f64,
-    tremor: Tremor,
+    filter: JitterFilter,
     depth: f32,
     /// Whether it has been awake since `depth` was found.
     is_stale: bool,
-    passage: Passage,
+    crossing: Crossing,
 }
 
 impl Track {
@@ -55,25 +56,28 @@ impl Track {
             center,
             rotation: body.pose().rotation,
             start: is_original.then_some(center),
-            energy_due: body.kinetic_energy().into(),
+            expected_energy: body.kinetic_energy().into(),
             kinetic_energy: body.kinetic_energy().into(),
-            tremor: Tremor::default(),
+            filter: JitterFilter::default(),
             depth: 0.0,
             is_stale: true,
-            passage: Passage::Outside(center),
+            crossing: Crossing::Outside(center),
         }
     }
 
     /// Velocities come from poses: some solvers move a body in ways that its own velocity does not show.
-    fn follow(&mut self, body: BodyRef, world: &World, weight: f32) {
-        let (settings, center, rotation) = (world.settings(), body.center_of_mass(), body.pose().rotation);
-        let (shift, turn) = (center - self.center, rotation.as_dquat() * self.rotation.as_dquat().conjugate());
+    fn update(&mut self, body: BodyRef, world: &World, weight: f32) {
+        let settings = world.settings();
+        let center = body.center_of_mass();
+        let rotation = body.pose().rotation;
+        let shift = center - self.center;
+        let turn = rotation.as_dquat() * self.rotation.as_dquat().conjugate();
         let rim = turn.xyz().as_vec3a() * (2.0 * body.bounding_radius()).copysign(turn.w as f32);
-        self.tremor.observe([shift.as_vec3a(), rim].map(|moved: Vec3A| moved * settings.rate as f32), weight);
+        self.filter.observe([shift.as_vec3a(), rim].map(|moved: Vec3A| moved * settings.rate as f32), weight);
         if body.is_asleep() {
-            self.tremor = Tremor::default();
+            self.filter = JitterFilter::default();
         }
-        self.energy_due += f64::from(body.mass()) * settings.gravity.as_dvec3().dot(shift);
+        self.expected_energy += f64::from(body.mass()) * settings.gravity.as_dvec3().dot(shift);
         self.is_stale |= !body.is_asleep() || shift != DVec3::ZERO;
         (self.center, self.rotation) = (center, rotation);
         self.kinetic_energy = body.kinetic_energy().into();
@@ -84,36 +88,47 @@ impl Track {
     }
 
     fn gain(&self) -> f64 {
-        self.kinetic_energy - self.energy_due
+        self.kinetic_energy - self.expected_energy
+    }
+}
+
+/// Sums over all bodies and matter in one step. `drift` is the greatest.
+#[derive(Default)]
+struct Sums {
+    count: u32,
+    squares: f64,
+    drift: f64,
+    mass: f64,
+    kinetic: f64,
+    gain: f64,
+}
+
+impl Sums {
+    fn add(&mut self, jitter_squared: Option<f64>, drift: f64, mass: f64, kinetic: f64, gain: f64) {
+        self.count += u32::from(jitter_squared.is_some());
+        self.squares += jitter_squared.unwrap_or(0.0);
+        self.drift = self.drift.max(drift);
+        self.mass += mass;
+        self.kinetic += kinetic;
+        self.gain += gain;
     }
 }
 
 impl Meter {
     /// Drift and energy are measured from the world as it is now.
     pub fn new(world: &World) -> Self {
-        let (tracks, measures) = (Vec::new(), Measures::default());
-        let mut meter = Self {
-            tracks,
-            matter: Vec::new(),
-            measures,
-            probes: usize::MAX,
-            next_probe: 0,
-            lost_drift: 0.0,
-            lost_gain: 0.0,
-            is_driven: false,
-            divergence: None,
-        };
-        meter.enrol(world, true);
+        let mut meter = Self { probes: usize::MAX, ..Self::default() };
+        meter.track_new(world, true);
         meter
     }
 
-    /// Has it test the overlap of only this many bodies in each step, in turn, since that is most of its cost.
+    /// Makes it test the overlap of only this many bodies in each step, in turn, since that is most of its cost.
     #[must_use]
     pub fn probing(self, probes: usize) -> Self {
         Self { probes, ..self }
     }
 
-    /// After the last step seen. The step time is not its concern, and is 0.
+    /// The measures after the last step seen. The step time is left at 0.
     pub fn measures(&self) -> Measures {
         self.measures
     }
@@ -121,7 +136,7 @@ impl Meter {
     /// One body's jitter, in m/s.
     pub fn jitter(&self, body: BodyId) -> f32 {
         let track = self.tracks.get(body.index()).and_then(Option::as_ref);
-        track.filter(|track| track.id == body).map_or(0.0, |track| track.tremor.jitter())
+        track.filter(|track| track.id == body).map_or(0.0, |track| track.filter.jitter())
     }
 
     /// How many of the bodies that it began with are lower than they were by more than their own radius.
@@ -140,8 +155,8 @@ impl Meter {
     }
 
     /// Starts to follow bodies and matter that have been added. Call it before their first step.
-    pub fn admit(&mut self, world: &World) {
-        self.enrol(world, false);
+    pub(crate) fn admit(&mut self, world: &World) {
+        self.track_new(world, false);
     }
 
     /// Stops following a body, which [`Meter::admit`] then takes for a new one.
@@ -149,12 +164,12 @@ impl Meter {
         self.tracks.get_mut(body.index()).map(Option::take);
     }
 
-    /// From now on, energy may have come from outside.
+    /// Notes that from now on energy may have come from outside.
     pub(crate) fn allow_work(&mut self) {
         self.is_driven = true;
     }
 
-    fn enrol(&mut self, world: &World, are_original: bool) {
+    fn track_new(&mut self, world: &World, are_original: bool) {
         for body in world.bodies().filter(|body| body.kind() == BodyKind::Dynamic) {
             let index = body.id().index();
             self.tracks.resize(self.tracks.len().max(index + 1), None);
@@ -180,8 +195,8 @@ impl Meter {
 
     /// Measures the world, which has taken one step since it was last seen.
     pub fn observe(&mut self, world: &World) {
-        let weight = Tremor::weight(world.settings().time_step());
-        let (mut count, mut squares, mut drift, mut mass, mut kinetic, mut gain) = (0, 0.0, 0.0_f64, 0.0, 0.0, 0.0);
+        let weight = JitterFilter::weight(world.settings().time_step());
+        let mut sum = Sums::default();
         for slot in &mut self.tracks {
             let Some(track) = slot else { continue };
             let Some(body) = world.body(track.id) else {
@@ -192,14 +207,10 @@ impl Meter {
                 *slot = None;
                 continue;
             };
-            track.follow(body, world, weight);
-            self.measures[Measure::Tunnelled] += f32::from(track.passage.follow(world, body));
-            count += 1;
-            squares += f64::from(track.tremor.jitter()).powi(2);
-            drift = drift.max(track.drift());
-            mass += f64::from(body.mass());
-            kinetic += track.kinetic_energy;
-            gain += track.gain();
+            track.update(body, world, weight);
+            self.measures[Measure::Tunnelled] += f32::from(track.crossing.update(world, body));
+            let square = f64::from(track.filter.jitter()).powi(2);
+            sum.add(Some(square), track.drift(), body.mass().into(), track.kinetic_energy, track.gain());
         }
         for track in &self.matter {
             if world.lost_points() > 0 && track.has_shrunk(world) {
@@ -209,21 +220,18 @@ impl Meter {
                 self.lost_gain += track.gain;
             }
         }
-        self.matter.retain_mut(|track| track.follow(world, weight));
+        self.matter.retain_mut(|track| track.update(world, weight));
         for track in &self.matter {
-            track.jitter_squared().into_iter().for_each(|square| (count, squares) = (count + 1, squares + square));
-            drift = drift.max(track.drift());
-            mass += track.mass();
-            kinetic += track.kinetic_energy();
-            gain += track.gain;
+            sum.add(track.jitter_squared(), track.drift(), track.mass(), track.kinetic_energy(), track.gain);
         }
+        let Sums { count, squares, drift, mass, kinetic, gain } = sum;
         self.measures[Measure::Jitter] = (squares / f64::from(count.max(1))).sqrt() as f32;
         self.measures[Measure::Penetration] = self.probe(world);
         self.measures[Measure::Drift] = drift.max(self.lost_drift) as f32;
         self.measures[Measure::Energy] = (gain + self.lost_gain) as f32;
         self.measures[Measure::JointError] = world.joints().map(|joint| joint.error()).fold(0.0, f32::max);
 
-        let speed = if self.is_driven { WILD_DRIVEN_SPEED } else { WILD_SPEED };
+        let speed = if self.is_driven { DRIVEN_DIVERGENCE_SPEED } else { DIVERGENCE_SPEED };
         if world.lost_bodies().iter().any(|lost| lost.cause == LossCause::NotFinite) {
             self.divergence.get_or_insert("a body's motion is no longer finite");
         }
@@ -236,8 +244,10 @@ impl Meter {
         }
     }
 
+    /// The deepest overlap, after testing the bodies whose turn it is.
     fn probe(&mut self, world: &World) -> f32 {
-        let (start, count) = (self.next_probe, self.tracks.len());
+        let start = self.next_probe;
+        let count = self.tracks.len();
         let mut left = self.probes;
         for index in (start..count).chain(0..start) {
             let Some(track) = self.tracks[index].as_mut().filter(|track| track.is_stale) else { continue };
@@ -250,4 +260,20 @@ impl Meter {
         }
         self.tracks.iter().flatten().map(|track| track.depth).fold(0.0, f32::max)
     }
+}
+
+/// The sum of the normal forces on each dynamic body in the last step, in N, by [`BodyId::index`].
+///
+/// A force is not part of the state, so this alone is the solver's own account.
+pub fn normal_forces(world: &World) -> Vec<f32> {
+    let mut forces = vec![0.0; world.bodies().last().map_or(0, |body| body.id().index() + 1)];
+    for contact in world.contacts() {
+        let impulse: f32 = contact.points.iter().map(|point| point.normal_impulse).sum();
+        for body in contact.bodies.into_iter().filter_map(|id| world.body(id)) {
+            if body.kind() == BodyKind::Dynamic {
+                forces[body.id().index()] += impulse / world.settings().time_step();
+            }
+        }
+    }
+    forces
 }

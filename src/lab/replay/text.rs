@@ -7,14 +7,15 @@ use serde_derive::{Deserialize, Serialize};
 
 use super::{Replay, edit};
 use crate::lab::Command;
-use crate::lab::command::Stamped;
+use crate::lab::command::TimedCommand;
 use crate::physics::Choice;
 use crate::scene::error::quote;
 use crate::scene::{Group, Item, Key, Scene, Tag};
 
 /// The newest version of the format, and the one written.
 const VERSION: u64 = 1;
-/// A few lines of a generator make a great many bodies, so the size of a file does not bound them.
+/// The most bodies and points that a replay may spawn. A few lines of a generator make
+/// a great many bodies, so the size of a file does not bound them.
 const MAX_SPAWNED: usize = 1_000_000;
 const MAX_SPAWNED_POINTS: usize = 20_000_000;
 
@@ -41,57 +42,24 @@ struct Line {
     action: Action,
 }
 
-/// Every number is an `f64`, which holds an `f32` exactly.
+/// Every number is an `f64`, which holds an `f32` exactly. A spawn's names (of bodies, then matter, then fields) are
+/// apart from its scene because they need not be unique.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case")]
 enum Action {
-    /// The names, of bodies and then matter and then fields, are apart because they need not be unique.
-    Spawn {
-        names: Vec<String>,
-        scene: String,
-    },
-    Remove {
-        body: u64,
-    },
-    Edit(edit::Spelled),
-    Grab {
-        body: u64,
-        point: [f64; 3],
-    },
-    GrabMatter {
-        matter: u64,
-        point: u32,
-    },
-    Stir {
-        at: [f64; 3],
-        radius: f64,
-    },
-    Explode {
-        center: [f64; 3],
-        radius: f64,
-        speed: f64,
-    },
-    MoveHand {
-        to: [f64; 3],
-    },
-    Release {
-        velocity: Option<[f64; 3]>,
-    },
-    HoldKeys {
-        keys: Vec<String>,
-    },
-    Configure {
-        variant: usize,
-        scene: String,
-    },
-    Label {
-        variant: usize,
-        label: String,
-    },
-    Split {
-        from: usize,
-        scene: String,
-    },
+    Spawn { names: Vec<String>, scene: String },
+    Remove { body: u64 },
+    Edit(edit::EditRecord),
+    Grab { body: u64, point: [f64; 3] },
+    GrabMatter { matter: u64, point: u32 },
+    Stir { at: [f64; 3], radius: f64 },
+    Explode { center: [f64; 3], radius: f64, speed: f64 },
+    MoveHand { to: [f64; 3] },
+    Release { velocity: Option<[f64; 3]> },
+    HoldKeys { keys: Vec<String> },
+    Configure { variant: usize, scene: String },
+    Label { variant: usize, label: String },
+    Split { from: usize, scene: String },
 }
 
 pub(super) fn write(replay: &Replay) -> String {
@@ -99,17 +67,17 @@ pub(super) fn write(replay: &Replay) -> String {
         replay: VERSION,
         scene: replay.scene.to_standalone_toml(),
         hashes: replay.hashes.iter().map(|hash| format!("{hash:04x}")).collect(),
-        command: replay.log.iter().map(|entry| Line { step: entry.step, action: spell(&entry.command) }).collect(),
+        command: replay.log.iter().map(|entry| Line { step: entry.step, action: encode(&entry.command) }).collect(),
     };
     toml::to_string(&document).expect("strings, numbers and lists of tables are all TOML")
 }
 
-fn spell(command: &Command) -> Action {
+fn encode(command: &Command) -> Action {
     let widen = |vector: Vec3| vector.as_dvec3().to_array();
     match command.clone() {
         Command::Spawn(mut group) => {
             let names =
-                (0..).zip(names_in(&mut group)).map(|(place, name)| std::mem::replace(name, format!("{place}")));
+                (0..).zip(names_in(&mut group)).map(|(index, name)| std::mem::replace(name, format!("{index}")));
             Action::Spawn { names: names.collect(), scene: Scene::from(group).to_standalone_toml() }
         }
         Command::GrabMatter { matter, point } => Action::GrabMatter { matter: matter.0, point },
@@ -117,7 +85,7 @@ fn spell(command: &Command) -> Action {
         Command::Explode { center, radius, speed } => {
             Action::Explode { center: center.to_array(), radius: radius.into(), speed: speed.into() }
         }
-        Command::Edit(edit) => Action::Edit(edit::spell(edit)),
+        Command::Edit(edit) => Action::Edit(edit::encode(edit)),
         Command::Remove(body) => Action::Remove { body: body.0 },
         Command::Grab { body, point } => Action::Grab { body: body.0, point: widen(point) },
         Command::MoveHand(target) => Action::MoveHand { to: target.to_array() },
@@ -134,8 +102,8 @@ fn spell(command: &Command) -> Action {
 }
 
 fn names_in(group: &mut Group) -> impl Iterator<Item = &mut String> {
-    let (bodies, matter) =
-        (group.bodies.iter_mut().map(|body| &mut body.name), group.matter.iter_mut().map(|each| &mut each.name));
+    let bodies = group.bodies.iter_mut().map(|body| &mut body.name);
+    let matter = group.matter.iter_mut().map(|each| &mut each.name);
     bodies.chain(matter).chain(group.fields.iter_mut().map(|field| &mut field.name))
 }
 
@@ -146,32 +114,36 @@ pub(super) fn read(text: &str) -> Result<Replay, String> {
     };
     // A newer file has commands that this version does not know: the version is the cause to report.
     match toml::from_str::<Header>(text).map_err(explain)?.replay {
-        1..=VERSION => interpret(toml::from_str(text).map_err(explain)?)
-            .map_err(|cause| format!("this replay is damaged: {cause}")),
+        1..=VERSION => {
+            decode(toml::from_str(text).map_err(explain)?).map_err(|cause| format!("this replay is damaged: {cause}"))
+        }
         other => Err(format!("this replay is version {other}, but this Topple reads only versions 1 to {VERSION}")),
     }
 }
 
-fn interpret(document: Document) -> Result<Replay, String> {
+fn decode(document: Document) -> Result<Replay, String> {
     let scene = read_scene(&document.scene)?;
     let hashes = read_hashes(&document.hashes).ok_or("`hashes` must be four hexadecimal digits for each step")?;
-    let (mut log, mut variants, mut spawned) = (Vec::<Stamped>::new(), scene.variants.len().max(1), 0);
-    let (mut points, mut edited) = (0, HashMap::new());
+    let mut log = Vec::<TimedCommand>::new();
+    let mut variants = scene.variants.len().max(1);
+    let mut spawned = 0;
+    let mut points = 0;
+    let mut edited = HashMap::new();
     for (number, Line { step, action }) in (1..).zip(document.command) {
-        let fault = |cause: &str| format!("command {number}: {cause}");
+        let refuse = |cause: &str| format!("command {number}: {cause}");
         if step > hashes.len() as u64 || log.last().is_some_and(|last| last.step > step) {
-            return Err(fault(&format!("step {step} is out of order, or after the last")));
+            return Err(refuse(&format!("step {step} is out of order, or after the last")));
         }
-        let command = read_action(action).map_err(|cause| fault(&cause))?;
+        let command = read_action(action).map_err(|cause| refuse(&cause))?;
         match &command {
             Command::Configure { variant, .. }
             | Command::Label { variant, .. }
             | Command::Split { from: variant, .. }
                 if *variant >= variants =>
             {
-                return Err(fault(&format!("there is no variant {variant}")));
+                return Err(refuse(&format!("there is no variant {variant}")));
             }
-            Command::Split { variants: forked, .. } if forked.is_empty() => return Err(fault("it has no variants")),
+            Command::Split { variants: forked, .. } if forked.is_empty() => return Err(refuse("it has no variants")),
             Command::Split { variants: forked, .. } => variants = forked.len(),
             Command::Spawn(group) => {
                 spawned += group.bodies.len();
@@ -183,7 +155,7 @@ fn interpret(document: Document) -> Result<Replay, String> {
                         Some(Item::Matter(each)) => each.def.substance.capacity(),
                         _ => 0,
                     };
-                    // Matter that is edited again takes its own place.
+                    // Matter that is edited again replaces itself.
                     points += capacity.saturating_sub(edited.insert(change.tag, capacity).unwrap_or(0));
                     spawned += usize::from(matches!(change.item, Some(Item::Body(_))));
                 }
@@ -193,10 +165,10 @@ fn interpret(document: Document) -> Result<Replay, String> {
         for (count, limit, what) in [(spawned, MAX_SPAWNED, "bodies"), (points, MAX_SPAWNED_POINTS, "points of matter")]
         {
             if count > limit {
-                return Err(fault(&format!("this takes it past the limit of {limit} spawned {what}")));
+                return Err(refuse(&format!("this takes it past the limit of {limit} spawned {what}")));
             }
         }
-        log.push(Stamped { step, command });
+        log.push(TimedCommand { step, command });
     }
     Ok(Replay { scene, log, hashes })
 }
@@ -232,9 +204,9 @@ fn read_action(action: Action) -> Result<Command, String> {
         Action::Explode { center, radius, speed } => {
             Command::Explode { center: center.into(), radius: radius as f32, speed: speed as f32 }
         }
-        Action::Edit(spelled) => {
-            let scene = read_scene(&spelled.scene)?;
-            Command::Edit(edit::read(spelled, scene)?)
+        Action::Edit(record) => {
+            let scene = read_scene(&record.scene)?;
+            Command::Edit(edit::read(record, scene)?)
         }
         Action::Remove { body } => Command::Remove(Tag(body)),
         Action::Grab { body, point } => Command::Grab { body: Tag(body), point: narrow(point) },

@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use super::plot::{self, Axis, Line};
-use super::variant_color;
+use super::plot::{self, Axis, Line, escape};
 use crate::lab::{Comparison, Measure, Outcome};
 use crate::physics::Settings;
 use crate::scene::{Color, describe_changes};
@@ -12,20 +11,22 @@ const STYLE: &str = include_str!("style.css");
 /// The faintest line of a sweep is this transparent.
 const MAX_FADE: f32 = 0.65;
 
-/// Text that stays text, in an element or in a quoted attribute.
-pub(super) fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+/// The colour of a variant, in every view and plot.
+pub fn variant_color(index: usize) -> Color {
+    const COLORS: [u32; 8] = [0x4c9be8, 0xf2a541, 0x35b89a, 0xe8604c, 0xa077d6, 0x8a97a8, 0xe377b4, 0x9cb53c];
+    let [_, rgb @ ..] = COLORS[index % COLORS.len()].to_be_bytes();
+    Color(rgb)
 }
 
 /// The outcomes that share a colour: those of one sweep, or else one alone.
-struct Family<'a> {
+struct Group<'a> {
     label: &'a str,
     color: Color,
     outcomes: &'a [Outcome],
 }
 
-impl Family<'_> {
-    /// Each with how much it is faded. The last is not at all.
+impl Group<'_> {
+    /// Each outcome with its transparency. The last is opaque.
     fn members(&self) -> impl Iterator<Item = (&Outcome, f32)> {
         let last = self.outcomes.len() - 1;
         (0..)
@@ -34,13 +35,14 @@ impl Family<'_> {
     }
 }
 
-fn families(outcomes: &[Outcome]) -> Vec<Family<'_>> {
+fn groups(outcomes: &[Outcome]) -> Vec<Group<'_>> {
     fn sweep(outcome: &Outcome) -> Option<&str> {
-        outcome.entry.swept.as_ref().map(|(family, _)| family.as_str())
+        outcome.entry.swept.as_ref().map(|(group, _)| group.as_str())
     }
-    let groups = outcomes.chunk_by(|a, b| sweep(a).is_some() && sweep(a) == sweep(b)).enumerate();
-    groups
-        .map(|(index, outcomes)| Family {
+    outcomes
+        .chunk_by(|a, b| sweep(a).is_some() && sweep(a) == sweep(b))
+        .enumerate()
+        .map(|(index, outcomes)| Group {
             label: sweep(&outcomes[0]).unwrap_or(&outcomes[0].entry.variant.label),
             color: variant_color(index),
             outcomes,
@@ -48,8 +50,16 @@ fn families(outcomes: &[Outcome]) -> Vec<Family<'_>> {
         .collect()
 }
 
-pub(super) fn page(comparison: &Comparison) -> String {
-    let (scene, families) = (&comparison.scene, families(&comparison.outcomes));
+impl Comparison {
+    /// One page that needs no other file and runs no script: the scoreboard, and plots of every measure.
+    pub fn to_html(&self) -> String {
+        page(self)
+    }
+}
+
+fn page(comparison: &Comparison) -> String {
+    let scene = &comparison.scene;
+    let groups = groups(&comparison.outcomes);
     let title = escape(if scene.name.is_empty() { "Comparison" } else { &scene.name });
     let mut page = format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
@@ -68,7 +78,7 @@ pub(super) fn page(comparison: &Comparison) -> String {
     if let Some(lesson) = &scene.lesson {
         _ = writeln!(page, "<p>{}</p>\n<p><b>Expect:</b> {}</p>", escape(&lesson.explanation), escape(&lesson.expect));
     }
-    page += &scoreboard(comparison, &families);
+    page += &scoreboard(comparison, &groups);
 
     // A measure that is 0 throughout would only make an empty plot.
     let moves = |measure: &Measure| {
@@ -77,18 +87,18 @@ pub(super) fn page(comparison: &Comparison) -> String {
     let measures: Vec<_> = Measure::ALL.into_iter().filter(moves).collect();
     if comparison.outcomes.iter().any(|outcome| outcome.entry.swept.is_some()) {
         let qualities = measures.iter().filter(|measure| **measure != Measure::StepTime);
-        page += &section("Quality against cost", &families, qualities.map(|&measure| against_cost(measure, &families)));
+        page += &section("Quality against cost", &groups, qualities.map(|&measure| against_cost(measure, &groups)));
     }
-    page += &section("Over time", &families, measures.iter().map(|&measure| over_time(measure, comparison, &families)));
+    page += &section("Over time", &groups, measures.iter().map(|&measure| over_time(measure, comparison, &groups)));
     page + "<p class=\"facts\">Lines that coincide hide each other. Point at one for its name.</p>\n</main>\n</html>\n"
 }
 
-fn scoreboard(comparison: &Comparison, families: &[Family]) -> String {
+fn scoreboard(comparison: &Comparison, groups: &[Group]) -> String {
     let heading = |measure: Measure| format!("<th title=\"{}\">{}</th>", measure.meaning(), measure.title());
     let mut table =
         format!("<div class=\"card board\"><table>\n<tr><th>Variant</th>{}</tr>\n", Measure::ALL.map(heading).concat());
-    for family in families {
-        for (outcome, fade) in family.members() {
+    for group in groups {
+        for (outcome, fade) in group.members() {
             let cell = |measure: Measure| {
                 let class = if comparison.is_best(outcome, measure) { " class=\"best\"" } else { "" };
                 format!("<td{class}>{}</td>", measure.format(outcome.summary[measure]))
@@ -98,9 +108,9 @@ fn scoreboard(comparison: &Comparison, families: &[Family]) -> String {
                 table,
                 "<tr><th title=\"{}\">{}{} <em>{}</em></th>{}</tr>",
                 escape(&describe_changes(&variant.settings, &Settings::default())),
-                swatch(family.color, fade),
+                swatch(group.color, fade),
                 escape(&variant.label),
-                outcome.remark(),
+                outcome.notes(),
                 Measure::ALL.map(cell).concat()
             );
         }
@@ -116,34 +126,34 @@ fn swatch(color: Color, fade: f32) -> String {
     format!("<i style=\"background:{color};opacity:{:.2}\"></i>", 1.0 - fade)
 }
 
-fn section(title: &str, families: &[Family], plots: impl Iterator<Item = String>) -> String {
-    let key = |family: &Family| format!("<span>{}{}</span>", swatch(family.color, 0.0), escape(family.label));
-    let (legend, plots): (String, String) = (families.iter().map(key).collect(), plots.collect());
+fn section(title: &str, groups: &[Group], plots: impl Iterator<Item = String>) -> String {
+    let key = |group: &Group| format!("<span>{}{}</span>", swatch(group.color, 0.0), escape(group.label));
+    let (legend, plots): (String, String) = (groups.iter().map(key).collect(), plots.collect());
     format!("<h2>{title}</h2>\n<p class=\"legend\">{legend}</p>\n<div class=\"plots\">\n{plots}</div>\n")
 }
 
-fn over_time(measure: Measure, comparison: &Comparison, families: &[Family]) -> String {
-    let lines = families.iter().flat_map(|family| {
-        family.members().map(|(outcome, fade)| {
+fn over_time(measure: Measure, comparison: &Comparison, groups: &[Group]) -> String {
+    let lines = groups.iter().flat_map(|group| {
+        group.members().map(|(outcome, fade)| {
             let points =
                 outcome.series.iter().map(|(step, measures)| [comparison.time_of(*step), measures[measure].into()]);
             let label = outcome.entry.variant.label.clone();
-            Line { label, color: family.color, fade, points: points.collect(), notes: Vec::new() }
+            Line { label, color: group.color, fade, points: points.collect(), notes: Vec::new() }
         })
     });
     let seconds = Axis { logarithmic: false, format: &|time| format!("{} s", time as f32) };
     figure(measure, &lines.collect::<Vec<_>>(), seconds, "simulated time")
 }
 
-fn against_cost(measure: Measure, families: &[Family]) -> String {
-    let line = |family: &Family| {
+fn against_cost(measure: Measure, groups: &[Group]) -> String {
+    let line = |group: &Group| {
         let point = |outcome: &Outcome| [Measure::StepTime, measure].map(|measure| outcome.summary[measure].into());
-        let notes = family.outcomes.iter().filter_map(|outcome| Some(outcome.entry.swept.clone()?.1)).collect();
-        let points = family.outcomes.iter().map(point).collect();
-        Line { label: family.label.to_owned(), color: family.color, fade: 0.0, points, notes }
+        let notes = group.outcomes.iter().filter_map(|outcome| Some(outcome.entry.swept.clone()?.1)).collect();
+        let points = group.outcomes.iter().map(point).collect();
+        Line { label: group.label.to_owned(), color: group.color, fade: 0.0, points, notes }
     };
     let cost = Axis { logarithmic: true, format: &|cost| tick(Measure::StepTime, cost) };
-    figure(measure, &families.iter().map(line).collect::<Vec<_>>(), cost, "time for a step")
+    figure(measure, &groups.iter().map(line).collect::<Vec<_>>(), cost, "time for a step")
 }
 
 fn figure(measure: Measure, lines: &[Line], across: Axis, across_title: &str) -> String {

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::html::escape;
 use crate::scene::Color;
 
+/// The width and the height, in pixels.
 const SIZE: [f64; 2] = [520.0, 270.0];
 /// The area that the lines fill: left and right, then bottom and top.
 const FRAME: [[f64; 2]; 2] = [[68.0, 492.0], [226.0, 12.0]];
@@ -13,13 +13,18 @@ const MAX_DECADES: f64 = 8.0;
 /// A line is cut into this many runs, of which only the lowest and highest points are drawn.
 const RUNS: usize = 240;
 
+/// Text that stays text, in an element or in a quoted attribute.
+pub(super) fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+}
+
 pub(super) struct Line {
     pub label: String,
     pub color: Color,
-    /// From 0 for opaque, to tell apart the lines of one colour.
+    /// Its transparency, from 0 for opaque, to tell apart the lines of one colour.
     pub fade: f32,
     pub points: Vec<[f64; 2]>,
-    /// If there are any, each point is marked and has one.
+    /// A note for each point, or none. Points with notes are marked.
     pub notes: Vec<String>,
 }
 
@@ -28,10 +33,9 @@ pub(super) struct Axis<'a> {
     pub format: &'a dyn Fn(f64) -> String,
 }
 
-/// An axis fitted to its values.
 struct Scale {
     logarithmic: bool,
-    /// In rising order. The first and the last are its ends.
+    /// The ticks rise, and the first and the last are the ends of the axis.
     ticks: Vec<f64>,
 }
 
@@ -53,7 +57,7 @@ impl Scale {
         Self { logarithmic: false, ticks: ticks.collect() }
     }
 
-    fn place(&self, value: f64, [start, end]: [f64; 2]) -> f64 {
+    fn to_pixels(&self, value: f64, [start, end]: [f64; 2]) -> f64 {
         let (low, high) = (self.ticks[0], self.ticks[self.ticks.len() - 1]);
         let value = value.max(low).min(high);
         let share =
@@ -65,33 +69,30 @@ impl Scale {
 pub(super) fn draw(title: &str, lines: &[Line], axes: [Axis; 2], across: &str) -> String {
     let values = |axis: usize| lines.iter().flat_map(|line| &line.points).map(move |point| point[axis]);
     let scales = [0, 1].map(|axis| Scale::fit(axes[axis].logarithmic, values(axis)));
-    let place = |point: [f64; 2]| [0, 1].map(|axis| scales[axis].place(point[axis], FRAME[axis]));
+    let to_pixels = |point: [f64; 2]| [0, 1].map(|axis| scales[axis].to_pixels(point[axis], FRAME[axis]));
     let ([width, height], [[left, right], [bottom, top]]) = (SIZE, FRAME);
     let mut svg = format!(r#"<svg viewBox="0 0 {width} {height}" role="img" aria-label="{}">"#, escape(title));
     for &tick in &scales[0].ticks {
-        let (x, label) = (scales[0].place(tick, FRAME[0]), (axes[0].format)(tick));
-        _ = write!(
-            svg,
-            r#"<path class="grid" d="M{x:.1} {top}V{bottom}"/><text x="{x:.1}" y="{}">{label}</text>"#,
-            bottom + 17.0
-        );
+        let (x, label) = (scales[0].to_pixels(tick, FRAME[0]), (axes[0].format)(tick));
+        _ = write!(svg, r#"<path class="grid" d="M{x:.1} {top}V{bottom}"/>"#);
+        _ = write!(svg, r#"<text x="{x:.1}" y="{}">{label}</text>"#, bottom + 17.0);
     }
     for &tick in &scales[1].ticks {
-        let (y, label) = (scales[1].place(tick, FRAME[1]), (axes[1].format)(tick));
+        let (y, label) = (scales[1].to_pixels(tick, FRAME[1]), (axes[1].format)(tick));
         _ = write!(svg, r#"<path class="grid" d="M{left} {y:.1}H{right}"/>"#);
         _ = write!(svg, r#"<text class="side" x="{}" y="{:.1}">{label}</text>"#, left - 8.0, y + 4.0);
     }
     _ = write!(svg, r#"<text x="{}" y="{}">{across}</text>"#, (left + right) / 2.0, height - 6.0);
     for line in lines {
-        let (color, label) = (line.color, escape(&line.label));
-        let path: Vec<_> = envelope(&line.points).map(place).map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
+        let color = line.color;
+        let label = escape(&line.label);
+        let path: Vec<_> = envelope(&line.points).map(to_pixels).map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
         _ = write!(svg, r#"<polyline stroke="{color}" opacity="{:.2}" points="{}">"#, 1.0 - line.fade, path.join(" "));
         _ = write!(svg, "<title>{label}</title></polyline>");
-        for ([x, y], note) in line.points.iter().copied().map(place).zip(line.notes.iter().map(|note| escape(note))) {
-            _ = write!(
-                svg,
-                r#"<circle cx="{x:.1}" cy="{y:.1}" r="4" fill="{color}"><title>{label} {note}</title></circle>"#
-            );
+        for ([x, y], note) in line.points.iter().copied().map(to_pixels).zip(line.notes.iter().map(|note| escape(note)))
+        {
+            _ = write!(svg, r#"<circle cx="{x:.1}" cy="{y:.1}" r="4" fill="{color}">"#);
+            _ = write!(svg, "<title>{label} {note}</title></circle>");
             _ = write!(svg, r#"<text x="{x:.1}" y="{:.1}">{note}</text>"#, (y - 8.0).max(top));
         }
     }

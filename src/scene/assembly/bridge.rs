@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::kit::Kit;
+use super::builder::Builder;
 use crate::physics::{BodyKind, JointKind, Mass, Motor, Shape};
 use crate::scene::Color;
 
@@ -21,51 +21,52 @@ const SLOPE: f32 = 0.25;
 /// The friction in each hinge, as a share of a plank's weight times its length. It lets the deck come to rest.
 const FRICTION: f32 = 0.1;
 
-pub(super) fn build(kit: &mut Kit, span: f32, planks: u32) {
-    let (radius, thickness) = (0.5 * span / SLOPE.sin(), 0.012 * span);
+pub(super) fn build(builder: &mut Builder, span: f32, planks: u32) {
+    let radius = 0.5 * span / SLOPE.sin();
+    let thickness = 0.012 * span;
     // Evenly along an arc, which is nearly the curve in which it hangs.
-    let knot = |index: u32| {
+    let hinge_point = |index: u32| {
         let angle = SLOPE * (2.0 * index as f32 / planks as f32 - 1.0);
         Vec3::new(radius * angle.sin(), DECK * span - 0.5 * thickness + radius * (SLOPE.cos() - angle.cos()), 0.0)
     };
-    let pitch = knot(0).distance(knot(1));
-    let [near, far] = [-1.0, 1.0].map(|end| pier(kit, span, end));
+    let pitch = hinge_point(0).distance(hinge_point(1));
+    let [near, far] = [-1.0, 1.0].map(|end| pier(builder, span, end));
     let sides = [-0.48, 0.48].map(|side| Vec3::Z * side * WIDTH * span);
     let rise = Vec3::Y * RAIL * span;
 
-    let (mut plank, mut ropes) = (near.0, near.1);
+    let (mut plank, mut ropes) = near;
     let mut friction = None;
     for index in 0..planks {
-        let (from, to) = (knot(index), knot(index + 1));
-        let place = (from.midpoint(to), Quat::from_rotation_arc(Vec3::X, (to - from).normalize()));
+        let (from, to) = (hinge_point(index), hinge_point(index + 1));
+        let pose = (from.midpoint(to), Quat::from_rotation_arc(Vec3::X, (to - from).normalize()));
         let shape = Shape::cuboid(0.88 * pitch, thickness, WIDTH * span);
-        let next = kit.add("plank", shape, place, kit.color(index as usize, &WOOD));
-        let mass = kit.mass(next);
-        friction = Some(Motor::at_speed(0.0, FRICTION * mass * super::kit::GRAVITY * pitch));
-        kit.join(JointKind::Hinge, Some(plank), next, from, Vec3::Z).def.motor = friction;
+        let next = builder.add("plank", shape, pose, builder.color(index as usize, &WOOD));
+        let mass = builder.mass(next);
+        friction = Some(Motor::at_speed(0.0, FRICTION * mass * super::builder::GRAVITY * pitch));
+        builder.join(JointKind::Hinge, Some(plank), next, from, Vec3::Z).def.motor = friction;
         plank = next;
         for (rope, side) in ropes.iter_mut().zip(sides) {
             let [from, to] = [from, to].map(|at| at + side + rise);
-            let next = kit.capsule("rope", [from, to], (0.004 * span).min(0.4 * pitch), ROPE);
+            let next = builder.capsule("rope", [from, to], (0.004 * span).min(0.4 * pitch), ROPE);
             // A rope of its true weight would stretch under the deck.
-            kit.part(next).mass = Mass::Total(0.25 * mass);
-            kit.join(JointKind::Ball, Some(*rope), next, from, to - from).def.motor =
+            builder.part(next).mass = Mass::Total(0.25 * mass);
+            builder.join(JointKind::Ball, Some(*rope), next, from, to - from).def.motor =
                 friction.map(|motor| Motor::at_speed(0.0, 0.1 * motor.max_force));
-            kit.tie([next, plank], [from.midpoint(to), place.0 + side]);
+            builder.tie([next, plank], [from.midpoint(to), pose.0 + side]);
             *rope = next;
         }
     }
-    kit.join(JointKind::Hinge, Some(far.0), plank, knot(planks), Vec3::Z).def.motor = friction;
+    builder.join(JointKind::Hinge, Some(far.0), plank, hinge_point(planks), Vec3::Z).def.motor = friction;
     for ((rope, post), side) in ropes.into_iter().zip(far.1).zip(sides) {
-        kit.join(JointKind::Ball, Some(post), rope, knot(planks) + side + rise, Vec3::X);
+        builder.join(JointKind::Ball, Some(post), rope, hinge_point(planks) + side + rise, Vec3::X);
     }
 }
 
 /// A pier and its two posts, at the `end` of X that is -1 or 1.
-fn pier(kit: &mut Kit, span: f32, end: f32) -> (usize, [usize; 2]) {
+fn pier(builder: &mut Builder, span: f32, end: f32) -> (usize, [usize; 2]) {
     let mut fixed = |name, shape, position: Vec3, color| {
-        let part = kit.add(name, shape, (position * span, Quat::IDENTITY), color);
-        kit.part(part).kind = BodyKind::Static;
+        let part = builder.add(name, shape, (position * span, Quat::IDENTITY), color);
+        builder.part(part).kind = BodyKind::Static;
         part
     };
     let block = Shape::Box { size: Vec3::new(PIER, DECK, PIER) * span };

@@ -5,7 +5,7 @@
 
 use glam::{Quat, Vec3, vec3};
 
-use super::kit::{GRAVITY, Kit, between, degrees};
+use super::builder::{Builder, GRAVITY, between, degrees};
 use crate::physics::{Compound, Hull, JointKind, Mass, Motor, Part, Shape, Spring};
 use crate::scene::{Binding, Color, Key};
 
@@ -13,9 +13,10 @@ const PAINT: [Color; 4] = [Color([232, 80, 60]), Color([63, 124, 196]), Color([2
 const TYRE: Color = Color([44, 48, 56]);
 const STEEL: Color = Color([206, 210, 216]);
 
+/// Large wheels, so that it climbs over small things.
 const WHEEL_RADIUS: f32 = 0.125;
 const WHEEL_WIDTH: f32 = 0.09;
-/// From the middle to a wheel, along the car and across it.
+/// The distance from the middle to a wheel, along the car and across it.
 const WHEEL_BASE: f32 = 0.32;
 const TRACK: f32 = 0.27;
 /// How far the springs give under the car's weight, and the most that a wheel travels each way.
@@ -29,11 +30,12 @@ const CHASSIS_SHARE: f32 = 12.0;
 const THRUST: f32 = 0.7;
 const DRAG: f32 = 0.25;
 
-pub(super) fn build(kit: &mut Kit, length: f32, copy: usize) {
-    let mass = kit.density * VOLUME * length.powi(3);
+pub(super) fn build(builder: &mut Builder, length: f32, copy: usize) {
+    let mass = builder.density * VOLUME * length.powi(3);
     let share = mass / (CHASSIS_SHARE + 10.0);
-    let chassis = kit.add("", bodywork(length), (Vec3::Y * 0.17 * length, Quat::IDENTITY), kit.color(copy, &PAINT));
-    kit.part(chassis).mass = Mass::Total(CHASSIS_SHARE * share);
+    let chassis =
+        builder.add("", bodywork(length), (Vec3::Y * 0.17 * length, Quat::IDENTITY), builder.color(copy, &PAINT));
+    builder.part(chassis).mass = Mass::Total(CHASSIS_SHARE * share);
 
     let radius = WHEEL_RADIUS * length;
     let sprung = 0.25 * CHASSIS_SHARE * share;
@@ -45,35 +47,37 @@ pub(super) fn build(kit: &mut Kit, length: f32, copy: usize) {
 
     for (end, side) in [(1.0, -1.0), (1.0, 1.0), (-1.0, -1.0), (-1.0, 1.0)] {
         let center = vec3(end * WHEEL_BASE, WHEEL_RADIUS, side * TRACK) * length;
-        let disc = |kit: &mut Kit, name, size: f32, width: f32, color| {
+        let disc = |builder: &mut Builder, name, size: f32, width: f32, color| {
             let shape = Shape::Cylinder { radius: size * radius, length: width * WHEEL_WIDTH * length };
-            let part = kit.add(name, shape, between(center - Vec3::Z, center + Vec3::Z), color);
-            (kit.part(part).mass, kit.part(part).collidable) = (Mass::Total(share), false);
+            let part = builder.add(name, shape, between(center - Vec3::Z, center + Vec3::Z), color);
+            (builder.part(part).mass, builder.part(part).collidable) = (Mass::Total(share), false);
             part
         };
         let is_front = end > 0.0;
         let mut carrier = if is_front {
             let shape = Shape::Sphere { radius: 0.42 * radius };
-            let strut = kit.add("strut", shape, (center, Quat::IDENTITY), STEEL);
-            (kit.part(strut).mass, kit.part(strut).collidable) = (Mass::Total(share), false);
+            let strut = builder.add("strut", shape, (center, Quat::IDENTITY), STEEL);
+            (builder.part(strut).mass, builder.part(strut).collidable) = (Mass::Total(share), false);
             strut
         } else {
-            disc(kit, "hub", 0.6, 1.1, STEEL)
+            disc(builder, "hub", 0.6, 1.1, STEEL)
         };
-        let slider = kit.join(JointKind::Slider, Some(chassis), carrier, center, Vec3::Y);
+        let slider = builder.join(JointKind::Slider, Some(chassis), carrier, center, Vec3::Y);
         (slider.def.spring, slider.def.limits) = (Some(spring), Some([-TRAVEL * length, TRAVEL * length]));
         if is_front {
-            let hub = disc(kit, "hub", 0.6, 1.1, STEEL);
-            let steering = kit.join(JointKind::Hinge, Some(carrier), hub, center, Vec3::Y);
+            let hub = disc(builder, "hub", 0.6, 1.1, STEEL);
+            let steering = builder.join(JointKind::Hinge, Some(carrier), hub, center, Vec3::Y);
             steering.def.limits = Some([-32.0, 32.0].map(degrees));
             steering.def.motor = Some(Motor::to_position(degrees(28.0), 1.2 * pace, torque(4.0)));
             steering.binding = Some(Binding::new(Key::Left, Key::Right));
             carrier = hub;
         }
-        let wheel = disc(kit, "wheel", 1.0, 1.0, TYRE);
-        let tyre = kit.part(wheel);
-        (tyre.collidable, tyre.friction, tyre.restitution) = (true, (2.0 * tyre.friction).min(2.0), 0.0);
-        let axle = kit.join(JointKind::Hinge, Some(carrier), wheel, center, -Vec3::Z);
+        let wheel = disc(builder, "wheel", 1.0, 1.0, TYRE);
+        let tyre = builder.part(wheel);
+        tyre.collidable = true;
+        tyre.friction = (2.0 * tyre.friction).min(2.0);
+        tyre.restitution = 0.0;
+        let axle = builder.join(JointKind::Hinge, Some(carrier), wheel, center, -Vec3::Z);
         axle.def.motor = Some(Motor::at_speed(2.0 * pace / WHEEL_RADIUS, torque(THRUST)));
         axle.binding = Some(Binding { idle_force: Some(torque(DRAG)), ..Binding::new(Key::Up, Key::Down) });
     }

@@ -1,45 +1,37 @@
 //! Jointed things, ready made: a chain, a rope bridge, a ragdoll and a car.
 
 mod bridge;
+mod builder;
 mod car;
 mod chain;
-mod kit;
 mod ragdoll;
 
 use std::ops::RangeInclusive;
 
 use glam::{DVec3, Quat, Vec3};
 
-use self::kit::Kit;
-
+use self::builder::Builder;
 use super::{Color, Group, SceneBody};
 use crate::physics::error::check_range;
-use crate::physics::{BodyKind, Choice, Error, Mass, Pose};
+use crate::physics::{BodyKind, Choice, Error, Mass, Pose, choice};
 
 /// The range of an assembly's size, in metres.
 const SIZES: RangeInclusive<f32> = 0.05..=200.0;
 
-/// What an [`Assembly`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum AssemblyKind {
-    /// Hung from the world by its top. `size` is its length and `count` its links.
-    Chain,
-    /// Along X, between two static piers. `size` is its span and `count` its planks.
-    Bridge,
-    /// Standing, and facing +Z. `size` is its height and `count` how many stand side by side.
-    Ragdoll,
-    /// Facing +X. `size` is its length and `count` how many stand side by side.
-    Car,
-}
-
-impl Choice for AssemblyKind {
-    const NAMED: &'static [(&'static str, Self)] =
-        &[("chain", Self::Chain), ("bridge", Self::Bridge), ("ragdoll", Self::Ragdoll), ("car", Self::Car)];
+choice! {
+    AssemblyKind {
+        /// It hangs from the world by its top. `size` is its length and `count` its links.
+        Chain = "chain",
+        /// It runs along X, between two static piers. `size` is its span and `count` its planks.
+        Bridge = "bridge",
+        /// It stands, and faces +Z. `size` is its height and `count` how many stand side by side.
+        Ragdoll = "ragdoll",
+        /// It faces +X. `size` is its length and `count` how many stand side by side.
+        Car = "car",
+    }
 }
 
 impl AssemblyKind {
-    /// The counts that it can be built with.
     pub(crate) fn counts(self) -> RangeInclusive<u32> {
         match self {
             Self::Chain => 1..=200,
@@ -52,22 +44,18 @@ impl AssemblyKind {
 
 /// An assembly and its place in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Assembly {
-    /// What it is.
     pub kind: AssemblyKind,
     /// The middle of its underside.
     pub base: DVec3,
     /// How far it is turned about Y, in degrees.
     pub heading: f32,
-    /// In metres.
+    /// The size, in metres, and the count are as [`AssemblyKind`] says.
     pub size: f32,
-    /// Of links, planks or copies.
     pub count: u32,
 }
 
 impl Assembly {
-    /// One of the usual size, at the origin.
     pub fn new(kind: AssemblyKind) -> Self {
         let (size, count) = match kind {
             AssemblyKind::Chain => (4.0, 12),
@@ -78,19 +66,19 @@ impl Assembly {
         Self { kind, base: DVec3::ZERO, heading: 0.0, size, count }
     }
 
-    /// Its parts have the material, velocity and colour of `template`, and names that start with its name.
-    /// A total mass is that of one whole chain, bridge, ragdoll or car.
+    #[cfg(feature = "app")]
     pub fn build(&self, template: &SceneBody) -> Result<Group, Error> {
-        self.build_turned(template, Quat::IDENTITY, template.color.as_slice())
+        self.build_rotated(template, Quat::IDENTITY, template.color.as_slice())
     }
 
-    /// Turned about its base before its heading. Links, planks or copies take the colours of `palette` in turn.
-    pub(super) fn build_turned(&self, template: &SceneBody, turn: Quat, palette: &[Color]) -> Result<Group, Error> {
+    /// Its parts have the material and velocity of `template`, and names that start with its name. A total mass is that
+    /// of one whole chain, bridge, ragdoll or car. `turn` applies before the heading. Colours cycle through `palette`.
+    pub(super) fn build_rotated(&self, template: &SceneBody, turn: Quat, palette: &[Color]) -> Result<Group, Error> {
         check_range("size", self.size, SIZES)?;
         check_range("count", self.count, self.kind.counts())?;
         let density = match template.def.mass {
             Mass::Density(density) => density,
-            Mass::Total(mass) => mass / self.one(Kit::new(template, 1.0, palette), 0).moving_mass(),
+            Mass::Total(mass) => mass / self.build_one(Builder::new(template, 1.0, palette), 0).moving_mass(),
         };
         let (copies, pitch) = match self.kind {
             AssemblyKind::Chain | AssemblyKind::Bridge => (1, Vec3::ZERO),
@@ -102,21 +90,21 @@ impl Assembly {
         let mut group = Group::default();
         for copy in 0..copies {
             let position = whole.to_world(pitch * (copy as f32 - 0.5 * (copies - 1) as f32));
-            let one = self.one(Kit::new(template, density, palette), copy as usize).group;
+            let one = self.build_one(Builder::new(template, density, palette), copy as usize).group;
             append(&mut group, one, Pose { position, ..whole }, stem);
         }
         group.validate()?;
         Ok(group)
     }
 
-    fn one<'a>(&self, mut kit: Kit<'a>, copy: usize) -> Kit<'a> {
+    fn build_one<'a>(&self, mut builder: Builder<'a>, copy: usize) -> Builder<'a> {
         match self.kind {
-            AssemblyKind::Chain => chain::build(&mut kit, self.size, self.count),
-            AssemblyKind::Bridge => bridge::build(&mut kit, self.size, self.count),
-            AssemblyKind::Ragdoll => ragdoll::build(&mut kit, self.size, copy),
-            AssemblyKind::Car => car::build(&mut kit, self.size, copy),
+            AssemblyKind::Chain => chain::build(&mut builder, self.size, self.count),
+            AssemblyKind::Bridge => bridge::build(&mut builder, self.size, self.count),
+            AssemblyKind::Ragdoll => ragdoll::build(&mut builder, self.size, copy),
+            AssemblyKind::Car => car::build(&mut builder, self.size, copy),
         }
-        kit
+        builder
     }
 }
 
@@ -137,6 +125,6 @@ fn append(group: &mut Group, one: Group, pose: Pose, stem: &str) {
             let frame = &mut joint.def.base_frame;
             (frame.position, frame.rotation) = moved(frame.position, frame.rotation);
         }
-        group.joints.extend(joint.moved(|place| Some(first + place)));
+        group.joints.extend(joint.reindexed(|index| Some(first + index)));
     }
 }

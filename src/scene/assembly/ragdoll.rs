@@ -4,7 +4,7 @@
 
 use glam::{Quat, Vec3, vec3};
 
-use super::kit::{GRAVITY, Kit, degrees};
+use super::builder::{Builder, GRAVITY, degrees};
 use crate::physics::{JointKind, Motor, Shape};
 use crate::scene::{Color, SceneJoint};
 
@@ -17,19 +17,19 @@ const WOOD: Color = Color([232, 200, 156]);
 const FRICTION: f32 = 0.02;
 
 struct Doll<'a, 'b> {
-    kit: &'a mut Kit<'b>,
+    builder: &'a mut Builder<'b>,
     height: f32,
 }
 
-pub(super) fn build(kit: &mut Kit, height: f32, copy: usize) {
-    let shirt = kit.color(copy, &SHIRTS);
-    let mut doll = Doll { kit, height };
+pub(super) fn build(builder: &mut Builder, height: f32, copy: usize) {
+    let shirt = builder.color(copy, &SHIRTS);
+    let mut doll = Doll { builder, height };
     let across = |y: f32, half: f32| [vec3(-half, y, 0.0), vec3(half, y, 0.0)];
     let pelvis = doll.limb("pelvis", across(0.54, 0.04), 0.062, TROUSERS);
     let belly = doll.limb("belly", across(0.64, 0.03), 0.06, shirt);
     let chest = doll.limb("chest", across(0.755, 0.045), 0.072, shirt);
     let head = Shape::Sphere { radius: 0.075 * height };
-    let head = doll.kit.add("head", head, (Vec3::Y * 0.925 * height, Quat::IDENTITY), WOOD);
+    let head = doll.builder.add("head", head, (Vec3::Y * 0.925 * height, Quat::IDENTITY), WOOD);
     for (parts, y, swing, twist) in
         [([pelvis, belly], 0.59, 25.0, 20.0), ([belly, chest], 0.69, 25.0, 20.0), ([chest, head], 0.84, 35.0, 55.0)]
     {
@@ -53,19 +53,19 @@ pub(super) fn build(kit: &mut Kit, height: f32, copy: usize) {
 
 impl Doll<'_, '_> {
     fn limb(&mut self, name: &str, ends: [Vec3; 2], radius: f32, color: Color) -> usize {
-        self.kit.capsule(name, ends.map(|end| end * self.height), radius * self.height, color)
+        self.builder.capsule(name, ends.map(|end| end * self.height), radius * self.height, color)
     }
 
     fn joint(&mut self, kind: JointKind, [base, body]: [usize; 2], at: Vec3, axis: Vec3) -> &mut SceneJoint {
-        let friction = FRICTION * self.kit.mass(body) * GRAVITY * self.height;
-        let joint = self.kit.join(kind, Some(base), body, at * self.height, axis);
+        let friction = FRICTION * self.builder.mass(body) * GRAVITY * self.height;
+        let joint = self.builder.join(kind, Some(base), body, at * self.height, axis);
         joint.def.motor = Some(Motor::at_speed(0.0, friction));
         joint
     }
 
     /// A ball joint on a limb that points `along`, whose cone is around `middle`. Angles are in degrees.
     fn socket(&mut self, parts: [usize; 2], at: Vec3, [along, middle]: [Vec3; 2], swing: f64, twist: f64) {
-        let base = self.kit.part(parts[0]).rotation;
+        let base = self.builder.part(parts[0]).rotation;
         let tilt = base.conjugate() * Quat::from_rotation_arc(along.normalize(), middle.normalize()) * base;
         let joint = self.joint(JointKind::Ball, parts, at, along);
         joint.def.base_frame.rotation = tilt * joint.def.base_frame.rotation;

@@ -1,34 +1,50 @@
 //! Many bodies from one template: stacks, pyramids, walls, grids, scatters and domino runs.
 
+mod random;
 mod scatter;
+pub(super) mod terrain;
 
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DQuat, DVec3, Mat3, Quat, Vec3};
 
-pub(super) use self::scatter::SplitMix64;
-use super::MAX_BODIES;
+use super::limits::MAX_BODIES;
 use crate::physics::{BodyDef, Error};
 
 /// How far each row of a wall is set to one side, in bricks. Rows then differ by a third of a brick:
 /// at a half, the end bricks would balance on an edge.
-const BOND: f64 = 1.0 / 6.0;
+const ROW_SHIFT: f64 = 1.0 / 6.0;
 
 /// An arrangement of bodies. Rows run along X and layers go up Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Layout {
-    /// One on top of another.
-    Stack { count: u32 },
+    Stack {
+        count: u32,
+    },
     /// Each row one shorter than the row below: a triangle, or with `square` a solid pyramid.
-    Pyramid { rows: u32, square: bool },
-    /// Staggered rows.
-    Wall { columns: u32, rows: u32 },
+    Pyramid {
+        rows: u32,
+        square: bool,
+    },
+    Wall {
+        columns: u32,
+        rows: u32,
+    },
     /// A block, with this many along X, Y and Z.
-    Grid { count: [u32; 3] },
+    Grid {
+        count: [u32; 3],
+    },
     /// At random places and angles inside a box of extents `region`, with no two touching.
-    Scatter { count: u32, region: Vec3, seed: u64 },
+    Scatter {
+        count: u32,
+        region: Vec3,
+        seed: u64,
+    },
     /// A run that starts along X and bends left by `turn` degrees, each with its thin side forward.
-    Dominoes { count: u32, turn: f32 },
+    Dominoes {
+        count: u32,
+        turn: f32,
+    },
 }
 
 /// A layout and its place in the world.
@@ -47,7 +63,7 @@ pub(crate) struct Generator {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Generated {
     pub def: BodyDef,
-    /// From 0 in the lowest layer to 1 in the highest; for dominoes, from the first to the last.
+    /// This runs from 0 in the lowest layer to 1 in the highest, or from the first domino to the last.
     pub progress: f32,
 }
 
@@ -90,13 +106,13 @@ impl Generator {
         let upright = template.rotation.normalize();
         let extent = (Mat3::from_quat(upright).abs() * (high - low)).as_dvec3();
         let heading = DQuat::from_rotation_y(f64::from(self.heading).to_radians());
-        let place = |slot: Slot| {
+        let generate = |slot: Slot| {
             let rotation = heading.as_quat() * slot.turn * upright;
             let position = self.base + heading * slot.center - (rotation * low.midpoint(high)).as_dvec3();
             let def = BodyDef { position, rotation, ..template.clone() };
             def.validate().map(|()| Generated { def, progress: slot.progress })
         };
-        self.slots(template, extent)?.into_iter().map(place).collect()
+        self.slots(template, extent)?.into_iter().map(generate).collect()
     }
 
     fn slots(&self, template: &BodyDef, extent: DVec3) -> Result<Vec<Slot>, Error> {
@@ -108,12 +124,17 @@ impl Generator {
                 lattice.layers(rows, |layer| (rows - layer, if square { rows - layer } else { 1 }, 0.0))
             }
             Layout::Wall { columns, rows } => {
-                let shift = if columns > 1 && rows > 1 { BOND } else { 0.0 };
+                let shift = if columns > 1 && rows > 1 { ROW_SHIFT } else { 0.0 };
                 lattice.layers(rows, |layer| (columns, 1, if layer % 2 == 0 { -shift } else { shift }))
             }
             Layout::Grid { count: [x, y, z] } => lattice.layers(y, |_| (x, z, 0.0)),
             Layout::Scatter { count, region, seed } => {
-                scatter::slots(count, region.as_dvec3(), seed, &template.shape, gap)?
+                let slot = |(center, turn): (DVec3, _)| Slot {
+                    center,
+                    turn,
+                    progress: (center.y / f64::from(region.y)) as f32,
+                };
+                scatter::poses(count, region.as_dvec3(), seed, &template.shape, gap)?.into_iter().map(slot).collect()
             }
             Layout::Dominoes { count, turn } => {
                 dominoes(count, turn, extent, self.gap.map_or(0.5 * extent.y, |_| gap.x))?
@@ -154,7 +175,8 @@ fn dominoes(count: u32, turn: f32, extent: DVec3, gap: f64) -> Result<Vec<Slot>,
     let bend = f64::from(turn).to_radians() / f64::from(count);
     let mut next = DVec3::Y * (0.5 * extent.y);
     let slot = |index: u32| {
-        let (center, heading) = (next, bend * f64::from(index));
+        let center = next;
+        let heading = bend * f64::from(index);
         next += DQuat::from_rotation_y(heading + 0.5 * bend) * stride;
         Slot { center, turn: DQuat::from_rotation_y(heading + facing).as_quat(), progress: progress(index, count) }
     };

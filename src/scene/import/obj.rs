@@ -7,7 +7,8 @@ use earcut::Earcut;
 use glam::DVec3;
 use tobj::{LoadError, LoadOptions};
 
-use super::{Geometry, Parsed, check_count, source};
+use super::file;
+use super::geometry::{Geometry, Result, check_count};
 
 /// The most corners of one face. Cutting a concave one into triangles takes quadratic time.
 const MAX_CORNERS: usize = 10_000;
@@ -15,7 +16,7 @@ const MAX_CORNERS: usize = 10_000;
 /// A file's positions and faces alone, each on the line that it came from. The parser would refuse a
 /// whole file for a fault in a colour, a normal or a material, none of which is used.
 #[derive(Default)]
-struct Outline {
+struct Stripped {
     text: String,
     vertices: usize,
     triangles: usize,
@@ -23,8 +24,8 @@ struct Outline {
     pending: String,
 }
 
-impl Outline {
-    fn add_line(&mut self, line: &str) -> Parsed<()> {
+impl Stripped {
+    fn add_line(&mut self, line: &str) -> Result<()> {
         let line = line.split('#').next().unwrap_or_default();
         if let Some(start) = line.strip_suffix('\\') {
             self.pending.extend([start, " "]);
@@ -38,7 +39,7 @@ impl Outline {
         check_count(self.vertices.max(self.triangles))
     }
 
-    fn add_statement(&mut self, statement: &str) -> Parsed<()> {
+    fn add_statement(&mut self, statement: &str) -> Result<()> {
         let mut words = statement.split_whitespace();
         match words.next() {
             Some("v") => {
@@ -62,10 +63,10 @@ impl Outline {
     }
 }
 
-pub(super) fn read(path: &Path) -> Parsed<Geometry> {
-    let mut outline = Outline::default();
-    source::for_each_line(path, |line| outline.add_line(line))?;
-    let Outline { mut text, vertices, triangles, .. } = outline;
+pub(super) fn read(path: &Path) -> Result<Geometry> {
+    let mut stripped = Stripped::default();
+    file::for_each_line(&file::bytes(path)?, |line| stripped.add_line(line))?;
+    let Stripped { mut text, vertices, triangles, .. } = stripped;
     if triangles == 0 && vertices > 0 {
         // The parser keeps only the vertices that a face uses.
         text.push('f');
@@ -74,7 +75,7 @@ pub(super) fn read(path: &Path) -> Parsed<Geometry> {
     let mut unread = text.as_bytes();
     let loaded = tobj::load_obj_buf(&mut unread, &LoadOptions::default(), |_| Err(LoadError::OpenFileFailed));
     let (models, _) = loaded.map_err(|error| {
-        let line = source::line_before(&text, unread.len());
+        let line = text[..text.len() - unread.len()].matches('\n').count();
         match error {
             LoadError::FaceVertexOutOfBounds => {
                 format!("a face's index is out of range: there are {vertices} vertices")

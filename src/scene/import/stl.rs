@@ -1,41 +1,38 @@
 //! STL, as text or binary.
 
-use std::fs::File;
-use std::io::{Cursor, Read};
+use std::io::Cursor;
 use std::path::Path;
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{Geometry, Parsed, check_count, source};
+use super::file;
+use super::geometry::{Geometry, Result, check_count};
 use crate::scene::error::quote;
+use crate::scene::text::decode_lossy;
 
 /// A binary file has 80 bytes of any kind, a count, and then a record for each triangle.
 const HEADER: usize = 84;
 const RECORD: usize = 50;
+/// A text file has a keyword within this many bytes.
+const HEAD: usize = 512;
 
-pub(super) fn read(path: &Path) -> Parsed<Geometry> {
-    if is_text(path)? { text(path) } else { binary(path) }
+pub(super) fn read(path: &Path) -> Result<Geometry> {
+    let bytes = file::bytes(path)?;
+    // Many binary files start with `solid` too, but their count has a zero byte.
+    let head = decode_lossy(&bytes[..bytes.len().min(HEAD)]).0.to_lowercase();
+    let is_text = !head.contains('\0') && (head.contains("solid") || head.contains("facet"));
+    if is_text { text(&bytes) } else { binary(bytes) }
 }
 
-/// Many binary files start with `solid` too, but their count has a zero byte.
-fn is_text(path: &Path) -> Parsed<bool> {
-    let mut head = Vec::new();
-    File::open(path).and_then(|file| file.take(512).read_to_end(&mut head)).map_err(source::unreadable)?;
-    let text = String::from_utf8_lossy(&head).to_lowercase();
-    Ok(!head.contains(&0) && (text.contains("solid") || text.contains("facet")))
-}
-
-fn binary(path: &Path) -> Parsed<Geometry> {
-    let mut bytes = source::bytes(path)?;
+fn binary(mut bytes: Vec<u8>) -> Result<Geometry> {
     let Some((&[.., a, b, c, d], records)) = bytes.split_first_chunk::<HEADER>() else {
         return Err("the file is cut short: it has no whole STL header".to_owned());
     };
     let (stated, room) = (u32::from_le_bytes([a, b, c, d]) as usize, records.len() / RECORD);
     if stated > room {
-        return Err(format!(
-            "the file is cut short, or not STL: its header counts {stated} triangles, but it has room for {room}"
-        ));
+        let counts = format!("its header counts {stated} triangles, but it has room for {room}");
+        return Err(format!("the file is cut short, or not STL: {counts}"));
     }
     // An exporter that streams cannot go back to set the count. Others pad the file, or sign it at the end.
     let count = if records.len() % RECORD == 0 && stated == 0 { room } else { stated };
@@ -57,14 +54,14 @@ struct Facets {
     geometry: Geometry,
     /// Each vertex's index, by its bits.
     welded: FxHashMap<[u64; 3], u32>,
-    /// Of the facet that is being read.
+    /// The vertices so far of the facet that is being read.
     corners: Vec<u32>,
     has_ended: bool,
 }
 
-fn text(path: &Path) -> Parsed<Geometry> {
+fn text(bytes: &[u8]) -> Result<Geometry> {
     let mut facets = Facets::default();
-    source::for_each_line(path, |line| facets.add_line(&line.to_ascii_lowercase()))?;
+    file::for_each_line(bytes, |line| facets.add_line(&line.to_ascii_lowercase()))?;
     // Some exporters leave the last line out. Only a closed surface shows that nothing else is missing.
     if !(facets.corners.is_empty() && (facets.has_ended || is_closed(&facets.geometry.triangles))) {
         return Err("the file is cut short: it does not end with `endsolid`".to_owned());
@@ -73,7 +70,7 @@ fn text(path: &Path) -> Parsed<Geometry> {
 }
 
 impl Facets {
-    fn add_line(&mut self, line: &str) -> Parsed<()> {
+    fn add_line(&mut self, line: &str) -> Result<()> {
         let mut words = line.split_whitespace().peekable();
         // A solid's name may be any words at all. Facets can follow it on the same line.
         let mut is_name = false;
@@ -91,15 +88,16 @@ impl Facets {
         Ok(())
     }
 
-    fn add_corner(&mut self, words: [&str; 3]) -> Parsed<()> {
+    fn add_corner(&mut self, words: [&str; 3]) -> Result<()> {
         let [x, y, z] = words.map(|word| {
             word.parse::<f64>().map_err(|_| match word {
                 "" => "a vertex needs three numbers: the file may be cut short".to_owned(),
                 _ => format!("a vertex needs three numbers, such as 0.5, but has {}", quote(word)),
             })
         });
-        // Adding zero makes the two zeros one.
-        let (vertex, vertices) = (DVec3::new(x?, y?, z?) + 0.0, &mut self.geometry.vertices);
+        // Adding 0 turns -0 into 0.
+        let vertex = DVec3::new(x?, y?, z?) + 0.0;
+        let vertices = &mut self.geometry.vertices;
         self.corners.push(*self.welded.entry(vertex.to_array().map(f64::to_bits)).or_insert_with(|| {
             vertices.push(vertex);
             vertices.len() as u32 - 1
@@ -108,7 +106,7 @@ impl Facets {
     }
 
     /// A few exporters write quadrilaterals.
-    fn end_facet(&mut self) -> Parsed<()> {
+    fn end_facet(&mut self) -> Result<()> {
         let triangles = &mut self.geometry.triangles;
         match self.corners[..] {
             [] => {}

@@ -1,6 +1,6 @@
 //! Adding, changing and removing a stage's things by their tags.
 
-use super::roster::Label;
+use super::registry::Label;
 use super::{Stage, Tag};
 use crate::physics::{BodyId, Error, MatterDef};
 use crate::scene::names::DEFAULT_STEM;
@@ -11,21 +11,17 @@ impl Stage {
     pub(crate) fn edit(&mut self, edit: &Edit) -> Result<(), Error> {
         let items = || edit.0.iter().filter_map(|change| change.item.as_ref());
         items().try_for_each(Item::validate)?;
-        self.check_room_after(edit)?;
-        // Whether there is room for matter depends on what the world holds, so only trying it tells.
-        let before = items().any(|item| matches!(item, Item::Matter(_) | Item::Field(_))).then(|| self.clone());
+        self.check_capacity_after(edit)?;
         let mut changes: Vec<_> = edit.0.iter().collect();
         // Removals free their names, and bodies come before what refers to them.
         changes.sort_by_key(|change| change.item.as_ref().map(Item::list));
-        let outcome = changes.into_iter().try_for_each(|change| self.change(change));
-        if let (Err(_), Some(before)) = (&outcome, before) {
-            *self = before;
-        }
-        outcome
+        let has_matter = items().any(|item| matches!(item, Item::Matter(_) | Item::Field(_)));
+        self.atomically(has_matter, |stage| changes.into_iter().try_for_each(|change| stage.change(change)))
     }
 
     fn change(&mut self, change: &Change) -> Result<(), Error> {
-        let (tag, keeps_all) = (change.tag, change.keeps_pose && change.keeps_motion);
+        let tag = change.tag;
+        let keeps_all = change.keeps_pose && change.keeps_motion;
         let item = change.item.clone().and_then(|item| item.rebound(|body| self.find(body).map(|_| body)));
         match item {
             Some(Item::Body(body)) => self.change_body(change, body),
@@ -42,7 +38,7 @@ impl Stage {
         }
     }
 
-    /// Removes whatever has the tag. It may well have gone already.
+    /// Removes whatever has the tag. It may have gone already.
     fn clear(&mut self, tag: Tag) {
         if !self.remove_joint(tag) {
             _ = self.remove_tagged(tag);
@@ -54,7 +50,9 @@ impl Stage {
             self.clear(change.tag);
             return self.put_body(change.tag, body).map(drop);
         };
-        let (id, now, SceneBody { name, color, glass, mut def }) = (old.id(), old.to_def(), body);
+        let id = old.id();
+        let now = old.to_def();
+        let SceneBody { name, color, glass, mut def } = body;
         if change.keeps_pose {
             (def.position, def.rotation) = (now.position, now.rotation);
         }
@@ -65,7 +63,7 @@ impl Stage {
         if def != now {
             self.world.update_body(id, def)?;
         }
-        self.bodies.enrol(id, Label { tag: change.tag, color, glass }, &name, DEFAULT_STEM);
+        self.bodies.register(id, Label { tag: change.tag, color, glass }, &name, DEFAULT_STEM);
         Ok(())
     }
 
@@ -80,10 +78,10 @@ impl Stage {
     fn change_matter(&mut self, tag: Tag, matter: SceneMatter, keeps_state: bool) -> Result<(), Error> {
         let def = matter.def.rebound(|body| self.body_numbered(body));
         let old = self.find_matter(tag).and_then(|id| self.world.matter(id)).filter(|_| keeps_state);
-        let carried_on = old.map(|old| MatterDef { state: old.to_def().state, ..def.clone() });
+        let resumed = old.map(|old| MatterDef { state: old.to_def().state, ..def.clone() });
         self.clear(tag);
         // The old state may not fit the new design.
-        let added = carried_on.and_then(|def| self.put_matter(tag, &matter.name, matter.color, def).ok());
+        let added = resumed.and_then(|def| self.put_matter(tag, &matter.name, matter.color, def).ok());
         added.map_or_else(|| self.put_matter(tag, &matter.name, matter.color, def), Ok).map(drop)
     }
 
@@ -102,20 +100,18 @@ impl Stage {
         } else if let Some(joint) = self.find_joint(tag) {
             self.describe_joint(joint, number).map(Item::Joint)
         } else if let Some(matter) = self.find_matter(tag).and_then(|id| self.world.matter(id)) {
-            let (name, color) = (self.matter_name(matter.id())?.to_owned(), self.matter_color(matter.id()));
+            let name = self.matter_name(matter.id())?.to_owned();
+            let color = self.matter_color(matter.id());
             Some(Item::Matter(SceneMatter { name, color, def: matter.to_def().rebound(number) }))
         } else {
             let id = self.find_field(tag)?;
             let (_, def) = self.world.fields().find(|(other, _)| *other == id)?;
-            Some(Item::Field(crate::scene::SceneField {
-                name: self.field_name(id)?.to_owned(),
-                color: self.field_color(id),
-                def: *def,
-            }))
+            let name = self.field_name(id)?.to_owned();
+            Some(Item::Field(crate::scene::SceneField { name, color: self.field_color(id), def: *def }))
         }
     }
 
-    /// The edit that would take back `edit`, were that made now.
+    /// The edit that would undo `edit`, if that were made now.
     pub(crate) fn opposite(&self, edit: &Edit) -> Edit {
         let opposite = |change: &Change| {
             let mut item = self.item(change.tag);

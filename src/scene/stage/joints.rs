@@ -6,23 +6,23 @@ use crate::scene::error::quote;
 use crate::scene::{Binding, Keys, SceneJoint};
 
 /// The most joints between a driven one and the body that [`Stage::driven_body`] gives.
-const MAX_CLIMB: usize = 4;
+const MAX_DEPTH: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct JointLabel {
     name: String,
-    /// Kept to say which joint broke, once the world has forgotten it.
+    /// These name a joint that broke, after the world has dropped it.
     bodies: (Option<BodyId>, BodyId),
     tag: Tag,
-    drive: Option<Drive>,
+    bound: Option<BoundMotor>,
 }
 
 /// A motor that keys drive.
 #[derive(Clone, Copy)]
-pub(super) struct Drive {
+pub(super) struct BoundMotor {
     joint: JointId,
     binding: Binding,
-    /// As it runs while the first key is held.
+    /// The motor as it runs while the first key is held.
     motor: Motor,
 }
 
@@ -35,22 +35,22 @@ impl Stage {
         binding: Option<Binding>,
         mut def: JointDef,
     ) -> Result<JointId, Error> {
-        let bound = binding.zip(def.motor);
-        def.motor = bound.map(|(binding, motor)| binding.drive(motor, self.held)).or(def.motor);
+        let keyed = binding.zip(def.motor);
+        def.motor = keyed.map(|(binding, motor)| binding.drive(motor, self.held)).or(def.motor);
         let bodies = (def.base, def.body);
         let id = self.world.add_joint(def)?;
-        let drive = bound.map(|(binding, motor)| Drive { joint: id, binding, motor });
-        self.joint_labels.insert(id, JointLabel { name: name.to_owned(), bodies, tag, drive });
+        let bound = keyed.map(|(binding, motor)| BoundMotor { joint: id, binding, motor });
+        self.joint_labels.insert(id, JointLabel { name: name.to_owned(), bodies, tag, bound });
         self.tagged_joints.insert(tag, id);
-        self.drives.extend(drive);
+        self.bound_motors.extend(bound);
         Ok(id)
     }
 
-    /// Returns whether there was one.
+    /// Returns whether there was such a joint.
     pub(super) fn remove_joint(&mut self, tag: Tag) -> bool {
         let Some(id) = self.tagged_joints.remove(&tag) else { return false };
         self.joint_labels.remove(&id);
-        self.drives.retain(|drive| drive.joint != id);
+        self.bound_motors.retain(|bound| bound.joint != id);
         self.world.remove_joint(id).is_ok()
     }
 
@@ -58,7 +58,6 @@ impl Stage {
         self.world.joint(*self.tagged_joints.get(&tag)?)
     }
 
-    /// What names this joint in every variant of a run.
     pub(crate) fn joint_tag(&self, id: JointId) -> Option<Tag> {
         self.joint_labels.get(&id).map(|label| label.tag)
     }
@@ -67,7 +66,7 @@ impl Stage {
     pub fn set_held_keys(&mut self, held: Keys) {
         let before = std::mem::replace(&mut self.held, held);
         // Setting a motor wakes its bodies, so one whose keys are as they were is left alone.
-        self.drives.retain(|&Drive { joint, binding, motor }| {
+        self.bound_motors.retain(|&BoundMotor { joint, binding, motor }| {
             let now = binding.drive(motor, held);
             now == binding.drive(motor, before) || self.world.set_motor(joint, Some(now)).is_ok()
         });
@@ -80,16 +79,16 @@ impl Stage {
 
     /// The keys that drive something.
     pub fn bound_keys(&self) -> Keys {
-        let live = self.drives.iter().filter(|drive| self.world.joint(drive.joint).is_some());
-        live.flat_map(|drive| drive.binding.keys).collect()
+        let live = self.bound_motors.iter().filter(|bound| self.world.joint(bound.joint).is_some());
+        live.flat_map(|bound| bound.binding.keys).collect()
     }
 
     /// The body for a camera to follow: the root of the newest machine that keys drive, unless it is held in place.
     pub fn driven_body(&self) -> Option<BodyId> {
         let base = |joint: JointRef| joint.to_def().base;
-        let mut body = base(self.drives.iter().rev().find_map(|drive| self.world.joint(drive.joint))?)?;
+        let mut body = base(self.bound_motors.iter().rev().find_map(|bound| self.world.joint(bound.joint))?)?;
         // From a wheel's hub up to the chassis. Joints can form a loop, so the climb is bounded.
-        for _ in 0..MAX_CLIMB {
+        for _ in 0..MAX_DEPTH {
             let Some(above) = self.world.joints().find(|joint| joint.to_def().body == body) else { break };
             body = base(above)?;
         }
@@ -107,23 +106,24 @@ impl Stage {
         }
     }
 
-    pub(super) fn describe_joints(&self, place: impl Fn(BodyId) -> Option<usize>) -> Vec<SceneJoint> {
+    pub(super) fn describe_joints(&self, index: impl Fn(BodyId) -> Option<usize>) -> Vec<SceneJoint> {
         let mut joints: Vec<_> = self.world.joints().collect();
         joints.sort_by_cached_key(|joint| self.joint_tag(joint.id()).map_or(u64::MAX, |tag| tag.0));
-        joints.into_iter().filter_map(|joint| self.describe_joint(joint, &place)).collect()
+        joints.into_iter().filter_map(|joint| self.describe_joint(joint, &index)).collect()
     }
 
     pub(super) fn describe_joint(
         &self,
         joint: JointRef,
-        place: impl Fn(BodyId) -> Option<usize>,
+        index: impl Fn(BodyId) -> Option<usize>,
     ) -> Option<SceneJoint> {
-        let (mut def, label) = (joint.to_def().rebound(place)?, self.joint_labels.get(&joint.id()));
-        let drive = label.and_then(|label| label.drive);
-        def.motor = drive.map(|drive| drive.motor).or(def.motor);
+        let mut def = joint.to_def().rebound(index)?;
+        let label = self.joint_labels.get(&joint.id());
+        let bound = label.and_then(|label| label.bound);
+        def.motor = bound.map(|bound| bound.motor).or(def.motor);
         Some(SceneJoint {
             name: label.map(|label| label.name.clone()).unwrap_or_default(),
-            binding: drive.map(|drive| drive.binding),
+            binding: bound.map(|bound| bound.binding),
             def,
         })
     }

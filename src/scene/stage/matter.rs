@@ -1,9 +1,9 @@
 //! A stage's matter and fields.
 
-use super::roster::Label;
+use super::registry::Label;
 use super::{Stage, Tag};
 use crate::physics::{BodyId, Error, FieldDef, FieldId, MatterDef, MatterId, MatterRef};
-use crate::scene::matter::kind_of_matter;
+use crate::scene::model::kind_of_matter;
 use crate::scene::{Color, SceneField, SceneMatter};
 
 impl Stage {
@@ -16,13 +16,13 @@ impl Stage {
     ) -> Result<MatterId, Error> {
         let kind = kind_of_matter(&def.substance);
         let id = self.world.add_matter(def)?;
-        self.matter.enrol(id, Label { tag, color, glass: false }, name, kind);
+        self.matter.register(id, Label { tag, color, glass: false }, name, kind);
         Ok(id)
     }
 
     pub(super) fn put_field(&mut self, tag: Tag, field: SceneField) -> Result<FieldId, Error> {
         let id = self.world.add_field(field.def)?;
-        self.fields.enrol(id, Label { tag, color: field.color, glass: false }, &field.name, field.kind());
+        self.fields.register(id, Label { tag, color: field.color, glass: false }, &field.name, field.kind());
         Ok(id)
     }
 
@@ -31,8 +31,7 @@ impl Stage {
         self.matter.in_order(self.world.all_matter(), MatterRef::id)
     }
 
-    /// What names this matter in every variant of a run.
-    pub fn matter_tag(&self, id: MatterId) -> Option<Tag> {
+    pub(crate) fn matter_tag(&self, id: MatterId) -> Option<Tag> {
         self.matter.label(id).map(|label| label.tag)
     }
 
@@ -41,8 +40,7 @@ impl Stage {
         self.matter.find(tag)
     }
 
-    /// The name of a piece of matter.
-    pub fn matter_name(&self, id: MatterId) -> Option<&str> {
+    pub(crate) fn matter_name(&self, id: MatterId) -> Option<&str> {
         self.matter.name(id)
     }
 
@@ -51,8 +49,8 @@ impl Stage {
         self.matter.label(id)?.color
     }
 
-    /// What names this field in every variant of a run.
-    pub fn field_tag(&self, id: FieldId) -> Option<Tag> {
+    #[cfg(feature = "app")]
+    pub(crate) fn field_tag(&self, id: FieldId) -> Option<Tag> {
         self.fields.label(id).map(|label| label.tag)
     }
 
@@ -66,15 +64,15 @@ impl Stage {
         self.fields.name(id)
     }
 
-    /// A field's colour, if it has one of its own.
-    pub fn field_color(&self, id: FieldId) -> Option<Color> {
+    pub(crate) fn field_color(&self, id: FieldId) -> Option<Color> {
         self.fields.label(id)?.color
     }
 
-    pub(super) fn describe_matter(&self, place: impl Fn(BodyId) -> Option<usize>) -> Vec<SceneMatter> {
+    pub(super) fn describe_matter(&self, index_of: impl Fn(BodyId) -> Option<usize>) -> Vec<SceneMatter> {
         let mut name = self.matter.namer();
         let describe = |matter: MatterRef| {
-            let (id, def) = (matter.id(), matter.to_def().rebound(&place));
+            let id = matter.id();
+            let def = matter.to_def().rebound(&index_of);
             SceneMatter { name: name(id, kind_of_matter(&def.substance)), color: self.matter_color(id), def }
         };
         self.matter().into_iter().map(describe).collect()

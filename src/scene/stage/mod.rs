@@ -1,23 +1,23 @@
 //! A running scene: a world, with names, colours and key bindings kept beside it.
 
+mod capacity;
 mod edit;
 mod joints;
 mod matter;
-mod room;
-mod roster;
+mod registry;
 
 use std::sync::Arc;
 
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use self::joints::{Drive, JointLabel};
-pub use self::roster::Directory;
-use self::roster::{Label, Roster};
+use self::joints::{BoundMotor, JointLabel};
+pub use self::registry::Directory;
+use self::registry::{Label, Registry};
 use super::error::quote;
+use super::model::{Provenance, local_origin};
 use super::names::DEFAULT_STEM;
-use super::origins::{Links, Origins};
-use super::{Color, Group, Keys, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, View, datum};
+use super::{Color, Group, Keys, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, Tag, View};
 use crate::physics::crowding::check_crowding;
 use crate::physics::{BodyId, BodyRef, Error, FieldId, JointId, LossCause, MatterId, Settings, Substance, World};
 
@@ -32,24 +32,19 @@ pub struct Stage {
     pub description: String,
     /// The scene's camera.
     pub camera: Option<View>,
-    bodies: Roster<BodyId>,
-    matter: Roster<MatterId>,
-    fields: Roster<FieldId>,
+    bodies: Registry<BodyId>,
+    matter: Registry<MatterId>,
+    fields: Registry<FieldId>,
     /// How many tags have been given out.
     added: u64,
     joint_labels: FxHashMap<JointId, JointLabel>,
-    /// One may outlast its joint.
+    /// An entry here or in `bound_motors` may outlast its joint.
     tagged_joints: FxHashMap<Tag, JointId>,
-    /// In the order of adding. One may outlast its joint.
-    drives: Vec<Drive>,
+    /// The motors that keys drive, in the order of adding.
+    bound_motors: Vec<BoundMotor>,
     held: Keys,
-    origins: Arc<Origins>,
+    provenance: Arc<Provenance>,
 }
-
-/// The place of a body, joint, matter or field in the order of adding. Stages that were given the same things
-/// agree on it, even once one of them has lost a body and its handles have come to differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Tag(pub(crate) u64);
 
 impl Scene {
     /// A world at step 0 that holds this scene.
@@ -57,22 +52,21 @@ impl Scene {
         self.build_with(self.settings)
     }
 
-    /// The same, under other settings.
-    pub fn build_with(&self, settings: Settings) -> Result<Stage, Error> {
+    pub(crate) fn build_with(&self, settings: Settings) -> Result<Stage, Error> {
         let mut stage = Stage {
             world: World::new(settings)?,
             title: self.name.clone(),
             description: self.description.clone(),
             camera: self.camera,
-            bodies: Roster::default(),
-            matter: Roster::default(),
-            fields: Roster::default(),
+            bodies: Registry::default(),
+            matter: Registry::default(),
+            fields: Registry::default(),
             added: 0,
             joint_labels: FxHashMap::default(),
             tagged_joints: FxHashMap::default(),
-            drives: Vec::new(),
+            bound_motors: Vec::new(),
             held: Keys::default(),
-            origins: self.origins.clone(),
+            provenance: self.provenance.clone(),
         };
         stage.add_all(&self.bodies, &self.joints, &self.matter, &self.fields)?;
         Ok(stage)
@@ -83,21 +77,23 @@ impl Stage {
     /// Adds a body. If its name is empty or has been used, it gets a numbered one.
     pub fn add(&mut self, body: SceneBody) -> Result<BodyId, Error> {
         body.def.validate()?;
-        let (tag, name) = (self.next_tag(), self.bodies.unused_name(&body.name, DEFAULT_STEM));
+        let tag = self.next_tag();
+        let name = self.bodies.unused_name(&body.name, DEFAULT_STEM);
         self.put_body(tag, SceneBody { name, ..body })
     }
 
     /// Adds a group: all of it or, if any of it is refused, none. Returns its bodies.
     pub fn add_group(&mut self, group: &Group) -> Result<Vec<BodyId>, Error> {
         group.validate()?;
-        self.check_room_for(group)?;
-        // Whether there is room for matter depends on what the world holds, so only trying it tells.
-        let before = (!group.matter.is_empty() || !group.fields.is_empty()).then(|| self.clone());
-        let added = self.add_all(&group.bodies, &group.joints, &group.matter, &group.fields);
-        if let (Err(_), Some(before)) = (&added, before) {
-            *self = before;
-        }
-        added
+        self.check_capacity_for(group)?;
+        let has_matter = !group.matter.is_empty() || !group.fields.is_empty();
+        self.atomically(has_matter, |stage| stage.add_all(&group.bodies, &group.joints, &group.matter, &group.fields))
+    }
+
+    /// Only trying tells whether matter or a field fits, so a change that `can_fail` is undone from a copy.
+    fn atomically<T>(&mut self, can_fail: bool, edit: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        let before = can_fail.then(|| self.clone());
+        edit(self).inspect_err(|_| before.into_iter().for_each(|before| *self = before))
     }
 
     fn add_all(
@@ -113,17 +109,19 @@ impl Stage {
         }
         check_crowding(bodies.iter().map(|body| (&*body.name, &body.def)))?;
         let ids = bodies.iter().map(|body| self.add(body.clone())).collect::<Result<Vec<_>, _>>()?;
-        let body = |place: usize| ids.get(place).copied();
+        let body = |index: usize| ids.get(index).copied();
         for joint in joints {
             let tag = self.next_tag();
             self.put_joint(tag, &joint.name, joint.binding, joint.def.rebound(body).ok_or(Error::NoSuchBody)?)?;
         }
         for each in matter {
-            let (tag, name) = (self.next_tag(), self.matter.unused_name(&each.name, each.kind()));
+            let tag = self.next_tag();
+            let name = self.matter.unused_name(&each.name, each.kind());
             self.put_matter(tag, &name, each.color, each.def.clone().rebound(body))?;
         }
         for field in fields {
-            let (tag, name) = (self.next_tag(), self.fields.unused_name(&field.name, field.kind()));
+            let tag = self.next_tag();
+            let name = self.fields.unused_name(&field.name, field.kind());
             self.put_field(tag, SceneField { name, ..field.clone() })?;
         }
         Ok(ids)
@@ -136,30 +134,30 @@ impl Stage {
 
     fn put_body(&mut self, tag: Tag, SceneBody { name, color, glass, def }: SceneBody) -> Result<BodyId, Error> {
         let id = self.world.add_body(def)?;
-        self.bodies.enrol(id, Label { tag, color, glass }, &name, DEFAULT_STEM);
+        self.bodies.register(id, Label { tag, color, glass }, &name, DEFAULT_STEM);
         Ok(id)
     }
 
     /// Removes a body, and its joints with it.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
-        self.bodies.forget(id);
+        self.bodies.unregister(id);
         self.world.remove_body(id)
     }
 
     /// Removes the body, matter or field that has this tag.
     pub fn remove_tagged(&mut self, tag: Tag) -> Result<(), Error> {
         if let Some(id) = self.find_matter(tag) {
-            self.matter.forget(id);
+            self.matter.unregister(id);
             self.world.remove_matter(id)
         } else if let Some(id) = self.find_field(tag) {
-            self.fields.forget(id);
+            self.fields.unregister(id);
             self.world.remove_field(id)
         } else {
             self.remove(self.find(tag).ok_or(Error::NoSuchBody)?)
         }
     }
 
-    /// What names this body in every variant of a run.
+    /// The tag that identifies this body in every variant of a run.
     pub fn tag(&self, id: BodyId) -> Option<Tag> {
         self.bodies.label(id).map(|label| label.tag)
     }
@@ -179,11 +177,14 @@ impl Stage {
         self.bodies.name(id)
     }
 
-    /// A body's `position` as a scene file gives it. That is its pose's, unless it is of a mesh file that lies so far
-    /// from its origin that the shape is measured from another point.
+    /// A body's `position` as a scene file gives it. That is its pose's, unless its mesh lies so far from the origin of
+    /// its file that the shape is measured from another point.
     pub fn position(&self, body: BodyRef) -> DVec3 {
-        let (pose, datum) = (body.pose(), self.origins.datum(body.shape(), Links::Absolute));
-        datum.map_or(pose.position, |point| datum::without(pose.position, datum::offset(point, pose.rotation)))
+        let pose = body.pose();
+        let origin = self.provenance.local_origin(body.shape());
+        origin.map_or(pose.position, |point| {
+            local_origin::subtract(pose.position, local_origin::offset(point, pose.rotation))
+        })
     }
 
     /// A body's colour, if it has one of its own.
@@ -212,8 +213,10 @@ impl Stage {
             others.push("too many bodies overlap: some pass through each other until there is room".into());
         }
         let bound = self.world.settings().bound;
-        let bodies = self.world.lost_bodies().iter().map(|lost| (self.bodies.forget(lost.body), "a body", lost.cause));
-        let matter = self.world.lost_matter().iter().map(|&(id, cause)| (self.matter.forget(id), "some matter", cause));
+        let bodies =
+            self.world.lost_bodies().iter().map(|lost| (self.bodies.unregister(lost.body), "a body", lost.cause));
+        let matter =
+            self.world.lost_matter().iter().map(|&(id, cause)| (self.matter.unregister(id), "some matter", cause));
         let notice = |(name, unnamed, cause): (Option<Arc<str>>, &str, _)| {
             let who = name.map_or(unnamed.to_owned(), |name| quote(&name));
             match cause {
@@ -225,7 +228,8 @@ impl Stage {
     }
 
     fn describe_leak(&self, id: MatterId) -> String {
-        let (who, bound) = (self.matter.name(id).map_or("some matter".into(), quote), self.world.settings().bound);
+        let who = self.matter_name(id).map_or("some matter".into(), quote);
+        let bound = self.world.settings().bound;
         let is_liquid = self.world.matter(id).is_some_and(|matter| matches!(matter.substance(), Substance::Liquid(_)));
         let notice = format!("{who} is leaving the world: its particles are taken out over {bound} m from the origin");
         match self.world.liquid_reach() {
@@ -245,13 +249,13 @@ impl Stage {
         let mut name = self.bodies.namer();
         let describe = |body: BodyRef| self.describe_body(body, name(body.id(), DEFAULT_STEM));
         let bodies = self.bodies();
-        let places: FxHashMap<_, _> = bodies.iter().map(BodyRef::id).zip(0..).collect();
-        let place = |body: BodyId| places.get(&body).copied();
+        let indices: FxHashMap<_, _> = bodies.iter().map(BodyRef::id).zip(0..).collect();
+        let index_of = |body: BodyId| indices.get(&body).copied();
         Scene {
-            joints: self.describe_joints(place),
-            matter: self.describe_matter(place),
+            joints: self.describe_joints(index_of),
+            matter: self.describe_matter(index_of),
             fields: self.describe_fields(),
-            origins: self.origins.clone(),
+            provenance: self.provenance.clone(),
             name: self.title.clone(),
             description: self.description.clone(),
             settings: *self.world.settings(),

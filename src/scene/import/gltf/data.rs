@@ -10,10 +10,10 @@ use draco_gltf::{
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-use super::brief;
-use super::document::{Accessor, Primitive, get};
+use super::document::{Accessor, Primitive, get, truncated};
 use crate::scene::error::quote;
-use crate::scene::import::{Parsed, source};
+use crate::scene::import::file;
+use crate::scene::import::geometry::Result;
 use crate::scene::limits::MAX_TRIANGLES;
 
 /// The most bytes that a file's buffers may add up to, once unpacked.
@@ -38,21 +38,21 @@ pub(super) struct Data<'a> {
     /// Each accessor that has been read, with the components of one element. Many primitives may share it.
     known: FxHashMap<usize, (usize, Rc<Vec<f64>>)>,
     numbers_read: u64,
-    /// The files that buffers came from.
     pub files: Vec<PathBuf>,
 }
 
 impl<'a> Data<'a> {
-    pub fn load(bytes: &[u8], accessors: &'a [Accessor], folder: &Path) -> Parsed<Self> {
+    pub fn load(bytes: &[u8], accessors: &'a [Accessor], folder: &Path) -> Result<Self> {
         let files = RefCell::new(Vec::new());
         let fetch = |uri: &str| {
             let path = folder.join(&*percent_decode_str(uri).decode_utf8_lossy());
             let bytes =
-                if uri.contains("://") { Err("it is not beside the model".to_owned()) } else { source::bytes(&path) };
+                if uri.contains("://") { Err("it is not beside the model".to_owned()) } else { file::bytes(&path) };
             files.borrow_mut().push(path);
             bytes.map_err(|cause| GltfError::ExternalResourceDenied(format!("its buffer {}: {cause}", quote(uri))))
         };
-        let (most_bytes, most) = (Some(MAX_BYTES), MAX_TRIANGLES as u64);
+        let most_bytes = Some(MAX_BYTES);
+        let most = MAX_TRIANGLES as u64;
         let options = ImportOptions {
             resolver: Some(&fetch),
             limits: ResourceLimits {
@@ -67,11 +67,11 @@ impl<'a> Data<'a> {
         Ok(Self { import, accessors, known: FxHashMap::default(), numbers_read: 0, files: files.take() })
     }
 
-    pub fn read<const N: usize>(&mut self, index: usize) -> Parsed<Elements<N>> {
+    pub fn read<const N: usize>(&mut self, index: usize) -> Result<Elements<N>> {
         let accessor = get(self.accessors, index, "accessor")?;
         let refuse = |cause: String| format!("accessor {index}: {cause}");
         if !self.known.contains_key(&index) {
-            self.spend(accessor.count.saturating_mul(N as u64)).map_err(refuse)?;
+            self.count_against_limit(accessor.count.saturating_mul(N as u64)).map_err(refuse)?;
             let read = if accessor.is_all_zeros() {
                 (N, vec![0.0; accessor.count as usize * N])
             } else {
@@ -87,26 +87,26 @@ impl<'a> Data<'a> {
     }
 
     /// Gives a Draco primitive's accessors their numbers, and returns its triangles' indices.
-    pub fn unpack(&mut self, mesh: usize, place: usize, primitive: &Primitive) -> Parsed<Elements<1>> {
+    pub fn unpack(&mut self, mesh: usize, slot: usize, primitive: &Primitive) -> Result<Elements<1>> {
         let refuse = |cause: String| format!("mesh {mesh}: {cause}");
-        let packed = self.import.read_primitive(PrimitiveIndex::new(MeshIndex(mesh), place));
+        let packed = self.import.read_primitive(PrimitiveIndex::new(MeshIndex(mesh), slot));
         let packed = packed.map_err(explain).map_err(refuse)?;
         for attribute in packed.attributes() {
             let is_wanted =
                 ["POSITION", "JOINTS_", "WEIGHTS_"].iter().any(|name| attribute.semantic().starts_with(name));
             if let Some(&index) = primitive.attributes.get(attribute.semantic()).filter(|_| is_wanted) {
                 let components = usize::from(attribute.components());
-                self.spend((attribute.count() * components) as u64).map_err(refuse)?;
+                self.count_against_limit((attribute.count() * components) as u64).map_err(refuse)?;
                 let read = numbers(attribute.bytes(), attribute.component_type().to_gltf(), attribute.normalized());
                 self.known.insert(index, (components, read.map_err(refuse)?.into()));
             }
         }
         let indices = packed.indices().ok_or_else(|| refuse("its Draco data has no triangles".to_owned()))?;
-        self.spend(indices.count() as u64).map_err(refuse)?;
+        self.count_against_limit(indices.count() as u64).map_err(refuse)?;
         Ok(Elements(numbers(indices.bytes(), indices.component_type().to_gltf(), false)?.into()))
     }
 
-    fn spend(&mut self, numbers: u64) -> Parsed<()> {
+    fn count_against_limit(&mut self, numbers: u64) -> Result<()> {
         self.numbers_read = self.numbers_read.saturating_add(numbers);
         if self.numbers_read > MAX_NUMBERS {
             return Err(format!("it takes the file past the limit of {MAX_NUMBERS} numbers"));
@@ -115,9 +115,10 @@ impl<'a> Data<'a> {
     }
 }
 
-fn numbers(bytes: &[u8], component_type: u32, is_normalized: bool) -> Parsed<Vec<f64>> {
+fn numbers(bytes: &[u8], component_type: u32, is_normalized: bool) -> Result<Vec<f64>> {
     fn widen<T: Into<f64>, const SIZE: usize>(bytes: &[u8], read: fn([u8; SIZE]) -> T, one: Option<T>) -> Vec<f64> {
-        let (numbers, one) = (bytes.as_chunks().0.iter().map(|bytes| read(*bytes).into()), one.map(Into::into));
+        let numbers = bytes.as_chunks().0.iter().map(|bytes| read(*bytes).into());
+        let one = one.map(Into::into);
         numbers.map(|number: f64| one.map_or(number, |one: f64| (number / one).max(-1.0))).collect()
     }
     Ok(match ComponentType::from_gltf(component_type.into()) {
@@ -131,16 +132,16 @@ fn numbers(bytes: &[u8], component_type: u32, is_normalized: bool) -> Parsed<Vec
     })
 }
 
-/// The reader's own words, less the names of its kinds of error.
+/// The library's message, without the name of its kind of error.
 pub(super) fn explain(error: impl Into<draco_gltf::Error>) -> String {
     use draco_gltf::Error::{Container, Extension, Validation};
     match error.into() {
         Container(GltfError::ExternalResourceDenied(cause)) => cause,
         Container(GltfError::InvalidGlb(cause) | GltfError::InvalidGltf(cause)) | Extension(cause) => {
-            format!("the file is cut short, or not valid glTF: {}", brief(cause))
+            format!("the file is cut short, or not valid glTF: {}", truncated(cause))
         }
-        Validation(causes) => format!("this is not valid glTF: {}", brief(causes.join("; "))),
-        Container(other) => brief(other),
-        other => brief(other),
+        Validation(causes) => format!("this is not valid glTF: {}", truncated(causes.join("; "))),
+        Container(other) => truncated(other),
+        other => truncated(other),
     }
 }

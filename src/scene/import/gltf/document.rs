@@ -1,4 +1,4 @@
-//! The parts of a glTF document that give its meshes their shapes and places. Nothing else in it can be at fault.
+//! The parts of a glTF document that give its meshes their shapes and places. The rest is not checked.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +7,10 @@ use serde::de::IgnoredAny;
 use serde_derive::Deserialize;
 
 use crate::scene::error::quote;
-use crate::scene::import::Parsed;
+use crate::scene::import::geometry::Result;
 
+/// How many characters of a parser's message are repeated. It may quote the file.
+const MESSAGE_LENGTH: usize = 200;
 /// The extensions that change geometry, and are followed.
 const FOLLOWED: [&str; 6] = [
     "EXT_mesh_gpu_instancing",
@@ -49,7 +51,7 @@ pub(super) struct Node {
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
-    /// Of its mesh's morph targets, in place of the mesh's own.
+    /// These override the weights of its mesh's morph targets.
     pub weights: Option<Vec<f64>>,
     matrix: Option<[f64; 16]>,
     translation: [f64; 3],
@@ -111,18 +113,16 @@ pub(super) struct Accessor {
 }
 
 impl Document {
-    pub fn parse(json: &[u8]) -> Parsed<Self> {
+    pub fn parse(json: &[u8]) -> Result<Self> {
         let document: Self = serde_json::from_slice(json).map_err(|error| {
             let fault = if error.is_eof() { "the file is cut short" } else { "this is not valid glTF" };
-            format!("{fault}: {}", super::brief(error))
+            format!("{fault}: {}", truncated(error))
         })?;
-        let is_aside = |word: &str| OTHER_SUBJECTS.split(' ').any(|subject| subject == word);
-        let is_known = |name: &str| FOLLOWED.contains(&name) || name.split('_').skip(1).any(is_aside);
+        let is_harmless = |word: &str| OTHER_SUBJECTS.split(' ').any(|subject| subject == word);
+        let is_known = |name: &str| FOLLOWED.contains(&name) || name.split('_').skip(1).any(is_harmless);
         if let Some(name) = document.extensions_required.iter().find(|name| !is_known(name)) {
-            let name = quote(name);
-            return Err(format!(
-                "the file needs the extension {name}, which may change its shape; export it without that"
-            ));
+            let advice = "which may change its shape; export it without that";
+            return Err(format!("the file needs the extension {}, {advice}", quote(name)));
         }
         Ok(document)
     }
@@ -133,7 +133,7 @@ impl Node {
         Self { mesh: Some(mesh), ..Self::default() }
     }
 
-    /// From its own frame to its parent's.
+    /// The transform from its own frame to its parent's.
     pub fn transform(&self) -> DAffine3 {
         match &self.matrix {
             Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
@@ -163,12 +163,16 @@ impl Accessor {
     }
 }
 
-/// T R S.
+/// The transform T R S, which scales, then rotates, then translates.
 pub(super) fn compose(translation: [f64; 3], rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
     let rotation = rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize());
     DAffine3::from_scale_rotation_translation(scale.map_or(DVec3::ONE, DVec3::from), rotation, translation.into())
 }
 
-pub(super) fn get<'a, T>(list: &'a [T], index: usize, what: &str) -> Parsed<&'a T> {
+pub(super) fn get<'a, T>(list: &'a [T], index: usize, what: &str) -> Result<&'a T> {
     list.get(index).ok_or_else(|| format!("an index is out of range: there is no {what} {index}"))
+}
+
+pub(super) fn truncated(message: impl std::fmt::Display) -> String {
+    message.to_string().chars().take(MESSAGE_LENGTH).collect()
 }

@@ -5,7 +5,6 @@ mod document;
 mod nodes;
 mod surface;
 
-use std::fmt::Display;
 use std::path::Path;
 
 use glam::{DAffine3, DMat3, DVec3};
@@ -13,21 +12,31 @@ use glam::{DAffine3, DMat3, DVec3};
 use self::data::Data;
 use self::document::{Document, Node, get};
 use self::surface::Surface;
-use super::{Geometry, Parsed, check_count, source, wound};
+use super::file;
+use super::geometry::{Geometry, Result, check_count, orient};
+use crate::scene::text::decode_lossy;
 
-/// How many characters of a parser's message are repeated. It may quote the file.
-const MESSAGE_LENGTH: usize = 200;
-
-pub(super) fn read(path: &Path) -> Parsed<Geometry> {
-    let bytes = source::bytes(path)?;
-    let bytes = trimmed(&bytes);
+pub(super) fn read(path: &Path) -> Result<Geometry> {
+    let bytes = file::bytes(path)?;
+    let json;
+    let bytes = match bytes[..] {
+        // Some exporters pad a GLB beyond the length that its header gives.
+        [b'g', b'l', b'T', b'F', 2, 0, 0, 0, a, b, c, d, ..] => {
+            bytes.get(..u32::from_le_bytes([a, b, c, d]) as usize).unwrap_or(&bytes)
+        }
+        [b'g', b'l', b'T', b'F', ..] => &bytes,
+        _ => {
+            json = decode_lossy(&bytes).0;
+            json.as_bytes()
+        }
+    };
     let mut document = Document::parse(draco_gltf::parse_gltf_container(bytes).map_err(data::explain)?.json)?;
     // A library of meshes has nothing to place them.
     if document.nodes.is_empty() {
         (document.scene, document.scenes) = Default::default();
         document.nodes = (0..document.meshes.len()).map(Node::of_mesh).collect();
     }
-    let mut assembly = Assembly {
+    let mut merger = Merger {
         data: Data::load(bytes, &document.accessors, path.parent().unwrap_or(path))?,
         transforms: nodes::transforms(&document)?,
         document: &document,
@@ -39,46 +48,31 @@ pub(super) fn read(path: &Path) -> Parsed<Geometry> {
         nodes::shown(&document)?.into_iter().filter_map(|node| Some((document.nodes[node].mesh?, node))).collect();
     placed.sort_by_key(|(mesh, _)| *mesh);
     for nodes in placed.chunk_by(|a, b| a.0 == b.0) {
-        assembly.add_mesh(nodes[0].0, nodes.iter().map(|(_, node)| *node))?;
+        merger.add_mesh(nodes[0].0, nodes.iter().map(|(_, node)| *node))?;
     }
-    Ok(Geometry { companions: assembly.data.files, ..assembly.geometry })
+    Ok(Geometry { companions: merger.data.files, ..merger.geometry })
 }
 
-/// Less a byte-order mark, or whatever follows the length that a GLB's header gives.
-fn trimmed(bytes: &[u8]) -> &[u8] {
-    match bytes {
-        [b'g', b'l', b'T', b'F', 2, 0, 0, 0, a, b, c, d, ..] => {
-            bytes.get(..u32::from_le_bytes([*a, *b, *c, *d]) as usize).unwrap_or(bytes)
-        }
-        _ => bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
-    }
-}
-
-fn brief(message: impl Display) -> String {
-    message.to_string().chars().take(MESSAGE_LENGTH).collect()
-}
-
-/// Gathers a document's meshes into one.
-struct Assembly<'a> {
+struct Merger<'a> {
     document: &'a Document,
     data: Data<'a>,
     transforms: Vec<DAffine3>,
     geometry: Geometry,
-    /// Of every copy of every surface so far. A small file can ask for a great many.
+    /// The total size of every copy of every surface so far. A small file can ask for a great many.
     size: usize,
 }
 
-impl Assembly<'_> {
-    fn add_mesh(&mut self, index: usize, nodes: impl Iterator<Item = usize> + Clone) -> Parsed<()> {
+impl Merger<'_> {
+    fn add_mesh(&mut self, index: usize, nodes: impl Iterator<Item = usize> + Clone) -> Result<()> {
         let mesh = get(&self.document.meshes, index, "mesh")?;
-        for (place, primitive) in mesh.primitives.iter().enumerate() {
-            let Some(surface) = Surface::read(index, place, primitive, &mut self.data)? else { continue };
+        for (slot, primitive) in mesh.primitives.iter().enumerate() {
+            let Some(surface) = Surface::read(index, slot, primitive, &mut self.data)? else { continue };
             nodes.clone().try_for_each(|node| self.add_surface(&surface, node, &mesh.weights))?;
         }
         Ok(())
     }
 
-    fn add_surface(&mut self, surface: &Surface, index: usize, mesh_weights: &[f64]) -> Parsed<()> {
+    fn add_surface(&mut self, surface: &Surface, index: usize, mesh_weights: &[f64]) -> Result<()> {
         let node = &self.document.nodes[index];
         let instances = nodes::instances(node.instances(), &mut self.data)?;
         self.size = self.size.saturating_add(surface.size.saturating_mul(instances.len().max(1)));
@@ -89,9 +83,10 @@ impl Assembly<'_> {
             let skin = get(&self.document.skins, skin, "skin")?;
             let joints = nodes::joint_matrices(skin, &self.transforms, &mut self.data)?;
             self.size += joints.len();
-            let (mut posed, mut determinant) = (vertices, 0.0);
-            for (place, vertex) in posed.iter_mut().enumerate() {
-                let matrix = DAffine3::from_mat4(surface.skin_matrix(place, &joints)?);
+            let mut posed = vertices;
+            let mut determinant = 0.0;
+            for (slot, vertex) in posed.iter_mut().enumerate() {
+                let matrix = DAffine3::from_mat4(surface.skin_matrix(slot, &joints)?);
                 *vertex = matrix.transform_point3(*vertex);
                 determinant += matrix.matrix3.determinant();
             }
@@ -110,7 +105,7 @@ impl Assembly<'_> {
         let Geometry { vertices, triangles, .. } = &mut self.geometry;
         let first = vertices.len() as u32;
         triangles
-            .extend(surface.triangles.iter().map(|&triangle| wound(triangle, determinant).map(|index| first + index)));
+            .extend(surface.triangles.iter().map(|&triangle| orient(triangle, determinant).map(|index| first + index)));
         vertices.extend(placed);
     }
 }

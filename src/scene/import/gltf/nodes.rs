@@ -4,10 +4,10 @@ use glam::{DAffine3, DMat4};
 
 use super::data::{Data, Elements};
 use super::document::{Attributes, Document, Skin, compose, get};
-use crate::scene::import::Parsed;
+use crate::scene::import::geometry::Result;
 
 /// Each node's transform to the world. A skin's joints count even if they are hidden, or in no scene.
-pub(super) fn transforms(document: &Document) -> Parsed<Vec<DAffine3>> {
+pub(super) fn transforms(document: &Document) -> Result<Vec<DAffine3>> {
     let mut transforms = vec![DAffine3::IDENTITY; document.nodes.len()];
     for index in descend(document, roots(document), |_| true)? {
         let node = &document.nodes[index];
@@ -18,7 +18,7 @@ pub(super) fn transforms(document: &Document) -> Parsed<Vec<DAffine3>> {
 }
 
 /// The visible nodes of the default scene. With no default it is the first that has any, and with no scenes, all.
-pub(super) fn shown(document: &Document) -> Parsed<Vec<usize>> {
+pub(super) fn shown(document: &Document) -> Result<Vec<usize>> {
     let chosen = document.scene.map(|index| get(&document.scenes, index, "scene")).transpose()?;
     let scene = chosen.or_else(|| document.scenes.iter().find(|scene| !scene.nodes.is_empty()));
     let tops = scene.map_or_else(|| roots(document), |scene| scene.nodes.clone());
@@ -31,7 +31,7 @@ fn roots(document: &Document) -> Vec<usize> {
 }
 
 /// The nodes under `tops`, each before its children. One that is not `wanted` takes its children with it.
-fn descend(document: &Document, mut tops: Vec<usize>, wanted: impl Fn(usize) -> bool) -> Parsed<Vec<usize>> {
+fn descend(document: &Document, mut tops: Vec<usize>, wanted: impl Fn(usize) -> bool) -> Result<Vec<usize>> {
     let (mut is_seen, mut found) = (vec![false; document.nodes.len()], Vec::new());
     tops.reverse();
     while let Some(index) = tops.pop() {
@@ -48,10 +48,10 @@ fn descend(document: &Document, mut tops: Vec<usize>, wanted: impl Fn(usize) -> 
 }
 
 /// For each joint, its node's transform times its inverse bind matrix.
-pub(super) fn joint_matrices(skin: &Skin, transforms: &[DAffine3], data: &mut Data) -> Parsed<Vec<DMat4>> {
+pub(super) fn joint_matrices(skin: &Skin, transforms: &[DAffine3], data: &mut Data) -> Result<Vec<DMat4>> {
     let inverses = skin.inverse_bind_matrices.map(|index| data.read::<16>(index)).transpose()?;
-    let matrix = |(place, &node): (usize, &usize)| {
-        let inverse = inverses.as_deref().map(|all| get(all, place, "inverse bind matrix")).transpose()?;
+    let matrix = |(slot, &node): (usize, &usize)| {
+        let inverse = inverses.as_deref().map(|all| get(all, slot, "inverse bind matrix")).transpose()?;
         Ok(DMat4::from(*get(transforms, node, "node")?) * inverse.map_or(DMat4::IDENTITY, DMat4::from_cols_array))
     };
     skin.joints.iter().enumerate().map(matrix).collect()
@@ -61,7 +61,7 @@ pub(super) fn joint_matrices(skin: &Skin, transforms: &[DAffine3], data: &mut Da
 pub(super) fn instances(
     attributes: Option<&Attributes>,
     data: &mut Data,
-) -> Parsed<impl ExactSizeIterator<Item = DAffine3> + use<>> {
+) -> Result<impl ExactSizeIterator<Item = DAffine3> + use<>> {
     let find = |name: &str| attributes.and_then(|attributes| attributes.get(name)).copied();
     let translations = find("TRANSLATION").map(|index| data.read::<3>(index)).transpose()?;
     let rotations = find("ROTATION").map(|index| data.read::<4>(index)).transpose()?;

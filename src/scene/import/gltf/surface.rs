@@ -5,14 +5,14 @@ use glam::{DMat4, DVec3};
 
 use super::data::{Data, Elements};
 use super::document::{Attributes, Primitive, get};
-use crate::scene::import::{Parsed, compact};
+use crate::scene::import::geometry::{Result, compact};
 
 pub(super) struct Surface<'a> {
     /// The primitive's vertices that are used, which may be few of those that it shares with others.
     used: Vec<u32>,
-    /// Of places in `used`. Points and lines have none.
+    /// Their corners are indices into `used`. Points and lines have none.
     pub triangles: Vec<[u32; 3]>,
-    /// Its vertices or its triangles, whichever are more, and at least 1.
+    /// The count of its vertices or of its triangles, whichever is greater, and at least 1.
     pub size: usize,
     positions: Elements<3>,
     targets: &'a [Attributes],
@@ -22,10 +22,10 @@ pub(super) struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     /// `None` if the primitive has no positions, and so is not drawn.
-    pub fn read(mesh: usize, place: usize, primitive: &'a Primitive, data: &mut Data) -> Parsed<Option<Self>> {
+    pub fn read(mesh: usize, slot: usize, primitive: &'a Primitive, data: &mut Data) -> Result<Option<Self>> {
         let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(None) };
         let (mode, indices) = if primitive.is_draco() {
-            (None, Some(data.unpack(mesh, place, primitive)?))
+            (None, Some(data.unpack(mesh, slot, primitive)?))
         } else {
             (primitive.mode, primitive.indices.map(|index| data.read(index)).transpose()?)
         };
@@ -39,7 +39,7 @@ impl<'a> Surface<'a> {
         if let Some(index) = used.last().filter(|index| **index as usize >= count) {
             return Err(format!("the index {index} is out of range: there are {count} vertices"));
         }
-        let strip = |(place, run): (usize, &[u32])| [run[0], run[1 + place % 2], run[2 - place % 2]];
+        let strip = |(slot, run): (usize, &[u32])| [run[0], run[1 + slot % 2], run[2 - slot % 2]];
         let fan = |pair: &[u32]| [indices[0], pair[0], pair[1]];
         let triangles = match mode.map_or(Some(PrimitiveMode::Triangles), PrimitiveMode::from_gltf) {
             Some(PrimitiveMode::Triangles) => indices.as_chunks().0.to_vec(),
@@ -53,13 +53,13 @@ impl<'a> Surface<'a> {
             joints.zip(weights)
         };
         let influences = (0..).map_while(set).map(|(&joints, &weights)| Ok([data.read(joints)?, data.read(weights)?]));
-        let influences = influences.collect::<Parsed<_>>()?;
+        let influences = influences.collect::<Result<_>>()?;
         let size = used.len().max(triangles.len()).max(indices.len() / 3).max(1);
         Ok(Some(Self { used, triangles, size, positions, targets: &primitive.targets, influences }))
     }
 
     /// p + Σ wᵢ Δpᵢ, over its morph targets.
-    pub fn morphed(&self, weights: &[f64], data: &mut Data) -> Parsed<Vec<DVec3>> {
+    pub fn morphed(&self, weights: &[f64], data: &mut Data) -> Result<Vec<DVec3>> {
         let mut vertices: Vec<_> = self.used.iter().map(|&index| DVec3::from(self.positions[index as usize])).collect();
         for (target, &weight) in self.targets.iter().zip(weights).filter(|(_, weight)| **weight != 0.0) {
             let Some(&moves) = target.get("POSITION") else { continue };
@@ -75,9 +75,11 @@ impl<'a> Surface<'a> {
         !self.influences.is_empty()
     }
 
-    /// Σ wⱼ Jⱼ / Σ wⱼ, over the joints that move the vertex at `place`.
-    pub fn skin_matrix(&self, place: usize, joint_matrices: &[DMat4]) -> Parsed<DMat4> {
-        let (index, mut sum, mut total) = (self.used[place] as usize, DMat4::ZERO, 0.0);
+    /// Σ wⱼ Jⱼ / Σ wⱼ, over the joints that move the vertex at `slot`.
+    pub fn skin_matrix(&self, slot: usize, joint_matrices: &[DMat4]) -> Result<DMat4> {
+        let index = self.used[slot] as usize;
+        let mut sum = DMat4::ZERO;
+        let mut total = 0.0;
         for [joints, weights] in &self.influences {
             let (joints, weights) =
                 (get(joints, index, "joint for vertex")?, get(weights, index, "weight for vertex")?);

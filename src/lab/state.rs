@@ -1,0 +1,155 @@
+//! All the variants of a run at one step, and the two ways in which they change: a command, and a step.
+
+use super::lane::LIVE_PROBES;
+use super::{Command, Lane, Meter};
+use crate::physics::{Choice, Error};
+use crate::scene::error::quote;
+use crate::scene::{Scene, Variant};
+
+/// The bytes that a copy of a stage holds for each body, contact and joint, with room for its pairs and its name.
+const BYTES_EACH: [usize; 3] = [1400, 500, 1200];
+/// The bytes of an empty stage, rounded up.
+const BYTES_PER_STAGE: usize = 8192;
+/// About this many points of each piece of matter go into a hash.
+const HASHED_POINTS: usize = 1024;
+
+/// How a run is played. None of it changes the motion.
+#[derive(Clone, Copy)]
+pub(super) struct Options {
+    pub threads: usize,
+    pub measuring: bool,
+    pub recording: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct RunState {
+    pub lanes: Vec<Lane>,
+    pub step: u64,
+    /// Simulated seconds. The rate may change, so this does not follow from the count of steps.
+    pub time: f64,
+    /// How many of the log's commands have been applied.
+    pub applied: usize,
+}
+
+impl RunState {
+    pub fn start(scene: &Scene) -> Result<Self, Error> {
+        let alone = [Variant::against(&scene.settings, scene.settings)];
+        let variants = if scene.variants.is_empty() { &alone[..] } else { &scene.variants };
+        check_count(variants)?;
+        let lane = |variant: &Variant| Ok(Lane::new(variant.label.clone(), scene.build_with(variant.settings)?));
+        Ok(Self { lanes: variants.iter().map(lane).collect::<Result<_, _>>()?, step: 0, time: 0.0, applied: 0 })
+    }
+
+    /// The slowest variant's rate, so that each takes at least one step in each of the run's.
+    pub fn rate(&self) -> f64 {
+        self.lanes.iter().map(|lane| lane.stage.world.settings().rate).fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        self.lanes.iter().map(|lane| lane.label.clone()).collect()
+    }
+
+    /// A refused command changes nothing.
+    pub fn apply(&mut self, command: &Command) -> Result<(), Error> {
+        match command {
+            Command::Configure { variant, settings } => {
+                self.lane(*variant)?.stage.world.set_settings(*settings)?;
+                // A world that runs alone is labelled by its solver.
+                if let [alone] = &mut self.lanes[..] {
+                    settings.solver.name().clone_into(&mut alone.label);
+                }
+                Ok(())
+            }
+            Command::Label { variant, label } => self.lane(*variant).map(|lane| lane.label.clone_from(label)),
+            Command::Split { from, variants } => {
+                check_count(variants)?;
+                let source = self.lane(*from)?;
+                let fork = |variant: &Variant| {
+                    let mut stage = source.stage.clone();
+                    stage.world.set_settings(variant.settings)?;
+                    let mut lane = Lane::new(variant.label.clone(), stage);
+                    lane.totals = source.totals;
+                    Ok(lane)
+                };
+                self.lanes = variants.iter().map(fork).collect::<Result<_, Error>>()?;
+                Ok(())
+            }
+            // A body may be missing from some variants. The command stands if any takes it.
+            _ => self.lanes.iter_mut().map(|lane| lane.apply(command)).reduce(Result::or).unwrap_or(Ok(())),
+        }
+    }
+
+    fn lane(&mut self, variant: usize) -> Result<&mut Lane, Error> {
+        let count = self.lanes.len();
+        self.lanes.get_mut(variant).ok_or_else(|| Error::invalid("variant", format!("must be below {count}")))
+    }
+
+    pub fn prepare(&mut self, options: Options) {
+        for lane in &mut self.lanes {
+            let world = &mut lane.stage.world;
+            world.set_threads(options.threads);
+            world.set_recording(options.recording);
+            if lane.meter.is_some() != options.measuring {
+                lane.meter = options.measuring.then(|| Meter::new(world).probing(LIVE_PROBES));
+            }
+        }
+    }
+
+    /// Takes one step, and returns a notice for each body lost, joint broken and variant blown up.
+    pub fn advance(&mut self) -> Vec<String> {
+        let rate = self.rate();
+        let is_split = self.lanes.len() > 1;
+        let mut notices = Vec::new();
+        for lane in &mut self.lanes {
+            let had_diverged = lane.diverged();
+            let prefix = |lane: &Lane| if is_split { format!("in {}, ", quote(&lane.label)) } else { String::new() };
+            notices.extend(lane.advance(rate).into_iter().map(|notice| prefix(lane) + &notice));
+            if let Some(cause) = lane.divergence().filter(|_| !had_diverged) {
+                notices.push(format!("{} diverged: {cause}", quote(&lane.label)));
+            }
+        }
+        self.step += 1;
+        self.time += rate.recip();
+        notices
+    }
+
+    /// A hash of bodies' poses and velocities, and of matter's positions. Replays hold it, so it must never change.
+    ///
+    /// Sixteen bits are enough: a run that has departed stays so, and is caught a step later at worst.
+    pub fn hash(&self) -> u16 {
+        let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        let mut hash = 0;
+        for body in self.lanes.iter().flat_map(|lane| lane.stage.world.bodies()) {
+            let pose = body.pose();
+            let linear = body.velocity().to_array();
+            let angular = body.angular_velocity().to_array();
+            let rest = pose.rotation.to_array().into_iter().chain(linear).chain(angular).map(f64::from);
+            // Adding 0 turns -0 into 0.
+            hash =
+                pose.position.to_array().into_iter().chain(rest).map(|value| (value + 0.0).to_bits()).fold(hash, mix);
+        }
+        for matter in self.lanes.iter().flat_map(|lane| lane.stage.world.all_matter()) {
+            let positions = matter.sample(HASHED_POINTS).into_iter().flat_map(|position| position.to_array());
+            hash = positions.map(|value| (value + 0.0).to_bits()).fold(hash, mix);
+        }
+        (mix(mix(hash, 0), 0) >> 13) as u16
+    }
+
+    /// An upper estimate of the memory that a clone takes. Shapes are shared, and so cost nothing.
+    pub fn bytes(&self) -> usize {
+        let of_lane = |lane: &Lane| {
+            let stats = lane.stage.world.stats();
+            let counts = [stats.bodies, stats.contacts, stats.joints];
+            // The world's own figure leaves out small lists.
+            let matter = lane.stage.world.matter_bytes() * 5 / 4;
+            BYTES_PER_STAGE
+                + matter
+                + counts.into_iter().zip(BYTES_EACH).map(|(count, bytes)| count * bytes).sum::<usize>()
+        };
+        self.lanes.iter().map(of_lane).sum()
+    }
+}
+
+fn check_count(variants: &[Variant]) -> Result<(), Error> {
+    crate::physics::error::check_range("variants", variants.len(), 1..=Variant::MAX)
+}

@@ -1,0 +1,159 @@
+//! The generator tables: a body's keys, and a few more that say how to repeat it.
+
+use glam::{DVec3, Vec3};
+
+use super::body;
+use super::shape::ShapeReader;
+use crate::scene::format::syntax::*;
+use crate::scene::generate::{Generator, Layout};
+use crate::scene::model::local_origin;
+use crate::scene::names::Names;
+use crate::scene::{Color, SceneBody};
+
+/// The longest name, in characters, that a generator may copy onto each of its bodies.
+const MAX_STEM: usize = 100;
+
+/// Assemblies have these too.
+pub const REPEAT_KEYS: &[KeySpec] = &[
+    KeySpec::of::<f32>("heading", "Turns the whole about Y, in degrees."),
+    KeySpec::of::<Vec<Color>>("palette", "In place of color: colours that are used in turn."),
+    KeySpec::of::<u32>("first_number", "The least number that its bodies' names end in."),
+];
+const SHARED_KEYS: &[KeySpec] = &[
+    KeySpec::new("gap", schema::one_or_three, "The clear space between neighbours, in metres."),
+    KeySpec::of::<Vec<Color>>("gradient", "In place of color: colours blended from first body to last."),
+];
+const COUNT: KeySpec = KeySpec::of::<u32>("count", "How many bodies.");
+const ROWS: KeySpec = KeySpec::of::<u32>("rows", "How many layers.");
+
+/// One kind of generator table, and the keys that only it has.
+struct Kind {
+    name: &'static str,
+    keys: &'static [KeySpec],
+    read: fn(&Table) -> Result<Layout>,
+}
+
+const KINDS: &[Kind] = &[
+    Kind { name: "stack", keys: &[COUNT], read: |table| Ok(Layout::Stack { count: count(table, "count", 5)? }) },
+    Kind {
+        name: "pyramid",
+        keys: &[ROWS, KeySpec::of::<bool>("square", "Whether it is solid, and not a triangle one body deep.")],
+        read: |table| {
+            Ok(Layout::Pyramid { rows: count(table, "rows", 5)?, square: table.optional("square")?.unwrap_or(false) })
+        },
+    },
+    Kind {
+        name: "wall",
+        keys: &[KeySpec::of::<u32>("columns", "How many bodies in a row."), ROWS],
+        read: |table| Ok(Layout::Wall { columns: count(table, "columns", 5)?, rows: count(table, "rows", 5)? }),
+    },
+    Kind {
+        name: "grid",
+        keys: &[KeySpec::of::<[u32; 3]>("count", "How many along X, Y and Z.")],
+        read: |table| Ok(Layout::Grid { count: table.optional("count")?.unwrap_or([3; 3]) }),
+    },
+    Kind {
+        name: "scatter",
+        keys: &[
+            COUNT,
+            KeySpec::of::<Vec3>("region", "The size of the box that holds them, in metres."),
+            KeySpec::of::<u64>("seed", "Chooses the places and angles."),
+        ],
+        read: |table| {
+            Ok(Layout::Scatter {
+                count: count(table, "count", 10)?,
+                region: table.optional("region")?.unwrap_or(Vec3::splat(10.0)),
+                seed: table.optional("seed")?.unwrap_or(0),
+            })
+        },
+    },
+    Kind {
+        name: "dominoes",
+        keys: &[COUNT, KeySpec::of::<f32>("turn", "How far the run bends to the left in all, in degrees.")],
+        read: |table| {
+            Ok(Layout::Dominoes { count: count(table, "count", 10)?, turn: table.optional("turn")?.unwrap_or(0.0) })
+        },
+    },
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    KINDS.iter().map(|kind| kind.name)
+}
+
+pub fn schemas() -> impl Iterator<Item = (&'static str, Json)> {
+    KINDS.iter().map(|kind| (kind.name, body::schema(kind.all_keys())))
+}
+
+impl Kind {
+    fn all_keys(&self) -> impl KeySpecs + use<> {
+        self.keys.iter().chain(REPEAT_KEYS).chain(SHARED_KEYS).chain(body::keys())
+    }
+}
+
+pub fn first_number(table: &Table) -> Result<u64> {
+    count(table, "first_number", 1).map(u64::from)
+}
+
+fn count(table: &Table, key: &'static str, default: u32) -> Result<u32> {
+    match table.optional(key)? {
+        Some(0) => Err(table.error_at(key, format!("`{key}` must be 1 or more"))),
+        count => Ok(count.unwrap_or(default)),
+    }
+}
+
+/// A generator table, read but not yet expanded.
+pub struct Batch {
+    generator: Generator,
+    template: SceneBody,
+    origin: Option<DVec3>,
+    palette: Vec<Color>,
+    gradient: Vec<Color>,
+}
+
+/// `None` if the table is not a generator's.
+pub fn read(table: &Table, shapes: &mut ShapeReader) -> Result<Option<Batch>> {
+    let Some(kind) = KINDS.iter().find(|kind| kind.name == table.name()) else { return Ok(None) };
+    table.allow(kind.all_keys())?;
+    table.at_most_one(&["color", "palette", "gradient"])?;
+    let template = body::read_with(table, shapes.read(table.require("shape")?)?, None)?;
+    let origin = shapes.provenance.local_origin(&template.def.shape);
+    check_stem(table, &template.name)?;
+    let generator = Generator {
+        layout: (kind.read)(table)?,
+        base: template.def.position,
+        heading: table.optional("heading")?.unwrap_or(0.0),
+        gap: table.one_or_three("gap")?.map(Vec3::from_array),
+    };
+    let palette = table.optional("palette")?.unwrap_or_default();
+    let gradient = table.optional("gradient")?.unwrap_or_default();
+    Ok(Some(Batch { generator, template, origin, palette, gradient }))
+}
+
+pub fn check_stem(table: &Table, name: &str) -> Result<()> {
+    if name.chars().count() > MAX_STEM {
+        return Err(table.error_at("name", format!("a generator's `name` must be at most {MAX_STEM} characters")));
+    }
+    Ok(())
+}
+
+impl Batch {
+    pub fn count(&self) -> u64 {
+        self.generator.layout.count()
+    }
+
+    pub fn expand(&self, table: &Table, names: &mut Names, bodies: &mut Vec<SceneBody>) -> Result<()> {
+        let stem = if self.template.name.is_empty() { table.name() } else { &self.template.name };
+        let mut palette = self.palette.iter().copied().cycle();
+        let first = first_number(table)?;
+        for mut generated in table.check(self.generator.bodies(&self.template.def))? {
+            // The layout places the shape itself, wherever its file's origin is.
+            if let Some(point) = self.origin {
+                generated.def.position -= local_origin::offset(point, generated.def.rotation);
+            }
+            let color = palette.next().or(Color::blend(&self.gradient, generated.progress)).or(self.template.color);
+            let name = names.numbered_from(stem, first);
+            bodies.push(SceneBody { name, color, glass: self.template.glass, def: generated.def });
+        }
+        Ok(())
+    }
+}

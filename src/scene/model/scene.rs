@@ -1,0 +1,77 @@
+//! A whole scene, as plain data.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::{Group, Lesson, Provenance, SceneBody, SceneField, SceneJoint, SceneMatter, Variant};
+use crate::physics::{Settings, Shape};
+
+/// What a scene file describes, with its generators expanded.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Scene {
+    /// Its title, which may be empty.
+    pub name: String,
+    /// A sentence or two about it, which may be empty.
+    pub description: String,
+    /// The `[world]` table.
+    pub settings: Settings,
+    /// What the lab runs side by side, or none for one world with `settings`.
+    pub variants: Vec<Variant>,
+    /// What it teaches, if it is a lesson.
+    pub lesson: Option<Lesson>,
+    /// Where to look from, or `None` to frame the bodies.
+    pub camera: Option<View>,
+    /// The bodies, in the file's order.
+    pub bodies: Vec<SceneBody>,
+    /// The joints, in the file's order.
+    pub joints: Vec<SceneJoint>,
+    /// Cloth, soft bodies, particles and liquid, in the file's order.
+    pub matter: Vec<SceneMatter>,
+    /// Force fields and drains, in the file's order.
+    pub fields: Vec<SceneField>,
+    pub(crate) provenance: Arc<Provenance>,
+}
+
+/// Where a camera stands and what it looks at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// The eye, in metres.
+    pub position: DVec3,
+    /// The point in the middle of the picture, in metres.
+    pub target: DVec3,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { position: DVec3::new(8.0, 6.0, 12.0), target: DVec3::new(0.0, 1.0, 0.0), fov: 45.0 }
+    }
+}
+
+impl Scene {
+    /// The files that its meshes were read from.
+    pub fn mesh_files(&self) -> &[PathBuf] {
+        &self.provenance.files
+    }
+
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = &Shape> {
+        self.bodies.iter().map(|body| &body.def.shape).chain(self.matter.iter().filter_map(SceneMatter::shape))
+    }
+}
+
+impl From<Scene> for Group {
+    fn from(Scene { bodies, joints, matter, fields, .. }: Scene) -> Self {
+        Self { bodies, joints, matter, fields }
+    }
+}
+
+impl From<Group> for Scene {
+    fn from(Group { bodies, joints, matter, fields }: Group) -> Self {
+        Self { bodies, joints, matter, fields, ..Self::default() }
+    }
+}
