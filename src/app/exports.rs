@@ -11,7 +11,7 @@ use super::sight::Sight;
 use super::studio::Studio;
 use crate::lab::{Run, Simulation};
 use crate::render::{Gif, Gpu, Quality};
-use crate::scene::file::describe;
+use crate::scene::error::describe;
 use crate::scene::output::write_atomically;
 use crate::scene::{Scene, View};
 

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Failure;
-use crate::scene::file::describe;
+use crate::scene::error::describe;
 
 /// Writes a line of results to standard output.
 pub(super) fn print(line: impl Display) -> Result<(), Failure> {

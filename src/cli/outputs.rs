@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Failure;
 use crate::lab::Replay;
-use crate::scene::file::describe;
+use crate::scene::error::describe;
 use crate::scene::output::{self, Draft};
 
 /// A file that a command will write, and the flag that asked for it.

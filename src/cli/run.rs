@@ -181,7 +181,7 @@ fn save_state(state: &Scene, path: &Path, opened: Option<Fingerprint>) -> Result
 }
 
 fn summary(args: &Args, lane: &Lane, threads: usize, course: &Course) -> String {
-    let (stage, tally) = (lane.stage(), lane.tally);
+    let (stage, totals) = (lane.stage(), lane.totals);
     let (settings, stats) = (stage.world.settings(), stage.world.stats());
     let seconds = course.seconds;
     let step_ms = 1e3 * course.stepping.as_secs_f64() / course.steps.max(1) as f64;
@@ -189,12 +189,12 @@ fn summary(args: &Args, lane: &Lane, threads: usize, course: &Course) -> String 
     let points: usize = stage.world.all_matter().map(|matter| matter.point_count()).sum();
     let liquid = Some(stage.world.liquid_stats()).filter(|liquid| liquid.particles > 0);
     if args.json {
-        let liquid = liquid.map(|liquid| serde_json::json!({"particles": liquid.particles, "on_gpu": liquid.on_gpu, "compression": tally.compression}));
+        let liquid = liquid.map(|liquid| serde_json::json!({"particles": liquid.particles, "on_gpu": liquid.on_gpu, "compression": totals.compression}));
         let object = serde_json::json!({
             "steps": course.steps, "step_ms": step_ms, "seconds": seconds, "solver": solver, "threads": threads,
             "bodies": stats.bodies, "awake_bodies": stats.awake_bodies, "contacts": stats.contacts,
-            "lost_bodies": tally.lost_bodies, "joints": stage.world.joints().count(),
-            "broken_joints": tally.broken_joints, "points": points, "lost_points": tally.lost_points,
+            "lost_bodies": totals.lost_bodies, "joints": stage.world.joints().count(),
+            "broken_joints": totals.broken_joints, "points": points, "lost_points": totals.lost_points,
             "liquid": liquid, "departed_at": course.departure,
         });
         return object.to_string();
@@ -208,7 +208,7 @@ fn summary(args: &Args, lane: &Lane, threads: usize, course: &Course) -> String 
         counted(threads as u64, "thread", "threads"),
         counted(stats.bodies as u64, "body", "bodies"),
         stats.awake_bodies,
-        tally.lost_bodies,
+        totals.lost_bodies,
         counted(stats.contacts as u64, "contact", "contacts"),
         matter.unwrap_or_default(),
         departure.unwrap_or_default(),

@@ -79,11 +79,11 @@ pub(super) fn simulate<S: Subject>(
         }
     }
     progress.finish_and_clear();
-    let tally = subject.lane(variant).tally;
+    let totals = subject.lane(variant).totals;
     for (count, fate) in [
-        (tally.lost_bodies, "bodies were taken out"),
-        (tally.lost_points, "points of matter were taken out"),
-        (tally.broken_joints, "joints broke"),
+        (totals.lost_bodies, "bodies were taken out"),
+        (totals.lost_points, "points of matter were taken out"),
+        (totals.broken_joints, "joints broke"),
     ] {
         if count > 0 && noticed > MAX_NOTICES {
             console::note(format_args!("warning: {count} {fate} in all"));

@@ -7,7 +7,7 @@ use super::Failure;
 use crate::lab::as_text;
 use crate::physics::BodyKind;
 use crate::scene::Stage;
-use crate::scene::file::describe;
+use crate::scene::error::describe;
 use crate::scene::output::Draft;
 
 const POSES_HEADER: &str = "step,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz";

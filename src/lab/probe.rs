@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use glam::{DVec3, Mat3, Vec3};
 
 use super::trails::Trails;
-use super::{Lane, loads};
+use super::{Lane, normal_forces};
 use crate::physics::{BodyDef, BodyId, BodyRef, Contact, Shape, SweptPath, Treatment, TreeBox, World};
 use crate::scene::{Stage, Tag};
 
@@ -153,7 +153,7 @@ impl Prober {
             trails: when(probe.trails, || self.trails.at(step, world)),
             heat: match probe.heat {
                 Some(Heat::Jitter) => by_slot(world, |body| lane.jitter(body)),
-                Some(Heat::Load) => loads(world),
+                Some(Heat::Load) => normal_forces(world),
                 None => Vec::new(),
             },
             inspection,

@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use glam::Vec3;
 
 use super::clock::Clock;
-use super::moment::Moment;
 use super::overview::Watcher;
 use super::run::DEFAULT_BUDGET;
 use super::snapshot::Playback;
+use super::state::RunState;
 use super::{Control, Heat, Lane, Overview, Run};
 use crate::physics::{BodyKind, BodyRef, Error};
 use crate::scene::error::quote;
@@ -65,7 +65,7 @@ pub(super) struct Worker {
     /// Measuring stays on from the first split, so that rewinding past it loses no meter.
     has_split: bool,
     /// The true present, while the run shows a sketch.
-    unsketched: Option<Moment>,
+    unsketched: Option<RunState>,
     outbox: Outbox,
 }
 
@@ -124,7 +124,7 @@ impl Worker {
             control,
             Control::Sketch(_) | Control::Read(_) | Control::Probe(_) | Control::SetRunning(_) | Control::SetSpeed(_)
         ) {
-            self.run.sketch(None, &mut self.unsketched);
+            self.run.preview_edit(None, &mut self.unsketched);
         }
         if matches!(
             control,
@@ -147,7 +147,7 @@ impl Worker {
             Control::Seek(step) => self.playback.seeking = Some(step),
             Control::DismissGhost => self.run.dismiss_ghost(),
             Control::Sketch(edit) => {
-                self.run.sketch(edit, &mut self.unsketched);
+                self.run.preview_edit(edit, &mut self.unsketched);
                 self.playback.motion = Playback::still().motion;
             }
             Control::Change(change) => {

@@ -37,6 +37,7 @@ macro_rules! choice {
         }
     };
 }
+pub(crate) use choice;
 
 choice! {
     /// How contacts and joints become motion.

@@ -42,6 +42,7 @@ mod world;
 
 pub use bodies::BodyId;
 pub use body_def::{BodyDef, BodyKind, Mass};
+pub(crate) use choices::choice;
 pub use choices::{Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Solver, StepOrder};
 pub use error::Error;
 pub use fields::{Attractor, Effect, FieldDef, FieldId, Water, Wind};

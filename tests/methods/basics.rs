@@ -3,7 +3,7 @@
 use topple::lab::Measure;
 use topple::physics::{DVec3, Solver};
 
-use crate::{CUBE, FLOOR, after, assert_all, body, each, measure, scene, stack};
+use crate::methods::{CUBE, FLOOR, after, assert_all, body, each, measure, scene, stack};
 
 #[test]
 fn every_solver_keeps_a_stack_of_five_standing_for_ten_seconds() {

@@ -2,7 +2,7 @@
 
 use topple::physics::{Ccd, Detection, ManifoldMethod, Solver};
 
-use crate::{after, assert_all, each, set, stack, top_speed};
+use crate::methods::{after, assert_all, each, set, stack, top_speed};
 
 const MIXED: &str = include_str!("mixed.toml");
 

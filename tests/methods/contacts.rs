@@ -3,7 +3,7 @@
 use topple::lab::Measure;
 use topple::physics::{Quat, Solver, Vec3};
 
-use crate::{CUBE, FLOOR, after, assert_all, body, each, measure, stack};
+use crate::methods::{CUBE, FLOOR, after, assert_all, body, each, measure, stack};
 
 #[test]
 fn a_box_rocks_on_a_single_point_and_rests_on_the_other_manifolds() {

@@ -3,7 +3,7 @@
 use topple::physics::{BodyDef, BodyKind, DVec3, Settings, Shape, Solver, World};
 use topple::scene::{Group, SceneBody};
 
-use crate::{CUBE, FLOOR, assert_all, each, scene};
+use crate::methods::{CUBE, FLOOR, assert_all, each, scene};
 
 fn cubes(count: usize, more: &str) -> String {
     format!("[[body]]\n{CUBE}\nposition = [1, 2, 3]\n{more}\n").repeat(count)

@@ -2,7 +2,7 @@
 
 use topple::physics::{DVec3, Solver, Vec3};
 
-use crate::{CUBE, FLOOR, after, assert_all, body, each, scene, stack};
+use crate::methods::{CUBE, FLOOR, after, assert_all, body, each, scene, stack};
 
 /// What holds up one cube for one step, in N·s.
 const WEIGHT: f32 = 1000.0 * 9.81 / 60.0;

@@ -1,6 +1,6 @@
 //! Matter that leaves the world is counted, and told of once.
 
-use crate::scene;
+use crate::methods::scene;
 
 const BLOCK: &str = "size = [0.2, 0.2, 0.2]";
 

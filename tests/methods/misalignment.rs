@@ -3,7 +3,7 @@
 use topple::lab::{Measure, Meter};
 use topple::physics::{Pose, Quat, Vec3};
 
-use crate::{body, scene};
+use crate::methods::{body, scene};
 
 /// For a ball of radius 2, joined to the world at its centre about X, and then moved and turned.
 fn error(joint: &str, position: Vec3, turn: Vec3) -> f32 {

@@ -3,7 +3,7 @@
 use topple::lab::Measure;
 use topple::scene::Stage;
 
-use crate::{CUBE, FLOOR, after, assert_all, body, measure, stack, top_speed};
+use crate::methods::{CUBE, FLOOR, after, assert_all, body, measure, stack, top_speed};
 
 const STEP: f32 = 1.0 / 60.0;
 

@@ -3,7 +3,7 @@
 use topple::lab::Measure;
 use topple::physics::DVec3;
 
-use crate::{FLOOR, after, assert_all, body, measure, stack};
+use crate::methods::{FLOOR, after, assert_all, body, measure, stack};
 
 const TEXTBOOK: [&str; 4] = ["solver=impulse", "solver=lcp", "solver=spring", "solver=verlet"];
 

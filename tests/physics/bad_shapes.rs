@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::proptest;
 use proptest::sample::select;
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Checks that every edge has its twin, that the hull is convex, and that it holds the points.
 fn assert_closed_around(hull: &Hull, points: &[Vec3], tolerance: f32) {

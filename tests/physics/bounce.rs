@@ -1,6 +1,6 @@
 //! Restitution against the ground.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// The height of the body's lowest point at the top of each of its first bounces.
 fn apexes(rig: &mut Rig, id: BodyId, count: usize) -> Vec<f32> {

@@ -1,6 +1,6 @@
 //! Pairs of shapes in the poses where a contact normal is hardest to find.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// A lower bound on the distance between two bodies' convex hulls, negative if they overlap.
 fn gap(rig: &Rig, [a, b]: [BodyId; 2]) -> f32 {

@@ -1,6 +1,6 @@
 //! What a collision between two free bodies conserves.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 #[test]
 fn a_glancing_blow_between_any_two_shapes_conserves_momentum_and_adds_no_energy() {

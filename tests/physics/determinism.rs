@@ -1,6 +1,6 @@
 //! The same bits, whatever the number of threads and across a clone.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// A pyramid that is one island too large for a single thread, under fire, among many small islands.
 fn busy_scene(rig: &mut Rig) {

@@ -1,6 +1,6 @@
 //! Changing a world while it runs.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 #[test]
 fn a_body_stops_and_falls_again_as_its_kind_changes() {

@@ -1,6 +1,6 @@
 //! Contacts that begin and end.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Runs, and returns what happened between the two bodies: true for a beginning. Nothing else may happen.
 fn record(rig: &mut Rig, seconds: f32, pair: [BodyId; 2]) -> Vec<bool> {

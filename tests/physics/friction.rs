@@ -1,6 +1,6 @@
 //! Coulomb friction on flat sides.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 const SPEED: f32 = 4.0;
 const FRICTION: f32 = 0.3;

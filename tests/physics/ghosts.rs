@@ -1,6 +1,6 @@
 //! Inner edges and faces, and corners that a body only passes near, must not be felt.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Sends every shape across the ground on two of its sides, and checks that each moves as on one plane.
 fn skim(rig: &mut Rig, speed: f32, heading: f32, start: Vec3) {

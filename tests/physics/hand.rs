@@ -1,6 +1,6 @@
 //! Grabbing, carrying and throwing.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 #[test]
 fn the_hand_carries_any_shape_of_any_mass_by_the_point_it_took() {

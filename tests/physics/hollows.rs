@@ -1,6 +1,6 @@
 //! Meshes and compounds collide as their own shape, not as their hull.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Two metres wide and 1.2 m high, with walls and a bottom 0.4 m thick.
 fn bowls() -> [(&'static str, Shape); 2] {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 fn assert_mass_properties(shape: &Shape, volume: f32, center: Vec3, inertia: Mat3) {
     let mut rig = Rig::new(Solver::Auto);

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 const AXIS: Vec3 = Vec3::new(0.48, 0.6, 0.64);
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Swings pendulums whose shapes are 0.5 m off their origins, and returns each one's path.
 fn swing(rig: &mut Rig, kind: JointKind, shapes: &[(&str, Shape)]) -> Vec<Vec<Vec3>> {

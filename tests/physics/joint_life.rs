@@ -1,6 +1,6 @@
 //! Making, breaking and refusing joints.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Runs for a second, and returns the joints that were reported broken.
 fn breakages(rig: &mut Rig) -> Vec<JointId> {

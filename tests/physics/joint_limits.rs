@@ -1,6 +1,6 @@
 //! Limits, and joints that start outside them.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// A body on an axle along Z, whose whole turn is tracked from its poses, in degrees.
 struct Wheel {

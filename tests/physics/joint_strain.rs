@@ -1,6 +1,6 @@
 //! Joints that are asked for too much give way calmly.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Five balls a metre apart along X, hung from a hook at the origin, with joints halfway between them.
 fn chain(rig: &mut Rig, kind: JointKind, radius: f32) -> Vec<Subject> {

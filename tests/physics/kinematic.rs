@@ -1,6 +1,6 @@
 //! Bodies that move as they are told.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 #[test]
 fn nothing_pushes_a_kinematic_or_a_static_body() {

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 #[test]
 fn every_shape_and_mass_flies_on_the_same_parabola() {

@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::sample::select;
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 fn vector(limit: f32) -> impl Strategy<Value = Vec3> {
     [-limit..limit, -limit..limit, -limit..limit].prop_map(Vec3::from)

@@ -1,6 +1,6 @@
 //! Shape casts and overlaps.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Turned askew, with its lowest point at this height.
 fn hovering(specimen: &Specimen, height: f32) -> Pose {

@@ -1,6 +1,6 @@
 //! Ray casts.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 type Ray = ([f32; 2], Option<(f32, Vec3)>);
 

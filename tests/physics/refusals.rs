@@ -1,6 +1,6 @@
 //! Bad values, stale handles, and bodies that stray.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 #[track_caller]
 fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, expected: &str) {

@@ -1,6 +1,6 @@
 //! Things that should stay where they are, at any scale and any distance.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 #[test]
 fn no_shape_creeps_on_any_of_its_sides_in_two_minutes() {

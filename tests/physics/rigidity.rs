@@ -1,6 +1,6 @@
 //! Scenes that a soft solver gets wrong: tall, heavy on light, taut, fast on fast, and struck in a row.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 /// Runs, and checks that nothing ever moves further than `limit`.
 fn stays_put(rig: &mut Rig, bodies: &[Subject], seconds: f32, limit: f32) {

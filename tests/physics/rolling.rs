@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 const RADIUS: f32 = 0.4;
 

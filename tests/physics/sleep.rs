@@ -1,6 +1,6 @@
 //! What sleeps, and what wakes it.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 const SHELF: f32 = 12.0;
 

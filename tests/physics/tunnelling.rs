@@ -1,6 +1,6 @@
 //! Fast bodies against thin obstacles.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 const MAX_SINKING: f32 = 0.02;
 

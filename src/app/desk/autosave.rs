@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 
 use crate::app::files::Origin;
 use crate::scene::Scene;
-use crate::scene::file::describe;
+use crate::scene::error::describe;
 use crate::scene::fingerprint::Fingerprint;
 
 /// The seconds from an edit to its copy. A large scene waits one more for each this many bodies.

@@ -1,5 +1,6 @@
 //! What is remembered from one window to the next.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use egui::ThemePreference;
@@ -108,8 +109,10 @@ impl Preferences {
 
 fn read_table(path: &Path) -> Table {
     let is_plausible = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE);
-    let text = is_plausible.then(|| std::fs::read_to_string(path).ok()).flatten();
-    text.and_then(|text| text.trim_start_matches('\u{feff}').parse().ok()).unwrap_or_default()
+    let bytes = is_plausible.then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let warn = |error: &_| _ = writeln!(std::io::stderr(), "warning: {error}");
+    let text = crate::scene::text::decode(&bytes, &path.display().to_string()).inspect_err(warn);
+    text.ok().and_then(|text| text.parse().ok()).unwrap_or_default()
 }
 
 fn named<T: Copy>(options: &[(&str, T)], name: &str) -> Option<T> {

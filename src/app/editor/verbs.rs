@@ -69,8 +69,8 @@ impl Editor {
 
     /// The selection as the text of a scene.
     pub fn copy(&mut self, player: &mut Player) -> Option<String> {
-        let origins = self.design.blank.origins.clone();
-        self.extract(player).map(|(group, _)| Scene { origins, ..group.into() }.to_toml())
+        let provenance = self.design.blank.provenance.clone();
+        self.extract(player).map(|(group, _)| Scene { provenance, ..group.into() }.to_toml())
     }
 
     /// Adds the things of a scene's text on a `spot`. With none they stay where they are, or go beside their originals.

@@ -9,7 +9,7 @@ mod handling;
 mod particles;
 mod soft_bodies;
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 fn rig() -> Rig {
     Rig::new(Solver::Auto)
