@@ -46,17 +46,14 @@ library_has_no_graphics() {
 
 install_packages
 install_components
-step shellcheck scripts/*.sh .ci/run
-step cargo fmt --check
-step cargo clippy --locked --all-targets -- -D warnings
-step cargo clippy --locked --all-targets --no-default-features -- -D warnings
-step library_has_no_graphics
-# On a software adapter, each of the liquid's GPU tests takes up to minutes. So only these run.
-step cargo test --locked -- --include-ignored --skip ::gpu::
-step cargo test --locked --test liquid -- --ignored gpu::every_run gpu::a_mesh gpu::a_splash gpu::a_jet gpu::a_tap gpu::a_drain
+# Incremental compilation slows a first build, so it is used only if this checkout already has its caches.
+compgen -G "${CARGO_TARGET_DIR:-target}/debug/incremental/*" >/dev/null || export CARGO_INCREMENTAL=0
 
-# The benchmark is a crate of its own. Linting its peers compiles Box3D's C.
-cd bench
-step cargo fmt --check
-step cargo clippy --locked --all-targets --all-features -- -D warnings
-step cargo test --locked
+step shellcheck scripts/*.sh .ci/run
+step cargo fmt --all --check
+step cargo clippy --locked --all-targets -- -D warnings
+# The library with no graphics, and the benchmark that uses it so. Linting its peers compiles Box3D's C.
+step cargo clippy --locked --workspace --all-targets --no-default-features \
+    --features topple-bench/driver,topple-bench/peers -- -D warnings
+step library_has_no_graphics
+step cargo test --locked --workspace -- --include-ignored
