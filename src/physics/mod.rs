@@ -33,6 +33,7 @@ pub use matter::{
     Balloon, Cloth, Emitter, MatterDef, MatterId, MatterPoint, MatterState, Particles, Pin, SoftBody, Substance,
 };
 pub(crate) use matter::{Figure, Form};
+pub(crate) use settings::choice;
 pub use settings::{
     Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Settings, Solver, StepOrder,
 };

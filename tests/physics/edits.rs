@@ -1,6 +1,6 @@
 //! Changing a world while it runs.
 
-use crate::fixture::*;
+use crate::physics::fixture::*;
 
 #[test]
 fn a_body_stops_and_falls_again_as_its_kind_changes() {
@@ -91,6 +91,7 @@ impl Editor {
 
     fn step(&mut self, rig: &mut Rig) {
         rig.step();
+        rig.assert_consistent();
         for lost in rig.lost_bodies() {
             // These bodies are damped, so only an explosion takes one 100 km.
             rig.check(format_args!("{lost:?} in step {}", rig.steps()), rig.settings().solver == Solver::Verlet);
@@ -113,6 +114,7 @@ fn ten_thousand_edits_to_a_jointed_pile_leave_it_consistent() {
         for edit in 1..=10_000 {
             edits_with_sleepers += u32::from(rig.bodies().any(|body| body.is_asleep()));
             editor.edit(&mut rig);
+            rig.assert_consistent();
             let steps = if edit % 2500 == 500 { 120 } else { u32::from(editor.random.u8(..20) == 0) };
             for _ in 0..steps {
                 editor.step(&mut rig);

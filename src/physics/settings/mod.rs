@@ -4,6 +4,7 @@ mod choices;
 
 use glam::Vec3;
 
+pub(crate) use self::choices::choice;
 pub use self::choices::{
     Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Solver, StepOrder,
 };
