@@ -1,5 +1,5 @@
-// Gives the bodies a substep's pushes, lets their contacts and joints answer, and moves them.
-// The twin of `src/physics/proxies`. It runs as one workgroup.
+// Gives the bodies a substep's impulses, lets their contacts and joints answer, and moves them.
+// The twin of `src/physics/particles/coupling.rs`. It runs as one workgroup.
 
 const PUSH_ONLY = 0u;
 const FRICTION = 1u;
@@ -19,30 +19,30 @@ struct Row {
     // The impulse that the rigid solver left in it.
     base: f32,
     impulse: f32,
-    goal: f32,
+    bias: f32,
 }
 
 @group(0) @binding(13) var<storage, read_write> rows: array<Row>;
 
-fn measure(row: Row, a: Twist, b: Twist) -> f32 {
+fn jv(row: Row, a: Twist, b: Twist) -> f32 {
     let first = dot(row.jacobians[0].linear, a.linear) + dot(row.jacobians[0].angular, a.angular);
     return first + dot(row.jacobians[1].linear, b.linear) + dot(row.jacobians[1].angular, b.angular);
 }
 
-// The first sweep sets the goals and repeats the last substep's impulses.
+// The first sweep sets the biases and repeats the last substep's impulses.
 fn solve_rows(range: vec2u, is_first: bool) {
     let slots = rows[range.x].slots;
-    var a = bodies[slots.x].kick;
-    var b = bodies[slots.y].kick;
+    var a = bodies[slots.x].added_velocity;
+    var b = bodies[slots.y].added_velocity;
     for (var index = range.x; index < range.y; index++) {
         let row = rows[index];
         var change = row.impulse - row.base;
         if is_first {
-            let gap = row.error + measure(row, bodies[slots.x].shift, bodies[slots.y].shift);
-            rows[index].goal = -gap * select(BAUMGARTE, 1.0, row.role == PUSH_ONLY && gap > 0.0) / step.rules.substep;
+            let gap = row.error + jv(row, bodies[slots.x].added_move, bodies[slots.y].added_move);
+            rows[index].bias = -gap * select(BAUMGARTE, 1.0, row.role == PUSH_ONLY && gap > 0.0) / step.params.substep;
         } else {
             let limit = row.limit * select(1.0, rows[row.contact].impulse, row.role == FRICTION);
-            let wanted = row.impulse + (row.goal - measure(row, a, b)) * row.mass;
+            let wanted = row.impulse + (row.bias - jv(row, a, b)) * row.mass;
             let impulse = min(max(wanted, select(-limit, 0.0, row.role == PUSH_ONLY)), limit);
             rows[index].impulse = impulse;
             change = impulse - row.impulse;
@@ -52,10 +52,10 @@ fn solve_rows(range: vec2u, is_first: bool) {
     }
     // The first body stands for all that cannot be pushed.
     if slots.x != 0u {
-        bodies[slots.x].kick = a;
+        bodies[slots.x].added_velocity = a;
     }
     if slots.y != 0u {
-        bodies[slots.y].kick = b;
+        bodies[slots.y].added_velocity = b;
     }
 }
 
@@ -72,15 +72,15 @@ fn rotation_by(vector: vec3f) -> vec4f {
 
 @compute @workgroup_size(GROUP)
 fn move_bodies(@builtin(local_invocation_index) thread: u32) {
-    let substep = step.rules.substep;
-    let is_after_search = tallied(CLOCK) % step.rules.substeps_per_search == 0u;
+    let substep = step.params.substep;
+    let is_after_search = tallied(CLOCK) % step.params.substeps_per_search == 0u;
     for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
         let body = &bodies[index];
         let first = step.places.pushes + index * PUSH_PLACES;
-        let torque = take_vector(first + 6u) * (*body).radius;
-        let change = Twist(take_vector(first) * (*body).inverse_mass, (*body).inverse_tensor * torque);
-        (*body).kick = plus((*body).kick, change, 1.0);
-        (*body).felt = plus((*body).felt, change, 1.0);
+        let torque = take_vector(first + 6u) * body.radius;
+        let change = Twist(take_vector(first) * body.inverse_mass, body.inverse_tensor * torque);
+        body.added_velocity = plus(body.added_velocity, change, 1.0);
+        body.pushed = plus(body.pushed, change, 1.0);
     }
     // A colour is a word with a range of words, each with a range of rows. No two of those share a body.
     let colours = step.places.colours;
@@ -89,8 +89,8 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
     // Nothing else may read `turn`, or DirectX 12's older compiler refuses the barrier: see `portability.rs`.
     for (var turn = 0u; turn < (colours.y - colours.x) * (step.places.iterations + 1u); turn++) {
         storageBarrier();
-        for (var place = scenery[colour].x + thread; place < scenery[colour].y; place += GROUP) {
-            solve_rows(scenery[place].xy, is_first);
+        for (var place = geometry[colour].x + thread; place < geometry[colour].y; place += GROUP) {
+            solve_rows(geometry[place].xy, is_first);
         }
         colour++;
         if colour == colours.y {
@@ -102,15 +102,15 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
     for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
         let body = &bodies[index];
         if is_after_search {
-            (*body).earlier_center = (*body).center;
-            (*body).earlier_rotation = (*body).rotation;
+            body.earlier_center = body.center;
+            body.earlier_rotation = body.rotation;
         }
-        (*body).motion = plus((*body).planned, (*body).kick, 1.0);
-        (*body).moved = plus((*body).moved, (*body).motion, substep);
-        (*body).planned = plus((*body).planned, (*body).acceleration, substep);
-        (*body).shift = plus((*body).shift, (*body).kick, substep);
-        (*body).center = (*body).start + (*body).moved.linear;
-        (*body).rotation = after(rotation_by((*body).moved.angular), (*body).start_rotation);
+        body.motion = plus(body.planned, body.added_velocity, 1.0);
+        body.moved = plus(body.moved, body.motion, substep);
+        body.planned = plus(body.planned, body.acceleration, substep);
+        body.added_move = plus(body.added_move, body.added_velocity, substep);
+        body.center = body.start + body.moved.linear;
+        body.rotation = after(rotation_by(body.moved.angular), body.start_rotation);
     }
     if thread == 0u {
         atomicAdd(&tally[CLOCK], 1);

@@ -1,26 +1,32 @@
-// The liquid's buffers. Each struct has a twin in Rust, and `src/physics/liquid` explains the method.
+// The liquid's buffers. Each struct has a twin in Rust, and `src/physics/fluid` explains the method.
 // The numbers of its `tuning.rs`, and those of `src/compute/kernels.rs`, are put before this text.
 
 const NONE = 0xffffffffu;
 
 struct Particle {
     position: vec3f,
-    kind: u32,
+    phase: u32,
     velocity: vec3f,
     serial: u32,
-    anchor: vec3f,
+    searched_at: vec3f,
     foam: f32,
-    crowding: f32,
-    squeeze: f32,
-    settled: f32,
-    load: f32,
+    density_ratio: f32,
+    compression: f32,
+    mean_compression: f32,
+    pressure_term: f32,
 }
 
 struct Motion {
     position: vec3f,
-    sharpness: f32,
+    inverse_radius: f32,
     velocity: vec3f,
-    drag: f32,
+    viscosity: f32,
+}
+
+// What a neighbour reads of a particle, in one load.
+struct Entry {
+    vector: vec3f,
+    scalar: f32,
 }
 
 struct Grid {
@@ -30,64 +36,64 @@ struct Grid {
     strides: vec3i,
 }
 
-struct Rules {
+struct Parameters {
     grid: Grid,
     gravity: vec3f,
     substep: f32,
-    shock: f32,
-    most_shock: f32,
-    core_load: f32,
+    artificial: f32,
+    max_artificial: f32,
+    core_pressure: f32,
     core: f32,
     low: vec3f,
     interval: f32,
     high: vec3f,
     substeps_per_search: u32,
-    substeps_per_rub: u32,
-    rub_time: f32,
-    is_tense: u32,
+    viscous_stride: u32,
+    viscous_time: f32,
+    has_tension: u32,
     easing: f32,
 }
 
-// Ranges are of words in `scenery`.
+// Ranges are of words in `geometry`.
 struct Places {
     zones: vec2u,
-    solids: vec2u,
-    sheets: vec2u,
+    colliders: vec2u,
+    surfaces: vec2u,
     colours: vec2u,
-    kinds: u32,
+    phases: u32,
     points: u32,
-    // In `tally`.
+    // These three are places in `tally`.
     counts: u32,
     pushes: u32,
-    soak: u32,
+    surface_loads: u32,
     body_count: u32,
-    // Of `lists` and `contacts`, which hold every particle's first entry, then every particle's second...
+    // The stride of `lists` and `contacts`, which hold every particle's first entry, then every particle's second...
     stride: u32,
     most_neighbours: u32,
     is_mixed: u32,
     // The mass that makes an impulse of 1 in `tally` at 1 m/s.
     unit: f32,
-    // Over the supports' rows.
+    // The sweeps over the supports' rows.
     iterations: u32,
 }
 
 struct Step {
-    rules: Rules,
+    params: Parameters,
     @align(16) places: Places,
 }
 
-struct Kind {
+struct Phase {
     spacing: f32,
-    sharpness: f32,
+    inverse_radius: f32,
     search_radius: f32,
     mass: f32,
     inverse_mass: f32,
     stiffness: f32,
     tension: f32,
-    drag: f32,
-    cling: f32,
+    viscosity: f32,
+    wall_drag: f32,
     ripple_time: f32,
-    thinning: f32,
+    bulk_viscosity: f32,
 }
 
 struct Zone {
@@ -127,9 +133,9 @@ struct Body {
     moved: Twist,
     planned: Twist,
     acceleration: Twist,
-    kick: Twist,
-    shift: Twist,
-    felt: Twist,
+    added_velocity: Twist,
+    added_move: Twist,
+    pushed: Twist,
     pieces: vec2u,
 }
 
@@ -138,14 +144,14 @@ const TRIANGLE_OWNER = 0x80000000u;
 
 struct Contact {
     normal: vec3f,
-    gap: f32,
+    separation: f32,
     arm: vec3f,
     owner: u32,
     velocity: vec3f,
     weight: f32,
-    mobility: f32,
+    inverse_mass: f32,
     friction: f32,
-    crowding: f32,
+    density_ratio: f32,
     slope: f32,
 }
 
@@ -154,39 +160,40 @@ const LIVE = 0u;
 const BEFORE = 1u;
 const CLOCK = 2u;
 // Each liquid has this many places: for its particles, and for those that have left the range.
-const KIND_PLACES = 2u;
+const PHASE_PLACES = 2u;
 // Each body has this many places: two for each number of its push, and one for the particles that touch it.
 const PUSH_PLACES = 13u;
+const SHARERS = 12u;
 
 @group(0) @binding(0) var<uniform> step: Step;
 @group(0) @binding(1) var<storage, read_write> particles: array<Particle>;
 @group(0) @binding(2) var<storage, read_write> sorted: array<Particle>;
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
-// Each particle's position and load. A stride later, its scaled normal and its surface tension.
-@group(0) @binding(4) var<storage, read_write> loads: array<vec4f>;
+// Each particle's position and pressure term. A stride later, its scaled normal and its surface tension.
+@group(0) @binding(4) var<storage, read_write> pressures: array<Entry>;
 // A particle's first entry counts its neighbours, and from bit 16 its contacts.
 @group(0) @binding(5) var<storage, read_write> lists: array<u32>;
 @group(0) @binding(6) var<storage, read_write> contacts: array<Contact>;
-@group(0) @binding(7) var<storage, read> scenery: array<vec4u>;
+@group(0) @binding(7) var<storage, read> geometry: array<vec4u>;
 @group(0) @binding(8) var<storage, read_write> bodies: array<Body>;
 @group(0) @binding(9) var<storage, read_write> tally: array<atomic<i32>>;
 
 fn word(place: u32) -> vec4f {
-    return bitcast<vec4f>(scenery[place]);
+    return bitcast<vec4f>(geometry[place]);
 }
 
-fn kind_of(index: u32) -> Kind {
-    let first = step.places.kinds + 3u * index;
+fn phase_of(index: u32) -> Phase {
+    let first = step.places.phases + 3u * index;
     let a = word(first);
     let b = word(first + 1u);
     let c = word(first + 2u);
-    return Kind(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z);
+    return Phase(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z);
 }
 
 fn zone_at(first: u32) -> Zone {
     let extent = word(first + 1u);
     let action = word(first + 2u);
-    return Zone(word(first).xyz, scenery[first].w, extent.xyz, extent.w, action.xyz, action.w);
+    return Zone(word(first).xyz, geometry[first].w, extent.xyz, extent.w, action.xyz, action.w);
 }
 
 fn holds(zone: Zone, position: vec3f) -> bool {
@@ -212,8 +219,8 @@ fn take_sum(place: u32) -> f32 {
     return (f32(atomicExchange(&tally[place], 0)) + fine) * step.places.unit / COARSE_PARTS;
 }
 
-fn motion_of(particle: Particle, kind: Kind) -> Motion {
-    return Motion(particle.position, kind.sharpness, particle.velocity, kind.drag);
+fn motion_of(particle: Particle, phase: Phase) -> Motion {
+    return Motion(particle.position, phase.inverse_radius, particle.velocity, phase.viscosity);
 }
 
 fn at(twist: Twist, arm: vec3f) -> vec3f {

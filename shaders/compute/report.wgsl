@@ -8,25 +8,29 @@ struct Droplet {
 }
 
 struct Totals {
-    moment: vec4f,
-    // Kinetic energy, excess, squeeze and count.
+    moment: vec3f,
+    mass: f32,
+    // Kinetic energy, excess, compression and count.
     sums: vec4f,
-    // Each with a top speed.
-    low: vec4f,
-    high: vec4f,
+    low: vec3f,
+    top_speed: f32,
+    high: vec3f,
+    top_bulk_speed: f32,
 }
 
-const NO_TOTALS = Totals(vec4f(), vec4f(), vec4f(1e30, 1e30, 1e30, 0.0), vec4f(-1e30, -1e30, -1e30, 0.0));
+const NO_TOTALS = Totals(vec3f(), 0.0, vec4f(), vec3f(1e30), 0.0, vec3f(-1e30), 0.0);
 
 @group(0) @binding(14) var<storage, read_write> droplets: array<Droplet>;
-// Those of all particles, and then those of each workgroup.
+// The totals of all particles, and then those of each workgroup.
 @group(0) @binding(15) var<storage, read_write> totals: array<Totals>;
 
 var<workgroup> parts: array<Totals, GROUP>;
 
 fn together(a: Totals, b: Totals) -> Totals {
-    let low = vec4f(min(a.low.xyz, b.low.xyz), max(a.low.w, b.low.w));
-    return Totals(a.moment + b.moment, a.sums + b.sums, low, max(a.high, b.high));
+    return Totals(
+        a.moment + b.moment, a.mass + b.mass, a.sums + b.sums,
+        min(a.low, b.low), max(a.top_speed, b.top_speed), max(a.high, b.high), max(a.top_bulk_speed, b.top_bulk_speed)
+    );
 }
 
 // Always in the same order, so that every run is the same.
@@ -44,24 +48,25 @@ fn sum_group(own: Totals, thread: u32, place: u32) {
 }
 
 @compute @workgroup_size(GROUP)
-fn describe(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn report(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let index = group.x * GROUP + thread;
     var own = NO_TOTALS;
     if index < tallied(LIVE) {
         let particle = particles[index];
-        let kind = kind_of(particle.kind);
-        let marks = particle.kind | pack4x8unorm(vec4f(0.0, 0.0, particle.foam, particle.crowding));
-        let pressure = max(particle.load, 0.0) / (kind.spacing * kind.spacing * kind.spacing);
+        let phase = phase_of(particle.phase);
+        let marks = particle.phase | pack4x8unorm(vec4f(0.0, 0.0, particle.foam, particle.density_ratio));
+        let pressure = max(particle.pressure_term, 0.0) / (phase.spacing * phase.spacing * phase.spacing);
         droplets[index] = Droplet(particle.position, marks, particle.velocity, pressure);
 
         let speed = length(particle.velocity);
-        own.moment = kind.mass * vec4f(particle.position, 1.0);
-        own.sums = vec4f(0.5 * kind.mass * speed * speed, max(particle.crowding - 1.0, 0.0), particle.squeeze, 1.0);
-        own.low = vec4f(particle.position, speed);
-        own.high = vec4f(particle.position, select(0.0, speed, particle.crowding > SPRAY));
+        let bulk_speed = select(0.0, speed, particle.density_ratio > SPRAY);
+        let excess = max(particle.density_ratio - 1.0, 0.0);
+        let sums = vec4f(0.5 * phase.mass * speed * speed, excess, particle.compression, 1.0);
+        let position = particle.position;
+        own = Totals(phase.mass * position, phase.mass, sums, position, speed, position, bulk_speed);
         // The first liquid's count follows from the rest, so a lone liquid waits on no counter.
-        if particle.kind > 0u {
-            atomicAdd(&tally[step.places.counts + KIND_PLACES * particle.kind], 1);
+        if particle.phase > 0u {
+            atomicAdd(&tally[step.places.counts + PHASE_PLACES * particle.phase], 1);
         }
     }
     sum_group(own, thread, group.x + 1u);

@@ -19,7 +19,7 @@ var<workgroup> sums: array<u32, GROUP>;
 
 // One more than the table has, so that its end has a start too.
 fn block_count() -> u32 {
-    return (step.rules.grid.mask + 1u) / BLOCK + 1u;
+    return (step.params.grid.mask + 1u) / BLOCK + 1u;
 }
 
 fn start_of(key: u32) -> u32 {
@@ -27,11 +27,11 @@ fn start_of(key: u32) -> u32 {
 }
 
 fn key_of(cell: vec3i) -> u32 {
-    return bitcast<u32>(dot(cell, step.rules.grid.strides)) & step.rules.grid.mask;
+    return bitcast<u32>(dot(cell, step.params.grid.strides)) & step.params.grid.mask;
 }
 
 fn grid_place(position: vec3f) -> vec3f {
-    return (position - step.rules.grid.low) * step.rules.grid.scale;
+    return (position - step.params.grid.low) * step.params.grid.scale;
 }
 
 @compute @workgroup_size(GROUP)
@@ -40,7 +40,7 @@ fn clear_cells(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         starts[group.x * BLOCK + cell] = 0u;
     }
     for (var body = group.x * GROUP + thread; body < step.places.body_count; body += block_count() * GROUP) {
-        atomicStore(&tally[step.places.pushes + body * PUSH_PLACES + 12u], 1);
+        atomicStore(&tally[step.places.pushes + body * PUSH_PLACES + SHARERS], 1);
     }
 }
 
@@ -59,12 +59,12 @@ fn count_cells(@builtin(global_invocation_id) id: vec3u) {
     if is_drained {
         return;
     }
-    if all(position >= step.rules.low) && all(position <= step.rules.high) {
+    if all(position >= step.params.low) && all(position <= step.params.high) {
         let key = key_of(vec3i(floor(grid_place(position))));
         tickets[id.x].key = key;
         tickets[id.x].turn = atomicAdd(&counts[key], 1u);
     } else {
-        atomicAdd(&tally[step.places.counts + KIND_PLACES * particles[id.x].kind + 1u], 1);
+        atomicAdd(&tally[step.places.counts + PHASE_PLACES * particles[id.x].phase + 1u], 1);
     }
 }
 
@@ -132,18 +132,19 @@ fn move_to_cells(@builtin(global_invocation_id) id: vec3u) {
     }
     let particle = particles[id.x];
     sorted[place] = particle;
-    loads[place] = vec4f(particle.position, kind_of(particle.kind).sharpness);
+    pressures[place] = Entry(particle.position, phase_of(particle.phase).inverse_radius);
 }
 
-// Here `loads` has sharpnesses in place of loads.
-fn list_run(index: u32, own: vec4f, keys: vec2u, found: u32) -> u32 {
+// Here `pressures` has inverse radii in place of pressure terms.
+fn list_run(index: u32, own: Entry, keys: vec2u, found: u32) -> u32 {
     var count = found;
     let first = start_of(keys.x);
     let end = min(start_of(keys.y), first + MAX_ROW);
     for (var other = first; other < end; other++) {
-        let place = loads[other];
-        let offset = (own.xyz - place.xyz) * (own.w + place.w);
-        if dot(offset, offset) < 4.0 * SKIN * SKIN && other != index && count < step.places.most_neighbours {
+        let place = pressures[other];
+        let offset = (own.vector - place.vector) * (own.scalar + place.scalar);
+        let is_near = dot(offset, offset) < 4.0 * LIST_RADIUS * LIST_RADIUS;
+        if is_near && other != index && count < step.places.most_neighbours {
             count++;
             lists[count * step.places.stride + index] = other;
         }
@@ -156,10 +157,10 @@ fn list_neighbours(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= tallied(LIVE) {
         return;
     }
-    let grid = step.rules.grid;
-    let own = loads[id.x];
-    let place = grid_place(own.xyz);
-    let radius = kind_of(sorted[id.x].kind).search_radius * grid.scale.y;
+    let grid = step.params.grid;
+    let own = pressures[id.x];
+    let place = grid_place(own.vector);
+    let radius = phase_of(sorted[id.x].phase).search_radius * grid.scale.y;
     let low = vec2i(floor(place.yz - radius));
     let high = vec2i(floor(place.yz + radius));
     var count = 0u;

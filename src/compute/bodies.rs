@@ -1,15 +1,18 @@
-//! Proxies, their supports and the sheets, on their way to the device and back.
+//! The coupled bodies, their supports and the surfaces, on their way to the device and back.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3, Vec4};
 
-use super::kernels::{COARSE_PARTS, FINE_PARTS};
-use super::scenery::{Scenery, Span, floats};
-use crate::physics::liquid::plan::Plan;
-use crate::physics::liquid::walls::{Sheets, Walls};
+use super::geometry::{Geometry, Span, floats};
+use crate::physics::fluid::boundary::{Boundary, MovingSurfaces};
+use crate::physics::fluid::plan::Plan;
 use crate::physics::math::Twist;
-use crate::physics::proxies::Proxies;
+use crate::physics::particles::{Coupling, FluidLoad};
 use crate::physics::solver::Role;
+
+/// A sum is two whole numbers: so many parts of a unit, and so many parts of one of those.
+pub(super) const COARSE_PARTS: f32 = 16.0;
+pub(super) const FINE_PARTS: f32 = 8192.0;
 
 type Rows = [[f32; 4]; 2];
 
@@ -31,9 +34,9 @@ pub(super) struct Body {
     moved: Rows,
     planned: Rows,
     acceleration: Rows,
-    kick: Rows,
-    shift: Rows,
-    felt: Rows,
+    added_velocity: Rows,
+    added_move: Rows,
+    pushed: Rows,
     pieces: Span,
     padding: [u32; 2],
 }
@@ -54,53 +57,57 @@ pub(super) struct Row {
     padding: [f32; 3],
 }
 
-/// Starts the step's scenery. Returns a body for each proxy, and the tree of those that collide.
-pub(super) fn pack_bodies(walls: &Walls, plan: &Plan, scenery: &mut Scenery) -> (Vec<Body>, Span) {
-    let (proxies, step) = (&walls.proxies.list, plan.rules.interval * plan.searches as f32);
-    let solids: Vec<_> = (1..proxies.len()).map(|index| walls.solid(index)).collect();
-    let trees = scenery.begin(&solids.iter().map(|solid| solid.shape).collect::<Vec<_>>());
-    let (mut bodies, mut leaves) = (vec![Body::zeroed()], Vec::new());
-    for (index, (solid, pieces)) in (1..).zip(solids.iter().zip(trees)) {
-        let (proxy, (body, frame)) = (&proxies[index], walls.bodies.get(proxies[index].body));
-        let tensor = proxy.inertia.inverse_tensor;
+/// Starts the step's geometry. Returns each coupled body, and the tree of those that collide.
+pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geometry) -> (Vec<Body>, Span) {
+    let coupled = &boundary.coupling.bodies;
+    let step = plan.params.interval * plan.searches as f32;
+    let colliders: Vec<_> = (1..coupled.len()).map(|index| boundary.collider(index)).collect();
+    let trees = geometry.begin(&colliders.iter().map(|collider| collider.shape).collect::<Vec<_>>());
+    let mut bodies = vec![Body::zeroed()];
+    let mut leaves = Vec::new();
+    for (index, (collider, pieces)) in (1..).zip(colliders.iter().zip(trees)) {
+        let each = &coupled[index];
+        let (body, frame) = boundary.bodies.get(each.index);
+        let tensor = each.inertia.inverse_tensor;
         bodies.push(Body {
-            start: solid.center.into(),
-            inverse_mass: proxy.inertia.inverse_mass,
-            start_rotation: proxy.start.1,
-            center: solid.center.into(),
-            friction: solid.friction,
-            rotation: proxy.start.1,
+            start: collider.center.into(),
+            inverse_mass: each.inertia.inverse_mass,
+            start_rotation: each.start.1,
+            center: collider.center.into(),
+            friction: collider.friction,
+            rotation: each.start.1,
             collider_center: body.collider_center.into(),
             radius: frame.radius,
-            earlier_center: solid.center.extend(0.0),
-            earlier_rotation: proxy.start.1,
+            earlier_center: collider.center.extend(0.0),
+            earlier_rotation: each.start.1,
             inverse_tensor: [tensor.x_axis, tensor.y_axis, tensor.z_axis].map(|column| column.extend(0.0)),
-            motion: walls.motion(index).0,
-            planned: proxy.planned.0,
-            acceleration: proxy.acceleration.0,
+            motion: boundary.velocity(index).0,
+            planned: each.planned.0,
+            acceleration: each.acceleration.0,
             pieces,
             ..Body::zeroed()
         });
-        if walls.collides(index) {
+        if boundary.collides(index) {
             // Liquid carries a body no further than it goes itself.
-            let carried = if proxy.is_dynamic() { plan.margin } else { 0.0 };
-            leaves.push((index as u32, solid.bounds().padded(carried + 2.0 * proxy.travel(&proxy.planned) * step)));
+            let carried = if each.is_dynamic() { plan.margin } else { 0.0 };
+            leaves.push((index as u32, collider.bounds().padded(carried + 2.0 * each.travel(&each.planned) * step)));
         }
     }
-    (bodies, scenery.add_tree(&mut leaves))
+    (bodies, geometry.add_tree(&mut leaves))
 }
 
-pub(super) fn unpack_bodies(bytes: &[u8], proxies: &mut Proxies) {
+pub(super) fn unpack_bodies(bytes: &[u8], coupling: &mut Coupling) {
     let twist = |rows: Rows| Twist::new(Vec4::from(rows[0]).truncate().into(), Vec4::from(rows[1]).truncate().into());
     for (index, body) in bytes.chunks_exact(size_of::<Body>()).map(bytemuck::pod_read_unaligned::<Body>).enumerate() {
-        let proxy = &mut proxies.list[index];
-        (proxy.moved, proxy.felt) = (twist(body.moved), proxy.felt + twist(body.felt));
-        (proxies.kicks[index], proxies.shifts[index]) = (twist(body.kick), twist(body.shift));
+        coupling.bodies[index].moved = twist(body.moved);
+        coupling.bodies[index].pushed = coupling.bodies[index].pushed + twist(body.pushed);
+        coupling.added_velocities[index] = twist(body.added_velocity);
+        coupling.added_moves[index] = twist(body.added_move);
     }
 }
 
 /// Returns the supports' rows, and their colours. The rows between one pair of bodies stay together.
-pub(super) fn pack_rows(proxies: &Proxies, scenery: &mut Scenery) -> (Vec<Row>, Span) {
+pub(super) fn pack_rows(coupling: &Coupling, geometry: &mut Geometry) -> (Vec<Row>, Span) {
     let pack = |row: &crate::physics::solver::Row| {
         let (role, contact, limit) = match row.role {
             Role::Contact { .. } | Role::Limit => (0, 0, 1e30),
@@ -122,8 +129,10 @@ pub(super) fn pack_rows(proxies: &Proxies, scenery: &mut Scenery) -> (Vec<Row>, 
             padding: [0.0; 3],
         }
     };
-    let rows: Vec<_> = proxies.supports.rows.iter().map(pack).collect();
-    let (mut taken, mut colours, mut first) = (vec![Vec::new(); proxies.list.len()], Vec::<Vec<_>>::new(), 0);
+    let rows: Vec<_> = coupling.supports.rows.iter().map(pack).collect();
+    let mut taken = vec![Vec::new(); coupling.bodies.len()];
+    let mut colours = Vec::<Vec<_>>::new();
+    let mut first = 0;
     for group in rows.chunk_by(|a, b| a.slots == b.slots) {
         let bodies = group[0].slots.map(|slot| slot as usize).into_iter().filter(|&slot| slot > 0);
         let is_free = |colour: &usize| bodies.clone().all(|body| !taken[body].contains(colour));
@@ -133,25 +142,26 @@ pub(super) fn pack_rows(proxies: &Proxies, scenery: &mut Scenery) -> (Vec<Row>, 
         bodies.for_each(|body| taken[body].push(colour));
         first += group.len() as u32;
     }
-    let spans: Vec<_> = colours.into_iter().map(|groups| scenery.add(groups)).collect();
-    (rows, scenery.add_items(&spans))
+    let spans: Vec<_> = colours.into_iter().map(|groups| geometry.add(groups)).collect();
+    (rows, geometry.add_items(&spans))
 }
 
-/// Returns the first word of the sheets' points, and the tree of their triangles.
-pub(super) fn pack_sheets(sheets: &Sheets, scenery: &mut Scenery) -> (u32, Span) {
-    let points = sheets.starts.iter().zip(&sheets.velocities).take(sheets.soak.len());
+/// Returns the first word of the surfaces' points, and the tree of their triangles.
+pub(super) fn pack_surfaces(surfaces: &MovingSurfaces, geometry: &mut Geometry) -> (u32, Span) {
+    let points = surfaces.starts.iter().zip(&surfaces.velocities).take(surfaces.loads.len());
     let [points, _] =
-        scenery.add(points.flat_map(|(start, velocity)| [start, velocity].map(|vector| floats(vector.extend(0.0)))));
-    let [first, _] = scenery.add(sheets.triangles.iter().map(|triangle| {
+        geometry.add(points.flat_map(|(start, velocity)| [start, velocity].map(|vector| floats(vector.extend(0.0)))));
+    let [first, _] = geometry.add(surfaces.triangles.iter().map(|triangle| {
         let [a, b, c] = triangle.corners;
         [a, b, c, triangle.friction.to_bits()]
     }));
-    (points, scenery.add_tree(&mut (first..).zip(sheets.boxes.iter().copied()).collect::<Vec<_>>()))
+    (points, geometry.add_tree(&mut (first..).zip(surfaces.boxes.iter().copied()).collect::<Vec<_>>()))
 }
 
-pub(super) fn unpack_soak(tally: &[i32], unit: f32, sheets: &mut Sheets) {
+pub(super) fn unpack_loads(tally: &[i32], unit: f32, surfaces: &mut MovingSurfaces) {
     let sum = |[coarse, fine]: [i32; 2]| (coarse as f32 + fine as f32 / FINE_PARTS) * unit / COARSE_PARTS;
-    for (soak, &sums) in sheets.soak.iter_mut().zip(tally.as_chunks::<2>().0.as_chunks::<4>().0) {
-        *soak = sums.map(sum).into();
+    for (load, &sums) in surfaces.loads.iter_mut().zip(tally.as_chunks::<2>().0.as_chunks::<4>().0) {
+        let [x, y, z, added_mass] = sums.map(sum);
+        *load = FluidLoad { impulse: Vec3::new(x, y, z), added_mass };
     }
 }

@@ -1,10 +1,10 @@
 //! The buffers of one world's liquid. They grow as needed.
 
-use super::engine::Engine;
-use crate::physics::liquid::device::Fault;
-use crate::physics::liquid::tuning::MAX_CONTACTS;
+use super::link::Link;
+use crate::physics::fluid::device::Fault;
+use crate::physics::fluid::tuning::MAX_CONTACTS;
 
-/// Of all of one particle's contacts.
+/// The size of all of one particle's contacts.
 pub(super) const CONTACT_BYTES: u64 = 64 * MAX_CONTACTS as u64;
 
 /// The entries in a particle's list. About 43 are used, or up to 180 by a coarse particle among fine ones.
@@ -19,10 +19,10 @@ pub(super) enum Binding {
     Particles,
     Sorted,
     Motions,
-    Loads,
+    Pressures,
     Lists,
     Contacts,
-    Scenery,
+    Geometry,
     Bodies,
     Tally,
     /// Another view of `Starts`.
@@ -38,7 +38,7 @@ impl Binding {
     pub fn layout(self) -> wgpu::BindGroupLayoutEntry {
         let ty = match self {
             Self::Step => wgpu::BufferBindingType::Uniform,
-            _ => wgpu::BufferBindingType::Storage { read_only: self == Self::Scenery },
+            _ => wgpu::BufferBindingType::Storage { read_only: self == Self::Geometry },
         };
         let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         wgpu::BindGroupLayoutEntry { binding: self as u32, visibility: wgpu::ShaderStages::COMPUTE, ty, count: None }
@@ -70,23 +70,23 @@ impl Buffers {
     }
 
     /// Makes a buffer at least this large. Returns whether it is a new, empty one.
-    pub fn reserve(&mut self, engine: &Engine, binding: Binding, bytes: u64) -> Result<bool, Fault> {
+    pub fn reserve(&mut self, link: &Link, binding: Binding, bytes: u64) -> Result<bool, Fault> {
         let buffer = &mut self.0[binding as usize];
         if buffer.as_ref().is_some_and(|buffer| buffer.size() >= bytes) {
             return Ok(false);
         }
-        if bytes > engine.largest_buffer() {
+        if bytes > link.largest_buffer() {
             return Err("the scene is too large for the graphics device's buffers".into());
         }
         // What has grown once will grow again.
         let size = if buffer.is_some() { (bytes + bytes / 2).next_multiple_of(LEAST_BYTES) } else { bytes };
-        *buffer = Some(engine.link.buffer(size.clamp(LEAST_BYTES, engine.largest_buffer() / 16 * 16), binding.usage()));
+        *buffer = Some(link.buffer(size.clamp(LEAST_BYTES, link.largest_buffer() / 16 * 16), binding.usage()));
         Ok(true)
     }
 
-    pub fn fill<T: bytemuck::NoUninit>(&mut self, engine: &Engine, binding: Binding, items: &[T]) -> Result<(), Fault> {
-        self.reserve(engine, binding, size_of_val(items) as u64)?;
-        engine.link.queue.write_buffer(self.get(binding), 0, bytemuck::cast_slice(items));
+    pub fn fill<T: bytemuck::NoUninit>(&mut self, link: &Link, binding: Binding, items: &[T]) -> Result<(), Fault> {
+        self.reserve(link, binding, size_of_val(items) as u64)?;
+        link.queue.write_buffer(self.get(binding), 0, bytemuck::cast_slice(items));
         Ok(())
     }
 }

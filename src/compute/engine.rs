@@ -1,15 +1,18 @@
 //! A device with the liquid's kernels compiled for it.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
-use super::buffers::{CONTACT_BYTES, list_length};
-use super::kernels::{GROUP, Kernels};
-use super::tank::Tank;
-use crate::physics::liquid::device::{Device, Fault, Resident};
-use crate::physics::liquid::particle::Particle;
+use super::kernels::Kernels;
+use super::link::Link;
+use super::schedule::GROUP;
+use crate::physics::fluid::device::Fault;
 
+/// The most that one kernel binds, which is the least that WebGPU guarantees.
 const STORAGE_BUFFERS: u32 = 8;
+
+/// Counts the calls of [`super::share`].
+pub(super) static SHARES: AtomicU64 = AtomicU64::new(0);
 
 pub(super) struct Engine {
     pub adapter: wgpu::Adapter,
@@ -17,12 +20,6 @@ pub(super) struct Engine {
     pub kernels: Kernels,
     /// Which call of [`super::share`] gave the device, if any did.
     pub share: Option<u64>,
-}
-
-#[derive(Clone)]
-pub(super) struct Link {
-    pub device: wgpu::Device,
-    pub queue: wgpu::Queue,
 }
 
 impl Engine {
@@ -41,98 +38,8 @@ impl Engine {
         Err(format!("the graphics adapter `{}` does not allow {lack}", adapter.get_info().name))
     }
 
-    pub fn new(
-        adapter: wgpu::Adapter,
-        device: wgpu::Device,
-        queue: wgpu::Queue,
-        share: Option<u64>,
-    ) -> Result<Arc<Self>, Fault> {
-        let link = Link { device, queue };
+    pub fn new(adapter: wgpu::Adapter, link: Link, share: Option<u64>) -> Result<Arc<Self>, Fault> {
         let kernels = link.guard(|| Ok(Kernels::new(&link.device)))?;
         Ok(Arc::new(Self { adapter, link, kernels, share }))
     }
-
-    /// The most bytes in one buffer.
-    pub fn largest_buffer(&self) -> u64 {
-        let limits = self.link.device.limits();
-        limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
-    }
-}
-
-impl Device for Arc<Engine> {
-    fn capacity(&self, is_mixed: bool) -> usize {
-        let by_size = self.largest_buffer() / CONTACT_BYTES.max(4 * u64::from(list_length(is_mixed)));
-        let by_groups = u64::from(self.link.device.limits().max_compute_workgroups_per_dimension) * u64::from(GROUP);
-        (by_size.min(by_groups) / u64::from(GROUP) * u64::from(GROUP)) as usize
-    }
-
-    fn upload(&self, particles: &[Particle]) -> Result<Box<dyn Resident>, Fault> {
-        self.link.guard(|| Ok(Box::new(Tank::new(self, particles)?) as Box<dyn Resident>))
-    }
-}
-
-impl Link {
-    /// Turns whatever goes wrong on the device into a fault. Left alone, wgpu would panic.
-    pub fn guard<T>(&self, work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-        use wgpu::ErrorFilter::*;
-        let scopes = [Internal, Validation, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
-        let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(LOST.into()));
-        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        match errors.first() {
-            Some(wgpu::Error::OutOfMemory { .. }) => Err("the graphics device ran out of memory".into()),
-            Some(error) => Err(format!("the graphics device failed: {}", gist(&error.to_string()))),
-            None => outcome,
-        }
-    }
-
-    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
-    }
-
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        let _turn = super::hold_back();
-        self.queue.submit([encoder.finish()])
-    }
-
-    /// Submits the work, waits for it, and returns the first bytes of some buffers, end to end.
-    pub fn finish(&self, mut encoder: wgpu::CommandEncoder, wanted: &[(&wgpu::Buffer, u64)]) -> Result<Vec<u8>, Fault> {
-        let size = wanted.iter().map(|(_, size)| size).sum::<u64>();
-        let (staging, mut offset) = (self.buffer(size.max(4), wgpu::BufferUsages::MAP_READ), 0);
-        for &(buffer, size) in wanted {
-            encoder.copy_buffer_to_buffer(buffer, 0, &staging, offset, size);
-            offset += size;
-        }
-        let submission = self.submit(encoder);
-        let (tell, mapped) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = tell.send(outcome));
-        self.device
-            .poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
-            .map_err(|_| LOST)?;
-        // The thread that draws may have taken the callback, and be about to call it.
-        let outcome = loop {
-            match mapped.recv_timeout(std::time::Duration::from_millis(2)) {
-                Err(mpsc::RecvTimeoutError::Timeout) => _ = self.device.poll(wgpu::PollType::Poll).map_err(|_| LOST)?,
-                outcome => break outcome,
-            }
-        };
-        outcome.ok().and_then(Result::ok).ok_or(LOST)?;
-        Ok(staging.get_mapped_range(..).map_err(|_| LOST)?[..size as usize].to_vec())
-    }
-
-    /// The first items of a buffer.
-    pub fn read<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, count: u32) -> Result<Vec<T>, Fault> {
-        self.guard(|| {
-            let encoder = self.device.create_command_encoder(&Default::default());
-            let bytes = self.finish(encoder, &[(buffer, u64::from(count) * size_of::<T>() as u64)])?;
-            Ok(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect())
-        })
-    }
-}
-
-const LOST: &str = "the graphics device was lost";
-
-/// The start of a report on one line. A shader compiler's can run to pages.
-fn gist(report: &str) -> String {
-    report.split_whitespace().take(40).collect::<Vec<_>>().join(" ")
 }

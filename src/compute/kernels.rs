@@ -1,19 +1,12 @@
 //! The compute pipelines.
 
+use super::bodies::{COARSE_PARTS, FINE_PARTS};
 use super::buffers::Binding::{self, *};
 use super::buffers::Buffers;
-use super::engine::Link;
-use super::schedule::{Over, Sizes};
-use crate::physics::liquid::tuning;
+use super::link::Link;
+use super::schedule::{BLOCK, GROUP, Over, Sizes};
+use crate::physics::fluid::tuning;
 use crate::physics::tuning::BAUMGARTE;
-
-/// Threads in a workgroup.
-pub(super) const GROUP: u32 = 128;
-/// Cells that one workgroup scans.
-pub(super) const BLOCK: u32 = 8 * GROUP;
-/// A sum is two whole numbers: so many parts of a unit, and so many parts of one of those.
-pub(super) const COARSE_PARTS: f32 = 16.0;
-pub(super) const FINE_PARTS: f32 = 8192.0;
 
 const SOURCES: [&str; 7] = [
     include_str!("../../shaders/compute/data.wgsl"),
@@ -30,22 +23,22 @@ type Entry = (&'static str, Over, &'static [Binding]);
 
 const SEARCH: &[Entry] = &[
     ("clear_cells", Over::Blocks, &[Starts, Tally]),
-    ("count_cells", Over::Particles, &[Particles, Scenery, Tally, Counts, Tickets]),
+    ("count_cells", Over::Particles, &[Particles, Geometry, Tally, Counts, Tickets]),
     ("scan_cells", Over::Blocks, &[Starts]),
     ("scan_blocks", Over::OneGroup, &[Starts, Tally]),
     ("take_places", Over::Particles, &[Starts, Tally, Tickets]),
-    ("move_to_cells", Over::Particles, &[Particles, Sorted, Loads, Scenery, Starts, Tally, Tickets]),
-    ("list_neighbours", Over::Particles, &[Sorted, Loads, Lists, Scenery, Starts, Tally]),
-    ("find_contacts", Over::Particles, &[Particles, Sorted, Motions, Lists, Contacts, Scenery, Bodies, Tally]),
+    ("move_to_cells", Over::Particles, &[Particles, Sorted, Pressures, Geometry, Starts, Tally, Tickets]),
+    ("list_neighbours", Over::Particles, &[Sorted, Pressures, Lists, Geometry, Starts, Tally]),
+    ("find_contacts", Over::Particles, &[Particles, Sorted, Motions, Lists, Contacts, Geometry, Bodies, Tally]),
 ];
 const SUBSTEP: &[Entry] = &[
-    ("feel", Over::Particles, &[Particles, Motions, Loads, Lists, Contacts, Scenery, Bodies, Tally]),
-    ("advance", Over::Particles, &[Particles, Motions, Loads, Lists, Contacts, Scenery, Bodies, Tally]),
-    ("move_bodies", Over::Bodies, &[Scenery, Bodies, Tally, Rows]),
+    ("find_pressures", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
+    ("integrate", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
+    ("move_bodies", Over::Bodies, &[Geometry, Bodies, Tally, Rows]),
 ];
 const REPORT: &[Entry] = &[
-    ("settle", Over::Particles, &[Particles, Lists, Scenery, Bodies, Tally]),
-    ("describe", Over::Particles, &[Particles, Scenery, Tally, Droplets, Totals]),
+    ("put_back", Over::Particles, &[Particles, Lists, Geometry, Bodies, Tally]),
+    ("report", Over::Particles, &[Particles, Geometry, Tally, Droplets, Totals]),
     ("sum_up", Over::OneGroup, &[Tally, Totals]),
 ];
 
@@ -55,7 +48,7 @@ struct Kernel {
     entry: Entry,
 }
 
-/// Those of a search, of a substep and of the report.
+/// The kernels of a search, of a substep and of the report.
 pub(super) struct Kernels([Vec<Kernel>; 3]);
 
 impl Kernels {
@@ -87,16 +80,10 @@ impl Kernels {
     /// Runs a whole step. Its first part follows what `encoder` holds, and its last is left there to be submitted.
     pub fn run(&self, link: &Link, encoder: &mut wgpu::CommandEncoder, buffers: &Buffers, sizes: &Sizes) {
         let bind = |kernel: &Kernel| {
-            let entry = |binding: Binding| wgpu::BindGroupEntry {
-                binding: binding as u32,
-                resource: buffers.get(binding).as_entire_binding(),
-            };
-            let entries: Vec<_> = bindings(&kernel.entry).map(entry).collect();
-            link.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &kernel.layout,
-                entries: &entries,
-            })
+            let resource = |binding| buffers.get(binding).as_entire_binding();
+            let entry = |binding| wgpu::BindGroupEntry { binding: binding as u32, resource: resource(binding) };
+            let entries = &bindings(&kernel.entry).map(entry).collect::<Vec<_>>();
+            link.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout: &kernel.layout, entries })
         };
         let stages =
             self.0.each_ref().map(|kernels| kernels.iter().map(|kernel| (kernel, bind(kernel))).collect::<Vec<_>>());

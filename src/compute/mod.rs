@@ -5,19 +5,23 @@
 mod bodies;
 mod buffers;
 mod engine;
+mod geometry;
 mod kernels;
+mod link;
+mod particles;
 #[cfg(test)]
 mod portability;
-mod scenery;
-mod schedule;
-mod tank;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+mod schedule;
+
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use self::engine::Engine;
-pub(crate) use self::tank::DeviceDroplets;
-use crate::physics::liquid::device::{Device, FINDER, Fault};
+use self::engine::{Engine, SHARES};
+use self::link::Link;
+pub(crate) use self::link::hold_back;
+pub(crate) use self::particles::DeviceDroplets;
+use crate::physics::fluid::device::{Device, FINDER, Fault};
 
 /// What is known of the devices. Each is looked for once, and only when there is liquid.
 struct Devices {
@@ -31,12 +35,9 @@ struct Devices {
 type Found = Result<Option<Arc<Engine>>, Fault>;
 
 static DEVICES: Mutex<Devices> = Mutex::new(Devices { shared: None, found: [None, None] });
-/// Counts the calls of [`share`].
-static SHARES: AtomicU64 = AtomicU64::new(0);
-static SUBMITTING: Mutex<()> = Mutex::new(());
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+fn devices() -> MutexGuard<'static, Devices> {
+    DEVICES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Lets every world in this program put its liquid on a GPU. No adapter is opened until one does.
@@ -48,25 +49,20 @@ pub fn install() {
 /// the device that replaces a lost one.
 #[doc(hidden)]
 pub fn share(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) {
-    let mut devices = lock(&DEVICES);
+    let mut devices = devices();
     SHARES.fetch_add(1, Relaxed);
     *devices = Devices { shared: Some((adapter.clone(), device.clone(), queue.clone())), found: [None, None] };
 }
 
-/// No liquid gives the device work while this is held. A surface cannot be configured unless the device is idle.
-pub(crate) fn hold_back() -> MutexGuard<'static, ()> {
-    lock(&SUBMITTING)
-}
-
 fn find(allows_software: bool) -> Result<Option<Arc<dyn Device>>, Fault> {
-    let Devices { shared, found } = &mut *lock(&DEVICES);
+    let Devices { shared, found } = &mut *devices();
     let is_allowed =
         |adapter: &wgpu::Adapter| allows_software || adapter.get_info().device_type != wgpu::DeviceType::Cpu;
     let known = found.iter().flatten().flatten().flatten().find(|engine| is_allowed(&engine.adapter)).cloned();
     let open = || match shared.clone() {
         Some((adapter, device, queue)) => match Engine::check(&adapter, &device.limits()) {
             Ok(()) if !is_allowed(&adapter) => Ok(None),
-            Ok(()) => Engine::new(adapter, device, queue, Some(SHARES.load(Relaxed))).map(Some),
+            Ok(()) => Engine::new(adapter, Link { device, queue }, Some(SHARES.load(Relaxed))).map(Some),
             // A driver for another interface may do.
             Err(lack) => match open_own(is_allowed)? {
                 None if is_allowed(&adapter) => Err(lack),
@@ -94,5 +90,5 @@ fn open_own(is_allowed: impl Fn(&wgpu::Adapter) -> bool) -> Found {
     let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
         .map_err(|error| format!("the graphics adapter could not be opened: {error}"))?;
-    Engine::new(adapter, device, queue, None).map(Some)
+    Engine::new(adapter, Link { device, queue }, None).map(Some)
 }

@@ -2,10 +2,13 @@
 //!
 //! A system resets a GPU that spends 2 s on one submission, and a step of a million particles takes a weak one longer.
 
-use super::kernels::{BLOCK, GROUP};
-use crate::physics::liquid::plan::Plan;
-use crate::physics::proxies::Proxies;
+use crate::physics::fluid::plan::Plan;
+use crate::physics::particles::Coupling;
 
+/// The threads in a workgroup, which WebGPU guarantees on every device.
+pub(super) const GROUP: u32 = 128;
+/// The cells that one workgroup scans.
+pub(super) const BLOCK: u32 = 8 * GROUP;
 /// The most work in a submission, in particles through one kernel, unless it is a single dispatch. A GPU would have to
 /// take 2 µs for each to be reset.
 const MAX_WORK: u64 = 1 << 20;
@@ -33,17 +36,17 @@ pub(super) struct Sizes {
 
 /// One more than the table of cells has, so that its end has a start too.
 pub(super) fn block_count(plan: &Plan) -> u32 {
-    (plan.rules.grid.mask + 1) / BLOCK + 1
+    (plan.params.grid.mask + 1) / BLOCK + 1
 }
 
 impl Sizes {
-    pub fn new(plan: &Plan, particles: u32, Proxies { list, supports, .. }: &Proxies) -> Self {
+    pub fn new(plan: &Plan, particles: u32, Coupling { bodies, supports, .. }: &Coupling) -> Self {
         Self {
             particles,
             blocks: block_count(plan),
-            body_items: (list.len() + supports.rows.len() * (supports.iterations() + 1)) as u64,
+            body_items: (bodies.len() + supports.rows.len() * (supports.iterations() + 1)) as u64,
             searches: plan.searches,
-            substeps_per_search: plan.rules.substeps_per_search,
+            substeps_per_search: plan.params.substeps_per_search,
         }
     }
 
@@ -63,7 +66,8 @@ impl Sizes {
     /// The dispatches of each submission, from the kernels of a search, of a substep and of the report.
     pub fn submissions<'a, K>(&self, [search, substep, report]: [&'a [K]; 3], over: fn(&K) -> Over) -> Vec<Vec<&'a K>> {
         let round = || search.iter().chain((0..self.substeps_per_search).flat_map(|_| substep));
-        let (mut submissions, mut open, mut work) = (Vec::new(), Vec::new(), 0);
+        let (mut submissions, mut open) = (Vec::new(), Vec::new());
+        let mut work = 0;
         for kernel in (0..self.searches).flat_map(|_| round()).chain(report) {
             let own = self.work(over(kernel));
             if work > 0 && work + own > MAX_WORK {

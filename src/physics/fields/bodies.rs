@@ -1,4 +1,4 @@
-//! The loads that fields put on rigid bodies.
+//! The loads that fields put on rigid bodies: attraction, the drag `½ ρ A |u| u` of a wind, and Archimedes' `−ρ V g`.
 
 use glam::{Mat3A, Quat, UVec3, Vec3A};
 
@@ -11,7 +11,7 @@ use crate::physics::{Settings, Shape};
 /// Each piece of a shape is cut into this many cells each way, to find how much is under water.
 const CELLS: u32 = 5;
 /// A wind that pushes with more than this acceleration, in m/s², keeps a body awake for its next gust.
-const STIRRING: f32 = 1.0;
+const RESTLESS: f32 = 1.0;
 
 /// The part of a body that is under water.
 #[derive(Default)]
@@ -37,21 +37,18 @@ impl Fields {
                 continue;
             }
             let sample = self.sample(frame.center, frame.radius, time);
-            let pull = if sample.acceleration == Vec3A::ZERO {
-                Vec3A::ZERO
-            } else {
-                self.sample(frame.center + (body.velocity.linear() * lead).as_dvec3(), 0.0, time).acceleration
-            };
+            let ahead = || self.sample(frame.center + (body.velocity.linear() * lead).as_dvec3(), 0.0, time);
+            let pull = if sample.acceleration == Vec3A::ZERO { Vec3A::ZERO } else { ahead().acceleration };
             let mut load = Twist::new(pull * body.mass, Vec3A::ZERO);
             if sample.wind != Vec3A::ZERO {
                 let drag = wind_drag(body, frame, sample.wind, settings.time_step());
                 load = load + Twist::new(drag, Vec3A::ZERO);
-                if drag.length() > STIRRING * body.mass {
+                if drag.length() > RESTLESS * body.mass {
                     body.stillness.restart();
                 }
             }
             if let Some((water, depth)) = sample.water {
-                load = load + float(body, frame, water, depth, settings);
+                load = load + buoyancy(body, frame, water, depth, settings);
             }
             body.load = body.load + load;
         }
@@ -73,17 +70,19 @@ fn wind_drag(body: &Body, frame: &Frame, wind: Vec3A, time_step: f32) -> Vec3A {
 }
 
 /// `depth` is that of the centre of mass.
-fn float(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settings) -> Twist {
+fn buoyancy(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settings) -> Twist {
     let part =
         if depth >= frame.radius { Wetted { share: 1.0, ..Wetted::default() } } else { wetted(body, frame, depth) };
     if part.share <= 0.0 {
         return Twist::ZERO;
     }
-    let (gravity, time_step) = (Vec3A::from(settings.gravity), settings.time_step());
-    let lightness = water.density * body.shape.solid_distribution().volume * frame.inverse_mass;
-    let (lift, drag) = (-gravity * (lightness * part.share), water.drag * lightness * part.share);
+    let gravity = Vec3A::from(settings.gravity);
+    let time_step = settings.time_step();
+    let density_ratio = water.density * body.shape.solid_distribution().volume * frame.inverse_mass;
+    let lift = -gravity * (density_ratio * part.share);
+    let drag = water.drag * density_ratio * part.share;
     // The surface is a stiff spring to a light body, so its pull and the drag are taken at the step's end.
-    let resistance = drag + gravity.length() * lightness * part.growth * time_step;
+    let resistance = drag + gravity.length() * density_ratio * part.growth * time_step;
     let softening = (1.0 + resistance * time_step).recip();
     let velocity = body.velocity.linear();
     let slowing = velocity * drag + Vec3A::Y * (velocity.y * (resistance - drag));
@@ -94,21 +93,20 @@ fn float(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settin
 }
 
 fn wetted(body: &Body, frame: &Frame, depth: f32) -> Wetted {
-    let (shape, mut part, mut volume) = (body.true_collider(frame), Wetted::default(), 0.0);
+    let shape = body.true_collider(frame);
     if let Shape::Sphere { radius } = *shape {
         let wet = (0.5 + 0.5 * depth / radius).clamp(0.0, 1.0);
-        return Wetted {
-            share: wet * wet * (3.0 - 2.0 * wet),
-            arm: Vec3A::ZERO,
-            growth: 3.0 * wet * (1.0 - wet) / radius,
-        };
+        let growth = 3.0 * wet * (1.0 - wet) / radius;
+        return Wetted { share: wet * wet * (3.0 - 2.0 * wet), arm: Vec3A::ZERO, growth };
     }
-    let rotation = frame.rotation;
+    let (mut part, mut volume) = (Wetted::default(), 0.0);
     shape.pieces_in(&shape.bounds(Quat::IDENTITY), |index| {
         let piece = shape.piece(index);
         let Aabb { min, max } = piece.convex.bounds(Quat::IDENTITY);
-        let (cell, axes) = ((max - min) / CELLS as f32, Mat3A::from_quat(rotation * piece.placement.rotation));
-        let (height, origin) = ((axes.abs() * cell).y, rotation * (piece.placement.translation - body.local_center));
+        let cell = (max - min) / CELLS as f32;
+        let axes = Mat3A::from_quat(frame.rotation * piece.placement.rotation);
+        let height = (axes.abs() * cell).y;
+        let origin = frame.rotation * (piece.placement.translation - body.local_center);
         for place in 0..CELLS.pow(3) {
             let local =
                 min + cell * (UVec3::new(place % CELLS, place / CELLS % CELLS, place / CELLS.pow(2)).as_vec3a() + 0.5);

@@ -2,9 +2,8 @@
 
 use glam::Vec3A;
 
-use super::parcel::place;
-use super::{Matter, MatterId};
-use crate::physics::{LossCause, Settings};
+use crate::physics::LossCause;
+use crate::physics::particles::{MatterId, ParticleSet};
 
 #[derive(Clone, Default)]
 pub(crate) struct Losses {
@@ -12,17 +11,15 @@ pub(crate) struct Losses {
     pub pieces: Vec<(MatterId, LossCause)>,
     /// The pieces that lost their first particles in the last step.
     pub first_leaks: Vec<MatterId>,
-    /// Of all matter, in the last step.
+    /// How many points the last step lost, in all.
     pub points: usize,
     /// The slots of the pieces that have ever lost particles.
-    leaky: Vec<u32>,
+    pub(super) leaky: Vec<u32>,
 }
 
 impl Losses {
-    pub fn begin_step(&mut self) {
-        self.pieces.clear();
-        self.first_leaks.clear();
-        self.points = 0;
+    pub(super) fn begin_step(&mut self) {
+        *self = Self { leaky: std::mem::take(&mut self.leaky), ..Self::default() };
     }
 
     pub(super) fn note_particles(&mut self, id: MatterId, count: usize) {
@@ -33,30 +30,13 @@ impl Losses {
         }
     }
 
-    pub(super) fn forget(&mut self, slot: u32) {
-        self.leaky.retain(|&leaky| leaky != slot);
-    }
-}
-
-impl Matter {
-    pub(super) fn take_out_lost(&mut self, settings: &Settings) {
-        for (slot, count) in self.liquids.take_strays() {
-            self.losses.note_particles(MatterId(self.slots.handle(slot)), count);
-        }
-        for parcel in self.parcels.iter().filter(|parcel| parcel.loose().is_none()) {
-            let sum: Vec3A =
-                parcel.points.iter().zip(&parcel.velocities).map(|(&point, velocity)| place(point) + velocity).sum();
-            let is_out = |index| parcel.position(index).abs().max_element() > settings.bound;
-            let cause = match sum.is_finite() {
-                false => LossCause::NotFinite,
-                true if (0..parcel.len()).all(is_out) => LossCause::OutOfBounds,
-                true => continue,
-            };
-            self.losses.pieces.push((MatterId(self.slots.handle(parcel.slot)), cause));
-            self.losses.points += parcel.len();
-        }
-        for index in 0..self.losses.pieces.len() {
-            self.remove(self.losses.pieces[index].0.0.index);
+    /// Notes a set that is lost whole: one with a point that is not finite, or with every point past `bound`.
+    pub(super) fn check(&mut self, id: MatterId, set: &ParticleSet, bound: f64) {
+        let sum: Vec3A =
+            set.points.iter().zip(&set.velocities).map(|(point, velocity)| point.position() + velocity).sum();
+        if !sum.is_finite() || (0..set.len()).all(|index| set.position(index).abs().max_element() > bound) {
+            self.pieces.push((id, if sum.is_finite() { LossCause::OutOfBounds } else { LossCause::NotFinite }));
+            self.points += set.len();
         }
     }
 }

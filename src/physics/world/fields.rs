@@ -46,11 +46,13 @@ impl World {
             let offset = (point - center).as_vec3();
             offset.normalize_or(Vec3::Y) * speed * (1.0 - offset.length() / radius).max(0.0)
         };
-        let (bounds, mut near) = (Aabb::around(Vec3A::ZERO, Vec3A::splat(radius)).placed_at(center), Vec::new());
+        let bounds = Aabb::around(Vec3A::ZERO, Vec3A::splat(radius)).placed_at(center);
+        let mut near = Vec::new();
         self.broad_phase.query(Layer::Dynamic, &bounds, |index| near.push(index));
         for index in near {
             let (body, frame) = self.bodies.get_mut(index);
-            let (change, local) = (Vec3A::from(blast(frame.center)), body.pose(frame).to_local(center).into());
+            let change = Vec3A::from(blast(frame.center));
+            let local = body.pose(frame).to_local(center).into();
             if change != Vec3A::ZERO {
                 let nearest =
                     body.true_collider(frame).nearest(local, radius).map(|near| local - near.normal * near.distance);

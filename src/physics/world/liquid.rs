@@ -1,8 +1,7 @@
 //! Reading all of a world's liquid at once.
 
 use super::World;
-use crate::physics::liquid::particle::Droplets;
-use crate::physics::{LiquidStats, MatterId};
+use crate::physics::LiquidStats;
 
 impl World {
     /// Sums over every particle of liquid, as the last step left them.
@@ -21,7 +20,8 @@ impl World {
     }
 
     /// The liquid as it is to be drawn, if the world has any.
-    pub(crate) fn droplets(&self) -> Option<Droplets> {
-        self.matter.liquids.droplets(|slot| MatterId(self.matter.slots.handle(slot)))
+    #[cfg(feature = "app")]
+    pub(crate) fn droplets(&self) -> Option<crate::physics::fluid::droplets::Droplets> {
+        self.matter.liquids.droplets(|slot| crate::physics::MatterId(self.matter.slots.handle(slot)))
     }
 }

@@ -1,13 +1,12 @@
 //! Adding, reading and handling cloth, soft bodies, particles and liquid.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use super::{LossCause, World};
+use super::World;
 use crate::physics::error::{check_position, check_range};
 use crate::physics::math::Twist;
-use crate::physics::matter::{Figure, Hold, Matter, Parcel, Surroundings};
-use crate::physics::proxies::Rigid;
-use crate::physics::{Error, MatterDef, MatterId, MatterPoint, MatterState, Substance};
+use crate::physics::particles::{Environment, Hold, ParticleSet, Rigid};
+use crate::physics::{Error, LossCause, MatterDef, MatterId, MatterPoint, MatterState, Substance};
 
 /// A view of one piece of matter in a world.
 #[derive(Clone, Copy)]
@@ -49,7 +48,14 @@ impl World {
     ///
     /// [`World::move_hand`] and [`World::release`] then work as they do for a body.
     pub fn grab_matter(&mut self, id: MatterId, point: usize) -> Result<(), Error> {
-        let hold = self.matter.pinch(self.matter.slot(id)?, point)?;
+        let Some((set, _)) = self.matter.deformables.get(self.matter.slot(id)?).filter(|(set, _)| !set.is_loose())
+        else {
+            return Err(Error::invalid("matter", "must be cloth, a soft body or a balloon to be grabbed"));
+        };
+        if point >= set.len() {
+            return Err(Error::invalid("point", format!("must be below {}, but is {point}", set.len())));
+        }
+        let hold = Hold::pinching(set, point);
         self.release(None);
         self.matter.hold = Some(hold);
         Ok(())
@@ -82,27 +88,18 @@ impl World {
 
     /// About how much memory a clone's matter takes.
     pub(crate) fn matter_bytes(&self) -> usize {
-        self.matter.bytes()
+        self.matter.deformables.bytes() + self.matter.liquids.bytes()
     }
 
     /// Takes all matter through the step. Returns the sleeping bodies that it set moving, with their velocities.
     pub(super) fn step_matter(&mut self) -> Vec<(u32, Twist)> {
-        let mut woken = Vec::new();
-        self.matter.losses.begin_step();
-        self.matter.liquids.notice = None;
-        if self.matter.slots.len() == 0 {
-            return woken;
-        }
         let time = self.time();
         let Self { settings, bodies, broad_phase, contacts, joints, plan, matter, fields, .. } = self;
-        let (proxies, solvers) = (&mut self.proxies.0, &mut self.solvers.0);
-        let around = Surroundings { settings, bodies, fields, time, pool: &self.pool.0 };
-        let regions = matter.prepare(&around);
+        let solvers = &mut self.solvers.0;
+        let env = Environment { settings, bodies, fields, time, pool: &self.pool.0 };
         let rigid = Rigid { settings, bodies, broad_phase, manifolds: &contacts.manifolds, joints, plan, solvers };
-        proxies.gather(&rigid, &regions, matter.tied_bodies());
-        matter.step(&around, proxies);
-        proxies.deliver(bodies, &mut joints.states, solvers, &mut woken);
-        woken
+        let has_matter = matter.step(&env, &rigid, &mut self.coupling.0);
+        if has_matter { self.coupling.0.deliver(bodies, &mut joints.states, solvers) } else { Vec::new() }
     }
 
     /// While the hand holds or stirs matter: where it has hold, and its target.
@@ -112,27 +109,24 @@ impl World {
 }
 
 impl<'a> MatterRef<'a> {
-    fn store(&self) -> &'a Matter {
-        &self.world.matter
-    }
-
-    fn parcel(&self) -> Option<&'a Parcel> {
-        self.store().parcel(self.slot)
+    /// None for a liquid.
+    fn set(&self) -> Option<&'a ParticleSet> {
+        self.world.matter.deformables.get(self.slot).map(|(set, _)| set)
     }
 
     /// Its handle.
     pub fn id(&self) -> MatterId {
-        MatterId(self.store().slots.handle(self.slot))
+        MatterId(self.world.matter.slots.handle(self.slot))
     }
 
     /// What it is.
     pub fn substance(&self) -> &'a Substance {
-        &self.store().def(self.slot).substance
+        &self.world.matter.defs[self.slot as usize].substance
     }
 
     /// How many points it has now.
     pub fn point_count(&self) -> usize {
-        self.parcel().map_or_else(|| self.store().liquids.count(self.slot), Parcel::len)
+        self.set().map_or_else(|| self.world.matter.liquids.count(self.slot), ParticleSet::len)
     }
 
     /// Its points. Those of cloth, soft bodies and balloons keep their places in the list.
@@ -144,8 +138,8 @@ impl<'a> MatterRef<'a> {
     /// For a liquid, the centre of all the liquid.
     pub(crate) fn sample(&self, count: usize) -> Vec<DVec3> {
         let stride = (self.point_count() / count) | 1;
-        match self.parcel() {
-            Some(parcel) => (0..parcel.len()).step_by(stride).map(|point| parcel.position(point)).collect(),
+        match self.set() {
+            Some(set) => (0..set.len()).step_by(stride).map(|point| set.position(point)).collect(),
             // Its particles may be on a GPU.
             None => vec![self.world.liquid_stats().center],
         }
@@ -153,12 +147,12 @@ impl<'a> MatterRef<'a> {
 
     /// The mass of each point, in kg.
     pub fn masses(&self) -> Vec<f32> {
-        self.parcel().map_or_else(|| self.store().liquids.masses(self.slot), |parcel| parcel.masses.clone())
+        self.set().map_or_else(|| self.world.matter.liquids.masses(self.slot), |set| set.masses.clone())
     }
 
     /// The surface of cloth, a soft body or a balloon, as indices of points. Torn triangles are left out.
     pub fn triangles(&self) -> &'a [[u32; 3]] {
-        self.parcel().map_or(&[], Parcel::triangles)
+        self.set().map_or(&[], |set| &set.surface.triangles)
     }
 
     /// A definition that would make this matter again, as it is now.
@@ -168,22 +162,27 @@ impl<'a> MatterRef<'a> {
 
     /// Its definition with no state, less the pins whose bodies have gone.
     pub(crate) fn design(&self) -> MatterDef {
-        let mut def = self.store().def(self.slot).clone();
+        let mut def = self.world.matter.defs[self.slot as usize].clone();
         def.pins.retain(|pin| pin.body.is_none_or(|body| self.world.body(body).is_some()));
         def
     }
 
-    /// Where each point of cloth, a soft body or a balloon lies as designed, in the matter's own frame.
-    pub(crate) fn rest_points(&self) -> &'a [Vec3] {
-        self.parcel().map_or(&[], |parcel| &parcel.skin.rest)
-    }
-
-    pub(crate) fn figure(&self) -> Figure {
-        self.parcel().map_or_else(|| self.store().liquids.figure(self.slot), Parcel::figure)
-    }
-
     fn state(&self) -> MatterState {
-        self.parcel().map_or_else(|| self.store().liquids.state(self.slot), Parcel::state)
+        let deformable = self.world.matter.deformables.get(self.slot);
+        deformable.map_or_else(|| self.world.matter.liquids.state(self.slot), |(set, model)| model.state(set))
+    }
+}
+
+#[cfg(feature = "app")]
+impl<'a> MatterRef<'a> {
+    /// Where each point of cloth, a soft body or a balloon lies as designed, in the matter's own frame.
+    pub(crate) fn rest_points(&self) -> &'a [glam::Vec3] {
+        self.set().map_or(&[], |set| &set.surface.rest)
+    }
+
+    pub(crate) fn figure(&self) -> crate::physics::Figure {
+        let deformable = self.world.matter.deformables.get(self.slot);
+        deformable.map_or_else(|| self.world.matter.liquids.figure(self.slot), |(set, model)| model.figure(set))
     }
 }
 
@@ -196,7 +195,7 @@ impl std::fmt::Debug for MatterRef<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::physics::{Cloth, Particles, Shape, SoftBody};
+    use crate::physics::{Cloth, Particles, Shape, SoftBody, Vec3};
 
     #[test]
     fn the_narrowest_and_the_widest_simd_move_matter_alike() {
@@ -211,7 +210,7 @@ mod tests {
             let id = wide.add_matter(MatterDef::new(substance)).unwrap();
             wide.explode(DVec3::X * 0.1, 1.5, -1.0).unwrap();
             let mut narrow = wide.clone();
-            narrow.matter.narrow();
+            narrow.matter.deformables.level = Some(fearless_simd::Level::baseline());
             let start = wide.matter(id).unwrap().points();
             let [wide, narrow] = [wide, narrow].map(|mut world| {
                 (0..2).for_each(|_| world.step());

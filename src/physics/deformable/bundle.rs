@@ -1,0 +1,62 @@
+//! Constraints lie in bundles of sixteen lanes, whatever the processor. A narrower one takes a bundle in parts, and
+//! `first` is then a part's first lane.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd};
+
+use crate::physics::lanes::Vector;
+use crate::physics::parallel::Pool;
+use crate::physics::wide::{MAX_LANES, Real};
+
+/// The index of a point for each lane.
+pub(super) type Indices = [u32; MAX_LANES];
+
+/// The constraint in each lane of a bundle. A spare lane repeats the first.
+pub(super) fn each_lane<C>(constraints: &[C]) -> [&C; MAX_LANES] {
+    std::array::from_fn(|lane| constraints.get(lane).unwrap_or(&constraints[0]))
+}
+
+/// A number for each lane.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Lanes(pub [f32; MAX_LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, first: usize) -> Real<S> {
+        Real::<S>::from_slice(simd, &self.0[first..first + Real::<S>::LEN])
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, first: usize, value: Real<S>) {
+        value.store_slice(&mut self.0[first..first + Real::<S>::LEN]);
+    }
+}
+
+/// A vector for each lane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct VectorLanes(pub [Lanes; 3]);
+
+impl VectorLanes {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, first: usize) -> Vector<S> {
+        Vector { x: self.0[0].get(simd, first), y: self.0[1].get(simd, first), z: self.0[2].get(simd, first) }
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, first: usize, value: Vector<S>) {
+        self.0[0].set::<S>(first, value.x);
+        self.0[1].set::<S>(first, value.y);
+        self.0[2].set::<S>(first, value.z);
+    }
+}
+
+/// A substep, and what it runs on.
+#[derive(Clone, Copy)]
+pub(crate) struct Substep<'a> {
+    /// In seconds.
+    pub duration: f32,
+    pub is_first: bool,
+    pub level: Level,
+    pub pool: &'a Pool,
+}

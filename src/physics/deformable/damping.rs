@@ -1,0 +1,44 @@
+//! Changes to a set's motion as a whole, made once a step.
+
+use glam::{DMat3, DVec3, Mat3A, Vec3A};
+
+use crate::physics::particles::ParticleSet;
+
+/// The centre of mass, and the inverse of the inertia tensor about it.
+fn as_rigid(set: &ParticleSet, mass: impl Fn(usize) -> f32) -> (Vec3A, DMat3) {
+    let center = set.mean(&mass, |index| set.points[index].position());
+    let mut covariance = DMat3::ZERO;
+    for (index, point) in set.points.iter().enumerate() {
+        let arm = point.position() - center;
+        let moment = arm * mass(index);
+        covariance += Mat3A::from_cols(moment * arm.x, moment * arm.y, moment * arm.z).as_dmat3();
+    }
+    let trace = covariance.diagonal().element_sum() * 1.000_001 + 1e-30;
+    (center, (DMat3::IDENTITY - covariance / trace).inverse() / trace)
+}
+
+/// Slows all but the rigid motion, which keeps both momenta (Müller and others, *Position Based Dynamics*):
+/// `Δv = share · (v̄ + ω × r − v)`, with the mean velocity `v̄` and `ω = I⁻¹ L`. The bracket is cut to `max_speed`.
+pub(super) fn damp(set: &mut ParticleSet, share: f32, max_speed: f32) {
+    let (center, inverse_inertia) = as_rigid(set, |index| set.masses[index]);
+    let drift = set.mean_velocity();
+    let moments = set.points.iter().zip(&set.masses).map(|(point, &mass)| (point.position() - center) * mass);
+    let momentum: DVec3 =
+        moments.zip(&set.velocities).map(|(moment, &velocity)| moment.cross(velocity - drift).as_dvec3()).sum();
+    let spin = (inverse_inertia * momentum).as_vec3a();
+    let center = set.origin + center.as_dvec3();
+    set.accelerate(|position, velocity| {
+        (drift + spin.cross((position - center).as_vec3a()) - velocity).clamp_length_max(max_speed) * share
+    });
+}
+
+/// Takes out angular momentum. The points count with the inertia that they have now, added mass included.
+pub(super) fn remove_angular_momentum(set: &mut ParticleSet, momentum: Vec3A) {
+    if momentum != Vec3A::ZERO {
+        let mass = |index: usize| Some(set.points[index].inverse_mass()).filter(|&w| w > 0.0).map_or(0.0, f32::recip);
+        let (center, inverse_inertia) = as_rigid(set, mass);
+        let spin = (inverse_inertia * momentum.as_dvec3()).as_vec3a();
+        let center = set.origin + center.as_dvec3();
+        set.accelerate(|position, _| (position - center).as_vec3a().cross(spin));
+    }
+}

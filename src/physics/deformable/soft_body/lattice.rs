@@ -1,0 +1,122 @@
+//! Fills a shape with tetrahedra.
+//!
+//! Each cell of a lattice is cut into five. Where an edge crosses the surface, its nearer end is moved on to
+//! it, and what then lies outside is dropped: the warping step of Labelle and Shewchuk's isosurface stuffing.
+
+use glam::{UVec3, Vec3, Vec3A};
+
+use crate::physics::Shape;
+use crate::physics::particles::{cells_along, cells_in, edge};
+
+/// A cell's corners are numbered by the bits of x, y and z. Every other cell is the mirror image, so that faces match.
+const CUTS: [[u32; 4]; 5] = [[0, 3, 5, 6], [1, 0, 3, 5], [2, 0, 3, 6], [4, 0, 5, 6], [7, 3, 5, 6]];
+/// A point this share of a cell from the surface is moved on to it, even if no edge crosses there.
+const SNAP: f32 = 0.3;
+/// A tetrahedron with less than this share of its volume left would be too stiff to solve, and is dropped...
+const LEAST_VOLUME: f32 = 0.03;
+/// ...or with less than this, if it only pads the surface.
+const LEAST_PADDING: f32 = 0.15;
+
+pub(super) struct Lattice {
+    pub points: Vec<Vec3>,
+    /// Each has a positive volume.
+    pub tets: Vec<[u32; 4]>,
+    pub cell: Vec3,
+}
+
+fn volume(tet: [u32; 4], points: &[Vec3]) -> f32 {
+    let [a, b, c, d] = tet.map(|corner| points[corner as usize]);
+    (b - a).cross(c - a).dot(d - a) / 6.0
+}
+
+impl Lattice {
+    pub fn fill(shape: &Shape, spacing: f32) -> Self {
+        let [low, high] = shape.local_bounds();
+        let cells = cells_along(high - low, spacing).as_uvec3();
+        let point =
+            |place: UVec3| (low.as_dvec3() + (high - low).as_dvec3() * place.as_dvec3() / cells.as_dvec3()).as_vec3();
+        let points: Vec<_> = cells_in(cells + 1).map(point).collect();
+        let cut = |cell: UVec3| {
+            let corner = |bits: u32| {
+                let place = cell + UVec3::new((bits ^ cell.element_sum()) & 1, bits >> 1 & 1, bits >> 2);
+                place.x + (cells.x + 1) * (place.y + (cells.y + 1) * place.z)
+            };
+            CUTS.map(|tet| tet.map(corner))
+                .map(|[a, b, c, d]| if volume([a, b, c, d], &points) > 0.0 { [a, b, c, d] } else { [b, a, c, d] })
+        };
+        let mut lattice =
+            Self { tets: cells_in(cells).flat_map(cut).collect(), points, cell: (high - low) / cells.as_vec3() };
+        if !matches!(shape, Shape::Box { .. }) {
+            lattice.carve(shape);
+            lattice.drop_unused_points();
+        }
+        lattice
+    }
+
+    fn carve(&mut self, shape: &Shape) {
+        let reach = 1.5 * self.cell.max_element();
+        // The signed distance, and the way to the surface.
+        let measure = |&point: &Vec3| {
+            let near = shape.nearest(point.into(), reach);
+            let sign = if shape.encloses(point.into()) { -1.0 } else { 1.0 };
+            near.map_or((sign * reach, Vec3A::ZERO), |near| (sign * near.distance.abs(), -near.normal * near.distance))
+        };
+        let (mut heights, moves): (Vec<_>, Vec<_>) = self.points.iter().map(measure).unzip();
+        let mut snapped: Vec<_> = heights.iter().map(|height| height.abs() < SNAP * self.cell.min_element()).collect();
+        for ends in self.tets.iter().flat_map(|&[a, b, c, d]| [[a, b], [a, c], [a, d], [b, c], [b, d], [c, d]]) {
+            let [a, b] = edge(ends).map(|end| end as usize);
+            if heights[a] * heights[b] < 0.0 && !snapped[a] && !snapped[b] {
+                snapped[if heights[a].abs() < heights[b].abs() { a } else { b }] = true;
+            }
+        }
+        let unmoved = self.points.clone();
+        for index in (0..snapped.len()).filter(|&index| snapped[index]) {
+            self.points[index] += Vec3::from(moves[index]);
+            heights[index] = 0.0;
+        }
+        self.tets.retain(|&tet| {
+            let heights = tet.map(|corner| heights[corner as usize]);
+            let left = volume(tet, &self.points) / volume(tet, &unmoved);
+            if heights == [0.0; 4] {
+                let center = tet.map(|corner| self.points[corner as usize]).into_iter().sum::<Vec3>() / 4.0;
+                return left > LEAST_PADDING && shape.encloses(center.into());
+            }
+            left > LEAST_VOLUME && heights.iter().all(|&height| height <= 0.0)
+        });
+    }
+
+    fn drop_unused_points(&mut self) {
+        let mut numbers = vec![None; self.points.len()];
+        let mut points = Vec::new();
+        for corner in self.tets.as_flattened_mut() {
+            *corner = *numbers[*corner as usize].get_or_insert_with(|| {
+                points.push(self.points[*corner as usize]);
+                points.len() as u32 - 1
+            });
+        }
+        self.points = points;
+    }
+
+    /// The faces that belong to one tetrahedron only, counter-clockwise from outside.
+    pub fn boundary(&self) -> Vec<[u32; 3]> {
+        let sorted = |face: &[u32; 3]| {
+            let mut corners = *face;
+            corners.sort_unstable();
+            corners
+        };
+        let mut faces: Vec<_> =
+            self.tets.iter().flat_map(|&[a, b, c, d]| [[a, c, b], [a, b, d], [a, d, c], [b, c, d]]).collect();
+        faces.sort_by_cached_key(sorted);
+        faces.chunk_by(|a, b| sorted(a) == sorted(b)).filter(|same| same.len() == 1).map(|same| same[0]).collect()
+    }
+
+    /// Each point's part of a mass, by the volume around it.
+    pub fn lumped_masses(&self, mass: f32) -> Vec<f32> {
+        let mut volumes = vec![0.0; self.points.len()];
+        for &tet in &self.tets {
+            tet.into_iter().for_each(|corner| volumes[corner as usize] += volume(tet, &self.points));
+        }
+        let total: f64 = volumes.iter().copied().map(f64::from).sum();
+        volumes.into_iter().map(|volume| (f64::from(volume) * f64::from(mass) / total) as f32).collect()
+    }
+}

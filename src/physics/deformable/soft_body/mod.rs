@@ -1,0 +1,10 @@
+//! Soft bodies: a shape, filled with elastic tetrahedra.
+
+#[cfg(feature = "app")]
+mod embedding;
+mod lattice;
+mod model;
+mod tets;
+
+pub use self::model::SoftBody;
+pub(crate) use self::model::SoftBodyModel;

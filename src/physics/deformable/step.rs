@@ -1,0 +1,231 @@
+//! All of a world's deformables, and their step.
+
+use fearless_simd::Level;
+
+use super::bundle::Substep;
+use super::damping::{damp, remove_angular_momentum};
+use super::origins::choose_origins;
+use super::spheres::Spheres;
+use super::{Model, grains, spray};
+use crate::physics::math::{Aabb, unit};
+use crate::physics::parallel::{Pool, Scratch, Shared};
+use crate::physics::particles::contacts::{Contacts, Neighbourhood, Scope, solve_two_way};
+use crate::physics::particles::{Coupling, Environment, Hold, Motion, ParticleSet, Pin, Start};
+use crate::physics::{Error, Settings};
+
+/// The fewest and the most substeps a second. Cloth needs more, to carry loads far heavier than its points.
+const SUBSTEP_RATES: [f32; 2] = [600.0, 4800.0];
+const CLOTH_RATE: f32 = 1200.0;
+/// Sound takes this many substeps to cross a soft body's cell. With fewer, the body is softer than its modulus.
+const SUBSTEPS_PER_CELL: f32 = 6.0;
+/// A set's region allows for its points to gain this speed in a step, in m/s.
+const SPEED_MARGIN: f32 = 15.0;
+/// A set with more points than this shares its work among the threads. Smaller ones get a thread each.
+const LARGE: usize = 1500;
+/// A balloon's wobble decays at this rate, in 1/s.
+const BALLOON_DAMPING: f32 = 3.0;
+/// Torn pieces part for good and have no rigid motion in common, so only up to this speed, in m/s, is damped.
+const TORN_DAMPING_SPEED: f32 = 1.0;
+
+#[derive(Clone, Default)]
+pub(crate) struct Deformables {
+    /// In the order of their slots, with a model for each.
+    pub sets: Vec<ParticleSet>,
+    pub models: Vec<Model>,
+    /// The grains of every set.
+    grains: Spheres,
+    motions: Scratch<Vec<Motion>>,
+    contacts: Scratch<Vec<Contacts>>,
+    /// The instruction set to use, if not the best that the processor has.
+    pub level: Option<Level>,
+}
+
+/// Works on each item with its set's index. `sizes` gives a set's points, or 0 to pass it over.
+fn for_each<T: Send + Sync>(
+    items: impl IntoIterator<Item = T>,
+    sizes: &[usize],
+    pool: &Pool,
+    work: impl Fn(usize, &mut T, &Pool) + Sync,
+) {
+    let mut small = Vec::new();
+    for (index, mut item) in items.into_iter().enumerate().filter(|(index, _)| sizes[*index] > 0) {
+        if sizes[index] > LARGE { work(index, &mut item, pool) } else { small.push((index, item)) }
+    }
+    pool.run(Shared::new(&mut small), |(index, item)| work(*index, item, &Pool::nested()));
+}
+
+impl Deformables {
+    pub fn add(&mut self, mut model: Model, mut set: ParticleSet, start: Start, pins: &[Pin]) -> Result<(), Error> {
+        set.pin(pins, start.bodies)?;
+        start.state.map_or(Ok(()), |state| model.restore(&mut set, state))?;
+        set.fix_attachments(start.bodies);
+        if let Model::SoftBody(body) = &mut model {
+            body.tets.align(&mut set.points, unit(start.rotation));
+        }
+        let place = self.sets.partition_point(|other| other.slot < set.slot);
+        self.sets.insert(place, set);
+        self.models.insert(place, model);
+        Ok(())
+    }
+
+    fn place(&self, slot: u32) -> Option<usize> {
+        self.sets.binary_search_by_key(&slot, |set| set.slot).ok()
+    }
+
+    pub fn get(&self, slot: u32) -> Option<(&ParticleSet, &Model)> {
+        self.place(slot).map(|place| (&self.sets[place], &self.models[place]))
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        if let Some(place) = self.place(slot) {
+            self.sets.remove(place);
+            self.models.remove(place);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let each = self.sets.iter().zip(&self.models).map(|(set, model)| set.bytes() + model.bytes());
+        each.sum::<usize>() + self.grains.bytes()
+    }
+
+    fn grain_sets(&self) -> Vec<usize> {
+        (0..self.sets.len()).filter(|&index| self.models[index].is_grains()).collect()
+    }
+
+    /// Adds and removes loose particles. `note_strays` is told each slot, and how many of its particles left the world.
+    pub fn renew(&mut self, env: &Environment, mut note_strays: impl FnMut(u32, usize)) {
+        for (set, model) in self.sets.iter_mut().zip(&mut self.models) {
+            set.detach_removed_bodies(env.bodies);
+            if let Model::Loose(loose) = model {
+                let before = set.len();
+                note_strays(set.slot, loose.remove_spent(set, env));
+                let kept = set.len();
+                loose.emit(set, env.settings);
+                if loose.def.collide && (before != kept || kept != set.len()) {
+                    self.grains.void_lists();
+                }
+            }
+        }
+    }
+
+    /// Returns the regions of the world that the sets may reach in the step.
+    pub fn prepare(&mut self, settings: &Settings) -> Vec<Aabb> {
+        let time_step = settings.time_step();
+        let leeway = (SPEED_MARGIN + settings.gravity.length() * time_step) * time_step;
+        let grain_sets = self.grain_sets();
+        let motions = &mut self.motions.0;
+        motions.resize_with(self.sets.len(), Motion::default);
+        self.contacts.0.resize_with(self.sets.len(), Contacts::default);
+        for (set, motion) in self.sets.iter().zip(&mut *motions) {
+            motion.region = set.bounds(time_step).padded(leeway + set.radius + set.spacing);
+        }
+        choose_origins(&mut self.sets, motions, &grain_sets);
+        self.grains.set_groups(grain_sets.iter().map(|&index| grains::group(&self.sets[index])).collect());
+        let occupied = self.sets.iter().zip(motions).filter(|(set, _)| set.len() > 0);
+        occupied.map(|(set, motion)| motion.region.placed_at(set.origin)).collect()
+    }
+
+    pub fn step(&mut self, env: &Environment, coupling: &mut Coupling, hold: Option<&mut Hold>) {
+        let any_spray = self.models.iter().any(Model::is_spray);
+        for (set, motion) in self.sets.iter().zip(&mut self.motions.0) {
+            motion.start.clear();
+            if any_spray && set.has_triangles() {
+                motion.start.extend(&set.points);
+            }
+        }
+        if !self.models.iter().all(Model::is_spray) {
+            self.take_substeps(env, coupling, hold);
+        }
+        if any_spray {
+            self.fly_sprays(env, coupling);
+        }
+    }
+
+    fn substep_count(&self, settings: &Settings) -> u32 {
+        let need = |model: &Model| match model {
+            Model::Cloth(_) | Model::Balloon(_) => CLOTH_RATE,
+            Model::SoftBody(body) => SUBSTEPS_PER_CELL * body.cells_per_second,
+            Model::Loose(_) if model.is_spray() => 0.0,
+            Model::Loose(loose) => grains::substep_rate(&loose.def, settings),
+        };
+        let rate = self.models.iter().map(need).fold(SUBSTEP_RATES[0], f32::max).min(SUBSTEP_RATES[1]);
+        settings.matter_substeps.unwrap_or_else(|| (rate * settings.time_step()).round().max(1.0) as u32)
+    }
+
+    fn take_substeps(&mut self, env: &Environment, coupling: &mut Coupling, mut hold: Option<&mut Hold>) {
+        let count = self.substep_count(env.settings);
+        let held = hold.as_ref().and_then(|hold| self.place(hold.slot()?));
+        let grain_sets = self.grain_sets();
+        let Self { sets, models, grains, motions: Scratch(motions), contacts: Scratch(contacts), level } = self;
+        let sizes: Vec<_> =
+            (0..sets.len()).map(|own| if models[own].is_spray() { 0 } else { sets[own].len() }).collect();
+        let active: Vec<_> = (0..sets.len()).filter(|&own| sizes[own] > 0).collect();
+        let pool = env.pool;
+        let level = level.unwrap_or_else(Level::new);
+
+        coupling.begin(count);
+        let mut nearby = Neighbourhood::of_each(sets, motions, env, coupling, |own| sizes[own] > 0);
+        for_each(sets.iter_mut().zip(&mut *motions), &sizes, pool, |own, (set, motion), pool| {
+            let keeps_inertia = set.is_pinned() && !matches!(models[own], Model::SoftBody(_));
+            motion.begin(set, keeps_inertia, env.bodies, coupling);
+            motion.set_loads(pool, |at, normal| models[own].load(set, at, normal, env, coupling.substep));
+            set.fluid_loads.clear();
+        });
+        for is_first in (0..count).map(|substep| substep == 0) {
+            let substep = Substep { duration: coupling.substep, is_first, level, pool };
+            let states = sets.iter_mut().zip(&mut *motions).zip(&mut *models);
+            for_each(states, &sizes, pool, |_, ((set, motion), model), pool| {
+                motion.predict(set, coupling, pool);
+                model.solve(set, motion, Substep { pool, ..substep });
+            });
+            let travels = grain_sets.iter().map(|&own| if sizes[own] > 0 { motions[own].travel } else { 0.0 });
+            if let Some(travel) = travels.reduce(f32::max) {
+                let members = sets.iter_mut().zip(&*models).filter(|(_, model)| model.is_grains());
+                grains::collide(grains, members.map(|(set, _)| set).collect(), travel, substep);
+            }
+            if let (Some(hold), Some(held)) = (&mut hold, held) {
+                hold.pull(&mut sets[held], &motions[held].previous, substep.duration);
+            }
+            for_each(contacts.iter_mut().zip(&mut nearby), &sizes, pool, |own, (contacts, nearby), pool| {
+                nearby.update(sets[own].origin, env.bodies, coupling, motions);
+                contacts.update(&Scope { own, sets, motions, nearby, coupling, is_first_substep: is_first }, pool);
+            });
+            solve_two_way(&active, sets, contacts, motions, coupling);
+            for_each(sets.iter_mut().zip(&mut *contacts), &sizes, pool, |own, (set, contacts), pool| {
+                contacts.finish(set, &motions[own], coupling, pool);
+            });
+            coupling.advance();
+        }
+        coupling.end();
+        let decay = |rate: f32| 1.0 - (-rate * env.settings.time_step()).exp();
+        for_each(sets.iter_mut().zip(models), &sizes, pool, |_, (set, model), _| match model {
+            Model::Cloth(cloth) => {
+                let max_speed = if cloth.torn().is_empty() { f32::MAX } else { TORN_DAMPING_SPEED };
+                damp(set, decay(cloth.def.damping), max_speed);
+                cloth.tear(&mut set.surface);
+            }
+            Model::Balloon(balloon) => {
+                remove_angular_momentum(set, std::mem::take(&mut balloon.false_spin));
+                damp(set, decay(BALLOON_DAMPING), f32::MAX);
+            }
+            _ => {}
+        });
+    }
+
+    fn fly_sprays(&mut self, env: &Environment, coupling: &mut Coupling) {
+        let Self { sets, models, motions: Scratch(motions), .. } = self;
+        coupling.begin(1);
+        let nearby = Neighbourhood::of_each(sets, motions, env, coupling, |own| models[own].is_spray());
+        for (set, motion) in sets.iter().zip(&mut *motions).filter(|(_, motion)| motion.is_approached) {
+            set.surface.fit([&motion.start, &set.points], set.radius, &mut motion.tree);
+        }
+        for (own, model) in models.iter().enumerate().filter(|(_, model)| model.is_spray()) {
+            if let Model::Loose(loose) = model {
+                spray::fly((own, loose), sets, motions, &nearby[own], coupling, env);
+            }
+        }
+        coupling.react();
+        coupling.advance();
+        coupling.end();
+    }
+}

@@ -1,0 +1,273 @@
+//! Finds the walls that each particle can reach before the next search, as planes that move with their bodies.
+//! A wall is a convex piece of a body, or a triangle of a surface.
+
+use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
+use glam::Vec3A;
+
+use crate::physics::bvh::Bvh;
+use crate::physics::collide::{Nearest, nearest_in_triangle};
+use crate::physics::fluid::boundary::Boundary;
+use crate::physics::fluid::particle::Particle;
+use crate::physics::fluid::plan::Plan;
+use crate::physics::fluid::tuning::*;
+use crate::physics::math::{Aabb, Transform, Twist};
+use crate::physics::particles::{Collider, blend};
+use crate::physics::shape::{Convex, Piece};
+
+/// So many particles look up their nearby bodies together. They are sorted by cell, so they lie close.
+const GROUP: usize = 16;
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(usize)]
+pub(super) enum Owner {
+    /// By its place in the coupling.
+    Body(usize),
+    Triangle(usize),
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Contact {
+    pub normal: Vec3A,
+    /// From the body's centre of mass to the wall's nearest point. For a triangle, that point's barycentric weights.
+    pub arm: Vec3A,
+    /// The wall's velocity at that point.
+    pub velocity: Vec3A,
+    /// What the particle has given the wall in this substep.
+    pub impulse: Vec3A,
+    pub owner: Owner,
+    /// The particle's place in its run.
+    pub particle: usize,
+    pub separation: f32,
+    /// Below 1 if a nearer wall faces much the same way, and so stands for the same missing neighbours.
+    pub weight: f32,
+    /// The wall's inverse effective mass along the normal.
+    pub inverse_mass: f32,
+    pub friction: f32,
+    /// What it adds to the particle's density ratio, and how fast that falls with the separation.
+    pub density_ratio: f32,
+    pub slope: f32,
+    /// Whether it is expected to press on its body before the next search.
+    pub is_near: bool,
+    /// Whether its wall cannot give way.
+    pub is_fixed: bool,
+}
+
+struct PlacedBody<'a> {
+    collider: Collider<'a>,
+    velocity: Twist,
+    /// Takes a point at the last search to where the body would have carried it.
+    carry: Transform,
+    /// The box around all that it passes through until the next search.
+    bounds: Aabb,
+}
+
+/// The walls as they stand at one search.
+pub(super) struct WallSearch<'a> {
+    boundary: &'a Boundary<'a>,
+    plan: &'a Plan,
+    /// By their places in the coupling, less one.
+    bodies: Vec<PlacedBody<'a>>,
+    tree: Bvh,
+    /// The seconds since the start of the step, and since the last search.
+    time: f32,
+    since: f32,
+}
+
+type Found = ArrayVec<Contact, { MAX_CONTACTS as usize }>;
+
+/// One particle's search.
+struct Probe {
+    position: Vec3A,
+    searched_at: Vec3A,
+    velocity: Vec3A,
+    spacing: f32,
+    found: Found,
+    /// Where it must go back to, if it has crossed a wall.
+    put_back: Option<Vec3A>,
+}
+
+impl<'a> WallSearch<'a> {
+    /// `placements` has the bodies' at the step's last search, and is brought up to date.
+    pub fn new(boundary: &'a Boundary<'a>, plan: &'a Plan, search: u32, placements: &mut Vec<Transform>) -> Self {
+        let interval = plan.params.interval;
+        let place = |body: usize| {
+            let collider = boundary.collider(body);
+            let velocity = boundary.velocity(body);
+            let travel = boundary.coupling.bodies[body].travel(&velocity) * interval;
+            let carry =
+                placements.get(body - 1).map_or(Transform::IDENTITY, |last| collider.placement * last.inverse());
+            PlacedBody { collider, velocity, carry, bounds: collider.bounds().padded(travel) }
+        };
+        let bodies: Vec<_> = (1..boundary.coupling.bodies.len()).map(place).collect();
+        *placements = bodies.iter().map(|body| body.collider.placement).collect();
+        let colliding = (0..bodies.len() as u32).filter(|&index| boundary.collides(index as usize + 1));
+        let tree = Bvh::of(colliding, |index| bodies[index as usize].bounds);
+        let since = if search == 0 { 0.0 } else { interval };
+        Self { boundary, plan, bodies, tree, time: search as f32 * interval, since }
+    }
+
+    fn reach(&self, spacing: f32, velocity: Vec3A) -> f32 {
+        WALL_MARGIN * spacing + velocity.length() * self.plan.params.interval
+    }
+
+    /// Replaces `contacts` with those of a run of particles, in its order. Puts back any that has crossed a wall.
+    pub fn find(&self, particles: &mut [Particle], contacts: &mut Vec<Contact>) {
+        contacts.clear();
+        let mut bodies = Vec::new();
+        for (group, members) in particles.chunks_mut(GROUP).enumerate() {
+            let all = members.iter().fold(Aabb::EMPTY, |all, particle| all.union(&self.bounds(particle)));
+            bodies.clear();
+            self.tree.query(&all, |body| bodies.push(body as usize));
+            let is_clear = bodies.is_empty() && !self.boundary.surfaces.bounds.overlaps(&all);
+            for (place, particle) in (group * GROUP..).zip(members) {
+                if !is_clear {
+                    let mut found = self.probe(particle, &bodies);
+                    found.sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
+                    for (rank, contact) in found.iter().enumerate() {
+                        let cosines = found[..rank].iter().map(|nearer| nearer.normal.dot(contact.normal));
+                        let weight = (1.0 - cosines.fold(0.0, f32::max)).max(0.0);
+                        contacts.push(Contact { particle: place, weight, ..*contact });
+                    }
+                }
+                particle.searched_at = particle.position;
+            }
+        }
+    }
+
+    /// Only puts back. A particle that had no contact, and has not gone far, cannot have reached a wall.
+    pub fn put_back(&self, particles: &mut [Particle], contacts: &[Contact]) {
+        let mut bodies = Vec::new();
+        let mut touching = vec![false; particles.len()];
+        contacts.iter().for_each(|contact| touching[contact.particle] = true);
+        for (particle, touching) in particles.iter_mut().zip(touching) {
+            let spacing = self.plan.phases[particle.phase as usize].spacing;
+            if touching || particle.position.distance_squared(particle.searched_at) > spacing * spacing {
+                bodies.clear();
+                self.tree.query(&self.bounds(particle), |body| bodies.push(body as usize));
+                self.probe(particle, &bodies);
+            }
+            particle.searched_at = particle.position;
+        }
+    }
+
+    #[inline]
+    fn bounds(&self, particle: &Particle) -> Aabb {
+        let reach = self.reach(self.plan.phases[particle.phase as usize].spacing, particle.velocity.into());
+        let [from, to] = [particle.searched_at, particle.position].map(Vec3A::from);
+        Aabb::around(to, Vec3A::splat(reach)).union(&Aabb { min: from, max: from })
+    }
+
+    fn probe(&self, particle: &mut Particle, bodies: &[usize]) -> Found {
+        let bounds = &self.bounds(particle);
+        let [position, searched_at, velocity] =
+            [particle.position, particle.searched_at, particle.velocity].map(Vec3A::from);
+        let spacing = self.plan.phases[particle.phase as usize].spacing;
+        let mut probe = Probe { position, searched_at, velocity, spacing, found: ArrayVec::new(), put_back: None };
+        for _ in 0..MAX_RETURNS {
+            probe.found.clear();
+            for &body in bodies.iter().filter(|&&body| self.bodies[body].bounds.overlaps(bounds)) {
+                self.meet_body(&mut probe, body + 1);
+            }
+            if self.boundary.surfaces.bounds.overlaps(bounds) {
+                self.boundary.surfaces.tree.query(bounds, |triangle| self.meet_triangle(&mut probe, triangle as usize));
+            }
+            let Some(position) = probe.put_back.take() else { break };
+            probe.position = position;
+        }
+        particle.position = probe.position.into();
+        probe.found
+    }
+
+    fn meet_body(&self, probe: &mut Probe, place: usize) {
+        let PlacedBody { collider, velocity, carry, .. } = &self.bodies[place - 1];
+        let body = &self.boundary.coupling.bodies[place];
+        let carried = velocity.at(probe.position - collider.center);
+        let from = carry.point(probe.searched_at);
+        let reach = self.reach(probe.spacing, probe.velocity - carried).max(probe.position.distance(from));
+        collider.shape.pieces_in(&Aabb::around(collider.to_local(probe.position), Vec3A::splat(reach)), |piece| {
+            let piece = collider.shape.piece(piece).placed(&collider.placement);
+            let near = piece.nearest(probe.position);
+            if near.distance <= reach {
+                probe.check_crossing(|| piece, near, from);
+                let arm = probe.position - near.normal * near.distance - collider.center;
+                let inverse_mass = body.inverse_mass_at(arm, near.normal);
+                let contact = self.contact(probe, Owner::Body(place), near, carried, collider.friction);
+                let is_fixed = !body.is_dynamic();
+                probe.keep(Contact { arm, velocity: velocity.at(arm), inverse_mass, is_fixed, ..contact });
+            }
+        });
+    }
+
+    fn meet_triangle(&self, probe: &mut Probe, index: usize) {
+        let surfaces = &self.boundary.surfaces;
+        let triangle = &surfaces.triangles[index];
+        let [a, b, c] = surfaces.corners(triangle, self.time);
+        let placement = Transform { translation: a, ..Transform::IDENTITY };
+        let piece = Piece { convex: Convex::Triangle([b - a, c - a]), placement };
+        let weights = nearest_in_triangle([a, b, c], probe.position);
+        let velocity = blend(triangle.corners.map(|corner| surfaces.velocities[corner as usize]), weights);
+        let near = piece.nearest(probe.position);
+        if near.distance <= self.reach(probe.spacing, probe.velocity - velocity) {
+            probe.check_crossing(|| piece, near, probe.searched_at + velocity * self.since);
+            let contact = self.contact(probe, Owner::Triangle(index), near, velocity, triangle.friction);
+            probe.keep(Contact { arm: weights, ..contact });
+        }
+    }
+
+    /// The plane of a wall that moves at `velocity` and has no mass of its own.
+    fn contact(&self, probe: &Probe, owner: Owner, near: Nearest, velocity: Vec3A, friction: f32) -> Contact {
+        let Nearest { distance: separation, normal } = near;
+        let closing = (velocity - probe.velocity).dot(normal).max(0.0);
+        let is_near = separation - closing * self.plan.params.interval < probe.spacing;
+        Contact { normal, velocity, owner, separation, friction, is_near, ..Contact::zeroed() }
+    }
+}
+
+impl Probe {
+    /// `from` is where the particle came from, as the piece sees it. If it met the piece on its way from outside, it is
+    /// to go back to halfway there.
+    fn check_crossing<'a>(&mut self, piece: impl FnOnce() -> Piece<'a>, near: Nearest, from: Vec3A) {
+        if self.put_back.is_none() && near.distance + (from - self.position).dot(near.normal) < 0.0 {
+            self.put_back = trace(&piece(), from, self.position, self.spacing);
+        }
+    }
+
+    /// Keeps the nearest walls, less those that lie flush with or behind a nearer one.
+    fn keep(&mut self, new: Contact) {
+        // From inside a wall, or right on it, the walls that meet it would seem to lie behind it too.
+        let seam = SEAM * self.spacing;
+        let hides = |near: &Contact, far: &Contact| {
+            let height = near.separation.max(2.0 * seam) - far.separation * near.normal.dot(far.normal);
+            near.separation <= far.separation && height < seam
+        };
+        if self.found.iter().any(|old| hides(old, &new)) {
+            return;
+        }
+        self.found.retain(|old| !hides(&new, old));
+        if self.found.try_push(new).is_err()
+            && let Some(furthest) = self.found.iter_mut().max_by(|a, b| a.separation.total_cmp(&b.separation))
+            && furthest.separation > new.separation
+        {
+            *furthest = new;
+        }
+    }
+}
+
+/// The point halfway to where a straight path from outside first meets a piece.
+fn trace(piece: &Piece, from: Vec3A, to: Vec3A, spacing: f32) -> Option<Vec3A> {
+    let (touch, mut share) = (TOUCH * spacing, 0.0);
+    for _ in 0..TRACING_STEPS {
+        let point = from.lerp(to, share);
+        let Nearest { distance: gap, normal } = piece.nearest(point);
+        let closing = (from - to).dot(normal);
+        if gap <= 0.0 && share == 0.0 || gap > closing * (1.0 - share) {
+            return None;
+        }
+        if gap < 2.0 * touch {
+            return Some(from.midpoint(point));
+        }
+        share += (gap - touch) / closing;
+    }
+    None
+}

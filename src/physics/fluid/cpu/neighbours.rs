@@ -1,0 +1,240 @@
+//! Sorts particles into cells, and lists each one's neighbours.
+
+#![expect(unsafe_code, reason = "checking each neighbour's index would take a third of the time")]
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use glam::{Vec3, Vec3A};
+
+use crate::physics::fluid::particle::Particle;
+use crate::physics::fluid::plan::{Parameters, Plan};
+use crate::physics::fluid::tuning::{LIST_RADIUS, MAX_ROW};
+use crate::physics::lanes::Vector;
+use crate::physics::math::Aabb;
+use crate::physics::particles::CellSort;
+use crate::physics::wide::{MAX_LANES, Real, gather, splat};
+
+/// Only a liquid that is crushed to a fraction of its volume has more.
+const MAX_NEIGHBOURS: usize = 240;
+type Found = [u32; MAX_NEIGHBOURS + MAX_LANES];
+
+/// The x, y, z and inverse radius of some particles, with room for a last register's worth to run over.
+type Columns = [Vec<f32>; 4];
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, [x, y, z, inverse_radius]: &Columns, at: usize) -> [Real<S>; 4] {
+    let range = at..at + Real::<S>::LEN;
+    [
+        Real::<S>::from_slice(simd, &x[range.clone()]),
+        Real::<S>::from_slice(simd, &y[range.clone()]),
+        Real::<S>::from_slice(simd, &z[range.clone()]),
+        Real::<S>::from_slice(simd, &inverse_radius[range]),
+    ]
+}
+
+/// What a neighbour reads of a particle: a vector and a scalar, which one load fetches.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(super) struct Entry(pub [f32; 4]);
+
+impl Entry {
+    #[inline(always)]
+    pub fn new(vector: Vec3, scalar: f32) -> Self {
+        Self(vector.extend(scalar).into())
+    }
+
+    #[inline(always)]
+    pub fn scalar(self) -> f32 {
+        self.0[3]
+    }
+}
+
+pub(super) type Cells = CellSort<4>;
+
+/// Leaves out the particles that have drained or strayed, and adds the strays of each phase to `strays`.
+pub(super) fn sort(cells: &mut Cells, particles: &[Particle], plan: &Plan, strays: &mut [u32]) {
+    let Parameters { grid, low, high, .. } = plan.params;
+    let entries = (0..).zip(particles).filter_map(|(index, &Particle { position, phase, .. })| {
+        let is_in_range = (position.cmpge(low) & position.cmple(high)).all();
+        let is_drained = plan.zones.iter().any(|zone| zone.drains(position));
+        if !is_in_range && !is_drained {
+            strays[phase as usize] += 1;
+        }
+        (is_in_range && !is_drained).then(|| [index, grid.key(position)])
+    });
+    let row = |Particle { position, phase, .. }| Entry::new(position, plan.phases[phase as usize].inverse_radius).0;
+    cells.sort(grid.mask as usize + 1, entries, |index| row(particles[index]));
+}
+
+/// The particles near a few that lie close together. Looking through the cells once for all saves most of the work.
+#[derive(Default)]
+struct Candidates {
+    columns: Columns,
+    entries: Vec<u32>,
+    count: usize,
+}
+
+impl Candidates {
+    #[inline(always)]
+    fn collect<S: Simd>(&mut self, simd: S, cells: &Cells, bounds: &Aabb, radius: f32, plan: &Plan) {
+        let lanes = Real::<S>::LEN;
+        let table = plan.params.grid.mask as usize + 1;
+        let (center, half) = (bounds.center(), bounds.half());
+        let ramp = S::u32s::from_fn(simd, |lane| lane as u32);
+        let mut count = 0;
+        plan.params.grid.rows(
+            &bounds.padded(radius),
+            #[inline(always)]
+            |key, length| {
+                let last = key + length;
+                for keys in [key..last.min(table), 0..last.saturating_sub(table)] {
+                    let places = cells.places(keys);
+                    let mut at = places.start as u32;
+                    let end = (places.end as u32).min(at + MAX_ROW);
+                    self.make_room(count + (end - at) as usize);
+                    while at < end {
+                        let row = load(simd, &cells.columns, at as usize);
+                        let indices = ramp + at;
+                        let mut square = splat(simd, 0.0);
+                        for axis in 0..3 {
+                            let outside = ((row[axis] - center[axis]).abs() - half[axis]).max(0.0);
+                            square = outside.mul_add(outside, square);
+                        }
+                        let near = square.simd_lt(radius * radius) & indices.simd_lt(end);
+                        for (column, values) in self.columns.iter_mut().zip(row) {
+                            values.compress(near).store_slice(&mut column[count..count + lanes]);
+                        }
+                        (indices + indices).compress(near).store_slice(&mut self.entries[count..count + lanes]);
+                        count += near.to_bitmask().count_ones() as usize;
+                        at += lanes as u32;
+                    }
+                }
+            },
+        );
+        self.columns[0][count..count + lanes].fill(f32::INFINITY);
+        self.count = count;
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, count: usize) {
+        if count + MAX_LANES > self.entries.len() {
+            self.entries.resize(2 * count + 256, 0);
+            self.columns.iter_mut().for_each(|column| column.resize(2 * count + 256, 0.0));
+        }
+    }
+
+    /// Writes a particle's neighbours, itself among them, and returns how many there are.
+    #[inline(always)]
+    fn filter<S: Simd>(&self, simd: S, center: Vec3A, inverse_radius: f32, found: &mut Found) -> usize {
+        let lanes = Real::<S>::LEN;
+        let mut count = 0;
+        let [x, y, z, others] = self.columns.each_ref().map(|column| column.chunks_exact(lanes));
+        let entries = self.entries[..self.count.next_multiple_of(lanes)].chunks_exact(lanes);
+        for (entries, ((x, y), (z, others))) in entries.zip(x.zip(y).zip(z.zip(others))) {
+            let (x, y, z) =
+                (Real::<S>::from_slice(simd, x), Real::<S>::from_slice(simd, y), Real::<S>::from_slice(simd, z));
+            let offset = Vector::<S> { x: x - center.x, y: y - center.y, z: z - center.z };
+            let twice = Real::<S>::from_slice(simd, others) + inverse_radius;
+            let near = (offset.dot(offset) * (twice * twice)).simd_lt(4.0 * LIST_RADIUS * LIST_RADIUS);
+            S::u32s::from_slice(simd, entries).compress(near).store_slice(&mut found[count..count + lanes]);
+            count = (count + near.to_bitmask().count_ones() as usize).min(MAX_NEIGHBOURS);
+        }
+        count
+    }
+}
+
+/// The neighbours of a run of particles. Those of one register's worth are interleaved, to be read a row at a time.
+///
+/// An entry is twice an index, which the processor can scale to an address for free. No index is over `nobody`.
+#[derive(Default)]
+pub(super) struct Lists {
+    entries: Vec<u32>,
+    ends: Vec<u32>,
+    /// The index after the last particle's, which fills short lists.
+    nobody: usize,
+}
+
+impl Lists {
+    #[inline(always)]
+    pub fn fill<S: Simd>(&mut self, simd: S, cells: &Cells, particles: &[Particle], plan: &Plan) {
+        let lanes = Real::<S>::LEN;
+        let mut candidates = Candidates::default();
+        let mut found = [[0; MAX_NEIGHBOURS + MAX_LANES]; MAX_LANES];
+        self.entries.clear();
+        self.ends.clear();
+        self.nobody = cells.len();
+        for members in particles.chunks(lanes) {
+            let mut counts = [0; MAX_LANES];
+            let mut served = 0;
+            for (lane, particle) in members.iter().enumerate() {
+                if lane == served {
+                    let (bounds, radius, count) = cluster(&members[lane..], plan);
+                    candidates.collect(simd, cells, &bounds, radius, plan);
+                    served += count;
+                }
+                let inverse_radius = plan.phases[particle.phase as usize].inverse_radius;
+                counts[lane] = candidates.filter(simd, particle.position.into(), inverse_radius, &mut found[lane]);
+            }
+            let start = self.entries.len();
+            let room = lanes * counts.into_iter().max().unwrap_or(0);
+            if start + room > self.entries.capacity() {
+                // Doubling would waste most of what the liquid needs.
+                self.entries.reserve_exact(room + start / 8);
+            }
+            self.entries.resize(start + room, 2 * self.nobody as u32);
+            for lane in 0..lanes {
+                for (row, &entry) in self.entries[start..].chunks_exact_mut(lanes).zip(&found[lane][..counts[lane]]) {
+                    row[lane] = entry;
+                }
+            }
+            self.ends.push(self.entries.len() as u32);
+        }
+        debug_assert!(self.entries.iter().all(|&entry| entry as usize <= 2 * self.nobody));
+    }
+
+    #[inline(always)]
+    pub fn of_group(&self, group: usize) -> Neighbours<'_> {
+        let start = if group == 0 { 0 } else { self.ends[group - 1] };
+        Neighbours { entries: &self.entries[start as usize..self.ends[group] as usize], nobody: self.nobody }
+    }
+}
+
+/// The box round as many of the first particles as lie close together, their greatest search radius, and their count.
+#[inline]
+fn cluster(particles: &[Particle], plan: &Plan) -> (Aabb, f32, usize) {
+    let (mut bounds, mut radius, mut count) = (Aabb::EMPTY, 0.0_f32, 0);
+    for particle in particles {
+        let grown = bounds.union(&Aabb::of([particle.position.into()]));
+        if count > 0 && !plan.params.grid.is_small(&grown) {
+            break;
+        }
+        (bounds, radius, count) = (grown, radius.max(plan.phases[particle.phase as usize].search_radius), count + 1);
+    }
+    (bounds, radius, count)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Neighbours<'a> {
+    entries: &'a [u32],
+    nobody: usize,
+}
+
+/// One neighbour for each lane.
+pub(super) struct Row<'a>(Neighbours<'a>);
+
+impl<'a> Neighbours<'a> {
+    #[inline(always)]
+    pub fn rows<S: Simd>(self) -> impl Iterator<Item = Row<'a>> {
+        self.entries.chunks_exact(Real::<S>::LEN).map(move |entries| Row(Self { entries, ..self }))
+    }
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    pub fn gather<S: Simd>(&self, simd: S, table: &[Entry]) -> (Vector<S>, Real<S>) {
+        assert!(self.0.nobody < table.len());
+        let halves = table.as_ptr().cast::<[f32; 2]>();
+        // SAFETY: an entry is twice an index that is at most `nobody`, and the table has a row for that.
+        gather!(simd, |lane| *unsafe { &*halves.add(self.0.entries[lane] as usize).cast::<[f32; 4]>() })
+    }
+}

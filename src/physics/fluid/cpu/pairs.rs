@@ -1,0 +1,139 @@
+//! The SPH sums over neighbours, for a register's worth of particles at once.
+//!
+//! ```text
+//! W = a u³ + b u⁶,   u = max(1 − |x|² / H², 0)     x  the offset from the neighbour   H  the kernel's radius
+//! ```
+//!
+//! Everything here must inline into the function that enables the instruction set.
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
+use super::neighbours::{Entry, Neighbours};
+use crate::physics::fluid::plan::Parameters;
+use crate::physics::fluid::tuning::{COHESION, KERNEL_CUBE, KERNEL_RADIUS, KERNEL_SIXTH, VISCOUS_SCALE};
+use crate::physics::lanes::Vector;
+use crate::physics::wide::{Real, gather, splat};
+
+struct Kernel<S: Simd> {
+    u: Real<S>,
+    value: Real<S>,
+    /// `∇W = slope · x / H²`
+    slope: Real<S>,
+}
+
+impl<S: Simd> Kernel<S> {
+    /// `inverse_square` is `1 / H²`.
+    #[inline(always)]
+    fn at(offset: Vector<S>, inverse_square: Real<S>) -> Self {
+        let u = offset.dot(offset).mul_add(-inverse_square, 1.0).max(0.0);
+        let (square, cube) = (u * u, u * u * u);
+        let slope = square * cube.mul_add(-12.0 * KERNEL_SIXTH, -6.0 * KERNEL_CUBE);
+        Self { u, value: cube * cube.mul_add(KERNEL_SIXTH, KERNEL_CUBE), slope }
+    }
+}
+
+/// The particles from `first`, one for each lane, and their neighbours.
+#[derive(Clone, Copy)]
+pub(super) struct Pairs<'a, S: Simd> {
+    pub simd: S,
+    pub first: usize,
+    pub neighbours: Neighbours<'a>,
+}
+
+/// What the neighbours' velocities come to.
+pub(super) struct Viscous<V, R> {
+    pub force: V,
+    /// The rate at which the density ratio grows, and the part of that rate that comes from closing pairs.
+    pub density_rate: R,
+    pub closing_rate: R,
+}
+
+impl<S: Simd> Pairs<'_, S> {
+    #[inline(always)]
+    fn own(self, table: &[Entry]) -> (Vector<S>, Real<S>) {
+        gather!(self.simd, |lane| table[(self.first + lane).min(table.len() - 1)].0)
+    }
+
+    /// Returns `Σ ∇W` and `Σ W`. If `IS_PLAIN`, all have one radius and the gradient is not wanted.
+    #[inline(always)]
+    pub fn density<const IS_PLAIN: bool>(self, positions: &[Entry]) -> (Vector<S>, Real<S>) {
+        let (position, own_inverse_radius) = self.own(positions);
+        let half = own_inverse_radius * 0.5;
+        let (mut gradient, mut density_ratio) = (Vector::zero(self.simd), splat(self.simd, 0.0));
+        for row in self.neighbours.rows::<S>() {
+            let (other, other_inverse_radius) = row.gather(self.simd, positions);
+            let inverse_radius = if IS_PLAIN { own_inverse_radius } else { other_inverse_radius.mul_add(0.5, half) };
+            let offset = position - other;
+            let kernel = Kernel::at(offset, inverse_radius * inverse_radius);
+            density_ratio += kernel.value;
+            if !IS_PLAIN {
+                gradient = gradient.plus(offset, kernel.slope * (inverse_radius * inverse_radius));
+            }
+        }
+        (gradient, density_ratio)
+    }
+
+    /// `f ∝ Σ μ (Δv · ∇W) x / H²`, with `μ` the viscosity times the volume, and more for a pair that is closing.
+    /// It acts along the line between two particles, which keeps angular momentum (Monaghan).
+    #[inline(always)]
+    pub fn viscosity(self, [positions, velocities]: [&[Entry]; 2], params: &Parameters) -> Viscous<Vector<S>, Real<S>> {
+        let (position, own_inverse_radius) = self.own(positions);
+        let (velocity, own_viscosity) = self.own(velocities);
+        let half = own_inverse_radius * 0.5;
+        let mut force = Vector::zero(self.simd);
+        let [mut density_rate, mut closing_rate] = [splat(self.simd, 0.0); 2];
+        for row in self.neighbours.rows::<S>() {
+            let (other, other_inverse_radius) = row.gather(self.simd, positions);
+            let (other_velocity, other_viscosity) = row.gather(self.simd, velocities);
+            let inverse_radius = other_inverse_radius.mul_add(0.5, half);
+            let inverse_square = inverse_radius * inverse_radius;
+            let offset = position - other;
+            let parting = (velocity - other_velocity).dot(offset);
+            let rate = Kernel::at(offset, inverse_square).slope * (inverse_square * parting);
+            density_rate += rate;
+            closing_rate += rate.max(0.0);
+            let artificial = parting * inverse_radius * (-KERNEL_RADIUS * params.artificial);
+            let viscosity = own_viscosity.min(other_viscosity) + artificial.max(0.0).min(params.max_artificial);
+            force = force.plus(offset, viscosity * inverse_square * rate);
+        }
+        Viscous { force: force.times(splat(self.simd, VISCOUS_SCALE)), density_rate, closing_rate }
+    }
+
+    /// `f = −Σ (Pᵢ + Pⱼ) ∇W`, and a repulsion at short range. Unless `IS_MIXED`, all have the first radius.
+    #[inline(always)]
+    pub fn pressure<const IS_MIXED: bool>(self, [pressures, radii]: [&[Entry]; 2], params: &Parameters) -> Vector<S> {
+        let (position, pressure) = self.own(pressures);
+        let own = if IS_MIXED { self.own(radii).1 } else { splat(self.simd, radii[0].scalar()) };
+        let mut force = Vector::zero(self.simd);
+        for row in self.neighbours.rows::<S>() {
+            let (other, other_pressure) = row.gather(self.simd, pressures);
+            let inverse_radius = if IS_MIXED { (own + row.gather(self.simd, radii).1) * 0.5 } else { own };
+            let offset = position - other;
+            let Kernel { u, slope, .. } = Kernel::at(offset, inverse_radius * inverse_radius);
+            let push = (u - params.core).max(0.0).mul_sub(params.core_pressure, (pressure + other_pressure) * slope);
+            force = force.plus(offset, if IS_MIXED { push * (inverse_radius * inverse_radius) } else { push });
+        }
+        if IS_MIXED { force } else { force.times(own * own) }
+    }
+
+    /// `f = Σ (Sᵢ + Sⱼ) ∇W`, and a weak cohesion. The stress is `S = |m|² I − m mᵀ`, for a scaled normal `m`.
+    #[inline(always)]
+    pub fn surface_tension(self, [positions, radii, normals]: [&[Entry]; 3]) -> Vector<S> {
+        let (position, _) = self.own(positions);
+        let (_, own_inverse_radius) = self.own(radii);
+        let (normal, tension) = self.own(normals);
+        let mut force = Vector::zero(self.simd);
+        for row in self.neighbours.rows::<S>() {
+            let offset = position - row.gather(self.simd, positions).0;
+            let inverse_radius = (own_inverse_radius + row.gather(self.simd, radii).1) * 0.5;
+            let (other, other_tension) = row.gather(self.simd, normals);
+            let Kernel { u, slope, .. } = Kernel::at(offset, inverse_radius * inverse_radius);
+            let slope = slope * inverse_radius * inverse_radius;
+            let cohesion = tension.min(other_tension) * u * (u - 1.0) * COHESION;
+            force = force.plus(offset, (normal.dot(normal) + other.dot(other)).mul_add(slope, cohesion));
+            force = force.plus(normal, -normal.dot(offset) * slope).plus(other, -other.dot(offset) * slope);
+        }
+        force
+    }
+}

@@ -1,0 +1,178 @@
+//! The two halves of a substep, for one particle whose sums over neighbours are known.
+//!
+//! A wall stands for the liquid's mirror image in it: it adds to the density ratio, and the pressure pushes on it.
+//! A body's mass is split among the particles that touch it, so a light body is not thrown about.
+
+use glam::{Vec3, Vec3A};
+
+use super::contacts::{Contact, Owner};
+use super::neighbours::Entry;
+use super::pairs::Viscous;
+use crate::physics::fluid::particle::Particle;
+use crate::physics::fluid::plan::{Phase, Plan};
+use crate::physics::fluid::tuning::*;
+
+/// One particle's walls, and for each coupled body the number of particles that share it.
+pub(super) struct Walls<'a> {
+    pub contacts: &'a mut [Contact],
+    pub sharers: &'a [f32],
+}
+
+impl Contact {
+    #[inline(always)]
+    fn split_inverse_mass(&self, sharers: &[f32]) -> f32 {
+        match self.owner {
+            Owner::Body(body) => self.inverse_mass * sharers[body],
+            Owner::Triangle(_) => 0.0,
+        }
+    }
+
+    /// How much of the wall the particle covers. It is 1 at rest, half a spacing away.
+    #[inline(always)]
+    fn cover(&self) -> f32 {
+        self.density_ratio * (8.0 / WALL_DENSITY)
+    }
+}
+
+/// The equation of state: finds the pressure term from the neighbours' `Σ ∇W` and `Σ W`. Also applies the viscosity.
+#[inline(always)]
+pub(super) fn find_pressure(
+    particle: &mut Particle,
+    (mut gradient, mut density_ratio): (Vec3A, f32),
+    viscous: Option<Viscous<Vec3, f32>>,
+    Walls { contacts, sharers }: Walls,
+    plan: &Plan,
+) {
+    let phase = &plan.phases[particle.phase as usize];
+    let substep = plan.params.substep;
+    let (mut wall_rate, mut wall_inverse_mass) = (0.0, 0.0);
+    if !contacts.is_empty() {
+        density_ratio += wall_density(contacts, phase);
+        for contact in &*contacts {
+            gradient -= contact.normal * contact.slope;
+            wall_rate -= contact.slope * (Vec3A::from(particle.velocity) - contact.velocity).dot(contact.normal);
+            wall_inverse_mass += contact.slope * contact.slope * contact.split_inverse_mass(sharers);
+        }
+    }
+    // A search can make the density ratio jump. Between searches only motion changes it.
+    let rate = viscous.as_ref().map(|viscous| viscous.density_rate + wall_rate);
+    let growth = rate.map_or(density_ratio - particle.density_ratio, |rate| rate * substep);
+    let compression = (density_ratio - 1.0).min(particle.compression + growth + OVERLAP_RATE * substep).max(0.0);
+    particle.density_ratio = density_ratio;
+    particle.compression = compression;
+    particle.mean_compression += (compression - particle.mean_compression) * RELAXATION_RATE;
+    // Against a wall it is no stiffer than would undo the compression in one substep.
+    let least_compliance =
+        (gradient.length_squared() * phase.inverse_mass + BODY_SHARE * wall_inverse_mass) * substep * substep;
+    let is_too_stiff = !contacts.is_empty() && phase.stiffness * least_compliance > 1.0;
+    let stiffness = if is_too_stiff { least_compliance.recip() } else { phase.stiffness };
+    let strain = compression - RELAXATION * particle.mean_compression + (LOOKAHEAD * growth).min(compression);
+    // A denser particle has more neighbours to push. Dividing by ρ² keeps the pressure linear, and the substep stable.
+    particle.pressure_term = if compression > 0.0 {
+        stiffness * strain.max(0.0) / (density_ratio * density_ratio)
+    } else {
+        growth.min(0.0) * (phase.bulk_viscosity / substep).min(MAX_BULK_VISCOSITY * stiffness)
+    };
+
+    if let Some(Viscous { force, closing_rate, .. }) = viscous {
+        let time = plan.params.viscous_time;
+        particle.velocity += force * (time * phase.inverse_mass);
+        // Air is trapped where liquid near the surface collides.
+        let exposure = ((FOAM_DEPTH - density_ratio) * 10.0).clamp(0.0, 1.0);
+        let frothing = exposure * (closing_rate * phase.ripple_time / FOAM_ONSET - 1.0).clamp(0.0, 1.0);
+        particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * time;
+    }
+}
+
+/// The scaled normal and the tension, from the neighbours' `Σ ∇W`. Where a wall stands in for the missing
+/// neighbours there is no surface, so a drop meets a wall square on.
+pub(super) fn surface_normal(phase: &Phase, gradient: Vec3A, contacts: &[Contact]) -> Entry {
+    let gradient = contacts.iter().fold(gradient, |sum, contact| sum - contact.normal * (0.5 * contact.slope));
+    let (normal, steepness) = gradient.normalize_and_length();
+    let excess = (steepness * phase.spacing - SURFACE_ONSET).max(0.0);
+    let stress = SURFACE_STRESS * phase.tension * phase.spacing.powi(2) * excess;
+    Entry::new((normal * stress.sqrt()).into(), phase.tension)
+}
+
+/// Sets each contact's density ratio and slope, and returns their total. Where two walls meet, they overlap.
+#[inline(always)]
+fn wall_density(contacts: &mut [Contact], phase: &Phase) -> f32 {
+    let inverse_spacing = phase.inverse_radius * KERNEL_RADIUS;
+    let mut open = 1.0;
+    for contact in &mut *contacts {
+        // Closer than half a spacing it grows in a straight line, so that it gets no stiffer.
+        let depth = (1.0 - contact.separation * inverse_spacing).clamp(0.0, 1.0);
+        let curved = depth.min(0.5);
+        let factor = WALL_DENSITY * contact.weight * curved * curved;
+        contact.density_ratio = factor * (3.0 * depth - 2.0 * curved);
+        contact.slope = 3.0 * factor * inverse_spacing / (1.0 - contact.density_ratio);
+        open *= 1.0 - contact.density_ratio;
+    }
+    let share = if 1.0 - open < MAX_WALL_DENSITY { open } else { 0.0 };
+    contacts.iter_mut().for_each(|contact| contact.slope *= share);
+    (1.0 - open).min(MAX_WALL_DENSITY)
+}
+
+/// Symplectic Euler: applies the neighbours' force, gravity and the walls, and moves the particle.
+#[inline(always)]
+pub(super) fn integrate(particle: &mut Particle, force: Vec3A, mut walls: Walls, plan: &Plan) {
+    let phase = &plan.phases[particle.phase as usize];
+    let substep = plan.params.substep;
+    let acceleration = force * phase.inverse_mass + Vec3A::from(plan.params.gravity);
+    let mut velocity = Vec3A::from(particle.velocity) + acceleration * substep;
+    for zone in &plan.zones {
+        velocity += Vec3A::from(zone.push(particle.position, velocity.into(), substep));
+    }
+    velocity = velocity.clamp(Vec3A::splat(-MAX_SPEED), Vec3A::splat(MAX_SPEED));
+    let mut travel = velocity;
+    if !walls.contacts.is_empty() {
+        velocity = walls.solve_velocity(velocity, particle.pressure_term, phase, substep);
+        travel = walls.keep_clear(velocity, phase, substep);
+    }
+    particle.velocity = velocity.into();
+    particle.position = (Vec3A::from(particle.position) + travel * substep).into();
+}
+
+impl Walls<'_> {
+    /// Applies the pressure, then each wall's speculative contact and its implicit drag.
+    #[inline(always)]
+    fn solve_velocity(&mut self, mut velocity: Vec3A, pressure_term: f32, phase: &Phase, substep: f32) -> Vec3A {
+        for contact in &mut *self.contacts {
+            contact.impulse = contact.normal * (-pressure_term * contact.slope * substep);
+            velocity -= contact.impulse * phase.inverse_mass;
+        }
+        for contact in &mut *self.contacts {
+            let mass = 1.0 / (phase.inverse_mass + contact.split_inverse_mass(self.sharers));
+            let relative = velocity - contact.velocity;
+            let parting = relative.dot(contact.normal);
+            let slip = relative - contact.normal * parting;
+            let excess = (-parting - (contact.separation - CLEARANCE * phase.spacing).max(0.0) / substep).max(0.0);
+            let skin_friction = SKIN_FRICTION * slip.length() * phase.inverse_radius * KERNEL_RADIUS;
+            let rate = phase.wall_drag + contact.friction * (WALL_DRAG + skin_friction);
+            let drag = rate * substep * contact.density_ratio * (8.0 / WALL_DENSITY);
+            let impulse = slip * (drag * mass / (drag + mass * phase.inverse_mass)) - contact.normal * (excess * mass);
+            contact.impulse += impulse;
+            velocity -= impulse * phase.inverse_mass;
+        }
+        velocity
+    }
+
+    /// The velocity to move at so as to end clear of every wall. Those that cannot give way are solved again, last.
+    #[inline(always)]
+    fn keep_clear(&mut self, mut travel: Vec3A, phase: &Phase, substep: f32) -> Vec3A {
+        for is_last in [false, true] {
+            for contact in self.contacts.iter().rev().filter(|contact| !is_last || contact.is_fixed) {
+                let least = ((CLEARANCE * phase.spacing - contact.separation) / substep).min(PUSH_SPEED);
+                travel += contact.normal * (least - (travel - contact.velocity).dot(contact.normal)).max(0.0);
+            }
+        }
+        self.contacts.iter_mut().for_each(|contact| contact.separation += travel.dot(contact.normal) * substep);
+        travel
+    }
+}
+
+/// The mass that a surface sets moving in a substep: as much as sound crosses, unless the particle is spray.
+pub(super) fn added_mass(particle: &Particle, contact: &Contact, plan: &Plan) -> f32 {
+    let share = (COURANT * (particle.density_ratio - SPRAY) / (1.0 - SPRAY)).clamp(SPRAY_ADDED_MASS, COURANT);
+    plan.phases[particle.phase as usize].mass * share * contact.cover().min(1.0)
+}

@@ -1,0 +1,115 @@
+//! One step of all the liquid: pouring, planning, and the hand-over to a back end.
+
+use std::sync::Arc;
+
+use glam::Vec3A;
+
+use super::Liquids;
+use super::boundary::Boundary;
+use super::device::{self, Device, Fault, Report};
+use super::particle::Totals;
+use super::plan::Plan;
+use super::zone::Zone;
+use crate::physics::LiquidDevice;
+use crate::physics::math::Aabb;
+use crate::physics::particles::{Coupling, Environment, Hold, ParticleSet};
+
+impl Liquids {
+    /// Plans the step, before any other matter has taken it. Returns the part of the world that liquid may reach.
+    pub fn prepare(&mut self, env: &Environment, sets: &[ParticleSet], stir: Option<&Hold>) -> Option<Aabb> {
+        let settings = env.settings;
+        let range = self.range(settings);
+        let work = &mut self.workspace.0;
+        work.plan = None;
+        work.poured.clear();
+        for (phase, source) in self.sources.iter_mut().enumerate() {
+            source.pour(phase, settings.time_step(), settings.gravity, &mut work.poured);
+        }
+        let totals = self.totals.plus(&Totals::of(&work.poured, &|phase| self.sources[phase as usize].mass()));
+        if totals.count == 0.0 {
+            return None;
+        }
+        let fields = env.fields.all().iter().filter_map(|(_, field)| Zone::of_field(field, self.origin));
+        let hand =
+            stir.map(|stir| Zone::of_hand((stir.position - self.origin).as_vec3(), stir.radius, stir.velocity.into()));
+        let mut plan = self.planner.plan(settings, &self.sources, &totals, range);
+        plan.zones.extend(fields.chain(hand));
+        let margin = plan.margin + stir.map_or(0.0, |stir| stir.velocity.length() * settings.time_step());
+        let region = Aabb { min: Vec3A::from(totals.low), max: totals.high.into() }.padded(margin);
+        work.surfaces.note_starts(sets, self.origin);
+        work.plan = Some((plan, region));
+        Some(region.placed_at(self.origin))
+    }
+
+    /// Takes the step, after all other matter has.
+    pub fn step(&mut self, env: &Environment, coupling: &mut Coupling, sets: &mut [ParticleSet]) {
+        let mut work = std::mem::take(&mut self.workspace.0);
+        if let Some((plan, region)) = work.plan.take() {
+            work.surfaces.note_ends(sets, self.origin, &region, env.settings.time_step());
+            coupling.begin(plan.searches * plan.params.substeps_per_search);
+            let surfaces = &mut work.surfaces;
+            let mut boundary = Boundary { origin: self.origin, bodies: env.bodies, coupling, surfaces };
+            let device = self.choose_device(env.settings.liquid_device, &plan);
+            let report = self.store.step(device.as_deref(), &mut |on| on.step(&work.poured, &plan, &mut boundary));
+            if let Ok(Some(Report { totals, counts })) = report.inspect_err(|fault| self.give_up_device(fault)) {
+                self.totals = totals;
+                for (source, [count, strays]) in self.sources.iter_mut().zip(counts) {
+                    (source.count, source.strays) = (count as usize, strays as usize);
+                }
+            } else {
+                let particles = self.store.edit();
+                particles.append(&mut work.poured);
+                boundary.surfaces.build_tree();
+                work.cpu.step(particles, &plan, &mut boundary, env.pool);
+                self.recount();
+                self.sources.iter_mut().zip(&work.cpu.strays).for_each(|(source, &n)| source.strays = n as usize);
+            }
+            coupling.end();
+            work.surfaces.deliver(sets);
+        }
+        self.workspace.0 = work;
+    }
+
+    /// Returns `None` for the CPU.
+    fn choose_device(&mut self, setting: LiquidDevice, plan: &Plan) -> Option<Arc<dyn Device>> {
+        let with_room = |device: Arc<dyn Device>| match device.capacity(plan.is_mixed) {
+            room if room < self.capacity() => Err(format!("the graphics device has room for only {room} particles")),
+            _ => Ok(device),
+        };
+        let setting = if self.has_lost_device { LiquidDevice::Cpu } else { setting };
+        self.accept(device::find(setting).and_then(|device| device.map(with_room).transpose()))
+    }
+
+    /// The user is told of a fall back to the CPU only once.
+    fn accept(&mut self, found: Result<Option<Arc<dyn Device>>, Fault>) -> Option<Arc<dyn Device>> {
+        if let (Err(fault), false) = (&found, std::mem::replace(&mut self.has_fallen_back, found.is_err())) {
+            self.notice = Some(format!("the liquid runs on the CPU, as {fault}"));
+        }
+        found.ok().flatten()
+    }
+
+    fn give_up_device(&mut self, fault: &str) {
+        self.has_lost_device = true;
+        self.notice = Some(match self.store.abandon_device() {
+            0 => format!("the liquid carries on on the CPU, as {fault}"),
+            steps => {
+                format!("the liquid goes back {steps} steps, to its last copy, and carries on on the CPU, as {fault}")
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gpu_that_cannot_be_used_is_told_of_once_and_the_lack_of_one_never() {
+        let mut liquids = Liquids::default();
+        let notices = [Ok(None), Err("it is odd".into()), Err("it is odd".into())].map(|found| {
+            assert!(liquids.accept(found).is_none());
+            liquids.notice.take()
+        });
+        assert_eq!(notices, [None, Some("the liquid runs on the CPU, as it is odd".into()), None]);
+    }
+}

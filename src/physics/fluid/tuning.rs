@@ -1,0 +1,108 @@
+//! The liquid's fixed numbers, each with its reason. Lengths are in spacings.
+
+macro_rules! constants {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $value:expr;)*) => {
+        $($(#[$doc])* pub(crate) const $name: $type = $value;)*
+        /// Every number here, as a shader declares it.
+        #[cfg(feature = "app")]
+        pub(crate) const DECLARATIONS: &str =
+            concat!($("const ", stringify!($name), ": ", stringify!($type), " = ", stringify!($value), ";\n"),*);
+    };
+}
+
+constants! {
+    /// The radius of the SPH kernel. At 2 a cubic lattice resists shear, and waves on it run fast.
+    KERNEL_RADIUS: f32 = 2.1;
+    /// The kernel is these times `u³` and `u⁶`, where `u` is 1 less the square of the distance over the radius. That
+    /// follows the cubic spline with no square root. Particles in disorder, one to a cell, sum to 1.
+    KERNEL_CUBE: f32 = 0.08434;
+    KERNEL_SIXTH: f32 = 0.19040;
+    /// Six over the kernel's mean square distance, in radii. With it, the sum over pairs has the viscosity asked for.
+    VISCOUS_SCALE: f32 = 26.7;
+    /// Lists of neighbours reach this many kernel radii, so that they last for some substeps.
+    LIST_RADIUS: f32 = 1.02;
+    /// A search looks at this many particles in a row of cells, so that `n` in one place do not take `n²` tests.
+    /// Liquid at rest has about 30 there, or 100 as a coarse particle sees a fine liquid.
+    MAX_ROW: u32 = 1024;
+
+    /// Sound crosses this many spacings in a substep. The kernel smooths away the waves that would forbid it.
+    COURANT: f32 = 1.8;
+    /// The share of a pressure that fades while the compression lasts. It damps the bouncing of deep liquid.
+    RELAXATION: f32 = 0.3;
+    /// That share fades by this much of itself in a substep.
+    RELAXATION_RATE: f32 = 0.0625;
+    /// The pressure looks this share of a substep ahead, which damps the shortest sound waves.
+    LOOKAHEAD: f32 = 0.1;
+    /// Density that motion did not cause is felt at only this rate, in 1/s, so that overlaps part gently.
+    OVERLAP_RATE: f32 = 0.5;
+
+    /// Pairs closer than this share of the radius repel, as the kernel's own slope vanishes at its centre.
+    CORE: f32 = 0.35;
+    /// That repulsion, as a share of the stiffness.
+    CORE_STIFFNESS: f32 = 0.02;
+    /// The least viscosity, in spacings times the speed of a wave one spacing deep. It lets liquid come to rest.
+    LEAST_VISCOSITY: f32 = 0.04;
+    /// Closing pairs are slowed as by a viscosity of this times the spacing times their closing speed.
+    ARTIFICIAL_VISCOSITY: f32 = 0.07;
+    /// The most that viscosity times a substep may be, in square spacings, for the substep to be stable.
+    VISCOUS_LIMIT: f32 = 0.14;
+    /// The bulk viscosity in expansion, as a multiple of the viscosity, so that a falling thread of honey narrows.
+    BULK_VISCOSITY: f32 = 10.0;
+    /// That resistance is at most this share of the stiffness, for the substep to be stable.
+    MAX_BULK_VISCOSITY: f32 = 0.15;
+    /// Surface tension is a stress along the surface, of this times the tension times the density ratio's gradient.
+    /// The number is fitted to the wobble of a drop, as particles lie on only one side of the surface.
+    SURFACE_STRESS: f32 = 3.3;
+    /// A gradient below this is only the particles' disorder.
+    SURFACE_ONSET: f32 = 0.05;
+    /// Pairs also attract, which keeps the surface from fraying. Much more would set the liquid like a jelly.
+    COHESION: f32 = 0.178;
+
+    /// A wall at a distance `d` adds this times `(1 - d)³` to the density ratio, as the liquid's mirror image would.
+    WALL_DENSITY: f32 = 1.6;
+    /// Walls add no more, so that a lone particle caught between two bodies does not hold them apart.
+    MAX_WALL_DENSITY: f32 = 0.71;
+    /// A body is pushed from all sides at once, so this share of its split inverse mass is enough for stability.
+    BODY_SHARE: f32 = 0.5;
+    /// A particle of spray adds this share of its mass to a surface that it touches, in each substep.
+    SPRAY_ADDED_MASS: f32 = 0.2;
+    /// A particle's centre stays this far from a wall.
+    CLEARANCE: f32 = 0.3;
+    /// One that is closer is moved out at this many m/s, and gains no speed by it.
+    PUSH_SPEED: f32 = 2.0;
+    /// A wall with a friction of 1 slows the layer on it at this rate, in 1/s...
+    WALL_DRAG: f32 = 0.5;
+    /// ...and with this coefficient of skin friction.
+    SKIN_FRICTION: f32 = 0.01;
+    /// A particle looks for walls this much further off than its speed can take it.
+    WALL_MARGIN: f32 = 1.25;
+    /// A wall whose nearest point is not this far in front of a nearer one is part of that one.
+    SEAM: f32 = 0.02;
+    /// The most walls that one particle feels: the three of a corner, and one more.
+    MAX_CONTACTS: u32 = 4;
+    /// A path that comes this close to a wall has met it. Following a path takes at most so many steps.
+    TOUCH: f32 = 0.002;
+    TRACING_STEPS: u32 = 8;
+    /// A particle that has crossed a wall is put back, for at most so many walls.
+    MAX_RETURNS: u32 = 4;
+
+    /// A particle with a lower density ratio than this is spray.
+    SPRAY: f32 = 0.8;
+    /// Foam appears where neighbours close faster than this times the speed of a wave one spacing deep.
+    FOAM_ONSET: f32 = 0.3;
+    /// It appears only on particles with a lower density ratio than this, which are at the surface.
+    FOAM_DEPTH: f32 = 0.97;
+    /// How fast it grows there, in 1/s.
+    FOAM_GROWTH: f32 = 8.0;
+    /// How fast it fades, in 1/s.
+    FOAM_FADING: f32 = 1.2;
+    /// The hand brings the liquid at its centre to its own speed at this rate, in 1/s.
+    STIR_RATE: f32 = 60.0;
+    /// Along each axis, in m/s. It bounds the search for walls.
+    MAX_SPEED: f32 = 150.0;
+}
+
+/// Particles further than this from the liquid's origin are taken out: `f32` no longer places them well.
+pub(crate) const RANGE: f32 = 50_000.0;
+/// The coarsest liquid of a world has at most this times the spacing of the finest.
+pub(crate) const MAX_SPACING_RATIO: f32 = 4.0;

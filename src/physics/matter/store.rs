@@ -1,0 +1,104 @@
+//! A world's pieces of matter, and the step that they take together.
+
+use glam::{DVec3, Vec3};
+
+use super::losses::Losses;
+use super::{MatterDef, Substance};
+use crate::physics::bodies::Bodies;
+use crate::physics::deformable::{BalloonModel, ClothModel, Deformables, LooseModel, Model, SoftBodyModel};
+use crate::physics::fluid::Liquids;
+use crate::physics::particles::{Coupling, Environment, Hold, MatterId, Rigid, Start};
+use crate::physics::slots::Slots;
+use crate::physics::{Error, Settings};
+
+#[derive(Clone, Default)]
+pub(crate) struct Matter {
+    pub slots: Slots,
+    pub deformables: Deformables,
+    pub liquids: Liquids,
+    pub hold: Option<Hold>,
+    pub losses: Losses,
+    /// By slot, with no state.
+    pub defs: Vec<MatterDef>,
+}
+
+fn wrap<M, S>(kind: fn(M) -> Model, (model, set): (M, S)) -> (Model, S) {
+    (kind(model), set)
+}
+
+impl Matter {
+    /// `def` must be valid.
+    pub fn add(&mut self, mut def: MatterDef, settings: &Settings, bodies: &Bodies) -> Result<MatterId, Error> {
+        let mut slots = self.slots.clone();
+        let handle = slots.take();
+        let MatterDef { position, rotation, velocity, .. } = def;
+        let state = def.state.as_ref();
+        let start = Start { slot: handle.index, position, rotation, velocity, state, settings, bodies };
+        let mut add = |(model, set)| self.deformables.add(model, set, start, &def.pins);
+        match &def.substance {
+            Substance::Cloth(cloth) => add(wrap(Model::Cloth, ClothModel::new(cloth, start))),
+            Substance::SoftBody(body) => add(wrap(Model::SoftBody, SoftBodyModel::new(body, start)?)),
+            Substance::Balloon(balloon) => add(wrap(Model::Balloon, BalloonModel::new(balloon, start))),
+            Substance::Particles(particles) => add(wrap(Model::Loose, LooseModel::new(particles, start))),
+            Substance::Liquid(liquid) => self.liquids.add(liquid, start, &self.deformables.sets),
+        }?;
+        self.slots = slots;
+        def.state = None;
+        handle.store(&mut self.defs, def);
+        Ok(MatterId(handle))
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.deformables.remove(slot);
+        self.liquids.remove(slot);
+        self.hold.take_if(|hold| hold.slot() == Some(slot));
+        self.losses.leaky.retain(|&leaky| leaky != slot);
+        self.slots.release(slot);
+    }
+
+    pub fn slot(&self, id: MatterId) -> Result<u32, Error> {
+        self.slots.index(id.0).ok_or(Error::NoSuchMatter)
+    }
+
+    /// Adds to each point the velocity that `change` gives for its position.
+    pub fn push(&mut self, change: impl Fn(DVec3) -> Vec3) {
+        self.deformables.sets.iter_mut().for_each(|set| set.accelerate(|position, _| change(position).into()));
+        self.liquids.push(change);
+    }
+
+    /// The hand lets go, and throws what it pinched if there is a `velocity`.
+    pub fn release(&mut self, velocity: Option<Vec3>) {
+        if let (Some(hold), Some(velocity)) = (self.hold.take(), velocity) {
+            hold.throw(&mut self.deformables.sets, velocity);
+        }
+    }
+
+    /// Takes all matter through the step. Returns whether there is any, and so whether `coupling` has results.
+    pub fn step(&mut self, env: &Environment, rigid: &Rigid, coupling: &mut Coupling) -> bool {
+        let Self { slots, deformables, liquids, hold, losses, .. } = self;
+        losses.begin_step();
+        liquids.notice = None;
+        if slots.len() == 0 {
+            return false;
+        }
+        let settings = env.settings;
+        let id = |slot| MatterId(slots.handle(slot));
+
+        deformables.renew(env, |slot, strays| losses.note_particles(id(slot), strays));
+        let mut stirrer = hold.as_mut().filter(|hold| hold.slot().is_none());
+        stirrer.iter_mut().for_each(|stirrer| stirrer.stir(&mut deformables.sets, settings.time_step()));
+        let mut regions = deformables.prepare(settings);
+        regions.extend(liquids.prepare(env, &deformables.sets, stirrer.as_deref()));
+        let attachments = deformables.sets.iter().flat_map(|set| &set.attachments);
+        coupling.gather(rigid, &regions, attachments.filter_map(|attachment| Some(attachment.body?.0.index)));
+
+        deformables.step(env, coupling, hold.as_mut());
+        liquids.step(env, coupling, &mut deformables.sets);
+
+        liquids.take_strays().for_each(|(slot, strays)| losses.note_particles(id(slot), strays));
+        let whole = deformables.sets.iter().filter(|set| !set.is_loose());
+        whole.for_each(|set| losses.check(id(set.slot), set, settings.bound));
+        losses.pieces.clone().into_iter().for_each(|(id, _)| self.remove(id.0.index));
+        true
+    }
+}

@@ -1,0 +1,123 @@
+//! A point, or a spot on an edge, against the surface of another particle set.
+
+use arrayvec::ArrayVec;
+use glam::Vec3A;
+
+use super::plane::ContactPlane;
+use super::{NearbySurface, Scope};
+use crate::physics::collide::nearest_in_triangle;
+use crate::physics::math::Aabb;
+use crate::physics::particles::{Motion, ParticleSet, blend, corners, face_normal};
+
+/// A push goes into the ground if its cosine with the ground's normal is above this.
+const GROUNDED: f32 = 0.8;
+/// Planes count as one if the cosine between their normals is above this.
+const SAME_SIDE: f32 = 0.7;
+/// A sheet that is wrapped round a corner lies on about this many sides of it.
+const MAX_SIDES: usize = 8;
+
+/// The two ends of an edge, and the weight of the second. For a point, both ends are the same.
+#[derive(Clone, Copy)]
+pub(super) struct Spot(pub [u32; 2], pub f32);
+
+impl Spot {
+    #[inline(always)]
+    fn blend(self, value: impl Fn(usize) -> Vec3A) -> Vec3A {
+        let Self([a, b], weight) = self;
+        value(a as usize) + (value(b as usize) - value(a as usize)) * weight
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SurfaceContact {
+    pub spot: Spot,
+    /// The other set, one of its triangles, and the barycentric weights of the spot on that.
+    set: u32,
+    triangle: [u32; 3],
+    weights: Vec3A,
+    plane: ContactPlane,
+}
+
+impl SurfaceContact {
+    /// The nearest plane of a closed surface, or the nearest on each side of a sheet.
+    pub fn find(spot: Spot, reach: f32, nearby: &NearbySurface, scope: &Scope) -> impl Iterator<Item = Self> + use<> {
+        let (set, own) = (scope.set(), scope.motion());
+        let (other, motion) = (&scope.sets[nearby.set], &scope.motions[nearby.set]);
+        let is_closed = other.surface.is_closed;
+        // It is zero inside a solid. Particles and cloth face every way.
+        let outward = set.surface.is_closed.then(|| spot.blend(|end| own.normals[end]).normalize_or_zero());
+        // A solid's point can only be pressed from outside.
+        let faces_away = |normal: Vec3A| outward.is_some_and(|outward| outward.dot(normal) > 0.3);
+        let from = spot.blend(|end| own.previous[end].position());
+        let point = from + nearby.offset;
+        let thickness = set.radius + other.radius;
+        let range = (thickness + reach + motion.travel).max(if is_closed { 0.6 * other.spacing } else { 0.0 });
+        let bounds = if outward == Some(Vec3A::ZERO) { Aabb::EMPTY } else { Aabb::around(point, Vec3A::splat(range)) };
+        let mut found = ArrayVec::<(f32, Self), MAX_SIDES>::new();
+        motion.tree.bvh.query(&bounds, |triangle| {
+            let triangle = other.surface.triangles[triangle as usize];
+            let corners = corners(triangle, &motion.previous);
+            let face = face_normal(corners).normalize_or_zero();
+            let height = face.dot(point - corners[0]);
+            if height.abs() > range || face == Vec3A::ZERO || (is_closed && faces_away(face)) {
+                return;
+            }
+            let weights = nearest_in_triangle(corners, point);
+            let nearest = blend(corners, weights);
+            let distance = point.distance(nearest);
+            if distance > range || (is_closed && found.first().is_some_and(|kept| 0.99 * distance > kept.0)) {
+                return;
+            }
+            let is_inside = is_closed && height < 0.0;
+            let normal = match (point - nearest).try_normalize().filter(|_| distance > 0.01 * thickness) {
+                Some(normal) if !is_inside => normal,
+                _ if is_closed => face,
+                _ => face * outward.map_or(height, |outward| -outward.dot(face)).signum(),
+            };
+            if !is_closed && faces_away(normal) {
+                return;
+            }
+            // At an edge, the triangle that the point is squarest to tells inside from outside.
+            let rank = distance - 0.01 * height.abs();
+            let is_beside = is_inside && -height < 0.5 * distance;
+            let separation = if is_beside { f32::MAX } else { normal.dot(point - nearest) - thickness };
+            // There is no sag: resisting it at once would kick a light surface away from a heavy point.
+            let plane = ContactPlane::new(from - nearest, normal, separation, 0.0, [set.friction, other.friction]);
+            let entry = (rank, Self { spot, set: nearby.set as u32, triangle, weights, plane });
+            let alike = found.iter().position(|(_, kept)| is_closed || kept.plane.normal.dot(normal) > SAME_SIDE);
+            let furthest = || (0..found.len()).max_by(|&a, &b| found[a].0.total_cmp(&found[b].0));
+            match alike.or_else(|| furthest().filter(|_| found.is_full())) {
+                Some(place) if rank < found[place].0 => found[place] = entry,
+                Some(_) => {}
+                None => found.push(entry),
+            }
+        });
+        found.into_iter().map(|(_, contact)| contact)
+    }
+
+    /// Moves both sets' points, and ends the contact's substep.
+    pub fn solve(&mut self, own: usize, sets: &mut [ParticleSet], motions: &[Motion], substep: f32) {
+        let support_normals = [own, self.set as usize].map(|set| &motions[set].support_normals);
+        let Ok([own, other]) = sets.get_disjoint_mut([own, self.set as usize]) else { return };
+        let Spot(ends, weight) = self.spot;
+        let theirs = blend(corners(self.triangle, &other.points), self.weights);
+        let mut offset = self.spot.blend(|end| own.points[end].position()) - theirs;
+        if self.plane.penetration(offset) > 0.0 {
+            // A point that is pressed on to the ground stays there, or a jelly would sink through a rug.
+            let inverse_mass = |side: usize, point: u32| {
+                let push = [self.plane.normal, -self.plane.normal][side];
+                let is_grounded = support_normals[side].get(point as usize).is_some_and(|&up| push.dot(up) < -GROUNDED);
+                if is_grounded { 0.0 } else { [&*own, &*other][side].points[point as usize].inverse_mass() }
+            };
+            let weights = [1.0 - weight, weight];
+            let ours = [0, 1].map(|end| weights[end] * inverse_mass(0, ends[end]));
+            let theirs = self.weights * Vec3A::from(self.triangle.map(|corner| inverse_mass(1, corner)));
+            let total = ours[0] * weights[0] + ours[1] * weights[1] + theirs.dot(self.weights);
+            let impulse = self.plane.impulse(offset, |_| total).unwrap_or_default();
+            (0..2).for_each(|end| own.points[ends[end] as usize].shift(impulse * ours[end]));
+            (0..3).for_each(|corner| other.points[self.triangle[corner] as usize].shift(impulse * -theirs[corner]));
+            offset += impulse * total;
+        }
+        self.plane.end_substep(offset, substep);
+    }
+}

@@ -1,0 +1,200 @@
+//! Rigid bodies as matter sees them, between the rigid solve and the move.
+//!
+//! A coupled body follows the velocity that the rigid solver planned for it, and matter adds to that in each substep:
+//! `v = v_planned + Δv`, with `Δv += M⁻¹ Jᵀ p` for each impulse `p`. [`Coupling::react`] then lets the body's own
+//! contacts and joints answer. So a light body responds at once, a supported one stays put, and any solver will do.
+//!
+//! A pass through the step is `begin`, then `push`, `react` and `advance` for each substep, then `end`.
+
+use glam::{DVec3, Quat, Vec3A};
+
+use super::Collider;
+use super::supports::Supports;
+use crate::physics::bodies::Bodies;
+use crate::physics::joints::Joint;
+use crate::physics::math::{Transform, Twist, rotation_by};
+use crate::physics::solver::{Inertia, Solvers};
+use crate::physics::tuning::STILL_VELOCITY_CHANGE;
+
+#[derive(Clone, Copy)]
+pub(crate) struct CoupledBody {
+    /// Its index among the world's bodies.
+    pub index: u32,
+    /// Zero unless the body is dynamic.
+    pub inertia: Inertia,
+    /// Its centre of mass and its rotation at the start of the step.
+    pub start: (DVec3, Quat),
+    /// Its displacement from the start of the step to the start of this substep.
+    pub moved: Twist,
+    /// Its velocity in this substep, without what matter adds.
+    pub planned: Twist,
+    /// What `planned` gains in each second.
+    pub acceleration: Twist,
+    /// The distance from the centre of mass to the furthest point that a turn can bring into a collision.
+    pub swing: f32,
+    /// The change of velocity that matter's impulses have made in this step, before its supports answered.
+    pub pushed: Twist,
+    /// Its place in the rigid solver's results, if it is dynamic and awake.
+    pub(super) slot: Option<u32>,
+    /// At the start and at the end of the step.
+    pub(super) velocities: [Twist; 2],
+    /// Over the whole step.
+    pub(super) displacement: Twist,
+    pub(super) is_moved: bool,
+}
+
+impl CoupledBody {
+    pub fn is_dynamic(&self) -> bool {
+        self.inertia.inverse_mass > 0.0
+    }
+
+    /// Its centre of mass and its axes after it has `moved`, as seen from `origin`.
+    pub fn placement(&self, origin: DVec3, moved: &Twist) -> Transform {
+        let (center, rotation) = self.start;
+        let translation = (center - origin).as_vec3a() + moved.linear();
+        Transform { rotation: rotation_by(moved.angular()) * rotation, translation }
+    }
+
+    pub fn collider<'a>(&self, bodies: &'a Bodies, origin: DVec3, moved: &Twist) -> Collider<'a> {
+        Collider::new(bodies.get(self.index).0, self.placement(origin, moved))
+    }
+
+    /// The furthest that its surface goes in a move.
+    pub fn travel(&self, moved: &Twist) -> f32 {
+        moved.linear().length() + moved.angular().length() * self.swing
+    }
+
+    /// The inverse effective mass at the arm r along the unit vector n: `1/m + (r × n) · I⁻¹ (r × n)`.
+    pub fn inverse_mass_at(&self, arm: Vec3A, direction: Vec3A) -> f32 {
+        let lever = arm.cross(direction);
+        self.inertia.inverse_mass + lever.dot(self.inertia.inverse_tensor * lever)
+    }
+
+    /// The part of its change of velocity that is spread over the step, as gravity's is and an impact's is not.
+    pub(super) fn smooth_acceleration(&self, time_step: f32, gravity: f32) -> Twist {
+        let change = (self.velocities[1] - self.velocities[0]) * time_step.recip();
+        let angular = change.angular().clamp_length_max(gravity / self.swing.max(0.01));
+        Twist::new(change.linear().clamp_length_max(gravity), angular)
+    }
+}
+
+/// The bodies near any matter. The first is no body: it stands for all that cannot be pushed.
+#[derive(Default)]
+pub(crate) struct Coupling {
+    pub bodies: Vec<CoupledBody>,
+    /// The velocity Δv that this pass has added to each body, and how far that has moved it.
+    pub added_velocities: Vec<Twist>,
+    pub added_moves: Vec<Twist>,
+    pub supports: Supports,
+    /// For each body, the direction in which fixed things push it, or zero.
+    pub support_normals: Vec<Vec3A>,
+    /// The length of a substep of this pass, in seconds.
+    pub substep: f32,
+    /// For each of the world's bodies, its place in `bodies`, or 0.
+    pub(super) places: Vec<u32>,
+    pub(super) time_step: f32,
+    pub(super) gravity: f32,
+}
+
+impl Coupling {
+    pub fn place_of(&self, index: u32) -> Option<usize> {
+        self.places.get(index as usize).map(|&place| place as usize).filter(|&place| place > 0)
+    }
+
+    /// Starts a pass through the step.
+    pub fn begin(&mut self, substeps: u32) {
+        let time_step = self.time_step;
+        self.substep = time_step / substeps as f32;
+        for body in &mut self.bodies {
+            body.acceleration = body.smooth_acceleration(time_step, self.gravity);
+            body.planned = body.displacement * time_step.recip() + body.acceleration * (self.substep - 0.5 * time_step);
+            body.moved = Twist::ZERO;
+        }
+        for twists in [&mut self.added_velocities, &mut self.added_moves] {
+            twists.clear();
+            twists.resize(self.bodies.len(), Twist::ZERO);
+        }
+        self.supports.begin(self.substep);
+    }
+
+    #[inline]
+    pub fn velocity(&self, body: usize) -> Twist {
+        self.bodies[body].planned + self.added_velocities[body]
+    }
+
+    /// A body's displacement from the start of the step to the end of this substep, as things stand.
+    #[inline]
+    pub fn predicted_move(&self, body: usize) -> Twist {
+        self.bodies[body].moved + self.velocity(body) * self.substep
+    }
+
+    /// Applies an impulse at `arm` from the centre of mass.
+    #[inline]
+    pub fn push(&mut self, body: usize, arm: Vec3A, impulse: Vec3A) {
+        let change = self.bodies[body].inertia.response(arm, impulse, Vec3A::ZERO);
+        self.bodies[body].pushed = self.bodies[body].pushed + change;
+        self.added_velocities[body] = self.added_velocities[body] + change;
+    }
+
+    /// Lets the bodies' contacts and joints answer this substep's impulses.
+    pub fn react(&mut self) {
+        if self.added_velocities.iter().chain(&self.added_moves).any(|twist| *twist != Twist::ZERO) {
+            self.supports.warm_start(&mut self.added_velocities, &self.added_moves, self.substep);
+            self.supports.solve(&mut self.added_velocities);
+        }
+    }
+
+    /// Lets them answer more impulses in the same substep.
+    pub fn react_again(&mut self) {
+        if self.added_velocities.iter().any(|added| *added != Twist::ZERO) {
+            self.supports.solve(&mut self.added_velocities);
+        }
+    }
+
+    pub fn find_support_normals(&mut self) {
+        self.supports.find_footings(self.bodies.len(), &mut self.support_normals);
+    }
+
+    /// Moves on to the next substep.
+    pub fn advance(&mut self) {
+        self.supports.tally();
+        for ((body, &added), added_move) in
+            self.bodies.iter_mut().zip(&self.added_velocities).zip(&mut self.added_moves)
+        {
+            body.moved = body.moved + (body.planned + added) * self.substep;
+            body.planned = body.planned + body.acceleration * self.substep;
+            *added_move = *added_move + added * self.substep;
+        }
+    }
+
+    /// Makes the pass's result the plan for the next.
+    pub fn end(&mut self) {
+        for ((body, &added), added_move) in self.bodies.iter_mut().zip(&self.added_velocities).zip(&self.added_moves) {
+            if *added_move != Twist::ZERO {
+                body.velocities[1] = body.velocities[1] + added;
+                body.displacement = body.moved;
+                body.is_moved = true;
+            }
+        }
+    }
+
+    /// Writes the passes' results over the rigid solver's. Returns the sleeping bodies that were pushed, with the
+    /// velocities that they start the next step at.
+    pub fn deliver(&self, bodies: &mut Bodies, joints: &mut [Joint], solvers: &mut Solvers) -> Vec<(u32, Twist)> {
+        self.supports.load_joints(joints, self.time_step);
+        let mut woken = Vec::new();
+        for body in self.bodies.iter().filter(|body| body.is_moved) {
+            let is_disturbed = body.travel(&body.pushed) > 0.5 * STILL_VELOCITY_CHANGE;
+            if let Some(slot) = body.slot {
+                solvers.velocities[slot as usize] = body.velocities[1];
+                solvers.displacements[slot as usize] = body.displacement;
+                if is_disturbed {
+                    bodies.get_mut(body.index).0.stillness.restart();
+                }
+            } else if is_disturbed {
+                woken.push((body.index, body.velocities[1]));
+            }
+        }
+        woken
+    }
+}

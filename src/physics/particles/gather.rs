@@ -1,0 +1,143 @@
+//! Chooses the bodies that are coupled to matter in a step.
+
+use glam::{DVec3, Mat3A, Quat};
+
+use super::Rigid;
+use super::coupling::{CoupledBody, Coupling};
+use crate::physics::broad_phase::Layer;
+use crate::physics::joints::Layout;
+use crate::physics::math::{Aabb, Twist};
+use crate::physics::plan::Entry;
+use crate::physics::solver::Inertia;
+
+/// Bodies that matter cannot touch are included up to this many links from one that it can...
+const SUPPORT_DEPTH: usize = 4;
+/// ...and up to this many. The rest hear of a push from the rigid solver, a step later.
+const MAX_SUPPORTERS: usize = 256;
+/// A fast body may carry matter out of its region to other bodies, which are looked for up to this many metres off.
+const MAX_CARRY: f32 = 10.0;
+
+impl Rigid<'_> {
+    /// A batch's constraints. Joints have a layout.
+    fn entries(&self, batch: usize) -> impl Iterator<Item = (Option<Layout>, &Entry)> {
+        let groups = self.plan.groups(batch).iter();
+        groups.flat_map(|group| self.plan.entries[group.entries.clone()].iter().map(|entry| (group.layout, entry)))
+    }
+
+    fn is_dynamic(&self, body: u32) -> bool {
+        self.bodies.frames.get(body as usize).is_some_and(|frame| frame.is_dynamic())
+    }
+}
+
+const IMMOVABLE: CoupledBody = CoupledBody {
+    index: u32::MAX,
+    inertia: Inertia { inverse_mass: 0.0, inverse_tensor: Mat3A::ZERO },
+    start: (DVec3::ZERO, Quat::IDENTITY),
+    moved: Twist::ZERO,
+    planned: Twist::ZERO,
+    acceleration: Twist::ZERO,
+    swing: 0.0,
+    pushed: Twist::ZERO,
+    slot: None,
+    velocities: [Twist::ZERO; 2],
+    displacement: Twist::ZERO,
+    is_moved: false,
+};
+
+impl Coupling {
+    /// Couples each collidable body that may enter a region of the world, and each of `attached`.
+    pub fn gather(&mut self, rigid: &Rigid, regions: &[Aabb], attached: impl Iterator<Item = u32>) {
+        self.bodies.drain(..).skip(1).for_each(|coupled| self.places[coupled.index as usize] = 0);
+        self.places.resize(rigid.bodies.frames.len(), 0);
+        self.bodies.push(IMMOVABLE);
+        self.time_step = rigid.settings.time_step();
+        self.gravity = 1.01 * rigid.settings.gravity.length();
+        attached.for_each(|body| self.add(rigid, body));
+        self.add_within(rigid, regions, 0.0);
+        let furthest = self.bodies.iter().map(|coupled| coupled.travel(&coupled.displacement)).fold(0.0, f32::max);
+        if furthest > 0.0 {
+            self.add_within(rigid, regions, furthest.min(MAX_CARRY));
+        }
+
+        let batch_of = |slot: u32| rigid.plan.batch_starts.partition_point(|&start| start <= slot) - 1;
+        let mut batches: Vec<_> = self.bodies.iter().filter_map(|coupled| coupled.slot.map(batch_of)).collect();
+        batches.sort_unstable();
+        batches.dedup();
+        self.add_supporters(rigid, &batches);
+        self.supports.clear();
+        for batch in batches {
+            for (layout, entry) in rigid.entries(batch) {
+                let place = |body: u32| if rigid.is_dynamic(body) { self.place_of(body) } else { Some(0) };
+                if let [Some(a), Some(b)] = entry.bodies.map(place)
+                    && a + b > 0
+                {
+                    let slots = entry.slots.map(|slot| (rigid.plan.batch_starts[batch] + slot) as usize);
+                    let ends = [a, b].map(|place| (place, self.bodies[place].inertia));
+                    self.supports.add(rigid, (layout, entry), slots, ends);
+                }
+            }
+        }
+    }
+
+    fn add_within(&mut self, rigid: &Rigid, regions: &[Aabb], padding: f32) {
+        for (region, layer) in regions.iter().flat_map(|region| Layer::BOTH.map(|layer| (region, layer))) {
+            rigid.broad_phase.query(layer, &region.padded(padding), |body| {
+                if rigid.bodies.get(body).0.collidable {
+                    self.add(rigid, body);
+                }
+            });
+        }
+    }
+
+    fn add_supporters(&mut self, rigid: &Rigid, batches: &[usize]) {
+        let limit = self.bodies.len() + MAX_SUPPORTERS;
+        for _ in 0..SUPPORT_DEPTH {
+            let known = self.bodies.len();
+            for (_, entry) in batches.iter().flat_map(|&batch| rigid.entries(batch)) {
+                let is_known = |body: u32| {
+                    self.place_of(body).is_some_and(|place| place < known && self.bodies[place].is_dynamic())
+                };
+                if entry.bodies.into_iter().any(is_known) && self.bodies.len() < limit {
+                    let dynamic = entry.bodies.into_iter().filter(|&body| rigid.is_dynamic(body));
+                    dynamic.for_each(|body| self.add(rigid, body));
+                }
+            }
+            if [known, limit].contains(&self.bodies.len()) {
+                return;
+            }
+        }
+    }
+
+    fn add(&mut self, rigid: &Rigid, index: u32) {
+        if self.place_of(index).is_some() {
+            return;
+        }
+        let (body, frame) = rigid.bodies.get(index);
+        let time_step = self.time_step;
+        let inverse_tensor = if rigid.settings.rotation { body.inverse_inertia(frame, 0.0) } else { Mat3A::ZERO };
+        let rank = rigid.bodies.awake.binary_search(&index).ok().filter(|_| frame.is_dynamic());
+        let mut coupled = CoupledBody {
+            index,
+            inertia: Inertia { inverse_mass: frame.inverse_mass, inverse_tensor },
+            start: (frame.center, frame.rotation),
+            swing: frame.radius - body.collider.rounding(),
+            slot: rank.map(|rank| rigid.plan.slots[rank]),
+            velocities: [body.velocity; 2],
+            displacement: body.velocity * time_step,
+            ..IMMOVABLE
+        };
+        if let Some(slot) = coupled.slot {
+            coupled.velocities[1] = rigid.solvers.velocities[slot as usize];
+            coupled.displacement = rigid.solvers.displacements[slot as usize];
+            // Each solver overshoots a falling body's path in its own way. Left in, that would
+            // show as a steady velocity in a body that matter holds still.
+            let excess = coupled.displacement - (coupled.velocities[0] + coupled.velocities[1]) * (0.5 * time_step);
+            let most = coupled.smooth_acceleration(time_step, self.gravity) * (0.5 * time_step * time_step);
+            let linear = excess.linear().clamp_length_max(most.linear().length());
+            let angular = excess.angular().clamp_length_max(most.angular().length());
+            coupled.displacement = coupled.displacement - Twist::new(linear, angular);
+        }
+        self.places[index as usize] = self.bodies.len() as u32;
+        self.bodies.push(coupled);
+    }
+}

@@ -1,0 +1,116 @@
+//! The triangles through which a particle set meets other things.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3A};
+
+use super::Point;
+use crate::physics::bvh::Bvh;
+use crate::physics::math::Aabb;
+
+/// Triangles meet smoothly if the cosine between their normals is above this, as it is within 45°.
+const BLUNT: f32 = 0.7;
+
+#[derive(Clone, Default)]
+pub(crate) struct Surface {
+    /// Counter-clockwise from outside.
+    pub triangles: Arc<[[u32; 3]]>,
+    /// Whether it has an inside.
+    pub is_closed: bool,
+    /// As designed, in metres.
+    pub longest_edge: f32,
+    /// The sharp outward edges of a closed surface, in order. They could slip between another's points.
+    pub(super) ridges: Arc<[[u32; 2]]>,
+    /// Built as designed, so that refitting gives the same tree whatever went before.
+    tree: Arc<Bvh>,
+    /// The points as designed, in their own frame. Empty for loose particles.
+    pub rest: Arc<[Vec3]>,
+}
+
+/// A surface's tree, with boxes around the triangles as they lay at some moment.
+#[derive(Default)]
+pub(crate) struct FittedTree {
+    pub bvh: Bvh,
+    /// Around all of them.
+    pub bounds: Aabb,
+    source: Option<Arc<Bvh>>,
+    all: Vec<u32>,
+}
+
+#[inline(always)]
+pub(crate) fn corners(triangle: [u32; 3], points: &[Point]) -> [Vec3A; 3] {
+    triangle.map(|corner| points[corner as usize].position())
+}
+
+/// The point of a triangle that has these barycentric weights.
+#[inline(always)]
+pub(crate) fn blend([a, b, c]: [Vec3A; 3], weights: Vec3A) -> Vec3A {
+    a * weights.x + b * weights.y + c * weights.z
+}
+
+/// A triangle's normal, with twice its area as its length.
+#[inline(always)]
+pub(crate) fn face_normal([a, b, c]: [Vec3A; 3]) -> Vec3A {
+    (b - a).cross(c - a)
+}
+
+/// An edge as it is sorted and compared: with its lower point first.
+pub(crate) fn edge([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
+pub(crate) fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[a, b], [b, c], [c, a]].map(edge)
+}
+
+impl Surface {
+    pub(super) fn new(triangles: Vec<[u32; 3]>, rest: Arc<[Vec3]>, is_closed: bool) -> Self {
+        let corners = |triangle: &[u32; 3]| triangle.map(|corner| Vec3A::from(rest[corner as usize]));
+        let tree = Bvh::of(0..triangles.len() as u32, |index| Aabb::of(corners(&triangles[index as usize])));
+        let sides = triangles.iter().map(corners).flat_map(|[a, b, c]| [a - b, b - c, c - a]);
+        let longest_edge = sides.map(Vec3A::length).fold(0.0, f32::max);
+        let ridges = if is_closed { find_ridges(&triangles, corners) } else { Vec::new() };
+        Self { ridges: ridges.into(), triangles: triangles.into(), is_closed, longest_edge, tree: Arc::new(tree), rest }
+    }
+
+    pub fn tear(&mut self, kept: Vec<[u32; 3]>) {
+        *self = Self::new(kept, self.rest.clone(), self.is_closed);
+    }
+
+    /// Gives each point a third of the area of each of its triangles, as a vector.
+    pub fn area_normals(&self, points: &[Point], normals: &mut Vec<Vec3A>) {
+        normals.clear();
+        normals.resize(if self.triangles.is_empty() { 0 } else { points.len() }, Vec3A::ZERO);
+        for &triangle in self.triangles.iter() {
+            let share = face_normal(corners(triangle, points)) / 6.0;
+            triangle.into_iter().for_each(|corner| normals[corner as usize] += share);
+        }
+    }
+
+    /// Each box goes around its triangle in all of the `poses`.
+    pub fn fit<const N: usize>(&self, poses: [&[Point]; N], padding: f32, fitted: &mut FittedTree) {
+        if fitted.source.as_ref().is_none_or(|source| !Arc::ptr_eq(source, &self.tree)) {
+            fitted.bvh = Bvh::clone(&self.tree);
+            fitted.source = Some(self.tree.clone());
+            fitted.all = (0..self.triangles.len() as u32).collect();
+        }
+        fitted.bounds = Aabb::of(poses.into_iter().flatten().map(|point| point.position())).padded(padding);
+        fitted.bvh.update(&fitted.all, |index| {
+            Aabb::of(poses.into_iter().flat_map(|points| corners(self.triangles[index as usize], points)))
+                .padded(padding)
+        });
+    }
+}
+
+fn find_ridges(triangles: &[[u32; 3]], corners: impl Fn(&[u32; 3]) -> [Vec3A; 3]) -> Vec<[u32; 2]> {
+    let sides = |triangle: &[u32; 3]| edges(*triangle).map(|edge| (edge, corners(triangle)));
+    let mut sides: Vec<_> = triangles.iter().flat_map(sides).collect();
+    sides.sort_by_key(|side| side.0);
+    let is_sharp = |first: [Vec3A; 3], second: [Vec3A; 3]| {
+        let normal = face_normal(first).normalize_or_zero();
+        let beyond = second.iter().sum::<Vec3A>() / 3.0 - first[0];
+        normal.dot(face_normal(second).normalize_or_zero()) < BLUNT && normal.dot(beyond) < 0.0
+    };
+    let pairs = sides.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+    pairs.filter(|pair| is_sharp(pair[0].1, pair[1].1)).map(|pair| pair[0].0).collect()
+}
