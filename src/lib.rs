@@ -16,7 +16,6 @@ pub mod compute;
 #[cfg(feature = "app")]
 mod interrupt;
 pub mod lab;
-#[cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, reason = "only the app draws matter"))]
 pub mod physics;
 #[cfg(feature = "app")]
 mod render;

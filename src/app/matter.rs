@@ -3,7 +3,7 @@
 use super::marks::{Ink as Rgb, LiquidView, fields, heat};
 use super::sight::Sight;
 use crate::lab::{Look, PieceState, Snapshot};
-use crate::physics::liquid::particle::DropletData;
+use crate::physics::fluid::droplets::DropletData;
 use crate::physics::{Effect, Form, Substance};
 use crate::render::{Cloud, CloudKind, Ink, Matter, Particles, Pond, Skin, palette};
 

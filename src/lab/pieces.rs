@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::Hit;
-use crate::physics::liquid::particle::{Droplet, DropletData, Droplets};
+use crate::physics::fluid::droplets::{Droplet, DropletData, Droplets};
 use crate::physics::{BodyKind, FieldDef, Figure, Form, MatterId, MatterRef, Substance};
 use crate::scene::{Color, Stage, Tag};
 

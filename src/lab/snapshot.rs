@@ -7,7 +7,7 @@ use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
 use super::pieces::{FieldState, PieceState, meet_liquid};
 use super::probe::{BodyDetail, Findings};
 use super::{Lane, Measures};
-use crate::physics::liquid::particle::Droplets;
+use crate::physics::fluid::droplets::Droplets;
 use crate::physics::{BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
 use crate::scene::{Color, Directory, Keys, Stage, Tag};
 

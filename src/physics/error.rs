@@ -65,3 +65,13 @@ pub(crate) fn check_rotation(rotation: glam::Quat) -> Result<(), Error> {
     }
     Err(Error::invalid("rotation", "must be a finite quaternion that is not zero"))
 }
+
+/// Why a body or a piece of matter was taken out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LossCause {
+    /// Its pose or velocity stopped being a number.
+    NotFinite,
+    /// It passed [`Settings::bound`](super::Settings::bound).
+    OutOfBounds,
+}

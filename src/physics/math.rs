@@ -157,6 +157,7 @@ impl Default for Aabb {
 }
 
 /// For each of a box's eight corners, the axes on which it takes the higher side.
+#[cfg(feature = "app")]
 pub(crate) fn corner_sides(index: usize) -> glam::BVec3 {
     [1, 2, 4].map(|bit| index & bit > 0).into()
 }

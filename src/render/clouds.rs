@@ -7,7 +7,7 @@ use super::buffer::StreamBuffer;
 use super::table::Table;
 use super::targets::can_smooth_liquid;
 use super::{Camera, Cloud, CloudKind, Gpu, Ink, Matter, Particles};
-use crate::physics::liquid::particle::Droplet;
+use crate::physics::fluid::droplets::Droplet;
 
 /// Mirrors `Cloud` in shaders/cloud.wgsl.
 #[repr(C)]

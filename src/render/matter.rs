@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::{Highlight, Line};
 use crate::compute::DeviceDroplets;
 
-use crate::physics::liquid::particle::Droplet;
+use crate::physics::fluid::droplets::Droplet;
 
 #[derive(Default)]
 pub(crate) struct Matter<'a> {

@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, UVec2, Vec3};
 use image::RgbImage;
 
 use super::*;
-use crate::physics::liquid::particle::Droplet;
+use crate::physics::fluid::droplets::Droplet;
 use crate::physics::{BodyKind, Hull, Pose, Shape};
 
 fn with_limits(required_limits: wgpu::Limits) -> Gpu {

@@ -6,7 +6,7 @@ use super::widgets::{Tip, caption, reading, row, segments};
 use crate::app::action::Action;
 use crate::app::marks::LiquidView;
 use crate::app::sandbox::Sandbox;
-use crate::physics::liquid::particle::DropletData;
+use crate::physics::fluid::droplets::DropletData;
 use crate::physics::{Liquid, Substance};
 use crate::scene::Item;
 

@@ -173,7 +173,7 @@ impl Replay {
     pub(crate) fn prepare(&mut self, overrides: &[(String, String)]) -> Result<Vec<String>, SceneError> {
         let mut warnings = Vec::new();
         let wants_gpu = self.all_settings().iter().any(|settings| settings.liquid_device == LiquidDevice::Gpu);
-        if wants_gpu && self.steps() > 0 && crate::physics::liquid::device::find(LiquidDevice::Gpu).is_err() {
+        if wants_gpu && self.steps() > 0 && crate::physics::fluid::device::find(LiquidDevice::Gpu).is_err() {
             self.replace_device(LiquidDevice::Gpu, LiquidDevice::Cpu);
             warnings.push("its liquid was recorded on a GPU, and with none here it plays on the CPU".to_owned());
         }

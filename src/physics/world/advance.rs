@@ -2,7 +2,8 @@
 
 use std::mem::offset_of;
 
-use super::{LossCause, LostBody, SweptPath, World};
+use super::{LostBody, SweptPath, World};
+use crate::physics::LossCause;
 use crate::physics::body::{Body, Frame};
 use crate::physics::body_def::MAX_SPEED;
 use crate::physics::broad_phase::BroadPhase;

@@ -36,11 +36,12 @@ use super::impacts::Impacts;
 use super::joints::Joints;
 use super::matter::Matter;
 use super::parallel::{Pool, Scratch};
+use super::particles::Coupling;
 use super::plan::Plan;
-use super::proxies::Proxies;
 use super::solver::Solvers;
 use super::triage::Triage;
 use super::{BodyId, Detection, Error, JointId, Settings, Solver};
+use crate::physics::LossCause;
 
 /// Rigid bodies, joints, matter, fields, and the settings that they are simulated with.
 ///
@@ -72,7 +73,7 @@ pub struct World {
     joints: Joints,
     matter: Matter,
     fields: Fields,
-    proxies: Scratch<Proxies>,
+    coupling: Scratch<Coupling>,
     plan: Plan,
     plan_is_stale: bool,
     triage: Triage,
@@ -98,16 +99,6 @@ pub struct LostBody {
     pub body: BodyId,
     /// Why it was taken out.
     pub cause: LossCause,
-}
-
-/// Why a body was taken out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LossCause {
-    /// Its pose or velocity stopped being a number.
-    NotFinite,
-    /// It passed [`Settings::bound`].
-    OutOfBounds,
 }
 
 /// Counts, and the wall time of each stage of the last step.

@@ -11,7 +11,7 @@ use super::outline::Unread;
 use super::roll::Roll;
 use super::shape::{ShapeReader, ShapeWriter};
 use super::{Field, Json, Read, Table, Value, bulk, rotation, schema};
-use crate::physics::matter::check_cells;
+use crate::physics::particles::check_cells;
 use crate::physics::{Liquid, MatterDef, Pin, Substance, World};
 use crate::scene::limits::{self, MAX_POINTS, past};
 use crate::scene::names::Names;
