@@ -28,16 +28,19 @@ fn meet(piece: Piece, start: vec3f) -> Nearest {
     let radius = TOUCH * probe.spacing;
     let may_have_crossed = !probe.has_crossed && end.distance < dot(path, end.normal);
     var share = 0.0;
-    for (var turn = 1u; turn <= select(0u, TRACING_STEPS, may_have_crossed); turn++) {
+    for (var turn = 1u; turn <= select(0u, SWEEP_STEPS, may_have_crossed); turn++) {
         let near = nearest(piece, start + path * share);
         let separation = near.distance - radius;
         let closing = -dot(path, near.normal);
-        if (near.distance <= 0.0 && turn == 1u) || near.distance > closing * (1.0 - share) {
+        if (near.distance <= 0.0 && turn == 1u) || closing <= 0.0 {
             break;
         }
-        if separation < radius {
+        if separation < radius || turn == SWEEP_STEPS {
             probe.has_crossed = true;
             probe.put_back = start + path * (0.5 * share);
+            break;
+        }
+        if closing * (1.0 - share) <= separation {
             break;
         }
         share += separation / closing;

@@ -6,6 +6,7 @@ use super::buffers::Buffers;
 use super::link::Link;
 use super::schedule::{BLOCK, GROUP, Over, Sizes};
 use crate::physics::fluid::tuning;
+use crate::physics::particles::SWEEP_STEPS;
 use crate::physics::tuning::BAUMGARTE;
 
 const SOURCES: [&str; 7] = [
@@ -104,11 +105,11 @@ impl Kernels {
 
 /// All the kernels, as one shader.
 pub(super) fn source() -> String {
-    let numbers = format!(
-        "const GROUP = {GROUP}u; const BLOCK = {BLOCK}u; const COARSE_PARTS = {COARSE_PARTS:?}; const FINE_PARTS = {FINE_PARTS:?};
-        const BAUMGARTE = {BAUMGARTE:?};\n"
-    );
-    numbers + tuning::DECLARATIONS + &SOURCES.concat()
+    let whole = [("GROUP", GROUP), ("BLOCK", BLOCK), ("SWEEP_STEPS", SWEEP_STEPS)];
+    let real = [("COARSE_PARTS", COARSE_PARTS), ("FINE_PARTS", FINE_PARTS), ("BAUMGARTE", BAUMGARTE)];
+    let whole = whole.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
+    let real = real.map(|(name, value)| format!("const {name} = {value:?};\n")).concat();
+    whole + &real + tuning::DECLARATIONS + &SOURCES.concat()
 }
 
 fn bindings(entry: &Entry) -> impl Iterator<Item = Binding> {

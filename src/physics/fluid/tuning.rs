@@ -80,9 +80,8 @@ constants! {
     SEAM: f32 = 0.02;
     /// The most walls that one particle feels: the three of a corner, and one more.
     MAX_CONTACTS: u32 = 4;
-    /// A path that comes this close to a wall has met it. Following a path takes at most so many steps.
+    /// A path that comes this close to a wall has met it.
     TOUCH: f32 = 0.002;
-    TRACING_STEPS: u32 = 8;
     /// A particle that has crossed a wall is put back, for at most so many walls.
     MAX_RETURNS: u32 = 4;
 

@@ -9,7 +9,7 @@ use crate::physics::math::{Aabb, Transform};
 use crate::physics::shape::Piece;
 
 /// The most steps of a sweep. Only a path that grazes a curved piece needs more than two.
-const SWEEP_STEPS: u32 = 8;
+pub(crate) const SWEEP_STEPS: u32 = 8;
 
 /// A body's collider, placed relative to the origin of some matter.
 #[derive(Clone, Copy)]

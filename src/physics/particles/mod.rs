@@ -22,6 +22,8 @@ mod surface;
 
 pub(crate) use self::block::{cells_along, cells_in, check_block, check_cells};
 pub(crate) use self::cell_sort::CellSort;
+#[cfg(feature = "app")]
+pub(crate) use self::collider::SWEEP_STEPS;
 pub(crate) use self::collider::{Collider, sweep};
 pub(crate) use self::coupling::Coupling;
 pub(crate) use self::environment::{Environment, Rigid, Start};

@@ -12,7 +12,7 @@ use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
 use crate::physics::fluid::tuning::*;
 use crate::physics::math::{Aabb, Transform, Twist};
-use crate::physics::particles::{Collider, blend};
+use crate::physics::particles::{Collider, blend, sweep};
 use crate::physics::shape::{Convex, Piece};
 
 /// So many particles look up their nearby bodies together. They are sorted by cell, so they lie close.
@@ -185,11 +185,9 @@ impl<'a> WallSearch<'a> {
         let carried = velocity.at(probe.position - collider.center);
         let from = carry.point(probe.searched_at);
         let reach = self.reach(probe.spacing, probe.velocity - carried).max(probe.position.distance(from));
-        collider.shape.pieces_in(&Aabb::around(collider.to_local(probe.position), Vec3A::splat(reach)), |piece| {
-            let piece = collider.shape.piece(piece).placed(&collider.placement);
-            let near = piece.nearest(probe.position);
+        collider.pieces_near(probe.position, reach, |piece, near| {
             if near.distance <= reach {
-                probe.check_crossing(|| piece, near, from);
+                probe.check_crossing(|| collider.shape.piece(piece).placed(&collider.placement), near, from);
                 let arm = probe.position - near.normal * near.distance - collider.center;
                 let inverse_mass = body.inverse_mass_at(arm, near.normal);
                 let contact = self.contact(probe, Owner::Body(place), near, carried, collider.friction);
@@ -228,8 +226,12 @@ impl Probe {
     /// `from` is where the particle came from, as the piece sees it. If it met the piece on its way from outside, it is
     /// to go back to halfway there.
     fn check_crossing<'a>(&mut self, piece: impl FnOnce() -> Piece<'a>, near: Nearest, from: Vec3A) {
-        if self.put_back.is_none() && near.distance + (from - self.position).dot(near.normal) < 0.0 {
-            self.put_back = trace(&piece(), from, self.position, self.spacing);
+        let path = self.position - from;
+        if self.put_back.is_none() && near.distance < path.dot(near.normal) {
+            let radius = TOUCH * self.spacing;
+            let hit = sweep(&piece(), from, path, radius, radius)
+                .filter(|(share, near)| *share > 0.0 || near.distance > -radius);
+            self.put_back = hit.map(|(share, _)| from + path * (0.5 * share));
         }
     }
 
@@ -252,22 +254,4 @@ impl Probe {
             *furthest = new;
         }
     }
-}
-
-/// The point halfway to where a straight path from outside first meets a piece.
-fn trace(piece: &Piece, from: Vec3A, to: Vec3A, spacing: f32) -> Option<Vec3A> {
-    let (touch, mut share) = (TOUCH * spacing, 0.0);
-    for _ in 0..TRACING_STEPS {
-        let point = from.lerp(to, share);
-        let Nearest { distance: gap, normal } = piece.nearest(point);
-        let closing = (from - to).dot(normal);
-        if gap <= 0.0 && share == 0.0 || gap > closing * (1.0 - share) {
-            return None;
-        }
-        if gap < 2.0 * touch {
-            return Some(from.midpoint(point));
-        }
-        share += (gap - touch) / closing;
-    }
-    None
 }
