@@ -5,17 +5,18 @@
 mod body;
 pub(crate) mod collision;
 pub(crate) mod constraint;
+mod deformable;
 mod dynamics;
 pub(crate) mod error;
 mod fields;
+pub(crate) mod fluid;
 mod geometry;
 mod island;
-pub(crate) mod liquid;
 pub(crate) mod math;
-pub(crate) mod matter;
+mod matter;
 pub(crate) mod memory;
 mod parallel;
-pub(crate) mod proxies;
+pub(crate) mod particles;
 mod settings;
 pub(crate) mod shape;
 mod solver;
@@ -23,22 +24,22 @@ mod world;
 
 pub use body::{BodyDef, BodyId, BodyKind, BodyRef, Mass};
 pub use constraint::{JointDef, JointId, JointKind, Motor, Spring};
-pub use error::Error;
+pub use deformable::{Balloon, Cloth, Emitter, Particles, SoftBody};
+pub use error::{Error, LossCause};
 pub use fields::{Attractor, Effect, FieldDef, FieldId, Water, Wind};
+pub use fluid::{Liquid, LiquidStats, Tap};
 pub use glam::{DVec3, Mat3, Quat, Vec3};
 pub use island::Treatment;
-pub use liquid::{Liquid, LiquidStats, Tap};
 pub use math::Pose;
-pub use matter::{
-    Balloon, Cloth, Emitter, MatterDef, MatterId, MatterPoint, MatterState, Particles, Pin, SoftBody, Substance,
-};
-pub(crate) use matter::{Figure, Form};
+pub use matter::{MatterDef, Substance};
+#[cfg(feature = "app")]
+pub(crate) use particles::{Figure, Form};
+pub use particles::{MatterId, MatterPoint, MatterState, Pin};
 pub(crate) use settings::choice;
 pub use settings::{
     Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Settings, Solver, StepOrder,
 };
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
 pub use world::{
-    Contact, ContactEvent, ContactPoint, Hand, JointRef, LossCause, LostBody, MatterRef, RayHit, Stats, SweptPath,
-    TreeBox, World,
+    Contact, ContactEvent, ContactPoint, Hand, JointRef, LostBody, MatterRef, RayHit, Stats, SweptPath, TreeBox, World,
 };

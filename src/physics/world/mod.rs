@@ -27,12 +27,12 @@ use self::step::Moves;
 use crate::physics::body::{Bodies, BodyId};
 use crate::physics::collision::{BroadPhase, Contacts, Filter, PairEdit};
 use crate::physics::constraint::{JointId, Joints, MouseJoint};
-use crate::physics::error::Error;
+use crate::physics::error::{Error, LossCause};
 use crate::physics::fields::Fields;
 use crate::physics::island::{Colouring, Plan};
 use crate::physics::matter::Matter;
 use crate::physics::parallel::{Pool, Scratch};
-use crate::physics::proxies::Proxies;
+use crate::physics::particles::Coupling;
 use crate::physics::settings::{Detection, Settings, Solver};
 use crate::physics::solver::{Impacts, Selection, Solvers};
 
@@ -67,7 +67,7 @@ pub struct World {
     joint_colours: Colouring,
     matter: Matter,
     fields: Fields,
-    proxies: Scratch<Proxies>,
+    coupling: Scratch<Coupling>,
     plan: Plan,
     plan_is_stale: bool,
     selection: Selection,
@@ -94,16 +94,6 @@ pub struct LostBody {
     pub body: BodyId,
     /// Why it was taken out.
     pub cause: LossCause,
-}
-
-/// Why a body was taken out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LossCause {
-    /// Its pose or velocity stopped being a number.
-    NotFinite,
-    /// It passed [`Settings::bound`].
-    OutOfBounds,
 }
 
 /// Counts, and the wall time of each stage of the last step.

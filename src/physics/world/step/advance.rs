@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use crate::physics::body::{Body, Frame};
 use crate::physics::collision::{BroadPhase, ImpactPose, Sweeper};
 use crate::physics::dynamics::Trajectory;
-use crate::physics::error::MAX_SPEED;
+use crate::physics::error::{LossCause, MAX_SPEED};
 use crate::physics::island::Plan;
 use crate::physics::math::{Aabb, Spatial};
 use crate::physics::memory::{prefetch, prefetch_bytes};
@@ -13,7 +13,7 @@ use crate::physics::parallel::{Shared, Spans, outputs};
 use crate::physics::settings::{Ccd, Settings};
 use crate::physics::solver::Solvers;
 use crate::physics::world::inspect::SweptPath;
-use crate::physics::world::{LossCause, LostBody, World};
+use crate::physics::world::{LostBody, World};
 
 /// A task of this many bodies takes a few microseconds, which is long against handing it to a thread.
 const BODIES_PER_TASK: usize = 128;

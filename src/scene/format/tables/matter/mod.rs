@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::naming::{BodyLookup, claim_names, name_of};
 use super::rotation;
 use super::shape::{ShapeReader, ShapeWriter};
-use crate::physics::matter::check_cells;
+use crate::physics::particles::check_cells;
 use crate::physics::{Liquid, MatterDef, Pin, Substance, World};
 use crate::scene::format::syntax::*;
 use crate::scene::limits::{self, MAX_POINTS, over_limit};

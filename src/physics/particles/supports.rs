@@ -1,0 +1,172 @@
+//! The coupled bodies' own contacts and joints, as rows that act on what matter adds to their motion.
+//!
+//! A row starts from the force that the rigid solver found. So lifting a body first unloads its
+//! contacts, and pressing it down adds to its friction.
+
+use std::ops::Range;
+
+use glam::Vec3A;
+
+use super::Rigid;
+use crate::physics::constraint::{BAUMGARTE, BodyPair, ContactConstraint, Joint, JointConstraint, Role, Row};
+use crate::physics::island::ConstraintRef;
+use crate::physics::math::Spatial;
+
+/// Passes over the rows in a substep: at least this many, and more while there are few rows to solve.
+const LEAST_ITERATIONS: usize = 2;
+const MOST_ITERATIONS: usize = 6;
+const ROW_BUDGET: usize = 200;
+/// A contact that slips faster than this, in m/s, has no friction to spare.
+const SLIDING: f32 = 0.02;
+
+#[derive(Default)]
+pub(crate) struct Supports {
+    /// A row's slots are places among the coupled bodies. A row's error is the separation that it may close, and its impulse includes the rigid solver's.
+    pub rows: Vec<Row>,
+    /// The force that the rigid solver left in each row.
+    pub rigid_forces: Vec<f32>,
+    /// The substep that the motors' limits are impulses over.
+    substep: f32,
+    joint_loads: Vec<JointLoad>,
+}
+
+/// What matter adds to the load on a joint that can break.
+struct JointLoad {
+    joint: u32,
+    rows: Range<usize>,
+    constraint: JointConstraint,
+    /// The impulse on the second body, about its centre of mass, in the step so far.
+    impulse: Spatial,
+}
+
+impl Supports {
+    pub(super) fn clear(&mut self) {
+        self.rows.clear();
+        self.rigid_forces.clear();
+        self.joint_loads.clear();
+        self.substep = 1.0;
+    }
+
+    /// The row comes with the rigid solver's force in place of its impulse.
+    fn push(&mut self, row: Row) {
+        self.rigid_forces.push(row.clamp(row.accumulated_impulse, |contact| self.rigid_forces[contact]));
+        self.rows.push(Row { accumulated_impulse: 0.0, ..row });
+    }
+
+    /// `slots` are the places of the constraint's bodies in the rigid solver's results.
+    pub(super) fn add(&mut self, rigid: &Rigid, entry: &ConstraintRef, slots: [usize; 2], pair: BodyPair) {
+        let moves = slots.map(|slot| rigid.solvers.displacements[slot]);
+        if let Some(layout) = entry.layout() {
+            let joint = &rigid.joints.states[entry.id as usize];
+            let constraint = JointConstraint::new(joint, layout, entry.bodies, rigid.bodies, moves);
+            let first = self.rows.len();
+            self.add_joint(joint, &constraint, &pair);
+            let load = JointLoad { joint: entry.id, rows: first..self.rows.len(), constraint, impulse: Spatial::ZERO };
+            self.joint_loads.extend(entry.is_breakable().then_some(load));
+        } else {
+            let frames = entry.bodies.map(|body| rigid.bodies.get(body).1);
+            let contact = ContactConstraint::new(&rigid.manifolds[entry.id as usize], frames, pair, 1.0);
+            self.add_contact(&contact, moves, slots.map(|slot| rigid.solvers.velocities[slot]));
+        }
+    }
+
+    fn add_contact(&mut self, contact: &ContactConstraint, moves: [Spatial; 2], velocities: [Spatial; 2]) {
+        let load = contact.manifold.normal_forces.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        for (point, row) in contact.points.iter().zip(contact.normal_rows(0.0)) {
+            let normal = self.rows.len()..self.rows.len() + 1;
+            let force = row.accumulated_impulse;
+            let relative = |[a, b]: [Spatial; 2]| b.at(point.arms[1]) - a.at(point.arms[0]);
+            let error = if force > 0.0 { 0.0 } else { (row.error + relative(moves).dot(point.normal)).max(0.0) };
+            self.push(Row { error, ..row });
+            if relative(velocities).length() < SLIDING {
+                for tangent in <[Vec3A; 2]>::from(point.normal.any_orthonormal_pair()) {
+                    let friction = contact.manifold.friction_force.dot(tangent) * (force / load);
+                    self.push(contact.sliding_row(point.arms, tangent, friction, normal.clone()));
+                }
+            }
+        }
+    }
+
+    /// A spring, or a motor at its limit, has no force to add.
+    fn add_joint(&mut self, joint: &Joint, constraint: &JointConstraint, pair: &BodyPair) {
+        for row in joint.rows(constraint.layout).map(|which| constraint.row(joint, which, pair, 1.0, 1.0)) {
+            match row.role {
+                Role::Lock => self.push(Row { error: 0.0, accumulated_impulse: 0.0, ..row }),
+                Role::Limit => self.push(Row { error: row.error.max(0.0), ..row }),
+                Role::Motor { max_impulse, .. } if row.accumulated_impulse.abs() < 0.99 * max_impulse => self.push(row),
+                _ => {}
+            }
+        }
+    }
+
+    /// Call at the end of each substep.
+    pub(super) fn tally(&mut self) {
+        for load in &mut self.joint_loads {
+            let added = |row: usize| {
+                self.rows[row].jacobian[1]
+                    * (self.rows[row].accumulated_impulse - self.rigid_forces[row] * self.substep)
+            };
+            load.impulse = load.rows.clone().map(added).fold(load.impulse, |sum, impulse| sum + impulse);
+        }
+    }
+
+    pub(super) fn load_joints(&self, joints: &mut [Joint], time_step: f32) {
+        for load in &self.joint_loads {
+            let joint = &mut joints[load.joint as usize];
+            let [force, torque] = load.constraint.at_anchor(load.impulse * time_step.recip());
+            joint.note_load([joint.force() + force, joint.torque + torque]);
+        }
+    }
+
+    /// For each coupled body, the mean direction in which things that cannot move are pushing it; zero if none is.
+    pub fn find_footings(&self, count: usize, footings: &mut Vec<Vec3A>) {
+        footings.clear();
+        footings.resize(count, Vec3A::ZERO);
+        for row in self.rows.iter().filter(|row| matches!(row.role, Role::Contact { .. }) && row.slots.contains(&0)) {
+            let side = usize::from(row.slots[0] == 0);
+            footings[row.slots[side]] += row.jacobian[side].linear() * row.accumulated_impulse;
+        }
+        footings.iter_mut().for_each(|footing| *footing = footing.normalize_or_zero());
+    }
+
+    pub(super) fn begin(&mut self, substep: f32) {
+        let scale = substep / std::mem::replace(&mut self.substep, substep);
+        for (row, rigid_force) in self.rows.iter_mut().zip(&self.rigid_forces) {
+            row.accumulated_impulse = rigid_force * substep;
+            if let Role::Motor { max_impulse, .. } = &mut row.role {
+                *max_impulse *= scale;
+            }
+        }
+    }
+
+    pub(super) fn warm_start(&mut self, delta_v: &mut [Spatial], shifts: &[Spatial], substep: f32) {
+        for (row, rigid_force) in self.rows.iter_mut().zip(&self.rigid_forces) {
+            let separation = row.error + row.jv(shifts);
+            row.bias = match row.role {
+                Role::Contact { .. } | Role::Limit if separation > 0.0 => -separation / substep,
+                _ => -BAUMGARTE * separation / substep,
+            };
+            if row.accumulated_impulse != rigid_force * substep {
+                row.apply(row.accumulated_impulse - rigid_force * substep, delta_v);
+            }
+        }
+    }
+
+    pub fn iterations(&self) -> usize {
+        (ROW_BUDGET / self.rows.len().max(1)).clamp(LEAST_ITERATIONS, MOST_ITERATIONS)
+    }
+
+    pub(super) fn solve(&mut self, delta_v: &mut [Spatial]) {
+        for index in (0..self.iterations()).flat_map(|_| 0..self.rigid_forces.len()) {
+            let row = &self.rows[index];
+            let miss = row.bias - row.jv(delta_v);
+            if miss != 0.0 {
+                let impulse = row.clamp(row.accumulated_impulse + miss * row.effective_mass(), |contact| {
+                    self.rows[contact].accumulated_impulse
+                });
+                row.apply(impulse - row.accumulated_impulse, delta_v);
+                self.rows[index].accumulated_impulse = impulse;
+            }
+        }
+    }
+}
