@@ -1,6 +1,6 @@
 //! The engine, in metres, kilograms, seconds and radians.
 //!
-//! Start at [`World`].
+//! Start at [`World`]. `docs/architecture.md` is a guide to the code.
 
 mod body;
 pub(crate) mod collision;

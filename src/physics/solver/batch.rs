@@ -180,7 +180,7 @@ impl<'a, T> Constraints<'a, T> {
         self.store.address(id as usize)
     }
 
-    /// Those from `start`, up to `length` of them.
+    /// Lends up to `length` of them, from `start`.
     #[inline(always)]
     pub fn slice(&mut self, start: usize, length: usize) -> Constraints<'_, T> {
         let entries = &self.entries[start..self.entries.len().min(start + length)];

@@ -5,8 +5,8 @@
 //! ```
 //!
 //! So a joint's locked axes are solved as one block, and the relax pass has `β = cᵢ = 0` and `cₘ = 1`.
-//! Each impulse on a free axis comes with the locked
-//! impulses that it calls for, so a motor feels a door's inertia about its hinge, not about its centre.
+//! Each impulse on a free axis comes with the locked impulses that it calls for, so a motor feels a door's inertia
+//! about its hinge, not about its centre.
 
 use std::mem::offset_of;
 

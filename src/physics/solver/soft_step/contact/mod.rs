@@ -1,0 +1,212 @@
+//! The contact solve, for a bundle of manifolds with one in each SIMD lane. For each point in turn:
+//!
+//! ```text
+//! s = s₀ + J Δx                                         s, s₀   its separation now, and at the start of the step
+//! λ ← max(0, λ − m (J v + s / h))              s > 0    λ       its accumulated impulse;  h   the substep
+//! λ ← max(0, (1 − cᵢ) λ − cₘ m (J v + β s))    s ≤ 0    m       its effective mass, 1 / (J M⁻¹ Jᵀ)
+//! ```
+//!
+//! `β`, `cₘ` and `cᵢ` are the [`Softness`]. The relax pass uses the first line for all points, with `s` at least 0.
+//!
+//! All the points share a normal, so only three numbers about the bodies' relative motion matter to them: the
+//! *normal motion*, which is the speed along the normal and the rates of tilt about the two tangents. The points are
+//! solved against those three, and the bodies get one impulse for all of them.
+
+mod bounce;
+mod prepare;
+
+use std::mem::offset_of;
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
+use super::bodies::{BundleSlots, WideBody, WideSpatial, apply_impulse, relative};
+use super::context::Context;
+use super::friction::Friction;
+use crate::physics::constraint::{MAX_PUSH_SPEED, Softness};
+use crate::physics::math::{Real, WideSymmetric, WideVec3, splat};
+use crate::physics::memory::prefetch_bytes;
+
+#[derive(Clone, Copy)]
+struct ContactPoint<S: Simd> {
+    /// The point's Jacobian against the normal motion is `(1, lever[0], lever[1])`.
+    lever: [Real<S>; 2],
+    effective_mass: Real<S>,
+    /// `s₀`
+    separation: Real<S>,
+    accumulated_impulse: Real<S>,
+}
+
+impl<S: Simd> ContactPoint<S> {
+    #[inline(always)]
+    fn jv(&self, velocity: WideVec3<S>) -> Real<S> {
+        velocity.z.mul_add(self.lever[1], velocity.y.mul_add(self.lever[0], velocity.x))
+    }
+
+    /// The change of the normal motion for a unit impulse here.
+    #[inline(always)]
+    fn response(&self, inverse_mass: &WideSymmetric<S>) -> WideVec3<S> {
+        let [x, y, z] = inverse_mass.columns();
+        x.plus(y, self.lever[0]).plus(z, self.lever[1])
+    }
+
+    /// Adds an impulse here to a manifold's total impulse and moments.
+    #[inline(always)]
+    fn add_to(&self, total: &mut WideVec3<S>, impulse: Real<S>) {
+        let (y, z) = (self.lever[0].mul_add(impulse, total.y), self.lever[1].mul_add(impulse, total.z));
+        *total = WideVec3 { x: total.x + impulse, y, z };
+    }
+}
+
+/// Fields are in the order that the passes need them, so that lines which a bundle does not use stay unread.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(super) struct ContactBundle<S: Simd> {
+    count: usize,
+    bouncy: bool,
+    softness: Softness,
+    pub slots: BundleSlots,
+    normal: WideVec3<S>,
+    tangent: WideVec3<S>,
+    bodies: [WideBody<S>; 2],
+    /// `Δx`: the normal motion added up since the start of the step.
+    displacement: WideVec3<S>,
+    /// This turns an impulse and two moments into a change of the normal motion.
+    inverse_mass: WideSymmetric<S>,
+    points: [ContactPoint<S>; 4],
+    friction: Friction<S>,
+    settled_normal: WideVec3<S>,
+    bounce: Bounce<S>,
+}
+
+#[derive(Clone, Copy)]
+struct Bounce<S: Simd> {
+    restitution: Real<S>,
+    /// The true normal motion at the start of the step.
+    approach: WideVec3<S>,
+    /// What gravity and loads add to it in a substep.
+    delta_v: WideVec3<S>,
+    /// Each point's largest impulse in the step.
+    peaks: [Real<S>; 4],
+    /// The impulses of the bounce itself, which the next step must not start from.
+    impulses: [Real<S>; 4],
+}
+
+impl<S: Simd> ContactBundle<S> {
+    /// The biased pass: overlaps push apart like stiff, heavily damped springs.
+    #[inline(always)]
+    pub fn solve(&mut self, simd: S, context: &Context, velocities: &mut [WideSpatial<S>; 2]) {
+        let mut velocity = self.normal_motion(velocities);
+        let mut total = WideVec3::zero(simd);
+        self.prefetch_next_points();
+        let Softness { bias_rate, mass_scale, impulse_scale } = self.softness;
+        for point in &mut self.points[..self.count] {
+            let separation = point.separation + point.jv(self.displacement);
+            // A point that is still apart is rigid, and may close the gap but no more.
+            let apart = separation.simd_gt(0.0);
+            let bias =
+                apart.select(separation * context.inverse_substep, (separation * bias_rate).max(-MAX_PUSH_SPEED));
+            let mass = apart.select(point.effective_mass, point.effective_mass * mass_scale);
+            let kept = apart.select(point.accumulated_impulse, point.accumulated_impulse * (1.0 - impulse_scale));
+            let impulse = (-mass).mul_add(point.jv(velocity) + bias, kept).max(0.0);
+            let delta = impulse - std::mem::replace(&mut point.accumulated_impulse, impulse);
+            velocity = velocity.plus(point.response(&self.inverse_mass), delta);
+            point.add_to(&mut total, delta);
+        }
+        self.apply(velocities, total);
+        self.note_peaks();
+    }
+
+    /// Takes in how far the bodies have moved since the start of the step.
+    #[inline(always)]
+    pub fn follow(&mut self, displacements: &[WideSpatial<S>; 2]) {
+        self.displacement = self.normal_motion(displacements);
+    }
+
+    /// The pass after the move: takes back the speed that pushing apart added, then applies friction.
+    #[inline(always)]
+    pub fn relax(&mut self, simd: S, context: &Context, velocities: &mut [WideSpatial<S>; 2]) {
+        let mut velocity = self.normal_motion(velocities);
+        let mut total = WideVec3::zero(simd);
+        self.prefetch_next_points();
+        let [mut load, mut twist_load] = [splat(simd, 0.0); 2];
+        for point in &mut self.points[..self.count] {
+            let bias = (point.separation + point.jv(self.displacement)).max(0.0) * context.inverse_substep;
+            let impulse =
+                (-point.effective_mass).mul_add(point.jv(velocity) + bias, point.accumulated_impulse).max(0.0);
+            let delta = impulse - std::mem::replace(&mut point.accumulated_impulse, impulse);
+            velocity = velocity.plus(point.response(&self.inverse_mass), delta);
+            point.add_to(&mut total, delta);
+            let [u, v] = point.lever;
+            load += impulse;
+            twist_load = u.mul_add(u, v * v).sqrt().mul_add(impulse, twist_load);
+        }
+        self.apply(velocities, total);
+        self.prefetch_next(offset_of!(Self, friction), offset_of!(Self, friction) + Friction::<S>::SLIDING_BYTES);
+        // Friction waits for this pass: reacting to push-out velocity topples tall stacks.
+        let tangents = self.tangents();
+        if let Some(angular) = self.friction.solve_roll(velocities[1].angular - velocities[0].angular, tangents, load) {
+            apply_impulse(&self.bodies, velocities, WideVec3::zero(simd), angular);
+        }
+        let (linear, angular) =
+            self.friction.solve(relative(&self.bodies, velocities), self.normal, tangents, load, twist_load);
+        apply_impulse(&self.bodies, velocities, linear, angular);
+        self.note_peaks();
+    }
+
+    /// Applies the last step's impulses.
+    #[inline(always)]
+    pub fn warm_start(&self, simd: S, velocities: &mut [WideSpatial<S>; 2]) {
+        let mut total = WideVec3::zero(simd);
+        for point in &self.points[..self.count] {
+            point.add_to(&mut total, point.accumulated_impulse);
+        }
+        let tangents = self.tangents();
+        let (linear, angular) = self.friction.impulses(self.normal, tangents);
+        let angular = angular.plus(tangents[0], total.y).plus(tangents[1], total.z);
+        apply_impulse(&self.bodies, velocities, linear.plus(self.normal, total.x), angular);
+    }
+
+    pub fn normal_impulse(&self, lane: usize) -> f32 {
+        self.points[..self.count].iter().map(|point| point.accumulated_impulse[lane]).sum()
+    }
+
+    pub fn is_bouncy(&self) -> bool {
+        self.bouncy
+    }
+
+    /// Bundles lie end to end, and the next most likely has as many points.
+    #[inline(always)]
+    fn prefetch_next(&self, from: usize, to: usize) {
+        prefetch_bytes(std::ptr::from_ref(self).wrapping_add(1), from..to);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_next_header(&self) {
+        self.prefetch_next(0, offset_of!(Self, displacement));
+    }
+
+    #[inline(always)]
+    fn prefetch_next_points(&self) {
+        let end = offset_of!(Self, points) + self.count * size_of::<ContactPoint<S>>();
+        self.prefetch_next(offset_of!(Self, displacement), end);
+    }
+
+    #[inline(always)]
+    fn tangents(&self) -> [WideVec3<S>; 2] {
+        [self.tangent, self.normal.cross(self.tangent)]
+    }
+
+    #[inline(always)]
+    fn normal_motion(&self, velocities: &[WideSpatial<S>; 2]) -> WideVec3<S> {
+        let motion = relative(&self.bodies, velocities);
+        let [first, second] = self.tangents();
+        WideVec3 { x: motion.linear.dot(self.normal), y: motion.angular.dot(first), z: motion.angular.dot(second) }
+    }
+
+    #[inline(always)]
+    fn apply(&self, velocities: &mut [WideSpatial<S>; 2], total: WideVec3<S>) {
+        let [first, second] = self.tangents();
+        apply_impulse(&self.bodies, velocities, self.normal * total.x, (first * total.y).plus(second, total.z));
+    }
+}
