@@ -11,7 +11,7 @@ fn vertex_main(vertex: Vertex, instance: Instance) -> Fragment {
 fn pooled_vertex(@builtin(vertex_index) vertex: u32, instance: Instance) -> Fragment {
     let index = pooled_index(vertex, instance);
     let corner = pooled_corner(index);
-    if FINISH != FACETED {
+    if SHADING != FACETED {
         return place(corner.position, corner.direction, vec4f(0.0), instance);
     }
     let first = index - index % 3u;
@@ -37,7 +37,7 @@ fn place(local: vec3f, local_normal: vec3f, edge: vec4f, instance: Instance) -> 
         local,
         local_normal,
         instance.rotation,
-        select(instance.extent, vec3f(-instance.radius), FINISH == FACETED),
+        select(instance.extent, vec3f(-instance.radius), SHADING == FACETED),
         albedo,
         instance.paint.a,
         shadow_point(position, normal, view.cascades[0]),
@@ -48,7 +48,7 @@ fn place(local: vec3f, local_normal: vec3f, edge: vec4f, instance: Instance) -> 
 
 fn sunlight(in: Fragment, face: vec3f) -> f32 {
     let facing = dot(face, view.sun);
-    if FINISH == WOVEN {
+    if SHADING == CLOTH {
         // Both sides share the light that falls on the sunny one.
         return sunlight_on(in.position + 0.004 * view.focus * view.sun, normalize(face) * sign(facing));
     }
@@ -64,9 +64,9 @@ fn shade(in: Fragment, surface: Surface, to_eye: vec3f) -> vec3f {
     var diffuse = surface.albedo * occluded(sun, ambient_light(normal), in.clip.xy);
     // Light that has passed through takes on more of the colour.
     let deeper = surface.albedo * sqrt(surface.albedo);
-    if FINISH == WOVEN {
+    if SHADING == CLOTH {
         diffuse += 0.55 * deeper * lit * saturate(-facing);
-    } else if FINISH == JELLY {
+    } else if SHADING == JELLY {
         diffuse = 0.8 * diffuse + deeper * (0.22 + 0.5 * (1.0 - saturate(dot(normal, to_eye))));
     }
     let mirrored = fresnel(saturate(dot(normal, to_eye))) * (1.0 - surface.roughness);
@@ -96,7 +96,7 @@ fn glass(in: Fragment, surface: Surface, to_eye: vec3f, is_front: bool) -> vec4f
 @fragment
 fn fragment_main(fragment: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     var in = fragment;
-    if (FINISH >= SMOOTH || COAT == GLASS) && !is_front {
+    if (SHADING >= SMOOTH || PHASE == GLASS) && !is_front {
         // The shadow points were pushed out of the front, so this side needs its own.
         in.local_normal = -in.local_normal;
         let normal = rotate(in.rotation, in.local_normal);
@@ -105,19 +105,19 @@ fn fragment_main(fragment: Fragment, @builtin(front_facing) is_front: bool) -> @
     }
     let distance = length(in.position);
     let to_eye = -in.position / distance;
-    let surface = finish(in, to_eye, distance);
+    let surface = surface_of(in, to_eye, distance);
     let is_marked = (in.state & (HOVERED | SELECTED)) != 0u;
-    if COAT == GLASS {
+    if PHASE == GLASS {
         return glass(in, surface, to_eye, is_front);
-    } else if COAT == GHOST {
+    } else if PHASE == GHOST {
         let tint = in.albedo * (0.75 + 0.3 * dot(rotate(in.rotation, surface.normal), view.sun));
-        let opacity = select(0.2, 0.5, is_marked) + select(0.0, 0.15, FINISH >= WOVEN);
+        let opacity = select(0.2, 0.5, is_marked) + select(0.0, 0.15, SHADING >= CLOTH);
         return vec4f(to_pixel(tint, in.clip.xy).rgb, mix(opacity, 0.9, surface.outline));
     }
     var light = shade(in, surface, to_eye);
     if is_marked {
         // A mesh may have little outline to show, so more of the glow goes on its faces.
-        light = mix(1.15 * light + select(0.02, 0.06, FINISH >= SMOOTH) * glow(in), glow(in), 0.85 * surface.outline);
+        light = mix(1.15 * light + select(0.02, 0.06, SHADING >= SMOOTH) * glow(in), glow(in), 0.85 * surface.outline);
     }
     // Far hills keep their outline against the sky.
     let hidden = haze(distance, view.focus) * select(1.0, 0.55, (in.state & TERRAIN) != 0u);

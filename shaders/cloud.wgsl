@@ -14,7 +14,7 @@ struct Cloud {
 // Two texels each: the position with the marks, and the velocity with the pressure.
 @group(3) @binding(1) var particles: texture_2d<u32>;
 // The colour in sRGB, with 1 if it is hovered or 2 if it is selected; and the radius.
-@group(3) @binding(2) var inks: texture_2d<u32>;
+@group(3) @binding(2) var styles: texture_2d<u32>;
 
 // As in src/render/table.rs.
 const TABLE_WIDTH = 2048u;
@@ -28,7 +28,7 @@ struct Particle {
     // From 0 to 1: a liquid's foam, or the share of its life that a spark has spent.
     state: f32,
     // From 1 in the bulk of a liquid to about 0.3 for a lone drop.
-    crowding: f32,
+    density_ratio: f32,
 }
 
 fn table_place(texel: u32) -> vec2u {
@@ -39,13 +39,13 @@ fn particle_of(vertex: u32) -> Particle {
     let place = table_place(2u * (vertex / 3u));
     let stored = textureLoad(particles, place, 0);
     let flow = bitcast<vec4f>(textureLoad(particles, place + vec2u(1u, 0u), 0));
-    let ink = textureLoad(inks, table_place(stored.w & 0xffffu), 0);
-    let highlight = ink.x >> 24u;
+    let style = textureLoad(styles, table_place(stored.w & 0xffffu), 0);
+    let highlight = style.x >> 24u;
     let glow = select(HOVER_LIGHT, 0.6 * SELECTION_LIGHT, highlight == 2u);
-    let color = mix(pow(unpack4x8unorm(ink.x).rgb, vec3f(2.2)), glow, 0.1 * f32(highlight));
+    let color = mix(pow(unpack4x8unorm(style.x).rgb, vec3f(2.2)), glow, 0.1 * f32(highlight));
     let centre = cloud.origin + bitcast<vec3f>(stored.xyz) - cloud.lag * flow.xyz;
     let shares = unpack4x8unorm(stored.w);
-    return Particle(centre, bitcast<f32>(ink.y), flow.xyz, flow.w, color, shares.z, shares.w);
+    return Particle(centre, bitcast<f32>(style.y), flow.xyz, flow.w, color, shares.z, shares.w);
 }
 
 // A corner of the triangle around the unit disc.
@@ -54,8 +54,8 @@ fn disc_corner(vertex: u32) -> vec2f {
     return select(vec2f(1.7320508 * (2.0 * f32(corner) - 3.0), -1.0), vec2f(0.0, 2.0), corner == 0u);
 }
 
-// From 0 to 1, and unrelated to that of any other particle.
-fn chance(vertex: u32) -> f32 {
+// A number from 0 to 1 that is unrelated to that of any other particle.
+fn random(vertex: u32) -> f32 {
     let mixed = (vertex / 3u) * 2654435769u;
     return f32(((mixed ^ (mixed >> 15u)) * 2246822519u) >> 24u) / 255.0;
 }

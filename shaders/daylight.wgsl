@@ -72,7 +72,7 @@ fn tone_map(light: vec3f) -> vec3f {
     return mix(light * (mapped / peak), vec3f(mapped), lost / (lost + 3.0));
 }
 
-// Targets hold sRGB values as they are, so that the overlay blends as it was designed to.
+// Targets hold sRGB values as they are, so that the panels blend as they were designed to.
 fn to_pixel(light: vec3f, pixel: vec2f) -> vec4f {
     // Half a level of noise hides the bands in smooth gradients.
     let noise = fract(dot(pixel, vec2f(0.7548777, 0.5698403))) - 0.5;

@@ -15,7 +15,7 @@ struct Grain {
     @location(6) @interpolate(flat) far_shadow: vec3f,
 }
 
-// The heat maps' colours, as in src/app/marks/heat.rs.
+// The heat maps' colours, as in src/app/viewport/overlays/heat.rs.
 fn ramp(share: f32) -> vec3f {
     let along = 4.0 * saturate(share);
     var color = mix(vec3f(52.0, 84.0, 190.0), vec3f(50.0, 180.0, 190.0), saturate(along));
@@ -29,7 +29,7 @@ fn albedo_of_grain(particle: Particle, vertex: u32) -> vec3f {
         case BY_SPEED: { return ramp(length(particle.velocity) / cloud.top); }
         case BY_PRESSURE: { return ramp(particle.pressure / cloud.top); }
         // No two grains are quite the same shade.
-        default: { return particle.color * (0.7 + 0.45 * chance(vertex)); }
+        default: { return particle.color * (0.7 + 0.45 * random(vertex)); }
     }
 }
 

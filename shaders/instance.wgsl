@@ -38,7 +38,7 @@ fn albedo_of(instance: Instance) -> vec3f {
     return pow(vec3f(instance.paint.rgb) / 255.0, vec3f(2.2));
 }
 
-// From a position in the sun's axes to a cascade's clip space.
+// Takes a position in the sun's axes to a cascade's clip space.
 fn to_cascade(point: vec3f, cascade: vec4f) -> vec3f {
     let inside = (point - cascade.xyz) * cascade.w;
     return vec3f(inside.xy, 0.5 - inside.z * (0.5 / CASCADE_DEPTH));

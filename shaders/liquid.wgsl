@@ -1,6 +1,6 @@
 // Lays a liquid's smoothed surface over the scene.
 
-// Between the four nearest texels, leaving out those that lie on another sheet or on none.
+// Interpolates between the four nearest texels, leaving out those that lie on another sheet or on none.
 fn depth_between(coarse: vec2f) -> f32 {
     let first = floor(coarse - 0.5);
     let along = coarse - 0.5 - first;
@@ -18,11 +18,11 @@ fn depth_between(coarse: vec2f) -> f32 {
 }
 
 @fragment
-fn fragment_main(@builtin(position) clip: vec4f) -> Wet {
+fn fragment_main(@builtin(position) clip: vec4f) -> LiquidOutput {
     let pixel = clip.xy - view.corner;
     let coarse = clamp(pixel * view.coarse_pixels / view.pixels, vec2f(0.5), view.coarse_pixels - 0.5);
     let place = coarse / vec2f(textureDimensions(liquid_surface));
-    let surface = textureSampleLevel(liquid_surface, smoothly, place, 0.0);
+    let surface = textureSampleLevel(liquid_surface, linear_sampler, place, 0.0);
     let opacity = saturate((surface.a - 0.42) * 6.0);
     if opacity == 0.0 {
         discard;
@@ -30,10 +30,10 @@ fn fragment_main(@builtin(position) clip: vec4f) -> Wet {
     let depth = depth_between(coarse);
     let position = ray_at(pixel / view.pixels) * depth;
     let normal = facing_axes(position) * vec3f(surface.xy, sqrt(saturate(1.0 - dot(surface.xy, surface.xy))));
-    let load = textureSampleLevel(liquid_thickness, smoothly, place, 0.0);
-    let thickness = load.a * view.drop_radius;
+    let absorption = textureSampleLevel(liquid_thickness, linear_sampler, place, 0.0);
+    let thickness = absorption.a * view.drop_radius;
     let foam = 0.8 * smoothstep(0.15, 0.9, surface.z);
-    let water = Water(position, normal, load.rgb / max(load.a, 1e-4), thickness / view.clarity, foam);
+    let water = Water(position, normal, absorption.rgb / max(absorption.a, 1e-4), thickness / view.clarity, foam);
     let light = water_light(water, refracted(pixel, position, surface.xy, thickness));
-    return Wet(view.near / depth, vec4f(to_pixel(light, clip.xy).rgb, opacity));
+    return LiquidOutput(view.near / depth, vec4f(to_pixel(light, clip.xy).rgb, opacity));
 }

@@ -35,7 +35,7 @@ fn ripples(place: vec2f, pixel: f32) -> vec2f {
 }
 
 @fragment
-fn fragment_main(in: Pond) -> Wet {
+fn fragment_main(in: Pond) -> LiquidOutput {
     let pixel = in.clip.xy - view.corner;
     let ray = ray_at(pixel / view.pixels);
     let local = rotate(in.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), ray);
@@ -58,5 +58,5 @@ fn fragment_main(in: Pond) -> Wet {
     let thickness = max(min(exit, scene_depth_at(seen)) - depth, 0.0) * length(ray);
     let shore = 0.45 * saturate(level.y) * saturate(1.0 - direct / (0.006 * view.focus));
     let light = water_light(Water(position, normal, in.color, thickness / CLARITY, shore), seen);
-    return Wet(view.near / depth, to_pixel(light, in.clip.xy));
+    return LiquidOutput(view.near / depth, to_pixel(light, in.clip.xy));
 }

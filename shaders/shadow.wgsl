@@ -64,7 +64,7 @@ fn sunlight_at(position: vec3f, normal: vec3f, near: vec3f, far: vec3f) -> f32 {
     return mix(shadow_tap(select(near, far, is_far), u32(is_far)), 1.0, fade_out(far) * f32(is_far));
 }
 
-// Likewise, for a surface that has no vertices to find its shadow points.
+// Finds the shadow points itself, for a surface that has no vertices.
 fn sunlight_on(position: vec3f, normal: vec3f) -> f32 {
     let near = shadow_point(position, normal, view.cascades[0]);
     return sunlight_at(position, normal, near, shadow_point(position, normal, view.cascades[1]));

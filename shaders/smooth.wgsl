@@ -73,7 +73,7 @@ fn find_surface(@builtin(position) clip: vec4f) -> Skin {
     var coverage = 0.0;
     for (var tap = 0; tap < BLUR_TAPS; tap++) {
         let place = clamp(clip.xy + reach * spiral(tap, BLUR_TAPS, 0.0), vec2f(0.5), view.coarse_pixels - 0.5);
-        let found = textureSampleLevel(liquid_thickness, smoothly, place * texel, 0.0);
+        let found = textureSampleLevel(liquid_thickness, linear_sampler, place * texel, 0.0);
         thickness += found;
         coverage += saturate(1.6 * found.a);
     }

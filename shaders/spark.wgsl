@@ -19,7 +19,7 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Spark {
     var radius = 1.3 * particle.radius;
     // It leaves pale and hot, takes on its colour, and fades at the end of its life. A few glint, or a dense
     // shower would be one flat colour.
-    let glint = chance(vertex);
+    let glint = random(vertex);
     let heat = 0.5 * saturate(1.0 - 4.0 * particle.state) + 0.6 * pow(glint, 6.0);
     var light = mix(particle.color * (0.65 + 0.6 * glint), 1.6 * sqrt(sqrt(particle.color)), heat);
     var opacity = 0.85 * saturate(3.0 * (1.0 - particle.state));
@@ -31,7 +31,7 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Spark {
     if radius * opacity <= 0.0 {
         return Spark();
     }
-    // One under a pixel widens and weakens instead.
+    // A spark under a pixel widens and weakens instead.
     let width = max(radius, pixel_size(length(centre)));
     let axes = facing_axes(centre);
     let motion = (particle.velocity * axes).xy * select(0.5, 0.15, FOAM) * EXPOSURE;

@@ -44,7 +44,7 @@ fn ray_at(share: vec2f) -> vec3f {
     return view.forward + (2.0 * share.x - 1.0) * view.right + (1.0 - 2.0 * share.y) * view.up;
 }
 
-// In metres, at a distance.
+// The width of a pixel at a distance, in metres.
 fn pixel_size(distance: f32) -> f32 {
     return distance * 2.0 * length(view.up) / view.pixels.y;
 }

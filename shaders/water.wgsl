@@ -4,7 +4,7 @@ struct Water {
     position: vec3f,
     normal: vec3f,
     color: vec3f,
-    // Along the ray, in layers that each leave white light with the liquid's colour.
+    // The thickness along the ray, in layers that each leave white light with the liquid's colour.
     layers: f32,
     foam: f32,
 }
@@ -20,7 +20,7 @@ fn refracted(pixel: vec2f, position: vec3f, tilt: vec2f, thickness: f32) -> vec2
 
 fn water_light(water: Water, seen: vec2f) -> vec3f {
     let place = (seen + view.corner) / vec2f(textureDimensions(backdrop));
-    let behind = from_pixel(textureSampleLevel(backdrop, smoothly, place, 0.0).rgb);
+    let behind = from_pixel(textureSampleLevel(backdrop, linear_sampler, place, 0.0).rgb);
     let distance = length(water.position);
     let to_eye = -water.position / distance;
     let lit = sunlight_on(water.position + view.drop_radius * water.normal, water.normal);
@@ -32,8 +32,8 @@ fn water_light(water: Water, seen: vec2f) -> vec3f {
     let passed = behind * pow(max(water.color, vec3f(1e-4)), vec3f(layers));
     let facing = saturate(dot(water.normal, to_eye));
     // Where the surface turns away, light is trapped inside and the colour deepens.
-    let murk = 1.0 - exp(-0.45 * layers) * saturate(0.45 + 1.1 * facing);
-    let body = mix(passed, 0.75 * water.color * sqrt(sqrt(water.color)) * daylight, murk);
+    let scattering = 1.0 - exp(-0.45 * layers) * saturate(0.45 + 1.1 * facing);
+    let body = mix(passed, 0.75 * water.color * sqrt(sqrt(water.color)) * daylight, scattering);
     // A reflection that points down meets the ground or more liquid, which are darker than the sky.
     let mirror = reflect(-to_eye, water.normal);
     let sky = mix(0.5 * water.color, 1.3 * sky_color(vec3f(mirror.x, abs(mirror.y), mirror.z)), smoothstep(-0.25, 0.1, mirror.y));
@@ -44,7 +44,7 @@ fn water_light(water: Water, seen: vec2f) -> vec3f {
     return mix(mix(clear, froth, water.foam), sky_color(-to_eye), haze(distance, view.focus));
 }
 
-struct Wet {
+struct LiquidOutput {
     @builtin(frag_depth) depth: f32,
     @location(0) color: vec4f,
 }

@@ -1,4 +1,4 @@
-//! Ctrl+C and SIGTERM, as requests to wind up.
+//! Ctrl+C and SIGTERM, as requests to finish.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -9,9 +9,9 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 /// A handler may only set a flag, so a thread looks at that this often.
-const POLLING: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// `timeout` and shells send one signal both to a process and to its group. Only a later one is the user's second.
-const ECHO: Duration = Duration::from_secs(1);
+const DUPLICATE_WINDOW: Duration = Duration::from_secs(1);
 
 /// The number of the signal that has come, or 0.
 #[derive(Clone, Default)]
@@ -20,7 +20,8 @@ pub(crate) struct Interrupt(Arc<AtomicUsize>);
 impl Interrupt {
     /// From now on the first signal is noted, and `wake` called. A second ends the program at once.
     pub fn catch(wake: impl FnOnce() + Send + 'static) -> Self {
-        let (interrupt, is_fatal) = (Self::default(), Arc::new(AtomicBool::new(false)));
+        let interrupt = Self::default();
+        let is_fatal = Arc::new(AtomicBool::new(false));
         // Under `nohup`, which takes the terminal away, a hang-up must stay ignored.
         #[cfg(unix)]
         let hang_up = std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(signal_hook::consts::SIGHUP);
@@ -35,10 +36,10 @@ impl Interrupt {
         // The thread needs next to no stack, and address space may be scarce.
         _ = thread::Builder::new().stack_size(1 << 18).spawn(move || {
             while !watched.has_come() {
-                thread::sleep(POLLING);
+                thread::sleep(POLL_INTERVAL);
             }
             wake();
-            thread::sleep(ECHO);
+            thread::sleep(DUPLICATE_WINDOW);
             is_fatal.store(true, Ordering::SeqCst);
         });
         interrupt

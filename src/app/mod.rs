@@ -1,98 +1,43 @@
-//! The sandbox: its window, its controls and its panels.
+//! The application. Each folder uses only those above it in this table.
 //!
-//! Only `window`, `canvas` and `desktop` touch winit, and `studio` draws with no window. `Sandbox` and all below it take
-//! egui's input and give back what to draw, so tests drive them with no window.
+//! | folder | its job |
+//! | --- | --- |
+//! | `platform` | what the desktop provides: dialogs, folders, preferences, watching a file |
+//! | `playback` | the running lab, as snapshots in and commands out |
+//! | `editor` | the design, the selection and the undo list |
+//! | `document` | the design's file: opening, saving, autosaves and exports |
+//! | `viewport` | the camera, the panes, the overlays, and what the renderer draws |
+//! | `tools` | what the pointer does in a pane. They read a `ToolContext`, and return actions |
+//! | `input` | the actions, and the keys that give them |
+//! | `panels` | the interface. Each panel reads its own view, and returns actions |
+//! | `capture` | pictures with no window: screenshots, clips and thumbnails |
+//! | `sandbox` | owns all of the above. Egui's input goes in, actions are applied, and a frame comes out |
+//! | `window` | winit's event loop and the surface. Tests drive a `Sandbox` without it |
+//!
+//! The window's thread never waits for the simulation's. Whatever needs the live world is a request, whose reply
+//! is polled in later frames. Only the exit waits, for the files that it must write.
 
-mod action;
-mod ballistics;
-mod canvas;
-mod chase;
-mod desk;
-mod desktop;
-mod drag;
+mod capture;
+mod document;
 mod editor;
-mod exports;
-mod files;
-mod floor;
-mod grab;
-mod icon;
-mod keyboard;
-mod layout;
-mod links;
-#[cfg(target_os = "macos")]
-mod mac;
-mod marks;
-mod matter;
-mod model;
+mod error;
+mod input;
 mod notices;
-mod orbit;
-mod painter;
 mod panels;
-mod passes;
-mod picture;
-mod player;
-mod pointer;
-mod previews;
+mod platform;
+mod playback;
 mod sandbox;
-mod sight;
-mod studio;
 #[cfg(test)]
 mod tests;
-mod throw;
 mod tools;
-mod variants;
+mod viewport;
 mod window;
 
-use std::path::PathBuf;
-
-pub(crate) use desk::Home;
-pub(crate) use exports::png;
-pub(crate) use files::Origin;
-pub(crate) use marks::LiquidView;
-pub(crate) use sight::Sight;
-pub(crate) use studio::Studio;
+pub(crate) use capture::{HeadlessRenderer, png};
+pub(crate) use document::Origin;
+pub(crate) use error::AppError;
+use notices::{Notice, Notices};
+pub(crate) use platform::Home;
+pub(crate) use sandbox::Launch;
+pub(crate) use viewport::{LiquidView, ViewState};
 pub(crate) use window::open;
-
-use crate::lab::Replay;
-use crate::render::{GpuError, Quality};
-use crate::scene::SceneError;
-
-/// What the sandbox starts with.
-pub(crate) struct Launch {
-    /// A scene is a replay of no steps. It is as its file has it, with no overrides yet.
-    pub replay: Replay,
-    pub origin: Origin,
-    /// With none, nothing is remembered or autosaved.
-    pub home: Option<Home>,
-    /// `None` leaves it to the preferences, and then to the adapter.
-    pub quality: Option<Quality>,
-    pub paused: bool,
-    /// Where the current state is saved, on request and at the end.
-    pub save: Option<PathBuf>,
-    /// Where the run is saved as a replay, at the end.
-    pub record: Option<PathBuf>,
-    /// The folder that other files are saved in, without asking.
-    pub exports: Option<PathBuf>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum AppError {
-    #[error("cannot open a window: {0}")]
-    NoDisplay(String),
-    #[error(transparent)]
-    Gpu(#[from] GpuError),
-    #[error(transparent)]
-    Physics(#[from] crate::physics::Error),
-    #[error(transparent)]
-    Scene(#[from] SceneError),
-    #[error("{}: {cause}", path.display())]
-    Model { path: PathBuf, cause: crate::physics::Error },
-    #[error("{}: not saved: {cause}", path.display())]
-    Write { path: PathBuf, cause: String },
-    #[error("{0}")]
-    Unsaved(String),
-    #[error("the simulation stopped unexpectedly")]
-    SimulationStopped,
-    #[error("{cause}\nThe scene was saved as {}", path.display())]
-    Rescued { cause: Box<AppError>, path: PathBuf },
-}

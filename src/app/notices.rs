@@ -1,35 +1,33 @@
 //! Messages for the user, which leave by themselves or when dismissed.
 
-/// How long news stays, in seconds.
+/// How long a message stays, in seconds.
 const LIFETIME: f64 = 6.0;
 /// More would cover the view when a thousand bodies are lost at once.
 const MOST_SHOWN: usize = 3;
 
-pub(super) struct Notice {
+pub struct Notice {
     pub text: String,
     /// When it leaves. An error has no such time: it stays until it is dismissed or put right.
     pub until: Option<f64>,
 }
 
 #[derive(Default)]
-pub(super) struct Notices(pub Vec<Notice>);
+pub struct Notices(pub Vec<Notice>);
 
 impl Notices {
-    pub fn news(&mut self, text: String, now: f64) {
+    pub fn inform(&mut self, text: String, now: f64) {
         self.0.retain(|notice| notice.text != text);
         self.0.push(Notice { text, until: Some(now + LIFETIME) });
         if self.0.len() > MOST_SHOWN {
-            let oldest_news = self.0.iter().position(|notice| notice.until.is_some());
-            self.0.remove(oldest_news.unwrap_or_default());
+            let oldest = self.0.iter().position(|notice| notice.until.is_some());
+            self.0.remove(oldest.unwrap_or_default());
         }
     }
 
-    /// Of a scene that has just opened.
     pub fn warn(&mut self, warning: &str, now: f64) {
-        self.news(format!("Warning: {warning}"), now);
+        self.inform(format!("Warning: {warning}"), now);
     }
 
-    /// Replaces any earlier error.
     pub fn error(&mut self, text: String) {
         self.clear_error();
         self.0.insert(0, Notice { text, until: None });
@@ -39,7 +37,7 @@ impl Notices {
         self.0.retain(|notice| notice.until.is_some());
     }
 
-    /// Drops old news, and returns the seconds until the next is due to go.
+    /// Drops old messages, and returns the seconds until the next is due to go.
     pub fn expire(&mut self, now: f64) -> Option<f64> {
         self.0.retain(|notice| notice.until.is_none_or(|until| until > now));
         self.0.iter().filter_map(|notice| Some(notice.until? - now)).reduce(f64::min)

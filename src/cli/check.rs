@@ -1,7 +1,7 @@
 //! `topple check`: loads a scene, or plays a replay, and says what is wrong.
 
 use super::console::{self, counted};
-use super::stepping::{cores, unwatched};
+use super::stepping::{bare_run, cores};
 use super::{Failure, Overrides, SceneArg};
 use crate::physics::crowding::check_crowding;
 use crate::physics::{BodyKind, Choice};
@@ -36,7 +36,7 @@ pub(super) fn run(source: &SceneArg, overrides: &Overrides) -> Result<(), Failur
         summary += &format!("; {}", counted(scene.variants.len() as u64, "variant", "variants"));
     }
     if replay.steps() > 0 {
-        let mut run = unwatched(&replay, &source.path, cores())?;
+        let mut run = bare_run(&replay, &source.path, cores())?;
         let departed = |step| format!("{}: playback departs from the recording at step {step}", source.path.display());
         let progress = console::progress_bar(replay.steps());
         for _ in progress.wrap_iter(0..replay.steps()) {

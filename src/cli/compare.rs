@@ -6,15 +6,16 @@ use serde_json::{Value, json};
 
 use super::console::{self, counted};
 use super::outputs::{self, Output};
-use super::stepping::{MAX_THREADS, parse_steps};
+use super::stepping::MAX_THREADS;
 use super::tables::unwritable;
-use super::{Failure, Overrides, SceneArg};
+use super::{Failure, Overrides, SceneArg, parse_steps, with_solver};
 use crate::lab::{Comparison, Entry, Measure, Outcome, Replay};
 use crate::physics::{Choice, Settings, Solver};
 use crate::scene::error::quote;
 use crate::scene::output::{Draft, write_atomically};
-use crate::scene::{Variant, describe_changes, set_key};
+use crate::scene::{Variant, describe_changes};
 
+/// Ten seconds at the default rate.
 const DEFAULT_STEPS: u64 = 600;
 /// Each entry's measures are kept until the end.
 const MAX_ENTRIES: usize = 256;
@@ -70,8 +71,8 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     let replay = overrides.open(&args.scene.path)?;
     let mut entries = entries(args, &replay, overrides)?;
     let wanted = [("--csv", &args.csv), ("--report", &args.report)];
-    let wanted = wanted.into_iter().filter_map(|(flag, path)| Some(Output::new(flag, path.as_deref()?)));
-    outputs::check(&args.scene.path, replay.scene.mesh_files(), wanted)?;
+    let wanted = wanted.map(|(flag, path)| Some(Output::new(flag, path.as_deref()?)));
+    outputs::check(&args.scene.path, replay.scene.mesh_files(), &wanted)?;
 
     let steps = args.steps.unwrap_or(if replay.steps() > 0 { replay.at_scene_rate().1 } else { DEFAULT_STEPS });
     let refuse = |error| Failure::unbuildable(&args.scene.path, &error);
@@ -92,30 +93,23 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
         write_atomically(path, comparison.to_html().as_bytes()).map_err(|error| unwritable(path, error))?;
     }
     if args.json {
-        return console::print(
-            comparison.outcomes.iter().map(|outcome| to_json(outcome, &comparison)).collect::<Value>(),
-        );
+        let objects = comparison.outcomes.iter().map(|outcome| to_json(outcome, &comparison));
+        return console::print(objects.collect::<Value>());
     }
     console::print(comparison.to_table())
 }
 
 fn entries(args: &Args, replay: &Replay, overrides: &Overrides) -> Result<Vec<Entry>, Failure> {
     let base = replay.scene.settings;
-    let with_solver = |name: &str| {
-        let mut settings = base;
-        set_key(&mut settings, "solver", name)
-            .map_err(|error| Failure::bad_input(format!("--solvers: {}", error.cause())))?;
-        Ok(Variant::against(&base, settings))
-    };
     let varies_solver = args.vary.as_ref().is_some_and(|sweep| sweep.key.eq_ignore_ascii_case("solver"));
     let variants: Vec<_> = match replay.variants() {
         _ if !args.solvers.is_empty() => {
-            args.solvers.iter().map(|name| with_solver(name)).collect::<Result<_, Failure>>()?
+            args.solvers.iter().map(|name| with_solver(base, name)).collect::<Result<_, Failure>>()?
         }
         own if !own.is_empty() => own,
         _ if varies_solver => vec![Variant::new("", base)],
         _ if overrides.sets("solver") => vec![Variant::against(&base, base)],
-        _ => Solver::NAMED.iter().map(|(name, _)| with_solver(name)).collect::<Result<_, _>>()?,
+        _ => Solver::NAMED.iter().map(|(name, _)| with_solver(base, name)).collect::<Result<_, _>>()?,
     };
     let count = variants.len() * args.vary.as_ref().map_or(1, |sweep| sweep.values.len());
     if count > MAX_ENTRIES {

@@ -36,7 +36,7 @@ pub(super) fn progress_bar(steps: u64) -> ProgressBar {
     ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// Such as "1 body" or "2 bodies".
+/// Gives "1 body" or "2 bodies".
 pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }

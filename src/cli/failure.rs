@@ -2,17 +2,15 @@
 
 use std::fmt::Display;
 use std::path::Path;
-use std::process::ExitCode;
 
-use super::console;
 use crate::physics;
 use crate::scene::SceneError;
 
 #[derive(Debug)]
 pub(crate) struct Failure {
-    status: u8,
+    pub status: u8,
     /// `None` if it has been shown already.
-    message: Option<String>,
+    pub message: Option<String>,
 }
 
 impl Failure {
@@ -32,18 +30,8 @@ impl Failure {
         Self { status: 1, message: Some(message.to_string()) }
     }
 
-    /// Shows what clap has to say, which for `--help` and `--version` is no failure.
-    pub(super) fn from_clap(error: &clap::Error) -> Result<(), Self> {
-        let printed = error.print();
-        if error.use_stderr() { Err(Self { status: 2, message: None }) } else { console::check_printed(printed) }
-    }
-
-    pub(super) fn report(self) -> ExitCode {
-        if let Some(message) = self.message {
-            console::note(format_args!("error: {message}"));
-        }
-        ExitCode::from(self.status)
-    }
+    /// A bad call that clap has explained already.
+    pub(super) const EXPLAINED: Self = Self { status: 2, message: None };
 }
 
 impl From<SceneError> for Failure {

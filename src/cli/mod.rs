@@ -1,5 +1,6 @@
 //! The command line, with one file for each command.
 
+mod arguments;
 mod check;
 mod compare;
 mod console;
@@ -9,7 +10,7 @@ mod overrides;
 mod render;
 mod run;
 mod sandbox;
-mod scenes;
+
 mod stepping;
 mod tables;
 
@@ -18,8 +19,9 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::scene::Scene;
 use crate::scene::error::nearest;
+use crate::scene::{Scene, builtin};
+use arguments::{SceneArg, parse_choice, parse_steps, with_solver};
 use failure::Failure;
 use overrides::Overrides;
 
@@ -51,23 +53,23 @@ enum Command {
     Schema,
 }
 
-/// The `SCENE` argument of a command.
-#[derive(clap::Args)]
-struct SceneArg {
-    /// A scene file, a replay, or the name of a built-in scene
-    #[arg(value_name = "SCENE")]
-    path: PathBuf,
-}
-
 /// Runs the `topple` command with this process's arguments.
 pub fn main() -> ExitCode {
     crate::compute::install();
     let command = Cli::command().args(Overrides::args()).mut_subcommands(|command| command.args(Overrides::args()));
     let outcome = match command.try_get_matches() {
         Ok(matches) => dispatch(&matches),
-        Err(error) => Failure::from_clap(&error).inspect_err(|_| suggest_command()),
+        Err(error) if error.use_stderr() => {
+            _ = error.print();
+            suggest_command();
+            Err(Failure::EXPLAINED)
+        }
+        // This is `--help` or `--version`.
+        Err(error) => console::check_printed(error.print()),
     };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let Err(Failure { status, message }) = outcome else { return ExitCode::SUCCESS };
+    message.inspect(|message| console::note(format_args!("error: {message}")));
+    ExitCode::from(status)
 }
 
 /// clap takes a misspelled command for a scene, and so complains only of the word after it.
@@ -90,7 +92,7 @@ fn dispatch(matches: &ArgMatches) -> Result<(), Failure> {
         (Some(_), None) if cli.window != sandbox::Options::default() => {
             Err(Failure::bad_input("options before a command are for the window; put the command's own after it"))
         }
-        (Some(Command::Scenes), None) => scenes::run(),
+        (Some(Command::Scenes), None) => list_scenes(),
         (Some(Command::Schema), None) => console::print(Scene::json_schema()),
         (Some(Command::Check(scene)), None) => check::run(&scene, &overrides),
         (Some(Command::Run(args)), None) => run::run(&args, &overrides),
@@ -98,4 +100,9 @@ fn dispatch(matches: &ArgMatches) -> Result<(), Failure> {
         (Some(Command::Render(args)), None) => render::run(&args, &overrides),
         (None, scene) => sandbox::run(scene.as_deref(), cli.window, &overrides),
     }
+}
+
+fn list_scenes() -> Result<(), Failure> {
+    let width = builtin::ALL.iter().map(|scene| scene.name.len()).max().unwrap_or_default();
+    builtin::ALL.iter().try_for_each(|scene| console::print(format!("{:width$}  {}", scene.name, scene.description)))
 }

@@ -29,27 +29,22 @@ impl<'a> Output<'a> {
         Failure::bad_input(format!("{} {}: {cause}", self.flag, self.path.display()))
     }
 
-    /// Its resolved path, if it can be written.
+    /// Returns the resolved path, if it can be written.
     fn probe(&self) -> io::Result<PathBuf> {
         Draft::create(self.path).and_then(|_| output::resolve(self.path))
     }
 }
 
 /// Refuses an output that cannot be written, or that would overwrite `scene`, one of its `meshes` or another output.
-pub(super) fn check<'a>(
-    scene: &Path,
-    meshes: &[PathBuf],
-    outputs: impl IntoIterator<Item = Output<'a>>,
-) -> Result<(), Failure> {
+pub(super) fn check(scene: &Path, meshes: &[PathBuf], outputs: &[Option<Output>]) -> Result<(), Failure> {
     let is_replay = Replay::is_replay(scene);
     let scene = scene.canonicalize().ok();
     let mut claimed: Vec<(&str, PathBuf)> = Vec::new();
-    for output in outputs.into_iter().filter(|output| !output::is_stream(output.path)) {
+    for output in outputs.iter().flatten().filter(|output| !output::is_stream(output.path)) {
         let target = output.probe().map_err(|error| output.refuse(&describe(&error)))?;
         if (is_replay || !output.is_scene) && scene.as_ref().is_some_and(|scene| same_file(scene, &target)) {
-            return Err(
-                output.refuse(&format!("this would overwrite the {}", if is_replay { "replay" } else { "scene file" }))
-            );
+            let input = if is_replay { "replay" } else { "scene file" };
+            return Err(output.refuse(&format!("this would overwrite the {input}")));
         }
         if meshes.iter().any(|mesh| same_file(mesh, &target)) {
             return Err(output.refuse("this would overwrite one of the scene's mesh files"));

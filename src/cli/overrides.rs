@@ -18,13 +18,9 @@ impl Overrides {
     pub(super) fn args() -> [Arg; 2] {
         let flag = |name| Arg::new(name).long(name).action(ArgAction::Append).help_heading("World options");
         let solvers: Vec<_> = Solver::NAMED.iter().map(|(name, _)| *name).collect();
-        [
-            flag("set").value_name("KEY=VALUE").value_parser(split).help("Override a [world] key; may repeat"),
-            flag("solver")
-                .value_name("NAME")
-                .value_parser(|name: &str| split(&format!("solver={name}")))
-                .help(format!("Short for --set solver=NAME: {}", solvers.join(", "))),
-        ]
+        let set = flag("set").value_name("KEY=VALUE").value_parser(split).help("Override a [world] key; may repeat");
+        let solver = flag("solver").value_name("NAME").value_parser(|name: &str| split(&format!("solver={name}")));
+        [set, solver.help(format!("Short for --set solver=NAME: {}", solvers.join(", ")))]
     }
 
     pub(super) fn from_matches(matches: &ArgMatches) -> Result<Self, Failure> {

@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use glam::UVec2;
 
 use super::outputs::{self, Output};
-use super::stepping::{parse_steps, simulate};
+use super::stepping::{cores, simulate};
 use super::tables::unwritable;
-use super::{Failure, Overrides, SceneArg, console};
-use crate::app::{LiquidView, Sight, Studio, png};
+use super::{Failure, Overrides, SceneArg, console, parse_choice, parse_steps, with_solver};
+use crate::app::{HeadlessRenderer, LiquidView, ViewState, png};
 use crate::lab::{Measure, Replay, Run};
-use crate::physics::Choice;
+
 use crate::render::{Gif, Gpu, Quality};
+use crate::scene::Variant;
 use crate::scene::output::write_atomically;
-use crate::scene::{Variant, set_key};
 
 /// How long a GIF of a scene is, in steps.
 const CLIP_STEPS: u64 = 300;
@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[arg(long)]
     ghosts: bool,
     /// The measure that variants' labels and plot show [default: the lesson's, or jitter]
-    #[arg(long, value_name = "MEASURE", value_parser = measure)]
+    #[arg(long, value_name = "MEASURE", value_parser = parse_choice::<Measure>)]
     plot: Option<Measure>,
     /// A GIF's frames for each simulated second
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u8).range(1..=50))]
@@ -65,79 +65,68 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     }
     let mut replay = overrides.open(&args.scene.path)?;
     split(&mut replay, &args.solvers)?;
-    outputs::check(&args.scene.path, replay.scene.mesh_files(), [Output::new("--out", &args.out)])?;
+    outputs::check(&args.scene.path, replay.scene.mesh_files(), &[Some(Output::new("--out", &args.out))])?;
     let gpu = Gpu::headless()?.shared();
     if args.size.max_element() > gpu.max_side() {
         return Err(Failure::bad_input(format!("--size: this adapter draws at most {} pixels a side", gpu.max_side())));
     }
 
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut run = Run::play(&replay, threads).map_err(|error| Failure::unbuildable(&args.scene.path, &error))?;
+    let mut run = Run::play(&replay, cores()).map_err(|error| Failure::unbuildable(&args.scene.path, &error))?;
     run.set_budget(0);
     run.set_measuring(run.lanes().len() > 1 || replay.commands() > 0);
     let steps = args.steps.unwrap_or(if is_gif && replay.steps() == 0 { CLIP_STEPS } else { replay.steps() });
-    let mut studio = Studio::new(gpu, args.quality);
+    let mut renderer = HeadlessRenderer::new(gpu, args.quality);
     let bytes = if is_gif {
-        film(args, &mut run, steps, &mut studio)?
+        render_gif(args, &mut run, steps, &mut renderer)?
     } else {
         simulate(&mut run, 0, steps, |_, _| Ok(ControlFlow::Continue(())))?;
-        png(&studio.shoot(&sight(args, &run), args.size)?).map_err(Failure::other)?
+        png(&renderer.render(&view_state(args, &run), args.size)?).map_err(Failure::other)?
     };
     write_atomically(&args.out, &bytes).map_err(|error| unwritable(&args.out, error))?;
     if args.json {
-        let cost = studio.cost(&sight(args, &run), args.size)?;
+        let cost = renderer.cost(&view_state(args, &run), args.size)?;
         let prepare_ms = 1000.0 * cost.time.as_secs_f64();
-        console::print(
-            serde_json::json!({ "bodies": cost.bodies, "draw_calls": cost.draw_calls, "prepare_ms": prepare_ms }),
-        )?;
+        let summary =
+            serde_json::json!({ "bodies": cost.bodies, "draw_calls": cost.draw_calls, "prepare_ms": prepare_ms });
+        console::print(summary)?;
     }
     Ok(())
 }
 
 fn split(replay: &mut Replay, solvers: &[String]) -> Result<(), Failure> {
-    let refuse = |cause: &str| Failure::bad_input(format!("--solvers: {cause}"));
     if solvers.is_empty() {
         return Ok(());
     } else if solvers.len() > Variant::MAX {
-        return Err(refuse(&format!("a picture holds at most {}", Variant::MAX)));
+        return Err(Failure::bad_input(format!("--solvers: a picture holds at most {}", Variant::MAX)));
     }
     let base = replay.scene.settings;
-    let variant = |name: &String| {
-        let mut settings = base;
-        set_key(&mut settings, "solver", name).map_err(|error| refuse(error.cause()))?;
-        Ok(Variant::against(&base, settings))
-    };
-    replay.scene.variants = solvers.iter().map(variant).collect::<Result<_, Failure>>()?;
+    replay.scene.variants = solvers.iter().map(|name| with_solver(base, name)).collect::<Result<_, _>>()?;
     Ok(())
 }
 
-fn sight(args: &Args, run: &Run) -> Sight {
-    let mut sight = Sight::of(run, args.size.x as f32 / args.size.y as f32, args.ghosts);
-    sight.measure = args.plot.unwrap_or(sight.measure);
-    sight.view_liquid(args.liquid);
-    sight
+fn view_state(args: &Args, run: &Run) -> ViewState {
+    let mut view_state = ViewState::of(run, args.size.x as f32 / args.size.y as f32, args.ghosts);
+    view_state.measure = args.plot.unwrap_or(view_state.measure);
+    view_state.overlays.liquid = args.liquid;
+    view_state
 }
 
-/// From the first step to the last, with the camera that suits the first.
-fn film(args: &Args, run: &mut Run, steps: u64, studio: &mut Studio) -> Result<Vec<u8>, Failure> {
+/// Keeps the camera that suits the first step.
+fn render_gif(args: &Args, run: &mut Run, steps: u64, renderer: &mut HeadlessRenderer) -> Result<Vec<u8>, Failure> {
     let mut gif = Gif::new(args.size.x as u16, args.size.y as u16).map_err(Failure::other)?;
-    let (mut sight, interval) = (sight(args, run), f64::from(args.fps).recip());
+    let mut view_state = view_state(args, run);
+    let interval = f64::from(args.fps).recip();
     // A frame is written once the next one is taken, and so its length known.
-    let mut last = (studio.shoot(&sight, args.size)?, run.time());
+    let mut last = (renderer.render(&view_state, args.size)?, run.time());
     simulate(run, 0, steps, |step, run| {
         if run.time() - last.1 > interval - 1e-6 || step == steps {
-            sight.follow(run);
-            let (image, time) = std::mem::replace(&mut last, (studio.shoot(&sight, args.size)?, run.time()));
+            view_state.follow(run);
+            let (image, time) = std::mem::replace(&mut last, (renderer.render(&view_state, args.size)?, run.time()));
             gif.push(&image, run.time() - time).map_err(Failure::other)?;
         }
         Ok(ControlFlow::Continue(()))
     })?;
     gif.push(&last.0, interval).and_then(|()| gif.finish()).map_err(Failure::other)
-}
-
-fn measure(name: &str) -> Result<Measure, String> {
-    let names = || Measure::NAMED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-    Measure::from_name(name.trim()).ok_or_else(|| format!("it must be one of {}", names()))
 }
 
 fn parse_size(text: &str) -> Result<UVec2, String> {

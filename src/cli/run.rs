@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use super::console::{self, counted};
 use super::outputs::{self, Output};
-use super::stepping::{MAX_THREADS, Subject, cores, parse_steps, simulate, unwatched};
+use super::stepping::{MAX_THREADS, Steppable, bare_run, cores, simulate};
 use super::tables::Tables;
-use super::{Failure, Overrides, SceneArg};
+use super::{Failure, Overrides, SceneArg, parse_choice, parse_steps};
 use crate::interrupt::Interrupt;
 use crate::lab::{Command, Lane, Replay};
 use crate::physics::Choice;
@@ -45,20 +45,15 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
     variant: u8,
     /// Hold these keys for the whole run, to drive the motors bound to them
-    #[arg(long, value_name = "KEY,…", value_delimiter = ',', value_parser = key)]
+    #[arg(long, value_name = "KEY,…", value_delimiter = ',', value_parser = parse_choice::<Key>)]
     hold: Vec<Key>,
     /// Print the summary as one JSON object
     #[arg(long)]
     json: bool,
 }
 
-fn key(name: &str) -> Result<Key, String> {
-    let names = || Key::NAMED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
-    Key::from_name(name.trim()).ok_or_else(|| format!("it must be one of {}", names()))
-}
-
 /// How a run went.
-struct Course {
+struct Progress {
     steps: u64,
     /// Simulated, and spent in taking the steps.
     seconds: f64,
@@ -71,7 +66,8 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     // Taken first, so that a change while the file is being read is noticed.
     let opened = args.save.as_ref().filter(|save| is_same_file(save, path)).and_then(|_| Fingerprint::of(path));
     let replay = overrides.open(path)?;
-    let (scene, is_replay) = (&replay.scene, Replay::is_replay(path));
+    let scene = &replay.scene;
+    let is_replay = Replay::is_replay(path);
     let steps = args.steps.or(is_replay.then(|| replay.steps()));
     let steps = steps.ok_or_else(|| Failure::bad_input("--steps N is required, except for a replay"))?;
     let (variant, variants) = (usize::from(args.variant), replay.most_variants());
@@ -88,9 +84,10 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
         args.record.as_deref().map(|path| Output::new("--record", path)),
         args.save.as_deref().map(|path| Output::scene("--save", path)),
     ];
-    outputs::check(path, scene.mesh_files(), wanted.into_iter().flatten())?;
+    outputs::check(path, scene.mesh_files(), &wanted)?;
 
-    let (threads, keys) = (args.threads.map_or_else(cores, usize::from), args.hold.iter().copied().collect());
+    let threads = args.threads.map_or_else(cores, usize::from);
+    let keys = args.hold.iter().copied().collect();
     let interrupt = Interrupt::catch(|| ());
     let start: Vec<_> = match (&args.save, scene.camera) {
         (Some(_), Some(_)) => scene.positions().map(|(name, position)| (name.to_owned(), position)).collect(),
@@ -110,18 +107,18 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
         let mut lane = Lane::new(String::new(), stage);
         let (tables, steps, stepping) = tabulate(args, &mut lane, steps, &interrupt)?;
         let seconds = steps as f64 / lane.stage().world.settings().rate;
-        let summary = summary(args, &lane, threads, &Course { steps, seconds, stepping, departure: None });
+        let summary = summary(args, &lane, threads, &Progress { steps, seconds, stepping, departure: None });
         let state = args.save.as_deref().map(|path| (path, Scene { lesson, ..lane.stage().to_scene() }));
         drop(lane);
         (summary, [Some(tables.finish()), state.map(|(path, state)| save(path, state)), None])
     } else {
-        let mut run = unwatched(&replay, path, threads)?;
+        let mut run = bare_run(&replay, path, threads)?;
         drop(replay);
         if !args.hold.is_empty() {
             run.apply(Command::HoldKeys(keys)).map_err(Failure::other)?;
         }
         let (tables, steps, stepping) = tabulate(args, &mut run, steps, &interrupt)?;
-        let course = Course { steps, seconds: run.time(), stepping, departure: run.departure() };
+        let progress = Progress { steps, seconds: run.time(), stepping, departure: run.departure() };
         let record = |path| {
             let mut replay = run.replay();
             replay.truncate(steps);
@@ -132,7 +129,7 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
             args.save.as_deref().map(|path| save(path, run.to_scene(variant - 1))),
             args.record.as_deref().map(record),
         ];
-        (summary(args, run.lane(variant - 1), threads, &course), outcomes)
+        (summary(args, run.lane(variant - 1), threads, &progress), outcomes)
     };
     outcomes.into_iter().flatten().collect::<Result<(), _>>()?;
     console::print(summary)?;
@@ -141,7 +138,7 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
 }
 
 /// Simulates, and fills the tables. Returns them, the steps taken and the time that those took.
-fn tabulate<'a, S: Subject>(
+fn tabulate<'a, S: Steppable>(
     args: &'a Args,
     subject: &mut S,
     steps: u64,
@@ -180,31 +177,33 @@ fn save_state(state: &Scene, path: &Path, opened: Option<Fingerprint>) -> Result
     Err(Failure::other(format!("{path} was changed during the run, so it is left as it is; the state is in {other}")))
 }
 
-fn summary(args: &Args, lane: &Lane, threads: usize, course: &Course) -> String {
-    let (stage, tally) = (lane.stage(), lane.tally);
-    let (settings, stats) = (stage.world.settings(), stage.world.stats());
-    let seconds = course.seconds;
-    let step_ms = 1e3 * course.stepping.as_secs_f64() / course.steps.max(1) as f64;
+fn summary(args: &Args, lane: &Lane, threads: usize, progress: &Progress) -> String {
+    let stage = lane.stage();
+    let tally = lane.tally;
+    let settings = stage.world.settings();
+    let stats = stage.world.stats();
+    let seconds = progress.seconds;
+    let step_ms = 1e3 * progress.stepping.as_secs_f64() / progress.steps.max(1) as f64;
     let solver = settings.solver.name();
     let points: usize = stage.world.all_matter().map(|matter| matter.point_count()).sum();
     let liquid = Some(stage.world.liquid_stats()).filter(|liquid| liquid.particles > 0);
     if args.json {
         let liquid = liquid.map(|liquid| serde_json::json!({"particles": liquid.particles, "on_gpu": liquid.on_gpu, "compression": tally.compression}));
         let object = serde_json::json!({
-            "steps": course.steps, "step_ms": step_ms, "seconds": seconds, "solver": solver, "threads": threads,
+            "steps": progress.steps, "step_ms": step_ms, "seconds": seconds, "solver": solver, "threads": threads,
             "bodies": stats.bodies, "awake_bodies": stats.awake_bodies, "contacts": stats.contacts,
             "lost_bodies": tally.lost_bodies, "joints": stage.world.joints().count(),
             "broken_joints": tally.broken_joints, "points": points, "lost_points": tally.lost_points,
-            "liquid": liquid, "departed_at": course.departure,
+            "liquid": liquid, "departed_at": progress.departure,
         });
         return object.to_string();
     }
     let device = if liquid.is_some_and(|liquid| liquid.on_gpu) { ", with the liquid on the GPU" } else { "" };
     let matter = (points > 0).then(|| format!("; {} of matter{device}", counted(points as u64, "point", "points")));
-    let departure = course.departure.map(|step| format!("\ndeparted from the recording at step {step}"));
+    let departure = progress.departure.map(|step| format!("\ndeparted from the recording at step {step}"));
     format!(
         "{} ({seconds:.2} s) at {step_ms:.3} ms a step, with solver {solver} on {}\n{}, {} awake, {} lost; {}{}{}",
-        counted(course.steps, "step", "steps"),
+        counted(progress.steps, "step", "steps"),
         counted(threads as u64, "thread", "threads"),
         counted(stats.bodies as u64, "body", "bodies"),
         stats.awake_bodies,

@@ -44,9 +44,9 @@ pub(super) fn run(scene: Option<&Path>, options: Options, overrides: &Overrides)
         save.as_deref().map(|file| Output::scene("--save", file)),
         record.as_deref().map(|file| Output::new("--record", file)),
     ];
-    outputs::check(path, replay.scene.mesh_files(), wanted.into_iter().flatten())?;
+    outputs::check(path, replay.scene.mesh_files(), &wanted)?;
     let launch = Launch { replay, origin, home: Home::find(), quality, paused, save, record, exports };
-    app::open(launch, &|news| console::note(news)).map_err(|error| match error {
+    app::open(launch, &|message| console::note(message)).map_err(|error| match error {
         AppError::NoDisplay(_) => Failure::other(format!("{error}\n{WITHOUT_DISPLAY}")),
         AppError::Gpu(error) => error.into(),
         _ => Failure::other(error),

@@ -8,20 +8,17 @@ use std::time::{Duration, Instant};
 use super::{Failure, console};
 use crate::lab::{Lane, Replay, Run};
 
+/// More is taken for a slip of the keyboard.
 pub(super) const MAX_THREADS: u16 = 256;
 /// A scene with no floor can lose thousands of bodies. Past this many notices, they are only counted.
 const MAX_NOTICES: usize = 20;
-
-pub(super) fn parse_steps(text: &str) -> Result<u64, &'static str> {
-    text.parse().map_err(|_| "it must be a whole number, 0 or more")
-}
 
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS.into())
 }
 
 /// A run that keeps no measures and no keyframes.
-pub(super) fn unwatched(replay: &Replay, path: &Path, threads: usize) -> Result<Run, Failure> {
+pub(super) fn bare_run(replay: &Replay, path: &Path, threads: usize) -> Result<Run, Failure> {
     let mut run = Run::play(replay, threads).map_err(|error| Failure::unbuildable(path, &error))?;
     run.set_measuring(false);
     run.set_budget(0);
@@ -29,13 +26,13 @@ pub(super) fn unwatched(replay: &Replay, path: &Path, threads: usize) -> Result<
 }
 
 /// What can be simulated: one world that keeps no past, or a run with its commands and variants.
-pub(super) trait Subject {
+pub(super) trait Steppable {
     fn step(&mut self) -> Vec<String>;
     /// A variant or, before a split, the last that there is.
     fn lane(&self, variant: usize) -> &Lane;
 }
 
-impl Subject for Lane {
+impl Steppable for Lane {
     fn step(&mut self) -> Vec<String> {
         self.advance(self.stage().world.settings().rate)
     }
@@ -45,7 +42,7 @@ impl Subject for Lane {
     }
 }
 
-impl Subject for Run {
+impl Steppable for Run {
     fn step(&mut self) -> Vec<String> {
         self.step()
     }
@@ -56,14 +53,16 @@ impl Subject for Run {
 }
 
 /// Takes `steps` steps, or fewer if `after_step` breaks off. Returns how many, and the time that they took.
-pub(super) fn simulate<S: Subject>(
+pub(super) fn simulate<S: Steppable>(
     subject: &mut S,
     variant: usize,
     steps: u64,
     mut after_step: impl FnMut(u64, &S) -> Result<ControlFlow<()>, Failure>,
 ) -> Result<(u64, Duration), Failure> {
     let progress = console::progress_bar(steps);
-    let (mut taken, mut stepping, mut noticed) = (0, Duration::ZERO, 0);
+    let mut taken = 0;
+    let mut stepping = Duration::ZERO;
+    let mut noticed = 0;
     while taken < steps {
         let start = Instant::now();
         let notices = subject.step();

@@ -41,7 +41,9 @@ impl<'a> Tables<'a> {
         let Some(poses) = &mut self.poses else { return Ok(()) };
         for body in stage.bodies().iter().filter(|body| body.kind() != BodyKind::Static) {
             let name = as_text(stage.name(body.id()).unwrap_or_default());
-            let (pose, linear, angular) = (body.pose(), body.velocity().to_array(), body.angular_velocity().to_array());
+            let pose = body.pose();
+            let linear = body.velocity().to_array();
+            let angular = body.angular_velocity().to_array();
             let row = (step, &*name, stage.position(*body).to_array(), pose.rotation.to_array(), linear, angular);
             poses.writer.serialize(row).map_err(|error| unwritable(poses.path, error))?;
         }

@@ -25,14 +25,16 @@ mod clock;
 mod command;
 mod comparison;
 mod equal_cost;
+#[cfg(feature = "app")]
+mod hit;
 mod keyframes;
 mod lane;
+#[cfg(feature = "app")]
+mod matter_snapshot;
 mod measure;
 mod moment;
 #[cfg(feature = "app")]
 mod overview;
-#[cfg(feature = "app")]
-mod pieces;
 #[cfg(feature = "app")]
 mod probe;
 mod replay;
@@ -49,28 +51,28 @@ mod trails;
 #[cfg(feature = "app")]
 mod worker;
 
-#[cfg(feature = "app")]
-pub(crate) use clock::SPEEDS;
 pub use command::Command;
 pub use comparison::{Comparison, Entry, Outcome};
 pub use lane::Lane;
 pub use measure::{Measures, Meter, loads};
-#[cfg(feature = "app")]
-pub(crate) use overview::Overview;
-#[cfg(feature = "app")]
-pub(crate) use pieces::{Look, Nozzle, PieceState};
-#[cfg(feature = "app")]
-pub(crate) use probe::{BodyDetail, Heat, Inspection, Probe, Touch, Trace};
 pub use replay::Replay;
 #[cfg(feature = "app")]
 pub(crate) use report::as_text;
 pub use report::variant_color;
 pub use run::Run;
-#[cfg(feature = "app")]
-pub(crate) use simulation::{Control, Simulation};
-#[cfg(feature = "app")]
-pub(crate) use snapshot::{BodyState, Hit, JointState, Playback, Snapshot};
 pub(crate) use tally::Tally;
 pub use timeline::Record;
 
 pub use crate::scene::Measure;
+
+#[cfg(feature = "app")]
+pub(crate) use {
+    clock::SPEEDS,
+    hit::Hit,
+    matter_snapshot::{Geometry, MatterSnapshot, Nozzle},
+    overview::Overview,
+    probe::{BodyDetail, ContactPair, Heat, Inspection, Probe, Trace},
+    simulation::Simulation,
+    snapshot::{BodyState, JointState, Playback, Snapshot},
+    worker::Control,
+};

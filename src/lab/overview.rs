@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::probe::Prober;
+use super::probe::ProbeState;
 use super::snapshot::Playback;
 use super::trails::Trails;
 use super::{Lane, Probe, Record, Run, Snapshot};
@@ -27,9 +27,9 @@ pub(crate) struct Overview {
 }
 
 impl Overview {
-    /// Of a run that no loop is playing.
+    /// Captures a run that no thread is playing.
     pub fn still(run: &Run) -> Self {
-        Watcher::default().capture(run, Playback::still(), false)
+        Observer::default().capture(run, Playback::default(), false)
     }
 
     pub fn is_split(&self) -> bool {
@@ -44,22 +44,22 @@ impl Overview {
 
 /// What is kept between overviews.
 #[derive(Default)]
-pub(super) struct Watcher {
+pub(super) struct Observer {
     pub probe: Probe,
     /// The poses before the last batch of steps: each variant's, and then each ghost's.
     earlier: Vec<Vec<(BodyId, Pose)>>,
     /// The time at which they were.
     earlier_time: f64,
-    probers: [Prober; crate::scene::Variant::MAX],
+    probe_states: [ProbeState; crate::scene::Variant::MAX],
 }
 
-impl Watcher {
-    /// For a jump in time, across which nothing moves.
+impl Observer {
+    /// Call after a jump in time, across which nothing is interpolated.
     pub fn jump(&mut self) {
         self.earlier.clear();
     }
 
-    /// For another run.
+    /// Call when another run starts.
     pub fn forget(&mut self) {
         *self = Self { probe: self.probe, ..Self::default() };
     }
@@ -74,10 +74,10 @@ impl Watcher {
     }
 
     pub fn after_step(&mut self, run: &Run) {
-        for (variant, prober) in self.probers.iter_mut().enumerate() {
+        for (variant, probe_state) in self.probe_states.iter_mut().enumerate() {
             match run.lanes().get(variant).filter(|_| self.probe.trails) {
-                Some(lane) => prober.trails.record(run.steps(), &lane.stage().world),
-                None => prober.trails = Trails::default(),
+                Some(lane) => probe_state.trails.record(run.steps(), &lane.stage().world),
+                None => probe_state.trails = Trails::default(),
             }
         }
     }
@@ -89,10 +89,13 @@ impl Watcher {
         let seconds = if self.earlier.is_empty() { 0.0 } else { (run.time() - self.earlier_time) as f32 };
         let mut earlier = self.earlier.iter();
         let mut capture = |lane: &Lane| Snapshot::capture(lane, earlier.next().map_or(&[], Vec::as_slice), seconds);
-        let probed = run.lanes().iter().zip(&mut self.probers).enumerate().map(|(variant, (lane, prober))| {
-            let probe = Probe { inspected: self.probe.inspected.filter(|_| variant == self.probe.focus), ..self.probe };
-            Arc::new(Snapshot { findings: prober.gather(&probe, lane, run.steps(), is_running), ..capture(lane) })
-        });
+        let probed =
+            run.lanes().iter().zip(&mut self.probe_states).enumerate().map(|(variant, (lane, probe_state))| {
+                let probe =
+                    Probe { inspected: self.probe.inspected.filter(|_| variant == self.probe.focus), ..self.probe };
+                let debug_data = probe_state.gather(&probe, lane, run.steps(), is_running);
+                Arc::new(Snapshot { debug_data, ..capture(lane) })
+            });
         let lanes = probed.collect();
         let span = plot_span(run);
         let shown = |records| if run.lanes().len() > 1 { thinned(records, &span) } else { Vec::new() };

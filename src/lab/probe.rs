@@ -39,7 +39,7 @@ pub(crate) enum Heat {
 }
 
 #[derive(Default)]
-pub(crate) struct Findings {
+pub(crate) struct DebugData {
     pub contacts: Vec<Contact>,
     /// Empty, or one for each body in the order of their slots.
     pub bodies: Vec<BodyDetail>,
@@ -49,7 +49,7 @@ pub(crate) struct Findings {
     /// Empty, or for each slot how its island was last solved.
     pub treatments: Vec<Treatment>,
     pub sweeps: Vec<SweptPath>,
-    /// Each from its oldest place to its newest.
+    /// Each runs from its oldest place to its newest.
     pub trails: Vec<(BodyId, VecDeque<DVec3>)>,
     /// Empty, or for each slot its jitter in m/s or its load in N.
     pub heat: Vec<f32>,
@@ -88,12 +88,12 @@ pub(crate) struct Inspection {
     pub kinetic_energy: f32,
     pub asleep: bool,
     /// In the order of the other bodies' slots.
-    pub touches: Vec<Touch>,
+    pub pairs: Vec<ContactPair>,
     pub trace: Option<Arc<Trace>>,
 }
 
 /// All the contacts between the inspected body and one other.
-pub(crate) struct Touch {
+pub(crate) struct ContactPair {
     pub other: BodyId,
     pub name: String,
     pub points: Vec<DVec3>,
@@ -112,23 +112,24 @@ pub(crate) struct Trace {
 
 /// What probing one world remembers from step to step.
 #[derive(Default)]
-pub(super) struct Prober {
+pub(super) struct ProbeState {
     pub trails: Trails,
-    /// With the time until which it will do for a running world.
+    /// The last trace, and the time until which a running world may reuse it.
     trace: Option<(Arc<Trace>, Instant)>,
 }
 
-impl Prober {
-    pub fn gather(&mut self, probe: &Probe, lane: &Lane, step: u64, is_running: bool) -> Findings {
-        let (stage, world) = (lane.stage(), &lane.stage().world);
+impl ProbeState {
+    pub fn gather(&mut self, probe: &Probe, lane: &Lane, step: u64, is_running: bool) -> DebugData {
+        let stage = lane.stage();
+        let world = &lane.stage().world;
         let inspected = probe.inspected.and_then(|tag| Some((tag, world.body(stage.find(tag)?)?)));
         let mut contacts = when(probe.contacts || inspected.is_some(), || world.contacts());
         let inspection = inspected.map(|(tag, body)| {
-            let touches = touches(body.id(), &contacts, stage);
-            let heaviest = touches.iter().max_by(|a, b| a.normal_impulse.total_cmp(&b.normal_impulse));
+            let pairs = pairs(body.id(), &contacts, stage);
+            let heaviest = pairs.iter().max_by(|a, b| a.normal_impulse.total_cmp(&b.normal_impulse));
             let kept = self.trace.as_ref().map(|(trace, _)| trace.bodies[1]);
-            let touch = |other: Option<BodyId>| touches.iter().find(|touch| Some(touch.other) == other);
-            let traced = probe.traced.and_then(|asked| touch(asked).or(touch(kept)).or(heaviest));
+            let pair = |other: Option<BodyId>| pairs.iter().find(|pair| Some(pair.other) == other);
+            let traced = probe.traced.and_then(|asked| pair(asked).or(pair(kept)).or(heaviest));
             Inspection {
                 id: body.id(),
                 tag,
@@ -138,12 +139,12 @@ impl Prober {
                 inertia: body.inertia(),
                 kinetic_energy: body.kinetic_energy(),
                 asleep: body.is_asleep(),
-                trace: traced.map(|touch| self.trace(world, [body.id(), touch.other], is_running)),
-                touches,
+                trace: traced.map(|pair| self.trace(world, [body.id(), pair.other], is_running)),
+                pairs,
             }
         });
         contacts.retain(|_| probe.contacts);
-        Findings {
+        DebugData {
             contacts,
             bodies: when(probe.bodies, || world.bodies().map(BodyDetail::new).collect()),
             tree: when(probe.tree, || world.tree_boxes()),
@@ -198,19 +199,19 @@ fn islands(world: &World) -> Vec<Option<u32>> {
     lowest
 }
 
-fn touches(id: BodyId, contacts: &[Contact], stage: &Stage) -> Vec<Touch> {
+fn pairs(id: BodyId, contacts: &[Contact], stage: &Stage) -> Vec<ContactPair> {
     let other = |contact: &Contact| contact.bodies[usize::from(contact.bodies[0] == id)];
     let mut own: Vec<_> = contacts.iter().filter(|contact| contact.bodies.contains(&id)).collect();
     own.sort_by_key(|contact| other(contact).index());
-    let describe = |pair: &[&Contact]| {
-        let points = || pair.iter().flat_map(|contact| &contact.points);
-        Touch {
-            other: other(pair[0]),
-            name: name(stage, other(pair[0])),
+    let describe = |contacts: &[&Contact]| {
+        let points = || contacts.iter().flat_map(|contact| &contact.points);
+        ContactPair {
+            other: other(contacts[0]),
+            name: name(stage, other(contacts[0])),
             points: points().map(|point| point.positions[0].midpoint(point.positions[1])).collect(),
             depth: points().map(|point| point.depth).fold(f32::MIN, f32::max),
             normal_impulse: points().map(|point| point.normal_impulse).sum(),
-            friction_impulse: pair.iter().map(|contact| contact.friction_impulse).sum::<Vec3>().length(),
+            friction_impulse: contacts.iter().map(|contact| contact.friction_impulse).sum::<Vec3>().length(),
         }
     };
     own.chunk_by(|a, b| other(a) == other(b)).map(describe).collect()

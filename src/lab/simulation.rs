@@ -1,31 +1,11 @@
-//! The handle to a run on its own thread.
+//! The handle to a run on its own thread. No method waits for that thread, and nor does dropping the handle.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 use super::worker::{Latest, Outbox, Worker};
-use super::{Command, Overview, Probe, Run};
-use crate::scene::{Edit, Scene};
-
-/// What the thread can be told. It handles these in order, between steps.
-pub(crate) enum Control {
-    Apply(Command),
-    SetRunning(bool),
-    SetSpeed(f64),
-    Probe(Probe),
-    Step,
-    StepBack,
-    Seek(u64),
-    DismissGhost,
-    /// Shows an edit without making it, and holds the clock. `None` ends that, as does whatever changes the run.
-    Sketch(Option<Edit>),
-    /// Starts again from a scene, and sends back the run that this ends.
-    Restart(Box<Scene>, Sender<Box<Run>>),
-    Replace(Box<Run>),
-    Read(Box<dyn FnOnce(&Run) + Send>),
-    Change(Box<dyn FnOnce(&mut Run) + Send>),
-}
+use super::{Command, Control, Overview, Run};
 
 /// The thread starts paused, and ends when this is dropped.
 pub(crate) struct Simulation {
@@ -69,7 +49,7 @@ impl Simulation {
         answer
     }
 
-    /// The same, for a question that changes the run.
+    /// Like [`Simulation::ask`], for a request that changes the run.
     pub fn call<T: Send + 'static>(&mut self, change: impl FnOnce(&mut Run) -> T + Send + 'static) -> Receiver<T> {
         let (reply, answer) = mpsc::channel();
         self.send(Control::Change(Box::new(move |run| _ = reply.send(change(run)))));
@@ -127,7 +107,7 @@ mod tests {
         let mut watched = Watched::start();
         (0..3).for_each(|_| watched.0.send(Control::Step));
         assert!((watched.wait_for(|_| true).playback.time - 3.0 / 60.0).abs() < 1e-9);
-        watched.0.send(Control::Restart(Box::default(), mpsc::channel().0));
+        watched.0.send(Control::Restart(Box::default(), false));
         assert_eq!(watched.wait_for(|_| true).playback.time, 0.0);
     }
 

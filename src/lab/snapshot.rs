@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
 
-use super::pieces::{FieldState, PieceState, meet_liquid};
-use super::probe::{BodyDetail, Findings};
-use super::{Lane, Measures};
+use super::matter_snapshot::{FieldState, MatterSnapshot, ray_liquid};
+use super::probe::{BodyDetail, DebugData};
+use super::{Hit, Lane, Measures};
 use crate::physics::liquid::particle::Droplets;
 use crate::physics::{BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
 use crate::scene::{Color, Directory, Keys, Stage, Tag};
@@ -17,10 +17,10 @@ const ROUNDING: f32 = 1e-6;
 pub(crate) struct Snapshot {
     /// In the order of their slots.
     pub bodies: Vec<BodyState>,
-    /// Around each body's whole motion: the x, y, z and radius of four at a time. Picking reads them in every frame.
+    /// A sphere around each body's whole motion, as the x, y, z and radius of four at a time, for picking.
     pub(super) spheres: Vec<Mat4>,
     pub joints: Vec<JointState>,
-    pub matter: Vec<PieceState>,
+    pub matter: Vec<MatterSnapshot>,
     pub liquid: Option<Droplets>,
     pub fields: Vec<FieldState>,
     /// Where the hand has hold of matter.
@@ -37,11 +37,11 @@ pub(crate) struct Snapshot {
     pub measures: Measures,
     /// Why it is taken to have blown up, if it has.
     pub divergence: Option<&'static str>,
-    pub findings: Findings,
+    pub debug_data: DebugData,
 }
 
 /// The state of the loop that made an overview.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Playback {
     /// Simulated seconds since the start.
     pub time: f64,
@@ -61,34 +61,19 @@ pub(crate) struct Playback {
     /// The speed reached, if the loop cannot keep up with the speed asked.
     pub slowed_to: Option<f64>,
     /// When the motion in the snapshot starts to show, and for how long.
-    pub motion: (Instant, Duration),
+    pub motion: Option<(Instant, Duration)>,
 }
 
 impl Playback {
-    pub fn still() -> Self {
-        Self {
-            time: 0.0,
-            step: 0,
-            end: 0,
-            commands: 0,
-            seeking: None,
-            departure: None,
-            handled: 0,
-            at_rest: false,
-            slowed_to: None,
-            motion: (Instant::now(), Duration::ZERO),
-        }
-    }
-
     /// How much of the snapshot's motion to show at `now`, from 0 to 1.
     pub fn progress(&self, now: Instant) -> f32 {
-        let (start, span) = self.motion;
+        let Some((start, span)) = self.motion else { return 1.0 };
         let elapsed = now.saturating_duration_since(start);
         if elapsed < span { elapsed.div_duration_f32(span) } else { 1.0 }
     }
 }
 
-/// Small, because every frame reads all of them.
+/// It is kept small, because every frame reads all of them.
 pub(crate) struct BodyState {
     pub id: BodyId,
     pub tag: Option<Tag>,
@@ -134,34 +119,37 @@ impl BodyState {
         low.abs().max(high.abs()).length()
     }
 
+    /// The middle of the box around its shape, at `progress`.
+    pub fn middle(&self, progress: f32) -> DVec3 {
+        let [low, high] = self.shape.local_bounds();
+        self.pose(progress).to_world(low.midpoint(high))
+    }
+
     /// An upright static box with no colour. In a world with liquid it is taken for the side of a tank.
     fn is_bare_wall(&self) -> bool {
         let is_upright = |size: Vec3| {
             size.max_element() > 2.0 * size.min_element()
                 && (self.rotation * Vec3::AXES[size.min_position()]).y.abs() < 0.1
         };
-        self.kind == BodyKind::Static
-            && self.color.is_none()
-            && matches!(self.shape, Shape::Box { size }  if is_upright(size))
+        let is_bare = self.kind == BodyKind::Static && self.color.is_none();
+        is_bare && matches!(self.shape, Shape::Box { size } if is_upright(size))
     }
 
-    /// With room for the rounding of a position far from the origin.
+    /// The radius has room for the rounding of a position far from the origin.
     fn sphere(&self) -> Vec4 {
         let centre = self.position.as_vec3();
         centre.extend(self.reach() + self.travel.abs().element_sum() + ROUNDING * centre.abs().element_sum())
     }
 
-    /// Its pose, from the earlier one at a `progress` of 0 to the latest at 1.
+    /// Interpolates from the earlier pose, at a `progress` of 0, to the latest at 1.
     #[inline(always)]
     pub fn pose(&self, progress: f32) -> Pose {
         let blend = Vec4::from(self.earlier_rotation).lerp(self.rotation.into(), progress);
         // After a small turn, one step of Newton's method is as exact as a root and a division, and far quicker.
         let square = blend.length_squared();
         let scale = if square > 0.999 { 1.5 - 0.5 * square } else { square.sqrt().recip() };
-        Pose {
-            position: self.position + (self.travel * (progress - 1.0)).as_dvec3(),
-            rotation: Quat::from_vec4(blend * scale),
-        }
+        let position = self.position + (self.travel * (progress - 1.0)).as_dvec3();
+        Pose { position, rotation: Quat::from_vec4(blend * scale) }
     }
 }
 
@@ -174,7 +162,7 @@ pub(crate) struct JointState {
     pub frames: [Pose; 2],
     pub limits: Option<[f32; 2]>,
     pub is_sprung: bool,
-    /// In the graph of constraints.
+    /// Its colour in the constraint graph.
     pub colour: u8,
 }
 
@@ -193,47 +181,12 @@ impl JointState {
     }
 }
 
-/// Where a ray meets a body or a piece of matter.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hit {
-    pub body: Tag,
-    pub kind: BodyKind,
-    pub point: DVec3,
-    /// The same point in the body's frame, or in a skin as it was designed.
-    pub local_point: Vec3,
-    pub normal: Vec3,
-    pub distance: f32,
-    /// On matter: the nearest point of cloth, a soft body or a balloon, and otherwise 0.
-    pub particle: Option<u32>,
-    /// Whether it is grains or liquid, which a hand stirs and cannot hold.
-    pub stirs: bool,
-}
-
-impl Hit {
-    /// Given a distance along the ray, it makes a hit on grains or liquid.
-    pub(super) fn on_matter(body: Tag, origin: DVec3, direction: Vec3) -> impl Fn(f32) -> Self {
-        move |distance| Self {
-            body,
-            kind: BodyKind::Dynamic,
-            point: origin + (direction * distance).as_dvec3(),
-            local_point: Vec3::ZERO,
-            normal: Vec3::Y,
-            distance,
-            particle: Some(0),
-            stirs: true,
-        }
-    }
-
-    pub(super) fn nearest(hits: impl IntoIterator<Item = Self>) -> Option<Self> {
-        hits.into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
-    }
-}
-
 impl Snapshot {
     /// `earlier` has the poses, in the order of their slots, that bodies are shown moving from. They are
     /// from `span` seconds ago.
     pub(super) fn capture(lane: &Lane, earlier: &[(BodyId, Pose)], span: f32) -> Self {
-        let (stage, world) = (lane.stage(), &lane.stage().world);
+        let stage = lane.stage();
+        let world = &lane.stage().world;
         let spheres = |four: &[BodyState]| {
             let [a, b, c, d] = [0, 1, 2, 3].map(|lane| four.get(lane).map_or(Vec4::NAN, BodyState::sphere));
             Mat4::from_cols(a, b, c, d).transpose()
@@ -253,7 +206,7 @@ impl Snapshot {
         let field =
             |(id, def): (_, &_)| FieldState { tag: stage.field_tag(id), color: stage.field_color(id), def: *def };
         Self {
-            matter: world.all_matter().map(|matter| PieceState::new(matter, stage, liquid.as_ref())).collect(),
+            matter: world.all_matter().map(|matter| MatterSnapshot::new(matter, stage, liquid.as_ref())).collect(),
             liquid,
             fields: world.fields().map(field).collect(),
             pinch: world.matter_hand().map(|[pinch, _]| pinch),
@@ -269,13 +222,13 @@ impl Snapshot {
             label: lane.label().to_owned(),
             measures: lane.measures(),
             divergence: lane.divergence(),
-            findings: Findings::default(),
+            debug_data: DebugData::default(),
         }
     }
 
-    /// None, unless the probe asked for bodies.
+    /// It is empty unless the probe asked for bodies.
     pub fn details(&self) -> impl Iterator<Item = (&BodyState, &BodyDetail)> {
-        self.bodies.iter().zip(&self.findings.bodies)
+        self.bodies.iter().zip(&self.debug_data.bodies)
     }
 
     pub fn body(&self, id: BodyId) -> Option<&BodyState> {
@@ -283,9 +236,10 @@ impl Snapshot {
         Some(&self.bodies[place]).filter(|body| body.id == id)
     }
 
-    /// Those whose spheres a line passes through.
+    /// The bodies whose spheres a line passes through.
     fn bodies_near(&self, start: Vec3, along: Vec3) -> Vec<&BodyState> {
-        let (slack, mut near) = (ROUNDING * start.abs().element_sum(), Vec::new());
+        let slack = ROUNDING * start.abs().element_sum();
+        let mut near = Vec::new();
         for (spheres, four) in self.spheres.iter().zip(self.bodies.chunks(4)) {
             let (x, y, z, radius) =
                 (spheres.x_axis - start.x, spheres.y_axis - start.y, spheres.z_axis - start.z, spheres.w_axis + slack);
@@ -319,7 +273,7 @@ impl Snapshot {
         self.cast_ray_past(origin, direction, progress, &|_| false)
     }
 
-    /// The same, as if the things that `is_ignored` names were not there.
+    /// Casts as if the things that `is_ignored` names were not there.
     pub fn cast_ray_past(
         &self,
         origin: DVec3,
@@ -332,18 +286,12 @@ impl Snapshot {
             let (distance, normal) =
                 body.shape.cast_ray(pose.to_local(origin), pose.rotation.conjugate() * direction, f32::MAX)?;
             let point = origin + (direction * distance).as_dvec3();
-            let (local_point, normal) = (pose.to_local(point), pose.rotation * normal);
+            let local_point = pose.to_local(point);
+            let normal = pose.rotation * normal;
             // A body around the camera is not drawn, so it must not be picked.
-            (distance > 0.0).then_some(Hit {
-                body: body.tag?,
-                kind: body.kind,
-                point,
-                local_point,
-                normal,
-                distance,
-                particle: None,
-                stirs: false,
-            })
+            let kind = body.kind;
+            let body = body.tag.filter(|_| distance > 0.0)?;
+            Some(Hit { body, kind, point, local_point, normal, distance, particle: None, stirs: false })
         };
         let near =
             self.bodies_near(origin.as_vec3(), direction).into_iter().filter(|body| !body.tag.is_some_and(is_ignored));
@@ -352,7 +300,7 @@ impl Snapshot {
         let matter = self.matter.iter().filter(|piece| !piece.tag.is_some_and(is_ignored));
         let matter = matter.filter_map(|piece| piece.cast_ray(origin, direction, lag));
         let liquid = self.liquid.as_ref().and_then(|liquid| {
-            let (distance, id) = meet_liquid(liquid, origin, direction, lag)?;
+            let (distance, id) = ray_liquid(liquid, origin, direction, lag)?;
             Some(Hit::on_matter(self.matter.iter().find(|piece| piece.id == id)?.tag?, origin, direction)(distance))
         });
         let through = |behind: Option<Hit>, clear: Option<Hit>| {
@@ -365,12 +313,10 @@ impl Snapshot {
     /// If a ray hit an upright pane of fixed glass, a distance along it that is just beyond that pane.
     pub fn past_pane(&self, hit: &Hit, direction: Vec3) -> Option<f32> {
         let body = self.tagged(hit.body).filter(|body| body.is_fixed_glass() && hit.normal.y < 0.5)?;
-        let (heading, stride) = (body.pose(1.0).rotation.conjugate() * direction, 0.02 * body.shape.bounding_radius());
-        let is_clear = |&depth: &f32| {
-            body.shape
-                .cast_ray(hit.local_point + heading * depth, heading, f32::MAX)
-                .is_none_or(|(distance, _)| distance > 0.0)
-        };
+        let heading = body.pose(1.0).rotation.conjugate() * direction;
+        let stride = 0.02 * body.shape.bounding_radius();
+        let cast = |depth: f32| body.shape.cast_ray(hit.local_point + heading * depth, heading, f32::MAX);
+        let is_clear = |depth: &f32| cast(*depth).is_none_or(|(distance, _)| distance > 0.0);
         (1..=10).map(|strides| strides as f32 * stride).find(is_clear).map(|depth| hit.distance + depth)
     }
 }

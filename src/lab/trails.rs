@@ -44,7 +44,8 @@ impl Trails {
 
     /// The trails of the bodies of `world`, which is at `step`. Each runs from its oldest place to the present.
     pub fn at(&self, step: u64, world: &World) -> Vec<(BodyId, VecDeque<DVec3>)> {
-        let (mut trails, mut indices) = (Vec::new(), FxHashMap::default());
+        let mut trails = Vec::new();
+        let mut indices = FxHashMap::default();
         let recent = self.steps.range((step + 1).saturating_sub(TRAIL_STEPS)..=step).rev();
         for &(id, place) in recent.flat_map(|(_, places)| places) {
             if let Some(&index) = indices.get(&id) {

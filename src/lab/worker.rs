@@ -8,12 +8,13 @@ use glam::Vec3;
 
 use super::clock::Clock;
 use super::moment::Moment;
-use super::overview::Watcher;
+use super::overview::Observer;
 use super::run::DEFAULT_BUDGET;
 use super::snapshot::Playback;
-use super::{Control, Heat, Lane, Overview, Run};
+use super::{Command, Heat, Lane, Overview, Probe, Run};
 use crate::physics::{BodyKind, BodyRef, Error};
 use crate::scene::error::quote;
+use crate::scene::{Edit, Scene, Stage};
 
 /// Steps that are due run together for up to this long, and then share one overview.
 const BATCH_TIME: Duration = Duration::from_millis(12);
@@ -24,7 +25,29 @@ const SEEK_TIME: Duration = Duration::from_millis(150);
 
 /// A run that nobody has looked at for this long waits. So a hidden or stalled window costs nothing,
 /// and comes back to the scene that it left.
-const PATIENCE: Duration = Duration::from_secs(1);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// What the window sends. The thread handles these in order, between steps.
+pub(crate) enum Control {
+    Apply(Command),
+    SetRunning(bool),
+    SetSpeed(f64),
+    Probe(Probe),
+    Step,
+    StepBack,
+    Seek(u64),
+    DismissGhost,
+    /// Shows an edit without making it, and holds the clock. The edit is planned from this variant's true stage.
+    Sketch(usize, Box<dyn FnOnce(&Stage) -> Edit + Send>),
+    /// Any control that changes the run ends a sketch too.
+    EndSketch,
+    /// Starts again from a scene. With `true`, the run that this ends is kept for [`Control::UndoRestart`].
+    Restart(Box<Scene>, bool),
+    UndoRestart,
+    Replace(Box<Run>),
+    Read(Box<dyn FnOnce(&Run) + Send>),
+    Change(Box<dyn FnOnce(&mut Run) + Send>),
+}
 
 /// The newest overview, and when one was last collected.
 #[derive(Clone)]
@@ -42,7 +65,7 @@ impl Latest {
     }
 
     fn is_watched(&self) -> bool {
-        self.lock().1.elapsed() < PATIENCE
+        self.lock().1.elapsed() < IDLE_TIMEOUT
     }
 
     fn lock(&self) -> MutexGuard<'_, (Arc<Overview>, Instant)> {
@@ -61,20 +84,30 @@ pub(super) struct Worker {
     clock: Clock,
     running: bool,
     playback: Playback,
-    watcher: Watcher,
+    observer: Observer,
     /// Measuring stays on from the first split, so that rewinding past it loses no meter.
     has_split: bool,
     /// The true present, while the run shows a sketch.
     unsketched: Option<Moment>,
+    /// The run that a restart ended.
+    ended: Option<Run>,
     outbox: Outbox,
 }
 
 impl Worker {
     pub fn new(run: Run, outbox: Outbox) -> Self {
-        let (clock, playback, watcher) = (Clock::new(run.rate(), 1.0), Playback::still(), Watcher::default());
-        let mut worker =
-            Self { run, clock, running: false, playback, watcher, has_split: false, unsketched: None, outbox };
-        worker.tune();
+        let mut worker = Self {
+            clock: Clock::new(run.rate(), 1.0),
+            run,
+            running: false,
+            playback: Playback::default(),
+            observer: Observer::default(),
+            has_split: false,
+            unsketched: None,
+            ended: None,
+            outbox,
+        };
+        worker.sync_options();
         worker
     }
 
@@ -87,13 +120,13 @@ impl Worker {
                 None if was_ticking => {
                     self.clock.until_next_step().max(SHORTEST_WAIT).saturating_sub(last_tick.elapsed())
                 }
-                None => PATIENCE / 8,
+                None => IDLE_TIMEOUT / 8,
             };
             let first = match inbox.recv_timeout(wait) {
                 Err(RecvTimeoutError::Disconnected) => return,
                 received => received.ok(),
             };
-            let is_news = first.is_some() || self.playback.seeking.is_some();
+            let has_changed = first.is_some() || self.playback.seeking.is_some();
             let handled = self.playback.handled;
             first.into_iter().chain(inbox.try_iter()).for_each(|control| self.handle(control));
             self.seek(SEEK_TIME);
@@ -104,7 +137,7 @@ impl Worker {
             if due > 0 {
                 self.step(due);
             }
-            if due > 0 || is_news || self.playback.handled != handled {
+            if due > 0 || has_changed || self.playback.handled != handled {
                 self.publish();
             }
         }
@@ -119,64 +152,70 @@ impl Worker {
     }
 
     fn handle(&mut self, control: Control) {
+        use Control::*;
         self.playback.handled += 1;
-        if !matches!(
-            control,
-            Control::Sketch(_) | Control::Read(_) | Control::Probe(_) | Control::SetRunning(_) | Control::SetSpeed(_)
-        ) {
+        let needs_present = matches!(control, Apply(_) | Change(_) | Sketch(..) | EndSketch | Step | Read(_));
+        if !matches!(control, Sketch(..) | Read(_) | Probe(_) | SetRunning(_) | SetSpeed(_)) {
             self.run.sketch(None, &mut self.unsketched);
         }
-        if matches!(
-            control,
-            Control::Apply(_) | Control::Change(_) | Control::Sketch(_) | Control::Step | Control::Read(_)
-        ) {
+        if needs_present {
             self.seek(Duration::MAX);
         }
         match control {
-            Control::Apply(command) => {
+            Apply(command) => {
                 let outcome = self.run.apply(command);
                 self.changed(outcome);
             }
-            Control::SetRunning(running) => self.running = running,
-            Control::SetSpeed(speed) => self.clock.set_speed(speed),
-            Control::Probe(probe) => self.watcher.probe = probe,
-            Control::Step => self.step(1),
-            Control::StepBack => {
+            SetRunning(running) => self.running = running,
+            SetSpeed(speed) => self.clock.set_speed(speed),
+            Probe(probe) => self.observer.probe = probe,
+            Step => self.step(1),
+            StepBack => {
                 self.playback.seeking = Some(self.playback.seeking.unwrap_or(self.run.steps()).saturating_sub(1));
             }
-            Control::Seek(step) => self.playback.seeking = Some(step),
-            Control::DismissGhost => self.run.dismiss_ghost(),
-            Control::Sketch(edit) => {
-                self.run.sketch(edit, &mut self.unsketched);
-                self.playback.motion = Playback::still().motion;
+            Seek(step) => self.playback.seeking = Some(step),
+            DismissGhost => self.run.dismiss_ghost(),
+            Sketch(variant, plan) => {
+                let lanes = self.unsketched.as_ref().map_or(self.run.lanes(), |present| &present.lanes);
+                let edit = plan(lanes.get(variant).unwrap_or(&lanes[0]).stage());
+                self.run.sketch(Some(edit), &mut self.unsketched);
+                self.playback.motion = None;
             }
-            Control::Change(change) => {
+            EndSketch => self.playback.motion = None,
+            Change(change) => {
                 change(&mut self.run);
-                self.playback.motion = Playback::still().motion;
+                self.playback.motion = None;
                 self.changed(Ok(()));
             }
-            Control::Restart(scene, ended) => {
-                let outcome = self.run.restart_from(*scene).map(|mut old| {
-                    // Its commands give every step again, so it waits without its keyframes.
-                    old.set_budget(0);
-                    _ = ended.send(Box::new(old));
-                });
-                self.start_over(outcome);
+            Restart(scene, keeps_old) => {
+                let outcome = self.run.restart_from(*scene);
+                let error = outcome.as_ref().err().cloned();
+                if keeps_old {
+                    self.ended = outcome.ok();
+                    // Its commands give every step again, so it needs no keyframes while it waits.
+                    self.ended.iter_mut().for_each(|ended| ended.set_budget(0));
+                }
+                self.start_over(error.map_or(Ok(()), Err));
             }
-            Control::Replace(run) => {
-                self.run = *run;
-                self.run.set_budget(DEFAULT_BUDGET);
-                self.clock = Clock::new(self.run.rate(), self.clock.speed());
-                self.start_over(Ok(()));
-            }
-            Control::Read(read) => read(&self.run),
+            UndoRestart => self.ended.take().into_iter().for_each(|run| self.replace(run)),
+            Replace(run) => self.replace(*run),
+            Read(read) => read(&self.run),
         }
-        self.tune();
+        self.sync_options();
+    }
+
+    fn replace(&mut self, run: Run) {
+        self.run = run;
+        self.ended = None;
+        self.run.set_budget(DEFAULT_BUDGET);
+        self.clock = Clock::new(self.run.rate(), self.clock.speed());
+        self.start_over(Ok(()));
     }
 
     fn start_over(&mut self, outcome: Result<(), Error>) {
-        (self.has_split, self.playback.seeking) = (false, None);
-        self.watcher.forget();
+        self.has_split = false;
+        self.playback.seeking = None;
+        self.observer.forget();
         self.changed(outcome);
     }
 
@@ -189,10 +228,10 @@ impl Worker {
     }
 
     /// Follows the run, which a command, or a step of a recording, may have split or given a new rate.
-    fn tune(&mut self) {
+    fn sync_options(&mut self) {
         self.has_split |= self.run.lanes().len() > 1;
-        self.run.set_measuring(self.has_split || self.watcher.probe.heat == Some(Heat::Jitter));
-        // Always, so that an overlay that is turned on while paused is right about the last step.
+        self.run.set_measuring(self.has_split || self.observer.probe.heat == Some(Heat::Jitter));
+        // It is always on, so that an overlay that is turned on while paused is right about the last step.
         self.run.set_recording(true);
         self.clock.set_rate(self.run.rate());
     }
@@ -201,22 +240,23 @@ impl Worker {
         let start = Instant::now();
         while let Some(step) = self.playback.seeking.filter(|_| start.elapsed() < limit) {
             self.playback.seeking.take_if(|_| self.run.approach(step));
-            (self.playback.at_rest, self.playback.motion) = (false, Playback::still().motion);
-            self.watcher.jump();
-            self.watcher.after_step(&self.run);
-            self.tune();
+            self.playback.at_rest = false;
+            self.playback.motion = None;
+            self.observer.jump();
+            self.observer.after_step(&self.run);
+            self.sync_options();
         }
     }
 
     fn step(&mut self, due: u32) {
         let start = Instant::now();
-        self.watcher.before_steps(&self.run);
+        self.observer.before_steps(&self.run);
         let mut taken = 0;
         while taken == 0 || taken < due && start.elapsed() < BATCH_TIME {
-            let notices = self.run.step().into_iter().filter(|notice| !self.is_of_a_wreck(notice));
+            let notices = self.run.step().into_iter().filter(|notice| !self.is_from_diverged_variant(notice));
             notices.for_each(|notice| _ = self.outbox.notices.send(notice));
-            self.watcher.after_step(&self.run);
-            self.tune();
+            self.observer.after_step(&self.run);
+            self.sync_options();
             taken += 1;
         }
         let is_idle = |lane: &Lane| {
@@ -226,19 +266,19 @@ impl Worker {
         };
         self.playback.at_rest =
             self.run.steps() == self.run.end() && self.run.lanes().iter().chain(self.run.ghost()).all(is_idle);
-        self.playback.motion = (Instant::now(), self.clock.spend(taken, start.elapsed()));
+        self.playback.motion = Some((Instant::now(), self.clock.spend(taken, start.elapsed())));
     }
 
     /// A variant that has blown up is marked as such, and need not name each body that it loses.
-    fn is_of_a_wreck(&self, notice: &str) -> bool {
-        let mut wrecks = self.run.lanes().iter().filter(|lane| lane.diverged());
-        wrecks.any(|lane| notice.starts_with(&format!("in {}, ", quote(lane.label()))))
+    fn is_from_diverged_variant(&self, notice: &str) -> bool {
+        let mut diverged = self.run.lanes().iter().filter(|lane| lane.diverged());
+        diverged.any(|lane| notice.starts_with(&format!("in {}, ", quote(lane.label()))))
     }
 
     fn publish(&mut self) {
         let is_ticking = self.is_ticking();
         self.playback.slowed_to = self.clock.slowed_to().filter(|_| is_ticking);
-        let overview = Arc::new(self.watcher.capture(&self.run, self.playback, is_ticking));
+        let overview = Arc::new(self.observer.capture(&self.run, self.playback, is_ticking));
         // The old overview is freed after the lock is released.
         let _old = std::mem::replace(&mut self.outbox.latest.lock().0, overview);
         (self.outbox.wake)();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::instance::{Finish, Instance, TERRAIN, paint, plain};
+use super::instance::{Instance, Shading, TERRAIN, paint, plain};
 use super::mesh::{Model, ModelKey, Pool, Pooled};
 use super::{Camera, Pond, Solid};
 use crate::physics::{BodyKind, Compound, Pose, Shape};
@@ -17,11 +17,10 @@ const FINE_ANGLE: f32 = 0.012;
 
 pub(super) struct Batch {
     pub source: Source,
-    pub finish: Finish,
+    pub shading: Shading,
     pub instances: Vec<Instance>,
 }
 
-/// Where a batch's triangles are.
 pub(super) enum Source {
     Model(Model),
     /// Each instance has its own in the pool, and at most this many.
@@ -47,26 +46,26 @@ pub(super) struct Batches {
     /// look them up, or even read them.
     recent: Vec<(Shape, Option<Pooled>)>,
     /// How many of those this picture has come to.
-    met: usize,
+    cursor: usize,
     has_terrain: bool,
 }
 
 impl Default for Batches {
     fn default() -> Self {
         let fixed = [
-            (Model::Cube, Finish::Bevelled),
-            (Model::Round { fine: false }, Finish::Marked),
-            (Model::Round { fine: true }, Finish::Marked),
-            (Model::Cylinder { fine: false }, Finish::Turned),
-            (Model::Cylinder { fine: true }, Finish::Turned),
-            (Model::Coil, Finish::Marked),
+            (Model::Cube, Shading::Bevelled),
+            (Model::Round { fine: false }, Shading::Round),
+            (Model::Round { fine: true }, Shading::Round),
+            (Model::Cylinder { fine: false }, Shading::Cylinder),
+            (Model::Cylinder { fine: true }, Shading::Cylinder),
+            (Model::Coil, Shading::Round),
         ];
-        let pooled = |finish| Pool::CLASSES.map(|most| (Source::Pool(most), finish));
-        let all = fixed.map(|(model, finish)| (Source::Model(model), finish)).into_iter();
-        let all = all.chain(pooled(Finish::Faceted)).chain(pooled(Finish::Smooth));
-        let all = all.chain([(Source::Model(Model::Cube), Finish::Floor)]);
-        let all = all.map(|(source, finish)| Batch { source, finish, instances: Vec::new() }).collect();
-        Self { all, places: FxHashMap::default(), recent: Vec::new(), met: 0, has_terrain: false }
+        let pooled = |shading| Pool::CLASSES.map(|most| (Source::Pool(most), shading));
+        let all = fixed.map(|(model, shading)| (Source::Model(model), shading)).into_iter();
+        let all = all.chain(pooled(Shading::Faceted)).chain(pooled(Shading::Smooth));
+        let all = all.chain([(Source::Model(Model::Cube), Shading::Floor)]);
+        let all = all.map(|(source, shading)| Batch { source, shading, instances: Vec::new() }).collect();
+        Self { all, places: FxHashMap::default(), recent: Vec::new(), cursor: 0, has_terrain: false }
     }
 }
 
@@ -79,18 +78,20 @@ impl Batches {
             self.places.clear();
         }
         self.all.iter_mut().for_each(|batch| batch.instances.clear());
-        self.recent.truncate(if was_emptied { 0 } else { self.met });
-        (self.met, self.has_terrain) = (0, false);
+        self.recent.truncate(if was_emptied { 0 } else { self.cursor });
+        self.cursor = 0;
+        self.has_terrain = false;
     }
 
     /// How many of the picture's shapes are hulls or meshes.
     pub fn irregular_shapes(&self) -> usize {
-        self.met
+        self.cursor
     }
 
     #[inline(always)]
     pub fn push_solid(&mut self, camera: &Camera, pool: &mut Pool, solid: &Solid) {
-        let (mut pose, mut paint) = (solid.pose, paint(solid));
+        let mut pose = solid.pose;
+        let mut paint = paint(solid);
         let (batch, extent, radius) = match *solid.shape {
             Shape::Box { size } if is_floor(solid, size) => {
                 let (centre, extent) = crop_floor(pose, 0.5 * size, camera);
@@ -112,7 +113,8 @@ impl Batches {
             },
             Shape::Mesh(ref mesh) => {
                 if solid.kind == BodyKind::Static && is_terrain(*solid) {
-                    (paint[3], self.has_terrain) = (paint[3] | TERRAIN, true);
+                    paint[3] |= TERRAIN;
+                    self.has_terrain = true;
                 }
                 match self.pooled(pool, solid.shape) {
                     Some(pooled) => (MESHES + pooled.class(), pooled.extent(), 0.0),
@@ -135,8 +137,8 @@ impl Batches {
 
     #[inline(always)]
     fn pooled(&mut self, pool: &mut Pool, shape: &Shape) -> Option<Pooled> {
-        self.met += 1;
-        match self.recent.get(self.met - 1) {
+        self.cursor += 1;
+        match self.recent.get(self.cursor - 1) {
             Some((recent, pooled)) if recent == shape => *pooled,
             _ => self.look_up(pool, shape),
         }
@@ -145,7 +147,7 @@ impl Batches {
     #[cold]
     fn look_up(&mut self, pool: &mut Pool, shape: &Shape) -> Option<Pooled> {
         let pooled = pool.place(shape);
-        match self.recent.get_mut(self.met - 1) {
+        match self.recent.get_mut(self.cursor - 1) {
             Some(recent) => *recent = (shape.clone(), pooled),
             None => self.recent.push((shape.clone(), pooled)),
         }
@@ -180,7 +182,7 @@ impl Batches {
 
     fn place(&mut self, model: Model) -> usize {
         *self.places.entry(model.key()).or_insert_with(|| {
-            self.all.push(Batch { source: Source::Model(model), finish: Finish::Smooth, instances: Vec::new() });
+            self.all.push(Batch { source: Source::Model(model), shading: Shading::Smooth, instances: Vec::new() });
             self.all.len() - 1
         })
     }
@@ -232,7 +234,8 @@ fn is_floor(solid: &Solid, size: Vec3) -> bool {
 fn crop_floor(pose: Pose, extent: Vec3, camera: &Camera) -> (DVec3, Vec3) {
     let rotation = pose.rotation.as_dquat().normalize();
     let eye = rotation.conjugate() * (camera.position - pose.position);
-    let (reach, extent) = (f64::from(100.0 * camera.focus + 300.0), extent.as_dvec3());
+    let reach = f64::from(100.0 * camera.focus + 300.0);
+    let extent = extent.as_dvec3();
     let [low, high] = [eye - reach, eye + reach].map(|corner| corner.clamp(-extent, extent));
     (pose.position + rotation * low.midpoint(high), (0.5 * (high - low)).as_vec3())
 }
@@ -243,20 +246,9 @@ mod tests {
 
     use super::*;
     use crate::physics::{Hull, Mesh, Part};
-    use crate::render::Highlight;
 
     fn solid(shape: &Shape, kind: BodyKind, position: DVec3) -> Solid<'_> {
-        let pose = Pose { position, rotation: Quat::IDENTITY };
-        Solid {
-            shape,
-            pose,
-            kind,
-            color: [0; 3],
-            asleep: false,
-            highlight: Highlight::None,
-            is_ghost: false,
-            is_glass: false,
-        }
+        Solid { kind, ..Solid::new(shape, Pose { position, rotation: Quat::IDENTITY }, [0; 3]) }
     }
 
     fn batches_seen_from<'a>(position: DVec3, solids: impl Iterator<Item = Solid<'a>>) -> Batches {
@@ -268,12 +260,9 @@ mod tests {
 
     #[test]
     fn draw_calls_do_not_grow_with_bodies_or_their_sizes() {
-        let shapes: Vec<Shape> = (1..=1000)
-            .map(|size| size as f32 * 0.01)
-            .flat_map(|r| {
-                [Shape::cuboid(r, 1.0, 2.0), Shape::Sphere { radius: r }, Shape::Capsule { radius: r, length: 1.0 }]
-            })
-            .collect();
+        let of_size =
+            |r| [Shape::cuboid(r, 1.0, 2.0), Shape::Sphere { radius: r }, Shape::Capsule { radius: r, length: 1.0 }];
+        let shapes: Vec<Shape> = (1..=1000).flat_map(|size| of_size(size as f32 * 0.01)).collect();
         let batches =
             batches_seen_from(DVec3::Z * 20.0, shapes.iter().map(|shape| solid(shape, BodyKind::Dynamic, DVec3::ZERO)));
         assert_eq!(batches.iter().count(), 3);

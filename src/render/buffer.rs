@@ -4,7 +4,7 @@ use super::Gpu;
 
 /// Grows as needed and never shrinks.
 pub(super) struct StreamBuffer {
-    buffer: wgpu::Buffer,
+    pub buffer: wgpu::Buffer,
 }
 
 impl StreamBuffer {
@@ -28,10 +28,6 @@ impl StreamBuffer {
 
     pub fn set<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) {
         self.fill(gpu, std::iter::once(items));
-    }
-
-    pub fn buffer(&self) -> &wgpu::Buffer {
-        &self.buffer
     }
 
     pub fn bind(&self, pass: &mut wgpu::RenderPass, slot: u32) {

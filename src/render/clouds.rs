@@ -1,12 +1,13 @@
 //! Particles on the GPU, where shaders fetch them by their vertex numbers.
 
 use glam::Vec3;
+use wgpu::{RenderPass, RenderPipeline};
 
 use super::bindings::{Layout, Resource, Slot};
 use super::buffer::StreamBuffer;
-use super::table::Table;
+use super::table::DataTexture;
 use super::targets::can_smooth_liquid;
-use super::{Camera, Cloud, CloudKind, Gpu, Ink, Matter, Particles};
+use super::{Camera, Cloud, CloudKind, Gpu, Matter, ParticleStyle, Particles};
 use crate::physics::liquid::particle::Droplet;
 
 /// Mirrors `Cloud` in shaders/cloud.wgsl.
@@ -20,17 +21,19 @@ struct Uniform {
     padding: [u32; 2],
 }
 
+/// A cloud's kind, its bindings and its count of particles.
+type DrawCall = (CloudKind, wgpu::BindGroup, u32);
+
 struct Buffers {
     uniform: StreamBuffer,
-    particles: Table,
-    inks: Table,
+    particles: DataTexture,
+    styles: DataTexture,
 }
 
 pub(super) struct Clouds {
     pub layout: Layout,
     buffers: Vec<Buffers>,
-    /// Each with how many particles it has.
-    calls: Vec<(CloudKind, wgpu::BindGroup, u32)>,
+    calls: Vec<DrawCall>,
 }
 
 impl Clouds {
@@ -42,8 +45,8 @@ impl Clouds {
     pub fn fill(&mut self, gpu: &Gpu, camera: &Camera, matter: &Matter) {
         self.buffers.resize_with(matter.clouds.len(), || Buffers {
             uniform: StreamBuffer::new(gpu, wgpu::BufferUsages::UNIFORM),
-            particles: Table::new(gpu),
-            inks: Table::new(gpu),
+            particles: DataTexture::new(gpu),
+            styles: DataTexture::new(gpu),
         });
         self.calls.clear();
         for (cloud, buffers) in matter.clouds.iter().zip(&mut self.buffers) {
@@ -58,11 +61,11 @@ impl Clouds {
     /// Draws those of some kinds, and returns how many calls that took.
     pub fn draw(
         &self,
-        pass: &mut wgpu::RenderPass,
-        wanted: impl Fn(CloudKind) -> bool,
-        pipeline: impl Fn() -> wgpu::RenderPipeline,
+        pass: &mut RenderPass,
+        filter: impl Fn(CloudKind) -> bool,
+        pipeline: impl Fn() -> RenderPipeline,
     ) -> usize {
-        let calls = self.calls.iter().filter(|call| wanted(call.0));
+        let calls = self.calls.iter().filter(|call| filter(call.0));
         for (_, group, count) in calls.clone() {
             pass.set_pipeline(&pipeline());
             pass.set_bind_group(3, group, &[]);
@@ -74,14 +77,7 @@ impl Clouds {
 
 impl Buffers {
     /// `None` if it has no particles.
-    fn fill(
-        &mut self,
-        gpu: &Gpu,
-        layout: &Layout,
-        camera: &Camera,
-        cloud: &Cloud,
-        lag: f32,
-    ) -> Option<(CloudKind, wgpu::BindGroup, u32)> {
+    fn fill(&mut self, gpu: &Gpu, layout: &Layout, camera: &Camera, cloud: &Cloud, lag: f32) -> Option<DrawCall> {
         let (paint, top) = match cloud.kind {
             CloudKind::Speeds(top) => (1, top),
             CloudKind::Pressures(top) => (2, top),
@@ -89,12 +85,11 @@ impl Buffers {
         };
         let origin = (cloud.origin - camera.position).as_vec3();
         self.uniform.set(gpu, &[Uniform { origin, lag, paint, top, padding: [0; 2] }]);
-        let pack = |&Ink { color: [red, green, blue], highlight, radius }: &Ink| {
+        let pack = |&ParticleStyle { color: [red, green, blue], highlight, radius }: &ParticleStyle| {
             [u32::from_le_bytes([red, green, blue, highlight as u8]), radius.to_bits(), 0, 0]
         };
-        self.inks.set(gpu, &Vec::from_iter(cloud.inks.iter().map(pack)));
-
-        let most = Table::capacity::<Droplet>(gpu);
+        self.styles.set(gpu, &Vec::from_iter(cloud.styles.iter().map(pack)));
+        let most = DataTexture::capacity::<Droplet>(gpu);
         let mut upload = |droplets: &[Droplet]| {
             self.particles.set(gpu, &droplets[..droplets.len().min(most)]);
             droplets.len().min(most)
@@ -109,8 +104,8 @@ impl Buffers {
             // Pictures that are drawn on another thread have a device of their own.
             Particles::Device(droplets, _) => upload(&droplets.read()),
         };
-        let [particles, inks] = [&self.particles, &self.inks].map(|table| Resource::TextureView(&table.view));
-        let resources = [self.uniform.buffer().as_entire_binding(), particles, inks];
+        let [particles, styles] = [&self.particles, &self.styles].map(|table| Resource::TextureView(&table.view));
+        let resources = [self.uniform.buffer.as_entire_binding(), particles, styles];
         let kind =
             if cloud.kind == CloudKind::Liquid && !can_smooth_liquid(gpu) { CloudKind::Grains } else { cloud.kind };
         (count > 0).then(|| (kind, layout.bind(gpu, resources), count as u32))

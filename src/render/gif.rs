@@ -71,13 +71,8 @@ mod tests {
 
     #[test]
     fn frames_add_up_to_the_pictures_and_to_their_time() {
-        let picture = |at: u32| {
-            RgbImage::from_fn(
-                64,
-                48,
-                |x, y| if x / 8 == at { Rgb([220, 30, 30]) } else { Rgb([90, 120, 150 + y as u8]) },
-            )
-        };
+        let pixel = |is_red, y| if is_red { Rgb([220, 30, 30]) } else { Rgb([90, 120, 150 + y as u8]) };
+        let picture = |at: u32| RgbImage::from_fn(64, 48, |x, y| pixel(x / 8 == at, y));
         let mut gif = Gif::new(64, 48).unwrap();
         (0..3).for_each(|at| gif.push(&picture(at), 1.0 / 30.0).unwrap());
 

@@ -108,6 +108,12 @@ impl Gpu {
         })
     }
 
+    /// A bilinear sampler.
+    pub(super) fn sampler(&self, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+        let [mag_filter, min_filter] = [wgpu::FilterMode::Linear; 2];
+        self.device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, compare, ..Default::default() })
+    }
+
     /// A buffer that is filled by copying into it.
     pub(super) fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;

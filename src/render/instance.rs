@@ -9,15 +9,15 @@ use crate::physics::{BodyKind, Pose};
 const ASLEEP: u8 = 1;
 const HOVERED: u8 = 2;
 const SELECTED: u8 = 4;
-/// Without the marks that show a spin.
+/// It has none of the marks that show a spin.
 const PLAIN: u8 = 8;
-/// With the ground's grid.
+/// It carries the ground's grid.
 pub(super) const TERRAIN: u8 = 16;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Instance {
-    /// Relative to the camera, so that a scene far from the origin does not shake.
+    /// It is relative to the camera, so that a scene far from the origin does not shake.
     pub position: Vec3,
     /// sRGB, and the state bits.
     paint: [u8; 4],
@@ -32,40 +32,41 @@ impl Instance {
 
     #[inline(always)]
     pub fn new(camera: &Camera, pose: Pose, paint: [u8; 4], extent: Vec3, radius: f32) -> Self {
-        let (position, rotation) = ((pose.position - camera.position).as_vec3(), pose.rotation.to_array());
+        let position = (pose.position - camera.position).as_vec3();
+        let rotation = pose.rotation.to_array();
         Self { position, paint, rotation, extent, radius }
     }
 }
 
 /// How a surface is shaded. Each has its own pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Finish {
+pub(super) enum Shading {
     Bevelled,
-    Marked,
-    Turned,
+    Round,
+    Cylinder,
     Faceted,
     Smooth,
-    Woven,
+    Cloth,
     Jelly,
     Floor,
 }
 
-impl Finish {
+impl Shading {
     pub fn is_two_sided(self) -> bool {
-        matches!(self, Self::Smooth | Self::Woven | Self::Jelly)
+        matches!(self, Self::Smooth | Self::Cloth | Self::Jelly)
     }
 }
 
 /// How much of what is behind a surface shows through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Coat {
+pub(super) enum Phase {
     Opaque,
     Glass,
     Ghost,
     Water,
 }
 
-impl Coat {
+impl Phase {
     pub const ALL: [Self; 4] = [Self::Opaque, Self::Glass, Self::Ghost, Self::Water];
 
     #[inline(always)]

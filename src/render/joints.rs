@@ -15,36 +15,36 @@ const ROPE_SEGMENTS: u8 = 12;
 pub(super) fn push(batches: &mut Batches, camera: &Camera, link: &Link) {
     let ends @ [start, end] = link.frames.map(|frame| frame.position);
     // A line much thinner than a pixel would flicker.
-    let wire = link.gauge.max(0.0008 * camera.position.distance(end) as f32);
+    let wire = link.wire_radius.max(0.0008 * camera.position.distance(end) as f32);
     let mut fittings = Fittings { batches, camera };
     for (root, tip) in link.roots.into_iter().zip(ends) {
         root.into_iter().for_each(|root| fittings.rod([root, tip], wire, STEEL));
     }
     if link.is_tied_to_world && !matches!(link.kind, LinkKind::Hinge { .. } | LinkKind::Slider { .. }) {
         // Large enough to see, or a chain would hang from nothing.
-        fittings.rod([start; 2], (12.0 * link.gauge).min(0.12), BRASS);
+        fittings.rod([start; 2], (12.0 * link.wire_radius).min(0.12), BRASS);
     }
     let axis = |length: f32| (link.frames[0].rotation * Vec3::X * length).as_dvec3();
     match link.kind {
-        LinkKind::Ball => fittings.rod([end; 2], 3.0 * link.gauge, BRASS),
-        LinkKind::Weld => fittings.rod([end; 2], 2.0 * link.gauge, STEEL),
+        LinkKind::Ball => fittings.rod([end; 2], 3.0 * link.wire_radius, BRASS),
+        LinkKind::Weld => fittings.rod([end; 2], 2.0 * link.wire_radius, STEEL),
         LinkKind::Hinge { length } => {
             let (pose, half) = between([end - axis(0.5 * length), end + axis(0.5 * length)]);
-            fittings.batches.push_pin(camera, pose, 2.8 * link.gauge, half, BRASS);
+            fittings.batches.push_pin(camera, pose, 2.8 * link.wire_radius, half, BRASS);
         }
         LinkKind::Slider { travel } => {
             fittings.rod(travel.map(|distance| start + axis(distance)), wire, STEEL);
-            fittings.rod([end - axis(link.gauge), end + axis(link.gauge)], 2.0 * link.gauge, BRASS);
+            fittings.rod([end - axis(link.wire_radius), end + axis(link.wire_radius)], 2.0 * link.wire_radius, BRASS);
         }
         LinkKind::Rod => fittings.rod(ends, wire, STEEL),
         LinkKind::Rope { length } => fittings.rope(ends, length, wire),
         LinkKind::Spring => {
             let (pose, half) = between(ends);
-            fittings.batches.push_coil(camera, pose, 4.0 * link.gauge, half, 0.7 * wire, STEEL);
+            fittings.batches.push_coil(camera, pose, 4.0 * link.wire_radius, half, 0.7 * wire, STEEL);
         }
     }
     if matches!(link.kind, LinkKind::Rod | LinkKind::Rope { .. } | LinkKind::Spring) {
-        ends.into_iter().for_each(|end| fittings.rod([end; 2], 1.8 * link.gauge, BRASS));
+        ends.into_iter().for_each(|end| fittings.rod([end; 2], 1.8 * link.wire_radius, BRASS));
     }
 }
 

@@ -1,4 +1,6 @@
-//! The rigid shapes of one coat, and their instances on the GPU.
+//! The rigid shapes of one phase, and their instances on the GPU.
+
+use wgpu::{RenderPass, RenderPipeline};
 
 use super::Gpu;
 use super::batches::{Batch, Batches, Source};
@@ -29,9 +31,9 @@ impl Layer {
     /// Draws each batch that is given a pipeline, and returns how many calls that took.
     pub fn draw(
         &self,
-        pass: &mut wgpu::RenderPass,
+        pass: &mut RenderPass,
         meshes: &MeshCache,
-        pipeline: impl Fn(&Batch) -> Option<wgpu::RenderPipeline>,
+        pipeline: impl Fn(&Batch) -> Option<RenderPipeline>,
     ) -> usize {
         let mut calls = 0;
         for (batch, instances) in self.batches.iter() {

@@ -10,17 +10,17 @@ mod gpu;
 mod instance;
 mod joints;
 mod layer;
-mod matter;
+
 mod mesh;
 mod offscreen;
 pub(crate) mod palette;
 mod picture;
 mod pipelines;
 mod quality;
-mod recipe;
 mod renderer;
 mod shadows;
 mod skins;
+mod spec;
 mod table;
 mod targets;
 #[cfg(test)]
@@ -30,8 +30,11 @@ mod uniforms;
 pub(crate) use camera::{Camera, Ray};
 pub(crate) use gif::Gif;
 pub(crate) use gpu::{Gpu, GpuError};
-pub(crate) use matter::{Cloud, CloudKind, Ink, Matter, Particles, Pond, Skin};
+
 pub(crate) use offscreen::Offscreen;
-pub(crate) use picture::{Highlight, Line, Link, LinkKind, Picture, Solid, Viewport};
+pub(crate) use picture::{
+    Cloud, CloudKind, Highlight, Line, Link, LinkKind, Matter, ParticleStyle, Particles, Picture, PixelRect, Pond,
+    Skin, Solid,
+};
 pub(crate) use quality::Quality;
 pub(crate) use renderer::Renderer;

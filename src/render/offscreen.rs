@@ -17,18 +17,15 @@ impl Offscreen {
         Self { view: texture.create_view(&Default::default()) }
     }
 
-    /// Waits for the drawing to finish, and returns it.
+    /// Waits for the drawing to shading, and returns it.
     pub fn read(&self, gpu: &Gpu) -> Result<RgbImage, GpuError> {
         let texture = self.view.texture();
         let stride = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.buffer(u64::from(stride) * u64::from(texture.height()), wgpu::BufferUsages::MAP_READ);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
         gpu.queue.submit([encoder.finish()]);
         gpu.check()?;
 

@@ -29,7 +29,7 @@ pub(crate) fn default_color(kind: BodyKind, index: usize) -> [u8; 3] {
     }
 }
 
-/// Likewise for matter. A liquid is honey if it `is_thick`.
+/// A liquid has the colour of honey if it `is_thick`.
 pub(crate) fn matter_color(substance: &Substance, is_thick: bool, index: usize) -> [u8; 3] {
     match substance {
         Substance::Liquid(_) if is_thick => HONEY,

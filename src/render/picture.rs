@@ -1,16 +1,17 @@
-//! What the renderer is given to draw.
+//! What the renderer is given to draw. Colours are in sRGB.
 
-use glam::{DVec3, UVec2};
+use glam::{DVec3, UVec2, Vec3};
 
-use super::{Camera, Matter};
+use super::Camera;
+use crate::compute::DeviceDroplets;
+use crate::physics::liquid::particle::Droplet;
 use crate::physics::{BodyKind, Pose, Shape};
 
-/// One view of a world.
 pub(crate) struct Picture<'a, Solids, Links> {
     pub camera: Camera,
     /// An iterator over [`Solid`]s, so that a caller interpolates poses without storing them.
     pub solids: Solids,
-    /// More of them. Chained to the first, they would slow its loop down.
+    /// More solids. Chained to the first, they would slow its loop down.
     pub extras: Vec<Solid<'a>>,
     /// An iterator over [`Link`]s.
     pub links: Links,
@@ -25,7 +26,6 @@ pub(crate) struct Solid<'a> {
     pub shape: &'a Shape,
     pub pose: Pose,
     pub kind: BodyKind,
-    /// In sRGB.
     pub color: [u8; 3],
     pub asleep: bool,
     pub highlight: Highlight,
@@ -33,6 +33,16 @@ pub(crate) struct Solid<'a> {
     pub is_ghost: bool,
     /// Clear and glossy, with no shadow.
     pub is_glass: bool,
+}
+
+impl<'a> Solid<'a> {
+    /// An opaque dynamic body that is awake and not highlighted.
+    #[inline(always)]
+    pub fn new(shape: &'a Shape, pose: Pose, color: [u8; 3]) -> Self {
+        let kind = BodyKind::Dynamic;
+        let highlight = Highlight::None;
+        Self { shape, pose, kind, color, asleep: false, highlight, is_ghost: false, is_glass: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +61,7 @@ pub(crate) struct Link {
     /// For an end that lies outside its body, the place in the body from which an arm reaches it.
     pub roots: [Option<DVec3>; 2],
     /// The radius of a rope, in metres. The other fittings scale with it.
-    pub gauge: f32,
+    pub wire_radius: f32,
     /// Whether the first end is on no body.
     pub is_tied_to_world: bool,
 }
@@ -80,13 +90,95 @@ pub(crate) struct Line {
 
 /// A rectangle of the target, in pixels from its top left corner.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Viewport {
+pub(crate) struct PixelRect {
     pub origin: UVec2,
     pub size: UVec2,
 }
 
-impl Viewport {
+impl PixelRect {
     pub fn covering(target: &wgpu::Texture) -> Self {
         Self { origin: UVec2::ZERO, size: UVec2::new(target.width(), target.height()) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Matter<'a> {
+    pub skins: Vec<Skin<'a>>,
+    pub clouds: Vec<Cloud<'a>>,
+    pub ponds: Vec<Pond>,
+    /// Lines that bodies hide, with widths in pixels.
+    pub field_lines: Vec<Line>,
+    /// How many seconds before their positions the points of skins and clouds are shown.
+    pub lag: f32,
+    /// In simulated seconds. It moves the ripples.
+    pub time: f64,
+    /// A layer of liquid this many metres thick has the liquid's own colour.
+    pub clarity: f32,
+}
+
+/// A surface that changes its shape.
+pub(crate) struct Skin<'a> {
+    pub origin: DVec3,
+    /// These are relative to the origin.
+    pub positions: &'a [Vec3],
+    pub velocities: &'a [Vec3],
+    pub triangles: &'a [[u32; 3]],
+    /// For cloth, where each vertex lies in the flat sheet, along X and Z.
+    pub flat: Option<&'a [Vec3]>,
+    pub color: [u8; 3],
+    pub highlight: Highlight,
+    pub is_ghost: bool,
+}
+
+pub(crate) struct Cloud<'a> {
+    pub kind: CloudKind,
+    pub origin: DVec3,
+    pub particles: Particles<'a>,
+    /// Each particle names one.
+    pub styles: Vec<ParticleStyle>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum CloudKind {
+    /// Lit balls that cast shadows.
+    Grains,
+    /// Streaks that fade.
+    Sparks,
+    /// One smooth surface.
+    Liquid,
+    /// Balls coloured by their speed, up to this many m/s.
+    Speeds(f32),
+    /// Balls coloured by their pressure, up to this many Pa.
+    Pressures(f32),
+}
+
+/// Laid out as `particle_of` in shaders/cloud.wgsl reads them.
+pub(crate) enum Particles<'a> {
+    Host(&'a [Droplet]),
+    /// The number is the count of particles.
+    Device(&'a DeviceDroplets, u32),
+}
+
+/// How some of a cloud's particles look.
+#[derive(Clone, Copy)]
+pub(crate) struct ParticleStyle {
+    pub color: [u8; 3],
+    pub highlight: Highlight,
+    /// In metres.
+    pub radius: f32,
+}
+
+/// A box of still water.
+pub(crate) struct Pond {
+    pub centre: DVec3,
+    pub size: Vec3,
+    pub color: [u8; 3],
+}
+
+impl Matter<'_> {
+    /// The largest of any liquid's particles, or 0 with no liquid.
+    pub(super) fn drop_radius(&self) -> f32 {
+        let liquids = self.clouds.iter().filter(|cloud| cloud.kind == CloudKind::Liquid);
+        liquids.flat_map(|cloud| &cloud.styles).map(|style| style.radius).fold(0.0, f32::max)
     }
 }

@@ -4,11 +4,12 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use wgpu::{VertexAttribute, VertexBufferLayout, VertexStepMode};
 
-use super::instance::{Coat, Finish, Instance};
+use super::instance::{Instance, Phase, Shading};
 use super::mesh::Vertex;
-use super::recipe::{Depth, Recipe};
-use super::targets::{FRONT_FORMAT, OPENNESS_FORMAT, SMOOTH_FORMAT};
+use super::spec::{Depth, PipelineSpec};
+use super::targets::{FRONT_FORMAT, SMOOTH_FORMAT, VISIBILITY_FORMAT};
 use super::{Gpu, Quality};
 
 /// WGSL has no imports: a module is its files, joined.
@@ -18,7 +19,7 @@ macro_rules! shader {
     };
 }
 
-const BODY: &str = shader!("instance", "pool", "shadow", "daylight", "inputs", "finish", "body");
+const BODY: &str = shader!("instance", "pool", "shadow", "daylight", "inputs", "surface", "body");
 const FLOOR: &str = shader!("instance", "shadow", "daylight", "inputs", "floor");
 const CASTER: &str = shader!("instance", "pool", "caster");
 const SKY: &str = shader!("daylight", "sky");
@@ -43,67 +44,42 @@ pub(super) struct LineInstance {
     pub color: [u8; 4],
 }
 
-type Buffers = &'static [Option<wgpu::VertexBufferLayout<'static>>];
+type Buffers = &'static [Option<VertexBufferLayout<'static>>];
 
 const BODY_BUFFERS: Buffers = &[
-    Some(buffer_of::<Vertex>(wgpu::VertexStepMode::Vertex, Vertex::ATTRIBUTES)),
-    Some(buffer_of::<Instance>(wgpu::VertexStepMode::Instance, Instance::ATTRIBUTES)),
+    Some(buffer_of::<Vertex>(VertexStepMode::Vertex, Vertex::ATTRIBUTES)),
+    Some(buffer_of::<Instance>(VertexStepMode::Instance, Instance::ATTRIBUTES)),
 ];
 
 const LINE_BUFFERS: Buffers = &[Some(buffer_of::<LineInstance>(
-    wgpu::VertexStepMode::Instance,
+    VertexStepMode::Instance,
     &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Float32x3, 3 => Unorm8x4],
 ))];
 
-const fn buffer_of<T>(
-    step_mode: wgpu::VertexStepMode,
-    attributes: &'static [wgpu::VertexAttribute],
-) -> wgpu::VertexBufferLayout<'static> {
-    wgpu::VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes }
+const fn buffer_of<T>(step_mode: VertexStepMode, attributes: &[VertexAttribute]) -> VertexBufferLayout<'_> {
+    VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes }
 }
 
-/// What a pipeline draws.
+/// What a pipeline draws. A filter's reach is in particle radii.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Job {
-    Body {
-        finish: Finish,
-        coat: Coat,
-        pooled: bool,
-    },
-    BodyDepth {
-        cascade: u8,
-        two_sided: bool,
-        pooled: bool,
-    },
-    Sky {
-        grid: bool,
-    },
-    Lines {
-        among_bodies: bool,
-    },
+pub(super) enum Program {
+    Body { shading: Shading, phase: Phase, pooled: bool },
+    BodyDepth { cascade: u8, two_sided: bool, pooled: bool },
+    Sky { grid: bool },
+    Lines { among_bodies: bool },
     Grains,
-    GrainDepth {
-        cascade: u8,
-    },
-    Sparks {
-        foam: bool,
-    },
-    Occlusion {
-        blur: bool,
-    },
+    GrainDepth { cascade: u8 },
+    Sparks { foam: bool },
+    Occlusion { blur: bool },
     LiquidFront,
     LiquidThickness,
-    /// Its reach is in particle radii.
-    Smoothing {
-        vertical: bool,
-        reach: u8,
-    },
+    Smoothing { vertical: bool, reach: u8 },
     LiquidSurface,
     Backdrop,
     Liquid,
 }
 
-impl Job {
+impl Program {
     /// Which of the view, the shadow map, the inputs and the cloud it may read.
     pub fn groups(self) -> [bool; 4] {
         match self {
@@ -119,7 +95,7 @@ pub(super) struct Pipelines {
     format: wgpu::TextureFormat,
     quality: Quality,
     modules: RefCell<FxHashMap<&'static str, wgpu::ShaderModule>>,
-    made: RefCell<FxHashMap<Job, wgpu::RenderPipeline>>,
+    made: RefCell<FxHashMap<Program, wgpu::RenderPipeline>>,
 }
 
 impl Pipelines {
@@ -127,21 +103,22 @@ impl Pipelines {
         Self { format, quality, modules: RefCell::default(), made: RefCell::default() }
     }
 
-    pub fn get(&self, gpu: &Gpu, job: Job, layouts: [&wgpu::BindGroupLayout; 4]) -> wgpu::RenderPipeline {
+    pub fn get(&self, gpu: &Gpu, program: Program, layouts: [&wgpu::BindGroupLayout; 4]) -> wgpu::RenderPipeline {
         let make = || {
-            let (mut recipe, mut modules) = (self.recipe(job), self.modules.borrow_mut());
-            recipe.constants.push(("FULL_QUALITY", f64::from(self.quality == Quality::Full)));
-            let source = wgpu::ShaderSource::Wgsl(recipe.source.into());
+            let mut spec = self.spec(program);
+            let mut modules = self.modules.borrow_mut();
+            spec.constants.push(("FULL_QUALITY", f64::from(self.quality == Quality::Full)));
+            let source = wgpu::ShaderSource::Wgsl(spec.source.into());
             let compile = || gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-            let groups = [0, 1, 2, 3].map(|group| job.groups()[group].then_some(layouts[group]));
-            recipe.build(gpu, modules.entry(recipe.source).or_insert_with(compile), &groups)
+            let groups = [0, 1, 2, 3].map(|group| program.groups()[group].then_some(layouts[group]));
+            spec.build(gpu, modules.entry(spec.source).or_insert_with(compile), &groups)
         };
-        self.made.borrow_mut().entry(job).or_insert_with(make).clone()
+        self.made.borrow_mut().entry(program).or_insert_with(make).clone()
     }
 
     /// It draws to the view, from no vertex buffer, and blends with what is there.
-    fn clear_coat(&self, source: &'static str) -> Recipe {
-        Recipe {
+    fn blended(&self, source: &'static str) -> PipelineSpec {
+        PipelineSpec {
             source,
             vertex: "vertex_main",
             fragment: Some("fragment_main"),
@@ -153,71 +130,78 @@ impl Pipelines {
             samples: self.quality.samples(),
             depth: Depth::Tested,
             blend: Some(wgpu::BlendState::ALPHA_BLENDING),
-            covers: false,
+            alpha_to_coverage: false,
         }
     }
 
-    fn recipe(&self, job: Job) -> Recipe {
-        let opaque = |source| Recipe { depth: Depth::Written, blend: None, ..self.clear_coat(source) };
-        let aside = |source, fragment, formats: &[_]| Recipe {
+    fn spec(&self, program: Program) -> PipelineSpec {
+        let opaque = |source| PipelineSpec { depth: Depth::Written, blend: None, ..self.blended(source) };
+        let off_screen = |source, fragment, formats: &[_]| PipelineSpec {
             fragment: Some(fragment),
             formats: formats.into(),
             samples: 1,
             depth: Depth::Absent,
             ..opaque(source)
         };
-        let depth_only = |source, cascade: u8| Recipe {
+        let depth_only = |source, cascade: u8| PipelineSpec {
             constants: vec![("CASCADE", cascade.into())],
             depth: if cascade == CAMERA { Depth::Written } else { Depth::Shadow },
-            ..aside(source, "caster_fragment", &[])
+            ..off_screen(source, "caster_fragment", &[])
         };
-        let of_mesh = |recipe, two_sided: bool, pooled: bool| Recipe {
+        let of_mesh = |spec, two_sided: bool, pooled: bool| PipelineSpec {
             vertex: if pooled { "pooled_vertex" } else { "vertex_main" },
             buffers: &BODY_BUFFERS[usize::from(pooled)..],
             cull: (!two_sided).then_some(wgpu::Face::Back),
-            ..recipe
+            ..spec
         };
-        match job {
-            Job::Body { finish: Finish::Floor, .. } => of_mesh(opaque(FLOOR), false, false),
-            Job::Body { coat: Coat::Water, .. } => {
-                Recipe { cull: Some(wgpu::Face::Front), buffers: BODY_BUFFERS, ..self.clear_coat(POND) }
+        match program {
+            Program::Body { shading: Shading::Floor, .. } => of_mesh(opaque(FLOOR), false, false),
+            Program::Body { phase: Phase::Water, .. } => {
+                PipelineSpec { cull: Some(wgpu::Face::Front), buffers: BODY_BUFFERS, ..self.blended(POND) }
             }
-            Job::Body { finish, coat, pooled } => {
-                let constants = vec![("FINISH", f64::from(finish as u8)), ("COAT", f64::from(coat as u8))];
-                let recipe = if coat == Coat::Opaque { opaque(BODY) } else { self.clear_coat(BODY) };
-                let two_sided =
-                    coat == Coat::Glass || finish == Finish::Woven || coat == Coat::Opaque && finish.is_two_sided();
-                of_mesh(Recipe { constants, ..recipe }, two_sided, pooled)
+            Program::Body { shading, phase, pooled } => {
+                let constants = vec![("SHADING", f64::from(shading as u8)), ("PHASE", f64::from(phase as u8))];
+                let spec = if phase == Phase::Opaque { opaque(BODY) } else { self.blended(BODY) };
+                let two_sided = phase == Phase::Glass
+                    || shading == Shading::Cloth
+                    || phase == Phase::Opaque && shading.is_two_sided();
+                of_mesh(PipelineSpec { constants, ..spec }, two_sided, pooled)
             }
-            Job::BodyDepth { cascade, two_sided, pooled } => {
-                of_mesh(Recipe { fragment: None, ..depth_only(CASTER, cascade) }, two_sided, pooled)
+            Program::BodyDepth { cascade, two_sided, pooled } => {
+                of_mesh(PipelineSpec { fragment: None, ..depth_only(CASTER, cascade) }, two_sided, pooled)
             }
-            Job::Sky { grid } => Recipe { constants: vec![("GRID", grid.into())], depth: Depth::Tested, ..opaque(SKY) },
-            Job::Lines { among_bodies } => Recipe {
+            Program::Sky { grid } => {
+                PipelineSpec { constants: vec![("GRID", grid.into())], depth: Depth::Tested, ..opaque(SKY) }
+            }
+            Program::Lines { among_bodies } => PipelineSpec {
                 constants: vec![("AMONG_BODIES", among_bodies.into())],
                 buffers: LINE_BUFFERS,
                 topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..self.clear_coat(LINE)
+                ..self.blended(LINE)
             },
-            Job::Grains => Recipe { covers: true, ..opaque(GRAIN) },
-            Job::GrainDepth { cascade } => Recipe { vertex: "caster_vertex", ..depth_only(GRAIN, cascade) },
-            Job::Sparks { foam } => Recipe { constants: vec![("FOAM", foam.into())], ..self.clear_coat(SPARK) },
-            Job::Occlusion { blur } => aside(OCCLUSION, if blur { "blur" } else { "gather" }, &[OPENNESS_FORMAT]),
-            Job::LiquidFront => Recipe { depth: Depth::Written, ..aside(DROP, "front", &[FRONT_FORMAT]) },
-            Job::LiquidThickness => {
-                let sum = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
-                Recipe {
-                    blend: Some(wgpu::BlendState { color: sum, alpha: sum }),
-                    ..aside(DROP, "thickness", &[SMOOTH_FORMAT])
-                }
+            Program::Grains => PipelineSpec { alpha_to_coverage: true, ..opaque(GRAIN) },
+            Program::GrainDepth { cascade } => PipelineSpec { vertex: "caster_vertex", ..depth_only(GRAIN, cascade) },
+            Program::Sparks { foam } => PipelineSpec { constants: vec![("FOAM", foam.into())], ..self.blended(SPARK) },
+            Program::Occlusion { blur } => {
+                off_screen(OCCLUSION, if blur { "blur" } else { "gather" }, &[VISIBILITY_FORMAT])
             }
-            Job::Smoothing { vertical, reach } => Recipe {
+            Program::LiquidFront => {
+                PipelineSpec { depth: Depth::Written, ..off_screen(DROP, "front", &[FRONT_FORMAT]) }
+            }
+            Program::LiquidThickness => {
+                let sum = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+                let blend = Some(wgpu::BlendState { color: sum, alpha: sum });
+                PipelineSpec { blend, ..off_screen(DROP, "thickness", &[SMOOTH_FORMAT]) }
+            }
+            Program::Smoothing { vertical, reach } => PipelineSpec {
                 constants: vec![("VERTICAL", vertical.into()), ("REACH", reach.into())],
-                ..aside(SMOOTH, "smooth_depth", &[FRONT_FORMAT])
+                ..off_screen(SMOOTH, "smooth_depth", &[FRONT_FORMAT])
             },
-            Job::LiquidSurface => aside(SMOOTH, "find_surface", &[SMOOTH_FORMAT; 2]),
-            Job::Backdrop => Recipe { fragment: Some("copy_backdrop"), depth: Depth::Ignored, ..opaque(SMOOTH) },
-            Job::Liquid => self.clear_coat(LIQUID),
+            Program::LiquidSurface => off_screen(SMOOTH, "find_surface", &[SMOOTH_FORMAT; 2]),
+            Program::Backdrop => {
+                PipelineSpec { fragment: Some("copy_backdrop"), depth: Depth::Ignored, ..opaque(SMOOTH) }
+            }
+            Program::Liquid => self.blended(LIQUID),
         }
     }
 }

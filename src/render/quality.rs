@@ -16,46 +16,33 @@ impl Quality {
         if gpu.is_software() { Self::Light } else { Self::Full }
     }
 
+    fn pick<T>(self, full: T, light: T) -> T {
+        if self == Self::Full { full } else { light }
+    }
+
     pub(super) fn samples(self) -> u32 {
-        match self {
-            Self::Full => 4,
-            Self::Light => 1,
-        }
+        self.pick(4, 1)
     }
 
     /// The segments in a quarter turn of a round shape.
     pub(super) fn quarter_steps(self, fine: bool) -> u32 {
-        match (self, fine) {
-            (Self::Full, true) => 12,
-            (Self::Light, true) => 7,
-            (Self::Full, false) => 4,
-            (Self::Light, false) => 2,
-        }
+        if fine { self.pick(12, 7) } else { self.pick(4, 2) }
     }
 
     /// How many pixels wide a texel is in the pictures where liquid is smoothed: at the least, and so that a particle
     /// whose radius is this many pixels costs no more as it comes nearer.
     pub(super) fn coarseness(self, drop_pixels: f32) -> f32 {
-        match self {
-            Self::Full => (drop_pixels / 8.0).clamp(1.0, 4.0),
-            Self::Light => (drop_pixels / 2.4).clamp(2.0, 6.0),
-        }
+        self.pick((drop_pixels / 8.0).clamp(1.0, 4.0), (drop_pixels / 2.4).clamp(2.0, 6.0))
     }
 
     /// The side of each cascade's shadow map, in texels.
     pub(super) fn shadow_size(self) -> u32 {
-        match self {
-            Self::Full => 2048,
-            Self::Light => 1280,
-        }
+        self.pick(2048, 1280)
     }
 
     /// How far from the camera each cascade ends, as a multiple of the camera's focus.
     /// shaders/shadow.wgsl counts on there being four and two.
     pub(super) fn cascade_ends(self) -> &'static [f32] {
-        match self {
-            Self::Full => &[0.7, 1.4, 3.5, 10.0],
-            Self::Light => &[1.3, 5.0],
-        }
+        self.pick(&[0.7, 1.4, 3.5, 10.0][..], &[1.3, 5.0])
     }
 }

@@ -46,7 +46,8 @@ pub(super) struct ShadowMap {
 
 impl ShadowMap {
     pub fn new(gpu: &Gpu, quality: Quality) -> Self {
-        let (side, count) = (quality.shadow_size(), quality.cascade_ends().len() as u32);
+        let side = quality.shadow_size();
+        let count = quality.cascade_ends().len() as u32;
         let texture = gpu.attachment([side, side, count], DEPTH_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
         let layer = |base_array_layer| {
             texture.create_view(&wgpu::TextureViewDescriptor {
@@ -56,12 +57,7 @@ impl ShadowMap {
                 ..Default::default()
             })
         };
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
+        let sampler = gpu.sampler(Some(wgpu::CompareFunction::LessEqual));
         let layout = Layout::new(gpu, &[Slot::DepthLayers, Slot::Comparison]);
         let all_layers = texture.create_view(&Default::default());
         let bind_group = layout.bind(gpu, [Resource::TextureView(&all_layers), Resource::Sampler(&sampler)]);

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use wgpu::{RenderPass, RenderPipeline};
 
 use super::buffer::StreamBuffer;
-use super::instance::{Coat, Finish, Instance, highlighted};
+use super::instance::{Instance, Phase, Shading, highlighted};
 use super::mesh::Vertex;
 use super::{Camera, Gpu, Matter, Skin};
 use crate::physics::Pose;
@@ -17,7 +18,7 @@ pub(super) struct Skins {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     /// Each has the instance at its own place in this list.
-    calls: Vec<(Finish, Coat, Range<u32>)>,
+    calls: Vec<(Shading, Phase, Range<u32>)>,
     vertex_buffer: StreamBuffer,
     index_buffer: StreamBuffer,
     instance_buffer: StreamBuffer,
@@ -39,7 +40,8 @@ impl Skins {
         self.vertices.clear();
         self.indices.clear();
         self.calls.clear();
-        let (most, mut instances) = (gpu.device.limits().max_buffer_size as usize / size_of::<Vertex>(), Vec::new());
+        let most = gpu.device.limits().max_buffer_size as usize / size_of::<Vertex>();
+        let mut instances = Vec::new();
         for skin in &matter.skins {
             let (first_vertex, first_index) = (self.vertices.len(), self.indices.len());
             if first_vertex + skin.positions.len() > most {
@@ -47,9 +49,9 @@ impl Skins {
             }
             push_vertices(&mut self.vertices, skin, matter.lag);
             self.indices.extend(skin.triangles.as_flattened().iter().map(|index| first_vertex as u32 + index));
-            let finish = if skin.flat.is_some() { Finish::Woven } else { Finish::Jelly };
-            let coat = if skin.is_ghost { Coat::Ghost } else { Coat::Opaque };
-            self.calls.push((finish, coat, first_index as u32..self.indices.len() as u32));
+            let shading = if skin.flat.is_some() { Shading::Cloth } else { Shading::Jelly };
+            let phase = if skin.is_ghost { Phase::Ghost } else { Phase::Opaque };
+            self.calls.push((shading, phase, first_index as u32..self.indices.len() as u32));
             let pose = Pose { position: skin.origin, ..Pose::default() };
             instances.push(Instance::new(camera, pose, highlighted(skin.color, skin.highlight), Vec3::ONE, 0.0));
         }
@@ -58,20 +60,20 @@ impl Skins {
         self.instance_buffer.set(gpu, &instances);
     }
 
-    /// Draws those of one coat, and returns how many calls that took.
+    /// Draws those of one phase, and returns how many calls that took.
     pub fn draw(
         &self,
-        pass: &mut wgpu::RenderPass,
-        coat: Coat,
-        pipeline: impl Fn(Finish) -> Option<wgpu::RenderPipeline>,
+        pass: &mut RenderPass,
+        phase: Phase,
+        pipeline: impl Fn(Shading) -> Option<RenderPipeline>,
     ) -> usize {
-        let calls = (0..).zip(&self.calls).filter(|(_, call)| call.1 == coat);
-        for (instance, (finish, _, indices)) in calls.clone() {
-            let Some(pipeline) = pipeline(*finish) else { continue };
+        let calls = (0..).zip(&self.calls).filter(|(_, call)| call.1 == phase);
+        for (instance, (shading, _, indices)) in calls.clone() {
+            let Some(pipeline) = pipeline(*shading) else { continue };
             pass.set_pipeline(&pipeline);
             self.vertex_buffer.bind(pass, 0);
             self.instance_buffer.bind(pass, 1);
-            pass.set_index_buffer(self.index_buffer.buffer().slice(..), wgpu::IndexFormat::Uint32);
+            pass.set_index_buffer(self.index_buffer.buffer.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(indices.clone(), 0, instance..instance + 1);
         }
         calls.count()

@@ -8,12 +8,14 @@ const TEXEL_BYTES: u32 = 16;
 const WIDTH: u32 = 2048;
 const ROW_BYTES: u32 = WIDTH * TEXEL_BYTES;
 
+type Region<'a> = (wgpu::TexelCopyTextureInfo<'a>, wgpu::TexelCopyBufferLayout, wgpu::Extent3d);
+
 /// Grows as needed and never shrinks.
-pub(super) struct Table {
+pub(super) struct DataTexture {
     pub view: wgpu::TextureView,
 }
 
-impl Table {
+impl DataTexture {
     pub fn new(gpu: &Gpu) -> Self {
         Self::with_rows(gpu, 1)
     }
@@ -37,7 +39,7 @@ impl Table {
         }
     }
 
-    /// The same, from the start of a buffer on this device.
+    /// Fills it from the start of a buffer on this device.
     pub fn copy<T>(&mut self, gpu: &Gpu, buffer: &wgpu::Buffer, count: usize) {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for (place, layout, size) in self.regions(gpu, count * size_of::<T>()) {
@@ -47,12 +49,7 @@ impl Table {
     }
 
     /// Makes room, and returns the copies that fill it: the whole rows, and the part of the last.
-    fn regions(
-        &mut self,
-        gpu: &Gpu,
-        bytes: usize,
-    ) -> impl Iterator<Item = (wgpu::TexelCopyTextureInfo<'_>, wgpu::TexelCopyBufferLayout, wgpu::Extent3d)> + use<'_>
-    {
+    fn regions(&mut self, gpu: &Gpu, bytes: usize) -> impl Iterator<Item = Region<'_>> + use<'_> {
         let texels = bytes as u32 / TEXEL_BYTES;
         let rows = texels.div_ceil(WIDTH);
         if self.view.texture().height() < rows {
@@ -63,7 +60,8 @@ impl Table {
         parts.into_iter().filter(|(_, width, height)| width * height > 0).map(|(y, width, height)| {
             let place =
                 wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() };
-            let (offset, bytes_per_row) = (u64::from(y * ROW_BYTES), Some(ROW_BYTES));
+            let offset = u64::from(y * ROW_BYTES);
+            let bytes_per_row = Some(ROW_BYTES);
             let layout = wgpu::TexelCopyBufferLayout { offset, bytes_per_row, rows_per_image: None };
             (place, layout, wgpu::Extent3d { width, height, depth_or_array_layers: 1 })
         })

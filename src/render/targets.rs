@@ -9,12 +9,12 @@ use super::bindings::{Layout, Resource, Slot};
 use super::shadows::DEPTH_FORMAT;
 use super::{Gpu, Quality};
 
-pub(super) const OPENNESS_FORMAT: TextureFormat = TextureFormat::R8Unorm;
+pub(super) const VISIBILITY_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 /// Depth in metres, and foam.
 pub(super) const FRONT_FORMAT: TextureFormat = TextureFormat::Rg32Float;
 pub(super) const SMOOTH_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
-/// As large as the whole target, so that the viewports already drawn survive the next one's resolve.
+/// They are as large as the whole target, so that the viewports already drawn survive the next one's resolve.
 pub(super) struct Targets {
     pub size: UVec2,
     format: TextureFormat,
@@ -24,7 +24,7 @@ pub(super) struct Targets {
     // Each is made when it is first needed.
     scene_depth: OnceCell<TextureView>,
     backdrop: OnceCell<TextureView>,
-    openness: OnceCell<[TextureView; 2]>,
+    visibility: OnceCell<[TextureView; 2]>,
     liquid: OnceCell<LiquidTargets>,
 }
 
@@ -62,12 +62,12 @@ impl Targets {
             multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
             scene_depth: OnceCell::new(),
             backdrop: OnceCell::new(),
-            openness: OnceCell::new(),
+            visibility: OnceCell::new(),
             liquid: OnceCell::new(),
         }
     }
 
-    /// With one sample, so that shaders can read it.
+    /// It has one sample, so that shaders can read it.
     pub fn scene_depth(&self, gpu: &Gpu) -> &TextureView {
         self.scene_depth.get_or_init(|| readable(gpu, self.size, DEPTH_FORMAT))
     }
@@ -76,8 +76,8 @@ impl Targets {
         self.backdrop.get_or_init(|| readable(gpu, self.size, self.format))
     }
 
-    pub fn openness(&self, gpu: &Gpu) -> &[TextureView; 2] {
-        self.openness.get_or_init(|| [(); 2].map(|()| readable(gpu, self.size, OPENNESS_FORMAT)))
+    pub fn visibility(&self, gpu: &Gpu) -> &[TextureView; 2] {
+        self.visibility.get_or_init(|| [(); 2].map(|()| readable(gpu, self.size, VISIBILITY_FORMAT)))
     }
 
     pub fn liquid(&self, gpu: &Gpu) -> &LiquidTargets {
@@ -96,7 +96,7 @@ impl Targets {
 pub(super) struct Inputs<'a> {
     pub scene_depth: Option<&'a TextureView>,
     pub backdrop: Option<&'a TextureView>,
-    pub openness: Option<&'a TextureView>,
+    pub visibility: Option<&'a TextureView>,
     pub liquid_depth: Option<&'a TextureView>,
     pub liquid_thickness: Option<&'a TextureView>,
     pub liquid_surface: Option<&'a TextureView>,
@@ -112,21 +112,16 @@ pub(super) struct InputBinder {
 impl InputBinder {
     pub fn new(gpu: &Gpu) -> Self {
         use Slot::{Exact, Filtered, Sampler};
-        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
         Self {
             layout: Layout::new(gpu, &[Exact, Filtered, Exact, Exact, Filtered, Filtered, Sampler]),
-            blank: readable(gpu, UVec2::ONE, OPENNESS_FORMAT),
-            sampler: gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter,
-                min_filter,
-                ..Default::default()
-            }),
+            blank: readable(gpu, UVec2::ONE, VISIBILITY_FORMAT),
+            sampler: gpu.sampler(None),
         }
     }
 
     pub fn bind(&self, gpu: &Gpu, inputs: Inputs) -> wgpu::BindGroup {
-        let Inputs { scene_depth, backdrop, openness, liquid_depth, liquid_thickness, liquid_surface } = inputs;
-        let views = [scene_depth, backdrop, openness, liquid_depth, liquid_thickness, liquid_surface];
+        let Inputs { scene_depth, backdrop, visibility, liquid_depth, liquid_thickness, liquid_surface } = inputs;
+        let views = [scene_depth, backdrop, visibility, liquid_depth, liquid_thickness, liquid_surface];
         let views = views.map(|view| Resource::TextureView(view.unwrap_or(&self.blank)));
         self.layout.bind(gpu, views.into_iter().chain([Resource::Sampler(&self.sampler)]))
     }

@@ -5,7 +5,7 @@ use image::RgbImage;
 
 use super::*;
 use crate::physics::liquid::particle::Droplet;
-use crate::physics::{BodyKind, Hull, Pose, Shape};
+use crate::physics::{Hull, Pose, Shape};
 
 fn with_limits(required_limits: wgpu::Limits) -> Gpu {
     let mut gpu = Gpu::headless().unwrap();
@@ -22,19 +22,11 @@ fn draw(gpu: &Gpu, quality: Quality, kind: CloudKind) -> RgbImage {
         Droplet { position, marks: 255 << 24 | 80 << 16, velocity: [0.0; 3], pressure: 0.0 }
     };
     let droplets = Vec::from_iter((0..1600).map(droplet));
-    let inks = vec![Ink { color: [20, 220, 20], highlight: Highlight::None, radius: 0.03 }];
-    let cloud = Cloud { kind, origin: DVec3::Y, particles: Particles::Host(&droplets), inks };
+    let styles = vec![ParticleStyle { color: [20, 220, 20], highlight: Highlight::None, radius: 0.03 }];
+    let cloud = Cloud { kind, origin: DVec3::Y, particles: Particles::Host(&droplets), styles };
     let hull = Hull::new(&[Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z].map(|corner| 0.5 * corner));
-    let solid = Solid {
-        shape: &Shape::Hull(hull.unwrap()),
-        pose: Pose { position: DVec3::new(-0.6, 1.0, 0.0), rotation: Quat::IDENTITY },
-        kind: BodyKind::Dynamic,
-        color: [220, 20, 20],
-        asleep: false,
-        highlight: Highlight::None,
-        is_ghost: false,
-        is_glass: false,
-    };
+    let hull = Shape::Hull(hull.unwrap());
+    let solid = Solid::new(&hull, Pose { position: DVec3::new(-0.6, 1.0, 0.0), ..Pose::default() }, [220, 20, 20]);
     let picture = Picture {
         camera: Camera { position: DVec3::new(0.0, 1.0, 3.0), rotation: Quat::IDENTITY, fov: 0.8, focus: 3.0 },
         solids: std::iter::once(solid),
@@ -44,7 +36,7 @@ fn draw(gpu: &Gpu, quality: Quality, kind: CloudKind) -> RgbImage {
         matter: Matter { clouds: vec![cloud], clarity: 0.1, ..Matter::default() },
     };
     let target = Offscreen::new(gpu, UVec2::splat(100));
-    let viewport = Viewport::covering(target.view.texture());
+    let viewport = PixelRect::covering(target.view.texture());
     Renderer::new(gpu, Offscreen::FORMAT, quality).draw(gpu, picture, &target.view, viewport);
     target.read(gpu).unwrap()
 }

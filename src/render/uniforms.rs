@@ -3,7 +3,7 @@
 use glam::{DVec2, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::bindings::{Layout, Resource, Slot};
-use super::{Camera, Gpu, Matter, Quality, Viewport, shadows};
+use super::{Camera, Gpu, Matter, PixelRect, Quality, shadows};
 
 /// Still water's ripples repeat over this many metres. Their frequencies are multiples of this many rad/s.
 const RIPPLE_PERIOD: f64 = 32.0;
@@ -38,7 +38,7 @@ struct View {
 }
 
 /// The size of the pictures in which liquid is smoothed.
-pub(super) fn coarse_size(camera: &Camera, viewport: Viewport, quality: Quality, matter: &Matter) -> UVec2 {
+pub(super) fn coarse_size(camera: &Camera, viewport: PixelRect, quality: Quality, matter: &Matter) -> UVec2 {
     let pixels = viewport.size.as_vec2();
     let drop_pixels = 0.5 * pixels.y * matter.drop_radius() / (camera.focus * camera.half_extent(pixels).y);
     (pixels / quality.coarseness(drop_pixels)).as_uvec2().max(UVec2::ONE)
@@ -55,12 +55,12 @@ impl Uniforms {
         Self { buffer, layout: Layout::new(gpu, &[Slot::Uniform, Slot::Words]) }
     }
 
-    /// With the pool of triangles, which every pass may draw from too.
+    /// Binds the pool of triangles too, which every pass may draw from.
     pub fn bind(&self, gpu: &Gpu, pool: &wgpu::TextureView) -> wgpu::BindGroup {
         self.layout.bind(gpu, [self.buffer.as_entire_binding(), Resource::TextureView(pool)])
     }
 
-    pub fn write(&self, gpu: &Gpu, camera: &Camera, viewport: Viewport, quality: Quality, matter: &Matter) {
+    pub fn write(&self, gpu: &Gpu, camera: &Camera, viewport: PixelRect, quality: Quality, matter: &Matter) {
         let pixels = viewport.size.as_vec2();
         let half = camera.half_extent(pixels);
         // Squares are 1 m from 6 m to 60 m away. Towards the end of that range they fade into the next size.

@@ -1,28 +1,31 @@
 //! The scene as designed: what a restart starts from, and what a save writes.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Selection;
 use crate::lab::Replay;
+use crate::physics::BodyKind;
 use crate::scene::{Group, Item, Scene, Tag};
 
 /// The editor's tags start here, clear of those that the run gives to a scene's things and to shots.
 const FIRST_TAG: u64 = 1 << 30;
 
+/// The last number given to each stem of a name, so that naming many bodies stays linear.
+pub type Suffixes = FxHashMap<String, u64>;
+
 /// Its things have the tags that they have in the run.
-#[derive(Clone)]
-pub(in crate::app) struct Design {
-    /// All of the scene but its things.
+#[derive(Clone, Default)]
+pub struct Design {
     pub blank: Scene,
     items: FxHashMap<Tag, Item>,
     /// Each one's place in the file. A removed thing keeps its place, for when it is put back.
     ranks: FxHashMap<Tag, usize>,
-    order: OnceCell<Vec<Tag>>,
-    /// Each with its [list](Item::list), in which it is unique. Joints' names need not be, and are left out.
+    order: OnceLock<Vec<Tag>>,
+    /// The names in use, each with the [list](Item::list) in which it is unique. Joints' names need not be unique.
     names: FxHashSet<(usize, String)>,
-    /// The last number given to each stem, so that naming many bodies stays linear.
-    numbers: FxHashMap<String, u64>,
+    pub suffixes: Suffixes,
     next_tag: u64,
     bodies: usize,
     /// It changes whenever a thing does.
@@ -30,23 +33,13 @@ pub(in crate::app) struct Design {
 }
 
 impl Design {
-    /// Of a replay's scene, with all the edits that it records.
+    /// Starts from a replay's scene, and applies all the edits that it records.
     pub fn new(replay: &Replay) -> Self {
         let mut blank = replay.scene.clone();
         let Scene { bodies, joints, matter, fields, .. } = &mut blank;
         use std::mem::take;
         let group = Group { bodies: take(bodies), joints: take(joints), matter: take(matter), fields: take(fields) };
-        let mut design = Self {
-            blank,
-            items: FxHashMap::default(),
-            ranks: FxHashMap::default(),
-            order: OnceCell::new(),
-            names: FxHashSet::default(),
-            numbers: FxHashMap::default(),
-            next_tag: FIRST_TAG,
-            bodies: 0,
-            revision: 0,
-        };
+        let mut design = Self { blank, next_tag: FIRST_TAG, ..Self::default() };
         let edits = replay.edits().flat_map(|edit| &edit.0).map(|change| (change.tag, change.item.clone()));
         for (tag, item) in group.into_items(Tag(0)).map(|(tag, item)| (tag, Some(item))).chain(edits) {
             design.swap(tag, item);
@@ -82,7 +75,7 @@ impl Design {
     }
 
     /// Puts `item` at a tag, and returns what was there.
-    pub(super) fn swap(&mut self, tag: Tag, item: Option<Item>) -> Option<Item> {
+    pub fn swap(&mut self, tag: Tag, item: Option<Item>) -> Option<Item> {
         let old = self.items.remove(&tag);
         if old.as_ref().map(Item::list) != item.as_ref().map(Item::list) {
             self.order.take();
@@ -103,8 +96,7 @@ impl Design {
         old
     }
 
-    /// The first of the tags that have never been used.
-    pub(super) fn next_tag(&self) -> Tag {
+    pub fn next_tag(&self) -> Tag {
         Tag(self.next_tag)
     }
 
@@ -113,32 +105,49 @@ impl Design {
         self.names.contains(&(item.list(), item.name().to_owned()))
     }
 
-    /// Numbers a newcomer if its name is empty or in use. `batch` holds the names of those that come with it.
-    pub(super) fn christen(&mut self, item: &mut Item, batch: &mut FxHashSet<(usize, String)>) {
-        let list = item.list();
-        let mut claim = |name: &str| {
-            let key = (list, name.to_owned());
-            !name.is_empty() && !self.names.contains(&key) && batch.insert(key)
-        };
-        if matches!(item, Item::Joint(_)) || claim(item.name()) {
-            return;
-        }
-        let numbered = item.name().rsplit_once('-').filter(|(_, number)| number.parse::<u64>().is_ok());
-        let stem = Some(numbered.map_or(item.name(), |(stem, _)| stem))
-            .filter(|stem| !stem.is_empty())
-            .unwrap_or(item.kind())
-            .to_owned();
-        let number = self.numbers.entry(stem.clone()).or_insert(1);
-        *item.name_mut() = loop {
-            *number += 1;
-            let name = format!("{stem}-{number}");
-            if claim(&name) {
-                break name;
+    /// Numbers each new thing whose name is empty or in use. Returns the suffixes to keep if the things are added.
+    pub fn assign_unique_names(&self, items: &mut [&mut Item]) -> Suffixes {
+        let mut suffixes = self.suffixes.clone();
+        let mut claimed = FxHashSet::default();
+        for item in items.iter_mut().filter(|item| !matches!(item, Item::Joint(_))) {
+            let numbered = item.name().rsplit_once('-').filter(|(_, number)| number.parse::<u64>().is_ok());
+            let stem = numbered.map_or(item.name(), |(stem, _)| stem);
+            let stem = if stem.is_empty() { item.kind() } else { stem }.to_owned();
+            while item.name().is_empty()
+                || self.has_name_of(item)
+                || !claimed.insert((item.list(), item.name().to_owned()))
+            {
+                let suffix = suffixes.entry(stem.clone()).or_insert(1);
+                *suffix += 1;
+                *item.name_mut() = format!("{stem}-{suffix}");
             }
-        };
+        }
+        suffixes
     }
 
-    /// With the tag of each of its things, in the order in which a stage would tag them.
+    /// Sets the scene's name and description, and returns the old ones.
+    pub fn swap_heading(&mut self, [name, description]: [String; 2]) -> [String; 2] {
+        [std::mem::replace(&mut self.blank.name, name), std::mem::replace(&mut self.blank.description, description)]
+    }
+
+    /// Whether the selected bodies are all static, if there are any.
+    pub fn is_frozen(&self, selection: &Selection) -> Option<bool> {
+        let kinds = || {
+            selection.iter().filter_map(|tag| match self.get(tag) {
+                Some(Item::Body(body)) => Some(body.def.kind),
+                Some(_) => None,
+                None => Some(BodyKind::Dynamic),
+            })
+        };
+        kinds().next().map(|_| kinds().all(|kind| kind == BodyKind::Static))
+    }
+
+    /// The body that new pins tie to, which is the selected one. With none they tie to the world.
+    pub fn pin_holder(&self, selection: &Selection) -> Option<Tag> {
+        selection.lead().filter(|tag| matches!(self.get(*tag), Some(Item::Body(_))))
+    }
+
+    /// Also returns the tag of each thing, in the order in which a stage would tag them.
     pub fn to_scene(&self) -> (Scene, Vec<Tag>) {
         let (Group { bodies, joints, matter, fields }, tags) =
             Group::from_items(self.iter().map(|(tag, item)| (tag, item.clone())));
@@ -146,7 +155,7 @@ impl Design {
     }
 
     /// Gives `tags` the numbers from 0 up, and every other tag that it has known a new one. Returns the new for the old.
-    pub(super) fn renumber(&mut self, tags: &[Tag]) -> FxHashMap<Tag, Tag> {
+    pub fn renumber(&mut self, tags: &[Tag]) -> FxHashMap<Tag, Tag> {
         let mut new: FxHashMap<_, _> = tags.iter().copied().zip((0..).map(Tag)).collect();
         self.next_tag = FIRST_TAG;
         for tag in self.ranks.keys() {

@@ -12,33 +12,38 @@ const MOST_STEPS: usize = 1000;
 const MOST_ITEMS: usize = 1_000_000;
 
 /// Things of the design, or the lack of them.
-pub(super) type Items = Vec<(Tag, Option<Item>)>;
+pub type Items = Vec<(Tag, Option<Item>)>;
 
 /// What it takes to go to the other side of one edit. Taking it leaves here what it takes to come back.
 #[derive(Clone)]
-pub(super) struct Step {
-    pub label: String,
-    pub other: Other,
-    /// Of the design once the edit is made.
+pub struct UndoStep {
+    label: &'static str,
+    pub inverse: Inverse,
+    /// The design's state once the edit is made.
     state: u64,
 }
 
 #[derive(Clone)]
-pub(super) enum Other {
-    /// For the design, and for the running world if that is the one in which the edit was made.
-    Things(Items, Option<Edit>),
+pub enum Inverse {
+    /// The old things of the design, and the inverse for the world if the edit was made in this run.
+    Objects(Items, Option<Edit>),
     Settings {
         running: Settings,
         designed: Settings,
     },
-    /// The scene's name and description.
     Heading([String; 2]),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Undo,
+    Redo,
+}
+
 #[derive(Clone, Default)]
-pub(in crate::app) struct History {
-    done: VecDeque<Step>,
-    undone: Vec<Step>,
+pub struct History {
+    done: VecDeque<UndoStep>,
+    undone: Vec<UndoStep>,
     /// The state before the oldest step, and how many states there have been.
     first_state: u64,
     states: u64,
@@ -61,64 +66,70 @@ impl History {
 
     /// The labels of what would be undone and redone.
     pub fn labels(&self) -> [Option<&str>; 2] {
-        [self.done.back(), self.undone.last()].map(|step| Some(&*step?.label))
+        [self.done.back(), self.undone.last()].map(|step| Some(step?.label))
     }
 
     /// All that one control does while it keeps the pointer or the keyboard is one step.
-    pub fn follow(&mut self, control: Option<egui::Id>) {
-        self.gesture = control.map(|id| (id, self.gesture == Some((id, true))));
+    pub fn set_gesture(&mut self, control: Option<egui::Id>) {
+        self.gesture = control.map(|id| (id, false));
     }
 
-    pub(super) fn push(&mut self, label: String, other: Other) {
+    pub fn push(&mut self, label: &'static str, inverse: Inverse) {
         self.undone.clear();
         self.states += 1;
-        self.has_work |= !matches!(other, Other::Settings { .. });
+        self.has_work |= !matches!(inverse, Inverse::Settings { .. });
         let continues = self.gesture.as_mut().is_some_and(|(_, has_step)| std::mem::replace(has_step, true));
         match self.done.back_mut().filter(|last| continues && last.label == label) {
             Some(last) => {
-                last.other.absorb(other);
+                last.inverse.absorb(inverse);
                 last.state = self.states;
             }
-            None => self.done.push_back(Step { label, other, state: self.states }),
+            None => self.done.push_back(UndoStep { label, inverse, state: self.states }),
         }
-        let mut items: usize = self.done.iter().map(Step::size).sum();
+        let mut items: usize = self.done.iter().map(UndoStep::size).sum();
         while self.done.len() > MOST_STEPS || items > MOST_ITEMS && self.done.len() > 1 {
             let Some(oldest) = self.done.pop_front() else { break };
             (self.first_state, items) = (oldest.state, items - oldest.size());
         }
     }
 
-    /// The step to undo or redo. It is to be given back.
-    pub(super) fn take(&mut self, is_undo: bool) -> Option<Step> {
-        self.gesture = None;
-        if is_undo { self.done.pop_back() } else { self.undone.pop() }
+    pub fn next(&mut self, direction: Direction) -> Option<&mut Inverse> {
+        let step = if direction == Direction::Undo { self.done.back_mut() } else { self.undone.last_mut() };
+        step.map(|step| &mut step.inverse)
     }
 
-    pub(super) fn give_back(&mut self, step: Step, is_done: bool) {
-        if is_done { self.done.push_back(step) } else { self.undone.push(step) }
+    /// Removes that step, which must then be given to [`History::finish`].
+    pub fn take(&mut self, direction: Direction) -> Option<UndoStep> {
+        self.gesture = self.gesture.map(|(control, _)| (control, false));
+        if direction == Direction::Undo { self.done.pop_back() } else { self.undone.pop() }
+    }
+
+    pub fn finish(&mut self, step: UndoStep, direction: Direction) {
+        if direction == Direction::Undo { self.undone.push(step) } else { self.done.push_back(step) }
     }
 
     /// Takes the steps of an earlier history that is in the same state.
-    pub(super) fn go_back_to(&mut self, earlier: Self) {
+    pub fn go_back_to(&mut self, earlier: Self) {
         *self = Self { states: self.states, saved: self.saved, has_work: self.has_work, ..earlier };
     }
 
-    /// For a new run, in which things have `new` tags and stand as designed.
-    pub(super) fn renumber(&mut self, new: &FxHashMap<Tag, Tag>) {
+    /// Adapts the steps to a new run, in which things have `new` tags and stand as designed.
+    pub fn renumber(&mut self, new: &FxHashMap<Tag, Tag>) {
         let retag = |tag: Tag| new.get(&tag).copied();
         for step in self.done.iter_mut().chain(&mut self.undone) {
-            if let Other::Things(items, live) = &mut step.other {
+            if let Inverse::Objects(items, live) = &mut step.inverse {
                 let renumbered =
                     |(tag, item): (Tag, Option<Item>)| Some((retag(tag)?, item.and_then(|item| item.rebound(retag))));
-                (*items, *live) = (items.drain(..).filter_map(renumbered).collect(), None);
+                *items = items.drain(..).filter_map(renumbered).collect();
+                *live = None;
             }
         }
     }
 }
 
-impl Step {
+impl UndoStep {
     fn size(&self) -> usize {
-        let Other::Things(items, live) = &self.other else { return 0 };
+        let Inverse::Objects(items, live) = &self.inverse else { return 0 };
         // About eight points take the room of one body.
         let points = live.iter().flat_map(|live| &live.0).map(|change| match &change.item {
             Some(Item::Matter(matter)) => matter.def.state.as_ref().map_or(0, |state| state.points.len() / 8),
@@ -128,10 +139,10 @@ impl Step {
     }
 }
 
-impl Other {
+impl Inverse {
     /// Adds, from a later step, the things that this one did not touch.
     fn absorb(&mut self, later: Self) {
-        if let (Self::Things(items, Some(live)), Self::Things(more_items, Some(more_live))) = (self, later) {
+        if let (Self::Objects(items, Some(live)), Self::Objects(more_items, Some(more_live))) = (self, later) {
             let known: FxHashSet<_> = items.iter().map(|(tag, _)| *tag).collect();
             items.extend(more_items.into_iter().filter(|(tag, _)| !known.contains(tag)));
             live.0.extend(more_live.0.into_iter().filter(|change| !known.contains(&change.tag)));

@@ -25,7 +25,7 @@ impl Item {
         }
     }
 
-    /// Its velocity and its angular velocity.
+    /// The linear and angular velocity.
     pub fn motion(&self) -> [Vec3; 2] {
         match self {
             Self::Body(body) => [body.def.velocity, body.def.angular_velocity],
@@ -34,7 +34,6 @@ impl Item {
         }
     }
 
-    /// What sort of thing it is, in a word or two.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Body(body) => shape_name(&body.def.shape),
@@ -60,7 +59,7 @@ impl Change {
         Self { tag, item: None, keeps_pose: false, keeps_motion: false }
     }
 
-    /// From one design of a thing to another, disturbing only what differs.
+    /// The change from one design of a thing to another. It keeps the pose and the motion unless they differ.
     pub fn between(tag: Tag, old: Option<&Item>, new: Option<Item>) -> Self {
         let both = old.zip(new.as_ref());
         let stance = |item: &Item| (item.pose(), if let Item::Joint(joint) = item { joint.def.turns } else { 0 });
@@ -70,7 +69,7 @@ impl Change {
 }
 
 /// Whether matter would start with its points in the same places of its own frame.
-pub(super) fn has_same_points(old: &Item, new: &Item) -> bool {
+pub fn has_same_points(old: &Item, new: &Item) -> bool {
     use Substance::{Balloon, Cloth, Liquid, Particles, SoftBody};
     let (Item::Matter(old), Item::Matter(new)) = (old, new) else { return true };
     match (&old.def.substance, &new.def.substance) {
@@ -83,7 +82,7 @@ pub(super) fn has_same_points(old: &Item, new: &Item) -> bool {
     }
 }
 
-pub(in crate::app) fn shape_name(shape: &Shape) -> &'static str {
+pub fn shape_name(shape: &Shape) -> &'static str {
     match shape {
         Shape::Box { .. } => "box",
         Shape::Sphere { .. } => "sphere",
@@ -95,8 +94,7 @@ pub(in crate::app) fn shape_name(shape: &Shape) -> &'static str {
     }
 }
 
-/// In kg.
-pub(in crate::app) fn mass_of(def: &BodyDef) -> f32 {
+pub fn mass_of(def: &BodyDef) -> f32 {
     match def.mass {
         Mass::Density(density) => density * def.shape.distribution().volume,
         Mass::Total(mass) => mass,
@@ -104,7 +102,7 @@ pub(in crate::app) fn mass_of(def: &BodyDef) -> f32 {
 }
 
 /// The lowest and highest corners of matter as designed, in its own frame.
-pub(in crate::app) fn local_bounds(substance: &Substance) -> [Vec3; 2] {
+pub fn local_bounds(substance: &Substance) -> [Vec3; 2] {
     let size = match substance {
         Substance::SoftBody(body) => return body.shape.local_bounds(),
         Substance::Cloth(cloth) => Some(Vec3::new(cloth.size[0], cloth.thickness, cloth.size[1])),

@@ -1,21 +1,8 @@
 //! Starting the run again from the design, and going back to the run that this ended.
 
-use std::sync::mpsc::Receiver;
-
-use super::history::{History, Items};
-use super::{Design, Editor, Selection};
-use crate::app::player::Player;
-use crate::app::variants::Variants;
-use crate::lab::Run;
-
-/// A run that a restart ended, with all that knows its things by their tags in it.
-pub(super) struct EndedRun {
-    run: Receiver<Box<Run>>,
-    variants: Variants,
-    design: Design,
-    history: History,
-    journal: Vec<(u64, Items)>,
-}
+use super::{Editor, EndedRun, Selection};
+use crate::app::playback::Player;
+use crate::lab::Control;
 
 impl Editor {
     /// Returns whether it has ended a run in which anything was done.
@@ -27,15 +14,16 @@ impl Editor {
         let before = is_kept.then(|| (player.variants.copy(), self.design.clone(), self.history.clone()));
 
         let (scene, tags) = self.design.to_scene();
-        let new = self.design.renumber(&tags);
+        let new = self.design_mut().renumber(&tags);
         self.history.renumber(&new);
         let selected = self.selection.lead().into_iter().chain(self.selection.iter());
         self.selection = selected.filter_map(|tag| new.get(&tag).copied()).collect();
         self.selection.retain(|tag| self.design.get(tag).is_some());
-        (self.joiner.first, self.rig) = (None, None);
-        let (journal, run) = (std::mem::take(&mut self.journal), player.restart(scene));
+        self.carried = None;
+        let journal = std::mem::take(&mut self.journal);
+        player.start_over(Control::Restart(Box::new(scene), is_kept));
         if let Some((variants, design, history)) = before {
-            self.ended = Some(EndedRun { run, variants, design, history, journal });
+            self.ended = Some(EndedRun { variants, design, history, journal });
         }
         is_eventful
     }
@@ -45,24 +33,23 @@ impl Editor {
         self.ended.as_ref().is_some_and(|ended| ended.history.state() == self.history.state())
     }
 
-    /// It comes back paused, with its whole timeline.
-    pub fn undo_restart(&mut self, player: &mut Player) {
-        if !self.can_undo_restart() {
-            let cause = if self.ended.is_some() {
-                "Undo the edits since the restart first"
-            } else {
-                "There is no run to go back to"
-            };
-            return self.news = Some(cause.to_owned());
+    /// The old run comes back paused, with its whole timeline.
+    pub fn undo_restart(&mut self, player: &mut Player) -> Result<(), &'static str> {
+        if self.ended.is_some() && !self.can_undo_restart() {
+            return Err("Undo the edits since the restart first");
         }
-        let Some(EndedRun { run, variants, design, history, journal }) = self.ended.take() else { return };
-        let Ok(run) = run.recv() else { return };
+        let EndedRun { variants, design, history, journal } =
+            self.ended.take().ok_or("There is no run to go back to")?;
         player.set_paused(true);
-        player.replace(run, variants);
+        player.variants = variants;
+        player.start_over(Control::UndoRestart);
         let newer = std::mem::replace(&mut self.design, design);
-        (self.design.blank, self.design.revision) = (newer.blank, newer.revision + 1);
+        self.design_mut().blank = newer.blank.clone();
+        self.design_mut().revision = newer.revision + 1;
         self.history.go_back_to(history);
-        (self.journal, self.journal_sent) = (journal, player.simulation.sent());
-        (self.selection, self.joiner.first) = (Selection::default(), None);
+        self.journal = journal;
+        self.last_request = player.simulation.sent();
+        self.selection = Selection::default();
+        Ok(())
     }
 }

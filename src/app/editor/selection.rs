@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use crate::scene::Tag;
 
 /// A clone is cheap.
-#[derive(Clone, Default)]
-pub(in crate::app) struct Selection {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
     tags: Arc<FxHashSet<Tag>>,
     lead: Option<Tag>,
 }
@@ -35,6 +35,12 @@ impl Selection {
 
     pub fn iter(&self) -> impl Iterator<Item = Tag> {
         self.tags.iter().copied()
+    }
+
+    pub fn sorted(&self) -> Vec<Tag> {
+        let mut tags: Vec<_> = self.iter().collect();
+        tags.sort_unstable();
+        tags
     }
 
     pub fn toggle(&mut self, tag: Tag) {

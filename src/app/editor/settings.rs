@@ -1,26 +1,31 @@
 //! The design's settings. The run's may differ, by an override or a comparison, and only edits reach the file.
 
-use super::Editor;
-use super::history::Other;
-use crate::app::player::Player;
+use super::{Editor, Inverse};
+use crate::app::playback::{Player, Variants};
 use crate::physics::Settings;
-use crate::scene::Variant;
+use crate::scene::{Scene, Variant};
 
 impl Editor {
     /// Changes the settings of the variant in focus. Among several that is an experiment, and not an edit.
-    pub fn configure(&mut self, settings: Settings, player: &mut Player) {
-        let (running, designed) = (player.settings(), self.design.blank.settings);
-        if settings != running && player.variants.all().len() == 1 {
-            self.history.push("World settings".to_owned(), Other::Settings { running, designed });
-            self.design.blank.settings = with_changes(designed, &running, &settings);
+    pub(super) fn configure(&mut self, [before, after]: &[Settings; 2], variants: &mut Variants) {
+        let running = variants.settings();
+        let settings = with_changes(running, before, after);
+        if settings != running && variants.all().len() == 1 {
+            let designed = self.design.blank.settings;
+            self.history.push("World settings", Inverse::Settings { running, designed });
+            self.design_mut().blank.settings = with_changes(designed, &running, &settings);
         }
-        player.variants.configure(player.variants.focus, settings);
+        variants.configure(variants.focus, settings);
+    }
+
+    pub fn scene(&self, player: &Player) -> Scene {
+        Scene { variants: self.variants(player), ..self.design.to_scene().0 }
     }
 
     /// Makes the changes to the scene's own variants part of the design, where they outlast the comparison.
     pub fn keep_variants(&mut self, player: &Player) {
         if player.variants.are_own {
-            self.design.blank.variants = self.variants(player);
+            self.design_mut().blank.variants = self.variants(player);
             self.opening_variants = player.variants.all().to_vec();
         }
     }
@@ -31,18 +36,11 @@ impl Editor {
         if !player.variants.are_own || player.variants.all() == self.opening_variants {
             return designed.clone();
         }
-        let (base, opening_base) = (self.design.blank.settings, self.opening_base);
         let unoverridden = |variant: &Variant| {
             // A label stays for as long as its variant is unchanged.
-            match self
-                .opening_variants
-                .iter()
-                .position(|opening| opening == variant)
-                .and_then(|place| designed.get(place))
-            {
-                Some(unchanged) => unchanged.clone(),
-                None => Variant::new(&variant.label, with_changes(base, &opening_base, &variant.settings)),
-            }
+            let unchanged = self.opening_variants.iter().zip(designed).find(|(opening, _)| *opening == variant);
+            let settings = with_changes(self.design.blank.settings, &self.opening_base, &variant.settings);
+            unchanged.map_or_else(|| Variant::new(&variant.label, settings), |(_, designed)| designed.clone())
         };
         player.variants.all().iter().map(unoverridden).collect()
     }

@@ -6,7 +6,7 @@ use super::theme;
 use super::widgets::Tip;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fold {
+pub enum Fold {
     Solver,
     Collisions,
     Motion,
@@ -27,7 +27,7 @@ pub(super) enum Fold {
 }
 
 #[derive(Default)]
-pub(super) struct Folds(pub Option<Fold>);
+pub struct Folds(pub Option<Fold>);
 
 impl Folds {
     pub fn show(&mut self, ui: &mut Ui, fold: Fold, title: &str, contents: impl FnOnce(&mut Ui)) {
@@ -38,17 +38,15 @@ impl Folds {
         let is_open = self.0 == Some(fold);
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_open, title));
         let response = response.tip(if is_open { "Click to fold these away" } else { "Click to show these" });
-        let ink = if is_open || response.hovered() || response.has_focus() {
-            theme::of(ui).text
-        } else {
-            theme::of(ui).muted
-        };
+        let is_bright = is_open || response.hovered() || response.has_focus();
+        let foreground = if is_bright { theme::of(ui).text } else { theme::of(ui).muted };
         let font = TextStyle::Body.resolve(ui.style());
         let painter = ui.painter().with_clip_rect(rect.with_max_x(rect.right() - 16.0));
-        painter.text(rect.left_center(), Align2::LEFT_CENTER, title, font, ink);
-        let (centre, rise) = (rect.right_center() - vec2(7.0, 0.0), if is_open { -2.0 } else { 2.0 });
+        painter.text(rect.left_center(), Align2::LEFT_CENTER, title, font, foreground);
+        let centre = rect.right_center() - vec2(7.0, 0.0);
+        let rise = if is_open { -2.0 } else { 2.0 };
         let chevron = [(-4.0, -rise), (0.0, rise), (4.0, -rise)].map(|(x, y)| centre + vec2(x, y));
-        ui.painter().add(Shape::line(chevron.into(), Stroke::new(1.5, ink)));
+        ui.painter().add(Shape::line(chevron.into(), Stroke::new(1.5, foreground)));
         if is_open {
             ui.push_id(fold as u8, contents);
         }

@@ -9,7 +9,7 @@ use skrifa::MetadataProvider;
 
 /// They are listed only when a text first needs one.
 #[derive(Default)]
-pub(super) struct SystemFonts(OnceLock<Database>);
+pub struct SystemFonts(OnceLock<Database>);
 
 impl FontProvider for SystemFonts {
     fn font_for(&self, request: &FallbackRequest) -> Option<FontInsert> {
@@ -20,7 +20,7 @@ impl FontProvider for SystemFonts {
             fonts
         });
         let mut faces: Vec<_> = fonts.faces().collect();
-        faces.sort_by_key(|face| (oddness(face), &face.post_script_name));
+        faces.sort_by_key(|face| (unlikeness(face), &face.post_script_name));
         faces.into_iter().find_map(|face| {
             let read = |bytes: &[u8], index| {
                 let font = skrifa::FontRef::from_index(bytes, index).ok()?;
@@ -33,7 +33,7 @@ impl FontProvider for SystemFonts {
 }
 
 /// The least is most like the bundled font: upright, regular and without serifs.
-fn oddness(face: &FaceInfo) -> (bool, u16, bool, bool) {
+fn unlikeness(face: &FaceInfo) -> (bool, u16, bool, bool) {
     let is_sans = ["Sans", "Gothic", "Hei", "PingFang"].iter().any(|word| face.post_script_name.contains(word));
     (face.style != Style::Normal, face.weight.0.abs_diff(400), !is_sans, face.monospaced)
 }

@@ -11,14 +11,13 @@ use crate::scene::Color;
 
 const LABEL_WIDTH: f32 = 76.0;
 
-/// A kind of number.
 #[derive(Clone, Copy)]
-pub(super) struct Unit {
+pub struct Unit {
     name: &'static str,
     /// The least that a drag of one point changes it by. Large values change in proportion.
     step: f64,
     range: [f64; 2],
-    /// From what is stored to what is shown.
+    /// The shown value is the stored value times this.
     factor: f64,
 }
 
@@ -27,7 +26,6 @@ impl Unit {
     pub const LENGTH: Self = Self::size("m", 0.001).from(1e-4);
     pub const SPEED: Self = Self::signed("m/s", 0.05);
     pub const DEGREES: Self = Self::signed("°", 0.5);
-    /// Radians, shown as degrees.
     pub const ANGLE: Self = Self { factor: 180.0 / std::f64::consts::PI, ..Self::DEGREES };
     pub const MASS: Self = Self::size("kg", 0.001).from(1e-5);
     pub const DENSITY: Self = Self::size("kg/m³", 0.01).from(0.01);
@@ -40,7 +38,7 @@ impl Unit {
         Self { name, step, range: [-1e15, 1e15], factor: 1.0 }
     }
 
-    /// One that is never negative.
+    /// A quantity that is never negative.
     pub const fn size(name: &'static str, step: f64) -> Self {
         Self::signed(name, step).from(0.0)
     }
@@ -76,15 +74,15 @@ impl Unit {
     }
 }
 
-pub(super) fn number<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut T) {
+pub fn number<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut T) {
     line(ui, label, "", tip, |ui| {
         let gap = if matches!(unit.name, "" | "°") { "" } else { " " };
         unit.field(ui, value, ui.available_width(), &format!("{gap}{}", unit.name), tip);
     });
 }
 
-/// One that is `None` while several things have different values. Typing one gives it to them all.
-pub(super) fn mixed_number(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut Option<f32>) {
+/// The value is `None` while several things differ. Typing one gives it to them all.
+pub fn mixed_number(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut Option<f32>) {
     match value {
         Some(value) => number(ui, label, unit, tip, value),
         None => line(ui, label, "", tip, |ui| {
@@ -96,7 +94,7 @@ pub(super) fn mixed_number(ui: &mut Ui, label: &str, unit: Unit, tip: &str, valu
 }
 
 /// Two or three numbers of one kind, whose unit follows the label.
-pub(super) fn numbers<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, values: &mut [T]) {
+pub fn numbers<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, values: &mut [T]) {
     line(ui, label, unit.name, tip, |ui| {
         ui.style_mut().drag_value_text_style = TextStyle::Small;
         let width = ((ui.available_width() + 3.0) / values.len() as f32 - 3.0).floor();
@@ -104,16 +102,16 @@ pub(super) fn numbers<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &st
     });
 }
 
-pub(super) fn vector(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut Vec3) {
+pub fn vector(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut Vec3) {
     numbers(ui, label, unit, tip, AsMut::<[f32; 3]>::as_mut(value));
 }
 
-pub(super) fn point(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut DVec3) {
+pub fn point(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut DVec3) {
     numbers(ui, label, unit, tip, AsMut::<[f64; 3]>::as_mut(value));
 }
 
 /// A switch for whether there is a value, and under it the value's own fields.
-pub(super) fn optional<T>(
+pub fn optional<T>(
     ui: &mut Ui,
     label: &str,
     tip: &str,
@@ -128,31 +126,26 @@ pub(super) fn optional<T>(
 }
 
 /// A field that chooses one of `count` things to show, if there are several. It goes to the last when the count changes.
-pub(super) fn pager(ui: &mut Ui, label: &str, count: usize) -> Option<usize> {
+pub fn pager(ui: &mut Ui, label: &str, count: usize) -> Option<usize> {
     let id = ui.make_persistent_id(label);
     let kept = ui.data(|data| data.get_temp::<[usize; 2]>(id)).filter(|[_, known]| *known == count);
     let mut shown = kept.map_or(count, |[shown, _]| shown);
     if count > 1 {
-        number(
-            ui,
-            label,
-            Unit::size("", 0.05).from(1.0).up_to(count as f64),
-            "Which one the fields below are of",
-            &mut shown,
-        );
+        let tip = "Which one the fields below are of";
+        number(ui, label, Unit::size("", 0.05).from(1.0).up_to(count as f64), tip, &mut shown);
     }
     ui.data_mut(|data| data.insert_temp(id, [shown, count]));
     shown.checked_sub(1)
 }
 
-pub(super) fn color(ui: &mut Ui, value: &mut Option<Color>) {
+pub fn color(ui: &mut Ui, value: &mut Option<Color>) {
     let mut shared = Some(*value);
     mixed_color(ui, &mut shared);
     *value = shared.flatten();
 }
 
-/// One that is `None` while several things have different colours.
-pub(super) fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>) {
+/// The value is `None` while several things have different colours.
+pub fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>) {
     let tip = "Click to choose its colour";
     line(ui, "Colour", "", tip, |ui| {
         let before = value.flatten().map_or([176; 3], |color| color.0);
@@ -160,13 +153,8 @@ pub(super) fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>) {
         ui.spacing_mut().interact_size.x = ui.available_width() - 51.0;
         let swatch = ui.color_edit_button_srgb(&mut shown).tip(tip).rect;
         if value.is_none() {
-            ui.painter().text(
-                swatch.center(),
-                egui::Align2::CENTER_CENTER,
-                MIXED,
-                FontId::proportional(13.5),
-                egui::Color32::BLACK,
-            );
+            let font = FontId::proportional(13.5);
+            ui.painter().text(swatch.center(), egui::Align2::CENTER_CENTER, MIXED, font, egui::Color32::BLACK);
         }
         let automatic = egui::Button::new("Auto").selected(*value == Some(None));
         if ui.add_sized(vec2(48.0, 22.0), automatic).tip("Leaves the colour to Topple").clicked() {
@@ -178,16 +166,12 @@ pub(super) fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>) {
 }
 
 /// While it has the keyboard it shows what is typed, whether or not `value` has taken that.
-pub(super) fn text(ui: &mut Ui, label: &str, tip: &str, rows: usize, value: &mut String) {
+pub fn text(ui: &mut Ui, label: &str, tip: &str, rows: usize, value: &mut String) {
     line(ui, label, "", tip, |ui| {
         let id = ui.make_persistent_id(label);
         let kept = ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
         let mut typed = kept.unwrap_or_else(|| value.clone());
-        let field = if rows > 1 {
-            TextEdit::multiline(&mut typed).desired_rows(rows)
-        } else {
-            TextEdit::singleline(&mut typed)
-        };
+        let field = if rows > 1 { TextEdit::multiline } else { TextEdit::singleline }(&mut typed).desired_rows(rows);
         let field = field.id(id).desired_width(f32::INFINITY).char_limit(200 * rows * rows).margin(vec2(6.0, 3.0));
         if ui.add(field).tip(tip).changed() {
             typed.trim().clone_into(value);
@@ -197,14 +181,11 @@ pub(super) fn text(ui: &mut Ui, label: &str, tip: &str, rows: usize, value: &mut
 }
 
 /// A label with its unit, and controls in the rest of the line.
-pub(super) fn line<R>(ui: &mut Ui, label: &str, unit: &str, tip: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
+pub fn line<R>(ui: &mut Ui, label: &str, unit: &str, tip: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
     let mut job = LayoutJob::default();
     for (text, gap, size) in [(label, 0.0, 13.5), (unit, 3.0, 11.0)] {
-        job.append(
-            text,
-            gap,
-            TextFormat { valign: Align::Center, ..TextFormat::simple(FontId::proportional(size), theme::of(ui).muted) },
-        );
+        let format = TextFormat::simple(FontId::proportional(size), theme::of(ui).muted);
+        job.append(text, gap, TextFormat { valign: Align::Center, ..format });
     }
     let contents = |ui: &mut Ui| {
         let spacing = ui.spacing_mut();
@@ -218,7 +199,7 @@ pub(super) fn line<R>(ui: &mut Ui, label: &str, unit: &str, tip: &str, controls:
     ui.push_id(label, |ui| ui.horizontal(contents).inner).inner
 }
 
-/// With at most this many significant digits, unless it is a whole number of modest size.
+/// Formats with at most `count` significant digits, and an exponent for the very large or small.
 fn digits(value: f64, count: usize) -> String {
     let rounded: f64 = format!("{value:.*e}", count - 1).parse().unwrap_or(value);
     match value.abs() {
@@ -228,7 +209,7 @@ fn digits(value: f64, count: usize) -> String {
     }
 }
 
-/// In about six characters.
+/// Formats in about six characters.
 fn brief(value: f64) -> String {
     match value.abs() {
         0.0..10.0 => digits((value * 1e3).round() / 1e3, 4),

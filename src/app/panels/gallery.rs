@@ -3,34 +3,35 @@
 use egui::{
     Button, Context, Image, Key, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, TextureHandle, Ui, vec2,
 };
+use glam::UVec2;
 
-use super::widgets::Tip;
-use super::{theme, widgets};
-use crate::app::action::Action;
-use crate::app::files::Source;
-use crate::app::previews;
+use super::theme;
+use super::widgets::{self, Tip};
+use crate::app::document::Source;
+use crate::app::input::Action;
 use crate::scene::builtin::{self, Builtin};
 
-const TILE_WIDTH: f32 = 0.5 * previews::SIZE.x as f32;
+/// In pixels. It is twice the size shown, which smooths the edges.
+pub const THUMBNAIL_SIZE: UVec2 = UVec2::new(352, 198);
+const TILE_WIDTH: f32 = 0.5 * THUMBNAIL_SIZE.x as f32;
 const LESSON_WIDTH: f32 = 210.0;
 const TITLE_HEIGHT: f32 = 26.0;
 const GAP: f32 = 6.0;
 /// The height that the gallery leaves for its title, its search, its file row and its margins.
 const AROUND_TILES: f32 = 200.0;
 
-/// What has been typed and chosen since the gallery was opened.
 #[derive(Default)]
-pub(super) struct Gallery {
+pub struct Gallery {
     filter: Filter,
     typed_path: String,
 }
 
 /// Returns whether it stays open.
-pub(super) fn scenes(
+pub fn scenes(
     context: &Context,
     pictures: &[TextureHandle],
     Gallery { filter, typed_path }: &mut Gallery,
-    takes_drops: bool,
+    accepts_drops: bool,
     actions: &mut Vec<Action>,
 ) -> bool {
     widgets::dialog(context, "Scenes", 6.0 * (TILE_WIDTH + GAP) + 2.0 * GAP, |ui| {
@@ -45,22 +46,21 @@ pub(super) fn scenes(
             if shown.is_empty() {
                 ui.weak("No scene matches. Try fewer words, or another category.");
             }
-            tiles(ui, &shown, TILE_WIDTH, pictures, actions);
+            actions.extend(tiles(ui, &shown, TILE_WIDTH, pictures));
         });
         ui.add_space(4.0);
-        actions.extend(ui.horizontal(|ui| file_row(ui, typed_path, takes_drops)).inner.map(Action::Open));
+        actions.extend(ui.horizontal(|ui| file_row(ui, typed_path, accepts_drops)).inner.map(Action::Open));
     })
 }
 
 /// Returns whether it stays open.
-pub(super) fn lessons(context: &Context, pictures: &[TextureHandle], actions: &mut Vec<Action>) -> bool {
+pub fn lessons(context: &Context, pictures: &[TextureHandle], actions: &mut Vec<Action>) -> bool {
     let shown = Vec::from_iter(builtin::ALL.iter().filter(|scene| scene.is_lesson));
     widgets::dialog(context, "Lessons", 5.0 * (LESSON_WIDTH + GAP), |ui| {
-        tiles(ui, &shown, LESSON_WIDTH, pictures, actions)
+        actions.extend(tiles(ui, &shown, LESSON_WIDTH, pictures))
     })
 }
 
-/// What narrows the gallery.
 #[derive(Default)]
 struct Filter {
     category: Option<&'static str>,
@@ -77,9 +77,8 @@ impl Filter {
         }
         let line = ui.horizontal_wrapped(|ui| {
             let field = TextEdit::singleline(&mut self.search).hint_text("Search").margin(vec2(8.0, 4.0));
-            let field = ui
-                .add(field.desired_width(TILE_WIDTH))
-                .tip("Finds words in names and descriptions. Enter opens the first.");
+            let tip = "Finds words in names and descriptions. Enter opens the first.";
+            let field = ui.add(field.desired_width(TILE_WIDTH)).tip(tip);
             // A dialog's first pass only measures it.
             if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_taken_focus, true) {
                 field.request_focus();
@@ -88,7 +87,8 @@ impl Filter {
                 let label = category.unwrap_or("All");
                 let button = Button::new(label).selected(self.category == category).min_size(vec2(56.0, 24.0));
                 if ui.add(button).tip(category.map_or("Shows every scene", |_| "Shows only these scenes")).clicked() {
-                    (self.category, self.has_taken_focus) = (category, false);
+                    self.category = category;
+                    self.has_taken_focus = false;
                 }
             }
             field.lost_focus()
@@ -128,27 +128,23 @@ fn rank(scene: &Builtin, search: &[String]) -> Option<(bool, usize)> {
     Some((!names.iter().any(|name| name == search), search.iter().map(distance).sum::<Option<_>>()?))
 }
 
-fn tiles(
-    ui: &mut Ui,
-    shown: &[&'static Builtin],
-    least_width: f32,
-    pictures: &[TextureHandle],
-    actions: &mut Vec<Action>,
-) {
+fn tiles(ui: &mut Ui, shown: &[&'static Builtin], least_width: f32, pictures: &[TextureHandle]) -> Option<Action> {
+    let mut chosen = None;
     let columns = (((ui.available_width() + GAP) / least_width) as usize).max(1);
     let width = ((ui.available_width() + GAP) / columns as f32 - GAP).floor();
     for scenes in shown.chunks(columns) {
         ui.horizontal_top(|ui| {
             for scene in scenes {
                 let clicked = tile(ui, scene, width, pictures.iter().find(|picture| picture.name() == scene.name));
-                actions.extend(clicked.then_some(Action::Open(Source::Builtin(scene))));
+                chosen = chosen.or(clicked.then_some(*scene));
             }
         });
     }
+    chosen.map(|scene| Action::Open(Source::Builtin(scene)))
 }
 
 fn tile(ui: &mut Ui, scene: &Builtin, width: f32, picture: Option<&TextureHandle>) -> bool {
-    let picture_size = vec2(width, width * previews::SIZE.y as f32 / previews::SIZE.x as f32);
+    let picture_size = vec2(width, width * THUMBNAIL_SIZE.y as f32 / THUMBNAIL_SIZE.x as f32);
     let text_height = if scene.is_lesson { TITLE_HEIGHT + 43.0 } else { TITLE_HEIGHT };
     let (rect, response) = ui.allocate_exact_size(picture_size + vec2(0.0, text_height), Sense::click());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, scene.title));
@@ -175,8 +171,8 @@ fn tile(ui: &mut Ui, scene: &Builtin, width: f32, picture: Option<&TextureHandle
     response.on_hover_ui(describe).clicked()
 }
 
-fn file_row(ui: &mut Ui, typed_path: &mut String, takes_drops: bool) -> Option<Source> {
-    let drop = if takes_drops { ", or drop one on the window" } else { "" };
+fn file_row(ui: &mut Ui, typed_path: &mut String, accepts_drops: bool) -> Option<Source> {
+    let drop = if accepts_drops { ", or drop one on the window" } else { "" };
     if ui.button("Open a file…").tip(&format!("Choose a scene, a replay or a mesh (Ctrl+O){drop}")).clicked() {
         return Some(Source::Ask);
     }

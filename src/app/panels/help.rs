@@ -2,12 +2,11 @@
 
 use egui::{Align, Context, Grid, Layout, RichText, Ui, vec2};
 
-use super::theme;
-use super::widgets;
-use crate::app::action::{Action, DROPPING, GESTURES, SHORTCUTS, Shortcut, with_local_keys};
+use super::{theme, widgets};
+use crate::app::input::{Action, DROPPING, GESTURES, SHORTCUTS, Shortcut, with_local_keys};
 
 /// Returns whether it stays open.
-pub(super) fn show(context: &Context, takes_drops: bool) -> bool {
+pub fn show(context: &Context, accepts_drops: bool) -> bool {
     widgets::dialog(context, "Controls", 1100.0, |ui| {
         let keys = |for_editing: bool| {
             let chosen = SHORTCUTS.iter().filter(move |shortcut| is_for_editing(shortcut) == for_editing);
@@ -17,7 +16,7 @@ pub(super) fn show(context: &Context, takes_drops: bool) -> bool {
         ui.with_layout(if is_wide { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) }, |ui| {
             ui.spacing_mut().item_spacing.x = 24.0;
             ui.vertical(|ui| {
-                table(ui, "Mouse and camera", GESTURES.iter().copied().chain(takes_drops.then_some(DROPPING)))
+                table(ui, "Mouse and camera", GESTURES.iter().copied().chain(accepts_drops.then_some(DROPPING)))
             });
             ui.vertical(|ui| table(ui, "Keys", keys(false)));
             ui.vertical(|ui| table(ui, "Editing and files", keys(true)));
@@ -29,7 +28,7 @@ fn is_for_editing(shortcut: &Shortcut) -> bool {
     match shortcut.action {
         Action::Use(tool) => tool.edits(),
         Action::Arrange(_) | Action::Edit(_) => true,
-        _ => shortcut.command,
+        _ => shortcut.modifiers()[0],
     }
 }
 

@@ -4,29 +4,23 @@ use egui::{Align2, FontId, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_plot::{Line, PlotPoints};
 use glam::Mat3;
 
-use super::theme;
 use super::widgets::{Tip, caption, reading};
-use super::{chart, legend};
-use crate::app::marks::Ink;
-use crate::lab::{Inspection, Probe, Touch, Trace};
+use super::{chart, theme};
+use crate::app::viewport::Rgb;
+use crate::lab::{ContactPair, Inspection, Trace};
 use crate::physics::{BodyId, BodyKind, Choice, Settings};
-use crate::scene::Tag;
 
-const WARM: Ink = [244, 176, 72];
-const COLD: Ink = [122, 168, 232];
+const WARM: Rgb = [244, 176, 72];
+const COLD: Rgb = [122, 168, 232];
 
 #[derive(Default)]
-pub(in crate::app) struct Inspector {
+pub struct Inspector {
     /// The other body of the contact that was clicked.
-    chosen: Option<BodyId>,
+    pub chosen: Option<BodyId>,
 }
 
 impl Inspector {
-    pub fn ask(&self, probe: &mut Probe, body: Option<Tag>, shows_contacts: bool) {
-        (probe.inspected, probe.traced) = (body, shows_contacts.then_some(self.chosen));
-    }
-
-    pub(super) fn show(&mut self, ui: &mut Ui, body: &Inspection, shows_contacts: bool, settings: &Settings) {
+    pub fn show(&mut self, ui: &mut Ui, body: &Inspection, shows_contacts: bool, settings: &Settings) {
         ui.spacing_mut().item_spacing.y = 3.0;
         if shows_contacts { self.contacts(ui, body, settings) } else { state(ui, body) }
     }
@@ -34,18 +28,18 @@ impl Inspector {
     fn contacts(&mut self, ui: &mut Ui, body: &Inspection, settings: &Settings) {
         let traced = body.trace.as_ref().map(|trace| trace.bodies[1]);
         ScrollArea::vertical().max_height(76.0).min_scrolled_height(76.0).show(ui, |ui| {
-            for touch in &body.touches {
-                let button = egui::Button::new(&touch.name).right_text(format!("{} N·s", figure(touch.normal_impulse)));
-                let button = button.selected(Some(touch.other) == traced).truncate();
+            for pair in &body.pairs {
+                let button = egui::Button::new(&pair.name).right_text(format!("{} N·s", figure(pair.normal_impulse)));
+                let button = button.selected(Some(pair.other) == traced).truncate();
                 if ui.add(button.min_size(vec2(ui.available_width(), 20.0))).tip("Plot this contact").clicked() {
-                    self.chosen = Some(touch.other);
+                    self.chosen = Some(pair.other);
                 }
             }
         });
-        match (body.touches.iter().find(|touch| Some(touch.other) == traced), &body.trace) {
+        match (body.pairs.iter().find(|pair| Some(pair.other) == traced), &body.trace) {
             (Some(_), Some(trace)) if trace.cold.is_empty() => drop(ui.weak("The next step makes no passes over it.")),
-            (Some(touch), Some(trace)) => convergence(ui, touch, trace, settings),
-            _ if body.touches.is_empty() => drop(ui.weak("It touches nothing.")),
+            (Some(pair), Some(trace)) => convergence(ui, pair, trace, settings),
+            _ if body.pairs.is_empty() => drop(ui.weak("It touches nothing.")),
             _ => {}
         }
     }
@@ -77,7 +71,7 @@ fn fact(ui: &mut Ui, name: &str, value: &str, tip: &str) {
     reading(ui, RichText::new(name).weak(), value, tip);
 }
 
-/// In columns that stay still as the values change.
+/// The columns stay still as the values change.
 fn numbers(ui: &mut Ui, name: &str, values: &[f64], tip: &str) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
     ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, name, FontId::proportional(13.5), theme::of(ui).muted);
@@ -94,7 +88,7 @@ fn matrix(ui: &mut Ui, name: &str, matrix: Mat3, tip: &str) {
     }
 }
 
-/// In at most seven characters, and never as "-0.000".
+/// Formats in at most seven characters, and never as "-0.000".
 fn figure(value: impl Into<f64>) -> String {
     let value: f64 = value.into();
     match value.abs() {
@@ -104,23 +98,23 @@ fn figure(value: impl Into<f64>) -> String {
     }
 }
 
-fn convergence(ui: &mut Ui, touch: &Touch, trace: &Trace, settings: &Settings) {
-    fact(ui, "Points", &touch.points.len().to_string(), "They are marked in the view");
-    fact(ui, "Depth", &format!("{} mm", figure(1000.0 * touch.depth)), "Of the deepest point; negative across a gap");
-    fact(ui, "Friction", &format!("{} N·s", figure(touch.friction_impulse)), "The sideways impulse of the last step");
+fn convergence(ui: &mut Ui, pair: &ContactPair, trace: &Trace, settings: &Settings) {
+    fact(ui, "Points", &pair.points.len().to_string(), "They are marked in the view");
+    fact(ui, "Depth", &format!("{} mm", figure(1000.0 * pair.depth)), "Of the deepest point; negative across a gap");
+    fact(ui, "Friction", &format!("{} N·s", figure(pair.friction_impulse)), "The sideways impulse of the last step");
     ui.add_space(4.0);
     caption(ui, "Impulse (N·s) by pass");
     let series = [("With warm starting", [WARM], &trace.warm), ("Without", [COLD], &trace.cold)];
     let series = &series[usize::from(!settings.can_warm_start())..];
     let label = |name: &str, pass: f64, impulse: f64| format!("{name}\nPass {pass:.0}: {} N·s", figure(impulse));
     chart::plot(ui, "convergence", label).height(130.0).include_y(0.0).show(ui, |plot| {
-        for (name, [ink], impulses) in series {
-            plot.line(Line::new(*name, PlotPoints::from_ys_f32(impulses)).color(theme::color(*ink)).width(2.0));
+        for (name, [rgb], impulses) in series {
+            plot.line(Line::new(*name, PlotPoints::from_ys_f32(impulses)).color(theme::color(*rgb)).width(2.0));
         }
     });
     match series {
         [_] => drop(ui.small("This solver does not warm start.")),
-        _ => drop(ui.label(legend::text(ui, series.iter().map(|(name, inks, _)| (&inks[..], *name))))),
+        _ => drop(ui.label(chart::legend(ui, series.iter().map(|(name, swatches, _)| (&swatches[..], *name))))),
     }
 }
 

@@ -5,8 +5,7 @@ use egui::{
 };
 
 use super::theme;
-use crate::app::layout::GAP;
-use crate::app::sight::Composition;
+use crate::app::viewport::{Composition, GAP};
 use crate::lab::{Measure, Snapshot};
 
 const INSET: f32 = 8.0;
@@ -15,32 +14,33 @@ const HEIGHT: f32 = 42.0;
 const NARROWEST: f32 = 120.0;
 
 /// Returns the variant whose label was clicked. `shows_focus` outlines the one that the panels are about.
-pub(super) fn show(context: &Context, composition: &Composition, shows_focus: bool) -> Option<usize> {
-    let (sight, rects) = (&composition.sight, &composition.panes.rects);
-    if !sight.overview.is_split() {
+pub fn show(context: &Context, composition: &Composition, shows_focus: bool) -> Option<usize> {
+    let view_state = &composition.view_state;
+    let rects = &composition.panes.rects;
+    if !view_state.overview.is_split() {
         return None;
     }
     let painter = context.layer_painter(LayerId::background());
     let width_of = |text: String| {
         painter.layout_no_wrap(text, egui::FontId::proportional(13.5), theme::of(context).muted).size().x
     };
-    let width = 48.0 + sight.overview.lanes.iter().map(|lane| width_of(lane.label.clone())).fold(118.0, f32::max);
+    let width = 48.0 + view_state.overview.lanes.iter().map(|lane| width_of(lane.label.clone())).fold(118.0, f32::max);
     let mut clicked = None;
     for rect in rects {
         painter.rect_stroke(*rect, 10, Stroke::new(GAP - 1.0, theme::color(composition.backdrop)), StrokeKind::Outside);
     }
-    for (variant, lane) in sight.overview.lanes.iter().enumerate() {
+    for (variant, lane) in view_state.overview.lanes.iter().enumerate() {
         let own = rects.get(variant).filter(|_| rects.len() > 1);
         let rect = own.copied().unwrap_or(rects[0].translate(vec2(0.0, variant as f32 * (HEIGHT + 4.0))));
         let is_small =
             rect.width() < NARROWEST || rect.height() < 3.0 * HEIGHT || context.content_rect().height() < 240.0;
-        if own.is_some() && (is_small || shows_focus && variant == sight.focus) {
+        if own.is_some() && (is_small || shows_focus && variant == view_state.focus) {
             painter.rect_stroke(rect, 10, Stroke::new(2.5, theme::variant(variant)), StrokeKind::Inside);
         }
         if !is_small {
             let area = Area::new(Id::unique(("label", variant))).fixed_pos(rect.min + vec2(INSET, INSET));
             let shown = area.fade_in(false).constrain(false).sense(Sense::click()).show(context, |ui| {
-                label(ui, (rect.width() - 2.0 * INSET).min(width), variant, lane, sight.measure);
+                label(ui, (rect.width() - 2.0 * INSET).min(width), variant, lane, view_state.measure);
             });
             let cause = lane.divergence.map_or(String::new(), |cause| format!(" diverged: {cause}"));
             let tip = format!("{}{cause}\nClick to change its settings", lane.label);

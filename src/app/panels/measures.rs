@@ -3,43 +3,40 @@
 use egui::{Color32, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, LineStyle, VLine};
 
-use super::theme;
-use super::widgets::Tip;
-use super::{chart, widgets};
+use super::widgets::{self, Tip};
+use super::{chart, theme};
 use crate::lab::{Measure, Overview, Record};
 
-pub(super) fn show(ui: &mut Ui, overview: &Overview, measure: Measure) {
+pub fn show(ui: &mut Ui, overview: &Overview, measure: Measure) {
     ui.spacing_mut().item_spacing.y = 4.0;
     ui.spacing_mut().interact_size.y = 14.0;
-    let scale = Scale(measure);
-    ui.horizontal(|ui| {
+    let scale = Axis(measure);
+    let heading = ui.horizontal(|ui| {
         widgets::caption(ui, measure.title());
         let notes =
             [(measure.is_logarithmic(), "log scale"), (!overview.ghost_records.is_empty(), "the old run is dashed")];
         let notes: Vec<_> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
         ui.label(RichText::new(notes.join("; ")).size(11.0).color(theme::of(ui).muted));
-    })
-    .response
-    .tip(measure.meaning());
-
-    let (now, span) = (overview.playback.time, overview.span.clone());
+    });
+    heading.response.tip(measure.meaning());
+    let now = overview.playback.time;
+    let span = overview.span.clone();
     let (past, future) = overview.records.split_at(overview.records.partition_point(|record| record.time <= now));
     let all = overview.records.iter().chain(&overview.ghost_records).flat_map(|record| &record.measures);
     let [low, high] = scale.bounds(all.filter_map(|measures| scale.height(measures[measure])));
 
     let interval = if ui.available_width() < 260.0 { 5.0 } else { 2.0 };
-    let seconds = chart::styled(ui, AxisHints::new_x())
-        .label_spacing(30.0..=32.0)
-        .formatter(|mark, _| format!("{} s", mark.value));
+    let seconds = chart::styled(ui, AxisHints::new_x()).label_spacing(30.0..=32.0);
+    let seconds = seconds.formatter(|mark, _| format!("{} s", mark.value));
     let values = chart::styled(ui, AxisHints::new_y()).label_spacing(12.0..=13.0).min_thickness(58.0);
     let plot =
         chart::plot(ui, "measures", move |name, time, height| format!("{name}\n{} at {time:.2} s", scale.name(height)));
     let plot =
         plot.custom_x_axes(vec![seconds]).custom_y_axes(vec![values.formatter(move |mark, _| scale.tick(mark.value))]);
     let plot = plot
-        .x_grid_spacer(move |input| marks(&input, interval))
-        .y_grid_spacer(move |input| marks(&input, scale.step(high - low)));
-    let ink = theme::of(ui).text;
+        .x_grid_spacer(move |input| grid_marks(&input, interval))
+        .y_grid_spacer(move |input| grid_marks(&input, scale.step(high - low)));
+    let foreground = theme::of(ui).text;
     plot.grid_spacing(8.0..=90.0).show(ui, |plot| {
         plot.set_plot_bounds_x(*span.start()..=span.end() + 0.3);
         plot.set_plot_bounds_y(low - 0.06 * (high - low)..=high + 0.06 * (high - low));
@@ -55,21 +52,21 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, measure: Measure) {
             plot.line(line(past, color));
         }
         if !future.is_empty() {
-            plot.vline(VLine::new("", now).color(ink).width(1.0).allow_hover(false));
+            plot.vline(VLine::new("", now).color(foreground).width(1.0).allow_hover(false));
         }
     });
 }
 
-fn marks(input: &GridInput, step_size: f64) -> Vec<GridMark> {
+fn grid_marks(input: &GridInput, step_size: f64) -> Vec<GridMark> {
     let [first, last] = [(input.bounds.0 / step_size).ceil() as i64, (input.bounds.1 / step_size).floor() as i64];
     (first..=last).take(32).map(|index| GridMark { value: index as f64 * step_size, step_size }).collect()
 }
 
-/// From a measure's values to heights in its plot, and back.
+/// Maps a measure's values to heights in its plot, and back.
 #[derive(Clone, Copy)]
-struct Scale(Measure);
+struct Axis(Measure);
 
-impl Scale {
+impl Axis {
     /// On a log scale, anything less is drawn at this power of ten: rounding, and not physics, is at work there.
     const FLOOR: f64 = -7.0;
 
@@ -82,7 +79,6 @@ impl Scale {
         self.0.format(if self.0.is_logarithmic() { 10f64.powf(height) } else { height } as f32)
     }
 
-    /// Without the zeros after a round number.
     fn tick(self, height: f64) -> String {
         self.name(height).replace(".00 ", " ").replace(".0 ", " ")
     }
@@ -97,17 +93,14 @@ impl Scale {
         }
     }
 
-    /// Between the lines of a grid that spans `range`.
+    /// The spacing of a grid that spans `range`.
     fn step(self, range: f64) -> f64 {
-        let (least, power) = (range / 4.5, 10f64.powf((range / 4.5).log10().floor()));
-        match self.0 {
-            measure if measure.is_logarithmic() || measure == Measure::Tunnelled => least.ceil(),
-            _ => [1.0, 2.0, 5.0]
-                .map(|factor| factor * power)
-                .into_iter()
-                .find(|step| *step >= least)
-                .unwrap_or(10.0 * power),
+        let least = range / 4.5;
+        let power = 10f64.powf((range / 4.5).log10().floor());
+        if self.0.is_logarithmic() || self.0 == Measure::Tunnelled {
+            return least.ceil();
         }
+        [power, 2.0 * power, 5.0 * power].into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
     }
 }
 
@@ -117,7 +110,7 @@ mod tests {
 
     #[test]
     fn a_log_scale_takes_zero_and_drops_what_is_not_finite() {
-        let scale = Scale(Measure::Jitter);
+        let scale = Axis(Measure::Jitter);
         let heights = [0.0, 0.02, f32::NAN, f32::INFINITY].into_iter().filter_map(|value| scale.height(value));
         assert_eq!(scale.bounds(heights), [-7.0, -1.0]);
         assert_eq!([-3.0, -2.0].map(|height| scale.tick(height)), ["1 mm/s", "10 mm/s"]);

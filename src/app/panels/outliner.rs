@@ -2,17 +2,16 @@
 
 use egui::{Align2, FontId, Key, ScrollArea, Sense, TextEdit, Ui, vec2};
 
-use super::theme::{self, ACCENT, ON_ACCENT};
 use super::widgets::{Tip, clipped};
-use crate::app::action::Action;
-use crate::app::editor::{Design, Editor};
-use crate::lab::Snapshot;
+use super::{ACCENT, ON_ACCENT, ObjectsView, theme};
+use crate::app::editor::{Design, EditAction, Editor};
+use crate::app::input::Action;
 use crate::scene::{Item, Tag};
 
 const ROW: f32 = 20.0;
 
 #[derive(Default)]
-pub(super) struct Outliner {
+pub struct Outliner {
     pub wants_focus: bool,
     query: String,
     /// The matches, and the query and the revision of the design that they are of.
@@ -23,16 +22,10 @@ pub(super) struct Outliner {
 }
 
 impl Outliner {
-    /// It is at most `rows` high.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        rows: usize,
-        editor: &mut Editor,
-        snapshot: &Snapshot,
-        actions: &mut Vec<Action>,
-    ) {
-        let Editor { design, selection, .. } = editor;
+    pub fn show(&mut self, ui: &mut Ui, view: &ObjectsView, actions: &mut Vec<Action>) {
+        let Editor { design, selection, .. } = view.editor;
+        let spare = ((ui.content_rect().height() - 720.0) / 40.0).max(0.0) as usize;
+        let rows = spare + if selection.lead().is_some() { 4 } else { 16 };
         let hint =
             format!("Search {} object{}", design.order().len(), if design.order().len() == 1 { "" } else { "s" });
         let field =
@@ -44,46 +37,40 @@ impl Outliner {
         self.search(design);
         let tags = if self.query.trim().is_empty() { design.order() } else { &self.found };
         if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
-            *selection = tags.iter().copied().collect();
+            actions.push(Action::Edit(EditAction::Select(tags.to_vec())));
         }
         if tags.is_empty() {
-            ui.weak(if design.order().is_empty() {
-                "The scene is empty. Spawn something (2)."
-            } else {
-                "Nothing matches."
-            });
+            let is_empty = design.order().is_empty();
+            ui.weak(if is_empty { "The scene is empty. Spawn something (2)." } else { "Nothing matches." });
             return;
         }
 
         let height = ROW * rows.min(tags.len()) as f32;
-        let mut list = ScrollArea::vertical()
-            .id_salt("outliner")
-            .auto_shrink(false)
-            .max_height(height)
-            .min_scrolled_height(height);
+        let list = ScrollArea::vertical().id_salt("outliner").auto_shrink(false);
+        let mut list = list.max_height(height).min_scrolled_height(height);
         let place_of = |tag: Option<Tag>| tag.and_then(|tag| tags.iter().position(|other| *other == tag));
         if std::mem::replace(&mut self.followed, selection.lead()) != selection.lead()
             && let Some(place) = place_of(selection.lead())
         {
-            list = list.vertical_scroll_offset(
-                (ROW * (place as f32 - (rows / 2) as f32)).clamp(0.0, ROW * tags.len() as f32 - height),
-            );
+            let offset = ROW * (place as f32 - (rows / 2) as f32);
+            list = list.vertical_scroll_offset(offset.clamp(0.0, ROW * tags.len() as f32 - height));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         list.show_rows(ui, ROW, tags.len(), |ui, range| {
             for (place, &tag) in range.clone().zip(&tags[range]) {
                 let Some(item) = design.get(tag) else { continue };
-                let is_here = matches!(item, Item::Joint(_)) || snapshot.directory.name(tag).is_some();
+                let is_here = matches!(item, Item::Joint(_)) || view.snapshot.directory.name(tag).is_some();
                 let response = row(ui, &title(item, design), item.kind(), selection.contains(tag), is_here);
                 match ui.input(|input| input.modifiers) {
                     _ if response.double_clicked() => actions.push(Action::Frame),
                     _ if !response.clicked() => {}
-                    held if held.command => selection.toggle(tag),
+                    held if held.command => actions.push(Action::Edit(EditAction::ToggleSelected(tag))),
                     held if held.shift => {
                         let from = place_of(selection.lead()).unwrap_or(place);
-                        selection.extend(tags[from.min(place)..=from.max(place)].iter().copied());
+                        let range = tags[from.min(place)..=from.max(place)].to_vec();
+                        actions.push(Action::Edit(EditAction::ExtendSelection(range)));
                     }
-                    _ => *selection = [tag].into_iter().collect(),
+                    _ => actions.push(Action::Edit(EditAction::Select(vec![tag]))),
                 }
             }
         });
@@ -119,18 +106,13 @@ fn row(ui: &mut Ui, title: &str, kind: &str, is_selected: bool, is_here: bool) -
     if is_selected || response.hovered() {
         ui.painter().rect_filled(rect.shrink2(vec2(0.0, 0.5)), 4, if is_selected { ACCENT } else { palette.control });
     }
-    let [ink, faint] =
+    let [foreground, faint] =
         if is_selected { [ON_ACCENT; 2] } else { [if is_here { palette.text } else { palette.muted }, palette.muted] };
     let note = if is_here { kind.replace('_', " ") } else { "gone".to_owned() };
-    let note = ui.painter().text(
-        rect.right_center() - vec2(12.0, 0.0),
-        Align2::RIGHT_CENTER,
-        note,
-        FontId::proportional(11.5),
-        faint,
-    );
-    let name = clipped(ui, title, 13.0, ink, note.left() - rect.left() - 12.0, 1);
-    ui.painter().galley(rect.left_center() + vec2(6.0, -0.5 * name.size().y), name, ink);
+    let place = rect.right_center() - vec2(12.0, 0.0);
+    let note = ui.painter().text(place, Align2::RIGHT_CENTER, note, FontId::proportional(11.5), faint);
+    let name = clipped(ui, title, 13.0, foreground, note.left() - rect.left() - 12.0, 1);
+    ui.painter().galley(rect.left_center() + vec2(6.0, -0.5 * name.size().y), name, foreground);
     response.tip(match is_here {
         true => "Click to select it, and twice to frame it. Ctrl adds one, and Shift a range.",
         false => "It is in the design, but not in the world just now. A restart (R) brings it back.",

@@ -1,18 +1,17 @@
-//! The overlay of a picture that is not a window: the variants' labels, and their plot.
+//! What is written on a picture that is not a window: the variants' labels, and their plot.
 
 use egui::{Context, Rect};
 
 use super::{labels, measures, widgets};
-use crate::app::layout::GAP;
-use crate::app::sight::{Composition, Sight};
+use crate::app::viewport::{Composition, GAP, ViewState};
 
 /// A lower picture has no plot.
 const LOWEST: f32 = 320.0;
 
 /// Where the views go, and the plot if there is one.
-pub(in crate::app) fn areas(screen: Rect, sight: &Sight) -> (Rect, Option<Rect>) {
+pub fn poster_areas(screen: Rect, view_state: &ViewState) -> (Rect, Option<Rect>) {
     let inside = screen.shrink(GAP);
-    match sight.overview.is_split() {
+    match view_state.overview.is_split() {
         false => (screen, None),
         true if screen.size().min_elem() < LOWEST => (inside, None),
         true => {
@@ -23,10 +22,10 @@ pub(in crate::app) fn areas(screen: Rect, sight: &Sight) -> (Rect, Option<Rect>)
     }
 }
 
-pub(in crate::app) fn show(context: &Context, composition: &Composition, plot: Option<Rect>) {
-    let sight = &composition.sight;
+pub fn show_poster(context: &Context, composition: &Composition, plot: Option<Rect>) {
+    let view_state = &composition.view_state;
     labels::show(context, composition, false);
     if let Some(rect) = plot {
-        widgets::bar(context, "plot", rect, 8.0, |ui| measures::show(ui, &sight.overview, sight.measure));
+        widgets::bar(context, "plot", rect, 8.0, |ui| measures::show(ui, &view_state.overview, view_state.measure));
     }
 }

@@ -4,15 +4,14 @@ use std::path::Path;
 
 use egui::{Align, Button, Context, Key, Layout, TextEdit, Ui, vec2};
 
-use super::widgets::Tip;
-use super::{theme, widgets};
-use crate::app::action::{Action, Answer};
-use crate::app::desk::Orphan;
-use crate::app::sandbox::{Prompt, Purpose, Question};
+use super::theme;
+use super::widgets::{self, Tip};
+use crate::app::document::{Answer, Prompt, Purpose, Question, Recovery};
+use crate::app::input::Action;
 
 const CANCEL: (&str, &str, Answer) = ("Cancel", "Goes back to the scene (Esc)", Answer::Cancel);
 
-pub(super) fn show(context: &Context, question: &mut Question, title: &str) -> Option<Answer> {
+pub fn show(context: &Context, question: &Question, title: &str, actions: &mut Vec<Action>) {
     let mut answer = None;
     let stays_open = widgets::modal(context, "question", |ui| {
         ui.set_width(420f32.min(context.content_rect().width() - 64.0).max(120.0));
@@ -23,49 +22,43 @@ pub(super) fn show(context: &Context, question: &mut Question, title: &str) -> O
                 choose(ui, &[save, ("Don't save", "Loses the changes, and carries on", Answer::Discard), CANCEL])
             }
             Question::Changed(_) => {
-                ask(
-                    ui,
-                    "The file has changed",
-                    &format!(
-                        "Another program has changed the file of “{title}”, and there are unsaved changes here too."
-                    ),
+                let text = format!(
+                    "Another program has changed the file of “{title}”, and there are unsaved changes here too."
                 );
-                let keep = (
-                    "Keep mine",
-                    "Stays with the scene in the window. A save will replace the file. (Enter)",
-                    Answer::Save,
-                );
+                ask(ui, "The file has changed", &text);
+                let tip = "Stays with the scene in the window. A save will replace the file. (Enter)";
+                let keep = ("Keep mine", tip, Answer::Save);
                 choose(ui, &[keep, ("Reload", "Loses the changes made in the window", Answer::Discard)])
             }
-            Question::Path(prompt) => path(ui, prompt),
+            Question::Path(prompt) => path(ui, prompt, actions),
         };
     });
-    answer.or((!stays_open).then_some(Answer::Cancel))
+    actions.extend(answer.or((!stays_open).then_some(Answer::Cancel)).map(Action::Answer));
 }
 
-fn path(ui: &mut Ui, prompt: &mut Prompt) -> Option<Answer> {
+fn path(ui: &mut Ui, prompt: &Prompt, actions: &mut Vec<Action>) -> Option<Answer> {
     let text = match prompt.purpose {
         Purpose::DesignInConflict => "Another program has changed it. Type another path to keep both versions:",
-        _ if prompt.has_dialog() => "Choose the file in the system's dialog, or type its path here:",
+        _ if prompt.dialog.is_some() => "Choose the file in the system's dialog, or type its path here:",
         _ => "The path of the file:",
     };
     ask(ui, prompt.purpose.title(), text);
-    let field = ui.add(TextEdit::singleline(&mut prompt.typed).desired_width(f32::INFINITY).margin(vec2(8.0, 4.0)));
+    let mut typed = prompt.typed.clone();
+    let field = ui.add(TextEdit::singleline(&mut typed).desired_width(f32::INFINITY).margin(vec2(8.0, 4.0)));
+    actions.extend(field.changed().then(|| Action::TypePath(typed.clone())));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }
     let first = match prompt.purpose {
         Purpose::Open => ("Open", "Opens the file (Enter)", Answer::Save),
-        _ if prompt.completed(Path::new(prompt.typed.trim())).is_file() => {
-            ui.colored_label(
-                theme::of(ui).danger,
-                "There is such a file already, and what it holds would be replaced.",
-            );
+        _ if prompt.completed(Path::new(typed.trim())).is_file() => {
+            let tip = "There is such a file already, and what it holds would be replaced.";
+            ui.colored_label(theme::of(ui).danger, tip);
             ("Replace", "Saves over the file (Enter)", Answer::Save)
         }
         _ => ("Save", "Saves to the file (Enter)", Answer::Save),
     };
-    choose(ui, &[first, CANCEL]).filter(|answer| *answer != Answer::Save || !prompt.typed.trim().is_empty())
+    choose(ui, &[first, CANCEL]).filter(|answer| *answer != Answer::Save || !typed.trim().is_empty())
 }
 
 fn ask(ui: &mut Ui, heading: &str, text: &str) {
@@ -88,9 +81,9 @@ fn choose(ui: &mut Ui, answers: &[(&str, &str, Answer)]) -> Option<Answer> {
 }
 
 /// It leaves the rest of the window free, and comes again next time if it is ignored.
-pub(super) fn offer(ui: &mut Ui, orphan: &Orphan) -> Option<Action> {
+pub fn offer(ui: &mut Ui, recovery: &Recovery) -> Option<Action> {
     let name =
-        orphan.origin.as_deref().and_then(Path::file_name).map_or("a scene".into(), |name| name.to_string_lossy());
+        recovery.origin.as_deref().and_then(Path::file_name).map_or("a scene".into(), |name| name.to_string_lossy());
     ui.label(format!("Topple ended with unsaved work on {name}."));
     let choices =
         [("Recover", "Opens the work as it last was", true), ("Discard", "Deletes the copy of that work", false)];

@@ -10,9 +10,10 @@ const ROW: f32 = 20.0;
 const COLUMN: f32 = 68.0;
 /// The least room for the variants' labels.
 const NAMES: f32 = 110.0;
-pub(super) const FULL_WIDTH: f32 = NAMES + COLUMN * Measure::ALL.len() as f32;
+pub const FULL_WIDTH: f32 = NAMES + COLUMN * Measure::ALL.len() as f32;
 
-pub(super) fn show(ui: &mut Ui, overview: &Overview, plotted: &mut Measure) {
+pub fn show(ui: &mut Ui, overview: &Overview, plotted: &mut Measure) {
+    let palette = theme::of(ui);
     let (table, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW * (1 + overview.lanes.len()) as f32), Sense::hover());
     // Columns that do not fit scroll into view as their neighbours are chosen.
@@ -29,16 +30,16 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, plotted: &mut Measure) {
         response
             .widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, measure == *plotted, measure.title()));
         if measure == *plotted || response.hovered() {
-            ui.painter().rect_filled(column, 6, theme::of(ui).control.gamma_multiply(0.6));
+            ui.painter().rect_filled(column, 6, palette.control.gamma_multiply(0.6));
         }
         let cell = |row: usize, text: &str, size: f32, color: Color32| {
             let place = egui::pos2(column.right() - 4.0, middle(row));
             ui.painter().text(place, Align2::RIGHT_CENTER, text, FontId::proportional(size), color);
         };
         let title = if measure == Measure::Energy { "Energy" } else { measure.title() };
-        cell(0, title, 11.5, if measure == *plotted { theme::of(ui).accent } else { theme::of(ui).muted });
+        cell(0, title, 11.5, if measure == *plotted { palette.accent } else { palette.muted });
         for (variant, lane) in overview.lanes.iter().enumerate() {
-            let color = if lane.divergence.is_some() { theme::of(ui).danger } else { theme::of(ui).text };
+            let color = if lane.divergence.is_some() { palette.danger } else { palette.text };
             cell(variant + 1, &measure.format(lane.measures[measure]), 12.0, color);
         }
         if response.tip(&format!("{} Click to plot it.", measure.meaning())).clicked() {
@@ -49,11 +50,7 @@ pub(super) fn show(ui: &mut Ui, overview: &Overview, plotted: &mut Measure) {
         let start = egui::pos2(table.left(), middle(variant + 1));
         theme::badge(ui.painter(), Rect::from_center_size(start + vec2(8.0, 0.0), vec2(16.0, 16.0)), variant);
         let name = if lane.divergence.is_some() { format!("Diverged: {}", lane.label) } else { lane.label.clone() };
-        let color = if lane.divergence.is_some() {
-            theme::of(ui).danger
-        } else {
-            theme::of(ui).legible(theme::variant(variant))
-        };
+        let color = if lane.divergence.is_some() { palette.danger } else { palette.legible(theme::variant(variant)) };
         let name = super::widgets::clipped(ui, &name, 12.5, color, left - table.left() - 25.0, 1);
         ui.painter().galley(start + vec2(22.0, -0.5 * name.size().y), name, color);
     }

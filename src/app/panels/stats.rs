@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use egui::{Color32, Rect, RichText, Sense, Ui, vec2};
+use egui::{Rect, RichText, Sense, Ui, vec2};
 
-use super::theme;
-use super::widgets::{reading, row, segments};
-use crate::app::sandbox::Sandbox;
+use super::widgets::{pick, reading, row};
+use super::{WorldView, theme};
+use crate::app::input::Action;
+use crate::lab::Snapshot;
 use crate::physics::{BodyKind, Stats};
 use crate::render::Quality;
 
@@ -15,7 +16,7 @@ const COUNTING_TIME: f64 = 1.0;
 
 /// The rate of frames while the world moves. At other times the window draws only on input.
 #[derive(Default)]
-pub(super) struct FrameRate {
+pub struct FrameRate {
     /// The time and the number of the frame at which counting began.
     since: Option<(f64, u64)>,
     /// The time and the number of the last frame. The passes of one frame share its time.
@@ -31,54 +32,43 @@ impl FrameRate {
         if !moving {
             *self = Self::default();
         } else if time - start >= COUNTING_TIME {
-            (self.since, self.latest) = (Some(self.last), Some((frame - first) as f64 / (time - start)));
+            self.since = Some(self.last);
+            self.latest = Some((frame - first) as f64 / (time - start));
         }
     }
 }
 
-pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox) {
-    let (stats, at_rest) = (&sandbox.player.snapshot.stats, sandbox.player.playback().at_rest);
+pub fn show(ui: &mut Ui, view: &WorldView, frames: &mut FrameRate, actions: &mut Vec<Action>) {
+    let Snapshot { stats, bodies, joints, .. } = view.snapshot;
     ui.spacing_mut().item_spacing.y = 4.0;
     let name = |text: &str| RichText::new(text).weak();
-    let bodies = &sandbox.player.snapshot.bodies;
     let awake = bodies.iter().filter(|body| body.kind == BodyKind::Dynamic && !body.asleep).count();
     let bodies = format!("{}  ({awake} awake)", bodies.len());
     reading(ui, name("Bodies"), &bodies, "All the bodies, and those being simulated");
     reading(ui, name("Contacts"), &stats.contacts.to_string(), "Pairs of bodies that touch");
-    let joints = sandbox.player.snapshot.joints.len();
-    reading(ui, name("Joints"), &joints.to_string(), "The joints that have not broken");
+    reading(ui, name("Joints"), &joints.len().to_string(), "The joints that have not broken");
     stages(ui, stats);
 
     ui.separator();
-    let frames = &mut sandbox.overlay.frames;
-    frames.update(!at_rest && !sandbox.player.is_paused(), ui.ctx().time());
+    frames.update(view.is_moving, ui.ctx().time());
     let unknown = if frames.since.is_some() { "…" } else { "idle" };
     let rate = frames.latest.map_or(unknown.to_owned(), |rate| format!("{rate:.0} per second"));
     reading(ui, name("Frames"), &rate, "The window draws only while something changes");
-    let before = sandbox.quality;
     let qualities = [
         (Quality::Light, "Light", "Simpler edges and shadows, for a machine with no GPU"),
         (Quality::Full, "Full", "Smooth edges and soft shadows"),
     ];
-    row(ui, "Picture", "How much work each frame gets", |ui| segments(ui, &mut sandbox.quality, &qualities));
-    if sandbox.quality != before {
-        sandbox.preferences.quality = Some(sandbox.quality);
-    }
+    let quality = row(ui, "Picture", "How much work each frame gets", |ui| pick(ui, view.quality, &qualities));
+    actions.extend(quality.map(Action::SetQuality));
 }
 
-/// The last step's time, as a bar and a table.
 fn stages(ui: &mut Ui, stats: &Stats) {
     let stages = [
-        ("Broad phase", stats.broad_phase, Color32::from_rgb(122, 168, 232), "Finding the pairs that might touch"),
-        ("Narrow phase", stats.narrow_phase, Color32::from_rgb(92, 200, 188), "Finding their contact points"),
-        ("Solve", stats.solve, Color32::from_rgb(244, 190, 96), "Turning contacts into motion"),
-        ("Matter", stats.matter, Color32::from_rgb(178, 148, 226), "Cloth, soft bodies, particles and liquid"),
-        (
-            "CCD and sleep",
-            stats.finish,
-            Color32::from_rgb(240, 134, 112),
-            "Sweeping fast bodies, and putting still ones to sleep",
-        ),
+        ("Broad phase", stats.broad_phase, [122, 168, 232], "Finding the pairs that might touch"),
+        ("Narrow phase", stats.narrow_phase, [92, 200, 188], "Finding their contact points"),
+        ("Solve", stats.solve, [244, 190, 96], "Turning contacts into motion"),
+        ("Matter", stats.matter, [178, 148, 226], "Cloth, soft bodies, particles and liquid"),
+        ("CCD and sleep", stats.finish, [240, 134, 112], "Sweeping fast bodies, and putting still ones to sleep"),
     ];
     let milliseconds = |time: Duration| format!("{:.2} ms", 1000.0 * time.as_secs_f64());
     let total: Duration = stages.iter().map(|stage| stage.1).sum();
@@ -88,6 +78,7 @@ fn stages(ui: &mut Ui, stats: &Stats) {
     ui.painter().rect_filled(bar, 2, theme::of(ui).control);
     let mut corner = bar.min;
     for (name, time, color, tip) in stages {
+        let color = theme::color(color);
         let width = bar.width() * time.div_duration_f32(total.max(Duration::from_nanos(1)));
         ui.painter().rect_filled(Rect::from_min_size(corner, vec2(width, bar.height())), 1, color);
         corner.x += width;

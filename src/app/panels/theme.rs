@@ -1,17 +1,21 @@
-//! The overlay's colours, type and spacing.
+//! The panels' colours, type and spacing.
 
+use egui::epaint::RectShape;
 use egui::style::{HandleShape, WidgetVisuals};
 use egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, Style, TextStyle, Theme, vec2};
 
-use super::fonts::SystemFonts;
+use super::SystemFonts;
+use crate::app::viewport::BACKDROP;
 
-pub(super) const ACCENT: Color32 = Color32::from_rgb(244, 176, 72);
-pub(super) const ON_ACCENT: Color32 = Color32::from_rgb(26, 20, 10);
-/// Between the views of variants, in the dark theme.
-pub(crate) const BACKDROP: [u8; 3] = [12, 14, 20];
+/// The gap between the panels and the window's edge, and the width of a column of them, in points.
+pub const MARGIN: f32 = 12.0;
+pub const COLUMN_WIDTH: f32 = 244.0;
+
+pub const ACCENT: Color32 = Color32::from_rgb(244, 176, 72);
+pub const ON_ACCENT: Color32 = Color32::from_rgb(26, 20, 10);
 
 /// The colours that differ between the light and the dark theme.
-pub(super) struct Palette {
+pub struct Palette {
     pub text: Color32,
     pub muted: Color32,
     /// The accent, as text on a panel.
@@ -20,7 +24,6 @@ pub(super) struct Palette {
     pub control: Color32,
     pub hovered: Color32,
     panel: Color32,
-    /// Behind text that is typed.
     well: Color32,
     /// How far a bright colour is taken towards black, to be read on a panel.
     shade: f32,
@@ -60,35 +63,39 @@ impl Palette {
     }
 }
 
-pub(super) fn of(context: &Context) -> &'static Palette {
+pub fn of(context: &Context) -> &'static Palette {
     if context.theme() == Theme::Dark { &DARK } else { &LIGHT }
 }
 
-pub(crate) fn backdrop(context: &Context) -> [u8; 3] {
+pub fn backdrop(context: &Context) -> [u8; 3] {
     if context.theme() == Theme::Dark { BACKDROP } else { [196, 203, 215] }
 }
 
-pub(super) fn color([red, green, blue]: [u8; 3]) -> Color32 {
+pub fn color([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-pub(super) fn variant(index: usize) -> Color32 {
+pub fn variant(index: usize) -> Color32 {
     color(crate::lab::variant_color(index).0)
 }
 
-pub(super) fn letter(variant: usize) -> char {
+pub fn letter(variant: usize) -> char {
     char::from(b'A' + variant as u8)
 }
 
 /// A variant's letter on its colour, so that colour is never all that tells variants apart.
-pub(super) fn badge(painter: &egui::Painter, rect: egui::Rect, index: usize) {
+pub fn badge(painter: &egui::Painter, rect: egui::Rect, index: usize) {
     painter.rect_filled(rect, 5, variant(index));
     let font = FontId::proportional(0.4 * rect.height() + 5.0);
     painter.text(rect.center(), egui::Align2::CENTER_CENTER, letter(index), font, ON_ACCENT);
 }
 
-/// It starts dark.
-pub(crate) fn install(context: &Context) {
+pub fn box_outline([start, end]: [egui::Pos2; 2]) -> egui::Shape {
+    let rect = egui::Rect::from_two_pos(start, end);
+    RectShape::new(rect, 2, ACCENT.gamma_multiply(0.18), Stroke::new(1.5, ACCENT), egui::StrokeKind::Middle).into()
+}
+
+pub fn install_theme(context: &Context) {
     context.set_theme(Theme::Dark);
     context.add_font_provider(std::sync::Arc::new(SystemFonts::default()));
     for (theme, palette) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
@@ -150,7 +157,7 @@ fn set_colors(visuals: &mut egui::Visuals, palette: &Palette) {
 mod tests {
     use super::*;
 
-    /// As the Web Content Accessibility Guidelines define it.
+    /// The contrast ratio of the Web Content Accessibility Guidelines.
     fn contrast(a: Color32, b: Color32) -> f32 {
         let [a, b] = [a, b]
             .map(egui::Rgba::from)
@@ -162,8 +169,8 @@ mod tests {
     fn text_is_legible_in_both_themes() {
         for palette in [&DARK, &LIGHT] {
             let variants = (0..4).map(|index| palette.legible(variant(index)));
-            for ink in variants.chain([palette.text, palette.muted, palette.accent, palette.danger]) {
-                assert!(contrast(ink, palette.panel) > 4.5, "{ink:?} on {:?}", palette.panel);
+            for foreground in variants.chain([palette.text, palette.muted, palette.accent, palette.danger]) {
+                assert!(contrast(foreground, palette.panel) > 4.5, "{foreground:?} on {:?}", palette.panel);
             }
             assert!(contrast(palette.text, palette.hovered) > 4.5 && contrast(palette.muted, palette.control) > 4.5);
         }

@@ -3,12 +3,24 @@
 use egui::{Button, RichText, Slider, Ui, vec2};
 
 use super::theme;
-use super::widgets::{Tip, caption, row, segments, slider};
-use crate::app::action::Action;
-use crate::app::files::Source;
-use crate::app::tools::{Blaster, Form, Piece, Shelf, Shooter, Spawner, Stock, Stuff, Tool, Tools};
+use super::widgets::{self, Tip, caption, pick, row, segments, slider, switch};
+use crate::app::document::Source;
+use crate::app::editor::JointPreset;
+use crate::app::input::Action;
+use crate::app::platform::Snap;
+use crate::app::tools::{
+    Blaster, BodyTemplate, Category, GizmoMode, GizmoOptions, JointAxis, JointOptions, Preset, Primitive, Shooter,
+    Spawner, Structure, Tool, ToolOptions,
+};
 
-pub(super) fn show(ui: &mut Ui, tools: &mut Tools, actions: &mut Vec<Action>) {
+pub struct ToolsView<'a> {
+    pub tool: Tool,
+    pub options: &'a ToolOptions,
+    /// The name of the body that new pins tie to.
+    pub pin_holder: Option<&'a str>,
+}
+
+pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
     let choices = [
         (Tool::Grab, "Grab", "A click selects a body, and a drag moves or throws it (1)"),
         (Tool::Spawn, "Spawn", "A click builds something at the cursor (2)"),
@@ -20,67 +32,64 @@ pub(super) fn show(ui: &mut Ui, tools: &mut Tools, actions: &mut Vec<Action>) {
         (Tool::Joint, "Joint", "Joins one body to another, or to the world (8)"),
         (Tool::Pin, "Pin", "Pins a point of cloth, a soft body or a balloon (9)"),
     ];
-    let mut chosen = tools.tool;
-    segments(ui, &mut chosen, &choices);
+    actions.extend(pick(ui, view.tool, &choices).map(Action::Use));
     ui.add_space(-3.0);
-    segments(ui, &mut chosen, &editing);
-    actions.extend((chosen != tools.tool).then_some(Action::Use(chosen)));
-    match tools.tool {
-        Tool::Grab | Tool::Arrange | Tool::Joint | Tool::Pin => {}
-        Tool::Spawn => spawn(ui, &mut tools.spawner, actions),
-        Tool::Shoot => shoot(ui, &mut tools.shooter),
-        Tool::Blast => blast(ui, &mut tools.blaster),
+    actions.extend(pick(ui, view.tool, &editing).map(Action::Use));
+    let mut options = *view.options;
+    if view.tool != Tool::Grab {
+        ui.add_space(4.0);
     }
+    match view.tool {
+        Tool::Grab => {}
+        Tool::Spawn => spawn(ui, &mut options.spawner, actions),
+        Tool::Shoot => shoot(ui, &mut options.shooter),
+        Tool::Blast => blast(ui, &mut options.blaster),
+        Tool::Arrange => arrange(ui, &mut options.gizmo),
+        Tool::Joint => joint(ui, &mut options.joint),
+        Tool::Pin => pin(ui, view.pin_holder),
+    }
+    actions.extend((options != *view.options).then(|| Action::SetToolOptions(Box::new(options))));
 }
 
 fn spawn(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
-    ui.add_space(4.0);
-    let shelves = [
-        (Shelf::Bodies, "Bodies", "Rigid bodies, and structures of them"),
-        (Shelf::Matter, "Matter", "Cloth, soft bodies, particles and liquid"),
-        (Shelf::Fields, "Fields", "Wind, attractors, still water and drains"),
+    let categories = [
+        (Category::Bodies, "Bodies", "Rigid bodies, and structures of them"),
+        (Category::Matter, "Matter", "Cloth, soft bodies, particles and liquid"),
+        (Category::Fields, "Fields", "Wind, attractors, still water and drains"),
     ];
-    tabs(ui, &mut spawner.shelf, &shelves);
-    match spawner.shelf {
-        Shelf::Bodies => return bodies(ui, spawner, actions),
-        Shelf::Matter => Stuff::MATTER.chunks(3).for_each(|row| segments(ui, &mut spawner.matter, row)),
-        Shelf::Fields => Stuff::FIELDS.chunks(2).for_each(|row| segments(ui, &mut spawner.field, row)),
+    tabs(ui, &mut spawner.category, &categories);
+    match spawner.category {
+        Category::Bodies => return bodies(ui, spawner, actions),
+        Category::Matter => Preset::MATTER.chunks(3).for_each(|row| segments(ui, &mut spawner.matter, row)),
+        Category::Fields => Preset::FIELDS.chunks(2).for_each(|row| segments(ui, &mut spawner.field, row)),
     }
-    let Some(stuff) = spawner.stuff() else { return };
-    let [size, value] = spawner.settings_mut(stuff);
+    let Some(preset) = spawner.preset() else { return };
+    let [size, value] = spawner.settings_mut(preset);
     ui.add_space(4.0);
-    slider(
-        ui,
-        "Size",
-        stuff.size_tip(),
-        Slider::new(size, 0.2..=20.0).logarithmic(true).fixed_decimals(2).suffix(" m"),
-    );
-    if let Some(knob) = stuff.knob() {
-        slider(
-            ui,
-            knob.label,
-            knob.tip,
-            Slider::new(value, knob.range).logarithmic(true).max_decimals(0).suffix(knob.unit),
-        );
+    let control = Slider::new(size, 0.2..=20.0).logarithmic(true).fixed_decimals(2).suffix(" m");
+    slider(ui, "Size", preset.size_tip(), control);
+    if let Some(parameter) = preset.parameter() {
+        let control = Slider::new(value, parameter.range).logarithmic(true).max_decimals(0).suffix(parameter.unit);
+        slider(ui, parameter.label, parameter.tip, control);
     }
 }
 
 /// Captions, of which one is chosen and underlined.
-fn tabs(ui: &mut Ui, shelf: &mut Shelf, options: &[(Shelf, &str, &str)]) {
+fn tabs(ui: &mut Ui, category: &mut Category, options: &[(Category, &str, &str)]) {
     ui.columns(options.len(), |columns| {
         for (ui, &(option, label, tip)) in columns.iter_mut().zip(options) {
-            let (colors, is_chosen) = (theme::of(ui), *shelf == option);
+            let colors = theme::of(ui);
+            let is_chosen = *category == option;
             let text = RichText::new(label).color(if is_chosen { colors.text } else { colors.muted });
             let tab = ui.add_sized(vec2(ui.available_width(), 20.0), Button::new(text).frame(false)).tip(tip);
             let stroke = if is_chosen { (2.0, theme::ACCENT) } else { (1.0, colors.control) };
             ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), stroke);
-            *shelf = if tab.clicked() { option } else { *shelf };
+            *category = if tab.clicked() { option } else { *category };
         }
     });
 }
 
 fn blast(ui: &mut Ui, blaster: &mut Blaster) {
-    ui.add_space(4.0);
     let radius = Slider::new(&mut blaster.radius, 0.2..=50.0).logarithmic(true).fixed_decimals(1).suffix(" m");
     slider(ui, "Reach", "The push fades to nothing at this distance", radius);
     let speed = Slider::new(&mut blaster.speed, 1.0..=100.0).logarithmic(true).max_decimals(0).suffix(" m/s");
@@ -88,66 +97,123 @@ fn blast(ui: &mut Ui, blaster: &mut Blaster) {
 }
 
 fn bodies(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
-    let (rows, rest) = Piece::ALL.as_chunks::<3>();
-    rows.iter().for_each(|row| segments(ui, &mut spawner.piece, row));
+    let (rows, rest) = Structure::ALL.as_chunks::<3>();
+    rows.iter().for_each(|row| segments(ui, &mut spawner.structure, row));
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let width = rest.len() as f32 * (ui.available_width() + 3.0) / 3.0 - 3.0;
-        ui.allocate_ui(vec2(width, 24.0), |ui| segments(ui, &mut spawner.piece, rest));
+        ui.allocate_ui(vec2(width, 24.0), |ui| segments(ui, &mut spawner.structure, rest));
         let button = ui.add_sized(vec2(ui.available_width(), 24.0), Button::new("Mesh from a file…"));
         let tip = "Choose an OBJ, STL, glTF or GLB file, or drop one on the window";
         actions.extend(button.tip(tip).clicked().then_some(Action::Open(Source::Ask)));
     });
     ui.add_space(4.0);
-    let (piece, scale) = (spawner.piece, spawner.scale());
-    let (label, tip) = piece.counted();
-    slider(ui, label, tip, Slider::new(spawner.count_mut(), piece.counts()).logarithmic(true));
-    stock(ui, &mut spawner.stock, piece.form(), scale);
+    let structure = spawner.structure;
+    let scale = spawner.scale();
+    let (label, tip) = structure.counted();
+    slider(ui, label, tip, Slider::new(spawner.count_mut(), structure.counts()).logarithmic(true));
+    template(ui, &mut spawner.template, structure.primitive(), scale);
 }
 
 fn shoot(ui: &mut Ui, shooter: &mut Shooter) {
-    ui.add_space(4.0);
     caption(ui, "What to shoot");
     let forms = [
-        (Form::Box, "Box", "Shoot boxes"),
-        (Form::Sphere, "Sphere", "Shoot spheres"),
-        (Form::Capsule, "Capsule", "Shoot capsules"),
+        (Primitive::Box, "Box", "Shoot boxes"),
+        (Primitive::Sphere, "Sphere", "Shoot spheres"),
+        (Primitive::Capsule, "Capsule", "Shoot capsules"),
     ];
-    segments(ui, &mut shooter.form, &forms);
-    let forms = [(Form::Cylinder, "Cylinder", "Shoot cylinders"), (Form::Rock, "Rock", "Shoot convex hulls")];
-    segments(ui, &mut shooter.form, &forms);
+    segments(ui, &mut shooter.primitive, &forms);
+    let forms = [(Primitive::Cylinder, "Cylinder", "Shoot cylinders"), (Primitive::Rock, "Rock", "Shoot convex hulls")];
+    segments(ui, &mut shooter.primitive, &forms);
     ui.add_space(4.0);
     let speed = Slider::new(&mut shooter.speed, 1.0..=500.0).logarithmic(true).max_decimals(0).suffix(" m/s");
     slider(ui, "Speed", "The speed at which it leaves. The aim allows for gravity.", speed);
-    stock(ui, &mut shooter.stock, Some(shooter.form), 1.0);
+    template(ui, &mut shooter.template, Some(shooter.primitive), 1.0);
 }
 
-/// The size is shown multiplied by `scale`. With no one `form`, there is no one mass to show.
-fn stock(ui: &mut Ui, stock: &mut Stock, form: Option<Form>, scale: f32) {
-    let mut size = stock.size * scale;
+/// The size is shown multiplied by `scale`. With no one `primitive`, there is no one mass to show.
+fn template(ui: &mut Ui, template: &mut BodyTemplate, primitive: Option<Primitive>, scale: f32) {
+    let mut size = template.size * scale;
     let control = Slider::new(&mut size, 0.05 * scale..=5.0 * scale).logarithmic(true).fixed_decimals(2).suffix(" m");
-    let tip = match form {
+    let tip = match primitive {
         Some(_) => "The side of a box or the diameter of a sphere. Other shapes scale with it.",
         None => "Its whole length or height",
     };
     if slider(ui, "Size", tip, control) {
-        stock.size = size / scale;
+        template.size = size / scale;
     }
-    form.into_iter().for_each(|form| mass(ui, stock, form));
-    material(ui, stock);
+    primitive.into_iter().for_each(|primitive| mass(ui, template, primitive));
+    material(ui, template);
 }
 
-fn mass(ui: &mut Ui, stock: &mut Stock, form: Form) {
-    let mut mass = stock.mass(form);
+fn mass(ui: &mut Ui, template: &mut BodyTemplate, primitive: Primitive) {
+    let mut mass = template.mass(primitive);
     let digits = |mass: f64, _| format!("{mass:.*}", (2.0 - mass.log10().floor()).clamp(0.0, 3.0) as usize);
     let control = Slider::new(&mut mass, 0.01..=100_000.0).logarithmic(true).custom_formatter(digits).suffix(" kg");
     if slider(ui, "Mass", "Of each body. It follows the size, and choosing a material resets it.", control) {
-        stock.set_mass(form, mass);
+        template.set_mass(primitive, mass);
     }
 }
 
-fn material(ui: &mut Ui, stock: &mut Stock) {
+fn material(ui: &mut Ui, template: &mut BodyTemplate) {
     let tip = "Sets the density, friction, bounce and colour";
-    stock.material =
-        row(ui, "Material", tip, |ui| super::widgets::material(ui, stock.material.name, tip)).unwrap_or(stock.material);
+    template.material =
+        row(ui, "Material", tip, |ui| widgets::material(ui, template.material.name, tip)).unwrap_or(template.material);
+}
+
+fn pin(ui: &mut Ui, holder: Option<&str>) {
+    caption(ui, "New pins hold on to");
+    ui.add(egui::Label::new(holder.unwrap_or("The world")).truncate());
+    ui.weak("Click a body to tie them to that, or empty space for the world.");
+}
+
+fn arrange(ui: &mut Ui, gizmo: &mut GizmoOptions) {
+    caption(ui, "Handles");
+    let modes = [
+        (GizmoMode::Move, "Move", "Drag an arrow, a square, or the thing itself (5)"),
+        (GizmoMode::Rotate, "Rotate", "Drag a ring (6)"),
+        (GizmoMode::Scale, "Scale", "Drag an arm to stretch it, or the ring to resize it whole (7)"),
+    ];
+    segments(ui, &mut gizmo.mode, &modes);
+    let snap = &mut gizmo.snap;
+    switch(ui, "Snap", "Goes by whole steps. Hold Ctrl during a drag for the opposite.", &mut snap.is_on);
+    let (tip, value, range, decimals, unit) = match gizmo.mode {
+        GizmoMode::Move => ("The grid that positions fall on", &mut snap.distance, Snap::DISTANCES, 3, " m"),
+        GizmoMode::Rotate => ("Turns are multiples of this", &mut snap.angle, Snap::ANGLES, 1, "°"),
+        GizmoMode::Scale => ("Sizes change by multiples of this share", &mut snap.percent, Snap::PERCENTS, 0, "%"),
+    };
+    slider(ui, "Step", tip, Slider::new(value, range).max_decimals(decimals).suffix(unit).logarithmic(true));
+    if gizmo.mode != GizmoMode::Scale {
+        let tip = "The handles turn with the thing, and not with the world";
+        switch(ui, "Along its own axes", tip, &mut gizmo.is_local);
+    }
+}
+
+fn joint(ui: &mut Ui, options: &mut JointOptions) {
+    caption(ui, "Join with");
+    let rigid = [
+        (JointPreset::Hinge, "Hinge", "It turns about one axis, as a door or a wheel does"),
+        (JointPreset::Ball, "Ball", "It turns any way about one point"),
+        (JointPreset::Slider, "Slider", "It slides along one axis"),
+        (JointPreset::Weld, "Weld", "The two move as one"),
+    ];
+    let tethers = [
+        (JointPreset::Rod, "Rod", "The two points stay as far apart as they are"),
+        (JointPreset::Rope, "Rope", "The two points may come closer, but go no further apart"),
+        (JointPreset::Spring, "Spring", "It pulls the two points back to the distance that they have now"),
+    ];
+    segments(ui, &mut options.preset, &rigid);
+    segments(ui, &mut options.preset, &tethers);
+    if options.preset.has_axis() {
+        let axes = [
+            (JointAxis::Face, "Face", "Square to the face that you click first"),
+            (JointAxis::X, "X", "The world's X"),
+            (JointAxis::Y, "Y", "The world's Y, which is up"),
+            (JointAxis::Z, "Z", "The world's Z"),
+        ];
+        row(ui, "Axis", "The direction that it turns about or slides along", |ui| {
+            segments(ui, &mut options.axis, &axes)
+        });
+    }
+    switch(ui, "At the middle", "Joins a body at its middle, wherever it is clicked", &mut options.is_centred);
 }

@@ -2,29 +2,25 @@
 
 use egui::{Context, DragValue, Label, Rect, RichText, Sense, Stroke, Ui, vec2};
 
-use super::icons::{self, Icon};
-use super::theme::{self, ACCENT};
 use super::widgets::{self, Tip};
-use crate::app::action::Action;
-use crate::app::player::Player;
+use super::{ACCENT, Icon, icons, theme};
+use crate::app::input::Action;
+use crate::app::playback::Player;
 use crate::lab::SPEEDS;
 
-pub(super) const HEIGHT: f32 = 44.0;
+pub const HEIGHT: f32 = 44.0;
 const CLOCK_WIDTH: f32 = 124.0;
 const SPEED_WIDTH: f32 = 62.0;
 
-pub(super) fn show(context: &Context, rect: Rect, player: &mut Player, actions: &mut Vec<Action>) {
+pub fn show(context: &Context, rect: Rect, player: &Player, actions: &mut Vec<Action>) {
     widgets::bar(context, "transport", rect, 8.0, |ui| {
         ui.horizontal(|ui| {
             let (icon, tip) =
                 if player.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
             ui.spacing_mut().item_spacing.x = 4.0;
+            let restart_tip = "Restart the scene as designed, with the settings as they are now (R)";
             for (icon, tip, action) in [
-                (
-                    Icon::Restart,
-                    "Restart the scene as designed, with the settings as they are now (R)",
-                    Action::Restart,
-                ),
+                (Icon::Restart, restart_tip, Action::Restart),
                 (Icon::StepBack, "Go back one step (,)", Action::StepBack),
                 (icon, tip, Action::TogglePause),
                 (Icon::Step, "Take one step (.)", Action::Step),
@@ -38,9 +34,8 @@ pub(super) fn show(context: &Context, rect: Rect, player: &mut Player, actions: 
             let mut speed = player.speed();
             let control = DragValue::new(&mut speed).range(SPEEDS).speed(0.01).fixed_decimals(2).suffix("×");
             let tip = "Speed, as a multiple of real time: drag it, or press [ and ]";
-            if ui.add_sized(vec2(SPEED_WIDTH, 28.0), control).tip(tip).changed() {
-                player.set_speed(speed);
-            }
+            let is_changed = ui.add_sized(vec2(SPEED_WIDTH, 28.0), control).tip(tip).changed();
+            actions.extend(is_changed.then_some(Action::SetSpeed(speed)));
         });
     });
 }
@@ -48,7 +43,8 @@ pub(super) fn show(context: &Context, rect: Rect, player: &mut Player, actions: 
 /// Returns the step that it was dragged to.
 fn timeline(ui: &mut Ui, width: f32, player: &Player) -> Option<u64> {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 28.0), Sense::click_and_drag());
-    let (playback, step) = (player.playback(), player.step());
+    let playback = player.playback();
+    let step = player.step();
     let rail = Rect::from_center_size(rect.center(), vec2(width - 24.0, 4.0));
     let x_of = |step: u64| rail.left() + rail.width() * (step as f32 / playback.end.max(1) as f32).min(1.0);
     let painter = ui.painter();

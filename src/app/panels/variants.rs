@@ -1,47 +1,34 @@
-//! Beside the variants: the lesson, the settings of the one in focus, and the overlays.
+//! Beside the variants: the tabs, the lesson, and the choice of the variant in focus.
 
 use egui::{Button, Label, RichText, Ui, vec2};
 
-use super::theme::{self, ON_ACCENT};
 use super::widgets::{Tip, caption, segments};
-use super::{Fold, overlays, stats, world};
-use crate::app::sandbox::Sandbox;
-use crate::app::variants::Variants;
+use super::{ON_ACCENT, theme};
+use crate::app::input::Action;
+use crate::app::playback::Variants;
 use crate::scene::{Lesson, Variant};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Tab {
+pub enum Tab {
     #[default]
     Lesson,
     Settings,
     Overlays,
 }
 
-pub(super) fn show(ui: &mut Ui, sandbox: &mut Sandbox) {
-    let overlay = &mut sandbox.overlay;
+pub fn tabs(ui: &mut Ui, tab: &mut Tab, has_lesson: bool) {
     let tabs = [
         (Tab::Lesson, "Lesson", "Why these variants differ, and what to try"),
         (Tab::Settings, "Settings", "Change any setting of any variant"),
         (Tab::Overlays, "Overlays", "Show what the engine sees, in every variant"),
     ];
-    if overlay.lesson.is_none() && overlay.tab == Tab::Lesson {
-        overlay.tab = Tab::Settings;
+    if !has_lesson && *tab == Tab::Lesson {
+        *tab = Tab::Settings;
     }
-    segments(ui, &mut overlay.tab, &tabs[usize::from(overlay.lesson.is_none())..]);
-    match overlay.tab {
-        Tab::Lesson => overlay.lesson.iter().for_each(|text| lesson(ui, text)),
-        Tab::Overlays => overlays::show(ui, &mut sandbox.marks),
-        Tab::Settings => {
-            chooser(ui, &mut sandbox.player.variants);
-            settings(ui, sandbox);
-            let mut folds = std::mem::take(&mut sandbox.overlay.right);
-            folds.show(ui, Fold::Statistics, "Statistics", |ui| stats::show(ui, sandbox));
-            sandbox.overlay.right = folds;
-        }
-    }
+    segments(ui, tab, &tabs[usize::from(!has_lesson)..]);
 }
 
-pub(super) fn lesson(ui: &mut Ui, lesson: &Lesson) {
+pub fn lesson(ui: &mut Ui, lesson: &Lesson) {
     let parts = [("", &lesson.explanation), ("Try", &lesson.exercise), ("Expect", &lesson.expect)];
     ui.spacing_mut().item_spacing.y = 3.0;
     for (title, text) in parts.into_iter().filter(|(_, text)| !text.is_empty()) {
@@ -53,27 +40,21 @@ pub(super) fn lesson(ui: &mut Ui, lesson: &Lesson) {
     }
 }
 
-/// Of the variant in focus.
-pub(super) fn settings(ui: &mut Ui, sandbox: &mut Sandbox) {
-    let mut settings = sandbox.player.settings();
-    world::show(ui, &mut settings, !sandbox.player.snapshot.matter.is_empty(), &mut sandbox.overlay.right);
-    sandbox.editor.configure(settings, &mut sandbox.player);
-}
-
-fn chooser(ui: &mut Ui, variants: &mut Variants) {
+pub fn chooser(ui: &mut Ui, variants: &Variants, actions: &mut Vec<Action>) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
         let size = vec2(34.0, 24.0);
         for index in 0..variants.all().len() {
-            let (color, letter) = (theme::variant(index), RichText::new(theme::letter(index)));
+            let color = theme::variant(index);
+            let letter = RichText::new(theme::letter(index));
             let button = match index == variants.focus {
                 true => Button::new(letter.color(ON_ACCENT)).fill(color),
                 false => Button::new(letter.color(theme::of(ui).legible(color))),
             };
             if ui.add_sized(size, button).tip(&variants.all()[index].label).clicked() {
-                variants.focus = index;
+                actions.push(Action::FocusVariant(index));
             }
         }
         let mut clicked = |label: &str, tip: &str, width: f32| {
@@ -82,9 +63,9 @@ fn chooser(ui: &mut Ui, variants: &mut Variants) {
         if variants.all().len() < Variant::MAX
             && clicked("Add", "One more variant. All start again from this one's state.", 34.0)
         {
-            variants.add();
+            actions.push(Action::AddVariant);
         } else if clicked("Remove", "Removes this variant. The rest start again from the first one's state.", 72.0) {
-            variants.remove();
+            actions.push(Action::RemoveVariant);
         }
     });
     let label = RichText::new(&variants.all()[variants.focus].label)

@@ -1,21 +1,23 @@
 //! The parts that panels are built from. Each control takes its tooltip, so none goes without.
 
+use std::sync::Arc;
+
 use egui::{
     Align, Button, Color32, ComboBox, Context, Id, Layout, Modal, RectAlign, RichText, ScrollArea, Sense, Slider, Ui,
     vec2,
 };
 
-use super::theme::{self, ACCENT, ON_ACCENT};
-use crate::app::action::with_local_keys;
-use crate::app::tools::Material;
+use super::{ACCENT, ON_ACCENT, theme};
+use crate::app::editor::Material;
+use crate::app::input::with_local_keys;
 
 /// What a field shows for several things that have different values.
-pub(super) const MIXED: &str = "Mixed";
+pub const MIXED: &str = "Mixed";
 const LABEL_WIDTH: f32 = 66.0;
 const NUMBER_WIDTH: f32 = 72.0;
 
 /// A tooltip that names this desktop's keys. In a menu it stands beside that, and covers none of it.
-pub(super) trait Tip {
+pub trait Tip {
     fn tip(self, text: &str) -> Self;
 }
 
@@ -37,7 +39,7 @@ impl Tip for egui::Response {
     }
 }
 
-pub(super) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     theme::of(ui).card().show(ui, |ui| {
         ui.set_width(ui.available_width());
         contents(ui);
@@ -45,7 +47,7 @@ pub(super) fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// A card that fills a rectangle of the window.
-pub(super) fn bar(context: &Context, name: &str, rect: egui::Rect, margin: f32, contents: impl FnOnce(&mut Ui)) {
+pub fn bar(context: &Context, name: &str, rect: egui::Rect, margin: f32, contents: impl FnOnce(&mut Ui)) {
     egui::Area::new(Id::unique(name)).fixed_pos(rect.min).constrain(false).fade_in(false).show(context, |ui| {
         let (rect, _) = ui.allocate_exact_size(rect.size().max(egui::Vec2::splat(3.0 * margin)), Sense::hover());
         ui.painter().add(theme::of(ui).card().inner_margin(0).paint(rect));
@@ -54,31 +56,24 @@ pub(super) fn bar(context: &Context, name: &str, rect: egui::Rect, margin: f32, 
 }
 
 /// Returns whether it was clicked.
-pub(super) fn wide_button(ui: &mut Ui, label: &str, tip: &str) -> bool {
+pub fn wide_button(ui: &mut Ui, label: &str, tip: &str) -> bool {
     ui.add_space(2.0);
     ui.add_sized(vec2(ui.available_width(), 26.0), Button::new(label)).tip(tip).clicked()
 }
 
 /// A text that ends in an ellipsis if it would take more than `rows`.
-pub(super) fn clipped(
-    ui: &Ui,
-    text: &str,
-    size: f32,
-    color: Color32,
-    width: f32,
-    rows: usize,
-) -> std::sync::Arc<egui::Galley> {
+pub fn clipped(ui: &Ui, text: &str, size: f32, color: Color32, width: f32, rows: usize) -> Arc<egui::Galley> {
     let mut job = egui::text::LayoutJob::simple(text.to_owned(), egui::FontId::proportional(size), color, width);
     (job.wrap.max_rows, job.wrap.break_anywhere) = (rows, rows == 1);
     ui.painter().layout_job(job)
 }
 
-pub(super) fn caption(ui: &mut Ui, text: &str) {
+pub fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(11.0).color(theme::of(ui).muted).extra_letter_spacing(1.2));
 }
 
 /// A label, and a control in the rest of the line.
-pub(super) fn row<R>(ui: &mut Ui, label: &str, tip: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
+pub fn row<R>(ui: &mut Ui, label: &str, tip: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
     let line = ui.horizontal(|ui| {
         ui.allocate_ui_with_layout(
             vec2(LABEL_WIDTH, ui.spacing().interact_size.y),
@@ -94,7 +89,7 @@ pub(super) fn row<R>(ui: &mut Ui, label: &str, tip: &str, control: impl FnOnce(&
 }
 
 /// Returns whether the value changed.
-pub(super) fn slider(ui: &mut Ui, label: &str, tip: &str, slider: Slider) -> bool {
+pub fn slider(ui: &mut Ui, label: &str, tip: &str, slider: Slider) -> bool {
     row(ui, label, tip, |ui| {
         ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
         ui.spacing_mut().interact_size.x = NUMBER_WIDTH;
@@ -105,7 +100,7 @@ pub(super) fn slider(ui: &mut Ui, label: &str, tip: &str, slider: Slider) -> boo
 }
 
 /// A line of equal buttons, one of them chosen. Each option is a value, a label and a tooltip.
-pub(super) fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
+pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
@@ -119,14 +114,15 @@ pub(super) fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options:
     });
 }
 
+/// Like [`segments`], for a value that is changed by an action. Returns the option that has been clicked.
+pub fn pick<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str, &str)]) -> Option<T> {
+    let mut value = current;
+    segments(ui, &mut value, options);
+    (value != current).then_some(value)
+}
+
 /// A drop-down list that fills the line, with options as for [`segments`]. Returns whether the value changed.
-pub(super) fn menu<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    id: &str,
-    tip: &str,
-    value: &mut T,
-    options: &[(T, &str, &str)],
-) -> bool {
+pub fn menu<T: Copy + PartialEq>(ui: &mut Ui, id: &str, tip: &str, value: &mut T, options: &[(T, &str, &str)]) -> bool {
     let before = *value;
     ui.spacing_mut().button_padding.x = 8.0;
     let chosen = options.iter().find(|(option, ..)| *option == before).map_or("", |(_, label, _)| label);
@@ -141,7 +137,7 @@ pub(super) fn menu<T: Copy + PartialEq>(
 }
 
 /// A drop-down list of the presets, which shows `current`. Returns the one chosen.
-pub(super) fn material(ui: &mut Ui, current: &str, tip: &str) -> Option<Material> {
+pub fn material(ui: &mut Ui, current: &str, tip: &str) -> Option<Material> {
     ui.spacing_mut().button_padding.x = 8.0;
     let shown =
         ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(current).show_ui(ui, |ui| {
@@ -156,20 +152,21 @@ pub(super) fn material(ui: &mut Ui, current: &str, tip: &str) -> Option<Material
 }
 
 /// A label and an on-off switch. The whole line takes the click.
-pub(super) fn switch(ui: &mut Ui, label: &str, tip: &str, on: &mut bool) {
+pub fn switch(ui: &mut Ui, label: &str, tip: &str, on: &mut bool) {
     let mut shared = Some(*on);
     mixed_switch(ui, label, tip, &mut shared);
     *on = shared == Some(true);
 }
 
-/// One that is `None` while it is on for only some of several things.
-pub(super) fn mixed_switch(ui: &mut Ui, label: &str, tip: &str, state: &mut Option<bool>) {
+/// The state is `None` while the switch is on for only some of several things.
+pub fn mixed_switch(ui: &mut Ui, label: &str, tip: &str, state: &mut Option<bool>) {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::click());
     if response.clicked() {
         *state = Some(*state != Some(true));
     }
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, *state == Some(true), label));
-    let (font, muted) = (egui::TextStyle::Body.resolve(ui.style()), theme::of(ui).muted);
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let muted = theme::of(ui).muted;
     ui.painter().text(rect.left_center(), egui::Align2::LEFT_CENTER, label, font.clone(), muted);
     let track = egui::Rect::from_center_size(rect.right_center() - vec2(16.0, 0.0), vec2(32.0, 18.0));
     let idle = if response.hovered() || response.has_focus() { theme::of(ui).hovered } else { theme::of(ui).control };
@@ -187,7 +184,7 @@ pub(super) fn mixed_switch(ui: &mut Ui, label: &str, tip: &str, state: &mut Opti
 }
 
 /// A name on the left and its value on the right.
-pub(super) fn reading(ui: &mut Ui, name: impl Into<RichText>, value: &str, tip: &str) {
+pub fn reading(ui: &mut Ui, name: impl Into<RichText>, value: &str, tip: &str) {
     let line =
         ui.allocate_ui_with_layout(vec2(ui.available_width(), 15.0), Layout::left_to_right(Align::Center), |ui| {
             ui.label(name.into());
@@ -197,14 +194,14 @@ pub(super) fn reading(ui: &mut Ui, name: impl Into<RichText>, value: &str, tip: 
 }
 
 /// A box over everything else. Returns whether it stays open.
-pub(super) fn modal(context: &Context, name: &str, contents: impl FnOnce(&mut Ui)) -> bool {
+pub fn modal(context: &Context, name: &str, contents: impl FnOnce(&mut Ui)) -> bool {
     let frame = theme::of(context).card().fill(context.global_style().visuals.window_fill).inner_margin(20);
     let modal = Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(90));
     !modal.show(context, contents).should_close()
 }
 
-/// One with a title, at most `width` wide.
-pub(super) fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
+/// A modal box with a title, at most `width` wide.
+pub fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
     let room = (context.content_rect().size() - vec2(64.0, 110.0)).max(vec2(120.0, 40.0));
     modal(context, title, |ui| {
         ui.set_width(width.min(room.x));

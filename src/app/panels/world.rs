@@ -3,12 +3,27 @@
 use egui::{DragValue, Slider, Ui};
 use glam::Vec3;
 
-use super::options::{self, Described};
 use super::widgets::{Tip, menu, row, slider, switch};
-use super::{Fold, Folds};
+use super::{Described, Fold, Folds, choices};
+use crate::app::editor::EditAction;
+use crate::app::input::Action;
+use crate::app::playback::Variants;
+use crate::app::viewport::Overlays;
+use crate::lab::Snapshot;
 use crate::physics::{Ccd, Settings, Solver};
+use crate::render::Quality;
 
-pub(super) fn show(ui: &mut Ui, settings: &mut Settings, has_matter: bool, folds: &mut Folds) {
+pub struct WorldView<'a> {
+    pub variants: &'a Variants,
+    pub snapshot: &'a Snapshot,
+    pub overlays: Overlays,
+    pub quality: Quality,
+    pub is_moving: bool,
+}
+
+pub fn show(ui: &mut Ui, view: &WorldView, folds: &mut Folds, actions: &mut Vec<Action>) {
+    let before = view.variants.settings();
+    let settings = &mut before.clone();
     if choice(ui, "Solver", &mut settings.solver) {
         // One solver's counts would be unfair to another, so each starts from its own.
         (settings.iterations, settings.substeps) = (None, None);
@@ -19,13 +34,16 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, has_matter: bool, folds
     folds.show(ui, Fold::Solver, "Solver options", |ui| solver(ui, settings));
     folds.show(ui, Fold::Collisions, "Collisions", |ui| collisions(ui, settings));
     folds.show(ui, Fold::Motion, "Gravity and time", |ui| motion(ui, settings));
-    if has_matter {
+    if !view.snapshot.matter.is_empty() {
         folds.show(ui, Fold::Matter, "Cloth and liquid", |ui| matter(ui, settings));
+    }
+    if *settings != before {
+        actions.push(Action::Edit(EditAction::Configure(Box::new([before, *settings]))));
     }
 }
 
 fn choice<T: Described>(ui: &mut Ui, label: &str, value: &mut T) -> bool {
-    row(ui, label, T::TIP, |ui| menu(ui, label, T::TIP, value, &options::of::<T>()))
+    row(ui, label, T::TIP, |ui| menu(ui, label, T::TIP, value, &choices::of::<T>()))
 }
 
 fn count(ui: &mut Ui, label: &str, tip: &str, mut shown: u32, most: u32, set: &mut Option<u32>) {
@@ -51,12 +69,8 @@ fn solver(ui: &mut Ui, settings: &mut Settings) {
         Solver::Auto | Solver::Global => {
             let tip =
                 "The work allowed for solving islands whole: turn on the Treatments overlay and watch who gets it.";
-            slider(
-                ui,
-                "Budget",
-                tip,
-                Slider::new(&mut settings.budget, 0..=200_000).logarithmic(true).smallest_positive(100.0),
-            );
+            let control = Slider::new(&mut settings.budget, 0..=200_000).logarithmic(true).smallest_positive(100.0);
+            slider(ui, "Budget", tip, control);
         }
         Solver::Impulse => {
             choice(ui, "Clamping", &mut settings.clamping);
@@ -118,12 +132,8 @@ fn motion(ui: &mut Ui, settings: &mut Settings) {
         }
     });
     let tip = "Steps in a second: watch every solver improve as it rises, at a cost in proportion.";
-    slider(
-        ui,
-        "Rate",
-        tip,
-        Slider::new(&mut settings.rate, 5.0..=2000.0).logarithmic(true).max_decimals(0).suffix(" Hz"),
-    );
+    let control = Slider::new(&mut settings.rate, 5.0..=2000.0).logarithmic(true).max_decimals(0).suffix(" Hz");
+    slider(ui, "Rate", tip, control);
     let tip = "A body this far from the origin is taken out: watch for the notice that names it.";
     let control = Slider::new(&mut settings.bound, 100.0..=1e7).logarithmic(true).max_decimals(0).suffix(" m");
     slider(ui, "Bound", tip, control);
@@ -133,12 +143,8 @@ fn motion(ui: &mut Ui, settings: &mut Settings) {
 
 fn matter(ui: &mut Ui, settings: &mut Settings) {
     let mut is_own = settings.matter_substeps.is_none();
-    switch(
-        ui,
-        "Automatic substeps",
-        "Suits the substeps of cloth, soft bodies and grains to the rate and their stiffness.",
-        &mut is_own,
-    );
+    let tip = "Suits the substeps of cloth, soft bodies and grains to the rate and their stiffness.";
+    switch(ui, "Automatic substeps", tip, &mut is_own);
     settings.matter_substeps = (!is_own).then_some(settings.matter_substeps.unwrap_or(20));
     if let Some(shown) = settings.matter_substeps {
         let tip = "Of cloth, soft bodies and grains in each step: watch cloth stretch as they fall.";

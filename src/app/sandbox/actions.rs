@@ -1,130 +1,174 @@
-//! What each key and button does.
+//! What each action does, and when.
+//!
+//! An action that touches only the camera, the tools or the panels is done at once. Any other goes through the backlog,
+//! which stands still while the editor waits for a reply. So the run sees actions in the order in which they were given.
 
 use glam::Vec3;
 
-use super::{Next, Sandbox};
-use crate::app::action::{Action, Verb};
-use crate::app::exports::Product;
+use super::Sandbox;
+use crate::app::document::{ExportKind, Next, Question};
+use crate::app::editor::{Cursor, EditAction};
+use crate::app::input::Action;
 use crate::app::tools::Tool;
 use crate::lab::Control;
 
 impl Sandbox {
     pub fn perform(&mut self, action: Action) {
         match action {
-            Action::TogglePause => self.player.set_paused(!self.player.is_paused()),
-            Action::Step => self.player.travel(Control::Step),
-            Action::StepBack => self.rewind(Control::StepBack),
-            Action::Seek(step) => self.rewind(Control::Seek(step)),
-            Action::DismissGhost => self.player.simulation.send(Control::DismissGhost),
-            Action::ToggleSplit if self.player.variants.all().len() > 1 => self.player.variants.merge(),
-            Action::ToggleSplit => {
-                self.end_drag();
-                self.player.variants.fork();
+            Action::MoveCamera(movement) => self.viewport.orbit.apply(movement),
+            Action::Frame => self.viewport.frame(&self.editor, &self.player.snapshot),
+            Action::ToggleOverlay(overlay) => self.viewport.overlays.toggle(overlay),
+            Action::ViewLiquid(view) => self.viewport.overlays.liquid = view,
+            Action::OverlayVariants(is_overlaid) => self.viewport.layout.is_overlaid = is_overlaid,
+            Action::SetQuality(quality) => {
+                self.viewport.quality = quality;
+                self.host.preferences.quality = Some(quality);
             }
-            Action::Restart => {
-                self.end_drag();
-                (self.pointer.aim, self.pointer.subject) = (None, None);
-                if self.editor.restart(&mut self.player) {
-                    self.notices.news("Restarted. Shift+R goes back to the run that this ended.".to_owned(), self.time);
-                }
-            }
-            Action::UndoRestart => {
-                self.end_drag();
-                (self.pointer.aim, self.pointer.subject) = (None, None);
-                self.editor.undo_restart(&mut self.player);
-            }
-            Action::ScaleSpeed(factor) => self.player.set_speed(self.player.speed() * factor),
-            Action::Frame => self.frame_selection(),
-            Action::Edit(verb) => {
-                self.end_drag();
-                self.edit(verb);
-            }
-            Action::Deselect if self.editor.is_carrying() => self.end_drag(),
-            Action::Deselect => {
-                self.end_drag();
-                (self.editor.selection, self.editor.joiner.first) = Default::default();
-                self.notices.clear_error();
+            Action::SetTheme(theme) => {
+                self.host.preferences.theme = theme;
+                self.host.context.set_theme(theme);
             }
             Action::Use(tool) => self.take_up(tool),
             Action::Arrange(mode) => {
                 self.end_drag();
-                self.editor.gizmo.mode = mode;
+                self.tools.options.gizmo.mode = mode;
                 self.take_up(Tool::Arrange);
             }
-            Action::Find => self.overlay.find(self.player.overview.is_split()),
-            Action::Toggle(dialog) => self.overlay.toggle(dialog),
-            Action::ToggleOverlay => self.overlay.hidden ^= true,
+            Action::SetToolOptions(options) => {
+                self.host.preferences.snap = options.gizmo.snap;
+                self.tools.options = *options;
+            }
+            Action::Deselect if self.pointer.is_carrying() => self.end_drag(),
+            Action::Deselect => {
+                self.end_drag();
+                self.enqueue(Action::Edit(EditAction::Select(Vec::new())));
+                self.tools.first_end = None;
+                self.notices.clear_error();
+            }
+            Action::Find => self.panels.find(self.player.overview.is_split()),
+            Action::Toggle(dialog) => self.panels.toggle(dialog),
+            Action::TogglePanels => self.panels.hidden ^= true,
+            Action::Notify(text) => self.notices.inform(text, self.host.time),
+            Action::DismissError => self.notices.clear_error(),
+            Action::TypePath(text) => {
+                if let Some(Question::Path(prompt)) = &mut self.document.question {
+                    prompt.typed = text;
+                }
+            }
+            Action::RequestPaste => self.host.wants_to_paste = true,
+            action => {
+                if action.ends_drag(self.player.variants.all().len() > 1) {
+                    self.end_drag();
+                }
+                self.enqueue(action);
+            }
+        }
+        self.catch_up();
+    }
+
+    /// Takes in any reply to an edit, and does the actions that waited for it. Returns whether it must wait again.
+    pub fn catch_up(&mut self) -> bool {
+        if let Some(effects) = self.editor.poll(&mut self.player) {
+            effects.refusal.into_iter().for_each(|text| self.notices.inform(text, self.host.time));
+            effects.clipboard.into_iter().for_each(|text| self.host.context.copy_text(text));
+            if effects.restarts {
+                self.restart();
+            }
+            self.host.context.request_repaint();
+        }
+        while !self.editor.is_waiting()
+            && let Some((action, cursor)) = self.backlog.pop_front()
+        {
+            self.apply(action, cursor);
+        }
+        self.editor.is_waiting()
+    }
+
+    fn enqueue(&mut self, action: Action) {
+        // A drag of a number gives a revision in every frame, and each would take a step of its own.
+        if let (Some((Action::Edit(EditAction::Revise(last)), _)), Action::Edit(EditAction::Revise(next))) =
+            (self.backlog.back_mut(), &action)
+            && self.input.gesture.is_some()
+            && last.selection.is(&next.selection)
+        {
+            return last.after.clone_from(&next.after);
+        }
+        let camera = self.viewport.orbit.camera();
+        let near = self.pointer.aim.and_then(|(_, hit)| hit).filter(|hit| hit.distance < 3.0 * camera.focus);
+        let right = camera.rotation * Vec3::X;
+        let cursor = Cursor { hovered: self.pointer.hovered(), point: near.map(|hit| hit.point), right };
+        self.backlog.push_back((action, cursor));
+    }
+
+    fn apply(&mut self, action: Action, cursor: Cursor) {
+        let player = &mut self.player;
+        match action {
+            Action::TogglePause => player.set_paused(!player.is_paused()),
+            Action::Step => player.travel(Control::Step),
+            Action::StepBack => player.travel(Control::StepBack),
+            Action::Seek(step) => player.travel(Control::Seek(step)),
+            Action::SetSpeed(speed) => player.set_speed(speed),
+            Action::ScaleSpeed(factor) => player.set_speed(player.speed() * factor),
+            Action::DismissGhost => player.simulation.send(Control::DismissGhost),
+            Action::Command(command) => player.apply(command),
+            Action::Throw(throw) => player.throw(throw),
+            Action::ToggleSplit if player.variants.all().len() > 1 => player.variants.merge(),
+            Action::ToggleSplit => player.variants.fork(),
+            Action::FocusVariant(variant) => player.variants.focus = variant.min(player.variants.all().len() - 1),
+            Action::AddVariant => player.variants.add(),
+            Action::RemoveVariant => player.variants.remove(),
+            Action::BalanceVariants => player.variants.balance(&mut player.simulation),
+            Action::Restart => self.restart(),
+            Action::UndoRestart => match self.editor.undo_restart(player) {
+                Ok(()) => self.forget_targets(),
+                Err(cause) => self.notices.inform(cause.to_owned(), self.host.time),
+            },
+            Action::Edit(action) => self.editor.perform(action, cursor, player),
             Action::Open(source) => self.open(source),
-            Action::Keep if self.save_path.is_some() => self.save(Product::State),
-            Action::Keep => self.keep(false),
-            Action::KeepAs => self.keep(true),
-            Action::Save(product) => self.save(product),
+            Action::Save if self.document.state_path.is_some() => self.export(ExportKind::State),
+            Action::Save => self.save_design(false),
+            Action::SaveAs => self.save_design(true),
+            Action::Export(kind) => self.export(kind),
             Action::Answer(answer) => self.answer(answer),
             Action::Recover(is_wanted) => self.recover(is_wanted),
             Action::Quit => self.leave_for(Next::Quit),
+            _ => unreachable!("`perform` does the rest at once"),
         }
     }
 
-    fn edit(&mut self, verb: Verb) {
-        let Self { editor, player, pointer, .. } = self;
-        let right = self.orbit.camera().rotation * Vec3::X;
-        if editor.selection.lead().is_none() && matches!(verb, Verb::Delete | Verb::Freeze) {
-            editor.selection.extend(pointer.hovered());
-        }
-        match verb {
-            Verb::Undo => editor.undo(player),
-            Verb::Redo => editor.redo(player),
-            Verb::Delete => editor.delete(player),
-            Verb::Freeze => editor.freeze(player),
-            Verb::Duplicate => editor.duplicate(right, player),
-            Verb::SelectAll => editor.selection = editor.design.order().iter().copied().collect(),
-            Verb::AdoptPoses => editor.adopt_poses(player),
-            Verb::Copy | Verb::Cut => {
-                let Some(text) = editor.copy(player) else { return };
-                self.context.copy_text(text);
-                if verb == Verb::Cut {
-                    editor.delete(player);
-                }
-                // The text leaves with the next frame's output.
-                self.context.request_repaint();
-            }
-            Verb::Paste(text) => {
-                let near =
-                    pointer.aim.and_then(|(_, hit)| hit).filter(|hit| hit.distance < 3.0 * self.orbit.camera().focus);
-                editor.paste(&text, near.map(|hit| hit.point), right, player);
-            }
-            Verb::AskToPaste => self.wants_to_paste = true,
+    fn restart(&mut self) {
+        self.forget_targets();
+        if self.editor.restart(&mut self.player) {
+            self.notices.inform("Restarted. Shift+R goes back to the run that this ended.".to_owned(), self.host.time);
         }
     }
 
     fn take_up(&mut self, tool: Tool) {
-        (self.tools.tool, self.editor.joiner.first) = (tool, None);
+        self.tools.tool = tool;
+        self.tools.first_end = None;
         if tool == Tool::Pin {
             // A selected body would take the pins.
-            self.editor
-                .selection
-                .retain(|tag| matches!(self.editor.design.get(tag), Some(crate::scene::Item::Matter(_))));
+            self.enqueue(Action::Edit(EditAction::KeepMatterOnly));
         }
-        if tool.edits() {
-            self.overlay.show_objects();
-        }
-    }
-
-    fn frame_selection(&mut self) {
-        let (snapshot, selection, aspect) = (&self.player.snapshot, &self.editor.selection, self.size.x / self.size.y);
-        let pivot = self.editor.pivot(snapshot, 1.0);
-        let is_framed =
-            self.orbit.frame(snapshot, |tag| pivot.is_none() || tag.is_some_and(|tag| selection.contains(tag)), aspect);
-        pivot.filter(|_| !is_framed).into_iter().for_each(|pivot| self.orbit.look_at(pivot.position));
-        self.fit_layout();
-    }
-
-    fn rewind(&mut self, control: Control) {
-        self.end_drag();
-        self.player.travel(control);
+        self.panels.shows_objects |= tool.edits();
     }
 
     pub(super) fn end_drag(&mut self) {
-        self.pointer.cancel(&mut self.player, &mut self.editor);
+        self.pointer.cancel(&mut self.tools).into_iter().for_each(|action| self.enqueue(action.into()));
+    }
+
+    /// Call when another run starts. Its things have other tags, so whatever was aimed at the old ones is dropped.
+    pub(super) fn forget_targets(&mut self) {
+        self.pointer.cancel(&mut self.tools);
+        self.pointer.aim = None;
+        self.pointer.subject = None;
+        self.tools.first_end = None;
+        let mut is_stale = false;
+        self.backlog.retain_mut(|(action, cursor)| {
+            cursor.hovered = None;
+            // A later edit may be meant for what a dropped action would have selected.
+            is_stale |= action.names_things();
+            !(is_stale && matches!(action, Action::Edit(_) | Action::Command(_)))
+        });
     }
 }

@@ -1,13 +1,16 @@
 //! Selecting in the view, and the gizmo.
 
-use egui::vec2;
 use glam::{Quat, Vec3};
 
-use super::user::{WORKSHOP, body};
 use super::*;
-use crate::physics::Shape;
+use crate::physics::{Pose, Shape};
 
 const CRATE: DVec3 = DVec3::new(-2.0, 3.0, 0.0);
+
+/// In the design, and in the world.
+fn crate_positions(driver: &mut Driver) -> [DVec3; 2] {
+    [driver.design(), driver.world()].map(|scene| body(&scene, "crate").def.position)
+}
 
 fn with_crate(scale: f32, key: Key) -> Driver {
     let mut driver = Driver::launch(Scene::parse(WORKSHOP, "").unwrap(), scale, |launch| launch.paused = true);
@@ -22,10 +25,7 @@ fn an_arrow_moves_by_the_grid_at_any_display_scale_and_as_one_command() {
         let mut driver = with_crate(scale, Key::Num5);
         let [from, to] = [0.9, 1.91].map(|x| driver.place_of(CRATE + DVec3::X * x));
         driver.drag(from, to);
-        assert_eq!(
-            [driver.design(), driver.world()].map(|scene| body(&scene, "crate").def.position),
-            [CRATE + DVec3::X; 2]
-        );
+        assert_eq!(crate_positions(&mut driver), [CRATE + DVec3::X; 2]);
         assert_eq!(driver.sandbox.player.simulation.ask(|run| run.replay().commands()).recv(), Ok(1));
     }
 }
@@ -77,18 +77,10 @@ fn a_body_slides_level_under_the_pointer_and_undo_returns_it_to_where_it_stood()
     driver.tap(Key::Num5);
     let held = DVec3::new(-2.0, 1.0, 0.0);
     driver.drag(driver.place_of(held), driver.place_of(held + DVec3::new(-1.0, 0.0, 2.0)));
-    assert!(
-        [driver.design(), driver.world()].iter().all(|scene| body(scene, "crate")
-            .def
-            .position
-            .distance(DVec3::new(-3.0, 0.5, 2.0))
-            < 0.01)
-    );
+    assert!(crate_positions(&mut driver).iter().all(|place| place.distance(DVec3::new(-3.0, 0.5, 2.0)) < 0.01));
     driver.ctrl(Key::Z);
-    assert!(
-        driver.bodies()[1].position.distance(DVec3::new(-2.0, 0.5, 0.0)) < 0.01
-            && body(&driver.design(), "crate").def.position == CRATE
-    );
+    assert!(driver.bodies()[1].position.distance(DVec3::new(-2.0, 0.5, 0.0)) < 0.01);
+    assert_eq!(body(&driver.design(), "crate").def.position, CRATE);
 }
 
 #[test]
@@ -98,15 +90,13 @@ fn joints_still_hold_whichever_of_their_bodies_are_moved_turned_or_stretched() {
         let mut driver = Driver::paused(&format!("{WORKSHOP}{rod}"));
         driver.run_for(steps);
         driver.select(query);
-        let sandbox = &mut driver.sandbox;
-        let from = sandbox.editor.pivot(&sandbox.player.snapshot, 1.0).unwrap();
-        let to = crate::physics::Pose {
-            position: from.position + 0.7,
-            rotation: Quat::from_rotation_y(0.5) * from.rotation,
-        };
-        sandbox.editor.pick_up(from, &mut sandbox.player);
-        sandbox.editor.carry(crate::app::editor::Motion { from, to, scale: Vec3::splat(1.5) });
-        sandbox.editor.put_down(true, &mut sandbox.player);
+        let Sandbox { editor, player, .. } = &driver.sandbox;
+        let from = editor.design.pivot(&editor.selection, &player.snapshot, 1.0).unwrap();
+        let to = Pose { position: from.position + 0.7, rotation: Quat::from_rotation_y(0.5) * from.rotation };
+        let motion = crate::app::editor::Motion { from, to, scale: Vec3::splat(1.5) };
+        for edit in [EditAction::PickUp(from), EditAction::Carry(motion), EditAction::PutDown] {
+            driver.perform(Action::Edit(edit));
+        }
         assert!(driver.sandbox.is_unsaved() && driver.joint_error() < 0.01, "{query}");
         driver.tap(Key::R);
         assert!(driver.joint_error() < 0.01, "{query}, restarted");
@@ -116,10 +106,10 @@ fn joints_still_hold_whichever_of_their_bodies_are_moved_turned_or_stretched() {
 #[test]
 fn a_box_selects_what_is_in_it_and_shift_adds_and_takes() {
     let mut driver = Driver::paused(WORKSHOP);
-    let (count, orbit) = (|driver: &Driver| driver.sandbox.editor.selection.count(), driver.sandbox.orbit);
+    let (count, orbit) = (|driver: &Driver| driver.sandbox.editor.selection.count(), driver.orbit());
     driver.hold(Modifiers::SHIFT);
     driver.drag(driver.place_of(DVec3::new(0.0, 5.0, 0.0)), driver.place_of(DVec3::new(4.0, -2.0, 0.0)));
-    assert_eq!((count(&driver), driver.sandbox.orbit), (5, orbit), "three bodies and two joints, and not the floor");
+    assert_eq!((count(&driver), driver.orbit()), (5, orbit), "three bodies and two joints, and not the floor");
     for expected in [6, 5] {
         driver.click_on(CRATE);
         assert_eq!(count(&driver), expected);

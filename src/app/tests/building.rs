@@ -1,8 +1,6 @@
 //! A whole scene, built from nothing with the mouse and the keys alone.
 
-use super::user::body;
 use super::*;
-use crate::lab::{Replay, Run};
 use crate::physics::{BodyKind, JointKind, Shape};
 
 #[test]
@@ -31,7 +29,7 @@ fn a_seesaw_is_built_undone_redone_loaded_saved_and_reopened_the_same() {
     let seesaw = driver.design();
     let [anchor, _] = seesaw.joints[0].frames(&seesaw.bodies);
     assert_eq!((seesaw.joints[0].def.kind, anchor.position), (JointKind::Hinge, DVec3::Y));
-    assert!((anchor.rotation * glam::Vec3::X).z > 0.9999 && body(&seesaw, "fulcrum").def.kind == BodyKind::Static);
+    assert!((anchor.rotation * Vec3::X).z > 0.9999 && body(&seesaw, "fulcrum").def.kind == BodyKind::Static);
 
     driver.ctrl(Key::Z);
     assert_eq!((driver.design(), driver.world().joints.len()), (unjoined, 0));
@@ -42,13 +40,11 @@ fn a_seesaw_is_built_undone_redone_loaded_saved_and_reopened_the_same() {
     }
     assert_eq!((driver.design().bodies.len(), driver.bodies().len()), (1, 1));
     (0..undone).for_each(|_| driver.chord(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z));
-    assert_eq!(
-        (driver.design(), driver.world().bodies, driver.world().joints),
-        (seesaw.clone(), seesaw.bodies, seesaw.joints)
-    );
+    assert_eq!(driver.design(), seesaw);
+    assert_eq!((driver.world().bodies, driver.world().joints), (seesaw.bodies, seesaw.joints));
 
     // It balances until a weight lands on its left end.
-    let tilt = |scene: &Scene| (body(scene, "plank").def.rotation * glam::Vec3::X).y;
+    let tilt = |scene: &Scene| (body(scene, "plank").def.rotation * Vec3::X).y;
     driver.run_for(30);
     assert!(tilt(&driver.world()).abs() < 0.001);
     driver.press_all(&["Spawn", "Sphere"]);
@@ -61,11 +57,9 @@ fn a_seesaw_is_built_undone_redone_loaded_saved_and_reopened_the_same() {
     driver.enter(path.with_extension("").to_str().unwrap());
     let designed = driver.design();
     assert!(!driver.sandbox.is_unsaved() && matches!(designed.bodies[3].def.shape, Shape::Sphere { .. }));
-    let text = std::fs::read_to_string(&path).unwrap();
-    assert!(
-        ["size = [5, 0.2, 0.8]", "anchor = [0, 1, 0]", "axis = [0, 0, 1]"].iter().all(|line| text.contains(line)),
-        "{text}"
-    );
+    let text = fs::read_to_string(&path).unwrap();
+    let lines = ["size = [5, 0.2, 0.8]", "anchor = [0, 1, 0]", "axis = [0, 0, 1]"];
+    assert!(lines.iter().all(|line| text.contains(line)), "{text}");
     driver.tap(Key::R);
     let start = driver.world();
     driver.run_for(120);
@@ -82,7 +76,7 @@ fn a_seesaw_is_built_undone_redone_loaded_saved_and_reopened_the_same() {
 
 #[test]
 fn a_recording_of_edits_plays_again_bit_for_bit() {
-    let mut driver = Driver::paused(super::user::WORKSHOP);
+    let mut driver = Driver::paused(WORKSHOP);
     driver.run_for(20);
     driver.select("arm");
     driver.fill("Position", &["1.5"]);
@@ -95,7 +89,7 @@ fn a_recording_of_edits_plays_again_bit_for_bit() {
     driver.ctrl(Key::Z);
     driver.run_for(20);
 
-    let recorded = driver.sandbox.player.simulation.ask(Run::replay).recv().unwrap();
+    let recorded = driver.ask(Run::replay);
     let read = Replay::parse(&recorded.to_toml(), "edits").unwrap();
     let mut run = Run::play(&read, 1).unwrap();
     run.seek(60);

@@ -1,9 +1,5 @@
 //! Where the camera may go, and where it is when a scene opens again.
 
-use std::path::Path;
-
-use egui::{pos2, vec2};
-
 use super::machines::{SHAPES, car_position, floating, with_a_car};
 use super::*;
 
@@ -15,9 +11,9 @@ fn no_control_takes_the_camera_under_the_floor_and_each_brings_it_up_again() {
             driver.move_to(pos2(640.0, 360.0));
             driver.frame([driver.button_event(button, true)]);
             (0..10).for_each(|_| driver.move_to(driver.place + vec2(0.0, by)));
-            let lowest = driver.sandbox.orbit.camera().position.y;
+            let lowest = driver.orbit().camera().position.y;
             driver.move_to(driver.place - vec2(0.0, by));
-            (lowest, driver.sandbox.orbit.camera().position.y)
+            (lowest, driver.orbit().camera().position.y)
         };
         for (lowest, after) in [drag(PointerButton::Secondary, -30.0), drag(PointerButton::Middle, -60.0)] {
             assert!((0.1..0.5).contains(&lowest) && after > lowest + 0.5, "{floor}: {lowest}, {after}");
@@ -26,7 +22,7 @@ fn no_control_takes_the_camera_under_the_floor_and_each_brings_it_up_again() {
     let mut driver = Driver::new();
     driver.frame([key_event(Key::Q, true)]);
     (0..10).for_each(|_| driver.settle());
-    assert!((0.1..0.5).contains(&driver.sandbox.orbit.camera().position.y));
+    assert!((0.1..0.5).contains(&driver.orbit().camera().position.y));
 }
 
 #[test]
@@ -35,7 +31,7 @@ fn with_a_beam_but_no_floor_the_camera_goes_all_round() {
         "[[stack]]\ncount = 1\nkind = 'static'\nshape = { type = 'box', size = [9, 0.1, 1] }\nposition = [0, 2.8, 0]";
     let mut driver = Driver::playing(&(floating(SHAPES[0]) + beam), 1.0);
     driver.drag(pos2(400.0, 600.0), pos2(400.0, 400.0));
-    assert!(driver.sandbox.orbit.camera().position.y < -3.0);
+    assert!(driver.orbit().camera().position.y < -3.0);
 }
 
 fn driven_away() -> Driver {
@@ -57,10 +53,10 @@ fn a_car_that_has_been_driven_away_is_in_view_when_its_design_or_its_replay_open
     driver.ctrl(Key::S);
     driver.enter(design.to_str().unwrap());
     driver.press_all(&["File", "Replay…"]);
-    driver.wait_until(|sandbox| !sandbox.files.is_saving());
+    driver.wait_until(|sandbox| !sandbox.document.files.is_writing());
     let car = car_position(&Driver::on_file(&design, &driver.folder.path().join("home")).sandbox);
     for path in [design, replay] {
-        let scene = crate::lab::Replay::open(Path::new(&path)).unwrap().scene;
+        let scene = Replay::open(Path::new(&path)).unwrap().scene;
         let place = Driver::launch(scene, 1.0, |_| {}).place_of(car);
         assert!(Rect::from_min_max(pos2(260.0, 50.0), pos2(1020.0, 640.0)).contains(place), "{path:?}: {place}");
     }
@@ -70,9 +66,9 @@ fn a_car_that_has_been_driven_away_is_in_view_when_its_design_or_its_replay_open
 fn the_camera_stops_following_while_the_car_is_dragged() {
     let mut driver = driven_away();
     driver.tap(Key::Num5);
-    let (orbit, before) = (driver.sandbox.orbit, car_position(&driver.sandbox));
+    let (orbit, before) = (driver.orbit(), car_position(&driver.sandbox));
     driver.press_at(driver.place_of(before));
     (0..5).for_each(|_| driver.move_to(driver.place + vec2(20.0, 0.0)));
     driver.catch_up();
-    assert!(car_position(&driver.sandbox).distance(before) > 0.5 && driver.sandbox.orbit == orbit);
+    assert!(car_position(&driver.sandbox).distance(before) > 0.5 && driver.orbit() == orbit);
 }

@@ -1,17 +1,15 @@
 //! The system's file dialog, played by the test.
 
-use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::documents::Desk;
-use super::scenes::drop_path;
+use super::documents::Workspace;
 use super::*;
 
 /// Returns, for each dialog that is opened, the way to answer it.
 fn give_dialog(driver: &mut Driver) -> Receiver<Sender<Option<PathBuf>>> {
     let (opened, dialogs) = mpsc::channel();
-    driver.sandbox.files.exports = None;
-    driver.sandbox.desktop.file_dialog = Some(Box::new(move |_| {
+    driver.sandbox.document.files.exports = None;
+    driver.sandbox.host.desktop.file_dialog = Some(Box::new(move |_| {
         let (reply, answer) = mpsc::channel();
         opened.send(reply).unwrap();
         answer
@@ -21,17 +19,17 @@ fn give_dialog(driver: &mut Driver) -> Receiver<Sender<Option<PathBuf>>> {
 
 #[test]
 fn nothing_changes_the_scene_behind_the_dialog() {
-    let (desk, mut driver) = (Desk::new(), Driver::paused(CUBES));
+    let (workspace, mut driver) = (Workspace::new(), Driver::paused(CUBES));
     let dialogs = give_dialog(&mut driver);
     driver.ctrl(Key::S);
     driver.ctrl(Key::N);
-    drop_path(&mut driver, &desk.path);
+    drop_path(&mut driver, &workspace.path);
     driver.catch_up();
-    let path = desk.folder.path().join("chosen");
+    let path = workspace.folder.path().join("chosen");
     dialogs.try_recv().unwrap().send(Some(path.clone())).unwrap();
-    driver.wait_until(|sandbox| sandbox.title != "Cubes" && !sandbox.files.is_keeping());
+    driver.wait_until(|sandbox| sandbox.title() != "Cubes" && !sandbox.document.files.is_saving_design());
     assert_eq!(Scene::load(&path.with_extension("toml")).unwrap().name, "Cubes");
-    assert!(driver.sandbox.document.origin.is_at(&desk.path), "the dropped scene belongs to its own file");
+    assert!(driver.sandbox.document.origin.is_at(&workspace.path), "the dropped scene belongs to its own file");
 }
 
 #[test]
@@ -55,7 +53,7 @@ fn a_dialog_that_is_cancelled_asks_no_more_and_says_that_nothing_was_saved() {
     driver.frame([Event::WindowFocused(false)]);
     dialogs.try_recv().unwrap().send(None).unwrap();
     driver.settle();
-    assert!(driver.sandbox.question.is_none() && driver.find("No file was chosen").is_some());
+    assert!(driver.sandbox.document.question.is_none() && driver.find("No file was chosen").is_some());
 }
 
 #[test]
@@ -63,17 +61,17 @@ fn an_export_that_waits_for_its_path_survives_quitting() {
     let mut driver = Driver::paused(CUBES);
     let _dialogs = give_dialog(&mut driver);
     driver.press_all(&["File", "Replay…"]);
-    driver.sandbox.files.exports = Some(driver.folder.path().to_owned());
+    driver.sandbox.document.files.exports = Some(driver.folder.path().to_owned());
     driver.sandbox.close(&|_| ()).unwrap();
     assert!(driver.folder.path().join("run-1.replay").is_file());
 }
 
 #[test]
 fn dropping_is_promised_only_where_it_works() {
-    for takes_drops in [true, false] {
+    for accepts_drops in [true, false] {
         let mut driver = Driver::new();
-        driver.sandbox.desktop.takes_drops = takes_drops;
+        driver.sandbox.host.desktop.accepts_drops = accepts_drops;
         driver.click("?");
-        assert_eq!(driver.find("Drop a file").is_some(), takes_drops);
+        assert_eq!(driver.find("Drop a file").is_some(), accepts_drops);
     }
 }

@@ -1,9 +1,5 @@
 //! Edits to a world that has run on from its design, and what undo means there.
 
-use egui::vec2;
-use glam::Vec3;
-
-use super::user::{WORKSHOP, body};
 use super::*;
 use crate::physics::{BodyKind, JointKind, Mass};
 
@@ -27,10 +23,8 @@ fn a_change_of_material_leaves_the_body_where_it_has_got_to_and_its_design_where
     let (world, design) = (driver.world(), driver.design());
     let [was, now, designed] = [&before, &world, &design].map(|scene| body(scene, "hand").def.clone());
     assert!(now.position.distance(was.position) < 1e-6 && now.velocity == was.velocity && was.velocity.length() > 1.0);
-    assert_eq!(
-        (now.mass, designed.mass, designed.position.y, designed.velocity),
-        (Mass::Density(7800.0), now.mass, 4.0, Vec3::ZERO)
-    );
+    assert_eq!((now.mass, designed.mass), (Mass::Density(7800.0), now.mass));
+    assert_eq!((designed.position.y, designed.velocity), (4.0, Vec3::ZERO));
 }
 
 #[test]
@@ -54,14 +48,14 @@ fn a_deleted_body_comes_back_where_it_was_with_its_joints_and_after_a_restart_as
 
 #[test]
 fn a_joint_made_in_mid_swing_holds_from_the_start_of_the_design_too() {
-    for fastener in ["Hinge", "Ball", "Slider", "Weld", "Rod", "Rope", "Spring"] {
+    for preset in ["Hinge", "Ball", "Slider", "Weld", "Rod", "Rope", "Spring"] {
         let mut driver = running();
         let world = driver.world();
-        driver.press_all(&["Joint", fastener]);
+        driver.press_all(&["Joint", preset]);
         ["hand", "crate"].into_iter().for_each(|name| driver.click_on(body(&world, name).def.position));
-        assert!(driver.world().joints.len() == 3 && driver.joint_error() < 0.01, "{fastener}");
+        assert!(driver.world().joints.len() == 3 && driver.joint_error() < 0.01, "{preset}");
         driver.tap(Key::R);
-        assert!(driver.world().joints.len() == 3 && driver.joint_error() < 0.01, "{fastener}");
+        assert!(driver.world().joints.len() == 3 && driver.joint_error() < 0.01, "{preset}");
         assert!(height(&driver.world(), "arm") < 3.9, "the whole machine takes the pose of that moment");
     }
 }
@@ -86,10 +80,8 @@ fn freezing_holds_a_body_in_the_air_in_the_world_and_in_the_design() {
     driver.select("crate");
     driver.tap(Key::X);
     driver.run_for(30);
-    assert!(
-        [driver.world(), driver.design()].iter().all(|scene| (height(scene, "crate") - caught).abs() < 1e-5)
-            && caught < 2.6
-    );
+    assert!([driver.world(), driver.design()].iter().all(|scene| (height(scene, "crate") - caught).abs() < 1e-5));
+    assert!(caught < 2.6);
     driver.click("Unfreeze");
     driver.run_for(60);
     assert!(height(&driver.world(), "crate") < 0.6);
@@ -140,10 +132,8 @@ fn an_edit_happens_in_every_variant_and_each_keeps_its_own_motion() {
     driver.tap(Key::V);
     driver.run_for(50);
     let hands = |driver: &mut Driver| {
-        let hands = |run: &crate::lab::Run| {
-            Vec::from_iter((0..4).map(|variant| body(&run.to_scene(variant), "hand").def.clone()))
-        };
-        driver.sandbox.player.simulation.ask(hands).recv().unwrap()
+        let hands = |run: &Run| Vec::from_iter((0..4).map(|variant| body(&run.to_scene(variant), "hand").def.clone()));
+        driver.ask(hands)
     };
     let before = hands(&mut driver);
     driver.select("hand");
@@ -218,7 +208,6 @@ fn the_outliner_searches_and_edits_a_hundred_thousand_bodies_and_lays_out_only_a
 
 #[test]
 fn any_run_of_edits_is_undone_to_the_first_design_and_redone_to_the_last() {
-    use crate::app::action::{Action, Verb};
     for seed in 0..4 {
         let (mut driver, mut random) = (Driver::paused(WORKSHOP), fastrand::Rng::with_seed(seed));
         let first = driver.design();
@@ -226,27 +215,20 @@ fn any_run_of_edits_is_undone_to_the_first_design_and_redone_to_the_last() {
             let sandbox = &mut driver.sandbox;
             sandbox.editor.selection =
                 sandbox.editor.design.order().iter().copied().filter(|_| random.u8(..4) == 0).collect();
-            let verbs = [
-                Verb::Duplicate,
-                Verb::Duplicate,
-                Verb::Delete,
-                Verb::Freeze,
-                Verb::AdoptPoses,
-                Verb::Undo,
-                Verb::Redo,
-            ];
+            use EditAction::*;
+            let verbs = [Duplicate, Duplicate, Delete, Freeze, AdoptPoses, Undo, Redo];
             let others = [Action::Step, Action::Step, Action::Step, Action::StepBack, Action::Restart];
-            sandbox.perform(random.choice(Vec::from_iter(verbs.map(Action::Edit).into_iter().chain(others))).unwrap());
+            driver.perform(random.choice(Vec::from_iter(verbs.map(Action::Edit).into_iter().chain(others))).unwrap());
             driver.wait_until(|_| true);
         }
         let (last, mut undone) = (driver.design(), 0);
         assert_eq!(Scene::parse(&last.to_toml(), "last").unwrap(), last, "seed {seed}");
         while driver.sandbox.editor.history.labels()[0].is_some() {
-            driver.sandbox.perform(Action::Edit(Verb::Undo));
+            driver.perform(Action::Edit(EditAction::Undo));
             undone += 1;
         }
         assert_eq!(driver.design(), first, "seed {seed}");
-        (0..undone).for_each(|_| driver.sandbox.perform(Action::Edit(Verb::Redo)));
+        (0..undone).for_each(|_| driver.perform(Action::Edit(EditAction::Redo)));
         assert_eq!(driver.design(), last, "seed {seed}");
     }
 }

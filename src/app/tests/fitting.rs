@@ -14,10 +14,8 @@ fn check(driver: &Driver, after: &str) {
             texts[..index].iter().find(|(_, other, _)| other.shrink(0.5).intersects(*rect)).map(|(other, ..)| other);
         assert!(other.is_none() || driver.context.any_popup_open(), "`{text}` overlaps {other:?} after `{after}`");
         let is_in_right_column = rect.left() > window.right() - 256.0;
-        assert!(
-            !is_in_right_column || rect.right() < window.right() - 20.0,
-            "`{text}` leaves its card after `{after}`"
-        );
+        let is_in_card = rect.right() < window.right() - 20.0;
+        assert!(!is_in_right_column || is_in_card, "`{text}` leaves its card after `{after}`");
     }
 }
 
@@ -59,7 +57,7 @@ fn every_page_of_every_kind_of_thing_fits() {
 
 #[test]
 fn a_motor_with_all_its_options_fits() {
-    let mut driver = Driver::paused(super::user::WORKSHOP);
+    let mut driver = Driver::paused(WORKSHOP);
     driver.select("shoulder");
     driver.press_all(&["Motor", "Driven", "As a servo", "By keys", "Coasts"]);
     check(&driver, "Coasts");

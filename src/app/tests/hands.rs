@@ -1,9 +1,6 @@
 //! Picking, grabbing, throwing and the tools.
 
-use egui::vec2;
-
 use super::*;
-use crate::lab::Control;
 use crate::physics::{Ccd, Shape, Solver};
 
 /// In points a frame.
@@ -47,12 +44,8 @@ fn letting_go_throws_at_the_speed_of_the_hand() {
     let speed = swing(&mut driver);
     driver.place += SWING;
     driver.set_button(false);
-    assert!(
-        driver.bodies()[2]
-            .velocity
-            .distance(driver.sandbox.orbit.camera().rotation * glam::vec3(0.8, 0.6, 0.0) * speed)
-            < 0.02 * speed
-    );
+    let expected = driver.orbit().camera().rotation * glam::vec3(0.8, 0.6, 0.0) * speed;
+    assert!(driver.bodies()[2].velocity.distance(expected) < 0.02 * speed);
 }
 
 #[test]
@@ -79,20 +72,20 @@ fn losing_focus_ends_a_drag_without_a_throw_and_frees_held_keys() {
     swing(&mut driver);
     driver.frame([key_event(Key::W, true)]);
     driver.frame([Event::WindowFocused(false)]);
-    let orbit = driver.sandbox.orbit;
+    let orbit = driver.orbit();
     driver.move_to(driver.place + vec2(50.0, 0.0));
     driver.set_button(false);
     assert!(driver.sandbox.pointer.grab().is_none() && driver.bodies()[2].velocity.length() < 0.1);
-    assert_eq!(driver.sandbox.orbit, orbit);
+    assert_eq!(driver.orbit(), orbit);
 }
 
 #[test]
 fn the_wheel_moves_a_held_body_and_not_the_camera() {
     let mut driver = holding_a_cube();
-    let orbit = driver.sandbox.orbit;
+    let orbit = driver.orbit();
     driver.scroll(3.0);
     assert!(driver.sandbox.pointer.grab().unwrap().target.z < -1.0);
-    assert_eq!(driver.sandbox.orbit, orbit);
+    assert_eq!(driver.orbit(), orbit);
 }
 
 #[test]

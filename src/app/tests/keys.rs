@@ -2,10 +2,8 @@
 
 use egui::os::OperatingSystem;
 
-use super::user::WORKSHOP;
 use super::*;
-use crate::app::action::{Action, SHORTCUTS};
-use crate::app::keyboard::Keyboard;
+use crate::app::input::{Keyboard, SHORTCUTS};
 use crate::app::tools::Tool;
 
 /// What the four rows of keys type, alone and then with Shift.
@@ -107,7 +105,7 @@ fn the_gallery_opens_empty_takes_what_is_typed_at_once_and_opens_the_scene_so_na
     for (search, title) in [("pyramid", "Pyramid"), ("car", "Off road"), ("tower", "Tower"), ("wreck", "Wrecking")] {
         driver.frame(typing(&format!("g{search}")).into_iter().chain(taps(Key::Enter)));
         driver.catch_up();
-        assert!(driver.sandbox.title.starts_with(title), "{search} opened {}", driver.sandbox.title);
+        assert!(driver.sandbox.title().starts_with(title), "{search} opened {}", driver.sandbox.title());
     }
 }
 

@@ -1,10 +1,5 @@
 //! Variants side by side, rewinding and branching, lessons, replays and exports.
 
-use std::path::PathBuf;
-
-use egui::{pos2, vec2};
-
-use super::scenes::drop_path;
 use super::*;
 use crate::lab::{Measure, variant_color};
 use crate::physics::{BodyKind, Solver};
@@ -27,7 +22,6 @@ impl Driver {
         self.sandbox.player.overview.lanes.iter().map(|lane| lane.label.as_str()).collect()
     }
 
-    /// Of each variant's moving bodies.
     fn positions(&self) -> Vec<Vec<DVec3>> {
         let lanes = self.sandbox.player.overview.lanes.iter();
         let moving = lanes.map(|lane| lane.bodies.iter().filter(|body| body.kind == BodyKind::Dynamic));
@@ -60,7 +54,7 @@ fn two_clicks_show_four_solvers_and_a_throw_hits_all_and_the_run_rewinds_and_bra
     driver.wait_until(|sandbox| sandbox.player.overview.records.len() > 30);
     let solvers: Vec<_> = driver.sandbox.player.overview.lanes.iter().map(|lane| lane.settings.solver).collect();
     assert!((1..4).all(|index| !solvers[..index].contains(&solvers[index])), "{solvers:?}");
-    assert!(driver.sandbox.composition.panes.rects.len() == 4 && driver.find("JITTER").is_some());
+    assert!(driver.composition().panes.rects.len() == 4 && driver.find("JITTER").is_some());
     assert!(driver.labels().iter().all(|label| driver.find(label).is_some()));
 
     let standing = driver.positions();
@@ -74,7 +68,7 @@ fn two_clicks_show_four_solvers_and_a_throw_hits_all_and_the_run_rewinds_and_bra
     driver.press_at(from);
     driver.move_to(lifted);
     let hand = |sandbox: &Sandbox| sandbox.pointer.grab().unwrap().target;
-    while (target - hand(&driver.sandbox)).as_vec3().dot(driver.sandbox.orbit.camera().forward()) > 0.0 {
+    while (target - hand(&driver.sandbox)).as_vec3().dot(driver.orbit().camera().forward()) > 0.0 {
         driver.scroll(0.1);
     }
     driver.wait_until(|sandbox| {
@@ -98,7 +92,7 @@ fn two_clicks_show_four_solvers_and_a_throw_hits_all_and_the_run_rewinds_and_bra
     assert_eq!(driver.positions(), fallen, "with nothing changed, the run repeats");
 
     driver.scrub_back(700.0);
-    driver.click_at(driver.sandbox.composition.panes.rects[0].min + vec2(60.0, 25.0));
+    driver.click_at(driver.composition().panes.rects[0].min + vec2(60.0, 25.0));
     ["Solver options", "Warm start"].into_iter().for_each(|text| driver.click(text));
     driver.step((end - driver.sandbox.player.playback().step) as usize);
     let ghosts = &driver.sandbox.player.overview.ghosts;
@@ -143,7 +137,7 @@ fn a_drag_stays_with_its_view_and_a_spawn_happens_in_all() {
 fn variants_are_changed_removed_added_and_ended_one_at_a_time() {
     let mut driver = Driver::forked(1.0);
     assert_eq!(driver.labels(), ["auto", "impulse", "verlet", "spring"]);
-    let second = driver.sandbox.composition.panes.rects[1];
+    let second = driver.composition().panes.rects[1];
     driver.click_at(second.min + vec2(60.0, 25.0));
     ["Gravity and", "Rotation"].into_iter().for_each(|text| driver.click(text));
     driver.wait_until(|_| true);
@@ -167,7 +161,7 @@ fn ghosts_share_one_view_in_their_own_colours() {
     driver.click("Ghosts");
     let drawn = driver.look().1;
     let count = |variant| drawn.iter().filter(|look| **look == (variant_color(variant).0, variant > 0)).count();
-    assert_eq!((driver.sandbox.composition.panes.rects.len(), [0, 1, 2, 3].map(count)), (1, [3, 3, 3, 0]));
+    assert_eq!((driver.composition().panes.rects.len(), [0, 1, 2, 3].map(count)), (1, [3, 3, 3, 0]));
 }
 
 #[test]
@@ -186,7 +180,7 @@ fn a_variant_that_blows_up_is_marked_and_the_scoreboard_chooses_the_plot() {
     driver.wait_until(|sandbox| sandbox.player.overview.lanes[1].divergence.is_some());
     driver.click("Drift");
     assert!(driver.find("Diverged").is_some() && driver.sandbox.player.overview.lanes[0].divergence.is_none());
-    assert!(driver.sandbox.overlay.measure == Measure::Drift && driver.find("DRIFT").is_some());
+    assert!(driver.sandbox.panels.measure == Measure::Drift && driver.find("DRIFT").is_some());
 }
 
 #[test]
@@ -215,7 +209,7 @@ fn a_saved_replay_plays_the_same_when_dropped_and_an_altered_one_says_where_it_d
     ["File", "Replay"].into_iter().for_each(|text| driver.click(text));
     let path = driver.saved("run-1.replay");
     ["File", "Measures"].into_iter().for_each(|text| driver.click(text));
-    let table = std::fs::read_to_string(driver.saved("measures-1.csv")).unwrap();
+    let table = fs::read_to_string(driver.saved("measures-1.csv")).unwrap();
     assert!(table.lines().count() > 4 * 40 && table.contains("verlet") && table.contains("jitter"));
 
     drop_path(&mut driver, &path);
@@ -223,7 +217,7 @@ fn a_saved_replay_plays_the_same_when_dropped_and_an_altered_one_says_where_it_d
     driver.step(end as usize);
     assert_eq!((driver.positions(), driver.sandbox.player.playback().departure), (ending, None));
 
-    let mut altered = crate::lab::Replay::load(&path).unwrap();
+    let mut altered = Replay::load(&path).unwrap();
     altered.set("gravity", "[0, 5, 0]").unwrap();
     altered.save(&path).unwrap();
     drop_path(&mut driver, &path);
@@ -238,7 +232,7 @@ fn every_lesson_opens_split_with_its_text_in_the_window() {
     for lesson in builtin::ALL.iter().filter(|scene| scene.is_lesson) {
         let mut driver = Driver::playing(lesson.text, 1.0);
         driver.tap(Key::Space);
-        assert!(driver.sandbox.composition.panes.rects.len() > 1 && driver.find("EXPECT").is_some(), "{}", lesson.name);
+        assert!(driver.composition().panes.rects.len() > 1 && driver.find("EXPECT").is_some(), "{}", lesson.name);
         for (text, rect, clip) in driver.texts().filter(|(text, ..)| text.len() > 20) {
             assert!(clip.expand(1.0).contains_rect(rect), "{}: `{text}` is cut off", lesson.name);
         }
@@ -254,7 +248,7 @@ fn variants_survive_any_size_of_window() {
         driver.scroll(1.0);
         driver.settle();
     }
-    assert!(driver.sandbox.orbit.camera().position.is_finite() && driver.find("Equal cost").is_some());
+    assert!(driver.orbit().camera().position.is_finite() && driver.find("Equal cost").is_some());
 }
 
 #[test]
@@ -268,7 +262,7 @@ fn a_screenshot_and_a_clip_are_saved() {
     driver.tap(Key::C);
     (0..14).for_each(|_| driver.frame([]));
     driver.tap(Key::C);
-    let file = std::fs::File::open(driver.saved("clip-1.gif")).unwrap();
+    let file = fs::File::open(driver.saved("clip-1.gif")).unwrap();
     let delays: Vec<_> = gif::Decoder::new(file).unwrap().into_iter().map(|frame| frame.unwrap().delay).collect();
     assert_eq!(delays, [5; 5]);
 }

@@ -1,8 +1,8 @@
 //! Every shape in the hand, and joints: spawned, driven and broken.
 
 use super::*;
-use crate::app::links::links;
-use crate::app::tools::Piece;
+use crate::app::tools::Structure;
+use crate::app::viewport::links;
 use crate::render::LinkKind;
 
 /// A bob 2 m under an anchor, held by `joint`.
@@ -67,14 +67,14 @@ fn every_piece_has_a_button_that_spawns_it() {
     let mut driver = Driver::new();
     driver.tap(Key::Space);
     driver.click("Spawn");
-    for (piece, label, _) in Piece::ALL {
+    for (piece, label, _) in Structure::ALL {
         driver.tap(Key::R);
         driver.click(label);
         driver.wait_until(|_| true);
         driver.click_at(driver.place_of(DVec3::Z * 4.0));
         driver.wait_until(|sandbox| sandbox.player.snapshot.bodies.len() > 4);
-        assert_eq!(driver.sandbox.tools.spawner.piece, piece);
-        assert_eq!(driver.sandbox.player.snapshot.joints.is_empty(), piece.form().is_some(), "{label}");
+        assert_eq!(driver.sandbox.tools.options.spawner.structure, piece);
+        assert_eq!(driver.sandbox.player.snapshot.joints.is_empty(), piece.primitive().is_some(), "{label}");
     }
 }
 
@@ -88,7 +88,7 @@ fn an_arrow_key_drives_a_car_and_the_camera_keeps_up() {
     driver.wait_until(|sandbox| car_position(sandbox).distance(start) > 2.0);
     let middle = Pos2::new(640.0, 360.0);
     assert!(driver.place_of(car_position(&driver.sandbox)).distance(middle) < 0.9 * place.distance(middle));
-    assert!(driver.sandbox.orbit.view().target.distance(MIDDLE_CUBE) > 0.5);
+    assert!(driver.orbit().view().target.distance(MIDDLE_CUBE) > 0.5);
 }
 
 #[test]

@@ -1,10 +1,7 @@
 //! Spawning, picking, holding, stirring and blasting matter.
 
-use egui::vec2;
-
 use super::*;
-use crate::app::grab::Hold;
-use crate::app::tools::Stuff;
+use crate::app::tools::{Hold, Preset};
 use crate::lab::Snapshot;
 use crate::render::CloudKind;
 
@@ -21,7 +18,6 @@ const WATER: &str = "[[liquid]]\nsize = [0.8, 0.8, 0.8]\nspacing = 0.1\nposition
 const PANE: &str =
     "[[body]]\nkind = 'static'\nglass = true\nshape = { type = 'box', size = [3, 3, 0.05] }\nposition = [0, 1.5, 1]\n";
 
-/// Paused at its start.
 fn paused(tables: &[&str]) -> Driver {
     let mut driver = Driver::playing(&format!("{FLOOR}{}", tables.concat()), 1.0);
     driver.tap(Key::Space);
@@ -51,24 +47,19 @@ fn drag_right(driver: &mut Driver) {
 fn every_kind_of_matter_and_field_is_spawned_at_the_cursor_and_undone() {
     let mut driver = paused(&[]);
     driver.click("Spawn");
-    for (shelf, all) in [("Matter", &Stuff::MATTER[..]), ("Fields", &Stuff::FIELDS[..])] {
-        driver.click(shelf);
+    for (category, all) in [("Matter", &Preset::MATTER[..]), ("Fields", &Preset::FIELDS[..])] {
+        driver.click(category);
         for (_, label, _) in all {
             driver.click(label);
             driver.click_at(driver.place_of(DVec3::X));
             driver.wait_until(|_| true);
             let Snapshot { bodies, matter, fields, .. } = snapshot(&driver);
-            let places = bodies[1..]
-                .iter()
-                .map(|body| body.pose(1.0).position)
-                .chain(fields.iter().map(|field| field.def.position));
-            let places =
-                Vec::from_iter(places.chain(matter.iter().map(|piece| piece.bounds[0].midpoint(piece.bounds[1]))));
-            assert!(
-                places.len() == 1 && places[0].with_y(0.0).distance(DVec3::X) < 0.05 && places[0].y > -1e-3,
-                "{label}: {places:?}"
-            );
-            driver.sandbox.editor.undo(&mut driver.sandbox.player);
+            let mut places = Vec::from_iter(bodies[1..].iter().map(|body| body.pose(1.0).position));
+            places.extend(fields.iter().map(|field| field.def.position));
+            places.extend(matter.iter().map(|piece| piece.bounds[0].midpoint(piece.bounds[1])));
+            assert_eq!(places.len(), 1, "{label}");
+            assert!(places[0].with_y(0.0).distance(DVec3::X) < 0.05 && places[0].y > -1e-3, "{label}: {places:?}");
+            driver.perform(Action::Edit(EditAction::Undo));
         }
     }
 }
@@ -96,14 +87,14 @@ fn the_preview_rests_on_what_is_under_the_cursor_and_the_body_takes_its_place() 
     ] {
         driver.move_to(driver.place_of(aim));
         let ghosts =
-            Vec::from_iter(driver.sandbox.composition.picture(0, &[]).extras.iter().map(|ghost| ghost.pose.position));
+            Vec::from_iter(driver.composition().picture(0, &[]).extras.iter().map(|ghost| ghost.pose.position));
         assert!(ghosts.len() == 1 && ghosts[0].distance(centre) < 0.02, "{ghosts:?}");
         driver.click_at(driver.place);
         assert!(driver.bodies().last().unwrap().position.distance(ghosts[0]) < 0.002);
         driver.wait_until(|_| true);
     }
     driver.tap(Key::Num1);
-    assert!(driver.sandbox.composition.preview.is_none());
+    assert!(driver.composition().preview.is_none());
 }
 
 #[test]
@@ -138,8 +129,7 @@ fn a_body_is_picked_through_liquid_and_glass_and_the_glass_where_nothing_is_behi
 fn matter_is_picked_where_it_is_drawn_between_steps() {
     let mut driver = paused(&[WEIGHTLESS, SHEET, "velocity = [60, 0, 0]\ndrag = 0\nlift = 0\n"]);
     driver.step(1);
-    let is_hit =
-        |progress| snapshot(&driver).cast_ray(DVec3::new(0.25, 1.0, 5.0), glam::Vec3::NEG_Z, progress).is_some();
+    let is_hit = |progress| snapshot(&driver).cast_ray(DVec3::new(0.25, 1.0, 5.0), Vec3::NEG_Z, progress).is_some();
     assert_eq!([0.0, 0.5, 1.0].map(is_hit), [true, true, false]);
 }
 
@@ -158,7 +148,7 @@ fn the_liquid_card_changes_the_view_and_the_count_of_particles() {
     let mut driver = paused(&[WATER]);
     driver.settle();
     driver.click("Speed");
-    assert!(matches!(driver.sandbox.composition.picture(0, &[]).matter.clouds[0].kind, CloudKind::Speeds(_)));
+    assert!(matches!(driver.composition().picture(0, &[]).matter.clouds[0].kind, CloudKind::Speeds(_)));
     assert!(driver.texts().any(|(text, ..)| text.contains("m/s")));
     for (button, count) in [("More", 1000), ("Fewer", 512)] {
         driver.click(button);
@@ -185,5 +175,5 @@ fn the_gallery_is_narrowed_by_category_and_by_search() {
     driver.settle();
     assert_eq!(shown(&driver), [false, true, false]);
     driver.tap(Key::Enter);
-    driver.wait_until(|sandbox| sandbox.title == "Honey");
+    driver.wait_until(|sandbox| sandbox.title() == "Honey");
 }

@@ -23,7 +23,6 @@ pub(super) const EVERYTHING: &str = r#"
     drain = [{ name = "plug", position = [30, 0, 0], size = [1, 1, 1] }]
 "#;
 
-/// For tests that take many steps.
 fn only_the_sheet() -> String {
     EVERYTHING.lines().take_while(|line| !line.contains("soft_body")).collect::<Vec<_>>().join("\n")
 }
@@ -107,8 +106,8 @@ fn every_kind_of_thing_is_duplicated_deleted_and_recorded() {
     driver.run_for(2);
     assert_eq!((driver.design(), counts(driver.world())), (design, [3, 1, 5, 4]));
 
-    let text = driver.sandbox.player.simulation.ask(|run| run.replay().to_toml()).recv().unwrap();
-    let mut run = crate::lab::Run::play(&crate::lab::Replay::parse(&text, "edits").unwrap(), 1).unwrap();
+    let text = driver.ask(|run| run.replay().to_toml());
+    let mut run = Run::play(&Replay::parse(&text, "edits").unwrap(), 1).unwrap();
     run.seek(4);
     // A replay names the device that ran.
     let mut world = driver.world();

@@ -19,19 +19,30 @@ mod restarts;
 mod routing;
 mod scenes;
 mod shapes;
+mod slow_steps;
 mod study;
 mod throws;
 mod user;
 
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui::epaint::ClippedShape;
-use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, TexturesDelta, Vec2, ViewportId};
-use glam::DVec3;
+use egui::{
+    Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, TexturesDelta, Vec2, ViewportId, pos2, vec2,
+};
+use glam::{DVec3, Vec3};
 
-use super::desktop::Desktop;
+use self::scenes::drop_path;
+use self::user::{WORKSHOP, body};
+use super::editor::EditAction;
+use super::input::Action;
+use super::platform::Desktop;
 use super::sandbox::Sandbox;
+use super::viewport::{Composition, Orbit};
 use super::{Launch, Origin};
+use crate::lab::{Command, Control, Replay, Run};
 use crate::physics::BodyDef;
 use crate::render::Quality;
 use crate::scene::{Scene, Tag};
@@ -47,7 +58,6 @@ const MIDDLE_CUBE: DVec3 = DVec3::new(0.0, 0.5, 0.0);
 
 struct Driver {
     sandbox: Sandbox,
-    /// Where exports go.
     folder: tempfile::TempDir,
     context: Context,
     /// The window's size in pixels, and how many of them make a point.
@@ -59,7 +69,9 @@ struct Driver {
     place: Pos2,
     modifiers: Modifiers,
     clipboard: String,
-    /// The overlay of the last frame, and the textures of all frames.
+    /// Whether each frame and action is followed by a wait for the replies to its edits.
+    awaits_edits: bool,
+    /// The panels of the last frame, and the textures of all frames.
     shapes: Vec<ClippedShape>,
     textures: TexturesDelta,
 }
@@ -99,6 +111,7 @@ impl Driver {
             place: Pos2::ZERO,
             modifiers: Modifiers::NONE,
             clipboard: String::new(),
+            awaits_edits: true,
             shapes: Vec::new(),
             textures: TexturesDelta::default(),
         };
@@ -123,9 +136,20 @@ impl Driver {
         }
         self.shapes = output.shapes;
         self.textures.append(output.textures_delta);
+        self.await_edits();
     }
 
-    /// Lets panels find their sizes and fade in.
+    fn perform(&mut self, action: Action) {
+        self.sandbox.perform(action);
+        self.await_edits();
+    }
+
+    fn await_edits(&mut self) {
+        while self.awaits_edits && self.sandbox.catch_up() {
+            std::thread::yield_now();
+        }
+    }
+
     fn settle(&mut self) {
         (0..20).for_each(|_| self.frame([]));
     }
@@ -181,25 +205,18 @@ impl Driver {
 
     /// The count of lines in the view, and each body's colour and whether it is a ghost.
     fn look(&self) -> (usize, Vec<([u8; 3], bool)>) {
-        let picture = self.sandbox.composition.picture(0, &[]);
-        (
-            self.sandbox.composition.lines[0].len(),
-            picture.solids.chain(picture.extras).map(|solid| (solid.color, solid.is_ghost)).collect(),
-        )
+        let picture = self.sandbox.viewport.composition.picture(0, &[]);
+        let solids = picture.solids.chain(picture.extras).map(|solid| (solid.color, solid.is_ghost));
+        (self.composition().lines[0].len(), solids.collect())
     }
 
     fn scroll(&mut self, notches: f32) {
         let (unit, phase, source) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move, egui::MouseWheelSource::Wheel);
-        self.frame([Event::MouseWheel {
-            unit,
-            delta: Vec2::new(0.0, notches),
-            phase,
-            source,
-            modifiers: Modifiers::NONE,
-        }]);
+        let delta = Vec2::new(0.0, notches);
+        self.frame([Event::MouseWheel { unit, delta, phase, source, modifiers: Modifiers::NONE }]);
     }
 
-    /// Every text in the overlay, with its place and the rectangle that clips it.
+    /// Every text in the panels, with its place and the rectangle that clips it.
     fn texts(&self) -> impl Iterator<Item = (&str, Rect, Rect)> {
         self.shapes.iter().filter_map(|clipped| match &clipped.shape {
             egui::Shape::Text(text) => Some((text.galley.text(), text.visual_bounding_rect(), clipped.clip_rect)),
@@ -222,9 +239,22 @@ impl Driver {
     }
 
     fn place_in(&self, pane: usize, position: DVec3) -> Pos2 {
-        let panes = &self.sandbox.composition.panes;
-        let pixel = panes.camera(self.sandbox.orbit.camera()).project(position, panes.size() * self.scale);
+        let panes = &self.sandbox.viewport.composition.panes;
+        let pixel = panes.camera(self.sandbox.viewport.orbit.camera()).project(position, panes.size() * self.scale);
         panes.rects[pane].min + Vec2::new(pixel.x, pixel.y) / self.scale
+    }
+
+    fn orbit(&self) -> Orbit {
+        self.sandbox.viewport.orbit
+    }
+
+    fn composition(&self) -> &Composition {
+        &self.sandbox.viewport.composition
+    }
+
+    /// Waits for something of the run, once it has handled all that it has been sent.
+    fn ask<T: Send + 'static>(&mut self, read: impl FnOnce(&Run) -> T + Send + 'static) -> T {
+        self.sandbox.player.simulation.ask(read).recv().unwrap()
     }
 
     fn id(&self, index: usize) -> Tag {
@@ -233,16 +263,7 @@ impl Driver {
 
     /// The bodies, once the simulation has handled all that it has been sent.
     fn bodies(&mut self) -> Vec<BodyDef> {
-        self.sandbox
-            .player
-            .simulation
-            .ask(|run| run.to_scene(0))
-            .recv()
-            .unwrap()
-            .bodies
-            .into_iter()
-            .map(|body| body.def)
-            .collect()
+        self.world().bodies.into_iter().map(|body| body.def).collect()
     }
 }
 

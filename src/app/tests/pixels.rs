@@ -5,20 +5,20 @@ use image::{Rgb, RgbImage};
 
 use super::machines::{SHAPES, floating, hanging_from};
 use super::*;
-use crate::app::painter::Painter;
-use crate::lab::Command;
+use crate::app::viewport::{Painter, UiFrame};
 use crate::physics::{BodyKind, Mesh, Shape};
-use crate::render::{Gpu, GpuError, Line, Offscreen, Renderer, Viewport};
+use crate::render::{Gpu, GpuError, Line, Offscreen, PixelRect, Renderer};
 use crate::scene::{Color, SceneBody};
 
 const SIZE: UVec2 = UVec2::new(320, 180);
+const WHOLE: PixelRect = PixelRect { origin: UVec2::ZERO, size: SIZE };
 
 /// The view alone, once for each viewport.
-fn view(gpu: &Gpu, driver: &Driver, quality: Quality, lines: &[Line], viewports: &[Viewport]) -> RgbImage {
+fn view(gpu: &Gpu, driver: &Driver, quality: Quality, lines: &[Line], viewports: &[PixelRect]) -> RgbImage {
     let (target, mut renderer) = (Offscreen::new(gpu, SIZE), Renderer::new(gpu, Offscreen::FORMAT, quality));
-    viewports
-        .iter()
-        .for_each(|viewport| renderer.draw(gpu, driver.sandbox.composition.picture(0, lines), &target.view, *viewport));
+    for viewport in viewports {
+        renderer.draw(gpu, driver.composition().picture(0, lines), &target.view, *viewport);
+    }
     target.read(gpu).unwrap()
 }
 
@@ -26,9 +26,16 @@ fn painter(gpu: &Gpu) -> Painter {
     Painter::new(gpu, Offscreen::FORMAT, Renderer::new(gpu, Offscreen::FORMAT, Quality::Light))
 }
 
+/// Draws the views and the last frame's panels.
+fn paint(gpu: &Gpu, painter: &mut Painter, target: &Offscreen, driver: &mut Driver) {
+    let shapes = &driver.context.tessellate(driver.shapes.clone(), 1.0);
+    let frame = UiFrame { shapes, textures: &mut driver.textures, pixels_per_point: 1.0 };
+    painter.paint(gpu, &target.view, &driver.sandbox.viewport.composition, frame);
+}
+
 fn middle_pixel(gpu: &Gpu, scene: &str) -> [u8; 3] {
     let driver = Driver::playing(scene, 1.0);
-    view(gpu, &driver, Quality::Light, &[], &[Viewport { origin: UVec2::ZERO, size: SIZE }])[(160, 90)].0
+    view(gpu, &driver, Quality::Light, &[], &[WHOLE])[(160, 90)].0
 }
 
 fn is_red([red, green, blue]: [u8; 3]) -> bool {
@@ -61,7 +68,7 @@ fn every_joint_shows_against_the_sky() {
 #[ignore = "needs a graphics adapter"]
 fn a_large_mesh_holds_up_no_frame_and_then_appears() {
     const SIDE: u32 = 200;
-    let point = |index: u32| (glam::Vec3::new((index % SIDE) as f32, (index / SIDE) as f32, 0.0) - 100.0) * 0.02;
+    let point = |index: u32| (Vec3::new((index % SIDE) as f32, (index / SIDE) as f32, 0.0) - 100.0) * 0.02;
     let cells = (0..SIDE * (SIDE - 1)).filter(|index| index % SIDE < SIDE - 1);
     let triangles = cells.flat_map(|a| [[a, a + 1, a + SIDE], [a + 1, a + SIDE + 1, a + SIDE]]).collect();
     let shape = Shape::Mesh(Mesh::new((0..SIDE * SIDE).map(point).collect(), triangles).unwrap());
@@ -74,12 +81,7 @@ fn a_large_mesh_holds_up_no_frame_and_then_appears() {
     let target = Offscreen::new(&gpu, SIZE);
     let mut renderer = Renderer::new(&gpu, Offscreen::FORMAT, Quality::Light).never_waiting();
     loop {
-        renderer.draw(
-            &gpu,
-            driver.sandbox.composition.picture(0, &[]),
-            &target.view,
-            Viewport::covering(target.view.texture()),
-        );
+        renderer.draw(&gpu, driver.composition().picture(0, &[]), &target.view, WHOLE);
         assert_eq!(is_red(target.read(&gpu).unwrap()[(135, 75)].0), !renderer.is_catching_up());
         if !renderer.is_catching_up() {
             break;
@@ -93,23 +95,15 @@ fn unlit_grey_is_the_same_in_the_view_and_the_overlay() {
     let (gpu, mut driver) = (Gpu::headless().unwrap(), Driver::new());
     let dot = Line { ends: [MIDDLE_CUBE; 2], width: 9.0, color: [128, 128, 128, 255] };
     for quality in [Quality::Full, Quality::Light] {
-        let image = view(&gpu, &driver, quality, &[dot], &[Viewport { origin: UVec2::ZERO, size: SIZE }]);
+        let image = view(&gpu, &driver, quality, &[dot], &[WHOLE]);
         assert_eq!(image[(160, 90)], Rgb([128; 3]));
     }
 
     let patch =
         egui::Shape::rect_filled(Rect::from_min_size(Pos2::ZERO, Vec2::splat(20.0)), 0, egui::Color32::from_gray(128));
-    let shapes = driver.context.tessellate(
-        vec![ClippedShape {
-            clip_rect: Rect::EVERYTHING,
-            shape: patch,
-            transform_after_tessellation: Default::default(),
-        }],
-        1.0,
-    );
+    driver.shapes = vec![ClippedShape::new(Rect::EVERYTHING, patch)];
     let target = Offscreen::new(&gpu, SIZE);
-    let mut painter = painter(&gpu);
-    painter.paint(&gpu, &target.view, &driver.sandbox.composition, &shapes, &mut driver.textures, 1.0);
+    paint(&gpu, &mut painter(&gpu), &target, &mut driver);
     assert_eq!(target.read(&gpu).unwrap()[(10, 10)], Rgb([128; 3]));
 }
 
@@ -117,14 +111,12 @@ fn unlit_grey_is_the_same_in_the_view_and_the_overlay() {
 #[ignore = "needs a graphics adapter"]
 fn a_second_viewport_leaves_the_first_alone() {
     let gpu = Gpu::headless().unwrap();
-    let halves = [0, 160].map(|x| Viewport { origin: UVec2::new(x, 0), size: UVec2::new(160, 180) });
+    let halves = [0, 160].map(|x| PixelRect { origin: UVec2::new(x, 0), size: UVec2::new(160, 180) });
     let image = view(&gpu, &Driver::new(), Quality::Full, &[], &halves);
     for y in [5, 90, 170] {
         let (left, right) = (image[(80, y)].0, image[(240, y)].0);
-        assert!(
-            left != [0; 3] && left.iter().zip(right).all(|(left, right)| left.abs_diff(right) <= 2),
-            "{left:?} {right:?}"
-        );
+        assert_ne!(left, [0; 3]);
+        assert!(left.iter().zip(right).all(|(left, right)| left.abs_diff(right) <= 2), "{left:?} {right:?}");
     }
 }
 
@@ -132,9 +124,7 @@ fn a_second_viewport_leaves_the_first_alone() {
 #[ignore = "needs a graphics adapter"]
 fn hovering_selecting_and_sleeping_each_change_how_a_body_looks() {
     let (gpu, mut driver) = (Gpu::headless().unwrap(), Driver::new());
-    let look = |driver: &Driver| {
-        view(&gpu, driver, Quality::Light, &[], &[Viewport { origin: UVec2::ZERO, size: SIZE }])[(160, 90)]
-    };
+    let look = |driver: &Driver| view(&gpu, driver, Quality::Light, &[], &[WHOLE])[(160, 90)];
     driver.wait_until(|sandbox| sandbox.player.playback().at_rest);
     let asleep = look(&driver);
     driver.tap(Key::Space);
@@ -152,9 +142,9 @@ fn hovering_selecting_and_sleeping_each_change_how_a_body_looks() {
 #[ignore = "needs a graphics adapter"]
 fn the_gallery_gets_a_picture_of_every_scene() {
     let mut driver = Driver::new();
-    driver.sandbox.overlay.previews.start(&driver.context, false);
+    driver.sandbox.capture.thumbnails.start(&driver.context, false);
     let start = Instant::now();
-    while driver.sandbox.overlay.previews.ready().len() < crate::scene::builtin::ALL.len() {
+    while driver.sandbox.capture.thumbnails.ready().len() < crate::scene::builtin::ALL.len() {
         assert!(start.elapsed() < Duration::from_secs(300), "the pictures never came");
         std::thread::sleep(Duration::from_millis(20));
     }
@@ -165,10 +155,8 @@ fn the_gallery_gets_a_picture_of_every_scene() {
 fn a_lost_device_is_an_error_and_not_a_panic() {
     let (gpu, mut driver) = (Gpu::headless().unwrap(), Driver::new());
     let (target, mut painter) = (Offscreen::new(&gpu, SIZE), painter(&gpu));
-    let shapes = driver.context.tessellate(driver.shapes.clone(), 1.0);
     gpu.device.destroy();
-    let painted = gpu
-        .guard(|| painter.paint(&gpu, &target.view, &driver.sandbox.composition, &shapes, &mut driver.textures, 1.0));
+    let painted = gpu.guard(|| paint(&gpu, &mut painter, &target, &mut driver));
     assert!(matches!(painted, Err(GpuError::Failed(_))));
 }
 
@@ -176,17 +164,14 @@ fn a_lost_device_is_an_error_and_not_a_panic() {
 #[ignore = "needs a graphics adapter"]
 fn a_crowd_looks_the_same_whatever_was_drawn_before() {
     let crowd = |rows: u32| {
-        Driver::playing(
-            &CUBES.replace("[3, 1, 1], gap = 2", &format!("[40, 1, {rows}], gap = 0.2, kind = 'static'")),
-            1.0,
-        )
+        let grid = format!("[40, 1, {rows}], gap = 0.2, kind = 'static'");
+        Driver::playing(&CUBES.replace("[3, 1, 1], gap = 2", &grid), 1.0)
     };
     let (gpu, [few, many]) = (Gpu::headless().unwrap(), [15, 40].map(crowd));
     let (target, mut renderer) = (Offscreen::new(&gpu, SIZE), Renderer::new(&gpu, Offscreen::FORMAT, Quality::Light));
-    let whole = Viewport::covering(target.view.texture());
     for driver in [&few, &many, &many, &few] {
-        renderer.draw(&gpu, driver.sandbox.composition.picture(0, &[]), &target.view, whole);
-        assert!(target.read(&gpu).unwrap() == view(&gpu, driver, Quality::Light, &[], &[whole]));
+        renderer.draw(&gpu, driver.composition().picture(0, &[]), &target.view, WHOLE);
+        assert!(target.read(&gpu).unwrap() == view(&gpu, driver, Quality::Light, &[], &[WHOLE]));
     }
 }
 
@@ -194,14 +179,11 @@ fn a_crowd_looks_the_same_whatever_was_drawn_before() {
 #[ignore = "needs a graphics adapter"]
 fn a_new_device_draws_the_same_frame_as_the_one_that_was_lost() {
     let mut driver = Driver::paused(CUBES);
-    let mut log = crate::app::painter::TextureLog::default();
+    let mut log = crate::app::viewport::TextureLog::default();
     log.note(&driver.textures);
-    let shapes = driver.context.tessellate(driver.shapes.clone(), 1.0);
     let mut draw = |gpu: &Gpu, mut painter: Painter| {
         let target = Offscreen::new(gpu, UVec2::new(1280, 720));
-        let paint =
-            || painter.paint(gpu, &target.view, &driver.sandbox.composition, &shapes, &mut driver.textures, 1.0);
-        gpu.guard(paint).and_then(|()| target.read(gpu))
+        gpu.guard(|| paint(gpu, &mut painter, &target, &mut driver)).and_then(|()| target.read(gpu))
     };
     let lost = Gpu::headless().unwrap();
     let (before, spare) = (draw(&lost, painter(&lost)).unwrap(), painter(&lost));

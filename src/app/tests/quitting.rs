@@ -1,53 +1,48 @@
 //! What the end of the window writes, and what it spares.
 
-use std::fs;
-
-use super::documents::{Desk, change_unseen};
-use super::user::WORKSHOP;
+use super::documents::{Workspace, change_unseen};
 use super::*;
-use crate::lab::{Replay, Run};
 
 #[test]
 fn an_end_that_cannot_ask_saves_and_records_and_leaves_unsaved_work_to_be_recovered() {
-    let desk = Desk::new();
-    let [state, replay] = ["state.toml", "run.replay"].map(|name| desk.folder.path().join(name));
-    let mut driver = Driver::launch(Scene::load(&desk.path).unwrap(), 1.0, |launch| {
-        (launch.paused, launch.home) = (true, Some(crate::app::Home::at(desk.folder.path().join("home"))));
+    let workspace = Workspace::new();
+    let [state, replay] = ["state.toml", "run.replay"].map(|name| workspace.folder.path().join(name));
+    let mut driver = Driver::launch(Scene::load(&workspace.path).unwrap(), 1.0, |launch| {
+        (launch.paused, launch.home) = (true, Some(crate::app::Home::at(workspace.folder.path().join("home"))));
         (launch.origin, launch.save, launch.record) =
-            (Origin::at(&desk.path), Some(state.clone()), Some(replay.clone()));
+            (Origin::at(&workspace.path), Some(state.clone()), Some(replay.clone()));
     });
-    driver.select("crate");
-    driver.tap(Key::Delete);
+    driver.delete("crate");
     driver.run_for(7);
     driver.sandbox.close(&|_| ()).unwrap();
     assert_eq!((Scene::load(&state).unwrap().bodies.len(), Replay::load(&replay).unwrap().steps()), (4, 7));
-    assert_eq!((desk.autosaves(), desk.text()), (1, WORKSHOP.to_owned()));
+    assert_eq!((workspace.autosaves(), workspace.text()), (1, WORKSHOP.to_owned()));
 }
 
 #[test]
 fn the_state_goes_beside_a_file_that_another_program_has_changed() {
-    let (desk, theirs) = (Desk::new(), format!("# Theirs\n{WORKSHOP}"));
-    let mut driver = Driver::launch(Scene::load(&desk.path).unwrap(), 1.0, |launch| {
-        (launch.origin, launch.save) = (Origin::at(&desk.path), Some(desk.path.clone()));
+    let (workspace, theirs) = (Workspace::new(), format!("# Theirs\n{WORKSHOP}"));
+    let mut driver = Driver::launch(Scene::load(&workspace.path).unwrap(), 1.0, |launch| {
+        (launch.origin, launch.save) = (Origin::at(&workspace.path), Some(workspace.path.clone()));
     });
     driver.catch_up();
-    change_unseen(&desk, &theirs);
+    change_unseen(&workspace, &theirs);
     let error = driver.sandbox.close(&|_| ()).unwrap_err().to_string();
-    assert!(error.contains("工房 1-1.toml") && desk.text() == theirs, "{error}");
-    assert_eq!(Scene::load(&desk.folder.path().join("工房 1-1.toml")).unwrap().bodies.len(), 5);
+    assert!(error.contains("工房 1-1.toml") && workspace.text() == theirs, "{error}");
+    assert_eq!(Scene::load(&workspace.folder.path().join("工房 1-1.toml")).unwrap().bodies.len(), 5);
 }
 
 #[test]
 fn the_state_in_the_scenes_own_file_has_no_override_and_no_comparison() {
-    let desk = Desk::new();
-    let mut driver = Driver::launch(Scene::load(&desk.path).unwrap(), 1.0, |launch| {
-        launch.origin = Origin { overrides: vec![("solver".into(), "lcp".into())], ..Origin::at(&desk.path) };
-        launch.save = Some(desk.path.clone());
+    let workspace = Workspace::new();
+    let mut driver = Driver::launch(Scene::load(&workspace.path).unwrap(), 1.0, |launch| {
+        launch.origin = Origin { overrides: vec![("solver".into(), "lcp".into())], ..Origin::at(&workspace.path) };
+        launch.save = Some(workspace.path.clone());
     });
     driver.tap(Key::V);
     driver.run_for(20);
     driver.sandbox.close(&|_| ()).unwrap();
-    let saved = Scene::load(&desk.path).unwrap();
+    let saved = Scene::load(&workspace.path).unwrap();
     assert!(saved.variants.is_empty() && saved.settings == Default::default() && saved.bodies[1].def.position.y < 2.6);
 }
 

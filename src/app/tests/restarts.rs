@@ -1,16 +1,13 @@
 //! Going back: before a restart, and along the timeline.
 
-use super::user::WORKSHOP;
 use super::*;
-use crate::app::action::Action;
-use crate::app::marks::Mark;
+use crate::app::viewport::Overlay;
 
 #[test]
 fn the_run_that_a_restart_ended_comes_back_with_its_timeline_and_its_edits() {
     let mut driver = Driver::paused(WORKSHOP);
     driver.run_for(10);
-    driver.select("crate");
-    driver.tap(Key::Delete);
+    driver.delete("crate");
     driver.run_for(25);
     let world = driver.world();
     for _ in 0..2 {
@@ -20,8 +17,7 @@ fn the_run_that_a_restart_ended_comes_back_with_its_timeline_and_its_edits() {
     assert!(driver.find("Restarted. Shift+R").is_some());
     driver.chord(Modifiers::SHIFT, Key::R);
     assert!(driver.world() == world && driver.sandbox.player.playback().end == 35);
-
-    driver.sandbox.perform(Action::Seek(5));
+    driver.perform(Action::Seek(5));
     driver.catch_up();
     assert_eq!(driver.bodies().len(), 5);
     driver.ctrl(Key::Z);
@@ -33,8 +29,7 @@ fn going_back_loses_no_edit_made_since() {
     let mut driver = Driver::paused(WORKSHOP);
     driver.run_for(10);
     driver.tap(Key::R);
-    driver.select("crate");
-    driver.tap(Key::Delete);
+    driver.delete("crate");
     driver.chord(Modifiers::SHIFT, Key::R);
     assert!(driver.find("Undo the edits").is_some() && driver.design().bodies.len() == 4);
     driver.ctrl(Key::Z);
@@ -45,13 +40,13 @@ fn going_back_loses_no_edit_made_since() {
 #[test]
 fn a_rewind_finds_the_trails_as_they_were() {
     let mut driver = Driver::paused(WORKSHOP);
-    driver.sandbox.marks.toggle(Mark::Trails);
+    driver.sandbox.viewport.overlays.toggle(Overlay::Trails);
     driver.catch_up();
     driver.run_for(33);
-    let trails = driver.sandbox.player.snapshot.findings.trails.clone();
+    let trails = driver.sandbox.player.snapshot.debug_data.trails.clone();
     assert!(trails.iter().any(|(_, trail)| trail.len() > 30));
     driver.run_for(200);
-    driver.sandbox.perform(Action::Seek(33));
+    driver.perform(Action::Seek(33));
     driver.catch_up();
-    assert_eq!(driver.sandbox.player.snapshot.findings.trails, trails);
+    assert_eq!(driver.sandbox.player.snapshot.debug_data.trails, trails);
 }

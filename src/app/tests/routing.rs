@@ -1,32 +1,30 @@
-//! Who gets each press and key, and how the overlay fits and idles.
-
-use egui::{pos2, vec2};
+//! Who gets each press and key, and how the panels fit and idle.
 
 use super::*;
-use crate::app::action::{DROPPING, GESTURES, SHORTCUTS};
+use crate::app::input::{DROPPING, GESTURES, SHORTCUTS};
 
 #[test]
 fn the_wheel_zooms_in_the_view_and_not_over_a_panel() {
     let mut driver = Driver::new();
-    let orbit = driver.sandbox.orbit;
+    let orbit = driver.orbit();
     driver.move_to(driver.find("Statistics").unwrap().center());
     driver.scroll(2.0);
-    assert_eq!(driver.sandbox.orbit, orbit);
+    assert_eq!(driver.orbit(), orbit);
     driver.move_to(pos2(640.0, 200.0));
     driver.scroll(2.0);
-    assert!(driver.sandbox.orbit.camera().focus < orbit.camera().focus);
+    assert!(driver.orbit().camera().focus < orbit.camera().focus);
 }
 
 #[test]
 fn a_slider_dragged_into_the_view_keeps_the_pointer() {
     let mut driver = Driver::new();
     driver.click("Shoot");
-    let orbit = driver.sandbox.orbit;
+    let orbit = driver.orbit();
     driver.press_at(driver.find("Speed").unwrap().left_center() + vec2(90.0, 0.0));
     driver.move_to(driver.place_of(MIDDLE_CUBE));
     driver.scroll(1.0);
     driver.set_button(false);
-    assert_eq!((driver.sandbox.tools.shooter.speed, driver.sandbox.orbit, driver.bodies().len()), (500.0, orbit, 4));
+    assert_eq!((driver.sandbox.tools.options.shooter.speed, driver.orbit(), driver.bodies().len()), (500.0, orbit, 4));
     driver.tap(Key::Space);
     assert!(driver.sandbox.player.is_paused(), "a slider must not keep the keyboard");
 }
@@ -36,25 +34,25 @@ fn an_orbit_carries_on_over_a_panel_and_presses_nothing_there() {
     let mut driver = Driver::new();
     driver.press_at(pos2(640.0, 100.0));
     driver.move_to(pos2(600.0, 100.0));
-    let orbit = driver.sandbox.orbit;
+    let orbit = driver.orbit();
     driver.move_to(driver.find("Sleep").unwrap().center());
     driver.set_button(false);
-    assert_ne!(driver.sandbox.orbit, orbit);
-    assert!(driver.sandbox.player.settings().sleep);
+    assert_ne!(driver.orbit(), orbit);
+    assert!(driver.sandbox.player.variants.settings().sleep);
 }
 
 #[test]
 fn typing_in_a_field_fires_no_shortcut() {
     let mut driver = Driver::new();
     driver.click("Scenes");
-    let before = (driver.sandbox.orbit, driver.sandbox.player.simulation.sent());
+    let before = (driver.orbit(), driver.sandbox.player.simulation.sent());
     driver.tap(Key::R);
     driver.move_to(driver.find("or type its path").unwrap().center());
     let click = [true, false].map(|pressed| driver.button_event(PointerButton::Primary, pressed));
     driver.frame(click.into_iter().chain([key_event(Key::R, true)]));
     [Key::Space, Key::W, Key::Period, Key::G, Key::F].into_iter().for_each(|key| driver.tap(key));
-    assert_eq!((driver.sandbox.orbit, driver.sandbox.player.simulation.sent()), before);
-    assert!(driver.sandbox.overlay.dialog.is_some());
+    assert_eq!((driver.orbit(), driver.sandbox.player.simulation.sent()), before);
+    assert!(driver.sandbox.panels.dialog.is_some());
 }
 
 #[test]
@@ -65,26 +63,26 @@ fn a_click_that_closes_a_menu_or_a_dialog_does_nothing_else() {
         driver.click(opener);
         driver.click_at(pos2(1200.0, 690.0));
     }
-    assert_eq!((driver.bodies().len(), driver.sandbox.overlay.dialog), (4, None));
+    assert_eq!((driver.bodies().len(), driver.sandbox.panels.dialog), (4, None));
 }
 
 #[test]
 fn a_held_key_flies_but_does_not_repeat_a_toggle() {
     let mut driver = Driver::new();
-    let start = driver.sandbox.orbit.camera().position;
+    let start = driver.orbit().camera().position;
     driver.frame([key_event(Key::Space, true), key_event(Key::Space, true), key_event(Key::D, true)]);
     driver.settle();
-    assert!(driver.sandbox.player.is_paused() && driver.sandbox.orbit.camera().position.x > start.x + 1.0);
+    assert!(driver.sandbox.player.is_paused() && driver.orbit().camera().position.x > start.x + 1.0);
 }
 
 #[test]
 fn a_stall_does_not_fling_a_flying_camera() {
     let mut driver = Driver::new();
-    let start = driver.sandbox.orbit.camera().position;
+    let start = driver.orbit().camera().position;
     driver.frame([key_event(Key::W, true)]);
     driver.frame_time = 60.0;
     driver.frame([]);
-    assert!(driver.sandbox.orbit.camera().position.distance(start) < 3.0);
+    assert!(driver.orbit().camera().position.distance(start) < 3.0);
 }
 
 #[test]
@@ -99,20 +97,8 @@ fn a_paused_sandbox_asks_for_no_frames() {
 #[test]
 fn every_panel_fits_the_opening_window() {
     let mut driver = Driver::new();
-    for opener in [
-        "Solver options",
-        "Collisions",
-        "Gravity and",
-        "Overlays",
-        "Statistics",
-        "Shoot",
-        "Spawn",
-        "Scenes",
-        "Close",
-        "Lessons",
-        "Close",
-        "?",
-    ] {
+    let cards = ["Solver options", "Collisions", "Gravity and", "Overlays", "Statistics", "Shoot", "Spawn"];
+    for opener in cards.into_iter().chain(["Scenes", "Close", "Lessons", "Close", "?"]) {
         driver.click(opener);
         let window = driver.context.content_rect();
         for (text, rect, clip) in driver.texts().filter(|(text, ..)| !text.is_empty()) {
@@ -141,19 +127,15 @@ fn the_overlay_survives_any_size_and_returns() {
     }
     driver.pixels = size;
     driver.settle();
-    assert!(driver.sandbox.orbit.camera().position.is_finite());
+    assert!(driver.orbit().camera().position.is_finite());
     assert_eq!(driver.find("Sleep"), sleep);
 }
 
 #[test]
 fn the_manual_lists_every_control() {
     let manual = include_str!("../../../docs/controls.md").replace('`', "");
-    for (control, meaning) in SHORTCUTS
-        .iter()
-        .map(|shortcut| (shortcut.label, shortcut.meaning))
-        .chain(GESTURES.iter().copied())
-        .chain([DROPPING])
-    {
+    let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.label, shortcut.meaning));
+    for (control, meaning) in keys.chain(GESTURES.iter().copied()).chain([DROPPING]) {
         assert!(manual.contains(&format!("| {control} | {meaning}")), "{control}");
     }
 }
@@ -164,7 +146,7 @@ fn the_solver_and_ccd_are_on_the_first_screen_and_a_legend_hides_no_hint() {
     let [solver, ccd] = ["Solver", "CCD"].map(|label| driver.find_whole(label).unwrap());
     assert!((0.0..40.0).contains(&(ccd.top() - solver.top())));
     driver.press_all(&["Overlays", "Points", "Shoot"]);
-    let legend = driver.sandbox.marks.legend()[0].1.replace(' ', "\u{a0}");
+    let legend = driver.sandbox.viewport.overlays.legend()[0].1.replace(' ', "\u{a0}");
     assert!(driver.find("Click to shoot").is_some() && driver.texts().any(|(text, ..)| text.contains(&legend)));
 }
 

@@ -1,6 +1,5 @@
 //! Opening and saving scenes.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::*;
@@ -16,7 +15,7 @@ impl egui::DroppedFile for Dropped {
     }
 
     fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|error| error.to_string())
+        fs::read(&self.0).map_err(|error| error.to_string())
     }
 }
 
@@ -25,7 +24,7 @@ pub(super) fn drop_path(driver: &mut Driver, path: &Path) {
 }
 
 fn drop_file(driver: &mut Driver, path: &Path, text: &str) {
-    std::fs::write(path, text).unwrap();
+    fs::write(path, text).unwrap();
     drop_path(driver, path);
 }
 
@@ -42,10 +41,10 @@ fn a_dropped_mesh_lands_at_the_cursor_at_a_size_that_fits_and_a_bad_one_says_why
     driver.move_to(driver.place_of(DVec3::new(-2.0, 0.0, 4.0)));
     driver.tap(Key::Space);
     drop_file(&mut driver, &path, in_millimetres);
-    driver.wait_until(|sandbox| sandbox.player.snapshot.bodies.len() == 5 && !sandbox.files.is_loading());
+    driver.wait_until(|sandbox| sandbox.player.snapshot.bodies.len() == 5 && !sandbox.document.files.is_loading());
     assert!(driver.bodies()[4].position.with_y(0.0).distance(DVec3::new(-2.0, 0.0, 4.0)) < 0.01);
     let [low, high] = driver.bodies()[4].shape.local_bounds();
-    assert!((1.0..3.0).contains(&(high - low).max_element()) && driver.sandbox.title == "Cubes");
+    assert!((1.0..3.0).contains(&(high - low).max_element()) && driver.sandbox.title() == "Cubes");
     assert!(driver.sandbox.notices.0.iter().all(|notice| notice.text.starts_with("Added wedge")));
 }
 
@@ -62,10 +61,10 @@ fn a_bad_file_shows_its_error_and_the_scene_stays_until_a_good_one_is_dropped() 
     driver.wait_until(|sandbox| !sandbox.notices.0.is_empty());
     driver.settle();
     assert!(driver.texts().any(|(text, ..)| text.contains("ball.toml:2:") && text.contains("radius")));
-    assert_eq!((driver.bodies().len(), &*driver.sandbox.title), (4, "Cubes"));
+    assert_eq!((driver.bodies().len(), &*driver.sandbox.title()), (4, "Cubes"));
 
     drop_ball(&mut driver, 1.0);
-    driver.wait_until(|sandbox| sandbox.title == "ball");
+    driver.wait_until(|sandbox| sandbox.title() == "ball");
     assert_eq!((driver.bodies().len(), driver.sandbox.notices.0.len()), (1, 0));
 }
 
@@ -75,10 +74,10 @@ fn the_gallery_opens_a_scene_on_its_own_camera() {
     driver.click("Scenes");
     driver.click("Motion");
     driver.click("Bullets");
-    driver.wait_until(|sandbox| sandbox.title == "Bullets");
+    driver.wait_until(|sandbox| sandbox.title() == "Bullets");
     let bullets = Scene::load(Path::new("bullets")).unwrap();
-    assert!(driver.sandbox.orbit.view().position.distance(bullets.camera.unwrap().position) < 1e-3);
-    assert_eq!((driver.bodies().len(), driver.sandbox.overlay.dialog), (bullets.bodies.len(), None));
+    assert!(driver.orbit().view().position.distance(bullets.camera.unwrap().position) < 1e-3);
+    assert_eq!((driver.bodies().len(), driver.sandbox.panels.dialog), (bullets.bodies.len(), None));
 }
 
 #[test]
@@ -86,7 +85,7 @@ fn a_failed_device_saves_the_scene_and_says_where() {
     let error = Driver::new().sandbox.rescue(GpuError::Failed("it was lost".into()).into(), &|_| ());
     let AppError::Rescued { path, .. } = &error else { panic!("{error}") };
     let saved = Scene::load(path).unwrap();
-    std::fs::remove_file(path).unwrap();
+    fs::remove_file(path).unwrap();
     assert_eq!((&*saved.name, saved.bodies.len()), ("Cubes", 4));
     assert!(error.to_string().contains("it was lost") && error.to_string().contains(path.to_str().unwrap()));
 }
@@ -95,7 +94,7 @@ fn a_failed_device_saves_the_scene_and_says_where() {
 fn a_flood_of_news_neither_covers_the_view_nor_pushes_out_an_error() {
     let mut notices = crate::app::notices::Notices::default();
     notices.error("bad file".into());
-    (0..1000).for_each(|number| notices.news(format!("lost {number}"), 0.0));
+    (0..1000).for_each(|number| notices.inform(format!("lost {number}"), 0.0));
     assert_eq!(notices.0.iter().map(|notice| &notice.text).collect::<Vec<_>>(), ["bad file", "lost 998", "lost 999"]);
     assert_eq!((notices.expire(60.0), notices.0.len()), (None, 1));
 }

@@ -1,7 +1,5 @@
 //! Edits to the points and the parts of shapes.
 
-use glam::Vec3;
-
 use super::*;
 use crate::physics::Shape;
 

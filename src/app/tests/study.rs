@@ -1,8 +1,7 @@
 //! The world's settings, the overlays and the inspector.
 
 use super::*;
-use crate::app::marks::{GROUPS, Mark};
-use crate::lab::Command;
+use crate::app::viewport::{GROUPS, Overlay};
 use crate::physics::{Ccd, Correction, Detection, Shape, Solver};
 use crate::scene::SceneBody;
 
@@ -30,21 +29,11 @@ fn stepped(steps: usize) -> Driver {
 fn each_solver_shows_only_its_own_options() {
     let mut driver = Driver::new();
     driver.click("Solver options");
-    let all = [
-        "Iterations",
-        "Substeps",
-        "Warm start",
-        "Clamping",
-        "Correction",
-        "Order",
-        "Relaxation",
-        "Stiffness",
-        "Damping",
-        "Budget",
-    ];
+    let sequential = ["Iterations", "Substeps", "Warm start", "Clamping", "Correction", "Order"];
+    let all = [&sequential[..], &["Relaxation", "Stiffness", "Damping", "Budget"]].concat();
     let mut current = "auto";
     for (solver, own) in [
-        ("impulse", &all[..6]),
+        ("impulse", &sequential[..]),
         ("lcp", &["Iterations", "Substeps", "Warm start", "Relaxation"]),
         ("spring", &["Substeps", "Stiffness", "Damping"]),
         ("verlet", &all[..2]),
@@ -52,7 +41,7 @@ fn each_solver_shows_only_its_own_options() {
     ] {
         driver.click(std::mem::replace(&mut current, solver));
         driver.click(solver);
-        assert_eq!(Vec::from_iter(all.into_iter().filter(|label| driver.find(label).is_some())), own, "{solver}");
+        assert_eq!(Vec::from_iter(all.iter().copied().filter(|label| driver.find(label).is_some())), own, "{solver}");
     }
 }
 
@@ -73,29 +62,26 @@ fn choices_and_switches_reach_the_running_world() {
 fn every_overlay_changes_the_picture_and_leaves_nothing_behind() {
     let mut driver = stepped(1);
     driver.click("Overlays");
-    for &(mark, label, _) in GROUPS.iter().flat_map(|(_, entries)| *entries) {
+    for &(overlay, label, _) in GROUPS.iter().flat_map(|(_, entries)| *entries) {
         driver.tap(Key::R);
         driver.step(2);
         let plain = driver.look();
         driver.tap(Key::R);
         driver.click(label);
-        if mark == Mark::Sweeps {
+        if overlay == Overlay::Sweeps {
             let mut def = BodyDef::new(Shape::Sphere { radius: 0.1 }).at(3.0, 2.5, 0.0);
             def.velocity.y = -90.0;
             driver.sandbox.player.apply(Command::Spawn(vec![SceneBody::new("bullet", def)].into()));
         }
         driver.step(2);
         let marked = driver.look();
-        assert!(if mark == Mark::Sweeps { marked.0 > 0 } else { marked != plain }, "{label}");
-        let legend = driver.sandbox.marks.legend();
-        assert!(
-            !legend.is_empty()
-                || matches!(mark, Mark::Spheres | Mark::Trails | Mark::SeeThrough | Mark::Jitter | Mark::Load),
-            "{label}"
-        );
+        assert!(if overlay == Overlay::Sweeps { marked.0 > 0 } else { marked != plain }, "{label}");
+        let legend = driver.sandbox.viewport.overlays.legend();
+        let keyless = [Overlay::Spheres, Overlay::Trails, Overlay::SeeThrough, Overlay::Jitter, Overlay::Load];
+        assert!(!legend.is_empty() || keyless.contains(&overlay), "{label}");
         driver.click(label);
         driver.wait_until(|_| true);
-        assert_eq!((driver.look().0, driver.sandbox.marks.count()), (0, 0), "{label}");
+        assert_eq!((driver.look().0, driver.sandbox.viewport.overlays.count()), (0, 0), "{label}");
     }
 }
 
@@ -117,10 +103,9 @@ fn the_inspector_shows_a_body_and_how_its_contact_converges() {
 
     driver.click("Contacts 2");
     driver.click("high");
-    driver.wait_until(|_| true);
-    driver.settle();
+    driver.catch_up();
     assert!(driver.texts().any(|(text, ..)| text.contains("Without")));
-    let inspection = driver.sandbox.player.snapshot.findings.inspection.as_ref().unwrap();
+    let inspection = driver.sandbox.player.snapshot.debug_data.inspection.as_ref().unwrap();
     let trace = inspection.trace.as_ref().unwrap();
     let weight_of_one_step = 6.0 * 9.81 / 60.0;
     assert_eq!((trace.cold.len(), trace.cold[0]), (31, 0.0));

@@ -1,12 +1,6 @@
 //! Flicks, and where they send things.
 
-use std::path::Path;
-
-use egui::vec2;
-
-use super::user::body;
 use super::*;
-use crate::lab::Control;
 
 const BALL: DVec3 = DVec3::new(0.5, 0.65, 5.0);
 
@@ -62,24 +56,18 @@ fn a_flick_at_a_target_knocks_it_over_whether_it_is_short_long_slow_or_a_little_
 #[test]
 fn the_arc_that_is_shown_is_the_one_that_is_flown_at_any_size() {
     for scale in [0.05, 1.0, 20.0] {
+        let [eye, ball, target] =
+            [[0.0, 3.0, 12.0], [0.0, 0.0, 4.0], [4.0, 3.0, -9.0]].map(|at| DVec3::from(at) * scale);
+        let [small, large] = [0.2, 0.5].map(|radius| radius * scale);
         let text = format!(
-            "camera = {{ position = [0, {}, {}], target = [0, 0, 0] }}
-             [[body]]\nshape = {{ type = 'sphere', radius = {} }}\nposition = [0, 0, {}]
-             [[body]]\nkind = 'static'\nshape = {{ type = 'sphere', radius = {} }}\nposition = [{}, {}, {}]",
-            3.0 * scale,
-            12.0 * scale,
-            0.2 * scale,
-            4.0 * scale,
-            0.5 * scale,
-            4.0 * scale,
-            3.0 * scale,
-            -9.0 * scale,
+            "camera = {{ position = {eye}, target = [0, 0, 0] }}
+            [[body]]\nshape = {{ type = 'sphere', radius = {small} }}\nposition = {ball}
+            [[body]]\nkind = 'static'\nshape = {{ type = 'sphere', radius = {large} }}\nposition = {target}"
         );
         let mut driver = stopped(Scene::parse(&text, "").unwrap());
-        let [ball, target] = [0, 1].map(|index| driver.bodies()[index].position);
         let line = driver.place_of(target) - driver.place_of(ball);
         flick(&mut driver, ball, 0.5 * line, 8);
-        let end = *driver.sandbox.pointer.forecast.as_ref().unwrap().arc.last().unwrap();
+        let end = *driver.sandbox.pointer.trajectory.as_ref().unwrap().arc.last().unwrap();
         assert!((end.distance(target) / scale - 0.5).abs() < 0.01, "the arc ends on the target, at scale {scale}");
         let (from, velocity) = (driver.bodies()[0].position, driver.bodies()[0].velocity.as_dvec3());
         let time = (end.z - from.z) / velocity.z;
@@ -95,10 +83,11 @@ fn lifting_placing_and_tossing_are_not_taken_for_aiming() {
     driver.press_at(driver.place_of(BALL));
     stroke(&mut driver, vec2(0.0, -150.0), 8);
     stroke(&mut driver, Vec2::ZERO, 150);
-    let prospect = driver.sandbox.pointer.forecast.as_ref().expect("a flick from here would be aimed");
+    let prospect = driver.sandbox.pointer.trajectory.as_ref().expect("a flick from here would be aimed");
     assert!(!prospect.is_certain && prospect.arc.last().unwrap().z < -2.0);
+    let swing = velocity(&mut driver);
     driver.set_button(false);
-    assert!(velocity(&mut driver).length() < 0.2, "a hand that has stopped puts it down");
+    assert_eq!(velocity(&mut driver), swing, "a hand that has stopped adds nothing");
 
     // Past everything and into the sky, and with Shift, it goes up the screen.
     for (modifiers, length) in [(Modifiers::NONE, 480.0), (Modifiers::SHIFT, 150.0)] {

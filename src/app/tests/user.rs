@@ -1,13 +1,10 @@
 //! What a user does to edit a scene, in terms of the driver's clicks and keys.
 
-use std::path::Path;
-
 use super::*;
 use crate::app::Home;
-use crate::scene::SceneBody;
+use crate::scene::{SceneBody, Stage};
 
 impl Driver {
-    /// At step 0.
     pub(super) fn paused(scene: &str) -> Self {
         Self::launch(Scene::parse(scene, "scene").unwrap(), 1.0, |launch| launch.paused = true)
     }
@@ -19,10 +16,12 @@ impl Driver {
         })
     }
 
-    /// Until the panels show all that has been asked for.
+    /// Draws frames until the panels show all that has been asked for.
     pub(super) fn catch_up(&mut self) {
         self.wait_until(|sandbox| {
-            sandbox.player.progress == 1.0 && !sandbox.files.is_loading() && !sandbox.files.is_keeping()
+            sandbox.player.progress == 1.0
+                && !sandbox.document.files.is_loading()
+                && !sandbox.document.files.is_saving_design()
         });
         self.settle();
     }
@@ -33,13 +32,8 @@ impl Driver {
     }
 
     pub(super) fn chord(&mut self, modifiers: Modifiers, key: Key) {
-        self.frame([true, false].map(|pressed| Event::Key {
-            key,
-            physical_key: Some(key),
-            pressed,
-            repeat: false,
-            modifiers,
-        }));
+        let event = |pressed| Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers };
+        self.frame([true, false].map(event));
         self.catch_up();
     }
 
@@ -77,10 +71,8 @@ impl Driver {
     /// One of the fields on the line of the inspector that starts with `label`.
     pub(super) fn field(&self, label: &str, index: usize) -> Pos2 {
         let line = self.find(label).unwrap_or_else(|| panic!("`{label}` is not shown"));
-        let beside = self
-            .texts()
-            .map(|(_, rect, _)| rect)
-            .filter(|rect| rect.left() > line.right() && (rect.center().y - line.center().y).abs() < 8.0);
+        let is_beside = |rect: &Rect| rect.left() > line.right() && (rect.center().y - line.center().y).abs() < 8.0;
+        let beside = self.texts().map(|(_, rect, _)| rect).filter(is_beside);
         beside.map(|rect| rect.center()).nth(index).unwrap_or(line.left_center() + Vec2::X * 150.0)
     }
 
@@ -92,10 +84,14 @@ impl Driver {
         }
     }
 
-    /// By way of the outliner's search.
     pub(super) fn select(&mut self, query: &str) {
         self.ctrl(Key::F);
         self.enter(query);
+    }
+
+    pub(super) fn delete(&mut self, query: &str) {
+        self.select(query);
+        self.tap(Key::Delete);
     }
 
     pub(super) fn design(&self) -> Scene {
@@ -103,20 +99,18 @@ impl Driver {
     }
 
     pub(super) fn world(&mut self) -> Scene {
-        self.sandbox.player.simulation.ask(|run| run.to_scene(0)).recv().unwrap()
+        self.ask(|run| run.to_scene(0))
     }
 
     pub(super) fn run_for(&mut self, steps: usize) {
-        (0..steps).for_each(|_| self.sandbox.perform(crate::app::action::Action::Step));
+        (0..steps).for_each(|_| self.perform(Action::Step));
         self.catch_up();
     }
 
     /// The worst of the world's joints, in metres or radians.
     pub(super) fn joint_error(&mut self) -> f32 {
-        self.sandbox
-            .player
-            .read(|stage| stage.world.joints().flat_map(|joint| joint.errors()).fold(0.0, f32::max))
-            .unwrap()
+        let worst = |stage: &Stage| stage.world.joints().flat_map(|joint| joint.errors()).fold(0.0, f32::max);
+        self.sandbox.player.ask(worst).recv().unwrap()
     }
 }
 

@@ -2,39 +2,41 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::{Form, Material, Stock};
-use crate::app::ballistics::launch_velocity;
+use super::{BodyTemplate, Primitive};
+use crate::app::editor::Material;
+use crate::app::playback::launch_velocity;
 use crate::physics::BodyDef;
 use crate::render::Ray;
 use crate::scene::SceneBody;
 
-pub(crate) struct Shooter {
-    pub form: Form,
-    pub stock: Stock,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shooter {
+    pub primitive: Primitive,
+    pub template: BodyTemplate,
     /// In m/s.
     pub speed: f32,
 }
 
 impl Default for Shooter {
     fn default() -> Self {
-        Self { form: Form::Sphere, stock: Stock { size: 0.4, material: Material::STEEL }, speed: 30.0 }
+        Self {
+            primitive: Primitive::Sphere,
+            template: BodyTemplate { size: 0.4, material: Material::STEEL },
+            speed: 30.0,
+        }
     }
 }
 
 impl Shooter {
-    pub(super) fn projectile(&self, ray: Ray, target: Option<DVec3>, gravity: Vec3, turn: usize) -> SceneBody {
+    pub(super) fn projectile(&self, ray: Ray, target: Option<DVec3>, gravity: Vec3, serial: usize) -> SceneBody {
         // Far enough ahead not to fill the view, but never beyond the target.
         let room = target.map_or(f32::MAX, |target| 0.5 * target.distance(ray.origin) as f32);
-        let position = ray.at((5.0 * self.stock.size).min(room));
+        let position = ray.at((5.0 * self.template.size).min(room));
         let aimed = target.and_then(|target| launch_velocity((target - position).as_vec3(), self.speed, gravity));
         let velocity = aimed.unwrap_or(ray.direction * self.speed);
         let rotation = Quat::from_rotation_arc(Vec3::Y, ray.direction);
-        self.stock.body(
-            self.form,
-            BodyDef { position, rotation, velocity, ..self.stock.def(self.form, turn) },
-            turn,
-            0.0,
-        )
+        let def = BodyDef { position, rotation, velocity, ..self.template.def(self.primitive, serial) };
+        self.template.body(self.primitive, def, serial, 0.0)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::stuff::Order;
-use super::{Form, Piece, Preview, Stock, Stuff};
+use super::{BodyTemplate, Preset, PresetBuilder, Primitive, Structure};
+use crate::app::viewport::Preview;
 use crate::lab::Hit;
 use crate::physics::{BodyDef, Choice, Error, Shape};
 use crate::render::Ray;
@@ -14,49 +14,48 @@ use crate::scene::{Group, SceneBody};
 /// A shower of rocks has this many different ones, which a saved scene can share.
 const KINDS_OF_ROCK: usize = 8;
 
-/// The kinds of thing that it makes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shelf {
+pub enum Category {
     Bodies,
     Matter,
     Fields,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Spawner {
-    pub shelf: Shelf,
-    /// What is chosen on each shelf.
-    pub matter: Stuff,
-    pub field: Stuff,
-    pub piece: Piece,
-    pub stock: Stock,
-    /// In the order of [`Piece::ALL`].
-    counts: [u32; Piece::ALL.len()],
-    /// The size and the knob of each kind of stuff.
-    settings: [[f32; 2]; Stuff::COUNT],
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spawner {
+    pub category: Category,
+    /// What is chosen in each category.
+    pub matter: Preset,
+    pub field: Preset,
+    pub structure: Structure,
+    pub template: BodyTemplate,
+    /// In the order of [`Structure::ALL`].
+    counts: [u32; Structure::ALL.len()],
+    /// The size and the parameter of each preset.
+    settings: [[f32; 2]; Preset::COUNT],
 }
 
 impl Default for Spawner {
     fn default() -> Self {
-        let counts = Piece::ALL.map(|(piece, ..)| piece.default_count());
-        let mut settings = [[0.0; 2]; Stuff::COUNT];
-        for (stuff, ..) in Stuff::MATTER.into_iter().chain(Stuff::FIELDS) {
-            settings[stuff as usize] = [stuff.usual_size(), stuff.knob().map_or(0.0, |knob| knob.usual)];
+        let counts = Structure::ALL.map(|(structure, ..)| structure.default_count());
+        let mut settings = [[0.0; 2]; Preset::COUNT];
+        for (preset, ..) in Preset::MATTER.into_iter().chain(Preset::FIELDS) {
+            settings[preset as usize] =
+                [preset.default_size(), preset.parameter().map_or(0.0, |parameter| parameter.default)];
         }
         Self {
-            shelf: Shelf::Bodies,
-            matter: Stuff::Cloth,
-            field: Stuff::Wind,
-            piece: Piece::Loose(Form::Box),
-            stock: Stock::default(),
+            category: Category::Bodies,
+            matter: Preset::Cloth,
+            field: Preset::Wind,
+            structure: Structure::Loose(Primitive::Box),
+            template: BodyTemplate::default(),
             counts,
             settings,
         }
     }
 }
 
-/// Where a click puts things: a point, and the normal of the surface there.
-pub(crate) fn landing_spot(ray: Ray, hit: Option<Hit>, focus: f32) -> (DVec3, Vec3) {
+pub fn landing_spot(ray: Ray, hit: Option<Hit>, focus: f32) -> (DVec3, Vec3) {
     hit.map_or((ray.at(focus), Vec3::Y), |hit| (hit.point, hit.normal))
 }
 
@@ -66,97 +65,102 @@ impl Spawner {
     }
 
     fn place(&self) -> usize {
-        Piece::ALL.iter().position(|(piece, ..)| *piece == self.piece).unwrap_or_default()
+        Structure::ALL.iter().position(|(structure, ..)| *structure == self.structure).unwrap_or_default()
     }
 
-    /// What the stock's size is multiplied by to give the size of the piece.
+    /// The size of the structure over the size of the template.
     pub fn scale(&self) -> f32 {
-        if let Piece::Jointed(kind) = self.piece { Assembly::new(kind).size / Stock::default().size } else { 1.0 }
+        let Structure::Jointed(kind) = self.structure else { return 1.0 };
+        Assembly::new(kind).size / BodyTemplate::default().size
     }
 
-    /// `None` while it makes bodies.
-    pub fn stuff(&self) -> Option<Stuff> {
-        match self.shelf {
-            Shelf::Bodies => None,
-            Shelf::Matter => Some(self.matter),
-            Shelf::Fields => Some(self.field),
+    pub fn preset(&self) -> Option<Preset> {
+        match self.category {
+            Category::Bodies => None,
+            Category::Matter => Some(self.matter),
+            Category::Fields => Some(self.field),
         }
     }
 
-    /// Its size and its knob.
-    pub fn settings_mut(&mut self, stuff: Stuff) -> &mut [f32; 2] {
-        &mut self.settings[stuff as usize]
+    /// The preset's size and its parameter.
+    pub fn settings_mut(&mut self, preset: Preset) -> &mut [f32; 2] {
+        &mut self.settings[preset as usize]
     }
 
-    /// That of what it makes, given the camera's.
+    /// The heading of what it makes, given the camera's.
     pub(super) fn heading(&self, camera: f32) -> f32 {
-        if self.stuff().is_none_or(Stuff::faces_camera) { camera } else { 0.0 }
+        if self.preset().is_none_or(Preset::faces_camera) { camera } else { 0.0 }
     }
 
-    /// At the origin.
-    pub(super) fn preview(&self, turn: usize) -> Result<Preview, Error> {
-        self.build_on(DVec3::ZERO, 0.0, turn).map(|group| Preview::of(&group))
+    pub(super) fn preview(&self, serial: usize) -> Result<Preview, Error> {
+        self.build_on(DVec3::ZERO, 0.0, serial).map(Preview::of)
     }
 
-    /// `heading` is the camera's, in radians. `turn` picks the colour and the scatter.
-    pub(super) fn build(&self, spot: (DVec3, Vec3), heading: f32, turn: usize) -> Result<Group, Error> {
+    /// `heading` is the camera's, in radians. `serial` picks the colour and the scatter.
+    pub(super) fn build(&self, spot: (DVec3, Vec3), heading: f32, serial: usize) -> Result<Group, Error> {
         let heading = self.heading(heading);
-        self.build_on(self.preview(turn)?.resting_on(spot, heading).pose.position, heading, turn)
+        self.build_on(self.preview(serial)?.resting_on(spot, heading).pose.position, heading, serial)
     }
 
-    fn build_on(&self, base: DVec3, heading: f32, turn: usize) -> Result<Group, Error> {
-        if let Some(stuff) = self.stuff() {
-            let [size, knob] = self.settings[stuff as usize];
-            return Order { size, knob, base, facing: Quat::from_rotation_y(heading), turn }.build(stuff);
+    fn build_on(&self, base: DVec3, heading: f32, serial: usize) -> Result<Group, Error> {
+        if let Some(preset) = self.preset() {
+            let [size, parameter] = self.settings[preset as usize];
+            return PresetBuilder { size, parameter, base, facing: Quat::from_rotation_y(heading), serial }
+                .build(preset);
         }
-        match self.piece {
-            Piece::Jointed(kind) => self.assembly(kind, base, heading.to_degrees()),
-            piece => self.bodies(piece.form().unwrap_or(Form::Box), base, heading.to_degrees(), turn).map(Group::from),
+        if let Structure::Jointed(kind) = self.structure {
+            return self.assembly(kind, base, heading.to_degrees());
         }
+        let primitive = self.structure.primitive().unwrap_or(Primitive::Box);
+        self.bodies(primitive, base, heading.to_degrees(), serial).map(Group::from)
     }
 
     fn assembly(&self, kind: AssemblyKind, base: DVec3, heading: f32) -> Result<Group, Error> {
-        let (size, count) = (self.stock.size * self.scale(), self.counts[self.place()]);
-        let template =
-            SceneBody { color: self.stock.color(), ..SceneBody::new(kind.name(), self.stock.def(Form::Box, 0)) };
+        let size = self.template.size * self.scale();
+        let count = self.counts[self.place()];
+        let def = self.template.def(Primitive::Box, 0);
+        let prototype = SceneBody { color: self.template.color(), ..SceneBody::new(kind.name(), def) };
         // A car points away from the camera, so that left is left.
         let heading = heading + if kind == AssemblyKind::Car { 70.0 } else { 0.0 };
         let base = base + DVec3::Y * if kind == AssemblyKind::Chain { 0.12 * f64::from(size) } else { 0.0 };
-        Assembly { kind, base, heading, size, count }.build(&template)
+        Assembly { kind, base, heading, size, count }.build(&prototype)
     }
 
-    fn bodies(&self, form: Form, base: DVec3, heading: f32, turn: usize) -> Result<Vec<SceneBody>, Error> {
-        let (size, is_loose) = (self.stock.size, matches!(self.piece, Piece::Loose(_)));
-        let lying = if form == Form::Capsule { Quat::from_rotation_z(90f32.to_radians()) } else { Quat::IDENTITY };
-        let template = BodyDef { rotation: lying, ..self.stock.def(form, turn) };
-        let shapes: Vec<_> = (turn..turn + KINDS_OF_ROCK).map(|seed| self.stock.shape(form, seed)).collect();
+    fn bodies(&self, primitive: Primitive, base: DVec3, heading: f32, serial: usize) -> Result<Vec<SceneBody>, Error> {
+        let size = self.template.size;
+        let is_loose = matches!(self.structure, Structure::Loose(_));
+        let lying =
+            if primitive == Primitive::Capsule { Quat::from_rotation_z(90f32.to_radians()) } else { Quat::IDENTITY };
+        let prototype = BodyDef { rotation: lying, ..self.template.def(primitive, serial) };
+        let shapes: Vec<_> =
+            (serial..serial + KINDS_OF_ROCK).map(|seed| self.template.shape(primitive, seed)).collect();
         let generator = Generator {
-            layout: self.layout(2.0 * template.shape.bounding_radius(), turn as u64),
+            layout: self.layout(2.0 * prototype.shape.bounding_radius(), serial as u64),
             base: base + DVec3::Y * if is_loose && self.counts[self.place()] > 1 { size.into() } else { 0.0 },
             heading,
-            gap: match self.piece {
-                Piece::Pyramid | Piece::Wall => Some(Vec3::X * 0.04 * size),
+            gap: match self.structure {
+                Structure::Pyramid | Structure::Wall => Some(Vec3::X * 0.04 * size),
                 // The other rocks may reach further than the one that the scatter keeps apart.
-                Piece::Loose(Form::Rock) => Some(Vec3::splat(0.4 * size)),
+                Structure::Loose(Primitive::Rock) => Some(Vec3::splat(0.4 * size)),
                 _ => None,
             },
         };
-        let made = generator.bodies(&template)?.into_iter().zip(shapes.iter().cycle()).enumerate();
+        let made = generator.bodies(&prototype)?.into_iter().zip(shapes.iter().cycle()).enumerate();
         let body = |(index, (made, shape)): (usize, (Generated, &Shape))| {
             let def = BodyDef { shape: shape.clone(), ..made.def };
-            let (turn, progress) = if is_loose { (turn + index, 0.0) } else { (turn, made.progress) };
-            self.stock.body(form, def, turn, progress)
+            let (serial, progress) = if is_loose { (serial + index, 0.0) } else { (serial, made.progress) };
+            self.template.body(primitive, def, serial, progress)
         };
         Ok(made.map(body).collect())
     }
 
     fn layout(&self, diameter: f32, seed: u64) -> Layout {
         let count = self.counts[self.place()];
-        match self.piece {
-            Piece::Pyramid => Layout::Pyramid { rows: count, square: false },
-            Piece::Wall => Layout::Wall { columns: count, rows: count },
-            Piece::Dominoes => Layout::Dominoes { count, turn: 0.0 },
-            _ if self.piece == Piece::Stack || count == 1 => Layout::Stack { count },
+        match self.structure {
+            Structure::Pyramid => Layout::Pyramid { rows: count, square: false },
+            Structure::Wall => Layout::Wall { columns: count, rows: count },
+            Structure::Dominoes => Layout::Dominoes { count, turn: 0.0 },
+            _ if self.structure == Structure::Stack || count == 1 => Layout::Stack { count },
             _ => Layout::Scatter { count, region: Vec3::splat(diameter * (1.0 + 1.8 * (count as f32).cbrt())), seed },
         }
     }
@@ -169,33 +173,33 @@ mod tests {
 
     #[test]
     fn every_piece_stands_above_the_spot_at_every_count_and_size() {
-        for (piece, ..) in Piece::ALL {
-            let (least, most) = piece.counts().into_inner();
+        for (structure, ..) in Structure::ALL {
+            let (least, most) = structure.counts().into_inner();
             for (count, size) in [(least, 0.05), (least + 1, 0.7), (most, 0.05), (most, 5.0)] {
-                let mut spawner = Spawner { piece, stock: Stock { size, ..Stock::default() }, ..Spawner::default() };
+                let template = BodyTemplate { size, ..BodyTemplate::default() };
+                let mut spawner = Spawner { structure, template, ..Spawner::default() };
                 *spawner.count_mut() = count;
                 let group = spawner.build((DVec3::Y * 3.0, Vec3::Y), 1.0, 7).unwrap();
                 let made = Scene::default().build().unwrap().add_group(&group).unwrap().len() as u32;
-                match piece {
-                    Piece::Jointed(_) => assert!(made >= count && group.joints.len() as u32 >= count, "{piece:?}"),
-                    Piece::Pyramid => assert_eq!(made, count * (count + 1) / 2),
-                    Piece::Wall => assert_eq!(made, count * count),
-                    _ => assert_eq!(made, count, "{piece:?}"),
+                match structure {
+                    Structure::Jointed(_) => {
+                        assert!(made >= count && group.joints.len() as u32 >= count, "{structure:?}")
+                    }
+                    Structure::Pyramid => assert_eq!(made, count * (count + 1) / 2),
+                    Structure::Wall => assert_eq!(made, count * count),
+                    _ => assert_eq!(made, count, "{structure:?}"),
                 }
-                assert!(group.bodies.iter().all(|body| body.def.position.y > 3.0), "{piece:?}");
+                assert!(group.bodies.iter().all(|body| body.def.position.y > 3.0), "{structure:?}");
             }
         }
     }
 
     #[test]
     fn rocks_differ_but_all_have_the_mass_shown() {
-        let stock = Stock::default();
-        let volumes = (0..50).map(|seed| stock.shape(Form::Rock, seed).distribution().volume);
-        assert!(
-            volumes
-                .into_iter()
-                .all(|volume| (volume * stock.material.density / stock.mass(Form::Rock) - 1.0).abs() < 1e-3)
-        );
-        assert_ne!(stock.shape(Form::Rock, 1).local_bounds(), stock.shape(Form::Rock, 2).local_bounds());
+        let template = BodyTemplate::default();
+        let rock = |seed| template.shape(Primitive::Rock, seed);
+        let mut masses = (0..50).map(|seed| rock(seed).distribution().volume * template.material.density);
+        assert!(masses.all(|mass| (mass / template.mass(Primitive::Rock) - 1.0).abs() < 1e-3));
+        assert_ne!(rock(1).local_bounds(), rock(2).local_bounds());
     }
 }

@@ -12,17 +12,17 @@ use crate::render::{Gpu, Quality};
 /// A mesh of more triangles would hold up a frame, so it is made on another thread.
 const MOST_AT_ONCE: usize = 30_000;
 /// A mesh outlives its last use by this many pictures, since views of different worlds take turns.
-const GRACE: u64 = 16;
+const RETAINED_PICTURES: u64 = 16;
 
 /// As much of a mesh as fits in one buffer.
-struct Piece {
+struct Chunk {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     index_count: u32,
 }
 
 struct Entry {
-    pieces: Vec<Piece>,
+    chunks: Vec<Chunk>,
     making: Option<JoinHandle<Triangles>>,
     last_used: u64,
 }
@@ -45,16 +45,16 @@ impl MeshCache {
                 if is_large && self.skips_unready {
                     let model = model.clone();
                     let making = Some(thread::spawn(move || model.triangles(quality)));
-                    return Entry { pieces: Vec::new(), making, last_used: 0 };
+                    return Entry { chunks: Vec::new(), making, last_used: 0 };
                 }
-                Entry { pieces: upload(gpu, model.triangles(quality)), making: None, last_used: 0 }
+                Entry { chunks: upload(gpu, model.triangles(quality)), making: None, last_used: 0 }
             });
             if let Some(made) = entry.making.take_if(|making| making.is_finished()) {
-                entry.pieces = upload(gpu, made.join().unwrap_or_default());
+                entry.chunks = upload(gpu, made.join().unwrap_or_default());
             }
             entry.last_used = self.pictures;
         }
-        self.entries.retain(|_, entry| entry.last_used + GRACE > self.pictures);
+        self.entries.retain(|_, entry| entry.last_used + RETAINED_PICTURES > self.pictures);
     }
 
     /// Whether the last picture left out a mesh.
@@ -64,26 +64,26 @@ impl MeshCache {
 
     /// Returns how many calls it took.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, model: &Model, instances: Range<u32>) -> usize {
-        let pieces = &self.entries[&model.key()].pieces;
-        for piece in pieces {
-            pass.set_vertex_buffer(0, piece.vertices.slice(..));
-            pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..piece.index_count, 0, instances.clone());
+        let chunks = &self.entries[&model.key()].chunks;
+        for chunk in chunks {
+            pass.set_vertex_buffer(0, chunk.vertices.slice(..));
+            pass.set_index_buffer(chunk.indices.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(0..chunk.index_count, 0, instances.clone());
         }
-        pieces.len()
+        chunks.len()
     }
 }
 
-fn upload(gpu: &Gpu, triangles: Triangles) -> Vec<Piece> {
+fn upload(gpu: &Gpu, triangles: Triangles) -> Vec<Chunk> {
     let buffer = |contents: &[u8], usage| {
         gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("mesh"), contents, usage })
     };
-    let piece = |piece: &Triangles| Piece {
-        vertices: buffer(bytemuck::cast_slice(&piece.vertices), wgpu::BufferUsages::VERTEX),
-        indices: buffer(bytemuck::cast_slice(&piece.indices), wgpu::BufferUsages::INDEX),
-        index_count: piece.indices.len() as u32,
+    let chunk = |chunk: &Triangles| Chunk {
+        vertices: buffer(bytemuck::cast_slice(&chunk.vertices), wgpu::BufferUsages::VERTEX),
+        indices: buffer(bytemuck::cast_slice(&chunk.indices), wgpu::BufferUsages::INDEX),
+        index_count: chunk.indices.len() as u32,
     };
     // At worst, no two triangles share a vertex.
     let most = gpu.device.limits().max_buffer_size.min(1 << 28) as usize / (3 * size_of::<Vertex>());
-    triangles.split(most).iter().filter(|piece| !piece.indices.is_empty()).map(piece).collect()
+    triangles.split(most).iter().filter(|chunk| !chunk.indices.is_empty()).map(chunk).collect()
 }

@@ -9,14 +9,12 @@ use crate::physics::Hull;
 /// The middle comes with the face's normal, and the edge's ends with the normal of the face beyond.
 pub(super) fn corners(hull: &Hull) -> Vec<[(Vec3, Vec3); 3]> {
     let point = |index: u16| hull.vertices()[usize::from(index)];
-    let planes: Vec<(Vec3, Vec3)> = hull
-        .faces()
-        .map(|face| {
-            let middle = face.iter().map(|index| point(*index)).sum::<Vec3>() / face.len() as f32;
-            let area: Vec3 = edges(face).map(|[a, b]| (point(a) - middle).cross(point(b) - middle)).sum();
-            (middle, area.normalize_or(Vec3::Y))
-        })
-        .collect();
+    let plane = |face: &[u16]| {
+        let middle = face.iter().map(|index| point(*index)).sum::<Vec3>() / face.len() as f32;
+        let area: Vec3 = edges(face).map(|[a, b]| (point(a) - middle).cross(point(b) - middle)).sum();
+        (middle, area.normalize_or(Vec3::Y))
+    };
+    let planes: Vec<(Vec3, Vec3)> = hull.faces().map(plane).collect();
     let faces = || hull.faces().zip(&planes);
     let normal_beside: FxHashMap<[u16; 2], Vec3> =
         faces().flat_map(|(face, &(_, normal))| edges(face).map(move |edge| (edge, normal))).collect();

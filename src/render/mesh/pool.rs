@@ -26,7 +26,7 @@ pub(in crate::render) struct Pooled {
     /// Its first triangle, and how many it has.
     span: [f32; 2],
     class: u8,
-    /// Of the box around it, in metres.
+    /// Half the least side of the box around it, in metres.
     pub half_thickness: f32,
 }
 
@@ -60,7 +60,8 @@ impl Pool {
 
     /// `max_side` is that of the adapter's largest texture.
     pub fn new(max_side: u32) -> Self {
-        let (row, most_rows) = (LONGEST_ROW.min(max_side / 3) as usize, max_side.min(MOST_ROWS));
+        let row = LONGEST_ROW.min(max_side / 3) as usize;
+        let most_rows = max_side.min(MOST_ROWS);
         Self { triangles: Vec::new(), places: FxHashMap::default(), row, most_rows, texture: None, uploaded: 0 }
     }
 
@@ -72,7 +73,9 @@ impl Pool {
             _ => return None,
         };
         *self.places.entry(key).or_insert_with(|| {
-            let (corners, first, [low, high]) = (corners(shape), self.triangles.len(), shape.local_bounds());
+            let corners = corners(shape);
+            let first = self.triangles.len();
+            let [low, high] = shape.local_bounds();
             let class =
                 class_of(corners.len()).filter(|_| first + corners.len() <= self.row * self.most_rows as usize)?;
             self.triangles.extend(corners.iter().map(|triangle| triangle.map(pack)));
@@ -83,7 +86,7 @@ impl Pool {
 
     /// Empties it if the last picture, with this many hulls and meshes, can have used little of it. Returns whether
     /// it did.
-    pub fn tidy(&mut self, drawn: usize) -> bool {
+    pub fn evict_if_stale(&mut self, drawn: usize) -> bool {
         let is_stale = self.places.len() > 2 * drawn + SPARE_SHAPES;
         if is_stale {
             *self = Self::new(self.most_rows);
@@ -132,6 +135,7 @@ fn corners(shape: &Shape) -> Vec<[(Vec3, Vec3); 3]> {
 }
 
 fn pack((position, direction): (Vec3, Vec3)) -> [u32; 4] {
-    let ([x, y, z], steps) = (position.to_array().map(f32::to_bits), (511.0 * direction + 511.5).as_uvec3());
+    let [x, y, z] = position.to_array().map(f32::to_bits);
+    let steps = (511.0 * direction + 511.5).as_uvec3();
     [x, y, z, steps.x | steps.y << 10 | steps.z << 20]
 }

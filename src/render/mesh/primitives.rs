@@ -63,7 +63,8 @@ pub(super) fn cylinder(around: u32) -> Triangles {
             let normal = move |out: Vec3| if facing == 0.0 { out } else { facing * Vec3::Y };
             circle(around).map(move |out| Vertex::new(radius * out + height * Vec3::Y, normal(out)))
         };
-        let (part, first) = (skin(rings.into_iter().flat_map(ring).collect(), around), mesh.vertices.len() as u32);
+        let part = skin(rings.into_iter().flat_map(ring).collect(), around);
+        let first = mesh.vertices.len() as u32;
         mesh.indices.extend(part.indices.iter().map(|index| first + index));
         mesh.vertices.extend(part.vertices);
     }

@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use wgpu::{CommandEncoder, LoadOp, RenderPass, TextureView};
+use wgpu::{Color, CommandEncoder, LoadOp, RenderPass, RenderPassDescriptor, TextureView};
 
 use super::Renderer;
 use crate::render::batches::{Batch, Source};
-use crate::render::instance::{Coat, Finish};
-use crate::render::pipelines::Job;
+use crate::render::instance::{Phase, Shading};
+use crate::render::pipelines::Program;
 use crate::render::targets::{Inputs, Targets};
-use crate::render::{CloudKind, Gpu, Viewport};
+use crate::render::{CloudKind, Gpu, PixelRect};
 
 pub(super) type Attachment<'a> = Option<wgpu::RenderPassColorAttachment<'a>>;
 
@@ -18,24 +18,20 @@ pub(super) struct Frame<'a> {
     pub renderer: &'a Renderer,
     pub targets: &'a Targets,
     pub view: wgpu::BindGroup,
-    pub viewport: Viewport,
+    pub viewport: PixelRect,
     /// Where liquid is smoothed.
-    pub coarse: Viewport,
+    pub coarse: PixelRect,
     /// Counts the draw calls.
     pub calls: Cell<usize>,
 }
 
-pub(super) fn attachment(view: &TextureView, load: LoadOp<wgpu::Color>) -> Attachment<'_> {
+pub(super) fn attachment(view: &TextureView, load: LoadOp<Color>) -> Attachment<'_> {
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })
 }
 
 /// Draws to `target`, by way of the multisampled texture if there is one.
-pub(super) fn view_attachment<'a>(
-    targets: &'a Targets,
-    target: &'a TextureView,
-    load: LoadOp<wgpu::Color>,
-) -> Attachment<'a> {
+pub fn view_attachment<'a>(targets: &'a Targets, target: &'a TextureView, load: LoadOp<Color>) -> Attachment<'a> {
     let resolve_target = targets.multisampled.as_ref().map(|_| target);
     let plain = attachment(targets.multisampled.as_ref().unwrap_or(target), load)?;
     Some(wgpu::RenderPassColorAttachment { resolve_target, ..plain })
@@ -48,18 +44,15 @@ impl Frame<'_> {
         encoder: &'e mut CommandEncoder,
         color_attachments: &[Attachment],
         depth: Option<(&TextureView, LoadOp<f32>)>,
-        Viewport { origin, size }: Viewport,
+        PixelRect { origin, size }: PixelRect,
         inputs: Option<Inputs>,
     ) -> RenderPass<'e> {
         let depth_stencil_attachment = depth.map(|(view, load)| {
             let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Store });
             wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
         });
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments,
-            depth_stencil_attachment,
-            ..Default::default()
-        });
+        let descriptor = RenderPassDescriptor { color_attachments, depth_stencil_attachment, ..Default::default() };
+        let mut pass = encoder.begin_render_pass(&descriptor);
         pass.set_viewport(origin.x as f32, origin.y as f32, size.x as f32, size.y as f32, 0.0, 1.0);
         pass.set_scissor_rect(origin.x, origin.y, size.x, size.y);
         pass.set_bind_group(0, &self.view, &[]);
@@ -70,37 +63,37 @@ impl Frame<'_> {
         pass
     }
 
-    fn pipeline(&self, job: Job) -> wgpu::RenderPipeline {
+    fn pipeline(&self, program: Program) -> wgpu::RenderPipeline {
         let Renderer { uniforms, shadow_map, inputs, clouds, pipelines, .. } = self.renderer;
         let layouts = [&uniforms.layout, &shadow_map.layout, &inputs.layout, &clouds.layout];
-        pipelines.get(self.gpu, job, layouts.map(|layout| &layout.0))
+        pipelines.get(self.gpu, program, layouts.map(|layout| &layout.0))
     }
 
     fn count(&self, calls: usize) {
         self.calls.update(|count| count + calls);
     }
 
-    /// The bodies and skins of one coat. `job` is told the finish, and whether the shape is in the pool.
-    pub fn draw_meshes(&self, pass: &mut RenderPass, coat: Coat, job: impl Fn(Finish, bool) -> Option<Job>) {
+    /// The bodies and skins of one phase. `program` is told the shading, and whether the shape is in the pool.
+    pub fn draw_meshes(&self, pass: &mut RenderPass, phase: Phase, program: impl Fn(Shading, bool) -> Option<Program>) {
         let Renderer { layers, meshes, skins, .. } = self.renderer;
-        let pipeline = |finish, pooled| job(finish, pooled).map(|job| self.pipeline(job));
-        self.count(skins.draw(pass, coat, |finish| pipeline(finish, false)));
-        let of_batch = |batch: &Batch| pipeline(batch.finish, matches!(batch.source, Source::Pool(_)));
-        self.count(layers[coat as usize].draw(pass, meshes, of_batch));
+        let pipeline = |shading, pooled| program(shading, pooled).map(|program| self.pipeline(program));
+        self.count(skins.draw(pass, phase, |shading| pipeline(shading, false)));
+        let of_batch = |batch: &Batch| pipeline(batch.shading, matches!(batch.source, Source::Pool(_)));
+        self.count(layers[phase as usize].draw(pass, meshes, of_batch));
     }
 
-    pub fn draw_coat(&self, pass: &mut RenderPass, coat: Coat) {
-        self.draw_meshes(pass, coat, |finish, pooled| Some(Job::Body { finish, coat, pooled }));
+    pub fn draw_phase(&self, pass: &mut RenderPass, phase: Phase) {
+        self.draw_meshes(pass, phase, |shading, pooled| Some(Program::Body { shading, phase, pooled }));
     }
 
-    pub fn draw_clouds(&self, pass: &mut RenderPass, job: Job, wanted: impl Fn(CloudKind) -> bool) {
-        self.count(self.renderer.clouds.draw(pass, wanted, || self.pipeline(job)));
+    pub fn draw_clouds(&self, pass: &mut RenderPass, program: Program, wanted: impl Fn(CloudKind) -> bool) {
+        self.count(self.renderer.clouds.draw(pass, wanted, || self.pipeline(program)));
     }
 
     pub fn draw_lines(&self, pass: &mut RenderPass, among_bodies: bool) {
         let (buffer, count) = &self.renderer.lines[usize::from(!among_bodies)];
         if *count > 0 {
-            pass.set_pipeline(&self.pipeline(Job::Lines { among_bodies }));
+            pass.set_pipeline(&self.pipeline(Program::Lines { among_bodies }));
             buffer.bind(pass, 0);
             pass.draw(0..4, 0..*count);
             self.count(1);
@@ -108,8 +101,8 @@ impl Frame<'_> {
     }
 
     /// Runs a shader over the whole viewport.
-    pub fn fill(&self, pass: &mut RenderPass, job: Job) {
-        pass.set_pipeline(&self.pipeline(job));
+    pub fn fill(&self, pass: &mut RenderPass, program: Program) {
+        pass.set_pipeline(&self.pipeline(program));
         pass.draw(0..3, 0..1);
         self.count(1);
     }

@@ -9,7 +9,7 @@ use glam::UVec2;
 use self::frame::Frame;
 use super::buffer::StreamBuffer;
 use super::clouds::Clouds;
-use super::instance::Coat;
+use super::instance::Phase;
 use super::layer::Layer;
 use super::mesh::{MeshCache, Pool};
 use super::pipelines::{LineInstance, Pipelines};
@@ -17,7 +17,7 @@ use super::shadows::ShadowMap;
 use super::skins::Skins;
 use super::targets::{InputBinder, Targets};
 use super::uniforms::{Uniforms, coarse_size};
-use super::{Camera, Gpu, Line, Link, Picture, Quality, Solid, Viewport, joints};
+use super::{Camera, Gpu, Line, Link, Picture, PixelRect, Quality, Solid, joints};
 
 pub(crate) struct Renderer {
     format: wgpu::TextureFormat,
@@ -28,16 +28,15 @@ pub(crate) struct Renderer {
     pipelines: Pipelines,
     meshes: MeshCache,
     pool: Pool,
-    /// Indexed by [`Coat`].
-    layers: [Layer; Coat::ALL.len()],
+    /// Indexed by [`Phase`].
+    layers: [Layer; Phase::ALL.len()],
     skins: Skins,
     clouds: Clouds,
-    /// Those among the bodies, and then those over them.
+    /// The lines among the bodies, and then those over them.
     lines: [(StreamBuffer, u32); 2],
     targets: Option<Targets>,
 }
 
-/// One view's passes, ready to submit.
 pub(crate) struct Prepared {
     pub commands: wgpu::CommandBuffer,
     pub draw_calls: usize,
@@ -55,7 +54,7 @@ impl Renderer {
             pipelines: Pipelines::new(format, quality),
             meshes: MeshCache::default(),
             pool: Pool::new(gpu.max_side()),
-            layers: Coat::ALL.map(|_| Layer::new(gpu)),
+            layers: Phase::ALL.map(|_| Layer::new(gpu)),
             skins: Skins::new(gpu),
             clouds: Clouds::new(gpu),
             lines: [(); 2].map(|()| (StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX), 0)),
@@ -63,7 +62,7 @@ impl Renderer {
         }
     }
 
-    /// For a window: a large mesh is left out until it is ready, so that it holds up no frame.
+    /// Leaves a large mesh out until it is ready, so that it holds up no frame of a window.
     pub fn never_waiting(mut self) -> Self {
         self.meshes.skips_unready = true;
         self
@@ -84,7 +83,7 @@ impl Renderer {
         gpu: &Gpu,
         picture: Picture<'a, impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
         target: &wgpu::TextureView,
-        viewport: Viewport,
+        viewport: PixelRect,
     ) {
         gpu.queue.submit([self.prepare(gpu, picture, target, viewport).commands]);
     }
@@ -95,25 +94,26 @@ impl Renderer {
         gpu: &Gpu,
         picture: Picture<'a, impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
         target: &wgpu::TextureView,
-        viewport: Viewport,
+        viewport: PixelRect,
     ) -> Prepared {
         let Picture { camera, solids, extras, links, lines, matter } = picture;
-        let was_emptied = self.pool.tidy(self.layers.iter().map(|layer| layer.batches.irregular_shapes()).sum());
+        let was_emptied =
+            self.pool.evict_if_stale(self.layers.iter().map(|layer| layer.batches.irregular_shapes()).sum());
         self.layers.iter_mut().for_each(|layer| layer.batches.clear(was_emptied));
         self.push_solids(camera, solids);
         self.push_solids(camera, extras.into_iter());
-        links.for_each(|link| joints::push(&mut self.layers[Coat::Opaque as usize].batches, &camera, &link));
-        matter.ponds.iter().for_each(|pond| self.layers[Coat::Water as usize].batches.push_pond(&camera, pond));
+        links.for_each(|link| joints::push(&mut self.layers[Phase::Opaque as usize].batches, &camera, &link));
+        matter.ponds.iter().for_each(|pond| self.layers[Phase::Water as usize].batches.push_pond(&camera, pond));
         self.layers.iter_mut().for_each(|layer| layer.upload(gpu));
         self.meshes.prepare(gpu, self.quality, self.layers.iter().flat_map(Layer::models));
         self.skins.fill(gpu, &camera, &matter);
         self.clouds.fill(gpu, &camera, &matter);
-        self.upload_lines(gpu, &camera, [&matter.wisps, lines]);
+        self.upload_lines(gpu, &camera, [&matter.field_lines, lines]);
         self.uniforms.write(gpu, &camera, viewport, self.quality, &matter);
 
         let view = self.uniforms.bind(gpu, self.pool.upload(gpu));
         let targets = self.take_targets(gpu, target);
-        let coarse = Viewport { origin: UVec2::ZERO, size: coarse_size(&camera, viewport, self.quality, &matter) };
+        let coarse = PixelRect { origin: UVec2::ZERO, size: coarse_size(&camera, viewport, self.quality, &matter) };
         let frame = Frame { gpu, renderer: self, targets: &targets, view, viewport, coarse, calls: 0.into() };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         frame.encode(&mut encoder, target);
@@ -136,12 +136,12 @@ impl Renderer {
     #[inline(never)]
     fn push_solids<'a>(&mut self, camera: Camera, solids: impl Iterator<Item = Solid<'a>>) {
         for solid in solids {
-            self.layers[Coat::of(&solid) as usize].batches.push_solid(&camera, &mut self.pool, &solid);
+            self.layers[Phase::of(&solid) as usize].batches.push_solid(&camera, &mut self.pool, &solid);
         }
     }
 
     fn take_targets(&mut self, gpu: &Gpu, target: &wgpu::TextureView) -> Targets {
-        let size = Viewport::covering(target.texture()).size;
+        let size = PixelRect::covering(target.texture()).size;
         let fitting = self.targets.take().filter(|old| old.size == size);
         fitting.unwrap_or_else(|| Targets::new(gpu, size, self.format, self.quality))
     }

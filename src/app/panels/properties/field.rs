@@ -3,12 +3,13 @@
 use egui::Ui;
 use glam::Vec3;
 
+use super::position;
 use crate::app::panels::form::{self, Unit, number, optional, vector};
 use crate::physics::{Effect, Pose};
 use crate::scene::SceneField;
 
-pub(super) fn show(ui: &mut Ui, field: &mut SceneField, pose: &mut Pose) {
-    super::position(ui, pose);
+pub fn show(ui: &mut Ui, field: &mut SceneField, pose: &mut Pose) {
+    position(ui, pose);
     let def = &mut field.def;
     let size = |ui: &mut Ui, size: &mut Vec3| {
         vector(ui, "Size", Unit::LENGTH, "Of the box that it fills, along X, Y and Z", size)
@@ -20,39 +21,19 @@ pub(super) fn show(ui: &mut Ui, field: &mut SceneField, pose: &mut Pose) {
     match &mut def.effect {
         Effect::Wind(wind) => {
             vector(ui, "Velocity", Unit::SPEED, "The air's mean velocity, along X, Y and Z", &mut wind.velocity);
-            number(
-                ui,
-                "Gusts",
-                Unit::RATIO.up_to(2.0),
-                "How far gusts stray from the mean, as a share of its speed",
-                &mut wind.gust,
-            );
+            let tip = "How far gusts stray from the mean, as a share of its speed";
+            number(ui, "Gusts", Unit::RATIO.up_to(2.0), tip, &mut wind.gust);
         }
         Effect::Attractor(attractor) => {
-            number(
-                ui,
-                "Strength",
-                Unit::signed("m/s²", 0.2),
-                "The acceleration at its radius. A negative one repels.",
-                &mut attractor.strength,
-            );
-            number(
-                ui,
-                "Radius",
-                Unit::LENGTH.from(0.01),
-                "The pull is greatest at this distance",
-                &mut attractor.radius,
-            );
+            let tip = "The acceleration at its radius. A negative one repels.";
+            number(ui, "Strength", Unit::signed("m/s²", 0.2), tip, &mut attractor.strength);
+            let tip = "The pull is greatest at this distance";
+            number(ui, "Radius", Unit::LENGTH.from(0.01), tip, &mut attractor.radius);
         }
         Effect::Water(water) => {
             number(ui, "Density", Unit::DENSITY, "Whatever is less dense floats", &mut water.density);
-            number(
-                ui,
-                "Drag",
-                Unit::RATE,
-                "The rate at which it slows a sunken body as dense as itself",
-                &mut water.drag,
-            );
+            let tip = "The rate at which it slows a sunken body as dense as itself";
+            number(ui, "Drag", Unit::RATE, tip, &mut water.drag);
             form::color(ui, &mut field.color);
         }
         Effect::Drain => {}

@@ -5,14 +5,12 @@ use glam::{Quat, Vec3};
 
 use super::body_field;
 use crate::app::editor::Design;
-use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, numbers, optional};
-use crate::app::panels::options;
 use crate::app::panels::widgets::{menu, switch};
+use crate::app::panels::{Fold, Folds, choices};
 use crate::physics::{JointDef, JointKind, Motor, Pose, Spring};
 use crate::scene::{Binding, Item, Key, SceneJoint, Tag};
 
-/// Those of a joint's coordinate, and of what acts on it.
 struct Units {
     coordinate: Unit,
     speed: Unit,
@@ -36,10 +34,10 @@ const SLIDING: Units = Units {
     damping: Unit::size("N·s/m", 0.01),
 };
 
-pub(super) fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Design, folds: &mut Folds) {
+pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Design, folds: &mut Folds) {
     let SceneJoint { def, binding, .. } = joint;
-    let tip = <JointKind as options::Described>::TIP;
-    if form::line(ui, "Type", "", tip, |ui| menu(ui, "type", tip, &mut def.kind, &options::of())) {
+    let tip = <JointKind as choices::Described>::TIP;
+    if form::line(ui, "Type", "", tip, |ui| menu(ui, "type", tip, &mut def.kind, &choices::of())) {
         // They were in the units of the old type.
         (def.limits, def.swing_limit, def.motor, def.spring, def.turns, *binding) = (None, None, None, None, 0, None);
     }
@@ -55,20 +53,12 @@ pub(super) fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, desig
             binding.take_if(|_| def.motor.is_none());
         });
         folds.show(ui, Fold::Spring, "Spring", |ui| {
-            let fresh = Spring::new(
-                def.limits.filter(|_| def.kind == JointKind::Distance).map_or(0.0, |[_, length]| length),
-                1000.0,
-                20.0,
-            );
+            let rest = def.limits.filter(|_| def.kind == JointKind::Distance).map_or(0.0, |[_, length]| length);
+            let fresh = Spring::new(rest, 1000.0, 20.0);
             optional(ui, "Sprung", "Pulls it back to a rest position", &mut def.spring, fresh, |ui, spring| {
                 number(ui, "Rest", units.coordinate, "Where it does not pull", &mut spring.rest);
-                number(
-                    ui,
-                    "Stiffness",
-                    units.stiffness,
-                    "How hard it pulls, for its distance from rest",
-                    &mut spring.stiffness,
-                );
+                let tip = "How hard it pulls, for its distance from rest";
+                number(ui, "Stiffness", units.stiffness, tip, &mut spring.stiffness);
                 number(ui, "Damping", units.damping, "How hard it resists, for its speed", &mut spring.damping);
             });
         });
@@ -95,13 +85,8 @@ fn place(ui: &mut Ui, kind: JointKind, anchor: &mut Pose) {
     if !matches!(kind, JointKind::Fixed | JointKind::Distance) {
         let before = (anchor.rotation * Vec3::X).normalize();
         let mut axis = before;
-        form::vector(
-            ui,
-            "Axis",
-            Unit::signed("", 0.01),
-            "The direction that it turns about or slides along, as X, Y and Z",
-            &mut axis,
-        );
+        let tip = "The direction that it turns about or slides along, as X, Y and Z";
+        form::vector(ui, "Axis", Unit::signed("", 0.01), tip, &mut axis);
         if let Some(axis) = axis.try_normalize().filter(|_| axis != before) {
             anchor.rotation = (Quat::from_rotation_arc(before, axis) * anchor.rotation).normalize();
         }
@@ -133,13 +118,8 @@ fn limits(ui: &mut Ui, def: &mut JointDef<usize>, units: &Units) {
 }
 
 fn motor(ui: &mut Ui, motor: &mut Motor, binding: &mut Option<Binding>, units: &Units) {
-    number(
-        ui,
-        "Speed",
-        units.speed,
-        "The speed that it keeps up or, with a position, the most that it may use",
-        &mut motor.speed,
-    );
+    let tip = "The speed that it keeps up or, with a position, the most that it may use";
+    number(ui, "Speed", units.speed, tip, &mut motor.speed);
     number(ui, "Strength", units.force, "The most force or torque that it can give", &mut motor.max_force);
     let tip = "It goes to a position and holds it";
     optional(ui, "As a servo", tip, &mut motor.position, 0.0, |ui, goal| {
@@ -150,7 +130,7 @@ fn motor(ui: &mut Ui, motor: &mut Motor, binding: &mut Option<Binding>, units: &
         form::line(ui, "Keys", "", tip, |ui| {
             ui.columns(2, |columns| {
                 for (index, ui) in columns.iter_mut().enumerate() {
-                    menu(ui, ["forward", "backward"][index], tip, &mut binding.keys[index], &options::of());
+                    menu(ui, ["forward", "backward"][index], tip, &mut binding.keys[index], &choices::of());
                 }
             });
         });
@@ -175,18 +155,8 @@ fn advanced(ui: &mut Ui, def: &mut JointDef<usize>) {
         let tip = "Whole turns that are already wound into its angle, for its limits, servo and spring";
         number(ui, "Turns", Unit::signed("", 0.05).from(-1e5).up_to(1e5), tip, &mut def.turns);
     }
-    form::point(
-        ui,
-        "On body",
-        Unit::METRES,
-        "Its anchor, in the frame of the body that it joins",
-        &mut def.body_frame.position,
-    );
-    form::point(
-        ui,
-        "On base",
-        Unit::METRES,
-        "Its anchor, in the frame of what that body is joined to",
-        &mut def.base_frame.position,
-    );
+    let tip = "Its anchor, in the frame of the body that it joins";
+    form::point(ui, "On body", Unit::METRES, tip, &mut def.body_frame.position);
+    let tip = "Its anchor, in the frame of what that body is joined to";
+    form::point(ui, "On base", Unit::METRES, tip, &mut def.base_frame.position);
 }

@@ -3,11 +3,11 @@
 use egui::Ui;
 use glam::Vec3;
 
-use super::{body_field, friction, shape};
+use super::{body_field, friction, placement, shape};
 use crate::app::editor::Design;
-use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, numbers, optional, vector};
 use crate::app::panels::widgets::{switch, wide_button};
+use crate::app::panels::{Fold, Folds};
 use crate::physics::{Balloon, Cloth, Emitter, Liquid, MatterDef, Particles, Pin, Pose, SoftBody, Substance, Tap};
 use crate::scene::SceneMatter;
 
@@ -17,8 +17,8 @@ const COUNT: Unit = Unit::size("", 0.2).from(1.0);
 const FINE: Unit = Unit::size("m", 0.0002).from(0.001);
 const LIMIT_TIP: &str = "It pauses while this many of its particles exist";
 
-pub(super) fn show(ui: &mut Ui, matter: &mut SceneMatter, pose: &mut Pose, design: &Design, folds: &mut Folds) {
-    super::placement(ui, pose);
+pub fn show(ui: &mut Ui, matter: &mut SceneMatter, pose: &mut Pose, design: &Design, folds: &mut Folds) {
+    placement(ui, pose);
     let def = &mut matter.def;
     match &mut def.substance {
         Substance::Cloth(each) => cloth(ui, each, folds),
@@ -38,13 +38,8 @@ pub(super) fn show(ui: &mut Ui, matter: &mut SceneMatter, pose: &mut Pose, desig
 
 fn cloth(ui: &mut Ui, cloth: &mut Cloth, folds: &mut Folds) {
     numbers(ui, "Size", Unit::LENGTH.from(0.01), "Along its own X and Z", &mut cloth.size);
-    numbers(
-        ui,
-        "Points",
-        COUNT.from(2.0).up_to(Cloth::MAX_RESOLUTION.into()),
-        "How many along its own X and Z",
-        &mut cloth.resolution,
-    );
+    let tip = "How many along its own X and Z";
+    numbers(ui, "Points", COUNT.from(2.0).up_to(Cloth::MAX_RESOLUTION.into()), tip, &mut cloth.resolution);
     number(ui, "Mass", Unit::MASS, "Of the whole sheet", &mut cloth.mass);
     folds.show(ui, Fold::Material, "Weave", |ui| {
         number(ui, "Stretch", TENSION.from(0.01), "The tension that would double its length", &mut cloth.stretch);
@@ -60,48 +55,24 @@ fn cloth(ui: &mut Ui, cloth: &mut Cloth, folds: &mut Folds) {
         friction(ui, &mut cloth.friction);
         number(ui, "Damping", Unit::RATE, "The rate at which its flutter decays", &mut cloth.damping);
         number(ui, "Drag", Unit::RATIO, "Its drag coefficient, square to the air", &mut cloth.drag);
-        number(
-            ui,
-            "Lift",
-            Unit::size("/rad", 0.005),
-            "How its lift coefficient grows with a shallow angle to the air",
-            &mut cloth.lift,
-        );
-        switch(
-            ui,
-            "Collides with itself",
-            "Without this it is faster, and folds pass through each other",
-            &mut cloth.self_collision,
-        );
+        let tip = "How its lift coefficient grows with a shallow angle to the air";
+        number(ui, "Lift", Unit::size("/rad", 0.005), tip, &mut cloth.lift);
+        let tip = "Without this it is faster, and folds pass through each other";
+        switch(ui, "Collides with itself", tip, &mut cloth.self_collision);
     });
 }
 
 fn soft_body(ui: &mut Ui, body: &mut SoftBody, folds: &mut Folds) {
     shape::outline(ui, &mut body.shape);
-    number(
-        ui,
-        "Stiffness",
-        PRESSURE.from(1.0),
-        "Young's modulus: about 1e4 for jelly, and 1e6 for rubber",
-        &mut body.young,
-    );
+    let tip = "Young's modulus: about 1e4 for jelly, and 1e6 for rubber";
+    number(ui, "Stiffness", PRESSURE.from(1.0), tip, &mut body.young);
     shape::details(ui, &mut body.shape, folds);
     folds.show(ui, Fold::Material, "Material", |ui| {
         number(ui, "Density", Unit::DENSITY, "Water's is 1000", &mut body.density);
-        number(
-            ui,
-            "Poisson",
-            Unit::RATIO.up_to(0.499),
-            "Poisson's ratio: near 0.5 it keeps its volume as it is squeezed",
-            &mut body.poisson,
-        );
-        number(
-            ui,
-            "Damping",
-            Unit::RATIO,
-            "As a share of critical damping: more ends its wobble sooner",
-            &mut body.damping,
-        );
+        let tip = "Poisson's ratio: near 0.5 it keeps its volume as it is squeezed";
+        number(ui, "Poisson", Unit::RATIO.up_to(0.499), tip, &mut body.poisson);
+        let tip = "As a share of critical damping: more ends its wobble sooner";
+        number(ui, "Damping", Unit::RATIO, tip, &mut body.damping);
         friction(ui, &mut body.friction);
         number(ui, "Spacing", FINE, "The side of its cells. Halving it makes eight times as many.", &mut body.spacing);
     });
@@ -110,13 +81,8 @@ fn soft_body(ui: &mut Ui, body: &mut SoftBody, folds: &mut Folds) {
 fn balloon(ui: &mut Ui, balloon: &mut Balloon, folds: &mut Folds) {
     number(ui, "Radius", Unit::LENGTH.from(0.02), "Once it is blown up", &mut balloon.radius);
     number(ui, "Pressure", PRESSURE, "Above the air's", &mut balloon.pressure);
-    number(
-        ui,
-        "Gas",
-        Unit::DENSITY,
-        "The density of its gas: 1.2 for air, and 0.17 for helium",
-        &mut balloon.gas_density,
-    );
+    let tip = "The density of its gas: 1.2 for air, and 0.17 for helium";
+    number(ui, "Gas", Unit::DENSITY, tip, &mut balloon.gas_density);
     folds.show(ui, Fold::Material, "Skin", |ui| {
         number(ui, "Mass", Unit::MASS, "Of the skin", &mut balloon.mass);
         number(ui, "Stretch", TENSION.from(1.0), "The skin's stiffness", &mut balloon.stretch);
@@ -138,37 +104,21 @@ fn particles(ui: &mut Ui, particles: &mut Particles, folds: &mut Folds) {
     switch(ui, "Grains", "They collide with each other, and heap up", &mut particles.collide);
     folds.show(ui, Fold::Source, "Block and emitter", |ui| {
         block(ui, &mut particles.size);
-        optional(
-            ui,
-            "Emitter",
-            "A nozzle that sprays along its own Y",
-            &mut particles.emitter,
-            Emitter::default(),
-            |ui, emitter| {
-                number(ui, "Rate", Unit::size("/s", 1.0), "Particles a second", &mut emitter.rate);
-                number(ui, "Speed", Unit::SPEED.from(0.0), "At which they leave", &mut emitter.speed);
-                number(
-                    ui,
-                    "Spread",
-                    Unit::ANGLE.from(0.0).up_to(180.0),
-                    "The greatest angle from its axis",
-                    &mut emitter.spread,
-                );
-                number(ui, "Nozzle", Unit::LENGTH.from(0.0), "The radius of the opening", &mut emitter.radius);
-                number(ui, "Limit", COUNT, LIMIT_TIP, &mut emitter.limit);
-            },
-        );
+        let tip = "A nozzle that sprays along its own Y";
+        optional(ui, "Emitter", tip, &mut particles.emitter, Emitter::default(), |ui, emitter| {
+            number(ui, "Rate", Unit::size("/s", 1.0), "Particles a second", &mut emitter.rate);
+            number(ui, "Speed", Unit::SPEED.from(0.0), "At which they leave", &mut emitter.speed);
+            let tip = "The greatest angle from its axis";
+            number(ui, "Spread", Unit::ANGLE.from(0.0).up_to(180.0), tip, &mut emitter.spread);
+            number(ui, "Nozzle", Unit::LENGTH.from(0.0), "The radius of the opening", &mut emitter.radius);
+            number(ui, "Limit", COUNT, LIMIT_TIP, &mut emitter.limit);
+        });
     });
     folds.show(ui, Fold::Material, "Material", |ui| {
         number(ui, "Density", Unit::DENSITY, "Of each particle", &mut particles.density);
         friction(ui, &mut particles.friction);
-        number(
-            ui,
-            "Bounce",
-            Unit::SHARE,
-            "The share of its speed that a bounce gives back. Grains do not bounce.",
-            &mut particles.restitution,
-        );
+        let tip = "The share of its speed that a bounce gives back. Grains do not bounce.";
+        number(ui, "Bounce", Unit::SHARE, tip, &mut particles.restitution);
         number(ui, "Drag", Unit::RATIO, "The drag coefficient in air", &mut particles.drag);
         let tip = "Each particle lasts this long";
         optional(ui, "They expire", tip, &mut particles.lifetime, 3.0, |ui, time| {
@@ -189,42 +139,22 @@ fn liquid(ui: &mut Ui, liquid: &mut Liquid, folds: &mut Folds) {
         });
     });
     folds.show(ui, Fold::Advanced, "Advanced", |ui| {
-        number(
-            ui,
-            "Tension",
-            Unit::size("N/m", 0.001),
-            "Surface tension: 0.072 for water",
-            &mut liquid.surface_tension,
-        );
-        number(
-            ui,
-            "Spacing",
-            FINE,
-            "Between its particles. Halving it makes eight times as many.",
-            &mut liquid.spacing,
-        );
+        let tip = "Surface tension: 0.072 for water";
+        number(ui, "Tension", Unit::size("N/m", 0.001), tip, &mut liquid.surface_tension);
+        let tip = "Between its particles. Halving it makes eight times as many.";
+        number(ui, "Spacing", FINE, tip, &mut liquid.spacing);
     });
 }
 
-/// One pin at a time, since there may be thousands.
+/// Shows one pin at a time, since there may be thousands.
 fn pins(ui: &mut Ui, def: &mut MatterDef<usize>, design: &Design) {
     if let Some(place) = form::pager(ui, "Show pin", def.pins.len()) {
         let pin = &mut def.pins[place];
-        body_field(
-            ui,
-            "Tied to",
-            "The name of the body that holds it, or nothing for the world",
-            design,
-            &mut pin.body,
-        );
+        let tip = "The name of the body that holds it, or nothing for the world";
+        body_field(ui, "Tied to", tip, design, &mut pin.body);
         let old_min = pin.min;
-        form::point(
-            ui,
-            "From",
-            Unit::METRES,
-            "The lowest corner of the box of points that it holds, at the start",
-            &mut pin.min,
-        );
+        let tip = "The lowest corner of the box of points that it holds, at the start";
+        form::point(ui, "From", Unit::METRES, tip, &mut pin.min);
         form::point(ui, "To", Unit::METRES, "The highest corner of that box", &mut pin.max);
         if pin.min == old_min {
             pin.min = pin.min.min(pin.max)

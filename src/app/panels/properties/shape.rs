@@ -3,23 +3,22 @@
 use egui::Ui;
 use glam::Vec3;
 
+use super::placement;
 use crate::app::editor::{scaled, shape_name};
-use crate::app::panels::folds::{Fold, Folds};
 use crate::app::panels::form::{self, Unit, number, vector};
 use crate::app::panels::widgets::{menu, wide_button};
+use crate::app::panels::{Fold, Folds};
 use crate::physics::math::corner_sides;
 use crate::physics::{Compound, Hull, Mesh, Part, Pose, Shape};
 
 const CONVEX: [&str; 5] = ["box", "sphere", "capsule", "cylinder", "hull"];
 
-/// Its kind and its size.
-pub(super) fn outline(ui: &mut Ui, shape: &mut Shape) {
+pub fn outline(ui: &mut Ui, shape: &mut Shape) {
     kind(ui, shape, &["compound"]);
     size(ui, shape);
 }
 
-/// The points or the parts, if it has any.
-pub(super) fn details(ui: &mut Ui, shape: &mut Shape, folds: &mut Folds) {
+pub fn details(ui: &mut Ui, shape: &mut Shape, folds: &mut Folds) {
     let title = |noun: &str, count: usize| format!("{noun} ({count})");
     match shape {
         Shape::Hull(hull) => {
@@ -41,10 +40,12 @@ fn extent(shape: &Shape) -> Vec3 {
 }
 
 fn kind(ui: &mut Ui, shape: &mut Shape, others: &[&'static str]) {
-    let (before, tip) = (shape_name(shape), "Another shape takes about the same room");
+    let before = shape_name(shape);
+    let tip = "Another shape takes about the same room";
     let mut names = [&CONVEX, others].concat();
     names.extend((!names.contains(&before)).then_some(before));
-    let (options, mut name) = (Vec::from_iter(names.into_iter().map(|name| (name, name, tip))), before);
+    let options = Vec::from_iter(names.into_iter().map(|name| (name, name, tip)));
+    let mut name = before;
     form::line(ui, "Shape", "", tip, |ui| menu(ui, "shape", tip, &mut name, &options));
     if name != before
         && let Some(other) = converted(shape, name)
@@ -97,11 +98,8 @@ fn corners(ui: &mut Ui, hull: &mut Hull) {
     let mut points = hull.vertices().to_vec();
     let tip = "In the shape's own frame. It stops before it, or another corner, is swallowed.";
     vector(ui, "Place", Unit::METRES, tip, &mut points[place]);
-    match add_or_remove(
-        ui,
-        "corner",
-        ["Raises a low peak on a face that has this corner", "A hull needs at least four"],
-    ) {
+    let tips = ["Raises a low peak on a face that has this corner", "A hull needs at least four"];
+    match add_or_remove(ui, "corner", tips) {
         [true, _] => points.extend(peak_beside(hull, place)),
         [_, true] => _ = points.remove(place),
         _ => {}
@@ -145,8 +143,9 @@ fn vertices(ui: &mut Ui, mesh: &mut Mesh) {
 fn parts(ui: &mut Ui, whole: &mut Compound) {
     let Some(place) = form::pager(ui, "Show part", whole.parts().len()) else { return };
     let old = &whole.parts()[place];
-    let (mut own, mut pose) = (old.shape.clone(), Pose { position: old.position.as_dvec3(), rotation: old.rotation });
-    super::placement(ui, &mut pose);
+    let mut own = old.shape.clone();
+    let mut pose = Pose { position: old.position.as_dvec3(), rotation: old.rotation };
+    placement(ui, &mut pose);
     kind(ui, &mut own, &[]);
     size(ui, &mut own);
     if let Shape::Hull(hull) = &mut own {

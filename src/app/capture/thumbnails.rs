@@ -1,0 +1,128 @@
+//! The gallery's pictures, drawn from the scenes themselves on a thread of their own.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+
+use egui::{ColorImage, Context, TextureHandle, TextureOptions};
+
+use super::HeadlessRenderer;
+use crate::app::panels::THUMBNAIL_SIZE;
+use crate::app::viewport::ViewState;
+use crate::lab::Run;
+use crate::render::{Gpu, Quality};
+use crate::scene::builtin::{self, Builtin};
+
+#[derive(Default)]
+pub struct Thumbnails {
+    drawn: Vec<TextureHandle>,
+    drawing: Option<(Receiver<TextureHandle>, JoinHandle<()>)>,
+    stop: Arc<AtomicBool>,
+}
+
+impl Thumbnails {
+    /// Only the first call does anything.
+    pub fn start(&mut self, context: &Context, lessons_first: bool) {
+        self.drawing.get_or_insert_with(|| {
+            let (sender, receiver) = mpsc::channel();
+            let context = context.clone();
+            let stop = self.stop.clone();
+            (receiver, thread::spawn(move || draw_all(&context, &sender, lessons_first, &stop, draw)))
+        });
+    }
+
+    pub fn ready(&mut self) -> &[TextureHandle] {
+        for picture in self.drawing.iter().flat_map(|(receiver, _)| receiver.try_iter()) {
+            self.drawn.retain(|older| older.name() != picture.name());
+            self.drawn.push(picture);
+        }
+        &self.drawn
+    }
+}
+
+impl Drop for Thumbnails {
+    /// A graphics driver can crash if the process ends while a thread is inside it.
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+        if let Some((_, thread)) = self.drawing.take() {
+            _ = thread.join();
+        }
+    }
+}
+
+/// Every scene is drawn at its start, which is quick, before any is run on to its best moment.
+///
+/// They share a renderer with a device of its own. A failure costs only that picture: the next gets a new renderer.
+fn draw_all<S>(
+    context: &Context,
+    sender: &Sender<TextureHandle>,
+    lessons_first: bool,
+    stop: &AtomicBool,
+    draw: impl Fn(&mut Option<S>, &Builtin, u32, &AtomicBool) -> Option<ColorImage>,
+) {
+    let starts = builtin::ALL.iter().filter(|builtin| !builtin.is_lesson).map(|builtin| (builtin, 0));
+    let moments = builtin::ALL.iter().map(|builtin| (builtin, builtin.preview_steps)).filter(|(_, steps)| *steps > 0);
+    let mut pictures = Vec::from_iter(starts.chain(moments));
+    pictures.sort_by_key(|(builtin, _)| builtin.is_lesson != lessons_first);
+    let mut renderer = None;
+    for (builtin, steps) in pictures.into_iter().take_while(|_| !stop.load(Ordering::Relaxed)) {
+        match draw(&mut renderer, builtin, steps, stop) {
+            Some(image) => {
+                _ = sender.send(context.load_texture(builtin.name, image, TextureOptions::LINEAR));
+                context.request_repaint();
+            }
+            None => renderer = None,
+        }
+    }
+}
+
+fn draw(
+    renderer: &mut Option<HeadlessRenderer>,
+    builtin: &Builtin,
+    steps: u32,
+    stop: &AtomicBool,
+) -> Option<ColorImage> {
+    if renderer.is_none() {
+        let gpu = Gpu::headless().ok()?;
+        let quality = Quality::suited_to(&gpu);
+        *renderer = Some(HeadlessRenderer::new(gpu, quality));
+    }
+    let mut run = Run::new(&builtin.scene().ok()?, 1).ok()?;
+    run.set_measuring(false);
+    run.set_budget(0);
+    let mut view_state = ViewState::of(&run, THUMBNAIL_SIZE.x as f32 / THUMBNAIL_SIZE.y as f32, false);
+    for _ in 0..steps {
+        if stop.load(Ordering::Relaxed) {
+            return None;
+        }
+        run.step();
+    }
+    view_state.follow(&run);
+    Some(ColorImage::from_rgb(
+        [THUMBNAIL_SIZE.x as usize, THUMBNAIL_SIZE.y as usize],
+        &renderer.as_mut()?.render(&view_state, THUMBNAIL_SIZE).ok()?,
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_that_fails_and_ruins_its_renderer_costs_no_other() {
+        let (sender, receiver) = mpsc::channel();
+        let broken = builtin::ALL[1].name;
+        let draw = |is_ruined: &mut Option<bool>, builtin: &Builtin, _, _: &AtomicBool| {
+            let is_ruined = is_ruined.get_or_insert(false);
+            *is_ruined |= builtin.name == broken;
+            (!*is_ruined).then(|| ColorImage::from_rgb([1, 1], &[0; 3]))
+        };
+        let context = Context::default();
+        draw_all(&context, &sender, false, &AtomicBool::new(false), draw);
+        let drawn: Vec<_> = receiver.try_iter().map(|picture| picture.name()).collect();
+        let is_drawn = |builtin: &Builtin| drawn.iter().any(|name| name == builtin.name);
+        assert!(builtin::ALL.iter().all(|builtin| is_drawn(builtin) != (builtin.name == broken)));
+        context.tex_manager().write().take_delta().clear();
+    }
+}

@@ -1,0 +1,154 @@
+//! Copies of unsaved work, which outlive a crash.
+//!
+//! Each window that has unsaved work holds a lock on a small file, which names the scene's own file and, after a
+//! zero byte, the version of it that the work began from. The copy lies beside it. The system drops the lock when the
+//! process ends, so a copy whose lock is free has lost its window.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+
+use super::Origin;
+use crate::scene::Scene;
+use crate::scene::file::describe;
+use crate::scene::fingerprint::Fingerprint;
+
+/// The seconds from an edit to its copy. A large scene waits one more for each this many bodies.
+const DELAY: f64 = 1.0;
+const BODIES_PER_SECOND: f64 = 10_000.0;
+
+/// A locked file, and the place of the copy that goes with it.
+struct Slot {
+    lock: File,
+    path: PathBuf,
+}
+
+impl Slot {
+    fn create(folder: &Path) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let (lock, path) = tempfile::Builder::new().prefix("scene-").suffix(".lock").tempfile_in(folder)?.keep()?;
+        lock.lock()?;
+        Ok(Self { lock, path })
+    }
+
+    fn copy(&self) -> PathBuf {
+        self.path.with_extension("toml")
+    }
+
+    fn name_origin(&mut self, origin: &Origin) -> io::Result<()> {
+        self.lock.set_len(0)?;
+        self.lock.rewind()?;
+        let path = origin.path.as_deref().and_then(Path::to_str).unwrap_or_default();
+        let version = origin.fingerprint.map(|Fingerprint(number)| format!("\0{number}")).unwrap_or_default();
+        write!(self.lock, "{path}{version}")
+    }
+
+    fn remove(self) {
+        _ = fs::remove_file(self.copy());
+        drop(self.lock);
+        _ = fs::remove_file(self.path);
+    }
+}
+
+/// The copy that a window left when it crashed. While this exists, no other window is offered it.
+pub struct Recovery {
+    slot: Slot,
+    /// The file that the scene came from, if it came from one.
+    pub origin: Option<PathBuf>,
+    /// The version of that file from which the work began.
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl Recovery {
+    fn claim(path: PathBuf) -> Option<Self> {
+        let mut lock = OpenOptions::new().read(true).write(true).open(&path).ok()?;
+        lock.try_lock().ok()?;
+        let mut origin = String::new();
+        _ = (&mut lock).take(1 << 16).read_to_string(&mut origin);
+        let (origin, version) = origin.split_once('\0').unwrap_or((&origin, ""));
+        let origin = (!origin.is_empty()).then(|| origin.into());
+        let fingerprint = version.parse().ok().map(Fingerprint);
+        Some(Self { slot: Slot { lock, path }, origin, fingerprint })
+    }
+
+    pub fn copy(&self) -> PathBuf {
+        self.slot.copy()
+    }
+
+    pub fn discard(self) {
+        self.slot.remove();
+    }
+}
+
+#[derive(Default)]
+pub struct Autosave {
+    /// With no folder, nothing is kept.
+    folder: Option<PathBuf>,
+    slot: Option<Slot>,
+    /// The state of the design that was last copied.
+    copied: Option<u64>,
+    /// When the next copy is due, in seconds.
+    due: Option<f64>,
+    writing: Option<JoinHandle<Result<(), String>>>,
+    has_complained: bool,
+}
+
+impl Autosave {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, ..Self::default() }
+    }
+
+    /// The newest, if there are several.
+    pub fn find_recovery(&self) -> Option<Recovery> {
+        let paths = fs::read_dir(self.folder.as_ref()?).ok()?.filter_map(|entry| Some(entry.ok()?.path()));
+        let locks = paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
+        let dated = |lock: PathBuf| Some((lock.with_extension("toml").metadata().ok()?.modified().ok()?, lock));
+        let mut locks: Vec<_> = locks.filter_map(dated).collect();
+        locks.sort();
+        locks.into_iter().rev().find_map(|(_, lock)| Recovery::claim(lock))
+    }
+
+    /// Makes a recovered copy this window's own, so that it is never the case that no copy exists.
+    pub fn adopt(&mut self, recovery: Recovery) {
+        self.clear();
+        self.slot = Some(recovery.slot);
+    }
+
+    /// The seconds until `state` should be copied, or `None` if it has been.
+    pub fn wait_for(&mut self, state: u64, bodies: usize, time: f64) -> Option<f64> {
+        self.folder.as_ref().filter(|_| self.copied != Some(state))?;
+        let due = *self.due.get_or_insert(time + DELAY + bodies as f64 / BODIES_PER_SECOND);
+        let is_busy = self.writing.as_ref().is_some_and(|thread| !thread.is_finished());
+        Some(if is_busy { DELAY } else { (due - time).max(0.0) })
+    }
+
+    /// Starts a copy on another thread. Returns what went wrong with it or with the last one, the first time only.
+    pub fn copy(&mut self, state: u64, scene: Scene, origin: &Origin) -> Option<String> {
+        let earlier = self.finish();
+        (self.copied, self.due) = (Some(state), None);
+        let path = self.prepare(origin).map_err(|error| describe(&error));
+        let write = |path: PathBuf| thread::spawn(move || scene.save(&path).map_err(|error| error.to_string()));
+        let outcome = path.map(|path| self.writing = path.map(write));
+        earlier.and(outcome).err().filter(|_| !std::mem::replace(&mut self.has_complained, true))
+    }
+
+    fn prepare(&mut self, origin: &Origin) -> io::Result<Option<PathBuf>> {
+        let Some(folder) = &self.folder else { return Ok(None) };
+        let slot = self.slot.take().map_or_else(|| Slot::create(folder), Ok)?;
+        let slot = self.slot.insert(slot);
+        slot.name_origin(origin).map(|()| Some(slot.copy()))
+    }
+
+    /// Waits for the copy that is being written.
+    pub fn finish(&mut self) -> Result<(), String> {
+        self.writing.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
+    }
+
+    /// Call when the work has been saved, or given up.
+    pub fn clear(&mut self) {
+        _ = self.finish();
+        (self.copied, self.due) = (None, None);
+        self.slot.take().into_iter().for_each(Slot::remove);
+    }
+}

@@ -1,0 +1,107 @@
+//! The half of an edit that runs on the simulation's thread, between two steps.
+//!
+//! A [`Planner`] reads the design and the live world and gives a [`Plan`], which [`commit`] applies to the run at once.
+//! So no step falls between the reading and the change.
+
+use rustc_hash::FxHashMap;
+
+use super::{Design, Direction, Items, Selection, Suffixes};
+use crate::app::playback::stage_of;
+use crate::lab::{Command, Run};
+use crate::physics::Error;
+use crate::scene::{Change, Edit, Item, MAX_BODIES, Stage, Tag};
+
+pub struct Planner<'a> {
+    pub design: &'a Design,
+    pub selection: &'a Selection,
+    pub stage: &'a Stage,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    /// What the undo list calls it.
+    pub label: &'static str,
+    pub changes: Vec<Change>,
+    pub effects: Effects,
+}
+
+/// What the window does once a request has been answered.
+#[derive(Default)]
+pub struct Effects {
+    pub selection: Option<Vec<Tag>>,
+    pub clipboard: Option<String>,
+    pub restarts: bool,
+    pub refusal: Option<String>,
+}
+
+/// What the run did with a request.
+pub enum Reply {
+    Unchanged(Effects),
+    Committed(Commit, Receipt),
+    /// An edit has been undone or redone.
+    Reverted(Direction, Receipt),
+}
+
+pub struct Commit {
+    pub label: &'static str,
+    pub items: Items,
+    pub suffixes: Suffixes,
+    pub effects: Effects,
+}
+
+/// The step at which the run took an edit, and the edit that would take it back.
+pub struct Receipt {
+    pub step: u64,
+    pub inverse: Edit,
+}
+
+impl Plan {
+    pub fn new(label: &'static str, changes: Vec<Change>) -> Self {
+        Self { label, changes, ..Self::default() }
+    }
+
+    pub fn refused(reason: impl Into<String>) -> Self {
+        Self { effects: Effects { refusal: Some(reason.into()), ..Effects::default() }, ..Self::default() }
+    }
+
+    pub fn selecting(mut self, tags: Vec<Tag>) -> Self {
+        self.effects.selection = Some(tags);
+        self
+    }
+}
+
+impl Reply {
+    pub fn refused(error: Error) -> Self {
+        Self::Unchanged(Plan::refused(format!("Nothing was changed: {error}")).effects)
+    }
+}
+
+/// Names the new things of a plan, and applies it to the run.
+pub fn commit(Plan { label, changes, effects }: Plan, design: &Design, run: &mut Run, focus: usize) -> Reply {
+    let mut edit = merged(changes);
+    if edit.0.is_empty() {
+        return Reply::Unchanged(effects);
+    }
+    let new = edit.0.iter_mut().filter(|change| design.get(change.tag).is_none());
+    let mut new: Vec<_> = new.filter_map(|change| change.item.as_mut()).collect();
+    let bodies = design.body_count() + new.iter().filter(|item| matches!(item, Item::Body(_))).count();
+    if bodies as u64 > MAX_BODIES {
+        return Reply::refused(Error::invalid("bodies", format!("are limited to {MAX_BODIES} in a scene")));
+    }
+    let suffixes = design.assign_unique_names(&mut new);
+    let items = edit.0.iter().map(|change| (change.tag, change.item.clone())).collect();
+    let commit = Commit { label, items, suffixes, effects };
+    apply(edit, run, focus).map_or_else(Reply::refused, |receipt| Reply::Committed(commit, receipt))
+}
+
+pub fn apply(edit: Edit, run: &mut Run, focus: usize) -> Result<Receipt, Error> {
+    let inverse = stage_of(run, focus).opposite(&edit);
+    run.apply(Command::Edit(edit)).map(|()| Receipt { step: run.steps(), inverse })
+}
+
+/// Where there are two changes to one thing, the later counts.
+pub fn merged(changes: Vec<Change>) -> Edit {
+    let last: FxHashMap<_, _> = changes.iter().map(|change| change.tag).zip(0..).collect();
+    let kept = changes.into_iter().zip(0..).filter(|(change, index)| last[&change.tag] == *index);
+    Edit(kept.map(|(change, _)| change).collect())
+}

@@ -1,0 +1,256 @@
+//! Where the panels go in the window, and which of them are open.
+
+use egui::{Area, Context, Id, Rect, ScrollArea, TextureHandle, Ui, vec2};
+
+use super::widgets::{card, segments, wide_button};
+use super::{
+    COLUMN_WIDTH, Fold, Folds, FrameRate, Gallery, HeaderView, HintView, MARGIN, Objects, ObjectsView, Tab, ToolsView,
+    WorldView, dock, gallery, header, help, hint, labels, notices, overlays, questions, stats, tools, transport,
+    variants, world,
+};
+use crate::app::Notices;
+use crate::app::document::{Question, Recovery};
+use crate::app::input::{Action, Dialog};
+use crate::app::playback::Player;
+use crate::app::viewport::{Composition, GAP};
+use crate::lab::{Measure, Probe};
+use crate::scene::{Lesson, Tag};
+
+const TRANSPORT_WIDTH: f32 = 744.0;
+/// What the columns leave free at the bottom for the transport and the hint.
+const FOOTER_HEIGHT: f32 = 96.0;
+
+/// What each panel is shown. Only the arrangement sees them all.
+pub struct Views<'a> {
+    pub header: HeaderView<'a>,
+    pub tools: ToolsView<'a>,
+    pub objects: ObjectsView<'a>,
+    pub world: WorldView<'a>,
+
+    pub hint: HintView<'a>,
+    pub player: &'a Player,
+    pub composition: &'a Composition,
+    pub notices: &'a Notices,
+    pub recovery: Option<&'a Recovery>,
+    pub question: Option<&'a Question>,
+    pub thumbnails: &'a [TextureHandle],
+    pub accepts_drops: bool,
+}
+
+#[derive(Default)]
+pub struct Panels {
+    pub dialog: Option<Dialog>,
+    pub hidden: bool,
+    pub measure: Measure,
+    lesson: Option<Lesson>,
+    tab: Tab,
+    gallery: Gallery,
+    frames: FrameRate,
+    left: Folds,
+    right: Folds,
+    objects: Objects,
+    /// Whether the right column has the scene's things, and not its world.
+    pub shows_objects: bool,
+    /// Whether the last frame had that column.
+    is_wide: bool,
+}
+
+impl Panels {
+    pub fn set_lesson(&mut self, lesson: Option<Lesson>) {
+        self.measure = lesson.as_ref().map_or(Measure::Jitter, |lesson| lesson.measure);
+        self.lesson = lesson;
+        self.tab = Tab::Lesson;
+    }
+
+    /// Adds what the inspector needs, if it is open.
+    pub fn extend_probe(&self, probe: &mut Probe, selected: Option<Tag>, is_split: bool) {
+        let is_open = if self.is_wide && !is_split { self.shows_objects } else { self.left.0 == Some(Fold::Inspector) };
+        self.objects.extend_probe(probe, selected.filter(|_| is_open && !self.hidden));
+    }
+
+    pub fn toggle(&mut self, dialog: Dialog) {
+        self.dialog = Some(dialog).filter(|_| self.dialog != Some(dialog));
+        self.gallery = Gallery::default();
+    }
+
+    /// Opens the outliner, wherever it is, with the keyboard in its search.
+    pub fn find(&mut self, is_split: bool) {
+        self.hidden = false;
+        self.shows_objects = true;
+        self.objects.outliner.wants_focus = true;
+        if is_split || !self.is_wide {
+            self.left.0 = Some(Fold::Inspector);
+        }
+    }
+
+    /// Where the views go. One world fills the window, under the panels, and variants keep clear of them.
+    pub fn view_area(&self, window: Rect, is_split: bool) -> Rect {
+        if self.hidden || !is_split { window } else { SplitAreas::new(window).views }
+    }
+}
+
+struct SplitAreas {
+    views: Rect,
+    /// A low window has no dock.
+    dock: Option<Rect>,
+    transport: Rect,
+}
+
+impl SplitAreas {
+    fn new(window: Rect) -> Self {
+        let inside = window.shrink(MARGIN);
+        let rest = inside.with_min_x((inside.left() + COLUMN_WIDTH + GAP).min(inside.right()));
+        let (above, transport) = rest.split_top_bottom_at_y(rest.bottom() - transport::HEIGHT);
+        let (views, dock) = above.split_top_bottom_at_y(above.bottom() - GAP - dock::HEIGHT);
+        let less_gap = |rect: Rect| rect.with_max_y(rect.bottom() - GAP);
+        let has_dock = views.height() > 200.0 && views.width() > 420.0;
+        Self {
+            views: less_gap(if has_dock { views } else { above }),
+            dock: has_dock.then(|| less_gap(dock)),
+            transport,
+        }
+    }
+}
+
+impl Panels {
+    pub fn show(&mut self, context: &Context, views: &Views, actions: &mut Vec<Action>) {
+        let is_split = views.player.overview.is_split();
+        if let Some(variant) = labels::show(context, views.composition, !self.hidden) {
+            actions.push(Action::FocusVariant(variant));
+            self.tab = Tab::Settings;
+        }
+        match self.hidden {
+            true => {}
+            false if is_split => self.around_variants(context, views, actions),
+            false => self.over_one_world(context, views, actions),
+        }
+        // Clear of the variants' labels.
+        let shift = if is_split { vec2(0.5 * COLUMN_WIDTH, 58.0) } else { vec2(0.0, 0.0) };
+        actions.extend(notices::show(context, shift, views.notices, views.recovery));
+
+        let stays_open = match self.dialog {
+            Some(Dialog::Gallery) => {
+                gallery::scenes(context, views.thumbnails, &mut self.gallery, views.accepts_drops, actions)
+            }
+            Some(Dialog::Lessons) => gallery::lessons(context, views.thumbnails, actions),
+            Some(Dialog::Help) => help::show(context, views.accepts_drops),
+            None => false,
+        };
+        self.dialog = self.dialog.filter(|_| stays_open);
+        views.question.inspect(|question| questions::show(context, question, views.header.title, actions));
+    }
+
+    fn over_one_world(&mut self, context: &Context, views: &Views, actions: &mut Vec<Action>) {
+        let inside = context.content_rect().shrink(MARGIN);
+        let column_size = vec2(COLUMN_WIDTH, inside.height() + MARGIN - FOOTER_HEIGHT);
+        // A narrow window has room for only one column.
+        self.is_wide = inside.width() > 2.0 * COLUMN_WIDTH + MARGIN;
+        column(context, "left", Rect::from_min_size(inside.min, column_size), |ui| {
+            if !self.first_cards(ui, views, !self.is_wide, actions)
+                && let Some(lesson) = &self.lesson
+            {
+                card(ui, |ui| self.left.show(ui, Fold::Lesson, "Lesson", |ui| variants::lesson(ui, lesson)));
+            }
+        });
+        if self.is_wide {
+            let is_beside_transport = inside.width() >= TRANSPORT_WIDTH + 2.0 * (COLUMN_WIDTH + GAP);
+            let height = if is_beside_transport { inside.height() } else { column_size.y };
+            let room = Rect::from_min_size(inside.right_top() - vec2(COLUMN_WIDTH, 0.0), vec2(COLUMN_WIDTH, height));
+            column(context, "right", room, |ui| self.right_cards(ui, views, actions));
+        }
+        let bottom = inside.with_min_y(inside.bottom() - transport::HEIGHT);
+        let bar = bottom.shrink2(vec2((0.5 * (bottom.width() - TRANSPORT_WIDTH)).max(0.0), 0.0));
+        transport::show(context, bar, views.player, actions);
+        hint::show(context, bar.with_max_y(bar.top()), &views.hint, actions);
+    }
+
+    fn around_variants(&mut self, context: &Context, views: &Views, actions: &mut Vec<Action>) {
+        let inside = context.content_rect().shrink(MARGIN);
+        column(context, "left", inside.with_max_x(inside.left() + COLUMN_WIDTH), |ui| {
+            if !self.first_cards(ui, views, true, actions) {
+                card(ui, |ui| self.variant_card(ui, &views.world, actions));
+            }
+        });
+        let areas = SplitAreas::new(context.content_rect());
+        let view = &views.composition.view_state;
+        let is_balancing = views.world.variants.is_balancing();
+        areas.dock.inspect(|rect| actions.extend(dock::show(context, *rect, view, is_balancing, &mut self.measure)));
+        transport::show(context, areas.transport, views.player, actions);
+        hint::show(context, areas.views, &views.hint, actions);
+    }
+
+    /// The header, the tools and, if this is the only column, the scene's things. Returns whether those fill it.
+    fn first_cards(&mut self, ui: &mut Ui, views: &Views, is_alone: bool, actions: &mut Vec<Action>) -> bool {
+        // A lesson's own text says more than its description.
+        let shows_description = self.lesson.is_none() || !views.player.overview.is_split();
+        card(ui, |ui| header::show(ui, &views.header, shows_description, actions));
+        card(ui, |ui| tools::show(ui, &views.tools, actions));
+        let is_open = is_alone && self.left.0 == Some(Fold::Inspector);
+        if is_open || is_alone && views.objects.editor.selection.lead().is_some() {
+            let contents = |ui: &mut Ui| {
+                ui.scope(|ui| self.objects.outliner.show(ui, &views.objects, actions));
+                self.objects.details(ui, &views.objects, actions);
+            };
+            card(ui, |ui| self.left.show(ui, Fold::Inspector, "Inspect the selection", contents));
+        }
+        is_open
+    }
+
+    fn right_cards(&mut self, ui: &mut Ui, Views { objects, world, .. }: &Views, actions: &mut Vec<Action>) {
+        card(ui, |ui| {
+            let title = match objects.editor.selection.count() {
+                0 => "Objects".to_owned(),
+                count => format!("Objects ({count})"),
+            };
+            let tabs = [
+                (false, "World", "The solver, gravity, overlays and statistics"),
+                (true, &*title, "Lists the scene's things, and shows the properties of those selected"),
+            ];
+            segments(ui, &mut self.shows_objects, &tabs);
+            if self.shows_objects {
+                return drop(ui.scope(|ui| self.objects.outliner.show(ui, objects, actions)));
+            }
+            world::show(ui, world, &mut self.right, actions);
+            let tip = "Forks the world into four solvers, side by side and with sleep off, and measures them (V)";
+            actions.extend(wide_button(ui, "Compare solvers", tip).then_some(Action::ToggleSplit));
+        });
+        if self.shows_objects {
+            return card(ui, |ui| self.objects.details(ui, objects, actions));
+        }
+        if let Some(liquid) = &world.snapshot.liquid {
+            card(ui, |ui| overlays::liquid(ui, liquid, world.overlays.liquid, actions));
+        }
+        card(ui, |ui| {
+            let title = match world.overlays.count() {
+                0 => "Overlays".to_owned(),
+                count => format!("Overlays ({count} on)"),
+            };
+            self.right.show(ui, Fold::Overlays, &title, |ui| overlays::show(ui, world.overlays, actions));
+            self.right.show(ui, Fold::Statistics, "Statistics", |ui| stats::show(ui, world, &mut self.frames, actions));
+        });
+    }
+
+    fn variant_card(&mut self, ui: &mut Ui, world: &WorldView, actions: &mut Vec<Action>) {
+        variants::tabs(ui, &mut self.tab, self.lesson.is_some());
+        match self.tab {
+            Tab::Lesson => self.lesson.iter().for_each(|lesson| variants::lesson(ui, lesson)),
+            Tab::Overlays => overlays::show(ui, world.overlays, actions),
+            Tab::Settings => {
+                variants::chooser(ui, world.variants, actions);
+                world::show(ui, world, &mut self.right, actions);
+                self.right
+                    .show(ui, Fold::Statistics, "Statistics", |ui| stats::show(ui, world, &mut self.frames, actions));
+            }
+        }
+    }
+}
+
+/// Cards down one side of the window, which scroll if they do not fit.
+fn column(context: &Context, name: &str, room: Rect, cards: impl FnOnce(&mut Ui)) {
+    let height = room.height().max(0.0);
+    Area::new(Id::unique(name)).fixed_pos(room.min).constrain(false).show(context, |ui| {
+        ui.set_width(COLUMN_WIDTH);
+        ui.set_max_height(height);
+        ScrollArea::vertical().max_height(height).show(ui, cards);
+    });
+}

@@ -1,0 +1,232 @@
+//! The matter and the fields that the spawn tool can make.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec3, Quat, Vec3};
+
+use crate::physics::{
+    Attractor, Balloon, BodyDef, BodyKind, Cloth, Compound, Effect, Emitter, Error, FieldDef, Liquid, MatterDef, Part,
+    Particles, Pin, Shape, SoftBody, Substance, Tap, Water, Wind,
+};
+use crate::render::palette;
+use crate::scene::{Color, Group, SceneBody, SceneField, SceneMatter};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preset {
+    Cloth,
+    Curtain,
+    Balloon,
+    Jelly,
+    Blob,
+    Sand,
+    Sparks,
+    Spray,
+    Tank,
+    Water,
+    Honey,
+    Tap,
+    Wind,
+    Attractor,
+    Pond,
+    Drain,
+}
+
+/// The one setting that matters most to a preset, besides its size.
+pub struct Parameter {
+    pub label: &'static str,
+    pub tip: &'static str,
+    pub unit: &'static str,
+    pub range: RangeInclusive<f32>,
+    pub default: f32,
+}
+
+impl Preset {
+    pub const MATTER: [(Self, &str, &str); 12] = [
+        (Self::Cloth, "Cloth", "A level sheet, which drapes over what is under it"),
+        (Self::Curtain, "Curtain", "A sheet that hangs from its top edge, and can be torn"),
+        (Self::Balloon, "Balloon", "A skin with air inside"),
+        (Self::Jelly, "Jelly", "A soft cube"),
+        (Self::Blob, "Soft ball", "A soft sphere"),
+        (Self::Sand, "Sand", "A block of grains, which falls into a heap"),
+        (Self::Sparks, "Sparks", "An emitter of a wide shower of sparks"),
+        (Self::Spray, "Fountain", "An emitter of a narrow jet of drops"),
+        (Self::Tank, "Tank", "A fixed glass tank, to hold liquid or sand"),
+        (Self::Water, "Water", "A block of water"),
+        (Self::Honey, "Honey", "A block of honey"),
+        (Self::Tap, "Tap", "A stream of water, from above the cursor"),
+    ];
+    pub const FIELDS: [(Self, &str, &str); 4] = [
+        (Self::Wind, "Wind", "Gusts that blow along the X axis, inside a box"),
+        (Self::Attractor, "Attractor", "Pulls everything to a point above the cursor"),
+        (Self::Pond, "Still water", "A box in which things float and are slowed"),
+        (Self::Drain, "Drain", "A box that takes away liquid and particles"),
+    ];
+    pub const COUNT: usize = Self::MATTER.len() + Self::FIELDS.len();
+
+    pub fn default_size(self) -> f32 {
+        match self {
+            Self::Cloth | Self::Curtain | Self::Attractor => 3.0,
+            Self::Sparks | Self::Spray | Self::Tank | Self::Tap => 2.5,
+            Self::Wind | Self::Pond => 6.0,
+            _ => 1.2,
+        }
+    }
+
+    pub fn size_tip(self) -> &'static str {
+        match self {
+            Self::Sparks | Self::Spray => "How high it sprays",
+            Self::Tap => "How high the tap is. Its opening scales with it.",
+            Self::Attractor => "How high it is, and how far its full pull reaches",
+            _ => "Its width",
+        }
+    }
+
+    /// Whether it turns to face the camera. The rest lie along the world's axes, as tanks and fields do.
+    pub fn faces_camera(self) -> bool {
+        matches!(self, Self::Cloth | Self::Curtain | Self::Jelly)
+    }
+
+    pub fn parameter(self) -> Option<Parameter> {
+        let parameter = |label, tip, unit, range, default| Some(Parameter { label, tip, unit, range, default });
+        match self {
+            Self::Cloth | Self::Curtain => parameter("Points", "How many points along each side", "", 4.0..=96.0, 28.0),
+            Self::Balloon => parameter("Pressure", "Above the air's", " Pa", 10.0..=5000.0, 500.0),
+            Self::Jelly | Self::Blob => parameter("Stiffness", "Young's modulus", " kPa", 5.0..=2000.0, 60.0),
+            Self::Sand => parameter("Grains", "About how many", "", 100.0..=100_000.0, 3000.0),
+            Self::Sparks | Self::Spray => parameter("Rate", "Particles a second", " /s", 10.0..=100_000.0, 2000.0),
+            Self::Water | Self::Honey | Self::Tap => {
+                parameter("Particles", "About how many", "", 100.0..=1_000_000.0, 3000.0)
+            }
+            Self::Wind => parameter("Speed", "The mean. Gusts stray from it.", " m/s", 1.0..=100.0, 12.0),
+            Self::Attractor => {
+                parameter("Strength", "The greatest acceleration that it gives", " m/s²", 1.0..=500.0, 30.0)
+            }
+            Self::Pond => {
+                parameter("Density", "Of the water. Lighter bodies float.", " kg/m³", 100.0..=14_000.0, 1000.0)
+            }
+            Self::Tank | Self::Drain => None,
+        }
+    }
+}
+
+/// Builds a preset with these settings, at this place.
+pub struct PresetBuilder {
+    pub size: f32,
+    pub parameter: f32,
+    /// The middle of its underside.
+    pub base: DVec3,
+    /// The turn about Y that it is given.
+    pub facing: Quat,
+    pub serial: usize,
+}
+
+impl PresetBuilder {
+    pub fn build(&self, preset: Preset) -> Result<Group, Error> {
+        let Self { size, parameter, .. } = *self;
+        let cube = Vec3::splat(size);
+        let color = Some(Color(palette::CLOTHS[self.serial % palette::CLOTHS.len()]));
+        let spacing = size / parameter.cbrt().round();
+        let soft = |shape| {
+            Substance::SoftBody(SoftBody { young: 1000.0 * parameter, spacing: size / 5.0, ..SoftBody::new(shape) })
+        };
+        let cloth =
+            Cloth { size: [size; 2], resolution: [parameter as u32; 2], mass: 0.25 * size * size, ..Cloth::default() };
+        let water = Liquid { size: Some(cube), spacing, ..Liquid::default() };
+        let honey = Liquid { density: 1400.0, viscosity: 10.0, ..water };
+        Ok(match preset {
+            Preset::Cloth => self.matter("cloth", color, self.def(Substance::Cloth(cloth), 0.25)),
+            Preset::Curtain => self.matter("curtain", color, self.curtain(cloth)),
+            Preset::Balloon => {
+                let balloon =
+                    Balloon { radius: 0.5 * size, pressure: parameter, mass: 0.4 * size * size, ..Balloon::default() };
+                self.matter("balloon", color, self.def(Substance::Balloon(balloon), 0.5))
+            }
+            Preset::Jelly => self.matter("jelly", color, self.def(soft(Shape::Box { size: cube }), 0.5)),
+            Preset::Blob => self.matter("soft-ball", color, self.def(soft(Shape::Sphere { radius: 0.5 * size }), 0.5)),
+            Preset::Sand => {
+                let grains =
+                    Particles { size: Some(cube), radius: spacing / 2.1, collide: true, ..Particles::default() };
+                self.matter("sand", None, self.def(Substance::Particles(grains), 0.5))
+            }
+            Preset::Sparks => self.matter("sparks", None, self.emitter(28.0, 0.5)),
+            Preset::Spray => self.matter("fountain", Some(Color(palette::SPRAY)), self.emitter(6.0, 0.1)),
+            Preset::Tank => self.tank()?,
+            Preset::Water => self.matter("water", None, self.def(Substance::Liquid(water), 0.5)),
+            Preset::Honey => self.matter("honey", None, self.def(Substance::Liquid(honey), 0.5)),
+            Preset::Tap => {
+                let tap = Tap { radius: 0.06 * size, limit: parameter as u32, ..Tap::default() };
+                let stream = Liquid { size: None, tap: Some(tap), spacing: 0.4 * spacing, ..water };
+                self.matter("tap", None, self.def(Substance::Liquid(stream), 1.0))
+            }
+            Preset::Wind => {
+                self.field("wind", Effect::Wind(Wind { velocity: Vec3::X * parameter, ..Wind::default() }), Some(1.0))
+            }
+            Preset::Attractor => {
+                self.field("attractor", Effect::Attractor(Attractor { strength: parameter, radius: size }), None)
+            }
+            Preset::Pond => {
+                self.field("still-water", Effect::Water(Water { density: parameter, ..Water::default() }), Some(0.3))
+            }
+            Preset::Drain => self.field("drain", Effect::Drain, Some(0.2)),
+        })
+    }
+
+    /// A point this share of its size above the base.
+    fn above(&self, height: f32) -> DVec3 {
+        self.base + DVec3::Y * f64::from(height * self.size)
+    }
+
+    fn def(&self, substance: Substance, height: f32) -> MatterDef<usize> {
+        MatterDef { position: self.above(height), rotation: self.facing, ..MatterDef::new(substance) }
+    }
+
+    fn matter(&self, name: &str, color: Option<Color>, def: MatterDef<usize>) -> Group {
+        SceneMatter { color, ..SceneMatter::new(name, def) }.into()
+    }
+
+    fn curtain(&self, cloth: Cloth) -> MatterDef<usize> {
+        let def = self.def(Substance::Cloth(Cloth { stretch: 4000.0, tear: Some(900.0), ..cloth }), 0.55);
+        let reach = f64::from(self.size) * DVec3::new(1.0, 0.002, 1.0);
+        let pins = vec![Pin { min: self.above(1.05) - reach, max: self.above(1.05) + reach, body: None }];
+        MatterDef { rotation: self.facing * Quat::from_rotation_x(std::f32::consts::FRAC_PI_2), pins, ..def }
+    }
+
+    /// `spread` is in degrees. Each particle lives for about twice its flight.
+    fn emitter(&self, spread: f32, restitution: f32) -> MatterDef<usize> {
+        let speed = (2.0 * 9.81 * self.size).sqrt();
+        let lifetime = 0.3 * speed;
+        let limit = (1.1 * self.parameter * lifetime).min(Particles::MAX_COUNT as f32) as u32 + 1;
+        let emitter = Emitter { rate: self.parameter, speed, spread: spread.to_radians(), limit, ..Emitter::default() };
+        let particles = Particles {
+            emitter: Some(emitter),
+            radius: (0.006 * self.size).max(0.001),
+            restitution,
+            lifetime: Some(lifetime),
+            ..Particles::default()
+        };
+        self.def(Substance::Particles(particles), 0.03)
+    }
+
+    /// Its box is `height` times as high as it is wide. With none, it acts everywhere.
+    fn field(&self, name: &str, effect: Effect, height: Option<f32>) -> Group {
+        let position = self.above(0.5 * height.unwrap_or(2.0));
+        let size = height.map(|height| self.size * Vec3::new(1.0, height, 1.0));
+        SceneField::new(name, FieldDef { effect, position, size }).into()
+    }
+
+    fn tank(&self) -> Result<Group, Error> {
+        let outer = self.size * Vec3::new(1.0, 0.6, 0.7);
+        let wall = 0.02 * self.size;
+        let pane = |side: Vec3, size: Vec3| Part {
+            position: 0.5 * (side * (outer - wall) + outer.y * Vec3::Y),
+            ..Part::new(Shape::Box { size })
+        };
+        let (long, short) = (outer.with_z(wall), outer.with_x(wall) - 2.0 * wall * Vec3::Z);
+        let bottom = pane(Vec3::NEG_Y, (outer - 2.0 * wall).with_y(wall));
+        let parts =
+            vec![bottom, pane(Vec3::Z, long), pane(Vec3::NEG_Z, long), pane(Vec3::X, short), pane(Vec3::NEG_X, short)];
+        let shape = Shape::Compound(Compound::new(parts)?);
+        let def = BodyDef { kind: BodyKind::Static, position: self.base, ..BodyDef::new(shape) };
+        Ok(vec![SceneBody { glass: true, ..SceneBody::new("tank", def) }].into())
+    }
+}

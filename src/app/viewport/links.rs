@@ -1,0 +1,84 @@
+//! How each joint is drawn, in proportion to the bodies that it joins.
+
+use glam::Vec3;
+
+use crate::app::editor::compose;
+use crate::lab::{BodyState, JointState, Snapshot};
+use crate::physics::{BodyKind, JointKind, Pose, Shape};
+use crate::render::{Link, LinkKind};
+
+/// In metres. In proportion, the axle of a drum that holds other bodies would hide them.
+const MAX_WIRE_RADIUS: f32 = 0.04;
+
+/// The joints, with their bodies where they are drawn at `progress`.
+pub fn links(snapshot: &Snapshot, progress: f32) -> impl Iterator<Item = Link> {
+    snapshot.joints.iter().map(move |joint| link(joint, joint.bodies.map(|id| snapshot.body(id?)), progress))
+}
+
+fn link(joint: &JointState, bodies: [Option<&BodyState>; 2], progress: f32) -> Link {
+    let ends = [0, 1].map(|end| JointSide { body: bodies[end], frame: joint.frames[end], progress });
+    let movers = || ends.iter().filter(|end| end.body.is_some_and(|body| body.kind == BodyKind::Dynamic));
+    let wire_radius =
+        movers().filter_map(JointSide::wire_radius).reduce(f32::min).unwrap_or(MAX_WIRE_RADIUS).min(MAX_WIRE_RADIUS);
+    let kind = match (joint.kind, joint.limits) {
+        (JointKind::Ball, _) => LinkKind::Ball,
+        (JointKind::Fixed, _) => LinkKind::Weld,
+        (JointKind::Hinge, _) => {
+            let width = movers().filter_map(JointSide::width_along_axis).fold(24.0 * wire_radius, f32::min);
+            LinkKind::Hinge { length: width + 2.0 * wire_radius }
+        }
+        (JointKind::Slider, limits) => {
+            let [base, body] = ends.each_ref().map(JointSide::world_frame);
+            let now = base.to_local(body.position).x;
+            let spare = 25.0 * wire_radius;
+            let travel = [now.min(0.0) - spare, now.max(0.0) + spare];
+            LinkKind::Slider { travel: limits.filter(|[low, high]| (high - low).is_finite()).unwrap_or(travel) }
+        }
+        (JointKind::Distance, _) if joint.is_sprung => LinkKind::Spring,
+        (JointKind::Distance, Some([shortest, length])) if shortest < length => LinkKind::Rope { length },
+        (JointKind::Distance, _) => LinkKind::Rod,
+    };
+    Link {
+        kind,
+        frames: ends.each_ref().map(JointSide::world_frame),
+        roots: ends.map(|end| end.root(wire_radius)),
+        wire_radius,
+        is_tied_to_world: bodies[0].is_none(),
+    }
+}
+
+/// One side of a joint. With no body, `frame` is in the world.
+struct JointSide<'a> {
+    body: Option<&'a BodyState>,
+    frame: Pose,
+    progress: f32,
+}
+
+impl JointSide<'_> {
+    fn world_frame(&self) -> Pose {
+        self.body.map_or(self.frame, |body| compose(body.pose(self.progress), self.frame))
+    }
+
+    fn wire_radius(&self) -> Option<f32> {
+        let [low, high] = self.body?.shape.local_bounds();
+        Some((0.013 * (high - low).element_sum()).min(0.2 * (high - low).min_element()))
+    }
+
+    /// The length of the stretch of the axis that is centred on the anchor and lies beside the body.
+    fn width_along_axis(&self) -> Option<f32> {
+        let [low, high] = self.body?.shape.local_bounds();
+        let axis = self.frame.rotation * Vec3::X;
+        let off_centre = (low.midpoint(high) - self.frame.position.as_vec3()).dot(axis).abs();
+        Some(((high - low).dot(axis.abs()) - 2.0 * off_centre).max(0.0))
+    }
+
+    /// Where an arm to the anchor starts, if the anchor is clear of the body.
+    fn root(&self, wire_radius: f32) -> Option<glam::DVec3> {
+        let body = self.body?;
+        let anchor = self.frame.position.as_vec3();
+        let [low, high] = body.shape.local_bounds();
+        let nearest = anchor.clamp(low, high);
+        let root = if matches!(body.shape, Shape::Box { .. }) { nearest } else { low.midpoint(high) };
+        (nearest.distance(anchor) > 2.0 * wire_radius).then(|| body.pose(self.progress).to_world(root))
+    }
+}

@@ -1,0 +1,204 @@
+//! The camera as a user steers it: round a point, always upright.
+
+use glam::{DVec3, EulerRot, Quat, Vec2, Vec3};
+
+use crate::app::editor::{bounds_union, world_bounds};
+use crate::lab::Snapshot;
+use crate::physics::BodyKind;
+use crate::render::Camera;
+use crate::scene::{Tag, View};
+
+/// In radians. It stops short of straight up or down, where a saved view would lose its heading.
+const MAX_PITCH: f32 = 1.565;
+const MIN_DISTANCE: f32 = 0.005;
+const MAX_DISTANCE: f32 = 200_000.0;
+/// Radians for each point that the pointer moves.
+const TURN_RATE: f32 = 0.006;
+/// Distances to the target per second.
+const FLIGHT_SPEED: f32 = 0.8;
+/// Scenery up to this many times the size of the matter is framed with it.
+const HOLDER_SIZE: f64 = 4.0;
+
+/// Drags and sizes are in points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CameraMove {
+    Turn(Vec2),
+    Pan { drag: Vec2, view_size: Vec2 },
+    Zoom { factor: f32, point: DVec3 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Orbit {
+    target: DVec3,
+    yaw: f32,
+    /// Positive when the camera is above the target.
+    pitch: f32,
+    distance: f32,
+    /// In degrees.
+    fov: f32,
+}
+
+impl Orbit {
+    /// A scene's own view, or one that frames its bodies.
+    pub fn opening(view: Option<View>, snapshot: &Snapshot, aspect: f32) -> Self {
+        let View { position, target, fov } = view.unwrap_or_default();
+        let back = (position - target).as_vec3();
+        let mut orbit = Self {
+            target,
+            yaw: back.x.atan2(back.z),
+            pitch: back.y.atan2(back.x.hypot(back.z)).clamp(-MAX_PITCH, MAX_PITCH),
+            distance: back.length().clamp(MIN_DISTANCE, MAX_DISTANCE),
+            fov,
+        };
+        if view.is_none() {
+            orbit.frame(snapshot, |_| true, aspect);
+        }
+        orbit
+    }
+
+    pub fn camera(&self) -> Camera {
+        let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0);
+        let position = self.target + (rotation * Vec3::Z * self.distance).as_dvec3();
+        Camera { position, rotation, fov: self.fov.to_radians(), focus: self.distance }
+    }
+
+    pub fn view(&self) -> View {
+        View { position: self.camera().position, target: self.target, fov: self.fov }
+    }
+
+    /// The turn about Y, in radians, that makes a row along X lie across the view.
+    pub fn heading(&self) -> f32 {
+        self.yaw
+    }
+
+    pub fn apply(&mut self, movement: CameraMove) {
+        match movement {
+            CameraMove::Turn(drag) => self.turn(drag),
+            CameraMove::Pan { drag, view_size } => self.pan(drag, view_size),
+            CameraMove::Zoom { factor, point } => self.zoom(factor, point),
+        }
+    }
+
+    fn turn(&mut self, drag: Vec2) {
+        self.yaw = (self.yaw - TURN_RATE * drag.x) % std::f32::consts::TAU;
+        self.pitch = (self.pitch + TURN_RATE * drag.y).clamp(-MAX_PITCH, MAX_PITCH);
+    }
+
+    /// Moves so that whatever is as far away as the target follows the pointer.
+    fn pan(&mut self, drag: Vec2, size: Vec2) {
+        let camera = self.camera();
+        let shift = 2.0 * drag / size * camera.half_extent(size) * self.distance;
+        self.target += (camera.rotation * Vec3::new(-shift.x, shift.y, 0.0)).as_dvec3();
+    }
+
+    /// Moves with a subject and, the further it goes, brings it to the middle of the view.
+    pub fn follow(&mut self, from: DVec3, to: DVec3) {
+        self.target = to + (self.target - from) * (-2.0 * from.distance(to) / f64::from(self.distance)).exp();
+    }
+
+    /// Scales the distance to `point`, which keeps its place on the screen.
+    fn zoom(&mut self, factor: f32, point: DVec3) {
+        let distance = (self.distance * factor).clamp(MIN_DISTANCE, MAX_DISTANCE);
+        self.target = point + (self.target - point) * f64::from(distance / self.distance);
+        self.distance = distance;
+    }
+
+    /// `direction` is right, up and back; forward is level, so that flying does not end in the floor.
+    pub fn fly(&mut self, direction: Vec3, seconds: f32) {
+        self.target +=
+            (Quat::from_rotation_y(self.yaw) * direction * FLIGHT_SPEED * self.distance * seconds).as_dvec3();
+    }
+
+    /// Puts the camera no lower than `height`: by taking back its turn downwards since `before`, and then by lifting it.
+    pub fn raise_to(&mut self, height: f64, before: &Self) {
+        let least_pitch = (((height - self.target.y) as f32) / self.distance).clamp(-1.0, 1.0).asin();
+        self.pitch = self.pitch.max(least_pitch.min(before.pitch));
+        self.target.y += (height - self.camera().position.y).max(0.0);
+    }
+
+    pub fn look_at(&mut self, point: DVec3) {
+        self.target = point;
+    }
+
+    /// Fits the `wanted` things in the view, from the same direction, and returns whether there were any.
+    ///
+    /// Scenery counts if there is nothing else, or if it is of a size to hold the matter.
+    pub fn frame(&mut self, snapshot: &Snapshot, wanted: impl Fn(Option<Tag>) -> bool, aspect: f32) -> bool {
+        let bodies = |is_scenery: bool| {
+            let bodies = snapshot.bodies.iter().filter(|body| wanted(body.tag));
+            let bodies = bodies.filter(move |body| (body.kind == BodyKind::Static) == is_scenery);
+            bodies.map(|body| world_bounds(body.pose(1.0), body.shape.local_bounds()))
+        };
+        let matter =
+            snapshot.matter.iter().filter(|piece| wanted(piece.tag)).map(|piece| piece.bounds).reduce(bounds_union);
+        let holders = bodies(true)
+            .filter(|[low, high]| matter.is_some_and(|[a, b]| low.distance(*high) < HOLDER_SIZE * a.distance(b)));
+        let subject = bodies(false).chain(matter).chain(holders).reduce(bounds_union);
+        let Some([low, high]) = subject.or_else(|| bodies(true).reduce(bounds_union)) else { return false };
+        let half_angle = ((0.5 * self.fov.to_radians()).tan() * aspect.min(1.0)).atan();
+        self.target = low.midpoint(high);
+        self.distance = (0.55 * low.distance(high) as f32 / half_angle.sin()).clamp(MIN_DISTANCE, MAX_DISTANCE);
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::{Overview, Run};
+    use crate::scene::Scene;
+
+    const SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+
+    fn orbit() -> Orbit {
+        Orbit::opening(Some(View::default()), &Overview::still(&Run::new(&Scene::default(), 1).unwrap()).lanes[0], 1.0)
+    }
+
+    #[test]
+    fn a_scene_opens_on_its_own_view() {
+        assert!(orbit().view().position.distance(View::default().position) < 1e-4);
+        assert!(orbit().camera().project(View::default().target, SIZE).distance(0.5 * SIZE) < 0.01);
+    }
+
+    #[test]
+    fn zooming_keeps_the_point_under_the_cursor() {
+        let (mut orbit, cursor) = (orbit(), Vec2::new(200.0, 600.0));
+        let point = orbit.camera().ray(cursor, SIZE).at(9.0);
+        orbit.zoom(0.5, point);
+        assert!(orbit.camera().project(point, SIZE).distance(cursor) < 0.05);
+        assert!((orbit.camera().position.distance(point) - 4.5).abs() < 1e-3);
+    }
+
+    #[test]
+    fn panning_carries_the_target_with_the_pointer() {
+        let (mut orbit, drag) = (orbit(), Vec2::new(150.0, -40.0));
+        orbit.pan(drag, SIZE);
+        assert!(orbit.camera().project(View::default().target, SIZE).distance(0.5 * SIZE + drag) < 0.05);
+    }
+
+    #[test]
+    fn no_drag_or_zoom_turns_the_camera_over_or_loses_it() {
+        let mut orbit = orbit();
+        for (drag, factor) in [(1e6, 0.0), (-1e6, f32::INFINITY)] {
+            orbit.turn(Vec2::splat(drag));
+            orbit.zoom(factor, DVec3::ONE);
+            assert!(orbit.camera().position.is_finite() && (orbit.camera().rotation * Vec3::Y).y > 0.0);
+        }
+    }
+
+    #[test]
+    fn a_scene_with_no_camera_is_framed_without_its_floor_in_any_window() {
+        let text = r#"
+            body = [{ kind = "static", shape = { type = "box", size = [9000, 2, 9000] } }]
+            wall = [{ columns = 9, rows = 4, shape = { type = "box", size = [1, 1, 1] }, position = [3000, 1, 0] }]
+        "#;
+        let run = Run::new(&Scene::parse(text, "far").unwrap(), 1).unwrap();
+        let snapshot = &Overview::still(&run).lanes[0];
+        for size in [SIZE, Vec2::new(300.0, 900.0)] {
+            let camera = Orbit::opening(None, snapshot, size.x / size.y).camera();
+            let places = snapshot.bodies[1..].iter().map(|body| camera.project(body.pose(1.0).position, size) / size);
+            let furthest = places.map(|place| (place - 0.5).abs().max_element()).fold(0.0, f32::max);
+            assert!((0.15..0.5).contains(&furthest), "{furthest}");
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! The winit event loop. It draws only when something has changed.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::FullOutput;
+use glam::Vec2;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::monitor::MonitorHandle;
+use winit::window::{Icon, Window, WindowId};
+
+use super::Canvas;
+use crate::app::AppError;
+use crate::app::input::{Action, Dialog};
+use crate::app::platform::{Desktop, Preferences, icon_pixels};
+use crate::app::sandbox::{Launch, Sandbox};
+use crate::app::viewport::{UiFrame, rect_of_size};
+use crate::interrupt::Interrupt;
+
+/// How soon to try again when the surface has no image to give, or a mesh is not ready.
+const RETRY: Duration = Duration::from_millis(50);
+
+/// In pixels. Desktops scale it down as they need.
+const ICON_SIDE: u32 = 128;
+
+/// Opens the sandbox, and returns when it is closed. `tell` is given what there is no window left to show.
+pub fn open(launch: Launch, tell: &dyn Fn(&str)) -> Result<(), AppError> {
+    let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
+    let proxy = event_loop.create_proxy();
+    Interrupt::catch(move || _ = proxy.send_event(Request::End));
+    #[cfg(target_os = "macos")]
+    {
+        let proxy = event_loop.create_proxy();
+        crate::app::platform::catch_quit(move || _ = proxy.send_event(Request::Quit));
+    }
+    let mut shell = Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, failure: None, tell };
+    if let Err(error) = event_loop.run_app(&mut shell) {
+        shell.failure.get_or_insert(no_display(error));
+    }
+    shell.close();
+    shell.failure.map_or(Ok(()), Err)
+}
+
+/// Winit's messages start with the place in its own source, which means nothing to a user.
+fn no_display(error: impl ToString) -> AppError {
+    let message = error.to_string();
+    let after_place = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+    let cause = after_place.map_or(&*message, |(_, cause)| cause);
+    AppError::NoDisplay(cause.trim_end_matches('.').to_owned())
+}
+
+/// What any thread can ask of the event loop.
+enum Request {
+    /// A frame at this time.
+    Repaint(Instant),
+    /// Quits after any question about unsaved work.
+    #[cfg(target_os = "macos")]
+    Quit,
+    /// Quits where nobody can be asked. Unsaved work is left for the next window to offer.
+    End,
+}
+
+struct Shell<'a> {
+    launch: Option<Launch>,
+    proxy: EventLoopProxy<Request>,
+    open: Option<OpenWindow>,
+    failure: Option<AppError>,
+    tell: &'a dyn Fn(&str),
+}
+
+impl Shell<'_> {
+    /// Every way of ending comes here.
+    fn close(&mut self) {
+        let Some(OpenWindow { mut sandbox, window, shape, canvas: _canvas, .. }) = self.open.take() else { return };
+        // A clip may take a while to draw.
+        window.set_visible(false);
+        (sandbox.host.preferences.size, sandbox.host.preferences.is_maximized) = shape;
+        self.failure = match self.failure.take() {
+            Some(failure) => Some(sandbox.rescue(failure, self.tell)),
+            None => sandbox.close(self.tell).err(),
+        };
+    }
+
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {
+        self.failure.get_or_insert(error);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Request> for Shell<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| OpenWindow::new(event_loop, launch, self.proxy.clone())) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => self.fail(event_loop, error),
+            None => {}
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
+        match (request, &mut self.open) {
+            (Request::End, _) => event_loop.exit(),
+            (Request::Repaint(time), Some(open)) => open.schedule(time),
+            #[cfg(target_os = "macos")]
+            (Request::Quit, Some(open)) => open.ask_to_quit(),
+            (_, None) => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match open.handle(&event) {
+            Err(error) => self.fail(event_loop, error),
+            Ok(()) if event == WindowEvent::Destroyed => event_loop.exit(),
+            Ok(()) => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
+        // A hidden window draws no frames, and a request to quit may be waiting behind an edit.
+        open.sandbox.catch_up();
+        if open.sandbox.host.wants_to_quit {
+            return event_loop.exit();
+        }
+        if open.next_frame.take_if(|time| *time <= Instant::now()).is_some() {
+            open.window.request_redraw();
+        }
+        event_loop.set_control_flow(open.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// A Mac that is shutting down ends the process after this.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if cfg!(target_os = "macos") {
+            self.close();
+        }
+    }
+}
+
+struct OpenWindow {
+    sandbox: Sandbox,
+    canvas: Canvas,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    title: String,
+    /// Its last size in points when it was not maximised, and whether it is.
+    shape: (Vec2, bool),
+    occluded: bool,
+    /// Whether the Windows or Super key is down, which egui does not know of.
+    is_super_held: bool,
+    next_frame: Option<Instant>,
+}
+
+impl OpenWindow {
+    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Request>) -> Result<Self, AppError> {
+        let preferences = launch.home.as_ref().map(|home| Preferences::read(&home.settings)).unwrap_or_default();
+        // It may last have been on a larger screen.
+        let points =
+            |screen: MonitorHandle| Vec2::from_array(screen.size().to_logical::<f32>(screen.scale_factor()).into());
+        let screens = event_loop.available_monitors().map(points).filter(|size| size.min_element() > 0.0);
+        let size = preferences.size.min(screens.reduce(Vec2::max).unwrap_or(Vec2::MAX));
+        let attributes = Window::default_attributes()
+            .with_title("Topple")
+            .with_window_icon(Icon::from_rgba(icon_pixels(ICON_SIDE), ICON_SIDE, ICON_SIDE).ok())
+            .with_inner_size(LogicalSize::new(size.x, size.y))
+            .with_maximized(preferences.is_maximized);
+        let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
+        let canvas =
+            Canvas::new(event_loop.owned_display_handle(), window.clone(), launch.quality.or(preferences.quality))?;
+
+        let context = egui::Context::default();
+        context.set_request_repaint_callback(move |request| {
+            Instant::now().checked_add(request.delay).map(|time| proxy.send_event(Request::Repaint(time)));
+        });
+        let desktop = Desktop::of(window.clone(), context.clone());
+        let sandbox = Sandbox::new(&context, launch, desktop, canvas.quality)?;
+        let scale = Some(window.scale_factor() as f32);
+        let max_side = Some(canvas.max_side as usize);
+        let input = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, window.theme(), max_side);
+        Ok(Self {
+            sandbox,
+            canvas,
+            input,
+            window,
+            title: String::new(),
+            shape: (size, preferences.is_maximized),
+            occluded: false,
+            is_super_held: false,
+            next_frame: Some(Instant::now()),
+        })
+    }
+
+    fn schedule(&mut self, time: Instant) {
+        self.next_frame = Some(self.next_frame.map_or(time, |next| next.min(time)));
+    }
+
+    fn ask_to_quit(&mut self) {
+        self.sandbox.perform(Action::Quit);
+        // It may have a question to ask first.
+        self.window.set_minimized(false);
+        self.schedule(Instant::now());
+    }
+
+    fn handle(&mut self, event: &WindowEvent) -> Result<(), AppError> {
+        match event {
+            WindowEvent::RedrawRequested if self.sandbox.host.wants_to_quit => return Ok(()),
+            WindowEvent::RedrawRequested => return self.draw(),
+            WindowEvent::Destroyed => return Ok(()),
+            WindowEvent::CloseRequested => self.ask_to_quit(),
+            WindowEvent::ModifiersChanged(held) => {
+                self.is_super_held = held.state().super_key() && !cfg!(target_os = "macos")
+            }
+            WindowEvent::KeyboardInput { event, .. } if self.is_super_held && event.state.is_pressed() => return Ok(()),
+            WindowEvent::Resized(size) if size.width > 0 && size.height > 0 => {
+                let points = Vec2::from_array(size.to_logical::<f32>(self.window.scale_factor()).into());
+                self.shape = if self.window.is_maximized() { (self.shape.0, true) } else { (points, false) };
+            }
+            WindowEvent::Occluded(occluded) => self.occluded = *occluded,
+            // Egui would forget where the pointer is, and then drop the release that ends the drag.
+            WindowEvent::CursorLeft { .. } if self.input.egui_ctx().input(|input| input.pointer.any_down()) => {
+                return Ok(());
+            }
+            _ => {}
+        }
+        if !self.sandbox.host.wants_to_quit && self.input.on_window_event(&self.window, event).repaint {
+            self.schedule(Instant::now());
+        }
+        Ok(())
+    }
+
+    /// With no frames the simulation soon waits too, so a hidden window is idle.
+    fn draw(&mut self) -> Result<(), AppError> {
+        if self.sandbox.player.simulation.has_failed() {
+            return Err(AppError::SimulationStopped);
+        }
+        let size = self.canvas.size();
+        if self.occluded || size.min_element() == 0 || self.window.is_minimized() == Some(true) {
+            return Ok(());
+        }
+        if let Some(cause) = self.canvas.recover()? {
+            let text = format!("The picture has been started again, as {cause}");
+            self.sandbox.notices.inform(text, self.sandbox.host.time);
+        }
+        let Some(image) = self.canvas.acquire(size) else {
+            self.schedule(Instant::now() + RETRY);
+            return Ok(());
+        };
+
+        let context = self.input.egui_ctx().clone();
+        let mut input = self.input.take_egui_input(&self.window);
+        let points = size.as_vec2() / egui_winit::pixels_per_point(&context, &self.window);
+        input.screen_rect = Some(rect_of_size(points));
+        if std::mem::take(&mut self.sandbox.host.wants_to_paste) {
+            input.events.push(egui::Event::Paste(self.input.clipboard_text().unwrap_or_default()));
+        }
+        let FullOutput { platform_output, shapes, mut textures_delta, pixels_per_point, .. } =
+            self.sandbox.frame(input);
+        self.input.handle_platform_output(&self.window, platform_output);
+        let shapes = &context.tessellate(shapes, pixels_per_point);
+        let frame = UiFrame { shapes, textures: &mut textures_delta, pixels_per_point };
+        self.canvas.paint(image, &self.sandbox.viewport, frame);
+        textures_delta.clear();
+        if let Some(dialog @ (Dialog::Gallery | Dialog::Lessons)) = self.sandbox.panels.dialog {
+            self.sandbox.capture.thumbnails.start(&context, dialog == Dialog::Lessons);
+        }
+        let title = format!("{}{} - Topple", self.sandbox.title(), if self.sandbox.is_unsaved() { " •" } else { "" });
+        if self.title != title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        if self.sandbox.is_animating() {
+            self.schedule(Instant::now());
+        } else if self.canvas.wants_frame() {
+            self.schedule(Instant::now() + RETRY);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,7 @@
+//! Winit's event loop, and the surface that it draws on.
+
+mod canvas;
+mod event_loop;
+
+use canvas::Canvas;
+pub use event_loop::open;
