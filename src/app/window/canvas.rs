@@ -1,5 +1,6 @@
 //! The window's surface and its device, either of which may be outdated or lost at any time.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -65,7 +66,7 @@ impl Canvas {
     pub fn recover(&mut self) -> Result<Option<GpuError>, GpuError> {
         if let Ok(Err(GpuError::Failed(cause))) = self.device.as_ref().map(|device| device.gpu.check()) {
             // The old surface must go before the window can have another.
-            self.device = Err(cause);
+            std::mem::replace(&mut self.device, Err(cause)).into_iter().for_each(Device::close);
         }
         let Err(cause) = &self.device else { return Ok(None) };
         let failure = GpuError::Failed(cause.clone());
@@ -137,6 +138,13 @@ impl Device {
             painter
         })?;
         Ok(Self { painter, surface: Some(surface), config, repair: SurfaceRepair::Configure, gpu, instance })
+    }
+
+    /// wgpu panics if a surface is dropped while a submission holds its image, so those are retired first.
+    fn close(self) {
+        let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(RETRY_PAUSE) };
+        _ = catch_unwind(AssertUnwindSafe(|| self.gpu.device.poll(wait)));
+        _ = catch_unwind(AssertUnwindSafe(|| drop(self)));
     }
 
     fn acquire(&mut self, window: &Arc<Window>, size: UVec2) -> Option<wgpu::SurfaceTexture> {
