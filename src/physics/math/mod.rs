@@ -9,7 +9,7 @@ mod spatial;
 mod transform;
 mod wide;
 
-pub(crate) use self::aabb::{Aabb, corner_sides};
+pub(crate) use self::aabb::Aabb;
 pub(crate) use self::gather::{MAX_LANES, Rows, columns, gather, inverse_or_zero, splat};
 pub use self::pose::Pose;
 pub(crate) use self::rotation::{rotation_by, turn_between, unit};
