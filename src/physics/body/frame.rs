@@ -10,7 +10,7 @@ use crate::physics::settings::Settings;
 pub(crate) const CONTACT_MARGIN: f32 = 0.02;
 
 /// Where a body is. Every pair reads this in every step, so it has a cache line to itself.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Frame {
     pub rotation: Quat,

@@ -1,6 +1,6 @@
 //! A body as the engine stores it.
 
-use glam::{DVec3, Mat3A, Quat, Vec3A};
+use glam::{Mat3A, Quat, Vec3A};
 
 use super::def::{BodyDef, BodyKind, Mass};
 use super::frame::Frame;
@@ -67,11 +67,9 @@ impl Body {
             Mass::Density(density) => density * distribution.volume,
             Mass::Total(mass) => mass,
         };
+        let velocity = Spatial::new(def.velocity.into(), def.angular_velocity.into());
         let mut body = Self {
-            velocity: match def.kind {
-                BodyKind::Static => Spatial::ZERO,
-                _ => Spatial::new(def.velocity.into(), def.angular_velocity.into()),
-            },
+            velocity: if def.kind == BodyKind::Static { Spatial::ZERO } else { velocity },
             load: Spatial::ZERO,
             axes: distribution.axes,
             moments: mass * distribution.moments,
@@ -93,18 +91,8 @@ impl Body {
             sleep_timer: SleepTimer::default(),
             next_asleep: 0,
         };
-        let mut frame = Frame {
-            rotation: Quat::IDENTITY,
-            center: DVec3::ZERO,
-            travel: 0.0,
-            radius: 0.0,
-            thickness: 0.0,
-            inverse_mass: if def.kind == BodyKind::Dynamic { mass.recip() } else { 0.0 },
-            kind: def.kind,
-            awake: false,
-            drowsy: false,
-            fast: false,
-        };
+        let inverse_mass = if def.kind == BodyKind::Dynamic { mass.recip() } else { 0.0 };
+        let mut frame = Frame { inverse_mass, kind: def.kind, ..Frame::default() };
         body.place(&mut frame, Pose { position: def.position, rotation: def.rotation });
         body.set_detection(&mut frame, detection);
         (body, frame)
@@ -135,20 +123,16 @@ impl Body {
     }
 
     pub fn bounds(&self, frame: &Frame) -> Aabb {
-        self.collider
-            .bounds(frame.rotation)
-            .placed_at(frame.center - (frame.rotation * self.collider_center).as_dvec3())
+        let origin = frame.center - (frame.rotation * self.collider_center).as_dvec3();
+        self.collider.bounds(frame.rotation).placed_at(origin)
     }
 
     /// The move that it is about to make, if that is long enough for its contacts to be predicted.
     #[inline]
     pub fn predicted_move(&self, frame: &Frame, settings: &Settings, time_step: f32) -> Option<Vec3A> {
         let predicted = self.velocity.linear() * time_step;
-        let least = if self.jointed || self.restitution > 0.0 {
-            0.5 * frame.margin()
-        } else {
-            PREDICTION_SHARE * frame.thickness
-        };
+        let must_not_sink = self.jointed || self.restitution > 0.0;
+        let least = if must_not_sink { 0.5 * frame.margin() } else { PREDICTION_SHARE * frame.thickness };
         (predicted.length_squared() > least * least && settings.ccd == Ccd::Toi).then_some(predicted)
     }
 

@@ -36,7 +36,7 @@ impl Layer {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Proxy {
     bounds: Aabb,
     /// The box at the last search.
@@ -87,7 +87,7 @@ impl BroadPhase {
     pub fn insert(&mut self, body: u32, layer: Layer, collidable: bool, bounds: Aabb) {
         let index = body as usize;
         if self.proxies.len() <= index {
-            self.proxies.resize(index + 1, Proxy { bounds: Aabb::EMPTY, last_bounds: Aabb::EMPTY });
+            self.proxies.resize(index + 1, Proxy::default());
             self.members.resize(index + 1, Membership::default());
         }
         self.proxies[index].last_bounds = Aabb::EMPTY;

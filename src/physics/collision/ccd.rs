@@ -35,9 +35,8 @@ impl Sweeper<'_> {
     /// Whatever a slow body can reach is already in its manifolds.
     pub fn is_fast(&self, path: &Trajectory) -> bool {
         let reach = path.reach();
-        reach + self.kinematic_reach > SURE_MARGIN_SHARE * path.frame.margin()
-            && reach.is_finite()
-            && path.body.collidable
+        let sure_reach = SURE_MARGIN_SHARE * path.frame.margin();
+        reach + self.kinematic_reach > sure_reach && reach.is_finite() && path.body.collidable
     }
 
     /// `unconstrained` says that only forces acted on the body, so that its velocity changed steadily.
@@ -48,23 +47,16 @@ impl Sweeper<'_> {
         // Following many turns in a step would take too long. Near an obstacle, a body makes only one.
         let solved_spin = path.velocity.angular();
         let slow = |twist: Spatial| Spatial::new(twist.linear(), twist.angular() * (TAU / path.angle()));
-        let slowed = (path.angle() > TAU).then(|| Trajectory {
-            velocity: slow(path.velocity),
-            displacement: slow(path.displacement),
-            ..*path
-        });
+        let slowed = || Trajectory { velocity: slow(path.velocity), displacement: slow(path.displacement), ..*path };
+        let slowed = (path.angle() > TAU).then(slowed);
         let path = slowed.as_ref().unwrap_or(path);
         let impact = self.first_impact(path, 0.0);
         if impact.is_none() && slowed.is_some() && path.swing_radius() > 0.0 {
             let mut near = false;
             self.for_each_obstacle(path, |_| near = true);
             let Frame { center, rotation, .. } = path.frame_at(1.0);
-            return near.then_some(ImpactPose {
-                body: path.index,
-                center,
-                rotation,
-                velocity: Spatial::new(path.velocity.linear(), solved_spin),
-            });
+            let velocity = Spatial::new(path.velocity.linear(), solved_spin);
+            return near.then_some(ImpactPose { body: path.index, center, rotation, velocity });
         }
         let (mut share, mut obstacle) = impact?;
         // A body that is pressed into one tile or triangle must not strike the next.

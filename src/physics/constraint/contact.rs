@@ -42,6 +42,7 @@ impl BodyPair {
 /// A manifold as its bodies stand at the start of the step.
 pub(crate) struct ContactConstraint<'a> {
     pub manifold: &'a Manifold,
+    pub frames: [&'a Frame; 2],
     pub normal: Vec3A,
     pub points: ArrayVec<WorldPoint, 4>,
     pub pair: BodyPair,
@@ -50,9 +51,9 @@ pub(crate) struct ContactConstraint<'a> {
 }
 
 impl<'a> ContactConstraint<'a> {
-    pub fn new(manifold: &'a Manifold, [reference, incident]: [&Frame; 2], pair: BodyPair, warm_time: f32) -> Self {
-        let points: ArrayVec<_, 4> = manifold.world_points(reference, incident).collect();
-        Self { manifold, normal: points[0].normal, points, pair, warm_time }
+    pub fn new(manifold: &'a Manifold, frames: [&'a Frame; 2], pair: BodyPair, warm_time: f32) -> Self {
+        let points: ArrayVec<_, 4> = manifold.world_points(frames[0], frames[1]).collect();
+        Self { manifold, frames, normal: points[0].normal, points, pair, warm_time }
     }
 
     /// A row for each point.

@@ -79,16 +79,8 @@ impl BodyPair {
     pub fn row(&self, role: Role, jacobian: Jacobian, error: f32, accumulated_impulse: f32) -> Row {
         let response = [0, 1].map(|side| self.inverse_masses[side].times(jacobian[side]));
         let inverse_effective_mass = jacobian[0].dot(&response[0]) + jacobian[1].dot(&response[1]);
-        Row {
-            role,
-            slots: self.slots,
-            jacobian,
-            response,
-            inverse_effective_mass,
-            error,
-            bias: 0.0,
-            accumulated_impulse,
-        }
+        let slots = self.slots;
+        Row { role, slots, jacobian, response, inverse_effective_mass, error, bias: 0.0, accumulated_impulse }
     }
 }
 

@@ -8,7 +8,7 @@
 
 use std::f32::consts::TAU;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Softness {
     pub bias_rate: f32,
     pub mass_scale: f32,
@@ -23,10 +23,7 @@ impl Softness {
         let omega = TAU * hertz;
         let damping = 2.0 * damping_ratio + time_step * omega;
         let stiffness = time_step * omega * damping;
-        Self {
-            bias_rate: omega / damping,
-            mass_scale: stiffness / (1.0 + stiffness),
-            impulse_scale: 1.0 / (1.0 + stiffness),
-        }
+        let mass_scale = stiffness / (1.0 + stiffness);
+        Self { bias_rate: omega / damping, mass_scale, impulse_scale: 1.0 / (1.0 + stiffness) }
     }
 }

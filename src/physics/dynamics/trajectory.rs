@@ -72,10 +72,8 @@ impl<'a> Trajectory<'a> {
 
     /// A box around the whole path.
     pub fn bounds(&self) -> Aabb {
-        self.body
-            .bounds(self.frame)
-            .padded(self.angle().min(2.0) * self.swing_radius())
-            .swept(self.displacement.linear())
+        let swing = self.angle().min(2.0) * self.swing_radius();
+        self.body.bounds(self.frame).padded(swing).swept(self.displacement.linear())
     }
 
     /// The body's frame after a share of the step.

@@ -17,6 +17,8 @@ const MAX_POINTS: usize = 96;
 /// By Euler's formula, V vertices make 2 V − 4 triangles.
 const MAX_FACES: usize = 2 * MAX_POINTS;
 
+type Points = ArrayVec<DVec3, MAX_POINTS>;
+
 #[derive(Clone, Copy)]
 struct Facet {
     vertices: [u8; 3],
@@ -33,11 +35,7 @@ impl Facet {
 }
 
 /// Grows the simplex into a tetrahedron. If B − A is flat, the error is a direction perpendicular to it.
-fn complete_tetrahedron(
-    points: &mut ArrayVec<DVec3, MAX_POINTS>,
-    support: impl Fn(DVec3) -> DVec3,
-    tolerance: f64,
-) -> Result<(), DVec3> {
+fn complete_tetrahedron(points: &mut Points, support: impl Fn(DVec3) -> DVec3, tolerance: f64) -> Result<(), DVec3> {
     let found = std::mem::take(points);
     points.push(found[0]);
     while points.len() < 4 {
@@ -57,7 +55,7 @@ fn complete_tetrahedron(
 pub(crate) fn epa(support_against: impl Fn(Vec3A) -> SupportPoint, simplex: &Simplex, tolerance: f32) -> Vec3A {
     let support = |normal: DVec3| support_against(-normal.as_vec3a()).point;
     let tolerance = f64::from(tolerance);
-    let mut points: ArrayVec<_, MAX_POINTS> = simplex.vertices().iter().map(|vertex| vertex.point).collect();
+    let mut points: Points = simplex.vertices().iter().map(|vertex| vertex.point).collect();
     if points.is_empty() {
         return Vec3A::Y;
     }

@@ -6,13 +6,12 @@ mod pose;
 mod rotation;
 mod shuffle;
 mod spatial;
-mod transform;
 mod wide;
 
 pub(crate) use self::aabb::Aabb;
 pub(crate) use self::gather::{MAX_LANES, Rows, columns, gather, inverse_or_zero, splat};
 pub use self::pose::Pose;
+pub(crate) use self::pose::Transform;
 pub(crate) use self::rotation::{rotation_by, turn_between, unit};
 pub(crate) use self::spatial::Spatial;
-pub(crate) use self::transform::Transform;
 pub(crate) use self::wide::{Real, Scalar, WideQuat, WideSymmetric, WideVec3, Width};

@@ -1,6 +1,6 @@
-//! Positions and orientations in the world.
+//! Positions and orientations: in the world, and in single precision between nearby frames.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3, Vec3A};
 
 /// A position and an orientation in the world.
 ///
@@ -23,5 +23,43 @@ impl Pose {
     /// A world position, as this frame sees it.
     pub fn to_local(&self, world: DVec3) -> Vec3 {
         self.rotation.conjugate() * (world - self.position).as_vec3()
+    }
+}
+
+/// The placement of one nearby frame in another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Transform {
+    pub rotation: Quat,
+    pub translation: Vec3A,
+}
+
+impl Transform {
+    pub const IDENTITY: Self = Self { rotation: Quat::IDENTITY, translation: Vec3A::ZERO };
+
+    pub fn point(&self, point: Vec3A) -> Vec3A {
+        self.rotation * point + self.translation
+    }
+
+    pub fn inverse(&self) -> Self {
+        let rotation = self.rotation.conjugate();
+        Self { rotation, translation: -(rotation * self.translation) }
+    }
+
+    /// Returns `self⁻¹ other`. A mesh's triangles are never rotated, which saves most of the work.
+    #[inline]
+    pub fn view_of(&self, other: &Self) -> Self {
+        if self.rotation == Quat::IDENTITY {
+            Self { translation: other.translation - self.translation, ..*other }
+        } else {
+            self.inverse() * *other
+        }
+    }
+}
+
+impl std::ops::Mul for Transform {
+    type Output = Self;
+
+    fn mul(self, inner: Self) -> Self {
+        Self { rotation: self.rotation * inner.rotation, translation: self.point(inner.translation) }
     }
 }

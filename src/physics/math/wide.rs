@@ -205,26 +205,13 @@ impl<W: Width> WideQuat<W> {
     /// The columns of its matrix.
     #[inline(always)]
     pub fn axes(self) -> [WideVec3<W>; 3] {
-        let WideVec3 { x, y, z } = self.axis;
         let twice = self.axis + self.axis;
         let diagonal = self.w * (self.w + self.w) + -1.0;
         let turn = twice.times(self.w);
         [
-            WideVec3 {
-                x: W::mul_add(twice.x, x, diagonal),
-                y: W::mul_add(twice.x, y, turn.z),
-                z: W::mul_add(twice.x, z, -turn.y),
-            },
-            WideVec3 {
-                x: W::mul_add(twice.y, x, -turn.z),
-                y: W::mul_add(twice.y, y, diagonal),
-                z: W::mul_add(twice.y, z, turn.x),
-            },
-            WideVec3 {
-                x: W::mul_add(twice.z, x, turn.y),
-                y: W::mul_add(twice.z, y, -turn.x),
-                z: W::mul_add(twice.z, z, diagonal),
-            },
+            WideVec3 { x: diagonal, y: turn.z, z: -turn.y }.plus(self.axis, twice.x),
+            WideVec3 { x: -turn.z, y: diagonal, z: turn.x }.plus(self.axis, twice.y),
+            WideVec3 { x: turn.y, y: -turn.x, z: diagonal }.plus(self.axis, twice.z),
         ]
     }
 

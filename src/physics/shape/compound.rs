@@ -38,12 +38,9 @@ impl Part {
         Self { position: Vec3::new(x, y, z), ..self }
     }
 
-    fn placement(&self) -> Transform {
-        Transform { rotation: self.rotation, translation: self.position.into() }
-    }
-
     fn piece(&self) -> Piece<'_> {
-        Piece { placement: self.placement(), ..self.shape.piece(0) }
+        let placement = Transform { rotation: self.rotation, translation: self.position.into() };
+        Piece { placement, ..self.shape.piece(0) }
     }
 }
 
@@ -76,7 +73,7 @@ impl Compound {
         let tree = Bvh::of_boxes(&boxes);
         let bounds = boxes.iter().fold(Aabb::EMPTY, |all, bounds| all.union(bounds));
         let mut integrals = Integrals::about(bounds.center());
-        parts.iter().for_each(|part| integrals.add_solid(&part.shape.mass_properties(), &part.placement()));
+        parts.iter().for_each(|part| integrals.add_solid(&part.shape.mass_properties(), &part.piece().placement));
         Ok(Self(Arc::new(Data { parts, tree, bounds, mass_properties: integrals.finish(), key: new_key() })))
     }
 

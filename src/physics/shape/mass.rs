@@ -64,7 +64,7 @@ impl Shape {
 /// The integrals of 1, r and r rᵀ over a volume, measured from a point near it.
 pub(super) struct Integrals {
     origin: DVec3,
-    volume: f64,
+    pub volume: f64,
     first: DVec3,
     second: DMat3,
 }
@@ -76,10 +76,6 @@ fn outer(vector: DVec3) -> DMat3 {
 impl Integrals {
     pub fn about(origin: Vec3A) -> Self {
         Self { origin: origin.as_dvec3(), volume: 0.0, first: DVec3::ZERO, second: DMat3::ZERO }
-    }
-
-    pub fn volume(&self) -> f64 {
-        self.volume
     }
 
     /// Adds a triangle if `count` is 3. If it is 4, adds a tetrahedron whose last vertex is the origin.

@@ -83,7 +83,7 @@ impl Mesh {
             inside.add_cone(triangle);
             shell.add_shell(triangle, SHELL_FRACTION * size);
         }
-        let encloses_volume = inside.volume().abs() > 1e-3 * shell.volume() && is_closed(all());
+        let encloses_volume = inside.volume.abs() > 1e-3 * shell.volume && is_closed(all());
         let mass_properties = if encloses_volume { inside } else { shell }.finish();
         let solid = OnceLock::new();
         let key = new_key();

@@ -77,9 +77,7 @@ impl Shape {
     /// Checks every dimension's range.
     pub fn validate(&self) -> Result<(), Error> {
         match *self {
-            Self::Box { size } => {
-                size.to_array().into_iter().try_for_each(|side| check_range("size", side, DIMENSIONS))
-            }
+            Self::Box { size } => size.as_ref().iter().try_for_each(|&side| check_range("size", side, DIMENSIONS)),
             Self::Sphere { radius } => check_range("radius", radius, DIMENSIONS),
             Self::Capsule { radius, length } => {
                 check_range("radius", radius, DIMENSIONS)?;

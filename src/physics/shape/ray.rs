@@ -50,9 +50,8 @@ fn enter_sphere(origin: Vec3A, direction: Vec3A, radius: f32) -> Option<Hit> {
     let closest = -origin.dot(direction) / square;
     let closest_point = origin + closest * direction;
     let half_chord = ((radius * radius - closest_point.length_squared()) / square).sqrt();
-    half_chord
-        .is_finite()
-        .then(|| (closest - half_chord, (closest_point - half_chord * direction).normalize_or(-direction)))
+    let normal = || (closest_point - half_chord * direction).normalize_or(-direction);
+    half_chord.is_finite().then(|| (closest - half_chord, normal()))
 }
 
 fn enter_tube(origin: Vec3A, direction: Vec3A, radius: f32, half_length: f32) -> Option<Hit> {

@@ -103,9 +103,8 @@ impl Impacts {
             let [(a, frame_a), (b, frame_b)] = entry.bodies.map(|body| bodies.get(body));
             let parameters = manifold.parameters;
             let normal = manifold.world_normal(frame_a);
-            if manifold.normal_forces.iter().sum::<f32>() * frame_a.inverse_mass.max(frame_b.inverse_mass)
-                > BACKING_LOAD
-            {
+            let force: f32 = manifold.normal_forces.iter().sum();
+            if force * frame_a.inverse_mass.max(frame_b.inverse_mass) > BACKING_LOAD {
                 self.backings.extend([(slots[0], -normal), (slots[1], normal)]);
             }
             let sides = f32::from(frame_b.is_dynamic()) - f32::from(frame_a.is_dynamic());
@@ -206,14 +205,10 @@ impl Impacts {
             let [first, second] = [0, 1].map(|side| self.velocities[slots[side]].at(arms[side]));
             let slip = (second - first).reject_from_normalized(point.normal);
             if let Some(heading) = slip.try_normalize().filter(|_| slip.length() > LEAST_SLIP) {
-                let role =
-                    Role::Friction { first: 0, count: 1, factor: parameters.friction * (1.0 + parameters.restitution) };
-                let row = BodyPair::new(slots, &self.inverse_masses).row(
-                    role,
-                    jacobian(arms, heading, Vec3A::ZERO),
-                    0.0,
-                    0.0,
-                );
+                let factor = parameters.friction * (1.0 + parameters.restitution);
+                let role = Role::Friction { first: 0, count: 1, factor };
+                let bodies = BodyPair::new(slots, &self.inverse_masses);
+                let row = bodies.row(role, jacobian(arms, heading, Vec3A::ZERO), 0.0, 0.0);
                 let impulse = row.clamp(-slip.length() * row.effective_mass(), |_| load);
                 apply(&row, impulse, pair[0].time, [&mut self.velocities, &mut self.lags]);
             }

@@ -61,12 +61,8 @@ impl Solvers {
         self.spent.clear();
         self.spent.resize(plan.batch_starts.len(), 0);
         let solver = |thread: usize| self.by_thread[thread].lock().unwrap_or_else(PoisonError::into_inner);
-        let mut batches = Batches::new(
-            problem,
-            (manifolds, joints),
-            [&mut self.velocities, &mut self.displacements],
-            &mut self.spent,
-        );
+        let motions = [&mut self.velocities[..], &mut self.displacements];
+        let mut batches = Batches::new(problem, (manifolds, joints), motions, &mut self.spent);
 
         // All threads share the first batch, a colour at a time.
         let (mut shared, motions) = batches.take_first();

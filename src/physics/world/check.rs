@@ -22,16 +22,11 @@ impl World {
             let is_own = |&joint: &u32| joints.handles.is_in_use(joint) && ends(joint).contains(&index);
             assert!(own.iter().all(is_own), "body {index} lists a joint that is not its own");
             let ignored = own.iter().filter_map(|&joint| self.ignored_pair(joint)).count();
-            assert_eq!(
-                self.filter.ignored_by(index).len(),
-                ignored,
-                "the filter and the joints of body {index} differ"
-            );
+            let listed = self.filter.ignored_by(index).len();
+            assert_eq!(listed, ignored, "the filter and the joints of body {index} differ");
             if !bodies.handles.is_in_use(index) {
-                assert!(
-                    own.is_empty() && self.mouse_joint.is_none_or(|held| held.body != index),
-                    "removed body {index} is held"
-                );
+                let in_hand = self.mouse_joint.is_some_and(|held| held.body == index);
+                assert!(own.is_empty() && !in_hand, "removed body {index} is held");
                 continue;
             }
             let (body, frame) = bodies.get(index);

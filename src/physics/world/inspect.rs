@@ -115,11 +115,8 @@ impl World {
 
     /// How a body's island was solved when it was last awake.
     pub fn treatment(&self, id: BodyId) -> Treatment {
-        self.bodies
-            .index(id)
-            .ok()
-            .and_then(|index| self.selection.treatments.get(index as usize).copied())
-            .unwrap_or_default()
+        let index = self.bodies.index(id).ok();
+        index.and_then(|index| self.selection.treatments.get(index as usize).copied()).unwrap_or_default()
     }
 
     /// Every box of the broad phase's two trees.

@@ -147,9 +147,8 @@ impl World {
             }
             let drive = &joint.drives[0];
             let goal = drive.position.clamp(drive.limits[0], drive.limits[1]);
-            let driving = drive.max_speed > 0.0
-                && drive.max_force > 0.0
-                && (goal - self.joints.coordinate(index, &self.bodies)).abs() > ARRIVED;
+            let is_powered = drive.max_speed > 0.0 && drive.max_force > 0.0;
+            let driving = is_powered && (goal - self.joints.coordinate(index, &self.bodies)).abs() > ARRIVED;
             if driving || self.joints.edges[index as usize].closing > 0 {
                 for body in self.joints.edges[index as usize].bodies.into_iter().filter(|&body| body != WORLD) {
                     self.bodies.frames[body as usize].drowsy = false;

@@ -122,11 +122,8 @@ impl Manifold {
                 let core = on_second + local.normal * local.rolling_radius;
                 // What rounding puts beside a rolling body's axis would be a lever, and it would never rest.
                 let position = into_second * core;
-                let position = Vec3A::select(
-                    position.abs().cmplt(Vec3A::splat(1e-5 * local.rolling_radius)),
-                    Vec3A::ZERO,
-                    position,
-                );
+                let is_rounding = position.abs().cmplt(Vec3A::splat(1e-5 * local.rolling_radius));
+                let position = Vec3A::select(is_rounding, Vec3A::ZERO, position);
                 (position, normal.dot(core + view.translation) - point.separation)
             };
             *stored = LocalPoint { position: position.into(), height };
@@ -181,11 +178,8 @@ impl Manifold {
             _ => Transform::IDENTITY,
         };
         let [x, y, z] = [0, 1, 2].map(|axis| Vec4::from(self.points.map(|point| point.position[axis])));
-        let unused = Vec4::select(
-            Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat(self.count.into())),
-            Vec4::ZERO,
-            Vec4::INFINITY,
-        );
+        let is_used = Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat(self.count.into()));
+        let unused = Vec4::select(is_used, Vec4::ZERO, Vec4::INFINITY);
         for (&point, force) in old.points.iter().zip(old.normal_forces).take(old.count.into()) {
             let point = into_incident.point(point.position.into());
             let (x, y, z) = (x - point.x, y - point.y, z - point.z);

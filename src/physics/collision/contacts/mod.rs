@@ -199,17 +199,11 @@ impl Contacts {
         }
     }
 
-    fn replace_manifolds(
-        &mut self,
-        pair: usize,
-        manifolds: &[Manifold],
-        bodies: &mut Bodies,
-        listener: &mut impl ContactListener,
-    ) {
+    fn replace(&mut self, pair: usize, fresh: &[Manifold], bodies: &mut Bodies, listener: &mut impl ContactListener) {
         let Pair { bodies: pair_bodies, first, .. } = self.pairs[pair];
         self.release(first, listener);
         let mut next = NO_MANIFOLD;
-        for manifold in manifolds.iter().rev() {
+        for manifold in fresh.iter().rev() {
             pair_bodies.into_iter().for_each(|body| bodies.wake(body));
             let mut edge = ContactEdge { bodies: pair_bodies, next, points: 0 };
             edge.update(pair_bodies, manifold);
@@ -245,17 +239,14 @@ impl Contacts {
                 index = edge.next;
             }
         }
-        assert!(
-            listed.len() == self.len() && self.free.iter().all(|index| !listed.contains(index)),
-            "a manifold is lost"
-        );
+        let none_is_free = self.free.iter().all(|index| !listed.contains(index));
+        assert!(listed.len() == self.len() && none_is_free, "a manifold is lost");
     }
 }
 
 /// What an edit to the world means for a pair.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum PairEdit {
-    #[default]
     Keep,
     Stale,
     Drop,

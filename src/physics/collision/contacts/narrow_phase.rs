@@ -111,7 +111,7 @@ impl Contacts {
                 if must_wait(&self.pairs[pair], bodies, listener) {
                     (self.pairs[pair].recheck_at, found.passed_over) = (f64::NEG_INFINITY, true);
                 } else {
-                    self.replace_manifolds(pair, &found.results.manifolds[range], bodies, listener);
+                    self.replace(pair, &found.results.manifolds[range], bodies, listener);
                 }
             }
             found.results.manifolds.clear();
@@ -172,9 +172,8 @@ fn find_due(
         }
         let pair = &mut pairs[place];
         let [a, b] = pair.bodies;
-        if (broad_phase.has_moved(a) | broad_phase.has_moved(b))
-            && !broad_phase.bounds(a).overlaps(broad_phase.bounds(b))
-        {
+        let has_moved = broad_phase.has_moved(a) | broad_phase.has_moved(b);
+        if has_moved && !broad_phase.bounds(a).overlaps(broad_phase.bounds(b)) {
             ended.push(start + place);
             continue;
         }
@@ -222,11 +221,11 @@ fn for_each_hull(pair: Option<&Pair>, bodies: &Bodies, visit: fn(&Hull)) {
 fn retest(index: usize, pair: &mut Pair, test: &PairTest, manifolds: &PairManifolds, found: &mut TaskOutput) {
     let pair_bodies = pair.bodies;
     let PairTest { bodies, filter, .. } = test;
-    let (first, second) = (bodies.get(pair_bodies[0]), bodies.get(pair_bodies[1]));
-    let view = first.1.view_of(second.1);
+    let [first, second] = pair_bodies.map(|body| &bodies.frames[body as usize]);
+    let view = first.view_of(second);
     let start = found.results.manifolds.len();
     let slack = if filter.allows(bodies, pair_bodies[1], pair_bodies[0]) {
-        test.run(pair_bodies, [first, second], &view, &mut pair.axis, &mut found.results)
+        test.run(pair_bodies, &view, &mut pair.axis, &mut found.results)
     } else {
         f32::INFINITY
     };
@@ -236,9 +235,8 @@ fn retest(index: usize, pair: &mut Pair, test: &PairTest, manifolds: &PairManifo
         old_count += 1;
         let normal = old.pair_normal(&view);
         let alignments = fresh.iter_mut().map(|new| (new.pair_normal(&view).dot(normal), new));
-        if let Some((_, successor)) =
-            alignments.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.total_cmp(&b.0))
-        {
+        let best = alignments.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, successor)) = best {
             successor.inherit_forces(old, &view);
         }
     }

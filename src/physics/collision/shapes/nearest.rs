@@ -2,16 +2,16 @@
 
 use glam::{Vec3, Vec3A};
 
+use super::box_round::box_sphere;
 use super::detector::find_separation;
 use super::local_manifold::LocalManifold;
-use super::round::COINCIDENT;
-use super::{box_round, round};
+use super::round::{COINCIDENT, capsule_sphere, cylinder_sphere};
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::shape::{Convex, Piece, Shape, triangle_normal};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearest {
-    /// Negative inside a solid. A triangle has no inside.
+    /// It is negative inside a solid. A triangle has no inside.
     pub distance: f32,
     /// A unit vector, in the direction in which the distance grows.
     pub normal: Vec3A,
@@ -35,16 +35,12 @@ pub(crate) fn nearest_in_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A 
 impl Convex<'_> {
     #[inline]
     pub fn nearest(&self, point: Vec3A) -> Nearest {
-        let of = |patch: LocalManifold| Nearest { distance: patch.separation, normal: patch.normal };
+        let of = |local: LocalManifold| Nearest { distance: local.separation, normal: local.normal };
         match *self {
-            Self::Sphere { radius } => of(round::capsule_sphere(radius, 0.0, 0.0, point, f32::MIN)),
-            Self::Capsule { radius, half_length } => {
-                of(round::capsule_sphere(radius, half_length, 0.0, point, f32::MIN))
-            }
-            Self::Cylinder { radius, half_length } => {
-                of(round::cylinder_sphere(radius, half_length, 0.0, point, f32::MIN))
-            }
-            Self::Box { half } => of(box_round::box_sphere(half, 0.0, point, f32::MIN)),
+            Self::Sphere { radius } => of(capsule_sphere(radius, 0.0, 0.0, point, f32::MIN)),
+            Self::Capsule { radius, half_length } => of(capsule_sphere(radius, half_length, 0.0, point, f32::MIN)),
+            Self::Cylinder { radius, half_length } => of(cylinder_sphere(radius, half_length, 0.0, point, f32::MIN)),
+            Self::Box { half } => of(box_sphere(half, 0.0, point, f32::MIN)),
             Self::Triangle([u, v]) => {
                 let shares = nearest_in_triangle([Vec3A::ZERO, u, v], point);
                 let offset = point - u * shares.y - v * shares.z;
@@ -63,9 +59,8 @@ impl Convex<'_> {
                 let face = heights.fold(Nearest { distance: f32::MIN, normal: Vec3A::Y }, highest);
                 let foot = point - face.normal * face.distance;
                 let tolerance = 1e-5 * self.bounding_sphere().1;
-                if face.distance <= tolerance
-                    || hull.planes().all(|(normal, offset)| normal.dot(foot) - offset <= tolerance)
-                {
+                let is_over_face = || hull.planes().all(|(normal, offset)| normal.dot(foot) - offset <= tolerance);
+                if face.distance <= tolerance || is_over_face() {
                     return face;
                 }
                 let placement = Transform { translation: point, ..Transform::IDENTITY };
@@ -77,7 +72,7 @@ impl Convex<'_> {
 }
 
 impl Piece<'_> {
-    /// In the frame of the piece's shape.
+    /// The point and the result are in the frame of the piece's shape.
     #[inline]
     pub fn nearest(&self, point: Vec3A) -> Nearest {
         let rotation = self.placement.rotation;

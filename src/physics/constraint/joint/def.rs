@@ -7,38 +7,27 @@ use glam::{DVec3, Quat, Vec3};
 use crate::physics::body::{BodyId, BodyRef};
 use crate::physics::error::{Error, MAX_SPEED, check_position, check_range, check_rotation};
 use crate::physics::math::Pose;
-use crate::physics::settings::Choice;
+use crate::physics::settings::{Choice, choice};
 
 /// The largest force, torque, stiffness or damping. Its square still fits in an `f32`.
 const MAX_FORCE: f32 = 1e15;
 /// The largest coordinate, in metres or radians. It is as long as the largest shape.
 const MAX_COORDINATE: f32 = 1e6;
 
-/// What a joint leaves free. Each kind but `Fixed` has a *coordinate*, which limits, motors and springs act on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum JointKind {
-    /// Any rotation. The coordinate is the twist about the axis.
-    #[default]
-    Ball,
-    /// Rotation about the axis. The coordinate is the angle.
-    Hinge,
-    /// Travel along the axis, which is the coordinate.
-    Slider,
-    /// Nothing.
-    Fixed,
-    /// Everything. The coordinate is the distance between the anchors.
-    Distance,
-}
-
-impl Choice for JointKind {
-    const NAMED: &'static [(&'static str, Self)] = &[
-        ("ball", Self::Ball),
-        ("hinge", Self::Hinge),
-        ("slider", Self::Slider),
-        ("fixed", Self::Fixed),
-        ("distance", Self::Distance),
-    ];
+choice! {
+    /// What a joint leaves free. Each kind but `Fixed` has a *coordinate*, which limits, motors and springs act on.
+    JointKind {
+        /// Any rotation. The coordinate is the twist about the axis.
+        Ball = "ball",
+        /// Rotation about the axis. The coordinate is the angle.
+        Hinge = "hinge",
+        /// Travel along the axis, which is the coordinate.
+        Slider = "slider",
+        /// Nothing.
+        Fixed = "fixed",
+        /// Everything. The coordinate is the distance between the anchors.
+        Distance = "distance",
+    }
 }
 
 /// Drives a joint's coordinate. On a ball joint it also resists the swing, so at speed 0 it is friction.
@@ -175,38 +164,24 @@ impl<B: Copy + PartialEq> JointDef<B> {
 
     /// The same joint with its bodies named another way, unless `rename` does not know one of them.
     pub(crate) fn rebound<C>(&self, rename: impl Fn(B) -> Option<C>) -> Option<JointDef<C>> {
-        let Self {
-            kind,
-            base_frame,
-            body_frame,
-            turns,
-            limits,
-            swing_limit,
-            motor,
-            spring,
-            collide,
-            break_force,
-            break_torque,
-            ..
-        } = *self;
         let base = match self.base {
             Some(base) => Some(rename(base)?),
             None => None,
         };
         Some(JointDef {
-            kind,
+            kind: self.kind,
             base,
             body: rename(self.body)?,
-            base_frame,
-            body_frame,
-            turns,
-            limits,
-            swing_limit,
-            motor,
-            spring,
-            collide,
-            break_force,
-            break_torque,
+            base_frame: self.base_frame,
+            body_frame: self.body_frame,
+            turns: self.turns,
+            limits: self.limits,
+            swing_limit: self.swing_limit,
+            motor: self.motor,
+            spring: self.spring,
+            collide: self.collide,
+            break_force: self.break_force,
+            break_torque: self.break_torque,
         })
     }
 

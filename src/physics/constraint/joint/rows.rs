@@ -33,19 +33,14 @@ impl Joint {
     }
 
     /// Keeps the force and torque on the body, and the force of each row, for the next warm start.
-    pub fn store(
-        &mut self,
-        constraint: &JointConstraint,
-        [force, torque]: [Vec3A; 2],
-        row_forces: impl Iterator<Item = f32>,
-    ) {
+    pub fn store(&mut self, constraint: &JointConstraint, load: [Vec3A; 2], row_forces: impl Iterator<Item = f32>) {
         for (row, row_force) in self.rows(constraint.layout).zip(row_forces) {
             if let Some((free, part)) = row.drive {
                 self.drive_forces[free][part as usize] = row_force * part.sign();
             }
         }
-        self.last.force = force.into();
-        self.torque = torque;
+        self.last.force = load[0].into();
+        self.torque = load[1];
         if constraint.layout.axes().winding.is_some() {
             self.last.wound_angle = constraint.frames.evaluate(Axis::Twist).value;
         }

@@ -62,14 +62,10 @@ impl Joints {
     /// Fills a place that is new or detached. `def` must be valid.
     pub fn attach(&mut self, handle: Handle, def: JointDef, bodies: &mut Bodies) {
         let pair = [def.base.map_or(WORLD, |base| base.0.index), def.body.0.index];
-        let edge = JointEdge {
-            bodies: pair,
-            layout: JointLayout::of(&def),
-            closing: 1,
-            breakable: def.break_force.or(def.break_torque).is_some(),
-            watched: self.edges.get(handle.index as usize).is_some_and(|old| old.watched),
-        };
-        handle.store(&mut self.edges, edge);
+        let layout = JointLayout::of(&def);
+        let breakable = def.break_force.or(def.break_torque).is_some();
+        let watched = self.edges.get(handle.index as usize).is_some_and(|old| old.watched);
+        handle.store(&mut self.edges, JointEdge { bodies: pair, layout, breakable, closing: 1, watched });
         handle.store(&mut self.states, Joint::new(&def, pair, bodies));
         handle.store(&mut self.defs, def);
         self.by_body.resize(bodies.frames.len(), Vec::new());

@@ -72,9 +72,8 @@ impl Plan {
         let zone_scale = ((ZONES as u64) << 32) / u64::from(cursors[0]);
         self.slots.resize(bodies.awake.len(), 0);
         destinations.resize(bodies.awake.len(), Destination::default());
-        for ((&body, label), (slot, destination)) in
-            bodies.awake.iter().zip(labels).zip(self.slots.iter_mut().zip(destinations))
-        {
+        let outputs = self.slots.iter_mut().zip(destinations);
+        for ((&body, label), (slot, destination)) in bodies.awake.iter().zip(labels).zip(outputs) {
             *slot = 0;
             if std::mem::replace(&mut ranks[body as usize], AT_REST) != KINEMATIC {
                 let island = &mut self.islands[*label.get_mut() as usize];
@@ -130,10 +129,9 @@ impl Plan {
                     }
                     rank => destinations[rank as usize].slot,
                 });
+                let place = next(columns[entry.key.index()].into());
                 // SAFETY: as above.
-                unsafe {
-                    *entries.get_mut(next(columns[entry.key.index()].into())) = ConstraintRef { slots, ..*entry }
-                };
+                unsafe { *entries.get_mut(place) = ConstraintRef { slots, ..*entry } };
             }
         });
     }
@@ -162,11 +160,8 @@ impl Plan {
                 }
                 if total > start {
                     let first = if layout.is_some() { joints.start } else { joints.end };
-                    self.groups.push(ColourGroup {
-                        colour,
-                        layout,
-                        range: start as usize - first..total as usize - first,
-                    });
+                    let range = start as usize - first..total as usize - first;
+                    self.groups.push(ColourGroup { colour, layout, range });
                     joints.end = if layout.is_some() { total as usize } else { joints.end };
                 }
             }

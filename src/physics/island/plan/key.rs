@@ -6,8 +6,9 @@ use crate::physics::island::colouring::OVERFLOW;
 /// Manifolds of one, two and more points are sorted apart, so that few lanes idle.
 const CLASSES: usize = 3;
 const COLOURS: usize = OVERFLOW as usize + 1;
+const LAYOUTS: usize = JointLayout::ALL.len();
 /// Joints sort first, so that contacts have the last word.
-const JOINT_KEYS: usize = COLOURS * JointLayout::ALL.len();
+const JOINT_KEYS: usize = COLOURS * LAYOUTS;
 pub(super) const KEYS: usize = JOINT_KEYS + COLOURS * CLASSES;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,7 +16,8 @@ pub(super) struct Key(u16);
 
 impl Key {
     pub fn of_joint(colour: u8, layout: JointLayout) -> Self {
-        Self((usize::from(colour) * JointLayout::ALL.len() + layout as usize) as u16)
+        assert!((layout as usize) < LAYOUTS, "`JointLayout::ALL` lacks {layout:?}");
+        Self((usize::from(colour) * LAYOUTS + layout as usize) as u16)
     }
 
     pub fn of_contact(colour: u8, points: u8) -> Self {
@@ -30,10 +32,7 @@ impl Key {
     pub fn group(self) -> (u8, Option<JointLayout>) {
         match self.index().checked_sub(JOINT_KEYS) {
             Some(contact) => ((contact / CLASSES) as u8, None),
-            None => (
-                (self.index() / JointLayout::ALL.len()) as u8,
-                Some(JointLayout::ALL[self.index() % JointLayout::ALL.len()]),
-            ),
+            None => ((self.index() / LAYOUTS) as u8, Some(JointLayout::ALL[self.index() % LAYOUTS])),
         }
     }
 }

@@ -44,12 +44,8 @@ pub(super) struct Count {
 }
 
 impl Section {
-    fn collect(
-        &mut self,
-        [part, parts]: [usize; 2],
-        Sources { bodies, contacts, joints, contact_colours, joint_colours, .. }: &Sources,
-        ranks: &[u32],
-    ) {
+    fn collect(&mut self, part: usize, parts: usize, sources: &Sources, ranks: &[u32]) {
+        let Sources { bodies, contacts, joints, contact_colours, joint_colours, .. } = sources;
         self.entries.clear();
         contacts.for_each_awake(part, parts, |id, edge| {
             let slots = edge.bodies.map(|body| ranks[body as usize]);
@@ -80,7 +76,7 @@ impl Plan {
         let forest = UnionFind(labels);
         let parts = sections.len();
         pool.run((0..parts, Shared::new(sections)), |(part, section)| {
-            section.collect([part, parts], sources, ranks);
+            section.collect(part, parts, sources, ranks);
             section.keys = Default::default();
             for entry in &section.entries {
                 section.keys.insert(entry.key);

@@ -30,11 +30,8 @@ pub(super) fn fragments(vertices: &[Vec3A], triangles: &[[u32; 3]]) -> Vec<Fragm
     if components.len() > MAX_COMPONENTS {
         components = vec![surface.triangles.clone()];
     }
-    components
-        .iter()
-        .map(|component| surface.fragment(component))
-        .filter(|fragment| fragment.hull.volume > 0.0)
-        .collect()
+    let fragments = components.iter().map(|component| surface.fragment(component));
+    fragments.filter(|fragment| fragment.hull.volume > 0.0).collect()
 }
 
 fn cell(point: Vec3A, cells: f32) -> [i32; 3] {

@@ -34,13 +34,8 @@ pub(super) struct Cholesky {
 
 impl Cholesky {
     /// Orders the nodes by least degree, so that a tower or a chain gains no new blocks. Returns how
-    /// many block products a factorisation takes, or `None` once that passes `max_products`.
-    pub fn analyse(
-        &mut self,
-        nodes: usize,
-        edges: impl Iterator<Item = [u32; 2]>,
-        max_products: usize,
-    ) -> Option<usize> {
+    /// many block products a factorisation takes, or `None` once that passes `budget`.
+    pub fn analyse(&mut self, nodes: usize, edges: impl Iterator<Item = [u32; 2]>, budget: usize) -> Option<usize> {
         self.neighbours.resize_with(nodes.max(self.neighbours.len()), Vec::new);
         self.neighbours[..nodes].iter_mut().for_each(Vec::clear);
         for [a, b] in edges {
@@ -62,7 +57,7 @@ impl Cholesky {
         let mut products = 0;
         while let Some(Reverse((degree, node))) = self.queue.pop() {
             if self.ranks[node as usize] == u32::MAX && degree == self.neighbours[node as usize].len() {
-                products = Some(products + (degree + 1) * (degree + 2) / 2).filter(|&sum| sum <= max_products)?;
+                products = Some(products + (degree + 1) * (degree + 2) / 2).filter(|&sum| sum <= budget)?;
                 self.eliminate(node);
             }
         }
@@ -155,9 +150,8 @@ impl Cholesky {
             let diagonal = &self.blocks[row[0]];
             let mut own = vectors[rank];
             for place in row[0] + 1..row[1] {
-                (0..6).for_each(|index| {
-                    own[index] -= dot(&self.blocks[place][index], &vectors[self.columns[place] as usize])
-                });
+                let other = &vectors[self.columns[place] as usize];
+                (0..6).for_each(|index| own[index] -= dot(&self.blocks[place][index], other));
             }
             for pivot in (0..6).rev() {
                 (pivot + 1..6).for_each(|after| own[pivot] -= diagonal[pivot][after] * own[after]);

@@ -2,7 +2,6 @@
 
 use super::term::{Bounds, Term, halves};
 use super::{PUSH_SHARE, SLOP_SHARE};
-use crate::physics::body::Frame;
 use crate::physics::collision::{ContactParameters, Manifold, WorldPoint};
 use crate::physics::constraint::{ContactConstraint, MAX_PUSH_SPEED};
 use crate::physics::math::Spatial;
@@ -16,15 +15,9 @@ pub(super) struct ContactTerms {
 }
 
 impl ContactTerms {
-    /// Appends the terms of a contact between bodies with these frames.
-    pub fn new(
-        contact: &ContactConstraint,
-        [a, b]: [&Frame; 2],
-        velocities: &[Spatial],
-        step: f32,
-        terms: &mut Vec<Term>,
-    ) -> Self {
-        let ContactConstraint { manifold, normal, .. } = *contact;
+    /// Appends the terms of a contact.
+    pub fn new(contact: &ContactConstraint, velocities: &[Spatial], step: f32, terms: &mut Vec<Term>) -> Self {
+        let ContactConstraint { manifold, frames: [a, b], normal, .. } = *contact;
         let slop = SLOP_SHARE * a.margin().min(b.margin());
         for row in contact.normal_rows(slop) {
             // A point this near counts as touching, so that rounding cannot rock a body between its corners.

@@ -52,10 +52,6 @@ pub(super) struct IslandSystem {
     pub speed: f64,
 }
 
-fn as_vector(twist: Spatial) -> Vector {
-    vector(twist.linear(), twist.angular())
-}
-
 impl IslandSystem {
     /// `initial` and `free` are the velocities at the start of the step and after its forces. Returns
     /// how many block products a factorisation takes, or `None` if that is over `max_products`.
@@ -68,11 +64,8 @@ impl IslandSystem {
     ) -> Option<usize> {
         // A batch lists slot 0, then its dynamic bodies, then any kinematic ones.
         let unknowns = inverse_masses.iter().filter(|inverse_mass| inverse_mass.linear > 0.0).count();
-        let edges = batch
-            .plan
-            .constraints()
-            .map(|entry| entry.slots.map(|slot| slot.wrapping_sub(1)))
-            .filter(|pair| pair[0].max(pair[1]) < unknowns as u32);
+        let nodes = batch.plan.constraints().map(|entry| entry.slots.map(|slot| slot.wrapping_sub(1)));
+        let edges = nodes.filter(|pair| pair[0].max(pair[1]) < unknowns as u32);
         let newton = &mut self.newton;
         let products = newton.matrix.analyse(unknowns, edges, max_products)?;
 
@@ -84,7 +77,7 @@ impl IslandSystem {
         for (slot, &inverse_mass) in inverse_masses.iter().enumerate() {
             let node = newton.matrix.ranks.get(slot.wrapping_sub(1)).map_or(slot.max(unknowns), |&rank| rank as usize);
             self.slots.push(Node { node, inverse_mass, free: free[slot], joints: 0, tensions: [0.0; 2] });
-            newton.velocities[node] = as_vector(initial[slot]);
+            newton.velocities[node] = vector(initial[slot].linear(), initial[slot].angular());
         }
         self.speed = Aabb::of(initial[1..=unknowns].iter().map(Spatial::linear)).half().length().into();
         self.load_constraints(batch, inverse_masses, initial);
@@ -110,13 +103,7 @@ impl IslandSystem {
             let pair = BodyPair::new(entry.slot_indices(), inverse_masses);
             if let Some(index) = index.checked_sub(batch.plan.joints.len()) {
                 let contact = batch.contact(index, inverse_masses, warm_time);
-                self.contacts.push(ContactTerms::new(
-                    &contact,
-                    batch.problem.frames(entry),
-                    initial,
-                    batch.substep(),
-                    terms,
-                ));
+                self.contacts.push(ContactTerms::new(&contact, initial, batch.substep(), terms));
             } else {
                 self.joints.push(JointTerms::new(batch, index, &pair, warm_time, terms));
                 pair.slots.into_iter().for_each(|slot| self.slots[slot].joints += 1);
@@ -159,7 +146,7 @@ impl IslandSystem {
         for index in 0..self.joints.len() {
             let moves = batch.plan.joints[index].slots.map(|slot| self.true_move(batch, slot as usize));
             let terms = &mut self.newton.terms[self.newton.edges[index].terms.clone()];
-            error = error.max(0.3 * self.joints[index].correct(batch, index, moves, pushing, terms));
+            error = error.max(0.3 * self.joints[index].correct(batch, moves, pushing, terms));
         }
         error
     }
@@ -198,10 +185,9 @@ impl IslandSystem {
             let carried = (load / (GRAVITY * step)).min(self.total_mass).max(*least);
             if carried > 3.0 * *set_for {
                 (*set_for, self.newton.stale) = (carried, true);
-                terms
-                    .iter_mut()
-                    .filter(|term| term.scale > 0.0)
-                    .for_each(|term| term.stiffness = stiffness * carried * term.scale);
+                for term in terms.iter_mut().filter(|term| term.scale > 0.0) {
+                    term.stiffness = stiffness * carried * term.scale;
+                }
             }
         }
         for slot in 1..=self.newton.masses.len() {

@@ -23,6 +23,8 @@ const LOCK_MEMORY: f32 = 0.99;
 const SLOP: f32 = SLOP_SHARE * CONTACT_MARGIN;
 
 pub(super) struct JointTerms {
+    /// Its place among the batch's joints.
+    index: usize,
     pub start: JointConstraint,
     /// The least that a round has had to correct. If the next is much worse, the bodies turn too fast to follow.
     pub miss: f32,
@@ -60,12 +62,10 @@ impl JointTerms {
                 Role::Motor { speed, max_impulse } => {
                     Term { bias: speed.into(), scale, ..Term::new(&row, Bounds::Within(max_impulse.into())) }
                 }
-                Role::Spring { impulse, damping } => Term {
-                    multiplier: impulse.into(),
-                    stiffness: damping.into(),
-                    scale: 0.0,
-                    ..Term::new(&row, Bounds::Free)
-                },
+                Role::Spring { impulse, damping } => {
+                    let free = Term::new(&row, Bounds::Free);
+                    Term { multiplier: impulse.into(), stiffness: damping.into(), scale: 0.0, ..free }
+                }
                 _ => {
                     let share = if batch.is_closing(index) { 1.0 / PUSH_SHARE } else { 1.0 };
                     let push = (-share * pushed(row.error.min(0.0), 0.0) / step).into();
@@ -73,7 +73,7 @@ impl JointTerms {
                 }
             });
         }
-        let this = Self { start, miss: f32::MAX, last_miss: 0.0 };
+        let this = Self { index, start, miss: f32::MAX, last_miss: 0.0 };
         if let Some(length) = this.length() {
             let (u, v) = Vec3A::from(length.direction).normalize_or(Vec3A::Y).any_orthonormal_pair();
             let row = |axis| pair.row(Role::Lock, jacobian(start.arms, axis, Vec3A::ZERO), 0.0, 0.0);
@@ -89,23 +89,14 @@ impl JointTerms {
 
     /// The linear and angular impulse on the body, at its anchor.
     pub fn impulse(&self, terms: &[Term]) -> [Vec3A; 2] {
-        let part = |term: &Term| halves(&term.jacobian[1]).map(|half| half * term.impulse as f32);
-        let total =
-            terms.iter().map(part).fold(Spatial::ZERO, |sum, [linear, angular]| sum + Spatial::new(linear, angular));
-        self.start.at_anchor(total)
+        let parts = terms.iter().map(|term| halves(&term.jacobian[1]).map(|half| half * term.impulse as f32));
+        self.start.at_anchor(parts.fold(Spatial::ZERO, |sum, [linear, angular]| sum + Spatial::new(linear, angular)))
     }
 
     /// Corrects the biases by what the bodies' true `moves` leave undone. Returns the largest correction.
-    pub fn correct(
-        &mut self,
-        batch: &Batch,
-        index: usize,
-        moves: [Spatial; 2],
-        pushing: bool,
-        terms: &mut [Term],
-    ) -> f64 {
-        let joint = batch.joints.get(index);
-        let frames = [self.start.frames, batch.joint(index, moves).frames];
+    pub fn correct(&mut self, batch: &Batch, moves: [Spatial; 2], pushing: bool, terms: &mut [Term]) -> f64 {
+        let joint = batch.joints.get(self.index);
+        let frames = [self.start.frames, batch.joint(self.index, moves).frames];
         let axes = self.start.layout.axes();
         // The locks' drifts are summed as vectors, because the base's axes turn.
         let mut drifts = [Vec3A::ZERO; 2];

@@ -71,21 +71,16 @@ impl Global {
         if self.island.begin_pushing() {
             self.converge(batch, true, &mut iterations, moves);
         }
-        let speed = |(slot, (pushed, &velocity)): (usize, (&Spatial, &Spatial))| {
-            let radius = batch
-                .problem
-                .bodies
-                .frames
-                .get(batch.plan.slot_bodies[slot] as usize)
-                .map_or(0.0, |frame| frame.radius);
-            (*pushed - velocity).linear().length() + (*pushed - velocity).angular().length() * radius
-        };
-        let share =
-            (MAX_TOTAL_PUSH / moves.iter().zip(&*velocities).enumerate().map(speed).fold(0.0, f32::max)).min(1.0);
-        moves
-            .iter_mut()
-            .zip(&*velocities)
-            .for_each(|(pushed, &velocity)| *pushed = (velocity + (*pushed - velocity) * share) * step);
+        let mut fastest = 0.0_f32;
+        for ((&pushed, &velocity), &body) in moves.iter().zip(&*velocities).zip(batch.plan.slot_bodies) {
+            let radius = batch.problem.bodies.frames.get(body as usize).map_or(0.0, |frame| frame.radius);
+            let push = pushed - velocity;
+            fastest = fastest.max(push.linear().length() + push.angular().length() * radius);
+        }
+        let share = (MAX_TOTAL_PUSH / fastest).min(1.0);
+        for (pushed, &velocity) in moves.iter_mut().zip(&*velocities) {
+            *pushed = (velocity + (*pushed - velocity) * share) * step;
+        }
         // Arcs too tight for the step can only be followed with energy that the island does not have.
         if excess > 1.0 {
             velocities.iter_mut().for_each(|velocity| *velocity = *velocity * excess.sqrt().recip() as f32);

@@ -127,9 +127,8 @@ impl Newton {
                         sideways.iter_mut().zip(&other.jacobian).for_each(|(sum, part)| add_scaled(sum, part, -u));
                         add(&sideways, weight / (u * u + v * v) * (1.0 - term.reversal_weight));
                         if term.reversal_weight > 0.0 {
-                            [term, other]
-                                .into_iter()
-                                .for_each(|part| add(&part.jacobian, weight * term.reversal_weight));
+                            add(&term.jacobian, weight * term.reversal_weight);
+                            add(&other.jacobian, weight * term.reversal_weight);
                         }
                     }
                     _ => add(&term.jacobian, weight),
@@ -179,8 +178,8 @@ impl Newton {
         let (mut pull, mut curvature) = (0.0, 0.0);
         for node in 0..unknowns {
             let momentum = times(&self.masses[node], &self.direction[node]);
-            (pull, curvature) =
-                (pull + dot(&momentum, &lag(self, node)), curvature + dot(&momentum, &self.direction[node]));
+            pull += dot(&momentum, &lag(self, node));
+            curvature += dot(&momentum, &self.direction[node]);
         }
         for Edge { nodes, terms } in &self.edges {
             let directions = nodes.map(|node| &self.direction[node]);
@@ -192,10 +191,9 @@ impl Newton {
             slope
         });
         self.note_reversals();
-        self.velocities
-            .iter_mut()
-            .zip(&self.direction)
-            .for_each(|(velocity, change)| add_scaled(velocity, change, share));
+        for (velocity, change) in self.velocities.iter_mut().zip(&self.direction) {
+            add_scaled(velocity, change, share);
+        }
         self.terms.iter_mut().for_each(|term| term.rate += share * term.slope);
         (share, self.direction.as_flattened().iter().fold(0.0, |most, change| change.abs().max(most)))
     }

@@ -11,8 +11,9 @@ use glam::Vec3A;
 use super::cholesky::{Vector, dot};
 use crate::physics::constraint::Row;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Bounds {
+    #[default]
     Free,
     /// It can only push.
     Push,
@@ -24,7 +25,7 @@ pub(super) enum Bounds {
     InDisc,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Term {
     pub jacobian: [Vector; 2],
     pub bounds: Bounds,
@@ -55,21 +56,9 @@ pub(super) fn halves(vector: &Vector) -> [Vec3A; 2] {
 
 impl Term {
     pub fn new(row: &Row, bounds: Bounds) -> Self {
-        let impulse = row.accumulated_impulse;
-        Self {
-            jacobian: row.jacobian.map(|part| vector(part.linear(), part.angular())),
-            bounds,
-            bias: 0.0,
-            push: 0.0,
-            multiplier: impulse.into(),
-            stiffness: 0.0,
-            scale: 1.0,
-            rate: 0.0,
-            slope: 0.0,
-            impulse: impulse.into(),
-            hessian_weight: f64::NAN,
-            reversal_weight: 0.0,
-        }
+        let impulse = row.accumulated_impulse.into();
+        let jacobian = row.jacobian.map(|part| vector(part.linear(), part.angular()));
+        Self { jacobian, bounds, multiplier: impulse, impulse, scale: 1.0, hessian_weight: f64::NAN, ..Self::default() }
     }
 
     pub fn jv(&self, motions: [&Vector; 2]) -> f64 {

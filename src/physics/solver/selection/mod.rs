@@ -85,10 +85,10 @@ impl Selection {
 
     /// Takes what `global` spent on each batch, or `GAVE_UP`. An island that it gave up on must wait to
     /// be tried again, and so must the dearest if the world has overspent for long.
-    pub fn charge(&mut self, settings: &Settings, plan: &Plan, spent: impl Iterator<Item = u32>, step: u64) {
+    pub fn charge(&mut self, settings: &Settings, plan: &Plan, spent: &[u32], step: u64) {
         let mut dearest = None;
         let mut total = 0;
-        for (island, spent) in plan.treated.iter().zip(spent) {
+        for (island, &spent) in plan.treated.iter().zip(spent) {
             let Some(island) = island.map(|island| &plan.islands[island as usize]) else { continue };
             if spent == GAVE_UP {
                 self.postpone(plan.members(island), step);
@@ -152,15 +152,12 @@ impl Selection {
     fn need(&self, members: &[u32]) -> Option<Need> {
         let mut counts = [0; 3];
         for &body in members {
-            counts
-                .iter_mut()
-                .zip(self.strains[body as usize])
-                .for_each(|(count, strain)| *count += u32::from(strain >= LASTING));
+            (0..3).for_each(|need| counts[need] += u32::from(self.strains[body as usize][need] >= LASTING));
         }
-        let is_stack = counts[Need::Levelness as usize] * STACK_RARITY >= members.len() as u32;
-        is_stack
-            .then_some(Need::Levelness)
-            .or([Need::Rigidity, Need::Stiffness].into_iter().find(|&need| counts[need as usize] > 0))
+        if counts[Need::Levelness as usize] * STACK_RARITY >= members.len() as u32 {
+            return Some(Need::Levelness);
+        }
+        [Need::Rigidity, Need::Stiffness].into_iter().find(|&need| counts[need as usize] > 0)
     }
 
     fn allot(&mut self, &SelectionInputs { settings, plan, .. }: &SelectionInputs, step: u64) -> bool {

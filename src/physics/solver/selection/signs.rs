@@ -73,13 +73,12 @@ impl Selection {
     pub(super) fn find_tall_islands(&mut self, inputs: &SelectionInputs) {
         let SelectionInputs { settings, bodies, plan, .. } = *inputs;
         for island in plan.islands.iter().filter(|island| (3..=MAX_BODIES).contains(&island.bodies)) {
+            let members = plan.members(island);
             // Joined bodies in free flight, such as a ragdoll's, are no stack and hang from nothing.
-            if island.constraints == island.links
-                && plan.members(island).iter().all(|&body| inputs.colouring.count(body) == 0)
-            {
+            if island.constraints == island.links && members.iter().all(|&body| inputs.colouring.count(body) == 0) {
                 continue;
             }
-            let frames = || plan.members(island).iter().map(|&body| &bodies.frames[body as usize]);
+            let frames = || members.iter().map(|&body| &bodies.frames[body as usize]);
             let potentials = || frames().map(|frame| frame.center.dot(settings.gravity.as_dvec3()));
             let fall = (potentials().fold(f64::MIN, f64::max) - potentials().fold(f64::MAX, f64::min)) as f32;
             let thickness = frames().map(|frame| frame.thickness).sum::<f32>() / island.bodies as f32;
@@ -87,9 +86,9 @@ impl Selection {
             let load = (fall / thickness).min(2.0 * island.bodies as f32 * settings.gravity.length());
             let strain = load * sag(contact_hertz(inputs.substep())) / (SAG_SHARES[0] * thickness);
             if strain > 1.0 {
-                let is_stack = plan.members(island).iter().any(|&body| !bodies.states[body as usize].jointed);
+                let is_stack = members.iter().any(|&body| !bodies.states[body as usize].jointed);
                 let need = if is_stack || strain > CURABLE { Need::Rigidity } else { Need::Stiffness };
-                plan.members(island).iter().for_each(|&body| self.strains[body as usize][need as usize] = MAX_STRAIN);
+                members.iter().for_each(|&body| self.strains[body as usize][need as usize] = MAX_STRAIN);
             }
         }
     }
@@ -180,9 +179,8 @@ impl SelectionInputs<'_> {
 
     fn overlaps_deeply(&self, entry: &ConstraintRef) -> bool {
         let [a, b] = entry.bodies.map(|body| &self.bodies.frames[body as usize]);
-        self.contacts.manifolds[entry.id as usize]
-            .world_points(a, b)
-            .any(|point| point.separation < -0.5 * a.thickness.min(b.thickness))
+        let mut points = self.contacts.manifolds[entry.id as usize].world_points(a, b);
+        points.any(|point| point.separation < -0.5 * a.thickness.min(b.thickness))
     }
 
     /// How far `soft-step` would give way under a constraint's force, over how far it may;

@@ -48,6 +48,9 @@ pub(super) struct WideSpatial<S: Simd> {
     pub angular: WideVec3<S>,
 }
 
+/// The motions of each lane's two bodies.
+pub(super) type WidePair<S> = [WideSpatial<S>; 2];
+
 /// The slots of each lane's two bodies. An empty lane has slot 0 for both.
 #[derive(Clone, Copy, Default)]
 pub(super) struct BundleSlots([[u32; 2]; MAX_LANES]);
@@ -71,7 +74,7 @@ impl BundleSlots {
 
     /// Loads the value of each slot into its lane.
     #[inline(always)]
-    pub fn gather<'a, S: Simd>(&self, simd: S, value: impl Fn(usize) -> &'a Spatial) -> [WideSpatial<S>; 2] {
+    pub fn gather<'a, S: Simd>(&self, simd: S, value: impl Fn(usize) -> &'a Spatial) -> WidePair<S> {
         [self.gather_side(simd, 0, &value), self.gather_side(simd, 1, &value)]
     }
 
@@ -87,7 +90,7 @@ impl BundleSlots {
 
     /// Hands out the value for each slot but 0.
     #[inline(always)]
-    pub fn scatter<S: Simd>(&self, [first, second]: &[WideSpatial<S>; 2], set: impl Fn(usize, Spatial)) {
+    pub fn scatter<S: Simd>(&self, [first, second]: &WidePair<S>, set: impl Fn(usize, Spatial)) {
         self.scatter_side(0, first, &set);
         self.scatter_side(1, second, &set);
     }
@@ -139,19 +142,14 @@ impl<S: Simd> WideBody<S> {
 
 /// The second body's motion less the first's, where the constraint acts.
 #[inline(always)]
-pub(super) fn relative<S: Simd>([a, b]: &[WideBody<S>; 2], [first, second]: &[WideSpatial<S>; 2]) -> WideSpatial<S> {
+pub(super) fn relative<S: Simd>([a, b]: &[WideBody<S>; 2], [first, second]: &WidePair<S>) -> WideSpatial<S> {
     let linear = (second.linear - first.linear).plus_cross(second.angular, b.arm).plus_cross(a.arm, first.angular);
     WideSpatial { linear, angular: second.angular - first.angular }
 }
 
 /// Gives an impulse to the second body, and its opposite to the first.
 #[inline(always)]
-pub(super) fn apply_impulse<S: Simd>(
-    bodies: &[WideBody<S>; 2],
-    velocities: &mut [WideSpatial<S>; 2],
-    linear: WideVec3<S>,
-    angular: WideVec3<S>,
-) {
-    bodies[0].apply_at_arm(&mut velocities[0], -linear, -angular);
-    bodies[1].apply_at_arm(&mut velocities[1], linear, angular);
+pub(super) fn apply_impulse<S: Simd>([a, b]: &[WideBody<S>; 2], velocities: &mut WidePair<S>, impulse: WideSpatial<S>) {
+    a.apply_at_arm(&mut velocities[0], -impulse.linear, -impulse.angular);
+    b.apply_at_arm(&mut velocities[1], impulse.linear, impulse.angular);
 }

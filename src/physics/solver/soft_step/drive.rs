@@ -17,20 +17,7 @@ pub(super) struct DriveBundle<S: Simd> {
     drive: Drive<S>,
 }
 
-#[inline(always)]
-fn drive<S: Simd>(
-    [lower, upper, position, max_speed]: [Real<S>; 4],
-    [max_force, rest, stiffness, damping]: [Real<S>; 4],
-) -> Drive<S> {
-    Drive { limits: [lower, upper], position, max_speed, max_force, rest, stiffness, damping }
-}
-
 impl<S: Simd> DriveBundle<S> {
-    pub fn empty(simd: S) -> Self {
-        let zeros = [splat(simd, 0.0); 4];
-        Self { active: [false; 4], impulses: zeros, drive: drive(zeros, zeros) }
-    }
-
     pub fn is_active(&self) -> bool {
         self.active != [false; 4]
     }
@@ -57,9 +44,10 @@ impl<S: Simd> DriveBundle<S> {
                 |lane| &rows[lane][index],
             );
         }
-        self.drive = drive(fields[0], fields[1]);
+        let [[lower, upper, position, max_speed], [max_force, rest, stiffness, damping], forces] = fields;
+        self.drive = Drive { limits: [lower, upper], position, max_speed, max_force, rest, stiffness, damping };
         let mut total = splat(simd, 0.0);
-        for (impulse, force) in self.impulses.iter_mut().zip(fields[2]) {
+        for (impulse, force) in self.impulses.iter_mut().zip(forces) {
             *impulse = force * warm_time;
             total += *impulse;
         }
@@ -88,10 +76,8 @@ impl<S: Simd> DriveBundle<S> {
         if self.active[DrivePart::Spring as usize] && softness.is_some() {
             let (force, damping) = drive.spring_terms(value, inverse_mass, substep);
             let impulse = self.impulses[DrivePart::Spring as usize];
-            set!(
-                DrivePart::Spring as usize,
-                impulse + (force - damping * rate - impulse) / (damping * inverse_mass + 1.0)
-            );
+            let delta = (force - damping * rate - impulse) / (damping * inverse_mass + 1.0);
+            set!(DrivePart::Spring as usize, impulse + delta);
         }
         if self.active[DrivePart::Motor as usize] {
             let wanted = (drive.motor_speed(value, inverse_mass, substep) - rate)

@@ -10,7 +10,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::bodies::{WideBody, WideSpatial};
-use crate::physics::math::{Real, WideSymmetric, WideVec3, inverse_or_zero, splat};
+use crate::physics::math::{Real, WideSymmetric, WideVec3, Width, inverse_or_zero, splat};
+
+type Tangents<S> = [WideVec3<S>; 2];
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -41,29 +43,13 @@ impl<S: Simd> Friction<S> {
     /// All that is read unless a lane resists rolling.
     pub const SLIDING_BYTES: usize = std::mem::offset_of!(Self, rolling_lever);
 
-    pub fn empty(simd: S) -> Self {
-        let zero = splat(simd, 0.0);
-        Self {
-            coefficient: zero,
-            slide_mass: [zero; 3],
-            least_slide_mass: zero,
-            twist_mass: zero,
-            slide: [zero; 2],
-            twist: zero,
-            rolls: false,
-            rolling_lever: zero,
-            roll_mass: zero,
-            roll: [zero; 2],
-        }
-    }
-
     /// `inverse_mass` is the manifold's, whose last two rows are about the tangents.
     #[inline(always)]
     pub fn prepare(
         &mut self,
         [a, b]: &[WideBody<S>; 2],
         normal: WideVec3<S>,
-        [first, second]: [WideVec3<S>; 2],
+        [first, second]: Tangents<S>,
         inverse_mass: &WideSymmetric<S>,
         coefficient: Real<S>,
         rolling_lever: Real<S>,
@@ -91,13 +77,8 @@ impl<S: Simd> Friction<S> {
     }
 
     #[inline(always)]
-    pub fn set_impulses(
-        &mut self,
-        linear: WideVec3<S>,
-        angular: WideVec3<S>,
-        normal: WideVec3<S>,
-        [first, second]: [WideVec3<S>; 2],
-    ) {
+    pub fn set_impulses(&mut self, impulse: WideSpatial<S>, normal: WideVec3<S>, [first, second]: Tangents<S>) {
+        let WideSpatial { linear, angular } = impulse;
         self.slide = [linear.dot(first), linear.dot(second)];
         self.twist = angular.dot(normal);
         if self.rolls {
@@ -109,12 +90,12 @@ impl<S: Simd> Friction<S> {
 
     /// The linear and angular impulse so far, in world axes.
     #[inline(always)]
-    pub fn impulses(&self, normal: WideVec3<S>, [first, second]: [WideVec3<S>; 2]) -> (WideVec3<S>, WideVec3<S>) {
+    pub fn impulses(&self, normal: WideVec3<S>, [first, second]: Tangents<S>) -> WideSpatial<S> {
         let mut angular = normal * self.twist;
         if self.rolls {
             angular = angular.plus(first, self.roll[0]).plus(second, self.roll[1]);
         }
-        ((first * self.slide[0]).plus(second, self.slide[1]), angular)
+        WideSpatial { linear: (first * self.slide[0]).plus(second, self.slide[1]), angular }
     }
 
     /// Returns the linear and angular impulse to add. `load` is the sum of the normal impulses, and
@@ -124,10 +105,10 @@ impl<S: Simd> Friction<S> {
         &mut self,
         motion: WideSpatial<S>,
         normal: WideVec3<S>,
-        [first, second]: [WideVec3<S>; 2],
+        [first, second]: Tangents<S>,
         load: Real<S>,
         twist_load: Real<S>,
-    ) -> (WideVec3<S>, WideVec3<S>) {
+    ) -> WideSpatial<S> {
         let [u, v] = self.slide;
         let limit = self.coefficient * load;
         let slip_u = -motion.linear.dot(first);
@@ -136,10 +117,8 @@ impl<S: Simd> Friction<S> {
         let stuck = [uv.mul_add(slip_v, uu.mul_add(slip_u, u)), uv.mul_add(slip_u, vv.mul_add(slip_v, v))];
         // Shortening the sticking impulse would skew it, and a long box would veer. A step with one
         // mass for both tangents settles on the impulse that opposes the slip.
-        let sliding = within_disc::<S>(
-            [self.least_slide_mass.mul_add(slip_u, u), self.least_slide_mass.mul_add(slip_v, v)],
-            limit,
-        );
+        let mass = self.least_slide_mass;
+        let sliding = within_disc::<S>([mass.mul_add(slip_u, u), mass.mul_add(slip_v, v)], limit);
         let sticks = stuck[0].mul_add(stuck[0], stuck[1] * stuck[1]).simd_le(limit * limit);
         self.slide = [sticks.select(stuck[0], sliding[0]), sticks.select(stuck[1], sliding[1])];
         let linear = (first * (self.slide[0] - u)).plus(second, self.slide[1] - v);
@@ -148,22 +127,17 @@ impl<S: Simd> Friction<S> {
         if self.rolls {
             twist_limit = self.rolling_lever.mul_add(load, twist_limit);
         }
-        let twist =
-            (-self.twist_mass).mul_add(motion.angular.dot(normal), self.twist).min(twist_limit).max(-twist_limit);
-        (linear, normal * (twist - std::mem::replace(&mut self.twist, twist)))
+        let twist = S::clamp_abs((-self.twist_mass).mul_add(motion.angular.dot(normal), self.twist), twist_limit);
+        WideSpatial { linear, angular: normal * (twist - std::mem::replace(&mut self.twist, twist)) }
     }
 
     /// Returns the angular impulse to add against rolling, if any lane resists it.
     #[inline(always)]
-    pub fn solve_roll(
-        &mut self,
-        spin: WideVec3<S>,
-        [first, second]: [WideVec3<S>; 2],
-        load: Real<S>,
-    ) -> Option<WideVec3<S>> {
+    pub fn solve_roll(&mut self, spin: WideVec3<S>, tangents: Tangents<S>, load: Real<S>) -> Option<WideVec3<S>> {
         if !self.rolls {
             return None;
         }
+        let [first, second] = tangents;
         let ([u, v], mass) = (self.roll, -self.roll_mass);
         let wanted = [mass.mul_add(spin.dot(first), u), mass.mul_add(spin.dot(second), v)];
         self.roll = within_disc::<S>(wanted, self.rolling_lever * load);

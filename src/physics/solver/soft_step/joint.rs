@@ -13,12 +13,12 @@ use std::mem::offset_of;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::bodies::{BundleSlots, WideBody, WideSpatial, apply_impulse, relative};
+use super::bodies::{BundleSlots, WideBody, WidePair, WideSpatial, apply_impulse, relative};
 use super::context::Context;
 use super::drive::DriveBundle;
 use super::joint_matrix::{Column, JointMatrix};
 use crate::physics::constraint::{Axes, Joint, JointFrames, MAX_AXES, MAX_FREE_AXES, Softness};
-use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideSymmetric, WideVec3, Width, gather, splat};
+use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideVec3, Width, gather, splat};
 use crate::physics::memory::prefetch_bytes;
 use crate::physics::solver::batch::Constraints;
 
@@ -48,26 +48,6 @@ pub(super) struct JointBundle<S: Simd> {
 }
 
 impl<S: Simd> JointBundle<S> {
-    pub fn empty(simd: S) -> Self {
-        let zero = splat(simd, 0.0);
-        let none = WideVec3::zero(simd);
-        Self {
-            slots: BundleSlots::default(),
-            breakable: false,
-            bodies: [WideBody { arm: none, inverse_mass: zero, inverse_inertia: WideSymmetric::new(none, none) }; 2],
-            first_arms: [none; 2],
-            first_offset: none,
-            lag: [none; 3],
-            slack: [zero; 2],
-            impulses: [zero; MAX_AXES],
-            matrix: JointMatrix::empty(simd),
-            first_frames: [WideQuat { axis: none, w: zero }; 2],
-            twist: zero,
-            peaks: [zero; 2],
-            free: [DriveBundle::empty(simd); MAX_FREE_AXES],
-        }
-    }
-
     /// Fills the bundle from up to one joint for each lane.
     #[inline(always)]
     pub fn prepare(&mut self, simd: S, axes: Axes, stored: &Constraints<Joint>, context: &Context) {
@@ -95,10 +75,8 @@ impl<S: Simd> JointBundle<S> {
         }
         self.first_offset = gather!(simd, |lane| offsets[lane]).0 + self.first_arms[1] - self.first_arms[0];
         let (linear, twist) = gather!(simd, |lane| joints[lane].last);
-        self.linearise(
-            axes,
-            &JointFrames { offset: self.first_offset, rotations: self.first_frames, near_twist: twist },
-        );
+        let frames = JointFrames { offset: self.first_offset, rotations: self.first_frames, near_twist: twist };
+        self.linearise(axes, &frames);
 
         let scale = splat(simd, context.warm_time);
         let wrench = WideSpatial { linear, angular: gather!(simd, |lane| joints[lane].torque).0 };
@@ -116,14 +94,13 @@ impl<S: Simd> JointBundle<S> {
 
     /// Applies the last step's impulses.
     #[inline(always)]
-    pub fn warm_start(&self, axes: Axes, velocities: &mut [WideSpatial<S>; 2]) {
-        let total = self.matrix.combine(axes, &self.impulses);
-        apply_impulse(&self.bodies, velocities, total.linear, total.angular);
+    pub fn warm_start(&self, axes: Axes, velocities: &mut WidePair<S>) {
+        apply_impulse(&self.bodies, velocities, self.matrix.combine(axes, &self.impulses));
     }
 
     /// A later substep's warm start repeats what the joint did in the last. This adds what its turning has changed.
     #[inline(always)]
-    pub fn finish_warm_start(&self, velocities: &mut [WideSpatial<S>; 2]) {
+    pub fn finish_warm_start(&self, velocities: &mut WidePair<S>) {
         self.bodies[0].apply_at_center(&mut velocities[0], -self.lag[2], -self.lag[0]);
         self.bodies[1].apply_at_center(&mut velocities[1], self.lag[2], self.lag[1]);
     }
@@ -159,7 +136,7 @@ impl<S: Simd> JointBundle<S> {
 
     /// Linearises the joint again after the bodies have moved.
     #[inline(always)]
-    pub fn follow(&mut self, simd: S, axes: Axes, moves: &[WideSpatial<S>; 2]) {
+    pub fn follow(&mut self, simd: S, axes: Axes, moves: &WidePair<S>) {
         let before = self.applied(axes);
         let near_twist = if axes.winding.is_some() { self.twist } else { splat(simd, 0.0) };
         let mut frames = self.first_frames;
@@ -170,24 +147,16 @@ impl<S: Simd> JointBundle<S> {
             shifts[side] = shifts[side] + (self.bodies[side].arm - self.first_arms[side]);
             frames[side] = turn.after(frames[side]);
         }
-        self.linearise(
-            axes,
-            &JointFrames { offset: self.first_offset + (shifts[1] - shifts[0]), rotations: frames, near_twist },
-        );
+        let offset = self.first_offset + (shifts[1] - shifts[0]);
+        self.linearise(axes, &JointFrames { offset, rotations: frames, near_twist });
         let after = self.applied(axes);
         self.lag = [after[0] - before[0], after[1] - before[1], after[2] - before[2]];
     }
 
     /// With a softness this is the biased pass, and without one the relax pass.
     #[inline(always)]
-    pub fn solve(
-        &mut self,
-        simd: S,
-        axes: Axes,
-        softness: Option<Softness>,
-        substep: f32,
-        velocities: &mut [WideSpatial<S>; 2],
-    ) {
+    pub fn solve(&mut self, axes: Axes, softness: Option<Softness>, substep: f32, velocities: &mut WidePair<S>) {
+        let simd = self.twist.token();
         let mut deltas = [splat(simd, 0.0); MAX_AXES];
         let motion = relative(&self.bodies, velocities);
         for index in 0..axes.locked {
@@ -206,7 +175,7 @@ impl<S: Simd> JointBundle<S> {
         }
         self.apply(axes, &deltas, velocities);
         if self.free[..axes.free().len()].iter().any(DriveBundle::is_active) {
-            self.solve_free(simd, axes, softness, substep, velocities);
+            self.solve_free(axes, softness, substep, velocities);
         }
         if self.breakable && softness.is_none() {
             let WideSpatial { linear, angular } = self.matrix.combine(axes, &self.impulses);
@@ -215,16 +184,9 @@ impl<S: Simd> JointBundle<S> {
     }
 
     #[inline(always)]
-    fn solve_free(
-        &mut self,
-        simd: S,
-        axes: Axes,
-        softness: Option<Softness>,
-        substep: f32,
-        velocities: &mut [WideSpatial<S>; 2],
-    ) {
+    fn solve_free(&mut self, axes: Axes, softness: Option<Softness>, substep: f32, velocities: &mut WidePair<S>) {
         let motion = relative(&self.bodies, velocities);
-        let mut deltas = [splat(simd, 0.0); MAX_AXES];
+        let mut deltas = [splat(self.twist.token(), 0.0); MAX_AXES];
         for index in axes.locked..axes.all.len() {
             let free = &mut self.free[index - axes.locked];
             if free.is_active() {
@@ -243,12 +205,11 @@ impl<S: Simd> JointBundle<S> {
     }
 
     #[inline(always)]
-    fn apply(&mut self, axes: Axes, deltas: &Column<S>, velocities: &mut [WideSpatial<S>; 2]) {
+    fn apply(&mut self, axes: Axes, deltas: &Column<S>, velocities: &mut WidePair<S>) {
         for (impulse, delta) in self.impulses[..axes.all.len()].iter_mut().zip(deltas) {
             *impulse += *delta;
         }
-        let WideSpatial { linear, angular } = self.matrix.combine(axes, deltas);
-        apply_impulse(&self.bodies, velocities, linear, angular);
+        apply_impulse(&self.bodies, velocities, self.matrix.combine(axes, deltas));
     }
 
     /// Keeps the impulses, as forces, for the next step.

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::bodies::{WideBody, WideSpatial, apply_impulse, relative};
 use crate::physics::constraint::{Axes, Axis, AxisValue, JointFrames, MAX_AXES};
-use crate::physics::math::{Real, WideVec3, inverse_or_zero, splat};
+use crate::physics::math::{Real, WideVec3, inverse_or_zero};
 
 /// A pivot is at least this share of what it was before elimination. Anything less is rounding.
 const LEAST_PIVOT: f32 = 2e-6;
@@ -33,10 +33,6 @@ fn at(row: usize, column: usize) -> usize {
 impl<S: Simd> JointMatrix<S> {
     /// All that a pin reads.
     pub const PIN_BYTES: usize = std::mem::offset_of!(Self, entries) + 6 * size_of::<Real<S>>();
-
-    pub fn empty(simd: S) -> Self {
-        Self { values: [splat(simd, 0.0); _], entries: [splat(simd, 0.0); _], directions: [WideVec3::zero(simd); _] }
-    }
 
     /// How a free axis answers an impulse on itself or an earlier one, while the locked ones hold.
     #[inline(always)]
@@ -91,13 +87,11 @@ impl<S: Simd> JointMatrix<S> {
             let response = if axes.all[row].is_angle() {
                 let first = bodies[0].inverse_inertia.times(direction);
                 let second = bodies[1].inverse_inertia.times(direction);
-                WideSpatial {
-                    linear: first.cross(bodies[0].arm).plus_cross(second, bodies[1].arm),
-                    angular: first + second,
-                }
+                let linear = first.cross(bodies[0].arm).plus_cross(second, bodies[1].arm);
+                WideSpatial { linear, angular: first + second }
             } else {
                 let mut velocities = [WideSpatial { linear: none, angular: none }; 2];
-                apply_impulse(bodies, &mut velocities, direction, none);
+                apply_impulse(bodies, &mut velocities, WideSpatial { linear: direction, angular: none });
                 relative(bodies, &velocities)
             };
             for column in 0..=row {

@@ -79,19 +79,17 @@ impl<S: Simd> BatchSolver for SoftStep<S> {
 /// Also integrates the first substep's velocities.
 fn load_bodies(bodies: &mut Vec<BodyData>, batch: &Batch, motions: &mut Motions, pool: &Pool) {
     bodies.resize(batch.plan.slot_bodies.len(), BodyData::default());
-    let outputs =
-        (Chunks::new(motions.velocities, BODIES_PER_TASK), Chunks::new(motions.displacements, BODIES_PER_TASK));
-    pool.run(
-        (Chunks::new(bodies, BODIES_PER_TASK), outputs),
-        |((start, bodies), ((_, velocities), (_, displacements)))| {
-            displacements.fill(Spatial::ZERO);
-            for (slot, (data, velocity)) in (start..).zip(bodies.iter_mut().zip(velocities)) {
-                batch.prefetch_after(slot);
-                *data = BodyData::new(&batch.body(slot));
-                *velocity = data.unconstrained;
-            }
-        },
-    );
+    let velocities = Chunks::new(motions.velocities, BODIES_PER_TASK);
+    let displacements = Chunks::new(motions.displacements, BODIES_PER_TASK);
+    let tasks = (Chunks::new(bodies, BODIES_PER_TASK), (velocities, displacements));
+    pool.run(tasks, |((start, bodies), ((_, velocities), (_, displacements)))| {
+        displacements.fill(Spatial::ZERO);
+        for (slot, (data, velocity)) in (start..).zip(bodies.iter_mut().zip(velocities)) {
+            batch.prefetch_after(slot);
+            *data = BodyData::new(&batch.body(slot));
+            *velocity = data.unconstrained;
+        }
+    });
 }
 
 /// Only the first warm start visits the constraints. After that, all that they have done to a body in a substep is

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::bodies::{BodyData, BundleSlots, WideSpatial};
+use super::bodies::{BodyData, BundleSlots, WidePair};
 use super::contact::ContactBundle;
 use super::context::Context;
 use super::joint::JointBundle;
@@ -26,18 +26,13 @@ use crate::physics::solver::batch::{Batch, Constraints, Motions};
 /// A task of this many constraints takes a few microseconds, which is long against handing it to a thread.
 const CONSTRAINTS_PER_TASK: usize = 64;
 
+/// `first` marks the first pass of its kind in a substep. The step's last relax pass also stores, while the bundles are
+/// in the cache, unless bounces are to follow.
 #[derive(Clone, Copy)]
 pub(super) enum Pass {
     Prepare,
-    /// `first` says that it is the first of its kind in the substep.
-    Solve {
-        first: bool,
-    },
-    /// The last one of the step also stores, while the bundles are in the cache, unless bounces are to follow.
-    Relax {
-        first: bool,
-        store: bool,
-    },
+    Solve { first: bool },
+    Relax { first: bool, store: bool },
     Bounce,
     Store,
 }
@@ -71,10 +66,12 @@ impl<S: Simd> Bundles<S> {
     }
 
     pub fn reserve(&mut self, batch: &BatchPlan) {
-        self.contacts
-            .resize_with(bundle_count::<S>(batch, false).max(self.contacts.len()), || ContactBundle::empty(self.simd));
-        self.joints
-            .resize_with(bundle_count::<S>(batch, true).max(self.joints.len()), || JointBundle::empty(self.simd));
+        let contacts = bundle_count::<S>(batch, false).max(self.contacts.len());
+        let joints = bundle_count::<S>(batch, true).max(self.joints.len());
+        // SAFETY: a bundle holds only numbers, flags and SIMD tokens. Those have no bytes, and `self.simd` is one.
+        self.contacts.resize_with(contacts, || unsafe { std::mem::zeroed() });
+        // SAFETY: as above.
+        self.joints.resize_with(joints, || unsafe { std::mem::zeroed() });
     }
 
     pub fn prepare_and_warm_start<'a, 'b>(
@@ -135,12 +132,9 @@ impl<S: Simd> Prepared<'_, '_, S> {
         }
         if !matches!(pass, Pass::Bounce | Pass::Store) {
             let groups = plan.groups.iter().filter(|group| group.layout.is_none());
-            let bundles = groups
-                .flat_map(|group| plan.contacts[group.range.clone()].chunks(width::<S>(group)))
-                .zip(contacts.iter());
-            batch.record(
-                bundles.flat_map(|(entries, bundle)| (0..entries.len()).map(|lane| bundle.normal_impulse(lane))),
-            );
+            let entries = groups.flat_map(|group| plan.contacts[group.range.clone()].chunks(width::<S>(group)));
+            let bundles = entries.map(<[_]>::len).zip(contacts.iter());
+            batch.record(bundles.flat_map(|(lanes, bundle)| (0..lanes).map(|lane| bundle.normal_impulse(lane))));
         }
     }
 }
@@ -191,7 +185,7 @@ impl<S: Simd> Task<'_, S> {
     /// # Safety
     /// The slots must be in the list, and nothing may write them meanwhile.
     #[inline(always)]
-    unsafe fn gather(&self, list: &Shared<Spatial>, slots: &BundleSlots) -> [WideSpatial<S>; 2] {
+    unsafe fn gather(&self, list: &Shared<Spatial>, slots: &BundleSlots) -> WidePair<S> {
         // SAFETY: the caller promises it.
         slots.gather(
             self.simd,
@@ -222,7 +216,7 @@ impl<S: Simd> Task<'_, S> {
                     bundle.prepare(simd, &manifolds.slice(index * width, width), softness, context);
                     with_velocities!(self, bundle, |velocities| bundle.warm_start(simd, velocities))
                 });
-                if bundles.iter().any(ContactBundle::is_bouncy) {
+                if bundles.iter().any(|bundle| bundle.bouncy) {
                     any_bouncy.store(true, Relaxed);
                 }
             }
@@ -240,18 +234,16 @@ impl<S: Simd> Task<'_, S> {
                 with_velocities!(self, bundle, |velocities| bundle.relax(simd, context, velocities))
             }),
             Pass::Bounce => each_bundle!(simd, bundles, |_, bundle| {
-                if let Some(targets) = bundle.rebound_speeds(simd, context) {
-                    with_velocities!(self, bundle, |velocities| bundle.bounce(simd, &targets, velocities))
+                if let Some((targets, struck)) = bundle.rebound_speeds(simd, context) {
+                    with_velocities!(self, bundle, |velocities| bundle.bounce(simd, &targets, struck, velocities))
                 }
             }),
             Pass::Store => {}
         }
         if pass.stores() {
-            each_bundle!(simd, bundles, |index, bundle| bundle.store(
-                simd,
-                manifolds.slice(index * width, width),
-                context
-            ));
+            each_bundle!(simd, bundles, |index, bundle| {
+                bundle.store(simd, manifolds.slice(index * width, width), context);
+            });
         }
     }
 
@@ -271,6 +263,8 @@ impl<S: Simd> Task<'_, S> {
         }
     }
 
+    /// # Safety
+    /// As for [`Task::contacts`].
     unsafe fn joints_with(
         &self,
         axes: impl Fn() -> Axes,
@@ -303,19 +297,16 @@ impl<S: Simd> Task<'_, S> {
                         if first && !has_moved {
                             bundle.finish_warm_start(velocities);
                         }
-                        bundle.solve(simd, axes(), softness, context.substep, velocities)
+                        bundle.solve(axes(), softness, context.substep, velocities)
                     })
                 })
             }
             Pass::Bounce | Pass::Store => {}
         }
         if pass.stores() {
-            each_bundle!(simd, bundles, |index, bundle| bundle.store(
-                simd,
-                axes(),
-                joints.slice(index * width, width),
-                context
-            ));
+            each_bundle!(simd, bundles, |index, bundle| {
+                bundle.store(simd, axes(), joints.slice(index * width, width), context);
+            });
         }
     }
 

@@ -132,13 +132,10 @@ impl Lcp {
         let multipliers = &mut self.multipliers;
         for index in sweep_order(&self.system.constraints, iteration) {
             let row = &mut self.system.rows[index];
-            let residual = self.right_side[index]
-                - self.matrix.times(index, row, multipliers)
-                - row.compliance() * row.accumulated_impulse;
-            multipliers[index] = row
-                .clamp(row.accumulated_impulse + relaxation * row.effective_mass() * residual, |normal| {
-                    multipliers[normal]
-                });
+            let product = self.matrix.times(index, row, multipliers);
+            let residual = self.right_side[index] - product - row.compliance() * row.accumulated_impulse;
+            let wanted = row.accumulated_impulse + relaxation * row.effective_mass() * residual;
+            multipliers[index] = row.clamp(wanted, |normal| multipliers[normal]);
             self.matrix.note_change(row, multipliers[index] - row.accumulated_impulse);
             row.accumulated_impulse = multipliers[index];
         }

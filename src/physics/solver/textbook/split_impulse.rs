@@ -45,9 +45,8 @@ impl SplitImpulses {
 
     /// Moves the bodies out of overlaps and joints back into place, and leaves them no speed.
     pub fn correct_positions(&mut self, system: &System, iterations: u32, substep: f32, displacements: &mut [Spatial]) {
-        self.solve(system, iterations, displacements.len(), |row| {
-            baumgarte_bias(row, substep) + row.speculative_bias(substep)
-        });
+        let bias = |row: &Row| baumgarte_bias(row, substep) + row.speculative_bias(substep);
+        self.solve(system, iterations, displacements.len(), bias);
         displacements.iter_mut().zip(&self.velocities).for_each(|(moved, &push)| *moved = *moved + push * substep);
     }
 

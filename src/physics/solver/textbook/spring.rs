@@ -31,7 +31,6 @@ pub(crate) struct Springs {
 }
 
 /// A spring and damper for each kilogram, as impulses over one substep.
-#[derive(Clone, Copy)]
 struct Penalty {
     per_metre: f32,
     per_speed: f32,
@@ -50,13 +49,14 @@ impl BatchSolver for Springs {
         let settings = batch.problem.settings;
         let substep = batch.substep();
         let frequency = settings.stiffness.sqrt();
-        let penalty = Penalty {
-            per_metre: settings.stiffness * substep,
-            per_speed: 2.0 * settings.damping * frequency * substep,
-            substep,
-        };
+        let per_speed = 2.0 * settings.damping * frequency * substep;
+        let penalty = Penalty { per_metre: settings.stiffness * substep, per_speed, substep };
         self.system.begin(batch, &mut motions, true);
-        self.count_constraints(batch);
+        self.counts.clear();
+        self.counts.resize(batch.plan.slot_bodies.len(), 0.0);
+        for entry in batch.plan.constraints() {
+            entry.slots.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.counts[slot as usize] += 1.0);
+        }
         self.unfelt_depths.clear();
         self.unfelt_depths.extend(self.system.rows.iter().map(|row| {
             let felt = row.accumulated_impulse.max(0.0)
@@ -82,16 +82,6 @@ impl BatchSolver for Springs {
             self.system.record(batch);
         }
         self.system.finish(batch);
-    }
-}
-
-impl Springs {
-    fn count_constraints(&mut self, batch: &Batch) {
-        self.counts.clear();
-        self.counts.resize(batch.plan.slot_bodies.len(), 0.0);
-        for entry in batch.plan.constraints() {
-            entry.slots.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.counts[slot as usize] += 1.0);
-        }
     }
 }
 

@@ -64,10 +64,10 @@ impl System {
         self.mouse = batch.mouse_spring();
         self.rows.clear();
         self.constraints.clear();
-        for (index, entry) in batch.plan.contacts.iter().enumerate() {
+        for index in 0..batch.plan.contacts.len() {
             let first = self.rows.len();
             let contact = batch.contact(index, &self.inverse_masses, if warm { batch.substep() } else { 0.0 });
-            let [a, b] = batch.problem.frames(entry);
+            let [a, b] = contact.frames;
             self.rows.extend(contact.normal_rows(LINEAR_SLOP.min(SLOP_SHARE * a.thickness.min(b.thickness))));
             contact.add_point_friction(motions.velocities, batch.problem.settings.gravity.into(), &mut self.rows);
             self.constraints.push(first..self.rows.len());
@@ -181,7 +181,6 @@ pub(super) fn baumgarte_bias(row: &Row, substep: f32) -> f32 {
 /// always favouring the same corner of a box sets a stack swaying.
 pub(super) fn sweep_order(constraints: &[Range<usize>], iteration: u32) -> impl Iterator<Item = usize> {
     let forwards = iteration.is_multiple_of(2);
-    constraints
-        .iter()
-        .flat_map(move |rows| rows.clone().map(move |row| if forwards { row } else { rows.start + rows.end - 1 - row }))
+    let place = move |rows: &Range<usize>, row: usize| if forwards { row } else { rows.start + rows.end - 1 - row };
+    constraints.iter().flat_map(move |rows| rows.clone().map(move |row| place(rows, row)))
 }

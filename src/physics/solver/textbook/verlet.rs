@@ -66,7 +66,9 @@ impl BatchSolver for Verlet {
         }
         self.note_first_depths(substep);
         for substeps_done in 1..=settings.effective_substeps() {
-            self.note_bounces(motions.velocities);
+            for row in &mut self.system.rows {
+                row.bias = row.bounce(motions.velocities, 0.0, 0.0).unwrap_or(0.0);
+            }
             self.system.integrate_velocities(&mut motions);
             integrate_positions(motions.displacements, motions.velocities, substep);
             self.system.relinearise(batch, motions.displacements, false);
@@ -104,12 +106,6 @@ impl Verlet {
                 let is_resting = matches!(row.role, Role::Contact { slop, .. } if -row.error < slop);
                 (-row.error - if is_resting { load * row.inverse_effective_mass * substep } else { 0.0 }).max(0.0)
             }));
-        }
-    }
-
-    fn note_bounces(&mut self, velocities: &[Spatial]) {
-        for row in &mut self.system.rows {
-            row.bias = row.bounce(velocities, 0.0, 0.0).unwrap_or(0.0);
         }
     }
 

@@ -85,21 +85,16 @@ impl World {
         let moves = outputs(&mut self.moves.0, awake.len().div_ceil(BODIES_PER_TASK));
         let states = Spans::new(&mut self.bodies.states, awake, BODIES_PER_TASK);
         let frames = Spans::new(&mut self.bodies.frames, awake, BODIES_PER_TASK);
-        pool.run(
-            ((0..moves.len(), Shared::new(moves)), (states, frames)),
-            |((task, moves), ((start, states), (_, frames)))| {
-                moves.stops.reverse();
-                for (index, slot) in share(awake, plan, task) {
-                    let place = index as usize - start;
-                    prefetch_neighbour(
-                        &states[place],
-                        &frames[place],
-                        if settings.sleep { size_of::<Body>() } else { offset_of!(Body, mass) },
-                    );
-                    mover.advance(index, slot, &mut states[place], &mut frames[place], moves);
-                }
-            },
-        );
+        let bytes = if settings.sleep { size_of::<Body>() } else { offset_of!(Body, mass) };
+        let tasks = ((0..moves.len(), Shared::new(moves)), (states, frames));
+        pool.run(tasks, |((task, moves), ((start, states), (_, frames)))| {
+            moves.stops.reverse();
+            for (index, slot) in share(awake, plan, task) {
+                let place = index as usize - start;
+                prefetch_neighbour(&states[place], &frames[place], bytes);
+                mover.advance(index, slot, &mut states[place], &mut frames[place], moves);
+            }
+        });
 
         self.lost.clear();
         if let Some(sweeps) = &mut self.sweeps {

@@ -53,9 +53,8 @@ impl World {
                 }
             }
             Ccd::Clamp => {
-                for &index in &self.bodies.awake {
-                    let body = &mut self.bodies.states[index as usize];
-                    let frame = &self.bodies.frames[index as usize];
+                for rank in 0..self.bodies.awake.len() {
+                    let (body, frame) = self.bodies.get_mut(self.bodies.awake[rank]);
                     if frame.is_dynamic() {
                         body.velocity = body.velocity.slowed_to(frame.speed_limit(&self.settings));
                     }

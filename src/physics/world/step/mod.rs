@@ -86,20 +86,15 @@ mod tests {
     #[test]
     fn every_simd_width_gives_the_same_motion() {
         let mut start = World::new(Settings { solver: Solver::SoftStep, ..Settings::default() }).unwrap();
-        start
-            .add_body(BodyDef::new(Shape::cuboid(500.0, 1.0, 20.0)).at(0.0, -0.5, 0.0).of_kind(BodyKind::Static))
-            .unwrap();
+        let floor = BodyDef::new(Shape::cuboid(500.0, 1.0, 20.0)).at(0.0, -0.5, 0.0);
+        start.add_body(floor.of_kind(BodyKind::Static)).unwrap();
         for (lane, &(_, kind)) in (0..100).zip(JointKind::NAMED.iter().cycle()) {
             let x = 2.0 * f64::from(lane);
             let velocity = Vec3::Z * 0.02 * lane as f32;
-            let [below, above] = [0.5, 1.5].map(|y| {
-                start
-                    .add_body(BodyDef { velocity, ..BodyDef::new(Shape::cuboid(1.0, 1.0, 1.0)).at(x, y, 0.0) })
-                    .unwrap()
-            });
-            let mut def =
-                JointDef::new(kind, start.body(below), start.body(above).unwrap(), DVec3::new(x, 1.0, 0.0), Vec3::Y)
-                    .unwrap();
+            let cube = BodyDef { velocity, ..BodyDef::new(Shape::cuboid(1.0, 1.0, 1.0)) };
+            let [below, above] = [0.5, 1.5].map(|y| start.add_body(cube.clone().at(x, y, 0.0)).unwrap());
+            let anchor = DVec3::new(x, 1.0, 0.0);
+            let mut def = JointDef::new(kind, start.body(below), start.body(above).unwrap(), anchor, Vec3::Y).unwrap();
             def.motor = matches!(kind, JointKind::Hinge | JointKind::Slider).then_some(Motor::at_speed(1.0, 1e5));
             start.add_joint(def).unwrap();
         }

@@ -25,10 +25,8 @@ impl World {
         let Self { bodies, contacts, joints, contact_colours, joint_colours, selection, .. } = self;
         let held = self.mouse_joint.map(|held| held.body);
         let treatments = &selection.treatments;
-        self.plan.rebuild(
-            &Sources { bodies, contacts, joints, contact_colours, joint_colours, held, treatments },
-            &self.pool,
-        );
+        let sources = Sources { bodies, contacts, joints, contact_colours, joint_colours, held, treatments };
+        self.plan.rebuild(&sources, &self.pool);
     }
 
     pub(super) fn apply_fields(&mut self) {
@@ -37,9 +35,9 @@ impl World {
     }
 
     pub(super) fn solve_constraints(&mut self, trace: Option<&Trace>) {
-        let Self {
-            settings, bodies, contacts, joints, plan, impacts: Scratch(impacts), solvers: Scratch(solvers), ..
-        } = self;
+        let Self { settings, bodies, contacts, joints, plan, .. } = self;
+        let Scratch(impacts) = &mut self.impacts;
+        let Scratch(solvers) = &mut self.solvers;
         let passes_impacts_on = matches!(settings.solver, Solver::Auto | Solver::Global);
         if passes_impacts_on {
             impacts.resolve(settings, bodies, contacts, plan);
@@ -58,6 +56,6 @@ impl World {
         if passes_impacts_on {
             impacts.correct(&mut solvers.displacements);
         }
-        self.selection.charge(settings, plan, solvers.spent.iter().copied(), self.steps);
+        self.selection.charge(settings, plan, &solvers.spent, self.steps);
     }
 }

@@ -69,23 +69,16 @@ impl PairTest<'_> {
     }
 
     /// Appends the bodies' manifolds, and returns how far the bodies may move before those are stale.
-    pub fn run(
-        &self,
-        pair: [u32; 2],
-        [first, second]: [BodyAndFrame; 2],
-        view: &Transform,
-        axis: &mut AxisHint,
-        results: &mut TestOutput,
-    ) -> f32 {
-        let (a, frame_a) = first;
-        let (b, frame_b) = second;
+    pub fn run(&self, pair: [u32; 2], view: &Transform, axis: &mut AxisHint, results: &mut TestOutput) -> f32 {
+        let first @ (a, frame_a) = self.bodies.get(pair[0]);
+        let second @ (b, frame_b) = self.bodies.get(pair[1]);
         let method = self.settings.manifold;
         let near = frame_a.margin().min(frame_b.margin());
         let lookahead = self.lookahead(first, second);
         let margin = near + lookahead;
         let b_in_a = a.shape_view(b, view);
         if !frame_a.is_dynamic() {
-            self.find_seams(pair, [first, second], &mut results.composite);
+            self.find_seams(pair, &mut results.composite);
         }
         let recycles = method == ManifoldMethod::Clip && lookahead == 0.0;
         let mut slack = None;
@@ -105,10 +98,8 @@ impl PairTest<'_> {
             results.caches.push((pair, next_cache));
         }
         if let Some(travel) = relative_move(first, second, self.settings.time_step()) {
-            self.predict(
-                &Prediction { bodies: [first, second], view, travel, separation, first_manifold: start },
-                results,
-            );
+            let prediction = Prediction { bodies: [first, second], view, travel, separation, first_manifold: start };
+            self.predict(&prediction, results);
             return 0.0;
         }
         slack.unwrap_or(separation - SURE_MARGIN_SHARE * near)

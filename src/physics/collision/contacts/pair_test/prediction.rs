@@ -69,10 +69,8 @@ impl PairTest<'_> {
             return;
         }
         let touching = single_piece && results.manifolds.len() > prediction.first_manifold;
-        let Some(outer) = (if touching { Some(0.0) } else { prediction.time_of_impact(&b.collider, Vec3A::ZERO) })
-        else {
-            return;
-        };
+        let outer = if touching { Some(0.0) } else { prediction.time_of_impact(&b.collider, Vec3A::ZERO) };
+        let Some(outer) = outer else { return };
 
         // A strike on a corner could spin the body right through, so the ball inside it is held too.
         let ball = Shape::Sphere { radius: 0.9 * frame_b.thickness };
@@ -103,25 +101,16 @@ impl PairTest<'_> {
     ) {
         let [(a, _), second] = prediction.bodies;
         let TestOutput { manifolds, composite, .. } = results;
-        let existing = prediction.first_manifold..if *shape == second.0.collider {
-            manifolds.len()
-        } else {
-            prediction.first_manifold
-        };
+        let first = prediction.first_manifold;
+        let existing = first..if *shape == second.0.collider { manifolds.len() } else { first };
         let placement = prediction.placement(share, offset);
         let margins = [second.1.margin(); 2];
         self.collide([&a.collider, shape], &placement, margins, &mut AxisHint::default(), composite, |local| {
-            if manifolds[existing.clone()]
-                .iter()
-                .all(|old| old.pair_normal(prediction.view).dot(local.normal) < SAME_NORMAL)
-            {
+            let differs = |old: &Manifold| old.pair_normal(prediction.view).dot(local.normal) < SAME_NORMAL;
+            if manifolds[existing.clone()].iter().all(differs) {
                 local.points_mut().iter_mut().for_each(|point| point.position += offset);
-                manifolds.push(Manifold::new(
-                    local,
-                    second.0,
-                    &prediction.view_at(stop),
-                    parameters(a, second, local, 0.0),
-                ));
+                let parameters = parameters(a, second, local, 0.0);
+                manifolds.push(Manifold::new(local, second.0, &prediction.view_at(stop), parameters));
             }
         });
     }

@@ -1,6 +1,6 @@
 //! Flush obstacles, such as floor tiles, hide each other's edges just as the pieces of one compound do.
 
-use super::{BodyAndFrame, PairTest};
+use super::PairTest;
 use crate::physics::collision::broad_phase::Layer;
 use crate::physics::collision::shapes::{Composite, deepest_manifold};
 use crate::physics::math::Aabb;
@@ -10,30 +10,24 @@ const MAX_NEIGHBOURS: usize = 8;
 
 impl PairTest<'_> {
     /// Tells `composite` of the planes on which the body touches the obstacle's neighbours.
-    pub fn find_seams(
-        &self,
-        [obstacle, body]: [u32; 2],
-        [(_, frame_a), (b, frame_b)]: [BodyAndFrame; 2],
-        composite: &mut Composite,
-    ) {
+    pub fn find_seams(&self, [obstacle, body]: [u32; 2], composite: &mut Composite) {
+        let frame_a = self.bodies.get(obstacle).1;
+        let (b, frame_b) = self.bodies.get(body);
         let [own, other] = [obstacle, body].map(|index| self.broad_phase.bounds(index));
         let margin = frame_b.margin();
         let mut room = MAX_NEIGHBOURS;
-        self.broad_phase.query_while(
-            Layer::Obstacle,
-            &Aabb { min: own.min.max(other.min), max: own.max.min(other.max) },
-            |index| {
-                if index == obstacle || !self.filter.allows(self.bodies, body, index) {
-                    return true;
-                }
-                let (neighbour, frame) = self.bodies.get(index);
-                let b_in_neighbour = neighbour.shape_view(b, &frame.view_of(frame_b));
-                if let Some(local) = deepest_manifold(&neighbour.collider, &b.collider, &b_in_neighbour, margin) {
-                    composite.add_neighbour(&local, frame_a.rotation.conjugate() * frame.rotation);
-                    room -= 1;
-                }
-                room > 0
-            },
-        );
+        let overlap = Aabb { min: own.min.max(other.min), max: own.max.min(other.max) };
+        self.broad_phase.query_while(Layer::Obstacle, &overlap, |index| {
+            if index == obstacle || !self.filter.allows(self.bodies, body, index) {
+                return true;
+            }
+            let (neighbour, frame) = self.bodies.get(index);
+            let b_in_neighbour = neighbour.shape_view(b, &frame.view_of(frame_b));
+            if let Some(local) = deepest_manifold(&neighbour.collider, &b.collider, &b_in_neighbour, margin) {
+                composite.add_neighbour(&local, frame_a.rotation.conjugate() * frame.rotation);
+                room -= 1;
+            }
+            room > 0
+        });
     }
 }

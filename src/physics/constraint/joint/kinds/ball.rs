@@ -5,8 +5,7 @@
 //! free     the twist about x, and the swing away from it
 //! ```
 
-use super::Axes;
-use crate::physics::constraint::joint::axis::Axis;
+use super::{Axes, Axis};
 
 /// With no limit, motor or spring, it needs no angles.
 pub(super) const PIN: Axes = Axes::new(&[Axis::Offset(0), Axis::Offset(1), Axis::Offset(2)], 3);

@@ -6,8 +6,7 @@
 //! free     the twist θ            θ̇ = w · x                J = [0, −x, 0, x]
 //! ```
 
-use super::Axes;
-use crate::physics::constraint::joint::axis::Axis;
+use super::{Axes, Axis};
 
 pub(super) const HINGE: Axes =
     Axes::new(&[Axis::Offset(0), Axis::Offset(1), Axis::Offset(2), Axis::Tilt(1), Axis::Tilt(2), Axis::Twist], 5);

@@ -7,7 +7,7 @@ use super::{Bounce, ContactBundle};
 use crate::physics::collision::UNUSED_SEPARATION;
 use crate::physics::constraint::{MIN_BOUNCE_SPEED, parting_speed};
 use crate::physics::math::{Real, WideVec3, splat};
-use crate::physics::solver::soft_step::bodies::{BodyData, WideSpatial};
+use crate::physics::solver::soft_step::bodies::{BodyData, WidePair};
 use crate::physics::solver::soft_step::context::Context;
 
 /// The points of a manifold are cheap to iterate, and a box that lands flat must bounce level.
@@ -65,12 +65,7 @@ impl<S: Simd> ContactBundle<S> {
 
     /// The last pass: sends off the points that struck.
     #[inline(always)]
-    pub fn bounce(
-        &mut self,
-        simd: S,
-        (targets, any_struck): &([Real<S>; 4], S::mask32s),
-        velocities: &mut [WideSpatial<S>; 2],
-    ) {
+    pub fn bounce(&mut self, simd: S, targets: &[Real<S>; 4], any_struck: S::mask32s, velocities: &mut WidePair<S>) {
         let zero = splat(simd, 0.0);
         let mut velocity = self.normal_motion(velocities);
         let mut total = WideVec3::zero(simd);

@@ -20,7 +20,7 @@ use std::mem::offset_of;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::bodies::{BundleSlots, WideBody, WideSpatial, apply_impulse, relative};
+use super::bodies::{BundleSlots, WideBody, WidePair, WideSpatial, apply_impulse, relative};
 use super::context::Context;
 use super::friction::Friction;
 use crate::physics::constraint::{MAX_PUSH_SPEED, Softness};
@@ -63,7 +63,7 @@ impl<S: Simd> ContactPoint<S> {
 #[repr(C)]
 pub(super) struct ContactBundle<S: Simd> {
     count: usize,
-    bouncy: bool,
+    pub bouncy: bool,
     softness: Softness,
     pub slots: BundleSlots,
     normal: WideVec3<S>,
@@ -95,7 +95,7 @@ struct Bounce<S: Simd> {
 impl<S: Simd> ContactBundle<S> {
     /// The biased pass: overlaps push apart like stiff, heavily damped springs.
     #[inline(always)]
-    pub fn solve(&mut self, simd: S, context: &Context, velocities: &mut [WideSpatial<S>; 2]) {
+    pub fn solve(&mut self, simd: S, context: &Context, velocities: &mut WidePair<S>) {
         let mut velocity = self.normal_motion(velocities);
         let mut total = WideVec3::zero(simd);
         self.prefetch_next_points();
@@ -119,13 +119,13 @@ impl<S: Simd> ContactBundle<S> {
 
     /// Takes in how far the bodies have moved since the start of the step.
     #[inline(always)]
-    pub fn follow(&mut self, displacements: &[WideSpatial<S>; 2]) {
+    pub fn follow(&mut self, displacements: &WidePair<S>) {
         self.displacement = self.normal_motion(displacements);
     }
 
     /// The pass after the move: takes back the speed that pushing apart added, then applies friction.
     #[inline(always)]
-    pub fn relax(&mut self, simd: S, context: &Context, velocities: &mut [WideSpatial<S>; 2]) {
+    pub fn relax(&mut self, simd: S, context: &Context, velocities: &mut WidePair<S>) {
         let mut velocity = self.normal_motion(velocities);
         let mut total = WideVec3::zero(simd);
         self.prefetch_next_points();
@@ -146,33 +146,28 @@ impl<S: Simd> ContactBundle<S> {
         // Friction waits for this pass: reacting to push-out velocity topples tall stacks.
         let tangents = self.tangents();
         if let Some(angular) = self.friction.solve_roll(velocities[1].angular - velocities[0].angular, tangents, load) {
-            apply_impulse(&self.bodies, velocities, WideVec3::zero(simd), angular);
+            apply_impulse(&self.bodies, velocities, WideSpatial { linear: WideVec3::zero(simd), angular });
         }
-        let (linear, angular) =
-            self.friction.solve(relative(&self.bodies, velocities), self.normal, tangents, load, twist_load);
-        apply_impulse(&self.bodies, velocities, linear, angular);
+        let impulse = self.friction.solve(relative(&self.bodies, velocities), self.normal, tangents, load, twist_load);
+        apply_impulse(&self.bodies, velocities, impulse);
         self.note_peaks();
     }
 
     /// Applies the last step's impulses.
     #[inline(always)]
-    pub fn warm_start(&self, simd: S, velocities: &mut [WideSpatial<S>; 2]) {
+    pub fn warm_start(&self, simd: S, velocities: &mut WidePair<S>) {
         let mut total = WideVec3::zero(simd);
         for point in &self.points[..self.count] {
             point.add_to(&mut total, point.accumulated_impulse);
         }
         let tangents = self.tangents();
-        let (linear, angular) = self.friction.impulses(self.normal, tangents);
+        let WideSpatial { linear, angular } = self.friction.impulses(self.normal, tangents);
         let angular = angular.plus(tangents[0], total.y).plus(tangents[1], total.z);
-        apply_impulse(&self.bodies, velocities, linear.plus(self.normal, total.x), angular);
+        apply_impulse(&self.bodies, velocities, WideSpatial { linear: linear.plus(self.normal, total.x), angular });
     }
 
     pub fn normal_impulse(&self, lane: usize) -> f32 {
         self.points[..self.count].iter().map(|point| point.accumulated_impulse[lane]).sum()
-    }
-
-    pub fn is_bouncy(&self) -> bool {
-        self.bouncy
     }
 
     /// Bundles lie end to end, and the next most likely has as many points.
@@ -198,15 +193,16 @@ impl<S: Simd> ContactBundle<S> {
     }
 
     #[inline(always)]
-    fn normal_motion(&self, velocities: &[WideSpatial<S>; 2]) -> WideVec3<S> {
+    fn normal_motion(&self, velocities: &WidePair<S>) -> WideVec3<S> {
         let motion = relative(&self.bodies, velocities);
         let [first, second] = self.tangents();
         WideVec3 { x: motion.linear.dot(self.normal), y: motion.angular.dot(first), z: motion.angular.dot(second) }
     }
 
     #[inline(always)]
-    fn apply(&self, velocities: &mut [WideSpatial<S>; 2], total: WideVec3<S>) {
+    fn apply(&self, velocities: &mut WidePair<S>, total: WideVec3<S>) {
         let [first, second] = self.tangents();
-        apply_impulse(&self.bodies, velocities, self.normal * total.x, (first * total.y).plus(second, total.z));
+        let angular = (first * total.y).plus(second, total.z);
+        apply_impulse(&self.bodies, velocities, WideSpatial { linear: self.normal * total.x, angular });
     }
 }

@@ -3,42 +3,18 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::{Bounce, ContactBundle, ContactPoint};
+use super::ContactBundle;
 use crate::physics::collision::{Manifold, UNUSED_SEPARATION};
 use crate::physics::constraint::{Softness, friction_weight};
 use crate::physics::math::{MAX_LANES, Rows, WideQuat, WideSymmetric, WideVec3, gather, inverse_or_zero, splat};
 use crate::physics::solver::batch::Constraints;
-use crate::physics::solver::soft_step::bodies::{BundleSlots, WideBody};
+use crate::physics::solver::soft_step::bodies::{BundleSlots, WideBody, WideSpatial};
 use crate::physics::solver::soft_step::context::Context;
-use crate::physics::solver::soft_step::friction::Friction;
 
 /// A lean of up to this many radians is a stack's bending, and more is a fall.
 const MAX_IGNORED_LEAN: f32 = 0.03;
 
 impl<S: Simd> ContactBundle<S> {
-    pub fn empty(simd: S) -> Self {
-        let zero = splat(simd, 0.0);
-        let none = WideVec3::zero(simd);
-        let matrix = WideSymmetric::new(none, none);
-        let point =
-            ContactPoint { lever: [zero; 2], effective_mass: zero, separation: zero, accumulated_impulse: zero };
-        Self {
-            count: 0,
-            bouncy: false,
-            softness: Softness::default(),
-            slots: BundleSlots::default(),
-            normal: none,
-            tangent: none,
-            bodies: [WideBody { arm: none, inverse_mass: zero, inverse_inertia: matrix }; 2],
-            displacement: none,
-            inverse_mass: matrix,
-            points: [point; 4],
-            friction: Friction::empty(simd),
-            settled_normal: none,
-            bounce: Bounce { restitution: zero, approach: none, delta_v: none, peaks: [zero; 4], impulses: [zero; 4] },
-        }
-    }
-
     /// Fills the bundle from up to one manifold for each lane.
     #[inline(always)]
     pub fn prepare(&mut self, simd: S, contacts: &Constraints<Manifold>, softness: Softness, context: &Context) {
@@ -60,8 +36,8 @@ impl<S: Simd> ContactBundle<S> {
         self.normal = normal.rotated(WideQuat::from_row(gather!(simd, |lane| rotations[lane][0])));
         self.tangent = self.normal.perpendicular();
         let (offset, _) = gather!(simd, |lane| offsets[lane]);
-        let center =
-            self.place_points(simd, &manifolds, WideQuat::from_row(gather!(simd, |lane| rotations[lane][1])), offset);
+        let rotation = WideQuat::from_row(gather!(simd, |lane| rotations[lane][1]));
+        let center = self.place_points(&manifolds, rotation, offset);
         let arm = center.plus(self.normal, -radius);
         self.bodies = [
             WideBody::new(simd, &self.slots, 0, context.bodies, arm + offset),
@@ -87,18 +63,17 @@ impl<S: Simd> ContactBundle<S> {
         }
         let (force, _) = gather!(simd, |lane| manifolds[lane].friction_force);
         let (torque, _) = gather!(simd, |lane| manifolds[lane].friction_torque);
-        self.friction.set_impulses(force * scale, torque * scale, self.normal, tangents);
+        self.friction.set_impulses(
+            WideSpatial { linear: force * scale, angular: torque * scale },
+            self.normal,
+            tangents,
+        );
     }
 
     /// Finds the points' separations and levers. Returns their centre, from the incident centre of mass.
     #[inline(always)]
-    fn place_points(
-        &mut self,
-        simd: S,
-        manifolds: &[&Manifold],
-        rotation: WideQuat<S>,
-        offset: WideVec3<S>,
-    ) -> WideVec3<S> {
+    fn place_points(&mut self, manifolds: &[&Manifold], rotation: WideQuat<S>, offset: WideVec3<S>) -> WideVec3<S> {
+        let simd = offset.x.token();
         let zero = splat(simd, 0.0);
         let height = offset.dot(self.normal);
         let mut arms = [WideVec3::zero(simd); 4];
@@ -171,7 +146,7 @@ impl<S: Simd> ContactBundle<S> {
         for (force, point) in forces.iter_mut().zip(&self.points[..self.count]) {
             *force = point.accumulated_impulse * scale;
         }
-        let (linear, angular) = self.friction.impulses(self.normal, self.tangents());
+        let WideSpatial { linear, angular } = self.friction.impulses(self.normal, self.tangents());
         let forces = Rows::<S>::new(forces);
         let linear = (linear * scale).rows();
         let angular = (angular * scale).rows();
