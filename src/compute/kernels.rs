@@ -61,16 +61,15 @@ impl Kernels {
             let layout =
                 device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
             let layouts = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
+            // Every kernel writes its shared memory before it reads it.
+            let compilation_options =
+                wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() };
             let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(entry.0),
                 layout: Some(&device.create_pipeline_layout(&layouts)),
                 module: &module,
                 entry_point: Some(entry.0),
-                // Every kernel writes its shared memory before it reads it.
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    zero_initialize_workgroup_memory: false,
-                    ..Default::default()
-                },
+                compilation_options,
                 cache: None,
             });
             Kernel { pipeline, layout, entry }
@@ -103,7 +102,6 @@ impl Kernels {
     }
 }
 
-/// All the kernels, as one shader.
 pub(super) fn source() -> String {
     let whole = [("GROUP", GROUP), ("BLOCK", BLOCK), ("SWEEP_STEPS", SWEEP_STEPS)];
     let real = [("COARSE_PARTS", COARSE_PARTS), ("FINE_PARTS", FINE_PARTS), ("BAUMGARTE", BAUMGARTE)];

@@ -18,7 +18,6 @@ pub(super) struct Link {
 }
 
 impl Link {
-    /// The most bytes in one buffer.
     pub fn largest_buffer(&self) -> u64 {
         let limits = self.device.limits();
         limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
@@ -59,9 +58,8 @@ impl Link {
         let submission = self.submit(encoder);
         let (tell, mapped) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |outcome| _ = tell.send(outcome));
-        self.device
-            .poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
-            .map_err(|_| LOST)?;
+        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        self.device.poll(wait).map_err(|_| LOST)?;
         // The thread that draws may have taken the callback, and be about to call it.
         let outcome = loop {
             match mapped.recv_timeout(std::time::Duration::from_millis(2)) {

@@ -76,15 +76,12 @@ fn find(allows_software: bool) -> Result<Option<Arc<dyn Device>>, Fault> {
 }
 
 fn open_own(is_allowed: impl Fn(&wgpu::Adapter) -> bool) -> Found {
-    let descriptor = wgpu::InstanceDescriptor {
-        backends: wgpu::Backends::PRIMARY,
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    };
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.backends = wgpu::Backends::PRIMARY;
     let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
     let instance = wgpu::Instance::new(descriptor.with_env());
-    let adapter = pollster::block_on(
-        instance.request_adapter(&wgpu::RequestAdapterOptions { power_preference, ..Default::default() }),
-    );
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+    let adapter = pollster::block_on(instance.request_adapter(&options));
     let Some(adapter) = adapter.ok().filter(is_allowed) else { return Ok(None) };
     Engine::check(&adapter, &adapter.limits())?;
     let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };

@@ -8,7 +8,6 @@ use crate::physics::lanes::Vector;
 use crate::physics::parallel::Pool;
 use crate::physics::wide::{MAX_LANES, Real};
 
-/// The index of a point for each lane.
 pub(super) type Indices = [u32; MAX_LANES];
 
 /// The constraint in each lane of a bundle. A spare lane repeats the first.
@@ -16,7 +15,6 @@ pub(super) fn each_lane<C>(constraints: &[C]) -> [&C; MAX_LANES] {
     std::array::from_fn(|lane| constraints.get(lane).unwrap_or(&constraints[0]))
 }
 
-/// A number for each lane.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Lanes(pub [f32; MAX_LANES]);
@@ -33,7 +31,6 @@ impl Lanes {
     }
 }
 
-/// A vector for each lane.
 #[derive(Clone, Copy, Default)]
 pub(super) struct VectorLanes(pub [Lanes; 3]);
 

@@ -102,7 +102,6 @@ impl Chains {
         self.torn.len() > before
     }
 
-    /// Breaks every link whose edge `is_cut` picks.
     pub fn cut(&mut self, is_cut: impl Fn([u32; 2]) -> bool) {
         for (bundle, rows) in self.bundles.bundles_mut() {
             for (node, lane) in (1..rows.len()).flat_map(|node| (0..MAX_LANES).map(move |lane| (node, lane))) {

@@ -30,7 +30,6 @@ struct Colour<B> {
     starts: Vec<usize>,
 }
 
-/// A point for each lane.
 #[derive(Clone, Copy)]
 pub(super) struct WidePoint<S: Simd> {
     pub position: Vector<S>,
@@ -87,7 +86,6 @@ impl<B: Send + Sync> Coloured<B> {
         }
     }
 
-    /// Each bundle, with its rows.
     pub fn bundles_mut(&mut self) -> impl Iterator<Item = (&mut B, &[Indices])> {
         self.colours.iter_mut().flat_map(|Colour { bundles, rows, starts }| {
             bundles.iter_mut().zip(starts.windows(2).map(|ends| &rows[ends[0]..ends[1]]))
@@ -102,7 +100,6 @@ impl<B: Send + Sync> Coloured<B> {
 }
 
 impl<B> Colour<B> {
-    /// Whether no point is in two bundles.
     fn is_disjoint(&self, point_count: usize) -> bool {
         let mut owners = vec![None; point_count];
         self.starts.windows(2).enumerate().all(|(bundle, ends)| {

@@ -48,7 +48,7 @@ pub(super) fn sample(set: &ParticleSet, position: Vec3A, velocity: Vec3A, env: &
 }
 
 impl Model {
-    /// The load on one point. `normal` is its share of the surface, as a vector.
+    /// `normal` is the point's share of the surface, as a vector.
     pub(super) fn load(&self, set: &ParticleSet, index: usize, normal: Vec3A, env: &Environment, substep: f32) -> Load {
         let gravity = Vec3A::from(env.settings.gravity);
         let time_step = env.settings.time_step();
@@ -80,8 +80,7 @@ impl Model {
                 (-gravity * displaced - normal * pressure, BLUFF_DRAG, 0.0)
             }
         };
-        let mut load =
-            Load { force: (gravity + sample.acceleration) * mass + buoyancy + from_fluid, ..Load::default() };
+        let mut force = (gravity + sample.acceleration) * mass + buoyancy + from_fluid;
         let (normal, mut area) = normal.normalize_and_length();
         // Triangles share a sheet unevenly among its points, and that would ruffle it.
         if let Self::Cloth(cloth) = self
@@ -89,18 +88,18 @@ impl Model {
         {
             area = mass * (cloth.def.size[0] * cloth.def.size[1] / cloth.def.mass).min(CLOSE_WEAVE.recip());
         }
-        if area * (drag + lift) > 0.0 {
-            let (density, current) =
-                if water_density > AIR_DENSITY { (water_density, Vec3A::ZERO) } else { (AIR_DENSITY, sample.wind) };
-            let scale = 0.5 * density * area;
-            let flow = current - velocity;
-            let along = flow.reject_from_normalized(normal);
-            let friction = scale * SKIN_FRICTION * along.length();
-            load.force += along * (friction / (1.0 + friction * inverse_mass * time_step));
-            let resistance = scale * (drag * (flow.dot(normal).abs() + CREEPING_FLOW) + lift * along.length());
-            let rate = resistance * inverse_mass * substep;
-            load.drag = NormalDrag::new(normal, current, rate / (1.0 + rate));
+        if area * (drag + lift) <= 0.0 {
+            return Load { force, ..Load::default() };
         }
-        load
+        let (density, current) =
+            if water_density > AIR_DENSITY { (water_density, Vec3A::ZERO) } else { (AIR_DENSITY, sample.wind) };
+        let scale = 0.5 * density * area;
+        let flow = current - velocity;
+        let along = flow.reject_from_normalized(normal);
+        let friction = scale * SKIN_FRICTION * along.length();
+        force += along * (friction / (1.0 + friction * inverse_mass * time_step));
+        let resistance = scale * (drag * (flow.dot(normal).abs() + CREEPING_FLOW) + lift * along.length());
+        let rate = resistance * inverse_mass * substep;
+        Load { force, drag: NormalDrag::new(normal, current, rate / (1.0 + rate)) }
     }
 }

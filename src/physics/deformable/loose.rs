@@ -110,7 +110,6 @@ pub(crate) struct LooseModel {
     /// Empty if they live for ever.
     pub ages: Vec<f32>,
     pub elapsed: f64,
-    /// The emitter's position, rotation and velocity.
     source: (DVec3, Quat, Vec3),
 }
 
@@ -138,10 +137,8 @@ impl LooseModel {
         let source = (start.position, unit(start.rotation), start.velocity);
         let masses = vec![mass; rest.len()];
         let set = ParticleSet::new(start, rest, masses, Vec::new(), false);
-        (
-            Self { def: *def, mass, ages, elapsed: 0.0, source },
-            ParticleSet { radius, spacing: 2.0 * radius, friction, ..set },
-        )
+        let model = Self { def: *def, mass, ages, elapsed: 0.0, source };
+        (model, ParticleSet { radius, spacing: 2.0 * radius, friction, ..set })
     }
 
     pub fn restore(&mut self, state: &MatterState) {

@@ -26,7 +26,6 @@ const TOLERANCE: f32 = 0.02;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
-    /// A nearby body.
     Body(u32),
     /// A set, one of its triangles, and the barycentric weights of the spot.
     Surface(usize, [u32; 3], Vec3A),
@@ -158,7 +157,6 @@ impl Flight<'_> {
         if nearby.is_still { at_end } else { at_end.lerp(nearby.collider.to_local(position), left) }
     }
 
-    /// How far a spot on a surface moves in the step.
     fn surface_travel(&self, set: usize, triangle: [u32; 3], weights: Vec3A) -> Vec3A {
         let spot = |points| blend(corners(triangle, points), weights);
         spot(&self.sets[set].points) - spot(&self.motions[set].start)

@@ -157,8 +157,8 @@ impl Deformables {
         let held = hold.as_ref().and_then(|hold| self.place(hold.slot()?));
         let grain_sets = self.grain_sets();
         let Self { sets, models, grains, motions: Scratch(motions), contacts: Scratch(contacts), level } = self;
-        let sizes: Vec<_> =
-            (0..sets.len()).map(|own| if models[own].is_spray() { 0 } else { sets[own].len() }).collect();
+        let size = |own: usize| if models[own].is_spray() { 0 } else { sets[own].len() };
+        let sizes: Vec<_> = (0..sets.len()).map(size).collect();
         let active: Vec<_> = (0..sets.len()).filter(|&own| sizes[own] > 0).collect();
         let pool = env.pool;
         let level = level.unwrap_or_else(Level::new);

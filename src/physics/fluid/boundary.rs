@@ -81,8 +81,8 @@ impl MovingSurfaces {
         self.boxes.clear();
         for &(set, first) in &self.members {
             for corners in sets[set].surface.triangles.iter() {
-                let triangle =
-                    Triangle { corners: corners.map(|corner| corner + first as u32), friction: sets[set].friction };
+                let corners = corners.map(|corner| corner + first as u32);
+                let triangle = Triangle { corners, friction: sets[set].friction };
                 let bounds = Aabb::of(self.corners(&triangle, 0.0).into_iter().chain(self.corners(&triangle, step)));
                 if bounds.overlaps(region) {
                     self.triangles.push(triangle);

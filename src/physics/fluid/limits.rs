@@ -6,10 +6,6 @@ use super::{Liquid, device};
 use crate::physics::particles::check_cells;
 use crate::physics::{Error, LiquidDevice};
 
-fn is_mixed<'a>(mut sources: impl Iterator<Item = &'a Source>) -> bool {
-    sources.next().is_some_and(|first| sources.any(|other| other.spacing != first.spacing))
-}
-
 /// Checks the last of `sources` against the others.
 pub(super) fn check(sources: &[&Source], setting: LiquidDevice) -> Result<(), Error> {
     let Some((last, others)) = sources.split_last() else { return Ok(()) };
@@ -26,7 +22,8 @@ pub(super) fn check(sources: &[&Source], setting: LiquidDevice) -> Result<(), Er
     // `auto` leaves to the CPU what the device cannot hold.
     if setting == LiquidDevice::Gpu {
         let found = device::find(setting).map_err(Error::NoDevice)?;
-        let capacity = found.map_or(0, |device| device.capacity(is_mixed(sources.iter().copied())));
+        let is_mixed = others.iter().any(|other| other.spacing != last.spacing);
+        let capacity = found.map_or(0, |device| device.capacity(is_mixed));
         check_room(&last.liquid, capacity.saturating_sub(taken), "the graphics device has room for no more")?;
     }
     Ok(())

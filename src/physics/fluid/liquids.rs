@@ -40,7 +40,6 @@ pub struct LiquidStats {
 pub(crate) struct Liquids {
     /// Positions are measured from here, which keeps a substep's small moves above rounding.
     pub(super) origin: DVec3,
-    /// A particle's phase is a place in this list.
     pub(super) sources: Vec<Source>,
     pub(super) store: Store,
     pub(super) totals: Totals,
@@ -63,7 +62,6 @@ pub(super) struct Workspace {
 }
 
 impl Liquids {
-    /// `liquid` must be valid.
     pub fn add(&mut self, liquid: &Liquid, start: Start, sets: &[ParticleSet]) -> Result<(), Error> {
         let Start { settings, bodies, .. } = start;
         let origin = if self.sources.is_empty() { start.position } else { self.origin };
@@ -191,12 +189,10 @@ impl Liquids {
         }
     }
 
-    /// The memory that a clone takes.
     pub fn bytes(&self) -> usize {
         self.totals.count as usize * size_of::<Particle>()
     }
 
-    /// Adds to each particle the velocity that `change` gives for its position.
     pub fn push(&mut self, change: impl Fn(DVec3) -> Vec3) {
         for particle in self.store.edit() {
             particle.velocity = limited(particle.velocity + change(self.origin + particle.position.as_dvec3()));

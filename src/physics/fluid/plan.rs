@@ -101,7 +101,6 @@ pub(crate) struct Plan {
     pub margin: f32,
 }
 
-/// What the planning of a step keeps from the last.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Planner {
     /// The mean of pressure over density that the stiffness is chosen for, in m²/s².

@@ -25,7 +25,6 @@ pub(super) struct Source {
     velocity: Vec3,
     /// The side of a cube with a particle's volume.
     pub spacing: f32,
-    /// How many of its particles exist.
     pub count: usize,
     /// How many the last step took out for leaving the range.
     pub strays: usize,
@@ -64,7 +63,6 @@ impl Source {
         self.liquid.viscosity / self.liquid.density
     }
 
-    /// The centres of its block's cells.
     pub fn cells(&self) -> Vec<Vec3> {
         let Some(size) = self.liquid.size else { return Vec::new() };
         let cells = cells_along(size, self.liquid.spacing).as_uvec3();

@@ -90,12 +90,9 @@ impl Liquids {
 
     fn give_up_device(&mut self, fault: &str) {
         self.has_lost_device = true;
-        self.notice = Some(match self.store.abandon_device() {
-            0 => format!("the liquid carries on on the CPU, as {fault}"),
-            steps => {
-                format!("the liquid goes back {steps} steps, to its last copy, and carries on on the CPU, as {fault}")
-            }
-        });
+        let steps = self.store.abandon_device();
+        let back = if steps == 0 { String::new() } else { format!("goes back {steps} steps, to its last copy, and ") };
+        self.notice = Some(format!("the liquid {back}carries on on the CPU, as {fault}"));
     }
 }
 

@@ -7,11 +7,9 @@ use crate::physics::particles::{MatterId, ParticleSet};
 
 #[derive(Clone, Default)]
 pub(crate) struct Losses {
-    /// The pieces that the last step took out whole.
     pub pieces: Vec<(MatterId, LossCause)>,
     /// The pieces that lost their first particles in the last step.
     pub first_leaks: Vec<MatterId>,
-    /// How many points the last step lost, in all.
     pub points: usize,
     /// The slots of the pieces that have ever lost particles.
     pub(super) leaky: Vec<u32>,

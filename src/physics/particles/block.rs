@@ -31,6 +31,6 @@ pub(crate) fn check_block(key: &'static str, size: Vec3, width: [f32; 2], limit:
 
 /// Every cell of a grid, with x changing fastest.
 pub(crate) fn cells_in(counts: UVec3) -> impl Iterator<Item = UVec3> {
-    (0..counts.element_product())
-        .map(move |index| UVec3::new(index % counts.x, index / counts.x % counts.y, index / (counts.x * counts.y)))
+    let UVec3 { x, y, z } = counts;
+    (0..x * y * z).map(move |index| UVec3::new(index % x, index / x % y, index / (x * y)))
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::physics::wide::MAX_LANES;
+use fearless_simd::prelude::*;
+
+use crate::physics::wide::{MAX_LANES, Real, splat};
 
 /// Points in the order of their cells, with `N` numbers for each. Points of one cell keep their order.
 ///
@@ -13,7 +15,7 @@ pub(crate) struct CellSort<const N: usize> {
     /// Each point's index and cell, in the order given.
     entries: Vec<[u32; 2]>,
     pub indices: Vec<u32>,
-    pub columns: [Vec<f32>; N],
+    columns: [Vec<f32>; N],
 }
 
 impl<const N: usize> Default for CellSort<N> {
@@ -47,11 +49,20 @@ impl<const N: usize> CellSort<N> {
         }
     }
 
+    /// The numbers of a register's worth of points, from `place`.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, place: usize) -> [Real<S>; N] {
+        let mut row = [splat(simd, 0.0); N];
+        for (values, column) in row.iter_mut().zip(&self.columns) {
+            *values = Real::<S>::from_slice(simd, &column[place..place + Real::<S>::LEN]);
+        }
+        row
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
-    /// The places of the points in a run of cells.
     #[inline(always)]
     pub fn places(&self, cells: Range<usize>) -> Range<usize> {
         self.starts[cells.start] as usize..self.starts[cells.end] as usize

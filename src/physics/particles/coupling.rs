@@ -20,7 +20,6 @@ use crate::physics::tuning::STILL_VELOCITY_CHANGE;
 pub(crate) struct CoupledBody {
     /// Its index among the world's bodies.
     pub index: u32,
-    /// Zero unless the body is dynamic.
     pub inertia: Inertia,
     /// Its centre of mass and its rotation at the start of the step.
     pub start: (DVec3, Quat),
@@ -28,7 +27,6 @@ pub(crate) struct CoupledBody {
     pub moved: Twist,
     /// Its velocity in this substep, without what matter adds.
     pub planned: Twist,
-    /// What `planned` gains in each second.
     pub acceleration: Twist,
     /// The distance from the centre of mass to the furthest point that a turn can bring into a collision.
     pub swing: f32,
@@ -101,7 +99,6 @@ impl Coupling {
         self.places.get(index as usize).map(|&place| place as usize).filter(|&place| place > 0)
     }
 
-    /// Starts a pass through the step.
     pub fn begin(&mut self, substeps: u32) {
         let time_step = self.time_step;
         self.substep = time_step / substeps as f32;
@@ -155,7 +152,6 @@ impl Coupling {
         self.supports.find_footings(self.bodies.len(), &mut self.support_normals);
     }
 
-    /// Moves on to the next substep.
     pub fn advance(&mut self) {
         self.supports.tally();
         for ((body, &added), added_move) in

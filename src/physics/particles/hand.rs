@@ -55,7 +55,6 @@ impl Hold {
         Self { pinch: Some(Pinch { slot: set.slot, points, max_force }), ..Self::stirring(set.position(point), 0.0) }
     }
 
-    /// The slot of the set that it pinches.
     pub fn slot(&self) -> Option<u32> {
         self.pinch.as_ref().map(|pinch| pinch.slot)
     }

@@ -94,7 +94,6 @@ impl Motion {
         self.rounding = Vec3A::ZERO;
     }
 
-    /// Sets the step's loads. `load` takes a point and its share of the surface.
     pub fn set_loads(&mut self, pool: &Pool, load: impl Fn(usize, Vec3A) -> Load + Sync) {
         pool.run(Chunks::new(&mut self.loads, POINTS_PER_TASK / 4), |(start, loads)| {
             for (index, each) in (start..).zip(loads) {

@@ -115,7 +115,6 @@ impl PinJoint {
         }
     }
 
-    /// Brings the point and a dynamic body together.
     pub fn solve(&self, set: &mut ParticleSet, coupling: &mut Coupling) {
         let body = &coupling.bodies[self.body];
         if body.is_dynamic() {

@@ -83,7 +83,6 @@ impl ParticleSet {
         self.points.len()
     }
 
-    /// Whether its points are not tied to each other.
     pub fn is_loose(&self) -> bool {
         self.surface.rest.is_empty()
     }
@@ -122,7 +121,6 @@ impl ParticleSet {
         }
     }
 
-    /// The mean of a value over the points, by the given masses.
     pub fn mean(&self, mass: impl Fn(usize) -> f32, value: impl Fn(usize) -> Vec3A) -> Vec3A {
         let moment: DVec3 = (0..self.len()).map(|index| (value(index) * mass(index)).as_dvec3()).sum();
         let total: f64 = (0..self.len()).map(|index| f64::from(mass(index))).sum();

@@ -15,7 +15,6 @@ const BLUNT: f32 = 0.7;
 pub(crate) struct Surface {
     /// Counter-clockwise from outside.
     pub triangles: Arc<[[u32; 3]]>,
-    /// Whether it has an inside.
     pub is_closed: bool,
     /// As designed, in metres.
     pub longest_edge: f32,
@@ -31,7 +30,6 @@ pub(crate) struct Surface {
 #[derive(Default)]
 pub(crate) struct FittedTree {
     pub bvh: Bvh,
-    /// Around all of them.
     pub bounds: Aabb,
     source: Option<Arc<Bvh>>,
     all: Vec<u32>,

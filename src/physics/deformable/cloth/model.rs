@@ -45,7 +45,6 @@ impl ClothModel {
         (Box::new(model), ParticleSet { radius, spacing: cell.min_element(), friction: def.friction, ..set })
     }
 
-    /// `travel` is the furthest that a point moves in this substep, relative to the rest.
     pub fn solve(&mut self, set: &mut ParticleSet, travel: f32, substep: Substep) {
         self.chains.solve(set, substep);
         if self.def.self_collision {
@@ -57,7 +56,6 @@ impl ClothModel {
         &self.chains.torn
     }
 
-    /// Breaks the links between these pairs of points.
     pub fn cut(&mut self, links: &[[u32; 2]], surface: &mut Surface) -> Result<(), Error> {
         let mut links: Vec<_> = links.iter().copied().map(edge).collect();
         links.sort_unstable();

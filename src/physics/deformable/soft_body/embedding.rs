@@ -28,24 +28,18 @@ impl EmbeddedMesh {
             Shape::Mesh(mesh) => (mesh.vertices().to_vec(), mesh.triangles().to_vec()),
             _ => (lattice.points.clone(), boundary.to_vec()),
         };
+        let on_shape = |middle: Vec3| {
+            let near = shape.nearest(middle.into(), cell);
+            near.map_or(middle, |near| middle - Vec3::from(near.normal * near.distance))
+        };
+        let mut halve = |room, longest, settle: Settle| {
+            room * triangles.len() < ENOUGH_TRIANGLES && halve_edges(&mut vertices, &mut triangles, longest, settle)
+        };
         match shape {
             Shape::Box { .. } => {}
             // A long edge could not bend.
-            Shape::Mesh(_) => {
-                while triangles.len() < ENOUGH_TRIANGLES
-                    && halve_edges(&mut vertices, &mut triangles, cell, |middle| middle)
-                {}
-            }
-            _ => {
-                let on_shape = |middle: Vec3| {
-                    let near = shape.nearest(middle.into(), cell);
-                    near.map_or(middle, |near| middle - Vec3::from(near.normal * near.distance))
-                };
-                for _ in 0..2 {
-                    _ = 4 * triangles.len() < ENOUGH_TRIANGLES
-                        && halve_edges(&mut vertices, &mut triangles, 0.0, on_shape);
-                }
-            }
+            Shape::Mesh(_) => while halve(1, cell, &|middle| middle) {},
+            _ => (0..2).for_each(|_| _ = halve(4, 0.0, &on_shape)),
         }
         let mounts = mount(&vertices, lattice);
         Self { rest: vertices.into(), triangles: triangles.into(), mounts }
@@ -59,13 +53,11 @@ impl EmbeddedMesh {
     }
 }
 
-/// Cuts each edge that is longer than `longest`, at a point that `settle` moves. Returns whether there was one.
-fn halve_edges(
-    vertices: &mut Vec<Vec3>,
-    triangles: &mut Vec<[u32; 3]>,
-    longest: f32,
-    settle: impl Fn(Vec3) -> Vec3,
-) -> bool {
+/// Moves the middle of an edge to where its new vertex belongs.
+type Settle<'a> = &'a dyn Fn(Vec3) -> Vec3;
+
+/// Cuts each edge that is longer than `longest`. Returns whether there was one.
+fn halve_edges(vertices: &mut Vec<Vec3>, triangles: &mut Vec<[u32; 3]>, longest: f32, settle: Settle) -> bool {
     let mut middles = FxHashMap::default();
     for triangle in std::mem::take(triangles) {
         let cuts = [0, 1, 2].map(|side| {

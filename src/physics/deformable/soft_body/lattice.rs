@@ -110,7 +110,6 @@ impl Lattice {
         faces.chunk_by(|a, b| sorted(a) == sorted(b)).filter(|same| same.len() == 1).map(|same| same[0]).collect()
     }
 
-    /// Each point's part of a mass, by the volume around it.
     pub fn lumped_masses(&self, mass: f32) -> Vec<f32> {
         let mut volumes = vec![0.0; self.points.len()];
         for &tet in &self.tets {

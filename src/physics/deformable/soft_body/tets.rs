@@ -59,7 +59,6 @@ pub(crate) struct Tets {
     elasticity: Elasticity,
 }
 
-/// A tetrahedron as it lies now.
 struct Deformation<S: Simd> {
     corners: [WidePoint<S>; 4],
     gradients: [Vector<S>; 3],

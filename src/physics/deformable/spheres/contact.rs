@@ -47,7 +47,6 @@ struct Pairs<S: Simd> {
     /// From the neighbour to the sphere, and the square of its length.
     offset: Vector<S>,
     square: Real<S>,
-    /// How many contacts the neighbour has.
     contacts: Real<S>,
     rank: usize,
     /// A bit for each pair that touches now, and for each that did a substep ago.
@@ -83,7 +82,7 @@ impl Solve<'_> {
     #[inline(always)]
     unsafe fn run<S: Simd, const MIXED: bool>(&self, simd: S, block: &mut Block, start: usize, out: &mut [Counted]) {
         debug_assert!(block.others.as_flattened().iter().all(|&other| (other as usize) < self.spheres.len()));
-        let spheres: &[[f32; 4]] = bytemuck::cast_slice(self.spheres);
+        let rows: &[[f32; 4]] = bytemuck::cast_slice(self.spheres);
         let material = self.materials[start / BLOCK];
         let zero = splat(simd, 0.0);
         let width = Real::<S>::LEN;
@@ -101,17 +100,16 @@ impl Solve<'_> {
             let touching = &mut block.touching[ranks.clone()];
             let histories = &mut block.histories[ranks];
             let other_parts = !((((1_u32 << width) - 1) << first) as u16);
-            let own = &spheres[start + part * width..][..width];
+            let own = &rows[start + part * width..][..width];
             let (position, own_contacts): (Vector<S>, _) = gather!(simd, |lane| own[lane]);
             let own_contacts = own_contacts.max(splat(simd, CLOSE_PACKING));
             let (mut correction, mut new_contacts) = (Vector::zero(simd), zero);
             for batch in 0..others.len().div_ceil(RANKS_AT_ONCE) {
                 let mut count = 0;
                 for rank in batch * RANKS_AT_ONCE..others.len().min((batch + 1) * RANKS_AT_ONCE) {
-                    let indices = &others[rank][first..first + width];
+                    let list = &others[rank][first..first + width];
                     // SAFETY: the caller keeps the indices in bounds.
-                    let (other, contacts) =
-                        gather!(simd, |lane| *unsafe { spheres.get_unchecked(indices[lane] as usize) });
+                    let (other, contacts) = gather!(simd, |lane| *unsafe { rows.get_unchecked(list[lane] as usize) });
                     let diameter = self.terms::<S, MIXED>(simd, material, &others[rank], first).diameter;
                     let offset = position - other;
                     let square = offset.dot(offset);
@@ -133,9 +131,9 @@ impl Solve<'_> {
                     new_contacts += depth.simd_gt(zero).select(splat(simd, 1.0), zero);
                 }
             }
-            let rows = Rows::<S>::new([correction.x, correction.y, correction.z, new_contacts]);
+            let results = Rows::<S>::new([correction.x, correction.y, correction.z, new_contacts]);
             for lane in 0..width {
-                out[lane] = bytemuck::cast(rows.get(lane));
+                out[lane] = bytemuck::cast(results.get(lane));
             }
         }
     }

@@ -59,7 +59,6 @@ impl Grid {
         let low = self.cell(point - reach);
         let spans = (self.cell(point + reach) - low + 1).min(self.sides);
         let before_wrap = spans.x.min(self.sides.x - (low.x & (self.sides.x - 1))) as usize;
-        let target = [splat(simd, point.x), splat(simd, point.y), splat(simd, point.z)];
         let square = splat(simd, reach * reach);
         let width = Real::<S>::LEN;
         let lanes = Real::<S>::from_fn(simd, |lane| lane as f32);
@@ -71,12 +70,9 @@ impl Grid {
                 while !cells.is_empty() {
                     let Range { start: mut place, end } = self.sorted.places(cells.clone());
                     while place < end && *count + MAX_LANES <= found.len() {
-                        let mut distance = splat(simd, 0.0);
-                        for axis in 0..3 {
-                            let values = &self.sorted.columns[axis][place..place + width];
-                            let offset = Real::<S>::from_slice(simd, values) - target[axis];
-                            distance = offset.mul_add(offset, distance);
-                        }
+                        let [x, y, z] = self.sorted.load(simd, place);
+                        let [x, y, z] = [x - point.x, y - point.y, z - point.z];
+                        let distance = z.mul_add(z, y.mul_add(y, x * x));
                         let hits = distance.simd_lt(square) & lanes.simd_lt(splat(simd, (end - place) as f32));
                         let indices = S::u32s::from_slice(simd, &self.sorted.indices[place..place + width]);
                         indices.compress(hits).store_slice(&mut found[*count..*count + width]);

@@ -46,36 +46,26 @@ impl Spheres {
             points.iter_mut().enumerate().for_each(|(sphere, point)| *point = ahead(index, sphere));
             self.grids.0[index].build(points, self.starts[index], search_radius(group, group));
         }
-        let Self { groups, grids: Scratch(grids), .. } = &*self;
-        let may_meet = |a: usize, b: usize| {
-            let reached = grids[a].bounds.padded(search_radius(&groups[a], &groups[b]));
-            groups[a].origin == groups[b].origin && reached.overlaps(&grids[b].bounds)
-        };
-        let meets = |a: usize| Vec::from_iter((0..groups.len()).filter(|&b| may_meet(a, b)));
-        let meets: Vec<_> = (0..groups.len()).map(meets).collect();
         let mut blocks = std::mem::take(&mut self.spare.0);
         blocks.resize_with(self.blocks.len(), Block::default);
         substep.pool.run((0..blocks.len(), Shared::new(&mut blocks)), |(index, block)| {
-            dispatch!(substep.level, simd => self.list_block(simd, index, &meets, &ignores, block));
+            dispatch!(substep.level, simd => self.list_block(simd, index, &ignores, block));
         });
         self.spare.0 = std::mem::replace(&mut self.blocks, blocks);
         self.age = Some((0.0, 0));
     }
 
-    /// `meets` has, for each group, the groups that it may meet.
     #[inline(always)]
-    fn list_block<S: Simd>(
-        &self,
-        simd: S,
-        index: usize,
-        meets: &[Vec<usize>],
-        ignores: &impl Fn(u32, u32) -> bool,
-        block: &mut Block,
-    ) {
-        let Self { ahead: Scratch(ahead), grids: Scratch(grids), .. } = self;
+    fn list_block<S: Simd>(&self, simd: S, index: usize, ignores: &impl Fn(u32, u32) -> bool, block: &mut Block) {
+        let Self { groups, ahead: Scratch(ahead), grids: Scratch(grids), .. } = self;
         let own = self.starts.partition_point(|&start| start <= index * BLOCK) - 1;
         let end = self.range(own).end;
-        let has_smaller = meets[own].iter().any(|&other| self.groups[other].radius < self.groups[own].radius);
+        let may_meet = |&other: &usize| {
+            let reached = grids[own].bounds.padded(search_radius(&groups[own], &groups[other]));
+            groups[own].origin == groups[other].origin && reached.overlaps(&grids[other].bounds)
+        };
+        let meets: Vec<_> = (0..groups.len()).filter(may_meet).collect();
+        let has_smaller = meets.iter().any(|&other| groups[other].radius < groups[own].radius);
         let room = if has_smaller { MAX_NEIGHBOURS } else { MAX_EQUALS };
         let [mut found, mut sorted] = [[0; MAX_NEIGHBOURS]; 2];
         block.others.clear();
@@ -85,8 +75,8 @@ impl Spheres {
             let first_rank = block.others.len();
             for sphere in (first..end.min(first + MAX_LANES)).filter(|&sphere| ahead[sphere].is_finite()) {
                 let mut count = 0;
-                for &other in &meets[own] {
-                    let radius = search_radius(&self.groups[own], &self.groups[other]);
+                for &other in &meets {
+                    let radius = search_radius(&groups[own], &groups[other]);
                     grids[other].near(simd, ahead[sphere], radius, &mut found[..room], &mut count);
                     if count + MAX_LANES > room {
                         break;

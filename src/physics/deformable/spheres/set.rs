@@ -45,7 +45,6 @@ impl Counted {
         Vec3A::from_vec4(self.0)
     }
 
-    /// Another vector, with the same number of contacts.
     #[inline(always)]
     pub fn with_vector(self, vector: Vec3A) -> Self {
         Self(vector.extend(self.0.w))
@@ -57,7 +56,6 @@ impl Counted {
 pub(super) struct History {
     /// The offset from the neighbour to the sphere at which friction holds.
     pub anchor: VectorLanes,
-    /// The overlap that is still allowed to a pair that was found overlapping.
     pub allowed_penetration: Lanes,
 }
 
@@ -143,7 +141,6 @@ impl Spheres {
         self.starts[group]..self.starts[group] + self.groups[group].count
     }
 
-    /// Sets a group's positions.
     pub fn place(&mut self, group: usize, substep: Substep, position: impl Fn(usize) -> Vec3A + Sync) {
         let range = self.range(group);
         let corrections = &self.corrections[range.clone()];

@@ -18,20 +18,6 @@ use crate::physics::wide::{MAX_LANES, Real, gather, splat};
 const MAX_NEIGHBOURS: usize = 240;
 type Found = [u32; MAX_NEIGHBOURS + MAX_LANES];
 
-/// The x, y, z and inverse radius of some particles, with room for a last register's worth to run over.
-type Columns = [Vec<f32>; 4];
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, [x, y, z, inverse_radius]: &Columns, at: usize) -> [Real<S>; 4] {
-    let range = at..at + Real::<S>::LEN;
-    [
-        Real::<S>::from_slice(simd, &x[range.clone()]),
-        Real::<S>::from_slice(simd, &y[range.clone()]),
-        Real::<S>::from_slice(simd, &z[range.clone()]),
-        Real::<S>::from_slice(simd, &inverse_radius[range]),
-    ]
-}
-
 /// What a neighbour reads of a particle: a vector and a scalar, which one load fetches.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -49,6 +35,7 @@ impl Entry {
     }
 }
 
+/// The columns are x, y, z and the inverse radius.
 pub(super) type Cells = CellSort<4>;
 
 /// Leaves out the particles that have drained or strayed, and adds the strays of each phase to `strays`.
@@ -69,7 +56,7 @@ pub(super) fn sort(cells: &mut Cells, particles: &[Particle], plan: &Plan, stray
 /// The particles near a few that lie close together. Looking through the cells once for all saves most of the work.
 #[derive(Default)]
 struct Candidates {
-    columns: Columns,
+    columns: [Vec<f32>; 4],
     entries: Vec<u32>,
     count: usize,
 }
@@ -93,7 +80,7 @@ impl Candidates {
                     let end = (places.end as u32).min(at + MAX_ROW);
                     self.make_room(count + (end - at) as usize);
                     while at < end {
-                        let row = load(simd, &cells.columns, at as usize);
+                        let row = cells.load(simd, at as usize);
                         let indices = ramp + at;
                         let mut square = splat(simd, 0.0);
                         for axis in 0..3 {

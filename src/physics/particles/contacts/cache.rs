@@ -31,7 +31,6 @@ pub(super) struct Search {
     pub bodies_in_reach: u8,
     /// Whether anything that moves was near, which picks its odometer.
     is_near_motion: bool,
-    /// Whether it was made in this substep.
     pub is_fresh: bool,
 }
 
@@ -46,7 +45,6 @@ pub(super) struct ContactCache {
     pub surfaces: Vec<SurfaceContact>,
 }
 
-/// A convex piece of a nearby body.
 #[derive(Clone, Copy)]
 struct Candidate {
     body: u32,
@@ -139,7 +137,7 @@ impl ContactCache {
                 candidates[kept] = candidates[rank];
                 kept += 1;
                 let list = if nearby.is_dynamic { &mut self.dynamic } else { &mut self.fixed };
-                list.push(BodyContact::new([point], [1.0], from, near, nearby, scope));
+                list.push(BodyContact::new([point], [1.0], near, nearby, scope));
             }
         }
     }

@@ -144,7 +144,6 @@ impl<'a> Neighbourhood<'a> {
         (0..).zip(&self.boxes).filter(|(_, other)| other.overlaps(bounds)).for_each(|(body, _)| visit(body));
     }
 
-    /// Places the bodies for a substep.
     pub fn update(&mut self, origin: DVec3, bodies: &'a Bodies, coupling: &Coupling, motions: &[Motion]) {
         let mut unforeseen = 0.0_f32;
         let mut furthest = self.surfaces.iter().map(|surface| motions[surface.set].travel).fold(0.0, f32::max);

@@ -42,7 +42,6 @@ impl Contacts {
         });
     }
 
-    /// Notes the normal of the fixed body that each point lies on.
     fn find_support_normals(&self, set: &ParticleSet, motion: &mut Motion, coupling: &Coupling) {
         motion.support_normals.clear();
         if motion.is_approached {

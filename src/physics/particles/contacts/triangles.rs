@@ -7,7 +7,7 @@ use super::with_body::BodyContact;
 use super::{NearbyBody, Scope};
 use crate::physics::collide::{Detector, Nearest, nearest_in_triangle};
 use crate::physics::math::{Aabb, Transform};
-use crate::physics::particles::{blend, corners};
+use crate::physics::particles::corners;
 use crate::physics::shape::Convex;
 
 /// The triangles in one task for a thread.
@@ -19,7 +19,6 @@ const MAX_PER_BODY: usize = 8;
 /// It is tested against no more bodies once it has this many with all of them, as it may if they are in one place.
 const MAX_PER_TRIANGLE: usize = 128;
 
-/// The contacts of a run of triangles.
 #[derive(Default)]
 pub(super) struct TriangleContacts(pub Vec<BodyContact<3>>);
 
@@ -91,7 +90,7 @@ impl TriangleContacts {
                 let weights = nearest_in_triangle([Vec3A::ZERO, sides[0], sides[1]], position);
                 if weights.max_element() < AT_A_CORNER {
                     let near = Nearest { distance: point.separation, normal };
-                    self.0.push(BodyContact::new(triangle, weights.into(), blend(from, weights), near, body, scope));
+                    self.0.push(BodyContact::new(triangle, weights.into(), near, body, scope));
                 }
             }
         });

@@ -25,16 +25,10 @@ pub(super) struct BodyContact<const N: usize> {
 }
 
 impl<const N: usize> BodyContact<N> {
-    /// The spot stood at `position` when the substep began.
-    pub fn new(
-        points: [u32; N],
-        weights: [f32; N],
-        position: Vec3A,
-        near: Nearest,
-        to: &NearbyBody,
-        scope: &Scope,
-    ) -> Self {
+    pub fn new(points: [u32; N], weights: [f32; N], near: Nearest, to: &NearbyBody, scope: &Scope) -> Self {
         let set = scope.set();
+        let term = |k: usize| scope.motion().previous[points[k] as usize].position() * weights[k];
+        let position: Vec3A = (0..N).map(term).sum();
         let arm = position - to.collider.center;
         let body = if to.is_still { 0 } else { to.place };
         let offset = if to.is_still { position } else { position - scope.coupling.bodies[body].moved.at(arm) };
@@ -62,8 +56,8 @@ impl<const N: usize> BodyContact<N> {
     #[inline(always)]
     pub fn project(&self, points: &mut [Point], start: usize, coupling: &Coupling, yields: bool) -> Option<Vec3A> {
         let (offset, ours) = self.measure(points, start, coupling);
-        let theirs =
-            |along| if yields { coupling.bodies[self.body as usize].inverse_mass_at(self.arm, along) } else { 0.0 };
+        let body = || &coupling.bodies[self.body as usize];
+        let theirs = |along| if yields { body().inverse_mass_at(self.arm, along) } else { 0.0 };
         let impulse = self.plane.impulse(offset, |along| ours + theirs(along))?;
         for (&index, &weight) in self.points.iter().zip(&self.weights) {
             points[index as usize - start].push(impulse * weight);
