@@ -51,9 +51,10 @@ fn count_cells(@builtin(global_invocation_id) id: vec3u) {
     }
     let position = particles[id.x].position;
     var is_drained = false;
-    for (var first = step.places.zones.x; first < step.places.zones.y; first += 3u) {
+    // With only a uniform bound on this loop, Mesa's software driver compiles the kernel again in every step.
+    for (var first = step.places.zones.x; first < step.places.zones.y && !is_drained; first += 3u) {
         let zone = zone_at(first);
-        is_drained = is_drained || (zone.effect == DRAIN && holds(zone, position));
+        is_drained = zone.effect == DRAIN && holds(zone, position);
     }
     tickets[id.x].key = NONE;
     if is_drained {
