@@ -43,7 +43,7 @@ fn every_shape_floats_as_cork_and_sinks_as_iron(device: LiquidDevice) {
         let mut rig = Rig::tank(device, 0.8, 0.4);
         let [cork, iron] =
             [(-0.2, 240.0), (0.2, 7800.0)].map(|(x, density)| rig.add(solid(shape.clone(), [x, 0.22, 0.0], density)));
-        rig.stand(water([0.8, 0.45, 0.4], 0.05), 0.0);
+        rig.stand(water([0.8, 0.45, 0.4], 0.05 * coarseness(device)), 0.0);
         rig.run(100);
         assert_near("cork's height", mean_height(&mut rig, cork, 20), 0.47, 0.06);
         let is_landed =
@@ -58,7 +58,7 @@ fn a_boat_carries_its_cargo(device: LiquidDevice) {
     hull.mass = Mass::Total(4.0);
     let boat = rig.add(hull);
     rig.add(solid(Shape::cuboid(0.3, 0.05, 0.3), [0.0, 0.345, 0.0], 26.0 / 0.0045));
-    let id = rig.stand(water([1.0, 0.28, 0.8], 0.04), 0.0);
+    let id = rig.stand(water([1.0, 0.28, 0.8], 0.04 * coarseness(device)), 0.0);
     rig.run(150);
     let draft = 0.03 / 0.3;
     assert_near("keel", mean_height(&mut rig, boat, 90) - 0.01, 0.28 + 0.03 / 0.8 - draft, 0.015);

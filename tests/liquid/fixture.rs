@@ -8,6 +8,12 @@ pub struct Rig {
     pub world: World,
 }
 
+/// What the spacing is multiplied by in a costly scene whose bounds hold at either spacing. A software adapter is some
+/// twenty times slower than the CPU's own code, and twice the spacing is a sixteenth of the work.
+pub fn coarseness(device: LiquidDevice) -> f32 {
+    if device == LiquidDevice::Gpu { 2.0 } else { 1.0 }
+}
+
 pub fn water(size: [f32; 3], spacing: f32) -> Liquid {
     let mut liquid = Liquid::default();
     (liquid.size, liquid.spacing) = (Some(size.into()), spacing);

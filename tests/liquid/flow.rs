@@ -76,9 +76,9 @@ fn a_drop_wobbles_at_the_period_of_rayleigh(device: LiquidDevice) {
 }
 
 fn a_lighter_liquid_rises_through_a_heavier(device: LiquidDevice) {
-    let (mut rig, mut light) = (Rig::tank(device, 0.8, 0.16), water([0.4, 0.4, 0.16], 0.04));
+    let (mut rig, mut light) = (Rig::tank(device, 0.8, 0.16), water([0.4, 0.4, 0.16], 0.04 * coarseness(device)));
     light.density = 400.0;
-    let (light, heavy) = (rig.stand(light, -0.2), rig.stand(water([0.4, 0.4, 0.16], 0.04), 0.2));
+    let (light, heavy) = (rig.stand(light, -0.2), rig.stand(water([0.4, 0.4, 0.16], 0.04 * coarseness(device)), 0.2));
     rig.run(300);
     assert_near("the light one's centre", rig.center(light).y, 0.3, 0.03);
     assert_near("the heavy one's centre", rig.center(heavy).y, 0.1, 0.03);
@@ -87,8 +87,8 @@ fn a_lighter_liquid_rises_through_a_heavier(device: LiquidDevice) {
 fn liquids_of_different_spacings_keep_their_volumes(device: LiquidDevice) {
     for (fine, coarse) in [(0.037, 0.04), (0.025, 0.05)] {
         let mut rig = Rig::tank(device, 0.6, 0.2);
-        rig.stand(water([0.3, 0.2, 0.2], fine), -0.15);
-        rig.stand(water([0.3, 0.4, 0.2], coarse), 0.15);
+        rig.stand(water([0.3, 0.2, 0.2], fine * coarseness(device)), -0.15);
+        rig.stand(water([0.3, 0.4, 0.2], coarse * coarseness(device)), 0.15);
         assert_near("mass", rig.stats().mass.into(), 36.0, 0.01);
         rig.run(120);
         assert_near("depth", 2.0 * rig.stats().center.y, 0.3, 0.02);

@@ -64,7 +64,7 @@ fn a_balloon_comes_up_from_under_water(device: LiquidDevice) {
     let (mut rig, mut balloon) = (Rig::tank(device, 0.6, 0.6), Balloon::default());
     (balloon.radius, balloon.mass, balloon.pressure, balloon.stretch) = (0.15, 2.0, 10_000.0, 20_000.0);
     let id = rig.world.add_matter(MatterDef::new(Substance::Balloon(balloon)).at(0.0, 0.22, 0.0)).unwrap();
-    rig.stand(water([0.6, 0.4, 0.6], 0.05), 0.0);
+    rig.stand(water([0.6, 0.4, 0.6], 0.05 * coarseness(device)), 0.0);
     rig.run(200);
     assert_near("height", mean(&rig.watch(60, |rig| rig.center(id).y)), 0.45, 0.05);
 }

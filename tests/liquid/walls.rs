@@ -15,14 +15,15 @@ fn nothing_leaks_through_thin_walls(device: LiquidDevice) {
     for speed in [0.0, 15.0, 60.0] {
         let mut rig = Rig::new(device);
         rig.walls(box_parts([1.2, 0.8, 0.3], 0.01, true));
-        let mut def = matter(water([0.3, 0.6, 0.3], 0.03), [-0.4, 0.3, 0.0]);
+        let mut def = matter(water([0.3, 0.6, 0.3], 0.03 * coarseness(device)), [-0.4, 0.3, 0.0]);
         def.velocity = Vec3::new(0.8, 0.5, 0.3) * speed;
         let id = rig.world.add_matter(def).unwrap();
+        let count = (2000.0 / coarseness(device).powi(3)) as usize;
         rig.run(60);
         assert!(rig.count_where(id, |point| point.x > 0.5) > 0);
         assert_eq!(
             rig.count_where(id, |point| (point - DVec3::Y * 0.4).abs().cmplt(DVec3::new(0.6, 0.4, 0.15)).all()),
-            2000
+            count
         );
     }
 }
@@ -46,12 +47,12 @@ fn a_mesh_holds_liquid(device: LiquidDevice) {
     for mesh in [ball_mesh(0.4), funnel] {
         let mut rig = Rig::new(device);
         rig.fix(Shape::Mesh(mesh), [0.0; 3]);
-        let mut def = matter(water([0.3; 3], 0.03), [0.0, 0.2, 0.0]);
+        let mut def = matter(water([0.3; 3], 0.03 * coarseness(device)), [0.0, 0.2, 0.0]);
         def.velocity = Vec3::new(2.0, -6.0, 1.0);
         let id = rig.world.add_matter(def).unwrap();
         let count = rig.stats().particles;
         rig.run(180);
-        assert!(count > 950);
+        assert!(count as f32 > 950.0 / coarseness(device).powi(3));
         assert_eq!(rig.count_where(id, |point| point.y > -0.4 && point.with_y(0.0).length() < 0.4), count);
     }
 }
