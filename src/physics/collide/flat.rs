@@ -45,7 +45,7 @@ pub(super) fn nearest_face(couple: &Couple, b_in_a: &Transform, margin: f32) -> 
     let inset = (couple.rounding() - approach.gap).max(0.0);
     let over_face = match couple.a {
         Convex::Box { half } => (lowest.abs() + inset).cmple(half + normal.abs() * f32::MAX).all(),
-        Convex::Triangle(sides) => edge_shares(sides, lowest, inset).is_none(),
+        Convex::Triangle(sides) => is_over_triangle(sides, lowest, inset),
         _ => false,
     };
     if over_face || approach.gap - couple.rounding() > margin {
@@ -55,26 +55,39 @@ pub(super) fn nearest_face(couple: &Couple, b_in_a: &Transform, margin: f32) -> 
     }
 }
 
-/// Unless a point is over the triangle by `inset`, how far along each side it is nearest.
-fn edge_shares([u, v]: [Vec3A; 2], point: Vec3A, inset: f32) -> Option<Vec3A> {
-    let (normal, sides, offsets) = (triangle_normal([u, v]), [u, v - u, -v], [point, point - u, point - v]);
-    let each =
-        |measure: &dyn Fn(Vec3A, Vec3A) -> f32| Vec3A::from([0, 1, 2].map(|side| measure(sides[side], offsets[side])));
-    let squares = each(&|side, _| side.length_squared());
-    let inside = each(&|side, offset| side.cross(offset).dot(normal)).cmpge(squares.sqrt() * inset).all();
-    (!inside).then(|| (each(&|side, offset| side.dot(offset)) / squares).clamp(Vec3A::ZERO, Vec3A::ONE))
+/// Whether a point is over the triangle, and at least `inset` from its rim.
+fn is_over_triangle([u, v]: [Vec3A; 2], point: Vec3A, inset: f32) -> bool {
+    let normal = triangle_normal([u, v]);
+    let is_inside = |(side, offset): (Vec3A, Vec3A)| side.cross(offset).dot(normal) >= side.length() * inset;
+    [(u, point), (v - u, point - u), (-v, point - v)].into_iter().all(is_inside)
 }
 
-pub(super) fn triangle_sphere([u, v]: [Vec3A; 2], radius: f32, center: Vec3A, margin: f32) -> Patch {
-    let face = triangle_normal([u, v]);
-    let height = face.dot(center);
-    let (mut normal, mut distance, mut flat) = (face * height.signum(), height.abs(), true);
-    if let Some(shares) = edge_shares([u, v], center, 0.0) {
-        let offsets = [u * shares.x, u.lerp(v, shares.y), v * (1.0 - shares.z)].map(|on_edge| center - on_edge);
-        let offset = offsets[Vec3A::from(offsets.map(Vec3A::length_squared)).min_position()];
-        if offset.length() > COINCIDENT {
-            (normal, distance, flat) = (offset.normalize(), offset.length(), false);
-        }
+/// The barycentric weights of the point of a triangle that is nearest to `point`.
+pub(crate) fn nearest_in_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
+    let sides = [b - a, c - b, a - c];
+    let offsets = [point - a, point - b, point - c];
+    let normal = sides[0].cross(sides[1]);
+    let areas = Vec3A::from([1, 2, 0].map(|side| sides[side].cross(offsets[side]).dot(normal)));
+    if areas.min_element() >= 0.0 && areas.element_sum() > f32::MIN_POSITIVE {
+        return areas / areas.element_sum();
     }
-    Patch::single(normal, Point { position: -radius * normal, separation: distance - radius }, margin).on_face(flat)
+    let along = |side: usize| sides[side].dot(offsets[side]) / (sides[side].length_squared() + f32::MIN_POSITIVE);
+    let shares = Vec3A::from([0, 1, 2].map(along)).clamp(Vec3A::ZERO, Vec3A::ONE);
+    let side =
+        Vec3A::from([0, 1, 2].map(|side| offsets[side].distance_squared(sides[side] * shares[side]))).min_position();
+    Vec3A::AXES[side].lerp(Vec3A::AXES[(side + 1) % 3], shares[side])
+}
+
+#[inline]
+pub(super) fn triangle_sphere([u, v]: [Vec3A; 2], radius: f32, center: Vec3A, margin: f32) -> Patch {
+    let weights = nearest_in_triangle([Vec3A::ZERO, u, v], center);
+    let offset = center - u * weights.y - v * weights.z;
+    let is_flat = weights.min_element() > 0.0 || offset.length() <= COINCIDENT;
+    let (normal, distance) = if is_flat {
+        let face = triangle_normal([u, v]);
+        (if face.dot(center) < 0.0 { -face } else { face }, face.dot(center).abs())
+    } else {
+        (offset / offset.length(), offset.length())
+    };
+    Patch::single(normal, Point { position: -radius * normal, separation: distance - radius }, margin).on_face(is_flat)
 }

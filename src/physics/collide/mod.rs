@@ -25,10 +25,11 @@ use glam::Vec3A;
 
 pub(crate) use self::composite::{Composite, deepest_patch};
 pub(crate) use self::detector::Detector;
+pub(crate) use self::flat::nearest_in_triangle;
 use self::general::Couple;
 use self::gjk::Approach;
 pub(crate) use self::gjk::distance_to_points;
-pub(crate) use self::nearest::{Nearest, nearest_in_triangle};
+pub(crate) use self::nearest::Nearest;
 pub(crate) use self::patch::{Patch, Point};
 pub(crate) use self::sweep::Sweep;
 use super::math::Transform;

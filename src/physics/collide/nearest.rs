@@ -2,11 +2,10 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::round::COINCIDENT;
-use super::{Patch, approach, box_round, round};
+use super::{Patch, approach, box_round, flat, round};
 use crate::physics::Shape;
 use crate::physics::math::{Aabb, Transform};
-use crate::physics::shape::{Convex, Piece, triangle_normal};
+use crate::physics::shape::{Convex, Piece};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearest {
@@ -14,21 +13,6 @@ pub(crate) struct Nearest {
     pub distance: f32,
     /// A unit vector, in the direction in which the distance grows.
     pub normal: Vec3A,
-}
-
-/// The shares of its three corners in the point of a triangle that is nearest to `point`.
-pub(crate) fn nearest_in_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
-    let (sides, offsets) = ([b - a, c - b, a - c], [point - a, point - b, point - c]);
-    let normal = sides[0].cross(sides[1]);
-    let areas = Vec3A::from([1, 2, 0].map(|side| sides[side].cross(offsets[side]).dot(normal)));
-    if areas.min_element() >= 0.0 && areas.element_sum() > f32::MIN_POSITIVE {
-        return areas / areas.element_sum();
-    }
-    let along = |side: usize| sides[side].dot(offsets[side]) / (sides[side].length_squared() + f32::MIN_POSITIVE);
-    let shares = Vec3A::from([0, 1, 2].map(along)).clamp(Vec3A::ZERO, Vec3A::ONE);
-    let side =
-        Vec3A::from([0, 1, 2].map(|side| offsets[side].distance_squared(sides[side] * shares[side]))).min_position();
-    Vec3A::AXES[side].lerp(Vec3A::AXES[(side + 1) % 3], shares[side])
 }
 
 impl Convex<'_> {
@@ -44,17 +28,7 @@ impl Convex<'_> {
                 of(round::cylinder_sphere(radius, half_length, 0.0, point, f32::MIN))
             }
             Self::Box { half } => of(box_round::box_sphere(half, 0.0, point, f32::MIN)),
-            Self::Triangle([u, v]) => {
-                let shares = nearest_in_triangle([Vec3A::ZERO, u, v], point);
-                let offset = point - u * shares.y - v * shares.z;
-                let distance = offset.length();
-                if shares.min_element() == 0.0 && distance > COINCIDENT {
-                    return Nearest { distance, normal: offset / distance };
-                }
-                let face = triangle_normal([u, v]);
-                let height = face.dot(point);
-                Nearest { distance: height.abs(), normal: if height < 0.0 { -face } else { face } }
-            }
+            Self::Triangle(sides) => of(flat::triangle_sphere(sides, 0.0, point, f32::MIN)),
             Self::Hull(hull) => {
                 let heights =
                     hull.planes().map(|(normal, offset)| Nearest { distance: normal.dot(point) - offset, normal });
