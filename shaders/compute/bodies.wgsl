@@ -3,7 +3,6 @@
 
 const PUSH_ONLY = 0u;
 const FRICTION = 1u;
-const LOCK = 2u;
 
 struct Row {
     jacobians: array<Twist, 2>,

@@ -190,7 +190,7 @@ fn find_contacts(@builtin(global_invocation_id) id: vec3u) {
         if contact.inverse_mass > 0.0 && contact.separation - closing * step.params.interval < phase.spacing {
             atomicAdd(&tally[step.places.pushes + contact.owner * PUSH_PLACES + SHARERS], 1);
         }
-        // Each substep begins by taking off the wall's last move, and this gap already has that.
+        // Each substep begins by taking off the wall's last move, and this separation already has that.
         contact.separation += dot(contact.velocity, contact.normal) * step.params.substep;
         contacts[rank * step.places.stride + id.x] = contact;
     }

@@ -66,7 +66,7 @@ impl Balloon {
     }
 }
 
-/// In Pa. Squeezing a balloon works against all of it.
+/// The air's pressure, in Pa. Squeezing a balloon works against all of it.
 const ATMOSPHERE: f32 = 101_325.0;
 /// The gas moves a point by at most this share of an edge in a substep, which the net can follow.
 const MAX_INFLATION: f32 = 0.25;

@@ -8,16 +8,16 @@ use crate::physics::particles::{Collider, ParticleSet};
 use crate::physics::{Mesh, Shape};
 
 /// A particle starts at least this many spacings from any surface, so that the wall does not throw it.
-const LEAST_GAP: f32 = 0.25;
+const LEAST_CLEARANCE: f32 = 0.25;
 
 pub(super) fn carve(cells: &mut Vec<Vec3>, spacing: f32, origin: DVec3, bodies: &Bodies, sets: &[ParticleSet]) {
-    let gap = LEAST_GAP * spacing;
-    let block = Aabb::of(cells.iter().map(|&cell| cell.into())).padded(gap);
+    let clearance = LEAST_CLEARANCE * spacing;
+    let block = Aabb::of(cells.iter().map(|&cell| cell.into())).padded(clearance);
     for (body, frame) in bodies.slots.in_use().map(|index| bodies.get(index)).filter(|(body, _)| body.collidable) {
         let center = Transform { rotation: frame.rotation, translation: (frame.center - origin).as_vec3a() };
         let collider = Collider::new(body, center);
         if collider.bounds().overlaps(&block) {
-            carve_shape(cells, gap, collider.shape, |cell| collider.to_local(cell));
+            carve_shape(cells, clearance, collider.shape, |cell| collider.to_local(cell));
         }
     }
     for set in sets {
@@ -26,17 +26,17 @@ pub(super) fn carve(cells: &mut Vec<Vec3>, spacing: f32, origin: DVec3, bodies: 
             && Aabb::of(corners().map(Vec3A::from)).overlaps(&block)
             && let Ok(mesh) = Mesh::new(corners().collect(), set.surface.triangles.to_vec())
         {
-            carve_shape(cells, gap, &Shape::Mesh(mesh), |cell| cell);
+            carve_shape(cells, clearance, &Shape::Mesh(mesh), |cell| cell);
         }
     }
 }
 
-fn carve_shape(cells: &mut Vec<Vec3>, gap: f32, shape: &Shape, to_local: impl Fn(Vec3A) -> Vec3A) {
+fn carve_shape(cells: &mut Vec<Vec3>, clearance: f32, shape: &Shape, to_local: impl Fn(Vec3A) -> Vec3A) {
     let [low, high] = shape.local_bounds();
-    let bounds = Aabb { min: low.into(), max: high.into() }.padded(gap);
+    let bounds = Aabb { min: low.into(), max: high.into() }.padded(clearance);
     let near = |cell: &Vec3| Some(to_local((*cell).into())).filter(|&local| bounds.overlaps(&Aabb::of([local])));
     cells.retain(|cell| {
-        near(cell).is_none_or(|local| shape.nearest(local, gap).is_none_or(|near| near.distance >= gap))
+        near(cell).is_none_or(|local| shape.nearest(local, clearance).is_none_or(|near| near.distance >= clearance))
     });
     if matches!(shape, Shape::Mesh(mesh) if mesh.encloses_volume()) {
         let is_inside = |cell: &Vec3| near(cell).is_some_and(|local| shape.encloses(local));

@@ -121,10 +121,6 @@ impl Liquids {
         self.sources.iter().find(|source| source.slot == slot)
     }
 
-    pub(super) fn capacity(&self) -> usize {
-        self.sources.iter().map(|source| source.liquid.capacity()).sum()
-    }
-
     /// How far from `origin` particles are kept.
     pub fn reach(&self) -> f32 {
         RANGE * self.finest_spacing()

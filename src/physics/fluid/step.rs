@@ -72,8 +72,9 @@ impl Liquids {
 
     /// Returns `None` for the CPU.
     fn choose_device(&mut self, setting: LiquidDevice, plan: &Plan) -> Option<Arc<dyn Device>> {
+        let needed: usize = self.sources.iter().map(|source| source.liquid.capacity()).sum();
         let with_room = |device: Arc<dyn Device>| match device.capacity(plan.is_mixed) {
-            room if room < self.capacity() => Err(format!("the graphics device has room for only {room} particles")),
+            room if room < needed => Err(format!("the graphics device has room for only {room} particles")),
             _ => Ok(device),
         };
         let setting = if self.has_lost_device { LiquidDevice::Cpu } else { setting };

@@ -62,17 +62,13 @@ pub(crate) fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
 }
 
 impl Surface {
-    pub(super) fn new(triangles: Vec<[u32; 3]>, rest: Arc<[Vec3]>, is_closed: bool) -> Self {
+    pub fn new(triangles: Vec<[u32; 3]>, rest: Arc<[Vec3]>, is_closed: bool) -> Self {
         let corners = |triangle: &[u32; 3]| triangle.map(|corner| Vec3A::from(rest[corner as usize]));
         let tree = Bvh::of(0..triangles.len() as u32, |index| Aabb::of(corners(&triangles[index as usize])));
         let sides = triangles.iter().map(corners).flat_map(|[a, b, c]| [a - b, b - c, c - a]);
         let longest_edge = sides.map(Vec3A::length).fold(0.0, f32::max);
         let ridges = if is_closed { find_ridges(&triangles, corners) } else { Vec::new() };
         Self { ridges: ridges.into(), triangles: triangles.into(), is_closed, longest_edge, tree: Arc::new(tree), rest }
-    }
-
-    pub fn tear(&mut self, kept: Vec<[u32; 3]>) {
-        *self = Self::new(kept, self.rest.clone(), self.is_closed);
     }
 
     /// Gives each point a third of the area of each of its triangles, as a vector.

@@ -95,7 +95,7 @@ impl ClothModel {
                 triangle.map(|point| UVec2::new(point % nx, point / nx)).into_iter().fold(UVec2::MAX, UVec2::min);
             self.self_collision.is_torn[(cell.x + nx * cell.y) as usize] = true;
         }
-        surface.tear(kept);
+        *surface = Surface::new(kept, surface.rest.clone(), false);
     }
 
     pub fn bytes(&self) -> usize {

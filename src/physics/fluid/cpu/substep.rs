@@ -26,12 +26,6 @@ impl Contact {
             Owner::Triangle(_) => 0.0,
         }
     }
-
-    /// How much of the wall the particle covers. It is 1 at rest, half a spacing away.
-    #[inline(always)]
-    fn cover(&self) -> f32 {
-        self.density_ratio * (8.0 / WALL_DENSITY)
-    }
 }
 
 /// The equation of state: finds the pressure term from the neighbours' `Σ ∇W` and `Σ W`. Also applies the viscosity.
@@ -173,6 +167,8 @@ impl Walls<'_> {
 
 /// The mass that a surface sets moving in a substep: as much as sound crosses, unless the particle is spray.
 pub(super) fn added_mass(particle: &Particle, contact: &Contact, plan: &Plan) -> f32 {
+    // It is 1 for a particle at rest, half a spacing away.
+    let cover = contact.density_ratio * (8.0 / WALL_DENSITY);
     let share = (COURANT * (particle.density_ratio - SPRAY) / (1.0 - SPRAY)).clamp(SPRAY_ADDED_MASS, COURANT);
-    plan.phases[particle.phase as usize].mass * share * contact.cover().min(1.0)
+    plan.phases[particle.phase as usize].mass * share * cover.min(1.0)
 }
