@@ -26,15 +26,42 @@ fn momentum_is_conserved_when_a_body_hits_a_free_soft_body() {
     });
 }
 
+/// The masses are equal. So the two velocities add up to the first, the energy cannot grow, and a body that matter does
+/// not get past takes at least half of the momentum. Loose particles glance off, and give a ball half of that.
 #[test]
 fn every_kind_of_matter_pushes_every_shape() {
-    for ((name, def), specimen) in pairs(samples(), specimens_of_size(0.7).iter()) {
+    for ((name, mut def), specimen) in pairs(samples(), specimens_of_size(0.7).iter()) {
+        // A balloon's drag cannot be turned off. It is a ball's: ½ ρ C π r² v².
+        let mut drag = 0.0;
+        match &mut def.substance {
+            Substance::Cloth(cloth) => (cloth.drag, cloth.lift) = (0.0, 0.0),
+            Substance::Particles(particles) => particles.drag = 0.0,
+            Substance::Balloon(balloon) => drag = 0.5 * 1.2 * 0.5 * std::f32::consts::PI * balloon.radius.powi(2),
+            _ => {}
+        }
+        let is_loose = matches!(def.substance, Substance::Particles(_));
         let mut rig = rig();
         rig.weightless();
         let id = rig.put(def.at(0.0, 0.8, 0.0).launched(Vec3::NEG_Y * 8.0));
-        let body = rig.add(specimen.body().weighing(rig.weight(id)));
-        rig.run(0.5);
-        rig.near(format!("the speed that {name} gives a {}", specimen.name), -rig.velocity(body).y, 4.2, 3.8);
+        let mass = rig.weight(id);
+        let body = rig.add(specimen.body().weighing(mass));
+        let mut lost_to_air = 0.0;
+        for _ in 0..30 {
+            lost_to_air += drag * rig.drift(id).length_squared() / (60.0 * mass);
+            rig.run(1.0 / 60.0);
+        }
+        let what = |what: &str| format!("{what}, after {name} hits a {}", specimen.name);
+        let sum = rig.velocity(body) + rig.drift(id);
+        let energy = rig.energy(body) + 0.5 * rig.total(id, |_, velocity| velocity * velocity).element_sum();
+        rig.near_vector(
+            what("the sum of velocities"),
+            sum,
+            Vec3::NEG_Y * (8.0 - lost_to_air),
+            0.01 + 0.2 * lost_to_air,
+        );
+        rig.at_most(what("the energy"), energy, 0.5 * mass * 64.0);
+        let least = -sum.y * if is_loose { 0.25 } else { 0.5 };
+        rig.at_least(what("the body's speed"), -rig.velocity(body).y, least);
     }
 }
 
