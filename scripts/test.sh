@@ -51,9 +51,7 @@ step cargo fmt --check
 step cargo clippy --locked --all-targets -- -D warnings
 step cargo clippy --locked --all-targets --no-default-features -- -D warnings
 step library_has_no_graphics
-# On a software adapter, each of the liquid's GPU tests takes up to minutes. So only these run.
-step cargo test --locked -- --include-ignored --skip ::gpu::
-step cargo test --locked --test liquid -- --ignored gpu::every_run gpu::a_mesh gpu::a_splash gpu::a_jet gpu::a_tap gpu::a_drain
+step cargo test --locked -- --include-ignored
 
 # The benchmark is a crate of its own. Linting its peers compiles Box3D's C.
 cd bench
