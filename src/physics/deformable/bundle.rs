@@ -7,7 +7,6 @@ use fearless_simd::{Level, Simd};
 use crate::physics::math::{MAX_LANES, Real, WideVec3};
 use crate::physics::parallel::Pool;
 
-/// The index of a point for each lane.
 pub(super) type Indices = [u32; MAX_LANES];
 
 /// The constraint in each lane of a bundle. A spare lane repeats the first.
@@ -15,7 +14,6 @@ pub(super) fn each_lane<C>(constraints: &[C]) -> [&C; MAX_LANES] {
     std::array::from_fn(|lane| constraints.get(lane).unwrap_or(&constraints[0]))
 }
 
-/// A number for each lane.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Lanes(pub [f32; MAX_LANES]);
@@ -32,7 +30,6 @@ impl Lanes {
     }
 }
 
-/// A vector for each lane.
 #[derive(Clone, Copy, Default)]
 pub(super) struct VectorLanes(pub [Lanes; 3]);
 

@@ -72,8 +72,9 @@ impl Liquids {
 
     /// Returns `None` for the CPU.
     fn choose_device(&mut self, setting: LiquidDevice, plan: &Plan) -> Option<Arc<dyn Device>> {
+        let needed: usize = self.sources.iter().map(|source| source.liquid.capacity()).sum();
         let with_room = |device: Arc<dyn Device>| match device.capacity(plan.is_mixed) {
-            room if room < self.capacity() => Err(format!("the graphics device has room for only {room} particles")),
+            room if room < needed => Err(format!("the graphics device has room for only {room} particles")),
             _ => Ok(device),
         };
         let setting = if self.has_lost_device { LiquidDevice::Cpu } else { setting };
@@ -90,12 +91,9 @@ impl Liquids {
 
     fn give_up_device(&mut self, fault: &str) {
         self.has_lost_device = true;
-        self.notice = Some(match self.store.abandon_device() {
-            0 => format!("the liquid carries on on the CPU, as {fault}"),
-            steps => {
-                format!("the liquid goes back {steps} steps, to its last copy, and carries on on the CPU, as {fault}")
-            }
-        });
+        let steps = self.store.abandon_device();
+        let back = if steps == 0 { String::new() } else { format!("goes back {steps} steps, to its last copy, and ") };
+        self.notice = Some(format!("the liquid {back}carries on on the CPU, as {fault}"));
     }
 }
 

@@ -58,7 +58,6 @@ pub(crate) struct Tets {
     elasticity: Elasticity,
 }
 
-/// A tetrahedron as it lies now.
 struct Deformation<S: Simd> {
     corners: [WidePoint<S>; 4],
     gradients: [WideVec3<S>; 3],
