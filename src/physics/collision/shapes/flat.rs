@@ -50,7 +50,7 @@ pub(super) fn face_separation(
     let inset = (pair.convex_radius() - closest.distance).max(0.0);
     let over_face = match pair.a {
         Convex::Box { half } => (support.abs() + inset).cmple(half + normal.abs() * f32::MAX).all(),
-        Convex::Triangle(edges) => edge_fractions(edges, support, inset).is_none(),
+        Convex::Triangle(edges) => is_over_triangle(edges, support, inset),
         _ => false,
     };
     if over_face || closest.distance - pair.convex_radius() > margin {
@@ -60,26 +60,36 @@ pub(super) fn face_separation(
     }
 }
 
-/// Returns how far along each edge its closest point is, or `None` if `point` is at least `inset` inside them all.
-fn edge_fractions([u, v]: [Vec3A; 2], point: Vec3A, inset: f32) -> Option<Vec3A> {
+/// Whether a point is over the triangle, and at least `inset` from its boundary.
+fn is_over_triangle([u, v]: [Vec3A; 2], point: Vec3A, inset: f32) -> bool {
     let normal = triangle_normal([u, v]);
-    let edges = [u, v - u, -v];
-    let offsets = [point, point - u, point - v];
-    let each = |measure: &dyn Fn(Vec3A, Vec3A) -> f32| Vec3A::from([0, 1, 2].map(|i| measure(edges[i], offsets[i])));
-    let squares = each(&|edge, _| edge.length_squared());
-    let inside = each(&|edge, offset| edge.cross(offset).dot(normal)).cmpge(squares.sqrt() * inset).all();
-    (!inside).then(|| (each(&|edge, offset| edge.dot(offset)) / squares).clamp(Vec3A::ZERO, Vec3A::ONE))
+    let is_inside = |(edge, offset): (Vec3A, Vec3A)| edge.cross(offset).dot(normal) >= edge.length() * inset;
+    [(u, point), (v - u, point - u), (-v, point - v)].into_iter().all(is_inside)
 }
 
+/// The barycentric weights of the point of a triangle that is nearest to `point`.
+pub(crate) fn nearest_in_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
+    let edges = [b - a, c - b, a - c];
+    let offsets = [point - a, point - b, point - c];
+    let normal = edges[0].cross(edges[1]);
+    let areas = Vec3A::from([1, 2, 0].map(|edge| edges[edge].cross(offsets[edge]).dot(normal)));
+    if areas.min_element() >= 0.0 && areas.element_sum() > f32::MIN_POSITIVE {
+        return areas / areas.element_sum();
+    }
+    let along = |edge: usize| edges[edge].dot(offsets[edge]) / (edges[edge].length_squared() + f32::MIN_POSITIVE);
+    let t = Vec3A::from([0, 1, 2].map(along)).clamp(Vec3A::ZERO, Vec3A::ONE);
+    let edge = Vec3A::from([0, 1, 2].map(|edge| offsets[edge].distance_squared(edges[edge] * t[edge]))).min_position();
+    Vec3A::AXES[edge].lerp(Vec3A::AXES[(edge + 1) % 3], t[edge])
+}
+
+#[inline]
 pub(super) fn triangle_sphere([u, v]: [Vec3A; 2], radius: f32, center: Vec3A, margin: f32) -> LocalManifold {
-    if let Some(t) = edge_fractions([u, v], center, 0.0) {
-        let offsets = [u * t.x, u.lerp(v, t.y), v * (1.0 - t.z)].map(|on_edge| center - on_edge);
-        let offset = offsets[Vec3A::from(offsets.map(Vec3A::length_squared)).min_position()];
-        if offset.length() > COINCIDENT {
-            return LocalManifold::of_sphere(offset.normalize(), offset.length(), radius, margin);
-        }
+    let weights = nearest_in_triangle([Vec3A::ZERO, u, v], center);
+    let offset = center - u * weights.y - v * weights.z;
+    if weights.min_element() == 0.0 && offset.length() > COINCIDENT {
+        return LocalManifold::of_sphere(offset / offset.length(), offset.length(), radius, margin);
     }
     let normal = triangle_normal([u, v]);
     let height = normal.dot(center);
-    LocalManifold::of_sphere(normal * height.signum(), height.abs(), radius, margin).on_face(true)
+    LocalManifold::of_sphere(if height < 0.0 { -normal } else { normal }, height.abs(), radius, margin).on_face(true)
 }

@@ -2,56 +2,34 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::box_round::box_sphere;
 use super::detector::find_separation;
 use super::local_manifold::LocalManifold;
-use super::round::{COINCIDENT, capsule_sphere, cylinder_sphere};
+use super::{box_round, flat, round};
 use crate::physics::math::{Aabb, Transform};
-use crate::physics::shape::{Convex, Piece, Shape, triangle_normal};
+use crate::physics::shape::{Convex, Piece, Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearest {
-    /// It is negative inside a solid. A triangle has no inside.
+    /// Negative inside a solid. A triangle has no inside.
     pub distance: f32,
     /// A unit vector, in the direction in which the distance grows.
     pub normal: Vec3A,
 }
 
-/// The shares of its three corners in the point of a triangle that is nearest to `point`.
-pub(crate) fn nearest_in_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A {
-    let (sides, offsets) = ([b - a, c - b, a - c], [point - a, point - b, point - c]);
-    let normal = sides[0].cross(sides[1]);
-    let areas = Vec3A::from([1, 2, 0].map(|side| sides[side].cross(offsets[side]).dot(normal)));
-    if areas.min_element() >= 0.0 && areas.element_sum() > f32::MIN_POSITIVE {
-        return areas / areas.element_sum();
-    }
-    let along = |side: usize| sides[side].dot(offsets[side]) / (sides[side].length_squared() + f32::MIN_POSITIVE);
-    let shares = Vec3A::from([0, 1, 2].map(along)).clamp(Vec3A::ZERO, Vec3A::ONE);
-    let side =
-        Vec3A::from([0, 1, 2].map(|side| offsets[side].distance_squared(sides[side] * shares[side]))).min_position();
-    Vec3A::AXES[side].lerp(Vec3A::AXES[(side + 1) % 3], shares[side])
-}
-
 impl Convex<'_> {
     #[inline]
     pub fn nearest(&self, point: Vec3A) -> Nearest {
-        let of = |local: LocalManifold| Nearest { distance: local.separation, normal: local.normal };
+        let of = |patch: LocalManifold| Nearest { distance: patch.separation, normal: patch.normal };
         match *self {
-            Self::Sphere { radius } => of(capsule_sphere(radius, 0.0, 0.0, point, f32::MIN)),
-            Self::Capsule { radius, half_length } => of(capsule_sphere(radius, half_length, 0.0, point, f32::MIN)),
-            Self::Cylinder { radius, half_length } => of(cylinder_sphere(radius, half_length, 0.0, point, f32::MIN)),
-            Self::Box { half } => of(box_sphere(half, 0.0, point, f32::MIN)),
-            Self::Triangle([u, v]) => {
-                let shares = nearest_in_triangle([Vec3A::ZERO, u, v], point);
-                let offset = point - u * shares.y - v * shares.z;
-                let distance = offset.length();
-                if shares.min_element() == 0.0 && distance > COINCIDENT {
-                    return Nearest { distance, normal: offset / distance };
-                }
-                let face = triangle_normal([u, v]);
-                let height = face.dot(point);
-                Nearest { distance: height.abs(), normal: if height < 0.0 { -face } else { face } }
+            Self::Sphere { radius } => of(round::capsule_sphere(radius, 0.0, 0.0, point, f32::MIN)),
+            Self::Capsule { radius, half_length } => {
+                of(round::capsule_sphere(radius, half_length, 0.0, point, f32::MIN))
             }
+            Self::Cylinder { radius, half_length } => {
+                of(round::cylinder_sphere(radius, half_length, 0.0, point, f32::MIN))
+            }
+            Self::Box { half } => of(box_round::box_sphere(half, 0.0, point, f32::MIN)),
+            Self::Triangle(edges) => of(flat::triangle_sphere(edges, 0.0, point, f32::MIN)),
             Self::Hull(hull) => {
                 let heights =
                     hull.planes().map(|(normal, offset)| Nearest { distance: normal.dot(point) - offset, normal });
@@ -59,8 +37,9 @@ impl Convex<'_> {
                 let face = heights.fold(Nearest { distance: f32::MIN, normal: Vec3A::Y }, highest);
                 let foot = point - face.normal * face.distance;
                 let tolerance = 1e-5 * self.bounding_sphere().1;
-                let is_over_face = || hull.planes().all(|(normal, offset)| normal.dot(foot) - offset <= tolerance);
-                if face.distance <= tolerance || is_over_face() {
+                if face.distance <= tolerance
+                    || hull.planes().all(|(normal, offset)| normal.dot(foot) - offset <= tolerance)
+                {
                     return face;
                 }
                 let placement = Transform { translation: point, ..Transform::IDENTITY };
@@ -72,7 +51,7 @@ impl Convex<'_> {
 }
 
 impl Piece<'_> {
-    /// The point and the result are in the frame of the piece's shape.
+    /// In the frame of the piece's shape.
     #[inline]
     pub fn nearest(&self, point: Vec3A) -> Nearest {
         let rotation = self.placement.rotation;
