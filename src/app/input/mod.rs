@@ -3,9 +3,7 @@
 mod action;
 mod keyboard;
 mod passes;
-mod shortcuts;
 
 pub use action::{Action, Dialog};
-pub use keyboard::Keyboard;
+pub use keyboard::{DROPPING, GESTURES, Keyboard, SHORTCUTS, Shortcut, with_local_keys};
 pub use passes::PassSplitter;
-pub use shortcuts::{DROPPING, GESTURES, SHORTCUTS, Shortcut, with_local_keys};

@@ -2,11 +2,10 @@
 
 use egui::{Area, Context, Id, Rect, ScrollArea, TextureHandle, Ui, vec2};
 
-use super::widgets::{card, segments, wide_button};
+use super::widgets::{card, dialog, segments, wide_button};
 use super::{
-    COLUMN_WIDTH, Fold, Folds, FrameRate, Gallery, HeaderView, HintView, MARGIN, Objects, ObjectsView, Tab, ToolsView,
-    WorldView, dock, gallery, header, help, hint, labels, notices, overlays, questions, stats, tools, transport,
-    variants, world,
+    COLUMN_WIDTH, Fold, Folds, Gallery, HeaderView, HintView, MARGIN, Objects, ObjectsView, ToolsView, WorldView,
+    gallery, header, help, hint, labels, notices, overlays, questions, stats, tools, transport, variants, world,
 };
 use crate::app::Notices;
 use crate::app::document::{Question, Recovery};
@@ -26,7 +25,6 @@ pub struct Views<'a> {
     pub tools: ToolsView<'a>,
     pub objects: ObjectsView<'a>,
     pub world: WorldView<'a>,
-
     pub hint: HintView<'a>,
     pub player: &'a Player,
     pub composition: &'a Composition,
@@ -37,6 +35,14 @@ pub struct Views<'a> {
     pub accepts_drops: bool,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tab {
+    #[default]
+    Lesson,
+    Settings,
+    Overlays,
+}
+
 #[derive(Default)]
 pub struct Panels {
     pub dialog: Option<Dialog>,
@@ -45,7 +51,7 @@ pub struct Panels {
     lesson: Option<Lesson>,
     tab: Tab,
     gallery: Gallery,
-    frames: FrameRate,
+    frames: stats::FrameRate,
     left: Folds,
     right: Folds,
     objects: Objects,
@@ -87,32 +93,7 @@ impl Panels {
     pub fn view_area(&self, window: Rect, is_split: bool) -> Rect {
         if self.hidden || !is_split { window } else { SplitAreas::new(window).views }
     }
-}
 
-struct SplitAreas {
-    views: Rect,
-    /// A low window has no dock.
-    dock: Option<Rect>,
-    transport: Rect,
-}
-
-impl SplitAreas {
-    fn new(window: Rect) -> Self {
-        let inside = window.shrink(MARGIN);
-        let rest = inside.with_min_x((inside.left() + COLUMN_WIDTH + GAP).min(inside.right()));
-        let (above, transport) = rest.split_top_bottom_at_y(rest.bottom() - transport::HEIGHT);
-        let (views, dock) = above.split_top_bottom_at_y(above.bottom() - GAP - dock::HEIGHT);
-        let less_gap = |rect: Rect| rect.with_max_y(rect.bottom() - GAP);
-        let has_dock = views.height() > 200.0 && views.width() > 420.0;
-        Self {
-            views: less_gap(if has_dock { views } else { above }),
-            dock: has_dock.then(|| less_gap(dock)),
-            transport,
-        }
-    }
-}
-
-impl Panels {
     pub fn show(&mut self, context: &Context, views: &Views, actions: &mut Vec<Action>) {
         let is_split = views.player.overview.is_split();
         if let Some(variant) = labels::show(context, views.composition, !self.hidden) {
@@ -128,12 +109,12 @@ impl Panels {
         let shift = if is_split { vec2(0.5 * COLUMN_WIDTH, 58.0) } else { vec2(0.0, 0.0) };
         actions.extend(notices::show(context, shift, views.notices, views.recovery));
 
+        let Views { thumbnails, accepts_drops, .. } = *views;
+        let scenes = |ui: &mut Ui| self.gallery.show(ui, thumbnails, accepts_drops, actions);
         let stays_open = match self.dialog {
-            Some(Dialog::Gallery) => {
-                gallery::scenes(context, views.thumbnails, &mut self.gallery, views.accepts_drops, actions)
-            }
-            Some(Dialog::Lessons) => gallery::lessons(context, views.thumbnails, actions),
-            Some(Dialog::Help) => help::show(context, views.accepts_drops),
+            Some(Dialog::Gallery) => dialog(context, "Scenes", gallery::WIDTH, scenes),
+            Some(Dialog::Lessons) => gallery::lessons(context, thumbnails, actions),
+            Some(Dialog::Help) => dialog(context, "Controls", 1100.0, |ui| help::show(ui, accepts_drops)),
             None => false,
         };
         self.dialog = self.dialog.filter(|_| stays_open);
@@ -174,7 +155,8 @@ impl Panels {
         let areas = SplitAreas::new(context.content_rect());
         let view = &views.composition.view_state;
         let is_balancing = views.world.variants.is_balancing();
-        areas.dock.inspect(|rect| actions.extend(dock::show(context, *rect, view, is_balancing, &mut self.measure)));
+        let dock = areas.dock.map(|rect| variants::dock(context, rect, view, is_balancing, &mut self.measure));
+        actions.extend(dock.unwrap_or_default());
         transport::show(context, areas.transport, views.player, actions);
         hint::show(context, areas.views, &views.hint, actions);
     }
@@ -231,7 +213,15 @@ impl Panels {
     }
 
     fn variant_card(&mut self, ui: &mut Ui, world: &WorldView, actions: &mut Vec<Action>) {
-        variants::tabs(ui, &mut self.tab, self.lesson.is_some());
+        let tabs = [
+            (Tab::Lesson, "Lesson", "Why these variants differ, and what to try"),
+            (Tab::Settings, "Settings", "Change any setting of any variant"),
+            (Tab::Overlays, "Overlays", "Show what the engine sees, in every variant"),
+        ];
+        if self.lesson.is_none() && self.tab == Tab::Lesson {
+            self.tab = Tab::Settings;
+        }
+        segments(ui, &mut self.tab, &tabs[usize::from(self.lesson.is_none())..]);
         match self.tab {
             Tab::Lesson => self.lesson.iter().for_each(|lesson| variants::lesson(ui, lesson)),
             Tab::Overlays => overlays::show(ui, world.overlays, actions),
@@ -242,6 +232,26 @@ impl Panels {
                     .show(ui, Fold::Statistics, "Statistics", |ui| stats::show(ui, world, &mut self.frames, actions));
             }
         }
+    }
+}
+
+struct SplitAreas {
+    views: Rect,
+    /// A low window has no dock.
+    dock: Option<Rect>,
+    transport: Rect,
+}
+
+impl SplitAreas {
+    fn new(window: Rect) -> Self {
+        let inside = window.shrink(MARGIN);
+        let rest = inside.with_min_x((inside.left() + COLUMN_WIDTH + GAP).min(inside.right()));
+        let (above, transport) = rest.split_top_bottom_at_y(rest.bottom() - transport::HEIGHT);
+        let (views, dock) = above.split_top_bottom_at_y(above.bottom() - GAP - variants::DOCK_HEIGHT);
+        let less_gap = |rect: Rect| rect.with_max_y(rect.bottom() - GAP);
+        let has_dock = views.height() > 200.0 && views.width() > 420.0;
+        let views = less_gap(if has_dock { views } else { above });
+        Self { views, dock: has_dock.then(|| less_gap(dock)), transport }
     }
 }
 

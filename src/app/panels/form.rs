@@ -2,11 +2,10 @@
 
 use egui::emath::Numeric;
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, DragValue, FontId, Layout, TextEdit, TextStyle, Ui, vec2};
-use glam::{DVec3, Vec3};
+use egui::{Align, DragValue, FontId, TextEdit, TextStyle, Ui, vec2};
 
 use super::theme;
-use super::widgets::{MIXED, Tip, switch};
+use super::widgets::{MIXED, Tip, label_cell, switch};
 use crate::scene::Color;
 
 const LABEL_WIDTH: f32 = 76.0;
@@ -64,11 +63,9 @@ impl Unit {
     fn control(self, ui: &mut Ui, before: f64, text: &str, width: f32, suffix: &str, tip: &str) -> Option<f64> {
         let mut shown = before;
         let speed = if self.range[0] < 0.0 { self.step } else { self.step.max(0.005 * before) };
-        let control =
-            DragValue::new(&mut shown).speed(speed).range(self.range[0]..=self.range[1]).clamp_existing_to_range(false);
-        let control = control
-            .custom_formatter(|_, _| text.to_owned())
-            .custom_parser(|typed| parse(typed).filter(|_| typed != text));
+        let control = DragValue::new(&mut shown).speed(speed).custom_formatter(|_, _| text.to_owned());
+        let control = control.custom_parser(|typed| parse(typed).filter(|_| typed != text));
+        let control = control.range(self.range[0]..=self.range[1]).clamp_existing_to_range(false);
         ui.add_sized(vec2(width, 22.0), control.update_while_editing(false).suffix(suffix)).tip(tip);
         Some(shown).filter(|shown| *shown != before)
     }
@@ -102,27 +99,24 @@ pub fn numbers<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, valu
     });
 }
 
-pub fn vector(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut Vec3) {
-    numbers(ui, label, unit, tip, AsMut::<[f32; 3]>::as_mut(value));
-}
-
-pub fn point(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut DVec3) {
-    numbers(ui, label, unit, tip, AsMut::<[f64; 3]>::as_mut(value));
+pub fn vector<T: Numeric>(ui: &mut Ui, label: &str, unit: Unit, tip: &str, value: &mut impl AsMut<[T; 3]>) {
+    numbers(ui, label, unit, tip, value.as_mut());
 }
 
 /// A switch for whether there is a value, and under it the value's own fields.
-pub fn optional<T>(
-    ui: &mut Ui,
-    label: &str,
-    tip: &str,
-    value: &mut Option<T>,
-    fresh: T,
-    fields: impl FnOnce(&mut Ui, &mut T),
-) {
+pub fn optional<T, F>(ui: &mut Ui, label: &str, tip: &str, value: &mut Option<T>, fresh: T, fields: F)
+where
+    F: FnOnce(&mut Ui, &mut T),
+{
     let mut is_on = value.is_some();
     switch(ui, label, tip, &mut is_on);
     *value = is_on.then(|| value.take().unwrap_or(fresh));
     ui.push_id(label, |ui| value.as_mut().map(|value| fields(ui, value)));
+}
+
+/// The labels are the switch's and the number's.
+pub fn optional_number(ui: &mut Ui, labels: [&str; 2], unit: Unit, tip: &str, value: &mut Option<f32>, fresh: f32) {
+    optional(ui, labels[0], tip, value, fresh, |ui, value| number(ui, labels[1], unit, tip, value));
 }
 
 /// A field that chooses one of `count` things to show, if there are several. It goes to the last when the count changes.
@@ -190,10 +184,7 @@ pub fn line<R>(ui: &mut Ui, label: &str, unit: &str, tip: &str, controls: impl F
     let contents = |ui: &mut Ui| {
         let spacing = ui.spacing_mut();
         (spacing.item_spacing.x, spacing.button_padding.x, spacing.interact_size.x) = (3.0, 2.0, 24.0);
-        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 22.0), Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_width(LABEL_WIDTH);
-            ui.add(egui::Label::new(job).extend()).tip(tip);
-        });
+        label_cell(ui, vec2(LABEL_WIDTH, 22.0), egui::Label::new(job).extend(), tip);
         controls(ui)
     };
     ui.push_id(label, |ui| ui.horizontal(contents).inner).inner
@@ -222,8 +213,8 @@ fn brief(value: f64) -> String {
 /// A comma is a decimal point, unless three digits follow it: that may mean thousands, and is refused.
 fn parse(typed: &str) -> Option<f64> {
     let typed = typed.replace(char::is_whitespace, "").replace('−', "-");
-    let is_ambiguous =
-        typed.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole.trim_start_matches('-') != "0");
+    let is_thousands = |(whole, rest): (&str, &str)| rest.len() == 3 && whole.trim_start_matches('-') != "0";
+    let is_ambiguous = typed.split_once(',').is_some_and(is_thousands);
     typed.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite() && !is_ambiguous)
 }
 

@@ -1,8 +1,6 @@
 //! The built-in scenes and lessons, and the ways to open a file.
 
-use egui::{
-    Button, Context, Image, Key, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextEdit, TextureHandle, Ui, vec2,
-};
+use egui::{Button, Context, Image, Key, Rect, ScrollArea, Sense, StrokeKind, TextEdit, TextureHandle, Ui, vec2};
 use glam::UVec2;
 
 use super::theme;
@@ -17,29 +15,25 @@ const TILE_WIDTH: f32 = 0.5 * THUMBNAIL_SIZE.x as f32;
 const LESSON_WIDTH: f32 = 210.0;
 const TITLE_HEIGHT: f32 = 26.0;
 const GAP: f32 = 6.0;
+pub const WIDTH: f32 = 6.0 * (TILE_WIDTH + GAP) + 2.0 * GAP;
 /// The height that the gallery leaves for its title, its search, its file row and its margins.
 const AROUND_TILES: f32 = 200.0;
 
 #[derive(Default)]
 pub struct Gallery {
-    filter: Filter,
+    category: Option<&'static str>,
+    search: String,
+    has_taken_focus: bool,
     typed_path: String,
 }
 
-/// Returns whether it stays open.
-pub fn scenes(
-    context: &Context,
-    pictures: &[TextureHandle],
-    Gallery { filter, typed_path }: &mut Gallery,
-    accepts_drops: bool,
-    actions: &mut Vec<Action>,
-) -> bool {
-    widgets::dialog(context, "Scenes", 6.0 * (TILE_WIDTH + GAP) + 2.0 * GAP, |ui| {
-        let is_entered = filter.show(ui);
-        let shown = filter.matches();
+impl Gallery {
+    pub fn show(&mut self, ui: &mut Ui, pictures: &[TextureHandle], accepts_drops: bool, actions: &mut Vec<Action>) {
+        let is_entered = self.filter(ui);
+        let shown = self.matches();
         actions.extend(shown.first().filter(|_| is_entered).map(|scene| Action::Open(Source::Builtin(scene))));
         // Its height stays as the list narrows, so that the search field does not move.
-        let height = (context.content_rect().height() - AROUND_TILES).max(60.0);
+        let height = (ui.content_rect().height() - AROUND_TILES).max(60.0);
         // A bar that hides itself would not show that there are more rows.
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false).show(ui, |ui| {
@@ -49,28 +43,11 @@ pub fn scenes(
             actions.extend(tiles(ui, &shown, TILE_WIDTH, pictures));
         });
         ui.add_space(4.0);
-        actions.extend(ui.horizontal(|ui| file_row(ui, typed_path, accepts_drops)).inner.map(Action::Open));
-    })
-}
+        actions.extend(ui.horizontal(|ui| file_row(ui, &mut self.typed_path, accepts_drops)).inner.map(Action::Open));
+    }
 
-/// Returns whether it stays open.
-pub fn lessons(context: &Context, pictures: &[TextureHandle], actions: &mut Vec<Action>) -> bool {
-    let shown = Vec::from_iter(builtin::ALL.iter().filter(|scene| scene.is_lesson));
-    widgets::dialog(context, "Lessons", 5.0 * (LESSON_WIDTH + GAP), |ui| {
-        actions.extend(tiles(ui, &shown, LESSON_WIDTH, pictures))
-    })
-}
-
-#[derive(Default)]
-struct Filter {
-    category: Option<&'static str>,
-    search: String,
-    has_taken_focus: bool,
-}
-
-impl Filter {
     /// Returns whether Enter ended a search.
-    fn show(&mut self, ui: &mut Ui) -> bool {
+    fn filter(&mut self, ui: &mut Ui) -> bool {
         let mut categories = vec![None];
         for scene in builtin::ALL.iter().filter(|scene| !scene.is_lesson) {
             categories.extend(Some(Some(scene.category)).filter(|category| !categories.contains(category)));
@@ -107,6 +84,13 @@ impl Filter {
         ranked.sort_by_key(|(rank, _)| *rank);
         ranked.into_iter().map(|(_, scene)| scene).collect()
     }
+}
+
+/// Returns whether it stays open.
+pub fn lessons(context: &Context, pictures: &[TextureHandle], actions: &mut Vec<Action>) -> bool {
+    let shown = Vec::from_iter(builtin::ALL.iter().filter(|scene| scene.is_lesson));
+    let contents = |ui: &mut Ui| actions.extend(tiles(ui, &shown, LESSON_WIDTH, pictures));
+    widgets::dialog(context, "Lessons", 5.0 * (LESSON_WIDTH + GAP), contents)
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -162,7 +146,7 @@ fn tile(ui: &mut Ui, scene: &Builtin, width: f32, picture: Option<&TextureHandle
         write(scene.description, 11.5, theme::of(ui).muted, 3, TITLE_HEIGHT - 2.0);
     }
     if response.hovered() || response.has_focus() {
-        ui.painter().rect_stroke(rect, 8, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
+        ui.painter().rect_stroke(rect, 8, (2.0, theme::ACCENT), StrokeKind::Inside);
     }
     let describe = |ui: &mut Ui| {
         ui.label(scene.description);
@@ -176,8 +160,8 @@ fn file_row(ui: &mut Ui, typed_path: &mut String, accepts_drops: bool) -> Option
     if ui.button("Open a file…").tip(&format!("Choose a scene, a replay or a mesh (Ctrl+O){drop}")).clicked() {
         return Some(Source::Ask);
     }
-    let field =
-        TextEdit::singleline(typed_path).hint_text("or type its path and press Enter").desired_width(f32::INFINITY);
-    let entered = ui.add(field.margin(vec2(8.0, 4.0))).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    let field = TextEdit::singleline(typed_path).hint_text("or type its path and press Enter");
+    let field = field.desired_width(f32::INFINITY).margin(vec2(8.0, 4.0));
+    let entered = ui.add(field).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     (entered && !typed_path.trim().is_empty()).then(|| Source::File(typed_path.trim().into()))
 }

@@ -2,15 +2,20 @@
 
 use std::path::Path;
 
-use egui::{Button, Label, Popup, Sense, Ui, vec2};
+use egui::containers::menu::SubMenuButton;
+use egui::{Button, Label, Popup, Sense, Shape, Stroke, ThemePreference, Ui, Vec2, vec2};
 
-use super::widgets::{self, Tip};
-use super::{EditMenuView, FileMenuView, icons, menus, theme};
-use crate::app::input::{Action, Dialog};
+use super::theme;
+use super::widgets::{self, Tip, pick, row};
+use crate::app::document::{ExportKind, Source};
+use crate::app::editor::{EditAction, Editor};
+use crate::app::input::{Action, Dialog, SHORTCUTS, with_local_keys};
+use crate::app::platform::{BLOCKS, HALF_SIDE, Preferences};
 
 /// A longer description is cut, so that it cannot push the tools out of the window.
 const LONGEST_DESCRIPTION: usize = 300;
 const MARK_WIDTH: f32 = 8.0;
+const MENU_WIDTH: f32 = 232.0;
 
 pub struct HeaderView<'a> {
     pub title: &'a str,
@@ -23,7 +28,7 @@ pub struct HeaderView<'a> {
 
 pub fn show(ui: &mut Ui, view: &HeaderView, shows_description: bool, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        icons::logo(ui);
+        logo(ui);
         let width = ui.available_width() - 30.0 - MARK_WIDTH - ui.spacing().item_spacing.x;
         let fitted = |size, rows| widgets::clipped(ui, view.title, size, theme::of(ui).text, width, rows);
         let title = Some(fitted(19.0, 1)).filter(|title| !title.elided).unwrap_or_else(|| fitted(15.5, 2));
@@ -51,9 +56,9 @@ pub fn show(ui: &mut Ui, view: &HeaderView, shows_description: bool, actions: &m
         let narrow = vec2(42.0, 24.0);
         let size = vec2(((ui.available_width() - 93.0) / 2.0).floor(), 24.0);
         let file = ui.add_sized(narrow, Button::new("File")).tip("New, open, save and export, and the theme");
-        Popup::menu(&file).show(|ui| menus::file(ui, &view.file_menu, actions));
+        Popup::menu(&file).show(|ui| file_menu(ui, &view.file_menu, actions));
         let edit = ui.add_sized(narrow, Button::new("Edit")).tip("Undo, copy, paste and more");
-        Popup::menu(&edit).show(|ui| menus::edit(ui, &view.edit_menu, actions));
+        Popup::menu(&edit).show(|ui| edit_menu(ui, &view.edit_menu, actions));
         for (label, tip, dialog) in [
             ("Scenes", "Open a built-in scene or a file (G)", Dialog::Gallery),
             ("Lessons", "See how physics engines work, with solvers side by side", Dialog::Lessons),
@@ -62,4 +67,122 @@ pub fn show(ui: &mut Ui, view: &HeaderView, shows_description: bool, actions: &m
             actions.extend(clicked.then_some(Action::Toggle(dialog)));
         }
     });
+}
+
+fn logo(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(vec2(22.0, 26.0), Sense::hover());
+    for (centre, tilt, color) in BLOCKS {
+        let angle = |index: u8| tilt + (45.0 + 90.0 * f32::from(index)).to_radians();
+        let middle = rect.center() + vec2(centre.x, centre.y);
+        let corner = |index| middle + HALF_SIDE * 2f32.sqrt() * Vec2::angled(angle(index));
+        ui.painter().add(Shape::convex_polygon((0..4).map(corner).collect(), theme::color(color), Stroke::NONE));
+    }
+}
+
+pub struct FileMenuView<'a> {
+    pub preferences: &'a Preferences,
+    pub is_split: bool,
+    pub is_recording: bool,
+}
+
+pub struct EditMenuView<'a> {
+    pub editor: &'a Editor,
+    pub has_stepped: bool,
+}
+
+fn file_menu(ui: &mut Ui, view: &FileMenuView, actions: &mut Vec<Action>) {
+    let mut menu = Menu::new(ui, actions);
+    menu.item("New", "A bare floor, paused, to build on", Action::Open(Source::Blank));
+    menu.item("Open…", "A scene or a replay, or a mesh to add", Action::Open(Source::Ask));
+    let recent = &view.preferences.recent;
+    SubMenuButton::new("Recent").ui(menu.ui, |ui| {
+        let mut menu = Menu::new(ui, menu.actions);
+        if recent.is_empty() {
+            menu.ui.weak("Scenes that you open or save are listed here.");
+        }
+        for path in recent {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            menu.item(&name, &path.display().to_string(), Action::Open(Source::File(path.clone())));
+        }
+    });
+    menu.ui.separator();
+    menu.item("Save", "The scene as designed: as a restart would show it", Action::Save);
+    menu.item("Save as…", "The scene as designed, in another file", Action::SaveAs);
+    let tip = "Everything as it stands and moves now, as another scene file";
+    menu.item("Save the current state…", tip, Action::Export(ExportKind::State));
+    menu.ui.separator();
+    let tip = "Saves the whole run, as a small file that plays it again";
+    menu.item("Replay…", tip, Action::Export(ExportKind::Replay));
+    let tip = "Saves every step's measures of every variant, as CSV. Compare solvers first.";
+    menu.item_if(view.is_split, "Measures…", tip, Action::Export(ExportKind::Measures));
+    let tip = "Saves the views without the panels, as a PNG file";
+    menu.item("Screenshot…", tip, Action::Export(ExportKind::Screenshot));
+    let clip = if view.is_recording { "Finish the clip" } else { "Record a clip" };
+    menu.item(clip, "Up to 15 seconds of the views, as a GIF file", Action::Export(ExportKind::Clip));
+    menu.ui.separator();
+    menu.ui.add_space(2.0);
+    let themes = [
+        (ThemePreference::System, "Auto", "Light or dark, as the system is"),
+        (ThemePreference::Light, "Light", "Dark text on light panels"),
+        (ThemePreference::Dark, "Dark", "Light text on dark panels"),
+    ];
+    let theme = row(menu.ui, "Theme", "The colours of the panels", |ui| pick(ui, view.preferences.theme, &themes));
+    menu.actions.extend(theme.map(Action::SetTheme));
+    menu.ui.add_space(2.0);
+    menu.item("Quit", "Closes the window", Action::Quit);
+}
+
+fn edit_menu(ui: &mut Ui, &EditMenuView { editor, has_stepped }: &EditMenuView, actions: &mut Vec<Action>) {
+    let mut menu = Menu::new(ui, actions);
+    let [undone, redone] = editor.history.labels();
+    for (word, label, tip, edit) in [
+        ("Undo", undone, "Takes back the last edit", EditAction::Undo),
+        ("Redo", redone, "Makes an undone edit again", EditAction::Redo),
+    ] {
+        let text = label.map_or(word.to_owned(), |label| format!("{word}: {label}"));
+        menu.item_if(label.is_some(), &text, tip, Action::Edit(edit));
+    }
+    let tip = "Goes back to the run that the last restart ended, with its timeline";
+    menu.item_if(editor.can_undo_restart(), "Undo the restart", tip, Action::UndoRestart);
+    menu.ui.separator();
+    let has_selection = editor.selection.lead().is_some();
+    let paste_tip = "Adds the things in a scene's text. With the keys, they land at the cursor.";
+    menu.item_if(has_selection, "Cut", "Copies the selection, and deletes it", Action::Edit(EditAction::Cut));
+    menu.item_if(has_selection, "Copy", "Copies the selection, as the text of a scene", Action::Edit(EditAction::Copy));
+    menu.item("Paste", paste_tip, Action::RequestPaste);
+    let tip = "Puts a copy of the selection beside it";
+    menu.item_if(has_selection, "Duplicate", tip, Action::Edit(EditAction::Duplicate));
+    menu.item_if(has_selection, "Delete", "Removes the selection, and its joints", Action::Edit(EditAction::Delete));
+    let is_frozen = editor.design.is_frozen(&editor.selection);
+    let label = if is_frozen == Some(true) { "Unfreeze" } else { "Freeze" };
+    let tip = "Holds bodies still where they are, or lets them go";
+    menu.item_if(is_frozen.is_some(), label, tip, Action::Edit(EditAction::Freeze));
+    menu.ui.separator();
+    menu.item("Select all", "Every thing in the design", Action::Edit(EditAction::SelectAll));
+    menu.item("Find", "Searches the scene's things", Action::Find);
+    let tip = "Makes the places where the bodies now stand their places in the design";
+    menu.item_if(has_stepped, "Start from here", tip, Action::Edit(EditAction::AdoptPoses));
+}
+
+struct Menu<'a> {
+    ui: &'a mut Ui,
+    actions: &'a mut Vec<Action>,
+}
+
+impl<'a> Menu<'a> {
+    fn new(ui: &'a mut Ui, actions: &'a mut Vec<Action>) -> Self {
+        ui.set_width(MENU_WIDTH);
+        ui.spacing_mut().item_spacing.y = 3.0;
+        Self { ui, actions }
+    }
+
+    fn item(&mut self, label: &str, tip: &str, action: Action) {
+        self.item_if(true, label, tip, action);
+    }
+
+    fn item_if(&mut self, is_possible: bool, label: &str, tip: &str, action: Action) {
+        let keys = SHORTCUTS.iter().find(|shortcut| shortcut.action == action).map_or("", |shortcut| shortcut.label);
+        let button = Button::new(label).shortcut_text(with_local_keys(self.ui, keys)).truncate();
+        self.actions.extend(self.ui.add_enabled(is_possible, button).tip(tip).clicked().then_some(action));
+    }
 }

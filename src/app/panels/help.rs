@@ -1,27 +1,23 @@
 //! Every control.
 
-use egui::{Align, Context, Grid, Layout, RichText, Ui, vec2};
+use egui::{Align, Grid, Layout, RichText, Ui, vec2};
 
 use super::{theme, widgets};
 use crate::app::input::{Action, DROPPING, GESTURES, SHORTCUTS, Shortcut, with_local_keys};
 
-/// Returns whether it stays open.
-pub fn show(context: &Context, accepts_drops: bool) -> bool {
-    widgets::dialog(context, "Controls", 1100.0, |ui| {
-        let keys = |for_editing: bool| {
-            let chosen = SHORTCUTS.iter().filter(move |shortcut| is_for_editing(shortcut) == for_editing);
-            chosen.map(|shortcut| (shortcut.label, shortcut.meaning))
-        };
-        let is_wide = ui.available_width() > 1090.0;
-        ui.with_layout(if is_wide { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) }, |ui| {
-            ui.spacing_mut().item_spacing.x = 24.0;
-            ui.vertical(|ui| {
-                table(ui, "Mouse and camera", GESTURES.iter().copied().chain(accepts_drops.then_some(DROPPING)))
-            });
-            ui.vertical(|ui| table(ui, "Keys", keys(false)));
-            ui.vertical(|ui| table(ui, "Editing and files", keys(true)));
-        });
-    })
+pub fn show(ui: &mut Ui, accepts_drops: bool) {
+    let keys = |for_editing: bool| {
+        let chosen = SHORTCUTS.iter().filter(move |shortcut| is_for_editing(shortcut) == for_editing);
+        chosen.map(|shortcut| (shortcut.label, shortcut.meaning))
+    };
+    let is_wide = ui.available_width() > 1090.0;
+    ui.with_layout(if is_wide { Layout::left_to_right(Align::Min) } else { Layout::top_down(Align::Min) }, |ui| {
+        ui.spacing_mut().item_spacing.x = 24.0;
+        let gestures = GESTURES.iter().copied().chain(accepts_drops.then_some(DROPPING));
+        ui.vertical(|ui| table(ui, "Mouse and camera", gestures));
+        ui.vertical(|ui| table(ui, "Keys", keys(false)));
+        ui.vertical(|ui| table(ui, "Editing and files", keys(true)));
+    });
 }
 
 fn is_for_editing(shortcut: &Shortcut) -> bool {

@@ -16,7 +16,6 @@ pub struct HintView<'a> {
     pub composition: &'a Composition,
     pub tool: Tool,
     pub pointer: &'a Pointer,
-
     /// Whether the joint tool is between its two clicks.
     pub is_joining: bool,
     pub clip_seconds: Option<f64>,
@@ -66,9 +65,8 @@ fn status(view: &HintView) -> Option<String> {
 }
 
 fn text(view: &HintView) -> String {
-    let keys: Vec<_> = view.player.snapshot.bound_keys.iter().map(|key| key.name()).collect();
-    let arrows = ["up", "down", "left", "right"];
-    let (pointing, letters): (Vec<_>, Vec<_>) = keys.into_iter().partition(|key| arrows.contains(key));
+    let keys = view.player.snapshot.bound_keys.iter().map(|key| key.name());
+    let (pointing, letters): (Vec<_>, Vec<_>) = keys.partition(|key| ["up", "down", "left", "right"].contains(key));
     let arrows = match pointing.len() {
         0 => None,
         4 => Some("the arrow keys".to_owned()),
@@ -85,19 +83,18 @@ fn advice(view: &HintView) -> &'static str {
     let view_state = &view.composition.view_state;
     let has_selection = view_state.selection.lead().is_some();
     let holding = view.pointer.grab().is_some();
+    let is_stirring = view.pointer.grab().is_some_and(|grab| matches!(grab.hold, Hold::Stirring(_)));
+    let is_past = view.player.is_in_the_past();
+    let is_paused = view.player.is_paused();
     match view.tool {
-        _ if holding && view.player.is_paused() => "Nothing moves while paused. Space resumes.",
-        _ if view.pointer.grab().is_some_and(|grab| matches!(grab.hold, Hold::Stirring(_))) => {
-            "Move to stir. The wheel reaches nearer or farther."
-        }
+        _ if holding && is_paused => "Nothing moves while paused. Space resumes.",
+        _ if is_stirring => "Move to stir. The wheel reaches nearer or farther.",
         _ if holding && view.pointer.trajectory.is_some() => {
             "Flick it and let go, and it flies to the ring. Stop first to put it down. Shift turns the aim off."
         }
         _ if holding => "Flick it at something and let go. The wheel moves it nearer or farther.",
-        _ if view.player.is_in_the_past() => match view.player.is_paused() {
-            true => "Space repeats the run from here. Change anything first, and it branches.",
-            false => "This is a recording. Change anything, and the run branches.",
-        },
+        _ if is_past && is_paused => "Space repeats the run from here. Change anything first, and it branches.",
+        _ if is_past => "This is a recording. Change anything, and the run branches.",
         Tool::Spawn => "Click to spawn at the cursor. Dragging still grabs and orbits.",
         Tool::Blast => "Click to set off a blast. Dragging still grabs and orbits.",
         Tool::Shoot => "Click to shoot at the cursor. Dragging still grabs and orbits.",

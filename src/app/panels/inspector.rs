@@ -1,10 +1,10 @@
 //! The selected body as the engine has it, and how one of its contacts converges.
 
-use egui::{Align2, FontId, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align2, FontId, ScrollArea, Sense, Ui, vec2};
 use egui_plot::{Line, PlotPoints};
 use glam::Mat3;
 
-use super::widgets::{Tip, caption, reading};
+use super::widgets::{Tip, caption, fact};
 use super::{chart, theme};
 use crate::app::viewport::Rgb;
 use crate::lab::{ContactPair, Inspection, Trace};
@@ -13,39 +13,29 @@ use crate::physics::{BodyId, BodyKind, Choice, Settings};
 const WARM: Rgb = [244, 176, 72];
 const COLD: Rgb = [122, 168, 232];
 
-#[derive(Default)]
-pub struct Inspector {
-    /// The other body of the contact that was clicked.
-    pub chosen: Option<BodyId>,
-}
-
-impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, body: &Inspection, shows_contacts: bool, settings: &Settings) {
-        ui.spacing_mut().item_spacing.y = 3.0;
-        if shows_contacts { self.contacts(ui, body, settings) } else { state(ui, body) }
-    }
-
-    fn contacts(&mut self, ui: &mut Ui, body: &Inspection, settings: &Settings) {
-        let traced = body.trace.as_ref().map(|trace| trace.bodies[1]);
-        ScrollArea::vertical().max_height(76.0).min_scrolled_height(76.0).show(ui, |ui| {
-            for pair in &body.pairs {
-                let button = egui::Button::new(&pair.name).right_text(format!("{} N·s", figure(pair.normal_impulse)));
-                let button = button.selected(Some(pair.other) == traced).truncate();
-                if ui.add(button.min_size(vec2(ui.available_width(), 20.0))).tip("Plot this contact").clicked() {
-                    self.chosen = Some(pair.other);
-                }
+/// `chosen` is the other body of the contact that was clicked.
+pub fn contacts(ui: &mut Ui, body: &Inspection, settings: &Settings, chosen: &mut Option<BodyId>) {
+    ui.spacing_mut().item_spacing.y = 3.0;
+    let traced = body.trace.as_ref().map(|trace| trace.bodies[1]);
+    ScrollArea::vertical().max_height(76.0).min_scrolled_height(76.0).show(ui, |ui| {
+        for pair in &body.pairs {
+            let button = egui::Button::new(&pair.name).right_text(format!("{} N·s", figure(pair.normal_impulse)));
+            let button = button.selected(Some(pair.other) == traced).truncate();
+            if ui.add(button.min_size(vec2(ui.available_width(), 20.0))).tip("Plot this contact").clicked() {
+                *chosen = Some(pair.other);
             }
-        });
-        match (body.pairs.iter().find(|pair| Some(pair.other) == traced), &body.trace) {
-            (Some(_), Some(trace)) if trace.cold.is_empty() => drop(ui.weak("The next step makes no passes over it.")),
-            (Some(pair), Some(trace)) => convergence(ui, pair, trace, settings),
-            _ if body.pairs.is_empty() => drop(ui.weak("It touches nothing.")),
-            _ => {}
         }
+    });
+    match (body.pairs.iter().find(|pair| Some(pair.other) == traced), &body.trace) {
+        (Some(_), Some(trace)) if trace.cold.is_empty() => drop(ui.weak("The next step makes no passes over it.")),
+        (Some(pair), Some(trace)) => convergence(ui, pair, trace, settings),
+        _ if body.pairs.is_empty() => drop(ui.weak("It touches nothing.")),
+        _ => {}
     }
 }
 
-fn state(ui: &mut Ui, body: &Inspection) {
+pub fn state(ui: &mut Ui, body: &Inspection) {
+    ui.spacing_mut().item_spacing.y = 3.0;
     let def = &body.def;
     let state = match def.kind {
         BodyKind::Dynamic if body.asleep => "asleep",
@@ -65,10 +55,6 @@ fn state(ui: &mut Ui, body: &Inspection) {
     matrix(ui, "Matrix", Mat3::from_quat(def.rotation), "The same rotation: each column is one of the body's axes");
     ui.separator();
     matrix(ui, "Inertia", body.inertia, "The tensor about the centre of mass, in the body's own axes, in kg·m²");
-}
-
-fn fact(ui: &mut Ui, name: &str, value: &str, tip: &str) {
-    reading(ui, RichText::new(name).weak(), value, tip);
 }
 
 /// The columns stay still as the values change.

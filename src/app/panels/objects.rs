@@ -3,10 +3,11 @@
 use egui::{Button, Ui, vec2};
 
 use super::widgets::{Tip, caption, segments};
-use super::{Inspector, ObjectsView, Outliner, Properties, form};
+use super::{ObjectsView, Properties, form, inspector, outliner};
 use crate::app::editor::{EditAction, Editor};
 use crate::app::input::Action;
 use crate::lab::Probe;
+use crate::physics::BodyId;
 use crate::scene::{Scene, Tag};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -19,8 +20,9 @@ enum Page {
 
 #[derive(Default)]
 pub struct Objects {
-    pub outliner: Outliner,
-    inspector: Inspector,
+    pub outliner: outliner::Outliner,
+    /// The other body of the contact that is plotted.
+    traced: Option<BodyId>,
     page: Page,
     properties: Properties,
 }
@@ -28,7 +30,7 @@ pub struct Objects {
 impl Objects {
     pub fn extend_probe(&self, probe: &mut Probe, selected: Option<Tag>) {
         probe.inspected = selected;
-        probe.traced = (self.page == Page::Contacts).then_some(self.inspector.chosen);
+        probe.traced = (self.page == Page::Contacts).then_some(self.traced);
     }
 
     pub fn details(&mut self, ui: &mut Ui, view: &ObjectsView, actions: &mut Vec<Action>) {
@@ -47,9 +49,10 @@ impl Objects {
             ];
             segments(ui, &mut self.page, &pages);
         }
-        ui.push_id("details", |ui| match body.filter(|_| self.page != Page::Properties) {
-            Some(body) => self.inspector.show(ui, body, self.page == Page::Contacts, &view.snapshot.settings),
-            None => {
+        ui.push_id("details", |ui| match (body, self.page) {
+            (Some(body), Page::State) => inspector::state(ui, body),
+            (Some(body), Page::Contacts) => inspector::contacts(ui, body, &view.snapshot.settings, &mut self.traced),
+            _ => {
                 actions.extend(self.properties.show(ui, lead, view).map(Action::Edit));
                 ui.add_space(2.0);
                 buttons(ui, design.is_frozen(selection), actions);

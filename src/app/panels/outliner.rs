@@ -26,11 +26,11 @@ impl Outliner {
         let Editor { design, selection, .. } = view.editor;
         let spare = ((ui.content_rect().height() - 720.0) / 40.0).max(0.0) as usize;
         let rows = spare + if selection.lead().is_some() { 4 } else { 16 };
-        let hint =
-            format!("Search {} object{}", design.order().len(), if design.order().len() == 1 { "" } else { "s" });
-        let field =
-            TextEdit::singleline(&mut self.query).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(6.0, 3.0));
-        let field = ui.add(field).tip("By name or by kind. Enter selects all that match. (Ctrl+F)");
+        let count = design.order().len();
+        let hint = format!("Search {count} object{}", if count == 1 { "" } else { "s" });
+        let field = TextEdit::singleline(&mut self.query).hint_text(hint).margin(vec2(6.0, 3.0));
+        let tip = "By name or by kind. Enter selects all that match. (Ctrl+F)";
+        let field = ui.add(field.desired_width(f32::INFINITY)).tip(tip);
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
         }
@@ -40,8 +40,7 @@ impl Outliner {
             actions.push(Action::Edit(EditAction::Select(tags.to_vec())));
         }
         if tags.is_empty() {
-            let is_empty = design.order().is_empty();
-            ui.weak(if is_empty { "The scene is empty. Spawn something (2)." } else { "Nothing matches." });
+            ui.weak(if count == 0 { "The scene is empty. Spawn something (2)." } else { "Nothing matches." });
             return;
         }
 

@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, Ui, vec2};
 
-use super::widgets::{Tip, caption, pick, reading, row};
+use super::widgets::{Tip, caption, fact, pick, row};
 use crate::app::editor::EditAction;
 use crate::app::input::Action;
 use crate::app::viewport::{GROUPS, LiquidView, Overlays};
@@ -19,9 +19,8 @@ pub fn show(ui: &mut Ui, overlays: Overlays, actions: &mut Vec<Action>) {
             ui.horizontal(|ui| {
                 for &(overlay, label, tip) in pair {
                     let button = Button::new(RichText::new(label).size(12.5)).selected(overlays.has(overlay));
-                    actions.extend(
-                        ui.add_sized(size, button).tip(tip).clicked().then_some(Action::ToggleOverlay(overlay)),
-                    );
+                    let is_clicked = ui.add_sized(size, button).tip(tip).clicked();
+                    actions.extend(is_clicked.then_some(Action::ToggleOverlay(overlay)));
                 }
             });
         }
@@ -38,7 +37,7 @@ pub fn liquid(ui: &mut Ui, liquid: &Droplets, view: LiquidView, actions: &mut Ve
     actions.extend(pick(ui, view, &views).map(Action::ViewLiquid));
     let device = if matches!(liquid.data, DropletData::Host(_)) { "CPU" } else { "GPU" };
     let count = format!("{} on the {device}", liquid.count);
-    reading(ui, egui::RichText::new("Particles").weak(), &count, "How many there are now, and what simulates them");
+    fact(ui, "Particles", &count, "How many there are now, and what simulates them");
     let choices = [
         (0.5, "Fewer", "Restarts the scene with half as many particles"),
         (2.0, "More", "Restarts the scene with twice as many particles, which may need a GPU"),

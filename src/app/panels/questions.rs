@@ -1,4 +1,4 @@
-//! What the window asks before work could be lost, and its offer of work that a crash left.
+//! What the window asks before work could be lost.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use egui::{Align, Button, Context, Key, Layout, TextEdit, Ui, vec2};
 
 use super::theme;
 use super::widgets::{self, Tip};
-use crate::app::document::{Answer, Prompt, Purpose, Question, Recovery};
+use crate::app::document::{Answer, Prompt, Purpose, Question};
 use crate::app::input::Action;
 
 const CANCEL: (&str, &str, Answer) = ("Cancel", "Goes back to the scene (Esc)", Answer::Cancel);
@@ -22,10 +22,8 @@ pub fn show(context: &Context, question: &Question, title: &str, actions: &mut V
                 choose(ui, &[save, ("Don't save", "Loses the changes, and carries on", Answer::Discard), CANCEL])
             }
             Question::Changed(_) => {
-                let text = format!(
-                    "Another program has changed the file of “{title}”, and there are unsaved changes here too."
-                );
-                ask(ui, "The file has changed", &text);
+                let text = format!("Another program has changed the file of “{title}”");
+                ask(ui, "The file has changed", &format!("{text}, and there are unsaved changes here too."));
                 let tip = "Stays with the scene in the window. A save will replace the file. (Enter)";
                 let keep = ("Keep mine", tip, Answer::Save);
                 choose(ui, &[keep, ("Reload", "Loses the changes made in the window", Answer::Discard)])
@@ -78,17 +76,4 @@ fn choose(ui: &mut Ui, answers: &[(&str, &str, Answer)]) -> Option<Answer> {
         chosen.or(ui.input(|input| input.key_pressed(Key::Enter)).then_some(answers[0].2))
     };
     ui.allocate_ui_with_layout(vec2(ui.available_width(), 26.0), Layout::right_to_left(Align::Center), buttons).inner
-}
-
-/// It leaves the rest of the window free, and comes again next time if it is ignored.
-pub fn offer(ui: &mut Ui, recovery: &Recovery) -> Option<Action> {
-    let name =
-        recovery.origin.as_deref().and_then(Path::file_name).map_or("a scene".into(), |name| name.to_string_lossy());
-    ui.label(format!("Topple ended with unsaved work on {name}."));
-    let choices =
-        [("Recover", "Opens the work as it last was", true), ("Discard", "Deletes the copy of that work", false)];
-    let chosen = ui.horizontal(|ui| {
-        choices.map(|(label, tip, is_wanted)| ui.button(label).tip(tip).clicked().then_some(is_wanted))
-    });
-    chosen.inner.into_iter().flatten().next().map(Action::Recover)
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Rect, RichText, Sense, Ui, vec2};
 
-use super::widgets::{pick, reading, row};
+use super::widgets::{fact, pick, reading, row};
 use super::{WorldView, theme};
 use crate::app::input::Action;
 use crate::lab::Snapshot;
@@ -41,19 +41,18 @@ impl FrameRate {
 pub fn show(ui: &mut Ui, view: &WorldView, frames: &mut FrameRate, actions: &mut Vec<Action>) {
     let Snapshot { stats, bodies, joints, .. } = view.snapshot;
     ui.spacing_mut().item_spacing.y = 4.0;
-    let name = |text: &str| RichText::new(text).weak();
     let awake = bodies.iter().filter(|body| body.kind == BodyKind::Dynamic && !body.asleep).count();
     let bodies = format!("{}  ({awake} awake)", bodies.len());
-    reading(ui, name("Bodies"), &bodies, "All the bodies, and those being simulated");
-    reading(ui, name("Contacts"), &stats.contacts.to_string(), "Pairs of bodies that touch");
-    reading(ui, name("Joints"), &joints.len().to_string(), "The joints that have not broken");
+    fact(ui, "Bodies", &bodies, "All the bodies, and those being simulated");
+    fact(ui, "Contacts", &stats.contacts.to_string(), "Pairs of bodies that touch");
+    fact(ui, "Joints", &joints.len().to_string(), "The joints that have not broken");
     stages(ui, stats);
 
     ui.separator();
     frames.update(view.is_moving, ui.ctx().time());
     let unknown = if frames.since.is_some() { "…" } else { "idle" };
     let rate = frames.latest.map_or(unknown.to_owned(), |rate| format!("{rate:.0} per second"));
-    reading(ui, name("Frames"), &rate, "The window draws only while something changes");
+    fact(ui, "Frames", &rate, "The window draws only while something changes");
     let qualities = [
         (Quality::Light, "Light", "Simpler edges and shadows, for a machine with no GPU"),
         (Quality::Full, "Full", "Smooth edges and soft shadows"),
@@ -72,7 +71,7 @@ fn stages(ui: &mut Ui, stats: &Stats) {
     ];
     let milliseconds = |time: Duration| format!("{:.2} ms", 1000.0 * time.as_secs_f64());
     let total: Duration = stages.iter().map(|stage| stage.1).sum();
-    reading(ui, RichText::new("Step").weak(), &milliseconds(total), "The wall time of the last step");
+    fact(ui, "Step", &milliseconds(total), "The wall time of the last step");
 
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), 5.0), Sense::hover());
     ui.painter().rect_filled(bar, 2, theme::of(ui).control);

@@ -1,10 +1,14 @@
-//! The panels' colours, type and spacing.
+//! The panels' colours, fonts and spacing.
+
+use std::sync::OnceLock;
 
 use egui::epaint::RectShape;
+use egui::epaint::text::{FallbackRequest, FontInsert, FontProvider};
 use egui::style::{HandleShape, WidgetVisuals};
-use egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, Style, TextStyle, Theme, vec2};
+use egui::{Color32, Context, CornerRadius, FontData, FontId, Frame, Margin, Stroke, Style, TextStyle, Theme, vec2};
+use fontdb::{Database, FaceInfo};
+use skrifa::MetadataProvider;
 
-use super::SystemFonts;
 use crate::app::viewport::BACKDROP;
 
 /// The gap between the panels and the window's edge, and the width of a column of them, in points.
@@ -137,8 +141,9 @@ fn set_colors(visuals: &mut egui::Visuals, palette: &Palette) {
     let widgets = &mut visuals.widgets;
     widgets.noninteractive = WidgetVisuals { bg_stroke: Stroke::new(1.0, palette.control), ..widget(palette.panel) };
     widgets.inactive = widget(palette.control);
-    (widgets.hovered, widgets.active, widgets.open) =
-        (widget(palette.hovered), widget(palette.hovered), widget(palette.hovered));
+    widgets.hovered = widget(palette.hovered);
+    widgets.active = widgets.hovered;
+    widgets.open = widgets.hovered;
     visuals.selection.bg_fill = ACCENT;
     visuals.selection.stroke = Stroke::new(1.0, ON_ACCENT);
     visuals.weak_text_color = Some(palette.muted);
@@ -146,11 +151,42 @@ fn set_colors(visuals: &mut egui::Visuals, palette: &Palette) {
     visuals.window_stroke = Stroke::new(1.0, palette.control);
     visuals.extreme_bg_color = palette.well;
     visuals.menu_corner_radius = CornerRadius::same(8);
-    visuals.popup_shadow = Shadow { offset: [0, 3], blur: 10, spread: 0, color: Color32::from_black_alpha(60) };
+    visuals.popup_shadow = egui::Shadow { offset: [0, 3], blur: 10, spread: 0, color: Color32::from_black_alpha(60) };
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = HandleShape::Rect { aspect_ratio: 0.55 };
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
+}
+
+/// The system's fonts, for the scripts that the bundled ones lack. They are listed only when a text first needs one.
+#[derive(Default)]
+struct SystemFonts(OnceLock<Database>);
+
+impl FontProvider for SystemFonts {
+    fn font_for(&self, request: &FallbackRequest) -> Option<FontInsert> {
+        let character = request.cluster.chars().next()?;
+        let fonts = self.0.get_or_init(|| {
+            let mut fonts = Database::new();
+            fonts.load_system_fonts();
+            fonts
+        });
+        let mut faces: Vec<_> = fonts.faces().collect();
+        faces.sort_by_key(|face| (unlikeness(face), &face.post_script_name));
+        faces.into_iter().find_map(|face| {
+            let read = |bytes: &[u8], index| {
+                let font = skrifa::FontRef::from_index(bytes, index).ok()?;
+                font.outline_glyphs().get(font.charmap().map(character)?)?;
+                Some(FontData { index, ..FontData::from_owned(bytes.to_vec()) })
+            };
+            Some(FontInsert::new(&face.post_script_name, fonts.with_face_data(face.id, read)??, Vec::new()))
+        })
+    }
+}
+
+/// The least is most like the bundled font: upright, regular and without serifs.
+fn unlikeness(face: &FaceInfo) -> (bool, u16, bool, bool) {
+    let is_sans = ["Sans", "Gothic", "Hei", "PingFang"].iter().any(|word| face.post_script_name.contains(word));
+    (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400), !is_sans, face.monospaced)
 }
 
 #[cfg(test)]
@@ -159,9 +195,8 @@ mod tests {
 
     /// The contrast ratio of the Web Content Accessibility Guidelines.
     fn contrast(a: Color32, b: Color32) -> f32 {
-        let [a, b] = [a, b]
-            .map(egui::Rgba::from)
-            .map(|color| 0.2126 * color.r() + 0.7152 * color.g() + 0.0722 * color.b() + 0.05);
+        let luminance = |color: egui::Rgba| 0.2126 * color.r() + 0.7152 * color.g() + 0.0722 * color.b();
+        let [a, b] = [a, b].map(|color| luminance(color.into()) + 0.05);
         a.max(b) / a.min(b)
     }
 

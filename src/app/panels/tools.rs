@@ -26,15 +26,14 @@ pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
         (Tool::Spawn, "Spawn", "A click builds something at the cursor (2)"),
         (Tool::Shoot, "Shoot", "A click fires a projectile at the cursor (3)"),
         (Tool::Blast, "Blast", "A click sets off an explosion at the cursor (4)"),
-    ];
-    let editing = [
         (Tool::Arrange, "Arrange", "Selects things, and moves, rotates or scales them (5, 6, 7)"),
         (Tool::Joint, "Joint", "Joins one body to another, or to the world (8)"),
         (Tool::Pin, "Pin", "Pins a point of cloth, a soft body or a balloon (9)"),
     ];
-    actions.extend(pick(ui, view.tool, &choices).map(Action::Use));
+    let (playing, editing) = choices.split_at(4);
+    actions.extend(pick(ui, view.tool, playing).map(Action::Use));
     ui.add_space(-3.0);
-    actions.extend(pick(ui, view.tool, &editing).map(Action::Use));
+    actions.extend(pick(ui, view.tool, editing).map(Action::Use));
     let mut options = *view.options;
     if view.tool != Tool::Grab {
         ui.add_space(4.0);
@@ -57,7 +56,17 @@ fn spawn(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
         (Category::Matter, "Matter", "Cloth, soft bodies, particles and liquid"),
         (Category::Fields, "Fields", "Wind, attractors, still water and drains"),
     ];
-    tabs(ui, &mut spawner.category, &categories);
+    ui.columns(categories.len(), |columns| {
+        for (ui, (category, label, tip)) in columns.iter_mut().zip(categories) {
+            let colors = theme::of(ui);
+            let is_chosen = spawner.category == category;
+            let text = RichText::new(label).color(if is_chosen { colors.text } else { colors.muted });
+            let tab = ui.add_sized(vec2(ui.available_width(), 20.0), Button::new(text).frame(false)).tip(tip);
+            let stroke = if is_chosen { (2.0, theme::ACCENT) } else { (1.0, colors.control) };
+            ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), stroke);
+            spawner.category = if tab.clicked() { category } else { spawner.category };
+        }
+    });
     match spawner.category {
         Category::Bodies => return bodies(ui, spawner, actions),
         Category::Matter => Preset::MATTER.chunks(3).for_each(|row| segments(ui, &mut spawner.matter, row)),
@@ -72,21 +81,6 @@ fn spawn(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
         let control = Slider::new(value, parameter.range).logarithmic(true).max_decimals(0).suffix(parameter.unit);
         slider(ui, parameter.label, parameter.tip, control);
     }
-}
-
-/// Captions, of which one is chosen and underlined.
-fn tabs(ui: &mut Ui, category: &mut Category, options: &[(Category, &str, &str)]) {
-    ui.columns(options.len(), |columns| {
-        for (ui, &(option, label, tip)) in columns.iter_mut().zip(options) {
-            let colors = theme::of(ui);
-            let is_chosen = *category == option;
-            let text = RichText::new(label).color(if is_chosen { colors.text } else { colors.muted });
-            let tab = ui.add_sized(vec2(ui.available_width(), 20.0), Button::new(text).frame(false)).tip(tip);
-            let stroke = if is_chosen { (2.0, theme::ACCENT) } else { (1.0, colors.control) };
-            ui.painter().hline(tab.rect.x_range(), tab.rect.bottom(), stroke);
-            *category = if tab.clicked() { option } else { *category };
-        }
-    });
 }
 
 fn blast(ui: &mut Ui, blaster: &mut Blaster) {
@@ -121,10 +115,10 @@ fn shoot(ui: &mut Ui, shooter: &mut Shooter) {
         (Primitive::Box, "Box", "Shoot boxes"),
         (Primitive::Sphere, "Sphere", "Shoot spheres"),
         (Primitive::Capsule, "Capsule", "Shoot capsules"),
+        (Primitive::Cylinder, "Cylinder", "Shoot cylinders"),
+        (Primitive::Rock, "Rock", "Shoot convex hulls"),
     ];
-    segments(ui, &mut shooter.primitive, &forms);
-    let forms = [(Primitive::Cylinder, "Cylinder", "Shoot cylinders"), (Primitive::Rock, "Rock", "Shoot convex hulls")];
-    segments(ui, &mut shooter.primitive, &forms);
+    forms.chunks(3).for_each(|row| segments(ui, &mut shooter.primitive, row));
     ui.add_space(4.0);
     let speed = Slider::new(&mut shooter.speed, 1.0..=500.0).logarithmic(true).max_decimals(0).suffix(" m/s");
     slider(ui, "Speed", "The speed at which it leaves. The aim allows for gravity.", speed);
@@ -142,23 +136,17 @@ fn template(ui: &mut Ui, template: &mut BodyTemplate, primitive: Option<Primitiv
     if slider(ui, "Size", tip, control) {
         template.size = size / scale;
     }
-    primitive.into_iter().for_each(|primitive| mass(ui, template, primitive));
-    material(ui, template);
-}
-
-fn mass(ui: &mut Ui, template: &mut BodyTemplate, primitive: Primitive) {
-    let mut mass = template.mass(primitive);
-    let digits = |mass: f64, _| format!("{mass:.*}", (2.0 - mass.log10().floor()).clamp(0.0, 3.0) as usize);
-    let control = Slider::new(&mut mass, 0.01..=100_000.0).logarithmic(true).custom_formatter(digits).suffix(" kg");
-    if slider(ui, "Mass", "Of each body. It follows the size, and choosing a material resets it.", control) {
-        template.set_mass(primitive, mass);
+    if let Some(primitive) = primitive {
+        let mut mass = template.mass(primitive);
+        let digits = |mass: f64, _| format!("{mass:.*}", (2.0 - mass.log10().floor()).clamp(0.0, 3.0) as usize);
+        let control = Slider::new(&mut mass, 0.01..=100_000.0).logarithmic(true).custom_formatter(digits).suffix(" kg");
+        if slider(ui, "Mass", "Of each body. It follows the size, and choosing a material resets it.", control) {
+            template.set_mass(primitive, mass);
+        }
     }
-}
-
-fn material(ui: &mut Ui, template: &mut BodyTemplate) {
     let tip = "Sets the density, friction, bounce and colour";
-    template.material =
-        row(ui, "Material", tip, |ui| widgets::material(ui, template.material.name, tip)).unwrap_or(template.material);
+    let chosen = row(ui, "Material", tip, |ui| widgets::material(ui, template.material.name, tip));
+    template.material = chosen.unwrap_or(template.material);
 }
 
 fn pin(ui: &mut Ui, holder: Option<&str>) {
@@ -191,19 +179,16 @@ fn arrange(ui: &mut Ui, gizmo: &mut GizmoOptions) {
 
 fn joint(ui: &mut Ui, options: &mut JointOptions) {
     caption(ui, "Join with");
-    let rigid = [
+    let presets = [
         (JointPreset::Hinge, "Hinge", "It turns about one axis, as a door or a wheel does"),
         (JointPreset::Ball, "Ball", "It turns any way about one point"),
         (JointPreset::Slider, "Slider", "It slides along one axis"),
         (JointPreset::Weld, "Weld", "The two move as one"),
-    ];
-    let tethers = [
         (JointPreset::Rod, "Rod", "The two points stay as far apart as they are"),
         (JointPreset::Rope, "Rope", "The two points may come closer, but go no further apart"),
         (JointPreset::Spring, "Spring", "It pulls the two points back to the distance that they have now"),
     ];
-    segments(ui, &mut options.preset, &rigid);
-    segments(ui, &mut options.preset, &tethers);
+    presets.chunks(4).for_each(|row| segments(ui, &mut options.preset, row));
     if options.preset.has_axis() {
         let axes = [
             (JointAxis::Face, "Face", "Square to the face that you click first"),
@@ -211,9 +196,8 @@ fn joint(ui: &mut Ui, options: &mut JointOptions) {
             (JointAxis::Y, "Y", "The world's Y, which is up"),
             (JointAxis::Z, "Z", "The world's Z"),
         ];
-        row(ui, "Axis", "The direction that it turns about or slides along", |ui| {
-            segments(ui, &mut options.axis, &axes)
-        });
+        let tip = "The direction that it turns about or slides along";
+        row(ui, "Axis", tip, |ui| segments(ui, &mut options.axis, &axes));
     }
     switch(ui, "At the middle", "Joins a body at its middle, wherever it is clicked", &mut options.is_centred);
 }

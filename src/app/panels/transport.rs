@@ -1,9 +1,9 @@
 //! Pause, step, restart, the timeline, the clock and the speed.
 
-use egui::{Context, DragValue, Label, Rect, RichText, Sense, Stroke, Ui, vec2};
+use egui::{Color32, Context, DragValue, Label, Painter, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2};
 
 use super::widgets::{self, Tip};
-use super::{ACCENT, Icon, icons, theme};
+use super::{ACCENT, ON_ACCENT, theme};
 use crate::app::input::Action;
 use crate::app::playback::Player;
 use crate::lab::SPEEDS;
@@ -13,10 +13,9 @@ const CLOCK_WIDTH: f32 = 124.0;
 const SPEED_WIDTH: f32 = 62.0;
 
 pub fn show(context: &Context, rect: Rect, player: &Player, actions: &mut Vec<Action>) {
+    let (icon, tip) = if player.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
     widgets::bar(context, "transport", rect, 8.0, |ui| {
         ui.horizontal(|ui| {
-            let (icon, tip) =
-                if player.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
             ui.spacing_mut().item_spacing.x = 4.0;
             let restart_tip = "Restart the scene as designed, with the settings as they are now (R)";
             for (icon, tip, action) in [
@@ -25,7 +24,7 @@ pub fn show(context: &Context, rect: Rect, player: &Player, actions: &mut Vec<Ac
                 (icon, tip, Action::TogglePause),
                 (Icon::Step, "Take one step (.)", Action::Step),
             ] {
-                actions.extend(icons::button(ui, icon, tip).clicked().then_some(action));
+                actions.extend(button(ui, icon, tip).clicked().then_some(action));
             }
             let width = (ui.available_width() - CLOCK_WIDTH - SPEED_WIDTH - 8.0).max(40.0);
             actions.extend(timeline(ui, width, player).map(Action::Seek));
@@ -83,5 +82,49 @@ fn clock(ui: &Ui, player: &Player) -> (RichText, &'static str) {
             (format!("At rest, {time:.1} s").into(), "Every body is asleep, so the clock waits")
         }
         None => (format!("{time:.1} s").into(), "Simulated time"),
+    }
+}
+
+/// Icons are drawn as shapes, because the bundled fonts have none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Icon {
+    Play,
+    Pause,
+    Step,
+    StepBack,
+    Restart,
+}
+
+fn button(ui: &mut Ui, icon: Icon, tip: &str) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(34.0, 28.0), Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, tip));
+    // Play stands out, since nothing moves until it is pressed.
+    let plain = (ui.style().interact(&response).bg_fill, theme::of(ui).text);
+    let (fill, foreground) = if icon == Icon::Play { (ACCENT, ON_ACCENT) } else { plain };
+    ui.painter().rect_filled(rect, 6, fill);
+    paint(ui.painter(), icon, rect.center(), foreground);
+    response.tip(tip)
+}
+
+fn paint(painter: &Painter, icon: Icon, centre: Pos2, foreground: Color32) {
+    let at = |x, y| centre + vec2(x, y);
+    let triangle = |points: [_; 3]| _ = painter.add(Shape::convex_polygon(points.into(), foreground, Stroke::NONE));
+    let bar = |x| _ = painter.rect_filled(Rect::from_center_size(at(x, 0.0), vec2(3.0, 12.0)), 1, foreground);
+    match icon {
+        Icon::Play => triangle([at(-4.0, -6.5), at(6.5, 0.0), at(-4.0, 6.5)]),
+        Icon::Pause => [-3.5, 3.5].into_iter().for_each(bar),
+        Icon::Step => {
+            triangle([at(-6.0, -6.0), at(3.0, 0.0), at(-6.0, 6.0)]);
+            bar(4.5);
+        }
+        Icon::StepBack => {
+            triangle([at(6.0, -6.0), at(6.0, 6.0), at(-3.0, 0.0)]);
+            bar(-4.5);
+        }
+        Icon::Restart => {
+            let arc = (0..=20u8).map(|step| at(0.0, 1.0) + 5.5 * Vec2::angled(-1.7 + 0.245 * f32::from(step)));
+            painter.add(Shape::line(arc.collect(), Stroke::new(1.8, foreground)));
+            triangle([at(0.0, -8.5), at(0.0, -0.5), at(-5.0, -4.5)]);
+        }
     }
 }

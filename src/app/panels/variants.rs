@@ -1,31 +1,109 @@
-//! Beside the variants: the tabs, the lesson, and the choice of the variant in focus.
+//! Around the variants: the lesson, the choice of the one in focus, and the dock with their plot and scoreboard.
 
-use egui::{Button, Label, RichText, Ui, vec2};
+use egui::{Align, Align2, Button, Context, FontId, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2};
 
-use super::widgets::{Tip, caption, segments};
-use super::{ON_ACCENT, theme};
+use super::widgets::{self, Tip, caption, pick};
+use super::{ON_ACCENT, chart, theme};
 use crate::app::input::Action;
 use crate::app::playback::Variants;
+use crate::app::viewport::{Overlay, ViewState};
+use crate::lab::{Measure, Overview};
 use crate::scene::{Lesson, Variant};
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tab {
-    #[default]
-    Lesson,
-    Settings,
-    Overlays,
+pub const DOCK_HEIGHT: f32 = 156.0;
+/// The height of the scoreboard's rows, and the width of its columns.
+const ROW: f32 = 20.0;
+const COLUMN: f32 = 68.0;
+/// The least room for the variants' labels.
+const NAMES: f32 = 110.0;
+
+pub fn dock(context: &Context, rect: Rect, view: &ViewState, is_balancing: bool, plotted: &mut Measure) -> Vec<Action> {
+    let mut actions = Vec::new();
+    widgets::bar(context, "dock", rect, 12.0, |ui| {
+        let inside = ui.max_rect();
+        let board_width = (0.635 * inside.width()).min(NAMES + COLUMN * Measure::ALL.len() as f32 + 90.0);
+        let (plot, board) = inside.split_left_right_at_x(inside.right() - board_width);
+        let plot = UiBuilder::new().max_rect(plot.with_max_x(plot.right() - 18.0).with_max_y(plot.bottom() + 6.0));
+        chart::measures(&mut ui.new_child(plot), &view.overview, *plotted);
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(board));
+        ui.horizontal(|ui| buttons(ui, view, is_balancing, &mut actions));
+        ui.add_space(2.0);
+        scoreboard(&mut ui, &view.overview, plotted);
+    });
+    actions
 }
 
-pub fn tabs(ui: &mut Ui, tab: &mut Tab, has_lesson: bool) {
-    let tabs = [
-        (Tab::Lesson, "Lesson", "Why these variants differ, and what to try"),
-        (Tab::Settings, "Settings", "Change any setting of any variant"),
-        (Tab::Overlays, "Overlays", "Show what the engine sees, in every variant"),
+fn buttons(ui: &mut Ui, view: &ViewState, is_balancing: bool, actions: &mut Vec<Action>) {
+    let width = ui.available_width();
+    let button = |label| Button::new(label).min_size(vec2(0.0, 24.0));
+    let layouts = [
+        (false, "Split", "A view for each variant, with one camera"),
+        (true, "Ghosts", "One view: the variant in focus is solid, and the others are tinted glass"),
     ];
-    if !has_lesson && *tab == Tab::Lesson {
-        *tab = Tab::Settings;
+    let layout = ui.allocate_ui(vec2(116.0, 24.0), |ui| pick(ui, view.layout.is_overlaid, &layouts));
+    actions.extend(layout.inner.map(Action::OverlayVariants));
+    // These are among the overlays too, so a narrow window can do without them.
+    if width > 560.0 {
+        ui.add_space(8.0);
+        ui.weak("Heat");
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (overlay, label) in [(Overlay::Jitter, "by jitter"), (Overlay::Load, "by load")] {
+            let button = button(label).selected(view.overlays.has(overlay));
+            actions.extend(ui.add(button).tip(overlay.tip()).clicked().then_some(Action::ToggleOverlay(overlay)));
+        }
     }
-    segments(ui, tab, &tabs[usize::from(!has_lesson)..]);
+    let tip = "Raises each variant's iterations or substeps until its step takes about as long as the slowest one's";
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let end = ui.add(button(if width > 380.0 { "End comparison" } else { "End" }));
+        let end = end.tip("Carries on with only the variant in focus (V)");
+        actions.extend(end.clicked().then_some(Action::ToggleSplit));
+        let balance = ui.add_enabled(!is_balancing, button("Equal cost"));
+        actions.extend(balance.tip(tip).clicked().then_some(Action::BalanceVariants));
+    });
+}
+
+/// Every measure of every variant. A heading chooses the one that is plotted.
+fn scoreboard(ui: &mut Ui, Overview { lanes, .. }: &Overview, plotted: &mut Measure) {
+    let palette = theme::of(ui);
+    let (table, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW * (1 + lanes.len()) as f32), Sense::hover());
+    // Columns that do not fit scroll into view as their neighbours are chosen.
+    let count = (((table.width() - NAMES) / COLUMN) as usize).clamp(1, Measure::ALL.len());
+    let place = Measure::ALL.iter().position(|measure| measure == plotted).unwrap_or(0);
+    let first = place.saturating_sub(count / 2).min(Measure::ALL.len() - count);
+    let left = table.right() - COLUMN * count as f32;
+    let middle = |row: usize| table.top() + ROW * (row as f32 + 0.5);
+
+    for (index, &measure) in Measure::ALL[first..first + count].iter().enumerate() {
+        let column = Rect::from_min_size(pos2(left + COLUMN * index as f32, table.top()), vec2(COLUMN, table.height()));
+        let response = ui.interact(column, ui.scope_id().with(measure.title()), Sense::click());
+        let is_plotted = measure == *plotted;
+        response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_plotted, measure.title()));
+        if is_plotted || response.hovered() {
+            ui.painter().rect_filled(column, 6, palette.control.gamma_multiply(0.6));
+        }
+        let cell = |row: usize, text: &str, size: f32, color| {
+            let place = pos2(column.right() - 4.0, middle(row));
+            ui.painter().text(place, Align2::RIGHT_CENTER, text, FontId::proportional(size), color);
+        };
+        let title = if measure == Measure::Energy { "Energy" } else { measure.title() };
+        cell(0, title, 11.5, if is_plotted { palette.accent } else { palette.muted });
+        for (variant, lane) in lanes.iter().enumerate() {
+            let color = if lane.divergence.is_some() { palette.danger } else { palette.text };
+            cell(variant + 1, &measure.format(lane.measures[measure]), 12.0, color);
+        }
+        if response.tip(&format!("{} Click to plot it.", measure.meaning())).clicked() {
+            *plotted = measure;
+        }
+    }
+    for (variant, lane) in lanes.iter().enumerate() {
+        let start = pos2(table.left(), middle(variant + 1));
+        theme::badge(ui.painter(), Rect::from_center_size(start + vec2(8.0, 0.0), vec2(16.0, 16.0)), variant);
+        let name = if lane.divergence.is_some() { format!("Diverged: {}", lane.label) } else { lane.label.clone() };
+        let color = if lane.divergence.is_some() { palette.danger } else { palette.legible(theme::variant(variant)) };
+        let name = widgets::clipped(ui, &name, 12.5, color, left - table.left() - 25.0, 1);
+        ui.painter().galley(start + vec2(22.0, -0.5 * name.size().y), name, color);
+    }
 }
 
 pub fn lesson(ui: &mut Ui, lesson: &Lesson) {
@@ -46,29 +124,24 @@ pub fn chooser(ui: &mut Ui, variants: &Variants, actions: &mut Vec<Action>) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
         let size = vec2(34.0, 24.0);
-        for index in 0..variants.all().len() {
+        for (index, variant) in variants.all().iter().enumerate() {
             let color = theme::variant(index);
             let letter = RichText::new(theme::letter(index));
             let button = match index == variants.focus {
                 true => Button::new(letter.color(ON_ACCENT)).fill(color),
                 false => Button::new(letter.color(theme::of(ui).legible(color))),
             };
-            if ui.add_sized(size, button).tip(&variants.all()[index].label).clicked() {
-                actions.push(Action::FocusVariant(index));
-            }
+            let button = ui.add_sized(size, button).tip(&variant.label);
+            actions.extend(button.clicked().then_some(Action::FocusVariant(index)));
         }
-        let mut clicked = |label: &str, tip: &str, width: f32| {
-            ui.add_sized(vec2(width, size.y), Button::new(label)).tip(tip).clicked()
-        };
-        if variants.all().len() < Variant::MAX
-            && clicked("Add", "One more variant. All start again from this one's state.", 34.0)
-        {
+        let mut clicked = |label, tip, width| ui.add_sized(vec2(width, size.y), Button::new(label)).tip(tip).clicked();
+        let can_add = variants.all().len() < Variant::MAX;
+        if can_add && clicked("Add", "One more variant. All start again from this one's state.", 34.0) {
             actions.push(Action::AddVariant);
         } else if clicked("Remove", "Removes this variant. The rest start again from the first one's state.", 72.0) {
             actions.push(Action::RemoveVariant);
         }
     });
-    let label = RichText::new(&variants.all()[variants.focus].label)
-        .color(theme::of(ui).legible(theme::variant(variants.focus)));
-    ui.add(Label::new(label).truncate());
+    let color = theme::of(ui).legible(theme::variant(variants.focus));
+    ui.add(Label::new(RichText::new(&variants.all()[variants.focus].label).color(color)).truncate());
 }

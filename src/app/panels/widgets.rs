@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use egui::{
-    Align, Button, Color32, ComboBox, Context, Id, Layout, Modal, RectAlign, RichText, ScrollArea, Sense, Slider, Ui,
-    vec2,
-};
+use egui::emath::RectAlign;
+use egui::{Align, Button, Color32, ComboBox, Context, Id, Label, Layout, RichText, Sense, Slider, Ui, vec2};
 
 use super::{ACCENT, ON_ACCENT, theme};
 use crate::app::editor::Material;
@@ -40,7 +38,11 @@ impl Tip for egui::Response {
 }
 
 pub fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    theme::of(ui).card().show(ui, |ui| {
+    edged_card(ui, egui::Stroke::NONE, contents);
+}
+
+pub fn edged_card(ui: &mut Ui, edge: egui::Stroke, contents: impl FnOnce(&mut Ui)) {
+    theme::of(ui).card().stroke(edge).show(ui, |ui| {
         ui.set_width(ui.available_width());
         contents(ui);
     });
@@ -72,17 +74,17 @@ pub fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(11.0).color(theme::of(ui).muted).extra_letter_spacing(1.2));
 }
 
+pub fn label_cell(ui: &mut Ui, size: egui::Vec2, label: Label, tip: &str) {
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(size.x);
+        ui.add(label).tip(tip);
+    });
+}
+
 /// A label, and a control in the rest of the line.
 pub fn row<R>(ui: &mut Ui, label: &str, tip: &str, control: impl FnOnce(&mut Ui) -> R) -> R {
     let line = ui.horizontal(|ui| {
-        ui.allocate_ui_with_layout(
-            vec2(LABEL_WIDTH, ui.spacing().interact_size.y),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_min_width(LABEL_WIDTH);
-                ui.weak(label).tip(tip);
-            },
-        );
+        label_cell(ui, vec2(LABEL_WIDTH, ui.spacing().interact_size.y), Label::new(RichText::new(label).weak()), tip);
         control(ui)
     });
     line.inner
@@ -104,10 +106,9 @@ pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, 
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
-        let width = (ui.available_width() + 3.0) / options.len() as f32 - 3.0;
+        let size = vec2(((ui.available_width() + 3.0) / options.len() as f32 - 3.0).floor(), 24.0);
         for &(option, label, tip) in options {
-            let button = Button::new(label).selected(*value == option).min_size(vec2(width.floor(), 24.0));
-            if ui.add_sized(vec2(width.floor(), 24.0), button).tip(tip).clicked() {
+            if ui.add_sized(size, Button::new(label).selected(*value == option).min_size(size)).tip(tip).clicked() {
                 *value = option;
             }
         }
@@ -126,12 +127,12 @@ pub fn menu<T: Copy + PartialEq>(ui: &mut Ui, id: &str, tip: &str, value: &mut T
     let before = *value;
     ui.spacing_mut().button_padding.x = 8.0;
     let chosen = options.iter().find(|(option, ..)| *option == before).map_or("", |(_, label, _)| label);
-    let shown =
-        ComboBox::from_id_salt(id).width(ui.available_width()).height(400.0).selected_text(chosen).show_ui(ui, |ui| {
-            for &(option, label, tip) in options {
-                ui.selectable_value(value, option, label).tip(tip);
-            }
-        });
+    let list = ComboBox::from_id_salt(id).width(ui.available_width()).height(400.0).selected_text(chosen);
+    let shown = list.show_ui(ui, |ui| {
+        for &(option, label, tip) in options {
+            ui.selectable_value(value, option, label).tip(tip);
+        }
+    });
     shown.response.tip(tip);
     *value != before
 }
@@ -184,19 +185,24 @@ pub fn mixed_switch(ui: &mut Ui, label: &str, tip: &str, state: &mut Option<bool
 }
 
 /// A name on the left and its value on the right.
-pub fn reading(ui: &mut Ui, name: impl Into<RichText>, value: &str, tip: &str) {
+pub fn reading(ui: &mut Ui, name: RichText, value: &str, tip: &str) {
     let line =
         ui.allocate_ui_with_layout(vec2(ui.available_width(), 15.0), Layout::left_to_right(Align::Center), |ui| {
-            ui.label(name.into());
+            ui.label(name);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.label(value));
         });
     line.response.tip(tip);
 }
 
+/// A reading with a muted name.
+pub fn fact(ui: &mut Ui, name: &str, value: &str, tip: &str) {
+    reading(ui, RichText::new(name).weak(), value, tip);
+}
+
 /// A box over everything else. Returns whether it stays open.
 pub fn modal(context: &Context, name: &str, contents: impl FnOnce(&mut Ui)) -> bool {
     let frame = theme::of(context).card().fill(context.global_style().visuals.window_fill).inner_margin(20);
-    let modal = Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(90));
+    let modal = egui::Modal::new(Id::unique(name)).frame(frame).backdrop_color(Color32::from_black_alpha(90));
     !modal.show(context, contents).should_close()
 }
 
@@ -211,9 +217,58 @@ pub fn dialog(context: &Context, title: &str, width: f32, contents: impl FnOnce(
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.button("Close").tip("Esc").clicked()).inner
         });
         ui.add_space(6.0);
-        ScrollArea::vertical().max_height(room.y).show(ui, contents);
+        egui::ScrollArea::vertical().max_height(room.y).show(ui, contents);
         if header.inner {
             ui.close();
         }
     })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Solver,
+    Collisions,
+    Motion,
+    Overlays,
+    Statistics,
+    Inspector,
+    Lesson,
+    Material,
+    Look,
+    Limits,
+    Motor,
+    Spring,
+    Source,
+    Parts,
+    Pins,
+    Matter,
+    Advanced,
+}
+
+/// Sections that fold away. One is open at a time, so that a column fits the window.
+#[derive(Default)]
+pub struct Folds(pub Option<Fold>);
+
+impl Folds {
+    pub fn show(&mut self, ui: &mut Ui, fold: Fold, title: &str, contents: impl FnOnce(&mut Ui)) {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::click());
+        if response.clicked() {
+            self.0 = Some(fold).filter(|_| self.0 != Some(fold));
+        }
+        let is_open = self.0 == Some(fold);
+        response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_open, title));
+        let response = response.tip(if is_open { "Click to fold these away" } else { "Click to show these" });
+        let is_bright = is_open || response.hovered() || response.has_focus();
+        let foreground = if is_bright { theme::of(ui).text } else { theme::of(ui).muted };
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        let painter = ui.painter().with_clip_rect(rect.with_max_x(rect.right() - 16.0));
+        painter.text(rect.left_center(), egui::Align2::LEFT_CENTER, title, font, foreground);
+        let centre = rect.right_center() - vec2(7.0, 0.0);
+        let rise = if is_open { -2.0 } else { 2.0 };
+        let chevron = [(-4.0, -rise), (0.0, rise), (4.0, -rise)].map(|(x, y)| centre + vec2(x, y));
+        ui.painter().add(egui::Shape::line(chevron.into(), egui::Stroke::new(1.5, foreground)));
+        if is_open {
+            ui.push_id(fold as u8, contents);
+        }
+    }
 }

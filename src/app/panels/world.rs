@@ -32,7 +32,10 @@ pub fn show(ui: &mut Ui, view: &WorldView, folds: &mut Folds, actions: &mut Vec<
     let tip = "Bodies at rest stop being simulated: watch them turn a little greyer, and their jitter end.";
     switch(ui, "Sleep", tip, &mut settings.sleep);
     folds.show(ui, Fold::Solver, "Solver options", |ui| solver(ui, settings));
-    folds.show(ui, Fold::Collisions, "Collisions", |ui| collisions(ui, settings));
+    folds.show(ui, Fold::Collisions, "Collisions", |ui| {
+        choice(ui, "Detection", &mut settings.detection);
+        choice(ui, "Manifold", &mut settings.manifold);
+    });
     folds.show(ui, Fold::Motion, "Gravity and time", |ui| motion(ui, settings));
     if !view.snapshot.matter.is_empty() {
         folds.show(ui, Fold::Matter, "Cloth and liquid", |ui| matter(ui, settings));
@@ -96,11 +99,6 @@ fn solver(ui: &mut Ui, settings: &mut Settings) {
     }
 }
 
-fn collisions(ui: &mut Ui, settings: &mut Settings) {
-    choice(ui, "Detection", &mut settings.detection);
-    choice(ui, "Manifold", &mut settings.manifold);
-}
-
 fn ccd(ui: &mut Ui, settings: &mut Settings) {
     choice(ui, "CCD", &mut settings.ccd);
     if settings.ccd == Ccd::Clamp {
@@ -127,8 +125,7 @@ fn motion(ui: &mut Ui, settings: &mut Settings) {
         ui.spacing_mut().button_padding.x = 2.0;
         ui.spacing_mut().interact_size.x = ((ui.available_width() - 6.0) / 3.0).floor();
         for part in settings.gravity.as_mut() {
-            let control = DragValue::new(part).speed(0.05).max_decimals(2).range(-10_000.0..=10_000.0);
-            ui.add(control).tip(tip);
+            ui.add(DragValue::new(part).speed(0.05).max_decimals(2).range(-10_000.0..=10_000.0)).tip(tip);
         }
     });
     let tip = "Steps in a second: watch every solver improve as it rises, at a cost in proportion.";

@@ -1,15 +1,17 @@
-//! What the tools can see of the application, and what they can ask of it.
+//! What the tools keep between clicks, what they can see of the application, and what they can ask of it.
 
 use egui::{Modifiers, Pos2};
+use glam::Vec3;
 
-use super::{Grab, ThrowPlanner, Tool, Tools, Trajectory};
-use crate::app::editor::{EditAction, Editor, is_backdrop};
+use super::throw::{ThrowPlanner, Trajectory};
+use super::{Blast, Blaster, Gizmo, GizmoOptions, Grab, JointOptions, Primitive, Shooter, Spawner, landing_spot};
+use crate::app::editor::{EditAction, Editor, JointEnd, is_backdrop};
 use crate::app::playback::{Player, Throw};
-use crate::app::viewport::{CameraMove, Orbit, Panes};
+use crate::app::viewport::{CameraMove, Orbit, Panes, Preview};
 use crate::lab::{Command, Hit, Snapshot};
-use crate::physics::BodyKind;
+use crate::physics::{BodyKind, Error};
 use crate::render::Ray;
-use crate::scene::Tag;
+use crate::scene::{Group, SceneBody, Tag};
 
 pub enum ToolAction {
     Command(Command),
@@ -80,18 +82,15 @@ impl ToolContext<'_> {
         })
     }
 
-    fn planner<'a>(&'a self, pane: usize, grab: &'a Grab) -> Option<ThrowPlanner<'a>> {
-        let snapshot = self.snapshot(pane);
-        let progress = self.player.progress;
-        let camera = self.panes.camera(self.orbit.camera());
-        let size = self.panes.size();
-        let from = grab.centre(snapshot, progress)?;
-        Some(ThrowPlanner { snapshot, progress, camera, size, group: &grab.group, hand: grab.target, from })
-    }
-
     /// What letting go now would do, if anything, and the flight to draw. With `is_plain` nothing is aimed at.
     pub fn plan_throw(&self, pane: usize, grab: &Grab, is_plain: bool) -> (Option<Throw>, Option<Trajectory>) {
-        let Some(planner) = self.planner(pane, grab).filter(|_| !self.player.is_paused()) else { return (None, None) };
+        let snapshot = self.snapshot(pane);
+        let progress = self.player.progress;
+        let centre = grab.centre(snapshot, progress).filter(|_| !self.player.is_paused());
+        let Some(from) = centre else { return (None, None) };
+        let camera = self.panes.camera(self.orbit.camera());
+        let size = self.panes.size();
+        let planner = ThrowPlanner { snapshot, progress, camera, size, group: &grab.group, hand: grab.target, from };
         let plan = |velocity| if is_plain { Throw::Toss(velocity) } else { planner.plan(velocity) };
         let throw = grab.velocity(self.time).map(plan);
         let likely_throw = || planner.likely_throw(grab.heading.filter(|_| !is_plain)?);
@@ -108,5 +107,74 @@ impl ToolContext<'_> {
 
     pub fn is_in_view(&self, place: Pos2) -> bool {
         self.panes.at(place).is_some() && !(self.is_covered)(place)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Grab,
+    Spawn,
+    Shoot,
+    Blast,
+    Arrange,
+    Joint,
+    Pin,
+}
+
+impl Tool {
+    /// Whether it works on the design, and leaves the world alone.
+    pub fn edits(self) -> bool {
+        matches!(self, Self::Arrange | Self::Joint | Self::Pin)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ToolOptions {
+    pub spawner: Spawner,
+    pub shooter: Shooter,
+    pub blaster: Blaster,
+    pub gizmo: GizmoOptions,
+    pub joint: JointOptions,
+}
+
+#[derive(Default)]
+pub struct Tools {
+    pub tool: Tool,
+    pub options: ToolOptions,
+    pub gizmo: Gizmo,
+    pub first_end: Option<JointEnd>,
+    pub last_blast: Option<Blast>,
+    /// Counts clicks, so that each gives new colours and a new scatter.
+    serial: usize,
+    /// The last preview, with the options and the serial number that it was made for.
+    previewed: Option<(Spawner, usize, Preview)>,
+}
+
+impl Tools {
+    /// A box of the spawn tool's material, in the next colour.
+    pub fn next_body(&mut self) -> SceneBody {
+        self.serial += 1;
+        let template = self.options.spawner.template;
+        template.body(Primitive::Box, template.def(Primitive::Box, 0), self.serial, 0.0)
+    }
+
+    pub fn preview(&mut self, (ray, hit): (Ray, Option<Hit>), orbit: &Orbit) -> Option<Preview> {
+        let spawner = Some(self.options.spawner).filter(|_| self.tool == Tool::Spawn)?;
+        let serial = self.serial + 1;
+        self.previewed.take_if(|(old, old_serial, _)| (*old, *old_serial) != (spawner, serial));
+        let (.., preview) =
+            self.previewed.get_or_insert_with(|| (spawner, serial, spawner.preview(serial).unwrap_or_default()));
+        Some(preview.resting_on(landing_spot(ray, hit, orbit.camera().focus), spawner.heading(orbit.heading)))
+    }
+
+    /// What a click of the spawn tool or the shoot tool along `ray` adds.
+    pub fn make(&mut self, ray: Ray, hit: Option<Hit>, orbit: &Orbit, gravity: Vec3) -> Result<Group, Error> {
+        self.serial += 1;
+        let ToolOptions { spawner, shooter, .. } = &self.options;
+        match self.tool {
+            Tool::Spawn => spawner.build(landing_spot(ray, hit, orbit.camera().focus), orbit.heading, self.serial),
+            _ => Ok(vec![shooter.projectile(ray, hit.map(|hit| hit.point), gravity, self.serial)].into()),
+        }
     }
 }

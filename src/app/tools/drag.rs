@@ -24,12 +24,6 @@ pub enum EditDrag {
 }
 
 impl EditDrag {
-    pub fn at_handle(place: Pos2, cx: &mut ToolContext) -> Option<Self> {
-        let frame = cx.tools.gizmo.press(place)?;
-        cx.edit(EditAction::PickUp(frame));
-        Some(Self::Handle)
-    }
-
     /// Call when a press at `start` on `hit` has begun to move.
     pub fn begin(pane: usize, start: Pos2, hit: Option<Hit>, held: Modifiers, cx: &mut ToolContext) -> Option<Self> {
         let adds = held.shift || held.command;

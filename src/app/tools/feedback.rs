@@ -65,12 +65,13 @@ pub fn edit_lines(pointer: &Pointer, cx: &ToolContext, pane: usize) -> Vec<Line>
     let snapshot = cx.snapshot(pane);
     let tool = cx.tools.tool;
     let progress = cx.player.progress;
+    let is_pinning = tool == Tool::Pin;
     let shows_all = matches!(tool, Tool::Arrange | Tool::Joint);
-    if !shows_all && tool != Tool::Pin && editor.selection.lead().is_none() {
+    if !shows_all && !is_pinning && editor.selection.lead().is_none() {
         return Vec::new();
     }
     let mut debug = DebugDraw::new(snapshot, progress, panes.camera(cx.orbit.camera()), panes.size());
-    let has_pins = |tag| tool == Tool::Pin && matches!(editor.design.get(tag), Some(Item::Matter(_)));
+    let has_pins = |tag| is_pinning && matches!(editor.design.get(tag), Some(Item::Matter(_)));
     let shown = handles(&editor.design, snapshot, progress)
         .filter(|(tag, _)| shows_all || editor.selection.contains(*tag) || has_pins(*tag));
     for (tag, mut pose) in debug.visible(shown, |(tag, pose)| (pose.position, if has_pins(*tag) { 1e4 } else { 0.0 })) {
@@ -83,13 +84,10 @@ pub fn edit_lines(pointer: &Pointer, cx: &ToolContext, pane: usize) -> Vec<Line>
         if shows_all || is_selected {
             debug.dot(pose.position, if is_selected { 10.0 } else { 7.0 }, if is_selected { ORANGE } else { CYAN });
         }
+        let has_axis = |kind| !matches!(kind, JointKind::Fixed | JointKind::Distance);
         match item {
-            Some(Item::Matter(matter)) if is_selected || tool == Tool::Pin => {
-                outline(&mut debug, tag, &matter, is_selected)
-            }
-            Some(Item::Joint(joint))
-                if is_selected && !matches!(joint.def.kind, JointKind::Fixed | JointKind::Distance) =>
-            {
+            Some(Item::Matter(matter)) if is_selected || is_pinning => outline(&mut debug, tag, &matter, is_selected),
+            Some(Item::Joint(joint)) if is_selected && has_axis(joint.def.kind) => {
                 axis(&mut debug, pose.position, pose.rotation * Vec3::X, ORANGE);
             }
             _ => {}
@@ -98,7 +96,7 @@ pub fn edit_lines(pointer: &Pointer, cx: &ToolContext, pane: usize) -> Vec<Line>
     if tool == Tool::Joint {
         joint_in_hand(&mut debug, pointer, cx.tools);
     }
-    debug.finish().lines
+    debug.finish()
 }
 
 /// Where matter starts, the boxes of its pins there, and a dot on each pinned point wherever that now is.

@@ -67,14 +67,11 @@ impl Gizmo {
         self.placement = frame.map(|frame| (frame, view)).filter(|_| view.size().min_elem() > SIZE);
         let Some((frame, _)) = self.placement else { return };
         // It works about its own origin, and so is as exact far from the world's.
-        let eye = math::DMat4::from_rotation_translation(
-            math::DQuat::from_array(camera.rotation.as_dquat().to_array()),
-            (camera.position - frame.position).to_array().into(),
-        );
+        let turn = math::DQuat::from_array(camera.rotation.as_dquat().to_array());
+        let eye = math::DMat4::from_rotation_translation(turn, (camera.position - frame.position).to_array().into());
         let focus = f64::from(camera.focus);
         let aspect = view.aspect_ratio().into();
         let projection = math::DMat4::perspective_rh_gl(camera.fov.into(), aspect, 0.005 * focus, 1000.0 * focus);
-        let color = |[red, green, blue]: [u8; 3]| Color32::from_rgb(red, green, blue);
         self.handles.update_config(GizmoConfig {
             view_matrix: eye.inverse().into(),
             projection_matrix: projection.into(),
@@ -86,12 +83,12 @@ impl Gizmo {
             },
             orientation: GizmoOrientation::Local,
             visuals: GizmoVisuals {
-                x_color: color([236, 56, 52]),
-                y_color: color([36, 178, 72]),
-                z_color: color([48, 104, 250]),
-                s_color: color([255; 3]),
+                x_color: Color32::from_rgb(236, 56, 52),
+                y_color: Color32::from_rgb(36, 178, 72),
+                z_color: Color32::from_rgb(48, 104, 250),
+                s_color: Color32::WHITE,
                 inactive_alpha: 0.92,
-                highlight_color: Some(color([255, 206, 40])),
+                highlight_color: Some(Color32::from_rgb(255, 206, 40)),
                 gizmo_size: SIZE,
                 ..GizmoVisuals::default()
             },
@@ -134,20 +131,15 @@ impl Gizmo {
         let dragged @ Transform { scale, rotation, translation } = self.update(Some(place), false)?;
         self.dragged = Some(dragged);
         let rotation = glam::DQuat::from_array(rotation.into()).as_quat();
+        let still = Motion::between(from, from);
+        let scale = Vec3::from_array(<[f64; 3]>::from(scale).map(|factor| round_digits(factor.max(0.02) as f32)));
         let motion = match self.mode {
             GizmoMode::Move => Motion::between(from, snap.shifted(from, <[f64; 3]>::from(translation).into())),
-            GizmoMode::Rotate if rotation.dot(from.rotation.normalize()).abs() > 1.0 - 1e-7 => {
-                Motion::between(from, from)
-            }
+            GizmoMode::Rotate if rotation.dot(from.rotation.normalize()).abs() > 1.0 - 1e-7 => still,
             GizmoMode::Rotate => Motion::between(from, Pose { rotation: round_rotation(rotation), ..from }),
-            GizmoMode::Scale => Motion {
-                scale: Vec3::from_array(<[f64; 3]>::from(scale).map(|factor| round_digits(factor.max(0.02) as f32))),
-                ..Motion::between(from, from)
-            },
+            GizmoMode::Scale => Motion { scale, ..still },
         };
-        Some(motion).filter(|motion| {
-            motion.to.position.is_finite() && motion.to.rotation.is_finite() && motion.scale.is_finite()
-        })
+        (motion.to.position.is_finite() && motion.to.rotation.is_finite() && motion.scale.is_finite()).then_some(motion)
     }
 
     pub fn release(&mut self) {

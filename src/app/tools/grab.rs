@@ -15,7 +15,6 @@ const THROW_WINDOW: f64 = 0.08;
 const MAX_THROW: f32 = 150.0;
 /// A hand slower than this many depths per second is putting the body down, not throwing it.
 const MIN_THROW: f32 = 0.02;
-
 /// The radius of the ball that stirs, as a share of its distance.
 const STIRRING_ANGLE: f32 = 0.05;
 
@@ -59,13 +58,12 @@ impl Grab {
         Self { body: hit.body, hold, target, group, heading: None, depth, trail: VecDeque::new() }
     }
 
-    pub fn commands(&self) -> [Command; 2] {
-        let hold = match self.hold {
+    pub fn command(&self) -> Command {
+        match self.hold {
             Hold::Body(point) => Command::Grab { body: self.body, point },
             Hold::Point(point) => Command::GrabMatter { matter: self.body, point },
             Hold::Stirring(radius) => Command::Stir { at: self.target, radius },
-        };
-        [hold, Command::MoveHand(self.target)]
+        }
     }
 
     pub fn scale_depth(&mut self, factor: f32, camera: &Camera) {

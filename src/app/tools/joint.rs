@@ -37,7 +37,7 @@ impl JointOptions {
             JointAxis::Z => to_local * Vec3::Z,
         };
         let middle = low.midpoint(high);
-        let offset = hit.local_point - low.midpoint(high);
+        let offset = hit.local_point - middle;
         let outward = offset.project_onto_normalized(normal);
         let offset = if offset.distance(outward) < SNAP_SHARE * body.reach() { outward } else { offset };
         let offset = match self.preset.has_axis() {

@@ -1,6 +1,5 @@
 //! What the pointer does in a pane. A tool reads a `ToolContext` and returns `ToolAction`s.
 
-mod blast;
 mod context;
 mod drag;
 mod feedback;
@@ -11,13 +10,10 @@ mod pointer;
 mod preset;
 mod shoot;
 mod spawn;
-mod state;
-mod structure;
 mod template;
 mod throw;
 
-pub use blast::{Blast, Blaster};
-pub use context::{ToolAction, ToolContext};
+pub use context::{Tool, ToolAction, ToolContext, ToolOptions, Tools};
 use drag::{EditDrag, click_to_edit};
 pub use feedback::{edit_lines, hand_lines};
 pub use gizmo::{Gizmo, GizmoMode, GizmoOptions};
@@ -25,9 +21,7 @@ pub use grab::{Grab, Hold};
 pub use joint::{JointAxis, JointOptions};
 pub use pointer::Pointer;
 pub use preset::{Preset, PresetBuilder};
-pub use shoot::Shooter;
-pub use spawn::{Category, Spawner, landing_spot};
-pub use state::{Tool, ToolOptions, Tools};
-pub use structure::Structure;
+pub use shoot::{Blast, Blaster, Shooter};
+pub use spawn::{Category, Spawner, Structure, landing_spot};
 pub use template::{BodyTemplate, Primitive};
-use throw::{HeldGroup, ThrowPlanner, Trajectory};
+use throw::{HeldGroup, Trajectory};

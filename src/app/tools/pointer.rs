@@ -135,8 +135,11 @@ impl Pointer {
             PointerButton::Primary => {
                 // In the past a grab would branch the run, so there a click only selects.
                 let grabs = cx.tools.tool == Tool::Grab && modifiers.is_none() && !cx.player.is_in_the_past();
-                match (EditDrag::at_handle(place, cx), cx.aim(self.pane, place).1) {
-                    (Some(drag), _) => Drag::Edit(drag),
+                match (cx.tools.gizmo.press(place), cx.aim(self.pane, place).1) {
+                    (Some(frame), _) => {
+                        cx.edit(EditAction::PickUp(frame));
+                        Drag::Edit(EditDrag::Handle)
+                    }
                     (_, Some(hit)) if grabs && is_dynamic(&hit) => self.take_hold(&hit, place, cx),
                     (_, hit) => Drag::Undecided(place, hit, modifiers),
                 }
@@ -149,7 +152,8 @@ impl Pointer {
     fn take_hold(&mut self, hit: &Hit, start: Pos2, cx: &mut ToolContext) -> Drag {
         cx.select(self.pane, Some(hit.body).filter(|_| !hit.stirs));
         let mut grab = Grab::new(hit, &cx.orbit.camera(), cx.snapshot(self.pane));
-        grab.commands().into_iter().for_each(|command| cx.command(command));
+        cx.command(grab.command());
+        cx.command(Command::MoveHand(grab.target));
         grab.record(cx.time);
         Drag::Grab(grab, start)
     }
@@ -191,38 +195,21 @@ impl Pointer {
     }
 
     fn release(&mut self, drag: Drag, modifiers: Modifiers, cx: &mut ToolContext) {
-        let command = match drag {
+        match drag {
             Drag::Grab(grab, _) => match cx.plan_throw(self.pane, &grab, modifiers.shift) {
-                (Some(throw), trajectory) => {
-                    self.trajectory =
-                        trajectory.map(|trajectory| Trajectory { thrown_at: Some(cx.time), ..trajectory });
-                    return cx.actions.push(ToolAction::Throw(throw));
+                (Some(throw), flight) => {
+                    self.trajectory = flight.map(|flight| Trajectory { thrown_at: Some(cx.time), ..flight });
+                    cx.actions.push(ToolAction::Throw(throw));
                 }
-                (None, _) => Command::Release(None),
+                (None, _) => cx.command(Command::Release(None)),
             },
-            Drag::Edit(drag) => return drag.finish(self.pane, cx),
-            Drag::Undecided(place, hit, modifiers) if cx.tools.tool == Tool::Grab || cx.tools.tool.edits() => {
-                return click_to_edit(self.pane, place, hit, modifiers, cx);
-            }
-            Drag::Undecided(place, hit, _) if cx.tools.tool == Tool::Blast => {
-                let spot = landing_spot(cx.ray(self.pane, place), hit, cx.orbit.camera().focus);
-                cx.tools.last_blast = Some(Blast { point: spot.0, time: cx.time });
-                cx.tools.options.blaster.fire(spot, hit.is_some_and(|hit| hit.stirs || !is_dynamic(&hit)))
-            }
-            Drag::Undecided(place, hit, _) => {
-                let ray = cx.ray(self.pane, place);
-                match cx.tools.make(ray, hit, cx.orbit, cx.player.variants.settings().gravity) {
-                    Ok(group) if cx.tools.tool == Tool::Spawn => return cx.edit(EditAction::Add("Spawn", group)),
-                    Ok(group) => Command::Spawn(group),
-                    Err(error) => return cx.actions.push(ToolAction::Notify(format!("Nothing was added: {error}"))),
-                }
-            }
-            Drag::Panel | Drag::Orbit | Drag::Pan => return,
-        };
-        if matches!(command, Command::Spawn(_) | Command::Explode { .. }) {
-            cx.tell_if_paused();
+            Drag::Edit(drag) => drag.finish(self.pane, cx),
+            Drag::Undecided(place, hit, modifiers) => match cx.tools.tool {
+                Tool::Spawn | Tool::Shoot | Tool::Blast => click_to_play(cx.ray(self.pane, place), hit, cx),
+                _ => click_to_edit(self.pane, place, hit, modifiers, cx),
+            },
+            Drag::Panel | Drag::Orbit | Drag::Pan => {}
         }
-        cx.command(command);
     }
 
     fn wheel(&mut self, notches: f32, cx: &mut ToolContext) {
@@ -242,6 +229,22 @@ impl Pointer {
             }
         }
     }
+}
+
+fn click_to_play(ray: Ray, hit: Option<Hit>, cx: &mut ToolContext) {
+    let command = if cx.tools.tool == Tool::Blast {
+        let spot = landing_spot(ray, hit, cx.orbit.camera().focus);
+        cx.tools.last_blast = Some(Blast { point: spot.0, time: cx.time });
+        cx.tools.options.blaster.fire(spot, hit.is_some_and(|hit| hit.stirs || !is_dynamic(&hit)))
+    } else {
+        match cx.tools.make(ray, hit, cx.orbit, cx.player.variants.settings().gravity) {
+            Ok(group) if cx.tools.tool == Tool::Spawn => return cx.edit(EditAction::Add("Spawn", group)),
+            Ok(group) => Command::Spawn(group),
+            Err(error) => return cx.actions.push(ToolAction::Notify(format!("Nothing was added: {error}"))),
+        }
+    };
+    cx.tell_if_paused();
+    cx.command(command);
 }
 
 fn is_dynamic(hit: &Hit) -> bool {

@@ -94,16 +94,12 @@ impl Preset {
             Self::Jelly | Self::Blob => parameter("Stiffness", "Young's modulus", " kPa", 5.0..=2000.0, 60.0),
             Self::Sand => parameter("Grains", "About how many", "", 100.0..=100_000.0, 3000.0),
             Self::Sparks | Self::Spray => parameter("Rate", "Particles a second", " /s", 10.0..=100_000.0, 2000.0),
-            Self::Water | Self::Honey | Self::Tap => {
-                parameter("Particles", "About how many", "", 100.0..=1_000_000.0, 3000.0)
-            }
+            Self::Water | Self::Honey | Self::Tap => parameter("Particles", "About how many", "", 100.0..=1e6, 3000.0),
             Self::Wind => parameter("Speed", "The mean. Gusts stray from it.", " m/s", 1.0..=100.0, 12.0),
             Self::Attractor => {
                 parameter("Strength", "The greatest acceleration that it gives", " m/s²", 1.0..=500.0, 30.0)
             }
-            Self::Pond => {
-                parameter("Density", "Of the water. Lighter bodies float.", " kg/m³", 100.0..=14_000.0, 1000.0)
-            }
+            Self::Pond => parameter("Density", "Of the water. Lighter bodies float.", " kg/m³", 100.0..=14e3, 1000.0),
             Self::Tank | Self::Drain => None,
         }
     }
@@ -126,28 +122,25 @@ impl PresetBuilder {
         let cube = Vec3::splat(size);
         let color = Some(Color(palette::CLOTHS[self.serial % palette::CLOTHS.len()]));
         let spacing = size / parameter.cbrt().round();
-        let soft = |shape| {
-            Substance::SoftBody(SoftBody { young: 1000.0 * parameter, spacing: size / 5.0, ..SoftBody::new(shape) })
-        };
+        let soft = |shape| SoftBody { young: 1000.0 * parameter, spacing: size / 5.0, ..SoftBody::new(shape) };
+        let soft = |shape| self.def(Substance::SoftBody(soft(shape)), 0.5);
+        let radius = 0.5 * size;
         let cloth =
             Cloth { size: [size; 2], resolution: [parameter as u32; 2], mass: 0.25 * size * size, ..Cloth::default() };
         let water = Liquid { size: Some(cube), spacing, ..Liquid::default() };
         let honey = Liquid { density: 1400.0, viscosity: 10.0, ..water };
+        let grains = Particles { size: Some(cube), radius: spacing / 2.1, collide: true, ..Particles::default() };
+        let balloon = Balloon { radius, pressure: parameter, mass: 0.4 * size * size, ..Balloon::default() };
+        let wind = Wind { velocity: Vec3::X * parameter, ..Wind::default() };
+        let attractor = Attractor { strength: parameter, radius: size };
+        let pond = Water { density: parameter, ..Water::default() };
         Ok(match preset {
             Preset::Cloth => self.matter("cloth", color, self.def(Substance::Cloth(cloth), 0.25)),
             Preset::Curtain => self.matter("curtain", color, self.curtain(cloth)),
-            Preset::Balloon => {
-                let balloon =
-                    Balloon { radius: 0.5 * size, pressure: parameter, mass: 0.4 * size * size, ..Balloon::default() };
-                self.matter("balloon", color, self.def(Substance::Balloon(balloon), 0.5))
-            }
-            Preset::Jelly => self.matter("jelly", color, self.def(soft(Shape::Box { size: cube }), 0.5)),
-            Preset::Blob => self.matter("soft-ball", color, self.def(soft(Shape::Sphere { radius: 0.5 * size }), 0.5)),
-            Preset::Sand => {
-                let grains =
-                    Particles { size: Some(cube), radius: spacing / 2.1, collide: true, ..Particles::default() };
-                self.matter("sand", None, self.def(Substance::Particles(grains), 0.5))
-            }
+            Preset::Balloon => self.matter("balloon", color, self.def(Substance::Balloon(balloon), 0.5)),
+            Preset::Jelly => self.matter("jelly", color, soft(Shape::Box { size: cube })),
+            Preset::Blob => self.matter("soft-ball", color, soft(Shape::Sphere { radius })),
+            Preset::Sand => self.matter("sand", None, self.def(Substance::Particles(grains), 0.5)),
             Preset::Sparks => self.matter("sparks", None, self.emitter(28.0, 0.5)),
             Preset::Spray => self.matter("fountain", Some(Color(palette::SPRAY)), self.emitter(6.0, 0.1)),
             Preset::Tank => self.tank()?,
@@ -158,15 +151,9 @@ impl PresetBuilder {
                 let stream = Liquid { size: None, tap: Some(tap), spacing: 0.4 * spacing, ..water };
                 self.matter("tap", None, self.def(Substance::Liquid(stream), 1.0))
             }
-            Preset::Wind => {
-                self.field("wind", Effect::Wind(Wind { velocity: Vec3::X * parameter, ..Wind::default() }), Some(1.0))
-            }
-            Preset::Attractor => {
-                self.field("attractor", Effect::Attractor(Attractor { strength: parameter, radius: size }), None)
-            }
-            Preset::Pond => {
-                self.field("still-water", Effect::Water(Water { density: parameter, ..Water::default() }), Some(0.3))
-            }
+            Preset::Wind => self.field("wind", Effect::Wind(wind), Some(1.0)),
+            Preset::Attractor => self.field("attractor", Effect::Attractor(attractor), None),
+            Preset::Pond => self.field("still-water", Effect::Water(pond), Some(0.3)),
             Preset::Drain => self.field("drain", Effect::Drain, Some(0.2)),
         })
     }
@@ -197,14 +184,9 @@ impl PresetBuilder {
         let lifetime = 0.3 * speed;
         let limit = (1.1 * self.parameter * lifetime).min(Particles::MAX_COUNT as f32) as u32 + 1;
         let emitter = Emitter { rate: self.parameter, speed, spread: spread.to_radians(), limit, ..Emitter::default() };
-        let particles = Particles {
-            emitter: Some(emitter),
-            radius: (0.006 * self.size).max(0.001),
-            restitution,
-            lifetime: Some(lifetime),
-            ..Particles::default()
-        };
-        self.def(Substance::Particles(particles), 0.03)
+        let radius = (0.006 * self.size).max(0.001);
+        let each = Particles { radius, restitution, lifetime: Some(lifetime), ..Particles::default() };
+        self.def(Substance::Particles(Particles { emitter: Some(emitter), ..each }), 0.03)
     }
 
     /// Its box is `height` times as high as it is wide. With none, it acts everywhere.

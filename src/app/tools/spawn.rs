@@ -1,15 +1,17 @@
 //! The spawn tool: single bodies, structures from the scene format's generators and assemblies, matter and fields.
 
+use std::ops::RangeInclusive;
+
 use glam::{DVec3, Quat, Vec3};
 
-use super::{BodyTemplate, Preset, PresetBuilder, Primitive, Structure};
+use super::{BodyTemplate, Preset, PresetBuilder, Primitive};
 use crate::app::viewport::Preview;
 use crate::lab::Hit;
 use crate::physics::{BodyDef, Choice, Error, Shape};
 use crate::render::Ray;
 use crate::scene::assembly::{Assembly, AssemblyKind};
 use crate::scene::generate::{Generated, Generator, Layout};
-use crate::scene::{Group, SceneBody};
+use crate::scene::{Color, Group, SceneBody};
 
 /// A shower of rocks has this many different ones, which a saved scene can share.
 const KINDS_OF_ROCK: usize = 8;
@@ -37,11 +39,9 @@ pub struct Spawner {
 
 impl Default for Spawner {
     fn default() -> Self {
-        let counts = Structure::ALL.map(|(structure, ..)| structure.default_count());
         let mut settings = [[0.0; 2]; Preset::COUNT];
         for (preset, ..) in Preset::MATTER.into_iter().chain(Preset::FIELDS) {
-            settings[preset as usize] =
-                [preset.default_size(), preset.parameter().map_or(0.0, |parameter| parameter.default)];
+            settings[preset as usize] = [preset.default_size(), preset.parameter().map_or(0.0, |its| its.default)];
         }
         Self {
             category: Category::Bodies,
@@ -49,7 +49,7 @@ impl Default for Spawner {
             field: Preset::Wind,
             structure: Structure::Loose(Primitive::Box),
             template: BodyTemplate::default(),
-            counts,
+            counts: Structure::ALL.map(|(structure, ..)| structure.default_count()),
             settings,
         }
     }
@@ -105,35 +105,35 @@ impl Spawner {
     fn build_on(&self, base: DVec3, heading: f32, serial: usize) -> Result<Group, Error> {
         if let Some(preset) = self.preset() {
             let [size, parameter] = self.settings[preset as usize];
-            return PresetBuilder { size, parameter, base, facing: Quat::from_rotation_y(heading), serial }
-                .build(preset);
+            let facing = Quat::from_rotation_y(heading);
+            return PresetBuilder { size, parameter, base, facing, serial }.build(preset);
         }
-        if let Structure::Jointed(kind) = self.structure {
-            return self.assembly(kind, base, heading.to_degrees());
+        match self.structure {
+            Structure::Jointed(kind) => self.assembly(kind, base, heading.to_degrees()),
+            _ => self.bodies(base, heading.to_degrees(), serial).map(Group::from),
         }
-        let primitive = self.structure.primitive().unwrap_or(Primitive::Box);
-        self.bodies(primitive, base, heading.to_degrees(), serial).map(Group::from)
     }
 
     fn assembly(&self, kind: AssemblyKind, base: DVec3, heading: f32) -> Result<Group, Error> {
         let size = self.template.size * self.scale();
         let count = self.counts[self.place()];
         let def = self.template.def(Primitive::Box, 0);
-        let prototype = SceneBody { color: self.template.color(), ..SceneBody::new(kind.name(), def) };
+        let prototype =
+            SceneBody { color: self.template.material.color.map(Color), ..SceneBody::new(kind.name(), def) };
         // A car points away from the camera, so that left is left.
         let heading = heading + if kind == AssemblyKind::Car { 70.0 } else { 0.0 };
         let base = base + DVec3::Y * if kind == AssemblyKind::Chain { 0.12 * f64::from(size) } else { 0.0 };
         Assembly { kind, base, heading, size, count }.build(&prototype)
     }
 
-    fn bodies(&self, primitive: Primitive, base: DVec3, heading: f32, serial: usize) -> Result<Vec<SceneBody>, Error> {
+    fn bodies(&self, base: DVec3, heading: f32, serial: usize) -> Result<Vec<SceneBody>, Error> {
+        let primitive = self.structure.primitive().unwrap_or(Primitive::Box);
         let size = self.template.size;
         let is_loose = matches!(self.structure, Structure::Loose(_));
         let lying =
             if primitive == Primitive::Capsule { Quat::from_rotation_z(90f32.to_radians()) } else { Quat::IDENTITY };
         let prototype = BodyDef { rotation: lying, ..self.template.def(primitive, serial) };
-        let shapes: Vec<_> =
-            (serial..serial + KINDS_OF_ROCK).map(|seed| self.template.shape(primitive, seed)).collect();
+        let shapes = Vec::from_iter((serial..serial + KINDS_OF_ROCK).map(|seed| self.template.shape(primitive, seed)));
         let generator = Generator {
             layout: self.layout(2.0 * prototype.shape.bounding_radius(), serial as u64),
             base: base + DVec3::Y * if is_loose && self.counts[self.place()] > 1 { size.into() } else { 0.0 },
@@ -166,6 +166,74 @@ impl Spawner {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Structure {
+    Loose(Primitive),
+    Stack,
+    Pyramid,
+    Wall,
+    Dominoes,
+    Jointed(AssemblyKind),
+}
+
+impl Structure {
+    pub const ALL: [(Self, &str, &str); 13] = [
+        (Self::Loose(Primitive::Box), "Box", "One box, or a shower of them"),
+        (Self::Loose(Primitive::Sphere), "Sphere", "One sphere, or a shower of them"),
+        (Self::Loose(Primitive::Capsule), "Capsule", "One capsule, or a shower of them"),
+        (Self::Loose(Primitive::Cylinder), "Cylinder", "One cylinder, or a shower of them"),
+        (Self::Loose(Primitive::Rock), "Rock", "One convex hull, or a shower of them"),
+        (Self::Stack, "Stack", "Boxes, one on another"),
+        (Self::Pyramid, "Pyramid", "A triangle of boxes"),
+        (Self::Wall, "Wall", "Staggered bricks"),
+        (Self::Dominoes, "Dominoes", "A run to the right of the cursor"),
+        (Self::Jointed(AssemblyKind::Chain), "Chain", "Links that hang from a point above the cursor"),
+        (Self::Jointed(AssemblyKind::Bridge), "Bridge", "A rope bridge between two piers"),
+        (Self::Jointed(AssemblyKind::Ragdoll), "Ragdoll", "A figure with a body's joints and their limits"),
+        (Self::Jointed(AssemblyKind::Car), "Car", "A sprung car, which the arrow keys drive"),
+    ];
+
+    /// `None` if it is made of several.
+    pub fn primitive(self) -> Option<Primitive> {
+        match self {
+            Self::Loose(primitive) => Some(primitive),
+            Self::Stack | Self::Pyramid => Some(Primitive::Box),
+            Self::Wall => Some(Primitive::Brick),
+            Self::Dominoes => Some(Primitive::Domino),
+            Self::Jointed(_) => None,
+        }
+    }
+
+    /// The label and the tooltip of its count.
+    pub fn counted(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Pyramid | Self::Wall => ("Rows", "How many rows high and wide"),
+            Self::Jointed(AssemblyKind::Chain) => ("Links", "How many links"),
+            Self::Jointed(AssemblyKind::Bridge) => ("Planks", "How many planks"),
+            _ => ("Count", "How many to make"),
+        }
+    }
+
+    pub fn counts(self) -> RangeInclusive<u32> {
+        match self {
+            Self::Loose(_) => 1..=1000,
+            Self::Stack | Self::Pyramid | Self::Wall => 1..=50,
+            Self::Dominoes => 1..=200,
+            Self::Jointed(kind) => *kind.counts().start()..=(*kind.counts().end()).min(100),
+        }
+    }
+
+    fn default_count(self) -> u32 {
+        match self {
+            Self::Loose(_) => 1,
+            Self::Stack => 8,
+            Self::Pyramid | Self::Wall => 6,
+            Self::Dominoes => 20,
+            Self::Jointed(kind) => Assembly::new(kind).count,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -181,10 +249,9 @@ mod tests {
                 *spawner.count_mut() = count;
                 let group = spawner.build((DVec3::Y * 3.0, Vec3::Y), 1.0, 7).unwrap();
                 let made = Scene::default().build().unwrap().add_group(&group).unwrap().len() as u32;
+                let joints = group.joints.len() as u32;
                 match structure {
-                    Structure::Jointed(_) => {
-                        assert!(made >= count && group.joints.len() as u32 >= count, "{structure:?}")
-                    }
+                    Structure::Jointed(_) => assert!(made >= count && joints >= count, "{structure:?}"),
                     Structure::Pyramid => assert_eq!(made, count * (count + 1) / 2),
                     Structure::Wall => assert_eq!(made, count * count),
                     _ => assert_eq!(made, count, "{structure:?}"),

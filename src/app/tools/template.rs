@@ -66,10 +66,6 @@ impl BodyTemplate {
         BodyDef { mass: Mass::Density(density), friction, restitution, rolling_resistance, ..def }
     }
 
-    pub(super) fn color(&self) -> Option<Color> {
-        self.material.color.map(Color)
-    }
-
     /// Its colour moves along the palette with `serial`, and pales as `progress` goes from 0 to 1.
     pub fn body(&self, primitive: Primitive, def: BodyDef, serial: usize, progress: f32) -> SceneBody {
         let base = self.material.color.unwrap_or(palette::TOYS[serial % palette::TOYS.len()]);

@@ -29,6 +29,8 @@ const MISS_SLOPE: f32 = 0.1;
 /// In rays. The aim is the middle of the target within this much of where the flick meets it, and not its edge.
 const TARGET_SPAN: i16 = 12;
 const ARC_SEGMENTS: u8 = 48;
+/// A flick is over too soon to see its arc, so that stays for this many seconds.
+const LINGERING: f64 = 1.0;
 
 /// The held thing, and all that is joined to it.
 pub struct HeldGroup {
@@ -93,8 +95,8 @@ impl ThrowPlanner<'_> {
         let seconds = if pull > 0.0 { 2.0 * speed / pull + (2.0 * view / pull).sqrt() } else { 2.0 * view / speed };
         let mut points = vec![self.from];
         for time in (1..=ARC_SEGMENTS).map(|segment| seconds * f32::from(segment) / f32::from(ARC_SEGMENTS)) {
-            let (last, next) =
-                (points[points.len() - 1], self.from + ((velocity + 0.5 * gravity * time) * time).as_dvec3());
+            let last = points[points.len() - 1];
+            let next = self.from + ((velocity + 0.5 * gravity * time) * time).as_dvec3();
             if let Some(hit) = self.cast(last, next).filter(|hit| f64::from(hit.distance) <= last.distance(next)) {
                 points.push(hit.point);
                 break;
@@ -106,8 +108,8 @@ impl ThrowPlanner<'_> {
 
     /// `screen_speed` is in views a second.
     fn aim(&self, heading: Vec3, screen_speed: f32) -> Option<Throw> {
-        let sides = [0.0, -1.0, 1.0].into_iter().filter(|_| self.group.is_free);
-        let target = sides.into_iter().find_map(|side| self.target_along(heading, side))?;
+        let mut sides = [0.0, -1.0, 1.0].into_iter().filter(|_| self.group.is_free);
+        let target = sides.find_map(|side| self.target_along(heading, side))?;
         Some(Throw::At(target, screen_speed.min(FASTEST_THROW) * self.view_at(target).max(self.view_at(self.hand))))
     }
 
@@ -193,11 +195,8 @@ pub struct Trajectory {
 }
 
 impl Trajectory {
-    /// A flick is over too soon to see its arc, so that stays for this many seconds.
-    const LINGERING: f64 = 1.0;
-
     /// Falls from 1 to 0 after a throw.
     pub fn opacity(&self, time: f64) -> f32 {
-        self.thrown_at.map_or(1.0, |then| (1.0 - (time - then) / Self::LINGERING).max(0.0) as f32)
+        self.thrown_at.map_or(1.0, |then| (1.0 - (time - then) / LINGERING).max(0.0) as f32)
     }
 }

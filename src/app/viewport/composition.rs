@@ -2,7 +2,8 @@
 
 use egui::Rect;
 
-use super::{HeatScale, Overlay, Panes, Preview, Rgb, ViewState, category, links, treatment_color};
+use super::overlays::{DebugDraw, HeatScale, Overlay, Rgb, category, draw_overlays, treatment_color};
+use super::{Panes, Preview, ViewState, links};
 use crate::lab::{BodyState, Snapshot, variant_color};
 use crate::physics::{BodyKind, Detection};
 use crate::render::{Line, Link, Picture, Skin, Solid, palette};
@@ -29,13 +30,15 @@ pub struct Composition {
 impl ViewState {
     pub fn compose(self, area: Rect) -> Composition {
         let panes = self.layout.panes(area, self.overview.lanes.len());
+        let mut is_cut = false;
         let draw = |pane| {
             let snapshot = &self.overview.lanes[panes.variant(pane).unwrap_or(self.focus)];
-            self.overlays.draw(snapshot, self.progress, panes.camera(self.camera), panes.size())
+            let mut debug = DebugDraw::new(snapshot, self.progress, panes.camera(self.camera), panes.size());
+            draw_overlays(&mut debug, self.overlays);
+            is_cut |= debug.is_cut;
+            debug.finish()
         };
-        let drawings: Vec<_> = (0..panes.rects.len()).map(draw).collect();
-        let is_cut = drawings.iter().any(|drawing| drawing.is_cut);
-        let lines = drawings.into_iter().map(|drawing| drawing.lines).collect();
+        let lines = (0..panes.rects.len()).map(draw).collect();
         Composition { lines, is_cut, preview: None, backdrop: BACKDROP, panes, view_state: self }
     }
 }
@@ -64,15 +67,9 @@ impl Composition {
             matter.skins.extend(ghosts);
         }
         let ghosts = ghosts.flat_map(move |(other, color)| self.ghosts(other, own, color));
-        let bodies = self.bodies(own, tint);
-        Picture {
-            camera: self.panes.camera(self.view_state.camera),
-            solids: bodies,
-            extras: self.spheres(own).chain(ghosts).chain(self.preview.iter().flat_map(Preview::solids)).collect(),
-            links: links(own, progress),
-            lines,
-            matter,
-        }
+        let camera = self.panes.camera(self.view_state.camera);
+        let extras = self.spheres(own).chain(ghosts).chain(self.preview.iter().flat_map(Preview::solids)).collect();
+        Picture { camera, solids: self.bodies(own, tint), extras, links: links(own, progress), lines, matter }
     }
 
     /// Converts widths to pixels, and puts a dark edge under each bold line to keep it visible against sky and floor.

@@ -18,8 +18,8 @@ pub fn links(snapshot: &Snapshot, progress: f32) -> impl Iterator<Item = Link> {
 fn link(joint: &JointState, bodies: [Option<&BodyState>; 2], progress: f32) -> Link {
     let ends = [0, 1].map(|end| JointSide { body: bodies[end], frame: joint.frames[end], progress });
     let movers = || ends.iter().filter(|end| end.body.is_some_and(|body| body.kind == BodyKind::Dynamic));
-    let wire_radius =
-        movers().filter_map(JointSide::wire_radius).reduce(f32::min).unwrap_or(MAX_WIRE_RADIUS).min(MAX_WIRE_RADIUS);
+    let wire_radius = movers().filter_map(JointSide::wire_radius).fold(MAX_WIRE_RADIUS, f32::min);
+    let frames = ends.each_ref().map(JointSide::world_frame);
     let kind = match (joint.kind, joint.limits) {
         (JointKind::Ball, _) => LinkKind::Ball,
         (JointKind::Fixed, _) => LinkKind::Weld,
@@ -28,8 +28,7 @@ fn link(joint: &JointState, bodies: [Option<&BodyState>; 2], progress: f32) -> L
             LinkKind::Hinge { length: width + 2.0 * wire_radius }
         }
         (JointKind::Slider, limits) => {
-            let [base, body] = ends.each_ref().map(JointSide::world_frame);
-            let now = base.to_local(body.position).x;
+            let now = frames[0].to_local(frames[1].position).x;
             let spare = 25.0 * wire_radius;
             let travel = [now.min(0.0) - spare, now.max(0.0) + spare];
             LinkKind::Slider { travel: limits.filter(|[low, high]| (high - low).is_finite()).unwrap_or(travel) }
@@ -38,13 +37,8 @@ fn link(joint: &JointState, bodies: [Option<&BodyState>; 2], progress: f32) -> L
         (JointKind::Distance, Some([shortest, length])) if shortest < length => LinkKind::Rope { length },
         (JointKind::Distance, _) => LinkKind::Rod,
     };
-    Link {
-        kind,
-        frames: ends.each_ref().map(JointSide::world_frame),
-        roots: ends.map(|end| end.root(wire_radius)),
-        wire_radius,
-        is_tied_to_world: bodies[0].is_none(),
-    }
+    let roots = ends.map(|end| end.root(wire_radius));
+    Link { kind, frames, roots, wire_radius, is_tied_to_world: bodies[0].is_none() }
 }
 
 /// One side of a joint. With no body, `frame` is in the world.

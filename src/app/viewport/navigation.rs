@@ -5,8 +5,8 @@ use glam::{DVec3, Vec2, Vec3};
 use super::{Composition, Layout, Orbit, Overlays, ViewState, rect_of_size};
 use crate::app::editor::Editor;
 use crate::app::playback::Player;
-use crate::lab::{Run, Snapshot};
-use crate::physics::BodyId;
+use crate::lab::{BodyState, Run, Snapshot};
+use crate::physics::{BodyId, BodyKind};
 use crate::render::Quality;
 use crate::scene::{Tag, View};
 
@@ -15,6 +15,10 @@ const FIRST_FLIGHT_FRAME: f64 = 1.0 / 60.0;
 const LONGEST_FLIGHT_FRAME: f64 = 0.2;
 /// How many times faster the camera flies with Shift.
 const BOOST: f32 = 3.0;
+/// As shares of the camera's distance to its target: how far it stays above the floor, which is four times its near
+/// plane, and the least reach of a floor.
+const CLEARANCE: f32 = 0.02;
+const SMALLEST_FLOOR: f32 = 0.3;
 
 pub struct Viewport {
     pub orbit: Orbit,
@@ -61,7 +65,7 @@ impl Viewport {
         let pivot = design.pivot(selection, snapshot, 1.0);
         let is_wanted = |tag: Option<Tag>| pivot.is_none() || tag.is_some_and(|tag| selection.contains(tag));
         if !self.orbit.frame(snapshot, is_wanted, self.size.x / self.size.y) {
-            pivot.into_iter().for_each(|pivot| self.orbit.look_at(pivot.position));
+            self.orbit.target = pivot.map_or(self.orbit.target, |pivot| pivot.position);
         }
         self.fit_layout(snapshot);
     }
@@ -89,4 +93,35 @@ impl Viewport {
             self.orbit.follow(from, to);
         }
     }
+}
+
+/// Call when the camera has moved from `before`. A camera that a scene has put under a floor is left there.
+pub fn keep_above_floor(orbit: &mut Orbit, before: &Orbit, snapshot: &Snapshot) {
+    let camera = orbit.camera();
+    let earlier = before.camera().position;
+    // The ground may have risen under it, as steeply as a hill.
+    let top = earlier.y + (camera.position - earlier).with_y(0.0).length();
+    let is_floor = |body: &&BodyState| body.kind == BodyKind::Static && body.reach() > SMALLEST_FLOOR * camera.focus;
+    let ground_under = |place: DVec3| {
+        let heights = snapshot.bodies.iter().filter(is_floor).filter_map(|body| {
+            let pose = body.pose(1.0);
+            let down = pose.rotation.conjugate() * Vec3::NEG_Y;
+            let (distance, _) = body.shape.cast_ray(pose.to_local(place.with_y(top)), down, f32::MAX)?;
+            Some(top - f64::from(distance))
+        });
+        // Whatever is higher is a roof or a shelf.
+        heights.reduce(f64::min).filter(|height| !is_over_everything(*height, snapshot))
+    };
+    // Beyond the floor's edge, it stays above the floor that it looks at.
+    if let Some(ground) = ground_under(camera.position).or_else(|| ground_under(orbit.target)) {
+        orbit.raise_to(ground + f64::from(CLEARANCE * camera.focus), before);
+    }
+}
+
+/// Such a surface is no floor, but something like the beam that pendulums hang from.
+fn is_over_everything(height: f64, snapshot: &Snapshot) -> bool {
+    let bodies =
+        snapshot.bodies.iter().filter(|body| body.kind != BodyKind::Static).map(|body| body.pose(1.0).position.y);
+    let mut heights = bodies.chain(snapshot.matter.iter().map(|piece| piece.bounds[1].y)).peekable();
+    heights.peek().is_some() && heights.all(|own| own < height)
 }

@@ -29,8 +29,9 @@ pub enum CameraMove {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Orbit {
-    target: DVec3,
-    yaw: f32,
+    pub(super) target: DVec3,
+    /// The turn about Y, in radians, that makes a row along X lie across the view.
+    pub heading: f32,
     /// Positive when the camera is above the target.
     pitch: f32,
     distance: f32,
@@ -45,7 +46,7 @@ impl Orbit {
         let back = (position - target).as_vec3();
         let mut orbit = Self {
             target,
-            yaw: back.x.atan2(back.z),
+            heading: back.x.atan2(back.z),
             pitch: back.y.atan2(back.x.hypot(back.z)).clamp(-MAX_PITCH, MAX_PITCH),
             distance: back.length().clamp(MIN_DISTANCE, MAX_DISTANCE),
             fov,
@@ -57,7 +58,7 @@ impl Orbit {
     }
 
     pub fn camera(&self) -> Camera {
-        let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0);
+        let rotation = Quat::from_euler(EulerRot::YXZ, self.heading, -self.pitch, 0.0);
         let position = self.target + (rotation * Vec3::Z * self.distance).as_dvec3();
         Camera { position, rotation, fov: self.fov.to_radians(), focus: self.distance }
     }
@@ -66,29 +67,25 @@ impl Orbit {
         View { position: self.camera().position, target: self.target, fov: self.fov }
     }
 
-    /// The turn about Y, in radians, that makes a row along X lie across the view.
-    pub fn heading(&self) -> f32 {
-        self.yaw
-    }
-
     pub fn apply(&mut self, movement: CameraMove) {
         match movement {
-            CameraMove::Turn(drag) => self.turn(drag),
-            CameraMove::Pan { drag, view_size } => self.pan(drag, view_size),
-            CameraMove::Zoom { factor, point } => self.zoom(factor, point),
+            CameraMove::Turn(drag) => {
+                self.heading = (self.heading - TURN_RATE * drag.x) % std::f32::consts::TAU;
+                self.pitch = (self.pitch + TURN_RATE * drag.y).clamp(-MAX_PITCH, MAX_PITCH);
+            }
+            // Whatever is as far away as the target follows the pointer.
+            CameraMove::Pan { drag, view_size } => {
+                let camera = self.camera();
+                let shift = 2.0 * drag / view_size * camera.half_extent(view_size) * self.distance;
+                self.target += (camera.rotation * Vec3::new(-shift.x, shift.y, 0.0)).as_dvec3();
+            }
+            // The distance to `point` is scaled, and it keeps its place on the screen.
+            CameraMove::Zoom { factor, point } => {
+                let distance = (self.distance * factor).clamp(MIN_DISTANCE, MAX_DISTANCE);
+                self.target = point + (self.target - point) * f64::from(distance / self.distance);
+                self.distance = distance;
+            }
         }
-    }
-
-    fn turn(&mut self, drag: Vec2) {
-        self.yaw = (self.yaw - TURN_RATE * drag.x) % std::f32::consts::TAU;
-        self.pitch = (self.pitch + TURN_RATE * drag.y).clamp(-MAX_PITCH, MAX_PITCH);
-    }
-
-    /// Moves so that whatever is as far away as the target follows the pointer.
-    fn pan(&mut self, drag: Vec2, size: Vec2) {
-        let camera = self.camera();
-        let shift = 2.0 * drag / size * camera.half_extent(size) * self.distance;
-        self.target += (camera.rotation * Vec3::new(-shift.x, shift.y, 0.0)).as_dvec3();
     }
 
     /// Moves with a subject and, the further it goes, brings it to the middle of the view.
@@ -96,17 +93,10 @@ impl Orbit {
         self.target = to + (self.target - from) * (-2.0 * from.distance(to) / f64::from(self.distance)).exp();
     }
 
-    /// Scales the distance to `point`, which keeps its place on the screen.
-    fn zoom(&mut self, factor: f32, point: DVec3) {
-        let distance = (self.distance * factor).clamp(MIN_DISTANCE, MAX_DISTANCE);
-        self.target = point + (self.target - point) * f64::from(distance / self.distance);
-        self.distance = distance;
-    }
-
     /// `direction` is right, up and back; forward is level, so that flying does not end in the floor.
     pub fn fly(&mut self, direction: Vec3, seconds: f32) {
         self.target +=
-            (Quat::from_rotation_y(self.yaw) * direction * FLIGHT_SPEED * self.distance * seconds).as_dvec3();
+            (Quat::from_rotation_y(self.heading) * direction * FLIGHT_SPEED * self.distance * seconds).as_dvec3();
     }
 
     /// Puts the camera no lower than `height`: by taking back its turn downwards since `before`, and then by lifting it.
@@ -114,10 +104,6 @@ impl Orbit {
         let least_pitch = (((height - self.target.y) as f32) / self.distance).clamp(-1.0, 1.0).asin();
         self.pitch = self.pitch.max(least_pitch.min(before.pitch));
         self.target.y += (height - self.camera().position.y).max(0.0);
-    }
-
-    pub fn look_at(&mut self, point: DVec3) {
-        self.target = point;
     }
 
     /// Fits the `wanted` things in the view, from the same direction, and returns whether there were any.
@@ -164,7 +150,7 @@ mod tests {
     fn zooming_keeps_the_point_under_the_cursor() {
         let (mut orbit, cursor) = (orbit(), Vec2::new(200.0, 600.0));
         let point = orbit.camera().ray(cursor, SIZE).at(9.0);
-        orbit.zoom(0.5, point);
+        orbit.apply(CameraMove::Zoom { factor: 0.5, point });
         assert!(orbit.camera().project(point, SIZE).distance(cursor) < 0.05);
         assert!((orbit.camera().position.distance(point) - 4.5).abs() < 1e-3);
     }
@@ -172,7 +158,7 @@ mod tests {
     #[test]
     fn panning_carries_the_target_with_the_pointer() {
         let (mut orbit, drag) = (orbit(), Vec2::new(150.0, -40.0));
-        orbit.pan(drag, SIZE);
+        orbit.apply(CameraMove::Pan { drag, view_size: SIZE });
         assert!(orbit.camera().project(View::default().target, SIZE).distance(0.5 * SIZE + drag) < 0.05);
     }
 
@@ -180,8 +166,8 @@ mod tests {
     fn no_drag_or_zoom_turns_the_camera_over_or_loses_it() {
         let mut orbit = orbit();
         for (drag, factor) in [(1e6, 0.0), (-1e6, f32::INFINITY)] {
-            orbit.turn(Vec2::splat(drag));
-            orbit.zoom(factor, DVec3::ONE);
+            orbit.apply(CameraMove::Turn(Vec2::splat(drag)));
+            orbit.apply(CameraMove::Zoom { factor, point: DVec3::ONE });
             assert!(orbit.camera().position.is_finite() && (orbit.camera().rotation * Vec3::Y).y > 0.0);
         }
     }

@@ -1,7 +1,7 @@
 //! Paints one frame: the views, and the panels on top.
 
-use egui::TextureId;
 use egui::epaint::ImageDelta;
+use egui::{Pos2, TextureId};
 use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use wgpu::TextureView;
@@ -57,9 +57,7 @@ impl Painter {
             self.scene.clear(gpu, target, composition.backdrop);
         }
         for (pane, rect) in composition.panes.rects.iter().enumerate() {
-            let pixel = |place: egui::Pos2| {
-                (Vec2::new(place.x, place.y) * pixels_per_point).round().as_uvec2().min(viewport.size)
-            };
+            let pixel = |at: Pos2| (Vec2::new(at.x, at.y) * pixels_per_point).round().as_uvec2().min(viewport.size);
             let (origin, size) = (pixel(rect.min), pixel(rect.max).saturating_sub(pixel(rect.min)));
             if size.cmpgt(UVec2::ZERO).all() {
                 let lines = composition.edged_lines(pane, pixels_per_point);

@@ -26,10 +26,9 @@ impl ViewState {
     /// Looks from the scene's camera or, with none, from one that frames the bodies as they are now.
     pub fn of(run: &Run, aspect: f32, is_overlaid: bool) -> Self {
         let overview = Arc::new(Overview::still(run));
-        let bodies = &overview.lanes[0].bodies;
         let camera = Orbit::opening(run.stage().camera, &overview.lanes[0], aspect).camera();
         Self {
-            layout: Layout::fitting(&camera, bodies, is_overlaid),
+            layout: Layout::fitting(&camera, &overview.lanes[0].bodies, is_overlaid),
             overview,
             progress: 1.0,
             camera,

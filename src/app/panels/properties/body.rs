@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{FRICTION_TIP, placement, shape};
 use crate::app::editor::SharedProperties;
 use crate::app::panels::form::{self, Unit, mixed_number};
-use crate::app::panels::widgets::{self, MIXED, mixed_switch, segments};
+use crate::app::panels::widgets::{MIXED, material, mixed_switch, segments};
 use crate::app::panels::{Fold, Folds};
 use crate::physics::{BodyKind, Pose};
 use crate::scene::SceneBody;
@@ -13,7 +13,8 @@ use crate::scene::SceneBody;
 /// The body and its pose, if it is selected alone.
 type Own<'a> = (&'a mut SceneBody, &'a mut Pose);
 
-pub fn show(ui: &mut Ui, shared: &mut SharedProperties, mut own: Option<Own>, folds: &mut Folds) {
+pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<Own>, folds: &mut Folds) {
+    let Some(shared) = shared else { return };
     let kinds = [
         (Some(BodyKind::Dynamic), "Dynamic", "It falls, and is pushed by what it touches"),
         (Some(BodyKind::Static), "Static", "It never moves"),
@@ -25,8 +26,7 @@ pub fn show(ui: &mut Ui, shared: &mut SharedProperties, mut own: Option<Own>, fo
         shape::outline(ui, &mut body.def.shape);
     }
     let tip = "A preset sets the density, friction, bounce and colour";
-    shared.chosen =
-        form::line(ui, "Material", "", tip, |ui| widgets::material(ui, shared.material.unwrap_or(MIXED), tip));
+    shared.chosen = form::line(ui, "Material", "", tip, |ui| material(ui, shared.material.unwrap_or(MIXED), tip));
     if let Some((body, _)) = &mut own {
         shape::details(ui, &mut body.def.shape, folds);
     }

@@ -10,7 +10,7 @@ use crate::scene::{Item, Tag, angles_of, from_angles};
 pub const FRICTION_TIP: &str = "Coulomb's coefficient: 0 is slick. A pair uses the geometric mean.";
 
 pub fn position(ui: &mut Ui, pose: &mut Pose) {
-    form::point(ui, "Position", Unit::METRES, "Along X, Y and Z, in metres. Y is up.", &mut pose.position);
+    form::vector(ui, "Position", Unit::METRES, "Along X, Y and Z, in metres. Y is up.", &mut pose.position);
 }
 
 pub fn placement(ui: &mut Ui, pose: &mut Pose) {
@@ -21,7 +21,7 @@ pub fn placement(ui: &mut Ui, pose: &mut Pose) {
         ui.data(|data| data.get_temp(id)).filter(|angles| from_angles(*angles).dot(pose.rotation).abs() > 1.0 - 3e-7);
     let before = given.unwrap_or_else(|| angles_of(pose.rotation));
     let mut angles = before;
-    form::point(ui, "Angles", Unit::DEGREES, "In degrees about the world's X, then Y, then Z", &mut angles);
+    form::vector(ui, "Angles", Unit::DEGREES, "In degrees about the world's X, then Y, then Z", &mut angles);
     if angles != before {
         pose.rotation = from_angles(angles);
         ui.data_mut(|data| data.insert_temp(id, angles));

@@ -11,9 +11,8 @@ use crate::scene::SceneField;
 pub fn show(ui: &mut Ui, field: &mut SceneField, pose: &mut Pose) {
     position(ui, pose);
     let def = &mut field.def;
-    let size = |ui: &mut Ui, size: &mut Vec3| {
-        vector(ui, "Size", Unit::LENGTH, "Of the box that it fills, along X, Y and Z", size)
-    };
+    let tip = "Of the box that it fills, along X, Y and Z";
+    let size = |ui: &mut Ui, size: &mut Vec3| vector(ui, "Size", Unit::LENGTH, tip, size);
     match (def.effect, &mut def.size) {
         (Effect::Water(_) | Effect::Drain, Some(own)) => size(ui, own),
         (_, own) => optional(ui, "Only in a box", "Otherwise it acts everywhere", own, Vec3::splat(4.0), size),

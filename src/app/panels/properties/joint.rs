@@ -5,9 +5,9 @@ use glam::{Quat, Vec3};
 
 use super::body_field;
 use crate::app::editor::Design;
-use crate::app::panels::form::{self, Unit, number, numbers, optional};
+use crate::app::panels::form::{self, Unit, number, numbers, optional, optional_number};
 use crate::app::panels::widgets::{menu, switch};
-use crate::app::panels::{Fold, Folds, choices};
+use crate::app::panels::{Described, Fold, Folds, choices};
 use crate::physics::{JointDef, JointKind, Motor, Pose, Spring};
 use crate::scene::{Binding, Item, Key, SceneJoint, Tag};
 
@@ -36,7 +36,7 @@ const SLIDING: Units = Units {
 
 pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Design, folds: &mut Folds) {
     let SceneJoint { def, binding, .. } = joint;
-    let tip = <JointKind as choices::Described>::TIP;
+    let tip = JointKind::TIP;
     if form::line(ui, "Type", "", tip, |ui| menu(ui, "type", tip, &mut def.kind, &choices::of())) {
         // They were in the units of the old type.
         (def.limits, def.swing_limit, def.motor, def.spring, def.turns, *binding) = (None, None, None, None, 0, None);
@@ -47,9 +47,8 @@ pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Des
         folds.show(ui, Fold::Limits, "Limits", |ui| limits(ui, def, units));
         folds.show(ui, Fold::Motor, "Motor", |ui| {
             let tip = "Drives it at a speed, or to a position";
-            optional(ui, "Driven", tip, &mut def.motor, Motor::at_speed(2.0, 1000.0), |ui, each| {
-                motor(ui, each, binding, units)
-            });
+            let fields = |ui: &mut Ui, each: &mut Motor| motor(ui, each, binding, units);
+            optional(ui, "Driven", tip, &mut def.motor, Motor::at_speed(2.0, 1000.0), fields);
             binding.take_if(|_| def.motor.is_none());
         });
         folds.show(ui, Fold::Spring, "Spring", |ui| {
@@ -64,10 +63,9 @@ pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Des
         });
     }
     let name =
-        |body: Option<usize>| body.and_then(|number| design.get(Tag::numbered(number))).map_or("the world", Item::name);
-    folds.show(ui, Fold::Parts, &format!("Joins {} to {}", name(Some(def.body)), name(def.base)), |ui| {
-        bodies(ui, def, design)
-    });
+        |body: Option<usize>| body.and_then(|body| design.get(Tag::numbered(body))).map_or("the world", Item::name);
+    let title = format!("Joins {} to {}", name(Some(def.body)), name(def.base));
+    folds.show(ui, Fold::Parts, &title, |ui| bodies(ui, def, design));
     folds.show(ui, Fold::Advanced, "Advanced", |ui| advanced(ui, def));
 }
 
@@ -81,7 +79,7 @@ fn bodies(ui: &mut Ui, def: &mut JointDef<usize>, design: &Design) {
 }
 
 fn place(ui: &mut Ui, kind: JointKind, anchor: &mut Pose) {
-    form::point(ui, "Anchor", Unit::METRES, "Where it is, along X, Y and Z", &mut anchor.position);
+    form::vector(ui, "Anchor", Unit::METRES, "Where it is, along X, Y and Z", &mut anchor.position);
     if !matches!(kind, JointKind::Fixed | JointKind::Distance) {
         let before = (anchor.rotation * Vec3::X).normalize();
         let mut axis = before;
@@ -94,10 +92,9 @@ fn place(ui: &mut Ui, kind: JointKind, anchor: &mut Pose) {
 }
 
 fn limits(ui: &mut Ui, def: &mut JointDef<usize>, units: &Units) {
+    let length = "The least and greatest length. A rod's are equal, and a rope's least is 0.";
     let (fresh, tip) = match def.kind {
-        JointKind::Distance => {
-            ([0.0, 1.0], "The least and greatest length. A rod's are equal, and a rope's least is 0.")
-        }
+        JointKind::Distance => ([0.0, 1.0], length),
         JointKind::Slider => ([-1.0, 1.0], "The least and greatest travel"),
         _ => ([-45f32, 45.0].map(f32::to_radians), "The least and greatest angle about its axis"),
     };
@@ -111,9 +108,8 @@ fn limits(ui: &mut Ui, def: &mut JointDef<usize>, units: &Units) {
     });
     if def.kind == JointKind::Ball {
         let tip = "The widest angle by which it may lean from its axis";
-        optional(ui, "In a cone", tip, &mut def.swing_limit, 45f32.to_radians(), |ui, angle| {
-            number(ui, "Swing", Unit::ANGLE.from(0.0).up_to(180.0), tip, angle)
-        });
+        let unit = Unit::ANGLE.from(0.0).up_to(180.0);
+        optional_number(ui, ["In a cone", "Swing"], unit, tip, &mut def.swing_limit, 45f32.to_radians());
     }
 }
 
@@ -122,41 +118,31 @@ fn motor(ui: &mut Ui, motor: &mut Motor, binding: &mut Option<Binding>, units: &
     number(ui, "Speed", units.speed, tip, &mut motor.speed);
     number(ui, "Strength", units.force, "The most force or torque that it can give", &mut motor.max_force);
     let tip = "It goes to a position and holds it";
-    optional(ui, "As a servo", tip, &mut motor.position, 0.0, |ui, goal| {
-        number(ui, "Goal", units.coordinate, tip, goal)
-    });
+    optional_number(ui, ["As a servo", "Goal"], units.coordinate, tip, &mut motor.position, 0.0);
     let tip = "It runs one way while the first key is held, and the other way for the second";
     optional(ui, "By keys", tip, binding, Binding::new(Key::Up, Key::Down), |ui, binding| {
-        form::line(ui, "Keys", "", tip, |ui| {
-            ui.columns(2, |columns| {
-                for (index, ui) in columns.iter_mut().enumerate() {
-                    menu(ui, ["forward", "backward"][index], tip, &mut binding.keys[index], &choices::of());
-                }
-            });
-        });
+        let keys = |columns: &mut [Ui]| {
+            menu(&mut columns[0], "forward", tip, &mut binding.keys[0], &choices::of());
+            menu(&mut columns[1], "backward", tip, &mut binding.keys[1], &choices::of());
+        };
+        form::line(ui, "Keys", "", tip, |ui| ui.columns(2, keys));
         let tip =
             "The force or torque with which it brakes while no key is held. Otherwise it brakes at full strength.";
-        optional(ui, "Coasts", tip, &mut binding.idle_force, 0.0, |ui, force| {
-            number(ui, "Brake", units.force, tip, force)
-        });
+        optional_number(ui, ["Coasts", "Brake"], units.force, tip, &mut binding.idle_force, 0.0);
     });
 }
 
 fn advanced(ui: &mut Ui, def: &mut JointDef<usize>) {
     switch(ui, "Its bodies collide", "Whether the two bodies still touch each other", &mut def.collide);
     let tip = "It breaks once it carries more than this";
-    optional(ui, "Breaks by force", tip, &mut def.break_force, 10_000.0, |ui, force| {
-        number(ui, "Force", SLIDING.force, tip, force)
-    });
-    optional(ui, "Breaks by torque", tip, &mut def.break_torque, 10_000.0, |ui, torque| {
-        number(ui, "Torque", TURNING.force, tip, torque)
-    });
+    optional_number(ui, ["Breaks by force", "Force"], SLIDING.force, tip, &mut def.break_force, 10_000.0);
+    optional_number(ui, ["Breaks by torque", "Torque"], TURNING.force, tip, &mut def.break_torque, 10_000.0);
     if def.kind == JointKind::Hinge {
         let tip = "Whole turns that are already wound into its angle, for its limits, servo and spring";
         number(ui, "Turns", Unit::signed("", 0.05).from(-1e5).up_to(1e5), tip, &mut def.turns);
     }
     let tip = "Its anchor, in the frame of the body that it joins";
-    form::point(ui, "On body", Unit::METRES, tip, &mut def.body_frame.position);
+    form::vector(ui, "On body", Unit::METRES, tip, &mut def.body_frame.position);
     let tip = "Its anchor, in the frame of what that body is joined to";
-    form::point(ui, "On base", Unit::METRES, tip, &mut def.base_frame.position);
+    form::vector(ui, "On base", Unit::METRES, tip, &mut def.base_frame.position);
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::{body_field, friction, placement, shape};
 use crate::app::editor::Design;
-use crate::app::panels::form::{self, Unit, number, numbers, optional, vector};
+use crate::app::panels::form::{self, Unit, number, numbers, optional, optional_number, vector};
 use crate::app::panels::widgets::{switch, wide_button};
 use crate::app::panels::{Fold, Folds};
 use crate::physics::{Balloon, Cloth, Emitter, Liquid, MatterDef, Particles, Pin, Pose, SoftBody, Substance, Tap};
@@ -13,6 +13,7 @@ use crate::scene::SceneMatter;
 
 const TENSION: Unit = Unit::size("N/m", 0.01);
 const PRESSURE: Unit = Unit::size("Pa", 1.0);
+const TIME: Unit = Unit::size("s", 0.01).from(0.001);
 const COUNT: Unit = Unit::size("", 0.2).from(1.0);
 const FINE: Unit = Unit::size("m", 0.0002).from(0.001);
 const LIMIT_TIP: &str = "It pauses while this many of its particles exist";
@@ -46,9 +47,7 @@ fn cloth(ui: &mut Ui, cloth: &mut Cloth, folds: &mut Folds) {
         number(ui, "Shear", TENSION, "How it resists being pulled along the bias", &mut cloth.shear);
         number(ui, "Bend", Unit::size("N·m", 1e-6), "How it resists folding", &mut cloth.bend);
         let tip = "It tears at this tension";
-        optional(ui, "Tears", tip, &mut cloth.tear, 500.0, |ui, tension| {
-            number(ui, "At", TENSION.from(0.001), tip, tension)
-        });
+        optional_number(ui, ["Tears", "At"], TENSION.from(0.001), tip, &mut cloth.tear, 500.0);
     });
     folds.show(ui, Fold::Advanced, "Contact and air", |ui| {
         number(ui, "Thickness", FINE, "It keeps half of this from everything else", &mut cloth.thickness);
@@ -94,9 +93,8 @@ fn balloon(ui: &mut Ui, balloon: &mut Balloon, folds: &mut Folds) {
 
 fn block(ui: &mut Ui, size: &mut Option<Vec3>) {
     let tip = "The box that it fills at the start, along its own X, Y and Z";
-    optional(ui, "Starts as a block", tip, size, Vec3::splat(0.5), |ui, size| {
-        vector(ui, "Size", Unit::LENGTH, tip, size)
-    });
+    let fields = |ui: &mut Ui, size: &mut Vec3| vector(ui, "Size", Unit::LENGTH, tip, size);
+    optional(ui, "Starts as a block", tip, size, Vec3::splat(0.5), fields);
 }
 
 fn particles(ui: &mut Ui, particles: &mut Particles, folds: &mut Folds) {
@@ -121,9 +119,7 @@ fn particles(ui: &mut Ui, particles: &mut Particles, folds: &mut Folds) {
         number(ui, "Bounce", Unit::SHARE, tip, &mut particles.restitution);
         number(ui, "Drag", Unit::RATIO, "The drag coefficient in air", &mut particles.drag);
         let tip = "Each particle lasts this long";
-        optional(ui, "They expire", tip, &mut particles.lifetime, 3.0, |ui, time| {
-            number(ui, "After", Unit::size("s", 0.01).from(0.001), tip, time)
-        });
+        optional_number(ui, ["They expire", "After"], TIME, tip, &mut particles.lifetime, 3.0);
     });
 }
 
@@ -154,22 +150,19 @@ fn pins(ui: &mut Ui, def: &mut MatterDef<usize>, design: &Design) {
         body_field(ui, "Tied to", tip, design, &mut pin.body);
         let old_min = pin.min;
         let tip = "The lowest corner of the box of points that it holds, at the start";
-        form::point(ui, "From", Unit::METRES, tip, &mut pin.min);
-        form::point(ui, "To", Unit::METRES, "The highest corner of that box", &mut pin.max);
-        if pin.min == old_min {
-            pin.min = pin.min.min(pin.max)
-        } else {
-            pin.max = pin.max.max(pin.min)
+        form::vector(ui, "From", Unit::METRES, tip, &mut pin.min);
+        form::vector(ui, "To", Unit::METRES, "The highest corner of that box", &mut pin.max);
+        // One corner pushes the other along.
+        match pin.min == old_min {
+            true => pin.min = pin.min.min(pin.max),
+            false => pin.max = pin.max.max(pin.min),
         }
         if wide_button(ui, "Remove this pin", "Lets its points go") {
             def.pins.remove(place);
         }
     }
-    if wide_button(
-        ui,
-        "Add a pin",
-        "A box at its middle, which holds every point inside it. The pin tool (9) is quicker.",
-    ) {
+    let tip = "A box at its middle, which holds every point inside it. The pin tool (9) is quicker.";
+    if wide_button(ui, "Add a pin", tip) {
         def.pins.push(Pin { min: def.position - 0.1, max: def.position + 0.1, body: None });
     }
 }

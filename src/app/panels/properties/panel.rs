@@ -40,10 +40,8 @@ impl Properties {
                 name(ui, item, design);
             }
             match item {
-                _ if !is_alone => shared.iter_mut().for_each(|shared| body::show(ui, shared, None, folds)),
-                Item::Body(own) => {
-                    shared.iter_mut().for_each(|shared| body::show(ui, shared, Some((own, pose)), folds))
-                }
+                _ if !is_alone => body::show(ui, shared, None, folds),
+                Item::Body(own) => body::show(ui, shared, Some((own, pose)), folds),
                 Item::Joint(own) => joint::show(ui, own, pose, design, folds),
                 Item::Matter(own) => matter::show(ui, own, pose, design, folds),
                 Item::Field(own) => field::show(ui, own, pose),
@@ -61,8 +59,7 @@ impl Properties {
         let Editor { design, selection, .. } = view.editor;
         self.shared.take_if(|(known, revision, _)| !known.is(selection) || *revision != design.revision);
         if self.shared.is_none() {
-            let of_body =
-                |item: &Item| if let Item::Body(body) = item { Some(SharedProperties::of(body)) } else { None };
+            let of_body = |item: &Item| if let Item::Body(it) = item { Some(SharedProperties::of(it)) } else { None };
             let shared = view.editor.selected_items()?.filter_map(of_body).reduce(SharedProperties::shared_with);
             self.shared = Some((selection.clone(), design.revision, shared));
         }
@@ -83,8 +80,7 @@ fn name(ui: &mut Ui, item: &mut Item, design: &Design) {
     let before = item.name().to_owned();
     let tip = "What the scene file and its outputs call it. No two bodies may share one.";
     form::text(ui, "Name", tip, 1, item.name_mut());
-    let is_taken = !matches!(item, Item::Joint(_)) && (item.name().is_empty() || design.has_name_of(item));
-    if is_taken {
+    if !matches!(item, Item::Joint(_)) && (item.name().is_empty() || design.has_name_of(item)) {
         *item.name_mut() = before;
     }
 }

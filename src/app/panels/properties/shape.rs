@@ -19,17 +19,13 @@ pub fn outline(ui: &mut Ui, shape: &mut Shape) {
 }
 
 pub fn details(ui: &mut Ui, shape: &mut Shape, folds: &mut Folds) {
-    let title = |noun: &str, count: usize| format!("{noun} ({count})");
+    let mut fold = |noun: &str, count: usize, fields: &mut dyn FnMut(&mut Ui)| {
+        folds.show(ui, Fold::Parts, &format!("{noun} ({count})"), fields);
+    };
     match shape {
-        Shape::Hull(hull) => {
-            folds.show(ui, Fold::Parts, &title("Corners", hull.vertices().len()), |ui| corners(ui, hull))
-        }
-        Shape::Mesh(mesh) => {
-            folds.show(ui, Fold::Parts, &title("Vertices", mesh.vertices().len()), |ui| vertices(ui, mesh))
-        }
-        Shape::Compound(whole) => {
-            folds.show(ui, Fold::Parts, &title("Parts", whole.parts().len()), |ui| parts(ui, whole))
-        }
+        Shape::Hull(hull) => fold("Corners", hull.vertices().len(), &mut |ui| corners(ui, hull)),
+        Shape::Mesh(mesh) => fold("Vertices", mesh.vertices().len(), &mut |ui| vertices(ui, mesh)),
+        Shape::Compound(whole) => fold("Parts", whole.parts().len(), &mut |ui| parts(ui, whole)),
         _ => {}
     }
 }
@@ -46,11 +42,8 @@ fn kind(ui: &mut Ui, shape: &mut Shape, others: &[&'static str]) {
     names.extend((!names.contains(&before)).then_some(before));
     let options = Vec::from_iter(names.into_iter().map(|name| (name, name, tip)));
     let mut name = before;
-    form::line(ui, "Shape", "", tip, |ui| menu(ui, "shape", tip, &mut name, &options));
-    if name != before
-        && let Some(other) = converted(shape, name)
-    {
-        *shape = other;
+    if form::line(ui, "Shape", "", tip, |ui| menu(ui, "shape", tip, &mut name, &options)) {
+        *shape = converted(shape, name).unwrap_or_else(|| shape.clone());
     }
 }
 
@@ -120,8 +113,8 @@ fn peak_beside(hull: &Hull, corner: usize) -> Option<Vec3> {
         let middle = points().sum::<glam::Vec3A>() / face.len() as f32;
         let width = points().map(|point| point.distance(middle)).fold(f32::MAX, f32::min);
         let leaning = hull.planes().filter(|(other, _)| *other != normal && other.dot(normal) > 0.0);
-        let room =
-            leaning.map(|(other, offset)| (offset - other.dot(middle)) / other.dot(normal)).fold(width, f32::min);
+        let rooms = leaning.map(|(other, offset)| (offset - other.dot(middle)) / other.dot(normal));
+        let room = rooms.fold(width, f32::min);
         (room, middle + 0.5 * room * normal)
     });
     peaks.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, peak)| peak.into())
@@ -152,8 +145,8 @@ fn parts(ui: &mut Ui, whole: &mut Compound) {
         ui.push_id(place, |ui| corners(ui, hull));
     }
     let shown = Part { shape: own, position: pose.position.as_vec3(), rotation: pose.rotation };
-    let [adds, removes] =
-        add_or_remove(ui, "part", ["A copy of this one, on top of it", "A compound needs at least one"]);
+    let tips = ["A copy of this one, on top of it", "A compound needs at least one"];
+    let [adds, removes] = add_or_remove(ui, "part", tips);
     if adds || removes || shown != *old {
         let above = old.position + old.rotation * Vec3::Y * extent(&old.shape).y;
         let mut parts = whole.parts().to_vec();

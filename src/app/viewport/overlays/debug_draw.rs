@@ -6,8 +6,7 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 
 use crate::lab::Snapshot;
 use crate::physics::BodyId;
-use crate::render::corner_sides;
-use crate::render::{Camera, Line};
+use crate::render::{Camera, Line, corner_sides};
 
 /// In sRGB.
 pub type Rgb = [u8; 3];
@@ -32,33 +31,28 @@ pub fn category(number: usize) -> Rgb {
     CATEGORIES[number % CATEGORIES.len()]
 }
 
-#[derive(Default)]
-pub struct Drawing {
-    pub lines: Vec<Line>,
-    /// Whether there were too many to draw, so that only the nearest were.
-    pub is_cut: bool,
-}
-
 pub struct DebugDraw<'a> {
     pub snapshot: &'a Snapshot,
     pub progress: f32,
     /// Multiplies the size of dots, and of all that is measured by [`DebugDraw::span`].
     pub scale: f32,
+    /// Whether there were too many to draw, so that only the nearest were.
+    pub is_cut: bool,
     camera: Camera,
     size: Vec2,
-    drawing: Drawing,
+    lines: Vec<Line>,
     /// Drawn over the lines.
     dots: Vec<Line>,
 }
 
 impl<'a> DebugDraw<'a> {
     pub fn new(snapshot: &'a Snapshot, progress: f32, camera: Camera, size: Vec2) -> Self {
-        Self { snapshot, progress, scale: 1.0, camera, size, drawing: Drawing::default(), dots: Vec::new() }
+        Self { snapshot, progress, scale: 1.0, is_cut: false, camera, size, lines: Vec::new(), dots: Vec::new() }
     }
 
-    pub fn finish(mut self) -> Drawing {
-        self.drawing.lines.append(&mut self.dots);
-        self.drawing
+    pub fn finish(mut self) -> Vec<Line> {
+        self.lines.append(&mut self.dots);
+        self.lines
     }
 
     /// The items that are in view, from far to near, and only the nearest if there are too many.
@@ -76,7 +70,7 @@ impl<'a> DebugDraw<'a> {
         if items.len() > MOST_ITEMS {
             items.select_nth_unstable_by(MOST_ITEMS, |a, b| a.0.total_cmp(&b.0));
             items.truncate(MOST_ITEMS);
-            self.drawing.is_cut = true;
+            self.is_cut = true;
         }
         items.sort_by(|a, b| b.0.total_cmp(&a.0));
         items.into_iter().map(|(_, item)| item).collect()
@@ -99,7 +93,7 @@ impl<'a> DebugDraw<'a> {
     }
 
     pub fn line(&mut self, ends: [DVec3; 2], width: f32, [red, green, blue]: Rgb, opacity: f32) {
-        self.drawing.lines.push(Line { ends, width, color: [red, green, blue, (255.0 * opacity) as u8] });
+        self.lines.push(Line { ends, width, color: [red, green, blue, (255.0 * opacity) as u8] });
     }
 
     /// Draws nothing if it would be too short to see.

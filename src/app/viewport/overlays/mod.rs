@@ -1,16 +1,11 @@
 //! The overlays: lines and colours over the bodies that show what the engine sees.
 
-mod bodies;
-mod contacts;
 mod debug_draw;
-mod drawing;
 mod heat;
+mod marks;
 mod overlay;
 
-pub use bodies::treatment_color;
-pub use debug_draw::{
-    AXES, BLUE, CATEGORIES, CYAN, DebugDraw, Drawing, GREEN, ORANGE, PINK, RED, Rgb, VIOLET, WHITE, YELLOW, category,
-    ring,
-};
+pub use debug_draw::{CYAN, DebugDraw, ORANGE, PINK, Rgb, WHITE, category, ring};
 pub use heat::{HeatScale, liquid_kind, liquid_legend};
+pub use marks::{draw_overlays, treatment_color};
 pub use overlay::{GROUPS, LiquidView, Overlay, Overlays};

@@ -28,10 +28,10 @@ pub enum Overlay {
 
 use Overlay::*;
 
-impl Overlay {
-    /// These colour the bodies, so only one can be on.
-    const PAINTS: [Self; 4] = [Self::Islands, Self::Treatments, Self::Jitter, Self::Load];
+/// These colour the bodies, so only one can be on.
+const PAINTS: [Overlay; 4] = [Islands, Treatments, Jitter, Load];
 
+impl Overlay {
     pub fn tip(self) -> &'static str {
         let mut entries = GROUPS.iter().flat_map(|(_, entries)| *entries);
         entries.find(|(overlay, ..)| *overlay == self).map_or("", |(.., tip)| tip)
@@ -39,7 +39,7 @@ impl Overlay {
 }
 
 /// An overlay, its label and its tooltip.
-pub type Entry = (Overlay, &'static str, &'static str);
+type Entry = (Overlay, &'static str, &'static str);
 
 pub const GROUPS: [(&str, &[Entry]); 3] = [("Contacts", CONTACTS), ("Collision", COLLISION), ("Bodies", BODIES)];
 const CONTACTS: &[Entry] = &[
@@ -92,8 +92,7 @@ impl Overlays {
     }
 
     pub fn toggle(&mut self, overlay: Overlay) {
-        let rivals =
-            Overlay::PAINTS.into_iter().filter(|other| Overlay::PAINTS.contains(&overlay) && *other != overlay);
+        let rivals = PAINTS.into_iter().filter(|other| PAINTS.contains(&overlay) && *other != overlay);
         self.set = rivals.fold(self.set, |set, rival| set & !(1 << rival as u32)) ^ (1 << overlay as u32);
     }
 
