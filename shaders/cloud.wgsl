@@ -16,7 +16,7 @@ struct Cloud {
 // The colour in sRGB, with 1 if it is hovered or 2 if it is selected; and the radius.
 @group(3) @binding(2) var styles: texture_2d<u32>;
 
-// As in src/render/table.rs.
+// As in src/render/resources.rs.
 const TABLE_WIDTH = 2048u;
 
 struct Particle {

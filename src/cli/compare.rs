@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::console::{self, counted};
-use super::outputs::{self, Output};
+use super::outputs::{self, unwritable};
 use super::stepping::MAX_THREADS;
-use super::tables::unwritable;
-use super::{Failure, Overrides, SceneArg, parse_steps, with_solver};
+use super::{Failure, Overrides, SceneArg, parse_steps, with_solvers};
 use crate::lab::{Comparison, Entry, Measure, Outcome, Replay};
 use crate::physics::{Choice, Settings, Solver};
 use crate::scene::error::quote;
@@ -71,7 +70,6 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     let replay = overrides.open(&args.scene.path)?;
     let mut entries = entries(args, &replay, overrides)?;
     let wanted = [("--csv", &args.csv), ("--report", &args.report)];
-    let wanted = wanted.map(|(flag, path)| Some(Output::new(flag, path.as_deref()?)));
     outputs::check(&args.scene.path, replay.scene.mesh_files(), &wanted)?;
 
     let steps = args.steps.unwrap_or(if replay.steps() > 0 { replay.at_scene_rate().1 } else { DEFAULT_STEPS });
@@ -102,14 +100,13 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
 fn entries(args: &Args, replay: &Replay, overrides: &Overrides) -> Result<Vec<Entry>, Failure> {
     let base = replay.scene.settings;
     let varies_solver = args.vary.as_ref().is_some_and(|sweep| sweep.key.eq_ignore_ascii_case("solver"));
+    let sets_solver = overrides.0.iter().any(|(key, _)| key.trim().eq_ignore_ascii_case("solver"));
     let variants: Vec<_> = match replay.variants() {
-        _ if !args.solvers.is_empty() => {
-            args.solvers.iter().map(|name| with_solver(base, name)).collect::<Result<_, Failure>>()?
-        }
+        _ if !args.solvers.is_empty() => with_solvers(base, &args.solvers)?,
         own if !own.is_empty() => own,
         _ if varies_solver => vec![Variant::new("", base)],
-        _ if overrides.sets("solver") => vec![Variant::against(&base, base)],
-        _ => Solver::NAMED.iter().map(|(name, _)| with_solver(base, name)).collect::<Result<_, _>>()?,
+        _ if sets_solver => vec![Variant::against(&base, base)],
+        _ => with_solvers(base, Solver::NAMED.iter().map(|(name, _)| name))?,
     };
     let count = variants.len() * args.vary.as_ref().map_or(1, |sweep| sweep.values.len());
     if count > MAX_ENTRIES {
@@ -125,12 +122,9 @@ fn warn(outcome: &Outcome) {
     if let Some((step, cause)) = outcome.divergence {
         console::note(format_args!("warning: step {step}: {label} diverged: {cause}"));
     }
-    for (count, one, many) in
-        [(outcome.lost_bodies, "body", "bodies"), (outcome.lost_points, "point of matter", "points of matter")]
-    {
-        if count > 0 {
-            console::note(format_args!("warning: {label} lost {}", counted(count as u64, one, many)));
-        }
+    let lost = [(outcome.lost_bodies, "body", "bodies"), (outcome.lost_points, "point of matter", "points of matter")];
+    for (count, one, many) in lost.into_iter().filter(|(count, ..)| *count > 0) {
+        console::note(format_args!("warning: {label} lost {}", counted(count as u64, one, many)));
     }
 }
 

@@ -1,11 +1,13 @@
-//! Standard output and standard error, without the panics of `println!`.
+//! What a command says: results, notes and failures, without the panics of `println!`.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Failure;
+use crate::physics;
+use crate::scene::SceneError;
 use crate::scene::error::describe;
 
 /// Writes a line of results to standard output.
@@ -39,4 +41,35 @@ pub(super) fn progress_bar(steps: u64) -> ProgressBar {
 /// Gives "1 body" or "2 bodies".
 pub(super) fn counted(count: u64, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// Why a command failed, and the exit status that says so.
+#[derive(Debug)]
+pub(crate) struct Failure {
+    pub status: u8,
+    pub message: String,
+}
+
+impl Failure {
+    /// A bad call or a bad file: status 2.
+    pub fn bad_input(message: impl Display) -> Self {
+        Self { status: 2, message: message.to_string() }
+    }
+
+    /// A scene that loads, but that this machine cannot run as it asks.
+    pub(super) fn unbuildable(path: &Path, error: &physics::Error) -> Self {
+        let message = format!("{}: {error}", path.display());
+        if matches!(error, physics::Error::NoDevice(_)) { Self::other(message) } else { Self::bad_input(message) }
+    }
+
+    /// Anything else: status 1.
+    pub fn other(message: impl Display) -> Self {
+        Self { status: 1, message: message.to_string() }
+    }
+}
+
+impl From<SceneError> for Failure {
+    fn from(error: SceneError) -> Self {
+        Self::bad_input(error)
+    }
 }

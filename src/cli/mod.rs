@@ -4,15 +4,11 @@ mod arguments;
 mod check;
 mod compare;
 mod console;
-mod failure;
 mod outputs;
-mod overrides;
 mod render;
 mod run;
 mod sandbox;
-
 mod stepping;
-mod tables;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -21,9 +17,8 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::scene::error::nearest;
 use crate::scene::{Scene, builtin};
-use arguments::{SceneArg, parse_choice, parse_steps, with_solver};
-use failure::Failure;
-use overrides::Overrides;
+use arguments::{Overrides, SceneArg, parse_choice, parse_steps, with_solvers};
+use console::Failure;
 
 /// A 3D physics sandbox. With no command, it opens the window.
 #[derive(Parser)]
@@ -62,13 +57,13 @@ pub fn main() -> ExitCode {
         Err(error) if error.use_stderr() => {
             _ = error.print();
             suggest_command();
-            Err(Failure::EXPLAINED)
+            return ExitCode::from(2);
         }
         // This is `--help` or `--version`.
         Err(error) => console::check_printed(error.print()),
     };
     let Err(Failure { status, message }) = outcome else { return ExitCode::SUCCESS };
-    message.inspect(|message| console::note(format_args!("error: {message}")));
+    console::note(format_args!("error: {message}"));
     ExitCode::from(status)
 }
 

@@ -4,14 +4,13 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use glam::UVec2;
+use serde_json::json;
 
-use super::outputs::{self, Output};
+use super::outputs::{self, unwritable};
 use super::stepping::{cores, simulate};
-use super::tables::unwritable;
-use super::{Failure, Overrides, SceneArg, console, parse_choice, parse_steps, with_solver};
+use super::{Failure, Overrides, SceneArg, console, parse_choice, parse_steps, with_solvers};
 use crate::app::{HeadlessRenderer, LiquidView, ViewState, png};
-use crate::lab::{Measure, Replay, Run};
-
+use crate::lab::{Measure, Run};
 use crate::render::{Gif, Gpu, Quality};
 use crate::scene::Variant;
 use crate::scene::output::write_atomically;
@@ -64,8 +63,12 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
         return Err(Failure::bad_input(format!("--out {}: the name must end in .png or .gif", args.out.display())));
     }
     let mut replay = overrides.open(&args.scene.path)?;
-    split(&mut replay, &args.solvers)?;
-    outputs::check(&args.scene.path, replay.scene.mesh_files(), &[Some(Output::new("--out", &args.out))])?;
+    if args.solvers.len() > Variant::MAX {
+        return Err(Failure::bad_input(format!("--solvers: a picture holds at most {}", Variant::MAX)));
+    } else if !args.solvers.is_empty() {
+        replay.scene.variants = with_solvers(replay.scene.settings, &args.solvers)?;
+    }
+    outputs::check(&args.scene.path, replay.scene.mesh_files(), &[("--out", &Some(args.out.clone()))])?;
     let gpu = Gpu::headless()?.shared();
     if args.size.max_element() > gpu.max_side() {
         return Err(Failure::bad_input(format!("--size: this adapter draws at most {} pixels a side", gpu.max_side())));
@@ -86,21 +89,8 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     if args.json {
         let cost = renderer.cost(&view_state(args, &run), args.size)?;
         let prepare_ms = 1000.0 * cost.time.as_secs_f64();
-        let summary =
-            serde_json::json!({ "bodies": cost.bodies, "draw_calls": cost.draw_calls, "prepare_ms": prepare_ms });
-        console::print(summary)?;
+        console::print(json!({ "bodies": cost.bodies, "draw_calls": cost.draw_calls, "prepare_ms": prepare_ms }))?;
     }
-    Ok(())
-}
-
-fn split(replay: &mut Replay, solvers: &[String]) -> Result<(), Failure> {
-    if solvers.is_empty() {
-        return Ok(());
-    } else if solvers.len() > Variant::MAX {
-        return Err(Failure::bad_input(format!("--solvers: a picture holds at most {}", Variant::MAX)));
-    }
-    let base = replay.scene.settings;
-    replay.scene.variants = solvers.iter().map(|name| with_solver(base, name)).collect::<Result<_, _>>()?;
     Ok(())
 }
 
@@ -131,7 +121,7 @@ fn render_gif(args: &Args, run: &mut Run, steps: u64, renderer: &mut HeadlessRen
 
 fn parse_size(text: &str) -> Result<UVec2, String> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-    let size =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
+    let sides = text.split_once(['x', 'X', '×']);
+    let size = sides.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
     size.ok_or_else(|| format!("write it as WIDTHxHEIGHT, such as 1280x720, with each side from 1 to {MAX_SIDE}"))
 }

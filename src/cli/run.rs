@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::console::{self, counted};
-use super::outputs::{self, Output};
+use super::outputs::{self, Tables};
 use super::stepping::{MAX_THREADS, Steppable, bare_run, cores, simulate};
-use super::tables::Tables;
 use super::{Failure, Overrides, SceneArg, parse_choice, parse_steps};
 use crate::interrupt::Interrupt;
 use crate::lab::{Command, Lane, Replay};
@@ -55,7 +54,7 @@ pub(super) struct Args {
 /// How a run went.
 struct Progress {
     steps: u64,
-    /// Simulated, and spent in taking the steps.
+    /// The time that was simulated, and the time that the steps took.
     seconds: f64,
     stepping: Duration,
     departure: Option<u64>,
@@ -78,12 +77,8 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     if is_replay && !args.hold.is_empty() {
         return Err(Failure::bad_input("--hold cannot be used with a replay, which holds its own keys"));
     }
-    let wanted = [
-        args.poses.as_deref().map(|path| Output::new("--poses", path)),
-        args.points.as_deref().map(|path| Output::new("--points", path)),
-        args.record.as_deref().map(|path| Output::new("--record", path)),
-        args.save.as_deref().map(|path| Output::scene("--save", path)),
-    ];
+    let wanted =
+        [("--poses", &args.poses), ("--points", &args.points), ("--record", &args.record), ("--save", &args.save)];
     outputs::check(path, scene.mesh_files(), &wanted)?;
 
     let threads = args.threads.map_or_else(cores, usize::from);
@@ -124,11 +119,9 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
             replay.truncate(steps);
             replay.save(path).map_err(Failure::other)
         };
-        let outcomes = [
-            Some(tables.finish()),
-            args.save.as_deref().map(|path| save(path, run.to_scene(variant - 1))),
-            args.record.as_deref().map(record),
-        ];
+        let finished = tables.finish();
+        let saved = args.save.as_deref().map(|path| save(path, run.to_scene(variant - 1)));
+        let outcomes = [Some(finished), saved, args.record.as_deref().map(record)];
         (summary(args, run.lane(variant - 1), threads, &progress), outcomes)
     };
     outcomes.into_iter().flatten().collect::<Result<(), _>>()?;
@@ -165,7 +158,7 @@ fn tabulate<'a, S: Steppable>(
     Ok((tables, taken, stepping))
 }
 
-/// `opened` is of the file at `path` as it was read, if it is the scene's own.
+/// `opened` is the fingerprint of the file at `path` as it was read, if it is the scene's own.
 fn save_state(state: &Scene, path: &Path, opened: Option<Fingerprint>) -> Result<(), Failure> {
     let has_changed = || opened.is_some() && Fingerprint::is_news(path, &[opened]);
     if state.save_unless(path, &has_changed).map_err(Failure::other)? {

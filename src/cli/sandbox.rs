@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::outputs::{self, Output};
-use super::{Failure, Overrides, console};
+use super::{Failure, Overrides, console, outputs};
 use crate::app::{self, AppError, Home, Launch, Origin};
 use crate::lab::Replay;
 use crate::render::{GpuError, Quality};
@@ -35,16 +34,12 @@ pub(super) struct Options {
 pub(super) fn run(scene: Option<&Path>, options: Options, overrides: &Overrides) -> Result<(), Failure> {
     let path = scene.unwrap_or(Path::new(builtin::OPENING));
     let Options { quality, paused, save, record, exports } = options;
-    let origin = Origin { overrides: overrides.pairs().to_vec(), ..Origin::at(path) };
+    let origin = Origin { overrides: overrides.0.clone(), ..Origin::at(path) };
     let replay = Replay::open(path)?;
     if let Some(folder) = exports.as_ref().filter(|folder| !folder.is_dir()) {
         return Err(Failure::bad_input(format!("--exports {}: there is no such folder", folder.display())));
     }
-    let wanted = [
-        save.as_deref().map(|file| Output::scene("--save", file)),
-        record.as_deref().map(|file| Output::new("--record", file)),
-    ];
-    outputs::check(path, replay.scene.mesh_files(), &wanted)?;
+    outputs::check(path, replay.scene.mesh_files(), &[("--save", &save), ("--record", &record)])?;
     let launch = Launch { replay, origin, home: Home::find(), quality, paused, save, record, exports };
     app::open(launch, &|message| console::note(message)).map_err(|error| match error {
         AppError::NoDisplay(_) => Failure::other(format!("{error}\n{WITHOUT_DISPLAY}")),

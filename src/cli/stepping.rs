@@ -79,14 +79,10 @@ pub(super) fn simulate<S: Steppable>(
     }
     progress.finish_and_clear();
     let totals = subject.lane(variant).totals;
-    for (count, fate) in [
-        (totals.lost_bodies, "bodies were taken out"),
-        (totals.lost_points, "points of matter were taken out"),
-        (totals.broken_joints, "joints broke"),
-    ] {
-        if count > 0 && noticed > MAX_NOTICES {
-            console::note(format_args!("warning: {count} {fate} in all"));
-        }
+    let counts = [totals.lost_bodies, totals.lost_points, totals.broken_joints];
+    let fates = ["bodies were taken out", "points of matter were taken out", "joints broke"];
+    for (count, fate) in counts.into_iter().zip(fates).filter(|(count, _)| *count > 0 && noticed > MAX_NOTICES) {
+        console::note(format_args!("warning: {count} {fate} in all"));
     }
     Ok((taken, stepping))
 }

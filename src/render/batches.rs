@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::instance::{Instance, Shading, TERRAIN, paint, plain};
@@ -160,18 +160,21 @@ impl Batches {
         self.push(BOXES, camera, Pose { position, ..pose }, plain(pond.color), extent, 0.0);
     }
 
-    /// A plain capsule along Y.
-    pub fn push_rod(&mut self, camera: &Camera, pose: Pose, radius: f32, half_length: f32, color: [u8; 3]) {
+    /// A plain capsule. With both ends at one place it is a ball.
+    pub fn push_rod(&mut self, camera: &Camera, ends: [DVec3; 2], radius: f32, color: [u8; 3]) {
+        let (pose, half_length) = between(ends);
         self.push(ROUNDS + detail(camera, pose, radius), camera, pose, plain(color), half_length * Vec3::Y, radius);
     }
 
-    /// A plain cylinder along Y.
-    pub fn push_pin(&mut self, camera: &Camera, pose: Pose, radius: f32, half_length: f32, color: [u8; 3]) {
+    /// A plain cylinder.
+    pub fn push_pin(&mut self, camera: &Camera, ends: [DVec3; 2], radius: f32, color: [u8; 3]) {
+        let (pose, half_length) = between(ends);
         let extent = Vec3::new(radius, half_length, radius);
         self.push(CYLINDERS + detail(camera, pose, radius), camera, pose, plain(color), extent, 0.0);
     }
 
-    pub fn push_coil(&mut self, camera: &Camera, pose: Pose, radius: f32, half_length: f32, wire: f32, color: [u8; 3]) {
+    pub fn push_coil(&mut self, camera: &Camera, ends: [DVec3; 2], radius: f32, wire: f32, color: [u8; 3]) {
+        let (pose, half_length) = between(ends);
         self.push(COILS, camera, pose, plain(color), Vec3::new(radius, half_length, radius), wire);
     }
 
@@ -208,6 +211,13 @@ impl Batches {
     }
 }
 
+/// The pose whose Y axis runs from one end to the other, and half the distance between them.
+fn between([start, end]: [DVec3; 2]) -> (Pose, f32) {
+    let span = (end - start).as_vec3();
+    let rotation = Quat::from_rotation_arc(Vec3::Y, span.normalize_or(Vec3::Y));
+    (Pose { position: start.midpoint(end), rotation }, 0.5 * span.length())
+}
+
 /// 1 if a round shape needs the fine mesh, and otherwise 0.
 #[inline(always)]
 fn detail(camera: &Camera, pose: Pose, radius: f32) -> usize {
@@ -242,19 +252,14 @@ fn crop_floor(pose: Pose, extent: Vec3, camera: &Camera) -> (DVec3, Vec3) {
 
 #[cfg(test)]
 mod tests {
-    use glam::Quat;
-
     use super::*;
     use crate::physics::{Hull, Mesh, Part};
 
-    fn solid(shape: &Shape, kind: BodyKind, position: DVec3) -> Solid<'_> {
-        Solid { kind, ..Solid::new(shape, Pose { position, rotation: Quat::IDENTITY }, [0; 3]) }
-    }
-
-    fn batches_seen_from<'a>(position: DVec3, solids: impl Iterator<Item = Solid<'a>>) -> Batches {
+    fn batches_seen_from(eye: DVec3, shapes: &[Shape], kind: BodyKind, position: DVec3) -> Batches {
         let (mut batches, mut pool) = (Batches::default(), Pool::new(64));
-        let camera = Camera { position, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0 };
-        solids.for_each(|solid| batches.push_solid(&camera, &mut pool, &solid));
+        let camera = Camera { position: eye, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0 };
+        let solid = |shape| Solid { kind, ..Solid::new(shape, Pose { position, ..Pose::default() }, [0; 3]) };
+        shapes.iter().for_each(|shape| batches.push_solid(&camera, &mut pool, &solid(shape)));
         batches
     }
 
@@ -263,8 +268,7 @@ mod tests {
         let of_size =
             |r| [Shape::cuboid(r, 1.0, 2.0), Shape::Sphere { radius: r }, Shape::Capsule { radius: r, length: 1.0 }];
         let shapes: Vec<Shape> = (1..=1000).flat_map(|size| of_size(size as f32 * 0.01)).collect();
-        let batches =
-            batches_seen_from(DVec3::Z * 20.0, shapes.iter().map(|shape| solid(shape, BodyKind::Dynamic, DVec3::ZERO)));
+        let batches = batches_seen_from(DVec3::Z * 20.0, &shapes, BodyKind::Dynamic, DVec3::ZERO);
         assert_eq!(batches.iter().count(), 3);
         assert_eq!(batches.iter().last().unwrap().1.end, 3000);
     }
@@ -279,8 +283,7 @@ mod tests {
             [hull, Shape::Mesh(mesh), Shape::Compound(Compound::new(parts).unwrap())]
         };
         let shapes: Vec<_> = (1..=100).flat_map(shapes).collect();
-        let batches =
-            batches_seen_from(DVec3::Z, shapes.iter().map(|shape| solid(shape, BodyKind::Dynamic, DVec3::ZERO)));
+        let batches = batches_seen_from(DVec3::Z, &shapes, BodyKind::Dynamic, DVec3::ZERO);
         assert_eq!(batches.iter().map(|(_, range)| range).collect::<Vec<_>>(), [0..100, 100..300, 300..400]);
         let firsts = Vec::from_iter(batches.all[HULLS].instances.iter().map(|instance| instance.extent.x));
         assert_eq!(firsts[..4], [0.0, 0.0, 13.0, 13.0]);
@@ -291,7 +294,7 @@ mod tests {
         let rock = Shape::Hull(Hull::new(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).unwrap());
         let (mut batches, mut pool) = (Batches::default(), Pool::new(0));
         let camera = Camera { position: DVec3::Z, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0 };
-        (0..2).for_each(|_| batches.push_solid(&camera, &mut pool, &solid(&rock, BodyKind::Dynamic, DVec3::ZERO)));
+        (0..2).for_each(|_| batches.push_solid(&camera, &mut pool, &Solid::new(&rock, Pose::default(), [0; 3])));
         assert_eq!(batches.all[FLOORS + 1].instances.len(), 2);
         (0..2).for_each(|_| batches.clear(false));
         assert_eq!((batches.all.len(), batches.recent.len()), (FLOORS + 1, 0));
@@ -300,7 +303,7 @@ mod tests {
     #[test]
     fn a_millimetre_shows_ninety_kilometres_from_the_origin() {
         let (cube, far) = (Shape::cuboid(1.0, 1.0, 1.0), DVec3::X * 90_000.0);
-        let batches = batches_seen_from(far, [solid(&cube, BodyKind::Dynamic, far + DVec3::X * 0.001)].into_iter());
+        let batches = batches_seen_from(far, &[cube], BodyKind::Dynamic, far + DVec3::X * 0.001);
         assert!((batches.all[BOXES].instances[0].position.x - 0.001).abs() < 1e-7);
     }
 
@@ -308,8 +311,7 @@ mod tests {
     fn a_huge_floor_is_cropped_around_the_camera_and_keeps_its_top() {
         let slab = Shape::cuboid(1e6, 2.0, 1e6);
         let eye = DVec3::new(40_000.0, 3.0, 0.0);
-        let floor =
-            batches_seen_from(eye, [solid(&slab, BodyKind::Static, DVec3::NEG_Y)].into_iter()).all[FLOORS].instances[0];
+        let floor = batches_seen_from(eye, &[slab], BodyKind::Static, DVec3::NEG_Y).all[FLOORS].instances[0];
         assert_eq!(floor.position + floor.extent * Vec3::Y, Vec3::new(0.0, -3.0, 0.0));
         assert!(floor.extent.x < 2000.0);
     }

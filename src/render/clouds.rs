@@ -1,11 +1,9 @@
 //! Particles on the GPU, where shaders fetch them by their vertex numbers.
 
 use glam::Vec3;
-use wgpu::{RenderPass, RenderPipeline};
+use wgpu::{RenderPass, RenderPipeline as Pipeline};
 
-use super::bindings::{Layout, Resource, Slot};
-use super::buffer::StreamBuffer;
-use super::table::DataTexture;
+use super::resources::{DataTexture, Layout, Resource, Slot, StreamBuffer};
 use super::targets::can_smooth_liquid;
 use super::{Camera, Cloud, CloudKind, Gpu, Matter, ParticleStyle, Particles};
 use crate::physics::fluid::droplets::Droplet;
@@ -45,8 +43,8 @@ impl Clouds {
     pub fn fill(&mut self, gpu: &Gpu, camera: &Camera, matter: &Matter) {
         self.buffers.resize_with(matter.clouds.len(), || Buffers {
             uniform: StreamBuffer::new(gpu, wgpu::BufferUsages::UNIFORM),
-            particles: DataTexture::new(gpu),
-            styles: DataTexture::new(gpu),
+            particles: DataTexture::new(gpu, 1),
+            styles: DataTexture::new(gpu, 1),
         });
         self.calls.clear();
         for (cloud, buffers) in matter.clouds.iter().zip(&mut self.buffers) {
@@ -59,13 +57,8 @@ impl Clouds {
     }
 
     /// Draws those of some kinds, and returns how many calls that took.
-    pub fn draw(
-        &self,
-        pass: &mut RenderPass,
-        filter: impl Fn(CloudKind) -> bool,
-        pipeline: impl Fn() -> RenderPipeline,
-    ) -> usize {
-        let calls = self.calls.iter().filter(|call| filter(call.0));
+    pub fn draw(&self, pass: &mut RenderPass, wanted: fn(CloudKind) -> bool, pipeline: impl Fn() -> Pipeline) -> usize {
+        let calls = self.calls.iter().filter(|call| wanted(call.0));
         for (_, group, count) in calls.clone() {
             pass.set_pipeline(&pipeline());
             pass.set_bind_group(3, group, &[]);

@@ -13,7 +13,6 @@ const SAMPLES: usize = 40_000;
 
 pub(crate) struct Gif {
     encoder: Encoder<Vec<u8>>,
-    size: [u16; 2],
     /// What a viewer shows after the frames so far.
     shown: Vec<[u8; 3]>,
     /// How long those last: as asked, in seconds, and as written, in hundredths.
@@ -24,7 +23,7 @@ impl Gif {
     pub fn new(width: u16, height: u16) -> Result<Self, EncodingError> {
         let mut encoder = Encoder::new(Vec::new(), width, height, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
-        Ok(Self { encoder, size: [width, height], shown: Vec::new(), length: (0.0, 0) })
+        Ok(Self { encoder, shown: Vec::new(), length: (0.0, 0) })
     }
 
     /// Adds a picture of the GIF's size, to be shown for `seconds`.
@@ -53,7 +52,7 @@ impl Gif {
         self.length.0 += seconds;
         let delay = ((100.0 * self.length.0).round() as u64).saturating_sub(self.length.1).clamp(2, u16::MAX.into());
         self.length.1 += delay;
-        let [width, height] = self.size;
+        let [width, height] = [image.width(), image.height()].map(|side| side as u16);
         let frame = Frame::from_palette_pixels(width, height, indices, palette, Some(TRANSPARENT));
         self.encoder.write_frame(&Frame { delay: delay as u16, dispose: DisposalMethod::Keep, ..frame })
     }

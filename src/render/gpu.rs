@@ -3,6 +3,9 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 
+use glam::UVec3;
+use wgpu::{InstanceDescriptor, TextureFormat, TextureUsages, TextureView};
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum GpuError {
     #[error(
@@ -31,8 +34,7 @@ impl Gpu {
     pub fn headless() -> Result<Self, GpuError> {
         // Vulkan and its peers come first, because probing OpenGL with no display prints warnings.
         let open = |backends| {
-            let descriptor =
-                wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
+            let descriptor = InstanceDescriptor { backends, ..InstanceDescriptor::new_without_display_handle() };
             Self::new(&wgpu::Instance::new(descriptor.with_env()), None)
         };
         open(wgpu::Backends::PRIMARY).or_else(|_| open(wgpu::Backends::SECONDARY))
@@ -79,33 +81,24 @@ impl Gpu {
         GpuError::Failed(self.fault.get_or_init(|| cause.to_string()).clone())
     }
 
-    pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
-    }
-
     /// The most pixels along one side of a texture or a window.
     pub fn max_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }
 
-    /// A texture to draw to. `size` is its width, height and layers.
-    pub(super) fn attachment(
-        &self,
-        [width, height, layers]: [u32; 3],
-        format: wgpu::TextureFormat,
-        sample_count: u32,
-        other_usage: wgpu::TextureUsages,
-    ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
+    /// A texture that can be drawn to, and has any other `usage`. `size` is its width, height and layers.
+    pub fn texture(&self, size: UVec3, format: TextureFormat, samples: u32, usage: TextureUsages) -> TextureView {
+        let descriptor = wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },
             mip_level_count: 1,
-            sample_count,
+            sample_count: samples,
             dimension: wgpu::TextureDimension::D2,
             format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | other_usage,
+            usage: TextureUsages::RENDER_ATTACHMENT | usage,
             view_formats: &[],
-        })
+        };
+        self.device.create_texture(&descriptor).create_view(&Default::default())
     }
 
     /// A bilinear sampler.

@@ -33,8 +33,7 @@ impl Instance {
     #[inline(always)]
     pub fn new(camera: &Camera, pose: Pose, paint: [u8; 4], extent: Vec3, radius: f32) -> Self {
         let position = (pose.position - camera.position).as_vec3();
-        let rotation = pose.rotation.to_array();
-        Self { position, paint, rotation, extent, radius }
+        Self { position, paint, rotation: pose.rotation.to_array(), extent, radius }
     }
 }
 
@@ -67,8 +66,6 @@ pub(super) enum Phase {
 }
 
 impl Phase {
-    pub const ALL: [Self; 4] = [Self::Opaque, Self::Glass, Self::Ghost, Self::Water];
-
     #[inline(always)]
     pub fn of(solid: &Solid) -> Self {
         match (solid.is_ghost, solid.is_glass) {

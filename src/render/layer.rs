@@ -1,11 +1,11 @@
 //! The rigid shapes of one phase, and their instances on the GPU.
 
-use wgpu::{RenderPass, RenderPipeline};
+use wgpu::{RenderPass, RenderPipeline as Pipeline};
 
 use super::Gpu;
 use super::batches::{Batch, Batches, Source};
-use super::buffer::StreamBuffer;
 use super::mesh::{MeshCache, Model};
+use super::resources::StreamBuffer;
 
 pub(super) struct Layer {
     pub batches: Batches,
@@ -28,16 +28,11 @@ impl Layer {
         })
     }
 
-    /// Draws each batch that is given a pipeline, and returns how many calls that took.
-    pub fn draw(
-        &self,
-        pass: &mut RenderPass,
-        meshes: &MeshCache,
-        pipeline: impl Fn(&Batch) -> Option<RenderPipeline>,
-    ) -> usize {
+    /// Draws each batch for which `pick` has a pipeline, and returns how many calls that took.
+    pub fn draw(&self, pass: &mut RenderPass, meshes: &MeshCache, pick: impl Fn(&Batch) -> Option<Pipeline>) -> usize {
         let mut calls = 0;
         for (batch, instances) in self.batches.iter() {
-            let Some(pipeline) = pipeline(batch) else { continue };
+            let Some(pipeline) = pick(batch) else { continue };
             pass.set_pipeline(&pipeline);
             match &batch.source {
                 Source::Model(model) => {

@@ -1,8 +1,6 @@
 //! Plain data and a camera in, pixels out, to a viewport of a window or of a texture.
 
 mod batches;
-mod bindings;
-mod buffer;
 mod camera;
 mod clouds;
 mod gif;
@@ -10,18 +8,15 @@ mod gpu;
 mod instance;
 mod joints;
 mod layer;
-
 mod mesh;
-mod offscreen;
 pub(crate) mod palette;
 mod picture;
 mod pipelines;
 mod quality;
 mod renderer;
+mod resources;
 mod shadows;
 mod skins;
-mod spec;
-mod table;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -30,14 +25,13 @@ mod uniforms;
 pub(crate) use camera::{Camera, Ray};
 pub(crate) use gif::Gif;
 pub(crate) use gpu::{Gpu, GpuError};
-
-pub(crate) use offscreen::Offscreen;
 pub(crate) use picture::{
     Cloud, CloudKind, Highlight, Line, Link, LinkKind, Matter, ParticleStyle, Particles, Picture, PixelRect, Pond,
     Skin, Solid,
 };
 pub(crate) use quality::Quality;
 pub(crate) use renderer::Renderer;
+pub(crate) use targets::Offscreen;
 
 /// For each of a box's eight corners, the axes on which it takes the higher side.
 pub(crate) fn corner_sides(index: usize) -> glam::BVec3 {

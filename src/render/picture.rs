@@ -40,8 +40,7 @@ impl<'a> Solid<'a> {
     #[inline(always)]
     pub fn new(shape: &'a Shape, pose: Pose, color: [u8; 3]) -> Self {
         let kind = BodyKind::Dynamic;
-        let highlight = Highlight::None;
-        Self { shape, pose, kind, color, asleep: false, highlight, is_ghost: false, is_glass: false }
+        Self { shape, pose, kind, color, asleep: false, highlight: Highlight::None, is_ghost: false, is_glass: false }
     }
 }
 

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use wgpu::{VertexAttribute, VertexBufferLayout, VertexStepMode};
+use wgpu::{BindGroupLayout, RenderPipeline, ShaderModule, VertexAttribute, VertexBufferLayout, VertexStepMode};
 
 use super::instance::{Instance, Phase, Shading};
 use super::mesh::Vertex;
-use super::spec::{Depth, PipelineSpec};
+use super::shadows::DEPTH_FORMAT;
 use super::targets::{FRONT_FORMAT, SMOOTH_FORMAT, VISIBILITY_FORMAT};
 use super::{Gpu, Quality};
 
@@ -51,10 +51,9 @@ const BODY_BUFFERS: Buffers = &[
     Some(buffer_of::<Instance>(VertexStepMode::Instance, Instance::ATTRIBUTES)),
 ];
 
-const LINE_BUFFERS: Buffers = &[Some(buffer_of::<LineInstance>(
-    VertexStepMode::Instance,
-    &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Float32x3, 3 => Unorm8x4],
-))];
+const LINE_ATTRIBUTES: &[VertexAttribute] =
+    &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32, 2 => Float32x3, 3 => Unorm8x4];
+const LINE_BUFFERS: Buffers = &[Some(buffer_of::<LineInstance>(VertexStepMode::Instance, LINE_ATTRIBUTES))];
 
 const fn buffer_of<T>(step_mode: VertexStepMode, attributes: &[VertexAttribute]) -> VertexBufferLayout<'_> {
     VertexBufferLayout { array_stride: size_of::<T>() as u64, step_mode, attributes }
@@ -105,9 +104,8 @@ impl Pipelines {
 
     pub fn get(&self, gpu: &Gpu, program: Program, layouts: [&wgpu::BindGroupLayout; 4]) -> wgpu::RenderPipeline {
         let make = || {
-            let mut spec = self.spec(program);
+            let spec = self.spec(program).with("FULL_QUALITY", self.quality == Quality::Full);
             let mut modules = self.modules.borrow_mut();
-            spec.constants.push(("FULL_QUALITY", f64::from(self.quality == Quality::Full)));
             let source = wgpu::ShaderSource::Wgsl(spec.source.into());
             let compile = || gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
             let groups = [0, 1, 2, 3].map(|group| program.groups()[group].then_some(layouts[group]));
@@ -143,10 +141,9 @@ impl Pipelines {
             depth: Depth::Absent,
             ..opaque(source)
         };
-        let depth_only = |source, cascade: u8| PipelineSpec {
-            constants: vec![("CASCADE", cascade.into())],
-            depth: if cascade == CAMERA { Depth::Written } else { Depth::Shadow },
-            ..off_screen(source, "caster_fragment", &[])
+        let depth_only = |source, cascade: u8| {
+            let depth = if cascade == CAMERA { Depth::Written } else { Depth::Shadow };
+            PipelineSpec { depth, ..off_screen(source, "caster_fragment", &[]) }.with("CASCADE", cascade)
         };
         let of_mesh = |spec, two_sided: bool, pooled: bool| PipelineSpec {
             vertex: if pooled { "pooled_vertex" } else { "vertex_main" },
@@ -160,31 +157,25 @@ impl Pipelines {
                 PipelineSpec { cull: Some(wgpu::Face::Front), buffers: BODY_BUFFERS, ..self.blended(POND) }
             }
             Program::Body { shading, phase, pooled } => {
-                let constants = vec![("SHADING", f64::from(shading as u8)), ("PHASE", f64::from(phase as u8))];
                 let spec = if phase == Phase::Opaque { opaque(BODY) } else { self.blended(BODY) };
                 let two_sided = phase == Phase::Glass
                     || shading == Shading::Cloth
                     || phase == Phase::Opaque && shading.is_two_sided();
-                of_mesh(PipelineSpec { constants, ..spec }, two_sided, pooled)
+                of_mesh(spec.with("SHADING", shading as u8).with("PHASE", phase as u8), two_sided, pooled)
             }
             Program::BodyDepth { cascade, two_sided, pooled } => {
                 of_mesh(PipelineSpec { fragment: None, ..depth_only(CASTER, cascade) }, two_sided, pooled)
             }
-            Program::Sky { grid } => {
-                PipelineSpec { constants: vec![("GRID", grid.into())], depth: Depth::Tested, ..opaque(SKY) }
+            Program::Sky { grid } => PipelineSpec { depth: Depth::Tested, ..opaque(SKY) }.with("GRID", grid),
+            Program::Lines { among_bodies } => {
+                let spec = self.blended(LINE).with("AMONG_BODIES", among_bodies);
+                PipelineSpec { buffers: LINE_BUFFERS, topology: wgpu::PrimitiveTopology::TriangleStrip, ..spec }
             }
-            Program::Lines { among_bodies } => PipelineSpec {
-                constants: vec![("AMONG_BODIES", among_bodies.into())],
-                buffers: LINE_BUFFERS,
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..self.blended(LINE)
-            },
             Program::Grains => PipelineSpec { alpha_to_coverage: true, ..opaque(GRAIN) },
             Program::GrainDepth { cascade } => PipelineSpec { vertex: "caster_vertex", ..depth_only(GRAIN, cascade) },
-            Program::Sparks { foam } => PipelineSpec { constants: vec![("FOAM", foam.into())], ..self.blended(SPARK) },
-            Program::Occlusion { blur } => {
-                off_screen(OCCLUSION, if blur { "blur" } else { "gather" }, &[VISIBILITY_FORMAT])
-            }
+            Program::Sparks { foam } => self.blended(SPARK).with("FOAM", foam),
+            Program::Occlusion { blur: false } => off_screen(OCCLUSION, "gather", &[VISIBILITY_FORMAT]),
+            Program::Occlusion { blur: true } => off_screen(OCCLUSION, "blur", &[VISIBILITY_FORMAT]),
             Program::LiquidFront => {
                 PipelineSpec { depth: Depth::Written, ..off_screen(DROP, "front", &[FRONT_FORMAT]) }
             }
@@ -193,15 +184,91 @@ impl Pipelines {
                 let blend = Some(wgpu::BlendState { color: sum, alpha: sum });
                 PipelineSpec { blend, ..off_screen(DROP, "thickness", &[SMOOTH_FORMAT]) }
             }
-            Program::Smoothing { vertical, reach } => PipelineSpec {
-                constants: vec![("VERTICAL", vertical.into()), ("REACH", reach.into())],
-                ..off_screen(SMOOTH, "smooth_depth", &[FRONT_FORMAT])
-            },
+            Program::Smoothing { vertical, reach } => {
+                off_screen(SMOOTH, "smooth_depth", &[FRONT_FORMAT]).with("VERTICAL", vertical).with("REACH", reach)
+            }
             Program::LiquidSurface => off_screen(SMOOTH, "find_surface", &[SMOOTH_FORMAT; 2]),
             Program::Backdrop => {
                 PipelineSpec { fragment: Some("copy_backdrop"), depth: Depth::Ignored, ..opaque(SMOOTH) }
             }
             Program::Liquid => self.blended(LIQUID),
         }
+    }
+}
+
+/// What a pipeline does with the depth buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    /// Its pass has none.
+    Absent,
+    Tested,
+    Written,
+    Ignored,
+    /// Written, from the sun's side.
+    Shadow,
+}
+
+/// What differs between pipelines.
+struct PipelineSpec {
+    source: &'static str,
+    vertex: &'static str,
+    fragment: Option<&'static str>,
+    constants: Vec<(&'static str, f64)>,
+    buffers: Buffers,
+    topology: wgpu::PrimitiveTopology,
+    cull: Option<wgpu::Face>,
+    formats: Vec<wgpu::TextureFormat>,
+    samples: u32,
+    depth: Depth,
+    blend: Option<wgpu::BlendState>,
+    /// Whether a pixel's opacity is the share of its samples that it covers.
+    alpha_to_coverage: bool,
+}
+
+impl PipelineSpec {
+    /// Sets one of the shader's constants.
+    fn with(mut self, name: &'static str, value: impl Into<f64>) -> Self {
+        self.constants.push((name, value.into()));
+        self
+    }
+
+    /// `module` is its source, compiled.
+    fn build(&self, gpu: &Gpu, module: &ShaderModule, groups: &[Option<&BindGroupLayout>]) -> RenderPipeline {
+        let Self { buffers, topology, blend, .. } = *self;
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
+        let options = || wgpu::PipelineCompilationOptions { constants: &self.constants, ..Default::default() };
+        let targets =
+            &Vec::from_iter(self.formats.iter().map(|&format| Some(wgpu::ColorTargetState { blend, ..format.into() })));
+        // The camera's depth is reversed, and the sun's is not.
+        let compare = match self.depth {
+            Depth::Absent => None,
+            Depth::Tested | Depth::Written => Some(wgpu::CompareFunction::GreaterEqual),
+            Depth::Ignored => Some(wgpu::CompareFunction::Always),
+            Depth::Shadow => Some(wgpu::CompareFunction::Less),
+        };
+        let entry_point = Some(self.vertex);
+        let fragment =
+            |name| wgpu::FragmentState { module, entry_point: Some(name), compilation_options: options(), targets };
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: self.fragment,
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState { module, entry_point, compilation_options: options(), buffers },
+            fragment: self.fragment.map(fragment),
+            primitive: wgpu::PrimitiveState { topology, cull_mode: self.cull, ..Default::default() },
+            depth_stencil: compare.map(|compare| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(matches!(self.depth, Depth::Written | Depth::Shadow)),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState {
+                count: self.samples,
+                alpha_to_coverage_enabled: self.alpha_to_coverage && self.samples > 1,
+                ..Default::default()
+            },
+            multiview_mask: None,
+            cache: None,
+        })
     }
 }

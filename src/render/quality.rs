@@ -13,7 +13,7 @@ pub(crate) enum Quality {
 impl Quality {
     /// The best that the adapter can draw at an interactive rate.
     pub fn suited_to(gpu: &Gpu) -> Self {
-        if gpu.is_software() { Self::Light } else { Self::Full }
+        if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu { Self::Light } else { Self::Full }
     }
 
     fn pick<T>(self, full: T, light: T) -> T {

@@ -1,8 +1,9 @@
 //! The sun's cascaded shadow map.
 
 use glam::{Mat3, Vec2, Vec3, Vec4};
+use wgpu::TextureViewDescriptor;
 
-use super::bindings::{Layout, Resource, Slot};
+use super::resources::{Layout, Resource, Slot};
 use super::{Camera, Gpu, Quality};
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -48,18 +49,13 @@ impl ShadowMap {
     pub fn new(gpu: &Gpu, quality: Quality) -> Self {
         let side = quality.shadow_size();
         let count = quality.cascade_ends().len() as u32;
-        let texture = gpu.attachment([side, side, count], DEPTH_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
-        let layer = |base_array_layer| {
-            texture.create_view(&wgpu::TextureViewDescriptor {
-                dimension: Some(wgpu::TextureViewDimension::D2),
-                base_array_layer,
-                array_layer_count: Some(1),
-                ..Default::default()
-            })
-        };
+        let all_layers = gpu.texture([side, side, count].into(), DEPTH_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        let dimension = Some(wgpu::TextureViewDimension::D2);
+        let single = TextureViewDescriptor { dimension, array_layer_count: Some(1), ..Default::default() };
+        let layer =
+            |base_array_layer| all_layers.texture().create_view(&TextureViewDescriptor { base_array_layer, ..single });
         let sampler = gpu.sampler(Some(wgpu::CompareFunction::LessEqual));
         let layout = Layout::new(gpu, &[Slot::DepthLayers, Slot::Comparison]);
-        let all_layers = texture.create_view(&Default::default());
         let bind_group = layout.bind(gpu, [Resource::TextureView(&all_layers), Resource::Sampler(&sampler)]);
         Self { layers: (0..count).map(layer).collect(), layout, bind_group }
     }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wgpu::{RenderPass, RenderPipeline};
+use wgpu::{RenderPass, RenderPipeline as Pipeline};
 
-use super::buffer::StreamBuffer;
 use super::instance::{Instance, Phase, Shading, highlighted};
 use super::mesh::Vertex;
+use super::resources::StreamBuffer;
 use super::{Camera, Gpu, Matter, Skin};
 use crate::physics::Pose;
 
@@ -61,12 +61,7 @@ impl Skins {
     }
 
     /// Draws those of one phase, and returns how many calls that took.
-    pub fn draw(
-        &self,
-        pass: &mut RenderPass,
-        phase: Phase,
-        pipeline: impl Fn(Shading) -> Option<RenderPipeline>,
-    ) -> usize {
+    pub fn draw(&self, pass: &mut RenderPass, phase: Phase, pipeline: impl Fn(Shading) -> Option<Pipeline>) -> usize {
         let calls = (0..).zip(&self.calls).filter(|(_, call)| call.1 == phase);
         for (instance, (shading, _, indices)) in calls.clone() {
             let Some(pipeline) = pipeline(*shading) else { continue };
@@ -84,9 +79,7 @@ impl Skins {
 fn push_vertices(vertices: &mut Vec<Vertex>, skin: &Skin, lag: f32) {
     let first = vertices.len();
     let points = skin.positions.iter().zip(skin.velocities);
-    let vertex =
-        |(position, velocity)| Vertex { core: position - lag * velocity, normal: Vec3::ZERO, weave: Vec2::ZERO };
-    vertices.extend(points.map(vertex));
+    vertices.extend(points.map(|(position, velocity)| Vertex::new(position - lag * velocity, Vec3::ZERO)));
     let vertices = &mut vertices[first..];
     for triangle in skin.triangles {
         let [a, b, c] = triangle.map(|index| vertices[index as usize].core);

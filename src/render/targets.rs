@@ -3,11 +3,12 @@
 use std::cell::OnceCell;
 
 use glam::UVec2;
+use image::RgbImage;
 use wgpu::{TextureFormat, TextureUsages, TextureView};
 
-use super::bindings::{Layout, Resource, Slot};
+use super::resources::{Layout, Resource, Slot};
 use super::shadows::DEPTH_FORMAT;
-use super::{Gpu, Quality};
+use super::{Gpu, GpuError, Quality};
 
 pub(super) const VISIBILITY_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 /// Depth in metres, and foam.
@@ -38,17 +39,12 @@ pub(super) struct LiquidTargets {
 
 /// Some OpenGL drivers cannot draw to textures of floats.
 pub(super) fn can_smooth_liquid(gpu: &Gpu) -> bool {
-    let usages =
-        [FRONT_FORMAT, SMOOTH_FORMAT].map(|format| gpu.adapter.get_texture_format_features(format).allowed_usages);
-    usages.iter().all(|usage| usage.contains(TextureUsages::RENDER_ATTACHMENT))
-}
-
-fn texture(gpu: &Gpu, size: UVec2, format: TextureFormat, samples: u32, usage: TextureUsages) -> TextureView {
-    gpu.attachment([size.x, size.y, 1], format, samples, usage).create_view(&Default::default())
+    let usages = |format| gpu.adapter.get_texture_format_features(format).allowed_usages;
+    (usages(FRONT_FORMAT) & usages(SMOOTH_FORMAT)).contains(TextureUsages::RENDER_ATTACHMENT)
 }
 
 fn readable(gpu: &Gpu, size: UVec2, format: TextureFormat) -> TextureView {
-    texture(gpu, size, format, 1, TextureUsages::TEXTURE_BINDING)
+    gpu.texture(size.extend(1), format, 1, TextureUsages::TEXTURE_BINDING)
 }
 
 impl Targets {
@@ -58,8 +54,8 @@ impl Targets {
             size,
             format,
             quality,
-            depth: texture(gpu, size, DEPTH_FORMAT, samples, TextureUsages::empty()),
-            multisampled: (samples > 1).then(|| texture(gpu, size, format, samples, TextureUsages::empty())),
+            depth: gpu.texture(size.extend(1), DEPTH_FORMAT, samples, TextureUsages::empty()),
+            multisampled: (samples > 1).then(|| gpu.texture(size.extend(1), format, samples, TextureUsages::empty())),
             scene_depth: OnceCell::new(),
             backdrop: OnceCell::new(),
             visibility: OnceCell::new(),
@@ -83,7 +79,7 @@ impl Targets {
     pub fn liquid(&self, gpu: &Gpu) -> &LiquidTargets {
         let size = (self.size.as_vec2() / self.quality.coarseness(0.0)).as_uvec2().max(UVec2::ONE);
         self.liquid.get_or_init(|| LiquidTargets {
-            test: texture(gpu, size, DEPTH_FORMAT, 1, TextureUsages::empty()),
+            test: gpu.texture(size.extend(1), DEPTH_FORMAT, 1, TextureUsages::empty()),
             front: [(); 2].map(|()| readable(gpu, size, FRONT_FORMAT)),
             thickness: [(); 2].map(|()| readable(gpu, size, SMOOTH_FORMAT)),
             surface: readable(gpu, size, SMOOTH_FORMAT),
@@ -124,5 +120,41 @@ impl InputBinder {
         let views = [scene_depth, backdrop, visibility, liquid_depth, liquid_thickness, liquid_surface];
         let views = views.map(|view| Resource::TextureView(view.unwrap_or(&self.blank)));
         self.layout.bind(gpu, views.into_iter().chain([Resource::Sampler(&self.sampler)]))
+    }
+}
+
+/// A target that is read back as an image.
+pub(crate) struct Offscreen {
+    pub view: wgpu::TextureView,
+}
+
+impl Offscreen {
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+        Self { view: gpu.texture(size.extend(1), Self::FORMAT, 1, TextureUsages::COPY_SRC) }
+    }
+
+    /// Waits for the drawing to finish, and returns it.
+    pub fn read(&self, gpu: &Gpu) -> Result<RgbImage, GpuError> {
+        let texture = self.view.texture();
+        let stride = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu.buffer(u64::from(stride) * u64::from(texture.height()), wgpu::BufferUsages::MAP_READ);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        gpu.queue.submit([encoder.finish()]);
+        gpu.check()?;
+
+        // A failure to map shows as an error from `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| GpuError::Failed(error.to_string()))?;
+        gpu.check()?;
+        let bytes = buffer.get_mapped_range(..).map_err(|error| GpuError::Failed(error.to_string()))?;
+        Ok(RgbImage::from_fn(texture.width(), texture.height(), |x, y| {
+            let first = y as usize * stride as usize + 4 * x as usize;
+            image::Rgb([bytes[first], bytes[first + 1], bytes[first + 2]])
+        }))
     }
 }

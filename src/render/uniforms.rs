@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Mat3A, Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use super::bindings::{Layout, Resource, Slot};
+use super::resources::{Layout, Resource, Slot};
 use super::{Camera, Gpu, Matter, PixelRect, Quality, shadows};
 
 /// Still water's ripples repeat over this many metres. Their frequencies are multiples of this many rad/s.

@@ -69,23 +69,22 @@ impl HeadlessRenderer {
         let area = rect_of_size(size.as_vec2());
         let viewport = PixelRect::covering(target.view.texture());
         let cursor = view_state.camera.ray(0.5 * size.as_vec2(), size.as_vec2());
+        let snapshot = &view_state.overview.lanes[0];
         let mut times = Vec::new();
         let mut draw_calls = 0;
         gpu.guard(|| {
             for _ in 0..TIMED_FRAMES {
                 let start = Instant::now();
-                let hovered =
-                    view_state.overview.lanes[0].cast_ray(cursor.origin, cursor.direction, 0.5).map(|hit| hit.body);
+                let hovered = snapshot.cast_ray(cursor.origin, cursor.direction, 0.5).map(|hit| hit.body);
                 let composition = ViewState { progress: 0.5, hovered, ..view_state.clone() }.compose(area);
                 let lines = composition.edged_lines(0, 1.0);
-                draw_calls =
-                    painter.scene.prepare(gpu, composition.picture(0, &lines), &target.view, viewport).draw_calls;
+                (_, draw_calls) = painter.scene.prepare(gpu, composition.picture(0, &lines), &target.view, viewport);
                 times.push(start.elapsed());
                 gpu.queue.submit([]);
                 _ = gpu.device.poll(wgpu::PollType::wait_indefinitely());
             }
         })?;
         times.sort();
-        Ok(FrameCost { bodies: view_state.overview.lanes[0].bodies.len(), draw_calls, time: times[TIMED_FRAMES / 2] })
+        Ok(FrameCost { bodies: snapshot.bodies.len(), draw_calls, time: times[TIMED_FRAMES / 2] })
     }
 }

@@ -77,16 +77,11 @@ fn draw_all<S>(
     }
 }
 
-fn draw(
-    renderer: &mut Option<HeadlessRenderer>,
-    builtin: &Builtin,
-    steps: u32,
-    stop: &AtomicBool,
-) -> Option<ColorImage> {
-    if renderer.is_none() {
+fn draw(kept: &mut Option<HeadlessRenderer>, builtin: &Builtin, steps: u32, stop: &AtomicBool) -> Option<ColorImage> {
+    if kept.is_none() {
         let gpu = Gpu::headless().ok()?;
         let quality = Quality::suited_to(&gpu);
-        *renderer = Some(HeadlessRenderer::new(gpu, quality));
+        *kept = Some(HeadlessRenderer::new(gpu, quality));
     }
     let mut run = Run::new(&builtin.scene().ok()?, 1).ok()?;
     run.set_measuring(false);
@@ -99,10 +94,8 @@ fn draw(
         run.step();
     }
     view_state.follow(&run);
-    Some(ColorImage::from_rgb(
-        [THUMBNAIL_SIZE.x as usize, THUMBNAIL_SIZE.y as usize],
-        &renderer.as_mut()?.render(&view_state, THUMBNAIL_SIZE).ok()?,
-    ))
+    let image = kept.as_mut()?.render(&view_state, THUMBNAIL_SIZE).ok()?;
+    Some(ColorImage::from_rgb(THUMBNAIL_SIZE.to_array().map(|side| side as usize), &image))
 }
 
 #[cfg(test)]

@@ -36,14 +36,6 @@ impl Slot {
         self.path.with_extension("toml")
     }
 
-    fn name_origin(&mut self, origin: &Origin) -> io::Result<()> {
-        self.lock.set_len(0)?;
-        self.lock.rewind()?;
-        let path = origin.path.as_deref().and_then(Path::to_str).unwrap_or_default();
-        let version = origin.fingerprint.map(|Fingerprint(number)| format!("\0{number}")).unwrap_or_default();
-        write!(self.lock, "{path}{version}")
-    }
-
     fn remove(self) {
         _ = fs::remove_file(self.copy());
         drop(self.lock);
@@ -133,11 +125,16 @@ impl Autosave {
         earlier.and(outcome).err().filter(|_| !std::mem::replace(&mut self.has_complained, true))
     }
 
+    /// Names `origin` in this window's lock, and returns where the copy goes.
     fn prepare(&mut self, origin: &Origin) -> io::Result<Option<PathBuf>> {
         let Some(folder) = &self.folder else { return Ok(None) };
         let slot = self.slot.take().map_or_else(|| Slot::create(folder), Ok)?;
         let slot = self.slot.insert(slot);
-        slot.name_origin(origin).map(|()| Some(slot.copy()))
+        slot.lock.set_len(0)?;
+        slot.lock.rewind()?;
+        let path = origin.path.as_deref().and_then(Path::to_str).unwrap_or_default();
+        let version = origin.fingerprint.map(|Fingerprint(number)| format!("\0{number}")).unwrap_or_default();
+        write!(slot.lock, "{path}{version}").map(|()| Some(slot.copy()))
     }
 
     /// Waits for the copy that is being written.

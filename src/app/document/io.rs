@@ -7,26 +7,21 @@ use std::thread::{self, JoinHandle};
 use super::{ExportKind, Job, Model, Opened, Origin, Source};
 use crate::app::AppError;
 use crate::lab::Replay;
-use crate::scene::Scene;
 use crate::scene::fingerprint::{Fingerprint, numbered};
+use crate::scene::{Scene, SceneBody};
 
 pub enum Outcome {
     Opened(Box<Opened>),
     /// The open file has changed, and this is what it now holds, or what is wrong with that.
     Changed(Origin, Result<Box<Opened>, String>),
-    /// The design, in this state, is in a file or has failed to be.
-    DesignSaved(Result<(Origin, u64), SaveFailure>),
+    /// The design, in this state, is in a file or has failed to be. With no state, the file had changed and was spared.
+    DesignSaved(Result<Option<(Origin, u64)>, String>),
     Imported(Box<Model>),
     Exported(ExportKind, PathBuf),
     /// It is in the second file, because the first holds something that must not be lost.
     Diverted(ExportKind, [PathBuf; 2]),
     Failed(String),
     Unchanged,
-}
-
-pub enum SaveFailure {
-    Changed,
-    Failed(String),
 }
 
 pub enum Destination {
@@ -70,17 +65,15 @@ impl FileJobs {
     pub fn reload(&mut self, old: Origin) {
         self.read(Some(self.openings), move || {
             let origin = Origin { fingerprint: old.path.as_deref().and_then(Fingerprint::of), ..old.clone() };
-            let Some(path) = old.path.filter(|_| origin.fingerprint.is_some() && origin.fingerprint != old.fingerprint)
-            else {
-                return Ok(Outcome::Unchanged);
-            };
+            let has_changed = origin.fingerprint.is_some() && origin.fingerprint != old.fingerprint;
+            let Some(path) = old.path.filter(|_| has_changed) else { return Ok(Outcome::Unchanged) };
             let read = Replay::open(&path).map_err(AppError::from).and_then(|read| Opened::new(read, origin.clone()));
             Ok(Outcome::Changed(origin, read.map(Box::new).map_err(|error| error.to_string())))
         });
     }
 
-    pub fn import(&mut self, load: impl FnOnce() -> Result<Model, AppError> + Send + 'static) {
-        self.read(None, || Ok(Outcome::Imported(Box::new(load()?))));
+    pub fn import(&mut self, path: PathBuf, focus: f32, body: SceneBody) {
+        self.read(None, move || Ok(Outcome::Imported(Box::new(Model::load(&path, focus, body)?))));
     }
 
     pub fn is_loading(&self) -> bool {
@@ -119,13 +112,10 @@ impl FileJobs {
         self.design_saves += 1;
         self.write(move |written| {
             // No watcher sees every change: a network folder reports none.
-            let saved = match scene.save_unless(&path, &|| origin.forbids(&path, *written)) {
-                Ok(true) => Ok(Origin::at(&path)),
-                Ok(false) => Err(SaveFailure::Changed),
-                Err(error) => Err(SaveFailure::Failed(error.to_string())),
-            };
-            saved.iter().for_each(|origin| *written = origin.fingerprint);
-            Ok(Outcome::DesignSaved(saved.map(|origin| (origin, state))))
+            let saved = scene.save_unless(&path, &|| origin.forbids(&path, *written));
+            let saved = saved.map(|is_saved| is_saved.then(|| (Origin::at(&path), state)));
+            saved.iter().flatten().for_each(|(origin, _)| *written = origin.fingerprint);
+            Ok(Outcome::DesignSaved(saved.map_err(|error| error.to_string())))
         });
     }
 

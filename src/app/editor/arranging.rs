@@ -71,15 +71,13 @@ impl Planner<'_> {
         let mut changes = self.pose_updates(&rig.things);
         let mut tags: Vec<_> = rig.things.keys().copied().collect();
         tags.sort_unstable();
-        changes.extend(tags.into_iter().filter_map(|tag| {
-            let item = match &rig.things[&tag] {
-                Item::Joint(joint) => {
-                    return rig.refit(tag, joint, motion).map(|joint| Change::adjust(tag, Item::Joint(joint)));
-                }
-                _ if !rig.chosen.contains(&tag) => return None,
-                item => motion.item(item.clone(), &self.rest_points(tag)),
-            };
-            Some(Change { keeps_motion: true, ..Change::put(tag, item) })
+        changes.extend(tags.into_iter().filter_map(|tag| match &rig.things[&tag] {
+            Item::Joint(joint) => rig.refit(tag, joint, motion).map(|joint| Change::adjust(tag, Item::Joint(joint))),
+            _ if !rig.chosen.contains(&tag) => None,
+            item => {
+                let moved = motion.item(item.clone(), &self.rest_points(tag));
+                Some(Change { keeps_motion: true, ..Change::put(tag, moved) })
+            }
         }));
         // Matter takes hold of its bodies afresh, as it would on a restart.
         let is_dragged = |(tag, item): &(Tag, &Item)| {
@@ -87,8 +85,8 @@ impl Planner<'_> {
                 && !rig.chosen.contains(tag)
                 && item.bodies().iter().any(|body| rig.chosen.contains(body))
         };
-        changes
-            .extend(self.design.all_but_bodies().filter(is_dragged).map(|(tag, item)| Change::put(tag, item.clone())));
+        let dragged = self.design.all_but_bodies().filter(is_dragged);
+        changes.extend(dragged.map(|(tag, item)| Change::put(tag, item.clone())));
         Plan::new(motion.label(), changes)
     }
 

@@ -27,7 +27,7 @@ pub struct Design {
     names: FxHashSet<(usize, String)>,
     pub suffixes: Suffixes,
     next_tag: u64,
-    bodies: usize,
+    pub body_count: usize,
     /// It changes whenever a thing does.
     pub revision: u64,
 }
@@ -51,10 +51,6 @@ impl Design {
         self.items.get(&tag)
     }
 
-    pub fn body_count(&self) -> usize {
-        self.bodies
-    }
-
     /// Bodies, then joints, matter and fields, each in the file's order.
     pub fn order(&self) -> &[Tag] {
         self.order.get_or_init(|| {
@@ -71,7 +67,7 @@ impl Design {
 
     /// The joints, the matter and the fields.
     pub fn all_but_bodies(&self) -> impl Iterator<Item = (Tag, &Item)> {
-        self.order()[self.bodies..].iter().map(|tag| (*tag, &self.items[tag]))
+        self.order()[self.body_count..].iter().map(|tag| (*tag, &self.items[tag]))
     }
 
     /// Puts `item` at a tag, and returns what was there.
@@ -82,13 +78,13 @@ impl Design {
         }
         if let Some(old) = &old {
             self.names.remove(&(old.list(), old.name().to_owned()));
-            self.bodies -= usize::from(matches!(old, Item::Body(_)));
+            self.body_count -= usize::from(matches!(old, Item::Body(_)));
         }
         if let Some(item) = item {
             let rank = self.ranks.len();
             self.ranks.entry(tag).or_insert(rank);
             self.names.extend((!matches!(item, Item::Joint(_))).then(|| (item.list(), item.name().to_owned())));
-            self.bodies += usize::from(matches!(item, Item::Body(_)));
+            self.body_count += usize::from(matches!(item, Item::Body(_)));
             self.next_tag = self.next_tag.max(tag.0 + 1);
             self.items.insert(tag, item);
         }

@@ -58,7 +58,7 @@ impl Editor {
         let mut editor = Self { design: Arc::new(design), ..Self::default() };
         editor.history.saved = Some(editor.history.state());
         editor.opening_variants = variants.all().to_vec();
-        editor.opening_base = variants.base();
+        editor.opening_base = variants.base;
         editor
     }
 

@@ -4,13 +4,15 @@ use std::f32::consts::TAU;
 
 use glam::{DVec3, Vec3};
 
-use super::{Plan, Planner, mass_of, round_digits, round_point};
+use super::{Effects, Plan, Planner, mass_of, round_digits, round_point};
 use crate::physics::{BodyKind, JointKind, Pin, Pose, Spring};
 use crate::scene::{Change, Item, SceneBody, SceneJoint, Tag};
 
 /// The natural frequency of a new spring with its body, in Hz, and its damping ratio. It bounces visibly.
 const SPRING_HERTZ: f32 = 1.5;
 const SPRING_DAMPING_RATIO: f32 = 0.1;
+/// A new pin's box reaches this share of the way to the next point.
+const PIN_REACH: f32 = 0.45;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum JointPreset {
@@ -59,16 +61,36 @@ pub struct JointRequest {
 impl Planner<'_> {
     pub fn join(&self, JointRequest { preset, first, second, point }: JointRequest) -> Plan {
         let things = self.machines([first].iter().chain(&second).map(|end| end.body).collect());
-        let side = |end: JointEnd| match things.get(&end.body)? {
-            Item::Body(body) => Some(Side::new(end, body)),
-            _ => None,
+        let side = |end: JointEnd| {
+            let Item::Body(body) = things.get(&end.body)? else { return None };
+            let pose = Pose { position: body.def.position, rotation: body.def.rotation.normalize() };
+            let axis = (pose.rotation * end.axis * 1e4).round().normalize_or(Vec3::Y);
+            Some(Side { tag: end.body, body: body.clone(), point: pose.to_world(end.point), axis })
         };
         let joint = side(first).and_then(|first| make(preset, first, second.and_then(side), point));
         let Some(joint) = joint else { return Plan::default() };
         let tag = self.design.next_tag();
         let mut changes = self.pose_updates(&things);
         changes.push(Change::put(tag, joint));
-        Plan::new("Add a joint", changes).selecting(vec![tag])
+        Plan { label: "Add a joint", changes, effects: Effects { selection: Some(vec![tag]), ..Effects::default() } }
+    }
+
+    pub fn pin(&self, tag: Tag, point: u32) -> Plan {
+        let rest = self.rest_points(tag);
+        let (Some(Item::Matter(matter)), Some(&point)) = (self.design.get(tag), rest.get(point as usize)) else {
+            return Plan::refused("Only cloth, soft bodies and balloons can be pinned");
+        };
+        let mut matter = matter.clone();
+        let others = rest.iter().map(|other| other.distance(point));
+        let reach = f64::from(PIN_REACH * others.filter(|distance| *distance > 0.0).fold(1.0, f32::min)) / 3f64.sqrt();
+        let place = Pose { position: matter.def.position, rotation: matter.def.rotation.normalize() }.to_world(point);
+        let pins = &mut matter.def.pins;
+        let was_pinned = pins.extract_if(.., |pin| pin.holds(place)).count() > 0;
+        let body = self.design.pin_holder(self.selection).map(Tag::number);
+        if !was_pinned {
+            pins.push(Pin { min: round_point(place - reach), max: round_point(place + reach), body });
+        }
+        Plan::new(if was_pinned { "Unpin" } else { "Pin" }, vec![Change::adjust(tag, Item::Matter(matter))])
     }
 }
 
@@ -77,14 +99,6 @@ struct Side {
     body: SceneBody,
     point: DVec3,
     axis: Vec3,
-}
-
-impl Side {
-    fn new(end: JointEnd, body: &SceneBody) -> Self {
-        let pose = Pose { position: body.def.position, rotation: body.def.rotation.normalize() };
-        let axis = (pose.rotation * end.axis * 1e4).round().normalize_or(Vec3::Y);
-        Self { tag: end.body, body: body.clone(), point: pose.to_world(end.point), axis }
-    }
 }
 
 fn make(preset: JointPreset, first: Side, second: Option<Side>, point: DVec3) -> Option<Item> {
@@ -119,29 +133,4 @@ fn make(preset: JointPreset, first: Side, second: Option<Side>, point: DVec3) ->
     // Bodies that are only tethered must still bump into each other.
     def.collide = kind == JointKind::Distance && def.base.is_some();
     Item::Joint(joint).rebound(|place| tags.get(place.number()).copied())
-}
-
-/// A new pin's box reaches this share of the way to the next point.
-const PIN_REACH: f32 = 0.45;
-
-impl Planner<'_> {
-    pub fn pin(&self, tag: Tag, point: u32) -> Plan {
-        let rest = self.rest_points(tag);
-        let (Some(Item::Matter(matter)), Some(&point)) = (self.design.get(tag), rest.get(point as usize)) else {
-            return Plan::refused("Only cloth, soft bodies and balloons can be pinned");
-        };
-        let mut matter = matter.clone();
-        let others = rest.iter().map(|other| other.distance(point));
-        let reach = f64::from(PIN_REACH * others.filter(|distance| *distance > 0.0).fold(1.0, f32::min)) / 3f64.sqrt();
-        let place = Pose { position: matter.def.position, rotation: matter.def.rotation.normalize() }.to_world(point);
-        let pins = &mut matter.def.pins;
-        let was_pinned = pins.extract_if(.., |pin| pin.holds(place)).count() > 0;
-        let body = self.design.pin_holder(self.selection).map(Tag::number);
-        pins.extend((!was_pinned).then(|| Pin {
-            min: round_point(place - reach),
-            max: round_point(place + reach),
-            body,
-        }));
-        Plan::new(if was_pinned { "Unpin" } else { "Pin" }, vec![Change::adjust(tag, Item::Matter(matter))])
-    }
 }

@@ -3,8 +3,8 @@
 use egui::{Pos2, Rect};
 use glam::DVec3;
 
-use super::{Design, Selection, compose};
-use crate::lab::{BodyState, JointState, Snapshot};
+use super::{Design, Selection, bounds_union, compose};
+use crate::lab::{BodyState, Snapshot};
 use crate::physics::{BodyKind, Pose};
 use crate::scene::{Item, Tag};
 
@@ -17,18 +17,15 @@ pub fn is_backdrop(body: &BodyState, distance: f32) -> bool {
 ///
 /// They are the joints, the fields, and the places where matter starts.
 pub fn handles<'a>(design: &'a Design, snapshot: &'a Snapshot, progress: f32) -> impl Iterator<Item = (Tag, Pose)> {
-    let joints = snapshot.joints.iter().filter_map(move |joint| Some((joint.tag?, anchor(joint, snapshot, progress)?)));
+    let joints = snapshot.joints.iter().filter_map(move |joint| {
+        let base = joint.bodies[0].map_or(Some(Pose::default()), |id| Some(snapshot.body(id)?.pose(progress)))?;
+        Some((joint.tag?, compose(base, joint.frames[0])))
+    });
     let others = design.order().iter().rev().map_while(|tag| match design.get(*tag)? {
         item @ (Item::Matter(_) | Item::Field(_)) => Some((*tag, item.pose()?)),
         _ => None,
     });
     joints.chain(others)
-}
-
-/// The joint's frame on its base.
-fn anchor(joint: &JointState, snapshot: &Snapshot, progress: f32) -> Option<Pose> {
-    let base = joint.bodies[0].map_or(Some(Pose::default()), |id| Some(snapshot.body(id)?.pose(progress)))?;
-    Some(compose(base, joint.frames[0]))
 }
 
 /// The things whose middles `place` puts inside `rect`, for a camera at `eye`.
@@ -57,9 +54,7 @@ impl Design {
         let handles = handles(self, snapshot, progress).filter(|(tag, _)| selection.contains(*tag));
         let mut poses = bodies.map(|body| body.pose(progress)).chain(handles.map(|(_, pose)| pose));
         let Some(first) = poses.next() else { return self.get(lead)?.pose() };
-        let (low, high) = poses.fold((first.position, first.position), |(low, high), pose| {
-            (low.min(pose.position), high.max(pose.position))
-        });
+        let [low, high] = poses.map(|pose| [pose.position; 2]).fold([first.position; 2], bounds_union);
         Some(if selection.count() == 1 { first } else { Pose { position: low.midpoint(high), ..Pose::default() } })
     }
 }

@@ -14,7 +14,6 @@ mod history;
 mod item;
 mod joining;
 mod locating;
-mod material;
 mod operations;
 mod plan;
 mod properties;
@@ -30,9 +29,8 @@ pub use history::{Direction, History, Inverse, Items};
 pub use item::{has_same_points, local_bounds, mass_of, shape_name};
 pub use joining::{JointEnd, JointPreset, JointRequest};
 pub use locating::{handles, is_backdrop, things_in};
-pub use material::Material;
 use plan::{Commit, Effects, Plan, Planner, Receipt, Reply, apply, commit, merged};
-pub use properties::{PropertySheet, Revision, SharedProperties};
+pub use properties::{Material, PropertySheet, Revision, SharedProperties};
 pub use selection::Selection;
 pub use transform::{
     Motion, bounds_union, compose, relative, round_digits, round_point, round_rotation, scaled, world_bounds,

@@ -17,9 +17,9 @@ impl Planner<'_> {
     }
 
     fn add_and_select(&self, label: &'static str, group: Group) -> Plan {
-        let plan = self.add(label, group);
-        let tags = plan.changes.iter().map(|change| change.tag).collect();
-        plan.selecting(tags)
+        let mut plan = self.add(label, group);
+        plan.effects.selection = Some(plan.changes.iter().map(|change| change.tag).collect());
+        plan
     }
 
     /// Removes the selection, and the joints and pins of its bodies.

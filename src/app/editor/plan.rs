@@ -63,11 +63,6 @@ impl Plan {
     pub fn refused(reason: impl Into<String>) -> Self {
         Self { effects: Effects { refusal: Some(reason.into()), ..Effects::default() }, ..Self::default() }
     }
-
-    pub fn selecting(mut self, tags: Vec<Tag>) -> Self {
-        self.effects.selection = Some(tags);
-        self
-    }
 }
 
 impl Reply {
@@ -84,7 +79,7 @@ pub fn commit(Plan { label, changes, effects }: Plan, design: &Design, run: &mut
     }
     let new = edit.0.iter_mut().filter(|change| design.get(change.tag).is_none());
     let mut new: Vec<_> = new.filter_map(|change| change.item.as_mut()).collect();
-    let bodies = design.body_count() + new.iter().filter(|item| matches!(item, Item::Body(_))).count();
+    let bodies = design.body_count + new.iter().filter(|item| matches!(item, Item::Body(_))).count();
     if bodies as u64 > MAX_BODIES {
         return Reply::refused(Error::invalid("bodies", format!("are limited to {MAX_BODIES} in a scene")));
     }

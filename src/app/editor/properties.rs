@@ -2,9 +2,34 @@
 
 use glam::Vec3;
 
-use super::{Material, Motion, Plan, Planner, Selection, has_same_points, mass_of};
+use super::{Motion, Plan, Planner, Selection, has_same_points, mass_of};
 use crate::physics::{BodyKind, Liquid, Mass, Pose, Substance};
 use crate::scene::{Change, Color, Item, SceneBody, SceneMatter, Tag};
+
+/// A preset for the density, friction, restitution and colour of a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    pub name: &'static str,
+    /// In kg/m³.
+    pub density: f32,
+    pub friction: f32,
+    pub restitution: f32,
+    /// `None` takes colours from the palette.
+    pub color: Option<[u8; 3]>,
+}
+
+impl Material {
+    pub const PLASTIC: Self = Self { name: "Plastic", density: 400.0, friction: 0.6, restitution: 0.0, color: None };
+    pub const STEEL: Self =
+        Self { name: "Steel", density: 7800.0, friction: 0.4, restitution: 0.1, color: Some([112, 122, 136]) };
+    pub const ALL: [Self; 5] = [
+        Self::PLASTIC,
+        Self { name: "Wood", density: 600.0, friction: 0.5, restitution: 0.1, color: Some([204, 156, 102]) },
+        Self::STEEL,
+        Self { name: "Rubber", density: 1100.0, friction: 1.0, restitution: 0.8, color: Some([204, 62, 70]) },
+        Self { name: "Ice", density: 920.0, friction: 0.005, restitution: 0.0, color: Some([184, 222, 240]) },
+    ];
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PropertySheet {
@@ -82,9 +107,7 @@ impl SharedProperties {
     /// Gives `body` whatever has been set since `before`.
     fn apply_changes(&self, before: &Self, SceneBody { def, color, glass, .. }: &mut SceneBody) {
         fn set<T: PartialEq>(before: Option<T>, after: Option<T>, target: &mut T) {
-            if after != before
-                && let Some(value) = after
-            {
+            if let Some(value) = after.filter(|value| before.as_ref() != Some(value)) {
                 *target = value;
             }
         }

@@ -92,9 +92,8 @@ impl Motion {
         let frame = Pose { position: def.position, rotation: def.rotation.normalize() };
         let moved = |pin: &Pin<usize>| {
             let corner = |index| DVec3::select(corner_sides(index), pin.max, pin.min);
-            let corners = (0..8).map(|index| self.point(corner(index)));
-            let (min, max) =
-                corners.fold((DVec3::MAX, DVec3::MIN), |(min, max), corner| (min.min(corner), max.max(corner)));
+            let corners = (0..8).map(|index| [self.point(corner(index)); 2]);
+            let [min, max] = corners.fold([DVec3::MAX, DVec3::MIN], bounds_union);
             let around = Pin { min, max, ..*pin };
             let points = rest.iter().map(|point| frame.to_world(*point));
             if !self.turns() || points.clone().all(|point| pin.holds(point) == around.holds(self.point(point))) {
@@ -120,9 +119,7 @@ fn stretch_substance(substance: &mut Substance, stretch: Vec3) {
             body.shape = scaled(&body.shape, stretch);
             body.spacing = round_digits(body.spacing * stretch.element_product().cbrt());
         }
-        Substance::Balloon(balloon) => {
-            balloon.radius = round_digits(balloon.radius * dominant_factor(&stretch.to_array()))
-        }
+        Substance::Balloon(balloon) => balloon.radius = scaled_radius(balloon.radius, &stretch.to_array()),
         Substance::Particles(particles) => particles.size = particles.size.map(|size| stretched(size, stretch)),
         Substance::Liquid(liquid) => liquid.size = liquid.size.map(|size| stretched(size, stretch)),
     }
@@ -131,7 +128,7 @@ fn stretch_substance(substance: &mut Substance, stretch: Vec3) {
 /// A round shape stays round. One that would be too large or too flat to make is left as it is.
 pub fn scaled(shape: &Shape, by: Vec3) -> Shape {
     let points = |points: &[Vec3]| Vec::from_iter(points.iter().map(|point| *point * by));
-    let across = |radius: f32| round_digits(radius * dominant_factor(&[by.x, by.z]));
+    let across = |radius: f32| scaled_radius(radius, &[by.x, by.z]);
     let along = |length: f32| round_digits(length * by.y);
     let part = |part: &Part| {
         let own = Motion { scale: by, ..Motion::shift(DVec3::ZERO) }.stretch(part.rotation);
@@ -140,9 +137,7 @@ pub fn scaled(shape: &Shape, by: Vec3) -> Shape {
     let made = match *shape {
         _ if by == Vec3::ONE => None,
         Shape::Box { size } => Some(Shape::Box { size: stretched(size, by) }),
-        Shape::Sphere { radius } => {
-            Some(Shape::Sphere { radius: round_digits(radius * dominant_factor(&by.to_array())) })
-        }
+        Shape::Sphere { radius } => Some(Shape::Sphere { radius: scaled_radius(radius, &by.to_array()) }),
         Shape::Capsule { radius, length } => Some(Shape::Capsule { radius: across(radius), length: along(length) }),
         Shape::Cylinder { radius, length } => Some(Shape::Cylinder { radius: across(radius), length: along(length) }),
         Shape::Hull(ref hull) => Hull::new(&points(hull.vertices())).ok().map(Shape::Hull),
@@ -156,9 +151,10 @@ fn stretched(size: Vec3, by: Vec3) -> Vec3 {
     Vec3::select(by.cmpeq(Vec3::ONE), size, (size * by).map(round_digits))
 }
 
-/// The factor that is furthest from 1.
-fn dominant_factor(factors: &[f32]) -> f32 {
-    factors.iter().copied().max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs())).unwrap_or(1.0)
+/// Scales by the factor that is furthest from 1.
+fn scaled_radius(radius: f32, factors: &[f32]) -> f32 {
+    let dominant = factors.iter().copied().max_by(|a, b| a.ln().abs().total_cmp(&b.ln().abs()));
+    round_digits(radius * dominant.unwrap_or(1.0))
 }
 
 /// Rounds to five significant digits, so that the file says 0.77 and not 0.77000004.

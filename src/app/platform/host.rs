@@ -1,10 +1,14 @@
-//! The sandbox's link to the window that hosts it.
+//! The sandbox's link to the window that hosts it, and to the desktop's file dialog and dropped files.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 
 use egui::Context;
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::window::Window;
 
-use super::{Desktop, Preferences};
+use super::Preferences;
 
 pub struct Host {
     pub context: Context,
@@ -33,4 +37,52 @@ impl Host {
             written.clone_from(&self.preferences);
         }
     }
+}
+
+pub struct FileRequest {
+    pub title: &'static str,
+    pub kind: &'static str,
+    pub extensions: Vec<&'static str>,
+    /// The file to suggest saving to, or `None` to open one.
+    pub suggestion: Option<PathBuf>,
+}
+
+/// Shows a dialog. Its answer is `None` whether it is cancelled or fails: the system does not say which.
+pub type FileDialog = Box<dyn Fn(FileRequest) -> Receiver<Option<PathBuf>>>;
+
+#[derive(Default)]
+pub struct Desktop {
+    pub file_dialog: Option<FileDialog>,
+    pub accepts_drops: bool,
+}
+
+impl Desktop {
+    /// `context` gets a request to repaint when a dialog ends.
+    pub fn of(window: Arc<Window>, context: egui::Context) -> Self {
+        // Winit reports no dropped files on Wayland.
+        let accepts_drops =
+            !window.display_handle().is_ok_and(|display| matches!(display.as_raw(), RawDisplayHandle::Wayland(_)));
+        let file_dialog = move |request| ask(request, window.clone(), context.clone());
+        Self { file_dialog: Some(Box::new(file_dialog)), accepts_drops }
+    }
+}
+
+fn ask(request: FileRequest, window: Arc<Window>, context: egui::Context) -> Receiver<Option<PathBuf>> {
+    let FileRequest { title, kind, extensions, suggestion } = request;
+    let dialog = rfd::AsyncFileDialog::new().set_parent(&*window).set_title(title).add_filter(kind, &extensions);
+    let choice: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match suggestion {
+        Some(path) => {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            Box::pin(dialog.set_directory(path.parent().unwrap_or(&path)).set_file_name(name).save_file())
+        }
+        None => Box::pin(dialog.pick_file()),
+    };
+    let (reply, answer) = mpsc::channel();
+    std::thread::spawn(move || {
+        _ = reply.send(pollster::block_on(choice).map(|file| file.path().to_owned()));
+        context.request_repaint();
+        // The dialog has borrowed its handles until now.
+        drop(window);
+    });
+    answer
 }

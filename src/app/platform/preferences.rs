@@ -1,4 +1,4 @@
-//! What is remembered from one window to the next.
+//! What is remembered from one window to the next, and where it is kept.
 
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -11,11 +11,34 @@ use toml::{Table, Value};
 use crate::render::Quality;
 use crate::scene::output::write_atomically;
 
+/// Where Topple's own files go. Nothing is made there until there is something to keep.
+#[derive(Clone, Debug)]
+pub struct Home {
+    pub settings: PathBuf,
+    pub autosaves: PathBuf,
+}
+
+impl Home {
+    /// The folder that `TOPPLE_HOME` names, or else the platform's own.
+    pub fn find() -> Option<Self> {
+        if let Some(folder) = std::env::var_os("TOPPLE_HOME").filter(|folder| !folder.is_empty()) {
+            return Some(Self::at(folder.into()));
+        }
+        let folders = directories::ProjectDirs::from("", "", "Topple")?;
+        let settings = Self::at(folders.config_dir().into()).settings;
+        Some(Self { settings, ..Self::at(folders.data_local_dir().into()) })
+    }
+
+    pub fn at(folder: PathBuf) -> Self {
+        Self { settings: folder.join("settings.toml"), autosaves: folder.join("autosave") }
+    }
+}
+
 const VERSION: i64 = 1;
 const MOST_RECENT: usize = 8;
 const LARGEST_FILE: u64 = 1 << 20;
 /// In points. A window outside this range would be of no use.
-const SIDES: std::ops::RangeInclusive<f32> = 320.0..=16_384.0;
+const SIDES: RangeInclusive<f32> = 320.0..=16_384.0;
 const THEMES: [(&str, ThemePreference); 3] =
     [("system", ThemePreference::System), ("light", ThemePreference::Light), ("dark", ThemePreference::Dark)];
 const QUALITIES: [(&str, Quality); 2] = [("light", Quality::Light), ("full", Quality::Full)];
@@ -69,7 +92,7 @@ impl Preferences {
         let default = Self::default();
         let flag = |key: &str| table.get(key)?.as_bool();
         let word = |key: &str| table.get(key).and_then(Value::as_str).unwrap_or_default().to_lowercase();
-        let number = |key: &str, range: std::ops::RangeInclusive<f32>| {
+        let number = |key: &str, range: RangeInclusive<f32>| {
             let value = table.get(key)?;
             Some(value.as_float().or(value.as_integer().map(|whole| whole as f64))? as f32)
                 .filter(|value| range.contains(value))
@@ -170,9 +193,8 @@ mod tests {
     fn a_bad_file_costs_only_its_bad_keys_and_a_newer_one_keeps_its_own() {
         let folder = tempfile::tempdir().unwrap();
         let (path, default) = (folder.path().join("settings.toml"), Preferences::default());
-        for junk in
-            [&b"\xff\xfe\x00"[..], b"theme = ", b"width = nan\nheight = 700\nsnap_distance = 0\nrecent = 3\ntheme = 1"]
-        {
+        let nonsense = b"width = nan\nheight = 700\nsnap_distance = 0\nrecent = 3\ntheme = 1";
+        for junk in [&b"\xff\xfe\x00"[..], b"theme = ", nonsense] {
             std::fs::write(&path, junk).unwrap();
             assert_eq!(Preferences::read(&path), default);
         }

@@ -84,10 +84,6 @@ impl Player {
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    pub fn apply(&mut self, command: Command) {
-        self.simulation.apply(command);
-    }
-
     /// Lets go. The arc starts where the thing is by then, which no snapshot has shown yet.
     pub fn throw(&mut self, throw: Throw) {
         let focus = self.variants.focus;
@@ -153,7 +149,7 @@ impl Player {
     pub fn hold_keys(&mut self, keys: Keys) {
         let keys = keys.iter().filter(|key| self.snapshot.bound_keys.contains(*key)).collect();
         if std::mem::replace(&mut self.held_keys, keys) != keys {
-            self.apply(Command::HoldKeys(keys));
+            self.simulation.apply(Command::HoldKeys(keys));
         }
     }
 

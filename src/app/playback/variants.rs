@@ -11,10 +11,10 @@ const RIVALS: [Solver; 4] = [Solver::Impulse, Solver::Verlet, Solver::Spring, So
 
 pub struct Variants {
     all: Vec<Variant>,
-    /// The one that the settings, the inspector and the statistics are of.
+    /// The one that the settings, the inspector and the statistics show.
     pub focus: usize,
     /// Labels name what differs from these.
-    base: Settings,
+    pub base: Settings,
     /// Whether a fork turned sleep off.
     has_woken: bool,
     /// Whether these are the variants that the scene came with, and not a passing comparison.
@@ -38,10 +38,6 @@ impl Variants {
 
     pub fn all(&self) -> &[Variant] {
         &self.all
-    }
-
-    pub fn base(&self) -> Settings {
-        self.base
     }
 
     pub fn settings(&self) -> Settings {

@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::Sandbox;
-use crate::app::document::{ExportKind, Next, Question};
+use crate::app::document::{ExportKind, Next, Question, Source};
 use crate::app::editor::{Cursor, EditAction};
 use crate::app::input::Action;
 use crate::app::tools::Tool;
@@ -110,7 +110,7 @@ impl Sandbox {
             Action::SetSpeed(speed) => player.set_speed(speed),
             Action::ScaleSpeed(factor) => player.set_speed(player.speed() * factor),
             Action::DismissGhost => player.simulation.send(Control::DismissGhost),
-            Action::Command(command) => player.apply(command),
+            Action::Command(command) => player.simulation.apply(command),
             Action::Throw(throw) => player.throw(throw),
             Action::ToggleSplit if player.variants.all().len() > 1 => player.variants.merge(),
             Action::ToggleSplit => player.variants.fork(),
@@ -130,7 +130,10 @@ impl Sandbox {
             Action::SaveAs => self.save_design(true),
             Action::Export(kind) => self.export(kind),
             Action::Answer(answer) => self.answer(answer),
-            Action::Recover(is_wanted) => self.recover(is_wanted),
+            Action::Recover(is_wanted) => match self.document.recovery.as_ref().filter(|_| is_wanted) {
+                Some(work) => self.open(Source::Autosave(work.copy(), work.origin.clone(), work.fingerprint)),
+                None => self.document.discard_recovery(),
+            },
             Action::Quit => self.leave_for(Next::Quit),
             _ => unreachable!("`perform` does the rest at once"),
         }

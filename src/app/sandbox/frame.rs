@@ -2,7 +2,7 @@
 
 use egui::epaint::ClippedShape;
 use egui::{CursorIcon, Event, FullOutput, LayerId, Order, RawInput, Rect};
-use glam::Vec2;
+use glam::vec2;
 
 use super::Sandbox;
 use crate::app::document::{ExportKind, Question, Source};
@@ -18,8 +18,7 @@ impl Sandbox {
     pub fn frame(&mut self, mut input: RawInput) -> FullOutput {
         let time = input.time.unwrap_or_default();
         self.host.time = time;
-        self.viewport.size =
-            input.screen_rect.map_or(self.viewport.size, |rect| Vec2::new(rect.width(), rect.height()));
+        self.viewport.size = input.screen_rect.map_or(self.viewport.size, |rect| vec2(rect.width(), rect.height()));
         self.catch_up();
         for file in std::mem::take(&mut input.dropped_files) {
             self.pointer.drop_target = Some(None);
@@ -27,7 +26,6 @@ impl Sandbox {
         }
         self.player.simulation.notices().for_each(|text| self.notices.inform(text, time));
         self.handle_file_outcomes();
-
         self.notices.expire(time);
 
         let orbit = self.viewport.orbit;
@@ -47,7 +45,7 @@ impl Sandbox {
         self.with_pointer(Pointer::end_frame);
         self.request_debug_data();
         self.compose();
-        if self.capture.clip.as_mut().is_some_and(|clip| clip.record(time, &self.viewport.composition.view_state)) {
+        if self.clip.as_mut().is_some_and(|clip| clip.record(time, &self.viewport.composition.view_state)) {
             self.export(ExportKind::Clip);
         }
         if let Some(seconds) = self.notices.expire(time) {
@@ -66,7 +64,7 @@ impl Sandbox {
             || self.pointer.grab().is_some()
             || self.pointer.trajectory.is_some()
             || self.document.files.is_loading()
-            || self.capture.clip.is_some()
+            || self.clip.is_some()
             || self.tools.last_blast.is_some_and(|blast| blast.spread(self.host.time) < 1.0)
             || self.host.wants_to_paste
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Sandbox;
 use crate::app::AppError;
-use crate::app::document::{Destination, ExportKind, Outcome, SaveFailure, diversion_message};
+use crate::app::document::{Destination, ExportKind, Outcome, diversion_message};
 
 /// Short beside any step that is worth waiting for.
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
@@ -41,7 +41,7 @@ impl Sandbox {
         // The state and the replay go before the clip, which is slow to draw.
         self.document.state_path.clone().into_iter().for_each(|path| self.export_to(ExportKind::State, path));
         self.document.replay_path.clone().into_iter().for_each(|path| self.export_to(ExportKind::Replay, path));
-        if let Some(clip) = self.capture.clip.take() {
+        if let Some(clip) = self.clip.take() {
             self.document.files.export(ExportKind::Clip, Destination::Fresh, clip.finish(&self.viewport));
         }
         let has_answered = self.host.wants_to_quit && self.document.state_path.is_none();
@@ -64,13 +64,11 @@ impl Sandbox {
                     failures.push(diversion_message(&paths));
                     state = state.or((kind == ExportKind::State).then(|| paths[1].clone()));
                 }
-                Outcome::DesignSaved(Ok((_, saved))) => self.editor.history.saved = Some(saved),
-                Outcome::DesignSaved(Err(SaveFailure::Changed)) => {
+                Outcome::DesignSaved(Ok(Some((_, saved)))) => self.editor.history.saved = Some(saved),
+                Outcome::DesignSaved(Ok(None)) => {
                     failures.push("not saved: another program has changed the file".to_owned())
                 }
-                Outcome::DesignSaved(Err(SaveFailure::Failed(message))) | Outcome::Failed(message) => {
-                    failures.push(message)
-                }
+                Outcome::DesignSaved(Err(message)) | Outcome::Failed(message) => failures.push(message),
                 _ => {}
             }
         }

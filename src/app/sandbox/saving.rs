@@ -1,11 +1,11 @@
-//! Saving the design, following changes to its file, and asking before work is lost.
+//! Saving the design, following changes to its file, and asking: before work is lost, and for a path.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, TryRecvError};
 
 use super::Sandbox;
-use crate::app::document::{Answer, Next, Opened, Origin, Purpose, Question, Source};
+use crate::app::document::{Answer, Destination, Next, Opened, Origin, Prompt, Purpose, Question, Source};
 use crate::lab::BodyState;
-use crate::scene::fingerprint::Fingerprint;
 use crate::scene::{Scene, View};
 
 impl Sandbox {
@@ -105,15 +105,6 @@ impl Sandbox {
         }
     }
 
-    /// Call when something other than the design has been written to `path`.
-    pub(super) fn note_export(&mut self, path: &Path) {
-        if self.document.origin.is_at(path) {
-            self.document.is_behind = false;
-            self.document.origin.fingerprint = Fingerprint::of(path);
-            self.editor.history.saved = None;
-        }
-    }
-
     /// Call when the file has changed, and has been read again or has failed to be.
     pub(super) fn note_change(&mut self, origin: Origin, read: Result<Box<Opened>, String>) {
         if origin.path != self.document.origin.path || self.document.files.is_saving_design() {
@@ -142,22 +133,75 @@ impl Sandbox {
             return self.document.autosave.clear();
         }
         let state = self.editor.history.state();
-        match self.document.autosave.wait_for(state, self.editor.design.body_count(), time.unwrap_or_default()) {
-            Some(seconds) if seconds > 0.0 && time.is_some() => {
-                self.host.context.request_repaint_after_secs(seconds as f32)
+        let bodies = self.editor.design.body_count;
+        let Some(seconds) = self.document.autosave.wait_for(state, bodies, time.unwrap_or_default()) else { return };
+        if seconds > 0.0 && time.is_some() {
+            self.host.context.request_repaint_after_secs(seconds as f32);
+        } else if let Some(cause) = self.document.autosave.copy(state, self.designed_scene(), &self.document.known()) {
+            self.notices.error(format!("The autosave failed: {cause}"));
+        }
+    }
+
+    pub(super) fn ask_for_path(&mut self, purpose: Purpose, suggestion: Option<PathBuf>) {
+        let typed = suggestion.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+        let wants_dialog = match purpose {
+            Purpose::Open => true,
+            Purpose::DesignInConflict => false,
+            Purpose::Design | Purpose::Export(..) => self.document.files.exports.is_none(),
+        };
+        let dialog = self.host.desktop.file_dialog.as_ref().filter(|_| wants_dialog);
+        let dialog = dialog.map(|show| show(purpose.file_request(suggestion)));
+        self.ask(Some(Question::Path(Prompt { purpose, typed, dialog, has_lost_focus: false })));
+    }
+
+    /// Replaces any question. An export that was waiting for its path is saved under a new name, and not lost.
+    pub(super) fn ask(&mut self, question: Option<Question>) {
+        if question.is_some() {
+            self.end_drag();
+            self.host.context.request_repaint();
+        }
+        let replaced = std::mem::replace(&mut self.document.question, question);
+        if let Some(Question::Path(Prompt { purpose: Purpose::Export(kind, job), .. })) = replaced {
+            self.document.files.export(kind, Destination::Fresh, job);
+        }
+    }
+
+    pub(super) fn follow_dialog(&mut self) {
+        let Some(Question::Path(prompt)) = &mut self.document.question else { return };
+        let chosen = match prompt.dialog.as_ref().map(Receiver::try_recv) {
+            None | Some(Err(TryRecvError::Empty)) => return,
+            Some(answer) => answer.ok().flatten(),
+        };
+        prompt.dialog = None;
+        self.host.context.request_repaint();
+        match chosen.map(|path| (prompt.completed(&path), path)) {
+            // The dialog has asked about replacing only the name that it was given.
+            Some((completed, path)) if completed != path && completed.exists() => {
+                prompt.typed = completed.display().to_string()
             }
-            Some(_) => {
-                let failure = self.document.autosave.copy(state, self.designed_scene(), &self.document.known());
-                failure.into_iter().for_each(|cause| self.notices.error(format!("The autosave failed: {cause}")));
+            Some((completed, _)) => {
+                if let Some(Question::Path(prompt)) = self.document.question.take() {
+                    self.use_path(prompt.purpose, completed);
+                }
             }
+            None if prompt.has_lost_focus => {
+                if prompt.purpose.extension().is_some() {
+                    self.notices.inform("No file was chosen, so nothing was saved".to_owned(), self.host.time);
+                }
+                self.document.question = None;
+                self.document.after_save = None;
+            }
+            None if matches!(prompt.purpose, Purpose::Export(..)) => self.ask(None),
             None => {}
         }
     }
 
-    pub(super) fn recover(&mut self, is_wanted: bool) {
-        match self.document.recovery.as_ref().filter(|_| is_wanted) {
-            Some(work) => self.open(Source::Autosave(work.copy(), work.origin.clone(), work.fingerprint)),
-            None => self.document.discard_recovery(),
+    pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
+        let whole = std::path::absolute(&path).unwrap_or(path.clone());
+        match purpose {
+            Purpose::Open => self.open(Source::File(path)),
+            Purpose::Design | Purpose::DesignInConflict => self.save_design_to(whole, true),
+            Purpose::Export(kind, job) => self.document.files.export(kind, Destination::Chosen(whole), job),
         }
     }
 }

@@ -6,8 +6,8 @@ use super::Sandbox;
 use crate::app::Notices;
 use crate::app::capture::{Clip, screenshot_job};
 use crate::app::document::{
-    Destination, ExportKind, Job, Model, Next, Opened, Outcome, Purpose, SaveFailure, Source, diversion_message,
-    measures_job, replay_job, state_job,
+    Destination, ExportKind, Job, Model, Next, Opened, Outcome, Purpose, Source, diversion_message, measures_job,
+    replay_job, state_job,
 };
 use crate::app::editor::{EditAction, Editor};
 use crate::app::input::{Action, Dialog};
@@ -15,6 +15,7 @@ use crate::app::playback::Variants;
 use crate::app::tools::{Tool, landing_spot};
 use crate::app::viewport::ViewState;
 use crate::lab::{Control, Overview};
+use crate::scene::fingerprint::Fingerprint;
 use crate::scene::{Scene, import};
 
 impl Sandbox {
@@ -22,8 +23,8 @@ impl Sandbox {
     pub(super) fn export(&mut self, kind: ExportKind) {
         if let (ExportKind::State, Some(path)) = (kind, self.document.state_path.clone()) {
             return self.export_to(kind, path);
-        } else if kind == ExportKind::Clip && self.capture.clip.is_none() {
-            return self.capture.clip = Some(Clip::default());
+        } else if kind == ExportKind::Clip && self.clip.is_none() {
+            return self.clip = Some(Clip::default());
         }
         let job = self.job(kind, false);
         if self.document.files.exports.is_some() || self.document.question.is_some() {
@@ -41,6 +42,7 @@ impl Sandbox {
     /// The scene's own file takes no overrides and no passing comparison, so a state for that has the design's settings.
     fn job(&mut self, kind: ExportKind, is_for_own_file: bool) -> Job {
         let view = self.viewport.orbit.view();
+        let is_overridden = !self.document.origin.overrides.is_empty();
         match kind {
             ExportKind::State => {
                 let Scene { name, description, .. } = self.editor.design.blank.clone();
@@ -51,22 +53,23 @@ impl Sandbox {
                     Scene { name, description, camera: Some(view), settings, variants, ..state }
                 })
             }
-            ExportKind::Replay => {
-                replay_job(&mut self.player.simulation, view, !self.document.origin.overrides.is_empty())
-            }
+            ExportKind::Replay => replay_job(&mut self.player.simulation, view, is_overridden),
             ExportKind::Measures => measures_job(&mut self.player.simulation),
             ExportKind::Screenshot => {
                 let pixels = (self.viewport.size * self.host.context.pixels_per_point()).round().as_uvec2();
                 screenshot_job(ViewState { hovered: None, ..self.viewport.composition.view_state.clone() }, pixels)
             }
-            ExportKind::Clip => self.capture.clip.take().unwrap_or_default().finish(&self.viewport),
+            ExportKind::Clip => self.clip.take().unwrap_or_default().finish(&self.viewport),
         }
     }
 
     pub(super) fn open(&mut self, source: Source) {
         self.panels.dialog.take_if(|dialog| *dialog != Dialog::Help);
         match source {
-            Source::File(path) if import::is_mesh_file(&path) => self.import(path),
+            Source::File(path) if import::is_mesh_file(&path) => {
+                let focus = self.viewport.orbit.camera().focus;
+                self.document.files.import(path, focus, self.tools.next_body());
+            }
             Source::Ask => self.ask_for_path(Purpose::Open, None),
             source => self.document.files.open(source),
         }
@@ -85,13 +88,13 @@ impl Sandbox {
             match outcome {
                 Outcome::Opened(opened) => self.leave_for(Next::Play(opened)),
                 Outcome::Changed(origin, read) => self.note_change(origin, read),
-                Outcome::DesignSaved(Ok((origin, state))) => {
+                Outcome::DesignSaved(Ok(Some((origin, state)))) => {
                     self.notices.clear_error();
                     origin.path.iter().for_each(|path| self.notices.inform(format!("Saved {}", path.display()), time));
                     self.note_saved(origin, state);
                 }
-                Outcome::DesignSaved(Err(SaveFailure::Changed)) => self.ask_for_design_path(Purpose::DesignInConflict),
-                Outcome::DesignSaved(Err(SaveFailure::Failed(message))) => {
+                Outcome::DesignSaved(Ok(None)) => self.ask_for_design_path(Purpose::DesignInConflict),
+                Outcome::DesignSaved(Err(message)) => {
                     self.notices.error(message);
                     self.document.after_save = None;
                 }
@@ -99,7 +102,11 @@ impl Sandbox {
                 Outcome::Diverted(_, paths) => self.notices.error(diversion_message(&paths)),
                 Outcome::Exported(_, path) => {
                     self.notices.inform(format!("Saved {}", path.display()), time);
-                    self.note_export(&path);
+                    if self.document.origin.is_at(&path) {
+                        self.document.is_behind = false;
+                        self.document.origin.fingerprint = Fingerprint::of(&path);
+                        self.editor.history.saved = None;
+                    }
                 }
                 Outcome::Failed(message) => self.notices.error(message),
                 Outcome::Unchanged => continue,
@@ -109,12 +116,6 @@ impl Sandbox {
         if is_idle {
             self.document.follow_file(time);
         }
-    }
-
-    fn import(&mut self, path: PathBuf) {
-        let focus = self.viewport.orbit.camera().focus;
-        let body = self.tools.next_body();
-        self.document.files.import(move || Model::load(&path, focus, body));
     }
 
     /// A dropped model goes under the cursor, if the system has said where that is. Any other goes in the middle.

@@ -18,7 +18,7 @@ impl Sandbox {
         let is_moving = !player.playback().at_rest && !player.is_paused();
 
         let is_split = player.overview.is_split();
-        let is_recording = self.capture.clip.is_some();
+        let is_recording = self.clip.is_some();
         let pin_holder = editor.design.pin_holder(&editor.selection).and_then(|tag| editor.design.get(tag));
         let views = Views {
             header: HeaderView {
@@ -38,7 +38,7 @@ impl Sandbox {
                 tool: tools.tool,
                 pointer,
                 is_joining: tools.first_end.is_some(),
-                clip_seconds: self.capture.clip.as_ref().map(Clip::seconds),
+                clip_seconds: self.clip.as_ref().map(Clip::seconds),
                 files: &document.files,
             },
             player,
@@ -46,7 +46,7 @@ impl Sandbox {
             notices: &self.notices,
             recovery: document.recovery.as_ref(),
             question: document.question.as_ref(),
-            thumbnails: self.capture.thumbnails.ready(),
+            thumbnails: self.thumbnails.ready(),
             accepts_drops: host.desktop.accepts_drops,
         };
         self.panels.show(context, &views, actions);

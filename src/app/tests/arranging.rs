@@ -72,8 +72,7 @@ fn time_stands_still_during_a_drag_and_losing_focus_or_esc_puts_things_back() {
 
 #[test]
 fn a_body_slides_level_under_the_pointer_and_undo_returns_it_to_where_it_stood() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.run_for(90);
+    let mut driver = Driver::workshop_after(90);
     driver.tap(Key::Num5);
     let held = DVec3::new(-2.0, 1.0, 0.0);
     driver.drag(driver.place_of(held), driver.place_of(held + DVec3::new(-1.0, 0.0, 2.0)));

@@ -1,4 +1,4 @@
-//! A whole scene, built from nothing with the mouse and the keys alone.
+//! Scenes and shapes, built with the mouse and the keys alone.
 
 use super::*;
 use crate::physics::{BodyKind, JointKind, Shape};
@@ -10,9 +10,8 @@ fn a_seesaw_is_built_undone_redone_loaded_saved_and_reopened_the_same() {
     assert_eq!((driver.design().bodies.len(), driver.sandbox.is_unsaved()), (1, false));
 
     // A fulcrum, and a plank over it.
-    for (name, size, position) in
-        [("fulcrum", ["0.4", "0.9", "0.6"], ["0", "0.45", "0"]), ("plank", ["5", "0.2", "0.8"], ["0", "1", "0"])]
-    {
+    let fulcrum = ("fulcrum", ["0.4", "0.9", "0.6"], ["0", "0.45", "0"]);
+    for (name, size, position) in [fulcrum, ("plank", ["5", "0.2", "0.8"], ["0", "1", "0"])] {
         driver.click("Spawn");
         driver.click_on(DVec3::new(2.0, 0.0, 2.0));
         driver.click("Arrange");
@@ -76,8 +75,7 @@ fn a_seesaw_is_built_undone_redone_loaded_saved_and_reopened_the_same() {
 
 #[test]
 fn a_recording_of_edits_plays_again_bit_for_bit() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.run_for(20);
+    let mut driver = Driver::workshop_after(20);
     driver.select("arm");
     driver.fill("Position", &["1.5"]);
     driver.run_for(10);
@@ -94,4 +92,61 @@ fn a_recording_of_edits_plays_again_bit_for_bit() {
     let mut run = Run::play(&read, 1).unwrap();
     run.seek(60);
     assert_eq!((run.departure(), run.to_scene(0), read.commands()), (None, driver.world(), 5));
+}
+
+fn selected(shape: &str) -> Driver {
+    let mut driver = Driver::paused(&format!("[[body]]\nname = 'thing'\nshape = {shape}"));
+    driver.select("thing");
+    driver
+}
+
+fn bounds(driver: &mut Driver) -> [Vec3; 2] {
+    driver.bodies()[0].shape.local_bounds()
+}
+
+#[test]
+fn a_part_of_a_compound_is_changed_alone() {
+    let parts = "[{ type = 'sphere', radius = 1 }, { type = 'sphere', radius = 1, position = [3, 0, 0] }]";
+    let mut driver = selected(&format!("{{ type = 'compound', parts = {parts} }}"));
+    driver.press_all(&["Parts"]);
+    driver.fill("Radius", &["2"]);
+    assert_eq!(bounds(&mut driver), [Vec3::new(-1.0, -2.0, -2.0), Vec3::new(5.0, 2.0, 2.0)]);
+}
+
+#[test]
+fn a_ball_becomes_a_compound_that_gains_and_loses_parts_but_keeps_the_last() {
+    let mut driver = selected("{ type = 'sphere', radius = 1 }");
+    driver.press_all(&["sphere", "compound", "Parts", "Add part", "Add part"]);
+    assert_eq!(bounds(&mut driver), [-Vec3::ONE, Vec3::new(1.0, 5.0, 1.0)]);
+    driver.press_all(&["Remove part"; 3]);
+    assert_eq!(bounds(&mut driver), [-Vec3::ONE, Vec3::ONE]);
+}
+
+#[test]
+fn a_box_becomes_a_hull_whose_corners_are_added_moved_and_removed() {
+    let mut driver = selected("{ type = 'box', size = [2, 2, 2] }");
+    let corners = |driver: &mut Driver| match &driver.design().bodies[0].def.shape {
+        Shape::Hull(hull) => hull.vertices().to_vec(),
+        other => panic!("{other:?}"),
+    };
+    driver.press_all(&["box", "hull", "Corners"]);
+    driver.fill("Place", &["1.5"]);
+    assert_eq!(corners(&mut driver)[7], Vec3::new(1.5, 1.0, 1.0));
+    driver.fill("Place", &["-1"]);
+    assert_eq!(corners(&mut driver)[7].x, 1.5, "it would have swallowed its neighbour");
+    driver.press_all(&["Add corner"; 3]);
+    assert_eq!(corners(&mut driver).len(), 11);
+    driver.press_all(&["Remove corner"; 9]);
+    assert!((4..=5).contains(&corners(&mut driver).len()), "it never loses its volume");
+}
+
+#[test]
+fn a_moved_vertex_takes_its_twins_along_so_the_mesh_stays_closed() {
+    let vertices = "[[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 0, 1]]";
+    let triangles = "[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 4]]";
+    let mut driver = selected(&format!("{{ type = 'mesh', vertices = {vertices}, triangles = {triangles} }}"));
+    driver.press_all(&["Vertices"]);
+    driver.fill("Place", &["0", "0", "3"]);
+    let Shape::Mesh(mesh) = driver.design().bodies.remove(0).def.shape else { panic!("it is no longer a mesh") };
+    assert!(mesh.encloses_volume() && mesh.vertices()[3..] == [3.0 * Vec3::Z; 2]);
 }

@@ -1,6 +1,7 @@
 //! Saving the design, following its file, and never losing work.
 
 use super::*;
+use crate::app::Home;
 
 pub(super) struct Workspace {
     pub folder: tempfile::TempDir,
@@ -15,15 +16,26 @@ impl Workspace {
         Self { folder, path }
     }
 
+    /// Runs it, with no home unless `adjust` gives it one.
+    pub fn launch(&self, adjust: impl FnOnce(&mut Launch)) -> Driver {
+        Driver::launch(Scene::load(&self.path).unwrap(), 1.0, |launch| {
+            launch.origin = Origin::at(&self.path);
+            adjust(launch);
+        })
+    }
+
+    pub fn home(&self) -> Option<Home> {
+        Some(Home::at(self.folder.path().join("home")))
+    }
+
     pub fn open(&self) -> Driver {
-        Driver::on_file(&self.path, &self.folder.path().join("home"))
+        self.launch(|launch| (launch.paused, launch.home) = (true, self.home()))
     }
 
     /// Runs it with these `[world]` keys overridden, and with no home.
     pub fn overridden(&self, overrides: &[(&str, &str)]) -> Driver {
         let overrides = overrides.iter().map(|&(key, value)| (key.into(), value.into())).collect();
-        let origin = Origin { overrides, ..Origin::at(&self.path) };
-        Driver::launch(Scene::load(&self.path).unwrap(), 1.0, |launch| launch.origin = origin)
+        self.launch(|launch| launch.origin.overrides = overrides)
     }
 
     pub fn edited(&self) -> Driver {
@@ -117,9 +129,8 @@ fn a_file_changed_by_an_editor_reloads_with_the_camera_kept_and_an_error_leaves_
     let draft = workspace.folder.path().join("draft");
     fs::write(&draft, WORKSHOP.replace("[-2, 3, 0]", "[-2, 7, 0]")).unwrap();
     fs::rename(&draft, &workspace.path).unwrap();
-    driver.wait_until(|sandbox| {
-        sandbox.player.snapshot.bodies.get(1).is_some_and(|body| body.pose(1.0).position.y == 7.0)
-    });
+    let height = |sandbox: &Sandbox| Some(sandbox.player.snapshot.bodies.get(1)?.pose(1.0).position.y);
+    driver.wait_until(|sandbox| height(sandbox) == Some(7.0));
     assert!(driver.orbit() == orbit && driver.sandbox.notices.0.is_empty() && !driver.sandbox.is_unsaved());
 }
 
@@ -161,9 +172,7 @@ fn the_theme_the_snapping_and_recent_files_are_remembered() {
     drop_path(&mut driver, &other.path);
     driver.catch_up();
     drop(driver);
-    let driver = Driver::launch(Scene::default(), 1.0, |launch| {
-        launch.home = Some(crate::app::Home::at(workspace.folder.path().join("home")))
-    });
+    let driver = Driver::launch(Scene::default(), 1.0, |launch| launch.home = workspace.home());
     assert!(driver.context.theme() == egui::Theme::Light && !driver.sandbox.tools.options.gizmo.snap.is_on);
     assert_eq!(driver.sandbox.host.preferences.recent, [other.path, workspace.path]);
 }
@@ -261,8 +270,8 @@ fn a_save_takes_the_edits_to_the_settings_but_no_override_and_no_comparison() {
 
 #[test]
 fn a_lesson_keeps_its_variants_whatever_is_overridden_and_when_its_comparison_ends() {
-    let (workspace, text) =
-        (Workspace::new(), format!("{WORKSHOP}[[variant]]\nlabel = 'A'\n[[variant]]\nsolver = 'lcp'\n"));
+    let workspace = Workspace::new();
+    let text = format!("{WORKSHOP}[[variant]]\nlabel = 'A'\n[[variant]]\nsolver = 'lcp'\n");
     fs::write(&workspace.path, &text).unwrap();
     let mut driver = workspace.overridden(&[("rate", "30")]);
     driver.ctrl(Key::S);

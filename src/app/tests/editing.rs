@@ -1,14 +1,11 @@
-//! Edits to a world that has run on from its design, and what undo means there.
+//! Edits to a world that has run on from its design, and what undo and a restart mean there.
 
 use super::*;
+use crate::app::viewport::Overlay;
 use crate::physics::{BodyKind, JointKind, Mass};
 
-/// The crate has landed, and the arm is in mid-swing.
-fn running() -> Driver {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.run_for(50);
-    driver
-}
+/// After this many steps the crate has landed, and the arm is in mid-swing.
+const MID_SWING: usize = 50;
 
 fn height(scene: &Scene, name: &str) -> f64 {
     body(scene, name).def.position.y
@@ -16,7 +13,7 @@ fn height(scene: &Scene, name: &str) -> f64 {
 
 #[test]
 fn a_change_of_material_leaves_the_body_where_it_has_got_to_and_its_design_where_it_was() {
-    let mut driver = running();
+    let mut driver = Driver::workshop_after(MID_SWING);
     let before = driver.world();
     driver.select("hand");
     driver.press_all(&["Custom", "Steel"]);
@@ -29,7 +26,7 @@ fn a_change_of_material_leaves_the_body_where_it_has_got_to_and_its_design_where
 
 #[test]
 fn a_deleted_body_comes_back_where_it_was_with_its_joints_and_after_a_restart_as_designed() {
-    let mut driver = running();
+    let mut driver = Driver::workshop_after(MID_SWING);
     let (design, before) = (driver.design(), driver.world());
     driver.select("arm");
     driver.tap(Key::Delete);
@@ -49,7 +46,7 @@ fn a_deleted_body_comes_back_where_it_was_with_its_joints_and_after_a_restart_as
 #[test]
 fn a_joint_made_in_mid_swing_holds_from_the_start_of_the_design_too() {
     for preset in ["Hinge", "Ball", "Slider", "Weld", "Rod", "Rope", "Spring"] {
-        let mut driver = running();
+        let mut driver = Driver::workshop_after(MID_SWING);
         let world = driver.world();
         driver.press_all(&["Joint", preset]);
         ["hand", "crate"].into_iter().for_each(|name| driver.click_on(body(&world, name).def.position));
@@ -74,8 +71,7 @@ fn a_rope_to_empty_space_hangs_a_body_from_the_world() {
 
 #[test]
 fn freezing_holds_a_body_in_the_air_in_the_world_and_in_the_design() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.run_for(20);
+    let mut driver = Driver::workshop_after(20);
     let caught = height(&driver.world(), "crate");
     driver.select("crate");
     driver.tap(Key::X);
@@ -112,7 +108,7 @@ fn a_shot_is_no_part_of_the_design_until_it_is_edited() {
 
 #[test]
 fn a_branch_drops_later_edits_from_the_design_and_undo_brings_them_back() {
-    let mut driver = running();
+    let mut driver = Driver::workshop_after(MID_SWING);
     driver.click("Spawn");
     driver.click_on(DVec3::new(-4.0, 0.0, 2.0));
     driver.run_for(1);
@@ -131,14 +127,11 @@ fn an_edit_happens_in_every_variant_and_each_keeps_its_own_motion() {
     let mut driver = Driver::paused(WORKSHOP);
     driver.tap(Key::V);
     driver.run_for(50);
-    let hands = |driver: &mut Driver| {
-        let hands = |run: &Run| Vec::from_iter((0..4).map(|variant| body(&run.to_scene(variant), "hand").def.clone()));
-        driver.ask(hands)
-    };
-    let before = hands(&mut driver);
+    let hands = |run: &Run| Vec::from_iter((0..4).map(|variant| body(&run.to_scene(variant), "hand").def.clone()));
+    let before = driver.ask(hands);
     driver.select("hand");
     driver.press_all(&["Static", "Dynamic", "Kinematic"]);
-    for (was, now) in before.iter().zip(hands(&mut driver)) {
+    for (was, now) in before.iter().zip(driver.ask(hands)) {
         assert!(now.kind == BodyKind::Kinematic && now.position.distance(was.position) < 1e-5);
     }
     assert!(before[0].position.distance(before[1].position) > 1e-3);
@@ -184,8 +177,7 @@ fn one_drag_of_a_number_is_one_undo_and_so_is_a_change_of_settings() {
 
 #[test]
 fn a_bad_value_or_a_taken_name_changes_nothing() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.select("crate");
+    let mut driver = Driver::selecting("crate");
     driver.fill("Name", &["arm"]);
     driver.fill("Position", &["nan", "1e14"]);
     assert!(driver.sandbox.notices.0[0].text.contains("position"));
@@ -195,9 +187,9 @@ fn a_bad_value_or_a_taken_name_changes_nothing() {
 
 #[test]
 fn the_outliner_searches_and_edits_a_hundred_thousand_bodies_and_lays_out_only_a_few() {
-    let mut driver = Driver::paused(
-        "grid = [{ name = 'Cube', count = [100, 10, 100], gap = 1, shape = { type = 'box', size = [1, 1, 1] } }]",
-    );
+    let grid =
+        "grid = [{ name = 'Cube', count = [100, 10, 100], gap = 1, shape = { type = 'box', size = [1, 1, 1] } }]";
+    let mut driver = Driver::paused(grid);
     driver.click("Objects");
     assert!(driver.find("Search 100000 objects").is_some() && driver.texts().count() < 100);
     driver.select("cube-9999");
@@ -212,9 +204,8 @@ fn any_run_of_edits_is_undone_to_the_first_design_and_redone_to_the_last() {
         let (mut driver, mut random) = (Driver::paused(WORKSHOP), fastrand::Rng::with_seed(seed));
         let first = driver.design();
         for _ in 0..60 {
-            let sandbox = &mut driver.sandbox;
-            sandbox.editor.selection =
-                sandbox.editor.design.order().iter().copied().filter(|_| random.u8(..4) == 0).collect();
+            let editor = &mut driver.sandbox.editor;
+            editor.selection = editor.design.order().iter().copied().filter(|_| random.u8(..4) == 0).collect();
             use EditAction::*;
             let verbs = [Duplicate, Duplicate, Delete, Freeze, AdoptPoses, Undo, Redo];
             let others = [Action::Step, Action::Step, Action::Step, Action::StepBack, Action::Restart];
@@ -235,7 +226,7 @@ fn any_run_of_edits_is_undone_to_the_first_design_and_redone_to_the_last() {
 
 #[test]
 fn a_joint_takes_other_bodies_by_name_and_stays_where_it_is() {
-    let mut driver = running();
+    let mut driver = Driver::workshop_after(MID_SWING);
     driver.select("wrist");
     driver.press_all(&["Joins hand to arm"]);
     driver.fill("Base", &["crate"]);
@@ -246,8 +237,7 @@ fn a_joint_takes_other_bodies_by_name_and_stays_where_it_is() {
 
 #[test]
 fn turns_that_are_typed_into_a_hinge_reach_the_world_too() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.select("shoulder");
+    let mut driver = Driver::selecting("shoulder");
     driver.press_all(&["Advanced"]);
     driver.fill("Turns", &["2"]);
     let turns = |driver: &mut Driver| [driver.design(), driver.world()].map(|scene| scene.joints[0].def.turns);
@@ -258,8 +248,7 @@ fn turns_that_are_typed_into_a_hinge_reach_the_world_too() {
 
 #[test]
 fn esc_that_closes_a_menu_keeps_the_selection_and_typing_in_a_name_deletes_nothing() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.select("crate");
+    let mut driver = Driver::selecting("crate");
     driver.click("Edit");
     driver.tap(Key::Escape);
     driver.settle();
@@ -282,4 +271,50 @@ fn several_bodies_show_only_what_they_share_and_take_any_value_typed() {
     driver.fill("Friction", &["0.25"]);
     driver.press_all(&["Look", "Mixed"]);
     assert!(driver.design().bodies.iter().all(|body| body.def.friction == 0.25 && body.glass));
+}
+
+#[test]
+fn the_run_that_a_restart_ended_comes_back_with_its_timeline_and_its_edits() {
+    let mut driver = Driver::workshop_after(10);
+    driver.delete("crate");
+    driver.run_for(25);
+    let world = driver.world();
+    for _ in 0..2 {
+        driver.tap(Key::R);
+        driver.run_for(3);
+    }
+    assert!(driver.find("Restarted. Shift+R").is_some());
+    driver.chord(Modifiers::SHIFT, Key::R);
+    assert!(driver.world() == world && driver.sandbox.player.playback().end == 35);
+    driver.perform(Action::Seek(5));
+    driver.catch_up();
+    assert_eq!(driver.bodies().len(), 5);
+    driver.ctrl(Key::Z);
+    assert_eq!((driver.bodies().len(), driver.design().bodies.len()), (5, 5));
+}
+
+#[test]
+fn going_back_loses_no_edit_made_since() {
+    let mut driver = Driver::workshop_after(10);
+    driver.tap(Key::R);
+    driver.delete("crate");
+    driver.chord(Modifiers::SHIFT, Key::R);
+    assert!(driver.find("Undo the edits").is_some() && driver.design().bodies.len() == 4);
+    driver.ctrl(Key::Z);
+    driver.chord(Modifiers::SHIFT, Key::R);
+    assert_eq!(driver.sandbox.player.playback().step, 10);
+}
+
+#[test]
+fn a_rewind_finds_the_trails_as_they_were() {
+    let mut driver = Driver::paused(WORKSHOP);
+    driver.sandbox.viewport.overlays.toggle(Overlay::Trails);
+    driver.catch_up();
+    driver.run_for(33);
+    let trails = driver.sandbox.player.snapshot.debug_data.trails.clone();
+    assert!(trails.iter().any(|(_, trail)| trail.len() > 30));
+    driver.run_for(200);
+    driver.perform(Action::Seek(33));
+    driver.catch_up();
+    assert_eq!(driver.sandbox.player.snapshot.debug_data.trails, trails);
 }

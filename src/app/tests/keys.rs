@@ -95,10 +95,6 @@ fn typing(text: &str) -> Vec<Event> {
     text.chars().flat_map(tap).collect()
 }
 
-fn taps(key: Key) -> [Event; 2] {
-    [true, false].map(|pressed| key_event(key, pressed))
-}
-
 #[test]
 fn the_gallery_opens_empty_takes_what_is_typed_at_once_and_opens_the_scene_so_named() {
     let mut driver = Driver::new();
@@ -111,14 +107,12 @@ fn the_gallery_opens_empty_takes_what_is_typed_at_once_and_opens_the_scene_so_na
 
 #[test]
 fn nothing_is_lost_when_a_click_tabs_and_text_all_come_in_one_frame() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.select("crate");
+    let mut driver = Driver::selecting("crate");
     driver.move_to(driver.field("Position", 0));
     let click = [true, false].map(|pressed| driver.button_event(PointerButton::Primary, pressed));
     let fields = [("1.5", Key::Tab), ("25", Key::Tab), ("3", Key::Enter)];
-    driver.frame(
-        click.into_iter().chain(fields.into_iter().flat_map(|(text, end)| [typing(text), taps(end).into()].concat())),
-    );
+    let typed = fields.into_iter().flat_map(|(text, end)| [typing(text), taps(end).into()].concat());
+    driver.frame(click.into_iter().chain(typed));
     driver.catch_up();
     assert_eq!((driver.bodies()[1].position, driver.sandbox.tools.tool), (DVec3::new(1.5, 25.0, 3.0), Tool::Grab));
 }

@@ -71,9 +71,8 @@ fn two_clicks_show_four_solvers_and_a_throw_hits_all_and_the_run_rewinds_and_bra
     while (target - hand(&driver.sandbox)).as_vec3().dot(driver.orbit().camera().forward()) > 0.0 {
         driver.scroll(0.1);
     }
-    driver.wait_until(|sandbox| {
-        sandbox.player.snapshot.bodies.last().unwrap().pose(1.0).position.distance(hand(sandbox)) < 0.8
-    });
+    let held = |sandbox: &Sandbox| sandbox.player.snapshot.bodies.last().unwrap().pose(1.0).position;
+    driver.wait_until(|sandbox| held(sandbox).distance(hand(sandbox)) < 0.8);
     driver.settle();
     (1..=3).for_each(|part| driver.move_to(lifted.lerp(to, part as f32 / 8.0)));
     driver.place = lifted.lerp(to, 0.5);

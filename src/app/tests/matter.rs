@@ -20,8 +20,7 @@ const PANE: &str =
 
 fn paused(tables: &[&str]) -> Driver {
     let mut driver = Driver::playing(&format!("{FLOOR}{}", tables.concat()), 1.0);
-    driver.tap(Key::Space);
-    driver.tap(Key::R);
+    [Key::Space, Key::R].into_iter().for_each(|key| driver.tap(key));
     driver.wait_until(|_| true);
     driver
 }
@@ -81,14 +80,11 @@ fn the_preview_rests_on_what_is_under_the_cursor_and_the_body_takes_its_place() 
     let mut driver = Driver::new();
     driver.tap(Key::Space);
     driver.click("Spawn");
-    for (aim, centre) in [
-        (DVec3::new(1.5, 0.0, 2.0), DVec3::new(1.5, 0.35, 2.0)),
-        (DVec3::new(0.0, 1.0, 0.0), DVec3::new(0.0, 1.35, 0.0)),
-    ] {
+    for aim in [DVec3::new(1.5, 0.0, 2.0), DVec3::Y] {
         driver.move_to(driver.place_of(aim));
         let ghosts =
             Vec::from_iter(driver.composition().picture(0, &[]).extras.iter().map(|ghost| ghost.pose.position));
-        assert!(ghosts.len() == 1 && ghosts[0].distance(centre) < 0.02, "{ghosts:?}");
+        assert!(ghosts.len() == 1 && ghosts[0].distance(aim + DVec3::Y * 0.35) < 0.02, "{ghosts:?}");
         driver.click_at(driver.place);
         assert!(driver.bodies().last().unwrap().position.distance(ghosts[0]) < 0.002);
         driver.wait_until(|_| true);

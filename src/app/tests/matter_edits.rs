@@ -1,10 +1,10 @@
-//! Editing cloth, soft bodies, particles, liquid and fields.
+//! Editing cloth, soft bodies, particles, liquid and fields, in panels that must fit the opening window.
 
 use super::*;
 use crate::physics::{Effect, Substance};
 
 /// One of each, with the sheet hanging upright from its top edge.
-pub(super) const EVERYTHING: &str = r#"
+const EVERYTHING: &str = r#"
     camera = { position = [0, 3, 12], target = [0, 2, 0] }
     body = [
         { name = "floor", kind = "static", shape = { type = "box", size = [200, 2, 200] }, position = [0, -1, 0] },
@@ -50,10 +50,8 @@ fn a_pin_ties_to_the_selected_body_and_goes_and_comes_back_with_it() {
     driver.click("Pin");
     driver.click_on(DVec3::new(2.0, 4.0, 0.0));
     driver.click_on(DVec3::new(0.95, 2.05, 0.0));
-    let holders = |driver: &mut Driver| {
-        [driver.design(), driver.world()]
-            .map(|scene| Vec::from_iter(scene.matter[0].def.pins.iter().map(|pin| pin.body)))
-    };
+    let pinned = |scene: Scene| Vec::from_iter(scene.matter[0].def.pins.iter().map(|pin| pin.body));
+    let holders = |driver: &mut Driver| [driver.design(), driver.world()].map(pinned);
     assert_eq!(holders(&mut driver), [[None, Some(1)]; 2]);
     driver.tap(Key::Delete);
     assert_eq!(holders(&mut driver), [[None]; 2]);
@@ -93,9 +91,8 @@ fn matter_carries_on_through_a_change_of_material_and_fields_change_at_once() {
 #[test]
 fn every_kind_of_thing_is_duplicated_deleted_and_recorded() {
     let mut driver = Driver::paused(EVERYTHING);
-    let (design, counts) = (driver.design(), |scene: Scene| {
-        [scene.bodies.len(), scene.joints.len(), scene.matter.len(), scene.fields.len()]
-    });
+    let design = driver.design();
+    let counts = |scene: Scene| [scene.bodies.len(), scene.joints.len(), scene.matter.len(), scene.fields.len()];
     [Key::A, Key::D].into_iter().for_each(|key| driver.ctrl(key));
     assert_eq!([driver.design(), driver.world()].map(counts), [[6, 2, 10, 8]; 2]);
     driver.run_for(2);
@@ -113,4 +110,72 @@ fn every_kind_of_thing_is_duplicated_deleted_and_recorded() {
     let mut world = driver.world();
     world.set("liquid_device", "cpu").unwrap();
     assert_eq!((run.departure(), run.to_scene(0)), (None, world));
+}
+
+fn check(driver: &Driver, after: &str) {
+    let window = driver.context.content_rect();
+    // The outliner's rows scroll, and a popup lies over what is under it.
+    let texts: Vec<_> =
+        driver.texts().filter(|(text, _, clip)| !text.is_empty() && !(60.0..90.0).contains(&clip.height())).collect();
+    for (index, (text, rect, clip)) in texts.iter().enumerate() {
+        assert!(window.intersect(*clip).expand(1.0).contains_rect(*rect), "`{text}` is cut off after `{after}`");
+        let other =
+            texts[..index].iter().find(|(_, other, _)| other.shrink(0.5).intersects(*rect)).map(|(other, ..)| other);
+        assert!(other.is_none() || driver.context.any_popup_open(), "`{text}` overlaps {other:?} after `{after}`");
+        let is_in_right_column = rect.left() > window.right() - 256.0;
+        let is_in_card = rect.right() < window.right() - 20.0;
+        assert!(!is_in_right_column || is_in_card, "`{text}` leaves its card after `{after}`");
+    }
+}
+
+#[test]
+fn every_page_of_every_kind_of_thing_fits() {
+    let pages: [(&str, &[&str]); 12] = [
+        ("wheel cylinder", &["Mass and surface", "Look", "Motion", "State", "Contacts", "Properties"]),
+        ("axle", &["Limits", "Motor", "Spring", "Joins", "Advanced"]),
+        ("sheet", &["Weave", "Contact and air", "Pins", "Colour and"]),
+        ("jelly", &["Material"]),
+        ("balloon", &["Skin"]),
+        ("sparks", &["Material", "Block and"]),
+        ("puddle", &["Block and", "Advanced"]),
+        ("breeze", &[]),
+        ("magnet", &[]),
+        ("pond", &[]),
+        ("plug", &[]),
+        ("l", &[]),
+    ];
+    for scale in [1.0, 2.0] {
+        let mut driver = Driver::launch(Scene::parse(EVERYTHING, "").unwrap(), scale, |launch| launch.paused = true);
+        for (query, folds) in pages {
+            driver.select(query);
+            check(&driver, query);
+            for fold in folds {
+                driver.press_all(&[fold]);
+                check(&driver, &format!("{query}, {fold}"));
+            }
+        }
+        let tools = ["Arrange", "Rotate", "Scale", "Joint", "Pin"];
+        for opener in [&["World", "Cloth and liquid"][..], &tools, &["Edit", "Edit", "File"]].concat() {
+            driver.press_all(&[opener]);
+            check(&driver, opener);
+        }
+        assert_eq!(driver.sandbox.editor.history.labels(), [None, None]);
+    }
+}
+
+#[test]
+fn a_motor_with_all_its_options_fits() {
+    let mut driver = Driver::selecting("shoulder");
+    driver.press_all(&["Motor", "Driven", "As a servo", "By keys", "Coasts"]);
+    check(&driver, "Coasts");
+    assert!(driver.design().joints[0].binding.is_some_and(|binding| binding.idle_force.is_some()));
+}
+
+#[test]
+#[ignore = "needs fonts for Korean and Chinese"]
+fn korean_and_chinese_names_have_glyphs() {
+    let driver = Driver::playing("name = '시소 跷跷板'", 1.0);
+    let fonts = driver.context.fonts(|fonts| fonts.discovered_fonts().len());
+    assert!(fonts > 0);
+    assert!(driver.context.fonts_mut(|fonts| fonts.has_glyphs(&egui::FontId::proportional(19.0), "시소跷板")));
 }

@@ -2,11 +2,9 @@
 
 mod arranging;
 mod building;
-mod camera;
 mod dialogs;
 mod documents;
 mod editing;
-mod fitting;
 mod hands;
 mod keys;
 mod lab;
@@ -14,14 +12,10 @@ mod machines;
 mod matter;
 mod matter_edits;
 mod pixels;
-mod quitting;
-mod restarts;
 mod routing;
 mod scenes;
-mod shapes;
 mod slow_steps;
 mod study;
-mod throws;
 mod user;
 
 use std::fs;
@@ -189,13 +183,12 @@ impl Driver {
     }
 
     fn click(&mut self, text: &str) {
-        self.click_at(
-            self.find_whole(text).or(self.find(text)).unwrap_or_else(|| panic!("`{text}` is not shown")).center(),
-        );
+        let found = self.find_whole(text).or(self.find(text));
+        self.click_at(found.unwrap_or_else(|| panic!("`{text}` is not shown")).center());
     }
 
     fn tap(&mut self, key: Key) {
-        self.frame([key_event(key, true), key_event(key, false)]);
+        self.frame(taps(key));
     }
 
     fn step(&mut self, steps: usize) {
@@ -275,4 +268,8 @@ impl Drop for Driver {
 
 fn key_event(key: Key, pressed: bool) -> Event {
     Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers: Modifiers::NONE }
+}
+
+fn taps(key: Key) -> [Event; 2] {
+    [true, false].map(|pressed| key_event(key, pressed))
 }

@@ -75,7 +75,7 @@ fn a_large_mesh_holds_up_no_frame_and_then_appears() {
     let def = BodyDef { kind: BodyKind::Static, ..BodyDef::new(shape).at(0.0, 0.5, 5.0) };
     let (gpu, mut driver) = (Gpu::headless().unwrap(), Driver::new());
     let sheet = SceneBody { color: Some(Color([224, 32, 32])), ..SceneBody::new("sheet", def) };
-    driver.sandbox.player.apply(Command::Spawn(vec![sheet].into()));
+    driver.sandbox.player.simulation.apply(Command::Spawn(vec![sheet].into()));
     driver.wait_until(|_| true);
 
     let target = Offscreen::new(&gpu, SIZE);
@@ -127,8 +127,7 @@ fn hovering_selecting_and_sleeping_each_change_how_a_body_looks() {
     let look = |driver: &Driver| view(&gpu, driver, Quality::Light, &[], &[WHOLE])[(160, 90)];
     driver.wait_until(|sandbox| sandbox.player.playback().at_rest);
     let asleep = look(&driver);
-    driver.tap(Key::Space);
-    driver.tap(Key::R);
+    [Key::Space, Key::R].into_iter().for_each(|key| driver.tap(key));
     driver.wait_until(|_| true);
     let awake = look(&driver);
     driver.move_to(driver.place_of(MIDDLE_CUBE));
@@ -142,9 +141,9 @@ fn hovering_selecting_and_sleeping_each_change_how_a_body_looks() {
 #[ignore = "needs a graphics adapter"]
 fn the_gallery_gets_a_picture_of_every_scene() {
     let mut driver = Driver::new();
-    driver.sandbox.capture.thumbnails.start(&driver.context, false);
+    driver.sandbox.thumbnails.start(&driver.context, false);
     let start = Instant::now();
-    while driver.sandbox.capture.thumbnails.ready().len() < crate::scene::builtin::ALL.len() {
+    while driver.sandbox.thumbnails.ready().len() < crate::scene::builtin::ALL.len() {
         assert!(start.elapsed() < Duration::from_secs(300), "the pictures never came");
         std::thread::sleep(Duration::from_millis(20));
     }

@@ -30,10 +30,9 @@ fn drop_file(driver: &mut Driver, path: &Path, text: &str) {
 
 #[test]
 fn a_dropped_mesh_lands_at_the_cursor_at_a_size_that_fits_and_a_bad_one_says_why() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("wedge.obj");
-    let in_millimetres = "v 0 0 0\nv 900 0 0\nv 0 900 0\nv 0 0 900\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
     let mut driver = Driver::new();
+    let path = driver.folder.path().join("wedge.obj");
+    let in_millimetres = "v 0 0 0\nv 900 0 0\nv 0 900 0\nv 0 0 900\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
     drop_file(&mut driver, &path, &in_millimetres.replace("f 2 3 4", "f 2 3 9"));
     driver.wait_until(|sandbox| !sandbox.notices.0.is_empty());
     assert!(driver.sandbox.notices.0[0].text.contains("wedge.obj") && driver.bodies().len() == 4);
@@ -50,9 +49,8 @@ fn a_dropped_mesh_lands_at_the_cursor_at_a_size_that_fits_and_a_bad_one_says_why
 
 #[test]
 fn a_bad_file_shows_its_error_and_the_scene_stays_until_a_good_one_is_dropped() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("ball.toml");
     let mut driver = Driver::new();
+    let path = driver.folder.path().join("ball.toml");
     let drop_ball = |driver: &mut Driver, radius: f32| {
         drop_file(driver, &path, &format!("[[body]]\nshape = {{ type = \"sphere\", radius = {radius} }}"));
     };
@@ -71,9 +69,7 @@ fn a_bad_file_shows_its_error_and_the_scene_stays_until_a_good_one_is_dropped() 
 #[test]
 fn the_gallery_opens_a_scene_on_its_own_camera() {
     let mut driver = Driver::new();
-    driver.click("Scenes");
-    driver.click("Motion");
-    driver.click("Bullets");
+    ["Scenes", "Motion", "Bullets"].into_iter().for_each(|text| driver.click(text));
     driver.wait_until(|sandbox| sandbox.title() == "Bullets");
     let bullets = Scene::load(Path::new("bullets")).unwrap();
     assert!(driver.orbit().view().position.distance(bullets.camera.unwrap().position) < 1e-3);

@@ -30,8 +30,7 @@ fn no_action_waits_for_a_step() {
     let exports = [ExportKind::State, ExportKind::Replay, ExportKind::Measures].map(Action::Export);
     let others = [Action::Step, Action::Seek(0), Action::ToggleSplit, Action::BalanceVariants, Action::Quit];
     for action in edits.map(Action::Edit).into_iter().chain(exports).chain(others) {
-        let mut driver = Driver::paused(WORKSHOP);
-        driver.select("crate");
+        let mut driver = Driver::selecting("crate");
         [Duplicate, Duplicate, Undo].into_iter().for_each(|edit| driver.perform(Action::Edit(edit)));
         driver.perform(Action::Edit(SelectAll));
         during_a_step(&mut driver, |driver| {
@@ -44,11 +43,9 @@ fn no_action_waits_for_a_step() {
 
 #[test]
 fn restarting_going_back_opening_and_dropping_the_run_wait_for_no_step() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.run_for(10);
-    during_a_step(&mut driver, |driver| {
-        [Action::Restart, Action::UndoRestart].into_iter().for_each(|action| driver.perform(action))
-    });
+    let mut driver = Driver::workshop_after(10);
+    let actions = [Action::Restart, Action::UndoRestart];
+    during_a_step(&mut driver, |driver| actions.into_iter().for_each(|action| driver.perform(action)));
     assert_eq!(driver.sandbox.player.playback().step, 11);
     during_a_step(&mut driver, |driver| {
         driver.perform(Action::Open(Source::Blank));
@@ -62,8 +59,7 @@ fn restarting_going_back_opening_and_dropping_the_run_wait_for_no_step() {
 
 #[test]
 fn a_field_changes_the_thing_that_it_shows_though_another_is_waiting_to_be_selected() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.select("crate");
+    let mut driver = Driver::selecting("crate");
     during_a_step(&mut driver, |driver| {
         [EditAction::AdoptPoses, EditAction::SelectAll].into_iter().for_each(|edit| driver.perform(Action::Edit(edit)));
         driver.click("Kinematic");
@@ -74,8 +70,7 @@ fn a_field_changes_the_thing_that_it_shows_though_another_is_waiting_to_be_selec
 
 #[test]
 fn edits_made_during_a_step_land_in_order_and_the_camera_moves_meanwhile() {
-    let mut driver = Driver::paused(WORKSHOP);
-    driver.select("crate");
+    let mut driver = Driver::selecting("crate");
     during_a_step(&mut driver, |driver| {
         let size = driver.field("Size", 0);
         driver.press_at(size);

@@ -71,7 +71,7 @@ fn every_overlay_changes_the_picture_and_leaves_nothing_behind() {
         if overlay == Overlay::Sweeps {
             let mut def = BodyDef::new(Shape::Sphere { radius: 0.1 }).at(3.0, 2.5, 0.0);
             def.velocity.y = -90.0;
-            driver.sandbox.player.apply(Command::Spawn(vec![SceneBody::new("bullet", def)].into()));
+            driver.sandbox.player.simulation.apply(Command::Spawn(vec![SceneBody::new("bullet", def)].into()));
         }
         driver.step(2);
         let marked = driver.look();

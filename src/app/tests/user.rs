@@ -1,7 +1,7 @@
 //! What a user does to edit a scene, in terms of the driver's clicks and keys.
 
 use super::*;
-use crate::app::Home;
+use crate::app::document::FileJobs;
 use crate::scene::{SceneBody, Stage};
 
 impl Driver {
@@ -9,20 +9,24 @@ impl Driver {
         Self::launch(Scene::parse(scene, "scene").unwrap(), 1.0, |launch| launch.paused = true)
     }
 
-    /// Paused, on a file, and with its own files in `home`.
-    pub(super) fn on_file(path: &Path, home: &Path) -> Self {
-        Self::launch(Scene::load(path).unwrap(), 1.0, |launch| {
-            (launch.paused, launch.origin, launch.home) = (true, Origin::at(path), Some(Home::at(home.into())));
-        })
+    /// The workshop, paused after some steps.
+    pub(super) fn workshop_after(steps: usize) -> Self {
+        let mut driver = Self::paused(WORKSHOP);
+        driver.run_for(steps);
+        driver
+    }
+
+    /// The workshop, paused, with the things that match `query` selected.
+    pub(super) fn selecting(query: &str) -> Self {
+        let mut driver = Self::paused(WORKSHOP);
+        driver.select(query);
+        driver
     }
 
     /// Draws frames until the panels show all that has been asked for.
     pub(super) fn catch_up(&mut self) {
-        self.wait_until(|sandbox| {
-            sandbox.player.progress == 1.0
-                && !sandbox.document.files.is_loading()
-                && !sandbox.document.files.is_saving_design()
-        });
+        let is_idle = |files: &FileJobs| !files.is_loading() && !files.is_saving_design();
+        self.wait_until(|sandbox| sandbox.player.progress == 1.0 && is_idle(&sandbox.document.files));
         self.settle();
     }
 

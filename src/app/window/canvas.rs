@@ -47,7 +47,7 @@ impl Canvas {
     pub fn new(display: OwnedDisplayHandle, window: Arc<Window>, quality: Option<Quality>) -> Result<Self, GpuError> {
         let (textures, retries) = Default::default();
         let device = Device::open(&display, &window, quality, &textures)?;
-        let quality = device.painter.scene.quality();
+        let quality = device.painter.scene.quality;
         let max_side = device.gpu.max_side();
         Ok(Self { display, window, device: Ok(device), quality, max_side, textures, retries })
     }
@@ -90,7 +90,7 @@ impl Canvas {
             // The device keeps any failure, for `recover` to find.
             _ = gpu.guard(|| {
                 let format = config.format.remove_srgb_suffix();
-                if viewport.quality != painter.scene.quality() {
+                if viewport.quality != painter.scene.quality {
                     painter.scene = Renderer::new(gpu, format, viewport.quality).never_waiting();
                 }
                 let descriptor = wgpu::TextureViewDescriptor { format: Some(format), ..Default::default() };
@@ -125,8 +125,8 @@ impl Device {
         quality: Option<Quality>,
         textures: &TextureLog,
     ) -> Result<Self, GpuError> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone())));
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
+        let instance = wgpu::Instance::new(descriptor);
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
         let gpu = Gpu::new(&instance, Some(&surface))?.shared();
         let config = configuration(&surface, &gpu).ok_or(GpuError::NoAdapter)?;
@@ -159,20 +159,16 @@ impl Device {
             let _idle = crate::compute::hold_back();
             self.gpu.guard(|| surface.configure(&self.gpu.device, config)).ok()?;
         }
-        let (image, repair) = sort(self.gpu.guard(|| surface.get_current_texture()).ok()?);
+        let (image, repair) = match self.gpu.guard(|| surface.get_current_texture()).ok()? {
+            CurrentSurfaceTexture::Success(image) => (Some(image), SurfaceRepair::None),
+            // It is good for this frame, but would stay stretched or slow.
+            CurrentSurfaceTexture::Suboptimal(image) => (Some(image), SurfaceRepair::Configure),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, SurfaceRepair::None),
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => (None, SurfaceRepair::Configure),
+            CurrentSurfaceTexture::Lost => (None, SurfaceRepair::Replace),
+        };
         self.repair = repair;
         image
-    }
-}
-
-fn sort(answer: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, SurfaceRepair) {
-    match answer {
-        CurrentSurfaceTexture::Success(image) => (Some(image), SurfaceRepair::None),
-        // It is good for this frame, but would stay stretched or slow.
-        CurrentSurfaceTexture::Suboptimal(image) => (Some(image), SurfaceRepair::Configure),
-        CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, SurfaceRepair::None),
-        CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => (None, SurfaceRepair::Configure),
-        CurrentSurfaceTexture::Lost => (None, SurfaceRepair::Replace),
     }
 }
 

@@ -9,7 +9,6 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
-use winit::monitor::MonitorHandle;
 use winit::window::{Icon, Window, WindowId};
 
 use super::Canvas;
@@ -92,11 +91,9 @@ impl Shell<'_> {
 
 impl ApplicationHandler<Request> for Shell<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| OpenWindow::new(event_loop, launch, self.proxy.clone())) {
-            Some(Ok(open)) => self.open = Some(open),
-            Some(Err(error)) => self.fail(event_loop, error),
-            None => {}
-        }
+        let Some(launch) = self.launch.take() else { return };
+        let opened = OpenWindow::new(event_loop, launch, self.proxy.clone());
+        self.open = opened.map_err(|error| self.fail(event_loop, error)).ok();
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
@@ -157,10 +154,10 @@ impl OpenWindow {
     fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Request>) -> Result<Self, AppError> {
         let preferences = launch.home.as_ref().map(|home| Preferences::read(&home.settings)).unwrap_or_default();
         // It may last have been on a larger screen.
-        let points =
-            |screen: MonitorHandle| Vec2::from_array(screen.size().to_logical::<f32>(screen.scale_factor()).into());
-        let screens = event_loop.available_monitors().map(points).filter(|size| size.min_element() > 0.0);
-        let size = preferences.size.min(screens.reduce(Vec2::max).unwrap_or(Vec2::MAX));
+        let sizes = event_loop.available_monitors().map(|screen| screen.size().to_logical(screen.scale_factor()));
+        let screens = sizes.map(|size: LogicalSize<f32>| Vec2::from_array(size.into()));
+        let largest = screens.filter(|size| size.min_element() > 0.0).reduce(Vec2::max);
+        let size = preferences.size.min(largest.unwrap_or(Vec2::MAX));
         let attributes = Window::default_attributes()
             .with_title("Topple")
             .with_window_icon(Icon::from_rgba(icon_pixels(ICON_SIDE), ICON_SIDE, ICON_SIDE).ok())
@@ -263,7 +260,7 @@ impl OpenWindow {
         self.canvas.paint(image, &self.sandbox.viewport, frame);
         textures_delta.clear();
         if let Some(dialog @ (Dialog::Gallery | Dialog::Lessons)) = self.sandbox.panels.dialog {
-            self.sandbox.capture.thumbnails.start(&context, dialog == Dialog::Lessons);
+            self.sandbox.thumbnails.start(&context, dialog == Dialog::Lessons);
         }
         let title = format!("{}{} - Topple", self.sandbox.title(), if self.sandbox.is_unsaved() { " •" } else { "" });
         if self.title != title {

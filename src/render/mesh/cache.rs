@@ -21,6 +21,7 @@ struct Chunk {
     index_count: u32,
 }
 
+#[derive(Default)]
 struct Entry {
     chunks: Vec<Chunk>,
     making: Option<JoinHandle<Triangles>>,
@@ -44,10 +45,9 @@ impl MeshCache {
                 let is_large = matches!(model, Model::Mesh(mesh) if mesh.triangles().len() > MOST_AT_ONCE);
                 if is_large && self.skips_unready {
                     let model = model.clone();
-                    let making = Some(thread::spawn(move || model.triangles(quality)));
-                    return Entry { chunks: Vec::new(), making, last_used: 0 };
+                    return Entry { making: Some(thread::spawn(move || model.triangles(quality))), ..Entry::default() };
                 }
-                Entry { chunks: upload(gpu, model.triangles(quality)), making: None, last_used: 0 }
+                Entry { chunks: upload(gpu, model.triangles(quality)), ..Entry::default() }
             });
             if let Some(made) = entry.making.take_if(|making| making.is_finished()) {
                 entry.chunks = upload(gpu, made.join().unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Triangles, Vertex, creased, faceted, primitives};
+use super::{Triangles, Vertex, normals, primitives};
 use crate::physics::{Hull, Mesh};
 use crate::render::Quality;
 
@@ -48,14 +48,14 @@ impl Model {
             Self::Cylinder { fine } => primitives::cylinder(4 * quality.quarter_steps(*fine)),
             Self::Coil => primitives::coil(),
             Self::Hull(hull) => {
-                let corners = faceted::corners(hull);
+                let corners = normals::faceted(hull);
                 let flat = |[(middle, normal), (a, _), (b, _)]: [(Vec3, Vec3); 3]| {
                     [middle, a, b].map(|core| Vertex::new(core, normal))
                 };
                 let indices = (0..3 * corners.len() as u32).collect();
                 Triangles { indices, vertices: corners.into_iter().flat_map(flat).collect() }
             }
-            Self::Mesh(mesh) => creased::triangles(mesh.vertices(), mesh.triangles()),
+            Self::Mesh(mesh) => normals::creased(mesh.vertices(), mesh.triangles()),
         }
     }
 }

@@ -6,7 +6,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::{ModelKey, creased, faceted};
+use super::{ModelKey, normals};
 use crate::physics::Shape;
 use crate::render::Gpu;
 
@@ -103,7 +103,7 @@ impl Pool {
         let view = self.texture.get_or_insert_with(|| {
             let size = [3 * self.row as u32, (rows + rows / 2).min(self.most_rows).max(1), 1];
             let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            gpu.attachment(size, wgpu::TextureFormat::Rgba32Uint, 1, usage).create_view(&Default::default())
+            gpu.texture(size.into(), wgpu::TextureFormat::Rgba32Uint, 1, usage)
         });
         if self.uploaded < self.triangles.len() {
             for (y, row) in (0..).zip(self.triangles.chunks(self.row)).skip(self.uploaded / self.row) {
@@ -124,9 +124,9 @@ fn class_of(triangles: usize) -> Option<u8> {
 
 fn corners(shape: &Shape) -> Vec<[(Vec3, Vec3); 3]> {
     match shape {
-        Shape::Hull(hull) => faceted::corners(hull),
+        Shape::Hull(hull) => normals::faceted(hull),
         Shape::Mesh(mesh) => {
-            let mesh = creased::triangles(mesh.vertices(), mesh.triangles());
+            let mesh = normals::creased(mesh.vertices(), mesh.triangles());
             let corner = |index: u32| (mesh.vertices[index as usize].core, mesh.vertices[index as usize].normal);
             mesh.indices.as_chunks().0.iter().map(|triangle| triangle.map(corner)).collect()
         }

@@ -55,10 +55,9 @@ pub(super) fn round(steps: u32) -> Triangles {
 
 pub(super) fn cylinder(around: u32) -> Triangles {
     let mut mesh = Triangles::default();
-    // The radius and height of two rings, and the Y of their normals: the bottom, the side and the top.
-    for (rings, facing) in
-        [([(0.0, -1.0), (1.0, -1.0)], -1.0), ([(1.0, -1.0), (1.0, 1.0)], 0.0), ([(1.0, 1.0), (0.0, 1.0)], 1.0f32)]
-    {
+    // The radius and height of the two rings of each part, which goes with the Y of its normals.
+    let [bottom, side, top] = [[(0.0, -1.0), (1.0, -1.0)], [(1.0, -1.0), (1.0, 1.0)], [(1.0, 1.0), (0.0, 1.0)]];
+    for (rings, facing) in [(bottom, -1.0), (side, 0.0), (top, 1.0f32)] {
         let ring = |(radius, height): (f32, f32)| {
             let normal = move |out: Vec3| if facing == 0.0 { out } else { facing * Vec3::Y };
             circle(around).map(move |out| Vertex::new(radius * out + height * Vec3::Y, normal(out)))

@@ -86,7 +86,7 @@ impl Frame<'_> {
         self.draw_meshes(pass, phase, |shading, pooled| Some(Program::Body { shading, phase, pooled }));
     }
 
-    pub fn draw_clouds(&self, pass: &mut RenderPass, program: Program, wanted: impl Fn(CloudKind) -> bool) {
+    pub fn draw_clouds(&self, pass: &mut RenderPass, program: Program, wanted: fn(CloudKind) -> bool) {
         self.count(self.renderer.clouds.draw(pass, wanted, || self.pipeline(program)));
     }
 

@@ -1,18 +1,17 @@
 //! Gets a picture onto the GPU, and has its passes drawn.
 
 mod frame;
-mod liquid;
 mod passes;
 
 use glam::UVec2;
 
 use self::frame::Frame;
-use super::buffer::StreamBuffer;
 use super::clouds::Clouds;
 use super::instance::Phase;
 use super::layer::Layer;
 use super::mesh::{MeshCache, Pool};
 use super::pipelines::{LineInstance, Pipelines};
+use super::resources::StreamBuffer;
 use super::shadows::ShadowMap;
 use super::skins::Skins;
 use super::targets::{InputBinder, Targets};
@@ -21,7 +20,7 @@ use super::{Camera, Gpu, Line, Link, Picture, PixelRect, Quality, Solid, joints}
 
 pub(crate) struct Renderer {
     format: wgpu::TextureFormat,
-    quality: Quality,
+    pub quality: Quality,
     uniforms: Uniforms,
     shadow_map: ShadowMap,
     inputs: InputBinder,
@@ -29,17 +28,12 @@ pub(crate) struct Renderer {
     meshes: MeshCache,
     pool: Pool,
     /// Indexed by [`Phase`].
-    layers: [Layer; Phase::ALL.len()],
+    layers: [Layer; 4],
     skins: Skins,
     clouds: Clouds,
     /// The lines among the bodies, and then those over them.
     lines: [(StreamBuffer, u32); 2],
     targets: Option<Targets>,
-}
-
-pub(crate) struct Prepared {
-    pub commands: wgpu::CommandBuffer,
-    pub draw_calls: usize,
 }
 
 impl Renderer {
@@ -54,7 +48,7 @@ impl Renderer {
             pipelines: Pipelines::new(format, quality),
             meshes: MeshCache::default(),
             pool: Pool::new(gpu.max_side()),
-            layers: Phase::ALL.map(|_| Layer::new(gpu)),
+            layers: std::array::from_fn(|_| Layer::new(gpu)),
             skins: Skins::new(gpu),
             clouds: Clouds::new(gpu),
             lines: [(); 2].map(|()| (StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX), 0)),
@@ -73,10 +67,6 @@ impl Renderer {
         self.meshes.is_making()
     }
 
-    pub fn quality(&self) -> Quality {
-        self.quality
-    }
-
     /// Draws into `viewport`, which must lie inside `target`. Call it once for each view of a frame.
     pub fn draw<'a>(
         &mut self,
@@ -85,20 +75,21 @@ impl Renderer {
         target: &wgpu::TextureView,
         viewport: PixelRect,
     ) {
-        gpu.queue.submit([self.prepare(gpu, picture, target, viewport).commands]);
+        let (commands, _) = self.prepare(gpu, picture, target, viewport);
+        gpu.queue.submit([commands]);
     }
 
-    /// All that the CPU does for a view. It must be submitted before the next is prepared.
+    /// Returns a view's commands, and how many draw calls they hold. Submit them before the next view is prepared.
     pub fn prepare<'a>(
         &mut self,
         gpu: &Gpu,
         picture: Picture<'a, impl Iterator<Item = Solid<'a>>, impl Iterator<Item = Link>>,
         target: &wgpu::TextureView,
         viewport: PixelRect,
-    ) -> Prepared {
+    ) -> (wgpu::CommandBuffer, usize) {
         let Picture { camera, solids, extras, links, lines, matter } = picture;
-        let was_emptied =
-            self.pool.evict_if_stale(self.layers.iter().map(|layer| layer.batches.irregular_shapes()).sum());
+        let drawn = self.layers.iter().map(|layer| layer.batches.irregular_shapes()).sum();
+        let was_emptied = self.pool.evict_if_stale(drawn);
         self.layers.iter_mut().for_each(|layer| layer.batches.clear(was_emptied));
         self.push_solids(camera, solids);
         self.push_solids(camera, extras.into_iter());
@@ -119,7 +110,7 @@ impl Renderer {
         frame.encode(&mut encoder, target);
         let draw_calls = frame.calls.get();
         self.targets = Some(targets);
-        Prepared { commands: encoder.finish(), draw_calls }
+        (encoder.finish(), draw_calls)
     }
 
     /// Fills all of `target`, for a frame whose views will not cover it.

@@ -1,9 +1,10 @@
-//! Normals for a triangle mesh: smooth across gentle edges, and split at sharp ones.
+//! Normals. A mesh's are smooth across gentle edges and split at sharp ones, and a hull's faces are flat.
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::{Triangles, Vertex};
+use crate::physics::Hull;
 
 /// The cosine of 38 degrees: a twelve-sided tube is round, and an eight-sided one is not.
 const CREASE: f32 = 0.788;
@@ -11,7 +12,7 @@ const NONE: u32 = u32::MAX;
 
 /// Each corner joins a vertex at its place whose normal is close to its own, or starts another. Only a few
 /// dozen normals can be that far apart, so the time is linear however many triangles meet at a point.
-pub(super) fn triangles(points: &[Vec3], triangles: &[[u32; 3]]) -> Triangles {
+pub(super) fn creased(points: &[Vec3], triangles: &[[u32; 3]]) -> Triangles {
     let places = weld(points);
     // The vertices at each place, as linked lists.
     let (mut newest, mut older) = (vec![NONE; points.len()], Vec::new());
@@ -50,6 +51,35 @@ fn weld(points: &[Vec3]) -> Vec<u32> {
     points.iter().zip(0..).map(|(point, index)| *firsts.entry(bits(point)).or_insert(index)).collect()
 }
 
+/// A convex hull's flat faces, with what the shader needs to bevel their edges.
+/// Each face is a fan about its middle, so that every triangle has exactly one of the hull's edges.
+/// The middle comes with the face's normal, and the edge's ends with the normal of the face beyond.
+pub(super) fn faceted(hull: &Hull) -> Vec<[(Vec3, Vec3); 3]> {
+    let point = |index: u16| hull.vertices()[usize::from(index)];
+    let plane = |face: &[u16]| {
+        let middle = face.iter().map(|index| point(*index)).sum::<Vec3>() / face.len() as f32;
+        let area: Vec3 = edges(face).map(|[a, b]| (point(a) - middle).cross(point(b) - middle)).sum();
+        (middle, area.normalize_or(Vec3::Y))
+    };
+    let planes: Vec<(Vec3, Vec3)> = hull.faces().map(plane).collect();
+    let faces = || hull.faces().zip(&planes);
+    let normal_beside: FxHashMap<[u16; 2], Vec3> =
+        faces().flat_map(|(face, &(_, normal))| edges(face).map(move |edge| (edge, normal))).collect();
+
+    let mut triangles = Vec::with_capacity(normal_beside.len());
+    for (face, &(middle, normal)) in faces() {
+        for [a, b] in edges(face) {
+            let beyond = normal_beside.get(&[b, a]).copied().unwrap_or(normal);
+            triangles.push([(middle, normal), (point(a), beyond), (point(b), beyond)]);
+        }
+    }
+    triangles
+}
+
+fn edges(face: &[u16]) -> impl Iterator<Item = [u16; 2]> {
+    face.iter().zip(face.iter().cycle().skip(1)).map(|(a, b)| [*a, *b])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -59,7 +89,7 @@ mod tests {
         let (rise, run) = (0.5 * degrees).to_radians().sin_cos();
         let points =
             [Vec3::ZERO, Vec3::Z, Vec3::new(run, -rise, 0.0), Vec3::Z, Vec3::ZERO, Vec3::new(-run, -rise, 0.0)];
-        triangles(&points, &[[0, 1, 2], [3, 4, 5], [0, 0, 1]])
+        creased(&points, &[[0, 1, 2], [3, 4, 5], [0, 0, 1]])
     }
 
     #[test]
