@@ -15,7 +15,7 @@ const LOAD_WINDOW: f64 = 0.5;
 pub(super) struct Clock {
     speed: f64,
     /// Steps per simulated second.
-    rate: f64,
+    pub rate: f64,
     /// Steps owed, and the part of the next.
     owed: f64,
     window_steps: u32,
@@ -37,10 +37,6 @@ impl Clock {
         if speed.is_finite() {
             self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
         }
-    }
-
-    pub fn set_rate(&mut self, rate: f64) {
-        self.rate = rate;
     }
 
     /// The wall time between steps, in seconds.

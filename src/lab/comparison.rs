@@ -1,7 +1,7 @@
 //! Runs one scene under several settings, one after another, and sums up each.
 
 use super::command::TimedCommand;
-use super::totals::Totals;
+use super::lane::Totals;
 use super::{Lane, Measure, Measures, Meter, Replay, equal_cost};
 use crate::physics::{BodyKind, Error, World};
 use crate::scene::{Scene, SceneError, Variant, describe_changes, set_key};
@@ -106,8 +106,7 @@ impl Comparison {
         let settle =
             |entry: &Entry| Ok(self.play(self.start(&entry.variant)?, self.steps / SETTLING_DIVISOR, |_, _| ()));
         let lanes = entries.iter().map(settle).collect::<Result<Vec<_>, Error>>()?;
-        let balanced = equal_cost::balance(&lanes.iter().map(|lane| &lane.stage.world).collect::<Vec<_>>());
-        for (Entry { variant, .. }, settings) in entries.iter_mut().zip(balanced) {
+        for (Entry { variant, .. }, settings) in entries.iter_mut().zip(equal_cost::balance(&lanes)) {
             let label = format!("{} {}", variant.label, describe_changes(&settings, &variant.settings));
             *variant = Variant::new(label.trim_end(), settings);
         }

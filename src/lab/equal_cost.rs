@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Lane;
 use crate::physics::{Settings, Solver, World};
 
 /// A cost within this share of the target is near enough.
@@ -16,9 +17,9 @@ const MAX_EFFORT: u32 = 1000;
 const TRIAL_STEPS: [usize; 2] = [3, 31];
 const TRIAL_TIME: Duration = Duration::from_millis(30);
 
-pub(super) fn balance(worlds: &[&World]) -> Vec<Settings> {
-    let settings: Vec<_> = worlds.iter().map(|world| *world.settings()).collect();
-    balance_by(&settings, |index, settings| time(worlds[index], settings))
+pub(super) fn balance(lanes: &[Lane]) -> Vec<Settings> {
+    let settings: Vec<_> = lanes.iter().map(|lane| *lane.stage.world.settings()).collect();
+    balance_by(&settings, |index, settings| time(&lanes[index].stage.world, settings))
 }
 
 /// `cost` gives the wall time of a simulated second, for the variant of that index under those settings.
@@ -30,22 +31,17 @@ fn balance_by(variants: &[Settings], cost: impl Fn(usize, Settings) -> f64) -> V
         if matches!(settings.solver, Solver::Auto | Solver::Global) {
             return *settings;
         }
-        let (effort, with_effort) = effort_of(*settings);
+        // The effort is substeps for the solvers built on them, and otherwise iterations.
+        let by_substeps = matches!(settings.solver, Solver::SoftStep | Solver::Spring | Solver::Verlet);
+        let effort = if by_substeps { settings.effective_substeps() } else { settings.effective_iterations() };
+        let with_effort = |effort| match by_substeps {
+            true => Settings { substeps: Some(effort), ..*settings },
+            false => Settings { iterations: Some(effort), ..*settings },
+        };
         let best = search((effort, costs[index]), target, |effort| cost(index, with_effort(effort)));
         if best == effort { *settings } else { with_effort(best) }
     };
     variants.iter().enumerate().map(raise).collect()
-}
-
-/// The effort, which is substeps for the solvers built on them or else iterations, and a function that sets it.
-fn effort_of(settings: Settings) -> (u32, impl Fn(u32) -> Settings) {
-    let by_substeps = matches!(settings.solver, Solver::SoftStep | Solver::Spring | Solver::Verlet);
-    let effort = if by_substeps { settings.effective_substeps() } else { settings.effective_iterations() };
-    let with_effort = move |effort| match by_substeps {
-        true => Settings { substeps: Some(effort), ..settings },
-        false => Settings { iterations: Some(effort), ..settings },
-    };
-    (effort, with_effort)
 }
 
 /// Finds the effort that costs `target` by the secant method, since cost is a fixed part plus a part in proportion to

@@ -1,10 +1,9 @@
-//! One variant of a run: its stage, and the meter that watches it.
+//! One variant of a run: its stage, the meter that watches it, and its running totals.
 
 use std::time::{Duration, Instant};
 
-use super::totals::Totals;
 use super::{Command, Measure, Measures, Meter};
-use crate::physics::{BodyId, Error};
+use crate::physics::{BodyId, Error, LiquidDevice, World};
 use crate::scene::{Stage, Variant};
 
 /// How many bodies' overlaps a live meter tests in one step, which bounds its cost in a large scene.
@@ -91,7 +90,7 @@ impl Lane {
             Command::Stir { at, radius } => stage.world.stir(at, radius)?,
             Command::Explode { center, radius, speed } => {
                 stage.world.explode(center, radius, speed)?;
-                self.meter.iter_mut().for_each(Meter::allow_work);
+                self.meter.iter_mut().for_each(|meter| meter.is_driven = true);
             }
             Command::MoveHand(target) => stage.world.move_hand(target),
             Command::Release(velocity) => stage.world.release(velocity),
@@ -121,5 +120,30 @@ impl Lane {
             }
         }
         notices
+    }
+}
+
+/// Counts that add up over all of a world's steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Totals {
+    pub lost_bodies: usize,
+    pub lost_points: usize,
+    pub broken_joints: usize,
+    /// The liquid's mean compression in its worst step.
+    pub compression: f32,
+    /// The device that `auto` last chose, if there has been any liquid.
+    pub chosen_device: Option<LiquidDevice>,
+}
+
+impl Totals {
+    fn add_step(&mut self, world: &World) {
+        self.lost_bodies += world.lost_bodies().len();
+        self.lost_points += world.lost_points();
+        self.broken_joints += world.broken_joints().len();
+        let liquid = world.liquid_stats();
+        self.compression = self.compression.max(liquid.compression);
+        if liquid.particles > 0 && world.settings().liquid_device == LiquidDevice::Auto {
+            self.chosen_device = Some(if liquid.on_gpu { LiquidDevice::Gpu } else { LiquidDevice::Cpu });
+        }
     }
 }

@@ -91,9 +91,11 @@ impl MatterSnapshot {
                     let nearest = spans.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, index)| index);
                     Hit { normal, local_point, particle: Some(nearest), stirs: false, ..hit(distance) }
                 }),
-            Geometry::Balls { origin, radius, balls } if matches!(self.substance, Substance::Particles(set) if set.collide) => {
-                ray_particles(balls, |_| 1.5 * radius, (start - origin).as_vec3(), direction, lag)
-                    .map(|(distance, _)| hit(distance))
+            Geometry::Balls { origin, radius, balls } if matches!(self.substance, Substance::Particles(set) if set.collide) =>
+            {
+                let start = (start - origin).as_vec3();
+                let met = balls.iter().filter_map(|ball| ray_droplet(ball, 1.5 * radius, start, direction, lag));
+                met.min_by(f32::total_cmp).map(&hit)
             }
             Geometry::Balls { .. } | Geometry::Liquid => None,
         };
@@ -122,10 +124,12 @@ impl Geometry {
 /// The distance to a liquid, and which it is. One whose particles are on a GPU is met halfway through the box around it.
 pub(super) fn ray_liquid(liquid: &Droplets, start: DVec3, direction: Vec3, lag: f32) -> Option<(f32, MatterId)> {
     let start = (start - liquid.origin).as_vec3();
-    let of = |droplet: &Droplet| liquid.liquids[usize::from(droplet.marks as u16)];
+    let meet = |droplet: &Droplet| {
+        let (id, spacing) = liquid.liquids[usize::from(droplet.marks as u16)];
+        Some((ray_droplet(droplet, 0.75 * spacing, start, direction, lag)?, id))
+    };
     match &liquid.data {
-        DropletData::Host(droplets) => ray_particles(droplets, |droplet| 0.75 * of(droplet).1, start, direction, lag)
-            .map(|(distance, droplet)| (distance, of(droplet).0)),
+        DropletData::Host(droplets) => droplets.iter().filter_map(meet).min_by(|a, b| a.0.total_cmp(&b.0)),
         DropletData::Device(_) => {
             let [low, high] = liquid.bounds.map(|corner| (corner - start) / direction);
             let (entry, exit) = (low.min(high).max_element().max(0.0), low.max(high).min_element());
@@ -141,16 +145,9 @@ fn ray_sphere(centre: Vec3, radius: f32, direction: Vec3) -> Option<f32> {
     (room >= 0.0).then(|| centre.dot(direction) - room.sqrt()).filter(|distance| *distance > 0.0)
 }
 
-fn ray_particles(
-    balls: &[Droplet],
-    radius: impl Fn(&Droplet) -> f32,
-    start: Vec3,
-    direction: Vec3,
-    lag: f32,
-) -> Option<(f32, &Droplet)> {
-    let centre = |ball: &Droplet| Vec3::from(ball.position) - lag * Vec3::from(ball.velocity) - start;
-    let met = balls.iter().filter_map(|ball| Some((ray_sphere(centre(ball), radius(ball), direction)?, ball)));
-    met.min_by(|a, b| a.0.total_cmp(&b.0))
+#[inline]
+fn ray_droplet(droplet: &Droplet, radius: f32, start: Vec3, direction: Vec3, lag: f32) -> Option<f32> {
+    ray_sphere(Vec3::from(droplet.position) - lag * Vec3::from(droplet.velocity) - start, radius, direction)
 }
 
 /// The distance, the normal on the ray's side, and the same place in the surface as designed.

@@ -27,7 +27,6 @@ mod comparison;
 mod equal_cost;
 #[cfg(feature = "app")]
 mod hit;
-mod keyframes;
 mod lane;
 #[cfg(feature = "app")]
 mod matter_snapshot;
@@ -45,9 +44,6 @@ mod simulation;
 mod snapshot;
 mod state;
 mod timeline;
-mod totals;
-#[cfg(feature = "app")]
-mod trails;
 #[cfg(feature = "app")]
 mod worker;
 
@@ -56,8 +52,6 @@ pub use comparison::{Comparison, Entry, Outcome};
 pub use lane::Lane;
 pub use measure::{Measures, Meter, normal_forces};
 pub use replay::Replay;
-#[cfg(feature = "app")]
-pub(crate) use report::as_text;
 pub use report::variant_color;
 pub use run::Run;
 pub use timeline::Record;
@@ -71,6 +65,7 @@ pub(crate) use {
     matter_snapshot::{Geometry, MatterSnapshot, Nozzle},
     overview::Overview,
     probe::{BodyDetail, ContactPair, Heat, Inspection, Probe, Trace},
+    report::as_text,
     simulation::Simulation,
     snapshot::{BodyState, JointState, Playback, Snapshot},
     worker::Control,

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::probe::ProbeState;
 use super::snapshot::Playback;
-use super::trails::Trails;
 use super::{Lane, Probe, Record, Run, Snapshot};
 use crate::physics::{BodyId, Pose};
 
@@ -77,7 +76,7 @@ impl Observer {
         for (variant, probe_state) in self.probe_states.iter_mut().enumerate() {
             match run.lanes().get(variant).filter(|_| self.probe.trails) {
                 Some(lane) => probe_state.trails.record(run.steps(), &lane.stage().world),
-                None => probe_state.trails = Trails::default(),
+                None => probe_state.trails = Default::default(),
             }
         }
     }
@@ -89,14 +88,12 @@ impl Observer {
         let seconds = if self.earlier.is_empty() { 0.0 } else { (run.time() - self.earlier_time) as f32 };
         let mut earlier = self.earlier.iter();
         let mut capture = |lane: &Lane| Snapshot::capture(lane, earlier.next().map_or(&[], Vec::as_slice), seconds);
-        let probed =
-            run.lanes().iter().zip(&mut self.probe_states).enumerate().map(|(variant, (lane, probe_state))| {
-                let probe =
-                    Probe { inspected: self.probe.inspected.filter(|_| variant == self.probe.focus), ..self.probe };
-                let debug_data = probe_state.gather(&probe, lane, run.steps(), is_running);
-                Arc::new(Snapshot { debug_data, ..capture(lane) })
-            });
-        let lanes = probed.collect();
+        let mut lanes = Vec::new();
+        for (variant, (lane, probe_state)) in run.lanes().iter().zip(&mut self.probe_states).enumerate() {
+            let probe = Probe { inspected: self.probe.inspected.filter(|_| variant == self.probe.focus), ..self.probe };
+            let debug_data = probe_state.gather(&probe, lane, run.steps(), is_running);
+            lanes.push(Arc::new(Snapshot { debug_data, ..capture(lane) }));
+        }
         let span = plot_span(run);
         let shown = |records| if run.lanes().len() > 1 { thinned(records, &span) } else { Vec::new() };
         Overview {
@@ -106,7 +103,7 @@ impl Observer {
                 time: run.time(),
                 step: run.steps(),
                 end: run.end(),
-                commands: run.commands(),
+                commands: run.timeline.log.len(),
                 departure: run.departure(),
                 ..playback
             },

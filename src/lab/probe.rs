@@ -1,18 +1,25 @@
 //! What the window's overlays and inspector need from inside a world. Only what is asked for is gathered.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{DVec3, Mat3, Vec3};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::trails::Trails;
 use super::{Lane, normal_forces};
-use crate::physics::{BodyDef, BodyId, BodyRef, Contact, Shape, SweptPath, Treatment, TreeBox, World};
+use crate::physics::{BodyDef, BodyId, BodyKind, BodyRef, Contact, Shape, SweptPath, Treatment, TreeBox, World};
 use crate::scene::{Stage, Tag};
 
 /// A trace copies the world, so a running world is traced this seldom, and for no more than a tenth of its time.
 const TRACE_INTERVAL: Duration = Duration::from_millis(250);
+/// How long a trail is, in steps, and how many bodies have one.
+const TRAIL_STEPS: u64 = 120;
+const MOST_TRAILS: usize = 200;
+/// In m/s. A slower body leaves no trail.
+const SLOWEST: f32 = 0.1;
+/// The oldest steps are forgotten past this many places, which take 32 MB.
+const MOST_PLACES: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Probe {
@@ -121,7 +128,7 @@ pub(super) struct ProbeState {
 impl ProbeState {
     pub fn gather(&mut self, probe: &Probe, lane: &Lane, step: u64, is_running: bool) -> DebugData {
         let stage = lane.stage();
-        let world = &lane.stage().world;
+        let world = &stage.world;
         let inspected = probe.inspected.and_then(|tag| Some((tag, world.body(stage.find(tag)?)?)));
         let mut contacts = when(probe.contacts || inspected.is_some(), || world.contacts());
         let inspection = inspected.map(|(tag, body)| {
@@ -180,18 +187,14 @@ fn name(stage: &Stage, id: BodyId) -> String {
     stage.name(id).unwrap_or_default().replace(char::is_control, " ")
 }
 
-fn slots(world: &World) -> usize {
-    world.bodies().last().map_or(0, |body| body.id().index() + 1)
-}
-
 fn by_slot<T: Clone + Default>(world: &World, read: impl Fn(BodyId) -> T) -> Vec<T> {
-    let mut values = vec![T::default(); slots(world)];
+    let mut values = vec![T::default(); world.bodies().last().map_or(0, |body| body.id().index() + 1)];
     world.bodies().for_each(|body| values[body.id().index()] = read(body.id()));
     values
 }
 
 fn islands(world: &World) -> Vec<Option<u32>> {
-    let mut lowest = vec![None; slots(world)];
+    let mut lowest = by_slot(world, |_| None);
     for island in world.islands() {
         let first = island.iter().map(|body| body.index() as u32).min();
         island.iter().for_each(|body| lowest[body.index()] = first);
@@ -215,4 +218,50 @@ fn pairs(id: BodyId, contacts: &[Contact], stage: &Stage) -> Vec<ContactPair> {
         }
     };
     own.chunk_by(|a, b| other(a) == other(b)).map(describe).collect()
+}
+
+/// Where moving bodies have been. It is kept by step, so that a rewind finds the trails as they were.
+#[derive(Default)]
+pub(super) struct Trails {
+    /// The centres of the moving bodies, after each step at which there were any.
+    steps: BTreeMap<u64, Box<[(BodyId, DVec3)]>>,
+    places: usize,
+}
+
+impl Trails {
+    pub fn record(&mut self, step: u64, world: &World) {
+        let is_moving = |body: &BodyRef| body.kind() != BodyKind::Static && body.velocity().length() > SLOWEST;
+        let earlier = self.steps.get(&step.saturating_sub(1)).into_iter().flatten();
+        let followed: FxHashSet<_> = earlier.map(|(id, _)| *id).collect();
+        // Those that have a trail keep it. Then come the newest bodies, so that a shot into a big scene gets one.
+        let (old, new): (Vec<_>, Vec<_>) =
+            world.bodies().filter(is_moving).partition(|body| followed.contains(&body.id()));
+        let chosen = old.into_iter().chain(new.into_iter().rev()).take(MOST_TRAILS);
+        let places: Box<[_]> = chosen.map(|body| (body.id(), body.center_of_mass())).collect();
+        self.places += places.len();
+        let replaced = if places.is_empty() { self.steps.remove(&step) } else { self.steps.insert(step, places) };
+        self.places -= replaced.map_or(0, |places| places.len());
+        while self.places > MOST_PLACES
+            && let Some((_, oldest)) = self.steps.pop_first()
+        {
+            self.places -= oldest.len();
+        }
+    }
+
+    /// The trails of the bodies of `world`, which is at `step`. Each runs from its oldest place to the present.
+    pub fn at(&self, step: u64, world: &World) -> Vec<(BodyId, VecDeque<DVec3>)> {
+        let mut trails = Vec::new();
+        let mut indices = FxHashMap::default();
+        let recent = self.steps.range((step + 1).saturating_sub(TRAIL_STEPS)..=step).rev();
+        for &(id, place) in recent.flat_map(|(_, places)| places) {
+            if let Some(&index) = indices.get(&id) {
+                let (_, trail): &mut (_, VecDeque<_>) = &mut trails[index];
+                trail.push_front(place);
+            } else if let Some(body) = world.body(id).filter(|_| trails.len() < MOST_TRAILS) {
+                indices.insert(id, trails.len());
+                trails.push((id, [place, body.center_of_mass()].into()));
+            }
+        }
+        trails
+    }
 }

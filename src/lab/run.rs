@@ -15,7 +15,7 @@ pub(super) const DEFAULT_BUDGET: usize = 512_000_000;
 /// One to four variants of a scene in lockstep. Every step that it has taken can be reached again.
 pub struct Run {
     scene: Scene,
-    timeline: Timeline,
+    pub(super) timeline: Timeline,
     /// What followed before the last branch.
     ghost: Option<Timeline>,
     options: Options,
@@ -135,9 +135,8 @@ impl Run {
     }
 
     fn approach_ghost(&mut self, step: u64) -> bool {
-        let options = self.options;
         let share = self.timeline_budget();
-        self.ghost.as_mut().is_none_or(|ghost| ghost.approach(step, options, share))
+        self.ghost.as_mut().is_none_or(|ghost| ghost.approach(step, self.options, share))
     }
 
     /// Forgets all that happened but keeps the variants, so that one scene can be tried under several settings.
@@ -259,12 +258,6 @@ impl Run {
         replay
     }
 
-    /// How many commands it has recorded.
-    #[cfg(feature = "app")]
-    pub(super) fn commands(&self) -> usize {
-        self.timeline.log.len()
-    }
-
     /// The first step at which playback differed from the recording.
     pub fn departure(&self) -> Option<u64> {
         self.timeline.departure
@@ -272,13 +265,21 @@ impl Run {
 
     /// Settings for each variant under which all take about as long as the slowest does. It times copies of them.
     pub fn equal_cost(&self) -> Vec<Settings> {
-        equal_cost::balance(&self.lanes().iter().map(|lane| &lane.stage.world).collect::<Vec<_>>())
+        equal_cost::balance(self.lanes())
     }
 }
 
 #[cfg(all(test, feature = "app"))]
 pub(super) mod tests {
     use super::*;
+    use crate::physics::{BodyDef, Shape};
+    use crate::scene::SceneBody;
+
+    /// Spawns a ball that moves along X.
+    pub fn ball(name: &str, radius: f32, [x, y, z]: [f64; 3], speed: f32) -> Command {
+        let def = BodyDef { velocity: glam::Vec3::X * speed, ..BodyDef::new(Shape::Sphere { radius }).at(x, y, z) };
+        Command::Spawn(vec![SceneBody::new(name, def)].into())
+    }
 
     pub fn stack_on_a_floor() -> Run {
         let text = r#"

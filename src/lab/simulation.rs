@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use super::worker::{Latest, Outbox, Worker};
+use super::worker::{Latest, Worker};
 use super::{Command, Control, Overview, Run};
 
 /// The thread starts paused, and ends when this is dropped.
@@ -22,8 +22,8 @@ impl Simulation {
         let (controls, inbox) = mpsc::channel();
         let (notify, notices) = mpsc::channel();
         let latest = Latest::new(Overview::still(&run));
-        let outbox = Outbox { latest: latest.clone(), notices: notify, wake: Box::new(wake) };
-        let thread = thread::spawn(move || Worker::new(run, outbox).serve(&inbox));
+        let shared = latest.clone();
+        let thread = thread::spawn(move || Worker::new(run, shared, notify).serve(&inbox, wake));
         Self { controls, sent: 0, latest, notices, thread }
     }
 
@@ -75,12 +75,8 @@ impl Simulation {
 mod tests {
     use std::time::Duration;
 
-    use glam::Vec3;
-
     use super::*;
-    use crate::lab::run::tests::stack_on_a_floor;
-    use crate::physics::{BodyDef, Shape};
-    use crate::scene::SceneBody;
+    use crate::lab::run::tests::{ball, stack_on_a_floor};
 
     struct Watched(Simulation, Receiver<()>);
 
@@ -125,9 +121,7 @@ mod tests {
     #[test]
     fn a_run_waits_while_nobody_looks_and_then_carries_on() {
         let mut watched = Watched::start();
-        watched.0.apply(Command::Spawn(
-            vec![SceneBody::new("falling", BodyDef::new(Shape::Sphere { radius: 1.0 }).at(50.0, 0.0, 0.0))].into(),
-        ));
+        watched.0.apply(ball("falling", 1.0, [50.0, 0.0, 0.0], 0.0));
         watched.0.send(Control::SetRunning(true));
         // The ball falls for minutes, so only the lack of a watcher can end the stream of overviews.
         while watched.1.recv_timeout(Duration::from_millis(300)).is_ok() {}
@@ -139,9 +133,7 @@ mod tests {
     #[test]
     fn a_lost_body_is_named_and_the_rest_carry_on() {
         let mut watched = Watched::start();
-        let def =
-            BodyDef { velocity: Vec3::X * 300.0, ..BodyDef::new(Shape::Sphere { radius: 1.0 }).at(99_999.0, 0.0, 0.0) };
-        watched.0.apply(Command::Spawn(vec![SceneBody::new("comet", def)].into()));
+        watched.0.apply(ball("comet", 1.0, [99_999.0, 0.0, 0.0], 300.0));
         watched.0.send(Control::Step);
         assert_eq!(watched.wait_for(|_| true).lanes[0].bodies.len(), 4);
         assert!(watched.0.notices().next().unwrap().contains("comet"));

@@ -14,6 +14,8 @@ use crate::scene::{Color, Directory, Keys, Stage, Tag};
 /// More than an `f32`'s error in a few sums, as a share of their size.
 const ROUNDING: f32 = 1e-6;
 
+type TagFilter<'a> = &'a dyn Fn(Tag) -> bool;
+
 pub(crate) struct Snapshot {
     /// In the order of their slots.
     pub bodies: Vec<BodyState>,
@@ -186,7 +188,7 @@ impl Snapshot {
     /// from `span` seconds ago.
     pub(super) fn capture(lane: &Lane, earlier: &[(BodyId, Pose)], span: f32) -> Self {
         let stage = lane.stage();
-        let world = &lane.stage().world;
+        let world = &stage.world;
         let spheres = |four: &[BodyState]| {
             let [a, b, c, d] = [0, 1, 2, 3].map(|lane| four.get(lane).map_or(Vec4::NAN, BodyState::sphere));
             Mat4::from_cols(a, b, c, d).transpose()
@@ -274,13 +276,7 @@ impl Snapshot {
     }
 
     /// Casts as if the things that `is_ignored` names were not there.
-    pub fn cast_ray_past(
-        &self,
-        origin: DVec3,
-        direction: Vec3,
-        progress: f32,
-        is_ignored: &dyn Fn(Tag) -> bool,
-    ) -> Option<Hit> {
+    pub fn cast_ray_past(&self, origin: DVec3, direction: Vec3, progress: f32, is_ignored: TagFilter) -> Option<Hit> {
         let hit = |body: &BodyState| {
             let pose = body.pose(progress);
             let (distance, normal) =
@@ -289,9 +285,8 @@ impl Snapshot {
             let local_point = pose.to_local(point);
             let normal = pose.rotation * normal;
             // A body around the camera is not drawn, so it must not be picked.
-            let kind = body.kind;
-            let body = body.tag.filter(|_| distance > 0.0)?;
-            Some(Hit { body, kind, point, local_point, normal, distance, particle: None, stirs: false })
+            let tag = body.tag.filter(|_| distance > 0.0)?;
+            Some(Hit { body: tag, kind: body.kind, point, local_point, normal, distance, particle: None, stirs: false })
         };
         let near =
             self.bodies_near(origin.as_vec3(), direction).into_iter().filter(|body| !body.tag.is_some_and(is_ignored));
@@ -324,25 +319,17 @@ impl Snapshot {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::run::tests::stack_on_a_floor;
+    use crate::lab::run::tests::{ball, stack_on_a_floor};
     use crate::lab::{Command, Run};
-    use crate::physics::BodyDef;
-    use crate::scene::SceneBody;
 
     fn poses(run: &Run) -> Vec<(BodyId, Pose)> {
         run.stage().world.bodies().map(|body| (body.id(), body.pose())).collect()
     }
 
-    fn spawn_bullet(run: &mut Run) {
-        let def =
-            BodyDef { velocity: Vec3::X * 120.0, ..BodyDef::new(Shape::Sphere { radius: 0.2 }).at(0.0, 10.0, 0.0) };
-        run.apply(Command::Spawn(vec![SceneBody::new("bullet", def)].into())).unwrap();
-    }
-
     #[test]
     fn a_moving_body_is_picked_where_it_is_drawn() {
         let mut run = stack_on_a_floor();
-        spawn_bullet(&mut run);
+        run.apply(ball("bullet", 0.2, [0.0, 10.0, 0.0], 120.0)).unwrap();
         let earlier = poses(&run);
         run.step();
         let snapshot = Snapshot::capture(&run.lanes()[0], &earlier, 0.0);
@@ -356,7 +343,7 @@ mod tests {
         let mut run = stack_on_a_floor();
         let earlier = poses(&run);
         run.apply(Command::Remove(run.stage().tag(earlier[2].0).unwrap())).unwrap();
-        spawn_bullet(&mut run);
+        run.apply(ball("bullet", 0.2, [0.0, 10.0, 0.0], 120.0)).unwrap();
         let snapshot = Snapshot::capture(&run.lanes()[0], &earlier, 0.0);
         assert!(snapshot.bodies.iter().all(|body| body.pose(0.0) == body.pose(1.0)));
         assert!(snapshot.body(earlier[2].0).is_none());

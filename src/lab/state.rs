@@ -2,12 +2,14 @@
 
 use super::lane::LIVE_PROBES;
 use super::{Command, Lane, Meter};
-use crate::physics::{Choice, Error};
+use crate::physics::{Choice, Error, Stats};
 use crate::scene::error::quote;
 use crate::scene::{Scene, Variant};
 
 /// The bytes that a copy of a stage holds for each body, contact and joint, with room for its pairs and its name.
-const BYTES_EACH: [usize; 3] = [1400, 500, 1200];
+const BYTES_PER_BODY: usize = 1400;
+const BYTES_PER_CONTACT: usize = 500;
+const BYTES_PER_JOINT: usize = 1200;
 /// The bytes of an empty stage, rounded up.
 const BYTES_PER_STAGE: usize = 8192;
 /// About this many points of each piece of matter go into a hash.
@@ -21,7 +23,7 @@ pub(super) struct Options {
     pub recording: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct RunState {
     pub lanes: Vec<Lane>,
     pub step: u64,
@@ -118,19 +120,19 @@ impl RunState {
     /// Sixteen bits are enough: a run that has departed stays so, and is caught a step later at worst.
     pub fn hash(&self) -> u16 {
         let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        // Adding 0 turns -0 into 0.
+        let bits = |value: f64| (value + 0.0).to_bits();
         let mut hash = 0;
         for body in self.lanes.iter().flat_map(|lane| lane.stage.world.bodies()) {
             let pose = body.pose();
             let linear = body.velocity().to_array();
             let angular = body.angular_velocity().to_array();
             let rest = pose.rotation.to_array().into_iter().chain(linear).chain(angular).map(f64::from);
-            // Adding 0 turns -0 into 0.
-            hash =
-                pose.position.to_array().into_iter().chain(rest).map(|value| (value + 0.0).to_bits()).fold(hash, mix);
+            hash = pose.position.to_array().into_iter().chain(rest).map(bits).fold(hash, mix);
         }
         for matter in self.lanes.iter().flat_map(|lane| lane.stage.world.all_matter()) {
             let positions = matter.sample(HASHED_POINTS).into_iter().flat_map(|position| position.to_array());
-            hash = positions.map(|value| (value + 0.0).to_bits()).fold(hash, mix);
+            hash = positions.map(bits).fold(hash, mix);
         }
         (mix(mix(hash, 0), 0) >> 13) as u16
     }
@@ -138,13 +140,10 @@ impl RunState {
     /// An upper estimate of the memory that a clone takes. Shapes are shared, and so cost nothing.
     pub fn bytes(&self) -> usize {
         let of_lane = |lane: &Lane| {
-            let stats = lane.stage.world.stats();
-            let counts = [stats.bodies, stats.contacts, stats.joints];
+            let Stats { bodies, contacts, joints, .. } = lane.stage.world.stats();
+            let rigid = BYTES_PER_BODY * bodies + BYTES_PER_CONTACT * contacts + BYTES_PER_JOINT * joints;
             // The world's own figure leaves out small lists.
-            let matter = lane.stage.world.matter_bytes() * 5 / 4;
-            BYTES_PER_STAGE
-                + matter
-                + counts.into_iter().zip(BYTES_EACH).map(|(count, bytes)| count * bytes).sum::<usize>()
+            BYTES_PER_STAGE + rigid + lane.stage.world.matter_bytes() * 5 / 4
         };
         self.lanes.iter().map(of_lane).sum()
     }

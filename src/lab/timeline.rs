@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use arrayvec::ArrayVec;
 
 use super::command::TimedCommand;
-use super::keyframes::Keyframes;
 use super::state::{Options, RunState};
 use super::{Command, Lane, Measures};
 use crate::physics::LiquidDevice;
@@ -13,6 +12,12 @@ use crate::scene::Variant;
 
 /// The most records that are kept: over half an hour at 60 steps a second, in under 20 MB.
 const MAX_RECORDS: usize = 131_072;
+/// Steps between keyframes, until the budget thins them.
+const KEYFRAME_INTERVAL: u64 = 30;
+/// The most keyframes. More would make no seek noticeably quicker.
+const MAX_KEYFRAMES: usize = 600;
+/// Keyframes up to about this many seconds old are kept evenly, and older ones ever more sparsely.
+const RECENT: f64 = 60.0;
 
 /// What was measured after one step.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +38,7 @@ impl Record {
 }
 
 /// The present always follows from the first keyframe and the log, bit for bit.
+#[derive(Default)]
 pub(super) struct Timeline {
     pub now: RunState,
     pub log: Vec<TimedCommand>,
@@ -56,17 +62,7 @@ impl Timeline {
         now.prepare(options);
         let keyframes = Keyframes::new(&now);
         let labels = now.labels();
-        let mut timeline = Self {
-            now,
-            log,
-            hashes,
-            keyframes,
-            records: VecDeque::new(),
-            labels,
-            seen: 0,
-            departure: None,
-            chosen_device: None,
-        };
+        let mut timeline = Self { now, log, hashes, keyframes, labels, ..Self::default() };
         timeline.catch_up(options);
         timeline
     }
@@ -135,8 +131,9 @@ impl Timeline {
 
     /// Jumps to a keyframe or takes a step, whichever brings `step` nearer. Returns whether it is there.
     pub fn approach(&mut self, step: u64, options: Options, budget: usize) -> bool {
-        let step = step.max(self.keyframes.first_step());
         let keyframe = self.keyframes.before(step);
+        // A ghost has no steps before its first keyframe.
+        let step = step.max(keyframe.step);
         if step < self.now.step || keyframe.step > self.now.step {
             self.now = keyframe.clone();
             self.now.prepare(options);
@@ -165,5 +162,58 @@ impl Timeline {
         self.hashes.truncate(step as usize);
         self.departure = self.departure.filter(|&departure| departure <= step);
         future
+    }
+}
+
+/// Copies of a run at some of its steps, kept within a budget. Any other step is reached by replaying from one.
+///
+/// They are in step order, with their sizes in bytes. The first is never dropped, so every step can be reached.
+#[derive(Default)]
+pub(super) struct Keyframes(Vec<(RunState, usize)>);
+
+impl Keyframes {
+    pub fn new(first: &RunState) -> Self {
+        Self(vec![(first.clone(), first.bytes())])
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|(_, bytes)| bytes).sum()
+    }
+
+    /// The last at or before `step`, or else the first.
+    pub fn before(&self, step: u64) -> &RunState {
+        &self.0[self.count_up_to(step).saturating_sub(1)].0
+    }
+
+    fn count_up_to(&self, step: u64) -> usize {
+        self.0.partition_point(|(state, _)| state.step <= step)
+    }
+
+    /// Keeps a copy of `now` if one is due and can fit.
+    pub fn offer(&mut self, now: &RunState, budget: usize) {
+        if now.step >= self.before(now.step).step + KEYFRAME_INTERVAL && self.0[0].1 + now.bytes() <= budget {
+            self.thin(now, budget - now.bytes());
+            self.0.insert(self.count_up_to(now.step), (now.clone(), now.bytes()));
+        }
+    }
+
+    /// Drops keyframes until they fit: first the one that leaves the smallest gap relative to its distance from `now`.
+    pub fn thin(&mut self, now: &RunState, budget: usize) {
+        while self.0.len() >= MAX_KEYFRAMES || self.bytes() > budget {
+            let time = |index: usize| self.0.get(index).map(|(state, _)| state.time);
+            let loss = |&index: &usize| {
+                let (earlier, own) = (self.0[index - 1].0.time, self.0[index].0.time);
+                (time(index + 1).unwrap_or(own.max(now.time)) - earlier) / (RECENT + (now.time - own).abs())
+            };
+            let Some(index) = (1..self.0.len()).min_by(|a, b| loss(a).total_cmp(&loss(b))) else { return };
+            self.0.remove(index);
+        }
+    }
+
+    /// Takes away those after `from`, and returns them with `from` as their first.
+    pub fn split_after(&mut self, from: &RunState) -> Self {
+        let mut later = Self::new(from);
+        later.0.extend(self.0.drain(self.count_up_to(from.step)..));
+        later
     }
 }

@@ -73,12 +73,6 @@ impl Latest {
     }
 }
 
-pub(super) struct Outbox {
-    pub latest: Latest,
-    pub notices: Sender<String>,
-    pub wake: Box<dyn Fn() + Send>,
-}
-
 pub(super) struct Worker {
     run: Run,
     clock: Clock,
@@ -91,11 +85,12 @@ pub(super) struct Worker {
     unsketched: Option<RunState>,
     /// The run that a restart ended.
     ended: Option<Run>,
-    outbox: Outbox,
+    latest: Latest,
+    notices: Sender<String>,
 }
 
 impl Worker {
-    pub fn new(run: Run, outbox: Outbox) -> Self {
+    pub fn new(run: Run, latest: Latest, notices: Sender<String>) -> Self {
         let mut worker = Self {
             clock: Clock::new(run.rate(), 1.0),
             run,
@@ -105,21 +100,21 @@ impl Worker {
             has_split: false,
             unsketched: None,
             ended: None,
-            outbox,
+            latest,
+            notices,
         };
         worker.sync_options();
         worker
     }
 
-    pub fn serve(mut self, inbox: &Receiver<Control>) {
+    pub fn serve(mut self, inbox: &Receiver<Control>, wake: impl Fn()) {
         let mut last_tick = Instant::now();
         loop {
             let was_ticking = self.is_ticking();
+            let until_next_step = self.clock.until_next_step().max(SHORTEST_WAIT);
             let wait = match self.playback.seeking {
                 Some(_) => Duration::ZERO,
-                None if was_ticking => {
-                    self.clock.until_next_step().max(SHORTEST_WAIT).saturating_sub(last_tick.elapsed())
-                }
+                None if was_ticking => until_next_step.saturating_sub(last_tick.elapsed()),
                 None => IDLE_TIMEOUT / 8,
             };
             let first = match inbox.recv_timeout(wait) {
@@ -139,6 +134,7 @@ impl Worker {
             }
             if due > 0 || has_changed || self.playback.handled != handled {
                 self.publish();
+                wake();
             }
         }
     }
@@ -148,7 +144,7 @@ impl Worker {
             && !self.playback.at_rest
             && self.unsketched.is_none()
             && self.playback.seeking.is_none()
-            && self.outbox.latest.is_watched()
+            && self.latest.is_watched()
     }
 
     fn handle(&mut self, control: Control) {
@@ -223,7 +219,7 @@ impl Worker {
         self.playback.at_rest = false;
         // A command may name a body that was lost while the command was on its way.
         if let Some(error) = outcome.err().filter(|error| !matches!(error, Error::NoSuchBody | Error::NoSuchMatter)) {
-            _ = self.outbox.notices.send(error.to_string());
+            _ = self.notices.send(error.to_string());
         }
     }
 
@@ -233,7 +229,7 @@ impl Worker {
         self.run.set_measuring(self.has_split || self.observer.probe.heat == Some(Heat::Jitter));
         // It is always on, so that an overlay that is turned on while paused is right about the last step.
         self.run.set_recording(true);
-        self.clock.set_rate(self.run.rate());
+        self.clock.rate = self.run.rate();
     }
 
     fn seek(&mut self, limit: Duration) {
@@ -254,7 +250,7 @@ impl Worker {
         let mut taken = 0;
         while taken == 0 || taken < due && start.elapsed() < BATCH_TIME {
             let notices = self.run.step().into_iter().filter(|notice| !self.is_from_diverged_variant(notice));
-            notices.for_each(|notice| _ = self.outbox.notices.send(notice));
+            notices.for_each(|notice| _ = self.notices.send(notice));
             self.observer.after_step(&self.run);
             self.sync_options();
             taken += 1;
@@ -280,8 +276,7 @@ impl Worker {
         self.playback.slowed_to = self.clock.slowed_to().filter(|_| is_ticking);
         let overview = Arc::new(self.observer.capture(&self.run, self.playback, is_ticking));
         // The old overview is freed after the lock is released.
-        let _old = std::mem::replace(&mut self.outbox.latest.lock().0, overview);
-        (self.outbox.wake)();
+        let _old = std::mem::replace(&mut self.latest.lock().0, overview);
     }
 }
 

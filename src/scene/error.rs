@@ -17,20 +17,15 @@ const MIN_SIMILARITY: f64 = 1.2;
 pub struct SceneError {
     file: String,
     cause: String,
-    location: Option<Box<Location>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Location {
-    line: usize,
-    column: usize,
+    line_and_column: Option<(usize, usize)>,
+    /// That line, and under it the marks of the error.
     excerpt: String,
-    marker: String,
 }
 
 impl SceneError {
     pub(crate) fn new(file: &str, cause: impl Into<String>) -> Self {
-        Self { file: printable(file.chars()), cause: printable(cause.into().chars()), location: None }
+        let cause = printable(cause.into().chars());
+        Self { file: printable(file.chars()), cause, line_and_column: None, excerpt: String::new() }
     }
 
     pub(super) fn at(file: &str, text: &str, span: Range<usize>, cause: impl Into<String>) -> Self {
@@ -40,13 +35,11 @@ impl SceneError {
         let column = head.chars().count();
         let head = printable(head.chars().skip(column.saturating_sub(CONTEXT)));
         let marked = tail[..tail.floor_char_boundary(span.len())].chars().take(CONTEXT).count();
-        let location = Location {
-            line: before.matches('\n').count() + 1,
-            column: column + 1,
-            marker: " ".repeat(head.chars().count()) + &"^".repeat(marked.max(1)),
-            excerpt: head + &printable(tail.chars().take(CONTEXT)),
-        };
-        Self { location: Some(Box::new(location)), ..Self::new(file, cause) }
+        let line = before.matches('\n').count() + 1;
+        let gutter = " ".repeat(line.to_string().len());
+        let marker = " ".repeat(head.chars().count()) + &"^".repeat(marked.max(1));
+        let excerpt = format!(" {line} | {head}{}\n {gutter} | {marker}", printable(tail.chars().take(CONTEXT)));
+        Self { line_and_column: Some((line, column + 1)), excerpt, ..Self::new(file, cause) }
     }
 
     /// What is wrong, without the location.
@@ -56,18 +49,15 @@ impl SceneError {
 
     /// The line and column, both counted from 1, if the error has a location.
     pub fn line_and_column(&self) -> Option<(usize, usize)> {
-        self.location.as_ref().map(|location| (location.line, location.column))
+        self.line_and_column
     }
 }
 
 impl fmt::Display for SceneError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { file, cause, location } = self;
-        let Some(Location { line, column, excerpt, marker }) = location.as_deref() else {
-            return write!(f, "{file}: {cause}");
-        };
-        let gutter = " ".repeat(line.to_string().len());
-        write!(f, "{file}:{line}:{column}: {cause}\n {line} | {excerpt}\n {gutter} | {marker}")
+        let Self { file, cause, line_and_column, excerpt } = self;
+        let Some((line, column)) = line_and_column else { return write!(f, "{file}: {cause}") };
+        write!(f, "{file}:{line}:{column}: {cause}\n{excerpt}")
     }
 }
 

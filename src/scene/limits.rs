@@ -42,7 +42,7 @@ pub(super) struct Usage {
     pub bodies: usize,
     pub joints: usize,
     points: [usize; MAX_POINTS.len()],
-    meshes: FxHashSet<u64>,
+    pub meshes: FxHashSet<u64>,
     triangles: usize,
 }
 
@@ -63,17 +63,11 @@ impl Usage {
         }
     }
 
-    pub fn has_meshes(&self) -> bool {
-        !self.meshes.is_empty()
-    }
-
     /// The first limit that is exceeded, and what it counts.
     pub fn excess(&self) -> Option<(usize, &'static str)> {
         let counts = [self.bodies, self.joints, self.triangles].into_iter().chain(self.points);
         let limits = [(MAX_BODIES as usize, "bodies"), (MAX_JOINTS, "joints"), (MAX_TRIANGLES, "different triangles")];
-        counts
-            .zip(limits.into_iter().chain(MAX_POINTS))
-            .find(|(count, (limit, _))| count > limit)
-            .map(|(_, limit)| limit)
+        let mut limited = counts.zip(limits.into_iter().chain(MAX_POINTS));
+        limited.find(|(count, (limit, _))| count > limit).map(|(_, limit)| limit)
     }
 }

@@ -75,11 +75,7 @@ impl Scene {
 /// Whether reading the file now would give `shape` again.
 fn still_gives(file: &MeshFile, shape: &Shape) -> bool {
     import::read(&file.path).is_ok_and(|geometry| {
-        let now = if let Shape::Hull(_) = shape {
-            geometry.hull(file.scale)
-        } else {
-            geometry.mesh(file.scale).map(Shape::Mesh)
-        };
-        now.as_ref() == Ok(shape) && geometry.local_origin(file.scale) == file.origin
+        let now = shape_key(shape).and_then(|(kind, _)| geometry.shape(kind, file.scale).ok());
+        now.as_ref() == Some(shape) && geometry.local_origin(file.scale) == file.origin
     })
 }

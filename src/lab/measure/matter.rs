@@ -10,11 +10,11 @@ const SAMPLES: usize = 64;
 
 /// The mass of some points, where it is, and how fast it moves.
 #[derive(Clone, Copy, Default)]
-struct Aggregate {
+pub(super) struct Aggregate {
     count: usize,
-    mass: f64,
+    pub mass: f64,
     center: DVec3,
-    kinetic: f64,
+    pub kinetic: f64,
 }
 
 fn is_liquid(matter: &MatterRef) -> bool {
@@ -42,7 +42,7 @@ impl Aggregate {
 #[derive(Clone)]
 pub(super) struct MatterTrack {
     pub id: MatterId,
-    last: Aggregate,
+    pub last: Aggregate,
     /// `None` for matter that came later, or has lost points.
     start: Option<DVec3>,
     /// The kinetic energy that it has gained, less the work that gravity has done on it.
@@ -92,14 +92,6 @@ impl MatterTrack {
     /// Whether it has fewer points than when it was last seen.
     pub fn has_shrunk(&self, world: &World) -> bool {
         world.matter(self.id).is_none_or(|matter| Aggregate::of(matter, world).count < self.last.count)
-    }
-
-    pub fn mass(&self) -> f64 {
-        self.last.mass
-    }
-
-    pub fn kinetic_energy(&self) -> f64 {
-        self.last.kinetic
     }
 
     pub fn drift(&self) -> f64 {

@@ -27,7 +27,8 @@ pub struct Meter {
     /// The furthest drift, and the energy gained, of what has been taken out. Losing it must not improve a score.
     lost_drift: f64,
     lost_gain: f64,
-    is_driven: bool,
+    /// Whether energy may have come from outside.
+    pub(crate) is_driven: bool,
     divergence: Option<&'static str>,
 }
 
@@ -164,11 +165,6 @@ impl Meter {
         self.tracks.get_mut(body.index()).map(Option::take);
     }
 
-    /// Notes that from now on energy may have come from outside.
-    pub(crate) fn allow_work(&mut self) {
-        self.is_driven = true;
-    }
-
     fn track_new(&mut self, world: &World, are_original: bool) {
         for body in world.bodies().filter(|body| body.kind() == BodyKind::Dynamic) {
             let index = body.id().index();
@@ -222,7 +218,7 @@ impl Meter {
         }
         self.matter.retain_mut(|track| track.update(world, weight));
         for track in &self.matter {
-            sum.add(track.jitter_squared(), track.drift(), track.mass(), track.kinetic_energy(), track.gain);
+            sum.add(track.jitter_squared(), track.drift(), track.last.mass, track.last.kinetic, track.gain);
         }
         let Sums { count, squares, drift, mass, kinetic, gain } = sum;
         self.measures[Measure::Jitter] = (squares / f64::from(count.max(1))).sqrt() as f32;

@@ -49,7 +49,7 @@ pub(super) fn encode(edit: Edit) -> EditRecord {
     EditRecord { remove, things: tags.into_iter().map(thing).collect(), scene: Scene::from(group).to_standalone_toml() }
 }
 
-pub(super) fn read(EditRecord { remove, things, .. }: EditRecord, scene: Scene) -> Result<Edit, String> {
+pub(super) fn read(EditRecord { remove, things, .. }: &EditRecord, scene: Scene) -> Result<Edit, String> {
     let items: Vec<_> = Group::from(scene).into_items(Tag(0)).map(|(_, item)| item).collect();
     let tags: Vec<_> = things.iter().map(|thing| Tag(thing.tag)).collect();
     if items.len() != things.len() {
@@ -58,11 +58,11 @@ pub(super) fn read(EditRecord { remove, things, .. }: EditRecord, scene: Scene) 
     if tags.iter().any(|tag| tag.0 >= u32::MAX.into()) {
         return Err(format!("a tag must be below {}", u32::MAX));
     }
-    let change = |(ItemRecord { tag, name, keeps_pose, keeps_motion }, mut item): (ItemRecord, Item)| {
-        *item.name_mut() = name?;
+    let change = |(&ItemRecord { tag, ref name, keeps_pose, keeps_motion }, mut item): (&ItemRecord, Item)| {
+        *item.name_mut() = name.clone()?;
         let item = item.rebound(|index| tags.get(index.number()).copied());
         Some(Change { tag: Tag(tag), item, keeps_pose, keeps_motion })
     };
-    let removal = |tag| Change { tag: Tag(tag), item: None, keeps_pose: false, keeps_motion: false };
-    Ok(Edit(remove.into_iter().map(removal).chain(things.into_iter().zip(items).filter_map(change)).collect()))
+    let removal = |&tag| Change { tag: Tag(tag), item: None, keeps_pose: false, keeps_motion: false };
+    Ok(Edit(remove.iter().map(removal).chain(things.iter().zip(items).filter_map(change)).collect()))
 }

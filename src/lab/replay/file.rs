@@ -28,10 +28,9 @@ impl Replay {
     /// Whether the file is named as a replay, or begins as one.
     pub(crate) fn is_replay(path: &Path) -> bool {
         let mut mark = [0; 2];
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(Self::EXTENSION))
-            || path.is_file()
-                && File::open(path).and_then(|mut file| file.read_exact(&mut mark)).is_ok()
-                && mark == GZIP_MARK
+        let is_named = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(Self::EXTENSION));
+        let mut read_mark = || File::open(path)?.read_exact(&mut mark);
+        is_named || path.is_file() && read_mark().is_ok() && mark == GZIP_MARK
     }
 
     /// Loads a replay, or a scene as a replay of no steps.
@@ -49,11 +48,6 @@ impl Replay {
     /// Reads the text that a replay file unpacks to. Errors give `file_label` as the file's name.
     pub fn parse(text: &str, file_label: &str) -> Result<Self, SceneError> {
         text::read(text).map_err(|cause| SceneError::new(file_label, cause))
-    }
-
-    /// The text that its file unpacks to. It names no other file.
-    pub fn to_toml(&self) -> String {
-        text::write(self)
     }
 
     /// Writes it to `path`. On any failure, a file already there is left as it was.

@@ -62,14 +62,17 @@ enum Action {
     Split { from: usize, scene: String },
 }
 
-pub(super) fn write(replay: &Replay) -> String {
-    let document = Document {
-        replay: VERSION,
-        scene: replay.scene.to_standalone_toml(),
-        hashes: replay.hashes.iter().map(|hash| format!("{hash:04x}")).collect(),
-        command: replay.log.iter().map(|entry| Line { step: entry.step, action: encode(&entry.command) }).collect(),
-    };
-    toml::to_string(&document).expect("strings, numbers and lists of tables are all TOML")
+impl Replay {
+    /// The text that its file unpacks to. It names no other file.
+    pub fn to_toml(&self) -> String {
+        let document = Document {
+            replay: VERSION,
+            scene: self.scene.to_standalone_toml(),
+            hashes: self.hashes.iter().map(|hash| format!("{hash:04x}")).collect(),
+            command: self.log.iter().map(|entry| Line { step: entry.step, action: encode(&entry.command) }).collect(),
+        };
+        toml::to_string(&document).expect("strings, numbers and lists of tables are all TOML")
+    }
 }
 
 fn encode(command: &Command) -> Action {
@@ -108,15 +111,14 @@ fn names_in(group: &mut Group) -> impl Iterator<Item = &mut String> {
 }
 
 pub(super) fn read(text: &str) -> Result<Replay, String> {
+    let damaged = |cause: String| format!("this replay is damaged: {cause}");
     let explain = |error: toml::de::Error| {
         let line = error.span().and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
-        format!("this replay is damaged: line {} of its text: {}", line.unwrap_or(1), error.message())
+        damaged(format!("line {} of its text: {}", line.unwrap_or(1), error.message()))
     };
     // A newer file has commands that this version does not know: the version is the cause to report.
     match toml::from_str::<Header>(text).map_err(explain)?.replay {
-        1..=VERSION => {
-            decode(toml::from_str(text).map_err(explain)?).map_err(|cause| format!("this replay is damaged: {cause}"))
-        }
+        1..=VERSION => decode(toml::from_str(text).map_err(explain)?).map_err(damaged),
         other => Err(format!("this replay is version {other}, but this Topple reads only versions 1 to {VERSION}")),
     }
 }
@@ -162,11 +164,9 @@ fn decode(document: Document) -> Result<Replay, String> {
             }
             _ => {}
         }
-        for (count, limit, what) in [(spawned, MAX_SPAWNED, "bodies"), (points, MAX_SPAWNED_POINTS, "points of matter")]
-        {
-            if count > limit {
-                return Err(refuse(&format!("this takes it past the limit of {limit} spawned {what}")));
-            }
+        let counts = [(spawned, MAX_SPAWNED, "bodies"), (points, MAX_SPAWNED_POINTS, "points of matter")];
+        if let Some((_, limit, what)) = counts.into_iter().find(|(count, limit, _)| count > limit) {
+            return Err(refuse(&format!("this takes it past the limit of {limit} spawned {what}")));
         }
         log.push(TimedCommand { step, command });
     }
@@ -204,10 +204,7 @@ fn read_action(action: Action) -> Result<Command, String> {
         Action::Explode { center, radius, speed } => {
             Command::Explode { center: center.into(), radius: radius as f32, speed: speed as f32 }
         }
-        Action::Edit(record) => {
-            let scene = read_scene(&record.scene)?;
-            Command::Edit(edit::read(record, scene)?)
-        }
+        Action::Edit(record) => Command::Edit(edit::read(&record, read_scene(&record.scene)?)?),
         Action::Remove { body } => Command::Remove(Tag(body)),
         Action::Grab { body, point } => Command::Grab { body: Tag(body), point: narrow(point) },
         Action::MoveHand { to } => Command::MoveHand(to.into()),

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::plot::{self, Axis, Line, escape};
 use crate::lab::{Comparison, Measure, Outcome};
 use crate::physics::Settings;
-use crate::scene::{Color, describe_changes};
+use crate::scene::{Color, Lesson, describe_changes};
 
 const STYLE: &str = include_str!("style.css");
 /// The faintest line of a sweep is this transparent.
@@ -29,9 +29,8 @@ impl Group<'_> {
     /// Each outcome with its transparency. The last is opaque.
     fn members(&self) -> impl Iterator<Item = (&Outcome, f32)> {
         let last = self.outcomes.len() - 1;
-        (0..)
-            .zip(self.outcomes)
-            .map(move |(index, outcome)| (outcome, MAX_FADE * (last - index) as f32 / last.max(1) as f32))
+        let fade = move |index: usize| MAX_FADE * (last - index) as f32 / last.max(1) as f32;
+        self.outcomes.iter().zip((0..=last).map(fade))
     }
 }
 
@@ -39,58 +38,51 @@ fn groups(outcomes: &[Outcome]) -> Vec<Group<'_>> {
     fn sweep(outcome: &Outcome) -> Option<&str> {
         outcome.entry.swept.as_ref().map(|(group, _)| group.as_str())
     }
-    outcomes
-        .chunk_by(|a, b| sweep(a).is_some() && sweep(a) == sweep(b))
-        .enumerate()
-        .map(|(index, outcomes)| Group {
-            label: sweep(&outcomes[0]).unwrap_or(&outcomes[0].entry.variant.label),
-            color: variant_color(index),
-            outcomes,
-        })
-        .collect()
+    let mut groups = Vec::new();
+    for outcomes in outcomes.chunk_by(|a, b| sweep(a).is_some() && sweep(a) == sweep(b)) {
+        let label = sweep(&outcomes[0]).unwrap_or(&outcomes[0].entry.variant.label);
+        groups.push(Group { label, color: variant_color(groups.len()), outcomes });
+    }
+    groups
 }
 
 impl Comparison {
     /// One page that needs no other file and runs no script: the scoreboard, and plots of every measure.
     pub fn to_html(&self) -> String {
-        page(self)
-    }
-}
+        let scene = &self.scene;
+        let groups = groups(&self.outcomes);
+        let title = escape(if scene.name.is_empty() { "Comparison" } else { &scene.name });
+        let mut page = format!(
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{title} · Topple</title>\n<style>\n{STYLE}</style>\n<main>\n\
+             <p class=\"brand\">Topple lab</p>\n<h1>{title}</h1>\n<p>{}</p>\n\
+             <p class=\"facts\">Bodies: {} · Joints: {} · Steps: {} ({:.2} s) · Threads: {} · Topple {}</p>\n",
+            escape(&scene.description),
+            scene.bodies.len(),
+            scene.joints.len(),
+            self.steps,
+            self.time_of(self.steps),
+            self.threads,
+            env!("CARGO_PKG_VERSION"),
+        );
+        if let Some(Lesson { explanation, expect, .. }) = &scene.lesson {
+            _ = writeln!(page, "<p>{}</p>\n<p><b>Expect:</b> {}</p>", escape(explanation), escape(expect));
+        }
+        page += &scoreboard(self, &groups);
 
-fn page(comparison: &Comparison) -> String {
-    let scene = &comparison.scene;
-    let groups = groups(&comparison.outcomes);
-    let title = escape(if scene.name.is_empty() { "Comparison" } else { &scene.name });
-    let mut page = format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{title} · Topple</title>\n<style>\n{STYLE}</style>\n<main>\n\
-         <p class=\"brand\">Topple lab</p>\n<h1>{title}</h1>\n<p>{}</p>\n\
-         <p class=\"facts\">Bodies: {} · Joints: {} · Steps: {} ({:.2} s) · Threads: {} · Topple {}</p>\n",
-        escape(&scene.description),
-        scene.bodies.len(),
-        scene.joints.len(),
-        comparison.steps,
-        comparison.time_of(comparison.steps),
-        comparison.threads,
-        env!("CARGO_PKG_VERSION"),
-    );
-    if let Some(lesson) = &scene.lesson {
-        _ = writeln!(page, "<p>{}</p>\n<p><b>Expect:</b> {}</p>", escape(&lesson.explanation), escape(&lesson.expect));
+        // A measure that is 0 throughout would only make an empty plot.
+        let moves = |measure: &Measure| {
+            self.outcomes.iter().flat_map(|outcome| &outcome.series).any(|(_, measures)| measures[*measure] != 0.0)
+        };
+        let measures: Vec<_> = Measure::ALL.into_iter().filter(moves).collect();
+        if self.outcomes.iter().any(|outcome| outcome.entry.swept.is_some()) {
+            let qualities = measures.iter().filter(|measure| **measure != Measure::StepTime);
+            page += &section("Quality against cost", &groups, qualities.map(|&measure| against_cost(measure, &groups)));
+        }
+        page += &section("Over time", &groups, measures.iter().map(|&measure| over_time(measure, self, &groups)));
+        page + "<p class=\"facts\">Lines that coincide hide each other. Point at one for its name.</p>\n</main>\n</html>\n"
     }
-    page += &scoreboard(comparison, &groups);
-
-    // A measure that is 0 throughout would only make an empty plot.
-    let moves = |measure: &Measure| {
-        comparison.outcomes.iter().flat_map(|outcome| &outcome.series).any(|(_, measures)| measures[*measure] != 0.0)
-    };
-    let measures: Vec<_> = Measure::ALL.into_iter().filter(moves).collect();
-    if comparison.outcomes.iter().any(|outcome| outcome.entry.swept.is_some()) {
-        let qualities = measures.iter().filter(|measure| **measure != Measure::StepTime);
-        page += &section("Quality against cost", &groups, qualities.map(|&measure| against_cost(measure, &groups)));
-    }
-    page += &section("Over time", &groups, measures.iter().map(|&measure| over_time(measure, comparison, &groups)));
-    page + "<p class=\"facts\">Lines that coincide hide each other. Point at one for its name.</p>\n</main>\n</html>\n"
 }
 
 fn scoreboard(comparison: &Comparison, groups: &[Group]) -> String {

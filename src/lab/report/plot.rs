@@ -89,8 +89,8 @@ pub(super) fn draw(title: &str, lines: &[Line], axes: [Axis; 2], across: &str) -
         let path: Vec<_> = envelope(&line.points).map(to_pixels).map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
         _ = write!(svg, r#"<polyline stroke="{color}" opacity="{:.2}" points="{}">"#, 1.0 - line.fade, path.join(" "));
         _ = write!(svg, "<title>{label}</title></polyline>");
-        for ([x, y], note) in line.points.iter().copied().map(to_pixels).zip(line.notes.iter().map(|note| escape(note)))
-        {
+        for ([x, y], note) in line.points.iter().copied().map(to_pixels).zip(&line.notes) {
+            let note = escape(note);
             _ = write!(svg, r#"<circle cx="{x:.1}" cy="{y:.1}" r="4" fill="{color}">"#);
             _ = write!(svg, "<title>{label} {note}</title></circle>");
             _ = write!(svg, r#"<text x="{x:.1}" y="{:.1}">{note}</text>"#, (y - 8.0).max(top));
@@ -103,10 +103,8 @@ pub(super) fn draw(title: &str, lines: &[Line], axes: [Axis; 2], across: &str) -
 fn envelope(points: &[[f64; 2]]) -> impl Iterator<Item = [f64; 2]> {
     points.chunks(points.len().div_ceil(RUNS).max(1)).flat_map(|run| {
         let by_height = |a: &usize, b: &usize| run[*a][1].total_cmp(&run[*b][1]);
-        let mut ends: Vec<_> =
-            (0..run.len()).min_by(by_height).into_iter().chain((0..run.len()).max_by(by_height)).collect();
-        ends.sort_unstable();
-        ends.dedup();
-        ends.into_iter().map(|index| run[index])
+        let low = (0..run.len()).min_by(by_height).unwrap_or_default();
+        let high = (0..run.len()).max_by(by_height).unwrap_or_default();
+        (0..run.len()).filter(move |index| [low, high].contains(index)).map(|index| run[index])
     })
 }

@@ -9,8 +9,8 @@ use crate::scene::{Color, Group, SceneBody, SceneJoint};
 pub(super) const GRAVITY: f32 = 9.81;
 
 pub(super) struct Builder<'a> {
-    template: &'a SceneBody,
-    palette: &'a [Color],
+    pub template: &'a SceneBody,
+    pub palette: &'a [Color],
     pub density: f32,
     pub group: Group,
 }
@@ -27,11 +27,7 @@ pub(super) fn degrees(angle: f64) -> f32 {
     angle.to_radians() as f32
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(template: &'a SceneBody, density: f32, palette: &'a [Color]) -> Self {
-        Self { template, palette, density, group: Group::default() }
-    }
-
+impl Builder<'_> {
     /// Cycles through the palette that was asked for, or else through `default`.
     pub fn color(&self, index: usize, default: &[Color]) -> Color {
         let colors = if self.palette.is_empty() { default } else { self.palette };

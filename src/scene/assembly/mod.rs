@@ -76,9 +76,19 @@ impl Assembly {
     pub(super) fn build_rotated(&self, template: &SceneBody, turn: Quat, palette: &[Color]) -> Result<Group, Error> {
         check_range("size", self.size, SIZES)?;
         check_range("count", self.count, self.kind.counts())?;
+        let build_one = |density: f32, copy: usize| {
+            let mut builder = Builder { template, palette, density, group: Group::default() };
+            match self.kind {
+                AssemblyKind::Chain => chain::build(&mut builder, self.size, self.count),
+                AssemblyKind::Bridge => bridge::build(&mut builder, self.size, self.count),
+                AssemblyKind::Ragdoll => ragdoll::build(&mut builder, self.size, copy),
+                AssemblyKind::Car => car::build(&mut builder, self.size, copy),
+            }
+            builder
+        };
         let density = match template.def.mass {
             Mass::Density(density) => density,
-            Mass::Total(mass) => mass / self.build_one(Builder::new(template, 1.0, palette), 0).moving_mass(),
+            Mass::Total(mass) => mass / build_one(1.0, 0).moving_mass(),
         };
         let (copies, pitch) = match self.kind {
             AssemblyKind::Chain | AssemblyKind::Bridge => (1, Vec3::ZERO),
@@ -90,21 +100,10 @@ impl Assembly {
         let mut group = Group::default();
         for copy in 0..copies {
             let position = whole.to_world(pitch * (copy as f32 - 0.5 * (copies - 1) as f32));
-            let one = self.build_one(Builder::new(template, density, palette), copy as usize).group;
-            append(&mut group, one, Pose { position, ..whole }, stem);
+            append(&mut group, build_one(density, copy as usize).group, Pose { position, ..whole }, stem);
         }
         group.validate()?;
         Ok(group)
-    }
-
-    fn build_one<'a>(&self, mut builder: Builder<'a>, copy: usize) -> Builder<'a> {
-        match self.kind {
-            AssemblyKind::Chain => chain::build(&mut builder, self.size, self.count),
-            AssemblyKind::Bridge => bridge::build(&mut builder, self.size, self.count),
-            AssemblyKind::Ragdoll => ragdoll::build(&mut builder, self.size, copy),
-            AssemblyKind::Car => car::build(&mut builder, self.size, copy),
-        }
-        builder
     }
 }
 

@@ -30,11 +30,9 @@ pub(super) fn build(builder: &mut Builder, height: f32, copy: usize) {
     let chest = doll.limb("chest", across(0.755, 0.045), 0.072, shirt);
     let head = Shape::Sphere { radius: 0.075 * height };
     let head = doll.builder.add("head", head, (Vec3::Y * 0.925 * height, Quat::IDENTITY), WOOD);
-    for (parts, y, swing, twist) in
-        [([pelvis, belly], 0.59, 25.0, 20.0), ([belly, chest], 0.69, 25.0, 20.0), ([chest, head], 0.84, 35.0, 55.0)]
-    {
-        doll.socket(parts, Vec3::Y * y, [Vec3::Y; 2], swing, twist);
-    }
+    doll.socket([pelvis, belly], Vec3::Y * 0.59, [Vec3::Y; 2], 25.0, 20.0);
+    doll.socket([belly, chest], Vec3::Y * 0.69, [Vec3::Y; 2], 25.0, 20.0);
+    doll.socket([chest, head], Vec3::Y * 0.84, [Vec3::Y; 2], 35.0, 55.0);
     for side in [-1.0, 1.0] {
         let at = |x: f32, y: f32| vec3(side * x, y, 0.0);
         let (shoulder, elbow, hand) = (at(0.14, 0.79), at(0.175, 0.63), at(0.21, 0.47));

@@ -1,5 +1,5 @@
 //! The scene file format: `reader` turns text into a scene, and `writer` a scene into text. Both work through `tables`,
-//! which has a module for each kind of table, on top of the TOML helpers in `syntax`.
+//! which knows each kind of table, on top of the TOML helpers in `syntax`.
 
 mod reader;
 mod syntax;

@@ -18,33 +18,18 @@ const ROW_SHIFT: f64 = 1.0 / 6.0;
 /// An arrangement of bodies. Rows run along X and layers go up Y.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Layout {
-    Stack {
-        count: u32,
-    },
+    /// Each on top of the last.
+    Stack { count: u32 },
     /// Each row one shorter than the row below: a triangle, or with `square` a solid pyramid.
-    Pyramid {
-        rows: u32,
-        square: bool,
-    },
-    Wall {
-        columns: u32,
-        rows: u32,
-    },
+    Pyramid { rows: u32, square: bool },
+    /// Rows of bricks, set to one side and the other in turn.
+    Wall { columns: u32, rows: u32 },
     /// A block, with this many along X, Y and Z.
-    Grid {
-        count: [u32; 3],
-    },
+    Grid { count: [u32; 3] },
     /// At random places and angles inside a box of extents `region`, with no two touching.
-    Scatter {
-        count: u32,
-        region: Vec3,
-        seed: u64,
-    },
+    Scatter { count: u32, region: Vec3, seed: u64 },
     /// A run that starts along X and bends left by `turn` degrees, each with its thin side forward.
-    Dominoes {
-        count: u32,
-        turn: f32,
-    },
+    Dominoes { count: u32, turn: f32 },
 }
 
 /// A layout and its place in the world.
@@ -117,23 +102,19 @@ impl Generator {
 
     fn slots(&self, template: &BodyDef, extent: DVec3) -> Result<Vec<Slot>, Error> {
         let gap = self.gap.unwrap_or_default().as_dvec3();
-        let lattice = Lattice { extent, pitch: extent + gap };
         Ok(match self.layout {
-            Layout::Stack { count } => lattice.layers(count, |_| (1, 1, 0.0)),
+            Layout::Stack { count } => lattice(extent, gap, count, |_| (1, 1, 0.0)),
             Layout::Pyramid { rows, square } => {
-                lattice.layers(rows, |layer| (rows - layer, if square { rows - layer } else { 1 }, 0.0))
+                lattice(extent, gap, rows, |layer| (rows - layer, if square { rows - layer } else { 1 }, 0.0))
             }
             Layout::Wall { columns, rows } => {
                 let shift = if columns > 1 && rows > 1 { ROW_SHIFT } else { 0.0 };
-                lattice.layers(rows, |layer| (columns, 1, if layer % 2 == 0 { -shift } else { shift }))
+                lattice(extent, gap, rows, |layer| (columns, 1, if layer % 2 == 0 { -shift } else { shift }))
             }
-            Layout::Grid { count: [x, y, z] } => lattice.layers(y, |_| (x, z, 0.0)),
+            Layout::Grid { count: [x, y, z] } => lattice(extent, gap, y, |_| (x, z, 0.0)),
             Layout::Scatter { count, region, seed } => {
-                let slot = |(center, turn): (DVec3, _)| Slot {
-                    center,
-                    turn,
-                    progress: (center.y / f64::from(region.y)) as f32,
-                };
+                let height = f64::from(region.y);
+                let slot = |(center, turn): (DVec3, _)| Slot { center, turn, progress: (center.y / height) as f32 };
                 scatter::poses(count, region.as_dvec3(), seed, &template.shape, gap)?.into_iter().map(slot).collect()
             }
             Layout::Dominoes { count, turn } => {
@@ -143,27 +124,19 @@ impl Generator {
     }
 }
 
-/// Bodies of bounds `extent`, with their centres `pitch` apart.
-struct Lattice {
-    extent: DVec3,
-    pitch: DVec3,
-}
-
-impl Lattice {
-    /// `plan` gives a layer's counts along X and Z, and its shift along X in pitches.
-    fn layers(&self, layers: u32, plan: impl Fn(u32) -> (u32, u32, f64)) -> Vec<Slot> {
-        let centered = |index: u32, count: u32| f64::from(index) - 0.5 * f64::from(count - 1);
-        let mut slots = Vec::new();
-        for layer in 0..layers {
-            let (across, deep, shift) = plan(layer);
-            for (x, z) in (0..deep).flat_map(|z| (0..across).map(move |x| (x, z))) {
-                let cell = DVec3::new(centered(x, across) + shift, layer.into(), centered(z, deep));
-                let center = cell * self.pitch + DVec3::Y * (0.5 * self.extent.y);
-                slots.push(Slot { center, turn: Quat::IDENTITY, progress: progress(layer, layers) });
-            }
+/// Layers of bodies of bounds `extent`. `plan` gives a layer's counts along X and Z, and its shift along X in pitches.
+fn lattice(extent: DVec3, gap: DVec3, layers: u32, plan: impl Fn(u32) -> (u32, u32, f64)) -> Vec<Slot> {
+    let centered = |index: u32, count: u32| f64::from(index) - 0.5 * f64::from(count - 1);
+    let mut slots = Vec::new();
+    for layer in 0..layers {
+        let (across, deep, shift) = plan(layer);
+        for (x, z) in (0..deep).flat_map(|z| (0..across).map(move |x| (x, z))) {
+            let cell = DVec3::new(centered(x, across) + shift, layer.into(), centered(z, deep));
+            let center = cell * (extent + gap) + DVec3::Y * (0.5 * extent.y);
+            slots.push(Slot { center, turn: Quat::IDENTITY, progress: progress(layer, layers) });
         }
-        slots
     }
+    slots
 }
 
 fn dominoes(count: u32, turn: f32, extent: DVec3, gap: f64) -> Result<Vec<Slot>, Error> {

@@ -65,8 +65,12 @@ impl Geometry {
         self.vertices.iter().map(|vertex| (vertex * scale - origin).as_vec3()).collect()
     }
 
-    pub fn hull(&self, scale: DVec3) -> Result<Shape> {
-        Hull::new(&self.points(scale)).map(Shape::Hull).map_err(explain)
+    /// Its hull if `kind` is "hull", and otherwise its mesh.
+    pub fn shape(&self, kind: &str, scale: DVec3) -> Result<Shape> {
+        match kind {
+            "hull" => Hull::new(&self.points(scale)).map(Shape::Hull).map_err(explain),
+            _ => self.mesh(scale).map(Shape::Mesh),
+        }
     }
 
     pub fn mesh(&self, scale: DVec3) -> Result<Mesh> {

@@ -8,7 +8,7 @@ use glam::DVec3;
 use tobj::{LoadError, LoadOptions};
 
 use super::file;
-use super::geometry::{Geometry, Result, check_count};
+use super::geometry::{Geometry, Result, check_count, orient};
 
 /// The most corners of one face. Cutting a concave one into triangles takes quadratic time.
 const MAX_CORNERS: usize = 10_000;
@@ -111,8 +111,7 @@ fn triangulate(vertices: &[DVec3], mut indices: &[u32], arities: &[u32]) -> Vec<
                 earcut.earcut(flat, &[], &mut ears);
                 triangles.extend(ears.as_chunks::<3>().0.iter().map(|ear| {
                     let [a, b, c] = ear.map(|corner| face[corner as usize]);
-                    let facing = (offset(b) - offset(a)).cross(offset(c) - offset(a)).dot(normal);
-                    if facing < 0.0 { [a, c, b] } else { [a, b, c] }
+                    orient([a, b, c], (offset(b) - offset(a)).cross(offset(c) - offset(a)).dot(normal))
                 }));
             }
             _ => triangles.extend(fan()),

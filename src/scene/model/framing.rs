@@ -30,11 +30,9 @@ impl Scene {
             subjects.filter_map(|(_, body)| Some([*shown.get(&*body.name)?, body.def.position])).collect()
         };
         let drives = self.joints.iter().filter(|joint| joint.binding.is_some());
-        let driven: FxHashSet<_> =
-            drives.flat_map(|joint| joint.def.base.into_iter().chain([joint.def.body])).collect();
-        let moves = Some(moves(&|index| driven.contains(&index)))
-            .filter(|moves| !moves.is_empty())
-            .unwrap_or_else(|| moves(&|_| true));
+        let driven: FxHashSet<_> = drives.flat_map(|joint| joint.bodies()).collect();
+        let driven_moves = moves(&|index| driven.contains(&index));
+        let moves = if driven_moves.is_empty() { moves(&|_| true) } else { driven_moves };
         let shortest = moves.iter().map(|[from, to]| to - from).min_by(|a, b| a.length().total_cmp(&b.length()));
         if let Some(shift) = shortest.filter(|_| !moves.iter().any(|[_, to]| view.sees(*to))) {
             let shift = (shift * 1e4).round() / 1e4;

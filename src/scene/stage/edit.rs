@@ -1,10 +1,13 @@
-//! Adding, changing and removing a stage's things by their tags.
+//! Adding, changing and removing a stage's things by their tags, within the limits of a scene file.
+
+use rustc_hash::FxHashSet;
 
 use super::registry::Label;
 use super::{Stage, Tag};
-use crate::physics::{BodyId, Error, MatterDef};
+use crate::physics::{Error, MatterDef, Shape};
+use crate::scene::limits::Usage;
 use crate::scene::names::DEFAULT_STEM;
-use crate::scene::{Change, Edit, Item, SceneBody, SceneJoint, SceneMatter};
+use crate::scene::{Change, Edit, Group, Item, SceneBody, SceneJoint, SceneMatter};
 
 impl Stage {
     /// Makes all the changes or, if one is refused, none. A joint or a pin whose body is not here is left out.
@@ -29,7 +32,7 @@ impl Stage {
             Some(Item::Matter(matter)) => self.change_matter(tag, matter, keeps_all),
             Some(Item::Field(field)) => {
                 self.clear(tag);
-                self.put_field(tag, field).map(drop)
+                self.put_field(tag, field)
             }
             None => {
                 self.clear(tag);
@@ -68,25 +71,64 @@ impl Stage {
     }
 
     fn change_joint(&mut self, tag: Tag, joint: SceneJoint, keeps_turns: bool) -> Result<(), Error> {
-        let mut def = joint.def.rebound(|body| self.body_numbered(body)).ok_or(Error::NoSuchBody)?;
+        let mut def = joint.def.rebound(|body| self.find(Tag::numbered(body))).ok_or(Error::NoSuchBody)?;
         let old = self.find_joint(tag).map(|old| old.to_def()).filter(|old| keeps_turns && old.kind == def.kind);
         def.turns = old.map_or(def.turns, |old| old.turns);
         self.clear(tag);
-        self.put_joint(tag, &joint.name, joint.binding, def).map(drop)
+        self.put_joint(tag, &joint, def)
     }
 
     fn change_matter(&mut self, tag: Tag, matter: SceneMatter, keeps_state: bool) -> Result<(), Error> {
-        let def = matter.def.rebound(|body| self.body_numbered(body));
+        let def = matter.def.rebound(|body| self.find(Tag::numbered(body)));
         let old = self.find_matter(tag).and_then(|id| self.world.matter(id)).filter(|_| keeps_state);
         let resumed = old.map(|old| MatterDef { state: old.to_def().state, ..def.clone() });
         self.clear(tag);
+        let label = Label { tag, color: matter.color, glass: false };
         // The old state may not fit the new design.
-        let added = resumed.and_then(|def| self.put_matter(tag, &matter.name, matter.color, def).ok());
-        added.map_or_else(|| self.put_matter(tag, &matter.name, matter.color, def), Ok).map(drop)
+        let has_resumed = resumed.is_some_and(|def| self.put_matter(label, &matter.name, def).is_ok());
+        if has_resumed { Ok(()) } else { self.put_matter(label, &matter.name, def) }
     }
 
-    fn body_numbered(&self, number: usize) -> Option<BodyId> {
-        self.find(Tag::numbered(number))
+    /// Whether a valid group fits in the stage, and would still fit in its file.
+    pub(super) fn check_capacity_for(&self, group: &Group) -> Result<(), Error> {
+        let mut added = Usage::default();
+        (added.bodies, added.joints) = (group.bodies.len(), group.joints.len());
+        group.bodies.iter().for_each(|body| added.add_shape(&body.def.shape));
+        group.matter.iter().for_each(|matter| added.add_matter(&matter.def.substance));
+        self.check_capacity(added, &FxHashSet::default())
+    }
+
+    fn check_capacity_after(&self, edit: &Edit) -> Result<(), Error> {
+        let mut added = Usage::default();
+        for item in edit.0.iter().filter_map(|change| change.item.as_ref()) {
+            match item {
+                Item::Body(body) => {
+                    added.bodies += 1;
+                    added.add_shape(&body.def.shape);
+                }
+                Item::Joint(_) => added.joints += 1,
+                Item::Matter(matter) => added.add_matter(&matter.def.substance),
+                Item::Field(_) => {}
+            }
+        }
+        self.check_capacity(added, &edit.0.iter().map(|change| change.tag).collect())
+    }
+
+    /// `usage` counts what is being added. This adds all that is here and not `leaving`.
+    fn check_capacity(&self, mut usage: Usage, leaving: &FxHashSet<Tag>) -> Result<(), Error> {
+        let stats = self.world.stats();
+        let stays = |tag: Option<Tag>| tag.is_none_or(|tag| !leaving.contains(&tag));
+        usage.bodies += stats.bodies - leaving.iter().filter_map(|&tag| self.world.body(self.find(tag)?)).count();
+        usage.joints += stats.joints - leaving.iter().filter_map(|&tag| self.find_joint(tag)).count();
+        // Only a new mesh can exceed the limit on triangles, so the bodies are otherwise not searched.
+        if !usage.meshes.is_empty() {
+            let meshes = self.world.bodies().filter(|body| matches!(body.shape(), Shape::Mesh(_)));
+            meshes.filter(|body| stays(self.tag(body.id()))).for_each(|body| usage.add_shape(body.shape()));
+        }
+        let matter = self.world.all_matter().filter(|matter| stays(self.matter_tag(matter.id())));
+        matter.for_each(|matter| usage.add_matter(matter.substance()));
+        let refusal = |(limit, what)| Error::invalid("scene", format!("would be past its limit of {limit} {what}"));
+        usage.excess().map(refusal).map_or(Ok(()), Err)
     }
 }
 
@@ -94,7 +136,7 @@ impl Stage {
 impl Stage {
     /// Whatever has the tag, as it is now.
     pub(crate) fn item(&self, tag: Tag) -> Option<Item> {
-        let number = |body: BodyId| self.tag(body).map(Tag::number);
+        let number = |body| self.tag(body).map(Tag::number);
         if let Some(body) = self.find(tag).and_then(|id| self.world.body(id)) {
             Some(Item::Body(self.describe_body(body, self.name(body.id())?.to_owned())))
         } else if let Some(joint) = self.find_joint(tag) {

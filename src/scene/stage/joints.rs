@@ -27,23 +27,17 @@ pub(super) struct BoundMotor {
 }
 
 impl Stage {
-    /// With a `binding`, `def` has the motor as it runs while the first key is held.
-    pub(super) fn put_joint(
-        &mut self,
-        tag: Tag,
-        name: &str,
-        binding: Option<Binding>,
-        mut def: JointDef,
-    ) -> Result<JointId, Error> {
-        let keyed = binding.zip(def.motor);
+    /// `def` is that of `joint`, with handles for its bodies.
+    pub(super) fn put_joint(&mut self, tag: Tag, joint: &SceneJoint, mut def: JointDef) -> Result<(), Error> {
+        let keyed = joint.binding.zip(def.motor);
         def.motor = keyed.map(|(binding, motor)| binding.drive(motor, self.held)).or(def.motor);
         let bodies = (def.base, def.body);
         let id = self.world.add_joint(def)?;
         let bound = keyed.map(|(binding, motor)| BoundMotor { joint: id, binding, motor });
-        self.joint_labels.insert(id, JointLabel { name: name.to_owned(), bodies, tag, bound });
+        self.joint_labels.insert(id, JointLabel { name: joint.name.clone(), bodies, tag, bound });
         self.tagged_joints.insert(tag, id);
         self.bound_motors.extend(bound);
-        Ok(id)
+        Ok(())
     }
 
     /// Returns whether there was such a joint.
@@ -112,19 +106,12 @@ impl Stage {
         joints.into_iter().filter_map(|joint| self.describe_joint(joint, &index)).collect()
     }
 
-    pub(super) fn describe_joint(
-        &self,
-        joint: JointRef,
-        index: impl Fn(BodyId) -> Option<usize>,
-    ) -> Option<SceneJoint> {
-        let mut def = joint.to_def().rebound(index)?;
-        let label = self.joint_labels.get(&joint.id());
+    pub(super) fn describe_joint(&self, live: JointRef, index: impl Fn(BodyId) -> Option<usize>) -> Option<SceneJoint> {
+        let mut def = live.to_def().rebound(index)?;
+        let label = self.joint_labels.get(&live.id());
         let bound = label.and_then(|label| label.bound);
         def.motor = bound.map(|bound| bound.motor).or(def.motor);
-        Some(SceneJoint {
-            name: label.map(|label| label.name.clone()).unwrap_or_default(),
-            binding: bound.map(|bound| bound.binding),
-            def,
-        })
+        let name = label.map(|label| label.name.clone()).unwrap_or_default();
+        Some(SceneJoint { name, binding: bound.map(|bound| bound.binding), def })
     }
 }

@@ -7,23 +7,17 @@ use crate::scene::model::kind_of_matter;
 use crate::scene::{Color, SceneField, SceneMatter};
 
 impl Stage {
-    pub(super) fn put_matter(
-        &mut self,
-        tag: Tag,
-        name: &str,
-        color: Option<Color>,
-        def: MatterDef,
-    ) -> Result<MatterId, Error> {
+    pub(super) fn put_matter(&mut self, label: Label, name: &str, def: MatterDef) -> Result<(), Error> {
         let kind = kind_of_matter(&def.substance);
         let id = self.world.add_matter(def)?;
-        self.matter.register(id, Label { tag, color, glass: false }, name, kind);
-        Ok(id)
+        self.matter.register(id, label, name, kind);
+        Ok(())
     }
 
-    pub(super) fn put_field(&mut self, tag: Tag, field: SceneField) -> Result<FieldId, Error> {
+    pub(super) fn put_field(&mut self, tag: Tag, field: SceneField) -> Result<(), Error> {
         let id = self.world.add_field(field.def)?;
         self.fields.register(id, Label { tag, color: field.color, glass: false }, &field.name, field.kind());
-        Ok(id)
+        Ok(())
     }
 
     /// The matter, in the order of the file and then of adding.

@@ -1,6 +1,5 @@
 //! A running scene: a world, with names, colours and key bindings kept beside it.
 
-mod capacity;
 mod edit;
 mod joints;
 mod matter;
@@ -17,12 +16,12 @@ use self::registry::{Label, Registry};
 use super::error::quote;
 use super::model::{Provenance, local_origin};
 use super::names::DEFAULT_STEM;
-use super::{Color, Group, Keys, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, Tag, View};
+use super::{Color, Group, Keys, Scene, SceneBody, SceneField, Tag, View};
 use crate::physics::collision::check_crowding;
 use crate::physics::{BodyId, BodyRef, Error, FieldId, JointId, LossCause, MatterId, Settings, Substance, World};
 
 /// A world that remembers what its scene said, and so can be saved again.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Stage {
     /// The physics. A body added here and not through [`Stage::add`] has no name until it is saved.
     pub world: World,
@@ -58,17 +57,10 @@ impl Scene {
             title: self.name.clone(),
             description: self.description.clone(),
             camera: self.camera,
-            bodies: Registry::default(),
-            matter: Registry::default(),
-            fields: Registry::default(),
-            added: 0,
-            joint_labels: FxHashMap::default(),
-            tagged_joints: FxHashMap::default(),
-            bound_motors: Vec::new(),
-            held: Keys::default(),
             provenance: self.provenance.clone(),
+            ..Stage::default()
         };
-        stage.add_all(&self.bodies, &self.joints, &self.matter, &self.fields)?;
+        stage.add_all(self.clone().into())?;
         Ok(stage)
     }
 }
@@ -87,7 +79,7 @@ impl Stage {
         group.validate()?;
         self.check_capacity_for(group)?;
         let has_matter = !group.matter.is_empty() || !group.fields.is_empty();
-        self.atomically(has_matter, |stage| stage.add_all(&group.bodies, &group.joints, &group.matter, &group.fields))
+        self.atomically(has_matter, |stage| stage.add_all(group.clone()))
     }
 
     /// Only trying tells whether matter or a field fits, so a change that `can_fail` is undone from a copy.
@@ -96,33 +88,27 @@ impl Stage {
         edit(self).inspect_err(|_| before.into_iter().for_each(|before| *self = before))
     }
 
-    fn add_all(
-        &mut self,
-        bodies: &[SceneBody],
-        joints: &[SceneJoint],
-        matter: &[SceneMatter],
-        fields: &[SceneField],
-    ) -> Result<Vec<BodyId>, Error> {
+    fn add_all(&mut self, Group { bodies, joints, matter, fields }: Group) -> Result<Vec<BodyId>, Error> {
         let pinned = matter.iter().flat_map(|each| &each.def.pins).filter_map(|pin| pin.body);
         if pinned.max() >= Some(bodies.len()) {
             return Err(Error::NoSuchBody);
         }
         check_crowding(bodies.iter().map(|body| (&*body.name, &body.def)))?;
-        let ids = bodies.iter().map(|body| self.add(body.clone())).collect::<Result<Vec<_>, _>>()?;
+        let ids = bodies.into_iter().map(|body| self.add(body)).collect::<Result<Vec<_>, _>>()?;
         let body = |index: usize| ids.get(index).copied();
         for joint in joints {
             let tag = self.next_tag();
-            self.put_joint(tag, &joint.name, joint.binding, joint.def.rebound(body).ok_or(Error::NoSuchBody)?)?;
+            self.put_joint(tag, &joint, joint.def.rebound(body).ok_or(Error::NoSuchBody)?)?;
         }
         for each in matter {
-            let tag = self.next_tag();
+            let label = Label { tag: self.next_tag(), color: each.color, glass: false };
             let name = self.matter.unused_name(&each.name, each.kind());
-            self.put_matter(tag, &name, each.color, each.def.clone().rebound(body))?;
+            self.put_matter(label, &name, each.def.rebound(body))?;
         }
         for field in fields {
             let tag = self.next_tag();
             let name = self.fields.unused_name(&field.name, field.kind());
-            self.put_field(tag, SceneField { name, ..field.clone() })?;
+            self.put_field(tag, SceneField { name, ..field })?;
         }
         Ok(ids)
     }
@@ -181,10 +167,8 @@ impl Stage {
     /// its file that the shape is measured from another point.
     pub fn position(&self, body: BodyRef) -> DVec3 {
         let pose = body.pose();
-        let origin = self.provenance.local_origin(body.shape());
-        origin.map_or(pose.position, |point| {
-            local_origin::subtract(pose.position, local_origin::offset(point, pose.rotation))
-        })
+        let Some(origin) = self.provenance.local_origin(body.shape()) else { return pose.position };
+        local_origin::subtract(pose.position, local_origin::offset(origin, pose.rotation))
     }
 
     /// A body's colour, if it has one of its own.

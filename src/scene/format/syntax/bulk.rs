@@ -104,9 +104,8 @@ where
     let mut first_bad = None;
     let items = value.items().ok_or_else(|| value.expected("a list, in square brackets"))?;
     if items.len() > 0 {
-        return items
-            .map(|row| if WIDTH == 1 { T::read(row).map(|number| [number; WIDTH]) } else { Codec::read(row) })
-            .collect();
+        let read = |row| if WIDTH == 1 { T::read(row).map(|number| [number; WIDTH]) } else { Codec::read(row) };
+        return items.map(read).collect();
     }
     scan(&mut Cursor { bytes: source.as_bytes(), at: 0 }, WIDTH, |span| {
         let word = &source[span.clone()];

@@ -164,11 +164,8 @@ impl<T: Choice> Codec for T {
 impl<T: Codec> Codec for Option<T> {
     fn read(value: Value) -> Result<Self> {
         let word = value.node.get_ref().as_str().unwrap_or_default();
-        if ["default", "none"].iter().any(|known| known.eq_ignore_ascii_case(word)) {
-            Ok(None)
-        } else {
-            T::read(value).map(Some)
-        }
+        let is_absent = ["default", "none"].iter().any(|known| known.eq_ignore_ascii_case(word));
+        if is_absent { Ok(None) } else { T::read(value).map(Some) }
     }
     fn write(&self) -> String {
         self.as_ref().map_or_else(|| "\"default\"".to_owned(), T::write)

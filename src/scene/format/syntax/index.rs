@@ -80,9 +80,8 @@ impl<'a> TableIndex<'a> {
 
     /// Fails with the first error of syntax in the text, if there is one.
     pub fn check_syntax(&self) -> Result<()> {
-        let error = |(_, spans): &(_, Vec<_>)| {
-            Excerpt::new(self.text, spans).and_then(|excerpt| excerpt.parse().map(drop)).err()
-        };
+        let check = |spans: &[_]| Excerpt::new(self.text, spans)?.parse().map(drop);
+        let error = |(_, spans): &(_, Vec<_>)| check(spans).err();
         let firsts = [error(&self.parts[0]), self.parts[1..].iter().find_map(error)];
         firsts.into_iter().flatten().min_by_key(|error| error.span.start).map_or(Ok(()), Err)
     }

@@ -3,8 +3,6 @@
 
 pub mod bulk;
 mod codec;
-mod error;
-mod excerpt;
 mod index;
 mod key;
 mod parse;
@@ -12,11 +10,27 @@ mod scan;
 pub mod schema;
 mod tree;
 
+use std::ops::Range;
+
 pub use codec::Codec;
-pub use error::{ParseError, Result};
-pub use excerpt::Excerpt;
 pub use index::{LazyTable, TableIndex};
 pub use key::*;
+pub use parse::Excerpt;
 pub use scan::{Event, Header, Token, scan, tokens};
 pub use serde_json::Value as Json;
 pub use tree::{Table, Value, suggest_nearest, unknown_key};
+
+/// An error in a scene's text.
+pub struct ParseError {
+    /// The bytes of the text that are wrong.
+    pub span: Range<usize>,
+    pub cause: String,
+}
+
+impl ParseError {
+    pub fn at(offset: usize, cause: String) -> Self {
+        Self { span: offset..offset, cause }
+    }
+}
+
+pub type Result<T, E = ParseError> = std::result::Result<T, E>;

@@ -15,6 +15,7 @@ pub enum Event<'a> {
     InvalidLine(usize),
 }
 
+#[derive(Default)]
 pub struct Header<'a> {
     pub start: usize,
     /// Where the line after the last one with any code starts.

@@ -39,12 +39,10 @@ pub fn one_or_three() -> Json {
 /// The schema as text that is indented by `depth`, with each key of a scene file on one line.
 pub fn to_text(schema: &Json, depth: usize) -> String {
     let flat = schema.to_string();
+    let entry = |(key, value)| format!("\"{key}\": {}", to_text(value, depth + 1));
     let (brackets, entries): (_, Vec<_>) = match schema {
         _ if flat.matches("\"description\"").count() < 2 => return flat,
-        Json::Object(entries) => (
-            ['{', '}'],
-            entries.iter().map(|(key, value)| format!("\"{key}\": {}", to_text(value, depth + 1))).collect(),
-        ),
+        Json::Object(entries) => (['{', '}'], entries.iter().map(entry).collect()),
         Json::Array(items) => (['[', ']'], items.iter().map(|item| to_text(item, depth + 1)).collect()),
         _ => return flat,
     };

@@ -145,13 +145,13 @@ impl<'a> Table<'a> {
         Ok(tables)
     }
 
-    pub fn error(&self, cause: String) -> ParseError {
-        self.value.error(cause)
+    pub fn error(&self, cause: impl Into<String>) -> ParseError {
+        self.value.error(cause.into())
     }
 
     /// An error at `key`'s value, or at the table if the key is absent.
-    pub fn error_at(&self, key: &'static str, cause: String) -> ParseError {
-        self.all(key).next().unwrap_or(self.value).error(cause)
+    pub fn error_at(&self, key: &'static str, cause: impl Into<String>) -> ParseError {
+        self.all(key).next().unwrap_or(self.value).error(cause.into())
     }
 
     /// Turns the engine's error into one at the key that it names.

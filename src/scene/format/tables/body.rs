@@ -28,10 +28,8 @@ keys!(MATERIAL of BodyDef {
     rolling_resistance: "The resisting torque over the normal force and the radius.",
     collidable: "Whether it touches anything.",
 });
-const LOOK: &[KeySpec] = &[
-    KeySpec::of::<Color>("color", "In sRGB, as \"#rrggbb\"."),
-    KeySpec::of::<bool>("glass", "Whether it is drawn see-through."),
-];
+pub const COLOR: KeySpec = KeySpec::of::<Color>("color", "In sRGB, as \"#rrggbb\".");
+const LOOK: &[KeySpec] = &[COLOR, KeySpec::of::<bool>("glass", "Whether it is drawn see-through.")];
 
 pub fn keys() -> impl KeySpecs {
     let state = specs(POSITION).chain(rotation::KEYS).chain(specs(MOTION));

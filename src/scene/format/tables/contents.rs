@@ -66,7 +66,7 @@ impl Entry {
     fn count(&self) -> u64 {
         match self {
             Self::Body(_) => 1,
-            Self::Batch(batch) => batch.count(),
+            Self::Batch(batch) => batch.generator.layout.count(),
             Self::Assembly(group) => group.bodies.len() as u64,
         }
     }
@@ -115,9 +115,8 @@ pub fn read(tables: &[LazyTable], shapes: &mut ShapeReader) -> Result<(Group, Ve
     }
     // Building matter is costly, so it waits until the whole scene is known to be within the limits.
     for (table, output) in tables.iter().zip(&outputs) {
-        rest.matter[output.of(List::Matter)]
-            .iter()
-            .try_for_each(|each| table.open(|table| matter::check(each, table)))?;
+        let made = &rest.matter[output.of(List::Matter)];
+        made.iter().try_for_each(|each| table.open(|table| matter::check(each, table)))?;
     }
     Ok((Group { bodies, ..rest }, outputs))
 }

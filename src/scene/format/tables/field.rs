@@ -1,16 +1,14 @@
 //! The tables of fields: `[[wind]]`, `[[attractor]]`, `[[water]]` and `[[drain]]`.
 
+use super::body;
 use super::naming::name_of;
 use crate::physics::{Attractor, Effect, FieldDef, Water, Wind, World};
+use crate::scene::SceneField;
 use crate::scene::format::syntax::*;
 use crate::scene::limits::over_limit;
 use crate::scene::names::Names;
-use crate::scene::{Color, SceneField};
 
-const LABEL: &[KeySpec] = &[
-    KeySpec::of::<String>("name", "Unique among the fields."),
-    KeySpec::of::<Color>("color", "In sRGB, as \"#rrggbb\"."),
-];
+const LABEL: &[KeySpec] = &[KeySpec::of::<String>("name", "Unique among the fields."), body::COLOR];
 keys!(PLACE of FieldDef {
     position: "Its centre, in metres.",
     size: "The box that it fills, along the world's axes. Without it, a wind or an attractor acts everywhere.",

@@ -25,69 +25,44 @@ const SHARED_KEYS: &[KeySpec] = &[
 ];
 const COUNT: KeySpec = KeySpec::of::<u32>("count", "How many bodies.");
 const ROWS: KeySpec = KeySpec::of::<u32>("rows", "How many layers.");
+const REGION: KeySpec = KeySpec::of::<Vec3>("region", "The size of the box that holds them, in metres.");
 
-/// One kind of generator table, and the keys that only it has.
-struct Kind {
-    name: &'static str,
-    keys: &'static [KeySpec],
-    read: fn(&Table) -> Result<Layout>,
-}
-
-const KINDS: &[Kind] = &[
-    Kind { name: "stack", keys: &[COUNT], read: |table| Ok(Layout::Stack { count: count(table, "count", 5)? }) },
-    Kind {
-        name: "pyramid",
-        keys: &[ROWS, KeySpec::of::<bool>("square", "Whether it is solid, and not a triangle one body deep.")],
-        read: |table| {
-            Ok(Layout::Pyramid { rows: count(table, "rows", 5)?, square: table.optional("square")?.unwrap_or(false) })
-        },
-    },
-    Kind {
-        name: "wall",
-        keys: &[KeySpec::of::<u32>("columns", "How many bodies in a row."), ROWS],
-        read: |table| Ok(Layout::Wall { columns: count(table, "columns", 5)?, rows: count(table, "rows", 5)? }),
-    },
-    Kind {
-        name: "grid",
-        keys: &[KeySpec::of::<[u32; 3]>("count", "How many along X, Y and Z.")],
-        read: |table| Ok(Layout::Grid { count: table.optional("count")?.unwrap_or([3; 3]) }),
-    },
-    Kind {
-        name: "scatter",
-        keys: &[
-            COUNT,
-            KeySpec::of::<Vec3>("region", "The size of the box that holds them, in metres."),
-            KeySpec::of::<u64>("seed", "Chooses the places and angles."),
-        ],
-        read: |table| {
-            Ok(Layout::Scatter {
-                count: count(table, "count", 10)?,
-                region: table.optional("region")?.unwrap_or(Vec3::splat(10.0)),
-                seed: table.optional("seed")?.unwrap_or(0),
-            })
-        },
-    },
-    Kind {
-        name: "dominoes",
-        keys: &[COUNT, KeySpec::of::<f32>("turn", "How far the run bends to the left in all, in degrees.")],
-        read: |table| {
-            Ok(Layout::Dominoes { count: count(table, "count", 10)?, turn: table.optional("turn")?.unwrap_or(0.0) })
-        },
-    },
+/// Each kind of generator table, and the keys that only it has.
+const KINDS: [(&str, &[KeySpec]); 6] = [
+    ("stack", &[COUNT]),
+    ("pyramid", &[ROWS, KeySpec::of::<bool>("square", "Whether it is solid, and not a triangle one body deep.")]),
+    ("wall", &[KeySpec::of::<u32>("columns", "How many bodies in a row."), ROWS]),
+    ("grid", &[KeySpec::of::<[u32; 3]>("count", "How many along X, Y and Z.")]),
+    ("scatter", &[COUNT, REGION, KeySpec::of::<u64>("seed", "Chooses the places and angles.")]),
+    ("dominoes", &[COUNT, KeySpec::of::<f32>("turn", "How far the run bends to the left in all, in degrees.")]),
 ];
 
+fn read_layout(table: &Table) -> Result<Layout> {
+    let count = |key, default| count(table, key, default);
+    Ok(match table.name() {
+        "stack" => Layout::Stack { count: count("count", 5)? },
+        "pyramid" => Layout::Pyramid { rows: count("rows", 5)?, square: table.optional("square")?.unwrap_or(false) },
+        "wall" => Layout::Wall { columns: count("columns", 5)?, rows: count("rows", 5)? },
+        "grid" => Layout::Grid { count: table.optional("count")?.unwrap_or([3; 3]) },
+        "scatter" => Layout::Scatter {
+            count: count("count", 10)?,
+            region: table.optional("region")?.unwrap_or(Vec3::splat(10.0)),
+            seed: table.optional("seed")?.unwrap_or(0),
+        },
+        _ => Layout::Dominoes { count: count("count", 10)?, turn: table.optional("turn")?.unwrap_or(0.0) },
+    })
+}
+
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
-    KINDS.iter().map(|kind| kind.name)
+    KINDS.iter().map(|(name, _)| *name)
 }
 
 pub fn schemas() -> impl Iterator<Item = (&'static str, Json)> {
-    KINDS.iter().map(|kind| (kind.name, body::schema(kind.all_keys())))
+    KINDS.iter().map(|(name, own)| (*name, body::schema(all_keys(own))))
 }
 
-impl Kind {
-    fn all_keys(&self) -> impl KeySpecs + use<> {
-        self.keys.iter().chain(REPEAT_KEYS).chain(SHARED_KEYS).chain(body::keys())
-    }
+fn all_keys(own: &'static [KeySpec]) -> impl KeySpecs {
+    own.iter().chain(REPEAT_KEYS).chain(SHARED_KEYS).chain(body::keys())
 }
 
 pub fn first_number(table: &Table) -> Result<u64> {
@@ -103,7 +78,7 @@ fn count(table: &Table, key: &'static str, default: u32) -> Result<u32> {
 
 /// A generator table, read but not yet expanded.
 pub struct Batch {
-    generator: Generator,
+    pub generator: Generator,
     template: SceneBody,
     origin: Option<DVec3>,
     palette: Vec<Color>,
@@ -112,14 +87,14 @@ pub struct Batch {
 
 /// `None` if the table is not a generator's.
 pub fn read(table: &Table, shapes: &mut ShapeReader) -> Result<Option<Batch>> {
-    let Some(kind) = KINDS.iter().find(|kind| kind.name == table.name()) else { return Ok(None) };
-    table.allow(kind.all_keys())?;
+    let Some((_, own)) = KINDS.iter().find(|(name, _)| *name == table.name()) else { return Ok(None) };
+    table.allow(all_keys(own))?;
     table.at_most_one(&["color", "palette", "gradient"])?;
     let template = body::read_with(table, shapes.read(table.require("shape")?)?, None)?;
     let origin = shapes.provenance.local_origin(&template.def.shape);
     check_stem(table, &template.name)?;
     let generator = Generator {
-        layout: (kind.read)(table)?,
+        layout: read_layout(table)?,
         base: template.def.position,
         heading: table.optional("heading")?.unwrap_or(0.0),
         gap: table.one_or_three("gap")?.map(Vec3::from_array),
@@ -137,10 +112,6 @@ pub fn check_stem(table: &Table, name: &str) -> Result<()> {
 }
 
 impl Batch {
-    pub fn count(&self) -> u64 {
-        self.generator.layout.count()
-    }
-
     pub fn expand(&self, table: &Table, names: &mut Names, bodies: &mut Vec<SceneBody>) -> Result<()> {
         let stem = if self.template.name.is_empty() { table.name() } else { &self.template.name };
         let mut palette = self.palette.iter().copied().cycle();

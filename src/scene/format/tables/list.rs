@@ -14,11 +14,6 @@ pub enum List {
 impl List {
     pub const ALL: [Self; 4] = [Self::Bodies, Self::Joints, Self::Matter, Self::Fields];
 
-    pub fn are_same(one: &Scene, other: &Scene) -> bool {
-        (&one.bodies, &one.joints, &one.matter, &one.fields)
-            == (&other.bodies, &other.joints, &other.matter, &other.fields)
-    }
-
     pub fn len(self, scene: &Scene) -> usize {
         [scene.bodies.len(), scene.joints.len(), scene.matter.len(), scene.fields.len()][self as usize]
     }
@@ -59,7 +54,7 @@ impl List {
     pub fn has_moved(self, scenes: [&Scene; 2], indices: [usize; 2]) -> bool {
         let placement = |side: usize| {
             let scene = scenes[side];
-            let joint = &scenes[side].joints[indices[side]];
+            let joint = &scene.joints[indices[side]];
             let bodies = joint.bodies().filter_map(|body| scene.bodies.get(body));
             let poses: Vec<_> = bodies.map(|body| (body.def.position, body.def.rotation)).collect();
             (joint.def.base_frame, joint.def.body_frame, poses)

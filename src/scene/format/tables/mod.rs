@@ -1,13 +1,11 @@
-//! One module for each kind of table, which reads it, writes it and describes it in the JSON Schema.
+//! The kinds of table. Each module reads its own, writes them and describes them in the JSON Schema.
 
 mod assembly;
 mod body;
-mod camera;
 pub mod contents;
 mod field;
 mod generator;
 mod joint;
-pub mod lesson;
 mod list;
 mod matter;
 mod naming;

@@ -1,24 +1,37 @@
 //! The top level of a scene file: its own keys, and the tables of which there is at most one.
 
-use super::{camera, contents, lesson, shape, world};
+use serde_json::json;
+
+use super::{contents, shape, world};
 use crate::physics::Settings;
-use crate::scene::Scene;
 use crate::scene::format::syntax::*;
+use crate::scene::{Lesson, Scene, View};
 
 /// The newest version of the format, and the one written.
 const VERSION: u64 = 1;
+/// How far from the origin a camera can be, in metres: twice as far as a body.
+const MAX_DISTANCE: f64 = 2e7;
 
 keys!(KEYS of Scene { name: "The scene's title.", description: "A sentence or two, shown in the gallery." });
+keys!(CAMERA of View {
+    position: "The eye.",
+    target: "The point in the middle of the picture.",
+    fov: "The vertical field of view, in degrees.",
+});
+keys!(LESSON of Lesson {
+    explanation: "Why the variants differ.",
+    exercise: "Something to try.",
+    expect: "What to expect.",
+    measure: "The measure to plot first.",
+});
+const WORLD_SCHEMA: fn() -> Json = || schema_with_defaults(world::KEYS, [].iter());
+const CAMERA_SCHEMA: fn() -> Json = || schema_with_defaults(CAMERA, [].iter());
 const TABLES: &[KeySpec] = &[
-    KeySpec::new(
-        "version",
-        || serde_json::json!({ "enum": (1..=VERSION).collect::<Json>() }),
-        "The version of the file format.",
-    ),
-    KeySpec::new("world", || world::schema(&[]), "Gravity, the rate of steps, and the methods."),
-    KeySpec::new("camera", camera::schema, "Where to look from. Without it, the view frames the scene."),
-    KeySpec::new("lesson", || table_schema(specs(lesson::KEYS)), "What the variants teach."),
-    KeySpec::new("variant", || schema::list(world::schema(lesson::LABEL)), "Worlds that run side by side."),
+    KeySpec::new("version", || json!({ "enum": (1..=VERSION).collect::<Json>() }), "The version of the file format."),
+    KeySpec::new("world", WORLD_SCHEMA, "Gravity, the rate of steps, and the methods."),
+    KeySpec::new("camera", CAMERA_SCHEMA, "Where to look from. Without it, the view frames the scene."),
+    KeySpec::new("lesson", || table_schema(specs(LESSON)), "What the variants teach."),
+    KeySpec::new("variant", world::variants_schema, "Worlds that run side by side."),
     KeySpec::new("shapes", shape::named_schema, "Shapes by name."),
 ];
 
@@ -39,10 +52,9 @@ pub fn read(root: &Table) -> Result<Scene> {
     if let Some(world) = root.get("world")? {
         scene.settings = world::read(&world.table()?, Settings::default(), &[])?;
     }
-    scene.variants = lesson::read_variants(&root.tables_in_order(["variant"].into_iter())?, &scene.settings)?;
-    scene.lesson =
-        root.get("lesson")?.map(|lesson| read_table(&lesson.table()?, lesson::KEYS, [].iter())).transpose()?;
-    scene.camera = root.get("camera")?.map(|camera| camera::read(&camera.table()?)).transpose()?;
+    scene.variants = world::read_variants(&root.tables_in_order(["variant"].into_iter())?, &scene.settings)?;
+    scene.lesson = root.get("lesson")?.map(|lesson| read_table(&lesson.table()?, LESSON, [].iter())).transpose()?;
+    scene.camera = root.get("camera")?.map(|camera| read_camera(&camera.table()?)).transpose()?;
     Ok(scene)
 }
 
@@ -57,19 +69,36 @@ fn check_version(root: &Table) -> Result<()> {
     }
 }
 
-/// The tidy text of one of [`SINGLES`]. It is empty if the scene has no such table.
-pub fn write(scene: &Scene, name: &str) -> String {
-    let mut text = String::new();
-    match name {
-        "world" => world::write(&scene.settings, &mut text),
-        "camera" => scene.camera.iter().for_each(|view| camera::write(view, &mut text)),
-        "lesson" => scene.lesson.iter().for_each(|lesson| lesson::write(lesson, &mut text)),
-        _ => {
-            write_line("version", &VERSION.write(), &mut text);
-            write_keys(KEYS, scene, &Scene::default(), &mut text);
+fn read_camera(table: &Table) -> Result<View> {
+    let view = read_table(table, CAMERA, [].iter())?;
+    for (key, point) in [("position", view.position), ("target", view.target)] {
+        if point.abs().max_element() > MAX_DISTANCE {
+            return Err(table.error_at(key, format!("`{key}` must be between -{MAX_DISTANCE} and {MAX_DISTANCE}")));
         }
     }
-    text
+    if view.position.distance(view.target) < 1e-6 {
+        return Err(table.error_at("target", "`target` must differ from the camera's `position`"));
+    }
+    if !(1.0..=150.0).contains(&view.fov) {
+        return Err(table.error_at("fov", format!("`fov` must be between 1 and 150 degrees, but is {}", view.fov)));
+    }
+    Ok(view)
+}
+
+/// The tidy text of one of [`SINGLES`]. It is empty if the scene has no such table.
+pub fn write(scene: &Scene, name: &str) -> String {
+    fn table<T: Default>(header: &str, keys: &[Property<T>], source: Option<&T>) -> String {
+        let Some(source) = source else { return String::new() };
+        let mut text = header.to_owned();
+        write_keys(keys, source, &T::default(), &mut text);
+        text
+    }
+    match name {
+        "world" => table("\n[world]\n", world::KEYS, Some(&scene.settings)),
+        "camera" => table("\n[camera]\n", CAMERA, scene.camera.as_ref()),
+        "lesson" => table("\n[lesson]\n", LESSON, scene.lesson.as_ref()),
+        _ => table(&format!("version = {VERSION}\n"), KEYS, Some(scene)),
+    }
 }
 
 impl Scene {

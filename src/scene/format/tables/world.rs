@@ -1,9 +1,10 @@
-//! The `[world]` table.
+//! The `[world]` table, and the `[[variant]]` tables that take the same keys.
 
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::physics::Settings;
+use crate::physics::{Choice, Settings};
+use crate::scene::Variant;
 use crate::scene::format::syntax::*;
 
 keys!(pub KEYS of Settings {
@@ -31,10 +32,7 @@ keys!(pub KEYS of Settings {
     liquid_compression: "The mean share by which liquid may be squeezed by its own weight.",
     bound: "A body further than this from the origin, in metres, is taken out.",
 });
-
-pub fn schema(other_keys: &'static [KeySpec]) -> Json {
-    schema_with_defaults(KEYS, other_keys.iter())
-}
+const LABEL: &[KeySpec] = &[KeySpec::of::<String>("label", "What its view and its plots call it.")];
 
 /// `settings` with the keys that `table` gives, which may also have `other_keys`.
 pub fn read(table: &Table, mut settings: Settings, other_keys: &'static [KeySpec]) -> Result<Settings> {
@@ -44,19 +42,9 @@ pub fn read(table: &Table, mut settings: Settings, other_keys: &'static [KeySpec
     Ok(settings)
 }
 
-pub fn write(settings: &Settings, out: &mut String) {
-    out.push_str("\n[world]\n");
-    write_keys(KEYS, settings, &Settings::default(), out);
-}
-
-/// Each key in which `settings` differs from `base`, with its text.
-pub fn changed_keys(settings: &Settings, base: &Settings) -> impl Iterator<Item = (&'static str, String)> {
-    changes(KEYS, settings, base)
-}
-
 /// The keys in which `settings` differs from `base`, as in `solver=lcp iterations=4`.
 pub fn describe_changes(settings: &Settings, base: &Settings) -> String {
-    let words = changed_keys(settings, base).map(|(key, value)| format!("{key}={}", value.trim_matches('"')));
+    let words = changes(KEYS, settings, base).map(|(key, value)| format!("{key}={}", value.trim_matches('"')));
     words.collect::<Vec<_>>().join(" ")
 }
 
@@ -72,4 +60,33 @@ pub fn override_setting(mut settings: Settings, name: &str, text: &str) -> Resul
     (key.read)(&mut settings, value)?;
     settings.validate().map_err(|error| value.error(error.to_string()))?;
     Ok(settings)
+}
+
+impl Variant {
+    /// A variant labelled by its solver, and by whatever else it changes in `base`.
+    pub fn against(base: &Settings, settings: Settings) -> Self {
+        let others = describe_changes(&settings, &Settings { solver: settings.solver, ..*base });
+        Self::new(format!("{} {others}", settings.solver.name()).trim_end(), settings)
+    }
+}
+
+pub fn variants_schema() -> Json {
+    schema::list(schema_with_defaults(KEYS, LABEL.iter()))
+}
+
+pub fn read_variants(tables: &[Table], base: &Settings) -> Result<Vec<Variant>> {
+    if let Some(extra) = tables.get(Variant::MAX) {
+        return Err(extra.error(format!("a scene may have at most {} variants", Variant::MAX)));
+    }
+    let read_one = |table: &Table| {
+        let variant = Variant::against(base, read(table, *base, LABEL)?);
+        Ok(Variant { label: table.optional("label")?.unwrap_or(variant.label), ..variant })
+    };
+    tables.iter().map(read_one).collect()
+}
+
+pub fn write_variant(variant: &Variant, base: &Settings) -> String {
+    let mut text = format!("\n[[variant]]\nlabel = {}\n", variant.label.write());
+    write_keys(KEYS, &variant.settings, base, &mut text);
+    text
 }

@@ -34,10 +34,6 @@ impl Section {
             self.tail.clear();
         }
     }
-
-    pub fn write(&self, out: &mut String) {
-        out.extend([&*self.lead, &self.body, &self.tail]);
-    }
 }
 
 /// Ends `text` with a blank line, unless it is empty or has one.
@@ -59,13 +55,7 @@ impl Document {
             headers.extend(if let Event::Header(header) = event { Some(header) } else { None });
             Ok(())
         });
-        headers.push(Header {
-            start: text.len(),
-            code_end: code_end.ok()?,
-            name: "",
-            is_nested: false,
-            is_listed: false,
-        });
+        headers.push(Header { start: text.len(), code_end: code_end.ok()?, ..Header::default() });
         let mut sections = Vec::<Section>::new();
         let mut last_of_name = FxHashMap::<_, usize>::default();
         let mut open = Section::default();

@@ -15,9 +15,9 @@ use std::path::Path;
 use self::document::{Document, Section, separate};
 use self::plan::{Action, Plan, Ranges};
 use super::reader::{self, Parsed};
-use super::syntax::Codec;
+use super::syntax::{Codec, changes};
 use super::tables::shape::{link, locate};
-use super::tables::{List, ShapeWriter, contents, lesson, root, world};
+use super::tables::{List, ShapeWriter, contents, root, world};
 use crate::scene::Scene;
 use crate::scene::model::{Provenance, SourceText};
 
@@ -49,7 +49,8 @@ fn revise(mut document: Document, old: &Parsed, new: &Scene, mut shapes: ShapeWr
     // A variant takes from `[world]` whatever it does not give itself.
     let variants_differ =
         old.scene.variants != new.variants || !new.variants.is_empty() && old.scene.settings != new.settings;
-    let contents_differ = !List::are_same(&old.scene, new);
+    let [old_contents, new_contents] = scenes.map(|scene| (&scene.bodies, &scene.joints, &scene.matter, &scene.fields));
+    let contents_differ = old_contents != new_contents;
     if variants_differ || contents_differ {
         document.unfold(&[&contents::TABLE_NAMES[..], &["variant"]].concat())?;
     }
@@ -68,11 +69,11 @@ fn revise(mut document: Document, old: &Parsed, new: &Scene, mut shapes: ShapeWr
 }
 
 fn revise_variants(document: &mut Document, scenes @ [old, new]: [&Scene; 2]) -> Option<()> {
-    let tidy = |scene: &Scene, index: usize| Some(lesson::write_variant(scene.variants.get(index)?, &scene.settings));
+    let tidy = |scene: &Scene, index: usize| Some(world::write_variant(scene.variants.get(index)?, &scene.settings));
     for (index, section) in document.named("variant").enumerate() {
         if let [Some(was), Some(is)] = scenes.map(|scene| tidy(scene, index)) {
             // A typed key that repeated `[world]` is in neither tidy text, and may now be wrong.
-            let changed = world::changed_keys(&new.variants[index].settings, &old.variants[index].settings);
+            let changed = changes(world::KEYS, &new.variants[index].settings, &old.variants[index].settings);
             section.patch([&was, &is], &Vec::from_iter(changed.map(|(key, _)| key).chain(["label"])))?;
         } else {
             section.delete();
@@ -125,7 +126,7 @@ fn render(document: Document, plan: Plan, scenes: [&Scene; 2], shapes: &ShapeWri
                 section = Section { tail: section.tail, ..Section::default() };
             }
         }
-        section.write(&mut out);
+        out.extend([section.lead, section.body, section.tail]);
     }
     if !is_empty(&plan.last) {
         separate(&mut out);

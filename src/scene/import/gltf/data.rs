@@ -51,18 +51,12 @@ impl<'a> Data<'a> {
             files.borrow_mut().push(path);
             bytes.map_err(|cause| GltfError::ExternalResourceDenied(format!("its buffer {}: {cause}", quote(uri))))
         };
-        let most_bytes = Some(MAX_BYTES);
+        let max_bytes = Some(MAX_BYTES);
+        let limits =
+            ResourceLimits { max_resource_bytes: max_bytes, max_total_buffer_bytes: max_bytes, ..Default::default() };
         let most = MAX_TRIANGLES as u64;
-        let options = ImportOptions {
-            resolver: Some(&fetch),
-            limits: ResourceLimits {
-                max_resource_bytes: most_bytes,
-                max_total_buffer_bytes: most_bytes,
-                ..ResourceLimits::default()
-            },
-            draco_decode_limits: DecodeLimits::default().with_max_points(most).with_max_faces(most),
-            ..ImportOptions::default()
-        };
+        let draco_decode_limits = DecodeLimits::default().with_max_points(most).with_max_faces(most);
+        let options = ImportOptions { resolver: Some(&fetch), limits, draco_decode_limits, ..ImportOptions::default() };
         let import = draco_gltf::import_slice_with_options(bytes, &options).map_err(explain)?;
         Ok(Self { import, accessors, known: FxHashMap::default(), numbers_read: 0, files: files.take() })
     }
@@ -72,7 +66,8 @@ impl<'a> Data<'a> {
         let refuse = |cause: String| format!("accessor {index}: {cause}");
         if !self.known.contains_key(&index) {
             self.count_against_limit(accessor.count.saturating_mul(N as u64)).map_err(refuse)?;
-            let read = if accessor.is_all_zeros() {
+            let is_all_zeros = accessor.buffer_view.is_none() && accessor.sparse.is_none();
+            let read = if is_all_zeros {
                 (N, vec![0.0; accessor.count as usize * N])
             } else {
                 let data = self.import.accessor_source().read_accessor(index).map_err(explain).map_err(refuse)?;

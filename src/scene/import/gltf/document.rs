@@ -53,21 +53,21 @@ pub(super) struct Node {
     pub skin: Option<usize>,
     /// These override the weights of its mesh's morph targets.
     pub weights: Option<Vec<f64>>,
-    matrix: Option<[f64; 16]>,
-    translation: [f64; 3],
-    rotation: Option<[f64; 4]>,
-    scale: Option<[f64; 3]>,
-    extensions: Extensions,
+    pub matrix: Option<[f64; 16]>,
+    pub translation: [f64; 3],
+    pub rotation: Option<[f64; 4]>,
+    pub scale: Option<[f64; 3]>,
+    pub extensions: Extensions,
 }
 
 #[derive(Default, Deserialize)]
-struct Extensions {
+pub(super) struct Extensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     instancing: Option<Instancing>,
     #[serde(rename = "KHR_node_visibility")]
     visibility: Option<Visibility>,
     #[serde(rename = "KHR_draco_mesh_compression")]
-    draco: Option<IgnoredAny>,
+    pub draco: Option<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -94,7 +94,7 @@ pub(super) struct Primitive {
     pub indices: Option<usize>,
     pub mode: Option<u32>,
     pub targets: Vec<Attributes>,
-    extensions: Extensions,
+    pub extensions: Extensions,
 }
 
 #[derive(Default, Deserialize)]
@@ -108,8 +108,8 @@ pub(super) struct Skin {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Accessor {
     pub count: u64,
-    buffer_view: Option<IgnoredAny>,
-    sparse: Option<IgnoredAny>,
+    pub buffer_view: Option<IgnoredAny>,
+    pub sparse: Option<IgnoredAny>,
 }
 
 impl Document {
@@ -129,10 +129,6 @@ impl Document {
 }
 
 impl Node {
-    pub fn of_mesh(mesh: usize) -> Self {
-        Self { mesh: Some(mesh), ..Self::default() }
-    }
-
     /// The transform from its own frame to its parent's.
     pub fn transform(&self) -> DAffine3 {
         match &self.matrix {
@@ -148,18 +144,6 @@ impl Node {
     /// The accessors that place copies of its mesh, if it has any.
     pub fn instances(&self) -> Option<&Attributes> {
         self.extensions.instancing.as_ref().map(|instancing| &instancing.attributes)
-    }
-}
-
-impl Primitive {
-    pub fn is_draco(&self) -> bool {
-        self.extensions.draco.is_some()
-    }
-}
-
-impl Accessor {
-    pub fn is_all_zeros(&self) -> bool {
-        self.buffer_view.is_none() && self.sparse.is_none()
     }
 }
 

@@ -34,7 +34,7 @@ pub(super) fn read(path: &Path) -> Result<Geometry> {
     // A library of meshes has nothing to place them.
     if document.nodes.is_empty() {
         (document.scene, document.scenes) = Default::default();
-        document.nodes = (0..document.meshes.len()).map(Node::of_mesh).collect();
+        document.nodes = (0..document.meshes.len()).map(|mesh| Node { mesh: Some(mesh), ..Node::default() }).collect();
     }
     let mut merger = Merger {
         data: Data::load(bytes, &document.accessors, path.parent().unwrap_or(path))?,
@@ -77,20 +77,19 @@ impl Merger<'_> {
         let instances = nodes::instances(node.instances(), &mut self.data)?;
         self.size = self.size.saturating_add(surface.size.saturating_mul(instances.len().max(1)));
         check_count(self.size)?;
-        let vertices = surface.morphed(node.weights.as_deref().unwrap_or(mesh_weights), &mut self.data)?;
+        let mut vertices = surface.morphed(node.weights.as_deref().unwrap_or(mesh_weights), &mut self.data)?;
         // Joints place a skinned mesh in the world, and its own node does not.
-        if let Some(skin) = node.skin.filter(|_| surface.is_skinned()) {
+        if let Some(skin) = node.skin.filter(|_| !surface.influences.is_empty()) {
             let skin = get(&self.document.skins, skin, "skin")?;
             let joints = nodes::joint_matrices(skin, &self.transforms, &mut self.data)?;
             self.size += joints.len();
-            let mut posed = vertices;
             let mut determinant = 0.0;
-            for (slot, vertex) in posed.iter_mut().enumerate() {
+            for (slot, vertex) in vertices.iter_mut().enumerate() {
                 let matrix = DAffine3::from_mat4(surface.skin_matrix(slot, &joints)?);
                 *vertex = matrix.transform_point3(*vertex);
                 determinant += matrix.matrix3.determinant();
             }
-            self.append(surface, posed.into_iter(), determinant);
+            self.append(surface, vertices.into_iter(), determinant);
             return Ok(());
         }
         let placement = self.transforms[index];
@@ -104,8 +103,8 @@ impl Merger<'_> {
     fn append(&mut self, surface: &Surface, placed: impl Iterator<Item = DVec3>, determinant: f64) {
         let Geometry { vertices, triangles, .. } = &mut self.geometry;
         let first = vertices.len() as u32;
-        triangles
-            .extend(surface.triangles.iter().map(|&triangle| orient(triangle, determinant).map(|index| first + index)));
+        let oriented = surface.triangles.iter().map(|&triangle| orient(triangle, determinant));
+        triangles.extend(oriented.map(|triangle| triangle.map(|index| first + index)));
         vertices.extend(placed);
     }
 }

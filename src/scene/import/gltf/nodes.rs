@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat4};
 
-use super::data::{Data, Elements};
+use super::data::Data;
 use super::document::{Attributes, Document, Skin, compose, get};
 use crate::scene::import::geometry::Result;
 
@@ -66,10 +66,8 @@ pub(super) fn instances(
     let translations = find("TRANSLATION").map(|index| data.read::<3>(index)).transpose()?;
     let rotations = find("ROTATION").map(|index| data.read::<4>(index)).transpose()?;
     let scales = find("SCALE").map(|index| data.read::<3>(index)).transpose()?;
-    fn count<const N: usize>(all: &Option<Elements<N>>) -> Option<usize> {
-        all.as_deref().map(<[_]>::len)
-    }
-    let counts: Vec<_> = [count(&translations), count(&rotations), count(&scales)].into_iter().flatten().collect();
+    let mut counts = Vec::from_iter(rotations.iter().map(|all| all.len()));
+    counts.extend(translations.iter().chain(&scales).map(|all| all.len()));
     if counts.iter().any(|count| *count != counts[0]) {
         return Err("the instances of a mesh must have as many translations as rotations and scales".to_owned());
     }

@@ -17,14 +17,14 @@ pub(super) struct Surface<'a> {
     positions: Elements<3>,
     targets: &'a [Attributes],
     /// Sets of four joints for each vertex, and their weights.
-    influences: Vec<[Elements<4>; 2]>,
+    pub influences: Vec<[Elements<4>; 2]>,
 }
 
 impl<'a> Surface<'a> {
     /// `None` if the primitive has no positions, and so is not drawn.
     pub fn read(mesh: usize, slot: usize, primitive: &'a Primitive, data: &mut Data) -> Result<Option<Self>> {
         let Some(&positions) = primitive.attributes.get("POSITION") else { return Ok(None) };
-        let (mode, indices) = if primitive.is_draco() {
+        let (mode, indices) = if primitive.extensions.draco.is_some() {
             (None, Some(data.unpack(mesh, slot, primitive)?))
         } else {
             (primitive.mode, primitive.indices.map(|index| data.read(index)).transpose()?)
@@ -47,11 +47,8 @@ impl<'a> Surface<'a> {
             Some(PrimitiveMode::TriangleFan) => indices.windows(2).skip(1).map(fan).collect(),
             _ => Vec::new(),
         };
-        let set = |number: usize| {
-            let [joints, weights] =
-                ["JOINTS", "WEIGHTS"].map(|name| primitive.attributes.get(&format!("{name}_{number}")));
-            joints.zip(weights)
-        };
+        let attribute = |name: &str, number: usize| primitive.attributes.get(&format!("{name}_{number}"));
+        let set = |number: usize| attribute("JOINTS", number).zip(attribute("WEIGHTS", number));
         let influences = (0..).map_while(set).map(|(&joints, &weights)| Ok([data.read(joints)?, data.read(weights)?]));
         let influences = influences.collect::<Result<_>>()?;
         let size = used.len().max(triangles.len()).max(indices.len() / 3).max(1);
@@ -71,18 +68,14 @@ impl<'a> Surface<'a> {
         Ok(vertices)
     }
 
-    pub fn is_skinned(&self) -> bool {
-        !self.influences.is_empty()
-    }
-
     /// Σ wⱼ Jⱼ / Σ wⱼ, over the joints that move the vertex at `slot`.
     pub fn skin_matrix(&self, slot: usize, joint_matrices: &[DMat4]) -> Result<DMat4> {
         let index = self.used[slot] as usize;
         let mut sum = DMat4::ZERO;
         let mut total = 0.0;
         for [joints, weights] in &self.influences {
-            let (joints, weights) =
-                (get(joints, index, "joint for vertex")?, get(weights, index, "weight for vertex")?);
+            let joints = get(joints, index, "joint for vertex")?;
+            let weights = get(weights, index, "weight for vertex")?;
             for (&joint, &weight) in joints.iter().zip(weights).filter(|(_, weight)| **weight > 0.0) {
                 sum += *get(joint_matrices, joint as usize, "joint")? * weight;
                 total += weight;

@@ -34,9 +34,9 @@ pub fn read_motor(table: &Table, unit: Unit) -> Result<(Motor, Option<Binding>)>
     let idle_force = table.optional("idle_force")?;
     let binding = match table.optional::<Vec<Key>>("keys")?.as_deref() {
         Some(&[forward, backward]) if forward != backward => Some(Binding { keys: [forward, backward], idle_force }),
-        Some(_) => return Err(table.error_at("keys", "`keys` must be two different keys, one for each way".to_owned())),
+        Some(_) => return Err(table.error_at("keys", "`keys` must be two different keys, one for each way")),
         None if idle_force.is_some() => {
-            return Err(table.error_at("idle_force", "`idle_force` needs `keys`".to_owned()));
+            return Err(table.error_at("idle_force", "`idle_force` needs `keys`"));
         }
         None => None,
     };

@@ -30,7 +30,7 @@ pub fn read(mut joint: SceneJoint, table: &Table, bodies: &[SceneBody]) -> Resul
     let anchor = table.optional("anchor")?;
     let at_body = bodies[def.body].def.position;
     let anchors = if def.kind == JointKind::Distance {
-        let missing = || table.error("a distance joint to the world needs an `anchor`".to_owned());
+        let missing = || table.error("a distance joint to the world needs an `anchor`");
         let first = anchor.or(def.base.map(|base| bodies[base].def.position)).ok_or_else(missing)?;
         [first, table.optional("second_anchor")?.unwrap_or(at_body)]
     } else {
@@ -39,7 +39,7 @@ pub fn read(mut joint: SceneJoint, table: &Table, bodies: &[SceneBody]) -> Resul
     // A ball's cone is around the line from the anchor through the body, unless the file says otherwise.
     let toward_body = (at_body - anchors[0]).try_normalize().filter(|_| def.kind == JointKind::Ball);
     let axis = table.optional("axis")?.or(toward_body).unwrap_or(DVec3::Y).try_normalize();
-    let axis = axis.ok_or_else(|| table.error_at("axis", "`axis` must not be zero".to_owned()))?;
+    let axis = axis.ok_or_else(|| table.error_at("axis", "`axis` must not be zero"))?;
     Ok(joint.anchored(bodies, anchors, axis.as_vec3()))
 }
 

@@ -114,7 +114,7 @@ fn read_length(table: &Table, def: &mut JointDef<usize>, apart: f64) -> Result<f
         DistanceKind::Rod => Some([length; 2]),
         DistanceKind::Rope => Some([0.0, length]),
         DistanceKind::Spring if !has_spring => {
-            return Err(table.error_at("kind", "this needs a line such as `spring = { stiffness = 500 }`".to_owned()));
+            return Err(table.error_at("kind", "this needs a line such as `spring = { stiffness = 500 }`"));
         }
         DistanceKind::Spring | DistanceKind::Free => None,
     });
@@ -123,7 +123,7 @@ fn read_length(table: &Table, def: &mut JointDef<usize>, apart: f64) -> Result<f
 
 pub fn write(joint: &SceneJoint, bodies: &[SceneBody], out: &mut String) {
     let def = &joint.def;
-    let unit = Unit::of(joint.def.kind);
+    let unit = Unit::of(def.kind);
     out.push_str("\n[[joint]]\n");
     write_lines([("name", non_default(&joint.name, &String::new())), ("type", Some(def.kind.write()))], out);
     let name = |index: usize| bodies.get(index).map(|body| body.name.clone()).unwrap_or_default();

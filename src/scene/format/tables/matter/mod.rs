@@ -8,26 +8,20 @@ pub use substance::NAMES;
 use glam::DVec3;
 
 use super::naming::{BodyLookup, claim_names, name_of};
-use super::rotation;
 use super::shape::{ShapeReader, ShapeWriter};
+use super::{body, rotation};
 use crate::physics::particles::check_cells;
 use crate::physics::{Liquid, MatterDef, Pin, Substance, World};
 use crate::scene::format::syntax::*;
 use crate::scene::limits::{self, MAX_POINTS, over_limit};
 use crate::scene::names::Names;
-use crate::scene::{Color, SceneBody, SceneMatter};
+use crate::scene::{SceneBody, SceneMatter};
 
-const LABEL: &[KeySpec] = &[
-    KeySpec::of::<String>("name", "Unique among the matter."),
-    KeySpec::of::<Color>("color", "In sRGB, as \"#rrggbb\"."),
-];
+const LABEL: &[KeySpec] = &[KeySpec::of::<String>("name", "Unique among the matter."), body::COLOR];
 keys!(POSITION of MatterDef<usize> { position: "Its centre, or a soft body's origin, in metres." });
 keys!(VELOCITY of MatterDef<usize> { velocity: "The velocity of all its points at the start, in m/s." });
-const PIN: &[KeySpec] = &[KeySpec::new(
-    "pin",
-    || schema::list(table_schema(PIN_KEYS.iter())),
-    "Boxes that hold the points that start in them.",
-)];
+const PIN: &[KeySpec] = &[KeySpec::new("pin", PINS_SCHEMA, "Boxes that hold the points that start in them.")];
+const PINS_SCHEMA: fn() -> Json = || schema::list(table_schema(PIN_KEYS.iter()));
 const PIN_KEYS: &[KeySpec] = &[
     KeySpec::of::<DVec3>("min", "The box's lowest corner, in the world.").required(),
     KeySpec::of::<DVec3>("max", "Its highest corner.").required(),
@@ -110,7 +104,7 @@ fn read_pins(value: Value, lookup: &BodyLookup) -> Result<Vec<Pin<usize>>> {
 
 pub fn write(matter: &SceneMatter, bodies: &[SceneBody], shapes: &ShapeWriter, out: &mut String) {
     let def = &matter.def;
-    let default = MatterDef::new(matter.def.substance.clone());
+    let default = MatterDef::new(def.substance.clone());
     out.extend(["\n[[", matter.kind(), "]]\n"]);
     write_line("name", &matter.name.write(), out);
     substance::write(&def.substance, shapes, out);

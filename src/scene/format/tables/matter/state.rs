@@ -41,8 +41,8 @@ pub fn write(MatterState { points, ages, inverse_masses, torn, elapsed }: &Matte
     if points.iter().any(|point| point.velocity != Vec3::ZERO) {
         bulk::write_key("velocities", points, 2, |point| point.velocity.write(), out);
     }
-    for (key, numbers) in [("ages", ages), ("inverse_masses", inverse_masses)].iter().filter(|(_, all)| !all.is_empty())
-    {
+    let lists = [("ages", ages), ("inverse_masses", inverse_masses)];
+    for (key, numbers) in lists.iter().filter(|(_, numbers)| !numbers.is_empty()) {
         bulk::write_key(key, numbers, 8, Codec::write, out);
     }
     if !torn.is_empty() {

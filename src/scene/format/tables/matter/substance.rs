@@ -4,8 +4,7 @@ use glam::Vec3;
 
 use crate::physics::{Balloon, Cloth, Emitter, Liquid, Particles, Shape, SoftBody, Substance, Tap};
 use crate::scene::format::syntax::*;
-use crate::scene::format::tables::shape;
-use crate::scene::format::tables::shape::{ShapeReader, ShapeWriter};
+use crate::scene::format::tables::shape::{self, ShapeReader, ShapeWriter};
 use crate::scene::format::tables::unit::Unit;
 
 pub const NAMES: [&str; 6] = ["cloth", "soft_body", "balloon", "particles", "grains", "liquid"];

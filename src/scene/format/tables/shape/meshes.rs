@@ -5,12 +5,12 @@ use std::collections::hash_map::Entry;
 use bytemuck::{bytes_of, cast_slice};
 use glam::{DVec3, Vec3};
 
+use super::ShapeReader;
 use super::paths::locate;
-use super::reader::ShapeReader;
 use crate::physics::{Hull, Mesh, Shape};
 use crate::scene::format::syntax::*;
 use crate::scene::generate::terrain::Terrain;
-use crate::scene::import::{self, Geometry};
+use crate::scene::import;
 use crate::scene::limits::{MAX_TRIANGLES, over_limit};
 use crate::scene::model::{MeshFile, ShapeSource};
 
@@ -36,7 +36,7 @@ keys!(pub TERRAIN_KEYS of Terrain {
 pub fn hull(reader: &mut ShapeReader, table: &Table) -> Result<Shape> {
     let scale = read_scale(table)?;
     if uses_file(table, &["points"])? {
-        return from_file(reader, table, "hull", scale, |file| file.hull(scale));
+        return from_file(reader, table, "hull", scale);
     }
     let points = read_points(table, "points", scale)?;
     let cache_key = [b"points", cast_slice(&points)].concat();
@@ -46,7 +46,7 @@ pub fn hull(reader: &mut ShapeReader, table: &Table) -> Result<Shape> {
 pub fn mesh(reader: &mut ShapeReader, table: &Table) -> Result<Shape> {
     let scale = read_scale(table)?;
     if uses_file(table, &["vertices", "triangles"])? {
-        return from_file(reader, table, "mesh", scale, |file| file.mesh(scale).map(Shape::Mesh));
+        return from_file(reader, table, "mesh", scale);
     }
     let vertices = read_points(table, "vertices", scale)?;
     let mut triangles = bulk::read(table.require("triangles")?, "whole numbers, 0 or more")?;
@@ -88,7 +88,7 @@ fn read_points(table: &Table, key: &'static str, scale: DVec3) -> Result<Vec<Vec
 /// Rounded to `f32`, a scale from feet to metres would move survey coordinates by decimetres.
 fn read_scale(table: &Table) -> Result<DVec3> {
     match table.one_or_three("scale")?.map_or(DVec3::ONE, DVec3::from_array) {
-        scale if scale.abs().min_element() == 0.0 => Err(table.error_at("scale", "`scale` must not be 0".to_owned())),
+        scale if scale.abs().min_element() == 0.0 => Err(table.error_at("scale", "`scale` must not be 0")),
         scale => Ok(scale),
     }
 }
@@ -102,13 +102,7 @@ fn count_against_limit(used: &mut usize, count: usize, table: &Table) -> Result<
     Ok(())
 }
 
-fn from_file(
-    reader: &mut ShapeReader,
-    table: &Table,
-    kind: &str,
-    scale: DVec3,
-    make: impl FnOnce(&Geometry) -> Result<Shape, String>,
-) -> Result<Shape> {
+fn from_file(reader: &mut ShapeReader, table: &Table, kind: &str, scale: DVec3) -> Result<Shape> {
     let name: String = table.required("file")?;
     let (shown, path) = locate(&reader.folder, &name);
     let refuse = |cause: String| table.error_at("file", format!("{}: {cause}", shown.display()));
@@ -126,7 +120,7 @@ fn from_file(
         };
         count_against_limit(&mut reader.used, geometry.triangles.len().max(geometry.vertices.len()), table)?;
         let file = MeshFile { path, scale, origin: geometry.local_origin(scale) };
-        let shape = make(geometry).map_err(refuse)?;
+        let shape = geometry.shape(kind, scale).map_err(refuse)?;
         Ok(reader.with_source(shape, ShapeSource::File(file)))
     };
     // The name finds it again after its folder has gone, and the path under any other name.

@@ -2,26 +2,21 @@
 
 mod meshes;
 mod paths;
-mod reader;
 mod write;
 
+use std::path::{Path, PathBuf};
+
 use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
 
 pub use self::paths::{link, locate};
-pub use self::reader::ShapeReader;
 pub use self::write::ShapeWriter;
 use super::rotation;
 use crate::physics::{Compound, Part, Shape};
 use crate::scene::error::quote;
 use crate::scene::format::syntax::*;
-use crate::scene::model::{local_origin, shape_key};
-
-/// One value of `type`, and the keys that go with it.
-struct ShapeType {
-    name: &'static str,
-    keys: &'static [KeySpec],
-    read: fn(&mut ShapeReader, &Table) -> Result<Shape>,
-}
+use crate::scene::import::Geometry;
+use crate::scene::model::{Provenance, ShapeCache, ShapeSource, local_origin, shape_key};
 
 pub const KEY: KeySpec =
     KeySpec::new("shape", || schema::defined("shape"), "A table with a type, or the name of one in [shapes].")
@@ -29,37 +24,19 @@ pub const KEY: KeySpec =
 pub const TYPE: &[KeySpec] = &[KeySpec::of::<String>("type", "Which kind it is.").required()];
 const RADIUS: KeySpec = KeySpec::of::<f32>("radius", "In metres.").required();
 const LENGTH: KeySpec = KeySpec::of::<f32>("length", "The length of the straight part, along Y, in metres.").required();
+const PARTS: KeySpec =
+    KeySpec::new("parts", || schema::list(schema::defined("part")), "Convex shapes, fixed together.");
 
-const TYPES: &[ShapeType] = &[
-    ShapeType {
-        name: "box",
-        keys: &[KeySpec::of::<Vec3>("size", "The full extents, in metres.").required()],
-        read: |_, table| Ok(Shape::Box { size: table.required("size")? }),
-    },
-    ShapeType {
-        name: "sphere",
-        keys: &[RADIUS],
-        read: |_, table| Ok(Shape::Sphere { radius: table.required("radius")? }),
-    },
-    ShapeType {
-        name: "capsule",
-        keys: &[RADIUS, LENGTH],
-        read: |_, table| Ok(Shape::Capsule { radius: table.required("radius")?, length: table.required("length")? }),
-    },
-    ShapeType {
-        name: "cylinder",
-        keys: &[RADIUS, LENGTH],
-        read: |_, table| Ok(Shape::Cylinder { radius: table.required("radius")?, length: table.required("length")? }),
-    },
-    ShapeType { name: "hull", keys: meshes::HULL_KEYS, read: meshes::hull },
-    ShapeType { name: "mesh", keys: meshes::MESH_KEYS, read: meshes::mesh },
-    ShapeType { name: "terrain", keys: &[], read: meshes::terrain },
-    ShapeType {
-        name: "compound",
-        keys: &[KeySpec::new("parts", || schema::list(schema::defined("part")), "Convex shapes, fixed together.")
-            .required()],
-        read: compound,
-    },
+/// Each value of `type`, and the keys that go with it.
+const TYPES: &[(&str, &[KeySpec])] = &[
+    ("box", &[KeySpec::of::<Vec3>("size", "The full extents, in metres.").required()]),
+    ("sphere", &[RADIUS]),
+    ("capsule", &[RADIUS, LENGTH]),
+    ("cylinder", &[RADIUS, LENGTH]),
+    ("hull", meshes::HULL_KEYS),
+    ("mesh", meshes::MESH_KEYS),
+    ("terrain", &[]),
+    ("compound", &[PARTS.required()]),
 ];
 
 const PART_POSITION: &[KeySpec] = &[KeySpec::of::<Vec3>("position", "In the compound's frame, in metres.")];
@@ -68,11 +45,9 @@ fn part_keys() -> impl KeySpecs {
     PART_POSITION.iter().chain(rotation::KEYS)
 }
 
-impl ShapeType {
-    fn all_keys<S: KeySpecs>(&self, others: S) -> impl KeySpecs + use<S> {
-        let terrain = if self.name == "terrain" { meshes::TERRAIN_KEYS } else { &[] };
-        TYPE.iter().chain(self.keys).chain(specs(terrain)).chain(others)
-    }
+fn all_keys<S: KeySpecs>(name: &str, own: &'static [KeySpec], others: S) -> impl KeySpecs + use<S> {
+    let terrain = if name == "terrain" { meshes::TERRAIN_KEYS } else { &[] };
+    TYPE.iter().chain(own).chain(specs(terrain)).chain(others)
 }
 
 pub fn named_schema() -> Json {
@@ -80,16 +55,50 @@ pub fn named_schema() -> Json {
 }
 
 pub fn definitions() -> Json {
-    let whole = TYPES.iter().map(|kind| schema::typed(table_schema(kind.all_keys([].iter())), kind.name));
-    let convex = TYPES.iter().filter(|kind| !["mesh", "terrain", "compound"].contains(&kind.name));
-    let parts = convex.map(|kind| schema::typed(table_schema(kind.all_keys(part_keys())), kind.name));
+    let whole = TYPES.iter().map(|(name, own)| schema::typed(table_schema(all_keys(name, own, [].iter())), name));
+    let convex = TYPES.iter().filter(|(name, _)| !["mesh", "terrain", "compound"].contains(name));
+    let parts = convex.map(|(name, own)| schema::typed(table_schema(all_keys(name, own, part_keys())), name));
     serde_json::json!({
         "shape": schema::any_of(whole.chain([String::schema()])),
         "part": schema::any_of(parts.chain([table_schema([&KEY].into_iter().chain(part_keys()))])),
     })
 }
 
+/// The state of reading one scene's shapes, so that each file is read once and equal shapes share their data.
+#[derive(Default)]
+pub struct ShapeReader {
+    /// What a `file` is relative to.
+    pub folder: PathBuf,
+    /// The entries of `[shapes]`, and the index of each name among them.
+    pub named: Vec<(String, Shape)>,
+    pub indices: FxHashMap<String, usize>,
+    pub files: FxHashMap<PathBuf, Geometry>,
+    pub cache: ShapeCache,
+    /// The triangles or vertices of every mesh and hull so far.
+    pub used: usize,
+    pub provenance: Provenance,
+}
+
 impl ShapeReader {
+    /// The shapes that `known` has are not made again.
+    pub fn new(folder: &Path, known: &Provenance) -> Self {
+        let cache = known.source.as_ref().map(|source| source.cache.clone()).unwrap_or_default();
+        Self { folder: folder.to_owned(), cache, provenance: known.clone(), ..Self::default() }
+    }
+
+    /// The shape that was made under `key` before, or else the one that `make` gives.
+    pub fn cached(&mut self, key: Vec<u8>, make: impl FnOnce(&mut Self) -> Result<Shape>) -> Result<Shape> {
+        match self.cache.get(&key) {
+            Some(shape) => Ok(shape.clone()),
+            None => make(self).inspect(|shape| _ = self.cache.insert(key, shape.clone())),
+        }
+    }
+
+    pub fn with_source(&mut self, shape: Shape, source: ShapeSource) -> Shape {
+        self.provenance.shapes.extend(shape_key(&shape).map(|key| (key, source)));
+        shape
+    }
+
     /// Reads `[shapes]`.
     pub fn define(&mut self, table: &Table) -> Result<()> {
         let mut entries = table.entries("shape");
@@ -116,11 +125,19 @@ impl ShapeReader {
     }
 
     fn read_table(&mut self, table: &Table, other_keys: impl KeySpecs) -> Result<Shape> {
-        let kind = table.require("type")?.choose(TYPES, |kind| kind.name)?;
-        table.allow(kind.all_keys(other_keys))?;
-        let shape = (kind.read)(self, table)?;
-        table.check(shape.validate())?;
-        Ok(shape)
+        let &(name, own) = table.require("type")?.choose(TYPES, |(name, _)| name)?;
+        table.allow(all_keys(name, own, other_keys))?;
+        let shape = match name {
+            "box" => Shape::Box { size: table.required("size")? },
+            "sphere" => Shape::Sphere { radius: table.required("radius")? },
+            "capsule" => Shape::Capsule { radius: table.required("radius")?, length: table.required("length")? },
+            "cylinder" => Shape::Cylinder { radius: table.required("radius")?, length: table.required("length")? },
+            "hull" => meshes::hull(self, table)?,
+            "mesh" => meshes::mesh(self, table)?,
+            "terrain" => meshes::terrain(self, table)?,
+            _ => compound(self, table)?,
+        };
+        table.check(shape.validate()).map(|()| shape)
     }
 
     /// `{ shape = …, position = … }`, or the shape's own keys beside those that place it.
@@ -132,14 +149,14 @@ impl ShapeReader {
             self.read(table.require("shape")?)?
         });
         if matches!(part.shape, Shape::Mesh(_) | Shape::Compound(_)) {
-            return Err(table.error("a part must be convex: a box, sphere, capsule, cylinder or hull".to_owned()));
+            return Err(table.error("a part must be convex: a box, sphere, capsule, cylinder or hull"));
         }
         part.rotation = rotation::read(table)?;
-        part.position =
-            match self.provenance.local_origin(&part.shape).map(|point| local_origin::offset(point, part.rotation)) {
-                Some(offset) => (table.optional::<DVec3>("position")?.unwrap_or_default() + offset).as_vec3(),
-                None => table.optional("position")?.unwrap_or_default(),
-            };
+        let offset = self.provenance.local_origin(&part.shape).map(|point| local_origin::offset(point, part.rotation));
+        part.position = match offset {
+            Some(offset) => (table.optional::<DVec3>("position")?.unwrap_or_default() + offset).as_vec3(),
+            None => table.optional("position")?.unwrap_or_default(),
+        };
         Ok(part)
     }
 }
