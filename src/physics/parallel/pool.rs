@@ -28,8 +28,8 @@ struct Job<'a> {
     threads: usize,
     /// Takes the index of a part and the number of the thread.
     work: &'a (dyn Fn(usize, usize) + Sync),
-    /// The first panic of any part.
-    panic: Mutex<Option<Box<dyn Any + Send>>>,
+    /// The panics of its parts, which only the caller may drop: a drop can panic too.
+    panics: Mutex<Vec<Box<dyn Any + Send>>>,
 }
 
 /// Keeps a counter off its neighbours' cache lines.
@@ -99,7 +99,7 @@ impl Workers {
             }
         });
         if let Err(panic) = catch_unwind(work) {
-            job.panic.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(panic);
+            job.panics.lock().unwrap_or_else(PoisonError::into_inner).push(panic);
         }
     }
 
@@ -194,12 +194,12 @@ impl Pool {
         let in_order = || (0..count).for_each(|index| work(index, 0));
         let Some(workers) = self.workers.filter(|_| count > 1) else { return in_order() };
         let start = Instant::now();
-        let job = Job { count, threads: self.threads, work, panic: Mutex::new(None) };
+        let job = Job { count, threads: self.threads, work, panics: Mutex::default() };
         if self.threads == 1 || !workers.try_run(&job) {
             in_order();
         }
         self.parallel_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-        if let Ok(Some(panic)) = job.panic.into_inner() {
+        if let Some(panic) = job.panics.into_inner().into_iter().flatten().next() {
             resume_unwind(panic);
         }
     }

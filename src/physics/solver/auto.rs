@@ -37,7 +37,7 @@ impl BatchSolver for Auto {
         }
         // The counts set for `global` mean nothing to `soft-step`, but free flight must match its single step.
         if batch.problem.settings.solver == Solver::Global {
-            batch.substeps = if batch.plan.groups.is_empty() { 1 } else { Settings::default().effective_substeps() };
+            batch.substeps = if batch.plan().groups.is_empty() { 1 } else { Settings::default().effective_substeps() };
             batch.iterations = 1;
         }
         batch.substeps *= if batch.treated.is_some() { REFINEMENT } else { 1 };

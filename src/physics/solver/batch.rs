@@ -57,7 +57,7 @@ impl Problem<'_> {
 /// Some whole islands. Their bodies are known by their slots, and slot 0 is at rest for ever.
 pub(super) struct Batch<'a> {
     pub problem: &'a Problem<'a>,
-    pub plan: BatchPlan<'a>,
+    plan: BatchPlan<'a>,
     pub contacts: Constraints<'a, Manifold>,
     pub joints: Constraints<'a, Joint>,
     /// Its first island, if it has a treatment of its own.
@@ -74,7 +74,12 @@ pub(super) struct Motions<'a> {
     pub displacements: &'a mut [Spatial],
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub fn plan(&self) -> BatchPlan<'a> {
+        self.plan
+    }
+
     pub fn substep(&self) -> f32 {
         self.problem.settings.time_step() / self.substeps as f32
     }

@@ -66,7 +66,7 @@ impl Solvers {
 
         // All threads share the first batch, a colour at a time.
         let (mut shared, motions) = batches.take_first();
-        solver(0).reserve(&shared.plan);
+        solver(0).reserve(&shared.plan());
         solver(0).solve(&mut shared, motions, pool);
 
         // Any thread may take any of the others, whole.

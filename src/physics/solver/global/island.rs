@@ -64,7 +64,7 @@ impl IslandSystem {
     ) -> Option<usize> {
         // A batch lists slot 0, then its dynamic bodies, then any kinematic ones.
         let unknowns = inverse_masses.iter().filter(|inverse_mass| inverse_mass.linear > 0.0).count();
-        let nodes = batch.plan.constraints().map(|entry| entry.slots.map(|slot| slot.wrapping_sub(1)));
+        let nodes = batch.plan().constraints().map(|entry| entry.slots.map(|slot| slot.wrapping_sub(1)));
         let edges = nodes.filter(|pair| pair[0].max(pair[1]) < unknowns as u32);
         let newton = &mut self.newton;
         let products = newton.matrix.analyse(unknowns, edges, max_products)?;
@@ -98,10 +98,10 @@ impl IslandSystem {
         self.joints.clear();
         self.contacts.clear();
         self.edge_masses.clear();
-        for (index, entry) in batch.plan.constraints().enumerate() {
+        for (index, entry) in batch.plan().constraints().enumerate() {
             let first = terms.len();
             let pair = BodyPair::new(entry.slot_indices(), inverse_masses);
-            if let Some(index) = index.checked_sub(batch.plan.joints.len()) {
+            if let Some(index) = index.checked_sub(batch.plan().joints.len()) {
                 let contact = batch.contact(index, inverse_masses, warm_time);
                 self.contacts.push(ContactTerms::new(&contact, initial, batch.substep(), terms));
             } else {
@@ -118,7 +118,7 @@ impl IslandSystem {
     /// inertia that brings no momentum: the geometric stiffness of Tournier and others.
     fn set_mass(&mut self, batch: &Batch, slot: usize) {
         let Node { node, free, tensions, .. } = self.slots[slot];
-        let (body, frame) = batch.problem.bodies.get(batch.plan.slot_bodies[slot]);
+        let (body, frame) = batch.problem.bodies.get(batch.plan().slot_bodies[slot]);
         let least = if batch.problem.settings.rotation { tensions[1] as f32 } else { 1e8 * body.moments.max_element() };
         let axes = Mat3A::from_quat(frame.rotation * body.axes);
         let moments = body.moments.max(Vec3A::splat(least));
@@ -144,7 +144,7 @@ impl IslandSystem {
             term.multiplier = term.impulse;
         }
         for index in 0..self.joints.len() {
-            let moves = batch.plan.joints[index].slots.map(|slot| self.true_move(batch, slot as usize));
+            let moves = batch.plan().joints[index].slots.map(|slot| self.true_move(batch, slot as usize));
             let terms = &mut self.newton.terms[self.newton.edges[index].terms.clone()];
             error = error.max(0.3 * self.joints[index].correct(batch, moves, pushing, terms));
         }
@@ -163,7 +163,7 @@ impl IslandSystem {
             let load = match self.joints.get(index) {
                 Some(joint) => {
                     let load = f64::from(joint.impulse(terms)[0].length());
-                    for (slot, arm) in batch.plan.joints[index].slots.into_iter().zip(joint.start.arms) {
+                    for (slot, arm) in batch.plan().joints[index].slots.into_iter().zip(joint.start.arms) {
                         self.slots[slot as usize].tensions[0] += load * step * f64::from(arm.length());
                     }
                     if let Some((length, sideways)) = joint.length().zip(terms.last_chunk_mut::<2>()).filter(|_| steady)
@@ -192,7 +192,7 @@ impl IslandSystem {
         }
         for slot in 1..=self.newton.masses.len() {
             let Node { joints, tensions: [now, steadied], .. } = &mut self.slots[slot];
-            let body = batch.problem.bodies.get(batch.plan.slot_bodies[slot]).0;
+            let body = batch.problem.bodies.get(batch.plan().slot_bodies[slot]).0;
             let now = std::mem::take(now);
             if steady && *joints > 1 && now > steadied.max(body.moments.min_element().into()) * 1.5 {
                 (*steadied, error) = (now, f64::MAX);
@@ -239,7 +239,7 @@ impl IslandSystem {
 
     /// The move that the present velocity gives a body, its gyroscopic turn included.
     fn true_move(&self, batch: &Batch, slot: usize) -> Spatial {
-        let index = batch.plan.slot_bodies[slot];
+        let index = batch.plan().slot_bodies[slot];
         let velocity = self.velocity(slot);
         let time_step = batch.substep();
         if index == AT_REST {
@@ -266,7 +266,7 @@ impl IslandSystem {
     }
 
     pub fn record(&self, batch: &Batch) {
-        let contacts = batch.plan.contacts.iter().zip(&self.newton.edges[self.joints.len()..]);
+        let contacts = batch.plan().contacts.iter().zip(&self.newton.edges[self.joints.len()..]);
         let normals = contacts.map(|(entry, edge)| &self.newton.terms[edge.terms.start..][..entry.points()]);
         batch.record(normals.map(|terms| terms.iter().map(|term| term.impulse as f32).sum()));
     }

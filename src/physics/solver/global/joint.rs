@@ -47,7 +47,7 @@ impl JointTerms {
         let joint = batch.joints.get(index);
         let step = batch.substep();
         let start = batch.joint(index, [Spatial::ZERO; 2]);
-        let radius = |side: usize| batch.problem.bodies.get(batch.plan.joints[index].bodies[side]).1.radius;
+        let radius = |side: usize| batch.problem.bodies.get(batch.plan().joints[index].bodies[side]).1.radius;
         let dynamic = (0..2).filter(|&side| pair.inverse_masses[side].linear > 0.0);
         let reach = dynamic.map(|side| start.arms[side].length() + radius(side)).fold(0.0, f32::max);
         for which in joint.rows(start.layout) {

@@ -72,7 +72,7 @@ impl Global {
             self.converge(batch, true, &mut iterations, moves);
         }
         let mut fastest = 0.0_f32;
-        for ((&pushed, &velocity), &body) in moves.iter().zip(&*velocities).zip(batch.plan.slot_bodies) {
+        for ((&pushed, &velocity), &body) in moves.iter().zip(&*velocities).zip(batch.plan().slot_bodies) {
             let radius = batch.problem.bodies.frames.get(body as usize).map_or(0.0, |frame| frame.radius);
             let push = pushed - velocity;
             fastest = fastest.max(push.linear().length() + push.angular().length() * radius);

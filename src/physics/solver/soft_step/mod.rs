@@ -78,7 +78,7 @@ impl<S: Simd> BatchSolver for SoftStep<S> {
 
 /// Also integrates the first substep's velocities.
 fn load_bodies(bodies: &mut Vec<BodyData>, batch: &Batch, motions: &mut Motions, pool: &Pool) {
-    bodies.resize(batch.plan.slot_bodies.len(), BodyData::default());
+    bodies.resize(batch.plan().slot_bodies.len(), BodyData::default());
     let velocities = Chunks::new(motions.velocities, BODIES_PER_TASK);
     let displacements = Chunks::new(motions.displacements, BODIES_PER_TASK);
     let tasks = (Chunks::new(bodies, BODIES_PER_TASK), (velocities, displacements));

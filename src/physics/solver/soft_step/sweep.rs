@@ -102,7 +102,7 @@ impl<S: Simd> Prepared<'_, '_, S> {
 
     pub fn sweep(&mut self, pass: Pass, bodies: &[BodyData], motions: &mut Motions) {
         let Self { bundles: Bundles { simd, contacts, joints }, batch, pool, any_bouncy } = self;
-        let plan = batch.plan;
+        let plan = batch.plan();
         assert_eq!([motions.velocities.len(), motions.displacements.len()], [plan.slot_bodies.len(); 2]);
         let context = &Context::new(batch, bodies);
         let [velocities, displacements] = &[Shared::new(motions.velocities), Shared::new(motions.displacements)];
@@ -117,12 +117,12 @@ impl<S: Simd> Prepared<'_, '_, S> {
                 Task { simd: *simd, pass, context, velocities, displacements, entries, width }
             };
             if let Some(layout) = group.layout {
-                let bundles = joints_left.split_off_mut(..count).unwrap_or_default();
+                let bundles = joints_left.split_off_mut(..count).expect("the batch has been reserved");
                 let parts = (Chunks::new(bundles, size), batch.joints.chunks(group.range.clone(), size * width));
                 // SAFETY: these are prepared bundles of one group, and the overflow is a single task.
                 pool.run(parts, |((start, bundles), joints)| unsafe { task(start).joints(layout, bundles, joints) });
             } else {
-                let bundles = contacts_left.split_off_mut(..count).unwrap_or_default();
+                let bundles = contacts_left.split_off_mut(..count).expect("the batch has been reserved");
                 let parts = (Chunks::new(bundles, size), batch.contacts.chunks(group.range.clone(), size * width));
                 // SAFETY: as above.
                 pool.run(parts, |((start, bundles), manifolds)| unsafe {

@@ -53,8 +53,8 @@ impl BatchSolver for Springs {
         let penalty = Penalty { per_metre: settings.stiffness * substep, per_speed, substep };
         self.system.begin(batch, &mut motions, true);
         self.counts.clear();
-        self.counts.resize(batch.plan.slot_bodies.len(), 0.0);
-        for entry in batch.plan.constraints() {
+        self.counts.resize(batch.plan().slot_bodies.len(), 0.0);
+        for entry in batch.plan().constraints() {
             entry.slots.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.counts[slot as usize] += 1.0);
         }
         self.unfelt_depths.clear();

@@ -64,7 +64,7 @@ impl System {
         self.mouse = batch.mouse_spring();
         self.rows.clear();
         self.constraints.clear();
-        for index in 0..batch.plan.contacts.len() {
+        for index in 0..batch.plan().contacts.len() {
             let first = self.rows.len();
             let contact = batch.contact(index, &self.inverse_masses, if warm { batch.substep() } else { 0.0 });
             let [a, b] = contact.frames;
@@ -83,14 +83,14 @@ impl System {
         self.store_joints(batch);
         self.substeps_begun += 1;
         self.rows.truncate(self.first_errors.len());
-        self.constraints.truncate(batch.plan.contacts.len());
+        self.constraints.truncate(batch.plan().contacts.len());
         for (row, first_error) in self.rows.iter_mut().zip(&self.first_errors) {
             row.error = first_error + row.jv(displacements);
             row.accumulated_impulse = if warm { row.accumulated_impulse } else { 0.0 };
         }
         let warm_time = if warm { batch.substep() } else { 0.0 };
         let time_left = batch.substep() * (batch.substeps - self.substeps_begun) as f32;
-        for (index, entry) in batch.plan.joints.iter().enumerate() {
+        for (index, entry) in batch.plan().joints.iter().enumerate() {
             let first = self.rows.len();
             let pair = BodyPair::new(entry.slot_indices(), &self.inverse_masses);
             let constraint = batch.joint(index, pair.slots.map(|slot| displacements[slot]));
@@ -104,7 +104,7 @@ impl System {
 
     fn store_joints(&mut self, batch: &mut Batch) {
         let rate = batch.substep().recip();
-        let ranges = &self.constraints[batch.plan.contacts.len()..];
+        let ranges = &self.constraints[batch.plan().contacts.len()..];
         for (index, (constraint, range)) in self.joints.drain(..).zip(ranges).enumerate() {
             let rows = || self.rows[range.clone()].iter().map(|row| (row.jacobian[1], row.accumulated_impulse * rate));
             let load =
@@ -119,7 +119,7 @@ impl System {
     /// Keeps the rows' impulses, as forces, for the next step.
     pub fn finish(&mut self, batch: &mut Batch) {
         self.store_joints(batch);
-        for (index, range) in self.constraints[..batch.plan.contacts.len()].iter().enumerate() {
+        for (index, range) in self.constraints[..batch.plan().contacts.len()].iter().enumerate() {
             let forces = self.contact(batch, index).forces(&self.rows[range.clone()], batch.substep());
             let manifold = batch.contacts.get_mut(index);
             (manifold.normal_forces, manifold.friction_force, manifold.friction_torque) = forces;
@@ -131,7 +131,7 @@ impl System {
     }
 
     pub fn record(&self, batch: &Batch) {
-        let normals = batch.plan.contacts.iter().zip(&self.constraints);
+        let normals = batch.plan().contacts.iter().zip(&self.constraints);
         let normals = normals.map(|(entry, range)| &self.rows[range.start..][..entry.points()]);
         batch.record(normals.map(|rows| rows.iter().map(|row| row.accumulated_impulse).sum()));
     }

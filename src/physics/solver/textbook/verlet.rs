@@ -86,7 +86,7 @@ impl BatchSolver for Verlet {
             self.system.record(batch);
         }
         self.system.finish(batch);
-        for (index, range) in self.system.constraints[..batch.plan.contacts.len()].iter().enumerate() {
+        for (index, range) in self.system.constraints[..batch.plan().contacts.len()].iter().enumerate() {
             let contact = self.system.contact(batch, index);
             let shear = contact.fit_shear(&self.system.rows[range.clone()], &self.slips[range.clone()]);
             batch.contacts.get_mut(index).solver_state = shear;

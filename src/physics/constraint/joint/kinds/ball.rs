@@ -5,7 +5,8 @@
 //! free     the twist about x, and the swing away from it
 //! ```
 
-use super::{Axes, Axis};
+use super::Axes;
+use crate::physics::constraint::joint::axis::Axis;
 
 /// With no limit, motor or spring, it needs no angles.
 pub(super) const PIN: Axes = Axes::new(&[Axis::Offset(0), Axis::Offset(1), Axis::Offset(2)], 3);

@@ -4,6 +4,7 @@
 //! free     the length |d|         its rate is u · e        J = [−e, −r₁ × e, e, r₂ × e],  with e = d / |d|
 //! ```
 
-use super::{Axes, Axis};
+use super::Axes;
+use crate::physics::constraint::joint::axis::Axis;
 
 pub(super) const DISTANCE: Axes = Axes::new(&[Axis::Length], 0);

@@ -5,7 +5,8 @@
 //!          C = tilts and twist    Ċ = w                    J = [0, −1, 0, 1]
 //! ```
 
-use super::{Axes, Axis};
+use super::Axes;
+use crate::physics::constraint::joint::axis::Axis;
 
 pub(super) const FIXED: Axes =
     Axes::new(&[Axis::Offset(0), Axis::Offset(1), Axis::Offset(2), Axis::Tilt(1), Axis::Tilt(2), Axis::Twist], 6);

@@ -6,7 +6,8 @@
 //! free     the twist θ            θ̇ = w · x                J = [0, −x, 0, x]
 //! ```
 
-use super::{Axes, Axis};
+use super::Axes;
+use crate::physics::constraint::joint::axis::Axis;
 
 pub(super) const HINGE: Axes =
     Axes::new(&[Axis::Offset(0), Axis::Offset(1), Axis::Offset(2), Axis::Tilt(1), Axis::Tilt(2), Axis::Twist], 5);

@@ -6,7 +6,8 @@
 //! free     the travel d · x       its rate is u · x        J as for y
 //! ```
 
-use super::{Axes, Axis};
+use super::Axes;
+use crate::physics::constraint::joint::axis::Axis;
 
 pub(super) const SLIDER: Axes =
     Axes::new(&[Axis::Slide(1), Axis::Slide(2), Axis::Tilt(1), Axis::Tilt(2), Axis::Twist, Axis::Slide(0)], 5);
