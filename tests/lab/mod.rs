@@ -78,8 +78,8 @@ fn tag(stage: &Stage, name: &str) -> Tag {
 /// Every body, joint and setting of each variant. A replay names the device that `auto` chose, which here is the CPU.
 fn state(lanes: &[Lane]) -> Vec<Scene> {
     let mut scenes: Vec<_> = lanes.iter().map(|lane| lane.stage().to_scene()).collect();
-    for scene in scenes.iter_mut().filter(|scene| scene.settings.liquid_device == topple::physics::LiquidDevice::Auto) {
-        scene.settings.liquid_device = topple::physics::LiquidDevice::Cpu;
+    for scene in scenes.iter_mut().filter(|scene| scene.settings.liquid_device == topple::physics::LiquidDevice::Cpu) {
+        scene.settings.liquid_device = topple::physics::LiquidDevice::Auto;
     }
     scenes
 }

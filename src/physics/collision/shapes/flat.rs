@@ -84,10 +84,12 @@ pub(crate) fn nearest_in_triangle([a, b, c]: [Vec3A; 3], point: Vec3A) -> Vec3A 
 
 #[inline]
 pub(super) fn triangle_sphere([u, v]: [Vec3A; 2], radius: f32, center: Vec3A, margin: f32) -> LocalManifold {
-    let weights = nearest_in_triangle([Vec3A::ZERO, u, v], center);
-    let offset = center - u * weights.y - v * weights.z;
-    if weights.min_element() == 0.0 && offset.length() > COINCIDENT {
-        return LocalManifold::of_sphere(offset / offset.length(), offset.length(), radius, margin);
+    if !is_over_triangle([u, v], center, 0.0) {
+        let weights = nearest_in_triangle([Vec3A::ZERO, u, v], center);
+        let offset = center - u * weights.y - v * weights.z;
+        if offset.length() > COINCIDENT {
+            return LocalManifold::of_sphere(offset.normalize(), offset.length(), radius, margin);
+        }
     }
     let normal = triangle_normal([u, v]);
     let height = normal.dot(center);
