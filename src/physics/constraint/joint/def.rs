@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use crate::physics::body::{BodyId, BodyRef};
 use crate::physics::error::{Error, MAX_SPEED, check_position, check_range, check_rotation};
 use crate::physics::math::Pose;
-use crate::physics::settings::Choice;
+use crate::physics::settings::{Choice, choice};
 
 /// The largest force, torque, stiffness or damping. Its square still fits in an `f32`.
 const MAX_FORCE: f32 = 1e15;
