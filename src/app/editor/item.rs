@@ -62,8 +62,8 @@ impl Change {
     /// The change from one design of a thing to another. It keeps the pose and the motion unless they differ.
     pub fn between(tag: Tag, old: Option<&Item>, new: Option<Item>) -> Self {
         let both = old.zip(new.as_ref());
-        let stance = |item: &Item| (item.pose(), if let Item::Joint(joint) = item { joint.def.turns } else { 0 });
-        let keeps_pose = both.is_some_and(|(old, new)| stance(old) == stance(new) && has_same_points(old, new));
+        let placement = |item: &Item| (item.pose(), if let Item::Joint(joint) = item { joint.def.turns } else { 0 });
+        let keeps_pose = both.is_some_and(|(old, new)| placement(old) == placement(new) && has_same_points(old, new));
         Self { tag, keeps_pose, keeps_motion: both.is_some_and(|(old, new)| old.motion() == new.motion()), item: new }
     }
 }

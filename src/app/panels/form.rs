@@ -8,6 +8,7 @@ use super::theme;
 use super::widgets::{MIXED, Tip, label_cell, switch};
 use crate::scene::Color;
 
+/// The width of the labels, in points, which lines up the fields beside them.
 const LABEL_WIDTH: f32 = 76.0;
 
 #[derive(Clone, Copy)]

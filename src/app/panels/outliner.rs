@@ -8,6 +8,7 @@ use crate::app::editor::{Design, EditAction, Editor};
 use crate::app::input::Action;
 use crate::scene::{Item, Tag};
 
+/// The height of a row, in points. It is fixed, so that only the rows in view are laid out.
 const ROW: f32 = 20.0;
 
 #[derive(Default)]

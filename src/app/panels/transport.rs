@@ -8,6 +8,7 @@ use crate::app::input::Action;
 use crate::app::playback::Player;
 use crate::lab::SPEEDS;
 
+/// These sizes are in points. They are fixed, so that nothing shifts as the numbers change.
 pub const HEIGHT: f32 = 44.0;
 const CLOCK_WIDTH: f32 = 124.0;
 const SPEED_WIDTH: f32 = 62.0;

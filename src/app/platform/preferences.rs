@@ -34,8 +34,11 @@ impl Home {
     }
 }
 
+/// The version of the settings format.
 const VERSION: i64 = 1;
+/// This many recent files fit in a menu.
 const MOST_RECENT: usize = 8;
+/// A file of more bytes than this is not one of ours, and is not read.
 const LARGEST_FILE: u64 = 1 << 20;
 /// In points. A window outside this range would be of no use.
 const SIDES: RangeInclusive<f32> = 320.0..=16_384.0;

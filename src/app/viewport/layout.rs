@@ -7,6 +7,7 @@ use crate::lab::BodyState;
 use crate::physics::BodyKind;
 use crate::render::{Camera, Ray};
 
+/// The space between two panes, in points.
 pub const GAP: f32 = 6.0;
 /// The narrowest and widest shapes that a subject is taken to have, as width over height.
 const ASPECTS: [f32; 2] = [0.5, 1.7];

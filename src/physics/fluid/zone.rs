@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3};
 use super::tuning::STIR_RATE;
 use crate::physics::{Effect, FieldDef};
 
+/// The kinds of zone, as the shaders number them too.
 const DRAIN: u32 = 0;
 const ATTRACTOR: u32 = 1;
 const HAND: u32 = 2;

@@ -172,8 +172,10 @@ impl JointRef<'_> {
     pub fn to_def(&self) -> JointDef {
         // At half a turn, only the very value that a new joint will find says which side it falls on.
         let turns = JointLayout::of(self.def()).axes().winding.map_or(0, |_| {
-            let unwound = JointFrames { near_twist: 0.0, ..self.world.joints.frames(self.index, &self.world.bodies) };
-            ((self.coordinate() - unwound.evaluate(Axis::Twist).value) / TAU).round().clamp(-1e5, 1e5) as i32
+            let frames = self.world.joints.frames(self.index, &self.world.bodies);
+            let [wound, unwound] =
+                [frames, JointFrames { near_twist: 0.0, ..frames }].map(|it| it.evaluate(Axis::Twist));
+            ((wound.value - unwound.value) / TAU).round().clamp(-1e5, 1e5) as i32
         });
         JointDef { turns, ..self.def().clone() }
     }

@@ -127,6 +127,7 @@ impl<'a> DebugDraw<'a> {
 }
 
 pub fn ring(centre: DVec3, normal: Vec3, radius: f32) -> impl Iterator<Item = [DVec3; 2]> {
+    /// A circle of this many lines looks round at any size on screen.
     const SEGMENTS: u8 = 48;
     let (x, y) = normal.normalize_or(Vec3::Y).any_orthonormal_pair();
     let point = move |index: u8| {

@@ -19,7 +19,7 @@ pub(crate) struct Nearest {
 impl Convex<'_> {
     #[inline]
     pub fn nearest(&self, point: Vec3A) -> Nearest {
-        let of = |patch: LocalManifold| Nearest { distance: patch.separation, normal: patch.normal };
+        let of = |manifold: LocalManifold| Nearest { distance: manifold.separation, normal: manifold.normal };
         match *self {
             Self::Sphere { radius } => of(round::capsule_sphere(radius, 0.0, 0.0, point, f32::MIN)),
             Self::Capsule { radius, half_length } => {

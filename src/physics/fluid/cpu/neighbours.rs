@@ -187,7 +187,9 @@ impl Lists {
 /// The box round as many of the first particles as lie close together, their greatest search radius, and their count.
 #[inline]
 fn cluster(particles: &[Particle], plan: &Plan) -> (Aabb, f32, usize) {
-    let (mut bounds, mut radius, mut count) = (Aabb::EMPTY, 0.0_f32, 0);
+    let mut bounds = Aabb::EMPTY;
+    let mut radius = 0.0_f32;
+    let mut count = 0;
     for particle in particles {
         let grown = bounds.union(&Aabb::of([particle.position.into()]));
         if count > 0 && !plan.params.grid.is_small(&grown) {

@@ -83,9 +83,10 @@ impl TriangleContacts {
                 return;
             }
             let placement = piece.placement.inverse() * Transform { translation: local[0], ..Transform::IDENTITY };
-            let patch = Detector::default().collide(&piece.convex, &Convex::Triangle(sides), &placement, margin, None);
-            let normal = body.collider.placement.rotation * (piece.placement.rotation * patch.normal);
-            for point in patch.points() {
+            let manifold =
+                Detector::default().collide(&piece.convex, &Convex::Triangle(sides), &placement, margin, None);
+            let normal = body.collider.placement.rotation * (piece.placement.rotation * manifold.normal);
+            for point in manifold.points() {
                 let position = piece.placement.rotation * point.position;
                 let weights = nearest_in_triangle([Vec3A::ZERO, sides[0], sides[1]], position);
                 if weights.max_element() < AT_A_CORNER {

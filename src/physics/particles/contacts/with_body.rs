@@ -42,7 +42,8 @@ impl<const N: usize> BodyContact<N> {
     /// The spot's offset and its inverse mass.
     #[inline(always)]
     pub fn measure(&self, points: &[Point], start: usize, coupling: &Coupling) -> (Vec3A, f32) {
-        let (mut spot, mut inverse_mass) = (Vec3A::ZERO, 0.0);
+        let mut spot = Vec3A::ZERO;
+        let mut inverse_mass = 0.0;
         for (&index, &weight) in self.points.iter().zip(&self.weights) {
             let point = points[index as usize - start];
             spot += point.position() * weight;

@@ -31,7 +31,8 @@ impl SplitImpulses {
     /// Baumgarte's method: adds to the solved velocities what it takes for each overlap to part at its push speed.
     pub fn add_contact_bias(&mut self, system: &System, iterations: u32, substep: f32, velocities: &mut [Spatial]) {
         let bias = |row: &Row| {
-            let (closing, rate) = (row.speculative_bias(substep), row.jv(velocities));
+            let closing = row.speculative_bias(substep);
+            let rate = row.jv(velocities);
             match row.role {
                 // One that bounces parts already.
                 Role::Contact { .. } if row.bias <= 0.0 => baumgarte_bias(row, substep) + (closing - rate).min(0.0),
