@@ -33,6 +33,7 @@ pub(crate) fn friction_weight<W: Width>(separation: W::Real) -> W::Real {
 
 impl BodyPair {
     /// The row that keeps a point from sinking in, starting from `impulse`.
+    #[inline]
     pub fn normal_row(&self, point: &WorldPoint, parameters: &ContactParameters, slop: f32, impulse: f32) -> Row {
         let role = Role::Contact { restitution: parameters.restitution, slop };
         self.row(role, jacobian(point.arms, point.normal, Vec3A::ZERO), point.separation, impulse)
@@ -65,6 +66,7 @@ impl<'a> ContactConstraint<'a> {
     }
 
     /// Friction along a tangent, starting from `force`. `normals` are the indices of the rows that press it.
+    #[inline]
     pub fn sliding_row(&self, arms: [Vec3A; 2], tangent: Vec3A, force: f32, normals: Range<usize>) -> Row {
         let role =
             Role::Friction { first: normals.start, count: normals.len(), factor: self.manifold.parameters.friction };
@@ -72,6 +74,7 @@ impl<'a> ContactConstraint<'a> {
     }
 
     /// Rolling resistance about an axis, starting from `torque`.
+    #[inline]
     pub fn turning_row(&self, axis: Vec3A, torque: f32, normals: Range<usize>) -> Row {
         let factor = self.manifold.parameters.rolling_lever;
         let role = Role::Friction { first: normals.start, count: normals.len(), factor };

@@ -24,6 +24,7 @@ pub(crate) type Jacobian = [Spatial; 2];
 /// ```text
 /// Ċ = u · (v₂ + ω₂ × r₂ − v₁ − ω₁ × r₁) + w · (ω₂ − ω₁)       J = [−u, −(r₁ × u + w),  u, r₂ × u + w]
 /// ```
+#[inline]
 pub(crate) fn jacobian(arms: [Vec3A; 2], linear: Vec3A, angular: Vec3A) -> Jacobian {
     let [first, second] = arms.map(|arm| Spatial::new(linear, arm.cross(linear) + angular));
     [first * -1.0, second]
@@ -76,6 +77,7 @@ impl BodyPair {
         Self { slots, inverse_masses: slots.map(|slot| inverse_masses[slot]) }
     }
 
+    #[inline]
     pub fn row(&self, role: Role, jacobian: Jacobian, error: f32, accumulated_impulse: f32) -> Row {
         let response = [0, 1].map(|side| self.inverse_masses[side].times(jacobian[side]));
         let inverse_effective_mass = jacobian[0].dot(&response[0]) + jacobian[1].dot(&response[1]);

@@ -55,6 +55,7 @@ pub(super) fn halves(vector: &Vector) -> [Vec3A; 2] {
 }
 
 impl Term {
+    #[inline]
     pub fn new(row: &Row, bounds: Bounds) -> Self {
         let impulse = row.accumulated_impulse.into();
         let jacobian = row.jacobian.map(|part| vector(part.linear(), part.angular()));
