@@ -1,4 +1,5 @@
-//! Decides which bodies may collide. Every stage of collision detection asks here.
+//! Decides which pairs of bodies may collide. The narrow phase and the sweeps ask here. The broad phase only leaves
+//! out bodies that are not collidable at all.
 
 use crate::physics::body::Bodies;
 

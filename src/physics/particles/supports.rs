@@ -21,7 +21,8 @@ const SLIDING: f32 = 0.02;
 
 #[derive(Default)]
 pub(crate) struct Supports {
-    /// A row's slots are places among the coupled bodies. A row's error is the separation that it may close, and its impulse includes the rigid solver's.
+    /// A row's slots are places among the coupled bodies. Its error is the separation that it may close, and its
+    /// impulse includes the rigid solver's.
     pub rows: Vec<Row>,
     /// The force that the rigid solver left in each row.
     pub rigid_forces: Vec<f32>,
