@@ -41,6 +41,7 @@ pub struct Job<S> {
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub step_ms: f64,
+    pub worst_ms: f64,
     /// The share of that time in which only one thread could work.
     pub serial_share: Option<f64>,
     /// The most that the process grew from before the world was built. Only Linux tells.
@@ -65,10 +66,12 @@ pub fn serve(build: impl FnOnce(&Job<Scene>) -> Result<Box<dyn Engine>, Failure>
     (0..scene.lead_in).for_each(|_| engine.step());
 
     let (mut total, mut shared, mut samples) = (Duration::ZERO, Some(Duration::ZERO), vec![engine.points()]);
+    let mut worst = Duration::ZERO;
     for step in 1..=scene.steps {
         let start = Instant::now();
         engine.step();
-        total += start.elapsed();
+        let time = start.elapsed();
+        (total, worst) = (total + time, worst.max(time));
         shared = shared.zip(engine.shared_time()).map(|(sum, time)| sum + time);
         if step.is_multiple_of(scene.sample_interval) {
             samples.push(engine.points());
@@ -76,6 +79,7 @@ pub fn serve(build: impl FnOnce(&Job<Scene>) -> Result<Box<dyn Engine>, Failure>
     }
     let outcome = Outcome {
         step_ms: 1e3 * total.as_secs_f64() / f64::from(scene.steps),
+        worst_ms: 1e3 * worst.as_secs_f64(),
         serial_share: shared.map(|shared| 1.0 - shared.div_duration_f64(total)),
         megabytes: megabytes("VmHWM:").zip(resident).map(|(peak, before)| peak - before),
         awake_bodies: engine.awake_bodies(),

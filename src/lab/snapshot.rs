@@ -233,9 +233,17 @@ impl Snapshot {
         self.bodies.iter().zip(&self.debug_data.bodies)
     }
 
+    fn place_of(&self, id: BodyId) -> Option<usize> {
+        let place = self.bodies.binary_search_by_key(&id.index(), |body| body.id.index()).ok();
+        place.filter(|&place| self.bodies[place].id == id)
+    }
+
     pub fn body(&self, id: BodyId) -> Option<&BodyState> {
-        let place = self.bodies.binary_search_by_key(&id.index(), |body| body.id.index()).ok()?;
-        Some(&self.bodies[place]).filter(|body| body.id == id)
+        self.place_of(id).map(|place| &self.bodies[place])
+    }
+
+    pub fn detail(&self, id: BodyId) -> Option<(&BodyState, &BodyDetail)> {
+        self.place_of(id).and_then(|place| self.bodies.get(place).zip(self.debug_data.bodies.get(place)))
     }
 
     /// The bodies whose spheres a line passes through.

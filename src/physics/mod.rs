@@ -29,7 +29,6 @@ pub use error::{Error, LossCause};
 pub use fields::{Attractor, Effect, FieldDef, FieldId, Water, Wind};
 pub use fluid::{Liquid, LiquidStats, Tap};
 pub use glam::{DVec3, Mat3, Quat, Vec3};
-pub use island::Treatment;
 pub use math::Pose;
 pub use matter::{MatterDef, Substance};
 #[cfg(feature = "app")]
@@ -40,6 +39,7 @@ pub use settings::{
     Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Settings, Solver, StepOrder,
 };
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
+pub use solver::Treatment;
 pub use world::{
     Contact, ContactEvent, ContactPoint, Hand, JointRef, LostBody, MatterRef, RayHit, Stats, SweptPath, TreeBox, World,
 };

@@ -51,6 +51,9 @@ pub const ALL: &[Builtin] = &[
     builtin!("playground", STACKS, 0),
     builtin!("tower", STACKS, 0),
     builtin!("pyramid", STACKS, 0),
+    builtin!("plank-tower", STACKS, 0),
+    builtin!("dome", STACKS, 0),
+    builtin!("hall", STACKS, 0),
     builtin!("dominoes", STACKS, 0),
     builtin!("demolition", STACKS, 75),
     builtin!("dam-break", LIQUID, 34),
@@ -99,6 +102,7 @@ pub const ALL: &[Builtin] = &[
     builtin!(lesson "gjk"),
     builtin!(lesson "tunnelling"),
     builtin!(lesson "mass-ratios"),
+    builtin!(lesson "rigid-and-soft"),
     builtin!(lesson "sleep"),
 ];
 

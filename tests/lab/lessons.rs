@@ -157,3 +157,9 @@ fn sleep_looks_the_same_and_leaves_no_work_and_no_jitter() {
     assert!(asleep == 0.0 && awake == [0, 51] && played.gap_to(1) < 0.01, "{asleep}, {awake:?}");
     assert!(played.stage(0).world.bodies().all(|body| body.velocity() == Vec3::ZERO));
 }
+
+#[test]
+fn a_tower_of_planks_stands_rigid_and_falls_soft() {
+    let [rigid, soft] = Played::new("rigid-and-soft", 8).worst(Measure::Drift);
+    assert!(rigid < 0.001 && soft > 3.0, "{rigid} and {soft}");
+}

@@ -76,3 +76,24 @@ fn a_kinematic_blade_wakes_and_shoves_a_body_of_any_mass() {
         }
     });
 }
+
+#[test]
+fn rollers_carry_a_crate_level_at_the_speed_of_their_rims() {
+    rigid_solvers(|rig| {
+        for (radius, speed) in [(0.03, 0.4), (0.2, 2.5)] {
+            rig.variant(radius, |rig| {
+                let roller =
+                    BodyDef::new(Shape::Cylinder { radius, length: 12.0 * radius }).of_kind(BodyKind::Kinematic);
+                let roller = roller.turned(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
+                for place in -4..20_i8 {
+                    let center = radius * Vec3::new(2.3 * f32::from(place), -1.0, 0.0);
+                    rig.add(roller.clone().shifted(center).spinning(speed / radius * Vec3::NEG_Z));
+                }
+                let load = rig.subject("the crate", block(11.0, 4.0, 6.0).scaled(radius).raised_to(0.0));
+                let hop = |rig: &Rig, load: &Subject| [rig.moved(load).y.abs() / radius];
+                rig.keep_within(2.0, std::slice::from_ref(&load), [("hop, in radii", 0.01)], hop);
+                rig.near("its speed", rig.velocity(load.id).x / speed, 1.0, 0.005);
+            });
+        }
+    });
+}

@@ -83,6 +83,8 @@ proptest! {
         for solver in solvers() {
             let mut rig = Rig::new(solver);
             rig.configure(|settings| (settings.rate, settings.gravity.y) = (rate, -gravity));
+            // Such bodies use up any budget, and a small one takes the same paths through the code.
+            rig.configure(|settings| settings.budget = 1000);
             let ids: Vec<_> = bodies.iter().map(|def| rig.add(def.clone())).collect();
             for (pair, &kind) in ids.windows(2).zip(&kinds) {
                 let def = JointDef::new(kind, rig.body(pair[0]), rig.get(pair[1]), DVec3::ONE, Vec3::Y);

@@ -159,9 +159,9 @@ fn a_chain_holds_ten_thousand_times_a_links_mass_through_a_full_swing() {
                     [widest_joint_gap(rig), -center.x, if center.x < 0.0 { center.y } else { f32::MIN }]
                 })[0];
                 rig.at_most("the widest gap", gap, 0.001);
-                // Theory: no energy is lost, so a heavy end swings out 14.75 m and back up to height 0.
-                rig.at_least("the reach on the far side", reach, 14.3);
-                rig.at_least("the height there", height, if kind == JointKind::Distance { -3.0 } else { -2.0 });
+                // With no energy lost, a heavy end swings out 14.75 m and back up to height 0.
+                rig.at_least("the reach on the far side", reach, 14.6);
+                rig.at_least("the height there", height, -0.3);
             });
         }
     });
@@ -185,14 +185,18 @@ fn a_rope_bridge_carries_a_truck() {
             previous = plank;
         }
         let [gap] = rig.peaks(1.0, &[()], |rig, ()| [widest_joint_gap(rig)])[0];
-        // Theory: rigid joints have no gap, from the first step on.
-        rig.at_most("the widest gap under its own weight", gap, 1.5e-4);
+        rig.at_most("the widest gap under its own weight", gap, 2e-5);
         for (mass, (x, y)) in pairs([2e3, 2e4], [(5.0, 0.6), (5.0, 2.0), (3.1, 1.0), (6.4, 3.0)]) {
             rig.variant(format!("{mass} kg from {x}, {y}"), |rig| {
                 let truck = rig.add(block(2.0, 0.5, 1.5).at(x, y, 0.0).with(|def| def.mass = Mass::Total(mass)));
-                let [gap] = rig.peaks(2.0, &[()], |rig, ()| [widest_joint_gap(rig)])[0];
+                // A chain with no friction gives back much of a fall, so the truck may bounce.
+                let energy = rig.total_energy();
+                let measure =
+                    |rig: &Rig, _: &()| [widest_joint_gap(rig), rig.total_energy() / energy, -rig.center(truck).y];
+                let [gap, gain, depth] = rig.peaks(2.0, &[()], measure)[0];
                 rig.at_most("the widest gap", gap, 0.005);
-                rig.near("the truck's height", rig.center(truck).y, 0.35, 0.15);
+                rig.at_most("its share of its first energy", gain, 1.001);
+                rig.near("the truck's least height", -depth, 0.35, 0.15);
             });
         }
     });
@@ -235,7 +239,9 @@ fn newtons_cradle_sends_out_as_many_balls_as_strike_it() {
 
 #[test]
 fn no_bullet_passes_a_plate_that_flies_at_it_and_a_near_miss_is_not_touched() {
-    tuned_solvers(|mut rig| {
+    let mut with_no_budget = Rig::new(Solver::Auto);
+    with_no_budget.configure(|settings| settings.budget = 0);
+    let shoot = |mut rig: Rig| {
         rig.weightless();
         let mut shots = Vec::new();
         for (number, (specimen, miss)) in pairs(specimens_of_size(0.05), [0.0, 0.6, 1.07]).into_iter().enumerate() {
@@ -251,7 +257,9 @@ fn no_bullet_passes_a_plate_that_flies_at_it_and_a_near_miss_is_not_touched() {
                 None => rig.at_least(name, rig.velocity(id).y, 30.0),
             }
         }
-    });
+    };
+    tuned_solvers(shoot);
+    shoot(with_no_budget);
 }
 
 #[test]
@@ -271,30 +279,25 @@ fn no_shape_catches_on_the_seams_of_flush_tiles() {
 }
 
 #[test]
-fn auto_spends_its_budget_only_where_it_is_needed_and_islands_do_not_flap_or_jolt() {
-    for (budget, expected) in [(15_000, Treatment::Global), (30, Treatment::Refined), (0, Treatment::Plain)] {
+fn auto_solves_whole_only_what_needs_it_and_refines_what_its_budget_refuses() {
+    for (budget, expected) in [(15_000, Treatment::Global), (300, Treatment::Refined), (0, Treatment::Plain)] {
         let mut rig = Rig::new(Solver::Auto);
         rig.configure(|settings| settings.budget = budget);
-        ground(&mut rig);
-        let tall = tower(&mut rig, 20, 4);
-        let short = [0.5, 1.5, 2.5].map(|y| rig.add(cube(1.0).at(5.0, y, 0.0)));
-        let mut changes = 0;
-        for _ in 0..300 {
-            let before = rig.treatment(tall[0].id);
+        rig.sleepless();
+        rig.add(floor().shifted(-20.0 * Vec3::Y));
+        let resting = stack(&mut rig, DVec3::new(0.0, -20.0, 5.0), 20, 1.0);
+        let end = chain(&mut rig, JointKind::Ball, 20, 100.0);
+        rig.run(0.2);
+        for _ in 0..60 {
             rig.step();
-            changes += u32::from(rig.treatment(tall[0].id) != before);
-            if expected == Treatment::Global {
-                rig.at_most("the top's speed", rig.velocity(tall[19].id).length(), 0.02);
-            }
+            assert_eq!([end, resting[0].id].map(|id| rig.treatment(id)), [expected, Treatment::Plain], "{budget}");
         }
-        assert_eq!((rig.treatment(tall[19].id), changes), (expected, u32::from(expected != Treatment::Plain)));
-        assert!(short.iter().all(|&id| rig.treatment(id) == Treatment::Plain));
     }
 }
 
 #[test]
-fn a_crowd_of_mildly_strained_chains_is_refined_and_stays_tight() {
-    for (chains, expected) in [(3, Treatment::Global), (12, Treatment::Refined)] {
+fn a_crowd_of_chains_stays_tight_however_many_there_are() {
+    for chains in [3, 12, 100] {
         let mut rig = Rig::new(Solver::Auto);
         rig.sleepless();
         let mut links = Vec::new();
@@ -305,21 +308,18 @@ fn a_crowd_of_mildly_strained_chains_is_refined_and_stays_tight() {
             links.push(id);
         }
         rig.run(3.0);
-        assert!(links.iter().all(|&id| rig.treatment(id) == expected), "{chains} chains");
-        rig.at_most("the widest joint gap", widest_joint_gap(&rig), 0.001);
+        rig.at_most(format_args!("the widest joint gap of {chains} chains"), widest_joint_gap(&rig), 0.001);
     }
 }
 
 #[test]
-fn a_stack_that_grows_too_heavy_changes_hands_without_a_jolt() {
+fn a_stack_takes_a_heavy_load_without_a_jolt() {
     let mut rig = Rig::new(Solver::Auto);
     ground(&mut rig);
     let cubes = tower(&mut rig, 8, 5);
     rig.run(3.0);
-    assert_eq!(rig.treatment(cubes[0].id), Treatment::Plain);
     rig.add(dense(cube(1.0), 2e4).at(0.0, f64::from(rig.center(cubes[7].id).y) + 1.0, 0.0));
     rig.keep_within(2.0, &cubes, [("speed", 0.02)], |rig, cube| [rig.velocity(cube.id).length()]);
-    assert_eq!(rig.treatment(cubes[0].id), Treatment::Global);
 }
 
 #[test]

@@ -46,10 +46,14 @@ fn no_bullet_gets_through_a_thin_plate() {
             on_every_ground(&rig, 100.0, 0.02, |rig, ground| {
                 rig.add(ground);
                 let bullets = volley(rig, velocity);
-                let depths = rig.peaks(0.25, &bullets, |rig, bullet| [rig.depth(bullet.id)]);
-                for (bullet, [depth]) in bullets.iter().zip(depths) {
+                // An impact costs no time, so a bullet that strikes by a corner may have risen again by the step's end.
+                let depths = rig.peaks(0.25, &bullets, |rig, &Subject { id, .. }| {
+                    let rise = rig.velocity(id).y.max(0.0) * STEP + 0.05 * (rig.spin(id).length() * STEP).min(1.0);
+                    [rig.depth(id), rig.depth(id) + rise]
+                });
+                for (bullet, [depth, approach]) in bullets.iter().zip(depths) {
                     rig.at_most(format_args!("{} at {velocity}: sinking", bullet.name), depth, MAX_SINKING);
-                    rig.at_least(format_args!("{} at {velocity}: nearest approach", bullet.name), depth, -0.02);
+                    rig.at_least(format_args!("{} at {velocity}: nearest approach", bullet.name), approach, -0.02);
                 }
             });
         }

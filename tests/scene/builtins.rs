@@ -52,9 +52,9 @@ fn every_scene_runs_with_nothing_lost_or_under_the_ground() {
 
 #[test]
 fn scenes_that_wait_for_a_throw_stand_still() {
-    for name in [builtin::OPENING, "tower", "pyramid"] {
+    for name in [builtin::OPENING, "tower", "pyramid", "plank-tower", "dome", "hall"] {
         let moved = furthest_move(&load(name), 300, "");
-        assert!(moved < 0.05, "{name}: {moved}");
+        assert!(moved < 0.002, "{name}: {moved}");
     }
 }
 
@@ -76,4 +76,16 @@ fn bullets_reach_the_crates_only_with_ccd_off() {
 fn slicker_crates_slide_further_and_freer_balls_roll_further() {
     assert!(after(&load("friction"), 600, "")[1..].is_sorted_by(|a, b| a.position.z + 1.0 < b.position.z));
     assert!(after(&load("rolling"), 900, "").is_sorted_by(|a, b| a.position.x > b.position.x + 1.0));
+}
+
+/// Heyman's least thickness for a semicircular arch is 0.107 of its mean radius.
+#[test]
+fn a_vault_stands_only_if_it_is_thick_enough_for_its_line_of_thrust() {
+    for (share, stands) in [(0.118, true), (0.098, false)] {
+        let thickness = share * 3.0 / (1.0 - 0.5 * share);
+        let ground = "[[body]]\nkind = 'static'\nshape = { type = 'box', size = [20, 2, 20] }\nposition = [0, -1, 0]";
+        let scene = crate::scene::parse(&format!("{ground}\n[[vault]]\nthickness = {thickness}\nrows = 25"));
+        let moved = furthest_move(&scene, 360, "vault");
+        assert!(if stands { moved < 0.002 } else { moved > 1.0 }, "{moved} at {share}");
+    }
 }

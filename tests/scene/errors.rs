@@ -78,6 +78,7 @@ fn a_bad_generator_is_refused_with_its_cause() {
         ("scatter", "region = [3, 3, 3]\ncount = 9", "room for only 8"),
         ("scatter", "region = [3, 0.5, 3]", "at least 1"),
         ("dominoes", "turn = 400", "between -360 and 360"),
+        ("tower", "columns = 2", "3 or more"),
     ] {
         assert_refused(&format!("[[{table}]]\n{BALL}\n{lines}"), cause);
     }

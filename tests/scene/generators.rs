@@ -86,3 +86,35 @@ fn every_copy_gets_the_body_keys_and_its_turn_of_the_colours() {
         ("lift-3", BodyKind::Kinematic, 0.1, Vec3::X)
     );
 }
+
+#[test]
+fn a_tower_is_a_ring_whose_inner_corners_are_a_gap_apart() {
+    let tower = "[[tower]]\ncolumns = 4\nrows = 2\nshape = { type = 'box', size = [2, 1, 0.5] }";
+    let side = 1.25 * 0.5_f64.sqrt();
+    let rings = [[0.0, 0.5, 1.25], [1.25, 0.5, 0.0], [0.0, 0.5, -1.25], [-1.25, 0.5, 0.0]];
+    let turned = [[side, 1.5, side], [side, 1.5, -side], [-side, 1.5, -side], [-side, 1.5, side]];
+    assert_placed(tower, &[rings, turned].concat());
+    let planks = parse(&format!("{tower}\ngap = [0.3, 0, 0]")).bodies;
+    let corner = |index: usize, x: f32| {
+        planks[index].def.position.as_vec3() + planks[index].def.rotation * Vec3::new(x, 0.0, -0.25)
+    };
+    assert!((corner(0, 1.0).distance(corner(1, -1.0)) - 0.3).abs() < 1e-5);
+}
+
+#[test]
+fn the_stones_of_a_dome_or_a_vault_fill_its_shell_and_do_not_overlap() {
+    let shell = |power: i32| 2.5_f32.powi(power) - 2.0_f32.powi(power);
+    let pi = std::f32::consts::PI;
+    for (table, count, volume) in [
+        ("[[dome]]\nopening = 0\ncolumns = 40\nrows = 12", 480, shell(3) * pi / 1.5),
+        ("[[vault]]\nlength = 5\ncolumns = 3\nrows = 21", 73, shell(2) * pi * 2.5),
+        ("[[vault]]\nlength = 1\ncolumns = 1\nrows = 20", 20, shell(2) * pi * 0.5),
+    ] {
+        let world =
+            parse(&format!("{table}\nradius = 2\nthickness = 0.5\ndensity = 1\nheading = 30")).build().unwrap().world;
+        assert_eq!(world.bodies().count(), count);
+        let mass: f32 = world.bodies().map(|body| body.mass()).sum();
+        assert!((0.985..1.0).contains(&(mass / volume)), "{table}: {mass} of {volume}");
+        assert!(world.bodies().all(|body| world.penetration(body.id()) < 1e-5), "{table}");
+    }
+}

@@ -15,6 +15,7 @@ use crate::runner::target_folder;
 pub struct Timing {
     pub engine: String,
     pub step_ms: f64,
+    pub worst_ms: f64,
     pub serial_share: Option<f64>,
     pub megabytes: Option<f64>,
     /// One for each of the load's checks.
@@ -23,9 +24,9 @@ pub struct Timing {
 
 impl Timing {
     pub fn new(engine: &str, load: &Load, scene: &Scene, outcome: &Outcome) -> Self {
-        let Outcome { step_ms, serial_share, megabytes, .. } = *outcome;
+        let Outcome { step_ms, worst_ms, serial_share, megabytes, .. } = *outcome;
         let figures = load.checks.iter().map(|check| (check.measure)(scene, outcome)).collect();
-        Self { engine: engine.into(), step_ms, serial_share, megabytes, figures }
+        Self { engine: engine.into(), step_ms, worst_ms, serial_share, megabytes, figures }
     }
 }
 

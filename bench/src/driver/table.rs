@@ -65,13 +65,14 @@ fn costs(records: &Records) -> String {
         let own = record.topple();
         let cells = [
             time(load.name, 2).map(|time| format!("{:.2}", own.step_ms / time)),
+            Some(format!("{:.1}", own.worst_ms / own.step_ms)),
             own.serial_share.map(|share| format!("{:.1}%", 100.0 * share)),
             own.megabytes.map(|megabytes| format!("{megabytes:.0}")),
             load.baseline.and_then(|name| Some(format!("{:.1} times {name}", own.step_ms / time(name, 1)?))),
         ];
         [load.name.into()].into_iter().chain(cells.map(Option::unwrap_or_default)).collect()
     };
-    let header = ["Topple", "gain from a second thread", "serial", "MB", "time"];
+    let header = ["Topple", "gain from a second thread", "worst step over the mean", "serial", "MB", "time"];
     markdown(&header, records.iter().filter(|(_, record)| record.threads == 1).map(row))
 }
 

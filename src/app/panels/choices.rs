@@ -18,13 +18,16 @@ pub fn of<T: Described>() -> Vec<(T, &'static str, &'static str)> {
 impl Described for Solver {
     const TIP: &str = "How contacts and joints become motion: switch it under a tall stack and watch the top.";
     const TIPS: &[(&str, &str)] = &[
-        ("auto", "Soft-step where that will do, and global where it will not: watch the Treatments overlay."),
+        ("auto", "Rigid and second order, and solved only as hard as each island needs: watch the Treatments overlay."),
         ("soft-step", "Substeps of soft contacts, on SIMD lanes and threads: watch tall stacks stay steady."),
         ("impulse", "Classic sequential impulses: watch tall stacks sway as the iterations fall."),
         ("lcp", "One big system, solved by Gauss-Seidel: watch it match impulse until you change the relaxation."),
         ("spring", "Every contact is a stiff spring: watch bodies sink under load, and blow up with few substeps."),
         ("verlet", "Moves bodies apart and derives their velocities: watch it trade iterations for substeps."),
-        ("global", "Solves each island whole, by Newton's method: watch a light box hold up a very heavy one."),
+        (
+            "global",
+            "Auto's step, with every island solved whole by Newton's method: watch it cost more for the same motion.",
+        ),
     ];
 }
 
@@ -76,7 +79,7 @@ impl Described for ManifoldMethod {
 impl Described for Ccd {
     const TIP: &str = "Continuous collision detection: shoot at a thin wall and watch for what gets through.";
     const TIPS: &[(&str, &str)] = &[
-        ("toi", "Sweeps each fast body and stops it at the time of impact: watch the CCD sweeps overlay."),
+        ("toi", "Sweeps each fast body to find when it strikes: watch the CCD sweeps overlay."),
         ("speculative", "Makes contacts with whatever is in reach: watch for points across a gap."),
         ("clamp", "A speed limit: watch shots slow down."),
         ("off", "Nothing: watch fast bodies pass through thin ones."),

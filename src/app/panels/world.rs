@@ -59,15 +59,13 @@ fn solver(ui: &mut Ui, settings: &mut Settings) {
     let solver = settings.solver;
     if solver != Solver::Spring {
         let tip = match solver {
-            Solver::Global => "The most factorisations of an island in a step: watch impacts soften with only one.",
+            Solver::Global => "The most steps of Newton's method in one solve: watch impacts soften with only one.",
             _ => "Passes over the constraints in each substep: watch a stack sag and sway as they fall.",
         };
         count(ui, "Iterations", tip, settings.effective_iterations(), 1000, &mut settings.iterations);
     }
-    if solver != Solver::Global {
-        let tip = "How many parts a step is cut into: watch a few of them do more than many iterations.";
-        count(ui, "Substeps", tip, settings.effective_substeps(), 256, &mut settings.substeps);
-    }
+    let tip = "How many parts a step is cut into: watch a few of them do more than many iterations.";
+    count(ui, "Substeps", tip, settings.effective_substeps(), 256, &mut settings.substeps);
     match solver {
         Solver::Auto | Solver::Global => {
             let tip =

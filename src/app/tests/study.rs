@@ -37,7 +37,7 @@ fn each_solver_shows_only_its_own_options() {
         ("lcp", &["Iterations", "Substeps", "Warm start", "Relaxation"]),
         ("spring", &["Substeps", "Stiffness", "Damping"]),
         ("verlet", &all[..2]),
-        ("global", &["Iterations", "Warm start", "Budget"]),
+        ("global", &["Iterations", "Substeps", "Warm start", "Budget"]),
     ] {
         driver.click(std::mem::replace(&mut current, solver));
         driver.click(solver);

@@ -8,6 +8,10 @@ use crate::physics::settings::Settings;
 
 /// Points this close, in metres, are already contacts, so that a resting body never loses its support.
 pub(crate) const CONTACT_MARGIN: f32 = 0.02;
+/// A gap or an overlap within this share of the margin is a touch: 0.1 mm, for all but small bodies.
+const SLOP_SHARE: f32 = 0.005;
+/// A body is *fast* if a step moves it this share of its margin. Two that are not cannot close a gap unseen.
+pub(crate) const FAST_SHARE: f32 = 0.375;
 
 /// Where a body is. Every pair reads this in every step, so it has a cache line to itself.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,6 +45,10 @@ impl Frame {
     /// How close another body must be to count as touching. A pair uses the smaller.
     pub fn margin(&self) -> f32 {
         CONTACT_MARGIN.min(0.5 * self.radius)
+    }
+
+    pub fn slop(&self) -> f32 {
+        SLOP_SHARE * self.margin()
     }
 
     /// Its limit under `Ccd::Clamp`. By default, its centre cannot pass a thin wall before a contact is made.

@@ -9,8 +9,8 @@ mod store;
 
 pub use self::body_ref::BodyRef;
 pub use self::def::{BodyDef, BodyKind, Mass};
-pub(crate) use self::frame::{CONTACT_MARGIN, Frame};
+pub(crate) use self::frame::{CONTACT_MARGIN, FAST_SHARE, Frame};
 pub(crate) use self::sleep_timer::STILL_VELOCITY_CHANGE;
-pub(crate) use self::state::{Body, PREDICTION_SHARE, PROXY_PADDING};
+pub(crate) use self::state::{Body, PROXY_PADDING};
 pub(crate) use self::store::Bodies;
 pub use self::store::BodyId;

@@ -3,7 +3,7 @@
 use glam::{Mat3A, Quat, Vec3A};
 
 use super::def::{BodyDef, BodyKind, Mass};
-use super::frame::Frame;
+use super::frame::{FAST_SHARE, Frame};
 use super::sleep_timer::SleepTimer;
 use crate::physics::math::{Aabb, Pose, Spatial, Transform, unit};
 use crate::physics::settings::{Ccd, Detection, Settings};
@@ -15,9 +15,8 @@ pub(crate) const PROXY_PADDING: f32 = 0.05;
 const PROXY_LOOKAHEAD_STEPS: f32 = 4.0;
 /// That travel is at most this share of the body's radius. Longer boxes make more pairs than they save updates.
 const PROXY_LOOKAHEAD_SHARE: f32 = 0.75;
-/// Two dynamic bodies get a predicted contact if a step closes them by this share of the thinner one's thickness.
-/// After a shorter move, the shortest way out is still the way that they came.
-pub(crate) const PREDICTION_SHARE: f32 = 0.5;
+/// At full activity, a loose body may sink unforeseen by this share of its thickness. The way out is then still the way in.
+const MAX_SINK_SHARE: f32 = 0.5;
 
 /// The rest of a body. A collision test needs only its second cache line, and a solver its first three.
 #[derive(Clone, Debug)]
@@ -37,7 +36,7 @@ pub(crate) struct Body {
     pub collidable: bool,
     /// Whether a joint to an obstacle fixes the axis that it turns about.
     pub guided: bool,
-    /// Whether it has any joint. Stopping such a body alone at an impact would tear the joint open.
+    /// Whether it has any joint.
     pub jointed: bool,
     /// The odometer reading at which the body could have left its broad-phase box.
     pub refit_at: f64,
@@ -127,18 +126,48 @@ impl Body {
         self.collider.bounds(frame.rotation).placed_at(origin)
     }
 
-    /// The move that it is about to make, if that is long enough for its contacts to be predicted.
+    /// The distance from the centre of mass to the furthest point that a turn can bring into a collision.
     #[inline]
-    pub fn predicted_move(&self, frame: &Frame, settings: &Settings, time_step: f32) -> Option<Vec3A> {
-        let predicted = self.velocity.linear() * time_step;
-        let must_not_sink = self.jointed || self.restitution > 0.0;
-        let least = if must_not_sink { 0.5 * frame.margin() } else { PREDICTION_SHARE * frame.thickness };
-        (predicted.length_squared() > least * least && settings.ccd == Ccd::Toi).then_some(predicted)
+    pub fn swing_radius(&self, frame: &Frame) -> f32 {
+        frame.radius - self.collider.convex_radius()
+    }
+
+    /// Whether nothing about it asks for exact impacts: it has no joint and does not bounce.
+    #[inline]
+    pub fn is_loose(&self) -> bool {
+        !self.jointed && self.restitution == 0.0
+    }
+
+    /// How far a step must move it for its contacts to be predicted.
+    #[inline]
+    pub fn fast_reach(&self, frame: &Frame, settings: &Settings, activity: f32) -> f32 {
+        // A first-order solver gains nothing from an exact moment of impact.
+        let laxity = if !settings.is_second_order() {
+            1.0
+        } else if frame.is_dynamic() {
+            activity
+        } else {
+            0.0
+        };
+        let may_sink = if self.is_loose() { laxity * MAX_SINK_SHARE * frame.thickness } else { 0.0 };
+        may_sink.max(FAST_SHARE * frame.margin())
+    }
+
+    /// The move that it is about to make and how far its turn swings it, if it is fast and contacts are predicted.
+    #[inline]
+    pub fn predicted_move(&self, frame: &Frame, settings: &Settings, activity: f32) -> Option<(Vec3A, f32)> {
+        let time_step = settings.time_step();
+        let fall = if frame.is_dynamic() { Vec3A::from(settings.gravity) * (0.5 * time_step) } else { Vec3A::ZERO };
+        let travel = (self.velocity.linear() + fall) * time_step;
+        let swing = (self.velocity.angular().length() * time_step).min(2.0) * self.swing_radius(frame);
+        (travel.length() + swing > self.fast_reach(frame, settings, activity) && settings.ccd == Ccd::Toi)
+            .then_some((travel, swing))
     }
 
     /// The box that must stay inside the body's broad-phase box.
-    pub fn contact_bounds(&self, frame: &Frame, predicted: Option<Vec3A>) -> Aabb {
-        self.bounds(frame).padded(0.5 * frame.margin()).swept(predicted.unwrap_or_default())
+    pub fn contact_bounds(&self, frame: &Frame, predicted: Option<(Vec3A, f32)>) -> Aabb {
+        let (travel, swing) = predicted.unwrap_or_default();
+        self.bounds(frame).padded(0.5 * frame.margin() + swing).swept(travel)
     }
 
     /// A broad-phase box around `needed`, with room for the body to move.
@@ -155,6 +184,32 @@ impl Body {
 
     pub fn is_isotropic(&self) -> bool {
         self.moments == Vec3A::splat(self.moments.x)
+    }
+
+    /// Whether the sweeps follow its inertia as it turns. A joint would open if its gyroscopic motion came after them.
+    #[inline]
+    pub fn is_top(&self, settings: &Settings) -> bool {
+        self.jointed && !self.is_isotropic() && settings.is_second_order() && settings.rotation
+    }
+
+    /// `M v`
+    #[inline]
+    pub fn momentum(&self, frame: &Frame) -> Spatial {
+        let axes = frame.rotation * self.axes;
+        Spatial::new(
+            self.mass * self.velocity.linear(),
+            axes * (self.moments * (axes.conjugate() * self.velocity.angular())),
+        )
+    }
+
+    /// `M⁻¹` times an impulse, for a dynamic body.
+    #[inline]
+    pub fn response(&self, frame: &Frame, impulse: Spatial) -> Spatial {
+        let axes = frame.rotation * self.axes;
+        Spatial::new(
+            frame.inverse_mass * impulse.linear(),
+            axes * (axes.conjugate() * impulse.angular() / self.moments),
+        )
     }
 
     /// `I⁻¹` in world axes, with no moment taken to be below `least`. It is zero unless the body is dynamic.

@@ -31,8 +31,8 @@ pub(crate) struct Bodies {
     pub awake: Vec<u32>,
     /// The awake bodies that are kinematic.
     pub kinematic: Vec<u32>,
-    /// How many bodies have any restitution.
-    pub bouncy: usize,
+    /// How busy the world is with fast loose bodies, from 0 to 1. The busier, the less care each of them gets.
+    pub activity: f32,
     awake_changed: bool,
 }
 
@@ -142,7 +142,5 @@ impl Bodies {
             assert!(!frame.awake || listed.contains(&index), "body {index} is awake and not listed");
             assert!(!self.is_asleep(index) || self.is_asleep(body.next_asleep), "body {index} has a broken ring");
         }
-        let bouncy = self.handles.in_use().filter(|&index| self.get(index).0.restitution > 0.0);
-        assert_eq!(bouncy.count(), self.bouncy, "the count of bouncy bodies is wrong");
     }
 }

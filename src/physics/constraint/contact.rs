@@ -6,8 +6,7 @@
 //! turning                  Ċ = a · w     |λ| ≤ lever λₙ    w   the same for their spins    a      any axis
 //! ```
 //!
-//! Friction acts either once for the manifold, at its [`ContactConstraint::friction_arms`], or at every point
-//! (`point_friction`). The manifold keeps one force and one torque for both, so any solver can follow any other.
+//! Friction acts at every point (`point_friction`). The manifold keeps one force and one torque for all of them.
 
 use std::ops::Range;
 
@@ -17,19 +16,9 @@ use glam::Vec3A;
 use super::row::{BodyPair, Role, Row, jacobian};
 use crate::physics::body::Frame;
 use crate::physics::collision::{ContactParameters, Manifold, WorldPoint};
-use crate::physics::math::{Scalar, Width};
 
 /// The fastest that overlapping bodies are pushed apart, in m/s. Along a row of them, the speeds add up.
 pub(crate) const MAX_PUSH_SPEED: f32 = 1.25;
-/// A point's say in where friction acts fades out over this separation, in metres, so that the place moves smoothly.
-const FRICTION_FADE: f32 = 0.005;
-
-/// The weight of a point in the centre of friction. It is never zero, so that there is always a centre.
-#[inline(always)]
-pub(crate) fn friction_weight<W: Width>(separation: W::Real) -> W::Real {
-    let one = W::constant(separation, 1.0);
-    W::max(W::min(W::mul_add(separation, one * (-1.0 / FRICTION_FADE), one), one), one * 0.001)
-}
 
 impl BodyPair {
     /// The row that keeps a point from sinking in, starting from `impulse`.
@@ -79,18 +68,5 @@ impl<'a> ContactConstraint<'a> {
         let factor = self.manifold.parameters.rolling_lever;
         let role = Role::Friction { first: normals.start, count: normals.len(), factor };
         self.pair.row(role, jacobian([Vec3A::ZERO; 2], Vec3A::ZERO, axis), 0.0, torque * self.warm_time)
-    }
-
-    /// The arms to the centre of friction. It is summed from the first point, so that a lone point is exactly that.
-    pub fn friction_arms(&self) -> [Vec3A; 2] {
-        let first = self.points[0].arms;
-        let mut moment = Vec3A::ZERO;
-        let mut weights = 0.0;
-        for point in &self.points {
-            let weight = friction_weight::<Scalar>(point.separation);
-            moment += (point.arms[1] - first[1]) * weight;
-            weights += weight;
-        }
-        first.map(|arm| arm + moment / weights)
     }
 }

@@ -11,14 +11,14 @@ mod restitution;
 mod row;
 mod softness;
 
-pub(crate) use self::contact::{ContactConstraint, MAX_PUSH_SPEED, friction_weight};
+pub(crate) use self::contact::{ContactConstraint, MAX_PUSH_SPEED};
 pub(crate) use self::joint::{
     Axes, Axis, AxisValue, CLOSING_SPEEDS, Drive, DrivePart, Joint, JointConstraint, JointEdge, JointFrames,
-    JointLayout, JointRow, Joints, MAX_AXES, MAX_FREE_AXES, MAX_JOINT_ROWS, WORLD,
+    JointLayout, Joints, MAX_AXES, MAX_FREE_AXES, MAX_JOINT_ROWS, WORLD,
 };
 pub use self::joint::{JointDef, JointId, JointKind, Motor, Spring};
 pub(crate) use self::mouse_joint::{MouseJoint, MouseSpring};
-pub(crate) use self::point_friction::{LEAST_SLIP, MAX_CONTACT_ROWS};
-pub(crate) use self::restitution::{MIN_BOUNCE_SPEED, parting_speed};
+pub(crate) use self::point_friction::{LEAST_SPREAD, MAX_CONTACT_ROWS, share_friction, twisting_torque};
+pub(crate) use self::restitution::parting_speed;
 pub(crate) use self::row::{BAUMGARTE, BodyPair, Role, Row, jacobian};
 pub(crate) use self::softness::Softness;

@@ -7,7 +7,7 @@
 use glam::{DVec3, Mat3A, Vec3A};
 
 use super::softness::Softness;
-use crate::physics::body::Bodies;
+use crate::physics::body::{Body, Frame};
 use crate::physics::dynamics::InverseMass;
 use crate::physics::math::Spatial;
 
@@ -18,7 +18,7 @@ const DAMPING_RATIO: f32 = 1.0;
 /// but cannot drive the body through the floor.
 const MAX_ACCELERATION: f32 = 400.0;
 /// The rate at which spin decays, in 1/s. Without it, a body held by a corner would swing and spin for ever.
-const SPIN_DAMPING: f32 = 6.0;
+const SPIN_DAMPING: f32 = 7.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MouseJoint {
@@ -43,8 +43,13 @@ pub(crate) struct MouseSpring {
 }
 
 impl MouseSpring {
-    pub fn new(joint: &MouseJoint, bodies: &Bodies, slot: usize, inverse_mass: InverseMass, substep: f32) -> Self {
-        let (body, frame) = bodies.get(joint.body);
+    pub fn new(
+        joint: &MouseJoint,
+        (body, frame): (&Body, &Frame),
+        slot: usize,
+        inverse_mass: InverseMass,
+        substep: f32,
+    ) -> Self {
         let arm = frame.rotation * joint.arm;
         Self {
             slot,

@@ -1,4 +1,4 @@
-//! Friction at every point of a manifold, as textbooks have it: two tangents for each, then three axes against rolling.
+//! Friction at every point of a manifold: two tangents for each, then three axes against rolling.
 //!
 //! The manifold keeps only their total. The points share it by their loads:
 //!
@@ -12,22 +12,44 @@ use glam::Vec3A;
 
 use super::contact::ContactConstraint;
 use super::row::Row;
+use crate::physics::body::Frame;
+use crate::physics::collision::Manifold;
 use crate::physics::math::Spatial;
 
 /// Four normals, eight tangents and three axes.
 pub(crate) const MAX_CONTACT_ROWS: usize = 4 + 8 + 3;
 /// Points whose `Σ w |a|²` is below this, in m², are one point to rounding, and cannot resist a twist.
-const LEAST_SPREAD: f32 = 1e-8;
+pub(crate) const LEAST_SPREAD: f32 = 1e-8;
 /// A point that slips slower than this, in m/s, has no reliable heading.
-pub(crate) const LEAST_SLIP: f32 = 1e-3;
+const LEAST_SLIP: f32 = 1e-3;
+
+/// `wᵢ` and `aᵢ`, from each point's load and place.
+fn load_shares(normal: Vec3A, points: impl Iterator<Item = (f32, Vec3A)> + Clone) -> ArrayVec<(f32, Vec3A), 4> {
+    let total = points.clone().map(|(load, _)| load).sum::<f32>().max(f32::MIN_POSITIVE);
+    let center: Vec3A = points.clone().map(|(load, arm)| arm * (load / total)).sum();
+    points.map(|(load, arm)| (load / total, normal.cross(arm - center))).collect()
+}
+
+/// `wᵢ` and `fᵢ` for each point of a manifold between these frames, and the torque that is left against rolling.
+pub(crate) fn share_friction(manifold: &Manifold, frames: [&Frame; 2]) -> (ArrayVec<(f32, Vec3A), 4>, Vec3A) {
+    let normal = manifold.world_normal(frames[0]);
+    let arms = manifold.world_points(frames[0], frames[1]).map(|point| point.arms[1]);
+    let shares = load_shares(normal, manifold.normal_forces.into_iter().zip(arms));
+    let spread: f32 = shares.iter().map(|(share, around)| share * around.length_squared()).sum();
+    let twist = if spread > LEAST_SPREAD { manifold.friction_torque.dot(normal) / spread } else { 0.0 };
+    let forces = shares.into_iter().map(|(share, around)| (share, (manifold.friction_force + twist * around) * share));
+    (forces.collect(), manifold.friction_torque - normal * twist * spread)
+}
+
+/// `T n`, from each point's load, place and friction.
+pub(crate) fn twisting_torque(normal: Vec3A, points: impl Iterator<Item = (f32, Vec3A, Vec3A)> + Clone) -> Vec3A {
+    let shares = load_shares(normal, points.clone().map(|(load, arm, _)| (load, arm)));
+    normal * points.zip(shares).map(|((_, _, friction), (_, around))| around.dot(friction)).sum::<f32>()
+}
 
 impl ContactConstraint<'_> {
-    /// `wᵢ` and `aᵢ`
     fn load_shares(&self, loads: [f32; 4]) -> ArrayVec<(f32, Vec3A), 4> {
-        let total = loads.iter().sum::<f32>().max(f32::MIN_POSITIVE);
-        let shares = || self.points.iter().zip(loads).map(|(point, load)| (load / total, point.arms[1]));
-        let center: Vec3A = shares().map(|(share, arm)| arm * share).sum();
-        shares().map(|(share, arm)| (share, self.normal.cross(arm - center))).collect()
+        load_shares(self.normal, loads.into_iter().zip(self.points.iter().map(|point| point.arms[1])))
     }
 
     /// Appends the friction rows. The manifold's normal rows must be the last in the list.
@@ -35,11 +57,8 @@ impl ContactConstraint<'_> {
         let Self { manifold, normal, .. } = *self;
         let normals = rows.len() - self.points.len()..rows.len();
         let [first, second] = self.pair.slots.map(|slot| velocities[slot]);
-        let shares = self.load_shares(manifold.normal_forces);
-        let spread: f32 = shares.iter().map(|(share, around)| share * around.length_squared()).sum();
-        let twist = if spread > LEAST_SPREAD { manifold.friction_torque.dot(normal) / spread } else { 0.0 };
-        for ((index, point), (share, around)) in normals.clone().zip(&self.points).zip(shares) {
-            let force = (manifold.friction_force + twist * around) * share;
+        let (frictions, torque) = share_friction(manifold, self.frames);
+        for ((index, point), (_, force)) in normals.clone().zip(&self.points).zip(frictions) {
             // Bounds on each tangent make a square, not a disc. With one side facing the slip, or the pull
             // on a point at rest, friction is still the same on every heading.
             let slip = (second.at(point.arms[1]) - first.at(point.arms[0])).reject_from_normalized(normal);
@@ -52,7 +71,6 @@ impl ContactConstraint<'_> {
         }
         if manifold.parameters.rolling_lever > 0.0 {
             let spin = second.angular() - first.angular();
-            let torque = manifold.friction_torque - normal * twist * spread;
             let along = if spin.length() > LEAST_SLIP { spin } else { torque }.normalize_or(normal);
             let (second, third) = along.any_orthonormal_pair();
             rows.extend([along, second, third].map(|axis| self.turning_row(axis, torque.dot(axis), normals.clone())));

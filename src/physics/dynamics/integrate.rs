@@ -10,6 +10,7 @@
 use glam::Vec3A;
 
 use super::inverse_mass::InverseMass;
+use super::top::Top;
 use crate::physics::body::Body;
 use crate::physics::error::MAX_SPEED;
 use crate::physics::math::Spatial;
@@ -25,6 +26,11 @@ pub(crate) struct ExternalForces {
 }
 
 impl ExternalForces {
+    #[inline(always)]
+    pub fn damp_spin(&mut self, factor: f32) {
+        self.decay = Spatial::new(self.decay.linear(), self.decay.angular() * factor);
+    }
+
     #[inline(always)]
     pub fn integrate(&self, velocity: Spatial) -> Spatial {
         velocity.zip(self.decay, |velocity, decay| velocity * decay) + self.delta_v
@@ -44,6 +50,8 @@ pub(crate) struct SolverBody {
     pub velocity: Spatial,
     pub inverse_mass: InverseMass,
     pub forces: ExternalForces,
+    /// Its turning, if the solver is to follow that through the substeps.
+    pub top: Option<Top>,
 }
 
 impl SolverBody {
@@ -51,7 +59,7 @@ impl SolverBody {
     #[inline]
     pub fn immovable(velocity: Spatial) -> Self {
         let forces = ExternalForces { delta_v: Spatial::ZERO, decay: Spatial::new(Vec3A::ONE, Vec3A::ONE) };
-        Self { velocity, inverse_mass: InverseMass::ZERO, forces }
+        Self { velocity, inverse_mass: InverseMass::ZERO, forces, top: None }
     }
 
     #[inline]
@@ -63,6 +71,6 @@ impl SolverBody {
         let rates = [body.linear_damping, body.angular_damping];
         let [linear, angular] = if rates == [0.0; 2] { [1.0; 2] } else { rates.map(|rate| (-rate * substep).exp()) };
         let decay = Spatial::new(Vec3A::splat(linear), Vec3A::splat(angular));
-        Self { velocity, inverse_mass, forces: ExternalForces { delta_v, decay } }
+        Self { velocity, inverse_mass, forces: ExternalForces { delta_v, decay }, top: None }
     }
 }

@@ -3,8 +3,11 @@
 mod free_rotation;
 mod integrate;
 mod inverse_mass;
+mod top;
 mod trajectory;
 
+pub(crate) use self::free_rotation::rotate_freely;
 pub(crate) use self::integrate::{ExternalForces, SolverBody, integrate_positions};
 pub(crate) use self::inverse_mass::InverseMass;
+pub(crate) use self::top::Top;
 pub(crate) use self::trajectory::Trajectory;

@@ -5,6 +5,10 @@ use glam::{Quat, Vec3A};
 use super::free_rotation::rotate_freely;
 use crate::physics::body::{Body, Frame};
 use crate::physics::math::{Aabb, Spatial, rotation_by};
+use crate::physics::shape::Shape;
+
+/// A spin is along an axis if the sine of their angle is below this.
+const ALONG_AXIS: f32 = 1e-3;
 
 /// Below this turn in a step, in radians, gyroscopic effects are lost in rounding.
 const LEAST_GYROSCOPIC_TURN: f32 = 1e-3;
@@ -18,17 +22,36 @@ pub(crate) struct Trajectory<'a> {
     pub velocity: Spatial,
     pub displacement: Spatial,
     pub time_step: f32,
+    /// Whether the solver has followed its gyroscopic motion, so that the velocity and the displacement are final.
+    pub is_integrated: bool,
 }
 
 impl<'a> Trajectory<'a> {
     /// The path of a body that keeps its velocity.
     pub fn steady(index: u32, (body, frame): (&'a Body, &'a Frame), time_step: f32) -> Self {
-        Self { index, body, frame, velocity: body.velocity, displacement: body.velocity * time_step, time_step }
+        let (velocity, displacement) = (body.velocity, body.velocity * time_step);
+        Self { index, body, frame, velocity, displacement, time_step, is_integrated: false }
+    }
+
+    /// The path of an obstacle's outline. A roller's spin about its own axis moves none of it, and is left out.
+    pub fn of_outline(mut self) -> Self {
+        if !self.frame.is_dynamic()
+            && matches!(self.body.collider, Shape::Cylinder { .. } | Shape::Capsule { .. } | Shape::Sphere { .. })
+        {
+            let axis = self.frame.rotation * Vec3A::Y;
+            let turn = self.displacement.angular();
+            if turn.cross(axis).length() <= ALONG_AXIS * turn.length()
+                || matches!(self.body.collider, Shape::Sphere { .. })
+            {
+                self.displacement = Spatial::new(self.displacement.linear(), Vec3A::ZERO);
+            }
+        }
+        self
     }
 
     /// Whether it turns about a fixed axis, so that it has no gyroscopic motion.
     pub fn keeps_its_axis(&self) -> bool {
-        self.body.is_isotropic() || self.body.guided || !self.frame.is_dynamic()
+        self.is_integrated || self.body.is_isotropic() || self.body.guided || !self.frame.is_dynamic()
     }
 
     /// The orientation and angular velocity after a share of the step.
@@ -48,7 +71,9 @@ impl<'a> Trajectory<'a> {
         // The solver took the inertia as fixed. Its steady turn gives way to the true free one, and
         // what the constraints added stays.
         let principal = start * self.body.axes;
-        let (free, spin) = rotate_freely(self.body.moments, principal.conjugate() * spin, time);
+        let (free, spin) =
+            rotate_freely(self.body.moments.as_dvec3(), (principal.conjugate() * spin).as_dvec3(), time.into());
+        let (free, spin) = (free.as_quat(), spin.as_vec3a());
         let principal = (rotation_by(solved - self.velocity.angular() * time) * principal * free).normalize();
         (principal * self.body.axes.conjugate(), principal * spin)
     }
@@ -62,7 +87,7 @@ impl<'a> Trajectory<'a> {
 
     /// The distance from the centre of mass to the furthest point that a turn can bring into a collision.
     pub fn swing_radius(&self) -> f32 {
-        self.frame.radius - self.body.collider.convex_radius()
+        self.body.swing_radius(self.frame)
     }
 
     /// The furthest that the surface moves, not counting a round one that turns in place.

@@ -4,7 +4,7 @@ use glam::{Mat3A, Quat, UVec3, Vec3A};
 
 use super::{AIR_DENSITY, Fields, Water};
 use crate::physics::body::{Bodies, Body, Frame};
-use crate::physics::math::{Aabb, Spatial};
+use crate::physics::math::{Aabb, Spatial, rotation_by};
 use crate::physics::settings::Settings;
 use crate::physics::shape::Shape;
 
@@ -12,6 +12,8 @@ use crate::physics::shape::Shape;
 const CELLS: u32 = 5;
 /// A wind that pushes with more than this acceleration, in m/s², keeps a body awake for its next gust.
 const RESTLESS: f32 = 1.0;
+/// A step can follow this many radians of a body's bobbing. Its rolling may be twice as fast, and 2 is unstable.
+const MAX_BOB_PHASE: f32 = 0.7;
 
 /// The part of a body that is under water.
 #[derive(Default)]
@@ -29,15 +31,17 @@ impl Fields {
         if self.all.is_empty() {
             return;
         }
-        // A pull is held for all the substeps. Taken this far ahead, it keeps an orbit's energy.
-        let lead = 0.5 * settings.time_step() * (1.0 - (settings.effective_substeps() as f32).recip());
+        // A load is held for all the substeps. Taken this far ahead, it keeps the energy of an orbit or a bob.
+        let lag = if settings.is_second_order() { 0.0 } else { (settings.effective_substeps() as f32).recip() };
+        let lead = 0.5 * settings.time_step() * (1.0 - lag);
         for &index in &bodies.awake {
             let (body, frame) = (&mut bodies.states[index as usize], &bodies.frames[index as usize]);
             if !frame.is_dynamic() {
                 continue;
             }
             let sample = self.sample(frame.center, frame.radius, time);
-            let ahead = || self.sample(frame.center + (body.velocity.linear() * lead).as_dvec3(), 0.0, time);
+            let shift = body.velocity.linear() * lead;
+            let ahead = || self.sample(frame.center + shift.as_dvec3(), 0.0, time);
             let pull = if sample.acceleration == Vec3A::ZERO { Vec3A::ZERO } else { ahead().acceleration };
             let mut load = Spatial::new(pull * body.mass, Vec3A::ZERO);
             if sample.wind != Vec3A::ZERO {
@@ -48,7 +52,8 @@ impl Fields {
                 }
             }
             if let Some((water, depth)) = sample.water {
-                load = load + buoyancy(body, frame, water, depth, settings);
+                let rotation = rotation_by(body.velocity.angular() * lead) * frame.rotation;
+                load = load + buoyancy(body, &Frame { rotation, ..*frame }, water, depth - shift.y, settings);
             }
             body.load = body.load + load;
         }
@@ -81,14 +86,15 @@ fn buoyancy(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Set
     let density_ratio = water.density * body.shape.solid_mass_properties().volume * frame.inverse_mass;
     let lift = -gravity * (density_ratio * part.share);
     let drag = water.drag * density_ratio * part.share;
-    // The surface is a stiff spring to a light body, so its pull and the drag are taken at the step's end.
-    let resistance = drag + gravity.length() * density_ratio * part.growth * time_step;
-    let softening = (1.0 + resistance * time_step).recip();
+    // The surface is a spring. Only a body so light that a step cannot follow it takes the rest at the step's end.
+    let stiffness = gravity.length() * density_ratio * part.growth;
+    let resistance = drag + (stiffness - (MAX_BOB_PHASE / time_step).powi(2)).max(0.0) * time_step;
+    let decay = resistance * time_step;
+    let softening = if decay > 0.0 { -(-decay).exp_m1() / decay } else { 1.0 };
     let velocity = body.velocity.linear();
     let slowing = velocity * drag + Vec3A::Y * (velocity.y * (resistance - drag));
     let force = ((gravity + lift - slowing) * softening - gravity) * body.mass;
-    let axes = frame.rotation * body.axes;
-    let momentum = axes * (body.moments * (axes.conjugate() * body.velocity.angular()));
+    let momentum = body.momentum(frame).angular();
     Spatial::new(force, (part.arm.cross(lift) * body.mass - momentum * resistance) * softening)
 }
 

@@ -5,6 +5,5 @@ mod plan;
 mod sleep;
 
 pub(crate) use self::colouring::{Colouring, FIRST_OBSTACLE_COLOUR, OVERFLOW};
-pub use self::plan::Treatment;
-pub(crate) use self::plan::{AT_REST, BatchPlan, ColourGroup, ConstraintRef, Island, Plan, Sources};
+pub(crate) use self::plan::{AT_REST, BatchPlan, ColourGroup, ConstraintRef, Island, MAX_REFINEMENT, Plan, Sources};
 pub(crate) use self::sleep::put_still_islands_to_sleep;

@@ -1,6 +1,7 @@
 //! Vectors, rotations and boxes, both single and on SIMD lanes.
 
 mod aabb;
+mod double;
 mod gather;
 mod pose;
 mod rotation;
@@ -9,9 +10,10 @@ mod spatial;
 mod wide;
 
 pub(crate) use self::aabb::Aabb;
+pub(crate) use self::double::{DSpatial, Double};
 pub(crate) use self::gather::{MAX_LANES, Rows, columns, gather, inverse_or_zero, splat};
 pub use self::pose::Pose;
 pub(crate) use self::pose::Transform;
-pub(crate) use self::rotation::{rotation_by, turn_between, unit};
+pub(crate) use self::rotation::{precise_rotation_by, rotation_by, rotation_vector, turn_between, unit};
 pub(crate) use self::spatial::Spatial;
 pub(crate) use self::wide::{Real, Scalar, WideQuat, WideSymmetric, WideVec3, Width};

@@ -27,7 +27,7 @@ impl Pose {
 }
 
 /// The placement of one nearby frame in another.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Default)]
 pub(crate) struct Transform {
     pub rotation: Quat,
     pub translation: Vec3A,
@@ -38,6 +38,12 @@ impl Transform {
 
     pub fn point(&self, point: Vec3A) -> Vec3A {
         self.rotation * point + self.translation
+    }
+
+    /// The most that a point within `radius` of the origin moves between this placement and another.
+    pub fn distance(&self, other: &Self, radius: f32) -> f32 {
+        self.translation.distance(other.translation)
+            + radius * super::rotation::turn_between(self.rotation, other.rotation)
     }
 
     pub fn inverse(&self) -> Self {

@@ -1,6 +1,6 @@
 //! Rotations as unit quaternions.
 
-use glam::{Quat, Vec3A};
+use glam::{DQuat, DVec3, Quat, Vec3A};
 
 /// The exponential map: the rotation about `vector` by its length θ in radians, `(sin(θ/2) vector / θ, cos(θ/2))`.
 pub(crate) fn rotation_by(vector: Vec3A) -> Quat {
@@ -15,6 +15,27 @@ pub(crate) fn rotation_by(vector: Vec3A) -> Quat {
         (sine / angle, cosine)
     };
     Quat::from_vec4((vector * scale).extend(cosine))
+}
+
+/// [`rotation_by`], in double precision.
+pub(crate) fn precise_rotation_by(vector: DVec3) -> DQuat {
+    let square = vector.length_squared();
+    if square > 0.25 {
+        return DQuat::from_scaled_axis(vector);
+    }
+    let series =
+        |divisors: [f64; 4]| divisors.iter().rev().fold(1.0, |sum, divisor| 1.0 - sum * square * divisor.recip());
+    let (scale, cosine) = (0.5 * series([24.0, 80.0, 168.0, 288.0]), series([8.0, 48.0, 120.0, 224.0]));
+    DQuat::from_vec4((vector * scale).extend(cosine))
+}
+
+/// The inverse of the exponential map, for turns of up to half a circle.
+pub(crate) fn rotation_vector(rotation: DQuat) -> DVec3 {
+    let tangent = rotation.xyz() / rotation.w;
+    match tangent.length_squared() {
+        square @ ..0.01 => tangent * (2.0 - square * (2.0 / 3.0 - square * (2.0 / 5.0 - square * (2.0 / 7.0)))),
+        square => rotation.xyz().normalize() * (2.0 * square.sqrt().atan()).copysign(rotation.w),
+    }
 }
 
 /// Twice the sine of half the angle between two orientations: the angle itself, when it is small.

@@ -29,6 +29,11 @@ impl Spatial {
         self.linear() + self.angular().cross(arm)
     }
 
+    /// The most that it moves any point within `radius` of the centre.
+    pub fn reach(&self, radius: f32) -> f32 {
+        self.linear().length() + self.angular().length() * radius
+    }
+
     pub fn dot(&self, other: &Self) -> f32 {
         let [a, b, c, d] = [self.0[0], other.0[0], self.0[1], other.0[1]].map(glam::Vec4::from);
         (a * b + c * d).element_sum()

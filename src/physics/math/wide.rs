@@ -22,6 +22,8 @@ pub(crate) trait Width: Copy {
         + Add<f32, Output = Self::Real>
         + Mul<f32, Output = Self::Real>;
 
+    const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS;
+
     /// The value in every lane. `like` is any other register, which proves that the instruction set is there.
     fn constant(like: Self::Real, value: f32) -> Self::Real;
     /// `a * b + c`

@@ -13,6 +13,10 @@ impl BitSet {
         self.0[word] = self.0[word] & !(1 << bit) | u64::from(is_member) << bit;
     }
 
+    pub fn clear(&mut self) {
+        self.0.fill(0);
+    }
+
     pub fn contains(&self, index: u32) -> bool {
         self.0.get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
     }

@@ -170,3 +170,17 @@ impl<A: Parts, B: Parts> Parts for (A, B) {
         unsafe { (self.0.take(index), self.1.take(index)) }
     }
 }
+
+/// Data that may be absent, beside other data that sets the count.
+impl<P: Parts> Parts for Option<P> {
+    type Part = Option<P::Part>;
+
+    fn count(&self) -> usize {
+        self.as_ref().map_or(usize::MAX, P::count)
+    }
+
+    unsafe fn take(&self, index: usize) -> Self::Part {
+        // SAFETY: the caller's promise is passed on.
+        self.as_ref().map(|parts| unsafe { parts.take(index) })
+    }
+}

@@ -42,7 +42,7 @@ pub(crate) use choice;
 choice! {
     /// How contacts and joints become motion.
     Solver {
-        /// [`Solver::SoftStep`] where that is good enough, and [`Solver::Global`] on the islands that need it.
+        /// A second-order step with rigid constraints. Sweeps solve it, and Newton's method where they leave an error.
         Auto = "auto",
         /// Substeps of soft constraints with a relax pass, on SIMD lanes and threads.
         SoftStep = "soft-step",
@@ -54,7 +54,7 @@ choice! {
         Spring = "spring",
         /// Position-based rigid bodies (XPBD), with velocities derived from positions.
         Verlet = "verlet",
-        /// Each island whole, by Newton's method and sparse factorisation.
+        /// The step of [`Solver::Auto`], with every island solved to the end by Newton's method.
         Global = "global",
     }
 }
@@ -122,7 +122,7 @@ choice! {
 choice! {
     /// Continuous collision detection: what stops a fast body from passing through a thin one.
     Ccd {
-        /// Sweeps each fast body, and stops it at the time of impact.
+        /// Sweeps each fast pair, and gives it the contact that it has at the time of impact.
         Toi = "toi",
         /// Makes contacts with whatever a body could reach in the step, and lets the solver stop it.
         Speculative = "speculative",

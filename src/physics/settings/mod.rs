@@ -10,8 +10,11 @@ pub use self::choices::{
 };
 use crate::physics::error::{Error, MAX_SPEED, check_components, check_range};
 
-/// The default limit on Newton iterations for one island in a step.
-const GLOBAL_ITERATIONS: u32 = 400;
+/// The default limit on the Newton iterations for one minimum.
+const NEWTON_ITERATIONS: u32 = 400;
+
+/// In m/s².
+pub(crate) const EARTH_GRAVITY: f32 = 9.81;
 
 /// A world's settings. Start from [`Settings::default`] and change fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +71,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            gravity: Vec3::new(0.0, -9.81, 0.0),
+            gravity: Vec3::new(0.0, -EARTH_GRAVITY, 0.0),
             rate: 60.0,
             solver: Solver::default(),
             iterations: None,
@@ -122,23 +125,32 @@ impl Settings {
         self.iterations.unwrap_or(match self.solver {
             Solver::Auto | Solver::SoftStep | Solver::Spring | Solver::Verlet => 1,
             Solver::Impulse | Solver::Lcp => 30,
-            Solver::Global => GLOBAL_ITERATIONS,
+            Solver::Global => NEWTON_ITERATIONS,
         })
     }
 
-    /// The substeps in force: the ones set, or the solver's default. `global` always takes one.
+    /// The substeps in force: the ones set, or the solver's default. An island that is solved whole takes as many as it needs.
     pub fn effective_substeps(&self) -> u32 {
-        self.substeps.filter(|_| self.solver != Solver::Global).unwrap_or(match self.solver {
-            Solver::Auto | Solver::SoftStep => 4,
-            Solver::Impulse | Solver::Lcp | Solver::Global => 1,
+        self.substeps.unwrap_or(match self.solver {
+            Solver::Auto | Solver::Global | Solver::SoftStep => 4,
+            Solver::Impulse | Solver::Lcp => 1,
             Solver::Spring => 32,
             Solver::Verlet => 20,
         })
     }
 
-    /// The most factorisations that `global` may make of an island in a step.
-    pub(crate) fn global_iterations(&self) -> u32 {
-        if self.solver == Solver::Global { self.effective_iterations() } else { GLOBAL_ITERATIONS }
+    /// The sweeps in each substep. The `iterations` of `global` are Newton's.
+    pub(crate) fn sweeps(&self) -> u32 {
+        if self.solver == Solver::Global { 1 } else { self.effective_iterations() }
+    }
+
+    pub(crate) fn newton_iterations(&self) -> u32 {
+        if self.solver == Solver::Global { self.effective_iterations() } else { NEWTON_ITERATIONS }
+    }
+
+    /// Whether the solver is RATTLE, whose velocities belong to the same instant as its positions.
+    pub(crate) fn is_second_order(&self) -> bool {
+        matches!(self.solver, Solver::Auto | Solver::Global)
     }
 
     /// Whether the solver starts each contact from its last normal impulse.

@@ -1,6 +1,6 @@
 //! Support faces: the feature that a convex solid turns towards a direction, which clipping needs.
 
-use std::f32::consts::FRAC_1_SQRT_2;
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
 use arrayvec::ArrayVec;
 use glam::{Mat3A, Vec3A};
@@ -13,6 +13,8 @@ pub(crate) const MAX_FACE_VERTICES: usize = 16;
 const LEVEL_TILT: f32 = 1e-3;
 /// A cylinder whose axis is tilted by less than this, in radians, rolls on its side.
 const ROLLING_TILT: f32 = 0.1;
+/// An octagon covers all of its circle within this share of the radius: the cosine of 22.5 degrees.
+const OCTAGON_INRADIUS: f32 = 0.92;
 
 /// A polygon, a segment or a point of the solid's core.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +32,22 @@ impl Face {
     pub fn transform(&mut self, axes: &Mat3A, origin: Vec3A) {
         self.normal = *axes * self.normal;
         self.vertices.iter_mut().for_each(|vertex| *vertex = *axes * *vertex + origin);
+    }
+
+    /// Redraws a cylinder's cap so that it follows the rim closely beside a smaller solid that may reach it there.
+    /// `center` and `radius` are those of that solid's bounding sphere. Other faces are left as they are.
+    pub fn follow_rim(&mut self, convex: &Convex, (center, radius): (Vec3A, f32)) {
+        let &Convex::Cylinder { radius: rim, half_length } = convex else { return };
+        let outward = center.with_y(0.0);
+        let is_aside = outward.length() > (OCTAGON_INRADIUS * rim - radius).max((1.0 - OCTAGON_INRADIUS) * rim);
+        if self.vertices.len() > 2 && radius < rim && is_aside {
+            let u = outward.normalize() * rim;
+            let v = self.normal.cross(u);
+            let spacing = (0.3 * radius / rim).min(0.2 * FRAC_PI_4);
+            let angles = (-4..=4).map(|step| spacing * step as f32).chain((1..8).map(|step| FRAC_PI_4 * step as f32));
+            let vertex = |angle: f32| self.normal * half_length + u * angle.cos() + v * angle.sin();
+            self.vertices = angles.map(vertex).collect();
+        }
     }
 
     /// The edge that is furthest along `direction`.

@@ -8,14 +8,16 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
+use glam::Vec3A;
+
 use super::trace::Trace;
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::collision::Manifold;
 use crate::physics::constraint::{
     BodyPair, ContactConstraint, Joint, JointConstraint, JointEdge, MouseJoint, MouseSpring,
 };
-use crate::physics::dynamics::{InverseMass, SolverBody};
-use crate::physics::island::{AT_REST, BatchPlan, ConstraintRef, Island, Plan};
+use crate::physics::dynamics::{InverseMass, SolverBody, Top};
+use crate::physics::island::{AT_REST, BatchPlan, ConstraintRef, Plan};
 use crate::physics::math::Spatial;
 use crate::physics::memory::{prefetch, prefetch_bytes};
 use crate::physics::parallel::{Parts, Pool, Shared, Spans};
@@ -42,8 +44,6 @@ pub(crate) struct Problem<'a> {
     pub joints_of: &'a [Vec<u32>],
     pub joint_edges: &'a [JointEdge],
     pub mouse_joint: Option<&'a MouseJoint>,
-    /// How many times its least work an island may spend on `global`.
-    pub budget_scale: f32,
     pub trace: Option<&'a Trace>,
 }
 
@@ -60,10 +60,6 @@ pub(super) struct Batch<'a> {
     plan: BatchPlan<'a>,
     pub contacts: Constraints<'a, Manifold>,
     pub joints: Constraints<'a, Joint>,
-    /// Its first island, if it has a treatment of its own.
-    pub treated: Option<&'a Island>,
-    /// Where `global` reports its work.
-    pub spent: &'a mut u32,
     pub substeps: u32,
     pub iterations: u32,
 }
@@ -72,6 +68,18 @@ pub(super) struct Batch<'a> {
 pub(super) struct Motions<'a> {
     pub velocities: &'a mut [Spatial],
     pub displacements: &'a mut [Spatial],
+    pub residuals: &'a mut [Residual],
+    pub takedown_roles: &'a mut [TakedownRole],
+}
+
+/// What the sweeps of a step left undone, summed over some of a body's constraints.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Residual {
+    /// The most that any sweep had to correct, in m/s and in rad/s.
+    pub linear: f32,
+    pub angular: f32,
+    /// The overlap or the gap at the end, in metres.
+    pub error: f32,
 }
 
 impl<'a> Batch<'a> {
@@ -82,6 +90,11 @@ impl<'a> Batch<'a> {
 
     pub fn substep(&self) -> f32 {
         self.problem.settings.time_step() / self.substeps as f32
+    }
+
+    /// The time for which forces act at once. RATTLE has two kicks in a substep.
+    pub fn kick(&self) -> f32 {
+        self.substep() * if self.problem.settings.is_second_order() { 0.5 } else { 1.0 }
     }
 
     #[inline]
@@ -106,7 +119,16 @@ impl<'a> Batch<'a> {
         let substep = self.substep();
         let joints = joints_of.get(index as usize).map_or(&[][..], Vec::as_slice);
         let least_moment = (joints.iter().map(stiffness).sum::<f32>() * substep * substep).min(1e30);
-        SolverBody::dynamic(body, InverseMass::of((body, frame), settings, least_moment), settings, substep)
+        let mut loaded =
+            SolverBody::dynamic(body, InverseMass::of((body, frame), settings, least_moment), settings, self.kick());
+        if least_moment > body.moments.max_element() && settings.is_second_order() {
+            // The excess brings no momentum with it, and so is the damper that a whole solve would use.
+            loaded.forces.damp_spin((body.moments.max_element() / least_moment).sqrt());
+        }
+        if body.is_top(settings) {
+            loaded.top = Some(Top::new(frame.rotation * body.axes, body.moments.max(Vec3A::splat(least_moment))));
+        }
+        loaded
     }
 
     /// For a loop over the slots: fetches what `body` will read a few slots on.
@@ -124,7 +146,13 @@ impl<'a> Batch<'a> {
     pub fn mouse_spring(&self) -> Option<MouseSpring> {
         let joint = self.problem.mouse_joint?;
         let slot = self.plan.slot_bodies.iter().position(|&body| body == joint.body)?;
-        Some(MouseSpring::new(joint, self.problem.bodies, slot, self.body(slot).inverse_mass, self.substep()))
+        Some(MouseSpring::new(
+            joint,
+            self.problem.bodies.get(joint.body),
+            slot,
+            self.body(slot).inverse_mass,
+            self.kick(),
+        ))
     }
 
     /// Linearises the batch's joint with this index, where its bodies are after their moves.
@@ -224,7 +252,7 @@ pub(super) struct Batches<'a> {
     manifolds: Shared<'a, Manifold>,
     joints: Shared<'a, Joint>,
     motions: (Spans<'a, Spatial>, Spans<'a, Spatial>),
-    spent: Shared<'a, u32>,
+    notes: (Spans<'a, Residual>, Spans<'a, TakedownRole>),
     taken: usize,
 }
 
@@ -233,11 +261,14 @@ impl<'a> Batches<'a> {
         problem: &'a Problem<'a>,
         (manifolds, joints): (&'a mut [Manifold], &'a mut [Joint]),
         motions: [&'a mut [Spatial]; 2],
-        spent: &'a mut [u32],
+        (residuals, takedown_roles): (&'a mut [Residual], &'a mut [TakedownRole]),
     ) -> Self {
         let motions = motions.map(|list| Spans::new(list, &problem.plan.batch_starts, 1)).into();
-        let spent = Shared::new(spent);
-        Self { problem, manifolds: Shared::new(manifolds), joints: Shared::new(joints), motions, spent, taken: 0 }
+        let notes = (
+            Spans::new(residuals, &problem.plan.batch_starts, 1),
+            Spans::new(takedown_roles, &problem.plan.batch_starts, 1),
+        );
+        Self { problem, manifolds: Shared::new(manifolds), joints: Shared::new(joints), motions, notes, taken: 0 }
     }
 
     pub fn take_first(&mut self) -> (Batch<'a>, Motions<'a>) {
@@ -260,18 +291,26 @@ impl<'a> Parts for Batches<'a> {
         let Problem { plan: whole, settings, .. } = *self.problem;
         let plan = whole.batch(index);
         // SAFETY: each batch is taken once, and the plan lists each constraint once.
-        let (contacts, joints, ((_, velocities), (_, displacements)), spent) =
-            unsafe { (self.manifolds.alias(), self.joints.alias(), self.motions.take(index), self.spent.take(index)) };
+        let (contacts, joints, ((_, velocities), (_, displacements)), ((_, residuals), (_, takedown_roles))) =
+            unsafe { (self.manifolds.alias(), self.joints.alias(), self.motions.take(index), self.notes.take(index)) };
         let batch = Batch {
             problem: self.problem,
             plan,
             contacts: Constraints { store: contacts, entries: plan.contacts },
             joints: Constraints { store: joints, entries: plan.joints },
-            treated: whole.treated[index].map(|island| &whole.islands[island as usize]),
-            spent,
-            substeps: settings.effective_substeps(),
-            iterations: settings.effective_iterations(),
+            substeps: settings.effective_substeps() << whole.refinements[index],
+            iterations: settings.sweeps(),
         };
-        (batch, Motions { velocities, displacements })
+        (batch, Motions { velocities, displacements, residuals, takedown_roles })
     }
+}
+
+/// The part that a body has in a load takedown. One that the takedown does not hold is left `Out`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum TakedownRole {
+    #[default]
+    Out,
+    /// Only whether it would be held is found. Its forces and its velocity stay as they are.
+    Probed,
+    In,
 }

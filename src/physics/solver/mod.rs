@@ -3,34 +3,35 @@
 //! A solver takes one [`Batch`] through one step. It leaves each body's new velocity and displacement, and each
 //! constraint's forces. It never touches poses: the world applies the moves.
 
-mod auto;
 mod batch;
-mod global;
-mod impacts;
-mod selection;
+mod newton;
+mod rattle;
 mod soft_step;
 mod textbook;
 mod trace;
+mod wide;
 
 use std::sync::{Mutex, PoisonError};
 
-use self::auto::Auto;
 pub(crate) use self::batch::Problem;
-use self::batch::{BatchSolver, Batches};
-pub(crate) use self::impacts::Impacts;
-pub(crate) use self::selection::{Selection, SelectionInputs};
+use self::batch::{BatchSolver, Batches, Residual};
+use self::rattle::Sweeps;
+pub use self::rattle::Treatment;
+pub(crate) use self::rattle::{Effort, Surroundings, Swept, WholeSolves};
+use self::soft_step::SoftStep;
 use self::textbook::{Lcp, SequentialImpulses, Springs, Verlet};
 pub(crate) use self::trace::Trace;
 use crate::physics::collision::Manifold;
 use crate::physics::constraint::Joint;
 use crate::physics::math::Spatial;
+use crate::physics::memory::BitSet;
 use crate::physics::parallel::Pool;
 use crate::physics::settings::Solver;
 
 fn batch_solver(solver: Solver) -> Box<dyn BatchSolver> {
     match solver {
-        Solver::Auto | Solver::Global => Box::new(Auto::new()),
-        Solver::SoftStep => soft_step::for_this_processor(),
+        Solver::Auto | Solver::Global => wide::for_this_processor::<Sweeps>(),
+        Solver::SoftStep => wide::for_this_processor::<SoftStep>(),
         Solver::Impulse => Box::<SequentialImpulses>::default(),
         Solver::Lcp => Box::<Lcp>::default(),
         Solver::Spring => Box::<Springs>::default(),
@@ -43,8 +44,11 @@ fn batch_solver(solver: Solver) -> Box<dyn BatchSolver> {
 pub(crate) struct Solvers {
     pub velocities: Vec<Spatial>,
     pub displacements: Vec<Spatial>,
-    /// The work that `global` spent on each batch.
-    pub spent: Vec<u32>,
+    /// The slots whose islands were solved whole.
+    pub is_whole: BitSet,
+    /// Only the sweeps of `auto` and `global` measure these.
+    pub residuals: Vec<Residual>,
+    pub takedown_roles: Vec<batch::TakedownRole>,
     chosen: Solver,
     by_thread: Vec<Mutex<Box<dyn BatchSolver>>>,
 }
@@ -58,11 +62,12 @@ impl Solvers {
         }
         self.velocities.resize(plan.slot_bodies.len(), Spatial::ZERO);
         self.displacements.resize(plan.slot_bodies.len(), Spatial::ZERO);
-        self.spent.clear();
-        self.spent.resize(plan.batch_starts.len(), 0);
+        self.is_whole.clear();
+        self.residuals.resize(plan.slot_bodies.len(), Residual::default());
         let solver = |thread: usize| self.by_thread[thread].lock().unwrap_or_else(PoisonError::into_inner);
         let motions = [&mut self.velocities[..], &mut self.displacements];
-        let mut batches = Batches::new(problem, (manifolds, joints), motions, &mut self.spent);
+        let mut batches =
+            Batches::new(problem, (manifolds, joints), motions, (&mut self.residuals, &mut self.takedown_roles));
 
         // All threads share the first batch, a colour at a time.
         let (mut shared, motions) = batches.take_first();
@@ -84,6 +89,6 @@ impl Solvers {
     /// One for each width of `soft-step`, on one thread.
     pub fn every_width() -> impl Iterator<Item = Self> {
         let with = |solver| Self { chosen: Solver::SoftStep, by_thread: vec![Mutex::new(solver)], ..Self::default() };
-        soft_step::every_width().into_iter().map(with)
+        wide::every_width::<SoftStep>().into_iter().map(with)
     }
 }

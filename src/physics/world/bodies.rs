@@ -171,8 +171,6 @@ impl World {
 
     /// Shows a stored body to the rest of the world.
     fn enter(&mut self, index: u32) {
-        self.selection.expect_newcomers();
-        self.bodies.bouncy += usize::from(self.bodies.get(index).0.restitution > 0.0);
         self.bodies.activate(index);
         let bounds = self.fresh_bounds(index);
         let (body, frame) = self.bodies.get(index);
@@ -180,9 +178,10 @@ impl World {
     }
 
     fn fresh_bounds(&mut self, index: u32) -> Aabb {
+        let activity = self.bodies.activity;
         let (body, frame) = self.bodies.get_mut(index);
         let time_step = self.settings.time_step();
-        let predicted = body.predicted_move(frame, &self.settings, time_step);
+        let predicted = body.predicted_move(frame, &self.settings, activity);
         (body.refit_at, frame.fast) = (0.0, predicted.is_some());
         body.proxy_bounds(frame, &body.contact_bounds(frame, predicted), time_step)
     }
@@ -191,7 +190,7 @@ impl World {
     pub(super) fn launch(&mut self, index: u32) {
         self.restart(index);
         let (body, frame) = self.bodies.get(index);
-        if body.predicted_move(frame, &self.settings, self.settings.time_step()).is_some() {
+        if body.predicted_move(frame, &self.settings, self.bodies.activity).is_some() {
             let bounds = self.fresh_bounds(index);
             self.broad_phase.set_bounds(index, bounds);
         }
@@ -199,8 +198,7 @@ impl World {
 
     /// Undoes `enter`.
     fn leave(&mut self, index: u32) {
-        self.bodies.bouncy -= usize::from(self.bodies.get(index).0.restitution > 0.0);
-        self.selection.forget(index);
+        self.effort.forget(index);
         if self.mouse_joint.is_some_and(|held| held.body == index) {
             self.set_mouse_joint(None);
         }

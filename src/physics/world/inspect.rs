@@ -5,10 +5,9 @@ use glam::{DVec3, Vec3};
 use super::World;
 use crate::physics::body::BodyId;
 use crate::physics::collision::{Layer, PAIRS_PER_BODY, PairEdit, WorldPoint, deepest_manifold};
-use crate::physics::island::Treatment;
 use crate::physics::math::{Pose, Transform};
 use crate::physics::memory::BitSet;
-use crate::physics::solver::Trace;
+use crate::physics::solver::{Trace, Treatment};
 
 /// Up to four points at which two bodies touch, or nearly do, with one normal.
 #[derive(Clone, Debug, PartialEq)]
@@ -113,10 +112,9 @@ impl World {
         self.plan.islands.iter().map(|island| members(island).collect()).collect()
     }
 
-    /// How a body's island was solved when it was last awake.
+    /// How a body's island was solved in the last step.
     pub fn treatment(&self, id: BodyId) -> Treatment {
-        let index = self.bodies.index(id).ok();
-        index.and_then(|index| self.selection.treatments.get(index as usize).copied()).unwrap_or_default()
+        self.bodies.index(id).map_or(Treatment::Plain, |index| self.effort.treatment(index, self.steps))
     }
 
     /// Every box of the broad phase's two trees.

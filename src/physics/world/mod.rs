@@ -14,7 +14,7 @@ mod step;
 
 use std::time::Duration;
 
-use glam::Vec3A;
+use glam::Vec4;
 
 pub use self::events::ContactEvent;
 use self::events::Events;
@@ -33,8 +33,8 @@ use crate::physics::island::{Colouring, Plan};
 use crate::physics::matter::Matter;
 use crate::physics::parallel::{Pool, Scratch};
 use crate::physics::particles::Coupling;
-use crate::physics::settings::{Detection, Settings, Solver};
-use crate::physics::solver::{Impacts, Selection, Solvers};
+use crate::physics::settings::{Detection, Settings};
+use crate::physics::solver::{Effort, Solvers, WholeSolves};
 
 /// Rigid bodies, joints, matter, fields, and the settings that they are simulated with.
 ///
@@ -70,8 +70,8 @@ pub struct World {
     coupling: Scratch<Coupling>,
     plan: Plan,
     plan_is_stale: bool,
-    selection: Selection,
-    impacts: Scratch<Impacts>,
+    effort: Effort,
+    whole_solves: Scratch<WholeSolves>,
     mouse_joint: Option<MouseJoint>,
     /// The bodies edited since the last step, and what that means for their pairs.
     edits: Vec<(u32, PairEdit)>,
@@ -147,8 +147,8 @@ impl World {
             self.bodies.wake_all();
             self.plan_is_stale = true;
         }
-        if settings.solver == Solver::Verlet && old.solver != Solver::Verlet {
-            self.contacts.manifolds.iter_mut().for_each(|manifold| manifold.solver_state = Vec3A::ZERO);
+        if settings.solver != old.solver {
+            self.contacts.manifolds.iter_mut().for_each(|manifold| manifold.solver_state = Vec4::ZERO);
         }
         if (old.detection, old.manifold) != (settings.detection, settings.manifold) {
             self.change_detection((old.detection == Detection::Spheres) != (settings.detection == Detection::Spheres));

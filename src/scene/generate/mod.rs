@@ -1,15 +1,17 @@
-//! Many bodies from one template: stacks, pyramids, walls, grids, scatters and domino runs.
+//! Many bodies from one template: stacks, pyramids, walls, towers, grids, scatters, domino runs, domes and vaults.
 
+mod masonry;
 mod random;
 mod scatter;
 pub(super) mod terrain;
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DQuat, DVec3, Mat3, Quat, Vec3};
 
+pub(super) use self::masonry::Masonry;
 use super::limits::MAX_BODIES;
-use crate::physics::{BodyDef, Error};
+use crate::physics::{BodyDef, Error, Shape};
 
 /// How far each row of a wall is set to one side, in bricks. Rows then differ by a third of a brick:
 /// at a half, the end bricks would balance on an edge.
@@ -24,12 +26,18 @@ pub(crate) enum Layout {
     Pyramid { rows: u32, square: bool },
     /// Rows of bricks, set to one side and the other in turn.
     Wall { columns: u32, rows: u32 },
+    /// Rings of bodies with their X along the ring, each ring turned by half a body.
+    Tower { columns: u32, rows: u32 },
     /// A block, with this many along X, Y and Z.
     Grid { count: [u32; 3] },
     /// At random places and angles inside a box of extents `region`, with no two touching.
     Scatter { count: u32, region: Vec3, seed: u64 },
     /// A run that starts along X and bends left by `turn` degrees, each with its thin side forward.
     Dominoes { count: u32, turn: f32 },
+    /// A hemisphere of stones, with an opening of this radius at its top.
+    Dome { masonry: Masonry, opening: f64 },
+    /// A barrel vault of stones, this long.
+    Vault { masonry: Masonry, length: f64 },
 }
 
 /// A layout and its place in the world.
@@ -59,6 +67,14 @@ struct Slot {
     /// Applied after the template's own rotation.
     turn: Quat,
     progress: f32,
+    /// Its own shape, in place of the template's.
+    shape: Option<Shape>,
+}
+
+impl Slot {
+    fn new(center: DVec3, turn: Quat, progress: f32) -> Self {
+        Self { center, turn, progress, shape: None }
+    }
 }
 
 impl Layout {
@@ -70,7 +86,10 @@ impl Layout {
                 let n = u128::from(rows);
                 if square { n * (n + 1) * (2 * n + 1) / 6 } else { n * (n + 1) / 2 }
             }
-            Self::Wall { columns, rows } => u128::from(columns) * u128::from(rows),
+            Self::Wall { columns, rows }
+            | Self::Tower { columns, rows }
+            | Self::Dome { masonry: Masonry { columns, rows, .. }, .. } => u128::from(columns) * u128::from(rows),
+            Self::Vault { masonry, .. } => masonry.stones_in_vault(),
             Self::Grid { count } => count.into_iter().map(u128::from).product(),
         };
         count.try_into().unwrap_or(u64::MAX)
@@ -92,9 +111,11 @@ impl Generator {
         let extent = (Mat3::from_quat(upright).abs() * (high - low)).as_dvec3();
         let heading = DQuat::from_rotation_y(f64::from(self.heading).to_radians());
         let generate = |slot: Slot| {
+            let shape = slot.shape.unwrap_or_else(|| template.shape.clone());
+            let [low, high] = shape.local_bounds();
             let rotation = heading.as_quat() * slot.turn * upright;
             let position = self.base + heading * slot.center - (rotation * low.midpoint(high)).as_dvec3();
-            let def = BodyDef { position, rotation, ..template.clone() };
+            let def = BodyDef { shape, position, rotation, ..template.clone() };
             def.validate().map(|()| Generated { def, progress: slot.progress })
         };
         self.slots(template, extent)?.into_iter().map(generate).collect()
@@ -111,10 +132,13 @@ impl Generator {
                 let shift = if columns > 1 && rows > 1 { ROW_SHIFT } else { 0.0 };
                 lattice(extent, gap, rows, |layer| (columns, 1, if layer % 2 == 0 { -shift } else { shift }))
             }
+            Layout::Tower { columns, rows } => tower(columns, rows, extent, gap)?,
+            Layout::Dome { masonry, opening } => masonry.dome(opening)?,
+            Layout::Vault { masonry, length } => masonry.vault(length)?,
             Layout::Grid { count: [x, y, z] } => lattice(extent, gap, y, |_| (x, z, 0.0)),
             Layout::Scatter { count, region, seed } => {
                 let height = f64::from(region.y);
-                let slot = |(center, turn): (DVec3, _)| Slot { center, turn, progress: (center.y / height) as f32 };
+                let slot = |(center, turn): (DVec3, _)| Slot::new(center, turn, (center.y / height) as f32);
                 scatter::poses(count, region.as_dvec3(), seed, &template.shape, gap)?.into_iter().map(slot).collect()
             }
             Layout::Dominoes { count, turn } => {
@@ -133,10 +157,25 @@ fn lattice(extent: DVec3, gap: DVec3, layers: u32, plan: impl Fn(u32) -> (u32, u
         for (x, z) in (0..deep).flat_map(|z| (0..across).map(move |x| (x, z))) {
             let cell = DVec3::new(centered(x, across) + shift, layer.into(), centered(z, deep));
             let center = cell * (extent + gap) + DVec3::Y * (0.5 * extent.y);
-            slots.push(Slot { center, turn: Quat::IDENTITY, progress: progress(layer, layers) });
+            slots.push(Slot::new(center, Quat::IDENTITY, progress(layer, layers)));
         }
     }
     slots
+}
+
+/// The gap along X is that between neighbours' inner corners.
+fn tower(columns: u32, rows: u32, extent: DVec3, gap: DVec3) -> Result<Vec<Slot>, Error> {
+    if columns < 3 {
+        return Err(Error::invalid("columns", format!("must be 3 or more to make a ring, but is {columns}")));
+    }
+    let half_angle = PI / f64::from(columns);
+    let radius = 0.5 * ((extent.x + gap.x / half_angle.cos()) / half_angle.tan() + extent.z);
+    let slot = |(row, column): (u32, u32)| {
+        let turn = DQuat::from_rotation_y(half_angle * f64::from(2 * column + row % 2));
+        let height = f64::from(row) * (extent.y + gap.y) + 0.5 * extent.y;
+        Slot::new(turn * DVec3::new(0.0, height, radius), turn.as_quat(), progress(row, rows))
+    };
+    Ok((0..rows).flat_map(|row| (0..columns).map(move |column| (row, column))).map(slot).collect())
 }
 
 fn dominoes(count: u32, turn: f32, extent: DVec3, gap: f64) -> Result<Vec<Slot>, Error> {
@@ -151,7 +190,7 @@ fn dominoes(count: u32, turn: f32, extent: DVec3, gap: f64) -> Result<Vec<Slot>,
         let center = next;
         let heading = bend * f64::from(index);
         next += DQuat::from_rotation_y(heading + 0.5 * bend) * stride;
-        Slot { center, turn: DQuat::from_rotation_y(heading + facing).as_quat(), progress: progress(index, count) }
+        Slot::new(center, DQuat::from_rotation_y(heading + facing).as_quat(), progress(index, count))
     };
     Ok((0..count).map(slot).collect())
 }

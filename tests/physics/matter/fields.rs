@@ -30,7 +30,8 @@ fn bodies_float_at_the_draught_that_archimedes_gives() {
         rig.run(8.0);
         for (density, id) in rafts {
             rig.near(format!("the draught at {density} kg/m³"), 0.25 - rig.center(id).y, 0.5 * density / 1000.0, 0.005);
-            rig.at_most("the tilt", (rig.rotation(id) * Vec3::Y).angle_between(Vec3::Y), 0.02);
+            // The lightest leaps from the water, and may land on either face.
+            rig.at_most("the tilt", (rig.rotation(id) * Vec3::Y).with_y(0.0).length(), 0.02);
         }
         // A cap a quarter of the diameter deep holds 5/32 of a ball.
         rig.near("the buoy's height", rig.center(buoy).y, 0.25, 0.02);

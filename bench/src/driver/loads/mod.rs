@@ -5,6 +5,7 @@ mod jointed;
 mod kit;
 mod matter;
 mod stacks;
+mod structures;
 
 use topple_bench::scene::{Effort, Scene};
 use topple_bench::worker::Failure;
@@ -68,8 +69,12 @@ pub const LOADS: &[Load] = &[
     stacks::BRICKS,
     heaps::TUMBLER,
     jointed::RAGDOLLS,
+    structures::TOWER,
+    structures::WALL,
+    structures::COLLAPSE,
     heaps::SLEEPERS,
     heaps::NO_SLEEPERS,
+    structures::SMALL_WALL,
     stacks::TEN_THOUSAND,
     stacks::HUNDRED_THOUSAND,
     matter::CLOTH,

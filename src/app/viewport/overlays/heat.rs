@@ -5,7 +5,7 @@ use crate::lab::{Heat, Overview, Snapshot};
 use crate::physics::Substance;
 use crate::render::CloudKind;
 
-static RAMP: [Rgb; 5] = [[52, 84, 190], [50, 180, 190], [240, 226, 110], [244, 140, 50], [210, 36, 48]];
+pub(super) const RAMP: [Rgb; 5] = [[52, 84, 190], [50, 180, 190], [240, 226, 110], [244, 140, 50], [210, 36, 48]];
 /// The ramp's colours, a factor of ten apart from the first's, in m/s.
 const JITTERS: [&str; 5] = ["Jitter under 0.01 mm/s", "0.1 mm/s", "1 mm/s", "1 cm/s", "over 10 cm/s"];
 const LEAST_JITTER: f32 = 1e-5;

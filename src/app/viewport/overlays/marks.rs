@@ -3,6 +3,8 @@
 use glam::{DVec3, Vec3};
 
 use super::debug_draw::{AXES, BLUE, CATEGORIES, CYAN, GREEN, ORANGE, PINK, RED, VIOLET, WHITE, YELLOW};
+use super::forces::draw_forces;
+use super::heat::RAMP;
 use super::{DebugDraw, Overlay, Overlays, Rgb, category};
 use crate::app::viewport::links;
 use crate::lab::{BodyDetail, BodyState};
@@ -24,6 +26,7 @@ const LEGEND: &[(Overlay, &[Rgb], &str)] = &[
     (Overlay::WarmStarts, &[PINK], "New"),
     (Overlay::NormalImpulses, &[YELLOW], "Normal impulse"),
     (Overlay::Friction, &[ORANGE], "Friction impulse"),
+    (Overlay::Forces, &RAMP, "Contact force, from none to the largest"),
     (Overlay::Colours, &CATEGORIES, "Graph colour"),
     (Overlay::Boxes, &[PINK], "Bounding box"),
     (Overlay::Tree, &TREE_LEVELS, "Tree, from the root down"),
@@ -34,9 +37,9 @@ const LEGEND: &[(Overlay, &[Rgb], &str)] = &[
     (Overlay::Velocities, &[WHITE], "Velocity"),
     (Overlay::Velocities, &[VIOLET], "Spin"),
     (Overlay::Islands, &CATEGORIES, "Island; grey is asleep"),
-    (Overlay::Treatments, &[treatment_color(Treatment::Plain)], "Solved plainly"),
+    (Overlay::Treatments, &[treatment_color(Treatment::Plain)], "By sweeps"),
     (Overlay::Treatments, &[treatment_color(Treatment::Refined)], "With more substeps"),
-    (Overlay::Treatments, &[treatment_color(Treatment::Global)], "Whole, by global"),
+    (Overlay::Treatments, &[treatment_color(Treatment::Global)], "Whole, by Newton's method"),
     (Overlay::JointFrames, &AXES, "Joint's X (its axis), Y, Z"),
 ];
 
@@ -80,6 +83,9 @@ pub fn draw_overlays(debug: &mut DebugDraw, overlays: Overlays) {
                 debug.dot(ends[0].midpoint(ends[1]), 10.0, category(joint.colour.into()));
             }
         }
+    }
+    if overlays.has(Overlay::Forces) {
+        draw_forces(debug);
     }
     contacts(debug, overlays);
 }
@@ -148,7 +154,7 @@ fn contacts(debug: &mut DebugDraw, overlays: Overlays) {
     // One scale for the whole world, so that turning the camera changes no arrow.
     let points = debug_data.contacts.iter().flat_map(|contact| &contact.points);
     let largest = points.map(|point| point.normal_impulse).fold(f32::MIN_POSITIVE, f32::max);
-    let contacts = debug_data.contacts.iter().filter(|contact| !contact.points.is_empty());
+    let contacts = debug_data.contacts.iter().filter(|contact| overlays.marks_contacts() && !contact.points.is_empty());
     let contacts = debug.visible(contacts, |contact| (contact.points[0].positions[0], 1.0));
     // In a crowd the marks shrink, or they would hide each other and the bodies.
     debug.scale = (100.0 / contacts.len().max(1) as f32).sqrt().clamp(0.4, 1.0);

@@ -1,6 +1,7 @@
 //! The overlays: lines and colours over the bodies that show what the engine sees.
 
 mod debug_draw;
+mod forces;
 mod heat;
 mod marks;
 mod overlay;

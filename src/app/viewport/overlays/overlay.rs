@@ -9,6 +9,7 @@ pub enum Overlay {
     Depths,
     NormalImpulses,
     Friction,
+    Forces,
     WarmStarts,
     Colours,
     Boxes,
@@ -49,6 +50,7 @@ const CONTACTS: &[Entry] = &[
     (WarmStarts, "Warm or new", "Whether a point kept its last impulse: new ones that flicker mean jitter."),
     (NormalImpulses, "Impulses", "How hard each point pushes: watch the arrows lengthen down a stack."),
     (Friction, "Friction", "The sideways impulse, on the same scale: watch it hold a crate on a slope."),
+    (Forces, "Force chains", "Joins bodies that touch, coloured by the force: watch the load find its way down."),
     (Colours, "Graph colours", "Constraints of one colour share no moving body, and are solved together."),
 ];
 const COLLISION: &[Entry] = &[
@@ -62,7 +64,7 @@ const BODIES: &[Entry] = &[
     (Velocities, "Velocities", "Where each body would be in a quarter of a second, and the axis of its spin."),
     (Trails, "Trails", "The last 120 steps of each moving body's path."),
     (Islands, "Islands", "Bodies that touch or are joined share a colour, and sleep as one."),
-    (Treatments, "Treatments", "How auto solves each island: watch a tall or loaded one be solved whole."),
+    (Treatments, "Treatments", "How hard each island is solved: watch a mechanism or an impact be solved whole."),
     (JointFrames, "Joint frames", "Both frames of each joint: a gap between them is its error."),
     (SeeThrough, "See through", "Draws moving bodies as glass, to show where the marks lie."),
     (Jitter, "Heat: jitter", "Colours each body by its jitter: a tremor of a millimetre a second is yellow."),
@@ -104,11 +106,16 @@ impl Overlays {
         overlays.iter().any(|overlay| self.has(*overlay))
     }
 
+    /// Whether any mark is drawn at each contact. Force chains are drawn apart, and for all of them.
+    pub fn marks_contacts(self) -> bool {
+        CONTACTS.iter().any(|&(overlay, ..)| overlay != Forces && self.has(overlay))
+    }
+
     /// What the simulation must gather for these.
     pub fn probe(self) -> Probe {
         Probe {
             contacts: CONTACTS.iter().any(|(overlay, ..)| self.has(*overlay)),
-            bodies: self.has_any(&[Boxes, Spheres, Axes, Velocities]),
+            bodies: self.has_any(&[Boxes, Spheres, Axes, Velocities, Forces]),
             tree: self.has(Tree),
             islands: self.has(Islands),
             treatments: self.has(Treatments),

@@ -15,7 +15,7 @@ use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use crate::physics::body::{Body, Frame};
 use crate::physics::collision::shapes::LocalManifold;
-use crate::physics::math::{Transform, turn_between};
+use crate::physics::math::Transform;
 
 /// An unused point is this far from touching, in metres, so that solvers need not count points.
 pub(crate) const UNUSED_SEPARATION: f32 = 1e6;
@@ -60,9 +60,9 @@ pub(crate) struct Manifold {
     pub friction_force: Vec3A,
     /// The torque against twisting and rolling on the incident body, in world axes.
     pub friction_torque: Vec3A,
-    /// A vector that the solver keeps for itself: `soft-step` its settled normal, and `verlet` its shear. It is in
-    /// world axes, and changes sign if the bodies swap roles. Zero means that there is none.
-    pub solver_state: Vec3A,
+    /// What the solver keeps for itself: `auto` each point's preload, `soft-step` its settled normal, and `verlet` its
+    /// shear. Vectors are in world axes. It changes sign if the bodies swap roles, and zero means that there is none.
+    pub solver_state: Vec4,
     pub normal: LocalNormal,
     pub points: [LocalPoint; 4],
     pub parameters: ContactParameters,
@@ -72,7 +72,9 @@ pub(crate) struct Manifold {
     pub count: u8,
     /// Whether the reference body is the pair's second.
     pub reversed: bool,
-    /// While the world records, each point that began the step with a force has its bit set here.
+    /// Whether the normal is that of a flat face, and so holds however far the bodies slide.
+    pub is_flat: bool,
+    /// If it can bounce, or the world records, each point that began the step with a force has its bit set here.
     pub loaded: u8,
 }
 
@@ -91,11 +93,34 @@ impl Manifold {
     /// The cache line that `slack` reads.
     pub const SLACK_BYTES: Range<usize> = size_of::<Self>() - 64..size_of::<Self>();
 
+    /// The `solver_state` that tells `auto` that the forces are in balance, and are to be taken as the preloads.
+    pub const BALANCED: Vec4 = Vec4::INFINITY;
+
+    /// Leaves it one point, at the incident centre of mass, that is as far from touching as its nearest was.
+    pub fn gather_at_center(&mut self, [reference, incident]: [&Frame; 2]) {
+        let distance = self.world_normal(reference).dot(reference.offset_to(incident));
+        let separations = self.world_points(reference, incident).map(|point| point.separation);
+        let height = distance - separations.fold(f32::MAX, f32::min);
+        self.points = Self::EMPTY.points;
+        self.points[0] = LocalPoint { position: Vec3::ZERO, height };
+        (self.count, self.normal.radius, self.parameters.recycle_distance) = (1, 0.0, 0.0);
+    }
+
+    pub fn note_loaded(&mut self) {
+        self.loaded = Vec4::from(self.normal_forces).cmpgt(Vec4::ZERO).bitmask() as u8;
+    }
+
+    pub fn scale_forces(&mut self, factor: f32) {
+        self.normal_forces = self.normal_forces.map(|force| force * factor);
+        self.friction_force *= factor;
+        self.friction_torque *= factor;
+    }
+
     pub const EMPTY: Self = Self {
         normal_forces: [0.0; 4],
         friction_force: Vec3A::ZERO,
         friction_torque: Vec3A::ZERO,
-        solver_state: Vec3A::ZERO,
+        solver_state: Vec4::ZERO,
         normal: LocalNormal { direction: Vec3::Y, radius: 0.0 },
         points: [LocalPoint { position: Vec3::ZERO, height: -UNUSED_SEPARATION }; 4],
         parameters: ContactParameters { friction: 0.0, restitution: 0.0, rolling_lever: 0.0, recycle_distance: 0.0 },
@@ -103,6 +128,7 @@ impl Manifold {
         tested_offset: Vec3::ZERO,
         count: 0,
         reversed: false,
+        is_flat: false,
         loaded: 0,
     };
 
@@ -132,13 +158,42 @@ impl Manifold {
         let count = local.points().len() as u8;
         let tested_rotation = view.rotation;
         let tested_offset = view.translation.into();
-        Self { normal, points, parameters, tested_rotation, tested_offset, count, reversed, ..Self::EMPTY }
+        Self {
+            normal,
+            points,
+            parameters,
+            tested_rotation,
+            tested_offset,
+            count,
+            reversed,
+            is_flat: local.flat,
+            ..Self::EMPTY
+        }
     }
 
     /// How much further the bodies may move before this manifold is stale. `radius` is the second body's.
     pub fn slack(&self, view: &Transform, radius: f32) -> f32 {
-        let turn = turn_between(self.tested_rotation, view.rotation);
-        self.parameters.recycle_distance - view.translation.distance(self.tested_offset.into()) - radius * turn
+        self.parameters.recycle_distance - self.tested_view().distance(view, radius)
+    }
+
+    pub fn tested_view(&self) -> Transform {
+        Transform { rotation: self.tested_rotation, translation: self.tested_offset.into() }
+    }
+
+    /// Makes a manifold that was found `later` serve from `now`, with the same normal and arms in world axes. Each gap
+    /// then closes at the same moment as before, for a solver that takes the pair's `turns` until then as straight.
+    pub fn backdate(&mut self, mut now: [&Frame; 2], mut later: [&Frame; 2], mut turns: [Vec3A; 2]) {
+        if self.reversed {
+            (now, later, turns) = ([now[1], now[0]], [later[1], later[0]], [turns[1], turns[0]]);
+        }
+        let normal = self.world_normal(later[0]);
+        self.normal.direction = (now[0].rotation.conjugate() * normal).into();
+        for point in &mut self.points[..self.count.into()] {
+            let core = later[1].rotation * point.position.to_vec3a();
+            point.position = (now[1].rotation.conjugate() * core).into();
+            point.height += normal.dot(turns[1].cross(core) - turns[0].cross(core + now[0].offset_to(now[1])));
+        }
+        self.parameters.recycle_distance = 0.0;
     }
 
     /// The normal from the pair's first body to its second, in the first's axes.
@@ -151,7 +206,7 @@ impl Manifold {
         reference.rotation * self.normal.direction.to_vec3a()
     }
 
-    pub fn world_points(&self, reference: &Frame, incident: &Frame) -> impl Iterator<Item = WorldPoint> {
+    pub fn world_points(&self, reference: &Frame, incident: &Frame) -> impl Iterator<Item = WorldPoint> + Clone {
         let normal = self.world_normal(reference);
         let offset = reference.offset_to(incident);
         self.points[..self.count.into()].iter().map(move |point| {
@@ -160,6 +215,12 @@ impl Manifold {
             let separation = normal.dot(offset) - point.height + normal.dot(core);
             WorldPoint { normal, arms: [arm + offset, arm], separation }
         })
+    }
+
+    /// The separation of its deepest point, when the pair's first and second bodies have these frames.
+    pub fn least_separation(&self, frames: [&Frame; 2]) -> f32 {
+        let points = self.world_points(frames[usize::from(self.reversed)], frames[usize::from(!self.reversed)]);
+        points.map(|point| point.separation).fold(f32::MAX, f32::min)
     }
 
     /// Warm starting: hands each of the old points' forces to the nearest new point, which keeps the total.

@@ -11,9 +11,10 @@ use std::collections::HashSet;
 use glam::Vec3A;
 
 pub(crate) use self::manifold::{ContactParameters, Manifold, UNUSED_SEPARATION, WorldPoint};
+pub(crate) use self::narrow_phase::SAME_CONTACT;
 use self::narrow_phase::TaskOutput;
 use self::pair_test::PointCaches;
-pub(crate) use self::pair_test::SURE_MARGIN_SHARE;
+pub(crate) use self::pair_test::{PairTest, TestOutput};
 use self::sleeping::SleepingPairs;
 use crate::physics::body::Bodies;
 use crate::physics::memory::BitSet;
@@ -41,7 +42,7 @@ impl Pair {
 
 /// The normal of a pair's last collision test, roughly: ten bits for each component.
 #[derive(Clone, Copy, Debug, Default)]
-struct AxisHint(i32);
+pub(crate) struct AxisHint(i32);
 
 impl AxisHint {
     fn new(axis: Vec3A) -> Self {
@@ -49,9 +50,10 @@ impl AxisHint {
         Self(x | y << 10 | z << 20)
     }
 
+    /// It is within 0.4% of a unit long.
     fn get(self) -> Option<Vec3A> {
         let component = |shift: i32| ((self.0 >> shift & 1023) - 512) as f32;
-        (self.0 != 0).then(|| Vec3A::from([0, 10, 20].map(component)).normalize_or(Vec3A::Y))
+        (self.0 != 0).then(|| Vec3A::from([0, 10, 20].map(component)) / 511.0)
     }
 }
 
@@ -93,7 +95,7 @@ pub(crate) struct Contacts {
     /// The manifolds of `pairs`.
     awake: BitSet,
     free: Vec<u32>,
-    caches: PointCaches,
+    pub caches: PointCaches,
     /// Whether an edge has changed since the last plan.
     pub changed: bool,
     /// Whether the last update passed over a pair, for want of room for its manifolds.
@@ -113,9 +115,7 @@ impl Contacts {
 
     /// Marks the points that carry a force into this step.
     pub fn note_loaded_points(&mut self) {
-        for manifold in &mut self.manifolds {
-            manifold.loaded = glam::Vec4::from(manifold.normal_forces).cmpgt(glam::Vec4::ZERO).bitmask() as u8;
-        }
+        self.manifolds.iter_mut().for_each(Manifold::note_loaded);
     }
 
     /// Visits one of `parts` shares of the manifolds that have an awake body.

@@ -29,7 +29,7 @@ const LEAST_ROUND: usize = 64 * PAIRS_PER_TASK;
 /// The bodies of the pair this far ahead are prefetched, which is about a cache miss ahead.
 const LOOKAHEAD: usize = 8;
 /// A new manifold takes over an old one's forces if their normals' dot product is above this: within 26 degrees.
-const SAME_CONTACT: f32 = 0.9;
+pub(crate) const SAME_CONTACT: f32 = 0.9;
 
 /// What one task found that only the main thread can act on.
 #[derive(Default)]
@@ -225,7 +225,7 @@ fn retest(index: usize, pair: &mut Pair, test: &PairTest, manifolds: &PairManifo
     let view = first.view_of(second);
     let start = found.results.manifolds.len();
     let slack = if filter.allows(bodies, pair_bodies[1], pair_bodies[0]) {
-        test.run(pair_bodies, &view, &mut pair.axis, &mut found.results)
+        test.run(pair_bodies, &mut pair.axis, &mut found.results)
     } else {
         f32::INFINITY
     };

@@ -20,13 +20,13 @@ struct KeptPoint {
 
 /// The points of one pair of bodies.
 #[derive(Clone, Debug, Default)]
-pub(super) struct PointCache(Vec<KeptPoint>);
+pub(crate) struct PointCache(Vec<KeptPoint>);
 
 impl PointCache {
     /// Adds the old points that still hold to a local manifold, reduces it to the best four, and keeps those in `next`.
     pub fn extend(&self, local: &mut LocalManifold, b_in_a: &Transform, max_drift: f32, next: &mut Self) {
         let mut points: ArrayVec<(ManifoldPoint, KeptPoint), 12> = ArrayVec::new();
-        for &point in local.points() {
+        for point in local.points() {
             let on_a = point.position - local.normal * point.separation + b_in_a.translation;
             let on_b = b_in_a.rotation.conjugate() * point.position;
             points.push((point, KeptPoint { on_a, on_b, normal_in_a: local.normal }));
@@ -41,7 +41,7 @@ impl PointCache {
             }
         }
         local.fill_from(&points.iter().map(|(point, _)| *point).collect::<ArrayVec<_, 12>>());
-        let chosen = |point: &ManifoldPoint| local.points().iter().any(|kept| kept.position == point.position);
+        let chosen = |point: &ManifoldPoint| local.points().any(|kept| kept.position == point.position);
         next.0.extend(points.iter().filter(|(point, _)| chosen(point)).map(|(_, kept)| *kept));
     }
 }

@@ -8,7 +8,7 @@
 
 use glam::{Mat3A, Vec3A, Vec3Swizzles};
 
-use super::clip::clip_tolerance;
+use super::clip::{OBLIQUE, clip_tolerance};
 use super::local_manifold::{LocalManifold, ManifoldPoint};
 use crate::physics::geometry::ClipPolygon;
 use crate::physics::math::Transform;
@@ -55,17 +55,27 @@ pub(super) fn box_box(half_a: Vec3A, half_b: Vec3A, b_in_a: &Transform, margin: 
 
     let thickness = half_a.min(half_b).min_element().min(0.5);
     let boxes = Boxes { half_a, half_b, axes_b, center };
-    let on_edges = || edge_manifold(&boxes, edges, edge_separation, margin);
+    let swapped = || Boxes { half_a: half_b, half_b: half_a, axes_b: axes_a, center: center_a };
+    let on_edges = || {
+        let crossing = edge_manifold(&boxes, edges, edge_separation, margin);
+        let [in_a, in_b] = [crossing.normal, axes_a * -crossing.normal];
+        if edge_separation.abs() > margin || in_a.abs().max(in_b.abs()).max_element() < OBLIQUE {
+            crossing
+        } else if in_a.abs().max_element() >= in_b.abs().max_element() {
+            around_crossing(&boxes, in_a, edge_separation, margin).unwrap_or(crossing)
+        } else {
+            around_crossing(&swapped(), in_b, edge_separation, margin).map_or(crossing, |found| found.flipped(b_in_a))
+        }
+    };
     if edge_separation > margin.min(separation_a.max(separation_b) + EDGE_PREFERENCE * thickness) {
         return on_edges();
     }
     let manifold = if separation_b > separation_a + FACE_PREFERENCE * thickness {
-        let swapped = Boxes { half_a: half_b, half_b: half_a, axes_b: axes_a, center: center_a };
-        face_manifold(&swapped, face_b, separation_b, margin).flipped(b_in_a)
+        face_manifold(&swapped(), face_b, separation_b, margin).flipped(b_in_a)
     } else {
         face_manifold(&boxes, face_a, separation_a, margin)
     };
-    if manifold.points().is_empty() && edge_separation > manifold.separation { on_edges() } else { manifold }
+    if manifold.is_empty() && edge_separation > manifold.separation { on_edges() } else { manifold }
 }
 
 /// Two boxes in A's frame.
@@ -88,6 +98,17 @@ fn edge_manifold(boxes: &Boxes, (edge_a, edge_b): (usize, usize), separation: f3
     let t = (half_a.copysign(normal) - center - middle_b).dot(side_normal) / along_b.dot(side_normal);
     let position = middle_b + along_b * t.clamp(-half_b[edge_b], half_b[edge_b]);
     LocalManifold::single(normal, ManifoldPoint { position, separation }, margin)
+}
+
+/// Where edges cross at a shallow angle, the faces beside them nearly touch too. With the crossing alone, a plank would
+/// rock from one such point to the next for ever.
+fn around_crossing(boxes: &Boxes, normal: Vec3A, separation: f32, margin: f32) -> Option<LocalManifold> {
+    let face = normal.abs().max_position();
+    let mut manifold = face_manifold(boxes, face, separation, margin).on_face(false);
+    let cosine = std::mem::replace(&mut manifold.normal, normal).dot(normal);
+    manifold.change_points(|point| point.separation /= cosine);
+    let tolerance = clip_tolerance(boxes.half_a.min(boxes.half_b).min_element()) + 0.1 * separation.abs();
+    manifold.deepest().is_some_and(|point| (point.separation - separation).abs() <= tolerance).then_some(manifold)
 }
 
 /// Clips B's incident face to the side planes of A's reference face.

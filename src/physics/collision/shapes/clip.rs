@@ -20,7 +20,7 @@ const ALIGNED: f32 = 0.99999;
 /// Above this cosine (1.8°), the reference face's normal replaces the axis, which makes the contact a flat one.
 pub(super) const FLUSH: f32 = 0.9995;
 /// Below this cosine (18°), the contact is between edges, and the faces are not clipped.
-const OBLIQUE: f32 = 0.95;
+pub(super) const OBLIQUE: f32 = 0.95;
 /// Edges are parallel enough to touch along a line if the sine of their angle is under this (5.7°).
 pub(super) const PARALLEL: f32 = 0.1;
 
@@ -81,11 +81,11 @@ impl Faces {
             // A cylinder rolls on its axis. A point the least bit to one side would set it rolling.
             let (origin, axis) = pair.axis_of(!self.reference_is_b);
             let LocalManifold { normal, rolling_radius: radius, .. } = manifold;
-            for point in manifold.points_mut() {
+            manifold.change_points(|point| {
                 let to_core = normal * if self.reference_is_b { -point.separation - radius } else { radius };
                 let offset = point.position + to_core - origin;
                 point.position -= offset.reject_from_normalized(axis).reject_from_normalized(normal);
-            }
+            });
         }
         manifold
     }

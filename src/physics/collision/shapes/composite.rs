@@ -59,7 +59,7 @@ impl<'a> ShapePair<'a> {
                 let a = self.piece_of_a(index_a);
                 let manifold = detector.collide(&a.convex, &b.convex, &a.placement.view_of(&b.placement), margin, None);
                 separation = separation.min(manifold.separation);
-                if !manifold.points().is_empty() {
+                if !manifold.is_empty() {
                     visit(PieceContact { pieces: [index_a, index_b], manifold: manifold.placed(&a, &b) });
                 }
             });
@@ -101,7 +101,7 @@ impl Plane {
             a.convex.support_face(a.placement.rotation.conjugate() * manifold.normal, &mut face);
             face.vertices.iter().all(|&vertex| is_behind(a.placement.point(vertex)))
         };
-        manifold.points().iter().all(|point| is_behind(point.on_a(manifold.normal)))
+        manifold.points().all(|point| is_behind(point.on_a(manifold.normal)))
             // In a crease, the points on one face can all lie in the plane of the other.
             && (!manifold.flat || manifold.normal_on_b || face_is_behind())
             && -b.extent(-self.normal) >= self.offset + self.separation.min(0.0) - tolerance
@@ -112,8 +112,8 @@ impl Plane {
         let mut projected = LocalManifold::new(self.normal, manifold.separation);
         if manifold.normal.distance_squared(self.normal) < 1e-10 {
             return *manifold;
-        } else if manifold.rolling_radius > 0.0 && !manifold.normal_on_b {
-            // A round B would meet the plane right under the same point of its core.
+        } else if b.convex.convex_radius() > 0.0 && manifold.rolling_radius > 0.0 && !manifold.normal_on_b {
+            // A sphere or a capsule would meet the plane right under the same point of its core.
             projected.rolling_radius = manifold.rolling_radius;
             for point in manifold.points() {
                 let position = point.position + (manifold.normal - self.normal) * manifold.rolling_radius;
@@ -169,8 +169,10 @@ impl Composite {
         self.contacts.clear();
         self.order.clear();
         let separation = shapes.test_pieces(detector, range, margin, |contact| {
-            // Faces go before edges that are as deep.
-            let bias = if contact.manifold.flat { 1e-3 * margin.min(CONTACT_MARGIN) } else { 0.0 };
+            // Faces go before edges that are as deep, and broad faces before those that only graze.
+            let LocalManifold { flat, separation, .. } = contact.manifold;
+            let breadth = if separation < -margin { 4 } else { contact.manifold.points().count() };
+            let bias = if flat { 1.25e-4 * (4 + breadth) as f32 * margin.min(CONTACT_MARGIN) } else { 0.0 };
             self.order.push((contact.manifold.separation - bias, self.contacts.len() as u32));
             self.contacts.push(contact);
         });
@@ -226,7 +228,7 @@ impl Composite {
     }
 
     fn merge(&mut self, margin: f32, mut report: impl FnMut(&mut LocalManifold)) {
-        self.order.retain(|&(_, index)| !self.contacts[index as usize].manifold.points().is_empty());
+        self.order.retain(|&(_, index)| !self.contacts[index as usize].manifold.is_empty());
         for _ in 0..MAX_MANIFOLDS {
             let Some(&(_, first)) = self.order.first() else { return };
             let mut merged = self.contacts[first as usize].manifold;
@@ -239,8 +241,8 @@ impl Composite {
                 // Each point stays at the same spot on B's core as the normal changes.
                 let radius = if manifold.normal_on_b { 0.0 } else { manifold.rolling_radius };
                 let shift = (manifold.normal - merged.normal) * radius;
-                let moved = |point: &ManifoldPoint| ManifoldPoint { position: point.position + shift, ..*point };
-                self.points.extend(manifold.points().iter().filter(|_| alike).map(moved));
+                let moved = |point: ManifoldPoint| ManifoldPoint { position: point.position + shift, ..point };
+                self.points.extend(manifold.points().filter(|_| alike).map(moved));
                 !alike
             });
             merged.reduce(&self.points, 0.1 * margin);

@@ -113,6 +113,7 @@ pub(super) fn find_separation<'a>(
         _ => (*a, *b_in_a),
     };
     let pair = MinkowskiDifference::new(&a, b, &b_in_a);
+    let last_axis = last_axis.map(|axis| axis.normalize_or(Vec3A::Y));
     let shortcut = if shortcuts { flat::face_separation(&pair, &b_in_a, margin) } else { Err(None) };
     let closest = shortcut.unwrap_or_else(|face| {
         let face = face.filter(|face| last_axis.is_none_or(|axis| face.distance > pair.along(axis).distance));

@@ -20,26 +20,38 @@ impl ManifoldPoint {
     }
 }
 
+/// Its flags come last, so that the rest is moved in aligned blocks, with no call to `memcpy`.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct LocalManifold {
     /// A unit vector from A towards B, in A's axes.
     pub normal: Vec3A,
+    positions: [Vec3A; 4],
+    separations: [f32; 4],
     /// The shapes are at least this far apart along the normal. It is set even when there are no points.
     pub separation: f32,
+    /// The rolling radius of the incident shape: the one that the normal does not belong to.
+    pub rolling_radius: f32,
+    count: u8,
     /// Whether the normal belongs to B, and turns with it, rather than to A.
     pub normal_on_b: bool,
     /// Whether the normal is that of a flat face, and so holds as the shapes slide.
     pub flat: bool,
-    /// The rolling radius of the incident shape: the one that the normal does not belong to.
-    pub rolling_radius: f32,
-    points: [ManifoldPoint; 4],
-    count: usize,
 }
 
 impl LocalManifold {
     pub fn new(normal: Vec3A, separation: f32) -> Self {
-        let points = [ManifoldPoint::default(); 4];
-        Self { normal, separation, normal_on_b: false, flat: false, rolling_radius: 0.0, points, count: 0 }
+        let (positions, separations) = Default::default();
+        Self {
+            normal,
+            separation,
+            normal_on_b: false,
+            flat: false,
+            rolling_radius: 0.0,
+            positions,
+            separations,
+            count: 0,
+        }
     }
 
     /// A manifold of one point, or of none if that is beyond the margin.
@@ -58,26 +70,38 @@ impl LocalManifold {
         Self { flat, ..self }
     }
 
-    pub fn points(&self) -> &[ManifoldPoint] {
-        &self.points[..self.count]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    #[inline]
+    pub fn points(&self) -> impl ExactSizeIterator<Item = ManifoldPoint> + Clone {
+        let all = self.positions.iter().zip(&self.separations).take(self.count.into());
+        all.map(|(&position, &separation)| ManifoldPoint { position, separation })
     }
 
     pub fn deepest(&self) -> Option<ManifoldPoint> {
-        self.points().iter().copied().min_by(|a, b| a.separation.total_cmp(&b.separation))
+        self.points().min_by(|a, b| a.separation.total_cmp(&b.separation))
     }
 
     pub fn keep_deepest(&mut self) {
         if let Some(deepest) = self.deepest() {
-            (self.points[0], self.count) = (deepest, 1);
+            self.fill_from(&[deepest]);
         }
     }
 
-    pub fn points_mut(&mut self) -> &mut [ManifoldPoint] {
-        &mut self.points[..self.count]
+    #[inline]
+    pub fn change_points(&mut self, change: impl Fn(&mut ManifoldPoint)) {
+        for (position, separation) in self.positions.iter_mut().zip(&mut self.separations).take(self.count.into()) {
+            let mut point = ManifoldPoint { position: *position, separation: *separation };
+            change(&mut point);
+            (*position, *separation) = (point.position, point.separation);
+        }
     }
 
     pub fn push(&mut self, point: ManifoldPoint) {
-        self.points[self.count] = point;
+        let index = usize::from(self.count);
+        (self.positions[index], self.separations[index]) = (point.position, point.separation);
         self.count += 1;
     }
 
@@ -91,25 +115,24 @@ impl LocalManifold {
     pub fn flipped(mut self, b_in_a: &Transform) -> Self {
         self.normal = -(b_in_a.rotation * self.normal);
         self.normal_on_b = !self.normal_on_b;
-        for point in &mut self.points[..self.count] {
-            point.position = b_in_a.rotation * point.position - b_in_a.translation + point.separation * self.normal;
-        }
+        let normal = self.normal;
+        self.change_points(|point| {
+            point.position = b_in_a.rotation * point.position - b_in_a.translation + point.separation * normal
+        });
         self
     }
 
     /// Turns the manifold of two pieces into one in the frame that both are placed in.
     pub fn placed(mut self, a: &Piece, b: &Piece) -> Self {
         self.normal = a.placement.rotation * self.normal;
-        for point in &mut self.points[..self.count] {
-            point.position = a.placement.rotation * point.position + b.placement.translation;
-        }
+        self.change_points(|point| point.position = a.placement.rotation * point.position + b.placement.translation);
         self
     }
 
     pub fn retain(&mut self, keep: impl Fn(&ManifoldPoint) -> bool) {
-        let points = self.points;
-        let count = std::mem::take(&mut self.count);
-        points[..count].iter().filter(|point| keep(point)).for_each(|&point| self.push(point));
+        let before = *self;
+        self.count = 0;
+        before.points().filter(keep).for_each(|point| self.push(point));
     }
 
     /// Takes the candidates, or the best four if there are more.

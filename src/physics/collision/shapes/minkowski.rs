@@ -48,11 +48,19 @@ impl<'a> MinkowskiDifference<'a> {
 
     pub fn face_of_a(&self, axis: Vec3A, face: &mut Face) {
         self.a.support_face(axis, face);
+        if matches!(self.a, Convex::Cylinder { .. }) {
+            let (center, radius) = self.b.bounding_sphere();
+            face.follow_rim(&self.a, (self.b_axes * center - self.a_origin, radius));
+        }
         face.vertices.iter_mut().for_each(|vertex| *vertex += self.a_origin);
     }
 
     pub fn face_of_b(&self, axis: Vec3A, face: &mut Face) {
         self.b.support_face(self.into_b * -axis, face);
+        if matches!(self.b, Convex::Cylinder { .. }) {
+            let (center, radius) = self.a.bounding_sphere();
+            face.follow_rim(&self.b, (self.into_b * (center + self.a_origin), radius));
+        }
         face.transform(&self.b_axes, Vec3A::ZERO);
     }
 

@@ -23,4 +23,4 @@ pub(crate) use self::detector::Detector;
 pub(crate) use self::flat::nearest_in_triangle;
 pub(crate) use self::local_manifold::{LocalManifold, ManifoldPoint};
 pub(crate) use self::nearest::Nearest;
-pub(crate) use self::sweep::{SWEEP_DEPTH, Sweep};
+pub(crate) use self::sweep::Sweep;

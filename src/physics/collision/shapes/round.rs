@@ -57,7 +57,7 @@ impl PlacedCapsule {
         offset_to: impl Fn(Vec3A) -> Vec3A,
     ) {
         let near = 0.05 * self.radius.min(self.half_length);
-        let &[closest] = manifold.points() else { return };
+        let (1, Some(closest)) = (manifold.points().len(), manifold.deepest()) else { return };
         if range[1] - range[0] <= 2.0 * near {
             return;
         }
@@ -70,11 +70,11 @@ impl PlacedCapsule {
                 ends.push(point);
             }
         }
-        let replaces_closest = |end: &ManifoldPoint| {
+        let replaces_closest = |end: ManifoldPoint| {
             end.separation < closest.separation + 0.01 * near
                 && (ends.points().len() == 2 || end.position.distance(closest.position) < near)
         };
-        if !ends.points().iter().any(replaces_closest) {
+        if !ends.points().any(replaces_closest) {
             ends.push(closest);
         }
         *manifold = ends;

@@ -13,8 +13,6 @@ use super::detector::best_axis;
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::shape::{Convex, Piece, Shape, triangle_normal};
 
-/// A sweep lets a body sink this far, in metres, so that sliding along a surface is not an impact.
-pub(crate) const SWEEP_DEPTH: f32 = 0.005;
 /// At either limit the search stops early, which is safe: the time so far is before the impact.
 const MAX_AXES: usize = 32;
 const MAX_ROOT_STEPS: usize = 32;

@@ -61,7 +61,7 @@ fn gjk_and_epa_agree_with_every_dedicated_routine_on_depth_and_normal() {
             let case = format!("{a:?} {b:?} {b_in_a:?}: {special:?} against {general:?}");
             // The dedicated routines prefer a face to an edge by up to 1% of the radius.
             assert!((special.separation - general.separation).abs() < 0.006, "{case}");
-            assert!(!special.points().is_empty() && !general.points().is_empty(), "{case}");
+            assert!(!special.is_empty() && !general.is_empty(), "{case}");
             if special.normal.dot(general.normal) > 0.999 {
                 same_normal += 1;
             } else {
@@ -99,7 +99,7 @@ fn a_capsule_lying_on_a_triangle_or_along_its_edge_has_the_points_that_clipping_
         assert_eq!((special.points().len(), special.flat), (2, round % 2 == 0), "{special:?}");
         for point in special.points() {
             assert!(
-                general.points().iter().any(|other| other.position.distance(point.position) < 0.005),
+                general.points().any(|other| other.position.distance(point.position) < 0.005),
                 "{special:?} against {general:?}"
             );
         }

@@ -99,7 +99,7 @@ fn face_manifold(b: &PlacedCapsule, face: Vec3A, ends: [f32; 2], t: f32, distanc
     for end in ends.into_iter().take(if ends[1] - ends[0] > tolerance { 2 } else { 1 }) {
         manifold.push_within(b.point(end, face, face.dot(b.at(end))), margin);
     }
-    if manifold.points().iter().all(|point| point.separation > manifold.separation + tolerance) {
+    if manifold.points().all(|point| point.separation > manifold.separation + tolerance) {
         manifold.push(b.point(t, face, distance));
     }
     manifold

@@ -58,10 +58,11 @@ fn twice_angle<W: Width>(x: W::Real, y: W::Real) -> W::Real {
     quarter * series
 }
 
-/// The nearest whole number: adding this much leaves an `f32` no room for a fraction.
+/// The nearest whole number: adding this much leaves no room for a fraction.
 #[inline(always)]
 fn rounded<W: Width>(value: W::Real) -> W::Real {
-    value + 12_582_912.0 + -12_582_912.0
+    let large = 0.75 * (1_u64 << W::MANTISSA_BITS) as f32;
+    value + large + -large
 }
 
 impl<W: Width> JointFrames<W> {

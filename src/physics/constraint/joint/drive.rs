@@ -92,11 +92,15 @@ impl<W: Width> Drive<W> {
     }
 
     /// The speed that the motor wants. It is at most `√(F w |goal − C|)`, which half its force can stop in time.
+    /// It never asks to pass a limit, so no strength of motor can fight one.
     #[inline(always)]
     pub fn motor_speed(&self, value: W::Real, inverse_mass: W::Real, substep: f32) -> W::Real {
         let left = self.position - value;
         let stoppable = W::sqrt(self.max_force * inverse_mass) * W::sqrt(left * W::sign(left));
-        W::clamp_abs(left * SERVO_RATE.min(0.5 / substep), W::min(self.max_speed, stoppable))
+        let speed = W::clamp_abs(left * SERVO_RATE.min(0.5 / substep), W::min(self.max_speed, stoppable));
+        let zero = W::constant(value, 0.0);
+        let [down, up] = [(self.limits[0] - value) * substep.recip(), (self.limits[1] - value) * substep.recip()];
+        W::min(W::max(speed, W::min(down, zero)), W::max(up, zero))
     }
 
     /// The two terms of the spring's impulse over a substep, `λ = h k (rest − C) − h (c + θ h k) Ċ`.

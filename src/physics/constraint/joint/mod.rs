@@ -14,7 +14,7 @@ pub(crate) use self::axis::{Axis, AxisValue, JointFrames};
 pub use self::def::{JointDef, JointKind, Motor, Spring};
 pub(crate) use self::drive::{Drive, DrivePart};
 pub(crate) use self::kinds::{Axes, JointLayout, MAX_AXES, MAX_FREE_AXES};
-pub(crate) use self::rows::{JointConstraint, JointRow, MAX_JOINT_ROWS};
+pub(crate) use self::rows::{JointConstraint, MAX_JOINT_ROWS};
 pub(crate) use self::state::{CLOSING_SPEEDS, Joint};
 pub use self::store::JointId;
 pub(crate) use self::store::{JointEdge, Joints, WORLD};

@@ -44,8 +44,12 @@ pub(crate) struct Joint {
     pub rotations: [Quat; 2],
     /// This stands in for the base's centre of mass when the base is the world.
     pub world_anchor: DVec3,
+    /// The `wound_angle` that the last solve began with.
+    pub first_wound_angle: f32,
     /// The largest force and torque in the last step.
     pub peaks: [f32; 2],
+    /// The force and torque at which it breaks.
+    pub strengths: [f32; 2],
     /// The force of each [`DrivePart`] along each free axis.
     pub drive_forces: [[f32; 4]; MAX_FREE_AXES],
     pub drives: [Drive<Scalar>; MAX_FREE_AXES],
@@ -58,7 +62,9 @@ impl Joint {
         torque: Vec3A::ZERO,
         rotations: [Quat::IDENTITY; 2],
         world_anchor: DVec3::ZERO,
+        first_wound_angle: 0.0,
         peaks: [0.0; 2],
+        strengths: [f32::INFINITY; 2],
         drive_forces: [[0.0; 4]; MAX_FREE_AXES],
         drives: [Drive::NONE; MAX_FREE_AXES],
     };
@@ -74,14 +80,32 @@ impl Joint {
             anchors: [0, 1].map(|side| Anchor { arm: arm(side), slack: 0.0 }),
             rotations: frames.map(|frame| unit(frame.rotation)),
             world_anchor: def.base_frame.position,
+            strengths: [def.break_force, def.break_torque].map(|limit| limit.unwrap_or(f32::INFINITY)),
             drives: Drive::of(def, layout),
             ..Self::EMPTY
         };
         if layout.axes().winding.is_some() {
             let angle = joint.frames(pair, bodies, [Spatial::ZERO; 2]).0.evaluate(Axis::Twist).value;
             joint.last.wound_angle = angle + def.turns as f32 * std::f32::consts::TAU;
+            joint.first_wound_angle = joint.last.wound_angle;
         }
         joint
+    }
+
+    /// Goes back to the start of a step that has been swept. Its forces stay, as a guess.
+    pub fn restart_step(&mut self) {
+        self.last.wound_angle = self.first_wound_angle;
+        if !(self.force() + self.torque).is_finite()
+            || !self.drive_forces.as_flattened().iter().sum::<f32>().is_finite()
+        {
+            (self.last.force, self.drive_forces) = Default::default();
+        }
+    }
+
+    pub fn scale_forces(&mut self, factor: f32) {
+        self.last.force *= factor;
+        self.torque *= factor;
+        self.drive_forces.as_flattened_mut().iter_mut().for_each(|force| *force *= factor);
     }
 
     pub fn force(&self) -> Vec3A {

@@ -1,7 +1,7 @@
 //! Packs islands into batches, gives each body a slot, and sorts the constraints into groups.
 
 use super::key::KEYS;
-use super::{AT_REST, BatchRanges, ColourGroup, ConstraintRef, KINEMATIC, Plan, Treatment, Work};
+use super::{AT_REST, BatchRanges, ColourGroup, ConstraintRef, KINEMATIC, MAX_REFINEMENT, Plan, Work};
 use crate::physics::body::Bodies;
 use crate::physics::parallel::{Pool, Shared};
 
@@ -19,32 +19,23 @@ pub(super) struct Destination {
     slot: u32,
 }
 
-/// A batch takes islands until it has this weight.
-fn capacity(treatment: Treatment) -> u32 {
-    match treatment {
-        Treatment::Plain => BATCH_WEIGHT,
-        // These take longer, and threads can share only whole batches.
-        Treatment::Refined => BATCH_WEIGHT / 2,
-        Treatment::Global => 1,
-    }
-}
-
 impl Plan {
     pub(super) fn pack_batches(&mut self) {
         let sizes = &mut self.work.0.cursors;
         sizes.clear();
         sizes.push(1);
-        self.treated.clear();
-        self.treated.push(None);
-        // For each treatment, the batch that is being filled and the weight that it still takes.
-        let mut open = [(0, 0); 3];
-        for (index, island) in (0..).zip(&mut self.islands) {
-            if island.treatment != Treatment::Plain || island.weight() <= 2 * BATCH_WEIGHT {
-                let (batch, room) = &mut open[island.treatment as usize];
+        self.refinements.clear();
+        self.refinements.push(0);
+        // For each refinement, the batch that is being filled and the weight that it still takes.
+        let mut open = [(0, 0); MAX_REFINEMENT as usize + 1];
+        for island in &mut self.islands {
+            if island.refinement > 0 || island.weight() <= 2 * BATCH_WEIGHT {
+                let (batch, room) = &mut open[usize::from(island.refinement)];
                 if *room == 0 {
-                    (*batch, *room) = (sizes.len() as u32, capacity(island.treatment));
+                    // Refined batches take longer, and threads can share only whole ones.
+                    (*batch, *room) = (sizes.len() as u32, BATCH_WEIGHT >> island.refinement.min(1));
                     sizes.push(1);
-                    self.treated.push((island.treatment != Treatment::Plain).then_some(index));
+                    self.refinements.push(island.refinement);
                 }
                 (island.batch, *room) = (*batch, room.saturating_sub(island.weight()));
             }

@@ -33,29 +33,20 @@ pub(crate) const AT_REST: u32 = u32::MAX;
 /// This is the rank of every kinematic body.
 const KINEMATIC: u32 = u32::MAX - 1;
 
+/// An island's sweeps have at most this many doublings of their substeps.
+pub(crate) const MAX_REFINEMENT: u8 = 6;
+
 /// The work of planning is cut into a section for each this many awake bodies. The plan does not depend on that.
 const BODIES_PER_SECTION: usize = 256;
 /// Each section has a table to sum, so more than this would cost more than they share out.
 const MAX_SECTIONS: usize = 16;
 
-/// How an island is solved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Treatment {
-    /// By the world's solver, or by `soft-step` under `auto` and `global`.
-    #[default]
-    Plain,
-    /// By `soft-step` with four times the substeps, because the budget has no room for `global`.
-    Refined,
-    /// By `global`.
-    Global,
-}
-
 /// Dynamic bodies that are linked by constraints.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Island {
-    slots: Range<u32>,
+    pub slots: Range<u32>,
     pub constraints: u32,
+    pub has_joints: bool,
     /// Whether the hand or a kinematic body is moving it.
     pub driven: bool,
     pub bodies: u32,
@@ -63,10 +54,15 @@ pub(crate) struct Island {
     pub links: u32,
     kinematic_links: u32,
     pub batch: u32,
-    pub treatment: Treatment,
+    /// How many times its sweeps have their substeps doubled.
+    pub refinement: u8,
 }
 
 impl Island {
+    pub fn slot_range(&self) -> Range<usize> {
+        self.slots.start as usize..self.slots.end as usize
+    }
+
     fn weight(&self) -> u32 {
         self.bodies + self.constraints
     }
@@ -155,8 +151,8 @@ pub(crate) struct Plan {
     pub slots: Vec<u32>,
     /// The first slot of each batch.
     pub batch_starts: Vec<u32>,
-    /// For each batch with a treatment of its own, its first island. Under `global` that is the only one.
-    pub treated: Vec<Option<u32>>,
+    /// The refinement of each batch, which all its islands share.
+    pub refinements: Vec<u8>,
     entries: Vec<ConstraintRef>,
     groups: Vec<ColourGroup>,
     batches: Vec<BatchRanges>,
@@ -199,13 +195,13 @@ pub(crate) struct Sources<'a> {
     pub joint_colours: &'a Colouring,
     /// The body in the hand.
     pub held: Option<u32>,
-    /// The treatment that each body asks for. An island gets the highest of its bodies'.
-    pub treatments: &'a [Treatment],
+    /// The refinement that each body asks for. An island gets the highest of its bodies'.
+    pub refinements: &'a [u8],
 }
 
 impl Plan {
     pub fn members(&self, island: &Island) -> &[u32] {
-        &self.slot_bodies[island.slots.start as usize..island.slots.end as usize]
+        &self.slot_bodies[island.slot_range()]
     }
 
     pub fn batch_slots(&self, batch: usize) -> Range<usize> {
@@ -223,11 +219,16 @@ impl Plan {
         }
     }
 
-    /// Each contact, with its bodies' slots counted from the start of the plan.
-    pub fn contacts(&self) -> impl Iterator<Item = ([usize; 2], &ConstraintRef)> {
-        self.batch_starts.iter().enumerate().flat_map(move |(batch, &start)| {
-            self.batch(batch).contacts.iter().map(move |entry| (entry.slots.map(|slot| (start + slot) as usize), entry))
-        })
+    /// The slot of an awake dynamic body.
+    pub fn slot_of(&self, body: u32, bodies: &Bodies) -> Option<usize> {
+        bodies.awake.binary_search(&body).ok().map(|rank| self.slots[rank] as usize).filter(|&slot| slot != 0)
+    }
+
+    pub fn contacts_of<'a>(&'a self, island: &'a Island) -> impl Iterator<Item = &'a ConstraintRef> {
+        let start = self.batch_starts[island.batch as usize];
+        let is_inside =
+            move |entry: &&ConstraintRef| entry.slots.iter().any(|slot| island.slots.contains(&(start + slot)));
+        self.batch(island.batch as usize).contacts.iter().filter(is_inside)
     }
 
     pub fn rebuild(&mut self, sources: &Sources, pool: &Pool) {

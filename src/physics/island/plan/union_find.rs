@@ -87,7 +87,7 @@ impl Plan {
         });
     }
 
-    pub(super) fn find_islands(&mut self, Sources { bodies, held, treatments, .. }: &Sources) {
+    pub(super) fn find_islands(&mut self, Sources { bodies, joints, held, refinements, .. }: &Sources) {
         let Work { ranks, labels, .. } = &mut self.work.0;
         self.islands.clear();
         for (rank, &body) in bodies.awake.iter().enumerate().filter(|&(_, &body)| ranks[body as usize] != KINEMATIC) {
@@ -102,8 +102,9 @@ impl Plan {
             *labels[rank].get_mut() = label;
             let island = &mut self.islands[label as usize];
             island.bodies += 1;
+            island.has_joints |= !joints.of_body(body).is_empty();
             island.driven |= *held == Some(body);
-            island.treatment = island.treatment.max(treatments.get(body as usize).copied().unwrap_or_default());
+            island.refinement = island.refinement.max(refinements.get(body as usize).copied().unwrap_or(0));
         }
     }
 

@@ -61,7 +61,7 @@ impl BatchSolver for Verlet {
         self.slides.resize(self.system.rows.len(), 0.0);
         for (index, range) in self.system.constraints.iter().enumerate() {
             let contact = self.system.contact(batch, index);
-            let shear = contact.manifold.solver_state;
+            let shear = glam::Vec3A::from_vec4(contact.manifold.solver_state);
             contact.spread_shear(shear, &self.system.rows[range.clone()], &mut self.slips[range.clone()]);
         }
         self.note_first_depths(substep);
@@ -89,7 +89,7 @@ impl BatchSolver for Verlet {
         for (index, range) in self.system.constraints[..batch.plan().contacts.len()].iter().enumerate() {
             let contact = self.system.contact(batch, index);
             let shear = contact.fit_shear(&self.system.rows[range.clone()], &self.slips[range.clone()]);
-            batch.contacts.get_mut(index).solver_state = shear;
+            batch.contacts.get_mut(index).solver_state = shear.extend(0.0);
         }
     }
 }

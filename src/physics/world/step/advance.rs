@@ -2,8 +2,8 @@
 
 use std::mem::offset_of;
 
-use crate::physics::body::{Body, Frame};
-use crate::physics::collision::{BroadPhase, ImpactPose, Sweeper};
+use crate::physics::body::{Body, FAST_SHARE, Frame};
+use crate::physics::collision::{Backstop, BroadPhase, ImpactPose};
 use crate::physics::dynamics::Trajectory;
 use crate::physics::error::{LossCause, MAX_SPEED};
 use crate::physics::island::Plan;
@@ -19,6 +19,10 @@ use crate::physics::world::{LostBody, World};
 const BODIES_PER_TASK: usize = 128;
 /// A velocity below this many m/s is set to zero. Left to decay, it would become subnormal, and those are slow.
 const NEGLIGIBLE_SPEED: f32 = 1e-12;
+/// A world's activity is zero up to this many fast loose bodies, and full from this many.
+const ACTIVE_BODIES: [f32; 2] = [128.0, 384.0];
+/// It takes this many seconds to fall from full to zero, which is about what a pile takes to settle.
+const CALMING_TIME: f32 = 2.0;
 
 /// What one task found that only the main thread can act on.
 #[derive(Default)]
@@ -28,11 +32,17 @@ pub(crate) struct Moves {
     boxes: Vec<(u32, Aabb)>,
     lost: Vec<(u32, LossCause)>,
     any_drowsy: bool,
+    /// How many loose bodies moved further than their margins cover.
+    active: u32,
 }
+
+/// A body's velocity and displacement, and whether a whole solve found them.
+type Motion = ([Spatial; 2], bool);
 
 struct Mover<'a> {
     settings: &'a Settings,
     time_step: f32,
+    activity: f32,
     solvers: &'a Solvers,
     broad_phase: &'a BroadPhase,
 }
@@ -50,14 +60,16 @@ fn share<'a>(awake: &'a [u32], plan: &'a Plan, task: usize) -> impl Iterator<Ite
 }
 
 impl World {
-    /// Continuous collision: finds where each fast body's path first meets an obstacle.
+    /// The backstop: finds each fast body whose solved path still meets an obstacle.
     pub(super) fn sweep_fast_bodies(&mut self, kinematic_reach: f32) {
+        let activity = self.bodies.activity;
         let Self { settings, bodies, broad_phase, filter, .. } = self;
         if settings.ccd != Ccd::Toi {
             return;
         }
-        let mover = Mover { settings, time_step: settings.time_step(), solvers: &self.solvers.0, broad_phase };
-        let sweeper = Sweeper { bodies, broad_phase, filter, kinematic_reach };
+        let mover =
+            Mover { settings, time_step: settings.time_step(), activity, solvers: &self.solvers.0, broad_phase };
+        let backstop = Backstop { bodies, broad_phase, filter, kinematic_reach };
         let moves = outputs(&mut self.moves.0, bodies.awake.len().div_ceil(BODIES_PER_TASK));
         self.pool.run((0..moves.len(), Shared::new(moves)), |(task, moves)| {
             for (index, slot) in share(&bodies.awake, &self.plan, task) {
@@ -65,9 +77,10 @@ impl World {
                 prefetch_neighbour(body, frame, offset_of!(Body, mass));
                 if frame.is_dynamic() {
                     let unconstrained = self.contact_colours.count(index) == 0 && !body.jointed;
-                    let path = mover.path(index, body, frame, slot);
-                    let stop = sweeper.sweep(&path, unconstrained);
-                    if self.sweeps.is_some() && sweeper.is_fast(&path) {
+                    let motion @ (_, is_whole) = mover.motion(slot);
+                    let path = mover.path(index, body, frame, motion);
+                    let stop = if is_whole { None } else { backstop.sweep(&path, unconstrained) };
+                    if self.sweeps.is_some() && backstop.is_fast(&path) {
                         let [from, to] = [frame, &path.frame_at(1.0)].map(|frame| body.pose(frame));
                         moves.sweeps.push(SweptPath { body: bodies.id(index), from, to, struck: stop.is_some() });
                     }
@@ -79,8 +92,10 @@ impl World {
 
     /// Returns whether any body is ready to sleep.
     pub(super) fn move_bodies(&mut self) -> bool {
+        let activity = self.bodies.activity;
         let Self { settings, broad_phase, pool, plan, .. } = self;
-        let mover = Mover { settings, time_step: settings.time_step(), solvers: &self.solvers.0, broad_phase };
+        let mover =
+            Mover { settings, time_step: settings.time_step(), activity, solvers: &self.solvers.0, broad_phase };
         let awake = &self.bodies.awake;
         let moves = outputs(&mut self.moves.0, awake.len().div_ceil(BODIES_PER_TASK));
         let states = Spans::new(&mut self.bodies.states, awake, BODIES_PER_TASK);
@@ -92,7 +107,8 @@ impl World {
             for (index, slot) in share(awake, plan, task) {
                 let place = index as usize - start;
                 prefetch_neighbour(&states[place], &frames[place], bytes);
-                mover.advance(index, slot, &mut states[place], &mut frames[place], moves);
+                let motion = mover.motion(slot);
+                mover.advance(index, motion, &mut states[place], &mut frames[place], moves);
             }
         });
 
@@ -102,6 +118,9 @@ impl World {
             sweeps.extend(moves.iter_mut().flat_map(|moves| moves.sweeps.drain(..)));
         }
         let mut any_drowsy = false;
+        let active: u32 = moves.iter_mut().map(|moves| std::mem::take(&mut moves.active)).sum();
+        let present = (active as f32 - ACTIVE_BODIES[0]) / (ACTIVE_BODIES[1] - ACTIVE_BODIES[0]);
+        self.bodies.activity = present.max(activity - self.settings.time_step() / CALMING_TIME).clamp(0.0, 1.0);
         for moves in moves {
             moves.boxes.drain(..).for_each(|(index, bounds)| self.broad_phase.set_bounds(index, bounds));
             self.lost
@@ -111,24 +130,59 @@ impl World {
         self.broad_phase.refit();
         any_drowsy
     }
+
+    /// Wakes and moves the sleeping bodies that a whole solve reached within this step.
+    pub(super) fn move_struck_sleepers(&mut self) {
+        let activity = self.bodies.activity;
+        let Self { settings, bodies, broad_phase, .. } = self;
+        let moves = &mut outputs(&mut self.moves.0, 1)[0];
+        for job in self.whole_solves.0.jobs().iter().filter(|job| job.is_done()) {
+            let awake: usize =
+                job.islands.iter().map(|&island| self.plan.islands[island as usize].bodies as usize).sum();
+            for (&index, &motion) in job.bodies.iter().zip(&job.motions).filter(|_| awake < job.bodies.len()) {
+                if bodies.is_asleep(index) {
+                    let mover = Mover {
+                        settings,
+                        time_step: settings.time_step(),
+                        activity,
+                        solvers: &self.solvers.0,
+                        broad_phase,
+                    };
+                    let (body, frame) = bodies.get_mut(index);
+                    body.sleep_timer.restart();
+                    mover.advance(index, (motion, true), body, frame, moves);
+                }
+            }
+            job.bodies.iter().for_each(|&index| bodies.wake(index));
+        }
+        (moves.any_drowsy, moves.active) = (false, 0);
+        moves.boxes.drain(..).for_each(|(index, bounds)| broad_phase.set_bounds(index, bounds));
+        self.lost.extend(moves.lost.drain(..).map(|(index, cause)| LostBody { body: bodies.id(index), cause }));
+        broad_phase.refit();
+    }
 }
 
 impl Mover<'_> {
-    fn path<'a>(&self, index: u32, body: &'a Body, frame: &'a Frame, slot: u32) -> Trajectory<'a> {
+    fn motion(&self, slot: u32) -> Motion {
+        let Solvers { velocities, displacements, is_whole, .. } = self.solvers;
+        ([velocities[slot as usize], displacements[slot as usize]], is_whole.contains(slot))
+    }
+
+    fn path<'a>(&self, index: u32, body: &'a Body, frame: &'a Frame, motion: Motion) -> Trajectory<'a> {
         if !frame.is_dynamic() {
             return Trajectory::steady(index, (body, frame), self.time_step);
         }
-        let mut velocity = self.solvers.velocities[slot as usize];
-        let mut displacement = self.solvers.displacements[slot as usize];
+        let ([mut velocity, mut displacement], is_whole) = motion;
         if self.settings.ccd == Ccd::Clamp {
             let limit = frame.speed_limit(self.settings);
             (velocity, displacement) = (velocity.slowed_to(limit), displacement.slowed_to(limit * self.time_step));
         }
-        Trajectory { index, body, frame, velocity, displacement, time_step: self.time_step }
+        let is_integrated = is_whole || body.is_top(self.settings);
+        Trajectory { index, body, frame, velocity, displacement, time_step: self.time_step, is_integrated }
     }
 
-    fn advance(&self, index: u32, slot: u32, body: &mut Body, frame: &mut Frame, moves: &mut Moves) {
-        let path = self.path(index, body, frame, slot);
+    fn advance(&self, index: u32, motion: Motion, body: &mut Body, frame: &mut Frame, moves: &mut Moves) {
+        let path = self.path(index, body, frame, motion);
         let (center, rotation, velocity, angle) = match moves.stops.pop_if(|stop| stop.body == index) {
             Some(stop) => {
                 (stop.center, stop.rotation, stop.velocity, stop.rotation.angle_between(frame.rotation) + 1e-3)
@@ -147,12 +201,13 @@ impl Mover<'_> {
         }
         (frame.center, frame.rotation) = (center, rotation);
         frame.travel += f64::from(travel);
+        moves.active += u32::from(body.is_loose() && travel > FAST_SHARE * frame.margin());
         body.velocity = velocity
             .limited(MAX_SPEED)
             .zip(velocity, |speed, _| if speed.abs() < NEGLIGIBLE_SPEED { 0.0 } else { speed });
         body.load = Spatial::ZERO;
 
-        let predicted = body.predicted_move(frame, self.settings, self.time_step);
+        let predicted = body.predicted_move(frame, self.settings, self.activity);
         frame.fast = predicted.is_some();
         if frame.travel >= body.refit_at || frame.fast {
             let needed = body.contact_bounds(frame, predicted);

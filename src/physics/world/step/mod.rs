@@ -22,6 +22,7 @@ impl World {
         let mut start = Instant::now();
         let mut lap = || std::mem::replace(&mut start, Instant::now()).elapsed();
 
+        self.effort.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
         self.apply_edits();
         self.tighten_joints();
         let kinematic_reach = self.find_pairs();
@@ -33,6 +34,7 @@ impl World {
         self.plan_islands();
         self.apply_fields();
         self.solve_constraints(trace);
+        self.solve_whole_islands();
         self.timings.solve = lap();
 
         let pushed_awake = self.step_matter();
@@ -40,6 +42,7 @@ impl World {
 
         self.sweep_fast_bodies(kinematic_reach);
         let any_drowsy = self.move_bodies();
+        self.move_struck_sleepers();
         self.review_joints();
         self.sleep_and_wake(any_drowsy, pushed_awake);
         self.remove_broken_and_lost();

@@ -1,32 +1,31 @@
 //! The stages that turn forces and constraints into each body's motion.
 
+use crate::physics::collision::{Manifold, PairTest};
 use crate::physics::island::Sources;
 use crate::physics::parallel::Scratch;
-use crate::physics::settings::Solver;
-use crate::physics::solver::{Problem, SelectionInputs, Trace};
+use crate::physics::solver::{Problem, Solvers, Surroundings, Swept, Trace};
 use crate::physics::world::World;
 
 impl World {
-    /// Finds the islands and batches again if the graph has changed, and chooses how each island is solved.
+    /// Finds the islands and batches again if the graph has changed, or the refinement that an island needs.
     pub(super) fn plan_islands(&mut self) {
-        let is_stale =
-            std::mem::take(&mut self.plan_is_stale) | std::mem::take(&mut self.contacts.changed) | (self.steps == 0);
-        if is_stale {
+        if std::mem::take(&mut self.plan_is_stale) | std::mem::take(&mut self.contacts.changed) | (self.steps == 0) {
             self.rebuild_plan();
         }
-        let Self { settings, bodies, contacts, joints, contact_colours, plan, .. } = self;
-        let inputs = SelectionInputs { settings, bodies, contacts, joints, colouring: contact_colours, plan };
-        if self.selection.review(&inputs, self.steps, is_stale, &self.pool) {
+        if self.effort.refine(&self.settings, &self.bodies, &self.plan, self.steps) {
             self.rebuild_plan();
         }
+        self.effort.choose_takedowns(&self.plan, self.steps, &mut self.solvers.0.takedown_roles);
     }
 
     fn rebuild_plan(&mut self) {
-        let Self { bodies, contacts, joints, contact_colours, joint_colours, selection, .. } = self;
+        let Self { bodies, contacts, joints, contact_colours, joint_colours, .. } = self;
         let held = self.mouse_joint.map(|held| held.body);
-        let treatments = &selection.treatments;
-        let sources = Sources { bodies, contacts, joints, contact_colours, joint_colours, held, treatments };
-        self.plan.rebuild(&sources, &self.pool);
+        let refinements = &self.effort.refinements;
+        self.plan.rebuild(
+            &Sources { bodies, contacts, joints, contact_colours, joint_colours, held, refinements },
+            &self.pool,
+        );
     }
 
     pub(super) fn apply_fields(&mut self) {
@@ -36,26 +35,76 @@ impl World {
 
     pub(super) fn solve_constraints(&mut self, trace: Option<&Trace>) {
         let Self { settings, bodies, contacts, joints, plan, .. } = self;
-        let Scratch(impacts) = &mut self.impacts;
-        let Scratch(solvers) = &mut self.solvers;
-        let passes_impacts_on = matches!(settings.solver, Solver::Auto | Solver::Global);
-        if passes_impacts_on {
-            impacts.resolve(settings, bodies, contacts, plan);
-        }
+        let mouse_joint = self.mouse_joint.as_ref();
         let problem = Problem {
             settings,
             bodies,
             plan,
             joints_of: &joints.by_body,
             joint_edges: &joints.edges,
-            mouse_joint: self.mouse_joint.as_ref(),
-            budget_scale: self.selection.budget_scale,
+            mouse_joint,
             trace,
         };
-        solvers.solve(&problem, &mut contacts.manifolds, &mut joints.states, &self.pool);
-        if passes_impacts_on {
-            impacts.correct(&mut solvers.displacements);
+        self.solvers.0.solve(&problem, &mut contacts.manifolds, &mut joints.states, &self.pool);
+    }
+
+    /// Takes the step again, whole, for the islands that the sweeps of `auto` and `global` did not settle.
+    pub(super) fn solve_whole_islands(&mut self) {
+        let Self { settings, bodies, contacts, joints, plan, broad_phase, filter, effort, .. } = self;
+        let (Scratch(solvers), Scratch(solves)) = (&mut self.solvers, &mut self.whole_solves);
+        solves.clear();
+        if !settings.is_second_order() {
+            return;
         }
-        self.selection.charge(settings, plan, &solvers.spent, self.steps);
+        let swept = Swept {
+            settings,
+            bodies,
+            plan,
+            velocities: &solvers.velocities,
+            residuals: &solvers.residuals,
+            roles: &solvers.takedown_roles,
+        };
+        effort.allot(&swept, self.steps + 1, solves);
+        let around = Surroundings {
+            settings,
+            bodies,
+            joints,
+            manifolds: &contacts.manifolds,
+            plan,
+            broad_phase,
+            filter,
+            pair_test: PairTest { settings, caches: &contacts.caches, bodies, filter, broad_phase },
+            mouse_joint: self.mouse_joint.as_ref(),
+            displacements: &solvers.displacements,
+        };
+        solves.run(&around, &self.pool);
+        for job in solves.jobs() {
+            effort.charge(job, bodies, self.steps + 1);
+        }
+        self.take_whole_results();
+    }
+
+    fn take_whole_results(&mut self) {
+        let Self { settings, bodies, contacts, joints, plan, effort, solvers: Scratch(solvers), .. } = self;
+        for job in self.whole_solves.0.jobs().iter().filter(|job| job.is_done()) {
+            for (&body, &[velocity, displacement]) in job.bodies.iter().zip(&job.motions) {
+                if let Some(slot) = plan.slot_of(body, bodies) {
+                    (solvers.velocities[slot], solvers.displacements[slot]) = (velocity, displacement);
+                    solvers.is_whole.set(slot as u32, true);
+                }
+            }
+            for forces in &job.forces {
+                let manifold = &mut contacts.manifolds[forces.id as usize];
+                (manifold.normal_forces, manifold.friction_force, manifold.friction_torque) =
+                    (forces.normal, forces.friction, forces.torque);
+                manifold.solver_state = Manifold::BALANCED;
+            }
+            job.joints.iter().for_each(|&(id, joint)| joints.states[id as usize] = joint);
+        }
+        let Solvers { velocities, residuals, takedown_roles, is_whole, .. } = solvers;
+        let swept = Swept { settings, bodies, plan, velocities, residuals, roles: takedown_roles };
+        for island in plan.islands.iter().filter(|it| it.refinement > 0 || is_whole.contains(it.slots.start)) {
+            effort.note_overload(island, &swept, joints, &contacts.manifolds);
+        }
     }
 }

@@ -4,8 +4,9 @@ use glam::{DVec3, Vec3};
 
 use super::body;
 use super::shape::ShapeReader;
+use crate::physics::Shape;
 use crate::scene::format::syntax::*;
-use crate::scene::generate::{Generator, Layout};
+use crate::scene::generate::{Generator, Layout, Masonry};
 use crate::scene::model::local_origin;
 use crate::scene::names::Names;
 use crate::scene::{Color, SceneBody};
@@ -25,24 +26,47 @@ const SHARED_KEYS: &[KeySpec] = &[
 ];
 const COUNT: KeySpec = KeySpec::of::<u32>("count", "How many bodies.");
 const ROWS: KeySpec = KeySpec::of::<u32>("rows", "How many layers.");
+const COLUMNS: KeySpec = KeySpec::of::<u32>("columns", "How many bodies in a row.");
+const COURSES: KeySpec = KeySpec::of::<u32>("rows", "How many courses of stones.");
+const RADIUS: KeySpec = KeySpec::of::<f64>("radius", "The inner radius, in metres.");
+const THICKNESS: KeySpec = KeySpec::of::<f64>("thickness", "The thickness of the stones, in metres.");
+const OPENING: KeySpec = KeySpec::of::<f64>("opening", "The radius of the opening at the top, in metres.");
+const LENGTH: KeySpec = KeySpec::of::<f64>("length", "The length along Z, in metres.");
 const REGION: KeySpec = KeySpec::of::<Vec3>("region", "The size of the box that holds them, in metres.");
 
 /// Each kind of generator table, and the keys that only it has.
-const KINDS: [(&str, &[KeySpec]); 6] = [
+const KINDS: [(&str, &[KeySpec]); 9] = [
     ("stack", &[COUNT]),
     ("pyramid", &[ROWS, KeySpec::of::<bool>("square", "Whether it is solid, and not a triangle one body deep.")]),
-    ("wall", &[KeySpec::of::<u32>("columns", "How many bodies in a row."), ROWS]),
+    ("wall", &[COLUMNS, ROWS]),
+    ("tower", &[COLUMNS, ROWS]),
     ("grid", &[KeySpec::of::<[u32; 3]>("count", "How many along X, Y and Z.")]),
     ("scatter", &[COUNT, REGION, KeySpec::of::<u64>("seed", "Chooses the places and angles.")]),
     ("dominoes", &[COUNT, KeySpec::of::<f32>("turn", "How far the run bends to the left in all, in degrees.")]),
+    ("dome", &[RADIUS, THICKNESS, OPENING, COLUMNS, COURSES]),
+    ("vault", &[RADIUS, THICKNESS, LENGTH, COLUMNS, COURSES]),
 ];
+/// These tables cut their own stones, and so do without these keys.
+const MASONRY: [&str; 2] = ["dome", "vault"];
+const CUT_KEYS: [&str; 4] = ["shape", "rotation", "angles", "gap"];
 
 fn read_layout(table: &Table) -> Result<Layout> {
     let count = |key, default| count(table, key, default);
+    let masonry = |columns, rows| -> Result<Masonry> {
+        let radius = table.optional("radius")?.unwrap_or(3.0);
+        let thickness = table.optional("thickness")?.unwrap_or(radius / 6.0);
+        Ok(Masonry { radius, thickness, columns: count("columns", columns)?, rows: count("rows", rows)? })
+    };
     Ok(match table.name() {
         "stack" => Layout::Stack { count: count("count", 5)? },
         "pyramid" => Layout::Pyramid { rows: count("rows", 5)?, square: table.optional("square")?.unwrap_or(false) },
         "wall" => Layout::Wall { columns: count("columns", 5)?, rows: count("rows", 5)? },
+        "tower" => Layout::Tower { columns: count("columns", 8)?, rows: count("rows", 5)? },
+        "dome" => {
+            let masonry = masonry(16, 6)?;
+            Layout::Dome { masonry, opening: table.optional("opening")?.unwrap_or(masonry.radius / 5.0) }
+        }
+        "vault" => Layout::Vault { masonry: masonry(4, 11)?, length: table.optional("length")?.unwrap_or(4.0) },
         "grid" => Layout::Grid { count: table.optional("count")?.unwrap_or([3; 3]) },
         "scatter" => Layout::Scatter {
             count: count("count", 10)?,
@@ -58,11 +82,13 @@ pub fn names() -> impl Iterator<Item = &'static str> + Clone {
 }
 
 pub fn schemas() -> impl Iterator<Item = (&'static str, Json)> {
-    KINDS.iter().map(|(name, own)| (*name, body::schema(all_keys(own))))
+    KINDS.iter().map(|(name, own)| (*name, body::schema(all_keys(name, own))))
 }
 
-fn all_keys(own: &'static [KeySpec]) -> impl KeySpecs {
-    own.iter().chain(REPEAT_KEYS).chain(SHARED_KEYS).chain(body::keys())
+fn all_keys(name: &str, own: &'static [KeySpec]) -> impl KeySpecs + use<> {
+    let is_masonry = MASONRY.contains(&name);
+    let keys = own.iter().chain(REPEAT_KEYS).chain(SHARED_KEYS).chain(body::keys());
+    keys.filter(move |key| !(is_masonry && CUT_KEYS.contains(&key.name)))
 }
 
 pub fn first_number(table: &Table) -> Result<u64> {
@@ -88,9 +114,11 @@ pub struct Batch {
 /// `None` if the table is not a generator's.
 pub fn read(table: &Table, shapes: &mut ShapeReader) -> Result<Option<Batch>> {
     let Some((_, own)) = KINDS.iter().find(|(name, _)| *name == table.name()) else { return Ok(None) };
-    table.allow(all_keys(own))?;
+    table.allow(all_keys(table.name(), own))?;
     table.at_most_one(&["color", "palette", "gradient"])?;
-    let template = body::read_with(table, shapes.read(table.require("shape")?)?, None)?;
+    let is_masonry = MASONRY.contains(&table.name());
+    let shape = if is_masonry { Shape::Sphere { radius: 1.0 } } else { shapes.read(table.require("shape")?)? };
+    let template = body::read_with(table, shape, None)?;
     let origin = shapes.provenance.local_origin(&template.def.shape);
     check_stem(table, &template.name)?;
     let generator = Generator {

@@ -5,7 +5,6 @@ mod seams;
 
 use rustc_hash::FxHashMap;
 
-use self::prediction::{Prediction, relative_move};
 use super::AxisHint;
 use super::manifold::{ContactParameters, Manifold};
 use super::point_cache::PointCache;
@@ -23,23 +22,30 @@ const FLAT_RECYCLE_SHARE: f32 = 0.02;
 /// On an edge or a curve the normal turns as the bodies move, so the manifold goes stale sooner.
 const CURVED_RECYCLE_SHARE: f32 = 0.004;
 /// Bodies that are apart are tested again before the gap can fall below this share of the margin.
-pub(crate) const SURE_MARGIN_SHARE: f32 = 0.75;
+const SURE_MARGIN_SHARE: f32 = 0.75;
 
 /// Speculative contacts look no further ahead than this, in metres, which keeps them far below an unused point's separation.
 const MAX_LOOKAHEAD: f32 = 1e4;
 
-pub(super) type PointCaches = FxHashMap<[u32; 2], PointCache>;
+pub(crate) type PointCaches = FxHashMap<[u32; 2], PointCache>;
 pub(super) type BodyAndFrame<'a> = (&'a Body, &'a Frame);
 
 /// What one thread's tests produce.
 #[derive(Default)]
-pub(super) struct TestOutput {
+pub(crate) struct TestOutput {
     pub manifolds: Vec<Manifold>,
     pub caches: Vec<([u32; 2], PointCache)>,
     pub composite: Composite,
 }
 
-pub(super) struct PairTest<'a> {
+impl TestOutput {
+    pub fn clear(&mut self) {
+        self.manifolds.clear();
+        self.caches.clear();
+    }
+}
+
+pub(crate) struct PairTest<'a> {
     pub settings: &'a Settings,
     pub caches: &'a PointCaches,
     pub bodies: &'a Bodies,
@@ -50,8 +56,8 @@ pub(super) struct PairTest<'a> {
 impl PairTest<'_> {
     /// Whether the pair needs a test in this step whatever its odometers say.
     #[inline]
-    pub fn is_urgent(&self, first: BodyAndFrame, second: BodyAndFrame) -> bool {
-        self.lookahead(first, second) > 0.0 || relative_move(first, second, self.settings.time_step()).is_some()
+    pub(super) fn is_urgent(&self, first: BodyAndFrame, second: BodyAndFrame) -> bool {
+        self.lookahead(first, second) > 0.0 || self.is_fast(first, second)
     }
 
     /// How far past the margin speculative contacts must look. The margin itself covers slow bodies.
@@ -60,28 +66,46 @@ impl PairTest<'_> {
         if self.settings.ccd != Ccd::Speculative {
             return 0.0;
         }
-        let swing = |body: &Body, frame: &Frame| {
-            body.velocity.angular().length() * (frame.radius - body.collider.convex_radius())
-        };
+        let swing = |body: &Body, frame: &Frame| body.velocity.angular().length() * body.swing_radius(frame);
         let speed = a.velocity.linear().distance(b.velocity.linear()) + swing(a, frame_a) + swing(b, frame_b);
         let reach = speed * self.settings.time_step();
         if reach > 0.25 * frame_a.margin().min(frame_b.margin()) { reach.min(MAX_LOOKAHEAD) } else { 0.0 }
     }
 
     /// Appends the bodies' manifolds, and returns how far the bodies may move before those are stale.
-    pub fn run(&self, pair: [u32; 2], view: &Transform, axis: &mut AxisHint, results: &mut TestOutput) -> f32 {
-        let first @ (a, frame_a) = self.bodies.get(pair[0]);
-        let second @ (b, frame_b) = self.bodies.get(pair[1]);
+    pub(super) fn run(&self, pair: [u32; 2], axis: &mut AxisHint, results: &mut TestOutput) -> f32 {
+        let [first, second] = pair.map(|body| self.bodies.get(body));
+        let start = results.manifolds.len();
+        let separation = self.at(pair, [first.1, second.1], axis, results);
+        if self.is_fast(first, second) {
+            self.predict(pair, separation, axis.get(), start, results);
+            return 0.0;
+        }
+        let slacks = results.manifolds[start..].iter().map(|manifold| manifold.parameters.recycle_distance);
+        slacks.reduce(f32::min).unwrap_or(separation - SURE_MARGIN_SHARE * first.1.margin().min(second.1.margin()))
+    }
+
+    /// Appends the manifolds that the bodies have in these frames, and returns a distance that they are at least apart.
+    #[inline]
+    pub fn at(
+        &self,
+        pair: [u32; 2],
+        [frame_a, frame_b]: [&Frame; 2],
+        axis: &mut AxisHint,
+        results: &mut TestOutput,
+    ) -> f32 {
+        let [a, b] = pair.map(|body| self.bodies.get(body).0);
+        let (first, second) = ((a, frame_a), (b, frame_b));
+        let view = &frame_a.view_of(frame_b);
         let method = self.settings.manifold;
         let near = frame_a.margin().min(frame_b.margin());
         let lookahead = self.lookahead(first, second);
         let margin = near + lookahead;
         let b_in_a = a.shape_view(b, view);
         if !frame_a.is_dynamic() {
-            self.find_seams(pair, &mut results.composite);
+            self.find_seams(pair, [frame_a, frame_b], &mut results.composite);
         }
         let recycles = method == ManifoldMethod::Clip && lookahead == 0.0;
-        let mut slack = None;
         let mut next_cache = PointCache::default();
         let start = results.manifolds.len();
         let keep = |local: &mut LocalManifold| {
@@ -90,24 +114,18 @@ impl PairTest<'_> {
             }
             let recycle_distance = if recycles { recycle_distance(local, frame_a, frame_b, near) } else { 0.0 };
             results.manifolds.push(Manifold::new(local, b, view, parameters(a, second, local, recycle_distance)));
-            slack = Some(recycle_distance.min(slack.unwrap_or(recycle_distance)));
         };
         let separation =
             self.collide([&a.collider, &b.collider], &b_in_a, [margin, near], axis, &mut results.composite, keep);
-        if method == ManifoldMethod::Cache && slack.is_some() {
+        if method == ManifoldMethod::Cache && results.manifolds.len() > start {
             results.caches.push((pair, next_cache));
         }
-        if let Some(travel) = relative_move(first, second, self.settings.time_step()) {
-            let prediction = Prediction { bodies: [first, second], view, travel, separation, first_manifold: start };
-            self.predict(&prediction, results);
-            return 0.0;
-        }
-        slack.unwrap_or(separation - SURE_MARGIN_SHARE * near)
+        separation
     }
 
     /// Reports each local manifold, and returns a distance that the shapes are at least apart.
     #[inline]
-    pub fn collide(
+    fn collide(
         &self,
         shapes: [&Shape; 2],
         b_in_a: &Transform,
@@ -122,7 +140,7 @@ impl PairTest<'_> {
         };
         let mut local = detector.collide(&a, &b, b_in_a, margin, axis.get());
         *axis = AxisHint::new(local.normal);
-        if !local.points().is_empty() {
+        if !local.is_empty() {
             report(&mut local);
         }
         local.separation

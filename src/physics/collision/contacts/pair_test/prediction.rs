@@ -1,117 +1,111 @@
-//! Predicted contacts: continuous collision between moving bodies, and for jointed ones.
-//!
-//! A fast pair is swept along its present velocities. If it strikes, it gets the manifold that it will have
-//! then, and the solver lets the gap close and no more. Unlike a speculative contact, a near miss gets none.
+//! Predicted contacts: a fast pair is swept along its free paths, and if it strikes, it gets the manifold that it will
+//! have then. The solver lets that gap close and no more. Unlike a speculative contact, a near miss gets none.
 
 use glam::Vec3A;
 
-use super::{BodyAndFrame, PairTest, TestOutput, parameters};
-use crate::physics::body::PREDICTION_SHARE;
+use super::{BodyAndFrame, PairTest, TestOutput};
+use crate::physics::body::Body;
+use crate::physics::collision::ccd::time_of_impact;
 use crate::physics::collision::contacts::AxisHint;
 use crate::physics::collision::contacts::manifold::Manifold;
-use crate::physics::collision::shapes::{SWEEP_DEPTH, Sweep};
-use crate::physics::math::Transform;
-use crate::physics::shape::Shape;
+use crate::physics::dynamics::Trajectory;
+use crate::physics::math::Spatial;
 
 /// A predicted manifold is not needed if its normal's dot product with a present one's is above this: 0.8 degrees.
 const SAME_NORMAL: f32 = 0.9999;
-/// A body that flies this many of its radii in a step would be spun faster than a step can follow.
-const BULLET_RADII: f32 = 4.0;
-
-/// The second body's move in this step as the first sees it, if their impact is to be predicted.
-/// A lone body and an obstacle are left to the sweep after the solve.
-#[inline]
-pub(super) fn relative_move((a, frame_a): BodyAndFrame, (b, frame_b): BodyAndFrame, time_step: f32) -> Option<Vec3A> {
-    if !(frame_a.fast | frame_b.fast) || !(frame_a.is_dynamic() || b.jointed) {
-        return None;
-    }
-    // A bounce from deep inside would be pushed out as well, and gain energy.
-    let may_sink = frame_a.is_dynamic() && a.restitution.max(b.restitution) == 0.0;
-    let least =
-        if may_sink { PREDICTION_SHARE * frame_a.thickness.min(frame_b.thickness) } else { 0.5 * frame_b.margin() };
-    let travel = (b.velocity.linear() - a.velocity.linear()) * time_step;
-    (travel.length_squared() > least * least).then(|| frame_a.rotation.conjugate() * travel)
-}
-
-/// A pair whose impact is to be predicted, and what its test at the present pose found.
-pub(super) struct Prediction<'a> {
-    pub bodies: [BodyAndFrame<'a>; 2],
-    pub view: &'a Transform,
-    pub travel: Vec3A,
-    pub separation: f32,
-    /// Where its manifolds begin in the results.
-    pub first_manifold: usize,
-}
-
-impl Prediction<'_> {
-    fn view_at(&self, share: f32) -> Transform {
-        Transform { translation: self.view.translation + self.travel * share, ..*self.view }
-    }
-
-    /// The placement of a shape that is at `offset` from the second body's origin.
-    fn placement(&self, share: f32, offset: Vec3A) -> Transform {
-        let placement = self.bodies[0].0.shape_view(self.bodies[1].0, &self.view_at(share));
-        Transform { translation: placement.translation + offset, ..placement }
-    }
-
-    fn time_of_impact(&self, shape: &Shape, offset: Vec3A) -> Option<f32> {
-        let sweep = Sweep::straight(SWEEP_DEPTH.min(0.1 * self.bodies[1].1.thickness), (-self.separation).max(0.0));
-        sweep.time_of_impact(&self.bodies[0].0.collider, shape, &|share| self.placement(share, offset), 1.0)
-    }
-}
+/// Paths are followed for this many steps, since a sweep sees an impact only once it has sunk in a little.
+const HORIZON: f32 = 1.25;
+/// A body that turns more radians than this before it strikes is held at its centre, as a bullet is.
+const MAX_STRAIGHT_TURN: f32 = 1.0;
+/// A *bullet* closes this many of its radii in that time, or one if it also whirls.
+const BULLET_RADII: f32 = 5.0;
 
 impl PairTest<'_> {
-    pub(super) fn predict(&self, prediction: &Prediction, results: &mut TestOutput) {
-        let [(a, _), (b, frame_b)] = prediction.bodies;
-        let reach = prediction.travel.length();
-        let single_piece = a.collider.convex().and(b.collider.convex()).is_some();
-        if single_piece && prediction.separation > reach {
-            return;
-        }
-        let touching = single_piece && results.manifolds.len() > prediction.first_manifold;
-        let outer = if touching { Some(0.0) } else { prediction.time_of_impact(&b.collider, Vec3A::ZERO) };
-        let Some(outer) = outer else { return };
-
-        // A strike on a corner could spin the body right through, so the ball inside it is held too.
-        let ball = Shape::Sphere { radius: 0.9 * frame_b.thickness };
-        let center = prediction.view.rotation * b.collider_center;
-        let is_bullet = reach > BULLET_RADII * frame_b.radius;
-        let has_corners = (is_bullet || b.collider.convex().is_some()) && !matches!(b.collider, Shape::Sphere { .. });
-        let inner =
-            (has_corners && reach > frame_b.thickness).then(|| prediction.time_of_impact(&ball, center)).flatten();
-        if let Some(inner) = inner.filter(|_| is_bullet) {
-            results.manifolds.truncate(prediction.first_manifold);
-            return self.add_impact(prediction, (&ball, center), [inner, outer], results);
-        }
-        if !touching {
-            self.add_impact(prediction, (&b.collider, Vec3A::ZERO), [outer; 2], results);
-        }
-        if let Some(inner) = inner {
-            self.add_impact(prediction, (&ball, center), [inner; 2], results);
+    /// Whether the bodies could close more of a gap in this step than their margin covers.
+    #[inline]
+    pub(super) fn is_fast(&self, (a, frame_a): BodyAndFrame, (b, frame_b): BodyAndFrame) -> bool {
+        // A first-order solver would bounce a body off an obstacle from across the gap, so it has the backstop instead.
+        let is_predicted = || frame_a.is_dynamic() || b.jointed || self.settings.is_second_order();
+        (frame_a.fast | frame_b.fast) && is_predicted() && {
+            let time_step = self.settings.time_step();
+            let swing = |body: &Body, frame| body.velocity.angular().length() * body.swing_radius(frame);
+            let fall = if frame_a.is_dynamic() { 0.0 } else { 0.5 * self.settings.gravity.length() * time_step };
+            let speed =
+                a.velocity.linear().distance(b.velocity.linear()) + swing(a, frame_a) + swing(b, frame_b) + fall;
+            let reach = |body: &Body, frame| body.fast_reach(frame, self.settings, self.bodies.activity);
+            speed * time_step > reach(b, frame_b).min(if frame_a.is_dynamic() { reach(a, frame_a) } else { f32::MAX })
         }
     }
 
-    /// Adds the manifolds that a shape in the second body has after a share of the step, but set to touch at `stop`.
-    fn add_impact(
+    /// The pair is at least `separation` apart, along `axis` if it has one. Its present manifolds begin at `first`.
+    pub(super) fn predict(
         &self,
-        prediction: &Prediction,
-        (shape, offset): (&Shape, Vec3A),
-        [share, stop]: [f32; 2],
+        pair: [u32; 2],
+        separation: f32,
+        axis: Option<Vec3A>,
+        first: usize,
         results: &mut TestOutput,
     ) {
-        let [(a, _), second] = prediction.bodies;
-        let TestOutput { manifolds, composite, .. } = results;
-        let first = prediction.first_manifold;
-        let existing = first..if *shape == second.0.collider { manifolds.len() } else { first };
-        let placement = prediction.placement(share, offset);
-        let margins = [second.1.margin(); 2];
-        self.collide([&a.collider, shape], &placement, margins, &mut AxisHint::default(), composite, |local| {
-            let differs = |old: &Manifold| old.pair_normal(prediction.view).dot(local.normal) < SAME_NORMAL;
-            if manifolds[existing.clone()].iter().all(differs) {
-                local.points_mut().iter_mut().for_each(|point| point.position += offset);
-                let parameters = parameters(a, second, local, 0.0);
-                manifolds.push(Manifold::new(local, second.0, &prediction.view_at(stop), parameters));
-            }
+        // Bodies that are deep in each other are on their way out, and one more contact would only wedge them.
+        if separation < -2.0 * self.bodies.get(pair[1]).1.margin() {
+            return;
+        }
+        let time = HORIZON * self.settings.time_step();
+        let mut paths = pair.map(|body| Trajectory {
+            is_integrated: true,
+            ..Trajectory::steady(body, self.bodies.get(body), time).of_outline()
         });
+        let present = first..results.manifolds.len();
+        if present.is_empty() && !paths[0].frame.is_dynamic() {
+            let fall = Spatial::new(Vec3A::from(self.settings.gravity) * (0.5 * time * time), Vec3A::ZERO);
+            paths[1].displacement = paths[1].displacement + fall;
+        }
+        let [a, b] = &paths;
+        for manifold in results.manifolds[present.clone()].iter_mut().filter(|manifold| is_bullet(manifold, a, b)) {
+            manifold.gather_at_center([a.frame, b.frame]);
+        }
+        if a.body.collider.convex().and(b.body.collider.convex()).is_some() {
+            let travel = a.displacement.linear() - b.displacement.linear();
+            let closing =
+                axis.map_or(travel.length(), |axis| (a.frame.rotation * axis.normalize_or(Vec3A::Y)).dot(travel));
+            // Two convex shapes touch in one place at most.
+            if !present.is_empty() || closing + a.angle() * a.swing_radius() + b.angle() * b.swing_radius() < separation
+            {
+                return;
+            }
+        }
+        let Some(share) = time_of_impact(a, b, (-separation).max(0.0), 1.0) else { return };
+
+        let later = paths.each_ref().map(|path| path.frame_at(share));
+        let caches = results.caches.len();
+        self.at(pair, later.each_ref(), &mut AxisHint::default(), results);
+        results.caches.truncate(caches);
+        let view = a.frame.view_of(b.frame);
+        for index in (present.end..results.manifolds.len()).rev() {
+            let turns = paths.each_ref().map(|path| path.displacement.angular() * share);
+            let manifold = &mut results.manifolds[index];
+            let touches = manifold.least_separation(later.each_ref()) < 0.0;
+            let whirls = manifold.is_flat && !manifold.reversed && turns[1].length() > MAX_STRAIGHT_TURN;
+            if whirls || is_bullet(manifold, a, b) {
+                manifold.gather_at_center(later.each_ref());
+            }
+            manifold.backdate([a.frame, b.frame], later.each_ref(), turns);
+            // A plane that the body is not in front of now is one that it will have passed, not struck.
+            let strikes =
+                touches && manifold.least_separation([a.frame, b.frame]) > separation.min(0.0) - b.frame.slop();
+            let normal = manifold.pair_normal(&view);
+            let is_known = |old: &Manifold| old.pair_normal(&view).dot(normal) > SAME_NORMAL;
+            if !strikes || results.manifolds[present.clone()].iter().any(is_known) {
+                results.manifolds.remove(index);
+            }
+        }
     }
+}
+
+/// Whether `b` strikes a face so fast that the spin from a blow on its corner would take it right through, since a
+/// solver takes a turn as straight. Such a body is stopped at its centre. A whole solve finds the true contact.
+fn is_bullet(manifold: &Manifold, a: &Trajectory, b: &Trajectory) -> bool {
+    let closing = || manifold.world_normal(a.frame).dot(a.displacement.linear() - b.displacement.linear());
+    let radii = if b.angle() > MAX_STRAIGHT_TURN { 1.0 } else { BULLET_RADII };
+    manifold.is_flat && !manifold.reversed && b.swing_radius() > 0.0 && closing() > radii * b.frame.radius
 }

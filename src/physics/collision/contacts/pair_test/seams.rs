@@ -1,6 +1,7 @@
 //! Flush obstacles, such as floor tiles, hide each other's edges just as the pieces of one compound do.
 
 use super::PairTest;
+use crate::physics::body::Frame;
 use crate::physics::collision::broad_phase::Layer;
 use crate::physics::collision::shapes::{Composite, deepest_manifold};
 use crate::physics::math::Aabb;
@@ -10,11 +11,15 @@ const MAX_NEIGHBOURS: usize = 8;
 
 impl PairTest<'_> {
     /// Tells `composite` of the planes on which the body touches the obstacle's neighbours.
-    pub fn find_seams(&self, [obstacle, body]: [u32; 2], composite: &mut Composite) {
-        let frame_a = self.bodies.get(obstacle).1;
-        let (b, frame_b) = self.bodies.get(body);
-        let [own, other] = [obstacle, body].map(|index| self.broad_phase.bounds(index));
+    pub(super) fn find_seams(
+        &self,
+        [obstacle, body]: [u32; 2],
+        [frame_a, frame_b]: [&Frame; 2],
+        composite: &mut Composite,
+    ) {
+        let b = self.bodies.get(body).0;
         let margin = frame_b.margin();
+        let (own, other) = (self.broad_phase.bounds(obstacle), b.bounds(frame_b).padded(margin));
         let mut room = MAX_NEIGHBOURS;
         let overlap = Aabb { min: own.min.max(other.min), max: own.max.min(other.max) };
         self.broad_phase.query_while(Layer::Obstacle, &overlap, |index| {

@@ -1,0 +1,117 @@
+//! The backstop of continuous collision, for a body that its solver sent off the path that was predicted for it.
+//!
+//! Its new path is swept against obstacles. If it strikes one, it stops there, keeps its velocity and loses the rest of
+//! the step. An island that is solved whole sweeps each substep as it goes, and never needs this.
+
+use std::f32::consts::TAU;
+
+use glam::{DVec3, Quat};
+
+use super::broad_phase::{BroadPhase, Layer};
+use super::ccd::time_of_impact;
+use super::filter::Filter;
+use super::shapes::deepest_manifold;
+use crate::physics::body::{Bodies, FAST_SHARE, Frame};
+use crate::physics::dynamics::Trajectory;
+use crate::physics::math::Spatial;
+
+/// Where a body ends the step instead of at the end of its path.
+pub(crate) struct ImpactPose {
+    pub body: u32,
+    pub center: DVec3,
+    pub rotation: Quat,
+    pub velocity: Spatial,
+}
+
+pub(crate) struct Backstop<'a> {
+    pub bodies: &'a Bodies,
+    pub broad_phase: &'a BroadPhase,
+    pub filter: &'a Filter,
+    /// The furthest that any kinematic body's surface moves in this step.
+    pub kinematic_reach: f32,
+}
+
+impl Backstop<'_> {
+    /// Whatever a slow body can reach is already in its manifolds.
+    pub fn is_fast(&self, path: &Trajectory) -> bool {
+        let reach = path.reach();
+        let sure_reach = 2.0 * FAST_SHARE * path.frame.margin();
+        reach + self.kinematic_reach > sure_reach && reach.is_finite() && path.body.collidable
+    }
+
+    /// `unconstrained` says that only forces acted on the body, so that its velocity changed steadily.
+    pub fn sweep(&self, path: &Trajectory, unconstrained: bool) -> Option<ImpactPose> {
+        if !self.is_fast(path) {
+            return None;
+        }
+        // Following many turns in a step would take too long. Near an obstacle, a body makes only one.
+        let solved_spin = path.velocity.angular();
+        let slow = |twist: Spatial| Spatial::new(twist.linear(), twist.angular() * (TAU / path.angle()));
+        let slowed = || Trajectory { velocity: slow(path.velocity), displacement: slow(path.displacement), ..*path };
+        let slowed = (path.angle() > TAU).then(slowed);
+        let path = slowed.as_ref().unwrap_or(path);
+        let impact = self.first_impact(path, 0.0);
+        if impact.is_none() && slowed.is_some() && path.swing_radius() > 0.0 {
+            let mut near = false;
+            self.for_each_obstacle(path, |_| near = true);
+            let Frame { center, rotation, .. } = path.frame_at(1.0);
+            let velocity = Spatial::new(path.velocity.linear(), solved_spin);
+            return near.then_some(ImpactPose { body: path.index, center, rotation, velocity });
+        }
+        let (mut share, mut obstacle) = impact?;
+        // A body that is pressed into one tile or triangle must not strike the next.
+        let sunk = self.depth_in_obstacles(path).min(0.25 * path.frame.thickness);
+        if sunk > 0.0 {
+            (share, obstacle) = self.first_impact(path, sunk)?;
+        }
+        let at_impact = path.frame_at(share);
+        let mut spin = if slowed.is_some() { solved_spin } else { path.turn(share).1 };
+        let (mut center, mut rotation) = (at_impact.center, at_impact.rotation);
+        if obstacle.frame.awake {
+            // The obstacle goes on to the end of the step, and carries the body with it.
+            let from = obstacle.frame_at(share);
+            let to = obstacle.frame_at(1.0);
+            let turn = to.rotation * from.rotation.conjugate();
+            center = to.center + (turn * from.offset_to(&at_impact)).as_dvec3();
+            (rotation, spin) = ((turn * rotation).normalize(), turn * spin);
+        }
+        // Keeping the speed gained in the lost part of a fall would add energy to every bounce.
+        let linear = path.body.velocity.linear().lerp(path.velocity.linear(), if unconstrained { share } else { 1.0 });
+        Some(ImpactPose { body: path.index, center, rotation, velocity: Spatial::new(linear, spin) })
+    }
+
+    fn for_each_obstacle<'a>(&'a self, path: &Trajectory, mut visit: impl FnMut(Trajectory<'a>)) {
+        self.broad_phase.query(Layer::Obstacle, &path.bounds(), |index| {
+            if self.filter.allows(self.bodies, path.index, index) {
+                visit(Trajectory::steady(index, self.bodies.get(index), path.time_step).of_outline());
+            }
+        });
+    }
+
+    fn first_impact(&self, path: &Trajectory, sunk: f32) -> Option<(f32, Trajectory<'_>)> {
+        let needed_reach = 2.0 * FAST_SHARE * path.frame.margin() - path.reach();
+        // Stopping one body would tear its joints open, so it is stopped only on its way right through.
+        let allowed = if path.body.jointed { 0.5 * path.frame.thickness } else { 0.0 };
+        let mut first: Option<(f32, Trajectory)> = None;
+        self.for_each_obstacle(path, |obstacle| {
+            let limit = first.as_ref().map_or(1.0, |(share, _)| *share);
+            if obstacle.reach() > needed_reach
+                && limit > 0.0
+                && let Some(share) = time_of_impact(&obstacle, path, sunk + allowed, limit)
+            {
+                first = Some((share, obstacle));
+            }
+        });
+        first
+    }
+
+    fn depth_in_obstacles(&self, path: &Trajectory) -> f32 {
+        let mut depth = 0.0_f32;
+        self.for_each_obstacle(path, |obstacle| {
+            let view = obstacle.body.shape_view(path.body, &obstacle.frame.view_of(path.frame));
+            let deepest = deepest_manifold(&obstacle.body.collider, &path.body.collider, &view, 0.0);
+            depth = depth.max(deepest.map_or(0.0, |manifold| -manifold.separation));
+        });
+        depth
+    }
+}

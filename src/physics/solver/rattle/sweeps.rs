@@ -1,0 +1,60 @@
+//! The step by Gauss-Seidel sweeps, on SIMD lanes and threads: one sweep for each kick.
+//!
+//! One sweep cannot solve rigid rows: warm started, it makes a stack sway more and more. So before each drift the rows
+//! are only as stiff as a sweep can settle, like the first round of a whole solve. A contact's multiplier is its
+//! *preload*, the force that the last whole solve found there, and it gives way only under what is added to that.
+//! What the rows give way, and what each sweep has to correct, is the island's residual.
+
+use fearless_simd::Simd;
+
+use super::takedown::Takedown;
+use crate::physics::constraint::MouseSpring;
+use crate::physics::island::BatchPlan;
+use crate::physics::parallel::Pool;
+use crate::physics::solver::batch::{Batch, Motions};
+use crate::physics::solver::wide::{BodyData, Lanes, Pass, WideMethod};
+
+#[derive(Default)]
+pub(crate) struct Sweeps {
+    takedown: Takedown,
+}
+
+impl WideMethod for Sweeps {
+    fn reserve(&mut self, batch: &BatchPlan) {
+        self.takedown.reserve(batch);
+    }
+
+    fn solve<S: Simd>(&mut self, lanes: &mut Lanes<S>, batch: &mut Batch, mut motions: Motions, pool: &Pool) {
+        let Batch { substeps, iterations, .. } = *batch;
+        let mut mouse = batch.mouse_spring();
+        motions.residuals.fill(Default::default());
+        self.takedown.run(batch, motions.takedown_roles, pool);
+        let mut constraints = lanes.prepare_and_warm_start(batch, &self.takedown.velocity_changes, &mut motions, pool);
+        for substep in 1..=substeps {
+            if substep > 1 {
+                constraints.integrate_velocities_and_warm_start(motions.velocities);
+            }
+            pull(&mut mouse, constraints.bodies, &mut motions);
+            for iteration in 1..=iterations {
+                constraints.sweep(Pass::Solve { first: iteration == 1 }, &mut motions);
+            }
+            constraints.integrate_positions(&mut motions);
+            constraints.integrate_velocities_and_warm_start(motions.velocities);
+            pull(&mut mouse, constraints.bodies, &mut motions);
+            for iteration in 1..=iterations {
+                let last = (substep, iteration) == (substeps, iterations);
+                constraints.sweep(Pass::Relax { first: iteration == 1, last }, &mut motions);
+            }
+        }
+        constraints.bounce(&mut motions);
+    }
+}
+
+/// The mouse joint counts as an outer force, so that the warm start does not repeat it.
+fn pull(mouse: &mut Option<MouseSpring>, bodies: &mut [BodyData], motions: &mut Motions) {
+    let Some(mouse) = mouse else { return };
+    let velocity = &mut motions.velocities[mouse.slot];
+    let from_constraints = *velocity - bodies[mouse.slot].unconstrained;
+    mouse.pull(velocity, &motions.displacements[mouse.slot]);
+    bodies[mouse.slot].unconstrained = *velocity - from_constraints;
+}

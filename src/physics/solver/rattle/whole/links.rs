@@ -1,0 +1,349 @@
+//! A joint as terms: one for each locked axis, and then one for each spring, motor and limit.
+//!
+//! ```text
+//! spring   λ = −d (k (C − rest) + c Ċ + θ h k Ċ)       d   half a substep      k, c   its stiffness and damping
+//! motor    λ = K (speed − Ċ),  |λ| ≤ d max_force       θ   its share that is too stiff for a substep to follow
+//! ```
+
+use arrayvec::ArrayVec;
+use glam::{DQuat, DVec3};
+
+use super::Surroundings;
+use super::nodes::{End, Node, Nodes};
+use super::phase::{IMPACT_TIME, Phase, Solve, aim};
+use super::substeps::unresolved_share;
+use crate::physics::constraint::{Axes, Axis, Drive, DrivePart, Joint, JointFrames, MAX_AXES, MAX_JOINT_ROWS, WORLD};
+use crate::physics::math::{DSpatial, Double, Scalar};
+use crate::physics::solver::newton::{Bounds, Inertia, Newton, Term, total_impulse};
+
+/// A motor's `K` over the most that any row is stiffened to. So whatever is rigid beats a motor, however strong.
+const MOTOR_SHARE: f64 = 0.01;
+/// The same for a lock's first stiffness: a hundred times the island's mass. A stiffer one would feel the rounding of
+/// its bodies' places as it passes a singular pose, and brake there.
+const LOCK_SHARE: f64 = 1e-4;
+/// A lock's error is left alone up to this share of a contact's slop.
+const SLOP_SHARE: f64 = 0.1;
+/// This share of a joint's reach is the rounding of its anchors, on which redundant joints may never agree.
+const ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+
+/// `C` and its direction, for each of a joint's axes.
+#[derive(Clone, Default)]
+struct Reading {
+    axes: ArrayVec<(f64, DVec3), MAX_AXES>,
+    /// From each centre of mass to its anchor.
+    arms: [DVec3; 2],
+}
+
+/// What a term of a free axis is for, and its bias before any arc is allowed for.
+#[derive(Clone, Copy)]
+struct DriveRow {
+    axis: usize,
+    part: DrivePart,
+    wanted: f64,
+    /// The share of the arc that it follows.
+    curving: f64,
+}
+
+pub(super) struct Link {
+    pub id: u32,
+    pub joint: Joint,
+    /// The joint with its forces smoothed.
+    pub smoothed: Joint,
+    pub nodes: [usize; 2],
+    pub is_broken: bool,
+    /// Whether its forces are from this step.
+    is_warm: bool,
+    axes: Axes,
+    anchors: [(DVec3, DQuat); 2],
+    /// How far from the anchor its bodies reach, and the gap that counts as closed, in metres.
+    reach: f64,
+    slop: f64,
+    start: Reading,
+    first_term: usize,
+    rows: ArrayVec<DriveRow, MAX_JOINT_ROWS>,
+}
+
+impl Link {
+    pub fn new(id: u32, nodes: &mut Nodes, around: &Surroundings) -> Self {
+        let edge = around.joints.edges[id as usize];
+        let mut joint = around.joints.states[id as usize];
+        joint.restart_step();
+        let ends = edge.bodies.map(|body| nodes.of(body, 0.0, around));
+        let anchors = [0, 1].map(|side| {
+            let in_world = edge.bodies[side] == WORLD;
+            let arm = if in_world { joint.world_anchor - nodes.origin } else { joint.anchors[side].arm.as_dvec3() };
+            (arm, joint.rotations[side].as_dquat().normalize())
+        });
+        let moving = || nodes.pair(ends).into_iter().zip(anchors).filter(|(node, _)| node.inverse_mass > 0.0);
+        let mut link = Self {
+            id,
+            joint,
+            smoothed: joint,
+            nodes: ends,
+            is_broken: false,
+            is_warm: false,
+            axes: edge.layout.axes(),
+            anchors,
+            reach: moving().map(|(node, (arm, _))| arm.length() + node.radius()).fold(0.0, f64::max),
+            slop: moving().map(|(node, _)| node.frame.slop()).fold(f32::MAX, f32::min).into(),
+            start: Reading::default(),
+            first_term: 0,
+            rows: ArrayVec::new(),
+        };
+        link.follow(nodes);
+        link
+    }
+
+    pub fn can_break(&self) -> bool {
+        self.joint.strengths.iter().any(|limit| limit.is_finite())
+    }
+
+    fn read(&self, nodes: &Nodes, end: End) -> Reading {
+        let places = nodes.pair(self.nodes).map(|node| node.place(end));
+        let arms = [0, 1].map(|side| places[side].rotation * self.anchors[side].0);
+        let frames = JointFrames::<Double> {
+            offset: (places[1].center + arms[1] - places[0].center - arms[0]).into(),
+            rotations: [0, 1].map(|side| (places[side].rotation * self.anchors[side].1).into()),
+            near_twist: Double(self.joint.last.wound_angle.into()),
+        };
+        let angles = self.axes.has_angles.then(|| frames.swing_twist());
+        let evaluate = |&axis: &Axis| match (axis, &angles) {
+            // In the base's axes, an error that a joint already has can turn with it.
+            (Axis::Offset(index), _) => frames.evaluate(Axis::Slide(index)),
+            (_, Some(angles)) if axis.is_angle() => angles.evaluate(axis),
+            _ => frames.evaluate(axis),
+        };
+        Reading { axes: self.axes.all.iter().map(evaluate).map(|it| (it.value.0, it.direction.into())).collect(), arms }
+    }
+
+    /// Call when the bodies have moved on to a new start.
+    pub fn follow(&mut self, nodes: &Nodes) {
+        self.start = self.read(nodes, End::Start);
+        if let Some(index) = self.axes.winding {
+            self.joint.last.wound_angle = self.start.axes[index].0 as f32;
+            self.smoothed.last.wound_angle = self.joint.last.wound_angle;
+        }
+    }
+
+    /// An axis's wrench on the body, and its lever.
+    fn wrench(&self, index: usize) -> (DSpatial, f64) {
+        let direction = self.start.axes[index].1;
+        if self.axes.all[index].is_angle() {
+            (DSpatial::torque(direction), self.reach)
+        } else {
+            (DSpatial::force_at(self.start.arms[1], direction), 1.0)
+        }
+    }
+
+    /// From each centre of mass to where the joint's force acts on that body.
+    pub fn arms(&self) -> [DVec3; 2] {
+        self.start.arms
+    }
+
+    /// The length of a distance joint, and its direction.
+    pub fn length(&self) -> Option<(f64, DVec3)> {
+        self.axes.all.iter().position(|&axis| axis == Axis::Length).map(|index| self.start.axes[index])
+    }
+
+    fn drives(&self) -> impl Iterator<Item = (usize, &Drive<Scalar>)> {
+        (self.axes.locked..self.axes.all.len()).zip(&self.joint.drives)
+    }
+
+    /// How each body alone answers a unit impulse on an axis.
+    fn inverse_masses(&self, index: usize, nodes: &Nodes) -> [f64; 2] {
+        let [first, second] = nodes.pair(self.nodes);
+        let wrench = self.wrench(index).0;
+        let carried = wrench.carried(second.places[0].center - first.places[0].center);
+        [(first, carried), (second, wrench)].map(|(node, DSpatial { linear, angular })| {
+            node.inverse_mass * linear.length_squared() + angular.dot(node.inverse_inertia() * angular)
+        })
+    }
+
+    /// For each body, `k w + (c w)²` summed over the joint's springs: the square of how fast they would move it.
+    pub fn spring_rates(&self, nodes: &Nodes) -> [f64; 2] {
+        let springs = self.drives().filter(|(_, drive)| drive.active_parts()[DrivePart::Spring as usize]);
+        springs.fold([0.0; 2], |sums, (index, drive)| {
+            let rate = |w: f64| f64::from(drive.stiffness) * w + (f64::from(drive.damping) * w).powi(2);
+            let [first, second] = self.inverse_masses(index, nodes).map(rate);
+            [sums[0] + first, sums[1] + second]
+        })
+    }
+
+    /// How an axis answers a motor while the anchors stay together.
+    fn driven_inverse_mass(&self, index: usize, ends: [&Node; 2]) -> f64 {
+        let direction = self.start.axes[index].1;
+        let about_anchor = |(node, arm): (&Node, DVec3)| {
+            let Inertia { mass, tensor, .. } = node.inertia();
+            let moment = direction.dot(tensor * direction) + mass * arm.cross(direction).length_squared();
+            if self.axes.all[index].is_angle() { moment.recip() } else { node.inverse_mass }
+        };
+        ends.into_iter().zip(self.start.arms).filter(|(node, _)| node.inverse_mass > 0.0).map(about_anchor).sum()
+    }
+
+    pub fn add_terms(&mut self, solve: &Solve, nodes: &Nodes, newton: &mut Newton) {
+        let ends = nodes.pair(self.nodes);
+        self.first_term = newton.terms.len();
+        newton.terms.extend((0..self.axes.locked).map(|index| self.lock(index, 0.0, solve)));
+        let mut rows = ArrayVec::new();
+        for (axis, drive) in self.drives() {
+            let [least, greatest] = drive.limits;
+            for part in DrivePart::ALL.into_iter().filter(|&part| drive.active_parts()[part as usize]) {
+                let (term, curving) = match part {
+                    DrivePart::Spring => self.spring(axis, drive, solve, ends),
+                    DrivePart::Motor => (self.motor(axis, drive, solve, ends), 0.0),
+                    DrivePart::LowerLimit if least == greatest => (self.lock(axis, least.into(), solve), 1.0),
+                    DrivePart::UpperLimit if least == greatest => continue,
+                    _ => (self.limit(axis, part, solve, ends), 1.0),
+                };
+                rows.push(DriveRow { axis, part, wanted: term.bias, curving });
+                newton.terms.push(term);
+            }
+        }
+        self.rows = rows;
+        if let Some((length, direction)) = self.length().filter(|_| solve.duration > 0.0) {
+            // A taut length pulls its ends back into line. What a substep cannot follow of that becomes a damper.
+            let tension = f64::from(self.joint.force().length()) / length.max(self.slop);
+            let rate = ends.iter().map(|node| node.sideways_rate).sum();
+            let stiffness = solve.duration * solve.substep * tension * unresolved_share(rate, solve.substep);
+            let sideways = <[DVec3; 2]>::from(direction.normalize().any_orthonormal_pair()).map(|across| {
+                let wrench = DSpatial::force_at(self.start.arms[1], across);
+                Term { wrench, lever: 1.0, bounds: Bounds::Free, stiffness, ..Term::default() }
+            });
+            newton.terms.extend(sideways.into_iter().filter(|_| stiffness > 0.0));
+        }
+        newton.close_edge(self.nodes, ends[1].places[0].center - ends[0].places[0].center);
+    }
+
+    /// A lock is warm started only within a step, so that no stress can wind up in a redundant joint.
+    fn lock(&self, index: usize, goal: f64, solve: &Solve) -> Term {
+        let (wrench, lever) = self.wrench(index);
+        let mut bias = 0.0;
+        if solve.phase == Phase::Projection {
+            let error = self.start.axes[index].0 - goal;
+            let slack = f64::from(self.joint.slack(self.axes.all[index]));
+            let felt = error - error.clamp(-slack, slack);
+            bias = if felt.abs() * lever > SLOP_SHARE * self.slop { -felt } else { 0.0 };
+        }
+        let stiffness = LOCK_SHARE * solve.max_stiffness * lever * lever;
+        let load = if self.axes.all[index].is_angle() { self.joint.torque } else { self.joint.force() };
+        let multiplier =
+            if self.is_warm { load.as_dvec3().dot(self.start.axes[index].1) * solve.duration } else { 0.0 };
+        Term { wrench, lever, bounds: Bounds::Free, bias, multiplier, stiffness, is_rigid: true, ..Term::default() }
+    }
+
+    fn limit(&self, index: usize, part: DrivePart, solve: &Solve, ends: [&Node; 2]) -> Term {
+        let (wrench, lever) = self.wrench(index);
+        let free = index - self.axes.locked;
+        let sign = f64::from(part.sign());
+        let limit = self.joint.drives[free].limits[usize::from(part == DrivePart::UpperLimit)];
+        let force = (f64::from(self.joint.drive_forces[free][part as usize]) * sign).max(0.0);
+        let (bounds, bias) =
+            solve.one_sided((self.start.axes[index].0 - f64::from(limit)) * sign, self.slop / lever, f64::MAX);
+        Term {
+            bounds,
+            bias,
+            multiplier: force * solve.duration,
+            ..solve.term(wrench * sign, lever, ends, force / lever)
+        }
+    }
+
+    fn motor(&self, index: usize, drive: &Drive<Scalar>, solve: &Solve, ends: [&Node; 2]) -> Term {
+        let (wrench, lever) = self.wrench(index);
+        let (bounds, bias, time) = match solve.phase {
+            Phase::Projection => (Bounds::Off, 0.0, 0.0),
+            // It only resists a blow, and so adds no energy to one.
+            Phase::Impact => (Bounds::Ball(1), self.rate(wrench, ends), IMPACT_TIME),
+            _ => {
+                let inverse_mass = self.driven_inverse_mass(index, ends) as f32;
+                let speed = drive.motor_speed(self.start.axes[index].0 as f32, inverse_mass, solve.substep as f32);
+                (Bounds::Ball(1), speed.into(), solve.duration)
+            }
+        };
+        let stiffness = MOTOR_SHARE * solve.max_stiffness * lever * lever;
+        Term { wrench, lever, bounds, limit: f64::from(drive.max_force) * time, bias, stiffness, ..Term::default() }
+    }
+
+    /// Also returns `θ`. The first kick takes the damping at its end, and the second at its start: both at mid-substep.
+    fn spring(&self, index: usize, drive: &Drive<Scalar>, solve: &Solve, ends: [&Node; 2]) -> (Term, f64) {
+        let (wrench, lever) = self.wrench(index);
+        let [rest, stiffness, damping] = [drive.rest, drive.stiffness, drive.damping].map(f64::from);
+        let implicit = unresolved_share(ends[0].spring_rate + ends[1].spring_rate, solve.substep);
+        let explicit_damping = if solve.phase == Phase::Velocity { damping * (1.0 - implicit) } else { 0.0 };
+        let force = stiffness * (rest - self.start.axes[index].0) - explicit_damping * self.rate(wrench, ends);
+        let resistance = damping - explicit_damping + implicit * solve.substep * stiffness;
+        let (multiplier, stiffness) = (force * solve.duration, resistance * solve.duration);
+        (Term { wrench, lever, bounds: Bounds::Free, multiplier, stiffness, ..Term::default() }, implicit)
+    }
+
+    /// `J v`, before the solve.
+    fn rate(&self, wrench: DSpatial, [first, second]: [&Node; 2]) -> f64 {
+        let offset = second.places[0].center - first.places[0].center;
+        wrench.dot(&second.velocity) - wrench.carried(offset).dot(&first.velocity)
+    }
+
+    /// Aims the terms so that they hold at the finish of the drift. Returns the largest change, in m/s.
+    pub fn aim(&self, substep: f64, least_speed: f64, nodes: &Nodes, terms: &mut [Term]) -> f64 {
+        let finish = self.read(nodes, End::Finish);
+        // An error that projection would leave alone is closed here, so that the solves' own do not add up. It closes
+        // no faster than those, since redundant joints may never agree, and would wind up a stress that does work.
+        let kept = |index: usize| {
+            let value = self.start.axes[index].0;
+            let lever = self.wrench(index).1;
+            let rounding = ROUNDING * self.reach / lever;
+            let is_small = index < self.axes.locked && value.abs() * lever <= SLOP_SHARE * self.slop;
+            let most = if is_small { least_speed * substep / lever } else { 0.0 };
+            value - (value - value.clamp(-rounding, rounding)).clamp(-most, most)
+        };
+        let found = |index: usize| (finish.axes[index].0 - kept(index)) / substep;
+        let (locks, drives) = terms[self.first_term..].split_at_mut(self.axes.locked);
+        // The base's axes turn, so what the locks let through is summed as two vectors.
+        let mut drifts = [DVec3::ZERO; 2];
+        let kind = |index: usize| usize::from(self.axes.all[index].is_angle());
+        (0..locks.len()).for_each(|index| drifts[kind(index)] += finish.axes[index].1 * found(index));
+        let mut change = 0.0_f64;
+        for (index, term) in locks.iter_mut().enumerate() {
+            change = change.max(aim(term, 0.0, drifts[kind(index)].dot(self.start.axes[index].1)));
+        }
+        for (row, term) in self.rows.iter().zip(drives).filter(|(row, _)| row.curving > 0.0) {
+            let curved = found(row.axis) * f64::from(row.part.sign());
+            change = change.max(aim(term, row.wanted, term.rate + row.curving * (curved - term.rate)));
+        }
+        change
+    }
+
+    /// The force on the body, and the torque about its anchor, if the impulses took this long.
+    fn load(&self, terms: &[Term], time: f64) -> DSpatial {
+        let own = &terms[self.first_term..][..self.axes.locked + self.rows.len()];
+        total_impulse(own).carried(-self.start.arms[1]) * time.recip()
+    }
+
+    /// Its load over what would break it.
+    pub fn strain(&self, terms: &[Term], time: f64) -> f64 {
+        let load = self.load(terms, time);
+        let [force, torque] = self.joint.strengths.map(f64::from);
+        (load.linear.length() / force).max(load.angular.length() / torque)
+    }
+
+    /// Keeps the impulses, as forces.
+    pub fn keep_forces(&mut self, terms: &[Term], duration: f64, weight: f32) {
+        let load = self.load(terms, duration);
+        self.is_warm = true;
+        self.joint.last.force = load.linear.as_vec3();
+        self.joint.torque = load.angular.as_vec3a();
+        for (row, term) in self.rows.iter().zip(&terms[self.first_term + self.axes.locked..]) {
+            let forces = &mut self.joint.drive_forces[row.axis - self.axes.locked];
+            let force = (term.impulse / duration) as f32;
+            forces[row.part as usize] = force * row.part.sign();
+            if row.part == DrivePart::LowerLimit && term.bounds == Bounds::Free {
+                forces[DrivePart::LowerLimit as usize..].copy_from_slice(&[force.max(0.0), force.min(0.0)]);
+            }
+        }
+        let Self { joint, smoothed, .. } = self;
+        smoothed.last.force = smoothed.last.force.lerp(joint.last.force, weight);
+        smoothed.torque = smoothed.torque.lerp(joint.torque, weight);
+        for (mean, force) in smoothed.drive_forces.as_flattened_mut().iter_mut().zip(joint.drive_forces.as_flattened())
+        {
+            *mean += weight * (force - *mean);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! The two bodies of each lane's constraint: their velocities, and how they take impulses.
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use glam::{Mat3A, Vec3, Vec3A};
+
+use crate::physics::dynamics::{ExternalForces, SolverBody, Top};
+use crate::physics::island::ConstraintRef;
+use crate::physics::math::{MAX_LANES, Real, Spatial, WideSymmetric, WideVec3, gather, splat};
+use crate::physics::solver::batch::Residual;
+
+/// The diagonal of `M⁻¹`, as four numbers that transpose into SIMD lanes together.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Diagonal {
+    inverse_inertia: Vec3,
+    inverse_mass: f32,
+}
+
+/// What the solver keeps for each slot, beside its velocity and displacement.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct BodyData {
+    /// The velocity in this substep before any constraint acted.
+    pub unconstrained: Spatial,
+    pub forces: ExternalForces,
+    pub diagonal: Diagonal,
+    /// The `xy`, `xz` and `yz` of `I⁻¹`.
+    off_diagonal: Vec3A,
+}
+
+impl BodyData {
+    #[inline]
+    pub fn new(SolverBody { velocity, inverse_mass, forces, .. }: &SolverBody) -> Self {
+        let mut data = Self { unconstrained: forces.integrate(*velocity), forces: *forces, ..Self::default() };
+        data.diagonal.inverse_mass = inverse_mass.linear;
+        data.set_inverse_inertia(inverse_mass.angular);
+        data
+    }
+
+    #[inline]
+    fn set_inverse_inertia(&mut self, inverse_inertia: Mat3A) {
+        let [x, y, z] = inverse_inertia.to_cols_array_2d();
+        self.diagonal.inverse_inertia = Vec3::new(x[0], y[1], z[2]);
+        self.off_diagonal = Vec3A::new(x[1], x[2], y[2]);
+    }
+
+    /// Turns a body whose inertia follows it, and returns its whole turn. The angular impulses that are about to be
+    /// repeated stay the same, and so the changes of spin that stand for them do not.
+    #[inline]
+    pub fn turn(&mut self, top: &mut Top, spin: Vec3A, substep: f32) -> Vec3A {
+        let from_constraints = top.momentum(spin - self.unconstrained.angular());
+        let from_load = top.momentum(self.forces.delta_v.angular());
+        let whole_turn = top.drift(spin * substep);
+        let inverse_inertia = top.inverse_inertia();
+        self.set_inverse_inertia(inverse_inertia);
+        self.unconstrained = Spatial::new(self.unconstrained.linear(), spin - inverse_inertia * from_constraints);
+        self.forces.delta_v = Spatial::new(self.forces.delta_v.linear(), inverse_inertia * from_load);
+        whole_turn
+    }
+}
+
+/// A [`Spatial`] in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct WideSpatial<S: Simd> {
+    pub linear: WideVec3<S>,
+    pub angular: WideVec3<S>,
+}
+
+/// The motions of each lane's two bodies.
+pub(super) type WidePair<S> = [WideSpatial<S>; 2];
+
+/// The slots of each lane's two bodies. An empty lane has slot 0 for both.
+#[derive(Clone, Copy, Default)]
+pub(super) struct BundleSlots([[u32; 2]; MAX_LANES]);
+
+impl BundleSlots {
+    #[inline(always)]
+    pub fn new(entries: &[ConstraintRef]) -> Self {
+        let mut lanes = Self::default();
+        for (slots, entry) in lanes.0.iter_mut().zip(entries) {
+            *slots = entry.slots;
+        }
+        lanes
+    }
+
+    #[inline(always)]
+    fn gather_side<'a, S: Simd>(&self, simd: S, side: usize, value: &impl Fn(usize) -> &'a Spatial) -> WideSpatial<S> {
+        let (linear, _) = gather!(simd, |lane| value(self.0[lane][side] as usize).0[0]);
+        let (angular, _) = gather!(simd, |lane| value(self.0[lane][side] as usize).0[1]);
+        WideSpatial { linear, angular }
+    }
+
+    /// Loads the value of each slot into its lane.
+    #[inline(always)]
+    pub fn gather<'a, S: Simd>(&self, simd: S, value: impl Fn(usize) -> &'a Spatial) -> WidePair<S> {
+        [self.gather_side(simd, 0, &value), self.gather_side(simd, 1, &value)]
+    }
+
+    #[inline(always)]
+    fn scatter_side<S: Simd>(&self, side: usize, values: &WideSpatial<S>, set: &impl Fn(usize, Spatial)) {
+        let (linear, angular) = (values.linear.rows(), values.angular.rows());
+        for lane in 0..Real::<S>::LEN {
+            if self.0[lane][side] != 0 {
+                set(self.0[lane][side] as usize, Spatial([linear.get(lane), angular.get(lane)]));
+            }
+        }
+    }
+
+    /// Hands out the value for each slot but 0.
+    #[inline(always)]
+    pub fn scatter<S: Simd>(&self, [first, second]: &WidePair<S>, set: impl Fn(usize, Spatial)) {
+        self.scatter_side(0, first, &set);
+        self.scatter_side(1, second, &set);
+    }
+}
+
+/// One body of each lane's constraint.
+#[derive(Clone, Copy)]
+pub(super) struct WideBody<S: Simd> {
+    /// The vector from the centre of mass to where the constraint acts.
+    pub arm: WideVec3<S>,
+    pub inverse_mass: Real<S>,
+    pub inverse_inertia: WideSymmetric<S>,
+}
+
+impl<S: Simd> WideBody<S> {
+    #[inline(always)]
+    pub fn new(simd: S, slots: &BundleSlots, side: usize, bodies: &[BodyData], arm: WideVec3<S>) -> Self {
+        let (diagonal, inverse_mass) = gather!(simd, |lane| bodies[slots.0[lane][side] as usize].diagonal);
+        let (above, _) = gather!(simd, |lane| bodies[slots.0[lane][side] as usize].off_diagonal);
+        Self { arm, inverse_mass, inverse_inertia: WideSymmetric::new(diagonal, above) }
+    }
+
+    /// The matrix that turns an impulse at the arm into the change of velocity there.
+    #[inline(always)]
+    pub fn inverse_mass_at_arm(&self) -> WideSymmetric<S> {
+        let [x, y, z] = self.inverse_inertia.columns();
+        let arm = self.arm;
+        // The spin from a unit impulse along each axis.
+        let (x, y, z) = ((y * arm.z).plus(z, -arm.y), (z * arm.x).plus(x, -arm.z), (x * arm.y).plus(y, -arm.x));
+        let x = x.cross(arm);
+        let y = y.cross(arm);
+        let z = z.cross(arm);
+        let mass = self.inverse_mass;
+        WideSymmetric { xx: x.x + mass, yy: y.y + mass, zz: z.z + mass, xy: x.y, xz: x.z, yz: y.z }
+    }
+
+    /// Applies an impulse through the centre of mass, and an angular one.
+    #[inline(always)]
+    pub fn apply_at_center(&self, motion: &mut WideSpatial<S>, linear: WideVec3<S>, angular: WideVec3<S>) {
+        motion.linear = motion.linear.plus(linear, self.inverse_mass);
+        motion.angular = self.inverse_inertia.times_plus(angular, motion.angular);
+    }
+
+    #[inline(always)]
+    fn apply_at_arm(&self, motion: &mut WideSpatial<S>, linear: WideVec3<S>, angular: WideVec3<S>) {
+        self.apply_at_center(motion, linear, angular.plus_cross(self.arm, linear));
+    }
+}
+
+/// The squares of the largest changes that any sweep has made to each lane's relative velocity, and to its spin.
+#[derive(Clone, Copy)]
+pub(super) struct Corrections<S: Simd>([Real<S>; 2]);
+
+impl<S: Simd> Corrections<S> {
+    #[inline(always)]
+    pub fn none(simd: S) -> Self {
+        Self([splat(simd, 0.0); 2])
+    }
+
+    #[inline(always)]
+    pub fn note(&mut self, before: &WidePair<S>, after: &WidePair<S>) {
+        let linear = (after[1].linear - before[1].linear) - (after[0].linear - before[0].linear);
+        let angular = (after[1].angular - before[1].angular) - (after[0].angular - before[0].angular);
+        self.0 = [self.0[0].max(linear.dot(linear)), self.0[1].max(angular.dot(angular))];
+    }
+
+    /// Hands out each lane's residual, with the slot of one of its dynamic bodies.
+    #[inline(always)]
+    pub fn scatter(
+        &self,
+        slots: &BundleSlots,
+        bodies: &[WideBody<S>; 2],
+        errors: Real<S>,
+        add: impl Fn(usize, Residual),
+    ) {
+        let [linear, angular] = [self.0[0].sqrt(), self.0[1].sqrt()];
+        for lane in 0..Real::<S>::LEN {
+            let slot = slots.0[lane][usize::from(bodies[1].inverse_mass[lane] > 0.0)];
+            if slot != 0 {
+                add(slot as usize, Residual { linear: linear[lane], angular: angular[lane], error: errors[lane] });
+            }
+        }
+    }
+}
+
+/// The second body's motion less the first's, where the constraint acts.
+#[inline(always)]
+pub(super) fn relative<S: Simd>([a, b]: &[WideBody<S>; 2], [first, second]: &WidePair<S>) -> WideSpatial<S> {
+    let linear = (second.linear - first.linear).plus_cross(second.angular, b.arm).plus_cross(a.arm, first.angular);
+    WideSpatial { linear, angular: second.angular - first.angular }
+}
+
+/// Gives an impulse to the second body, and its opposite to the first.
+#[inline(always)]
+pub(super) fn apply_impulse<S: Simd>([a, b]: &[WideBody<S>; 2], velocities: &mut WidePair<S>, impulse: WideSpatial<S>) {
+    a.apply_at_arm(&mut velocities[0], -impulse.linear, -impulse.angular);
+    b.apply_at_arm(&mut velocities[1], impulse.linear, impulse.angular);
+}

@@ -1,0 +1,179 @@
+//! Gauss-Seidel passes over *bundles* of constraints, one in each SIMD lane. `soft-step` is made of them, and so are
+//! the sweeps of `auto`. The equations are in `contact` and `joint`.
+
+#![expect(clippy::needless_range_loop, reason = "an adaptor that is not inlined loses the instruction set")]
+
+mod bodies;
+mod contact;
+mod contact_point;
+mod context;
+mod drive;
+mod friction;
+mod joint;
+mod joint_matrix;
+mod sweep;
+
+use fearless_simd::{Level, Simd};
+
+pub(super) use self::bodies::BodyData;
+pub(super) use self::sweep::Pass;
+use self::sweep::{Bundles, Prepared};
+use super::batch::{Batch, BatchSolver, Motions, make_room};
+use crate::physics::dynamics::{Top, integrate_positions};
+use crate::physics::island::BatchPlan;
+use crate::physics::math::Spatial;
+use crate::physics::parallel::{Chunks, Pool};
+
+/// A second pass lets a body that bounces on two contacts at once leave both.
+const BOUNCE_PASSES: u32 = 2;
+/// A task of this many bodies takes a few microseconds, which is long against handing it to a thread.
+const BODIES_PER_TASK: usize = 512;
+
+/// A solver that is made of these passes.
+pub(super) trait WideMethod: Default + Send + 'static {
+    /// Makes room in whatever memory it has of its own.
+    fn reserve(&mut self, _: &BatchPlan) {}
+
+    fn solve<S: Simd>(&mut self, lanes: &mut Lanes<S>, batch: &mut Batch, motions: Motions, pool: &Pool);
+}
+
+/// The working memory for one instruction set.
+pub(super) struct Lanes<S: Simd> {
+    bodies: Vec<BodyData>,
+    /// By slot. It is empty if no body of the batch can be one.
+    tops: Vec<Option<Top>>,
+    bundles: Bundles<S>,
+}
+
+impl<M: WideMethod, S: Simd> BatchSolver for (Lanes<S>, M) {
+    fn reserve(&mut self, batch: &BatchPlan) {
+        make_room(&mut self.0.bodies, batch.slot_bodies.len());
+        make_room(&mut self.0.tops, if batch.joints.is_empty() { 0 } else { batch.slot_bodies.len() });
+        self.0.bundles.reserve(batch);
+        self.1.reserve(batch);
+    }
+
+    fn solve(&mut self, batch: &mut Batch, motions: Motions, pool: &Pool) {
+        self.1.solve(&mut self.0, batch, motions, pool);
+    }
+}
+
+impl<S: Simd> Lanes<S> {
+    /// Loads the bodies and the constraints, integrates the first velocities, and applies the last step's impulses.
+    /// Any `velocity_changes` are made first.
+    pub fn prepare_and_warm_start<'a, 'b>(
+        &'a mut self,
+        batch: &'a mut Batch<'b>,
+        velocity_changes: &[Spatial],
+        motions: &mut Motions,
+        pool: &'a Pool,
+    ) -> Prepared<'a, 'b, S> {
+        let slots = batch.plan().slot_bodies.len();
+        let has_tops = !batch.plan().joints.is_empty() && batch.problem.settings.is_second_order();
+        self.bodies.resize(slots, BodyData::default());
+        self.tops.resize(if has_tops { slots } else { 0 }, None);
+        let velocities = Chunks::new(motions.velocities, BODIES_PER_TASK);
+        let displacements = Chunks::new(motions.displacements, BODIES_PER_TASK);
+        let tasks =
+            ((Chunks::new(&mut self.bodies, BODIES_PER_TASK), top_chunks(&mut self.tops)), (velocities, displacements));
+        pool.run(tasks, |(((start, bodies), tops), ((_, velocities), (_, displacements)))| {
+            let (_, tops) = tops.unwrap_or_default();
+            displacements.fill(Spatial::ZERO);
+            for (index, (data, velocity)) in bodies.iter_mut().zip(velocities).enumerate() {
+                batch.prefetch_after(start + index);
+                let mut body = batch.body(start + index);
+                if let Some(&change) = velocity_changes.get(start + index) {
+                    body.velocity = body.velocity + change;
+                }
+                if let Some(top) = tops.get_mut(index) {
+                    *top = body.top;
+                    body.velocity = precessed(top, body.velocity, batch.kick());
+                }
+                *data = BodyData::new(&body);
+                *velocity = data.unconstrained;
+            }
+        });
+        if self.tops.iter().all(Option::is_none) {
+            self.tops.clear();
+        }
+        Prepared::new(self, batch, motions, pool)
+    }
+}
+
+impl<S: Simd> Prepared<'_, '_, S> {
+    /// Applies the forces, and the last impulses.
+    ///
+    /// Only the first warm start visits the constraints. After that, all that they have done to a body in a substep is
+    /// its velocity less what forces alone gave it, and adding that again is the same.
+    pub fn integrate_velocities_and_warm_start(&mut self, velocities: &mut [Spatial]) {
+        let duration = self.kick();
+        let tasks = (
+            (Chunks::new(self.bodies, BODIES_PER_TASK), top_chunks(self.tops)),
+            Chunks::new(velocities, BODIES_PER_TASK),
+        );
+        self.pool.run(tasks, |(((_, bodies), tops), (_, velocities))| {
+            let (_, tops) = tops.unwrap_or_default();
+            for (index, (body, velocity)) in bodies.iter_mut().zip(velocities).enumerate() {
+                let from_constraints = *velocity - body.unconstrained;
+                let free = tops.get(index).map_or(*velocity, |top| precessed(top, *velocity, duration));
+                body.unconstrained = body.forces.integrate(free);
+                *velocity = body.unconstrained + from_constraints;
+            }
+        });
+    }
+
+    pub fn integrate_positions(&mut self, motions: &mut Motions) {
+        let substep = self.substep();
+        let tasks = (
+            (Chunks::new(self.bodies, BODIES_PER_TASK), top_chunks(self.tops)),
+            Chunks::new(motions.displacements, BODIES_PER_TASK),
+        );
+        self.pool.run(tasks, |(((_, bodies), tops), (start, displacements))| {
+            let (_, tops) = tops.unwrap_or_default();
+            let velocities = &motions.velocities[start..];
+            integrate_positions(displacements, velocities, substep);
+            for (index, top) in tops.iter_mut().enumerate() {
+                if let Some(top) = top {
+                    let turn = bodies[index].turn(top, velocities[index].angular(), substep);
+                    displacements[index] = Spatial::new(displacements[index].linear(), turn);
+                }
+            }
+        });
+    }
+
+    /// Sends off the points that struck in this step, if any can bounce.
+    pub fn bounce(&mut self, motions: &mut Motions) {
+        if self.any_bouncy() {
+            (0..BOUNCE_PASSES).for_each(|_| self.sweep(Pass::Bounce, motions));
+            self.sweep(Pass::Store, motions);
+        }
+    }
+}
+
+fn top_chunks(tops: &mut [Option<Top>]) -> Option<Chunks<'_, Option<Top>>> {
+    (!tops.is_empty()).then(|| Chunks::new(tops, BODIES_PER_TASK))
+}
+
+#[inline]
+fn precessed(top: &Option<Top>, velocity: Spatial, duration: f32) -> Spatial {
+    top.map_or(velocity, |top| Spatial::new(velocity.linear(), top.precess(velocity.angular(), duration)))
+}
+
+/// A method for each instruction set that the processor has, the widest first.
+pub(super) fn every_width<M: WideMethod>() -> Vec<Box<dyn BatchSolver>> {
+    fn boxed<M: WideMethod, S: Simd>(simd: S) -> Box<dyn BatchSolver> {
+        Box::new((Lanes { bodies: Vec::new(), tops: Vec::new(), bundles: Bundles::new(simd) }, M::default()))
+    }
+    let level = Level::new();
+    // SSE 4.2 would be another copy of the solver to compile, for next to nothing over SSE 2.
+    #[cfg(target_arch = "x86_64")]
+    let widths =
+        [level.as_avx512().map(boxed::<M, _>), level.as_avx2().map(boxed::<M, _>), level.as_sse2().map(boxed::<M, _>)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let widths = [Some(fearless_simd::dispatch!(level, simd => boxed::<M, _>(simd)))];
+    widths.into_iter().flatten().collect()
+}
+
+pub(super) fn for_this_processor<M: WideMethod>() -> Box<dyn BatchSolver> {
+    every_width::<M>().swap_remove(0)
+}

@@ -1,0 +1,138 @@
+//! What would stand on a real table stands, and what would fall falls.
+
+use crate::physics::fixture::*;
+
+/// Courses of bricks that cross each other, with densities that differ by up to a factor of 30.
+fn crossed_block(rig: &mut Rig, size: f32, across: u8, courses: u8) -> Vec<Subject> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let brick = |(course, (x, z)): (u8, (u8, u8))| {
+        let middle = |index: u8, count: u8| f32::from(index) - 0.5 * f32::from(count - 1);
+        let place = Vec3::new(middle(x, across), 0.3 * f32::from(course) + 0.15, 0.5 * middle(z, 2 * across));
+        let def = block(0.98, 0.3, 0.48).scaled(size).shifted(size * place).turned(yaw(90.0 * f32::from(course % 2)));
+        rig.subject(course, def.with(|def| def.mass = Mass::Density(300.0 * 30_f32.powf(random.f32()))))
+    };
+    pairs(0..courses, pairs(0..across, 0..2 * across)).into_iter().map(brick).collect()
+}
+
+/// Pairs of planks, crossed as in a log cabin.
+fn cabin(rig: &mut Rig, base: Vec3, levels: u8) -> Vec<Subject> {
+    let plank = |(level, side): (u8, f32)| {
+        let def = block(0.5, 0.04, 0.08).shifted(Vec3::new(0.0, 0.04 * f32::from(level) + 0.02, side));
+        rig.subject(level, def.turned(yaw(90.0 * f32::from(level % 2))).shifted(base))
+    };
+    pairs(0..levels, [-0.18, 0.18]).into_iter().map(plank).collect()
+}
+
+fn table() -> Rig {
+    let mut rig = Rig::new(Solver::Auto);
+    rig.sleepless();
+    rig.add(floor());
+    rig
+}
+
+#[test]
+fn a_solid_block_of_mixed_bricks_stands_at_any_size_and_its_ground_carries_its_weight() {
+    for size in [0.02, 1.0, 8.0] {
+        let mut rig = table();
+        let bricks = crossed_block(&mut rig, size, 4, 40);
+        rig.keep_within(1.5, &bricks, [("travel, in bricks", 1e-3)], |rig, brick| [rig.moved(brick).length() / size]);
+        let on_ground = |contact: &&Contact| contact.bodies.iter().any(|&id| rig.get(id).kind() == BodyKind::Static);
+        let carried: f32 =
+            rig.contacts().iter().filter(on_ground).flat_map(|it| &it.points).map(|it| it.normal_impulse).sum();
+        let weight: f32 = bricks.iter().map(|brick| G * rig.get(brick.id).mass()).sum();
+        rig.near("the share of its weight that the ground carries", carried / (weight * STEP), 1.0, 0.001);
+    }
+}
+
+#[test]
+fn towers_stand_as_well_by_the_dozen_and_with_no_budget_as_alone() {
+    for (count, budget) in [(1, 15_000), (12, 15_000), (12, 0)] {
+        let mut rig = table();
+        rig.configure(|settings| settings.budget = budget);
+        let planks: Vec<_> = (0..count).flat_map(|tower| cabin(&mut rig, tower as f32 * Vec3::X, 120)).collect();
+        rig.keep_within(3.0, &planks, [("travel", 1e-4)], |rig, plank| [rig.moved(plank).length()]);
+    }
+}
+
+#[test]
+fn pulling_out_one_plank_brings_down_what_rested_on_it_and_nothing_below() {
+    let mut rig = table();
+    let planks = cabin(&mut rig, Vec3::ZERO, 100);
+    rig.run(0.5);
+    rig.remove_body(planks[20].id).unwrap();
+    rig.run(0.3);
+    rig.at_most("the lowest plank's travel", rig.moved(&planks[0]).length(), 0.002);
+    rig.run(4.0);
+    rig.at_least("the top's fall", -rig.moved(&planks[199]).y, 3.0);
+}
+
+#[test]
+fn a_tower_on_a_slope_tips_when_its_weight_passes_the_edge_of_its_foot() {
+    for (share, stands) in [(0.93, true), (1.07, false)] {
+        let mut rig = table();
+        let planks = cabin(&mut rig, Vec3::ZERO, 150);
+        rig.configure(|settings| settings.gravity = Vec3::new(0.0, -G, G * share * 0.22 / 3.0));
+        rig.run(6.0);
+        let moved = rig.moved(&planks[299]).length();
+        rig.check(format_args!("the top moved {moved} at {share}"), if stands { moved < 0.002 } else { moved > 2.0 });
+    }
+}
+
+#[test]
+fn a_tower_stands_on_a_lift_and_on_a_platform_that_hangs_from_rods() {
+    for is_lift in [true, false] {
+        let mut rig = Rig::new(Solver::Auto);
+        rig.sleepless();
+        let rise = if is_lift { 0.2 * Vec3::Y } else { Vec3::ZERO };
+        let deck =
+            rig.add(slab(3.0, 0.2).of_kind(if is_lift { BodyKind::Kinematic } else { BodyKind::Dynamic }).moving(rise));
+        for (x, z) in pairs([-1.4, 1.4], [-1.4, 1.4]).into_iter().filter(|_| !is_lift) {
+            let rod = JointDef::rod(None, rig.get(deck), [DVec3::new(2.0 * x, 5.0, 2.0 * z), DVec3::new(x, 0.0, z)]);
+            rig.add_joint(rod).unwrap();
+        }
+        let planks = cabin(&mut rig, Vec3::ZERO, 60);
+        planks.iter().for_each(|plank| rig.set_velocity(plank.id, rise, Vec3::ZERO).unwrap());
+        rig.keep_within(5.0, &planks, [("travel", 0.002)], |rig, plank| {
+            [rig.moved(plank).distance(rise * rig.seconds())]
+        });
+    }
+}
+
+#[test]
+fn a_press_stops_on_top_of_a_light_block() {
+    rigid_solvers(|rig| {
+        for (force, side) in [(300.0, 0.02), (2e5, 0.3)] {
+            rig.variant(force, |rig| {
+                rig.add(floor());
+                let piece =
+                    rig.subject("the block", cube(side).raised_to(0.0).with(|def| def.mass = Mass::Density(100.0)));
+                let ram = rig.add(block(3.0, 1.0, 3.0).scaled(side).raised_to(2.0 * side));
+                rig.mount(JointKind::Slider, ram, Vec3::NEG_Y, |def| {
+                    def.motor = Some(Motor::at_speed(2.0 * side, force))
+                });
+                rig.run(2.0);
+                rig.near("the ram's height, in blocks", -rig.depth(ram) / side, 1.0, 0.002);
+                rig.at_most("the block's travel, in blocks", rig.moved(&piece).length() / side, 0.002);
+            });
+        }
+    });
+}
+
+#[test]
+fn rocks_of_any_shape_and_size_come_to_rest_and_sleep() {
+    let mut rig = Rig::new(Solver::Auto);
+    rig.add(floor());
+    let mut random = fastrand::Rng::with_seed(11);
+    let rock = |number: usize| {
+        let size = [0.03, 0.3, 2.0][number % 3];
+        let squash = Vec3::new(1.0, 0.2 + 0.5 * random.f32(), 0.5 + 0.3 * random.f32()) * size;
+        let corner = |_| Vec3::from([(); 3].map(|()| random.f32() - 0.5)).normalize() * squash;
+        let corners: Vec<_> = (0..[6, 12, 40, 150][number % 4]).map(corner).collect();
+        let def = BodyDef::new(Shape::Hull(Hull::new(&corners).unwrap())).turned(askew(number)).raised_to(0.3 * size);
+        let spot = rig.spot(15.0);
+        rig.subject(number, def.shifted(spot))
+    };
+    let rocks: Vec<_> = (0..72).map(rock).collect();
+    rig.run(30.0);
+    rocks.iter().for_each(|rock| rig.check(format_args!("rock {} is awake", rock.name), rig.get(rock.id).is_asleep()));
+}
