@@ -136,3 +136,25 @@ fn rocks_of_any_shape_and_size_come_to_rest_and_sleep() {
     rig.run(30.0);
     rocks.iter().for_each(|rock| rig.check(format_args!("rock {} is awake", rock.name), rig.get(rock.id).is_asleep()));
 }
+
+#[test]
+fn a_hull_that_tips_on_to_a_raised_foot_does_not_sink_into_the_floor() {
+    let mut rig = table();
+    let stool = |gap: f32| {
+        let feet = [(0.9, 0.0, 0.0), (0.1, 0.0, 0.5), (0.1, 0.0, -0.5), (-0.9, gap, 0.0), (-0.4, 0.8, 0.0)];
+        let spot = rig.spot(3.0);
+        rig.subject(gap, BodyDef::new(Shape::Hull(Hull::new(&feet.map(Vec3::from)).unwrap())).shifted(spot))
+    };
+    let mut stools = [0.0005, 0.003, 0.008].map(stool);
+    rig.keep_within(3.0, &stools, [("sinking", 1.5e-4)], |rig, stool| [rig.depth(stool.id)]);
+    rig.mark(&mut stools);
+    rig.keep_within(20.0, &stools, [("creep", 1e-5)], |rig, stool| [rig.moved(stool).length()]);
+}
+
+#[test]
+fn a_tall_tower_shrugs_off_a_knock() {
+    let mut rig = table();
+    let planks = cabin(&mut rig, Vec3::ZERO, 160);
+    rig.add(ball(0.05).at(0.0, 1.5, 0.5).weighing(0.3).moving(4.0 * Vec3::NEG_Z));
+    rig.keep_within(3.0, &planks, [("travel", 0.01)], |rig, plank| [rig.moved(plank).length()]);
+}

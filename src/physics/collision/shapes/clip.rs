@@ -173,6 +173,15 @@ pub(super) fn full_manifold(pair: &MinkowskiDifference, closest: &Separation, ma
     if points.is_empty() {
         return faces.fill(pair, LocalManifold::new(closest.axis, witness.separation), &[witness]);
     }
+    // A hull's next foot may be just off the floor. Unseen, it would sink in, and the hull would rock on it for ever.
+    if flat
+        && !faces.reference_is_b
+        && points.len() < 4
+        && let Some(foot) = pair.next_vertex_of_b(normal, &faces.b)
+    {
+        faces.b.vertices = ArrayVec::from_iter([foot]);
+        faces.clip(normal, tolerance, 0.5 * margin, &mut points);
+    }
     if points.iter().all(|point| point.separation > witness.separation + tolerance) {
         points.push(witness);
     }

@@ -64,6 +64,20 @@ impl<'a> MinkowskiDifference<'a> {
         face.transform(&self.b_axes, Vec3A::ZERO);
     }
 
+    /// If B is a hull, the vertex that lies deepest along `-axis` among those that are not on this face of it.
+    pub fn next_vertex_of_b(&self, axis: Vec3A, face: &Face) -> Option<Vec3A> {
+        let Convex::Hull(hull) = self.b else { return None };
+        let (direction, apart) = (self.into_b * axis, (TOLERANCE * self.size).powi(2));
+        let mut best = (f32::MAX, None);
+        for vertex in hull.vertices().iter().map(|&vertex| Vec3A::from(vertex)) {
+            let is_new = || face.vertices.iter().all(|known| known.distance_squared(self.b_axes * vertex) > apart);
+            if vertex.dot(direction) < best.0 && is_new() {
+                best = (vertex.dot(direction), Some(self.b_axes * vertex));
+            }
+        }
+        best.1
+    }
+
     /// The support point of B − A along `-axis`, for the cores.
     #[inline]
     fn support_against(&self, axis: Vec3A) -> SupportPoint {

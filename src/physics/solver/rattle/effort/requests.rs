@@ -144,7 +144,8 @@ impl Effort {
             speed(&(body.velocity - Spatial::new(down * down.dot(body.velocity.linear()).max(0.0), Vec3A::ZERO)), frame)
                 < CALM_SPEED
         };
-        let is_settling = if is_calm { held < MOSTLY || is_slipping } else { is_loose && members().all(only_falls) };
+        let is_settling =
+            if is_calm { held < MOSTLY || is_slipping } else { is_loose && held < 1.0 && members().all(only_falls) };
         let cost = if is_settling && members().zip(records()).all(has_stood) {
             let stays_calm = swept_speed < 0.5 * CALM_SPEED;
             let waited = steps - records().map(|record| record.step).max().unwrap_or(0);
