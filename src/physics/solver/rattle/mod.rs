@@ -9,8 +9,9 @@
 //! A contact or a limit may open, and its `λ` only pushes. The step is second order and symplectic, so energy does not
 //! drift, and momenta are kept exactly. An error in `C` is removed by *projection*, which moves bodies but adds no speed.
 //!
-//! `sweeps` solves these equations roughly, for every island. Where it leaves a residual, `effort` has the island's step
-//! taken again by `whole`, which solves them to the end, or else gives its sweeps shorter substeps.
+//! `sweeps` solves these equations roughly, for every island, from the forces that `takedown` finds in what stands.
+//! Where it leaves a residual, `effort` has the island's step taken again by `whole`, which solves them to the end, or
+//! else gives its sweeps shorter substeps.
 
 mod effort;
 mod sweeps;

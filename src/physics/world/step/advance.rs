@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use crate::physics::body::{Body, FAST_SHARE, Frame};
+use crate::physics::body::{Bodies, Body, FAST_SHARE, Frame};
 use crate::physics::collision::{Backstop, BroadPhase, ImpactPose};
 use crate::physics::dynamics::Trajectory;
 use crate::physics::error::{LossCause, MAX_SPEED};
@@ -62,13 +62,11 @@ fn share<'a>(awake: &'a [u32], plan: &'a Plan, task: usize) -> impl Iterator<Ite
 impl World {
     /// The backstop: finds each fast body whose solved path still meets an obstacle.
     pub(super) fn sweep_fast_bodies(&mut self, kinematic_reach: f32) {
-        let activity = self.bodies.activity;
         let Self { settings, bodies, broad_phase, filter, .. } = self;
         if settings.ccd != Ccd::Toi {
             return;
         }
-        let mover =
-            Mover { settings, time_step: settings.time_step(), activity, solvers: &self.solvers.0, broad_phase };
+        let mover = Mover::new(settings, bodies, &self.solvers.0, broad_phase);
         let backstop = Backstop { bodies, broad_phase, filter, kinematic_reach };
         let moves = outputs(&mut self.moves.0, bodies.awake.len().div_ceil(BODIES_PER_TASK));
         self.pool.run((0..moves.len(), Shared::new(moves)), |(task, moves)| {
@@ -92,10 +90,8 @@ impl World {
 
     /// Returns whether any body is ready to sleep.
     pub(super) fn move_bodies(&mut self) -> bool {
-        let activity = self.bodies.activity;
         let Self { settings, broad_phase, pool, plan, .. } = self;
-        let mover =
-            Mover { settings, time_step: settings.time_step(), activity, solvers: &self.solvers.0, broad_phase };
+        let mover = Mover::new(settings, &self.bodies, &self.solvers.0, broad_phase);
         let awake = &self.bodies.awake;
         let moves = outputs(&mut self.moves.0, awake.len().div_ceil(BODIES_PER_TASK));
         let states = Spans::new(&mut self.bodies.states, awake, BODIES_PER_TASK);
@@ -120,7 +116,8 @@ impl World {
         let mut any_drowsy = false;
         let active: u32 = moves.iter_mut().map(|moves| std::mem::take(&mut moves.active)).sum();
         let present = (active as f32 - ACTIVE_BODIES[0]) / (ACTIVE_BODIES[1] - ACTIVE_BODIES[0]);
-        self.bodies.activity = present.max(activity - self.settings.time_step() / CALMING_TIME).clamp(0.0, 1.0);
+        self.bodies.activity =
+            present.max(self.bodies.activity - self.settings.time_step() / CALMING_TIME).clamp(0.0, 1.0);
         for moves in moves {
             moves.boxes.drain(..).for_each(|(index, bounds)| self.broad_phase.set_bounds(index, bounds));
             self.lost
@@ -133,7 +130,6 @@ impl World {
 
     /// Wakes and moves the sleeping bodies that a whole solve reached within this step.
     pub(super) fn move_struck_sleepers(&mut self) {
-        let activity = self.bodies.activity;
         let Self { settings, bodies, broad_phase, .. } = self;
         let moves = &mut outputs(&mut self.moves.0, 1)[0];
         for job in self.whole_solves.0.jobs().iter().filter(|job| job.is_done()) {
@@ -141,13 +137,7 @@ impl World {
                 job.islands.iter().map(|&island| self.plan.islands[island as usize].bodies as usize).sum();
             for (&index, &motion) in job.bodies.iter().zip(&job.motions).filter(|_| awake < job.bodies.len()) {
                 if bodies.is_asleep(index) {
-                    let mover = Mover {
-                        settings,
-                        time_step: settings.time_step(),
-                        activity,
-                        solvers: &self.solvers.0,
-                        broad_phase,
-                    };
+                    let mover = Mover::new(settings, bodies, &self.solvers.0, broad_phase);
                     let (body, frame) = bodies.get_mut(index);
                     body.sleep_timer.restart();
                     mover.advance(index, (motion, true), body, frame, moves);
@@ -162,7 +152,11 @@ impl World {
     }
 }
 
-impl Mover<'_> {
+impl<'m> Mover<'m> {
+    fn new(settings: &'m Settings, bodies: &Bodies, solvers: &'m Solvers, broad_phase: &'m BroadPhase) -> Self {
+        Self { settings, time_step: settings.time_step(), activity: bodies.activity, solvers, broad_phase }
+    }
+
     fn motion(&self, slot: u32) -> Motion {
         let Solvers { velocities, displacements, is_whole, .. } = self.solvers;
         ([velocities[slot as usize], displacements[slot as usize]], is_whole.contains(slot))

@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, Vec3A};
 
-use super::{Effort, TICKS_PER_UNIT, budget};
+use super::{Effort, Record, TICKS_PER_UNIT, budget};
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::island::{Island, Plan};
 use crate::physics::math::Spatial;
@@ -23,6 +23,8 @@ const CALM_SPEED: f32 = 0.1;
 const MOSTLY: f32 = 0.9;
 /// The iterations that a step is likely to take: for a calm island, for a mechanism, and for a heap.
 const ITERATIONS: [f32; 3] = [8.0, 32.0, 128.0];
+/// Up to this many loops, they add less to an iteration than their constraints do.
+const CHEAP_LOOPS: f32 = 300.0;
 /// No island is solved whole if even a calm step of it would take this many budgets.
 const MAX_BUDGETS: f32 = 64.0;
 /// One step of an island may spend this many times what is expected of it, or this many budgets.
@@ -47,6 +49,11 @@ pub(crate) struct Swept<'a> {
     pub velocities: &'a [Spatial],
     pub residuals: &'a [Residual],
     pub roles: &'a [TakedownRole],
+}
+
+/// How fast a body's surface moves at most, in its thicknesses a second.
+fn speed(velocity: Spatial, frame: &Frame) -> f32 {
+    (velocity.linear().length() + velocity.angular().length() * frame.radius) / frame.thickness
 }
 
 impl Effort {
@@ -102,7 +109,8 @@ impl Effort {
     fn request(&self, index: u32, island: &Island, swept: &Swept, steps: u64) -> Option<Request> {
         let Swept { settings, bodies, plan, .. } = *swept;
         // Each loop of constraints beyond a tree fills in the factorisation.
-        let iteration = island.constraints as f32 + (island.links.saturating_sub(island.bodies) as f32).powi(2) / 300.0;
+        let loops = island.links.saturating_sub(island.bodies) as f32;
+        let iteration = island.constraints as f32 + loops.powi(2) / CHEAP_LOOPS;
         if iteration * ITERATIONS[0] > MAX_BUDGETS * budget(settings) {
             return None;
         }
@@ -117,32 +125,29 @@ impl Effort {
             return None;
         }
 
-        let speed = |velocity: &Spatial, frame: &Frame| {
-            (velocity.linear().length() + velocity.angular().length() * frame.radius) / frame.thickness
-        };
-        let is_calm = members().all(|(body, frame)| speed(&body.velocity, frame) < CALM_SPEED);
+        let is_calm = members().all(|(body, frame)| speed(body.velocity, frame) < CALM_SPEED);
         let drift = Spatial::new(bodies.get(plan.members(island)[0]).0.velocity.linear(), Vec3A::ZERO);
-        let moves_as_one = members().all(|(body, frame)| speed(&(body.velocity - drift), frame) < CALM_SPEED);
+        let moves_as_one = || members().all(|(body, frame)| speed(body.velocity - drift, frame) < CALM_SPEED);
         let is_loose = members().all(|(body, _)| body.is_loose());
         let held = records().filter(|record| record.failure == 0.0).count() as f32 / island.bodies as f32;
         let swept_speed =
-            members().zip(&swept.velocities[slots]).map(|((_, frame), it)| speed(it, frame)).fold(0.0, f32::max);
+            members().zip(&swept.velocities[slots]).map(|((_, frame), &it)| speed(it, frame)).fold(0.0, f32::max);
         let is_slipping = swept_speed > 2.0 * CALM_SPEED;
         if is_calm && !is_slipping && is_loose && held == 1.0 && settings.solver == Solver::Auto {
             return None;
         }
         let jointed = members().filter(|(body, _)| body.jointed).count() as f32 / island.bodies as f32;
         let estimate = iteration
-            * if is_calm || moves_as_one { ITERATIONS[0] } else { ITERATIONS[2].lerp(ITERATIONS[1], jointed) };
+            * if is_calm || moves_as_one() { ITERATIONS[0] } else { ITERATIONS[2].lerp(ITERATIONS[1], jointed) };
         let work = records().map(|record| record.work_at(steps)).sum::<f32>().max(estimate);
         // A heap that the sweeps brought to rest is held by them. What has stood since it was built may not be.
-        let has_stood = |((_, frame), record): ((_, &Frame), &super::Record)| {
+        let has_stood = |((_, frame), record): ((_, &Frame), &Record)| {
             frame.travel - record.travel < frame.thickness.into() && (record.is_done || record.step == 0)
         };
         let down = Vec3A::from(settings.gravity).normalize_or_zero();
         let only_falls = |(body, frame): (&Body, &Frame)| {
-            speed(&(body.velocity - Spatial::new(down * down.dot(body.velocity.linear()).max(0.0), Vec3A::ZERO)), frame)
-                < CALM_SPEED
+            let fall = Spatial::new(down * down.dot(body.velocity.linear()).max(0.0), Vec3A::ZERO);
+            speed(body.velocity - fall, frame) < CALM_SPEED
         };
         let is_settling =
             if is_calm { held < MOSTLY || is_slipping } else { is_loose && held < 1.0 && members().all(only_falls) };

@@ -1,26 +1,18 @@
 //! A joint as terms: one for each locked axis, and then one for each spring, motor and limit.
-//!
-//! ```text
-//! spring   λ = −d (k (C − rest) + c Ċ + θ h k Ċ)       d   half a substep      k, c   its stiffness and damping
-//! motor    λ = K (speed − Ċ),  |λ| ≤ d max_force       θ   its share that is too stiff for a substep to follow
-//! ```
+
+mod terms;
 
 use arrayvec::ArrayVec;
 use glam::{DQuat, DVec3};
 
 use super::Surroundings;
-use super::nodes::{End, Node, Nodes};
-use super::phase::{IMPACT_TIME, Phase, Solve, aim};
+use super::nodes::{End, Nodes};
+use super::phase::{Solve, aim};
 use super::substeps::unresolved_share;
 use crate::physics::constraint::{Axes, Axis, Drive, DrivePart, Joint, JointFrames, MAX_AXES, MAX_JOINT_ROWS, WORLD};
 use crate::physics::math::{DSpatial, Double, Scalar};
-use crate::physics::solver::newton::{Bounds, Inertia, Newton, Term, total_impulse};
+use crate::physics::solver::newton::{Bounds, Newton, Term, total_impulse};
 
-/// A motor's `K` over the most that any row is stiffened to. So whatever is rigid beats a motor, however strong.
-const MOTOR_SHARE: f64 = 0.01;
-/// The same for a lock's first stiffness: a hundred times the island's mass. A stiffer one would feel the rounding of
-/// its bodies' places as it passes a singular pose, and brake there.
-const LOCK_SHARE: f64 = 1e-4;
 /// A lock's error is left alone up to this share of a contact's slop.
 const SLOP_SHARE: f64 = 0.1;
 /// This share of a joint's reach is the rounding of its anchors, on which redundant joints may never agree.
@@ -169,17 +161,6 @@ impl Link {
         })
     }
 
-    /// How an axis answers a motor while the anchors stay together.
-    fn driven_inverse_mass(&self, index: usize, ends: [&Node; 2]) -> f64 {
-        let direction = self.start.axes[index].1;
-        let about_anchor = |(node, arm): (&Node, DVec3)| {
-            let Inertia { mass, tensor, .. } = node.inertia();
-            let moment = direction.dot(tensor * direction) + mass * arm.cross(direction).length_squared();
-            if self.axes.all[index].is_angle() { moment.recip() } else { node.inverse_mass }
-        };
-        ends.into_iter().zip(self.start.arms).filter(|(node, _)| node.inverse_mass > 0.0).map(about_anchor).sum()
-    }
-
     pub fn add_terms(&mut self, solve: &Solve, nodes: &Nodes, newton: &mut Newton) {
         let ends = nodes.pair(self.nodes);
         self.first_term = newton.terms.len();
@@ -212,73 +193,6 @@ impl Link {
             newton.terms.extend(sideways.into_iter().filter(|_| stiffness > 0.0));
         }
         newton.close_edge(self.nodes, ends[1].places[0].center - ends[0].places[0].center);
-    }
-
-    /// A lock is warm started only within a step, so that no stress can wind up in a redundant joint.
-    fn lock(&self, index: usize, goal: f64, solve: &Solve) -> Term {
-        let (wrench, lever) = self.wrench(index);
-        let mut bias = 0.0;
-        if solve.phase == Phase::Projection {
-            let error = self.start.axes[index].0 - goal;
-            let slack = f64::from(self.joint.slack(self.axes.all[index]));
-            let felt = error - error.clamp(-slack, slack);
-            bias = if felt.abs() * lever > SLOP_SHARE * self.slop { -felt } else { 0.0 };
-        }
-        let stiffness = LOCK_SHARE * solve.max_stiffness * lever * lever;
-        let load = if self.axes.all[index].is_angle() { self.joint.torque } else { self.joint.force() };
-        let multiplier =
-            if self.is_warm { load.as_dvec3().dot(self.start.axes[index].1) * solve.duration } else { 0.0 };
-        Term { wrench, lever, bounds: Bounds::Free, bias, multiplier, stiffness, is_rigid: true, ..Term::default() }
-    }
-
-    fn limit(&self, index: usize, part: DrivePart, solve: &Solve, ends: [&Node; 2]) -> Term {
-        let (wrench, lever) = self.wrench(index);
-        let free = index - self.axes.locked;
-        let sign = f64::from(part.sign());
-        let limit = self.joint.drives[free].limits[usize::from(part == DrivePart::UpperLimit)];
-        let force = (f64::from(self.joint.drive_forces[free][part as usize]) * sign).max(0.0);
-        let (bounds, bias) =
-            solve.one_sided((self.start.axes[index].0 - f64::from(limit)) * sign, self.slop / lever, f64::MAX);
-        Term {
-            bounds,
-            bias,
-            multiplier: force * solve.duration,
-            ..solve.term(wrench * sign, lever, ends, force / lever)
-        }
-    }
-
-    fn motor(&self, index: usize, drive: &Drive<Scalar>, solve: &Solve, ends: [&Node; 2]) -> Term {
-        let (wrench, lever) = self.wrench(index);
-        let (bounds, bias, time) = match solve.phase {
-            Phase::Projection => (Bounds::Off, 0.0, 0.0),
-            // It only resists a blow, and so adds no energy to one.
-            Phase::Impact => (Bounds::Ball(1), self.rate(wrench, ends), IMPACT_TIME),
-            _ => {
-                let inverse_mass = self.driven_inverse_mass(index, ends) as f32;
-                let speed = drive.motor_speed(self.start.axes[index].0 as f32, inverse_mass, solve.substep as f32);
-                (Bounds::Ball(1), speed.into(), solve.duration)
-            }
-        };
-        let stiffness = MOTOR_SHARE * solve.max_stiffness * lever * lever;
-        Term { wrench, lever, bounds, limit: f64::from(drive.max_force) * time, bias, stiffness, ..Term::default() }
-    }
-
-    /// Also returns `θ`. The first kick takes the damping at its end, and the second at its start: both at mid-substep.
-    fn spring(&self, index: usize, drive: &Drive<Scalar>, solve: &Solve, ends: [&Node; 2]) -> (Term, f64) {
-        let (wrench, lever) = self.wrench(index);
-        let [rest, stiffness, damping] = [drive.rest, drive.stiffness, drive.damping].map(f64::from);
-        let implicit = unresolved_share(ends[0].spring_rate + ends[1].spring_rate, solve.substep);
-        let explicit_damping = if solve.phase == Phase::Velocity { damping * (1.0 - implicit) } else { 0.0 };
-        let force = stiffness * (rest - self.start.axes[index].0) - explicit_damping * self.rate(wrench, ends);
-        let resistance = damping - explicit_damping + implicit * solve.substep * stiffness;
-        let (multiplier, stiffness) = (force * solve.duration, resistance * solve.duration);
-        (Term { wrench, lever, bounds: Bounds::Free, multiplier, stiffness, ..Term::default() }, implicit)
-    }
-
-    /// `J v`, before the solve.
-    fn rate(&self, wrench: DSpatial, [first, second]: [&Node; 2]) -> f64 {
-        let offset = second.places[0].center - first.places[0].center;
-        wrench.dot(&second.velocity) - wrench.carried(offset).dot(&first.velocity)
     }
 
     /// Aims the terms so that they hold at the finish of the drift. Returns the largest change, in m/s.
