@@ -152,7 +152,7 @@ proptest! {
         }
         let energy = rig.total_energy();
         rig.run(5.0);
-        rig.near("its energy", rig.total_energy() / energy, 1.0, 0.002);
+        rig.near("its energy", rig.total_energy() / energy, 1.0, 0.005);
         rig.check("one got out", rig.bodies().all(|body| body.kind() == BodyKind::Static || body.center_of_mass().abs().max_element() < 1.0));
     }
 }

@@ -62,6 +62,8 @@ pub(super) struct Batch<'a> {
     pub joints: Constraints<'a, Joint>,
     pub substeps: u32,
     pub iterations: u32,
+    /// How far it is a pile that is being poured, from 0 to 1. Only the sweeps of `auto` and `global` set it.
+    pub churn: f32,
 }
 
 /// A solver's results, by slot.
@@ -300,6 +302,7 @@ impl<'a> Parts for Batches<'a> {
             joints: Constraints { store: joints, entries: plan.joints },
             substeps: settings.effective_substeps() << whole.refinements[index],
             iterations: settings.sweeps(),
+            churn: 0.0,
         };
         (batch, Motions { velocities, displacements, residuals, takedown_roles })
     }

@@ -11,7 +11,7 @@ use super::takedown::Takedown;
 use crate::physics::constraint::MouseSpring;
 use crate::physics::island::BatchPlan;
 use crate::physics::parallel::Pool;
-use crate::physics::solver::batch::{Batch, Motions};
+use crate::physics::solver::batch::{Batch, Motions, TakedownRole};
 use crate::physics::solver::wide::{BodyData, Lanes, Pass, WideMethod};
 
 #[derive(Default)]
@@ -28,6 +28,8 @@ impl WideMethod for Sweeps {
         let Batch { substeps, iterations, .. } = *batch;
         let mut mouse = batch.mouse_spring();
         motions.residuals.fill(Default::default());
+        let has_structure = motions.takedown_roles.contains(&TakedownRole::In);
+        batch.churn = if has_structure { 0.0 } else { batch.problem.bodies.activity };
         self.takedown.run(batch, motions.takedown_roles, pool);
         let mut constraints = lanes.prepare_and_warm_start(batch, &self.takedown.velocity_changes, &mut motions, pool);
         for substep in 1..=substeps {

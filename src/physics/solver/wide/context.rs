@@ -1,5 +1,7 @@
 //! How soft the constraints are, and what else a pass may read.
 
+use glam::FloatExt;
+
 use super::bodies::BodyData;
 use crate::physics::constraint::Softness;
 use crate::physics::island::{FIRST_OBSTACLE_COLOUR, OVERFLOW};
@@ -21,6 +23,9 @@ const RATTLE_RATE_SCALE: f32 = 0.85;
 const RATTLE_JOINT_SCALE: f32 = 0.7;
 /// Each kick repeats the last one's correction of friction, so a full one would keep a heap trembling.
 const RATTLE_FRICTION_GAIN: f32 = 0.7;
+/// In a pour, each kick also repeats the last one's blows, which shakes a pile down denser than friction would leave it.
+/// There contacts take this damping ratio, which spreads a blow over more kicks, and friction takes its full correction.
+const POURED_DAMPING_RATIO: f32 = 3.0;
 
 pub(super) struct Context<'a> {
     pub problem: &'a Problem<'a>,
@@ -29,6 +34,7 @@ pub(super) struct Context<'a> {
     pub is_rattle: bool,
     /// Whether any body's inertia changes from one substep to the next.
     pub has_tops: bool,
+    churn: f32,
     pub substep: f32,
     pub inverse_substep: f32,
     /// The time for which the present impulses act.
@@ -48,6 +54,7 @@ impl<'a> Context<'a> {
             bodies,
             is_rattle,
             has_tops,
+            churn: batch.churn,
             substep,
             inverse_substep: substep.recip(),
             duration,
@@ -59,7 +66,7 @@ impl<'a> Context<'a> {
         let stiffening = if (FIRST_OBSTACLE_COLOUR..OVERFLOW).contains(&colour) { OBSTACLE_STIFFENING } else { 1.0 };
         Softness::new(
             stiffening * self.rate_scale() * CONTACT_RATE_SHARE * self.inverse_substep,
-            CONTACT_DAMPING_RATIO * self.refinement(),
+            CONTACT_DAMPING_RATIO.lerp(POURED_DAMPING_RATIO, self.churn) * self.refinement(),
             self.substep,
         )
     }
@@ -69,7 +76,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn friction_gain(&self) -> f32 {
-        if self.is_rattle { RATTLE_FRICTION_GAIN } else { 1.0 }
+        if self.is_rattle { RATTLE_FRICTION_GAIN.lerp(1.0, self.churn) } else { 1.0 }
     }
 
     pub fn joint_softness(&self) -> Softness {

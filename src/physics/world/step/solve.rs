@@ -79,7 +79,7 @@ impl World {
         };
         solves.run(&around, &self.pool);
         for job in solves.jobs() {
-            effort.charge(job, bodies, self.steps + 1);
+            effort.charge(job, self.steps + 1);
         }
         self.take_whole_results();
     }

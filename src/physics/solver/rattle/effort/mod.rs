@@ -12,14 +12,17 @@ use glam::FloatExt;
 use self::requests::Request;
 pub(crate) use self::requests::Swept;
 use super::whole::Job;
-use crate::physics::body::Bodies;
-use crate::physics::island::Plan;
+use crate::physics::island::{Island, Plan};
 use crate::physics::parallel::Scratch;
 use crate::physics::settings::{Settings, Solver};
 use crate::physics::solver::batch::TakedownRole;
 
 /// The budget counts iterations of a constraint, each of about this many of the whole solver's ticks.
 const TICKS_PER_UNIT: f32 = 20.0;
+/// Sweeping takes this much of a unit for each constraint, and this much more for each body of a mechanism.
+const SWEEP_WORK: [f32; 2] = [0.5, 2.5];
+/// However large the world, this share of the budget is left, so that a small mechanism in it is still solved whole.
+const LEAST_SPARE: f32 = 0.125;
 /// `global` has this many budgets.
 const GLOBAL_BUDGETS: f32 = 5.0;
 /// The work of an island is averaged over about this many solves, and forgotten over about this many steps.
@@ -45,10 +48,9 @@ pub enum Treatment {
 /// What is remembered of a body.
 #[derive(Clone, Copy, Default)]
 struct Record {
-    /// The number of steps taken after its last whole solve, whether that finished, and its odometer then.
+    /// The number of steps taken after its last whole solve, and whether that finished.
     step: u64,
     is_done: bool,
-    travel: f64,
     /// Its share of the mean work of such solves, in units of the budget.
     work: f32,
     /// The doublings of the substeps that its island's sweeps needed lately.
@@ -83,6 +85,18 @@ pub(crate) struct Effort {
 
 fn budget(settings: &Settings) -> f32 {
     settings.budget as f32 * if settings.solver == Solver::Global { GLOBAL_BUDGETS } else { 1.0 }
+}
+
+/// The units of the budget that plain sweeps of an island take.
+fn sweep_work(island: &Island) -> f32 {
+    SWEEP_WORK[0] * island.constraints as f32
+        + if island.has_joints { SWEEP_WORK[1] * island.bodies as f32 } else { 0.0 }
+}
+
+/// What is left of a budget in a world whose plain sweeps already take much.
+fn spare_budget(settings: &Settings, plan: &Plan) -> f32 {
+    let budget = budget(settings);
+    (budget - 2.0 * plan.islands.iter().map(sweep_work).sum::<f32>()).max(LEAST_SPARE * budget)
 }
 
 impl Effort {
@@ -125,7 +139,7 @@ impl Effort {
     }
 
     /// Notes what a job spent in the step that made `steps`.
-    pub fn charge(&mut self, job: &Job, bodies: &Bodies, steps: u64) {
+    pub fn charge(&mut self, job: &Job, steps: u64) {
         let share = job.spent as f32 / (TICKS_PER_UNIT * job.bodies.len() as f32);
         self.has_refused |= job.spent > job.pace;
         for &body in &job.bodies {
@@ -133,8 +147,8 @@ impl Effort {
             // After a time of refinement, this one solve is all that is known.
             let is_fresh = self.refinements[body as usize] > 0 && record.step + 1 < steps;
             let weight = if job.is_done() && !is_fresh { MEMORY[0].recip() } else { 1.0 };
-            let (work, travel) = (record.work_at(steps).lerp(share, weight), bodies.get(body).1.travel);
-            *record = Record { step: steps, is_done: job.is_done(), travel, work, ..*record };
+            let work = record.work_at(steps).lerp(share, weight);
+            *record = Record { step: steps, is_done: job.is_done(), work, ..*record };
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::FloatExt;
 
-use super::{Effort, Record, Swept, budget};
+use super::{Effort, Record, Swept, budget, spare_budget, sweep_work};
 use crate::physics::body::Bodies;
 use crate::physics::island::{Island, MAX_REFINEMENT, Plan};
 use crate::physics::settings::Settings;
@@ -12,8 +12,6 @@ const JOINT_ERROR: f32 = 0.03;
 const CONTACT_ERROR: f32 = 0.04;
 /// A body that moves may overlap by this many steps of its travel.
 const PASSING_STEPS: f32 = 4.0;
-/// Sweeping a constraint through a step takes this much of a unit of the budget.
-const SWEEP_WORK: f32 = 0.5;
 /// A need falls by at most this many doublings in a step. That is the first figure while the island is at rest, since
 /// each change would make it settle anew, and the second once its mean speed is what gravity gives in a quarter step.
 const DECLINE: [f32; 2] = [1.0 / 1024.0, 1.0 / 32.0];
@@ -62,7 +60,7 @@ impl Effort {
     pub fn refine(&mut self, settings: &Settings, bodies: &Bodies, plan: &Plan, steps: u64) -> bool {
         self.records.resize(bodies.frames.len(), Record::default());
         self.refinements.resize(bodies.frames.len(), 0);
-        let mut left = if settings.is_second_order() { budget(settings) } else { 0.0 };
+        let mut left = if settings.is_second_order() { spare_budget(settings, plan) } else { 0.0 };
         let mut wishes = std::mem::take(&mut self.wishes.0);
         for (index, island) in (0..).zip(&plan.islands) {
             let wish = if (1.0..=left).contains(&(island.constraints as f32)) {
@@ -76,7 +74,7 @@ impl Effort {
         let mut changed = false;
         for (_, index, wish) in wishes.drain(..) {
             let island = &plan.islands[index as usize];
-            let work = |doublings: u8| SWEEP_WORK * ((island.constraints << doublings) - island.constraints) as f32;
+            let work = |doublings: u8| sweep_work(island) * ((1 << doublings) - 1) as f32;
             let granted = (0..=wish).rfind(|&doublings| work(doublings) <= left).unwrap_or(0);
             left -= work(granted);
             changed |= granted != island.refinement;

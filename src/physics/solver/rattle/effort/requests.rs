@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, Vec3A};
 
-use super::{Effort, Record, TICKS_PER_UNIT, budget};
+use super::{Effort, Record, TICKS_PER_UNIT, budget, spare_budget};
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::island::{Island, Plan};
 use crate::physics::math::Spatial;
@@ -59,7 +59,7 @@ fn speed(velocity: Spatial, frame: &Frame) -> f32 {
 impl Effort {
     /// Makes a job of each island that is granted a whole solve in the step that will make `steps`.
     pub fn allot(&mut self, swept: &Swept, steps: u64, solves: &mut WholeSolves) {
-        let budget = budget(swept.settings);
+        let budget = spare_budget(swept.settings, swept.plan);
         let mut requests = std::mem::take(&mut self.requests.0);
         for (index, island) in (0..).zip(&swept.plan.islands).filter(|(_, island)| island.constraints > 0) {
             let is_still = self.note_rest(island, self.takedowns.0[index as usize], swept);
@@ -142,7 +142,7 @@ impl Effort {
         let work = records().map(|record| record.work_at(steps)).sum::<f32>().max(estimate);
         // A heap that the sweeps brought to rest is held by them. What has stood since it was built may not be.
         let has_stood = |((_, frame), record): ((_, &Frame), &Record)| {
-            frame.travel - record.travel < frame.thickness.into() && (record.is_done || record.step == 0)
+            frame.travel < frame.thickness.into() && (record.is_done || record.step == 0)
         };
         let down = Vec3A::from(settings.gravity).normalize_or_zero();
         let only_falls = |(body, frame): (&Body, &Frame)| {
