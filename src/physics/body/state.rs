@@ -138,19 +138,23 @@ impl Body {
         !self.jointed && self.restitution == 0.0
     }
 
-    /// How far a step must move it for its contacts to be predicted.
+    /// How far its impacts may go unforeseen, from 0 to 1. A first-order solver gains nothing from an exact moment.
     #[inline]
-    pub fn fast_reach(&self, frame: &Frame, settings: &Settings, activity: f32) -> f32 {
-        // A first-order solver gains nothing from an exact moment of impact.
-        let laxity = if !settings.is_second_order() {
-            1.0
-        } else if frame.is_dynamic() {
-            activity
-        } else {
-            0.0
-        };
-        let may_sink = if self.is_loose() { laxity * MAX_SINK_SHARE * frame.thickness } else { 0.0 };
-        may_sink.max(FAST_SHARE * frame.margin())
+    fn laxity(&self, frame: &Frame, settings: &Settings, activity: f32) -> f32 {
+        match (self.is_loose(), settings.is_second_order()) {
+            (true, false) => 1.0,
+            (true, true) if frame.is_dynamic() => activity,
+            _ => 0.0,
+        }
+    }
+
+    /// How far a step must move it for its contacts to be predicted, and how far its turn counts as moving it.
+    #[inline]
+    pub fn reach_and_swing(&self, frame: &Frame, settings: &Settings, activity: f32) -> [f32; 2] {
+        let laxity = self.laxity(frame, settings, activity);
+        let turn = (self.velocity.angular().length() * settings.time_step()).min(2.0);
+        let reach = (laxity * MAX_SINK_SHARE * frame.thickness).max(FAST_SHARE * frame.margin());
+        [reach, (1.0 - laxity) * turn * self.swing_radius(frame)]
     }
 
     /// The move that it is about to make and how far its turn swings it, if it is fast and contacts are predicted.
@@ -159,9 +163,8 @@ impl Body {
         let time_step = settings.time_step();
         let fall = if frame.is_dynamic() { Vec3A::from(settings.gravity) * (0.5 * time_step) } else { Vec3A::ZERO };
         let travel = (self.velocity.linear() + fall) * time_step;
-        let swing = (self.velocity.angular().length() * time_step).min(2.0) * self.swing_radius(frame);
-        (travel.length() + swing > self.fast_reach(frame, settings, activity) && settings.ccd == Ccd::Toi)
-            .then_some((travel, swing))
+        let [reach, swing] = self.reach_and_swing(frame, settings, activity);
+        (travel.length() + swing > reach && settings.ccd == Ccd::Toi).then_some((travel, swing))
     }
 
     /// The box that must stay inside the body's broad-phase box.

@@ -176,6 +176,7 @@ pub(super) fn full_manifold(pair: &MinkowskiDifference, closest: &Separation, ma
     // A hull's next foot may be just off the floor. Unseen, it would sink in, and the hull would rock on it for ever.
     if flat
         && !faces.reference_is_b
+        && !matches!(pair.a, Convex::Hull(_))
         && points.len() < 4
         && let Some(foot) = pair.next_vertex_of_b(normal, &faces.b)
     {

@@ -4,7 +4,6 @@
 use glam::Vec3A;
 
 use super::{BodyAndFrame, PairTest, TestOutput};
-use crate::physics::body::Body;
 use crate::physics::collision::ccd::time_of_impact;
 use crate::physics::collision::contacts::AxisHint;
 use crate::physics::collision::contacts::manifold::Manifold;
@@ -28,12 +27,11 @@ impl PairTest<'_> {
         let is_predicted = || frame_a.is_dynamic() || b.jointed || self.settings.is_second_order();
         (frame_a.fast | frame_b.fast) && is_predicted() && {
             let time_step = self.settings.time_step();
-            let swing = |body: &Body, frame| body.velocity.angular().length() * body.swing_radius(frame);
+            let [[reach_a, swing_a], [reach_b, swing_b]] = [(a, frame_a), (b, frame_b)]
+                .map(|(body, frame)| body.reach_and_swing(frame, self.settings, self.bodies.activity));
             let fall = if frame_a.is_dynamic() { 0.0 } else { 0.5 * self.settings.gravity.length() * time_step };
-            let speed =
-                a.velocity.linear().distance(b.velocity.linear()) + swing(a, frame_a) + swing(b, frame_b) + fall;
-            let reach = |body: &Body, frame| body.fast_reach(frame, self.settings, self.bodies.activity);
-            speed * time_step > reach(b, frame_b).min(if frame_a.is_dynamic() { reach(a, frame_a) } else { f32::MAX })
+            let travel = (a.velocity.linear().distance(b.velocity.linear()) + fall) * time_step + swing_a + swing_b;
+            travel > if frame_a.is_dynamic() { reach_a.min(reach_b) } else { reach_b }
         }
     }
 
