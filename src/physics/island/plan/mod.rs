@@ -50,6 +50,8 @@ pub(crate) struct Island {
     /// Whether the hand or a kinematic body is moving it.
     pub driven: bool,
     pub bodies: u32,
+    /// How many of them are jointed and have unequal moments, so that sweeps must follow their inertia.
+    pub tops: u32,
     /// How many of its constraints are between two dynamic bodies.
     pub links: u32,
     kinematic_links: u32,

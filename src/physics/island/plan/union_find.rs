@@ -102,7 +102,9 @@ impl Plan {
             *labels[rank].get_mut() = label;
             let island = &mut self.islands[label as usize];
             island.bodies += 1;
-            island.has_joints |= !joints.of_body(body).is_empty();
+            let is_jointed = !joints.of_body(body).is_empty();
+            island.has_joints |= is_jointed;
+            island.tops += u32::from(is_jointed && !bodies.get(body).0.is_isotropic());
             island.driven |= *held == Some(body);
             island.refinement = island.refinement.max(refinements.get(body as usize).copied().unwrap_or(0));
         }

@@ -19,7 +19,7 @@ use crate::physics::solver::batch::TakedownRole;
 
 /// The budget counts iterations of a constraint, each of about this many of the whole solver's ticks.
 const TICKS_PER_UNIT: f32 = 20.0;
-/// Sweeping takes this much of a unit for each constraint, and this much more for each body of a mechanism.
+/// Sweeping takes this much of a unit for each constraint, and this much more for each top.
 const SWEEP_WORK: [f32; 2] = [0.5, 2.5];
 /// However large the world, this share of the budget is left, so that a small mechanism in it is still solved whole.
 const LEAST_SPARE: f32 = 0.125;
@@ -89,8 +89,7 @@ fn budget(settings: &Settings) -> f32 {
 
 /// The units of the budget that plain sweeps of an island take.
 fn sweep_work(island: &Island) -> f32 {
-    SWEEP_WORK[0] * island.constraints as f32
-        + if island.has_joints { SWEEP_WORK[1] * island.bodies as f32 } else { 0.0 }
+    SWEEP_WORK[0] * island.constraints as f32 + SWEEP_WORK[1] * island.tops as f32
 }
 
 /// What is left of a budget in a world whose plain sweeps already take much.

@@ -93,7 +93,11 @@ impl Whole {
                 per_second = per_second
                     .max(f64::from(around.settings.effective_substeps()) / step)
                     .max(node.velocity.angular.length() / if rolls { MAX_ROLL } else { MAX_TURN })
-                    .max(swinging.max(frequency));
+                    .max(swinging);
+            }
+            // What a strong motor has stalled bears a huge force, but has no swing to follow.
+            if is_member && (node.velocity * step).reach(node.radius()) > node.frame.slop().into() {
+                per_second = per_second.max(frequency);
             }
             per_second = per_second.max(node.spring_rate.sqrt() / MAX_SPRING_PHASE);
         }
