@@ -138,6 +138,28 @@ fn a_motor_of_any_strength_stalls_at_its_limit_and_never_moves_the_whole() {
 }
 
 #[test]
+fn an_arm_that_a_strong_motor_presses_on_the_floor_lies_still_on_it() {
+    rigid_solvers(|rig| {
+        for (length, strength) in pairs([0.2, 3.0], [1e4, 1e9]) {
+            rig.variant(format!("{length} m, {strength} N m"), |rig| {
+                rig.sleepless();
+                rig.add(floor());
+                let pivot = Vec3::Y * (0.4 * length);
+                let arm =
+                    rig.add(block(length, 0.1 * length, 0.1 * length).at(0.5 * f64::from(length), pivot.y.into(), 0.0));
+                rig.link(JointKind::Hinge, None, arm, pivot, Vec3::Z, |def| {
+                    def.motor = Some(Motor::at_speed(-3.0, strength));
+                });
+                rig.run(0.5);
+                let [depth, spin] = rig.peaks(2.0, &[arm], |rig, &arm| [rig.depth(arm), rig.spin(arm).length()])[0];
+                rig.near("its depth in the floor", depth, 0.0, 1e-3 * length);
+                rig.at_most("its spin", spin, 1e-3);
+            });
+        }
+    });
+}
+
+#[test]
 fn a_weak_joint_that_is_struck_passes_on_no_more_than_its_breaking_load() {
     rigid_solvers(|rig| {
         for (mass, speed) in [(5.0, 30.0), (800.0, 0.5)] {

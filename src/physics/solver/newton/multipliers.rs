@@ -25,8 +25,10 @@ const FRICTION_ROUNDS: u32 = 4;
 
 impl Newton {
     /// The work of the rigid terms, `½ Σ λ J v`, over the kinetic energy that the bodies have or would have without them.
-    pub fn share_of_work(&self) -> f64 {
-        let work: f64 = self.terms.iter().filter(|term| term.is_rigid).map(|term| term.impulse * term.rate).sum();
+    /// A row that moves at less than `least_speed` does none.
+    pub fn share_of_work(&self, least_speed: f64) -> f64 {
+        let moving = self.terms.iter().filter(|term| term.is_rigid && term.rate.abs() * term.lever > least_speed);
+        let work: f64 = moving.map(|term| term.impulse * term.rate).sum();
         let bodies = self.inertias.iter().zip(&self.momenta).zip(&self.velocities);
         let energy = |((inertia, momentum), &velocity): ((&Inertia, &DSpatial), _)| {
             inertia.times(velocity).dot(&velocity).max(momentum.linear.length_squared() / inertia.mass)

@@ -125,18 +125,20 @@ impl Whole {
         for round in 0..MAX_ROUNDS {
             let enough = self.tolerance.max(ROUGH_SHARE * expected);
             self.newton.minimise(enough, around.settings.newton_iterations())?;
-            let holds = self.newton.end_round(round, enough) <= self.tolerance;
+            let error = self.newton.end_round(round, enough);
+            let holds = error <= self.tolerance;
             self.check_finite()?;
             self.drift(substep, around)?;
             misses = [misses[1], self.aim(substep)];
             expected = if misses[1].is_finite() { misses[1] } else { expected };
             let is_stalled = misses[1] > PROGRESS * misses[0] && misses[1].is_finite();
-            let is_lost = misses[1] > misses[0].max(self.max_miss) && misses[1].is_finite();
+            // The aims must move while the rows are still giving way, as they do to a strong motor.
+            let is_lost = misses[1] > misses[0].max(self.max_miss).max(error) && misses[1].is_finite();
             if is_lost || (holds && (misses[1] <= self.tolerance || is_stalled)) {
                 break;
             }
         }
-        Ok(misses[1] <= self.max_miss && self.newton.share_of_work() < MAX_WORK)
+        Ok(misses[1] <= self.max_miss && self.newton.share_of_work(self.least_speed()) < MAX_WORK)
     }
 
     fn check_finite(&self) -> Result<(), Stop> {
