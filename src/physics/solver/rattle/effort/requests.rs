@@ -140,9 +140,11 @@ impl Effort {
         let estimate = iteration
             * if is_calm || moves_as_one() { ITERATIONS[0] } else { ITERATIONS[2].lerp(ITERATIONS[1], jointed) };
         let work = records().map(|record| record.work_at(steps)).sum::<f32>().max(estimate);
-        // A heap that the sweeps brought to rest is held by them. What has stood since it was built may not be.
+        // A heap that the sweeps brought to rest is held by them. What has stood since it was built may not be,
+        // and bodies that are being moved out of each other would be thrown.
         let has_stood = |((_, frame), record): ((_, &Frame), &Record)| {
-            frame.travel < frame.thickness.into() && (record.is_done || record.step == 0)
+            let is_parting = is_loose && is_calm && record.step + 1 == steps;
+            (is_parting || frame.travel < frame.thickness.into()) && (record.is_done || record.step == 0)
         };
         let down = Vec3A::from(settings.gravity).normalize_or_zero();
         let only_falls = |(body, frame): (&Body, &Frame)| {
