@@ -92,11 +92,8 @@ impl Editor {
     fn step(&mut self, rig: &mut Rig) {
         rig.step();
         rig.assert_consistent();
-        for lost in rig.lost_bodies() {
-            // These bodies are damped, so only an explosion takes one 100 km.
-            rig.check(format_args!("{lost:?} in step {}", rig.steps()), rig.settings().solver == Solver::Verlet);
-            self.forget(lost.body);
-        }
+        // These bodies are damped, so only an explosion takes one 100 km.
+        rig.check(format_args!("{:?} in step {}", rig.lost_bodies(), rig.steps()), rig.lost_bodies().is_empty());
         assert_eq!((rig.bodies().count(), rig.joints().count()), (self.bodies.len() + 1, self.joints.len()));
         assert!(rig.is_finite() && self.joints.iter().all(|&(joint, _)| rig.joint(joint).is_some()));
     }
@@ -110,7 +107,6 @@ fn ten_thousand_edits_to_a_jointed_pile_leave_it_consistent() {
         let random = fastrand::Rng::with_seed(3);
         let mut editor = Editor { random, specimens: specimens(), bodies, joints, old_bodies, old_joints };
         let mut edits_with_sleepers = 0;
-        let mut lost = 0;
         for edit in 1..=10_000 {
             edits_with_sleepers += u32::from(rig.bodies().any(|body| body.is_asleep()));
             editor.edit(&mut rig);
@@ -118,11 +114,8 @@ fn ten_thousand_edits_to_a_jointed_pile_leave_it_consistent() {
             let steps = if edit % 2500 == 500 { 120 } else { u32::from(editor.random.u8(..20) == 0) };
             for _ in 0..steps {
                 editor.step(&mut rig);
-                lost += rig.lost_bodies().len();
             }
         }
-        // Theory: `verlet` loses no body either.
-        assert!(lost <= 70, "{lost} bodies were lost");
         assert!(edits_with_sleepers > 20, "only {edits_with_sleepers} edits met sleeping bodies");
         assert!(editor.old_bodies.len() > 500 && editor.old_joints.len() > 500);
         assert!(editor.old_bodies.iter().all(|&id| rig.remove_body(id).is_err()));

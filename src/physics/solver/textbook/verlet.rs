@@ -28,6 +28,8 @@ use crate::physics::solver::batch::{Batch, BatchSolver, Motions, make_room};
 const CONSTRAINT_SWEEPS: usize = 4;
 /// The bounce and the friction of a manifold's points need as many sweeps to agree.
 const VELOCITY_SWEEPS: u32 = 4;
+/// A joint is pulled shut at no more than this, in m/s or rad/s. A longer move would outrun its Jacobian.
+const MAX_JOINT_SPEED: f32 = 30.0;
 
 #[derive(Default)]
 pub(crate) struct Verlet {
@@ -161,7 +163,12 @@ impl Verlet {
 /// How far from its goal the free move has left a row. For friction, that is the slip in this substep.
 fn free_error(row: &Row, velocities: &[Spatial], substep: f32) -> f32 {
     match row.role {
-        Role::Contact { .. } | Role::Lock | Role::Limit => row.error,
+        Role::Contact { .. } => row.error,
+        Role::Limit if row.error > 0.0 => row.error,
+        Role::Lock | Role::Limit => {
+            let moved = row.jv(velocities) * substep;
+            moved + (row.error - moved).clamp(-MAX_JOINT_SPEED * substep, MAX_JOINT_SPEED * substep)
+        }
         _ => (row.jv(velocities) - row.goal_speed()) * substep,
     }
 }
