@@ -20,7 +20,7 @@ const BODIES_PER_TASK: usize = 128;
 /// A velocity below this many m/s is set to zero. Left to decay, it would become subnormal, and those are slow.
 const NEGLIGIBLE_SPEED: f32 = 1e-12;
 /// A world's activity is zero up to this many fast loose bodies, and full from this many.
-const ACTIVE_BODIES: [f32; 2] = [128.0, 384.0];
+const ACTIVE_BODIES: [f32; 2] = [48.0, 96.0];
 /// It takes this many seconds to fall from full to zero, which is about what a pile takes to settle.
 const CALMING_TIME: f32 = 2.0;
 
