@@ -31,7 +31,8 @@ pub const BRICKS: Load = Load::rigid(
             },
             bar: Bar::Among(0.67, 1.5),
         },
-        HEIGHT,
+        // It ends in mid-fall, where the peers differ by 18% from each other.
+        Check { bar: Bar::Among(0.85, 1.15), ..HEIGHT },
     ],
 );
 
