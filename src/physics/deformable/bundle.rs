@@ -7,6 +7,9 @@ use fearless_simd::{Level, Simd};
 use crate::physics::math::{MAX_LANES, Real, WideVec3};
 use crate::physics::parallel::Pool;
 
+/// The fewest and the most substeps a second.
+pub(super) const SUBSTEP_RATES: [f32; 2] = [600.0, 4800.0];
+
 pub(super) type Indices = [u32; MAX_LANES];
 
 /// The constraint in each lane of a bundle. A spare lane repeats the first.

@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3, Mat3A, Vec3A};
 use crate::physics::particles::ParticleSet;
 
 /// The centre of mass, and the inverse of the inertia tensor about it.
-fn as_rigid(set: &ParticleSet, mass: impl Fn(usize) -> f32) -> (Vec3A, DMat3) {
+pub(super) fn as_rigid(set: &ParticleSet, mass: impl Fn(usize) -> f32) -> (Vec3A, DMat3) {
     let center = set.mean(&mass, |index| set.points[index].position());
     let mut covariance = DMat3::ZERO;
     for (index, point) in set.points.iter().enumerate() {

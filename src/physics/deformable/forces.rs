@@ -44,7 +44,7 @@ pub(super) fn sample(set: &ParticleSet, position: Vec3A, velocity: Vec3A, env: &
         return Sample::default();
     }
     let halfway = position + velocity * (0.5 * env.settings.time_step());
-    env.fields.sample(set.origin + halfway.as_dvec3(), 0.5 * set.spacing, env.time)
+    env.fields.sample(set.origin + halfway.as_dvec3(), 0.5 * set.spacing, env.time, None)
 }
 
 impl Model {

@@ -4,7 +4,7 @@ use super::balloon::BalloonModel;
 use super::bundle::Substep;
 use super::cloth::ClothModel;
 use super::loose::LooseModel;
-use super::soft_body::SoftBodyModel;
+use super::soft_body::{SoftBodyModel, Stiff};
 use crate::physics::error::Error;
 use crate::physics::particles::{MatterState, Motion, ParticleSet};
 
@@ -26,11 +26,15 @@ impl Model {
         matches!(self, Self::Loose(loose) if loose.def.collide)
     }
 
+    pub(super) fn stiff(&mut self) -> Option<&mut Stiff> {
+        if let Self::SoftBody(body) = self { body.stiff() } else { None }
+    }
+
     /// Corrects the predicted positions by its own constraints.
     pub(super) fn solve(&mut self, set: &mut ParticleSet, motion: &mut Motion, substep: Substep) {
         match self {
             Self::Cloth(cloth) => cloth.solve(set, motion.relative_travel, substep),
-            Self::SoftBody(body) => body.tets.solve(&mut set.points, substep),
+            Self::SoftBody(body) => body.solve(set, substep),
             Self::Balloon(balloon) => balloon.solve(set, &mut motion.normals, substep),
             Self::Loose(_) => return,
         }
@@ -69,7 +73,7 @@ impl Model {
     pub(super) fn bytes(&self) -> usize {
         match self {
             Self::Cloth(cloth) => cloth.bytes(),
-            Self::SoftBody(body) => body.tets.bytes(),
+            Self::SoftBody(body) => body.bytes(),
             Self::Balloon(balloon) => balloon.chains.bytes(),
             Self::Loose(loose) => size_of_val(&loose.ages[..]),
         }

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::bundle::Substep;
+use super::bundle::{SUBSTEP_RATES, Substep};
 use super::damping::{damp, remove_angular_momentum};
 use super::origins::choose_origins;
 use super::spheres::Spheres;
@@ -14,11 +14,8 @@ use crate::physics::particles::contacts::{Contacts, Neighbourhood, Scope, solve_
 use crate::physics::particles::{Coupling, Environment, Hold, Motion, ParticleSet, Pin, Start};
 use crate::physics::settings::Settings;
 
-/// The fewest and the most substeps a second. Cloth needs more, to carry loads far heavier than its points.
-const SUBSTEP_RATES: [f32; 2] = [600.0, 4800.0];
+/// Cloth takes this many substeps a second, to carry loads far heavier than its points.
 const CLOTH_RATE: f32 = 1200.0;
-/// Sound takes this many substeps to cross a soft body's cell. With fewer, the body is softer than its modulus.
-const SUBSTEPS_PER_CELL: f32 = 6.0;
 /// A set's region allows for its points to gain this speed in a step, in m/s.
 const SPEED_MARGIN: f32 = 15.0;
 /// A set with more points than this shares its work among the threads. Smaller ones get a thread each.
@@ -55,13 +52,31 @@ fn for_each<T: Send + Sync>(
     pool.run(Shared::new(&mut small), |(index, item)| work(*index, item, &Pool::serial()));
 }
 
+/// Readies each stiff body for its contacts.
+fn stiffen(active: &[usize], sets: &mut [ParticleSet], models: &mut [Model], contacts: &[Contacts]) {
+    if models.iter_mut().all(|model| model.stiff().is_none()) {
+        return;
+    }
+    let flags = |(set, model): (&ParticleSet, &mut Model)| vec![false; model.stiff().map_or(0, |_| set.len())];
+    let mut is_touched: Vec<_> = sets.iter().zip(&mut *models).map(flags).collect();
+    for &own in active {
+        contacts[own].for_each_point(own, |set, point| {
+            is_touched[set].get_mut(point as usize).into_iter().for_each(|flag| *flag = true);
+        });
+    }
+    for ((set, model), flags) in sets.iter_mut().zip(models).zip(is_touched) {
+        let touched = flags.into_iter().filter(|&flag| flag).count() + set.attachments.len();
+        model.stiff().into_iter().for_each(|stiff| stiff.stiffen(set, touched));
+    }
+}
+
 impl Deformables {
     pub fn add(&mut self, mut model: Model, mut set: ParticleSet, start: Start, pins: &[Pin]) -> Result<(), Error> {
         set.pin(pins, start.bodies)?;
         start.state.map_or(Ok(()), |state| model.restore(&mut set, state))?;
         set.fix_attachments(start.bodies);
         if let Model::SoftBody(body) = &mut model {
-            body.tets.align(&mut set.points, unit(start.rotation));
+            body.align(&mut set, unit(start.rotation));
         }
         let place = self.sets.partition_point(|other| other.slot < set.slot);
         self.sets.insert(place, set);
@@ -101,6 +116,9 @@ impl Deformables {
                 let before = set.len();
                 note_strays(set.slot, loose.remove_spent(set, env));
                 let kept = set.len();
+                if kept != before {
+                    set.grips.clear();
+                }
                 loose.emit(set, env.settings);
                 if loose.def.collide && (before != kept || kept != set.len()) {
                     self.grains.void_lists();
@@ -145,7 +163,7 @@ impl Deformables {
     fn substep_count(&self, settings: &Settings) -> u32 {
         let need = |model: &Model| match model {
             Model::Cloth(_) | Model::Balloon(_) => CLOTH_RATE,
-            Model::SoftBody(body) => SUBSTEPS_PER_CELL * body.cells_per_second,
+            Model::SoftBody(body) => body.substep_rate(),
             Model::Loose(_) if model.is_spray() => 0.0,
             Model::Loose(loose) => grains::substep_rate(&loose.def, settings),
         };
@@ -191,12 +209,22 @@ impl Deformables {
                 nearby.update(sets[own].origin, env.bodies, coupling, motions);
                 contacts.update(&Scope { own, sets, motions, nearby, coupling, is_first_substep: is_first }, pool);
             });
+            stiffen(&active, sets, models, contacts);
             solve_two_way(&active, sets, contacts, motions, coupling);
-            for_each(sets.iter_mut().zip(&mut *contacts), &sizes, pool, |own, (set, contacts), pool| {
+            let states = sets.iter_mut().zip(&mut *contacts).zip(&mut *models);
+            for_each(states, &sizes, pool, |own, ((set, contacts), model), pool| {
+                if let Some(stiff) = model.stiff() {
+                    contacts.project_fixed(&mut set.points, coupling);
+                    stiff.spread(set);
+                }
                 contacts.finish(set, &motions[own], coupling, pool);
             });
+            for &own in &active {
+                contacts[own].settle_surfaces(own, sets, substep.duration);
+            }
             coupling.advance();
         }
+        active.iter().for_each(|&own| contacts[own].release(own, sets, coupling));
         coupling.end();
         let decay = |rate: f32| 1.0 - (-rate * env.settings.time_step()).exp();
         for_each(sets.iter_mut().zip(models), &sizes, pool, |_, (set, model), _| match model {
@@ -209,7 +237,7 @@ impl Deformables {
                 remove_angular_momentum(set, std::mem::take(&mut balloon.false_spin));
                 damp(set, decay(BALLOON_DAMPING), f32::MAX);
             }
-            _ => {}
+            _ => model.stiff().into_iter().for_each(|stiff| stiff.end_step(set.spacing, env.settings.time_step())),
         });
     }
 

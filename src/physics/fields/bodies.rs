@@ -1,7 +1,8 @@
 //! The loads that fields put on rigid bodies: attraction, the drag `½ ρ A |u| u` of a wind, and Archimedes' `−ρ V g`.
 
-use glam::{Mat3A, Quat, UVec3, Vec3A};
+use glam::{DVec3, Mat3A, Quat, UVec3, Vec3A};
 
+use super::hollow::Cell;
 use super::{AIR_DENSITY, Fields, Water};
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::math::{Aabb, Spatial, rotation_by};
@@ -15,33 +16,66 @@ const RESTLESS: f32 = 1.0;
 /// A step can follow this many radians of a body's bobbing. Its rolling may be twice as fast, and 2 is unstable.
 const MAX_BOB_PHASE: f32 = 0.7;
 
-/// The part of a body that is under water.
+/// The water that a body displaces.
 #[derive(Default)]
-struct Wetted {
-    share: f32,
-    /// From the centre of mass to that part's centre.
-    arm: Vec3A,
-    /// The share that one more metre of depth would add.
-    growth: f32,
+struct Displacement {
+    volume: f32,
+    /// The volume times the arm from the centre of mass to its centre.
+    moment: Vec3A,
+    /// The area in which the surface cuts it.
+    waterplane: f32,
+}
+
+impl Displacement {
+    /// Adds the part under water of a volume whose centre is at `arm`. `depth` is that of the centre of mass.
+    fn add(&mut self, volume: f32, arm: Vec3A, height: f32, depth: f32) {
+        let wet = (0.5 + (depth - arm.y) / height).clamp(0.0, 1.0);
+        self.volume += volume * wet;
+        self.moment += arm * (volume * wet);
+        self.waterplane += if wet > 0.0 && wet < 1.0 { volume / height } else { 0.0 };
+    }
+
+    fn scaled(self, factor: f32) -> Self {
+        Self { volume: self.volume * factor, moment: self.moment * factor, waterplane: self.waterplane * factor }
+    }
 }
 
 impl Fields {
+    fn flood_vessels(&mut self, bodies: &Bodies, time: f64) {
+        self.vessels.follow(bodies);
+        let is_vessel = |(body, frame): (&Body, &Frame)| frame.is_dynamic() && body.shape.convex().is_none();
+        for &index in bodies.awake.iter().filter(|&&index| is_vessel(bodies.get(index))) {
+            let Frame { center, radius, .. } = bodies.frames[index as usize];
+            let water = |offset: DVec3| self.sample(center + offset, radius, time, Some(bodies.id(index))).water;
+            // Water that reaches no further than the body does is in it, as in a tank.
+            let sides = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].map(|side| side * f64::from(radius));
+            let depth = match water(DVec3::ZERO) {
+                Some((_, depth)) if sides.into_iter().any(|side| water(side).is_some()) => Some(depth),
+                Some(_) => Some(f32::MAX),
+                None => None,
+            };
+            self.vessels.flood(index, bodies, depth);
+        }
+    }
+
     /// Adds to the load of every awake dynamic body.
-    pub fn load_bodies(&self, bodies: &mut Bodies, settings: &Settings, time: f64) {
+    pub fn load_bodies(&mut self, bodies: &mut Bodies, settings: &Settings, time: f64) {
         if self.all.is_empty() {
             return;
         }
+        self.flood_vessels(bodies, time);
         // A load is held for all the substeps. Taken this far ahead, it keeps the energy of an orbit or a bob.
         let lag = if settings.is_second_order() { 0.0 } else { (settings.effective_substeps() as f32).recip() };
         let lead = 0.5 * settings.time_step() * (1.0 - lag);
         for &index in &bodies.awake {
+            let id = bodies.id(index);
             let (body, frame) = (&mut bodies.states[index as usize], &bodies.frames[index as usize]);
             if !frame.is_dynamic() {
                 continue;
             }
-            let sample = self.sample(frame.center, frame.radius, time);
+            let sample = self.sample(frame.center, frame.radius, time, Some(id));
             let shift = body.velocity.linear() * lead;
-            let ahead = || self.sample(frame.center + shift.as_dvec3(), 0.0, time);
+            let ahead = || self.sample(frame.center + shift.as_dvec3(), 0.0, time, Some(id));
             let pull = if sample.acceleration == Vec3A::ZERO { Vec3A::ZERO } else { ahead().acceleration };
             let mut load = Spatial::new(pull * body.mass, Vec3A::ZERO);
             if sample.wind != Vec3A::ZERO {
@@ -53,7 +87,9 @@ impl Fields {
             }
             if let Some((water, depth)) = sample.water {
                 let rotation = rotation_by(body.velocity.angular() * lead) * frame.rotation;
-                load = load + buoyancy(body, &Frame { rotation, ..*frame }, water, depth - shift.y, settings);
+                let frame = &Frame { rotation, ..*frame };
+                let displaced = displacement(body, frame, self.vessels.dry_cells(id), depth - shift.y);
+                load = load + buoyancy(body, frame, water, displaced, settings);
             }
             body.load = body.load + load;
         }
@@ -74,20 +110,17 @@ fn wind_drag(body: &Body, frame: &Frame, wind: Vec3A, time_step: f32) -> Vec3A {
     flow * (resistance / (1.0 + resistance * frame.inverse_mass * time_step))
 }
 
-/// `depth` is that of the centre of mass.
-fn buoyancy(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Settings) -> Spatial {
-    let part =
-        if depth >= frame.radius { Wetted { share: 1.0, ..Wetted::default() } } else { wetted(body, frame, depth) };
-    if part.share <= 0.0 {
+fn buoyancy(body: &Body, frame: &Frame, water: Water, displaced: Displacement, settings: &Settings) -> Spatial {
+    if displaced.volume <= 0.0 {
         return Spatial::ZERO;
     }
     let gravity = Vec3A::from(settings.gravity);
     let time_step = settings.time_step();
-    let density_ratio = water.density * body.shape.solid_mass_properties().volume * frame.inverse_mass;
-    let lift = -gravity * (density_ratio * part.share);
-    let drag = water.drag * density_ratio * part.share;
+    let mass_ratio = water.density * displaced.volume * frame.inverse_mass;
+    let lift = -gravity * mass_ratio;
+    let drag = water.drag * mass_ratio;
     // The surface is a spring. Only a body so light that a step cannot follow it takes the rest at the step's end.
-    let stiffness = gravity.length() * density_ratio * part.growth;
+    let stiffness = gravity.length() * water.density * displaced.waterplane * frame.inverse_mass;
     let resistance = drag + (stiffness - (MAX_BOB_PHASE / time_step).powi(2)).max(0.0) * time_step;
     let decay = resistance * time_step;
     let softening = if decay > 0.0 { -(-decay).exp_m1() / decay } else { 1.0 };
@@ -95,17 +128,32 @@ fn buoyancy(body: &Body, frame: &Frame, water: Water, depth: f32, settings: &Set
     let slowing = velocity * drag + Vec3A::Y * (velocity.y * (resistance - drag));
     let force = ((gravity + lift - slowing) * softening - gravity) * body.mass;
     let momentum = body.momentum(frame).angular();
-    Spatial::new(force, (part.arm.cross(lift) * body.mass - momentum * resistance) * softening)
+    Spatial::new(force, (gravity.cross(displaced.moment) * water.density - momentum * resistance) * softening)
 }
 
-fn wetted(body: &Body, frame: &Frame, depth: f32) -> Wetted {
+/// By a body and the air in its dry cells. `depth` is that of the centre of mass.
+fn displacement<'a>(body: &Body, frame: &Frame, dry: impl Iterator<Item = &'a Cell>, depth: f32) -> Displacement {
+    let mut displaced = wetted_share(body, frame, depth).scaled(body.shape.solid_mass_properties().volume);
+    let axes = Mat3A::from_quat(frame.rotation);
+    for Cell { center, size, .. } in dry {
+        displaced.add(size.element_product(), axes * (*center - body.local_center), (axes.abs() * *size).y, depth);
+    }
+    displaced
+}
+
+/// What the body's own matter displaces, as a share of its volume.
+fn wetted_share(body: &Body, frame: &Frame, depth: f32) -> Displacement {
     let shape = body.true_collider(frame);
+    if depth >= frame.radius {
+        return Displacement { volume: 1.0, ..Displacement::default() };
+    }
     if let Shape::Sphere { radius } = *shape {
         let wet = (0.5 + 0.5 * depth / radius).clamp(0.0, 1.0);
-        let growth = 3.0 * wet * (1.0 - wet) / radius;
-        return Wetted { share: wet * wet * (3.0 - 2.0 * wet), arm: Vec3A::ZERO, growth };
+        let waterplane = 3.0 * wet * (1.0 - wet) / radius;
+        return Displacement { volume: wet * wet * (3.0 - 2.0 * wet), moment: Vec3A::ZERO, waterplane };
     }
-    let (mut part, mut volume) = (Wetted::default(), 0.0);
+    let mut displaced = Displacement::default();
+    let mut volume = f32::MIN_POSITIVE;
     shape.pieces_in(&shape.bounds(Quat::IDENTITY), |index| {
         let piece = shape.piece(index);
         let Aabb { min, max } = piece.convex.bounds(Quat::IDENTITY);
@@ -118,16 +166,9 @@ fn wetted(body: &Body, frame: &Frame, depth: f32) -> Wetted {
                 min + cell * (UVec3::new(place % CELLS, place / CELLS % CELLS, place / CELLS.pow(2)).as_vec3a() + 0.5);
             let near = piece.convex.nearest(local);
             let weight = cell.element_product() * (0.5 - near.distance / near.normal.abs().dot(cell)).clamp(0.0, 1.0);
-            let arm = origin + axes * local;
-            let wet = (0.5 + (depth - arm.y) / height).clamp(0.0, 1.0);
             volume += weight;
-            part.share += weight * wet;
-            part.arm += arm * (weight * wet);
-            part.growth += if wet > 0.0 && wet < 1.0 { weight / height } else { 0.0 };
+            displaced.add(weight, origin + axes * local, height, depth);
         }
     });
-    if part.share <= 0.0 {
-        return Wetted::default();
-    }
-    Wetted { share: part.share / volume, arm: part.arm / part.share, growth: part.growth / volume }
+    displaced.scaled(volume.recip())
 }

@@ -2,10 +2,14 @@
 
 mod bodies;
 mod def;
+mod hollow;
+mod vessels;
 
 use glam::{DVec3, Vec3A};
 
 pub use self::def::{Attractor, Effect, FieldDef, Water, Wind};
+use self::vessels::Vessels;
+use crate::physics::body::BodyId;
 use crate::physics::error::Error;
 
 /// In kg/m³.
@@ -23,6 +27,7 @@ pub struct FieldId(u64);
 pub(crate) struct Fields {
     all: Vec<(FieldId, FieldDef)>,
     added: u64,
+    vessels: Vessels,
 }
 
 /// What all the fields come to at one point.
@@ -55,8 +60,8 @@ impl Fields {
         self.all.iter().map(|(_, def)| def).filter(|def| def.effect == Effect::Drain)
     }
 
-    /// Water counts from `margin` above its surface.
-    pub fn sample(&self, point: DVec3, margin: f32, time: f64) -> Sample {
+    /// Water counts from `margin` above its surface, and not inside a dry vessel other than `body`.
+    pub fn sample(&self, point: DVec3, margin: f32, time: f64, body: Option<BodyId>) -> Sample {
         let mut sample = Sample::default();
         for (_, field) in &self.all {
             match field.effect {
@@ -68,7 +73,8 @@ impl Fields {
                 Effect::Water(water) => {
                     let surface = field.position.y + 0.5 * f64::from(field.size.unwrap_or_default().y);
                     let depth = (surface - point.y) as f32;
-                    if depth > -margin && field.contains(point.with_y(point.y.min(field.position.y))) {
+                    if depth > -margin && field.contains(point.with_y(point.y.min(field.position.y)))
+&& !self.vessels.shelter(point.with_y(point.y.min(surface)), body) {
                         sample.water = Some((water, depth));
                     }
                 }

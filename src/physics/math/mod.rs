@@ -1,6 +1,7 @@
 //! Vectors, rotations and boxes, both single and on SIMD lanes.
 
 mod aabb;
+pub(crate) mod cholesky;
 mod double;
 mod gather;
 mod pose;

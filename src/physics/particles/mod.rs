@@ -10,7 +10,9 @@ mod coupling;
 mod environment;
 #[cfg(feature = "app")]
 mod figure;
+mod footing;
 mod gather;
+mod grip;
 mod hand;
 mod motion;
 mod pins;

@@ -8,6 +8,7 @@
 
 use glam::{Vec3A, Vec4};
 
+use super::footing::Footing;
 use super::pins::PinJoint;
 use super::surface::FittedTree;
 use super::{Coupling, ParticleSet, Point, within_speed_limit};
@@ -63,8 +64,8 @@ pub(crate) struct Motion {
     pub tree: FittedTree,
     /// How much further points may move before the tree must be fitted again.
     pub(super) tree_margin: f32,
-    /// While it is approached: for each point, the normal of the fixed body that it lies on, or zero.
-    pub(super) support_normals: Vec<Vec3A>,
+    /// One for each point of a surface that something may press on, or none.
+    pub(super) footings: Vec<Footing>,
     /// The mean velocity that rounding gave the points while their own constraints were solved.
     pub rounding: Vec3A,
     /// Each point's inverse mass, without the inertia that it gains under tension.
@@ -153,7 +154,7 @@ impl Motion {
         let rate = substep.recip();
         for ((&point, velocity), &previous) in points.iter().zip(velocities).zip(&self.previous[start..]) {
             *velocity += correction(point, previous, *velocity, substep) * rate - self.rounding;
-            // InverseMass that is gained must bring no momentum with it.
+            // Inertia that is gained must bring no momentum with it.
             if point.inverse_mass() < previous.inverse_mass() {
                 *velocity *= point.inverse_mass() / previous.inverse_mass();
             }

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
+use super::grip::Grip;
 use super::{MatterPoint, MatterState, Point, Start, Surface, within_speed_limit};
 use crate::physics::body::BodyId;
 use crate::physics::math::{Aabb, unit};
@@ -41,6 +42,8 @@ pub(crate) struct ParticleSet {
     pub friction: f32,
     pub surface: Surface,
     pub attachments: Vec<Attachment>,
+    /// Those that the last step left, sorted.
+    pub grips: Vec<Grip>,
 }
 
 impl ParticleSet {
@@ -142,6 +145,6 @@ impl ParticleSet {
     }
 
     pub fn bytes(&self) -> usize {
-        self.len() * (size_of::<Point>() + size_of::<Vec3A>() + size_of::<f32>())
+        self.len() * (size_of::<Point>() + size_of::<Vec3A>() + size_of::<f32>()) + size_of_val(&self.grips[..])
     }
 }

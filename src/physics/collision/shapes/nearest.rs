@@ -1,12 +1,16 @@
 //! The nearest surface to a point.
 
-use glam::{Vec3, Vec3A};
+use glam::{Quat, Vec2, Vec3, Vec3A};
 
 use super::detector::find_separation;
 use super::local_manifold::LocalManifold;
 use super::{box_round, flat, round};
 use crate::physics::math::{Aabb, Transform};
-use crate::physics::shape::{Convex, Piece, Shape};
+use crate::physics::shape::{Mesh, Convex, Piece, Shape};
+
+/// The rays that vote on whether a point is inside an open mesh.
+const WINDING_RAYS: u8 = 31;
+const GOLDEN_ANGLE: f32 = 2.399_963;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearest {
@@ -77,11 +81,22 @@ impl Shape {
         nearest
     }
 
-    /// A mesh must be closed.
+    /// An open mesh encloses a point if most rays from there leave through it, which estimates the generalised winding
+    /// number of Jacobson, Kavan and Sorkine-Hornung.
     pub(crate) fn encloses(&self, point: Vec3A) -> bool {
         let Self::Mesh(mesh) = self else { return self.nearest(point, 0.0).is_some() };
-        // A ray leaves the inside once more than it enters. Its odd direction keeps it off regular meshes' edges.
-        let direction = Vec3A::new(0.481_733_7, 0.713_129_1, 0.509_291_3);
+        let rays: u8 = if mesh.encloses_volume() { 1 } else { WINDING_RAYS };
+        // A golden spiral, tipped to keep it off regular meshes' edges.
+        let direction = |ray: u8| {
+            let height = (2.0 * f32::from(ray) + 1.0) / f32::from(rays) - 1.0;
+            let around = Vec2::from_angle(GOLDEN_ANGLE * f32::from(ray)) * (1.0 - height * height).sqrt();
+            Quat::from_xyzw(0.31, 0.47, 0.19, 0.8).normalize() * Vec3A::new(around.x, around.y, height)
+        };
+        2 * (0..rays).filter(|&ray| self.winding(mesh, point, direction(ray)) != 0).count() > usize::from(rays)
+    }
+
+    /// How many more times a ray leaves this shape's mesh than it enters.
+    fn winding(&self, mesh: &Mesh, point: Vec3A, direction: Vec3A) -> i32 {
         let mut reach = f32::MAX;
         let mut winding = 0;
         self.pieces_along(&Aabb::of([point]).padded(1e-6), direction, &mut reach, |_, index| {
@@ -92,6 +107,6 @@ impl Shape {
                 winding += if sides[0] { 1 } else { -1 };
             }
         });
-        winding != 0
+        winding
     }
 }

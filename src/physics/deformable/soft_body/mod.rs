@@ -4,7 +4,10 @@
 mod embedding;
 mod lattice;
 mod model;
+mod stiff;
+mod stiffness;
 mod tets;
 
 pub use self::model::SoftBody;
 pub(crate) use self::model::SoftBodyModel;
+pub(super) use self::stiff::Stiff;

@@ -2,12 +2,14 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 #[cfg(feature = "app")]
 use super::embedding::EmbeddedMesh;
 use super::lattice::Lattice;
+use super::stiff::Stiff;
 use super::tets::{Elasticity, Tets};
+use crate::physics::deformable::bundle::{SUBSTEP_RATES, Substep};
 use crate::physics::error::{Error, check_range};
 use crate::physics::particles::{ParticleSet, Start, cells_along, check_cells};
 use crate::physics::shape::Shape;
@@ -16,7 +18,7 @@ use crate::physics::shape::Shape;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SoftBody {
-    /// Its shape at rest. A mesh must be closed.
+    /// Its shape at rest.
     pub shape: Shape,
     /// The side of a cell, in metres. Each cell is five tetrahedra.
     pub spacing: f32,
@@ -45,11 +47,6 @@ impl SoftBody {
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
         self.shape.validate()?;
-        if matches!(&self.shape, Shape::Mesh(mesh) if !mesh.encloses_volume()) {
-            let cause =
-                "is an open mesh: some edge lacks a second triangle wound to match, so it has no inside to fill";
-            return Err(Error::invalid("shape", cause));
-        }
         if self.spacing > 0.0 {
             check_cells("spacing", extents(&self.shape), [self.spacing, 1.0], Self::MAX_CELLS)?;
         }
@@ -79,14 +76,23 @@ fn extents(shape: &Shape) -> Vec3 {
 /// Its points keep this share of a cell from other things, so that they know which side of a thin wall is theirs.
 const CLEARANCE: f32 = 0.004;
 
+/// Sound takes this many substeps to cross a cell, if tetrahedra are solved one by one. With fewer they are too soft.
+const SUBSTEPS_PER_CELL: f32 = 6.0;
+
+/// How the tetrahedra are solved.
+#[derive(Clone)]
+enum Method {
+    /// One by one, in this many substeps a second.
+    Local(Tets, f32),
+    Together(Box<Stiff>),
+}
+
 #[derive(Clone)]
 pub(crate) struct SoftBodyModel {
-    pub tets: Tets,
+    method: Method,
     #[cfg(feature = "app")]
     pub mesh: std::sync::Arc<EmbeddedMesh>,
     pub density: f32,
-    /// The speed of sound in it.
-    pub cells_per_second: f32,
 }
 
 impl SoftBodyModel {
@@ -105,15 +111,52 @@ impl SoftBodyModel {
         let triangles = lattice.boundary();
         let spacing = lattice.cell.min_element();
         let elasticity = Elasticity { mu, lambda, retardation: 2.0 * def.damping / slowest };
+        let rate = SUBSTEPS_PER_CELL * speed / spacing;
+        let stiff = (rate > SUBSTEP_RATES[1]).then(|| Stiff::new(&lattice.tets, &lattice.points, elasticity)).flatten();
+        let local = || Method::Local(Tets::new(&lattice.tets, &lattice.points, elasticity), rate);
         let model = Self {
-            tets: Tets::new(&lattice.tets, &lattice.points, elasticity),
+            method: stiff.map(Box::new).map_or_else(local, Method::Together),
             #[cfg(feature = "app")]
             mesh: EmbeddedMesh::new(shape, &lattice, &triangles).into(),
             density,
-            cells_per_second: speed / spacing,
         };
-        let masses = lattice.lumped_masses(density * shape.mass_properties().volume);
+        let is_open = matches!(shape, Shape::Mesh(mesh) if !mesh.encloses_volume());
+        let volume = if is_open { lattice.volume() } else { shape.mass_properties().volume };
+        let masses = lattice.lumped_masses(density * volume);
         let set = ParticleSet::new(start, lattice.points, masses, triangles, true);
         Ok((Box::new(model), ParticleSet { radius: CLEARANCE * spacing, spacing, friction, ..set }))
+    }
+
+    pub fn align(&mut self, set: &mut ParticleSet, guess: Quat) {
+        match &mut self.method {
+            Method::Local(tets, _) => tets.align(&mut set.points, guess),
+            Method::Together(stiff) => stiff.align(&set.points, guess),
+        }
+    }
+
+    /// The substeps that it needs in a second.
+    pub fn substep_rate(&self) -> f32 {
+        match &self.method {
+            Method::Local(_, rate) => *rate,
+            Method::Together(stiff) => SUBSTEP_RATES[0] * stiff.refinement(),
+        }
+    }
+
+    pub fn solve(&mut self, set: &mut ParticleSet, substep: Substep) {
+        match &mut self.method {
+            Method::Local(tets, _) => tets.solve(&mut set.points, substep),
+            Method::Together(stiff) => stiff.solve(set, substep.duration),
+        }
+    }
+
+    pub fn stiff(&mut self) -> Option<&mut Stiff> {
+        if let Method::Together(stiff) = &mut self.method { Some(stiff) } else { None }
+    }
+
+    pub fn bytes(&self) -> usize {
+        match &self.method {
+            Method::Local(tets, _) => tets.bytes(),
+            Method::Together(stiff) => stiff.bytes(),
+        }
     }
 }

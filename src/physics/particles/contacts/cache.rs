@@ -9,6 +9,7 @@ use super::with_surface::{Spot, SurfaceContact};
 use crate::physics::collision::Nearest;
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::particles::ParticleSet;
+use crate::physics::particles::grip::Grip;
 
 /// The points in one cache, which is one task for a thread.
 pub(super) const POINTS_PER_CACHE: usize = 256;
@@ -71,15 +72,22 @@ impl ContactCache {
         if !self.any_fresh {
             return;
         }
-        let is_current = |point: u32| !scope.is_first_substep && !self.searches[point as usize - start].is_fresh;
-        self.fixed.retain(|contact| is_current(contact.points[0]));
-        self.dynamic.retain(|contact| is_current(contact.points[0]));
-        self.surfaces.retain(|contact| is_current(contact.spot.0[0]));
+        let is_stale = |point: u32| self.searches[point as usize - start].is_fresh;
+        self.fixed.retain(|contact| !scope.is_first_substep && !is_stale(contact.points[0]));
+        let with_bodies = self.dynamic.extract_if(.., |contact| is_stale(contact.points[0]));
+        let with_surfaces = self.surfaces.extract_if(.., |contact| is_stale(contact.spot.0[0]));
+        let mut left: Vec<_> = with_bodies.filter_map(|contact| contact.grip(scope.coupling)).collect();
+        left.extend(with_surfaces.filter_map(|contact| contact.grip(scope.sets)));
+        Grip::sort(&mut left);
+        let grips = if scope.is_first_substep { &scope.set().grips } else { &left };
+        let kept = [self.dynamic.len(), self.surfaces.len()];
         for place in 0..self.searches.len() {
             if self.searches[place].is_fresh {
                 self.searches[place] = self.search(start + place, scope);
             }
         }
+        self.dynamic[kept[0]..].iter_mut().for_each(|contact| contact.resume(grips, scope.coupling));
+        self.surfaces[kept[1]..].iter_mut().for_each(|contact| contact.resume(grips, scope.sets));
     }
 
     fn search(&mut self, index: usize, scope: &Scope) -> Search {

@@ -8,6 +8,8 @@
 
 use glam::Vec3A;
 
+use crate::physics::particles::grip::{Grip, GripKey};
+
 /// An overlap that a contact is found with shrinks at this rate, in 1/s, and between these speeds, in m/s.
 /// Removing it at once would throw the two sides apart.
 const PARTING_RATE: f32 = 10.0;
@@ -19,10 +21,22 @@ pub(super) struct ContactPlane {
     pub normal: Vec3A,
     /// The offset at which friction holds.
     anchor: Vec3A,
+    /// The slip that friction held and the penetration, as the last substep ended.
+    held: Vec3A,
+    depth: f32,
+    /// The penetration that would have given what footings have borne in this substep.
+    pub borne: f32,
     /// The offset along the normal at which they touch.
     level: f32,
     allowed_penetration: f32,
-    friction: f32,
+    pub friction: f32,
+}
+
+/// `λₙ` and `−λₜ t`
+#[derive(Clone, Copy)]
+pub(super) struct Impulse {
+    pub pressing: f32,
+    pub friction: Vec3A,
 }
 
 impl ContactPlane {
@@ -30,7 +44,21 @@ impl ContactPlane {
     pub fn new(offset: Vec3A, normal: Vec3A, separation: f32, sag: f32, frictions: [f32; 2]) -> Self {
         let friction = (frictions[0] * frictions[1]).sqrt();
         let allowed_penetration = (-separation - sag).max(0.0);
-        Self { normal, anchor: offset, level: normal.dot(offset) - separation, allowed_penetration, friction }
+        let level = normal.dot(offset) - separation;
+        Self { normal, anchor: offset, held: Vec3A::ZERO, depth: 0.0, borne: 0.0, level, allowed_penetration, friction }
+    }
+
+    pub fn grip(&self, key: impl FnOnce() -> GripKey) -> Option<Grip> {
+        let Self { normal, held: slip, depth, .. } = *self;
+        (depth > 0.0 || slip != Vec3A::ZERO).then(|| Grip { key: key(), normal, slip, depth })
+    }
+
+    /// A new plane carries on from the grip that an old one left.
+    pub fn resume(&mut self, grips: &[Grip], key: GripKey) {
+        if let Some(grip) = Grip::find(grips, key, self.normal) {
+            self.allowed_penetration = self.allowed_penetration.min((-self.first_separation() - grip.depth).max(0.0));
+            self.anchor -= grip.slip.reject_from_normalized(self.normal);
+        }
     }
 
     /// The separation that it was found at. Valid until its first substep ends.
@@ -48,22 +76,31 @@ impl ContactPlane {
         (offset - self.anchor).reject_from_normalized(self.normal)
     }
 
-    /// The positional impulse on the first side, if they touch. `inverse_mass` is w, for a direction.
+    /// The impulse on the first side, if they touch. The inverse masses are `w(n)`, and `w(t)` for a direction.
+    /// `load` presses them together too, but moves neither.
     #[inline(always)]
-    pub fn impulse(&self, offset: Vec3A, inverse_mass: impl Fn(Vec3A) -> f32) -> Option<Vec3A> {
+    pub fn impulse(
+        &self,
+        offset: Vec3A,
+        load: f32,
+        normal_inverse_mass: impl FnOnce() -> f32,
+        inverse_mass: impl FnOnce(Vec3A) -> f32,
+    ) -> Option<Impulse> {
         let depth = self.penetration(offset);
-        let pressing = (depth > 0.0).then(|| depth / inverse_mass(self.normal)).filter(|lambda| lambda.is_finite())?;
+        let pressing = (depth > 0.0 || load > 0.0).then(|| depth.max(0.0) / normal_inverse_mass());
+        let pressing = pressing.filter(|lambda| lambda.is_finite())?;
         let (tangent, slip) = self.slip(offset).normalize_and_length();
         let sticking = if slip > 0.0 { slip / inverse_mass(tangent).max(f32::MIN_POSITIVE) } else { 0.0 };
-        Some(self.normal * pressing - tangent * sticking.min(self.friction * pressing))
+        Some(Impulse { pressing, friction: tangent * -sticking.min(self.friction * (pressing + load)) })
     }
 
     /// The anchor keeps as much of the slip as the remaining penetration can hold by friction, so nothing creeps.
     #[inline(always)]
     pub fn end_substep(&mut self, offset: Vec3A, substep: f32) {
-        let depth = self.penetration(offset);
-        self.anchor =
-            if depth > 0.0 { offset - self.slip(offset).clamp_length_max(self.friction * depth) } else { offset };
+        self.depth = self.penetration(offset).max(0.0);
+        let most = self.friction * (self.depth + std::mem::take(&mut self.borne));
+        self.held = if most > 0.0 { self.slip(offset).clamp_length_max(most) } else { Vec3A::ZERO };
+        self.anchor = offset - self.held;
         if self.allowed_penetration > 0.0 {
             let speed = (self.allowed_penetration * PARTING_RATE).clamp(PARTING_SPEEDS[0], PARTING_SPEEDS[1]);
             self.allowed_penetration = (self.allowed_penetration - speed * substep).max(0.0);

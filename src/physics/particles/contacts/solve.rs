@@ -3,13 +3,13 @@
 //! Contacts that move both sides go first, one at a time. Those with bodies that cannot be pushed go last, in
 //! parallel, so that nothing ends a substep in the ground.
 
-use glam::Vec3A;
-
 use super::Scope;
 use super::cache::{ContactCache, POINTS_PER_CACHE};
 use super::triangles::{TRIANGLES_PER_TASK, TriangleContacts};
 use super::with_body::BodyContact;
 use crate::physics::parallel::{Chunks, Pool, Shared};
+use crate::physics::particles::footing::Footing;
+use crate::physics::particles::grip::Grip;
 use crate::physics::particles::{Coupling, Motion, ParticleSet, Point};
 
 /// A light body between matter and its own supports gives way to each in turn. They iterate until an iteration adds
@@ -42,16 +42,56 @@ impl Contacts {
         });
     }
 
-    fn find_support_normals(&self, set: &ParticleSet, motion: &mut Motion, coupling: &Coupling) {
-        motion.support_normals.clear();
-        if motion.is_approached {
-            motion.support_normals.resize(set.len(), Vec3A::ZERO);
-            for contact in self.caches.iter().flat_map(|cache| &cache.fixed) {
-                if contact.plane.penetration(contact.measure(&set.points, 0, coupling).0) > -0.5 * set.radius {
-                    motion.support_normals[contact.points[0] as usize] = contact.plane.normal;
+    fn find_footings(&self, set: &ParticleSet, motion: &mut Motion, coupling: &Coupling) {
+        motion.footings.clear();
+        let is_touched = |cache: &ContactCache| !cache.dynamic.is_empty() || !cache.surfaces.is_empty();
+        let is_pressed = motion.is_approached
+            || self.caches.iter().any(is_touched)
+            || self.triangles.iter().any(|run| !run.0.is_empty());
+        if is_pressed && set.has_triangles() {
+            motion.footings.resize(set.len(), Footing::default());
+            for contact @ BodyContact { points: [point], plane, .. } in self.caches.iter().flat_map(|it| &it.fixed) {
+                if plane.penetration(contact.measure(&set.points, 0, coupling).0) > -0.5 * set.radius {
+                    motion.footings[*point as usize] = Footing::new(plane.normal, plane.friction);
                 }
             }
         }
+    }
+
+    /// Calls `visit` with the index of the set and of the point, for each point that a contact may push.
+    pub fn for_each_point(&self, own: usize, mut visit: impl FnMut(usize, u32)) {
+        for cache in &self.caches {
+            cache.fixed.iter().chain(&cache.dynamic).for_each(|contact| visit(own, contact.points[0]));
+            for contact in &cache.surfaces {
+                contact.spot.0.into_iter().for_each(|point| visit(own, point));
+                contact.triangle.into_iter().for_each(|point| visit(contact.set as usize, point));
+            }
+        }
+        self.triangles.iter().flat_map(|run| &run.0).flat_map(|it| it.points).for_each(|point| visit(own, point));
+    }
+
+    /// Keeps the points out of what cannot be pushed.
+    pub fn project_fixed(&self, points: &mut [Point], coupling: &Coupling) {
+        self.caches.iter().flat_map(|cache| &cache.fixed).for_each(|contact| contact.project(points, 0, coupling, 0.0));
+    }
+
+    /// Call once every set has finished the substep.
+    pub fn settle_surfaces(&mut self, own: usize, sets: &[ParticleSet], substep: f32) {
+        let contacts = self.caches.iter_mut().flat_map(|cache| &mut cache.surfaces);
+        contacts.for_each(|contact| contact.end_substep(own, sets, substep));
+    }
+
+    /// Ends the step, and leaves the set its grips.
+    pub fn release(&mut self, own: usize, sets: &mut [ParticleSet], coupling: &Coupling) {
+        let mut grips = std::mem::take(&mut sets[own].grips);
+        grips.clear();
+        for cache in &mut self.caches {
+            grips.extend(cache.dynamic.drain(..).filter_map(|contact| contact.grip(coupling)));
+            grips.extend(cache.surfaces.drain(..).filter_map(|contact| contact.grip(sets)));
+        }
+        grips.extend(self.triangles.iter_mut().flat_map(|run| run.0.drain(..)).filter_map(|it| it.grip(coupling)));
+        Grip::sort(&mut grips);
+        sets[own].grips = grips;
     }
 
     /// Keeps the points out of what cannot be pushed, and ends the substep.
@@ -65,18 +105,14 @@ impl Contacts {
         pool.run((states, Shared::new(&mut self.caches)), |(((start, points), (_, velocities)), cache)| {
             cache.dynamic.iter().for_each(|contact| contact.brace(points, start, coupling));
             for contact in &mut cache.fixed {
-                contact.project(points, start, coupling, false);
+                let load = motion.footings.get(contact.points[0] as usize).map_or(0.0, |footing| footing.load);
+                contact.project(points, start, coupling, load);
                 contact.end_substep(points, start, coupling);
             }
             cache.dynamic.iter_mut().for_each(|contact| contact.end_substep(points, start, coupling));
             motion.update_velocities(start, points, velocities, coupling.substep);
         });
     }
-}
-
-/// Returns the sum of the impulses' sizes.
-fn iterate<const N: usize>(contacts: &[BodyContact<N>], points: &mut [Point], coupling: &mut Coupling) -> f32 {
-    contacts.iter().map(|contact| contact.solve_two_way(points, coupling)).sum()
 }
 
 /// Solves the contacts and pins that move both sides, for the sets whose indices are in `active`.
@@ -87,19 +123,23 @@ pub(crate) fn solve_two_way(
     motions: &mut [Motion],
     coupling: &mut Coupling,
 ) {
-    active.iter().for_each(|&own| contacts[own].find_support_normals(&sets[own], &mut motions[own], coupling));
+    active.iter().for_each(|&own| contacts[own].find_footings(&sets[own], &mut motions[own], coupling));
     for &own in active {
         let with_surfaces = contacts[own].caches.iter_mut().flat_map(|cache| &mut cache.surfaces);
-        with_surfaces.for_each(|contact| contact.solve(own, sets, motions, coupling.substep));
+        with_surfaces.for_each(|contact| contact.solve(own, sets, motions));
     }
     let count: usize = active.iter().flat_map(|&own| &contacts[own].caches).map(|cache| cache.dynamic.len()).sum();
     let mut total = 0.0;
     for iteration in 0..(CONTACT_BUDGET / (count + coupling.supports.rows.len() + 1)).clamp(1, MAX_ITERATIONS) {
         let mut added = 0.0;
         for &own in active {
-            let points = &mut sets[own].points;
-            added += contacts[own].caches.iter().map(|cache| iterate(&cache.dynamic, points, coupling)).sum::<f32>();
-            added += contacts[own].triangles.iter().map(|run| iterate(&run.0, points, coupling)).sum::<f32>();
+            let (points, footings) = (&mut sets[own].points, &mut motions[own].footings);
+            for contact in contacts[own].caches.iter_mut().flat_map(|cache| &mut cache.dynamic) {
+                added += contact.solve_two_way(points, footings, coupling);
+            }
+            for contact in contacts[own].triangles.iter_mut().flat_map(|run| &mut run.0) {
+                added += contact.solve_two_way(points, footings, coupling);
+            }
             motions[own].pins.iter().for_each(|pin| pin.solve(&mut sets[own], coupling));
         }
         if iteration == 0 {

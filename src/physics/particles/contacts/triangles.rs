@@ -8,6 +8,7 @@ use super::{NearbyBody, Scope};
 use crate::physics::collision::{Detector, Nearest, nearest_in_triangle};
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::particles::corners;
+use crate::physics::particles::grip::Grip;
 use crate::physics::shape::Convex;
 
 /// The triangles in one task for a thread.
@@ -25,21 +26,23 @@ pub(super) struct TriangleContacts(pub Vec<BodyContact<3>>);
 impl TriangleContacts {
     /// Tests again each triangle with a point that has just searched.
     pub fn update(&mut self, triangles: &[[u32; 3]], caches: &[ContactCache], scope: &Scope) {
-        if scope.is_first_substep {
-            self.0.clear();
-        }
         if scope.nearby.bodies.is_empty() || !caches.iter().any(|cache| cache.any_fresh) {
             return;
         }
         let search =
             |point: u32| &caches[point as usize / POINTS_PER_CACHE].searches[point as usize % POINTS_PER_CACHE];
         let is_fresh = |triangle: [u32; 3]| triangle.into_iter().any(|corner| search(corner).is_fresh);
-        self.0.retain(|contact| !is_fresh(contact.points));
+        let stale = self.0.extract_if(.., |contact| is_fresh(contact.points));
+        let mut left: Vec<_> = stale.filter_map(|contact| contact.grip(scope.coupling)).collect();
+        Grip::sort(&mut left);
+        let kept = self.0.len();
         for &triangle in triangles {
             if triangle.into_iter().all(|corner| search(corner).bodies_in_reach > 0) && is_fresh(triangle) {
                 self.test(triangle, triangle.map(search), scope);
             }
         }
+        let grips = if scope.is_first_substep { &scope.set().grips } else { &left };
+        self.0[kept..].iter_mut().for_each(|contact| contact.resume(grips, scope.coupling));
     }
 
     fn test(&mut self, triangle: [u32; 3], searches: [&Search; 3], scope: &Scope) {

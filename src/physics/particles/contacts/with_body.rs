@@ -2,9 +2,11 @@
 
 use glam::Vec3A;
 
-use super::plane::ContactPlane;
+use super::plane::{ContactPlane, Impulse};
 use super::{NearbyBody, Scope};
 use crate::physics::collision::Nearest;
+use crate::physics::particles::footing::Footing;
+use crate::physics::particles::grip::{Grip, GripKey};
 use crate::physics::particles::{Coupling, Point};
 
 /// A body passes a push on to the ground if the cosine between the push and its support normal is above this.
@@ -39,6 +41,18 @@ impl<const N: usize> BodyContact<N> {
         Self { points, weights, body: body as u32, arm, plane }
     }
 
+    fn key(&self, coupling: &Coupling) -> GripKey {
+        [self.points[0], self.points[N / 2], self.points[N - 1], coupling.bodies[self.body as usize].index]
+    }
+
+    pub fn grip(&self, coupling: &Coupling) -> Option<Grip> {
+        self.plane.grip(|| self.key(coupling))
+    }
+
+    pub fn resume(&mut self, grips: &[Grip], coupling: &Coupling) {
+        self.plane.resume(grips, self.key(coupling));
+    }
+
     /// The spot's offset and its inverse mass.
     #[inline(always)]
     pub fn measure(&self, points: &[Point], start: usize, coupling: &Coupling) -> (Vec3A, f32) {
@@ -53,24 +67,44 @@ impl<const N: usize> BodyContact<N> {
         (if body == 0 { spot } else { spot - coupling.predicted_move(body).at(self.arm) }, inverse_mass)
     }
 
-    /// Moves the points, and returns the positional impulse. Unless the body `yields`, they go the whole way.
+    /// Moves the points the whole way, and not the body.
     #[inline(always)]
-    pub fn project(&self, points: &mut [Point], start: usize, coupling: &Coupling, yields: bool) -> Option<Vec3A> {
+    pub fn project(&self, points: &mut [Point], start: usize, coupling: &Coupling, load: f32) {
         let (offset, ours) = self.measure(points, start, coupling);
-        let body = || &coupling.bodies[self.body as usize];
-        let theirs = |along| if yields { body().inverse_mass_at(self.arm, along) } else { 0.0 };
-        let impulse = self.plane.impulse(offset, |along| ours + theirs(along))?;
-        for (&index, &weight) in self.points.iter().zip(&self.weights) {
-            points[index as usize - start].push(impulse * weight);
+        if let Some(Impulse { pressing, friction }) = self.plane.impulse(offset, load, || ours, |_| ours) {
+            for (&index, &weight) in self.points.iter().zip(&self.weights) {
+                points[index as usize - start].push((self.plane.normal * pressing + friction) * weight);
+            }
         }
-        Some(impulse)
     }
 
     /// Moves the body too. Returns the size of the positional impulse.
     #[inline]
-    pub fn solve_two_way(&self, points: &mut [Point], coupling: &mut Coupling) -> f32 {
-        let yields = self.body != 0;
-        let Some(impulse) = self.project(points, 0, coupling, yields).filter(|_| yields) else { return 0.0 };
+    pub fn solve_two_way(&mut self, points: &mut [Point], footings: &mut [Footing], coupling: &mut Coupling) -> f32 {
+        let (offset, ours) = self.measure(points, 0, coupling);
+        if self.plane.penetration(offset) <= 0.0 {
+            return 0.0;
+        }
+        let normal = self.plane.normal;
+        let body = &coupling.bodies[self.body as usize];
+        let is_borne = |point: u32| footings.get(point as usize).is_some_and(|footing| footing.bears(normal));
+        let borne = self.points.map(|point| body.is_dynamic() && is_borne(point));
+        let share = |k: usize| points[self.points[k] as usize].inverse_mass() * self.weights[k] * self.weights[k];
+        let yielding: f32 = (0..N).filter(|&k| !borne[k]).map(share).sum();
+        let theirs = |along| body.inverse_mass_at(self.arm, along);
+        let impulse = self.plane.impulse(offset, 0.0, || yielding + theirs(normal), |along| ours + theirs(along));
+        let Some(Impulse { pressing, friction }) = impulse else { return 0.0 };
+        self.plane.borne += pressing * (ours - yielding);
+        let impulse = normal * pressing + friction;
+        for ((index, weight), is_borne) in self.points.into_iter().zip(self.weights).zip(borne) {
+            points[index as usize].push(if is_borne { friction } else { impulse } * weight);
+            if is_borne {
+                footings[index as usize].load += pressing * weight;
+            }
+        }
+        if self.body == 0 {
+            return 0.0;
+        }
         coupling.push(self.body as usize, self.arm, impulse * -coupling.substep.recip());
         impulse.length()
     }
@@ -79,7 +113,7 @@ impl<const N: usize> BodyContact<N> {
     #[inline(always)]
     pub fn brace(&self, points: &mut [Point], start: usize, coupling: &Coupling) {
         if self.plane.normal.dot(coupling.support_normals[self.body as usize]) > BRACED {
-            self.project(points, start, coupling, false);
+            self.project(points, start, coupling, 0.0);
         }
     }
 

@@ -3,14 +3,13 @@
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
-use super::plane::ContactPlane;
+use super::plane::{ContactPlane, Impulse};
 use super::{NearbySurface, Scope};
 use crate::physics::collision::nearest_in_triangle;
 use crate::physics::math::Aabb;
+use crate::physics::particles::grip::{Grip, GripKey};
 use crate::physics::particles::{Motion, ParticleSet, blend, corners, face_normal};
 
-/// A push goes into the ground if its cosine with the ground's normal is above this.
-const GROUNDED: f32 = 0.8;
 /// Planes count as one if the cosine between their normals is above this.
 const SAME_SIDE: f32 = 0.7;
 /// A sheet that is wrapped round a corner lies on about this many sides of it.
@@ -32,8 +31,8 @@ impl Spot {
 pub(super) struct SurfaceContact {
     pub spot: Spot,
     /// The other set, one of its triangles, and the barycentric weights of the spot on that.
-    set: u32,
-    triangle: [u32; 3],
+    pub set: u32,
+    pub triangle: [u32; 3],
     weights: Vec3A,
     plane: ContactPlane,
 }
@@ -95,29 +94,57 @@ impl SurfaceContact {
         found.into_iter().map(|(_, contact)| contact)
     }
 
-    /// Moves both sets' points, and ends the contact's substep.
-    pub fn solve(&mut self, own: usize, sets: &mut [ParticleSet], motions: &[Motion], substep: f32) {
-        let support_normals = [own, self.set as usize].map(|set| &motions[set].support_normals);
-        let Ok([own, other]) = sets.get_disjoint_mut([own, self.set as usize]) else { return };
-        let Spot(ends, weight) = self.spot;
-        let theirs = blend(corners(self.triangle, &other.points), self.weights);
-        let mut offset = self.spot.blend(|end| own.points[end].position()) - theirs;
-        if self.plane.penetration(offset) > 0.0 {
-            // A point that is pressed on to the ground stays there, or a jelly would sink through a rug.
-            let inverse_mass = |side: usize, point: u32| {
-                let push = [self.plane.normal, -self.plane.normal][side];
-                let is_grounded = support_normals[side].get(point as usize).is_some_and(|&up| push.dot(up) < -GROUNDED);
-                if is_grounded { 0.0 } else { [&*own, &*other][side].points[point as usize].inverse_mass() }
-            };
-            let weights = [1.0 - weight, weight];
-            let ours = [0, 1].map(|end| weights[end] * inverse_mass(0, ends[end]));
-            let theirs = self.weights * Vec3A::from(self.triangle.map(|corner| inverse_mass(1, corner)));
-            let total = ours[0] * weights[0] + ours[1] * weights[1] + theirs.dot(self.weights);
-            let impulse = self.plane.impulse(offset, |_| total).unwrap_or_default();
-            (0..2).for_each(|end| own.points[ends[end] as usize].shift(impulse * ours[end]));
-            (0..3).for_each(|corner| other.points[self.triangle[corner] as usize].shift(impulse * -theirs[corner]));
-            offset += impulse * total;
+    /// A set's slot is inverted, to tell it from a body's index.
+    fn key(&self, sets: &[ParticleSet]) -> GripKey {
+        let Spot([first, second], weight) = self.spot;
+        [first, second, weight.to_bits(), !sets[self.set as usize].slot]
+    }
+
+    pub fn grip(&self, sets: &[ParticleSet]) -> Option<Grip> {
+        self.plane.grip(|| self.key(sets))
+    }
+
+    pub fn resume(&mut self, grips: &[Grip], sets: &[ParticleSet]) {
+        self.plane.resume(grips, self.key(sets));
+    }
+
+    #[inline(always)]
+    fn offset(&self, own: usize, sets: &[ParticleSet]) -> Vec3A {
+        let theirs = blend(corners(self.triangle, &sets[self.set as usize].points), self.weights);
+        self.spot.blend(|end| sets[own].points[end].position()) - theirs
+    }
+
+    /// Moves both sets' points.
+    pub fn solve(&mut self, own: usize, sets: &mut [ParticleSet], motions: &mut [Motion]) {
+        let offset = self.offset(own, sets);
+        if self.plane.penetration(offset) <= 0.0 {
+            return;
         }
-        self.plane.end_substep(offset, substep);
+        let normal = self.plane.normal;
+        let Spot([first, second], weight) = self.spot;
+        let theirs = |corner: usize| (self.set as usize, self.triangle[corner], -self.weights[corner]);
+        let terms = [(own, first, 1.0 - weight), (own, second, weight), theirs(0), theirs(1), theirs(2)];
+        let (mut inverse_mass, mut yielding) = (0.0, 0.0);
+        let borne = terms.map(|(set, point, weight)| {
+            let share = sets[set].points[point as usize].inverse_mass() * weight * weight;
+            let is_borne = motions[set].footings.get(point as usize).is_some_and(|it| it.bears(normal * weight.signum()));
+            inverse_mass += share;
+            yielding += if is_borne { 0.0 } else { share };
+            is_borne
+        });
+        let impulse = self.plane.impulse(offset, 0.0, || yielding, |_| inverse_mass);
+        let Some(Impulse { pressing, friction }) = impulse else { return };
+        self.plane.borne += pressing * (inverse_mass - yielding);
+        for ((set, point, weight), is_borne) in terms.into_iter().zip(borne) {
+            let impulse = if is_borne { friction } else { normal * pressing + friction };
+            sets[set].points[point as usize].push(impulse * weight);
+            if is_borne {
+                motions[set].footings[point as usize].load += pressing * weight.abs();
+            }
+        }
+    }
+
+    pub fn end_substep(&mut self, own: usize, sets: &[ParticleSet], substep: f32) {
+        self.plane.end_substep(self.offset(own, sets), substep);
     }
 }

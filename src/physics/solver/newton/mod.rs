@@ -7,7 +7,6 @@
 //! That is the minimum of a convex cost, as in Castro, Permenter and Han's SAP. Its Hessian is `M + Jᵀ K J`, which stays
 //! positive however redundant the rows are. Between one minimum and the next, `multipliers` makes the rows rigid.
 
-mod cholesky;
 mod multipliers;
 mod term;
 
@@ -15,13 +14,13 @@ use std::ops::Range;
 
 use glam::{DMat3, DVec3};
 
-use self::cholesky::{Block, Cholesky, Lane};
 pub(super) use self::multipliers::FIRST_STIFFNESS;
 pub(super) use self::term::{Bounds, Term};
 use self::term::{
     add_hessian, blocks, for_each_block, impulses, present_stiffness, straight_stiffness, update_heading,
 };
 use crate::physics::math::DSpatial;
+use crate::physics::math::cholesky::{self, Block, Cholesky, Lane};
 
 /// Half of these steps are bisections, which narrows a line search to 10⁻⁶.
 const MAX_SEARCH_STEPS: usize = 40;

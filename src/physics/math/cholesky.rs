@@ -1,4 +1,4 @@
-//! Sparse Cholesky factorisation, `A = Uᵀ U`, with a 6 by 6 block for each body and each touching pair.
+//! Sparse Cholesky factorisation, `A = Uᵀ U`, in blocks of 6 by 6: one for each node, and one for each linked pair.
 
 #![expect(clippy::needless_range_loop, reason = "an adaptor that is not inlined loses the instruction set")]
 
@@ -8,12 +8,12 @@ use std::collections::BinaryHeap;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f64x8};
 
-pub(super) type Block = [[f64; 6]; 6];
+pub(crate) type Block = [[f64; 6]; 6];
 
 /// Six numbers and two zeros, which fill the widest register.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Lane([f64; 8]);
+pub(crate) struct Lane([f64; 8]);
 
 impl From<[f64; 6]> for Lane {
     fn from([a, b, c, d, e, f]: [f64; 6]) -> Self {
@@ -39,13 +39,13 @@ impl Lane {
     }
 }
 
-pub(super) fn transposed(block: &Block) -> Block {
+pub(crate) fn transposed(block: &Block) -> Block {
     std::array::from_fn(|row| std::array::from_fn(|column| block[column][row]))
 }
 
 /// The upper triangle by block rows, in the order of elimination. A row begins with its diagonal block.
 #[derive(Default)]
-pub(super) struct Cholesky {
+pub(crate) struct Cholesky {
     /// Each node's place in that order.
     pub ranks: Vec<u32>,
     blocks: Vec<[Lane; 6]>,

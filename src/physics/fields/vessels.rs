@@ -1,0 +1,68 @@
+//! The dynamic bodies that have been in water and might keep it out, with the cells of each that are flooded.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3A};
+
+use super::hollow::{Cell, Hollow};
+use crate::physics::body::{Bodies, BodyId};
+use crate::physics::math::Pose;
+use crate::physics::shape::Shape;
+
+#[derive(Clone)]
+struct Vessel {
+    shape: Shape,
+    hollow: Arc<Hollow>,
+    is_flooded: Vec<bool>,
+    pose: Pose,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Vessels {
+    all: BTreeMap<BodyId, Vessel>,
+    /// Those that have a hollow.
+    hollow: Vec<BodyId>,
+}
+
+impl Vessels {
+    /// Forgets those that have gone or changed, and notes where the others are.
+    pub fn follow(&mut self, bodies: &Bodies) {
+        self.all.retain(|&id, vessel| {
+            let found = bodies.index(id).ok().map(|index| bodies.get(index));
+            let same = found.filter(|(body, frame)| frame.is_dynamic() && *body.true_collider(frame) == vessel.shape);
+            same.inspect(|(body, frame)| vessel.pose = body.pose(frame)).is_some()
+        });
+        self.hollow.retain(|id| self.all.contains_key(id));
+    }
+
+    /// Lets water into a body whose centre of mass is at this depth, or with none lets it all out.
+    pub fn flood(&mut self, index: u32, bodies: &Bodies, depth: Option<f32>) {
+        let (body, frame) = bodies.get(index);
+        let (id, shape @ Shape::Compound(_)) = (bodies.id(index), body.true_collider(frame)) else { return };
+        if depth.is_some() && !self.all.contains_key(&id) {
+            let alike = self.all.values().find(|other| other.shape == *shape);
+            let hollow = alike.map_or_else(|| Hollow::of(shape).into(), |other| other.hollow.clone());
+            self.hollow.extend((!hollow.cells.is_empty()).then_some(id));
+            let is_flooded = vec![false; hollow.cells.len()];
+            self.all.insert(id, Vessel { shape: shape.clone(), hollow, is_flooded, pose: body.pose(frame) });
+        }
+        if let Some(vessel) = self.all.get_mut(&id) {
+            let up = frame.rotation.conjugate() * Vec3A::Y;
+            let depth = depth.map_or(f32::MIN, |depth| depth + up.dot(body.local_center));
+            vessel.hollow.flood(&mut vessel.is_flooded, up, depth);
+        }
+    }
+
+    pub fn dry_cells(&self, id: BodyId) -> impl Iterator<Item = &Cell> {
+        let cells = self.all.get(&id).into_iter().flat_map(|vessel| vessel.hollow.cells.iter().zip(&vessel.is_flooded));
+        cells.filter(|(_, is_flooded)| !**is_flooded).map(|(cell, _)| cell)
+    }
+
+    /// Whether any vessel but `except` keeps the water from a point.
+    pub fn shelter(&self, point: DVec3, except: Option<BodyId>) -> bool {
+        self.hollow.iter().filter(|&&id| Some(id) != except).map(|id| &self.all[id]).any(|vessel| {
+            vessel.hollow.cell_at(vessel.pose.to_local(point).into()).is_some_and(|cell| !vessel.is_flooded[cell])
+        })
+    }
+}

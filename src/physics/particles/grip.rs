@@ -1,0 +1,30 @@
+//! What a loaded contact leaves to the one that is found in its place. Without it, a load would creep at each search.
+
+use glam::Vec3A;
+
+/// The points or the spot on our side, and the body or the set on the other.
+pub(super) type GripKey = [u32; 4];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Grip {
+    pub(super) key: GripKey,
+    pub(super) normal: Vec3A,
+    /// The slip that friction held, and the penetration that was resisted.
+    pub(super) slip: Vec3A,
+    pub(super) depth: f32,
+}
+
+/// Two contacts are the same if the cosine between their normals is above this.
+const SAME_SIDE: f32 = 0.7;
+
+impl Grip {
+    pub(super) fn sort(grips: &mut [Self]) {
+        grips.sort_by_key(|grip| grip.key);
+    }
+
+    /// `grips` must be sorted.
+    pub(super) fn find(grips: &[Self], key: GripKey, normal: Vec3A) -> Option<&Self> {
+        let alike = grips[grips.partition_point(|grip| grip.key < key)..].iter().take_while(|grip| grip.key == key);
+        alike.into_iter().find(|grip| grip.normal.dot(normal) > SAME_SIDE)
+    }
+}
