@@ -19,6 +19,9 @@ struct Row {
     base: f32,
     impulse: f32,
     bias: f32,
+    // The rate at which the rigid solver left it slipping, and what earlier substeps have added to its impulse.
+    slip: f32,
+    added: f32,
 }
 
 @group(0) @binding(13) var<storage, read_write> rows: array<Row>;
@@ -28,17 +31,29 @@ fn jv(row: Row, a: Twist, b: Twist) -> f32 {
     return first + dot(row.jacobians[1].linear, b.linear) + dot(row.jacobians[1].angular, b.angular);
 }
 
-// The first sweep sets the biases and repeats the last substep's impulses.
+fn response(body: u32, impulse: Twist) -> Twist {
+    let mixed = bodies[body].laden_mixed;
+    let angular = bodies[body].laden_angular * (impulse.angular - impulse.linear * mixed);
+    return Twist(bodies[body].laden_linear * impulse.linear - mixed * angular, angular);
+}
+
+// The first sweep sets the masses and the biases, and repeats the last substep's impulses.
 fn solve_rows(range: vec2u, is_first: bool) {
     let slots = rows[range.x].slots;
     var a = bodies[slots.x].added_velocity;
     var b = bodies[slots.y].added_velocity;
     for (var index = range.x; index < range.y; index++) {
-        let row = rows[index];
+        var row = rows[index];
         var change = row.impulse - row.base;
         if is_first {
             let gap = row.error + jv(row, bodies[slots.x].added_move, bodies[slots.y].added_move);
-            rows[index].bias = -gap * select(BAUMGARTE, 1.0, row.role == PUSH_ONLY && gap > 0.0) / step.params.substep;
+            let bias = -gap * select(BAUMGARTE, 1.0, row.role == PUSH_ONLY && gap > 0.0) / step.params.substep;
+            row.bias = select(bias, -row.slip, row.slip > 0.0);
+            row.responses = array(response(slots.x, row.jacobians[0]), response(slots.y, row.jacobians[1]));
+            let inverse_mass = jv(row, row.responses[0], row.responses[1]);
+            row.mass = select(0.0, 1.0 / inverse_mass, inverse_mass > 0.0);
+            row.added += change;
+            rows[index] = row;
         } else {
             let limit = row.limit * select(1.0, rows[row.contact].impulse, row.role == FRICTION);
             let wanted = row.impulse + (row.bias - jv(row, a, b)) * row.mass;
@@ -62,6 +77,36 @@ fn take_vector(first: u32) -> vec3f {
     return vec3f(take_sum(first), take_sum(first + 2u), take_sum(first + 4u));
 }
 
+fn inverted(matrix: mat3x3f) -> mat3x3f {
+    let cofactors = mat3x3f(cross(matrix[1], matrix[2]), cross(matrix[2], matrix[0]), cross(matrix[0], matrix[1]));
+    return transpose(cofactors) * (1.0 / dot(matrix[0], cofactors[0]));
+}
+
+// Takes a body's added mass from the tally. The twin of `src/physics/particles/added_mass.rs`.
+fn take_added_mass(index: u32) {
+    var columns: array<array<vec3f, 2>, 6>;
+    var place = step.places.pushes + index * PUSH_PLACES + ADDED_MASS;
+    for (var row = 0u; row < 6u; row++) {
+        for (var column = 0u; column <= row; column++) {
+            let mass = take_sum(place);
+            let axes = vec3u(0u, 1u, 2u);
+            columns[column][row / 3u] = select(columns[column][row / 3u], vec3f(mass), axes == vec3u(row % 3u));
+            columns[row][column / 3u] = select(columns[row][column / 3u], vec3f(mass), axes == vec3u(column % 3u));
+            place += 2u;
+        }
+    }
+    let body = &bodies[index];
+    let along = mat3x3f(columns[0][0], columns[1][0], columns[2][0]);
+    let across = mat3x3f(columns[3][0], columns[4][0], columns[5][0]) * body.radius;
+    let around = mat3x3f(columns[3][1], columns[4][1], columns[5][1]) * (body.radius * body.radius);
+    let identity = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+    let linear = inverted(identity + along * body.inverse_mass) * body.inverse_mass;
+    let mixed = linear * across;
+    body.laden_linear = linear;
+    body.laden_mixed = mixed;
+    body.laden_angular = inverted(identity + body.inverse_tensor * (around - transpose(across) * mixed)) * body.inverse_tensor;
+}
+
 fn rotation_by(vector: vec3f) -> vec4f {
     let angle = length(vector);
     // A shader's sine is too coarse for small angles.
@@ -76,10 +121,11 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
     for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
         let body = &bodies[index];
         let first = step.places.pushes + index * PUSH_PLACES;
-        let torque = take_vector(first + 6u) * body.radius;
-        let change = Twist(take_vector(first) * body.inverse_mass, body.inverse_tensor * torque);
-        body.added_velocity = plus(body.added_velocity, change, 1.0);
-        body.pushed = plus(body.pushed, change, 1.0);
+        let impulse = Twist(take_vector(first), take_vector(first + 6u) * body.radius);
+        take_added_mass(index);
+        body.change = body.added_velocity;
+        body.added_velocity = plus(body.added_velocity, response(index, impulse), 1.0);
+        body.pushed = plus(body.pushed, Twist(impulse.linear * body.inverse_mass, body.inverse_tensor * impulse.angular), 1.0);
     }
     // A colour is a word with a range of words, each with a range of rows. No two of those share a body.
     let colours = step.places.colours;
@@ -104,6 +150,7 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
             body.earlier_center = body.center;
             body.earlier_rotation = body.rotation;
         }
+        body.change = plus(body.added_velocity, body.change, -1.0);
         body.motion = plus(body.planned, body.added_velocity, 1.0);
         body.moved = plus(body.moved, body.motion, substep);
         body.planned = plus(body.planned, body.acceleration, substep);

@@ -62,7 +62,7 @@ struct Places {
     colours: vec2u,
     phases: u32,
     points: u32,
-    // These three are places in `tally`.
+    // These three and `wakes` are places in `tally`.
     counts: u32,
     pushes: u32,
     surface_loads: u32,
@@ -75,6 +75,7 @@ struct Places {
     unit: f32,
     // The sweeps over the supports' rows.
     iterations: u32,
+    wakes: u32,
 }
 
 struct Step {
@@ -101,12 +102,13 @@ struct Zone {
     effect: u32,
     half: vec3f,
     radius: f32,
-    velocity: vec3f,
+    vector: vec3f,
     strength: f32,
 }
 
 const DRAIN = 0u;
 const ATTRACTOR = 1u;
+const WAKE = 3u;
 
 struct Twist {
     linear: vec3f,
@@ -136,6 +138,11 @@ struct Body {
     added_velocity: Twist,
     added_move: Twist,
     pushed: Twist,
+    // The change of its velocity in this substep, and the factors of its inverse mass with the liquid's added.
+    change: Twist,
+    laden_linear: mat3x3f,
+    laden_mixed: mat3x3f,
+    laden_angular: mat3x3f,
     pieces: vec2u,
 }
 
@@ -161,9 +168,11 @@ const BEFORE = 1u;
 const CLOCK = 2u;
 // Each liquid has this many places: for its particles, and for those that have left the range.
 const PHASE_PLACES = 2u;
-// Each body has this many places: two for each number of its push, and one for the particles that touch it.
-const PUSH_PLACES = 13u;
-const SHARERS = 12u;
+// Each body has this many places: two for each number of its push and of the lower half of its added mass, and one for
+// the particles that touch it.
+const PUSH_PLACES = 55u;
+const ADDED_MASS = 12u;
+const SHARERS = 54u;
 
 @group(0) @binding(0) var<uniform> step: Step;
 @group(0) @binding(1) var<storage, read_write> particles: array<Particle>;
@@ -212,6 +221,11 @@ fn add_exactly(place: u32, value: f32) {
         atomicAdd(&tally[place], i32(coarse));
     }
     atomicAdd(&tally[place + 1u], i32(round((scaled - coarse) * FINE_PARTS)));
+}
+
+fn read_sum(place: u32) -> f32 {
+    let fine = f32(atomicLoad(&tally[place + 1u])) / FINE_PARTS;
+    return (f32(atomicLoad(&tally[place])) + fine) * step.places.unit / COARSE_PARTS;
 }
 
 fn take_sum(place: u32) -> f32 {

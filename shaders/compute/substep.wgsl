@@ -96,7 +96,6 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
     var particle = particles[id.x];
     let phase = phase_of(particle.phase);
     let open = wall_density(id.x, sizes >> 16u, phase);
-    var wall_inverse_mass = 0.0;
     var wall_gradient = vec3f();
     density_ratio += min(1.0 - open, MAX_WALL_DENSITY);
     for (var rank = 0u; rank < (sizes >> 16u); rank++) {
@@ -105,7 +104,6 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
         contacts[rank * step.places.stride + id.x].slope = slope;
         wall_gradient -= contact.normal * slope;
         rate -= slope * dot(own.velocity - contact.velocity, contact.normal);
-        wall_inverse_mass += slope * slope * split_inverse_mass(contact);
     }
     let growth = select(density_ratio - particle.density_ratio, rate * params.substep, is_viscous);
     let compression = max(min(density_ratio - 1.0, particle.compression + growth + OVERLAP_RATE * params.substep), 0.0);
@@ -113,7 +111,7 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
     particle.compression = compression;
     particle.mean_compression += (compression - particle.mean_compression) * RELAXATION_RATE;
     let whole = gradient + wall_gradient;
-    let inverse_mass = dot(whole, whole) * phase.inverse_mass + BODY_SHARE * wall_inverse_mass;
+    let inverse_mass = dot(whole, whole) * phase.inverse_mass;
     let excess = select(0.0, phase.stiffness * inverse_mass * params.substep * params.substep, sizes > 0xffffu);
     let stiffness = phase.stiffness / max(excess, 1.0);
     let strain = max(compression - RELAXATION * particle.mean_compression + min(LOOKAHEAD * growth, compression), 0.0);
@@ -128,6 +126,8 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
     }
     particles[id.x] = particle;
     pressures[id.x] = Entry(particle.position, particle.pressure_term);
+    press_bodies(id.x, sizes >> 16u, particle);
+    weigh_wakes(particle.position, phase.mass);
     if params.has_tension != 0u {
         let surface = way_out(gradient + 0.5 * wall_gradient, vec3f());
         let area = phase.spacing * phase.spacing;
@@ -154,7 +154,7 @@ fn tension_force(own: Entry, other: Entry, offset: vec3f, inverse_square: f32) -
 }
 
 fn zone_push(zone: Zone, position: vec3f, velocity: vec3f) -> vec3f {
-    if zone.effect == DRAIN || !holds(zone, position) {
+    if zone.effect == DRAIN || zone.effect == WAKE || !holds(zone, position) {
         return vec3f();
     }
     let offset = (zone.center - position) / zone.radius;
@@ -162,7 +162,7 @@ fn zone_push(zone: Zone, position: vec3f, velocity: vec3f) -> vec3f {
         let distance = max(length(offset), 1.0);
         return offset * (zone.strength * step.params.substep / (distance * distance * distance));
     }
-    return (zone.velocity - velocity) * saturate(STIR_RATE * step.params.substep * (1.0 - dot(offset, offset)));
+    return (zone.vector - velocity) * saturate(STIR_RATE * step.params.substep * (1.0 - dot(offset, offset)));
 }
 
 fn push_wall(contact: Contact, impulse: vec3f, added_mass: f32) {
@@ -177,12 +177,7 @@ fn push_wall(contact: Contact, impulse: vec3f, added_mass: f32) {
             add_exactly(place, load[part % 4u] * contact.arm[part / 4u]);
         }
     } else if contact.inverse_mass > 0.0 {
-        let first = step.places.pushes + contact.owner * PUSH_PLACES;
-        let torque = cross(contact.arm, impulse) / bodies[contact.owner].radius;
-        for (var axis = 0u; axis < 3u; axis++) {
-            add_exactly(first + 2u * axis, impulse[axis]);
-            add_exactly(first + 6u + 2u * axis, torque[axis]);
-        }
+        push_body(contact.owner, Twist(impulse, cross(contact.arm, impulse)));
     }
 }
 
@@ -207,7 +202,9 @@ fn solve_velocity(index: u32, count: u32, free: vec3f, pressure_term: f32, phase
         velocity -= impulse * phase.inverse_mass;
         let bulk = (particles[index].density_ratio - SPRAY) / (1.0 - SPRAY);
         let added_mass = phase.mass * clamp(COURANT * bulk, SPRAY_ADDED_MASS, COURANT) * min(cover, 1.0);
-        push_wall(contact, impulse - contact.normal * (pressing * contact.slope), added_mass);
+        // A body has had the pressure already.
+        let pressed = select(pressing * contact.slope, 0.0, contact.inverse_mass > 0.0);
+        push_wall(contact, impulse - contact.normal * pressed, added_mass);
     }
     return velocity;
 }
@@ -256,6 +253,7 @@ fn integrate(@builtin(global_invocation_id) id: vec3u) {
     for (var first = step.places.zones.x; first < step.places.zones.y; first += 3u) {
         velocity += zone_push(zone_at(first), own.vector, velocity);
     }
+    velocity += share_of_wakes(own.vector);
     velocity = clamp(velocity, vec3f(-MAX_SPEED), vec3f(MAX_SPEED));
     velocity = solve_velocity(id.x, sizes >> 16u, velocity, own.scalar, phase);
     let position = own.vector + keep_clear(id.x, sizes >> 16u, velocity, phase) * step.params.substep;

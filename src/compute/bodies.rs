@@ -1,7 +1,7 @@
 //! The coupled bodies, their supports and the surfaces, on their way to the device and back.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use super::geometry::{Geometry, Span, floats};
 use crate::physics::constraint::Role;
@@ -37,6 +37,8 @@ pub(super) struct Body {
     added_velocity: Rows,
     added_move: Rows,
     pushed: Rows,
+    /// Each substep works out its change of velocity and its laden inverse mass.
+    working: [Vec4; 11],
     pieces: Span,
     padding: [u32; 2],
 }
@@ -54,7 +56,9 @@ pub(super) struct Row {
     error: f32,
     base: f32,
     impulse: f32,
-    padding: [f32; 3],
+    bias: f32,
+    slip: f32,
+    added: f32,
 }
 
 /// Starts the step's geometry. Returns each coupled body, and the tree of those that collide.
@@ -96,19 +100,32 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
     (bodies, geometry.add_tree(&mut leaves))
 }
 
-pub(super) fn unpack_bodies(bytes: &[u8], coupling: &mut Coupling) {
+/// `pushes` has each body's places in the tally, which still hold what the last substep gave it.
+pub(super) fn unpack_bodies<'a>(bytes: &[u8], pushes: impl Iterator<Item = &'a [i32]>, unit: f32, coupling: &mut Coupling) {
     let twist = |rows: Rows| Spatial::new(Vec4::from(rows[0]).truncate().into(), Vec4::from(rows[1]).truncate().into());
-    for (index, body) in bytes.chunks_exact(size_of::<Body>()).map(bytemuck::pod_read_unaligned::<Body>).enumerate() {
+    let bodies = bytes.chunks_exact(size_of::<Body>()).map(bytemuck::pod_read_unaligned::<Body>);
+    for (index, (body, push)) in bodies.zip(pushes).enumerate() {
         coupling.bodies[index].moved = twist(body.moved);
         coupling.bodies[index].pushed = coupling.bodies[index].pushed + twist(body.pushed);
         coupling.added_velocities[index] = twist(body.added_velocity);
         coupling.added_moves[index] = twist(body.added_move);
+        let part = |first: usize| Vec3A::from([0, 1, 2].map(|axis| sum(push.as_chunks().0[first + axis], unit)));
+        coupling.push_about_center(index, Spatial::new(part(0), part(3) * body.radius));
     }
+}
+
+pub(super) fn unpack_rows(bytes: &[u8], coupling: &mut Coupling) {
+    let rows = bytes.chunks_exact(size_of::<Row>()).map(bytemuck::pod_read_unaligned::<Row>);
+    rows.zip(&mut coupling.supports.added_impulses).for_each(|(row, added)| *added += row.added + row.impulse - row.base);
+}
+
+fn sum([coarse, fine]: [i32; 2], unit: f32) -> f32 {
+    (coarse as f32 + fine as f32 / FINE_PARTS) * unit / COARSE_PARTS
 }
 
 /// Returns the supports' rows, and their colours. The rows between one pair of bodies stay together.
 pub(super) fn pack_rows(coupling: &Coupling, geometry: &mut Geometry) -> (Vec<Row>, Span) {
-    let pack = |row: &crate::physics::constraint::Row| {
+    let pack = |(row, &slip): (&crate::physics::constraint::Row, &f32)| {
         let (role, contact, limit) = match row.role {
             Role::Contact { .. } | Role::Limit => (0, 0, 1e30),
             Role::Friction { first, factor, .. } => (1, first as u32, factor),
@@ -117,19 +134,18 @@ pub(super) fn pack_rows(coupling: &Coupling, geometry: &mut Geometry) -> (Vec<Ro
         };
         Row {
             jacobians: row.jacobian.map(|twist| twist.0),
-            responses: row.response.map(|twist| twist.0),
             slots: row.slots.map(|slot| slot as u32),
             role,
             contact,
             limit,
-            mass: row.effective_mass(),
             error: row.error,
             base: row.accumulated_impulse,
             impulse: row.accumulated_impulse,
-            padding: [0.0; 3],
+            slip,
+            ..Row::zeroed()
         }
     };
-    let rows: Vec<_> = coupling.supports.rows.iter().map(pack).collect();
+    let rows: Vec<_> = coupling.supports.rows.iter().zip(&coupling.supports.slips).map(pack).collect();
     let mut taken = vec![Vec::new(); coupling.bodies.len()];
     let mut colours = Vec::<Vec<_>>::new();
     let mut first = 0;
@@ -159,9 +175,8 @@ pub(super) fn pack_surfaces(surfaces: &MovingSurfaces, geometry: &mut Geometry) 
 }
 
 pub(super) fn unpack_loads(tally: &[i32], unit: f32, surfaces: &mut MovingSurfaces) {
-    let sum = |[coarse, fine]: [i32; 2]| (coarse as f32 + fine as f32 / FINE_PARTS) * unit / COARSE_PARTS;
     for (load, &sums) in surfaces.loads.iter_mut().zip(tally.as_chunks::<2>().0.as_chunks::<4>().0) {
-        let [x, y, z, added_mass] = sums.map(sum);
+        let [x, y, z, added_mass] = sums.map(|parts| sum(parts, unit));
         *load = FluidLoad { impulse: Vec3::new(x, y, z), added_mass };
     }
 }

@@ -54,7 +54,7 @@ impl Binding {
 }
 
 /// No item of any buffer is larger, and a buffer must have room for one.
-const LEAST_BYTES: u64 = 512;
+const LEAST_BYTES: u64 = 1024;
 
 #[derive(Default)]
 pub(super) struct Buffers([Option<wgpu::Buffer>; Binding::Totals as usize + 1]);

@@ -9,11 +9,12 @@ use crate::physics::constraint::BAUMGARTE;
 use crate::physics::fluid::tuning;
 use crate::physics::particles::SWEEP_STEPS;
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 8] = [
     include_str!("../../shaders/compute/data.wgsl"),
     include_str!("../../shaders/compute/search.wgsl"),
     include_str!("../../shaders/compute/shapes.wgsl"),
     include_str!("../../shaders/compute/contacts.wgsl"),
+    include_str!("../../shaders/compute/walls.wgsl"),
     include_str!("../../shaders/compute/substep.wgsl"),
     include_str!("../../shaders/compute/bodies.wgsl"),
     include_str!("../../shaders/compute/report.wgsl"),
@@ -34,8 +35,9 @@ const SEARCH: &[Entry] = &[
 ];
 const SUBSTEP: &[Entry] = &[
     ("find_pressures", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
-    ("integrate", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
     ("move_bodies", Over::Bodies, &[Geometry, Bodies, Tally, Rows]),
+    ("answer_bodies", Over::Particles, &[Particles, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
+    ("integrate", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
 ];
 const REPORT: &[Entry] = &[
     ("put_back", Over::Particles, &[Particles, Lists, Geometry, Bodies, Tally]),

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::bodies::{pack_bodies, pack_rows, pack_surfaces, unpack_bodies, unpack_loads};
+use super::bodies::{pack_bodies, pack_rows, pack_surfaces, unpack_bodies, unpack_loads, unpack_rows};
 use super::buffers::{Binding, Buffers, CONTACT_BYTES, list_length};
 use super::engine::{Engine, SHARES};
 use super::geometry::{Geometry, Span, Word};
@@ -19,11 +19,12 @@ use crate::physics::fluid::particle::{Particle, Totals};
 use crate::physics::fluid::plan::{Parameters, Plan};
 
 const PARTICLE_BYTES: u64 = size_of::<Particle>() as u64;
-/// Places in the tally: at its start, for each liquid, for each body, and for each point of a surface.
+/// Places in the tally: at its start, for each liquid, for each body, for each point of a surface, and for each zone.
 const HEADER_PLACES: u32 = 3;
 const PHASE_PLACES: u32 = 2;
-const PUSH_PLACES: u32 = 13;
+const PUSH_PLACES: u32 = 55;
 const LOAD_PLACES: u32 = 8;
+const ZONE_PLACES: u32 = 2;
 
 /// Particles to draw, in a buffer that no step writes while this exists.
 pub(crate) struct DeviceDroplets {
@@ -66,7 +67,7 @@ struct Step {
     is_mixed: u32,
     unit: f32,
     iterations: u32,
-    padding: u32,
+    wakes: u32,
 }
 
 struct GpuParticles {
@@ -124,14 +125,15 @@ impl GpuParticles {
         sizes.into_iter().try_for_each(|(binding, bytes)| self.buffers.reserve(link, binding, bytes).map(drop))
     }
 
-    /// Sends everything but the particles. Returns the step's numbers, and the bytes of the tally and of the bodies.
-    fn send(&mut self, plan: &Plan, boundary: &Boundary) -> Result<(Step, [u64; 2]), Fault> {
+    /// Sends everything but the particles. Returns the step's numbers, and the bytes of the tally, the bodies and the rows.
+    fn send(&mut self, plan: &Plan, boundary: &Boundary) -> Result<(Step, [u64; 3]), Fault> {
         let Self { buffers, geometry, count, .. } = self;
         let link = &self.engine.link;
         let (bodies, colliders) = pack_bodies(boundary, plan, geometry);
         let (rows, colours) = pack_rows(boundary.coupling, geometry);
         let (points, surfaces) = pack_surfaces(boundary.surfaces, geometry);
         let pushes = HEADER_PLACES + PHASE_PLACES * plan.phases.len() as u32;
+        let surface_loads = pushes + PUSH_PLACES * bodies.len() as u32;
         let step = Step {
             params: plan.params,
             zones: geometry.add_items(&plan.zones),
@@ -142,16 +144,16 @@ impl GpuParticles {
             points,
             counts: HEADER_PLACES,
             pushes,
-            surface_loads: pushes + PUSH_PLACES * bodies.len() as u32,
+            surface_loads,
             body_count: bodies.len() as u32,
             stride: count.next_multiple_of(GROUP),
             most_neighbours: list_length(plan.is_mixed) - 1,
             is_mixed: plan.is_mixed.into(),
             unit: plan.phases.iter().map(|phase| phase.mass).fold(0.0, f32::max),
             iterations: boundary.coupling.supports.iterations() as u32,
-            padding: 0,
+            wakes: surface_loads + LOAD_PLACES * boundary.surfaces.loads.len() as u32,
         };
-        let mut tally = vec![0; step.surface_loads as usize + LOAD_PLACES as usize * boundary.surfaces.loads.len()];
+        let mut tally = vec![0; step.wakes as usize + ZONE_PLACES as usize * plan.zones.len()];
         tally[0] = *count;
         buffers.fill(link, Binding::Step, &[step])?;
         buffers.fill(link, Binding::Tally, &tally)?;
@@ -164,7 +166,7 @@ impl GpuParticles {
         let unsent = &geometry.words[geometry.sent..];
         link.queue.write_buffer(buffers.get(Binding::Geometry), offset as u64, bytemuck::cast_slice(unsent));
         geometry.sent = geometry.words.len();
-        Ok((step, [size_of_val(&tally[..]) as u64, size_of_val(&bodies[..]) as u64]))
+        Ok((step, [size_of_val(&tally[..]) as u64, size_of_val(&bodies[..]) as u64, size_of_val(&rows[..]) as u64]))
     }
 }
 
@@ -172,10 +174,10 @@ impl Resident for GpuParticles {
     fn step(&mut self, poured: &[Particle], plan: &Plan, boundary: &mut Boundary) -> Result<Report, Fault> {
         let engine = Arc::clone(&self.engine);
         let link = &engine.link;
-        let (step, tally_bytes, bytes) = link.guard(|| {
+        let (step, [tally_bytes, body_bytes], bytes) = link.guard(|| {
             let mut encoder = link.device.create_command_encoder(&Default::default());
             self.pour(poured, &mut encoder)?;
-            let (step, [tally_bytes, body_bytes]) = self.send(plan, boundary)?;
+            let (step, [tally_bytes, body_bytes, row_bytes]) = self.send(plan, boundary)?;
             self.reserve(plan, step.stride.into())?;
             let sizes = Sizes::new(plan, self.count, boundary.coupling);
             engine.kernels.run(link, &mut encoder, &self.buffers, &sizes);
@@ -183,15 +185,18 @@ impl Resident for GpuParticles {
                 (Binding::Totals, size_of::<Totals>() as u64),
                 (Binding::Tally, tally_bytes),
                 (Binding::Bodies, body_bytes),
+                (Binding::Rows, row_bytes),
             ];
             let wanted = wanted.map(|(binding, size)| (self.buffers.get(binding), size));
-            Ok((step, tally_bytes, link.finish(encoder, &wanted)?))
+            Ok((step, [tally_bytes, body_bytes], link.finish(encoder, &wanted)?))
         })?;
 
         let (totals, rest) = bytes.split_at(size_of::<Totals>());
-        let (tally, bodies) = rest.split_at(tally_bytes as usize);
+        let (tally, rest) = rest.split_at(tally_bytes as usize);
+        let (bodies, rows) = rest.split_at(body_bytes as usize);
         let tally: Vec<_> = tally.as_chunks().0.iter().map(|&bytes| i32::from_ne_bytes(bytes)).collect();
-        unpack_bodies(bodies, boundary.coupling);
+        unpack_bodies(bodies, tally[step.pushes as usize..].chunks(PUSH_PLACES as usize), step.unit, boundary.coupling);
+        unpack_rows(rows, boundary.coupling);
         unpack_loads(&tally[step.surface_loads as usize..], step.unit, boundary.surfaces);
         self.count = tally[0] as u32;
         let counts = tally[step.counts as usize..step.pushes as usize].as_chunks().0.iter();

@@ -92,6 +92,12 @@ impl Row {
         self.jacobian[0].dot(&velocities[self.slots[0]]) + self.jacobian[1].dot(&velocities[self.slots[1]])
     }
 
+    /// Gives its bodies other masses. `response` takes a slot and an impulse to the change of velocity.
+    pub fn set_responses(&mut self, response: impl Fn(usize, Spatial) -> Spatial) {
+        self.response = [0, 1].map(|side| response(self.slots[side], self.jacobian[side]));
+        self.inverse_effective_mass = self.jacobian[0].dot(&self.response[0]) + self.jacobian[1].dot(&self.response[1]);
+    }
+
     /// `v += M⁻¹ Jᵀ impulse`
     pub fn apply(&self, impulse: f32, velocities: &mut [Spatial]) {
         for (slot, response) in self.slots.into_iter().zip(self.response) {

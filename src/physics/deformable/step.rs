@@ -1,6 +1,9 @@
 //! All of a world's deformables, and their step.
 
+use std::collections::BTreeMap;
+
 use fearless_simd::Level;
+use glam::Vec3A;
 
 use super::bundle::{SUBSTEP_RATES, Substep};
 use super::damping::{damp, remove_angular_momentum};
@@ -27,9 +30,10 @@ const TORN_DAMPING_SPEED: f32 = 1.0;
 
 #[derive(Clone, Default)]
 pub(crate) struct Deformables {
-    /// In the order of their slots, with a model for each.
+    /// Those that are awake, in the order of their slots, with a model for each.
     pub sets: Vec<ParticleSet>,
     pub models: Vec<Model>,
+    asleep: BTreeMap<u32, (ParticleSet, Model)>,
     /// The grains of every set.
     grains: Spheres,
     motions: Scratch<Vec<Motion>>,
@@ -78,10 +82,31 @@ impl Deformables {
         if let Model::SoftBody(body) = &mut model {
             body.align(&mut set, unit(start.rotation));
         }
+        self.insert(set, model);
+        Ok(())
+    }
+
+    fn insert(&mut self, set: ParticleSet, model: Model) {
         let place = self.sets.partition_point(|other| other.slot < set.slot);
         self.sets.insert(place, set);
         self.models.insert(place, model);
-        Ok(())
+    }
+
+    fn take(&mut self, slot: u32) -> Option<(ParticleSet, Model)> {
+        self.place(slot).map(|place| (self.sets.remove(place), self.models.remove(place)))
+    }
+
+    pub fn is_asleep(&self, slot: u32) -> bool {
+        self.asleep.contains_key(&slot)
+    }
+
+    pub fn set_asleep(&mut self, slot: u32, is_asleep: bool) {
+        if !is_asleep {
+            self.asleep.remove(&slot).into_iter().for_each(|(set, model)| self.insert(set, model));
+        } else if let Some((mut set, model)) = self.take(slot) {
+            set.velocities.fill(Vec3A::ZERO);
+            self.asleep.insert(slot, (set, model));
+        }
     }
 
     fn place(&self, slot: u32) -> Option<usize> {
@@ -89,18 +114,18 @@ impl Deformables {
     }
 
     pub fn get(&self, slot: u32) -> Option<(&ParticleSet, &Model)> {
-        self.place(slot).map(|place| (&self.sets[place], &self.models[place]))
+        let awake = self.place(slot).map(|place| (&self.sets[place], &self.models[place]));
+        awake.or_else(|| self.asleep.get(&slot).map(|(set, model)| (set, model)))
     }
 
+    /// It must be awake.
     pub fn remove(&mut self, slot: u32) {
-        if let Some(place) = self.place(slot) {
-            self.sets.remove(place);
-            self.models.remove(place);
-        }
+        self.take(slot);
     }
 
     pub fn bytes(&self) -> usize {
-        let each = self.sets.iter().zip(&self.models).map(|(set, model)| set.bytes() + model.bytes());
+        let each = self.sets.iter().zip(&self.models).chain(self.asleep.values().map(|(set, model)| (set, model)));
+        let each = each.map(|(set, model)| set.bytes() + model.bytes());
         each.sum::<usize>() + self.grains.bytes()
     }
 
@@ -175,7 +200,7 @@ impl Deformables {
         let count = self.substep_count(env.settings);
         let held = hold.as_ref().and_then(|hold| self.place(hold.slot()?));
         let grain_sets = self.grain_sets();
-        let Self { sets, models, grains, motions: Scratch(motions), contacts: Scratch(contacts), level } = self;
+        let Self { sets, models, grains, motions: Scratch(motions), contacts: Scratch(contacts), level, .. } = self;
         let size = |own: usize| if models[own].is_spray() { 0 } else { sets[own].len() };
         let sizes: Vec<_> = (0..sets.len()).map(size).collect();
         let active: Vec<_> = (0..sets.len()).filter(|&own| sizes[own] > 0).collect();

@@ -41,7 +41,8 @@ pub(crate) struct Triangle {
 
 /// The surfaces near the liquid. They have taken their step, and the liquid sees them cross it at a constant velocity.
 ///
-/// They answer its impulses a step late. That is stable because they also take on its added mass.
+/// They answer its impulses a step late. That is stable because they also take on its added mass. The momentum which that
+/// mass gains is the liquid's, and is handed to it as a *wake*.
 #[derive(Default)]
 pub(crate) struct MovingSurfaces {
     /// The points of every set that has triangles, end to end, at the start of the step.
@@ -55,6 +56,8 @@ pub(crate) struct MovingSurfaces {
     pub tree: Bvh,
     /// Each of those sets' index, and its first point here.
     members: Vec<(usize, usize)>,
+    /// Each point that has added mass in this step, by its set: its index, that mass, and its first velocity.
+    laden: Vec<Vec<(usize, f32, Vec3A)>>,
 }
 
 fn positions(set: &ParticleSet, origin: DVec3) -> impl Iterator<Item = Vec3A> {
@@ -66,10 +69,22 @@ impl MovingSurfaces {
     pub(super) fn note_starts(&mut self, sets: &[ParticleSet], origin: DVec3) {
         self.starts.clear();
         self.members.clear();
+        self.laden.clear();
         for (index, set) in sets.iter().enumerate().filter(|(_, set)| set.has_triangles()) {
             self.members.push((index, self.starts.len()));
             self.starts.extend(positions(set, origin));
+            let loads = set.fluid_loads.iter().enumerate().filter(|(_, load)| load.added_mass > 0.0);
+            self.laden.push(loads.map(|(point, load)| (point, load.added_mass, set.velocities[point])).collect());
         }
+    }
+
+    /// Call after it. For each wet set: the box around its wet points, and the momentum that their added mass gained.
+    pub(super) fn wakes(&self, sets: &[ParticleSet], origin: DVec3) -> impl Iterator<Item = (Aabb, Vec3A)> {
+        self.members.iter().zip(&self.laden).filter(|(_, laden)| !laden.is_empty()).map(move |(&(set, _), laden)| {
+            let set = &sets[set];
+            let bounds = Aabb::of(laden.iter().map(|&(point, ..)| (set.position(point) - origin).as_vec3a()));
+            (bounds, laden.iter().map(|&(point, mass, before)| (set.velocities[point] - before) * mass).sum())
+        })
     }
 
     /// Call after it. Keeps the triangles that pass through `region`.

@@ -16,6 +16,9 @@ use crate::physics::parallel::Scratch;
 use crate::physics::particles::{MatterPoint, MatterState, ParticleSet, Start};
 use crate::physics::settings::Settings;
 
+/// Particles of still water stir at up to this share of the speed of a wave one spacing deep.
+const CALM: f32 = 0.05;
+
 /// All of a world's liquid, summed up. Reading it takes nothing from a GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -45,6 +48,7 @@ pub(crate) struct Liquids {
     pub(super) store: Store,
     pub(super) totals: Totals,
     pub(super) planner: Planner,
+    pub is_asleep: bool,
     pub(super) has_lost_device: bool,
     /// Whether the last step was on the CPU because a GPU could not be used.
     pub(super) has_fallen_back: bool,
@@ -150,6 +154,10 @@ impl Liquids {
         particles.iter().for_each(|particle| self.sources[particle.phase as usize].count += 1);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.sources.is_empty()
+    }
+
     pub fn count(&self, slot: u32) -> usize {
         self.source(slot).map_or(0, |source| source.count)
     }
@@ -184,6 +192,19 @@ impl Liquids {
             substeps: self.planner.substeps,
             on_gpu: self.store.resident().is_some(),
         }
+    }
+
+    /// The box of the world around the particles, and wherever they may get to in `time`.
+    pub fn bounds(&self, time: f32) -> Option<Aabb> {
+        let Totals { low, high, top_speed, count, .. } = self.totals;
+        let margin = 2.0 * self.finest_spacing() + top_speed * time;
+        (count > 0.0).then(|| Aabb { min: low.into(), max: high.into() }.padded(margin).placed_at(self.origin))
+    }
+
+    /// Whether nothing is poured, and no particle moves more than those of still water do.
+    pub fn is_calm(&self, gravity: f32) -> bool {
+        self.sources.iter().all(|source| source.liquid.tap.is_none())
+            && self.totals.top_speed <= CALM * (gravity * self.finest_spacing()).sqrt()
     }
 
     pub fn bytes(&self) -> usize {

@@ -106,7 +106,7 @@ pub(super) struct Planner {
     /// The mean of pressure over density that the stiffness is chosen for, in m²/s².
     head: f32,
     /// The speed of sound, in m/s.
-    sound: f32,
+    pub sound: f32,
     pub substeps: u32,
 }
 

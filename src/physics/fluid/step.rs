@@ -22,6 +22,9 @@ impl Liquids {
         let work = &mut self.workspace.0;
         work.plan = None;
         work.poured.clear();
+        if self.is_asleep {
+            return None;
+        }
         for (phase, source) in self.sources.iter_mut().enumerate() {
             source.pour(phase, settings.time_step(), settings.gravity, &mut work.poured);
         }
@@ -44,7 +47,11 @@ impl Liquids {
     /// Takes the step, after all other matter has.
     pub fn step(&mut self, env: &Environment, coupling: &mut Coupling, sets: &mut [ParticleSet]) {
         let mut work = std::mem::take(&mut self.workspace.0);
-        if let Some((plan, region)) = work.plan.take() {
+        if let Some((mut plan, region)) = work.plan.take() {
+            // The added mass is the liquid that sound crosses in a step.
+            let reach = self.planner.sound * env.settings.time_step();
+            let wakes = work.surfaces.wakes(sets, self.origin);
+            plan.zones.extend(wakes.map(|(bounds, impulse)| Zone::of_wake(bounds.padded(reach), impulse.into())));
             work.surfaces.note_ends(sets, self.origin, &region, env.settings.time_step());
             coupling.begin(plan.searches * plan.params.substeps_per_search);
             let surfaces = &mut work.surfaces;

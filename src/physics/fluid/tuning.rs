@@ -62,8 +62,6 @@ constants! {
     WALL_DENSITY: f32 = 1.6;
     /// Walls add no more, so that a lone particle caught between two bodies does not hold them apart.
     MAX_WALL_DENSITY: f32 = 0.71;
-    /// A body is pushed from all sides at once, so this share of its split inverse mass is enough for stability.
-    BODY_SHARE: f32 = 0.5;
     /// A particle of spray adds this share of its mass to a surface that it touches, in each substep.
     SPRAY_ADDED_MASS: f32 = 0.2;
     /// A particle's centre stays this far from a wall.

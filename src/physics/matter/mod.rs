@@ -2,6 +2,7 @@
 
 mod def;
 mod losses;
+mod sleep;
 mod store;
 
 pub use self::def::{MatterDef, Substance};

@@ -3,8 +3,11 @@
 use glam::{DVec3, Vec3};
 
 use super::losses::Losses;
+use super::sleep::{Sleep, Sleepers};
 use super::{MatterDef, Substance};
 use crate::physics::body::Bodies;
+use crate::physics::collision::BroadPhase;
+use crate::physics::island::Plan;
 use crate::physics::deformable::{BalloonModel, ClothModel, Deformables, LooseModel, Model, SoftBodyModel};
 use crate::physics::error::Error;
 use crate::physics::fluid::Liquids;
@@ -19,6 +22,7 @@ pub(crate) struct Matter {
     pub liquids: Liquids,
     pub hold: Option<Hold>,
     pub losses: Losses,
+    sleep: Sleep,
     /// By slot, with no state.
     pub defs: Vec<MatterDef>,
 }
@@ -74,12 +78,38 @@ impl Matter {
         }
     }
 
-    /// Takes all matter through the step. Returns whether there is any, and so whether `coupling` has results.
+    pub fn bytes(&self) -> usize {
+        self.deformables.bytes() + self.liquids.bytes() + self.sleep.bytes()
+    }
+
+    fn sleepers(&mut self) -> (&mut Sleep, Sleepers<'_>) {
+        (&mut self.sleep, Sleepers { deformables: &mut self.deformables, liquids: &mut self.liquids })
+    }
+
+    /// Call before any change to matter, or to what acts on all of it.
+    pub fn wake_all(&mut self, bodies: &mut Bodies) {
+        let (sleep, sleepers) = self.sleepers();
+        sleep.wake_all(sleepers, bodies);
+    }
+
+    pub fn wake_disturbed(&mut self, bodies: &mut Bodies, broad_phase: &BroadPhase, settings: &Settings) {
+        let (sleep, sleepers) = self.sleepers();
+        sleep.wake_disturbed(sleepers, bodies, broad_phase, settings);
+    }
+
+    pub fn settle(&mut self, rigid: (&mut Bodies, &BroadPhase, &Plan), settings: &Settings, steps: u64) {
+        if settings.sleep && self.hold.is_none() && self.slots.len() > 0 {
+            let (sleep, sleepers) = self.sleepers();
+            sleep.settle(sleepers, rigid, settings, steps);
+        }
+    }
+
+    /// Takes all matter through the step. Returns whether any is awake, and so whether `coupling` has results.
     pub fn step(&mut self, env: &Environment, rigid: &Rigid, coupling: &mut Coupling) -> bool {
         let Self { slots, deformables, liquids, hold, losses, .. } = self;
         losses.begin_step();
         liquids.notice = None;
-        if slots.len() == 0 {
+        if deformables.sets.is_empty() && (liquids.is_asleep || liquids.is_empty()) {
             return false;
         }
         let settings = env.settings;

@@ -8,7 +8,7 @@
 
 use glam::{DVec3, Quat, Vec3A};
 
-use super::Collider;
+use super::{Collider, LiquidLoad};
 use super::supports::Supports;
 use crate::physics::body::{Bodies, STILL_VELOCITY_CHANGE};
 use crate::physics::constraint::Joint;
@@ -128,9 +128,31 @@ impl Coupling {
     /// Applies an impulse at `arm` from the centre of mass.
     #[inline]
     pub fn push(&mut self, body: usize, arm: Vec3A, impulse: Vec3A) {
-        let change = self.bodies[body].inverse_mass.response(arm, impulse);
+        self.push_about_center(body, Spatial::new(impulse, arm.cross(impulse)));
+    }
+
+    #[inline]
+    pub fn push_about_center(&mut self, body: usize, impulse: Spatial) {
+        let change = self.bodies[body].inverse_mass.times(impulse);
         self.bodies[body].pushed = self.bodies[body].pushed + change;
         self.added_velocities[body] = self.added_velocities[body] + change;
+    }
+
+    /// Gives each body its load, and lets the supports answer. Leaves the change of each velocity in `changes`.
+    pub fn bear(&mut self, loads: &[LiquidLoad], changes: &mut Vec<Spatial>) {
+        self.added_velocities.clone_into(changes);
+        let laden = |(body, load): (&CoupledBody, &LiquidLoad)| {
+            body.is_dynamic().then(|| load.inverse_mass(&body.inverse_mass))
+        };
+        let inverse_masses: Vec<_> = self.bodies.iter().zip(loads).map(laden).collect();
+        let response = |body: usize, impulse| inverse_masses[body].map_or(Spatial::ZERO, |it| it.times(impulse));
+        for (place, (body, load)) in self.bodies.iter_mut().zip(loads).enumerate() {
+            body.pushed = body.pushed + body.inverse_mass.times(load.impulse);
+            self.added_velocities[place] = self.added_velocities[place] + response(place, load.impulse);
+        }
+        self.supports.rows.iter_mut().for_each(|row| row.set_responses(response));
+        self.react();
+        changes.iter_mut().zip(&self.added_velocities).for_each(|(change, &now)| *change = now - *change);
     }
 
     /// Lets the bodies' contacts and joints answer this substep's impulses.
@@ -149,7 +171,7 @@ impl Coupling {
     }
 
     pub fn find_support_normals(&mut self) {
-        self.supports.find_footings(self.bodies.len(), &mut self.support_normals);
+        self.supports.find_normals(self.bodies.len(), &mut self.support_normals);
     }
 
     pub fn advance(&mut self) {
@@ -166,7 +188,7 @@ impl Coupling {
     /// Makes the pass's result the plan for the next.
     pub fn end(&mut self) {
         for ((body, &added), added_move) in self.bodies.iter_mut().zip(&self.added_velocities).zip(&self.added_moves) {
-            if *added_move != Spatial::ZERO {
+            if *added_move != Spatial::ZERO || added != Spatial::ZERO {
                 body.velocities[1] = body.velocities[1] + added;
                 body.displacement = body.moved;
                 body.is_moved = true;
@@ -174,23 +196,18 @@ impl Coupling {
         }
     }
 
-    /// Writes the passes' results over the rigid solver's. Returns the sleeping bodies that were pushed, with the
-    /// velocities that they start the next step at.
-    pub fn deliver(&self, bodies: &mut Bodies, joints: &mut [Joint], solvers: &mut Solvers) -> Vec<(u32, Spatial)> {
+    /// Writes the passes' results over the rigid solver's.
+    pub fn deliver(&self, joints: &mut [Joint], solvers: &mut Solvers) {
         self.supports.load_joints(joints, self.time_step);
-        let mut woken = Vec::new();
-        for body in self.bodies.iter().filter(|body| body.is_moved) {
-            let is_disturbed = body.travel(&body.pushed) > 0.5 * STILL_VELOCITY_CHANGE;
-            if let Some(slot) = body.slot {
-                solvers.velocities[slot as usize] = body.velocities[1];
-                solvers.displacements[slot as usize] = body.displacement;
-                if is_disturbed {
-                    bodies.get_mut(body.index).0.sleep_timer.restart();
-                }
-            } else if is_disturbed {
-                woken.push((body.index, body.velocities[1]));
-            }
+        for (body, slot) in self.bodies.iter().filter(|body| body.is_moved).filter_map(|it| Some((it, it.slot?))) {
+            solvers.velocities[slot as usize] = body.velocities[1];
+            solvers.displacements[slot as usize] = body.displacement;
         }
-        woken
+    }
+
+    /// The bodies that matter pushed in this step. Each that was asleep has the velocity that it wakes with.
+    pub fn disturbed(&self) -> impl Iterator<Item = (u32, Option<Spatial>)> {
+        let is_disturbed = |body: &&CoupledBody| body.is_moved && body.travel(&body.pushed) > 0.5 * STILL_VELOCITY_CHANGE;
+        self.bodies.iter().filter(is_disturbed).map(|it| (it.index, it.slot.is_none().then_some(it.velocities[1])))
     }
 }

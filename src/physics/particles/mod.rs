@@ -2,6 +2,7 @@
 //!
 //! Deformables and fluids know nothing of each other. A fluid meets the [`ParticleSet`]s that have a surface.
 
+mod added_mass;
 mod block;
 mod cell_sort;
 mod collider;
@@ -22,6 +23,7 @@ mod state;
 mod supports;
 mod surface;
 
+pub(crate) use self::added_mass::LiquidLoad;
 pub(crate) use self::block::{cells_along, cells_in, check_block, check_cells};
 pub(crate) use self::cell_sort::CellSort;
 #[cfg(feature = "app")]

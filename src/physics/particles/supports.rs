@@ -16,7 +16,7 @@ use crate::physics::math::Spatial;
 const LEAST_ITERATIONS: usize = 2;
 const MOST_ITERATIONS: usize = 6;
 const ROW_BUDGET: usize = 200;
-/// A contact that slips faster than this, in m/s, has no friction to spare.
+/// A contact that slips faster than this, in m/s, has all its friction against that slip.
 const SLIDING: f32 = 0.02;
 
 #[derive(Default)]
@@ -26,6 +26,10 @@ pub(crate) struct Supports {
     pub rows: Vec<Row>,
     /// The force that the rigid solver left in each row.
     pub rigid_forces: Vec<f32>,
+    /// The rate at which the rigid solver left each row of friction slipping, or zero.
+    pub slips: Vec<f32>,
+    /// The impulse that matter has added to each row, in the step so far.
+    pub added_impulses: Vec<f32>,
     /// The substep that the motors' limits are impulses over.
     substep: f32,
     joint_loads: Vec<JointLoad>,
@@ -36,14 +40,14 @@ struct JointLoad {
     joint: u32,
     rows: Range<usize>,
     constraint: JointConstraint,
-    /// The impulse on the second body, about its centre of mass, in the step so far.
-    impulse: Spatial,
 }
 
 impl Supports {
     pub(super) fn clear(&mut self) {
         self.rows.clear();
         self.rigid_forces.clear();
+        self.slips.clear();
+        self.added_impulses.clear();
         self.joint_loads.clear();
         self.substep = 1.0;
     }
@@ -51,6 +55,8 @@ impl Supports {
     /// The row comes with the rigid solver's force in place of its impulse.
     fn push(&mut self, row: Row) {
         self.rigid_forces.push(row.clamp(row.accumulated_impulse, |contact| self.rigid_forces[contact]));
+        self.slips.push(0.0);
+        self.added_impulses.push(0.0);
         self.rows.push(Row { accumulated_impulse: 0.0, ..row });
     }
 
@@ -62,7 +68,7 @@ impl Supports {
             let constraint = JointConstraint::new(joint, layout, entry.bodies, rigid.bodies, moves);
             let first = self.rows.len();
             self.add_joint(joint, &constraint, &pair);
-            let load = JointLoad { joint: entry.id, rows: first..self.rows.len(), constraint, impulse: Spatial::ZERO };
+            let load = JointLoad { joint: entry.id, rows: first..self.rows.len(), constraint };
             self.joint_loads.extend(entry.is_breakable().then_some(load));
         } else {
             let frames = entry.bodies.map(|body| rigid.bodies.get(body).1);
@@ -79,7 +85,11 @@ impl Supports {
             let relative = |[a, b]: [Spatial; 2]| b.at(point.arms[1]) - a.at(point.arms[0]);
             let error = if force > 0.0 { 0.0 } else { (row.error + relative(moves).dot(point.normal)).max(0.0) };
             self.push(Row { error, ..row });
-            if relative(velocities).length() < SLIDING {
+            let (heading, slip) = relative(velocities).reject_from_normalized(point.normal).normalize_and_length();
+            if slip >= SLIDING {
+                self.push(contact.sliding_row(point.arms, heading, f32::MIN, normal));
+                self.slips[self.rows.len() - 1] = slip;
+            } else {
                 for tangent in <[Vec3A; 2]>::from(point.normal.any_orthonormal_pair()) {
                     let friction = contact.manifold.friction_force.dot(tangent) * (force / load);
                     self.push(contact.sliding_row(point.arms, tangent, friction, normal.clone()));
@@ -102,32 +112,30 @@ impl Supports {
 
     /// Call at the end of each substep.
     pub(super) fn tally(&mut self) {
-        for load in &mut self.joint_loads {
-            let added = |row: usize| {
-                self.rows[row].jacobian[1]
-                    * (self.rows[row].accumulated_impulse - self.rigid_forces[row] * self.substep)
-            };
-            load.impulse = load.rows.clone().map(added).fold(load.impulse, |sum, impulse| sum + impulse);
+        for row in self.joint_loads.iter().flat_map(|load| load.rows.clone()) {
+            self.added_impulses[row] += self.rows[row].accumulated_impulse - self.rigid_forces[row] * self.substep;
         }
     }
 
     pub(super) fn load_joints(&self, joints: &mut [Joint], time_step: f32) {
         for load in &self.joint_loads {
             let joint = &mut joints[load.joint as usize];
-            let [force, torque] = load.constraint.at_anchor(load.impulse * time_step.recip());
+            let added = load.rows.clone().map(|row| self.rows[row].jacobian[1] * self.added_impulses[row]);
+            let impulse = added.fold(Spatial::ZERO, |sum, impulse| sum + impulse);
+            let [force, torque] = load.constraint.at_anchor(impulse * time_step.recip());
             joint.note_load([joint.force() + force, joint.torque + torque]);
         }
     }
 
     /// For each coupled body, the mean direction in which things that cannot move are pushing it; zero if none is.
-    pub fn find_footings(&self, count: usize, footings: &mut Vec<Vec3A>) {
-        footings.clear();
-        footings.resize(count, Vec3A::ZERO);
+    pub(super) fn find_normals(&self, count: usize, normals: &mut Vec<Vec3A>) {
+        normals.clear();
+        normals.resize(count, Vec3A::ZERO);
         for row in self.rows.iter().filter(|row| matches!(row.role, Role::Contact { .. }) && row.slots.contains(&0)) {
             let side = usize::from(row.slots[0] == 0);
-            footings[row.slots[side]] += row.jacobian[side].linear() * row.accumulated_impulse;
+            normals[row.slots[side]] += row.jacobian[side].linear() * row.accumulated_impulse;
         }
-        footings.iter_mut().for_each(|footing| *footing = footing.normalize_or_zero());
+        normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
     }
 
     pub(super) fn begin(&mut self, substep: f32) {
@@ -141,10 +149,11 @@ impl Supports {
     }
 
     pub(super) fn warm_start(&mut self, delta_v: &mut [Spatial], shifts: &[Spatial], substep: f32) {
-        for (row, rigid_force) in self.rows.iter_mut().zip(&self.rigid_forces) {
+        for ((row, rigid_force), &slip) in self.rows.iter_mut().zip(&self.rigid_forces).zip(&self.slips) {
             let separation = row.error + row.jv(shifts);
             row.bias = match row.role {
                 Role::Contact { .. } | Role::Limit if separation > 0.0 => -separation / substep,
+                _ if slip > 0.0 => -slip,
                 _ => -BAUMGARTE * separation / substep,
             };
             if row.accumulated_impulse != rigid_force * substep {

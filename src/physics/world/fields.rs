@@ -22,6 +22,7 @@ impl World {
             return Err(Error::invalid("field", format!("is limited to {} in a world", Self::MAX_FIELDS)));
         }
         self.bodies.wake_all();
+        self.wake_matter();
         Ok(self.fields.add(def))
     }
 
@@ -29,6 +30,7 @@ impl World {
     pub fn remove_field(&mut self, id: FieldId) -> Result<(), Error> {
         self.fields.remove(id)?;
         self.bodies.wake_all();
+        self.wake_matter();
         Ok(())
     }
 
@@ -64,6 +66,7 @@ impl World {
                 self.launch(index);
             }
         }
+        self.wake_matter();
         self.matter.push(blast);
         Ok(())
     }

@@ -25,12 +25,15 @@ impl World {
         if self.matter.slots.len() >= Self::MAX_MATTER {
             return Err(Error::invalid("matter", format!("is limited to {} pieces in a world", Self::MAX_MATTER)));
         }
+        self.wake_matter();
         self.matter.add(def, &self.settings, &self.bodies)
     }
 
     /// Removes a piece of matter.
     pub fn remove_matter(&mut self, id: MatterId) -> Result<(), Error> {
-        self.matter.remove(self.matter.slot(id)?);
+        let slot = self.matter.slot(id)?;
+        self.wake_matter();
+        self.matter.remove(slot);
         Ok(())
     }
 
@@ -57,6 +60,7 @@ impl World {
         }
         let hold = Hold::pinching(set, point);
         self.release(None);
+        self.wake_matter();
         self.matter.hold = Some(hold);
         Ok(())
     }
@@ -66,6 +70,7 @@ impl World {
         check_position("center", center)?;
         check_range("radius", radius, 0.001..=100.0)?;
         self.release(None);
+        self.wake_matter();
         self.matter.hold = Some(Hold::stirring(center, radius));
         Ok(())
     }
@@ -88,18 +93,25 @@ impl World {
 
     /// About how much memory a clone's matter takes.
     pub(crate) fn matter_bytes(&self) -> usize {
-        self.matter.deformables.bytes() + self.matter.liquids.bytes()
+        self.matter.bytes()
     }
 
-    /// Takes all matter through the step. Returns the sleeping bodies that it set moving, with their velocities.
-    pub(super) fn step_matter(&mut self) -> Vec<(u32, Spatial)> {
+    pub(super) fn wake_matter(&mut self) {
+        self.matter.wake_all(&mut self.bodies);
+    }
+
+    /// Takes all matter through the step. Returns the bodies that it pushed, with a velocity for each that was asleep.
+    pub(super) fn step_matter(&mut self) -> Vec<(u32, Option<Spatial>)> {
         let time = self.time();
         let Self { settings, bodies, broad_phase, contacts, joints, plan, matter, fields, .. } = self;
         let solvers = &mut self.solvers.0;
         let env = Environment { settings, bodies, fields, time, pool: &self.pool };
         let rigid = Rigid { settings, bodies, broad_phase, manifolds: &contacts.manifolds, joints, plan, solvers };
-        let has_matter = matter.step(&env, &rigid, &mut self.coupling.0);
-        if has_matter { self.coupling.0.deliver(bodies, &mut joints.states, solvers) } else { Vec::new() }
+        if !matter.step(&env, &rigid, &mut self.coupling.0) {
+            return Vec::new();
+        }
+        self.coupling.0.deliver(&mut joints.states, solvers);
+        self.coupling.0.disturbed().collect()
     }
 
     /// While the hand holds or stirs matter: where it has hold, and its target.
@@ -122,6 +134,12 @@ impl<'a> MatterRef<'a> {
     /// What it is.
     pub fn substance(&self) -> &'a Substance {
         &self.world.matter.defs[self.slot as usize].substance
+    }
+
+    /// Whether it has come to rest, and is left out of the step until something comes near. All liquids sleep together.
+    pub fn is_asleep(&self) -> bool {
+        let matter = &self.world.matter;
+        self.set().map_or(matter.liquids.is_asleep, |_| matter.deformables.is_asleep(self.slot))
     }
 
     /// How many points it has now.

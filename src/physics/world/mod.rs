@@ -145,6 +145,7 @@ impl World {
         let old = std::mem::replace(&mut self.settings, settings);
         if old != settings {
             self.bodies.wake_all();
+            self.wake_matter();
             self.plan_is_stale = true;
         }
         if settings.solver != old.solver {

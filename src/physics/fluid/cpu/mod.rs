@@ -5,6 +5,7 @@ mod contacts;
 mod neighbours;
 mod pairs;
 mod substep;
+mod walls;
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
@@ -18,9 +19,9 @@ use self::substep::Walls;
 use super::boundary::Boundary;
 use super::particle::Particle;
 use super::plan::Plan;
-use crate::physics::math::Real;
+use crate::physics::math::{Real, Spatial};
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
-use crate::physics::particles::FluidLoad;
+use crate::physics::particles::LiquidLoad;
 
 /// The particles in one task. It is a multiple of every register's width.
 const RUN: usize = 256;
@@ -50,6 +51,9 @@ pub(super) struct Cpu {
     radii: Vec<Entry>,
     /// For each coupled body, how many particles share it.
     sharers: Vec<f32>,
+    /// For each, what it is yet to be given, and the change of its velocity in this substep.
+    loads: Vec<LiquidLoad>,
+    changes: Vec<Spatial>,
     /// How many particles of each phase left the range in the last step.
     pub strays: Vec<u32>,
 }
@@ -97,16 +101,20 @@ impl Cpu {
             particle.mean_compression *= plan.params.easing;
         }
         self.strays = vec![0; plan.phases.len()];
+        self.loads = vec![LiquidLoad::ZERO; boundary.coupling.bodies.len()];
+        plan.zones.iter().for_each(|zone| zone.share_impulse(particles, |phase| plan.phases[phase as usize].mass));
         let mut placements = Vec::new();
         for search in 0..plan.searches {
             self.search(pass, particles, &WallSearch::new(boundary, plan, search, &mut placements));
             self.count_sharers(particles.len(), boundary);
             for substep in 0..plan.params.substeps_per_search {
                 self.find_pressures(pass, particles, substep % plan.params.viscous_stride == 0);
+                self.press_bodies(particles, plan, boundary.coupling);
                 self.integrate(pass, particles);
-                self.move_boundary(particles, plan, boundary);
+                self.move_walls(particles, plan, boundary);
             }
         }
+        self.loads.iter().enumerate().for_each(|(body, load)| boundary.coupling.push_about_center(body, load.impulse));
         // The walls may jump before the next step, so any particle that has crossed one goes back now.
         let walls = WallSearch::new(boundary, plan, plan.searches, &mut placements);
         pool.run((Shared::new(&mut self.runs), Chunks::new(particles, RUN)), |(run, (_, particles))| {
@@ -159,7 +167,7 @@ impl Cpu {
 
     fn find_pressures<S: Simd>(&mut self, pass: Pass<S>, particles: &mut [Particle], is_viscous: bool) {
         let Pass { simd, plan, pool } = pass;
-        let Self { runs, positions, velocities, pressures, normals, sharers, .. } = self;
+        let Self { runs, positions, velocities, pressures, normals, .. } = self;
         let outputs = (Chunks::new(pressures, RUN), Chunks::new(normals, RUN));
         let parts = ((Shared::new(runs), Chunks::new(particles, RUN)), outputs);
         pool.run(parts, |((run, (first, particles)), ((_, pressures), (_, normals)))| {
@@ -188,8 +196,7 @@ impl Cpu {
                                 closing_rate: all.closing_rate[lane],
                             });
                             let contacts = own(&mut contacts, place);
-                            let walls = Walls { contacts, sharers };
-                            substep::find_pressure(particle, (gradient, densities[lane]), viscous, walls, plan);
+                            substep::find_pressure(particle, (gradient, densities[lane]), viscous, contacts, plan);
                             pressures[place] = Entry::new(particle.position, particle.pressure_term);
                             if has_tension {
                                 let phase = &plan.phases[particle.phase as usize];
@@ -232,30 +239,5 @@ impl Cpu {
                 },
             );
         });
-    }
-
-    /// Gives the walls their impulses, in a fixed order, and moves them.
-    fn move_boundary(&mut self, particles: &[Particle], plan: &Plan, boundary: &mut Boundary) {
-        let Boundary { coupling, surfaces, .. } = boundary;
-        let runs = &mut self.runs[..particles.len().div_ceil(RUN)];
-        for (run, particles) in runs.iter().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
-            for contact in run.contacts.iter().filter(|contact| !contact.is_fixed && contact.impulse != Vec3A::ZERO) {
-                match contact.owner {
-                    Owner::Body(body) => coupling.push(body, contact.arm, contact.impulse),
-                    Owner::Triangle(triangle) => {
-                        let added_mass = substep::added_mass(&particles[contact.particle], contact, plan);
-                        surfaces.push(triangle, contact.arm, FluidLoad { impulse: contact.impulse.into(), added_mass });
-                    }
-                }
-            }
-        }
-        coupling.react();
-        for contact in runs.iter_mut().filter(|run| run.is_coupled).flat_map(|run| &mut run.contacts) {
-            if let Owner::Body(body) = contact.owner {
-                contact.velocity = coupling.velocity(body).at(contact.arm);
-            }
-            contact.separation -= contact.velocity.dot(contact.normal) * plan.params.substep;
-        }
-        coupling.advance();
     }
 }

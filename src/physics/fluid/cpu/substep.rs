@@ -1,7 +1,8 @@
 //! The two halves of a substep, for one particle whose sums over neighbours are known.
 //!
 //! A wall stands for the liquid's mirror image in it: it adds to the density ratio, and the pressure pushes on it.
-//! A body's mass is split among the particles that touch it, so a light body is not thrown about.
+//! A body answers that pressure between the two halves. For the stop and the drag at its wall, its mass is split among
+//! the particles that touch it, so a light body is not thrown about.
 
 use glam::{Vec3, Vec3A};
 
@@ -34,18 +35,17 @@ pub(super) fn find_pressure(
     particle: &mut Particle,
     (mut gradient, mut density_ratio): (Vec3A, f32),
     viscous: Option<Viscous<Vec3, f32>>,
-    Walls { contacts, sharers }: Walls,
+    contacts: &mut [Contact],
     plan: &Plan,
 ) {
     let phase = &plan.phases[particle.phase as usize];
     let substep = plan.params.substep;
-    let (mut wall_rate, mut wall_inverse_mass) = (0.0, 0.0);
+    let mut wall_rate = 0.0;
     if !contacts.is_empty() {
         density_ratio += wall_density(contacts, phase);
         for contact in &*contacts {
             gradient -= contact.normal * contact.slope;
             wall_rate -= contact.slope * (Vec3A::from(particle.velocity) - contact.velocity).dot(contact.normal);
-            wall_inverse_mass += contact.slope * contact.slope * contact.split_inverse_mass(sharers);
         }
     }
     // A search can make the density ratio jump. Between searches only motion changes it.
@@ -57,7 +57,7 @@ pub(super) fn find_pressure(
     particle.mean_compression += (compression - particle.mean_compression) * RELAXATION_RATE;
     // Against a wall it is no stiffer than would undo the compression in one substep.
     let least_compliance =
-        (gradient.length_squared() * phase.inverse_mass + BODY_SHARE * wall_inverse_mass) * substep * substep;
+        gradient.length_squared() * phase.inverse_mass * substep * substep;
     let is_too_stiff = !contacts.is_empty() && phase.stiffness * least_compliance > 1.0;
     let stiffness = if is_too_stiff { least_compliance.recip() } else { phase.stiffness };
     let strain = compression - RELAXATION * particle.mean_compression + (LOOKAHEAD * growth).min(compression);
@@ -132,8 +132,10 @@ impl Walls<'_> {
     #[inline(always)]
     fn solve_velocity(&mut self, mut velocity: Vec3A, pressure_term: f32, phase: &Phase, substep: f32) -> Vec3A {
         for contact in &mut *self.contacts {
-            contact.impulse = contact.normal * (-pressure_term * contact.slope * substep);
-            velocity -= contact.impulse * phase.inverse_mass;
+            let impulse = contact.normal * (-pressure_term * contact.slope * substep);
+            velocity -= impulse * phase.inverse_mass;
+            // A body has had this already.
+            contact.impulse = if contact.inverse_mass > 0.0 { Vec3A::ZERO } else { impulse };
         }
         for contact in &mut *self.contacts {
             let mass = 1.0 / (phase.inverse_mass + contact.split_inverse_mass(self.sharers));

@@ -23,6 +23,7 @@ impl World {
         contacts.update(settings, bodies, filter, broad_phase, contact_colours, pool);
         broad_phase.finish_search();
         self.edits.extend(broad_phase.cut_short.iter().map(|&body| (body, PairEdit::Drop)));
+        self.matter.wake_disturbed(&mut self.bodies, &self.broad_phase, &self.settings);
         self.update_awake();
         self.find_events();
         if self.sweeps.is_some() {

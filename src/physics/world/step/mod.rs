@@ -37,14 +37,14 @@ impl World {
         self.solve_whole_islands();
         self.timings.solve = lap();
 
-        let pushed_awake = self.step_matter();
+        let pushed = self.step_matter();
         self.timings.matter = lap();
 
         self.sweep_fast_bodies(kinematic_reach);
         let any_drowsy = self.move_bodies();
         self.move_struck_sleepers();
         self.review_joints();
-        self.sleep_and_wake(any_drowsy, pushed_awake);
+        self.sleep_and_wake(any_drowsy, pushed);
         self.remove_broken_and_lost();
         self.timings.finish = lap();
 
@@ -57,11 +57,14 @@ impl World {
         self.steps as f64 / self.settings.rate
     }
 
-    fn sleep_and_wake(&mut self, any_drowsy: bool, pushed_awake: Vec<(u32, Spatial)>) {
+    fn sleep_and_wake(&mut self, any_drowsy: bool, pushed: Vec<(u32, Option<Spatial>)>) {
+        self.matter.settle((&mut self.bodies, &self.broad_phase, &self.plan), &self.settings, self.steps + 1);
+        // What matter presses on sleeps only with it.
+        pushed.iter().for_each(|&(index, _)| self.bodies.frames[index as usize].drowsy = false);
         if any_drowsy {
             put_still_islands_to_sleep(&mut self.bodies, &self.plan);
         }
-        for (index, velocity) in pushed_awake {
+        for (index, velocity) in pushed.into_iter().filter_map(|(index, velocity)| Some((index, velocity?))) {
             self.bodies.get_mut(index).0.velocity = velocity;
             self.launch(index);
         }

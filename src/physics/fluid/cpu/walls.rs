@@ -1,0 +1,89 @@
+//! What a substep does to the walls, in a fixed order. `particles/added_mass.rs` has the equations for bodies.
+
+use glam::Vec3A;
+
+use super::contacts::{Contact, Owner};
+use super::neighbours::Entry;
+use super::{Cpu, RUN, substep};
+use crate::physics::fluid::boundary::Boundary;
+use crate::physics::fluid::particle::Particle;
+use crate::physics::fluid::plan::Plan;
+use crate::physics::math::Spatial;
+use crate::physics::particles::{Coupling, FluidLoad, LiquidLoad};
+
+/// For each dynamic body among one particle's contacts, its place and `g`.
+fn gradients(contacts: &[Contact]) -> impl Iterator<Item = (usize, Spatial)> {
+    let body = |contact: &Contact| match contact.owner {
+        Owner::Body(body) if !contact.is_fixed && contact.slope > 0.0 => Some(body),
+        _ => None,
+    };
+    contacts.iter().enumerate().filter_map(move |(rank, first)| {
+        let own = body(first).filter(|&own| contacts[..rank].iter().all(|earlier| body(earlier) != Some(own)))?;
+        let parts = contacts[rank..].iter().filter(|contact| body(contact) == Some(own));
+        let part = |contact: &Contact| Spatial::new(contact.normal, contact.arm.cross(contact.normal)) * contact.slope;
+        Some((own, parts.map(part).fold(Spatial::ZERO, |sum, part| sum + part)))
+    })
+}
+
+/// `k`
+fn stiffness(particle: &Particle, plan: &Plan) -> f32 {
+    let stiffness = plan.phases[particle.phase as usize].stiffness / particle.density_ratio.powi(2);
+    if particle.compression > 0.0 { stiffness } else { 0.0 }
+}
+
+impl Cpu {
+    /// Between the two halves: lets the bodies answer the pressures, and the pressures the bodies.
+    pub(super) fn press_bodies(&mut self, particles: &mut [Particle], plan: &Plan, coupling: &mut Coupling) {
+        let Self { runs, pressures, loads, changes, .. } = self;
+        let substep = plan.params.substep;
+        let runs = &mut runs[..particles.len().div_ceil(RUN)];
+        for (run, particles) in runs.iter().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
+            for contacts in run.contacts.chunk_by(|a, b| a.particle == b.particle) {
+                let particle = &particles[contacts[0].particle];
+                for (body, gradient) in gradients(contacts) {
+                    loads[body].impulse = loads[body].impulse - gradient * (particle.pressure_term * substep);
+                    loads[body].add_mass(gradient, stiffness(particle, plan) * substep * substep);
+                }
+            }
+        }
+        coupling.bear(loads, changes);
+        loads.fill(LiquidLoad::ZERO);
+        for (first, run) in (0..).step_by(RUN).zip(runs).filter(|(_, run)| run.is_coupled) {
+            for contacts in run.contacts.chunk_by_mut(|a, b| a.particle == b.particle) {
+                let index = first + contacts[0].particle;
+                let rate: f32 = gradients(contacts).map(|(body, gradient)| gradient.dot(&changes[body])).sum();
+                if rate != 0.0 {
+                    let particle = &mut particles[index];
+                    particle.pressure_term += stiffness(particle, plan) * substep * rate;
+                    pressures[index] = Entry::new(particle.position, particle.pressure_term);
+                }
+                for contact in contacts {
+                    if let Owner::Body(body) = contact.owner {
+                        contact.velocity = coupling.velocity(body).at(contact.arm);
+                    }
+                }
+            }
+        }
+    }
+
+    /// After both: collects what else the particles gave the walls, and moves those.
+    pub(super) fn move_walls(&mut self, particles: &[Particle], plan: &Plan, boundary: &mut Boundary) {
+        for (run, particles) in self.runs.iter_mut().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
+            for contact in &mut run.contacts {
+                contact.separation -= contact.velocity.dot(contact.normal) * plan.params.substep;
+                let Contact { impulse, arm, .. } = *contact;
+                match contact.owner {
+                    _ if contact.is_fixed || impulse == Vec3A::ZERO => {}
+                    Owner::Body(body) => {
+                        self.loads[body].impulse = self.loads[body].impulse + Spatial::new(impulse, arm.cross(impulse));
+                    }
+                    Owner::Triangle(triangle) => {
+                        let added_mass = substep::added_mass(&particles[contact.particle], contact, plan);
+                        boundary.surfaces.push(triangle, arm, FluidLoad { impulse: impulse.into(), added_mass });
+                    }
+                }
+            }
+        }
+        boundary.coupling.advance();
+    }
+}

@@ -1,0 +1,59 @@
+//! A body in liquid, whose pressure answers the body's own acceleration within the substep.
+//!
+//! ```text
+//! (M + A) Δv = p       A = Σ k h² g gᵀ       k  the stiffness of a particle's pressure      p  the pressures' impulse
+//! ΔP = k h g · Δv                            g  how the body's motion compresses it         P  its pressure term
+//! ```
+//!
+//! The particles take `ΔP` in the same substep, so momentum is kept. The liquid is as stiff against a pail of a gram as
+//! against a wall, wherever the pail is held or pressed from both sides.
+
+use glam::{Mat3A, Vec3A};
+
+use crate::physics::dynamics::InverseMass;
+use crate::physics::math::Spatial;
+
+/// What liquid does to a body in a substep.
+#[derive(Clone, Copy)]
+pub(crate) struct LiquidLoad {
+    pub impulse: Spatial,
+    /// The blocks of `A`: the linear, the one above the diagonal, and the angular.
+    added_mass: [Mat3A; 3],
+}
+
+/// `(M + A)⁻¹`, as the factors of its block elimination.
+#[derive(Clone, Copy)]
+pub(super) struct LadenInverseMass {
+    linear: Mat3A,
+    mixed: Mat3A,
+    angular: Mat3A,
+}
+
+impl LiquidLoad {
+    pub const ZERO: Self = Self { impulse: Spatial::ZERO, added_mass: [Mat3A::ZERO; 3] };
+
+    /// Adds `mass · g gᵀ` to `A`.
+    #[inline]
+    pub fn add_mass(&mut self, gradient: Spatial, mass: f32) {
+        let outer = |left: Vec3A, right: Vec3A| Mat3A::from_cols(left * right.x, left * right.y, left * right.z);
+        let [linear, angular] = [gradient.linear(), gradient.angular()];
+        self.added_mass[0] += outer(linear * mass, linear);
+        self.added_mass[1] += outer(linear * mass, angular);
+        self.added_mass[2] += outer(angular * mass, angular);
+    }
+
+    pub(super) fn inverse_mass(&self, own: &InverseMass) -> LadenInverseMass {
+        let [along, across, around] = self.added_mass;
+        let linear = (Mat3A::IDENTITY + along * own.linear).inverse() * own.linear;
+        let mixed = linear * across;
+        let angular = (Mat3A::IDENTITY + own.angular * (around - across.transpose() * mixed)).inverse() * own.angular;
+        LadenInverseMass { linear, mixed, angular }
+    }
+}
+
+impl LadenInverseMass {
+    pub fn times(&self, impulse: Spatial) -> Spatial {
+        let angular = self.angular * (impulse.angular() - self.mixed.transpose() * impulse.linear());
+        Spatial::new(self.linear * impulse.linear() - self.mixed * angular, angular)
+    }
+}
