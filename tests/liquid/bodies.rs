@@ -10,6 +10,10 @@ on_both_devices! {
     a_bucket_is_carried_and_poured,
     a_splash_and_a_light_ball_share_their_momentum,
     a_wave_wakes_a_sleeping_crate,
+    water_is_as_still_in_the_lightest_pail_as_in_a_fixed_one,
+    a_full_pail_slides_as_far_as_friction_says,
+    a_shelf_breaks_under_a_pail_only_if_that_is_too_heavy,
+    still_water_sleeps_with_its_float_until_a_stone_falls_in,
 }
 
 fn mean_height(rig: &mut Rig, body: BodyId, steps: usize) -> f64 {
@@ -140,4 +144,77 @@ fn a_wave_wakes_a_sleeping_crate(device: LiquidDevice) {
     rig.stand(water([0.4, 0.5, 0.3], 0.05), -1.0);
     rig.run(50);
     assert!(rig.body(cube).pose().position.x > 0.3);
+}
+
+/// It holds 13.5 kg of water, and stands on the origin.
+fn add_full_pail(rig: &mut Rig, mass: f32, kind: BodyKind, velocity: Vec3) -> BodyId {
+    let mut def = solid(bucket([0.3, 0.3, 0.3], 0.01, false), [0.0, 0.01, 0.0], 1.0).of_kind(kind);
+    (def.mass, def.velocity) = (Mass::Total(mass), velocity);
+    let pail = rig.add(def);
+    let mut filling = matter(water([0.3, 0.15, 0.3], 0.05), [0.0, 0.085, 0.0]);
+    filling.velocity = velocity;
+    rig.world.add_matter(filling).unwrap();
+    pail
+}
+
+fn add_floor(rig: &mut Rig, friction: f32) {
+    let mut floor = BodyDef::new(Shape::cuboid(20.0, 1.0, 20.0)).at(0.0, -0.5, 0.0).of_kind(BodyKind::Static);
+    floor.friction = friction;
+    rig.add(floor);
+}
+
+fn water_is_as_still_in_the_lightest_pail_as_in_a_fixed_one(device: LiquidDevice) {
+    let speed = |mass: f32, kind: BodyKind, is_hung: bool| {
+        let mut rig = Rig::new(device);
+        rig.configure(|settings| settings.sleep = false);
+        let pail = add_full_pail(&mut rig, mass, kind, Vec3::ZERO);
+        if is_hung {
+            let hook = JointDef::new(JointKind::Ball, None, rig.body(pail), DVec3::Y * 0.6, Vec3::Y).unwrap();
+            rig.world.add_joint(hook).unwrap();
+        } else {
+            add_floor(&mut rig, 0.6);
+        }
+        rig.run(150);
+        assert_near("its move", rig.body(pail).pose().position.distance(DVec3::Y * 0.01), 0.0, 0.005);
+        mean(&rig.watch(30, Rig::speed))
+    };
+    let fixed = speed(1.0, BodyKind::Static, false);
+    for (mass, is_hung) in [(0.02, false), (0.5, false), (0.1, true)] {
+        assert_near("speed", speed(mass, BodyKind::Dynamic, is_hung), 0.0, 2.0 * fixed);
+    }
+}
+
+fn a_full_pail_slides_as_far_as_friction_says(device: LiquidDevice) {
+    let mut rig = Rig::new(device);
+    add_floor(&mut rig, 0.1 * 0.1 / 0.6);
+    let pail = add_full_pail(&mut rig, 0.3, BodyKind::Dynamic, Vec3::X * 1.5);
+    rig.run(120);
+    let expected = 1.5 * 1.5 / (2.0 * 0.1 * G);
+    assert_near("slide", rig.body(pail).pose().position.x, expected, 0.06 * expected);
+}
+
+fn a_shelf_breaks_under_a_pail_only_if_that_is_too_heavy(device: LiquidDevice) {
+    for (strength, breaks) in [(0.7, true), (3.0, false)] {
+        let mut rig = Rig::new(device);
+        let shelf = rig.add(solid(Shape::cuboid(0.4, 0.02, 0.4), [0.0, -0.01, 0.0], 300.0));
+        let mut bracket = JointDef::new(JointKind::Fixed, None, rig.body(shelf), DVec3::ZERO, Vec3::Y).unwrap();
+        bracket.break_force = Some(strength * 15.0 * G as f32);
+        let bracket = rig.world.add_joint(bracket).unwrap();
+        add_full_pail(&mut rig, 0.5, BodyKind::Dynamic, Vec3::ZERO);
+        rig.run(40);
+        assert_eq!(rig.world.joint(bracket).is_none(), breaks);
+    }
+}
+
+fn still_water_sleeps_with_its_float_until_a_stone_falls_in(device: LiquidDevice) {
+    let mut rig = Rig::tank(device, 0.6, 0.4);
+    let float = rig.add(solid(Shape::cuboid(0.25, 0.1, 0.25), [-0.1, 0.25, 0.0], 400.0));
+    let id = rig.stand(water([0.6, 0.2, 0.4], 0.05), 0.0);
+    let is_asleep = |rig: &Rig| [rig.world.matter(id).unwrap().is_asleep(), rig.body(float).is_asleep()];
+    let states = rig.watch(1200, is_asleep);
+    assert!(states.iter().all(|[water, float]| water == float) && states[1199][0]);
+    let stone = rig.add(solid(Shape::Sphere { radius: 0.06 }, [0.17, 1.0, 0.0], 500.0));
+    rig.run(90);
+    assert_eq!(is_asleep(&rig), [false; 2]);
+    assert!(rig.body(stone).pose().position.y > 0.12, "it is light, and floats");
 }

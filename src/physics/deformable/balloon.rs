@@ -99,7 +99,7 @@ impl BalloonModel {
         let masses = vec![(def.mass + def.gas_density * def.volume()) / rest.len() as f32; rest.len()];
         let spacing = 1.1 * def.radius / def.resolution as f32;
         let set = ParticleSet::new(start, rest, masses, triangles, true);
-        let set = ParticleSet { radius: 0.02 * spacing, spacing, friction: def.friction, ..set };
+        let set = ParticleSet { radius: 0.02 * spacing, spacing, friction: def.friction, is_hollow: true, ..set };
         (Self { def: *def, chains, volume, false_spin: Vec3A::ZERO }, set)
     }
 

@@ -24,6 +24,7 @@ mod grains;
 mod loose;
 mod model;
 mod origins;
+mod parting;
 mod soft_body;
 mod spheres;
 mod spray;

@@ -9,13 +9,13 @@ use super::bundle::{SUBSTEP_RATES, Substep};
 use super::damping::{damp, remove_angular_momentum};
 use super::origins::choose_origins;
 use super::spheres::Spheres;
-use super::{Model, grains, spray};
+use super::{Model, grains, parting, spray};
 use crate::physics::error::Error;
 use crate::physics::math::{Aabb, unit};
 use crate::physics::parallel::{Pool, Scratch, Shared};
 use crate::physics::particles::contacts::{Contacts, Neighbourhood, Scope, solve_two_way};
 use crate::physics::particles::{Coupling, Environment, Hold, Motion, ParticleSet, Pin, Start};
-use crate::physics::settings::Settings;
+use crate::physics::settings::{EARTH_GRAVITY, Settings};
 
 /// Cloth takes this many substeps a second, to carry loads far heavier than its points.
 const CLOTH_RATE: f32 = 1200.0;
@@ -82,6 +82,7 @@ impl Deformables {
         if let Model::SoftBody(body) = &mut model {
             body.align(&mut set, unit(start.rotation));
         }
+        set.overlapped = parting::overlapped(&set, &self.sets);
         self.insert(set, model);
         Ok(())
     }
@@ -154,6 +155,7 @@ impl Deformables {
 
     /// Returns the regions of the world that the sets may reach in the step.
     pub fn prepare(&mut self, settings: &Settings) -> Vec<Aabb> {
+        parting::push_apart(&mut self.sets);
         let time_step = settings.time_step();
         let leeway = (SPEED_MARGIN + settings.gravity.length() * time_step) * time_step;
         let grain_sets = self.grain_sets();
@@ -185,19 +187,29 @@ impl Deformables {
         }
     }
 
-    fn substep_count(&self, settings: &Settings) -> u32 {
-        let need = |model: &Model| match model {
+    /// The mass of the bodies and the sets that may reach a set, with its own, as a multiple of its own.
+    fn burden(&self, own: usize, coupling: &Coupling) -> f32 {
+        let region = |index: usize| self.motions.0[index].region.placed_at(self.sets[index].origin);
+        let mass = |index: usize| self.sets[index].masses.iter().sum::<f32>();
+        let sets = (0..self.sets.len()).filter(|&other| region(other).overlaps(&region(own))).map(mass);
+        let bodies = coupling.bodies.iter().filter(|body| body.is_dynamic() && body.bounds.overlaps(&region(own)));
+        sets.chain(bodies.map(|body| body.inverse_mass.linear.recip())).sum::<f32>() / mass(own)
+    }
+
+    fn substep_count(&self, settings: &Settings, coupling: &Coupling) -> u32 {
+        let gravity = settings.gravity.length().max(EARTH_GRAVITY);
+        let need = |(own, model): (usize, &Model)| match model {
             Model::Cloth(_) | Model::Balloon(_) => CLOTH_RATE,
-            Model::SoftBody(body) => body.substep_rate(),
+            Model::SoftBody(body) => body.substep_rate(self.sets[own].spacing, || gravity * self.burden(own, coupling)),
             Model::Loose(_) if model.is_spray() => 0.0,
             Model::Loose(loose) => grains::substep_rate(&loose.def, settings),
         };
-        let rate = self.models.iter().map(need).fold(SUBSTEP_RATES[0], f32::max).min(SUBSTEP_RATES[1]);
+        let rate = self.models.iter().enumerate().map(need).fold(SUBSTEP_RATES[0], f32::max).min(SUBSTEP_RATES[1]);
         settings.matter_substeps.unwrap_or_else(|| (rate * settings.time_step()).round().max(1.0) as u32)
     }
 
     fn take_substeps(&mut self, env: &Environment, coupling: &mut Coupling, mut hold: Option<&mut Hold>) {
-        let count = self.substep_count(env.settings);
+        let count = self.substep_count(env.settings, coupling);
         let held = hold.as_ref().and_then(|hold| self.place(hold.slot()?));
         let grain_sets = self.grain_sets();
         let Self { sets, models, grains, motions: Scratch(motions), contacts: Scratch(contacts), level, .. } = self;
@@ -262,7 +274,7 @@ impl Deformables {
                 remove_angular_momentum(set, std::mem::take(&mut balloon.false_spin));
                 damp(set, decay(BALLOON_DAMPING), f32::MAX);
             }
-            _ => model.stiff().into_iter().for_each(|stiff| stiff.end_step(set.spacing, env.settings.time_step())),
+            _ => {}
         });
     }
 

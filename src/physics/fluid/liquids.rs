@@ -17,7 +17,7 @@ use crate::physics::particles::{MatterPoint, MatterState, ParticleSet, Start};
 use crate::physics::settings::Settings;
 
 /// Particles of still water stir at up to this share of the speed of a wave one spacing deep.
-const CALM: f32 = 0.05;
+const CALM: f32 = 0.1;
 
 /// All of a world's liquid, summed up. Reading it takes nothing from a GPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -17,10 +17,11 @@ use super::tuning::*;
 use super::zone::Zone;
 use crate::physics::settings::Settings;
 
-/// Substeps a second: the fewest, the most that speed alone asks for, and the most.
+/// Substeps a second: the fewest, and the most that speed, that depth and that viscosity may ask for.
 const LEAST_RATE: f32 = 240.0;
 const MOST_RATE_FOR_SPEED: f32 = 1440.0;
 const MOST_RATE: f32 = 3840.0;
+const MOST_RATE_FOR_VISCOSITY: f32 = 15_360.0;
 /// Sound outruns the fastest liquid by this factor.
 const SOUND_MARGIN: f32 = 2.5;
 /// The seconds over which the stiffness follows a rising pressure, and a falling one. Faster would pump waves.
@@ -143,7 +144,7 @@ impl Planner {
         let easing = (earlier / self.sound).min(1.0).powi(2);
 
         let for_viscosity = most(|source| source.kinematic_viscosity() / source.spacing.powi(2)) / VISCOUS_LIMIT;
-        let substeps = ((self.sound / stride).max(for_viscosity).min(MOST_RATE) * step - 1e-3).ceil().max(1.0) as u32;
+        let substeps = ((self.sound / stride).max(for_viscosity.min(MOST_RATE_FOR_VISCOSITY)) * step - 1e-3).ceil().max(1.0) as u32;
         let wanted = (totals.top_speed * step / (TRAVEL_PER_SEARCH * finest)).ceil() as u32;
         let searches = wanted.min(substeps / SUBSTEPS_PER_SEARCH[0]).max(substeps.div_ceil(SUBSTEPS_PER_SEARCH[1]));
         let substeps_per_search = substeps.div_ceil(searches);

@@ -13,7 +13,7 @@ use super::supports::Supports;
 use crate::physics::body::{Bodies, STILL_VELOCITY_CHANGE};
 use crate::physics::constraint::Joint;
 use crate::physics::dynamics::InverseMass;
-use crate::physics::math::{Spatial, Transform, rotation_by};
+use crate::physics::math::{Aabb, Spatial, Transform, rotation_by};
 use crate::physics::solver::Solvers;
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,8 @@ pub(crate) struct CoupledBody {
     pub inverse_mass: InverseMass,
     /// Its centre of mass and its rotation at the start of the step.
     pub start: (DVec3, Quat),
+    /// The box of the world around it then, whichever way it is turned.
+    pub bounds: Aabb,
     /// Its displacement from the start of the step to the start of this substep.
     pub moved: Spatial,
     /// Its velocity in this substep, without what matter adds.
@@ -187,6 +189,11 @@ impl Coupling {
 
     /// Makes the pass's result the plan for the next.
     pub fn end(&mut self) {
+        let jump = |body: &CoupledBody| body.velocities[1] - body.planned + body.acceleration * self.substep;
+        let jumps: Vec<_> = self.bodies.iter().map(jump).collect();
+        let response = |body: usize, impulse| self.bodies[body].inverse_mass.times(impulse);
+        self.supports.rows.iter_mut().for_each(|row| row.set_responses(response));
+        self.supports.take_back_blows(&mut self.added_velocities, &jumps);
         for ((body, &added), added_move) in self.bodies.iter_mut().zip(&self.added_velocities).zip(&self.added_moves) {
             if *added_move != Spatial::ZERO || added != Spatial::ZERO {
                 body.velocities[1] = body.velocities[1] + added;

@@ -1,6 +1,6 @@
 //! Chooses the bodies that are coupled to matter in a step.
 
-use glam::{DVec3, Quat};
+use glam::{DVec3, Quat, Vec3A};
 
 use super::Rigid;
 use super::coupling::{CoupledBody, Coupling};
@@ -20,6 +20,7 @@ const IMMOVABLE: CoupledBody = CoupledBody {
     index: u32::MAX,
     inverse_mass: InverseMass::ZERO,
     start: (DVec3::ZERO, Quat::IDENTITY),
+    bounds: Aabb::EMPTY,
     moved: Spatial::ZERO,
     planned: Spatial::ZERO,
     acceleration: Spatial::ZERO,
@@ -107,6 +108,7 @@ impl Coupling {
             index,
             inverse_mass: InverseMass::of((body, frame), rigid.settings, 0.0),
             start: (frame.center, frame.rotation),
+            bounds: Aabb::around(Vec3A::ZERO, Vec3A::splat(frame.radius)).placed_at(frame.center),
             swing: frame.radius - body.collider.convex_radius(),
             slot: rank.map(|rank| rigid.plan.slots[rank]),
             velocities: [body.velocity; 2],

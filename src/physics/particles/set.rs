@@ -41,6 +41,10 @@ pub(crate) struct ParticleSet {
     pub spacing: f32,
     pub friction: f32,
     pub surface: Surface,
+    /// Whether its surface is a skin round a gas.
+    pub is_hollow: bool,
+    /// The slots of the sets that it was made inside, and does not meet until it is out of them.
+    pub overlapped: Vec<u32>,
     pub attachments: Vec<Attachment>,
     /// Those that the last step left, sorted.
     pub grips: Vec<Grip>,

@@ -162,6 +162,20 @@ impl Supports {
         }
     }
 
+    /// The plan ends in a jump of velocity if the body struck something. Where matter has held it back, as a rug does, so
+    /// much of that blow never happened.
+    pub(super) fn take_back_blows(&self, delta_v: &mut [Spatial], jumps: &[Spatial]) {
+        let one_sided = self.rows.iter().filter(|row| matches!(row.role, Role::Contact { .. } | Role::Limit));
+        let struck = one_sided.filter(|row| row.jv(jumps) > 0.0 && row.jv(delta_v) > 0.0);
+        let mut blows: Vec<_> = struck.map(|row| (row, (row.jv(delta_v) - row.jv(jumps)).max(0.0), 0.0_f32)).collect();
+        for _ in 0..MOST_ITERATIONS {
+            for (row, goal, taken) in &mut blows {
+                let impulse = (*taken + (*goal - row.jv(delta_v)) * row.effective_mass()).min(0.0);
+                row.apply(impulse - std::mem::replace(taken, impulse), delta_v);
+            }
+        }
+    }
+
     pub fn iterations(&self) -> usize {
         (ROW_BUDGET / self.rows.len().max(1)).clamp(LEAST_ITERATIONS, MOST_ITERATIONS)
     }

@@ -10,6 +10,12 @@ use crate::physics::math::Aabb;
 
 /// Triangles meet smoothly if the cosine between their normals is above this, as it is within 45°.
 const BLUNT: f32 = 0.7;
+/// A surface is convex if none of about this many of its points is over a triangle by this share of its width.
+const SAMPLES: usize = 200;
+const DENT: f32 = 0.2;
+/// It cannot touch itself until its distances have changed by this share of its width.
+const FOLD: f32 = 0.3;
+const MARKS: usize = 4;
 
 #[derive(Clone, Default)]
 pub(crate) struct Surface {
@@ -20,6 +26,8 @@ pub(crate) struct Surface {
     pub longest_edge: f32,
     /// The sharp outward edges of a closed surface, in order. They could slip between another's points.
     pub(super) ridges: Arc<[[u32; 2]]>,
+    /// No point of a closed surface can touch it without straying this far from its place among the rest.
+    clearance: f32,
     /// Built as designed, so that refitting gives the same tree whatever went before.
     tree: Arc<Bvh>,
     /// The points as designed, in their own frame. Empty for loose particles.
@@ -68,7 +76,19 @@ impl Surface {
         let sides = triangles.iter().map(corners).flat_map(|[a, b, c]| [a - b, b - c, c - a]);
         let longest_edge = sides.map(Vec3A::length).fold(0.0, f32::max);
         let ridges = if is_closed { find_ridges(&triangles, corners) } else { Vec::new() };
-        Self { ridges: ridges.into(), triangles: triangles.into(), is_closed, longest_edge, tree: Arc::new(tree), rest }
+        let clearance = if is_closed { find_clearance(&triangles, &rest) } else { f32::INFINITY };
+        Self { clearance, ridges: ridges.into(), triangles: triangles.into(), is_closed, longest_edge, tree: Arc::new(tree), rest }
+    }
+
+    /// Whether it is closed, and so far out of shape, or about to be, that it must look for contacts with itself.
+    pub fn may_touch_itself(&self, points: &[Point], velocities: &[Vec3A], time_step: f32) -> bool {
+        let ahead = |index: usize| points[index].position() + velocities[index] * time_step;
+        // Its distances from a few scattered points fix where a point is.
+        let marks = || (0..MARKS).map(|mark| mark * (points.len() - 1) / (MARKS - 1));
+        let strays = |index: usize, mark: usize| {
+            (ahead(index).distance(ahead(mark)) - self.rest[index].distance(self.rest[mark])).abs() >= self.clearance
+        };
+        self.is_closed && marks().any(|mark| (0..points.len()).any(|index| strays(index, mark)))
     }
 
     /// Gives each point a third of the area of each of its triangles, as a vector.
@@ -94,6 +114,18 @@ impl Surface {
                 .padded(padding)
         });
     }
+}
+
+/// A convex surface must be bent by a good share of its width. Any other may have a narrow gap.
+fn find_clearance(triangles: &[[u32; 3]], rest: &[Vec3]) -> f32 {
+    let size = Aabb::of(rest.iter().map(|&point| point.into())).half() * 2.0;
+    let is_outermost = |triangle: &[u32; 3]| {
+        let corners = triangle.map(|corner| Vec3A::from(rest[corner as usize]));
+        let normal = face_normal(corners).normalize_or_zero();
+        let mut samples = rest.iter().step_by(rest.len().div_ceil(SAMPLES));
+        samples.all(|&point| normal.dot(Vec3A::from(point) - corners[0]) < DENT * size.min_element())
+    };
+    if triangles.iter().all(is_outermost) { FOLD * size.min_element() } else { 0.0 }
 }
 
 fn find_ridges(triangles: &[[u32; 3]], corners: impl Fn(&[u32; 3]) -> [Vec3A; 3]) -> Vec<[u32; 2]> {

@@ -142,7 +142,6 @@ fn bad_matter_is_refused_with_its_cause() {
         (jelly(cube(), 1e-9, |_| {}), "the limit is 100000: 0.022 would fit"),
         (jelly(cube(), 0.0, |_| {}), "`spacing` must be between"),
         (jelly(cube(), 0.2, |body| body.poisson = 0.5), "`poisson` must be below 0.5"),
-        (jelly(Shape::Mesh(terrain(1.0, 2, |x, _| x)), 0.2, |_| {}), "is an open mesh"),
         (balloon(|balloon| balloon.resolution = 1 << 20), "`resolution` must be between 1 and 32"),
         (grains([100.0; 3], 0.001), "would fit"),
         (grains([0.1; 3], 0.02).pinned([0.0; 3], [1.0; 3], None), "`pin` can hold only"),

@@ -6,8 +6,12 @@ mod cloth_contact;
 mod coupling;
 mod fields;
 mod handling;
+mod mixtures;
 mod particles;
+mod sleep;
 mod soft_bodies;
+mod solids;
+mod vessels;
 
 use crate::physics::fixture::*;
 

@@ -12,7 +12,6 @@ use crate::physics::particles::{cells_along, cells_in, edge};
 use crate::physics::shape::Shape;
 
 /// A cell's corners are numbered by the bits of x, y and z. Every other cell is the mirror image, so that faces match.
-/// The first tetrahedron is the middle one.
 const CUTS: [[u32; 4]; 5] = [[0, 3, 5, 6], [1, 0, 3, 5], [2, 0, 3, 6], [4, 0, 5, 6], [7, 3, 5, 6]];
 /// A point this share of a cell from the surface is moved on to it, even if no edge crosses there.
 const SNAP: f32 = 0.3;
@@ -93,8 +92,7 @@ impl Lattice {
             }
             let is_crushed = |tets: &&[[u32; 4]]| {
                 let kept = tets.iter().filter(|&&tet| left(tet, &self.points) > LEAST_VOLUME);
-                left(tets[0], &self.points) <= LEAST_VOLUME
-                    || kept.map(|&tet| volume(tet, &self.points)).sum::<f32>()
+                kept.map(|&tet| volume(tet, &self.points)).sum::<f32>()
                         < LEAST_WRAPPING * self.cell.element_product()
             };
             let crushed: BTreeSet<_> = thin_cells().filter(is_crushed).flatten().flatten().collect();
@@ -123,8 +121,9 @@ impl Lattice {
             let foot = Vec3A::from(point) + way;
             let under = foot + way.normalize_or_zero() * Vec3A::from(self.cell) * THIN;
             if height > margin && way != Vec3A::ZERO && shape.nearest(under, margin).is_none() && !shape.encloses(under) {
-                for side in cells_in(UVec3::splat(2)) {
-                    let near = Vec3::from(foot) + (2.0 * side.as_vec3() - 1.0) * margin;
+                let around = || cells_in(UVec3::splat(2)).map(|side| Vec3::from(foot) + (2.0 * side.as_vec3() - 1.0) * margin);
+                let is_sheet = !around().any(|near| shape.encloses(near.into()));
+                for near in around().filter(|&near| is_sheet || shape.encloses(near.into())) {
                     let cell = ((near - self.points[0]) / self.cell).as_uvec3().min(cells - 1);
                     is_thin[(cell.x + cells.x * (cell.y + cells.y * cell.z)) as usize] = true;
                 }

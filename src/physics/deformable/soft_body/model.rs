@@ -78,6 +78,10 @@ const CLEARANCE: f32 = 0.004;
 
 /// Sound takes this many substeps to cross a cell, if tetrahedra are solved one by one. With fewer they are too soft.
 const SUBSTEPS_PER_CELL: f32 = 6.0;
+/// If they are solved together, a contact gives way by its load times `h²`, over about this share of the body's mass.
+const CONTACT_MASS: f32 = 0.2;
+/// It may give by this share of a cell.
+const MAX_GIVE: f32 = 0.02;
 
 /// How the tetrahedra are solved.
 #[derive(Clone)]
@@ -134,11 +138,15 @@ impl SoftBodyModel {
         }
     }
 
-    /// The substeps that it needs in a second.
-    pub fn substep_rate(&self) -> f32 {
+    /// The substeps that it needs in a second. `weight` finds that of all that may lie on it, over its own mass.
+    pub fn substep_rate(&self, spacing: f32, weight: impl FnOnce() -> f32) -> f32 {
         match &self.method {
             Method::Local(_, rate) => *rate,
-            Method::Together(stiff) => SUBSTEP_RATES[0] * stiff.refinement(),
+            // It keeps to powers of two, since each change needs a new factorisation.
+            Method::Together(_) => {
+                let rate = (weight() / (CONTACT_MASS * MAX_GIVE * spacing)).sqrt();
+                SUBSTEP_RATES[0] * (rate / SUBSTEP_RATES[0]).log2().ceil().exp2()
+            }
         }
     }
 

@@ -25,11 +25,6 @@ const TOLERANCE: f64 = 1e-5;
 const MAX_ITERATIONS: usize = 24;
 /// Steps that find a saved body's rotations from any guess.
 const ALIGNING_STEPS: usize = 30;
-/// A contact gives way by its load times `h²`. The substeps are doubled while any gives by this share of a cell...
-const MAX_GIVE: f32 = 0.02;
-const MAX_DOUBLINGS: f32 = 3.0;
-/// ...and halved again at this rate, in doublings a second.
-const DECLINE: f32 = 1.0;
 
 #[derive(Clone, Copy)]
 struct State {
@@ -61,10 +56,6 @@ pub(crate) struct Stiff {
     elasticity: Elasticity,
     states: Vec<State>,
     factor: Option<Arc<Factor>>,
-    /// Of the substeps, that its contacts have needed lately.
-    doublings: f32,
-    /// The most that a contact gave in the last substep, in metres.
-    give: f32,
     work: Scratch<Work>,
 }
 
@@ -97,7 +88,7 @@ impl Stiff {
         (0..).zip(tets).for_each(|(index, tet)| tet.iter().for_each(|&corner| owners[corner as usize] = index));
         let states = vec![State { rotation: DQuat::IDENTITY, strain: DMat3::ZERO }; tets.len()];
         let (owners, work) = (owners.into(), Scratch::default());
-        Some(Self { elements, owners, elasticity, states, factor: None, doublings: 0.0, give: 0.0, work })
+        Some(Self { elements, owners, elasticity, states, factor: None, work })
     }
 
     /// Finds the rotations afresh, starting from `guess`, and takes the body to be at rest in its present shape.
@@ -109,16 +100,6 @@ impl Stiff {
             (0..ALIGNING_STEPS).for_each(|_| _ = state.follow(gradient));
             state.strain = symmetric(state.follow(gradient).transpose() * gradient) - DMat3::IDENTITY;
         }
-    }
-
-    /// How many times the usual substeps it needs.
-    pub fn refinement(&self) -> f32 {
-        self.doublings.ceil().exp2()
-    }
-
-    pub fn end_step(&mut self, spacing: f32, time_step: f32) {
-        let need = self.doublings.ceil() + 0.5 * (self.give / (MAX_GIVE * spacing)).log2().min(2.0);
-        self.doublings = need.max(self.doublings - DECLINE * time_step).clamp(0.0, MAX_DOUBLINGS);
     }
 
     /// Corrects the predicted positions by its elasticity.
@@ -162,11 +143,9 @@ impl Stiff {
     /// Replaces the moves that the contacts gave the heavy points by the whole body's answer to their impulses.
     pub fn spread(&mut self, set: &mut ParticleSet) {
         let Work { free, residual, .. } = &mut self.work.0;
-        self.give = 0.0;
         for ((point, &free), impulse) in set.points.iter_mut().zip(&*free).zip(residual) {
             let shift = point.position() - free.position();
             *impulse = (shift / point.inverse_mass().max(f32::MIN_POSITIVE)).as_dvec3();
-            self.give = self.give.max(shift.length());
             *point = free;
         }
         self.displace(&mut set.points);

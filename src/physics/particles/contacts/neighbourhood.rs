@@ -86,7 +86,7 @@ impl<'a> Neighbourhood<'a> {
     ) -> Vec<Self> {
         let mut all: Vec<_> = sets.iter().map(|_| Self::default()).collect();
         for own in (0..sets.len()).filter(|&own| is_wanted(own) && sets[own].len() > 0) {
-            all[own].find_surfaces(own, sets, motions);
+            all[own].find_surfaces(own, sets, motions, env.settings.time_step());
             all[own].find_bodies(sets[own].origin, &motions[own].region, env, coupling);
         }
         motions.iter_mut().for_each(|motion| (motion.is_approached, motion.tree_margin) = (false, 0.0));
@@ -94,9 +94,14 @@ impl<'a> Neighbourhood<'a> {
         all
     }
 
-    fn find_surfaces(&mut self, own: usize, sets: &[ParticleSet], motions: &[Motion]) {
+    fn find_surfaces(&mut self, own: usize, sets: &[ParticleSet], motions: &[Motion], time_step: f32) {
         let region = &motions[own].region;
-        let others = (0..sets.len()).filter(|&set| set != own && sets[set].has_triangles()).map(|set| {
+        let ignores = |a: usize, b: usize| sets[a].overlapped.contains(&sets[b].slot);
+        let meets = |&set: &usize| match set == own {
+            true => sets[own].surface.may_touch_itself(&sets[own].points, &sets[own].velocities, time_step),
+            false => sets[set].has_triangles() && !ignores(own, set) && !ignores(set, own),
+        };
+        let others = (0..sets.len()).filter(meets).map(|set| {
             let offset = (sets[own].origin - sets[set].origin).as_vec3a();
             NearbySurface { set, offset, bounds: motions[set].region.shifted(-offset) }
         });

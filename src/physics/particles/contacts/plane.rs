@@ -45,7 +45,7 @@ impl ContactPlane {
         let friction = (frictions[0] * frictions[1]).sqrt();
         let allowed_penetration = (-separation - sag).max(0.0);
         let level = normal.dot(offset) - separation;
-        Self { normal, anchor: offset, held: Vec3A::ZERO, depth: 0.0, borne: 0.0, level, allowed_penetration, friction }
+        Self { normal, anchor: offset, held: Vec3A::ZERO, depth: (-separation).clamp(0.0, sag), borne: 0.0, level, allowed_penetration, friction }
     }
 
     pub fn grip(&self, key: impl FnOnce() -> GripKey) -> Option<Grip> {
@@ -56,9 +56,17 @@ impl ContactPlane {
     /// A new plane carries on from the grip that an old one left.
     pub fn resume(&mut self, grips: &[Grip], key: GripKey) {
         if let Some(grip) = Grip::find(grips, key, self.normal) {
-            self.allowed_penetration = self.allowed_penetration.min((-self.first_separation() - grip.depth).max(0.0));
+            let more = (grip.depth - self.depth).clamp(0.0, self.allowed_penetration);
+            self.allowed_penetration -= more;
+            self.depth += more;
             self.anchor -= grip.slip.reject_from_normalized(self.normal);
         }
+    }
+
+    /// Call before a footing bears it. The overlap that it had while it could give way must not be undone at once.
+    #[inline(always)]
+    pub fn harden(&mut self) {
+        self.allowed_penetration += std::mem::take(&mut self.depth);
     }
 
     /// The separation that it was found at. Valid until its first substep ends.

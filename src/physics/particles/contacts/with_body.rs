@@ -89,6 +89,9 @@ impl<const N: usize> BodyContact<N> {
         let body = &coupling.bodies[self.body as usize];
         let is_borne = |point: u32| footings.get(point as usize).is_some_and(|footing| footing.bears(normal));
         let borne = self.points.map(|point| body.is_dynamic() && is_borne(point));
+        if borne.contains(&true) {
+            self.plane.harden();
+        }
         let share = |k: usize| points[self.points[k] as usize].inverse_mass() * self.weights[k] * self.weights[k];
         let yielding: f32 = (0..N).filter(|&k| !borne[k]).map(share).sum();
         let theirs = |along| body.inverse_mass_at(self.arm, along);

@@ -1,4 +1,4 @@
-//! A point, or a spot on an edge, against the surface of another particle set.
+//! A point, or a spot on an edge, against the surface of another particle set or of its own.
 
 use arrayvec::ArrayVec;
 use glam::Vec3A;
@@ -12,6 +12,8 @@ use crate::physics::particles::{Motion, ParticleSet, blend, corners, face_normal
 
 /// Planes count as one if the cosine between their normals is above this.
 const SAME_SIDE: f32 = 0.7;
+/// A point is behind a triangle if the sine of its angle under the plane is above this.
+const BEHIND: f32 = 0.1;
 /// A sheet that is wrapped round a corner lies on about this many sides of it.
 const MAX_SIDES: usize = 8;
 
@@ -37,14 +39,27 @@ pub(super) struct SurfaceContact {
     plane: ContactPlane,
 }
 
+/// Whether a spot could come to touch a triangle of its own surface. As designed it must not be next to it, nor, in a
+/// solid, behind it: what lies between them keeps those apart.
+fn can_meet(set: &ParticleSet, spot: Spot, triangle: [u32; 3]) -> bool {
+    let rest = |point: usize| Vec3A::from(set.surface.rest[point]);
+    let corners = triangle.map(|corner| rest(corner as usize));
+    let offset = spot.blend(rest) - corners.iter().sum::<Vec3A>() / 3.0;
+    offset.length() > set.surface.longest_edge
+        && (set.is_hollow || offset.normalize().dot(face_normal(corners).normalize_or_zero()) > -BEHIND)
+}
+
 impl SurfaceContact {
     /// The nearest plane of a closed surface, or the nearest on each side of a sheet.
     pub fn find(spot: Spot, reach: f32, nearby: &NearbySurface, scope: &Scope) -> impl Iterator<Item = Self> + use<> {
         let (set, own) = (scope.set(), scope.motion());
         let (other, motion) = (&scope.sets[nearby.set], &scope.motions[nearby.set]);
-        let is_closed = other.surface.is_closed;
+        let is_own = nearby.set == scope.own;
+        // A skin meets itself from either side, as sheets do.
+        let is_skin = is_own && set.is_hollow;
+        let is_closed = other.surface.is_closed && !is_skin;
         // It is zero inside a solid. Particles and cloth face every way.
-        let outward = set.surface.is_closed.then(|| spot.blend(|end| own.normals[end]).normalize_or_zero());
+        let outward = (set.surface.is_closed && !is_skin).then(|| spot.blend(|end| own.normals[end]).normalize_or_zero());
         // A solid's point can only be pressed from outside.
         let faces_away = |normal: Vec3A| outward.is_some_and(|outward| outward.dot(normal) > 0.3);
         let from = spot.blend(|end| own.previous[end].position());
@@ -55,6 +70,9 @@ impl SurfaceContact {
         let mut found = ArrayVec::<(f32, Self), MAX_SIDES>::new();
         motion.tree.bvh.query(&bounds, |triangle| {
             let triangle = other.surface.triangles[triangle as usize];
+            if is_own && !can_meet(set, spot, triangle) {
+                return;
+            }
             let corners = corners(triangle, &motion.previous);
             let face = face_normal(corners).normalize_or_zero();
             let height = face.dot(point - corners[0]);
@@ -64,10 +82,12 @@ impl SurfaceContact {
             let weights = nearest_in_triangle(corners, point);
             let nearest = blend(corners, weights);
             let distance = point.distance(nearest);
-            if distance > range || (is_closed && found.first().is_some_and(|kept| 0.99 * distance > kept.0)) {
+            let is_inside = is_closed && height < 0.0;
+            // Where two sides are pressed together, the point is on the outside of one, and not inside the other.
+            let ranked = distance + if is_inside && other.is_hollow { thickness } else { 0.0 };
+            if distance > range || (is_closed && found.first().is_some_and(|kept| 0.99 * ranked > kept.0)) {
                 return;
             }
-            let is_inside = is_closed && height < 0.0;
             let normal = match (point - nearest).try_normalize().filter(|_| distance > 0.01 * thickness) {
                 Some(normal) if !is_inside => normal,
                 _ if is_closed => face,
@@ -77,7 +97,7 @@ impl SurfaceContact {
                 return;
             }
             // At an edge, the triangle that the point is squarest to tells inside from outside.
-            let rank = distance - 0.01 * height.abs();
+            let rank = ranked - 0.01 * height.abs();
             let is_beside = is_inside && -height < 0.5 * distance;
             let separation = if is_beside { f32::MAX } else { normal.dot(point - nearest) - thickness };
             // There is no sag: resisting it at once would kick a light surface away from a heavy point.
@@ -132,6 +152,9 @@ impl SurfaceContact {
             yielding += if is_borne { 0.0 } else { share };
             is_borne
         });
+        if borne.contains(&true) {
+            self.plane.harden();
+        }
         let impulse = self.plane.impulse(offset, 0.0, || yielding, |_| inverse_mass);
         let Some(Impulse { pressing, friction }) = impulse else { return };
         self.plane.borne += pressing * (inverse_mass - yielding);

@@ -75,7 +75,7 @@ impl BatchSolver for Verlet {
             integrate_positions(motions.displacements, motions.velocities, substep);
             self.system.relinearise(batch, motions.displacements, false);
             for (row, depth) in self.system.rows.iter_mut().zip(&self.first_depths) {
-                let speed = (BAUMGARTE * depth / settings.time_step()).clamp(-MAX_PUSH_SPEED, MAX_PUSH_SPEED);
+                let speed = (BAUMGARTE * depth / settings.time_step()).min(MAX_PUSH_SPEED);
                 row.error += depth - speed * substep * substeps_done as f32;
             }
             self.solve_positions(batch, motions.velocities);
@@ -98,17 +98,13 @@ impl BatchSolver for Verlet {
 
 impl Verlet {
     /// The rows have the last step's impulses. A load `F` presses a point in by `F h² J M⁻¹ Jᵀ`. An overlap past the
-    /// slop is all undone slowly, since in a wedge the load is only that of undoing it. So is as much of a joint's error
-    /// as would throw its bodies.
+    /// slop is all undone slowly, since in a wedge the load is only that of undoing it.
     fn note_first_depths(&mut self, substep: f32) {
         self.first_depths.clear();
         for rows in self.system.constraints.iter().map(|range| &self.system.rows[range.clone()]) {
             let points = rows.iter().filter(|row| matches!(row.role, Role::Contact { .. }));
             let load: f32 = points.map(|row| row.accumulated_impulse).sum();
             self.first_depths.extend(rows.iter().map(|row| {
-                if let Role::Lock = row.role {
-                    return row.error.clamp(-MAX_PUSH_SPEED * substep, MAX_PUSH_SPEED * substep) - row.error;
-                }
                 let is_resting = matches!(row.role, Role::Contact { slop, .. } if -row.error < slop);
                 (-row.error - if is_resting { load * row.inverse_effective_mass * substep } else { 0.0 }).max(0.0)
             }));

@@ -1,0 +1,141 @@
+//! One kind of matter on another, and bodies among them.
+
+use proptest::prelude::*;
+
+use super::*;
+
+fn tilt(rig: &mut Rig, degrees: f32) {
+    rig.configure(|settings| settings.gravity = Quat::from_rotation_z(degrees.to_radians()) * Vec3::NEG_Y * G);
+}
+
+#[test]
+fn a_load_of_any_weight_stays_on_a_rug_on_a_slope() {
+    for (mass, degrees) in pairs([0.2, 20.0, 500.0], [4.0, 20.0]) {
+        let mut rig = rig();
+        rig.sleepless();
+        tilt(&mut rig, degrees);
+        rig.add(floor());
+        let rug = rig.put(sheet(1.2, 16, |_| {}).at(0.0, 0.005, 0.0));
+        let load = rig.add(block(0.5, 0.1, 0.5).weighing(mass).at(0.0, 0.06, 0.0));
+        rig.run(1.5);
+        let before = [rig.center(load), rig.middle(rug)];
+        rig.run(3.0);
+        rig.near_vector(format!("{mass} kg on {degrees} degrees"), rig.center(load), before[0], 0.001);
+        rig.near_vector("the rug under it", rig.middle(rug), before[1], 0.001);
+        rig.near("its height", rig.center(load).y, 0.06, 0.001);
+    }
+}
+
+#[test]
+fn a_jelly_stays_on_a_rug_on_a_slope() {
+    let mut rig = rig();
+    rig.sleepless();
+    tilt(&mut rig, 8.0);
+    rig.add(floor());
+    rig.put(sheet(1.2, 16, |_| {}).at(0.0, 0.005, 0.0));
+    let id = rig.put(jelly(Shape::cuboid(0.4, 0.2, 0.4), 0.1, |body| (body.damping, body.density) = (0.5, 300.0)).at(0.0, 0.111, 0.0));
+    rig.run(2.0);
+    let before = rig.middle(id);
+    rig.run(3.0);
+    rig.near_vector("the jelly", rig.middle(id), before, 0.002);
+}
+
+#[test]
+fn a_crate_that_falls_on_a_rug_does_not_bounce() {
+    for (mass, height) in pairs([1.0, 200.0], [0.3, 0.47, 1.0, 2.3]) {
+        let mut rig = rig();
+        rig.add(floor());
+        rig.put(sheet(1.2, 16, |_| {}).at(0.0, 0.005, 0.0));
+        let load = rig.add(cube(0.4).weighing(mass).at(0.0, height + 0.21, 0.0));
+        let rising = rig.peak(1.2, |rig| rig.velocity(load).y);
+        rig.at_most(format!("the rebound of {mass} kg from {height} m"), rising, 0.3);
+    }
+}
+
+#[test]
+fn a_rug_that_is_drawn_slowly_takes_its_load_along() {
+    for load in [None, Some(jelly(Shape::cuboid(0.3, 0.15, 0.3), 0.075, |body| body.density = 200.0))] {
+        let mut rig = rig();
+        rig.add(floor().rough(0.1));
+        let bar = rig.add(cube(0.05).of_kind(BodyKind::Kinematic).at(0.9, 0.2, 0.0).moving(Vec3::X * 0.2));
+        rig.put(sheet(1.2, 16, |_| {}).at(0.0, 0.005, 0.0).pinned([0.59, -1.0, -1.0], [1.0; 3], Some(bar)));
+        let jelly = load.map(|def| rig.put(def.at(0.0, 0.086, 0.0)));
+        let body = jelly.is_none().then(|| rig.add(block(0.3, 0.1, 0.3).weighing(3.0).at(0.0, 0.06, 0.0)));
+        rig.run(3.0);
+        let place = jelly.map_or_else(|| rig.center(body.unwrap()), |id| rig.middle(id));
+        rig.near("the load's travel", place.x, 0.6, 0.04);
+    }
+}
+
+#[test]
+fn a_light_tray_slides_as_far_under_a_heavy_jelly_as_friction_says() {
+    let mut rig = rig();
+    rig.add(floor().rough(0.1));
+    let tray = rig.add(block(0.8, 0.05, 0.8).weighing(4.0).rough(0.4).at(0.0, 0.025, 0.0).moving(Vec3::X * 2.0));
+    let load = jelly(Shape::cuboid(0.5, 0.16, 0.5), 0.08, |body| body.damping = 0.5);
+    rig.put(load.at(0.0, 0.1305, 0.0).launched(Vec3::X * 2.0));
+    rig.run(2.5);
+    let expected = 4.0 / (2.0 * 0.2 * G);
+    rig.near("its slide", rig.center(tray).x, expected, 0.1 * expected);
+}
+
+/// Small and heavy enough for the air not to count.
+fn piece(rig: &mut Rig, kind: usize, place: Vec3, velocity: Vec3, density: f32) {
+    let def = match kind {
+        0 => {
+ rig.add(cube(0.25).weighing(density * 0.015).shifted(place).moving(velocity));
+return;
+}
+        1 => sheet(0.45, 7, |cloth| (cloth.drag, cloth.lift, cloth.mass) = (0.0, 0.0, density * 0.002)),
+        2 => jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.1, |body| (body.density, body.young, body.damping) = (density, 100.0 * density, 0.3)),
+        3 => jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.15, |body| (body.density, body.young) = (density, 1e7 * density)),
+        _ => particles(|it| (it.size, it.radius, it.collide, it.drag, it.density) = (Some(Vec3::splat(0.25)), 0.03, true, 0.0, density)),
+    };
+    rig.put(def.at(place.x.into(), place.y.into(), place.z.into()).launched(velocity));
+}
+
+/// Of all the bodies and matter: the momentum, and the kinetic and potential energy.
+fn totals(rig: &Rig) -> (Vec3, f32) {
+    let gravity = rig.settings().gravity;
+    let matter = || rig.all_matter().map(|matter| matter.id());
+    let energy = |id| rig.total(id, |place, velocity| 0.5 * velocity * velocity - gravity * place).element_sum();
+    let momentum: Vec3 = matter().map(|id| rig.total(id, |_, velocity| velocity)).sum();
+    (rig.total_momenta()[0] + momentum, rig.total_energy() + matter().map(energy).sum::<f32>())
+}
+
+fn pieces() -> impl Strategy<Value = Vec<(usize, f32)>> {
+    proptest::collection::vec((0..5_usize, (2.0..3.5_f32).prop_map(|power| 10_f32.powf(power))), 2..5)
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn any_pieces_that_meet_in_space_keep_their_momentum_and_gain_no_energy(pieces in pieces(), turn in 0..1000_usize) {
+        let mut rig = rig();
+        rig.weightless();
+        for (&(kind, density), way) in pieces.iter().zip([Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_Z]) {
+            let place = askew(turn) * way * 0.6;
+            piece(&mut rig, kind, place, -4.0 * place, density);
+        }
+        let (momentum, energy) = totals(&rig);
+        let most = rig.peak(0.8, |rig| totals(rig).1);
+        rig.at_most("the energy", most, 1.01 * energy);
+        rig.near_vector("the momentum", totals(&rig).0, momentum, 0.005 * energy);
+    }
+
+    #[test]
+    fn any_pile_gains_no_energy_and_comes_to_rest(pieces in pieces(), turn in 0..1000_usize) {
+        let mut rig = rig();
+        rig.add(floor());
+        for (level, &(kind, density)) in (0_u8..).zip(&pieces) {
+            let place = (askew(turn + usize::from(level)) * Vec3::X * 0.05).with_y(0.2 + 0.35 * f32::from(level));
+            piece(&mut rig, kind, place, Vec3::ZERO, density);
+        }
+        let energy = totals(&rig).1;
+        let most = rig.peak(5.0, |rig| totals(rig).1);
+        rig.at_most("the energy", most, 1.01 * energy);
+        let kinetic = |id| 0.5 * rig.total(id, |_, velocity| velocity * velocity).element_sum();
+        rig.at_most("the kinetic energy that is left", rig.all_matter().map(|it| kinetic(it.id())).sum(), 1e-3 * energy);
+    }
+}
