@@ -106,19 +106,21 @@ fn meet_body(index: u32) {
     }
 }
 
-// A triangle is one word: its corners and its friction. A point is two: its start and its velocity.
+// A triangle is one word: its corners and its friction. A point is two: its start with its carrier, and its velocity.
 fn meet_triangle(place: u32) {
     let corners = step.places.points + 2u * geometry[place].xyz;
     let velocities = mat3x3f(word(corners.x + 1u).xyz, word(corners.y + 1u).xyz, word(corners.z + 1u).xyz);
     let time = f32(tallied(CLOCK)) * step.params.substep;
     let points = mat3x3f(word(corners.x).xyz, word(corners.y).xyz, word(corners.z).xyz) + velocities * time;
-    let piece = Piece(points[0], TRIANGLE, NO_TURN, points[1] - points[0], points[2] - points[0], vec2u());
-    var weights = max(plane_weights(piece.a, piece.b, probe.position - points[0]), vec3f());
+    let carrier = &bodies[geometry[corners.x].w];
+    let piece = Piece(points[0] + carrier.center, TRIANGLE, NO_TURN, points[1] - points[0], points[2] - points[0], vec2u());
+    var weights = max(plane_weights(piece.a, piece.b, probe.position - piece.translation), vec3f());
     weights /= weights.x + weights.y + weights.z;
-    let velocity = velocities * weights;
-    let near = meet(piece, probe.searched_at + velocity * probe.since);
+    let own_velocity = velocities * weights;
+    let velocity = own_velocity + carrier.motion.linear;
+    let near = meet(piece, probe.searched_at + own_velocity * probe.since + carrier.center - carrier.earlier_center);
     if near.distance <= reach_at(probe.velocity - velocity) {
-        keep(near, place | TRIANGLE_OWNER, weights, velocity, 0.0, word(place).w);
+        keep(near, place | TRIANGLE_OWNER, weights, velocity, carrier.inverse_mass, word(place).w);
     }
 }
 
@@ -188,7 +190,7 @@ fn find_contacts(@builtin(global_invocation_id) id: vec3u) {
         }
         let closing = max(dot(contact.velocity - particle.velocity, contact.normal), 0.0);
         if contact.inverse_mass > 0.0 && contact.separation - closing * step.params.interval < phase.spacing {
-            atomicAdd(&tally[step.places.pushes + contact.owner * PUSH_PLACES + SHARERS], 1);
+            atomicAdd(&tally[step.places.pushes + body_of(contact) * PUSH_PLACES + SHARERS], 1);
         }
         // Each substep begins by taking off the wall's last move, and this separation already has that.
         contact.separation += dot(contact.velocity, contact.normal) * step.params.substep;

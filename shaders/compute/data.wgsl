@@ -62,7 +62,7 @@ struct Places {
     colours: vec2u,
     phases: u32,
     points: u32,
-    // These three and `wakes` are places in `tally`.
+    // These three are places in `tally`.
     counts: u32,
     pushes: u32,
     surface_loads: u32,
@@ -75,7 +75,6 @@ struct Places {
     unit: f32,
     // The sweeps over the supports' rows.
     iterations: u32,
-    wakes: u32,
 }
 
 struct Step {
@@ -102,13 +101,12 @@ struct Zone {
     effect: u32,
     half: vec3f,
     radius: f32,
-    vector: vec3f,
+    velocity: vec3f,
     strength: f32,
 }
 
 const DRAIN = 0u;
 const ATTRACTOR = 1u;
-const WAKE = 3u;
 
 struct Twist {
     linear: vec3f,
@@ -191,6 +189,14 @@ fn word(place: u32) -> vec4f {
     return bitcast<vec4f>(geometry[place]);
 }
 
+// A triangle's is its set's carrier, which is with the start of each point.
+fn body_of(contact: Contact) -> u32 {
+    if contact.owner < TRIANGLE_OWNER {
+        return contact.owner;
+    }
+    return geometry[step.places.points + 2u * geometry[contact.owner - TRIANGLE_OWNER].x].w;
+}
+
 fn phase_of(index: u32) -> Phase {
     let first = step.places.phases + 3u * index;
     let a = word(first);
@@ -221,11 +227,6 @@ fn add_exactly(place: u32, value: f32) {
         atomicAdd(&tally[place], i32(coarse));
     }
     atomicAdd(&tally[place + 1u], i32(round((scaled - coarse) * FINE_PARTS)));
-}
-
-fn read_sum(place: u32) -> f32 {
-    let fine = f32(atomicLoad(&tally[place + 1u])) / FINE_PARTS;
-    return (f32(atomicLoad(&tally[place])) + fine) * step.places.unit / COARSE_PARTS;
 }
 
 fn take_sum(place: u32) -> f32 {

@@ -35,7 +35,7 @@ fn split_inverse_mass(contact: Contact) -> f32 {
     if contact.inverse_mass == 0.0 {
         return 0.0;
     }
-    return contact.inverse_mass * f32(tallied(step.places.pushes + contact.owner * PUSH_PLACES + SHARERS));
+    return contact.inverse_mass * f32(tallied(step.places.pushes + body_of(contact) * PUSH_PLACES + SHARERS));
 }
 
 // Moves a particle's walls on, sets their density ratios and slopes, and returns the share of space left open.
@@ -127,7 +127,6 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
     particles[id.x] = particle;
     pressures[id.x] = Entry(particle.position, particle.pressure_term);
     press_bodies(id.x, sizes >> 16u, particle);
-    weigh_wakes(particle.position, phase.mass);
     if params.has_tension != 0u {
         let surface = way_out(gradient + 0.5 * wall_gradient, vec3f());
         let area = phase.spacing * phase.spacing;
@@ -154,7 +153,7 @@ fn tension_force(own: Entry, other: Entry, offset: vec3f, inverse_square: f32) -
 }
 
 fn zone_push(zone: Zone, position: vec3f, velocity: vec3f) -> vec3f {
-    if zone.effect == DRAIN || zone.effect == WAKE || !holds(zone, position) {
+    if zone.effect == DRAIN || !holds(zone, position) {
         return vec3f();
     }
     let offset = (zone.center - position) / zone.radius;
@@ -162,22 +161,22 @@ fn zone_push(zone: Zone, position: vec3f, velocity: vec3f) -> vec3f {
         let distance = max(length(offset), 1.0);
         return offset * (zone.strength * step.params.substep / (distance * distance * distance));
     }
-    return (zone.vector - velocity) * saturate(STIR_RATE * step.params.substep * (1.0 - dot(offset, offset)));
+    return (zone.velocity - velocity) * saturate(STIR_RATE * step.params.substep * (1.0 - dot(offset, offset)));
 }
 
-fn push_wall(contact: Contact, impulse: vec3f, added_mass: f32) {
-    if all(impulse == vec3f()) {
-        return;
-    }
-    if contact.owner >= TRIANGLE_OWNER {
+// A body has had the pressure already.
+fn push_wall(contact: Contact, impulse: vec3f, pressing: f32, added_mass: f32, speed: f32) {
+    let push = impulse - contact.normal * pressing;
+    if contact.owner >= TRIANGLE_OWNER && any(push != vec3f()) {
         let corners = geometry[contact.owner - TRIANGLE_OWNER];
-        let load = vec4f(impulse, added_mass);
-        for (var part = 0u; part < 12u; part++) {
-            let place = step.places.surface_loads + 8u * corners[part / 4u] + 2u * (part % 4u);
-            add_exactly(place, load[part % 4u] * contact.arm[part / 4u]);
+        var load = array(push.x, push.y, push.z, added_mass, added_mass * speed);
+        for (var part = 0u; part < 15u; part++) {
+            let place = step.places.surface_loads + 10u * corners[part / 5u] + 2u * (part % 5u);
+            add_exactly(place, load[part % 5u] * contact.arm[part / 5u]);
         }
-    } else if contact.inverse_mass > 0.0 {
-        push_body(contact.owner, Twist(impulse, cross(contact.arm, impulse)));
+    }
+    if contact.inverse_mass > 0.0 && any(impulse != vec3f()) {
+        push_body(body_of(contact), Twist(impulse, cross(contact.arm, impulse)));
     }
 }
 
@@ -202,9 +201,7 @@ fn solve_velocity(index: u32, count: u32, free: vec3f, pressure_term: f32, phase
         velocity -= impulse * phase.inverse_mass;
         let bulk = (particles[index].density_ratio - SPRAY) / (1.0 - SPRAY);
         let added_mass = phase.mass * clamp(COURANT * bulk, SPRAY_ADDED_MASS, COURANT) * min(cover, 1.0);
-        // A body has had the pressure already.
-        let pressed = select(pressing * contact.slope, 0.0, contact.inverse_mass > 0.0);
-        push_wall(contact, impulse - contact.normal * pressed, added_mass);
+        push_wall(contact, impulse, pressing * contact.slope, added_mass, length(velocity));
     }
     return velocity;
 }
@@ -253,7 +250,6 @@ fn integrate(@builtin(global_invocation_id) id: vec3u) {
     for (var first = step.places.zones.x; first < step.places.zones.y; first += 3u) {
         velocity += zone_push(zone_at(first), own.vector, velocity);
     }
-    velocity += share_of_wakes(own.vector);
     velocity = clamp(velocity, vec3f(-MAX_SPEED), vec3f(MAX_SPEED));
     velocity = solve_velocity(id.x, sizes >> 16u, velocity, own.scalar, phase);
     let position = own.vector + keep_clear(id.x, sizes >> 16u, velocity, phase) * step.params.substep;

@@ -7,7 +7,7 @@ fn body_gradient(index: u32, rank: u32, count: u32) -> Twist {
     var is_first = true;
     for (var other = 0u; other < select(0u, count, first.inverse_mass > 0.0); other++) {
         let contact = contacts[other * step.places.stride + index];
-        if contact.owner == first.owner {
+        if body_of(contact) == body_of(first) {
             is_first = is_first && other >= rank;
             gradient = plus(gradient, Twist(contact.normal, cross(contact.arm, contact.normal)), contact.slope);
         }
@@ -38,7 +38,7 @@ fn press_bodies(index: u32, count: u32, particle: Particle) {
     for (var rank = 0u; rank < count; rank++) {
         let gradient = body_gradient(index, rank, count);
         if any(gradient.linear != vec3f()) {
-            let body = contacts[rank * step.places.stride + index].owner;
+            let body = body_of(contacts[rank * step.places.stride + index]);
             push_body(body, plus(Twist(), gradient, -particle.pressure_term * substep));
             let mass = pressure_stiffness(particle) * substep * substep;
             var parts = as_forces(body, gradient);
@@ -62,37 +62,14 @@ fn answer_bodies(@builtin(global_invocation_id) id: vec3u) {
     var rate = 0.0;
     for (var rank = 0u; rank < count; rank++) {
         let contact = &contacts[rank * step.places.stride + id.x];
-        if contact.owner < TRIANGLE_OWNER {
-            let gradient = body_gradient(id.x, rank, count);
-            let change = bodies[contact.owner].change;
-            rate += dot(gradient.linear, change.linear) + dot(gradient.angular, change.angular);
-            contact.velocity = at(bodies[contact.owner].motion, contact.arm);
-        }
+        let body = &bodies[body_of(*contact)];
+        let gradient = body_gradient(id.x, rank, count);
+        rate += dot(gradient.linear, body.change.linear) + dot(gradient.angular, body.change.angular);
+        let of_triangle = contact.velocity + body.change.linear;
+        contact.velocity = select(of_triangle, at(body.motion, contact.arm), contact.owner < TRIANGLE_OWNER);
     }
     if rate != 0.0 {
         particles[id.x].pressure_term += pressure_stiffness(particles[id.x]) * step.params.substep * rate;
         pressures[id.x].scalar = particles[id.x].pressure_term;
     }
-}
-
-// Each zone has two places in `tally`, for the mass in it. The first substep's first half sums that.
-fn weigh_wakes(position: vec3f, mass: f32) {
-    let zones = step.places.zones;
-    for (var first = zones.x; first < select(0u, zones.y, tallied(CLOCK) == 0u); first += 3u) {
-        if zone_at(first).effect == WAKE && holds(zone_at(first), position) {
-            add_exactly(step.places.wakes + (first - zones.x) / 3u * 2u, mass);
-        }
-    }
-}
-
-// The velocity that a particle gains in its second half.
-fn share_of_wakes(position: vec3f) -> vec3f {
-    let zones = step.places.zones;
-    var gain = vec3f();
-    for (var first = zones.x; first < select(0u, zones.y, tallied(CLOCK) == 1u); first += 3u) {
-        if zone_at(first).effect == WAKE && holds(zone_at(first), position) {
-            gain += zone_at(first).vector / read_sum(step.places.wakes + (first - zones.x) / 3u * 2u);
-        }
-    }
-    return gain;
 }

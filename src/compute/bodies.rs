@@ -5,8 +5,9 @@ use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use super::geometry::{Geometry, Span, floats};
 use crate::physics::constraint::Role;
-use crate::physics::fluid::boundary::{Boundary, MovingSurfaces};
+use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::plan::Plan;
+use crate::physics::fluid::surfaces::MovingSurfaces;
 use crate::physics::math::Spatial;
 use crate::physics::particles::{Coupling, FluidLoad};
 
@@ -63,7 +64,7 @@ pub(super) struct Row {
 
 /// Starts the step's geometry. Returns each coupled body, and the tree of those that collide.
 pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geometry) -> (Vec<Body>, Span) {
-    let coupled = &boundary.coupling.bodies;
+    let (coupled, carriers) = boundary.coupling.bodies.split_at(boundary.coupling.shaped_count());
     let step = plan.params.interval * plan.searches as f32;
     let colliders: Vec<_> = (1..coupled.len()).map(|index| boundary.collider(index)).collect();
     let trees = geometry.begin(&colliders.iter().map(|collider| collider.shape).collect::<Vec<_>>());
@@ -97,11 +98,25 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
             leaves.push((index as u32, collider.bounds().padded(carried + 2.0 * each.travel(&each.planned) * step)));
         }
     }
+    let carrier = Body { start_rotation: Quat::IDENTITY, radius: 1.0, ..Body::zeroed() };
+    for (each, added) in carriers.iter().zip(&boundary.coupling.added_velocities[coupled.len()..]) {
+        bodies.push(Body {
+            inverse_mass: each.inverse_mass.linear,
+            motion: added.0,
+            added_velocity: added.0,
+            ..carrier
+        });
+    }
     (bodies, geometry.add_tree(&mut leaves))
 }
 
 /// `pushes` has each body's places in the tally, which still hold what the last substep gave it.
-pub(super) fn unpack_bodies<'a>(bytes: &[u8], pushes: impl Iterator<Item = &'a [i32]>, unit: f32, coupling: &mut Coupling) {
+pub(super) fn unpack_bodies<'a>(
+    bytes: &[u8],
+    pushes: impl Iterator<Item = &'a [i32]>,
+    unit: f32,
+    coupling: &mut Coupling,
+) {
     let twist = |rows: Rows| Spatial::new(Vec4::from(rows[0]).truncate().into(), Vec4::from(rows[1]).truncate().into());
     let bodies = bytes.chunks_exact(size_of::<Body>()).map(bytemuck::pod_read_unaligned::<Body>);
     for (index, (body, push)) in bodies.zip(pushes).enumerate() {
@@ -116,7 +131,8 @@ pub(super) fn unpack_bodies<'a>(bytes: &[u8], pushes: impl Iterator<Item = &'a [
 
 pub(super) fn unpack_rows(bytes: &[u8], coupling: &mut Coupling) {
     let rows = bytes.chunks_exact(size_of::<Row>()).map(bytemuck::pod_read_unaligned::<Row>);
-    rows.zip(&mut coupling.supports.added_impulses).for_each(|(row, added)| *added += row.added + row.impulse - row.base);
+    rows.zip(&mut coupling.supports.added_impulses)
+        .for_each(|(row, added)| *added += row.added + row.impulse - row.base);
 }
 
 fn sum([coarse, fine]: [i32; 2], unit: f32) -> f32 {
@@ -164,9 +180,11 @@ pub(super) fn pack_rows(coupling: &Coupling, geometry: &mut Geometry) -> (Vec<Ro
 
 /// Returns the first word of the surfaces' points, and the tree of their triangles.
 pub(super) fn pack_surfaces(surfaces: &MovingSurfaces, geometry: &mut Geometry) -> (u32, Span) {
-    let points = surfaces.starts.iter().zip(&surfaces.velocities).take(surfaces.loads.len());
-    let [points, _] =
-        geometry.add(points.flat_map(|(start, velocity)| [start, velocity].map(|vector| floats(vector.extend(0.0)))));
+    let point = |index: usize| {
+        let [x, y, z, _] = floats(surfaces.starts[index].extend(0.0));
+        [[x, y, z, surfaces.carriers[index]], floats(surfaces.velocities[index].extend(0.0))]
+    };
+    let [points, _] = geometry.add((0..surfaces.loads.len()).flat_map(point));
     let [first, _] = geometry.add(surfaces.triangles.iter().map(|triangle| {
         let [a, b, c] = triangle.corners;
         [a, b, c, triangle.friction.to_bits()]
@@ -175,8 +193,8 @@ pub(super) fn pack_surfaces(surfaces: &MovingSurfaces, geometry: &mut Geometry) 
 }
 
 pub(super) fn unpack_loads(tally: &[i32], unit: f32, surfaces: &mut MovingSurfaces) {
-    for (load, &sums) in surfaces.loads.iter_mut().zip(tally.as_chunks::<2>().0.as_chunks::<4>().0) {
-        let [x, y, z, added_mass] = sums.map(|parts| sum(parts, unit));
-        *load = FluidLoad { impulse: Vec3::new(x, y, z), added_mass };
+    for (load, &sums) in surfaces.loads.iter_mut().zip(tally.as_chunks::<2>().0.as_chunks::<5>().0) {
+        let [x, y, z, added_mass, flux] = sums.map(|parts| sum(parts, unit));
+        *load = FluidLoad { impulse: Vec3::new(x, y, z), added_mass, flux };
     }
 }

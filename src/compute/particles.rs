@@ -19,12 +19,11 @@ use crate::physics::fluid::particle::{Particle, Totals};
 use crate::physics::fluid::plan::{Parameters, Plan};
 
 const PARTICLE_BYTES: u64 = size_of::<Particle>() as u64;
-/// Places in the tally: at its start, for each liquid, for each body, for each point of a surface, and for each zone.
+/// Places in the tally: at its start, for each liquid, for each body, and for each point of a surface.
 const HEADER_PLACES: u32 = 3;
 const PHASE_PLACES: u32 = 2;
 const PUSH_PLACES: u32 = 55;
-const LOAD_PLACES: u32 = 8;
-const ZONE_PLACES: u32 = 2;
+const LOAD_PLACES: u32 = 10;
 
 /// Particles to draw, in a buffer that no step writes while this exists.
 pub(crate) struct DeviceDroplets {
@@ -67,7 +66,7 @@ struct Step {
     is_mixed: u32,
     unit: f32,
     iterations: u32,
-    wakes: u32,
+    padding: u32,
 }
 
 struct GpuParticles {
@@ -133,7 +132,6 @@ impl GpuParticles {
         let (rows, colours) = pack_rows(boundary.coupling, geometry);
         let (points, surfaces) = pack_surfaces(boundary.surfaces, geometry);
         let pushes = HEADER_PLACES + PHASE_PLACES * plan.phases.len() as u32;
-        let surface_loads = pushes + PUSH_PLACES * bodies.len() as u32;
         let step = Step {
             params: plan.params,
             zones: geometry.add_items(&plan.zones),
@@ -144,16 +142,16 @@ impl GpuParticles {
             points,
             counts: HEADER_PLACES,
             pushes,
-            surface_loads,
+            surface_loads: pushes + PUSH_PLACES * bodies.len() as u32,
             body_count: bodies.len() as u32,
             stride: count.next_multiple_of(GROUP),
             most_neighbours: list_length(plan.is_mixed) - 1,
             is_mixed: plan.is_mixed.into(),
             unit: plan.phases.iter().map(|phase| phase.mass).fold(0.0, f32::max),
             iterations: boundary.coupling.supports.iterations() as u32,
-            wakes: surface_loads + LOAD_PLACES * boundary.surfaces.loads.len() as u32,
+            padding: 0,
         };
-        let mut tally = vec![0; step.wakes as usize + ZONE_PLACES as usize * plan.zones.len()];
+        let mut tally = vec![0; step.surface_loads as usize + LOAD_PLACES as usize * boundary.surfaces.loads.len()];
         tally[0] = *count;
         buffers.fill(link, Binding::Step, &[step])?;
         buffers.fill(link, Binding::Tally, &tally)?;

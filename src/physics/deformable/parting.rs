@@ -37,9 +37,11 @@ fn overlap(first: &ParticleSet, second: &ParticleSet) -> bool {
         let within = other.bounds(0.0);
         let under = |&triangle: &[u32; 3]| {
             let corners = corners(triangle, &set.points);
-            corners.iter().sum::<Vec3A>() / 3.0 - face_normal(corners).normalize_or_zero() * SHALLOW * set.spacing + offset
+            corners.iter().sum::<Vec3A>() / 3.0 - face_normal(corners).normalize_or_zero() * SHALLOW * set.spacing
+                + offset
         };
-        let spots: Vec<_> = set.surface.triangles.iter().map(under).filter(|&it| within.overlaps(&Aabb::of([it]))).collect();
+        let spots: Vec<_> =
+            set.surface.triangles.iter().map(under).filter(|&it| within.overlaps(&Aabb::of([it]))).collect();
         spots.iter().step_by(spots.len() / SAMPLES + 1).any(|&spot| encloses(other, spot))
     };
     reaches(first, second) || reaches(second, first)
@@ -48,7 +50,8 @@ fn overlap(first: &ParticleSet, second: &ParticleSet) -> bool {
 /// The slots of those of `others` that a new set is inside.
 pub(super) fn overlapped(set: &ParticleSet, others: &[ParticleSet]) -> Vec<u32> {
     let own = bounds(set);
-    let near = others.iter().filter(|other| set.surface.is_closed && other.surface.is_closed && bounds(other).overlaps(&own));
+    let near =
+        others.iter().filter(|other| set.surface.is_closed && other.surface.is_closed && bounds(other).overlaps(&own));
     near.filter(|other| overlap(set, other)).map(|other| other.slot).take(MAX_PARTNERS).collect()
 }
 
@@ -60,7 +63,9 @@ pub(super) fn push_apart(sets: &mut [ParticleSet]) {
             let pair = place.and_then(|other| sets.get_disjoint_mut([own, other]).ok());
             let Some([set, other]) = pair.filter(|[set, other]| overlap(set, other)) else { continue };
             set.overlapped.push(slot);
-            let center = |set: &ParticleSet| set.origin + set.mean(|at| set.masses[at], |at| set.points[at].position()).as_dvec3();
+            let center = |set: &ParticleSet| {
+                set.origin + set.mean(|at| set.masses[at], |at| set.points[at].position()).as_dvec3()
+            };
             let gap = (center(set) - center(other)).as_vec3a();
             let direction = if gap.length() > SHALLOW * set.spacing { gap.normalize() } else { Vec3A::X };
             let lack = (SPEED - direction.dot(set.mean_velocity() - other.mean_velocity())).clamp(0.0, SPEED);

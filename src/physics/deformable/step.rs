@@ -56,22 +56,9 @@ fn for_each<T: Send + Sync>(
     pool.run(Shared::new(&mut small), |(index, item)| work(*index, item, &Pool::serial()));
 }
 
-/// Readies each stiff body for its contacts.
-fn stiffen(active: &[usize], sets: &mut [ParticleSet], models: &mut [Model], contacts: &[Contacts]) {
-    if models.iter_mut().all(|model| model.stiff().is_none()) {
-        return;
-    }
-    let flags = |(set, model): (&ParticleSet, &mut Model)| vec![false; model.stiff().map_or(0, |_| set.len())];
-    let mut is_touched: Vec<_> = sets.iter().zip(&mut *models).map(flags).collect();
-    for &own in active {
-        contacts[own].for_each_point(own, |set, point| {
-            is_touched[set].get_mut(point as usize).into_iter().for_each(|flag| *flag = true);
-        });
-    }
-    for ((set, model), flags) in sets.iter_mut().zip(models).zip(is_touched) {
-        let touched = flags.into_iter().filter(|&flag| flag).count() + set.attachments.len();
-        model.stiff().into_iter().for_each(|stiff| stiff.stiffen(set, touched));
-    }
+fn mark_touches(active: &[usize], sets: &mut [ParticleSet], contacts: &[Contacts]) {
+    sets.iter_mut().for_each(ParticleSet::forget_touches);
+    active.iter().for_each(|&own| contacts[own].mark_touches(own, sets));
 }
 
 impl Deformables {
@@ -246,7 +233,11 @@ impl Deformables {
                 nearby.update(sets[own].origin, env.bodies, coupling, motions);
                 contacts.update(&Scope { own, sets, motions, nearby, coupling, is_first_substep: is_first }, pool);
             });
-            stiffen(&active, sets, models, contacts);
+            if models.iter_mut().any(|model| model.stiff().is_some()) {
+                mark_touches(&active, sets, contacts);
+                let stiff = models.iter_mut().zip(&mut *sets).filter_map(|(model, set)| Some((model.stiff()?, set)));
+                stiff.for_each(|(stiff, set)| stiff.stiffen(set));
+            }
             solve_two_way(&active, sets, contacts, motions, coupling);
             let states = sets.iter_mut().zip(&mut *contacts).zip(&mut *models);
             for_each(states, &sizes, pool, |own, ((set, contacts), model), pool| {
@@ -261,6 +252,7 @@ impl Deformables {
             }
             coupling.advance();
         }
+        mark_touches(&active, sets, contacts);
         active.iter().for_each(|&own| contacts[own].release(own, sets, coupling));
         coupling.end();
         let decay = |rate: f32| 1.0 - (-rate * env.settings.time_step()).exp();

@@ -122,8 +122,8 @@ fn buoyancy(body: &Body, frame: &Frame, water: Water, displaced: Displacement, s
     // The surface is a spring. Only a body so light that a step cannot follow it takes the rest at the step's end.
     let stiffness = gravity.length() * water.density * displaced.waterplane * frame.inverse_mass;
     let resistance = drag + (stiffness - (MAX_BOB_PHASE / time_step).powi(2)).max(0.0) * time_step;
-    let decay = resistance * time_step;
-    let softening = if decay > 0.0 { -(-decay).exp_m1() / decay } else { 1.0 };
+    // No step may take away more than all of its speed. Short of that the lift is whole, so that it bears its cargo.
+    let softening = (resistance * time_step).max(1.0).recip();
     let velocity = body.velocity.linear();
     let slowing = velocity * drag + Vec3A::Y * (velocity.y * (resistance - drag));
     let force = ((gravity + lift - slowing) * softening - gravity) * body.mass;

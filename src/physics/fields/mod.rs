@@ -73,8 +73,10 @@ impl Fields {
                 Effect::Water(water) => {
                     let surface = field.position.y + 0.5 * f64::from(field.size.unwrap_or_default().y);
                     let depth = (surface - point.y) as f32;
-                    if depth > -margin && field.contains(point.with_y(point.y.min(field.position.y)))
-&& !self.vessels.shelter(point.with_y(point.y.min(surface)), body) {
+                    if depth > -margin
+                        && field.contains(point.with_y(point.y.min(field.position.y)))
+                        && !self.vessels.shelter(point.with_y(point.y.min(surface)), body)
+                    {
                         sample.water = Some((water, depth));
                     }
                 }

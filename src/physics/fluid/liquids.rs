@@ -2,12 +2,12 @@
 
 use glam::{DVec3, Vec3};
 
-use super::boundary::MovingSurfaces;
 use super::cpu::Cpu;
 use super::particle::{Particle, Totals};
 use super::plan::{Plan, Planner};
 use super::source::Source;
 use super::store::Store;
+use super::surfaces::MovingSurfaces;
 use super::tuning::{MAX_SPEED, RANGE};
 use super::{Liquid, carve, device, limits};
 use crate::physics::error::Error;

@@ -26,6 +26,7 @@ pub(crate) mod plan;
 mod source;
 mod step;
 mod store;
+pub(crate) mod surfaces;
 pub(crate) mod tuning;
 mod zone;
 

@@ -100,6 +100,8 @@ pub(crate) struct Plan {
     pub is_mixed: bool,
     /// No particle is expected to move further in the step, or to feel anything further off than this.
     pub margin: f32,
+    /// Nor is it expected to push a surface further than this from its path.
+    pub carry: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -107,7 +109,7 @@ pub(super) struct Planner {
     /// The mean of pressure over density that the stiffness is chosen for, in m²/s².
     head: f32,
     /// The speed of sound, in m/s.
-    pub sound: f32,
+    sound: f32,
     pub substeps: u32,
 }
 
@@ -144,7 +146,9 @@ impl Planner {
         let easing = (earlier / self.sound).min(1.0).powi(2);
 
         let for_viscosity = most(|source| source.kinematic_viscosity() / source.spacing.powi(2)) / VISCOUS_LIMIT;
-        let substeps = ((self.sound / stride).max(for_viscosity.min(MOST_RATE_FOR_VISCOSITY)) * step - 1e-3).ceil().max(1.0) as u32;
+        let substeps = ((self.sound / stride).max(for_viscosity.min(MOST_RATE_FOR_VISCOSITY)) * step - 1e-3)
+            .ceil()
+            .max(1.0) as u32;
         let wanted = (totals.top_speed * step / (TRAVEL_PER_SEARCH * finest)).ceil() as u32;
         let searches = wanted.min(substeps / SUBSTEPS_PER_SEARCH[0]).max(substeps.div_ceil(SUBSTEPS_PER_SEARCH[1]));
         let substeps_per_search = substeps.div_ceil(searches);
@@ -176,7 +180,15 @@ impl Planner {
             easing,
         };
         let margin = 2.0 * coarsest + (2.0 * totals.top_speed + settings.gravity.length() * step) * step;
-        Plan { params, phases, zones: Vec::new(), searches, is_mixed: finest != coarsest, margin }
+        Plan {
+            params,
+            phases,
+            zones: Vec::new(),
+            searches,
+            is_mixed: finest != coarsest,
+            margin,
+            carry: totals.top_bulk_speed * step,
+        }
     }
 }
 

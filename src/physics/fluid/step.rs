@@ -47,13 +47,11 @@ impl Liquids {
     /// Takes the step, after all other matter has.
     pub fn step(&mut self, env: &Environment, coupling: &mut Coupling, sets: &mut [ParticleSet]) {
         let mut work = std::mem::take(&mut self.workspace.0);
-        if let Some((mut plan, region)) = work.plan.take() {
-            // The added mass is the liquid that sound crosses in a step.
-            let reach = self.planner.sound * env.settings.time_step();
-            let wakes = work.surfaces.wakes(sets, self.origin);
-            plan.zones.extend(wakes.map(|(bounds, impulse)| Zone::of_wake(bounds.padded(reach), impulse.into())));
-            work.surfaces.note_ends(sets, self.origin, &region, env.settings.time_step());
+        if let Some((plan, region)) = work.plan.take() {
+            let fall = Vec3A::from(env.settings.gravity) * env.settings.time_step();
+            work.surfaces.note_ends(sets, self.origin, &region, &plan, coupling);
             coupling.begin(plan.searches * plan.params.substeps_per_search);
+            work.surfaces.return_momentum(sets, coupling, fall);
             let surfaces = &mut work.surfaces;
             let mut boundary = Boundary { origin: self.origin, bodies: env.bodies, coupling, surfaces };
             let device = self.choose_device(env.settings.liquid_device, &plan);
@@ -72,7 +70,8 @@ impl Liquids {
                 self.sources.iter_mut().zip(&work.cpu.strays).for_each(|(source, &n)| source.strays = n as usize);
             }
             coupling.end();
-            work.surfaces.deliver(sets);
+            work.surfaces.deliver(sets, coupling, fall);
+            coupling.remove_carriers();
         }
         self.workspace.0 = work;
     }

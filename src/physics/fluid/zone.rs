@@ -1,18 +1,15 @@
-//! Parts of space that act on the liquid in them: drains, attractors, the hand, and the wake of a surface.
+//! Parts of space that act on the liquid in them: drains, attractors and the hand.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
-use super::particle::Particle;
 use super::tuning::STIR_RATE;
-use crate::physics::math::Aabb;
 use crate::physics::{Effect, FieldDef};
 
 /// The kinds of zone, as the shaders number them too.
 const DRAIN: u32 = 0;
 const ATTRACTOR: u32 = 1;
 const HAND: u32 = 2;
-const WAKE: u32 = 3;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -21,8 +18,7 @@ pub(crate) struct Zone {
     effect: u32,
     half: Vec3,
     radius: f32,
-    /// The hand's velocity, or a wake's impulse.
-    vector: Vec3,
+    velocity: Vec3,
     strength: f32,
 }
 
@@ -41,19 +37,7 @@ impl Zone {
     }
 
     pub(super) fn of_hand(center: Vec3, radius: f32, velocity: Vec3) -> Self {
-        Self { center, effect: HAND, half: Vec3::splat(radius), radius, vector: velocity, strength: 0.0 }
-    }
-
-    /// The liquid in `bounds` shares an impulse as the step begins.
-    pub(super) fn of_wake(bounds: Aabb, impulse: Vec3) -> Self {
-        Self { center: bounds.center().into(), effect: WAKE, half: bounds.half().into(), vector: impulse, ..Self::zeroed() }
-    }
-
-    pub(super) fn share_impulse(&self, particles: &mut [Particle], mass_of: impl Fn(u32) -> f32) {
-        if self.effect == WAKE {
-            let mass: f32 = particles.iter().filter(|it| self.holds(it.position)).map(|it| mass_of(it.phase)).sum();
-            particles.iter_mut().filter(|it| self.holds(it.position)).for_each(|it| it.velocity += self.vector / mass);
-        }
+        Self { center, effect: HAND, half: Vec3::splat(radius), radius, velocity, strength: 0.0 }
     }
 
     #[inline]
@@ -68,13 +52,13 @@ impl Zone {
     /// The velocity that a particle gains from it in a substep.
     #[inline]
     pub(super) fn push(&self, position: Vec3, velocity: Vec3, substep: f32) -> Vec3 {
-        if matches!(self.effect, DRAIN | WAKE) || !self.holds(position) {
+        if self.effect == DRAIN || !self.holds(position) {
             return Vec3::ZERO;
         }
         let offset = (self.center - position) / self.radius;
         if self.effect == ATTRACTOR {
             return offset * (self.strength * substep / offset.length().max(1.0).powi(3));
         }
-        (self.vector - velocity) * (STIR_RATE * substep * (1.0 - offset.length_squared())).clamp(0.0, 1.0)
+        (self.velocity - velocity) * (STIR_RATE * substep * (1.0 - offset.length_squared())).clamp(0.0, 1.0)
     }
 }

@@ -72,7 +72,9 @@ impl Sleepers<'_> {
         let bounds = |set: &ParticleSet| set.bounds(time).padded(set.radius + set.spacing).placed_at(set.origin);
         let sets = self.deformables.sets.iter().filter(|set| set.len() > 0);
         let liquid = self.liquids.bounds(time).filter(|_| !self.liquids.is_asleep);
-        sets.map(|set| (Piece::Set(set.slot), bounds(set))).chain(liquid.map(|bounds| (Piece::Liquid, bounds))).collect()
+        sets.map(|set| (Piece::Set(set.slot), bounds(set)))
+            .chain(liquid.map(|bounds| (Piece::Liquid, bounds)))
+            .collect()
     }
 
     /// The places to watch and how far they may stray, unless the piece has a reason to go on.
@@ -82,7 +84,8 @@ impl Sleepers<'_> {
             return is_calm.then(|| (vec![self.liquids.stats().center], STILL_SHARE * STILL_DISTANCE));
         };
         let (set, model) = self.deformables.get(slot)?;
-        let has_a_clock = matches!(model, Model::Loose(loose) if loose.def.emitter.is_some() || loose.def.lifetime.is_some());
+        let has_a_clock =
+            matches!(model, Model::Loose(loose) if loose.def.emitter.is_some() || loose.def.lifetime.is_some());
         // With nothing to stop it, even the slowest drift goes on.
         let is_adrift = settings.gravity == glam::Vec3::ZERO && !set.is_pinned();
         let places = || (0..set.len()).map(|point| set.position(point)).collect();
@@ -173,7 +176,13 @@ impl Sleep {
     }
 
     /// Wakes each group that other matter is near, or whose bodies are not as it left them.
-    pub(super) fn wake_disturbed(&mut self, mut matter: Sleepers, bodies: &mut Bodies, broad_phase: &BroadPhase, settings: &Settings) {
+    pub(super) fn wake_disturbed(
+        &mut self,
+        mut matter: Sleepers,
+        bodies: &mut Bodies,
+        broad_phase: &BroadPhase,
+        settings: &Settings,
+    ) {
         while !self.groups.is_empty() {
             let awake = matter.awake(settings);
             let is_disturbed = |group: &Group| {

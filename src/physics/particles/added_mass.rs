@@ -44,6 +44,9 @@ impl LiquidLoad {
 
     pub(super) fn inverse_mass(&self, own: &InverseMass) -> LadenInverseMass {
         let [along, across, around] = self.added_mass;
+        if along == Mat3A::ZERO {
+            return LadenInverseMass { linear: Mat3A::IDENTITY * own.linear, mixed: Mat3A::ZERO, angular: own.angular };
+        }
         let linear = (Mat3A::IDENTITY + along * own.linear).inverse() * own.linear;
         let mixed = linear * across;
         let angular = (Mat3A::IDENTITY + own.angular * (around - across.transpose() * mixed)).inverse() * own.angular;

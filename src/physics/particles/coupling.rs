@@ -8,8 +8,8 @@
 
 use glam::{DVec3, Quat, Vec3A};
 
-use super::{Collider, LiquidLoad};
 use super::supports::Supports;
+use super::{Collider, LiquidLoad};
 use crate::physics::body::{Bodies, STILL_VELOCITY_CHANGE};
 use crate::physics::constraint::Joint;
 use crate::physics::dynamics::InverseMass;
@@ -214,7 +214,8 @@ impl Coupling {
 
     /// The bodies that matter pushed in this step. Each that was asleep has the velocity that it wakes with.
     pub fn disturbed(&self) -> impl Iterator<Item = (u32, Option<Spatial>)> {
-        let is_disturbed = |body: &&CoupledBody| body.is_moved && body.travel(&body.pushed) > 0.5 * STILL_VELOCITY_CHANGE;
+        let is_disturbed =
+            |body: &&CoupledBody| body.is_moved && body.travel(&body.pushed) > 0.5 * STILL_VELOCITY_CHANGE;
         self.bodies.iter().filter(is_disturbed).map(|it| (it.index, it.slot.is_none().then_some(it.velocities[1])))
     }
 }

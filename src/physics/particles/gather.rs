@@ -68,6 +68,22 @@ impl Coupling {
         }
     }
 
+    /// Adds a body that has no shape and cannot turn, after all the others. Returns its place.
+    pub fn add_carrier(&mut self, mass: f32) -> u32 {
+        self.bodies
+            .push(CoupledBody { inverse_mass: InverseMass { linear: mass.recip(), ..InverseMass::ZERO }, ..IMMOVABLE });
+        self.bodies.len() as u32 - 1
+    }
+
+    /// The place of the first carrier.
+    pub fn shaped_count(&self) -> usize {
+        1 + self.bodies[1..].partition_point(|body| body.index != IMMOVABLE.index)
+    }
+
+    pub fn remove_carriers(&mut self) {
+        self.bodies.truncate(self.shaped_count());
+    }
+
     fn add_within(&mut self, rigid: &Rigid, regions: &[Aabb], padding: f32) {
         for (region, layer) in regions.iter().flat_map(|region| Layer::BOTH.map(|layer| (region, layer))) {
             rigid.broad_phase.query(layer, &region.padded(padding), |body| {

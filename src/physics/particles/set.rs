@@ -13,6 +13,8 @@ pub(crate) struct FluidLoad {
     pub impulse: Vec3,
     /// The mass of fluid that the point must drag along.
     pub added_mass: f32,
+    /// That mass times the liquid's speed.
+    pub flux: f32,
 }
 
 /// A point that is pinned to a body, or to the world.
@@ -35,6 +37,10 @@ pub(crate) struct ParticleSet {
     pub masses: Vec<f32>,
     /// One for each point, or none. They act in the next step.
     pub fluid_loads: Vec<FluidLoad>,
+    /// For each point of a surface, whether its last step ended with a pin or anything solid in reach of it.
+    pub touched: Vec<bool>,
+    /// Whether the liquid has moved it as a whole since.
+    pub is_carried: bool,
     /// How far each point keeps from other things.
     pub radius: f32,
     /// The distance between neighbouring points.
@@ -104,6 +110,14 @@ impl ParticleSet {
 
     pub fn position(&self, point: usize) -> DVec3 {
         self.origin + self.points[point].position().as_dvec3()
+    }
+
+    pub fn forget_touches(&mut self) {
+        self.touched.clear();
+        self.touched.resize(if self.has_triangles() { self.len() } else { 0 }, false);
+        for attachment in &self.attachments {
+            self.touched.get_mut(attachment.point).into_iter().for_each(|is_touched| *is_touched = true);
+        }
     }
 
     /// How far a point may stray before its contact planes are out of date.

@@ -77,7 +77,15 @@ impl Surface {
         let longest_edge = sides.map(Vec3A::length).fold(0.0, f32::max);
         let ridges = if is_closed { find_ridges(&triangles, corners) } else { Vec::new() };
         let clearance = if is_closed { find_clearance(&triangles, &rest) } else { f32::INFINITY };
-        Self { clearance, ridges: ridges.into(), triangles: triangles.into(), is_closed, longest_edge, tree: Arc::new(tree), rest }
+        Self {
+            clearance,
+            ridges: ridges.into(),
+            triangles: triangles.into(),
+            is_closed,
+            longest_edge,
+            tree: Arc::new(tree),
+            rest,
+        }
     }
 
     /// Whether it is closed, and so far out of shape, or about to be, that it must look for contacts with itself.

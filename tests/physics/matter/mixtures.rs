@@ -33,7 +33,10 @@ fn a_jelly_stays_on_a_rug_on_a_slope() {
     tilt(&mut rig, 8.0);
     rig.add(floor());
     rig.put(sheet(1.2, 16, |_| {}).at(0.0, 0.005, 0.0));
-    let id = rig.put(jelly(Shape::cuboid(0.4, 0.2, 0.4), 0.1, |body| (body.damping, body.density) = (0.5, 300.0)).at(0.0, 0.111, 0.0));
+    let id = rig.put(
+        jelly(Shape::cuboid(0.4, 0.2, 0.4), 0.1, |body| (body.damping, body.density) = (0.5, 300.0))
+            .at(0.0, 0.111, 0.0),
+    );
     rig.run(2.0);
     let before = rig.middle(id);
     rig.run(3.0);
@@ -48,7 +51,11 @@ fn a_crate_that_falls_on_a_rug_does_not_bounce() {
         rig.put(sheet(1.2, 16, |_| {}).at(0.0, 0.005, 0.0));
         let load = rig.add(cube(0.4).weighing(mass).at(0.0, height + 0.21, 0.0));
         let rising = rig.peak(1.2, |rig| rig.velocity(load).y);
-        rig.at_most(format!("the rebound of {mass} kg from {height} m"), rising, 0.3);
+        rig.at_most(
+            format!("the rebound of {mass} kg from {height} m"),
+            rising,
+            0.15 * (2.0 * G * height as f32).sqrt(),
+        );
     }
 }
 
@@ -83,13 +90,17 @@ fn a_light_tray_slides_as_far_under_a_heavy_jelly_as_friction_says() {
 fn piece(rig: &mut Rig, kind: usize, place: Vec3, velocity: Vec3, density: f32) {
     let def = match kind {
         0 => {
- rig.add(cube(0.25).weighing(density * 0.015).shifted(place).moving(velocity));
-return;
-}
+            rig.add(cube(0.25).weighing(density * 0.015).shifted(place).moving(velocity));
+            return;
+        }
         1 => sheet(0.45, 7, |cloth| (cloth.drag, cloth.lift, cloth.mass) = (0.0, 0.0, density * 0.002)),
-        2 => jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.1, |body| (body.density, body.young, body.damping) = (density, 100.0 * density, 0.3)),
+        2 => jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.1, |body| {
+            (body.density, body.young, body.damping) = (density, 100.0 * density, 0.3)
+        }),
         3 => jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.15, |body| (body.density, body.young) = (density, 1e7 * density)),
-        _ => particles(|it| (it.size, it.radius, it.collide, it.drag, it.density) = (Some(Vec3::splat(0.25)), 0.03, true, 0.0, density)),
+        _ => particles(|it| {
+            (it.size, it.radius, it.collide, it.drag, it.density) = (Some(Vec3::splat(0.25)), 0.03, true, 0.0, density)
+        }),
     };
     rig.put(def.at(place.x.into(), place.y.into(), place.z.into()).launched(velocity));
 }

@@ -3,7 +3,9 @@
 use super::*;
 
 fn beam(size: [f32; 3], cells: f32, young: f32) -> MatterDef {
-    jelly(Shape::Box { size: size.into() }, size[1] / cells, |body| (body.young, body.poisson, body.damping) = (young, 0.0, 1.0))
+    jelly(Shape::Box { size: size.into() }, size[1] / cells, |body| {
+        (body.young, body.poisson, body.damping) = (young, 0.0, 1.0)
+    })
 }
 
 #[test]
@@ -29,7 +31,12 @@ fn a_wooden_ruler_and_a_rubber_finger_sag_as_beams_do() {
         let id = rig.put(beam([length, depth, 0.5 * depth], 4.0, young).pinned([-9.0; 3], [root, 9.0, 9.0], None));
         rig.run(1.5);
         let expected = 1.5 * 1000.0 * G * length.powi(4) / (young * depth * depth);
-        rig.near(format!("the sag at {young} Pa"), -0.5 * depth - rig.corners(id)[0].y, 0.92 * expected, 0.08 * expected);
+        rig.near(
+            format!("the sag at {young} Pa"),
+            -0.5 * depth - rig.corners(id)[0].y,
+            0.92 * expected,
+            0.08 * expected,
+        );
     }
 }
 
@@ -37,7 +44,8 @@ fn a_wooden_ruler_and_a_rubber_finger_sag_as_beams_do() {
 fn a_stiff_block_tumbles_as_a_rigid_one_and_keeps_its_shape_when_it_lands_on_a_corner() {
     on_every_ground(&rig(), 20.0, 1.0, |rig, ground| {
         rig.add(ground);
-        let id = rig.put(jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.1, |body| body.young = 5e9).rotated(askew(7)).at(0.1, 1.0, 0.2));
+        let id = rig
+            .put(jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.1, |body| body.young = 5e9).rotated(askew(7)).at(0.1, 1.0, 0.2));
         let diagonal = |rig: &Rig| (rig.places(id)[0].distance(rig.places(id)[63]) - 0.27_f32.sqrt()).abs();
         let worst = rig.peak(4.0, diagonal);
         rig.at_most("the change of its diagonal", worst, 0.01);
@@ -61,7 +69,9 @@ fn a_table_stands_on_legs_thinner_than_a_cell_wherever_they_fall_in_the_lattice(
     for (radius, spread) in pairs([0.015, 0.04], [0.24, 0.3, 0.37, 0.45]) {
         let mut rig = rig();
         rig.add(floor());
-        let leg = |(x, z): (f32, f32)| part(Shape::Cylinder { radius, length: 0.45 }, Vec3::new(x * spread, 0.225, z * spread));
+        let leg = |(x, z): (f32, f32)| {
+            part(Shape::Cylinder { radius, length: 0.45 }, Vec3::new(x * spread, 0.225, z * spread))
+        };
         let legs = pairs([-1.0, 1.0], [-1.0, 1.0]).into_iter().map(leg);
         let shape = compound(legs.chain([part(Shape::cuboid(1.0, 0.15, 1.0), Vec3::Y * 0.5)]));
         let id = rig.put(jelly(shape, 0.15, |body| (body.young, body.density) = (1e8, 100.0)));

@@ -7,7 +7,10 @@ fn tub(size: Vec3, wall: f32) -> BodyDef {
     let board = |size: Vec3, at: Vec3| part(Shape::Box { size }, at);
     let sides = [-0.5, 0.5].into_iter().flat_map(|side| {
         let middle = Vec3::Y * 0.5 * size.y;
-        [board(size.with_x(wall), middle.with_x(side * (size.x - wall))), board(size.with_z(wall), middle.with_z(side * (size.z - wall)))]
+        [
+            board(size.with_x(wall), middle.with_x(side * (size.x - wall))),
+            board(size.with_z(wall), middle.with_z(side * (size.z - wall))),
+        ]
     });
     BodyDef::new(compound(sides.chain([board(size.with_y(wall), Vec3::Y * 0.5 * wall)])))
 }
@@ -39,6 +42,7 @@ fn an_open_boat_floats_at_the_draught_of_archimedes_at_any_size() {
 fn a_boat_carries_dry_cargo_until_its_rim_goes_under() {
     for (cargo, sinks) in [(150.0, false), (700.0, true)] {
         let mut rig = lake();
+        rig.sleepless();
         let boat = rig.add(tub(Vec3::new(2.0, 0.3, 1.0), 0.004).weighing(100.0).at(0.0, -0.05, 0.0));
         rig.add(block(1.6, 0.1, 0.8).weighing(cargo).at(0.0, 0.004, 0.0));
         rig.run(8.0);

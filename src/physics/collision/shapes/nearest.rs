@@ -6,7 +6,7 @@ use super::detector::find_separation;
 use super::local_manifold::LocalManifold;
 use super::{box_round, flat, round};
 use crate::physics::math::{Aabb, Transform};
-use crate::physics::shape::{Mesh, Convex, Piece, Shape};
+use crate::physics::shape::{Convex, Mesh, Piece, Shape};
 
 /// The rays that vote on whether a point is inside an open mesh.
 const WINDING_RAYS: u8 = 31;

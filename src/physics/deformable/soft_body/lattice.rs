@@ -92,8 +92,7 @@ impl Lattice {
             }
             let is_crushed = |tets: &&[[u32; 4]]| {
                 let kept = tets.iter().filter(|&&tet| left(tet, &self.points) > LEAST_VOLUME);
-                kept.map(|&tet| volume(tet, &self.points)).sum::<f32>()
-                        < LEAST_WRAPPING * self.cell.element_product()
+                kept.map(|&tet| volume(tet, &self.points)).sum::<f32>() < LEAST_WRAPPING * self.cell.element_product()
             };
             let crushed: BTreeSet<_> = thin_cells().filter(is_crushed).flatten().flatten().collect();
             if crushed.is_empty() {
@@ -120,8 +119,10 @@ impl Lattice {
         for ((&point, &height), &way) in self.points.iter().zip(heights).zip(moves) {
             let foot = Vec3A::from(point) + way;
             let under = foot + way.normalize_or_zero() * Vec3A::from(self.cell) * THIN;
-            if height > margin && way != Vec3A::ZERO && shape.nearest(under, margin).is_none() && !shape.encloses(under) {
-                let around = || cells_in(UVec3::splat(2)).map(|side| Vec3::from(foot) + (2.0 * side.as_vec3() - 1.0) * margin);
+            if height > margin && way != Vec3A::ZERO && shape.nearest(under, margin).is_none() && !shape.encloses(under)
+            {
+                let around =
+                    || cells_in(UVec3::splat(2)).map(|side| Vec3::from(foot) + (2.0 * side.as_vec3() - 1.0) * margin);
                 let is_sheet = !around().any(|near| shape.encloses(near.into()));
                 for near in around().filter(|&near| is_sheet || shape.encloses(near.into())) {
                     let cell = ((near - self.points[0]) / self.cell).as_uvec3().min(cells - 1);

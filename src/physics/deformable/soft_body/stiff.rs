@@ -125,17 +125,20 @@ impl Stiff {
         self.displace(&mut set.points);
     }
 
-    /// Makes the points as heavy as contacts with `touched` of them may take them to be. By mass splitting, `A⁻¹` among
-    /// those is at most `γ w + touched · w_rigid`, where `γ` is the factor's `softest`.
-    pub fn stiffen(&mut self, set: &mut ParticleSet, touched: usize) {
+    /// Makes the points as heavy as contacts may take them to be. By mass splitting, `A⁻¹` among the `n` that are
+    /// touched is at most `γ w + n w_rigid`, where `γ` is the factor's `softest`.
+    pub fn stiffen(&mut self, set: &mut ParticleSet) {
+        let touched = set.touched.iter().filter(|&&is_touched| is_touched).count();
         set.points.clone_into(&mut self.work.0.free);
         let (center, inverse_inertia) = as_rigid(set, |index| set.masses[index]);
-        let [inverse_mass, turning] = [set.masses.iter().sum::<f32>().recip(), inverse_inertia.diagonal().element_sum() as f32];
+        let [inverse_mass, turning] =
+            [set.masses.iter().sum::<f32>().recip(), inverse_inertia.diagonal().element_sum() as f32];
         let softest = self.factor.as_ref().map_or(1.0, |factor| factor.softest as f32);
         for point in &mut set.points {
             // The trace of `[r]ᵀ I⁻¹ [r]` bounds the turn's part, for any direction.
             let arm = point.position() - center;
-            let rigid = inverse_mass + turning * arm.length_squared() - arm.dot((inverse_inertia * arm.as_dvec3()).as_vec3a());
+            let rigid =
+                inverse_mass + turning * arm.length_squared() - arm.dot((inverse_inertia * arm.as_dvec3()).as_vec3a());
             point.set_inverse_mass(point.inverse_mass().min(softest * point.inverse_mass() + touched as f32 * rigid));
         }
     }
@@ -157,11 +160,13 @@ impl Stiff {
 
     /// It is only a preconditioner, so the mass that liquid adds needs no new one.
     fn factorise(&mut self, set: &ParticleSet, moduli: Moduli) {
-        let mass = |(point, &mass): (&Point, &f32)| if point.inverse_mass() > 0.0 { mass.into() } else { f64::INFINITY };
+        let mass =
+            |(point, &mass): (&Point, &f32)| if point.inverse_mass() > 0.0 { mass.into() } else { f64::INFINITY };
         let masses = || set.points.iter().zip(&set.masses).map(mass);
         if !self.factor.as_ref().is_some_and(|old| old.moduli == moduli && masses().eq(old.masses.iter().copied())) {
             let matrix = analyse(&self.elements, set.len()).expect("it was analysed when it was made");
-            self.factor = Some(Factor::new(matrix, &self.elements, &set.surface.rest, masses().collect(), moduli).into());
+            self.factor =
+                Some(Factor::new(matrix, &self.elements, &set.surface.rest, masses().collect(), moduli).into());
         }
     }
 
@@ -178,7 +183,8 @@ impl Stiff {
         let (mut energy, mut last) = (0.0, f64::MAX);
         for _ in 0..MAX_ITERATIONS {
             // `M⁻¹` bounds `A⁻¹`, and costs no solve.
-            let bound: f64 = (0..points.len()).map(|point| residual[point].length_squared() * inverse_mass(point)).sum();
+            let bound: f64 =
+                (0..points.len()).map(|point| residual[point].length_squared() * inverse_mass(point)).sum();
             if bound <= TOLERANCE * energy {
                 break;
             }
@@ -195,7 +201,12 @@ impl Stiff {
                 *image = *direction / inverse_mass(point).max(f64::MIN_POSITIVE);
             }
             for (element, &rotation) in self.elements.iter().zip(&*axes) {
-                element.resist(symmetric(rotation.transpose() * element.gradient(direction)), rotation, factor.moduli, image);
+                element.resist(
+                    symmetric(rotation.transpose() * element.gradient(direction)),
+                    rotation,
+                    factor.moduli,
+                    image,
+                );
             }
             let length = error / dot(direction, image);
             for point in 0..points.len() {

@@ -138,7 +138,8 @@ impl Factor {
     /// The largest eigenvalue of `A⁻¹ M`, leaving out the rigid motions of a body that has no pins.
     fn find_softest(&self, rest: &[Vec3]) -> f64 {
         let mass = |point: usize| Some(self.masses[point]).filter(|mass| mass.is_finite()).unwrap_or(0.0);
-        let dot = |a: &[DVec3], b: &[DVec3]| (0..a.len()).map(|point| mass(point) * a[point].dot(b[point])).sum::<f64>();
+        let dot =
+            |a: &[DVec3], b: &[DVec3]| (0..a.len()).map(|point| mass(point) * a[point].dot(b[point])).sum::<f64>();
         let mut rigid = Vec::<Vec<DVec3>>::new();
         let deflate = |mode: &mut Vec<DVec3>, rigid: &[Vec<DVec3>]| {
             for other in rigid {
@@ -151,7 +152,8 @@ impl Factor {
         };
         for motion in (0..6).filter(|_| self.masses.iter().all(|mass| mass.is_finite())) {
             let axis = DVec3::AXES[motion % 3];
-            let mut mode = rest.iter().map(|point| if motion < 3 { axis } else { axis.cross(point.as_dvec3()) }).collect();
+            let mut mode =
+                rest.iter().map(|point| if motion < 3 { axis } else { axis.cross(point.as_dvec3()) }).collect();
             deflate(&mut mode, &rigid);
             rigid.push(mode);
         }

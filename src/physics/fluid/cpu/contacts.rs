@@ -2,7 +2,6 @@
 //! A wall is a convex piece of a body, or a triangle of a surface.
 
 use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
 use glam::Vec3A;
 
 use crate::physics::collision::{Nearest, nearest_in_triangle};
@@ -18,24 +17,19 @@ use crate::physics::shape::{Convex, Piece};
 /// So many particles look up their nearby bodies together. They are sorted by cell, so they lie close.
 const GROUP: usize = 16;
 
-#[derive(Clone, Copy, Zeroable)]
-#[repr(usize)]
-pub(super) enum Owner {
-    /// By its place in the coupling.
-    Body(usize),
-    Triangle(usize),
-}
-
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Contact {
     pub normal: Vec3A,
     /// From the body's centre of mass to the wall's nearest point. For a triangle, that point's barycentric weights.
     pub arm: Vec3A,
     /// The wall's velocity at that point.
     pub velocity: Vec3A,
-    /// What the particle has given the wall in this substep.
+    /// What the particle has given the wall in this substep: by its pressure, along the normal, and otherwise.
+    pub pressing: f32,
     pub impulse: Vec3A,
-    pub owner: Owner,
+    /// The place in the coupling of its body or of its carrier, or 0.
+    pub body: usize,
+    pub triangle: Option<usize>,
     /// The particle's place in its run.
     pub particle: usize,
     pub separation: f32,
@@ -69,9 +63,17 @@ pub(super) struct WallSearch<'a> {
     /// By their places in the coupling, less one.
     bodies: Vec<PlacedBody<'a>>,
     tree: Bvh,
+    earlier_shifts: Vec<Spatial>,
     /// The seconds since the start of the step, and since the last search.
     time: f32,
     since: f32,
+}
+
+/// Where the bodies stood at a search, and how far the liquid had moved each.
+#[derive(Default)]
+pub(super) struct Placements {
+    frames: Vec<Transform>,
+    shifts: Vec<Spatial>,
 }
 
 type Found = ArrayVec<Contact, { MAX_CONTACTS as usize }>;
@@ -89,22 +91,23 @@ struct Probe {
 
 impl<'a> WallSearch<'a> {
     /// `placements` has the bodies' at the step's last search, and is brought up to date.
-    pub fn new(boundary: &'a Boundary<'a>, plan: &'a Plan, search: u32, placements: &mut Vec<Transform>) -> Self {
+    pub fn new(boundary: &'a Boundary<'a>, plan: &'a Plan, search: u32, placements: &mut Placements) -> Self {
         let interval = plan.params.interval;
         let place = |body: usize| {
             let collider = boundary.collider(body);
             let velocity = boundary.velocity(body);
             let travel = boundary.coupling.bodies[body].travel(&velocity) * interval;
             let carry =
-                placements.get(body - 1).map_or(Transform::IDENTITY, |last| collider.placement * last.inverse());
+                placements.frames.get(body - 1).map_or(Transform::IDENTITY, |last| collider.placement * last.inverse());
             PlacedBody { collider, velocity, carry, bounds: collider.bounds().padded(travel) }
         };
-        let bodies: Vec<_> = (1..boundary.coupling.bodies.len()).map(place).collect();
-        *placements = bodies.iter().map(|body| body.collider.placement).collect();
+        let bodies: Vec<_> = (1..boundary.coupling.shaped_count()).map(place).collect();
+        let earlier_shifts = std::mem::replace(&mut placements.shifts, boundary.coupling.added_moves.clone());
+        placements.frames = bodies.iter().map(|body| body.collider.placement).collect();
         let colliding = (0..bodies.len() as u32).filter(|&index| boundary.collides(index as usize + 1));
         let tree = Bvh::of(colliding, |index| bodies[index as usize].bounds);
         let since = if search == 0 { 0.0 } else { interval };
-        Self { boundary, plan, bodies, tree, time: search as f32 * interval, since }
+        Self { boundary, plan, bodies, tree, earlier_shifts, time: search as f32 * interval, since }
     }
 
     fn reach(&self, spacing: f32, velocity: Vec3A) -> f32 {
@@ -190,7 +193,7 @@ impl<'a> WallSearch<'a> {
                 probe.check_crossing(|| collider.shape.piece(piece).placed(&collider.placement), near, from);
                 let arm = probe.position - near.normal * near.distance - collider.center;
                 let inverse_mass = body.inverse_mass_at(arm, near.normal);
-                let contact = self.contact(probe, Owner::Body(place), near, carried, collider.friction);
+                let contact = self.contact(probe, place, near, carried, collider.friction);
                 let is_fixed = !body.is_dynamic();
                 probe.keep(Contact { arm, velocity: velocity.at(arm), inverse_mass, is_fixed, ..contact });
             }
@@ -200,25 +203,31 @@ impl<'a> WallSearch<'a> {
     fn meet_triangle(&self, probe: &mut Probe, index: usize) {
         let surfaces = &self.boundary.surfaces;
         let triangle = &surfaces.triangles[index];
-        let [a, b, c] = surfaces.corners(triangle, self.time);
+        let carrier = surfaces.carriers[triangle.corners[0] as usize] as usize;
+        let coupling = &self.boundary.coupling;
+        let shift = coupling.added_moves[carrier].linear();
+        let [a, b, c] = surfaces.corners(triangle, self.time).map(|corner| corner + shift);
         let placement = Transform { translation: a, ..Transform::IDENTITY };
         let piece = Piece { convex: Convex::Triangle([b - a, c - a]), placement };
         let weights = nearest_in_triangle([a, b, c], probe.position);
-        let velocity = blend(triangle.corners.map(|corner| surfaces.velocities[corner as usize]), weights);
+        let own_velocity = blend(triangle.corners.map(|corner| surfaces.velocities[corner as usize]), weights);
+        let velocity = own_velocity + coupling.added_velocities[carrier].linear();
         let near = piece.nearest(probe.position);
         if near.distance <= self.reach(probe.spacing, probe.velocity - velocity) {
-            probe.check_crossing(|| piece, near, probe.searched_at + velocity * self.since);
-            let contact = self.contact(probe, Owner::Triangle(index), near, velocity, triangle.friction);
-            probe.keep(Contact { arm: weights, ..contact });
+            let carried = shift - self.earlier_shifts.get(carrier).map_or(Vec3A::ZERO, Spatial::linear);
+            probe.check_crossing(|| piece, near, probe.searched_at + own_velocity * self.since + carried);
+            let contact = self.contact(probe, carrier, near, velocity, triangle.friction);
+            let inverse_mass = coupling.bodies[carrier].inverse_mass.linear;
+            probe.keep(Contact { arm: weights, triangle: Some(index), inverse_mass, ..contact });
         }
     }
 
     /// The plane of a wall that moves at `velocity` and has no mass of its own.
-    fn contact(&self, probe: &Probe, owner: Owner, near: Nearest, velocity: Vec3A, friction: f32) -> Contact {
+    fn contact(&self, probe: &Probe, body: usize, near: Nearest, velocity: Vec3A, friction: f32) -> Contact {
         let Nearest { distance: separation, normal } = near;
         let closing = (velocity - probe.velocity).dot(normal).max(0.0);
         let is_near = separation - closing * self.plan.params.interval < probe.spacing;
-        Contact { normal, velocity, owner, separation, friction, is_near, ..Contact::zeroed() }
+        Contact { normal, velocity, body, separation, friction, is_near, ..Contact::default() }
     }
 }
 

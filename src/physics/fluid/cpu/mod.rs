@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
 use glam::{Vec3, Vec3A};
 
-use self::contacts::{Contact, Owner, WallSearch};
+use self::contacts::{Contact, Placements, WallSearch};
 use self::neighbours::{Cells, Entry, Lists};
 use self::pairs::{Pairs, Viscous};
 use self::substep::Walls;
@@ -102,8 +102,7 @@ impl Cpu {
         }
         self.strays = vec![0; plan.phases.len()];
         self.loads = vec![LiquidLoad::ZERO; boundary.coupling.bodies.len()];
-        plan.zones.iter().for_each(|zone| zone.share_impulse(particles, |phase| plan.phases[phase as usize].mass));
-        let mut placements = Vec::new();
+        let mut placements = Placements::default();
         for search in 0..plan.searches {
             self.search(pass, particles, &WallSearch::new(boundary, plan, search, &mut placements));
             self.count_sharers(particles.len(), boundary);
@@ -159,9 +158,7 @@ impl Cpu {
         for contact in
             self.runs[..count.div_ceil(RUN)].iter().filter(|run| run.is_coupled).flat_map(|run| &run.contacts)
         {
-            if let (Owner::Body(body), true) = (contact.owner, contact.is_near) {
-                self.sharers[body] += 1.0;
-            }
+            self.sharers[contact.body] += f32::from(contact.is_near);
         }
     }
 

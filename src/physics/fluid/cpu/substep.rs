@@ -6,7 +6,7 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::contacts::{Contact, Owner};
+use super::contacts::Contact;
 use super::neighbours::Entry;
 use super::pairs::Viscous;
 use crate::physics::fluid::particle::Particle;
@@ -22,10 +22,7 @@ pub(super) struct Walls<'a> {
 impl Contact {
     #[inline(always)]
     fn split_inverse_mass(&self, sharers: &[f32]) -> f32 {
-        match self.owner {
-            Owner::Body(body) => self.inverse_mass * sharers[body],
-            Owner::Triangle(_) => 0.0,
-        }
+        self.inverse_mass * sharers[self.body]
     }
 }
 
@@ -56,8 +53,7 @@ pub(super) fn find_pressure(
     particle.compression = compression;
     particle.mean_compression += (compression - particle.mean_compression) * RELAXATION_RATE;
     // Against a wall it is no stiffer than would undo the compression in one substep.
-    let least_compliance =
-        gradient.length_squared() * phase.inverse_mass * substep * substep;
+    let least_compliance = gradient.length_squared() * phase.inverse_mass * substep * substep;
     let is_too_stiff = !contacts.is_empty() && phase.stiffness * least_compliance > 1.0;
     let stiffness = if is_too_stiff { least_compliance.recip() } else { phase.stiffness };
     let strain = compression - RELAXATION * particle.mean_compression + (LOOKAHEAD * growth).min(compression);
@@ -132,10 +128,8 @@ impl Walls<'_> {
     #[inline(always)]
     fn solve_velocity(&mut self, mut velocity: Vec3A, pressure_term: f32, phase: &Phase, substep: f32) -> Vec3A {
         for contact in &mut *self.contacts {
-            let impulse = contact.normal * (-pressure_term * contact.slope * substep);
-            velocity -= impulse * phase.inverse_mass;
-            // A body has had this already.
-            contact.impulse = if contact.inverse_mass > 0.0 { Vec3A::ZERO } else { impulse };
+            contact.pressing = pressure_term * contact.slope * substep;
+            velocity += contact.normal * (contact.pressing * phase.inverse_mass);
         }
         for contact in &mut *self.contacts {
             let mass = 1.0 / (phase.inverse_mass + contact.split_inverse_mass(self.sharers));
@@ -147,7 +141,7 @@ impl Walls<'_> {
             let rate = phase.wall_drag + contact.friction * (WALL_DRAG + skin_friction);
             let drag = rate * substep * contact.density_ratio * (8.0 / WALL_DENSITY);
             let impulse = slip * (drag * mass / (drag + mass * phase.inverse_mass)) - contact.normal * (excess * mass);
-            contact.impulse += impulse;
+            contact.impulse = impulse;
             velocity -= impulse * phase.inverse_mass;
         }
         velocity

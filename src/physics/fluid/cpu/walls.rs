@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::contacts::{Contact, Owner};
+use super::contacts::Contact;
 use super::neighbours::Entry;
 use super::{Cpu, RUN, substep};
 use crate::physics::fluid::boundary::Boundary;
@@ -13,10 +13,7 @@ use crate::physics::particles::{Coupling, FluidLoad, LiquidLoad};
 
 /// For each dynamic body among one particle's contacts, its place and `g`.
 fn gradients(contacts: &[Contact]) -> impl Iterator<Item = (usize, Spatial)> {
-    let body = |contact: &Contact| match contact.owner {
-        Owner::Body(body) if !contact.is_fixed && contact.slope > 0.0 => Some(body),
-        _ => None,
-    };
+    let body = |contact: &Contact| (contact.inverse_mass > 0.0 && contact.slope > 0.0).then_some(contact.body);
     contacts.iter().enumerate().filter_map(move |(rank, first)| {
         let own = body(first).filter(|&own| contacts[..rank].iter().all(|earlier| body(earlier) != Some(own)))?;
         let parts = contacts[rank..].iter().filter(|contact| body(contact) == Some(own));
@@ -58,9 +55,10 @@ impl Cpu {
                     pressures[index] = Entry::new(particle.position, particle.pressure_term);
                 }
                 for contact in contacts {
-                    if let Owner::Body(body) = contact.owner {
-                        contact.velocity = coupling.velocity(body).at(contact.arm);
-                    }
+                    contact.velocity = match contact.triangle {
+                        Some(_) => contact.velocity + changes[contact.body].linear(),
+                        None => coupling.velocity(contact.body).at(contact.arm),
+                    };
                 }
             }
         }
@@ -71,16 +69,22 @@ impl Cpu {
         for (run, particles) in self.runs.iter_mut().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
             for contact in &mut run.contacts {
                 contact.separation -= contact.velocity.dot(contact.normal) * plan.params.substep;
-                let Contact { impulse, arm, .. } = *contact;
-                match contact.owner {
-                    _ if contact.is_fixed || impulse == Vec3A::ZERO => {}
-                    Owner::Body(body) => {
-                        self.loads[body].impulse = self.loads[body].impulse + Spatial::new(impulse, arm.cross(impulse));
-                    }
-                    Owner::Triangle(triangle) => {
-                        let added_mass = substep::added_mass(&particles[contact.particle], contact, plan);
-                        boundary.surfaces.push(triangle, arm, FluidLoad { impulse: impulse.into(), added_mass });
-                    }
+                let Contact { impulse, arm, body, .. } = *contact;
+                if contact.inverse_mass > 0.0 {
+                    self.loads[body].impulse = self.loads[body].impulse + Spatial::new(impulse, arm.cross(impulse));
+                }
+                let impulse = impulse - contact.normal * contact.pressing;
+                if let Some(triangle) = contact.triangle.filter(|_| impulse != Vec3A::ZERO) {
+                    let added_mass = substep::added_mass(&particles[contact.particle], contact, plan);
+                    boundary.surfaces.push(
+                        triangle,
+                        arm,
+                        FluidLoad {
+                            impulse: impulse.into(),
+                            added_mass,
+                            flux: added_mass * particles[contact.particle].velocity.length(),
+                        },
+                    );
                 }
             }
         }

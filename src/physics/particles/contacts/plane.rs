@@ -14,6 +14,8 @@ use crate::physics::particles::grip::{Grip, GripKey};
 /// Removing it at once would throw the two sides apart.
 const PARTING_RATE: f32 = 10.0;
 const PARTING_SPEEDS: [f32; 2] = [0.2, 2.0];
+/// On a footing it is the load that must move, and it would keep that speed.
+const LIFTING_SPEED: f32 = 0.01;
 
 /// It works on an *offset*: one side's position, less the other's displacement or position.
 #[derive(Clone, Copy)]
@@ -25,7 +27,10 @@ pub(super) struct ContactPlane {
     held: Vec3A,
     depth: f32,
     /// The penetration that would have given what footings have borne in this substep.
-    pub borne: f32,
+    borne: f32,
+    /// How far those have given way.
+    sunk: f32,
+    is_on_footing: bool,
     /// The offset along the normal at which they touch.
     level: f32,
     allowed_penetration: f32,
@@ -45,7 +50,18 @@ impl ContactPlane {
         let friction = (frictions[0] * frictions[1]).sqrt();
         let allowed_penetration = (-separation - sag).max(0.0);
         let level = normal.dot(offset) - separation;
-        Self { normal, anchor: offset, held: Vec3A::ZERO, depth: (-separation).clamp(0.0, sag), borne: 0.0, level, allowed_penetration, friction }
+        Self {
+            normal,
+            anchor: offset,
+            held: Vec3A::ZERO,
+            depth: (-separation).clamp(0.0, sag),
+            borne: 0.0,
+            sunk: 0.0,
+            is_on_footing: false,
+            level,
+            allowed_penetration,
+            friction,
+        }
     }
 
     pub fn grip(&self, key: impl FnOnce() -> GripKey) -> Option<Grip> {
@@ -63,10 +79,20 @@ impl ContactPlane {
         }
     }
 
-    /// Call before a footing bears it. The overlap that it had while it could give way must not be undone at once.
+    /// Call before a footing bears it. An overlap of more than `most`, from when it could give way, is undone slowly.
     #[inline(always)]
-    pub fn harden(&mut self) {
-        self.allowed_penetration += std::mem::take(&mut self.depth);
+    pub fn harden(&mut self, most: f32) {
+        self.is_on_footing = true;
+        let excess = (self.depth - most).max(0.0);
+        self.allowed_penetration += excess;
+        self.depth -= excess;
+    }
+
+    /// Footings bear `λₙ`, for points of this inverse mass. They give way as if it were `softness`.
+    #[inline(always)]
+    pub fn bear(&mut self, pressing: f32, inverse_mass: f32, softness: f32) {
+        self.borne += pressing * inverse_mass;
+        self.sunk += pressing * softness;
     }
 
     /// The separation that it was found at. Valid until its first substep ends.
@@ -76,7 +102,7 @@ impl ContactPlane {
 
     #[inline(always)]
     pub fn penetration(&self, offset: Vec3A) -> f32 {
-        self.level - self.allowed_penetration - self.normal.dot(offset)
+        self.level - self.allowed_penetration - self.sunk - self.normal.dot(offset)
     }
 
     #[inline(always)]
@@ -105,12 +131,15 @@ impl ContactPlane {
     /// The anchor keeps as much of the slip as the remaining penetration can hold by friction, so nothing creeps.
     #[inline(always)]
     pub fn end_substep(&mut self, offset: Vec3A, substep: f32) {
+        self.sunk = 0.0;
         self.depth = self.penetration(offset).max(0.0);
-        let most = self.friction * (self.depth + std::mem::take(&mut self.borne));
+        let borne = std::mem::take(&mut self.borne);
+        let most = self.friction * (self.depth + borne);
         self.held = if most > 0.0 { self.slip(offset).clamp_length_max(most) } else { Vec3A::ZERO };
         self.anchor = offset - self.held;
         if self.allowed_penetration > 0.0 {
             let speed = (self.allowed_penetration * PARTING_RATE).clamp(PARTING_SPEEDS[0], PARTING_SPEEDS[1]);
+            let speed = if self.is_on_footing { LIFTING_SPEED } else { speed };
             self.allowed_penetration = (self.allowed_penetration - speed * substep).max(0.0);
         }
     }

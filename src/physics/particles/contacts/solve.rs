@@ -58,16 +58,20 @@ impl Contacts {
         }
     }
 
-    /// Calls `visit` with the index of the set and of the point, for each point that a contact may push.
-    pub fn for_each_point(&self, own: usize, mut visit: impl FnMut(usize, u32)) {
+    /// Marks each point of a surface that one of these contacts may push.
+    pub fn mark_touches(&self, own: usize, sets: &mut [ParticleSet]) {
+        let has_surface = sets[own].has_triangles();
+        let mut mark = |set: usize, point: u32| sets[set].touched.get_mut(point as usize).map(|flag| *flag = true);
         for cache in &self.caches {
-            cache.fixed.iter().chain(&cache.dynamic).for_each(|contact| visit(own, contact.points[0]));
+            for contact in cache.fixed.iter().chain(&cache.dynamic).filter(|_| has_surface) {
+                mark(own, contact.points[0]);
+            }
             for contact in &cache.surfaces {
-                contact.spot.0.into_iter().for_each(|point| visit(own, point));
-                contact.triangle.into_iter().for_each(|point| visit(contact.set as usize, point));
+                contact.spot.0.into_iter().for_each(|point| _ = mark(own, point));
+                contact.triangle.into_iter().for_each(|point| _ = mark(contact.set as usize, point));
             }
         }
-        self.triangles.iter().flat_map(|run| &run.0).flat_map(|it| it.points).for_each(|point| visit(own, point));
+        self.triangles.iter().flat_map(|run| &run.0).flat_map(|it| it.points).for_each(|point| _ = mark(own, point));
     }
 
     /// Keeps the points out of what cannot be pushed.

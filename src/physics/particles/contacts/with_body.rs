@@ -11,6 +11,9 @@ use crate::physics::particles::{Coupling, Point};
 
 /// A body passes a push on to the ground if the cosine between the push and its support normal is above this.
 const BRACED: f32 = 0.3;
+/// A footing gives way this many times as far as the body on it. Were it rigid, the first contact would take the whole
+/// load, and the rest would have no friction.
+const FOOTING_SOFTNESS: f32 = 12.0;
 
 /// The spot is `Σ bᵢ xᵢ` over `N` points with the weights `bᵢ`, so its inverse mass is `Σ bᵢ² wᵢ`.
 ///
@@ -90,14 +93,17 @@ impl<const N: usize> BodyContact<N> {
         let is_borne = |point: u32| footings.get(point as usize).is_some_and(|footing| footing.bears(normal));
         let borne = self.points.map(|point| body.is_dynamic() && is_borne(point));
         if borne.contains(&true) {
-            self.plane.harden();
+            // At a corner, a body's inverse mass is about four times its own.
+            self.plane.harden(4.0 * FOOTING_SOFTNESS * coupling.gravity * coupling.substep * coupling.substep);
         }
         let share = |k: usize| points[self.points[k] as usize].inverse_mass() * self.weights[k] * self.weights[k];
         let yielding: f32 = (0..N).filter(|&k| !borne[k]).map(share).sum();
         let theirs = |along| body.inverse_mass_at(self.arm, along);
-        let impulse = self.plane.impulse(offset, 0.0, || yielding + theirs(normal), |along| ours + theirs(along));
+        let softness = (ours - yielding).min(FOOTING_SOFTNESS * theirs(normal));
+        let impulse =
+            self.plane.impulse(offset, 0.0, || yielding + softness + theirs(normal), |along| ours + theirs(along));
         let Some(Impulse { pressing, friction }) = impulse else { return 0.0 };
-        self.plane.borne += pressing * (ours - yielding);
+        self.plane.bear(pressing, ours - yielding, softness);
         let impulse = normal * pressing + friction;
         for ((index, weight), is_borne) in self.points.into_iter().zip(self.weights).zip(borne) {
             points[index as usize].push(if is_borne { friction } else { impulse } * weight);

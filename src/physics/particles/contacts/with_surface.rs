@@ -59,7 +59,8 @@ impl SurfaceContact {
         let is_skin = is_own && set.is_hollow;
         let is_closed = other.surface.is_closed && !is_skin;
         // It is zero inside a solid. Particles and cloth face every way.
-        let outward = (set.surface.is_closed && !is_skin).then(|| spot.blend(|end| own.normals[end]).normalize_or_zero());
+        let outward =
+            (set.surface.is_closed && !is_skin).then(|| spot.blend(|end| own.normals[end]).normalize_or_zero());
         // A solid's point can only be pressed from outside.
         let faces_away = |normal: Vec3A| outward.is_some_and(|outward| outward.dot(normal) > 0.3);
         let from = spot.blend(|end| own.previous[end].position());
@@ -147,17 +148,18 @@ impl SurfaceContact {
         let (mut inverse_mass, mut yielding) = (0.0, 0.0);
         let borne = terms.map(|(set, point, weight)| {
             let share = sets[set].points[point as usize].inverse_mass() * weight * weight;
-            let is_borne = motions[set].footings.get(point as usize).is_some_and(|it| it.bears(normal * weight.signum()));
+            let is_borne =
+                motions[set].footings.get(point as usize).is_some_and(|it| it.bears(normal * weight.signum()));
             inverse_mass += share;
             yielding += if is_borne { 0.0 } else { share };
             is_borne
         });
         if borne.contains(&true) {
-            self.plane.harden();
+            self.plane.harden(0.0);
         }
         let impulse = self.plane.impulse(offset, 0.0, || yielding, |_| inverse_mass);
         let Some(Impulse { pressing, friction }) = impulse else { return };
-        self.plane.borne += pressing * (inverse_mass - yielding);
+        self.plane.bear(pressing, inverse_mass - yielding, 0.0);
         for ((set, point, weight), is_borne) in terms.into_iter().zip(borne) {
             let impulse = if is_borne { friction } else { normal * pressing + friction };
             sets[set].points[point as usize].push(impulse * weight);

@@ -1,0 +1,186 @@
+//! The surfaces near the liquid. They have taken their step, and the liquid sees them cross it at a constant velocity.
+//!
+//! Their shapes answer its impulses a step late. That is stable because their points also take on its added mass.
+//!
+//! Until then the liquid would take the lightest surface for a wall. So a closed surface that nothing else holds has
+//! a *carrier*: a coupled body with its mass, which cannot turn. The liquid pushes that in each substep, and the set goes
+//! with it. Its points then get only the part of their loads that deforms it. A sheet has none, as one part of it moves
+//! without the rest.
+
+use std::ops::Range;
+
+use glam::{DVec3, Vec3, Vec3A};
+
+use super::plan::Plan;
+use crate::physics::geometry::Bvh;
+use crate::physics::math::{Aabb, Spatial};
+use crate::physics::particles::{Coupling, FluidLoad, ParticleSet};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Triangle {
+    pub corners: [u32; 3],
+    pub friction: f32,
+}
+
+#[derive(Clone, Copy)]
+struct Member {
+    set: usize,
+    /// Its first point among those of all members.
+    first: usize,
+    /// The momentum of its added mass as the step began.
+    added_momentum: Vec3A,
+}
+
+#[derive(Default)]
+pub(crate) struct MovingSurfaces {
+    /// The points of every set that has triangles, end to end, at the start of the step.
+    pub starts: Vec<Vec3A>,
+    pub velocities: Vec<Vec3A>,
+    /// For each point, its carrier's place in the coupling, or 0.
+    pub carriers: Vec<u32>,
+    pub loads: Vec<FluidLoad>,
+    pub triangles: Vec<Triangle>,
+    /// The box around each triangle's way through the step, and the box around them all.
+    pub boxes: Vec<Aabb>,
+    pub bounds: Aabb,
+    pub tree: Bvh,
+    members: Vec<Member>,
+    /// For each point, the added mass that it has in this step.
+    added_masses: Vec<f32>,
+}
+
+fn positions(set: &ParticleSet, origin: DVec3) -> impl Iterator<Item = Vec3A> {
+    (0..set.len()).map(move |point| (set.position(point) - origin).as_vec3a())
+}
+
+impl Member {
+    fn points(&self, sets: &[ParticleSet]) -> Range<usize> {
+        self.first..self.first + sets[self.set].len()
+    }
+}
+
+impl MovingSurfaces {
+    /// Call before the sets take their step.
+    pub(super) fn note_starts(&mut self, sets: &[ParticleSet], origin: DVec3) {
+        self.starts.clear();
+        self.added_masses.clear();
+        self.members.clear();
+        for (index, set) in sets.iter().enumerate().filter(|(_, set)| set.has_triangles()) {
+            let first = self.starts.len();
+            self.starts.extend(positions(set, origin));
+            self.added_masses.extend(set.fluid_loads.iter().map(|load| load.added_mass));
+            self.added_masses.resize(self.starts.len(), 0.0);
+            self.members.push(Member { set: index, first, added_momentum: self.added_momentum(set, first) });
+        }
+    }
+
+    fn added_momentum(&self, set: &ParticleSet, first: usize) -> Vec3A {
+        set.velocities.iter().zip(&self.added_masses[first..]).map(|(&velocity, &mass)| velocity * mass).sum()
+    }
+
+    /// Call after it. Keeps the triangles that pass through `region`, and adds the carriers.
+    pub(super) fn note_ends(
+        &mut self,
+        sets: &[ParticleSet],
+        origin: DVec3,
+        region: &Aabb,
+        plan: &Plan,
+        coupling: &mut Coupling,
+    ) {
+        let step = plan.params.interval * plan.searches as f32;
+        let ends = self.members.iter().flat_map(|member| positions(&sets[member.set], origin));
+        self.velocities.clear();
+        self.velocities.extend(ends.zip(&self.starts).map(|(end, start)| (end - start) / step));
+        self.triangles.clear();
+        self.boxes.clear();
+        self.carriers.clear();
+        for &Member { set, first, .. } in &self.members {
+            let set = &sets[set];
+            let is_free = set.surface.is_closed && !set.touched.contains(&true);
+            let carrier = if is_free { coupling.add_carrier(set.masses.iter().sum()) } else { 0 };
+            self.carriers.resize(first + set.len(), carrier);
+            for corners in set.surface.triangles.iter() {
+                let triangle =
+                    Triangle { corners: corners.map(|corner| corner + first as u32), friction: set.friction };
+                let bounds = Aabb::of(self.corners(&triangle, 0.0).into_iter().chain(self.corners(&triangle, step)));
+                let bounds = bounds.padded(if is_free { plan.carry } else { 0.0 });
+                if bounds.overlaps(region) {
+                    self.triangles.push(triangle);
+                    self.boxes.push(bounds);
+                }
+            }
+        }
+        self.loads.clear();
+        self.loads.resize(if self.triangles.is_empty() { 0 } else { self.starts.len() }, FluidLoad::default());
+        self.bounds = self.boxes.iter().fold(Aabb::EMPTY, |all, bounds| all.union(bounds));
+    }
+
+    /// Call once the coupling's pass has begun. `fall` is what gravity adds in a step.
+    ///
+    /// Added mass slows a carried set's change of shape, but may keep none of the momentum.
+    pub(super) fn return_momentum(&self, sets: &[ParticleSet], coupling: &mut Coupling, fall: Vec3A) {
+        for member in self.members.iter().filter(|member| sets[member.set].is_carried) {
+            let added_mass: f32 = self.added_masses[member.points(sets)].iter().sum();
+            let gained =
+                self.added_momentum(&sets[member.set], member.first) - member.added_momentum - fall * added_mass;
+            coupling.push(self.carriers[member.first] as usize, Vec3A::ZERO, gained);
+        }
+    }
+
+    pub(super) fn build_tree(&mut self) {
+        self.tree = Bvh::of_boxes(&self.boxes);
+    }
+
+    pub(super) fn corners(&self, triangle: &Triangle, time: f32) -> [Vec3A; 3] {
+        triangle.corners.map(|corner| self.starts[corner as usize] + self.velocities[corner as usize] * time)
+    }
+
+    /// Shares a load among a triangle's corners by barycentric weights.
+    pub(super) fn push(&mut self, triangle: usize, weights: Vec3A, load: FluidLoad) {
+        for (corner, weight) in self.triangles[triangle].corners.into_iter().zip(weights.to_array()) {
+            self.loads[corner as usize].impulse += load.impulse * weight;
+            self.loads[corner as usize].added_mass += load.added_mass * weight;
+            self.loads[corner as usize].flux += load.flux * weight;
+        }
+    }
+
+    /// Mass that a point gains arrives no faster than the liquid that it stands for. Otherwise a flap of cloth would
+    /// throw more water than it has energy for. A carried set keeps its momentum.
+    fn take_on_mass(&self, member: &Member, set: &mut ParticleSet) {
+        let earlier = set.mean_velocity();
+        let masses = set.masses.iter().zip(&self.added_masses[member.first..]);
+        for ((velocity, load), (mass, added)) in set.velocities.iter_mut().zip(&set.fluid_loads).zip(masses) {
+            if load.added_mass > *added {
+                let arriving = velocity.clamp_length_max(load.flux.max(0.0) / load.added_mass);
+                *velocity = velocity.lerp(arriving, (load.added_mass - added) / (mass + load.added_mass));
+            }
+        }
+        if set.is_carried {
+            let lost = earlier - set.mean_velocity();
+            set.accelerate(|_, _| lost);
+        }
+    }
+
+    /// Moves each set as its carrier has moved, and hands it the rest of its loads.
+    pub(super) fn deliver(&self, sets: &mut [ParticleSet], coupling: &Coupling, fall: Vec3A) {
+        for member in &self.members {
+            let loads = self.loads.get(member.points(sets)).unwrap_or_default();
+            let carrier = self.carriers[member.first] as usize;
+            let set = &mut sets[member.set];
+            set.is_carried = carrier > 0;
+            if loads.iter().any(|&load| load != FluidLoad::default()) {
+                set.fluid_loads = loads.to_vec();
+                self.take_on_mass(member, set);
+            }
+            if coupling.added_moves[carrier] != Spatial::ZERO {
+                set.points.iter_mut().for_each(|point| point.shift(coupling.added_moves[carrier].linear()));
+                set.accelerate(|_, _| coupling.added_velocities[carrier].linear());
+                let mean = loads.iter().map(|load| load.impulse).sum::<Vec3>() / set.masses.iter().sum::<f32>();
+                // The added mass must fall with the rest, or it would hold that out of shape.
+                for (load, mass) in set.fluid_loads.iter_mut().zip(&set.masses) {
+                    load.impulse += Vec3::from(fall) * load.added_mass - mean * *mass;
+                }
+            }
+        }
+    }
+}
