@@ -1,18 +1,20 @@
-//! Balloons: a net of distance constraints around a gas.
-//!
-//! The gas is one constraint on the volume V, whose gradient at each point is that point's area vector a:
+//! Balloons: a net of springs around a gas.
 //!
 //! ```text
-//! λ = h² (p + K (V₀ − V)) / (1 + h² K Σ w |a|²)     p  the pressure above the air's   K  the absolute pressure over V₀
+//! T = max(0, T₀ + k (l − L + ½ h l̇))              T  a link's tension      l  its length     L  that at the pressure p
+//! λ = h² (p + K (V₀ − V)) / (1 + h² K Σ w |a|²)   λ  the gas's impulse     a  a point's area vector
+//!                                                 V  the volume            K  the absolute pressure over V₀
 //! ```
+//!
+//! The springs are explicit and the gas is implicit. Both act along the directions that they had as the substep began, so
+//! they keep angular momentum, and at rest they cancel.
 
 use std::f32::consts::PI;
+use std::sync::Arc;
 
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
-use super::bundle::Substep;
-use super::chains::{Chain, Chains};
 use crate::physics::error::{Error, check_range};
 use crate::physics::particles::{Motion, ParticleSet, Start, face_normal};
 
@@ -70,15 +72,38 @@ impl Balloon {
 const ATMOSPHERE: f32 = 101_325.0;
 /// The gas moves a point by at most this share of an edge in a substep, which the net can follow.
 const MAX_INFLATION: f32 = 0.25;
+/// A net is stable while a link's stiffness is under this times a point's mass over `h²`. Its quickest mode has
+/// `ω² = 9 k / m`, and its damping halves the limit of `ω² h² = 4`. A fifth is left over.
+const STABLE_STIFFNESS: f32 = 0.8 * 2.0 / 9.0;
 
 #[derive(Clone)]
 pub(crate) struct BalloonModel {
     pub def: Balloon,
-    pub chains: Chains,
+    /// The two ends of each link, and its `L`.
+    links: Arc<[([u32; 2], f32)]>,
     /// The volume V₀ inside its triangles, as designed.
     volume: f32,
-    /// The angular momentum that its own constraints have given it in this step.
-    pub false_spin: Vec3A,
+}
+
+impl Balloon {
+    fn point_mass(&self) -> f32 {
+        (self.mass + self.gas_density * self.volume()) / self.capacity() as f32
+    }
+
+    /// `T₀ / L`. A net of equal triangles has the tension `√3 T / l`, and the gas asks for `p r / 2`.
+    fn prestress(&self) -> f32 {
+        0.5 * self.pressure * self.radius / 3_f32.sqrt()
+    }
+
+    /// `k`. A skin that its gas would stretch more than tenfold is stiffened, as rubber is by then.
+    fn link_stiffness(&self) -> f32 {
+        (0.5 * 3_f32.sqrt() * self.stretch).max(self.prestress() / 0.9)
+    }
+
+    /// The substeps that it needs in a second.
+    pub(super) fn substep_rate(&self) -> f32 {
+        (self.link_stiffness() / (STABLE_STIFFNESS * self.point_mass())).sqrt()
+    }
 }
 
 impl BalloonModel {
@@ -87,48 +112,44 @@ impl BalloonModel {
         let rest: Vec<_> = directions.into_iter().map(|direction| direction * def.radius).collect();
         let corners = |triangle: &[u32; 3]| triangle.map(|corner| Vec3A::from(rest[corner as usize]));
         let volume = triangles.iter().map(corners).map(|corners| corners[0].dot(face_normal(corners)) / 6.0).sum();
-        // A net of equal triangles has the tension √3 f / l, and the gas asks for p r / 2. Links are cut short by
-        // as much as that will stretch them.
-        let stiffness = 0.5 * 3_f32.sqrt() * def.stretch;
-        let shrink = 1.0 - 0.5 * def.pressure * def.radius / (3_f32.sqrt() * stiffness);
-        let stiffness = stiffness * ((1.0 - shrink) / 0.9).max(1.0);
-        let [max_tension, max_stretch] = [f32::MAX; 2];
-        let link = |points| Chain { points, stiffness, bend: 0.0, shrink: shrink.max(0.1), max_tension, max_stretch };
         let edges = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).filter(|[a, b]| a < b);
-        let chains = Chains::new(edges.map(Vec::from).map(link).collect(), &rest);
-        let masses = vec![(def.mass + def.gas_density * def.volume()) / rest.len() as f32; rest.len()];
+        let links = edges.map(|[a, b]| ([a, b], rest[a as usize].distance(rest[b as usize]))).collect();
+        let masses = vec![def.point_mass(); rest.len()];
         let spacing = 1.1 * def.radius / def.resolution as f32;
         let set = ParticleSet::new(start, rest, masses, triangles, true);
         let set = ParticleSet { radius: 0.02 * spacing, spacing, friction: def.friction, is_hollow: true, ..set };
-        (Self { def: *def, chains, volume, false_spin: Vec3A::ZERO }, set)
+        (Self { def: *def, links, volume }, set)
     }
 
-    pub fn solve(&mut self, set: &mut ParticleSet, normals: &mut Vec<Vec3A>, substep: Substep) {
-        self.chains.solve(set, substep);
-        set.surface.area_normals(&set.points, normals);
+    /// With too few substeps, the skin and the pressure that it can hold are both less than asked.
+    pub fn solve(&self, set: &mut ParticleSet, Motion { previous, normals, .. }: &mut Motion, substep: f32) {
+        let square = substep * substep;
+        let stiffness = self.def.link_stiffness().min(STABLE_STIFFNESS * self.def.point_mass() / square);
+        let held = (0.9 * stiffness / self.def.prestress()).min(1.0);
+        let prestress = held * self.def.prestress();
+        for &(ends, designed) in &*self.links {
+            let [a, b] = ends.map(|end| end as usize);
+            let (direction, length) = (previous[b].position() - previous[a].position()).normalize_and_length();
+            let growth = direction.dot(set.velocities[b] - set.velocities[a]) * substep;
+            let tension = prestress * designed + stiffness * (length - designed + 0.5 * growth);
+            let pull = direction * (tension.max(0.0) * square);
+            set.points[a].push(pull);
+            set.points[b].push(-pull);
+        }
+
+        set.surface.area_normals(previous, normals);
         let (mut volume, mut inverse_mass, mut quickest) = (0.0, 0.0, 0.0_f32);
-        for (point, normal) in set.points.iter().zip(&*normals) {
-            volume += normal.dot(point.position() - set.points[0].position()) / 3.0;
+        for ((point, before), normal) in set.points.iter().zip(&*previous).zip(&*normals) {
+            let (arm, moved) = (before.position() - previous[0].position(), point.position() - before.position());
+            volume += normal.dot(arm / 3.0 + moved);
             inverse_mass += point.inverse_mass() * normal.length_squared();
             quickest = quickest.max(point.inverse_mass() * point.inverse_mass() * normal.length_squared());
         }
-        let stiffness = (ATMOSPHERE + self.def.pressure) / self.volume;
-        let square = substep.duration * substep.duration;
-        let pressure = self.def.pressure + stiffness * (self.volume - volume);
+        let gas = (ATMOSPHERE + self.def.pressure) / self.volume;
+        let pressure = held * self.def.pressure + gas * (self.volume - volume);
         let most = MAX_INFLATION * set.spacing / (quickest.sqrt() + 1e-20);
-        let lambda = (square * pressure / (1.0 + square * stiffness * inverse_mass)).min(most).max(-most);
+        let lambda = (square * pressure / (1.0 + square * gas * inverse_mass)).min(most).max(-most);
         set.points.iter_mut().zip(&*normals).for_each(|(point, &normal)| point.push(normal * lambda));
-    }
-
-    /// The net and the gas pull hard against each other in turn, which would spin it up. Only with a second pinned
-    /// point can any of that be real.
-    pub fn measure_false_spin(&mut self, set: &ParticleSet, motion: &Motion, substep: f32) {
-        let mut pinned = motion.previous.iter().filter(|point| point.inverse_mass() == 0.0);
-        let (pivot, None) = (pinned.next().unwrap_or(&motion.previous[0]), pinned.next()) else { return };
-        for (_, previous, correction) in motion.corrections(set, substep).filter(|(now, ..)| now.inverse_mass() > 0.0) {
-            let gain = correction / substep - motion.rounding;
-            self.false_spin += (previous.position() - pivot.position()).cross(gain) / previous.inverse_mass();
-        }
     }
 }
 

@@ -35,8 +35,6 @@ pub(crate) struct Chain {
     pub stiffness: f32,
     /// The stiffness against a point leaving the middle of its neighbours, in N/m.
     pub bend: f32,
-    /// Each link's rest length, as a share of its designed one.
-    pub shrink: f32,
     /// A link breaks at this tension, in newtons, or at this many times its rest length.
     pub max_tension: f32,
     pub max_stretch: f32,
@@ -128,7 +126,7 @@ impl Bundle {
         let mut lengths = vec![Lanes::default(); chains[0].points.len()];
         for (lane, chain) in chains.iter().enumerate() {
             for (lengths, ends) in lengths[1..].iter_mut().zip(chain.points.windows(2)) {
-                lengths.0[lane] = chain.shrink * rest[ends[1] as usize].distance(rest[ends[0] as usize]);
+                lengths.0[lane] = rest[ends[1] as usize].distance(rest[ends[0] as usize]);
             }
         }
         Self {

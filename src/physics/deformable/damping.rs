@@ -31,14 +31,3 @@ pub(super) fn damp(set: &mut ParticleSet, share: f32, max_speed: f32) {
         (drift + spin.cross((position - center).as_vec3a()) - velocity).clamp_length_max(max_speed) * share
     });
 }
-
-/// Takes out angular momentum. The points count with the inertia that they have now, added mass included.
-pub(super) fn remove_angular_momentum(set: &mut ParticleSet, momentum: Vec3A) {
-    if momentum != Vec3A::ZERO {
-        let mass = |index: usize| Some(set.points[index].inverse_mass()).filter(|&w| w > 0.0).map_or(0.0, f32::recip);
-        let (center, inverse_inertia) = as_rigid(set, mass);
-        let spin = (inverse_inertia * momentum.as_dvec3()).as_vec3a();
-        let center = set.origin + center.as_dvec3();
-        set.accelerate(|position, _| (position - center).as_vec3a().cross(spin));
-    }
-}

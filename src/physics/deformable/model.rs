@@ -35,14 +35,11 @@ impl Model {
         match self {
             Self::Cloth(cloth) => cloth.solve(set, motion.relative_travel, substep),
             Self::SoftBody(body) => body.solve(set, substep),
-            Self::Balloon(balloon) => balloon.solve(set, &mut motion.normals, substep),
+            Self::Balloon(balloon) => balloon.solve(set, motion, substep.duration),
             Self::Loose(_) => return,
         }
         if !set.is_pinned() {
             motion.measure_rounding(set, substep.duration);
-        }
-        if let Self::Balloon(balloon) = self {
-            balloon.measure_false_spin(set, motion, substep.duration);
         }
     }
 
@@ -74,7 +71,7 @@ impl Model {
         match self {
             Self::Cloth(cloth) => cloth.bytes(),
             Self::SoftBody(body) => body.bytes(),
-            Self::Balloon(balloon) => balloon.chains.bytes(),
+            Self::Balloon(_) => 0,
             Self::Loose(loose) => size_of_val(&loose.ages[..]),
         }
     }

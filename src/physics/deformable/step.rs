@@ -6,7 +6,7 @@ use fearless_simd::Level;
 use glam::Vec3A;
 
 use super::bundle::{SUBSTEP_RATES, Substep};
-use super::damping::{damp, remove_angular_momentum};
+use super::damping::damp;
 use super::origins::choose_origins;
 use super::spheres::Spheres;
 use super::{Model, grains, parting, spray};
@@ -186,7 +186,8 @@ impl Deformables {
     fn substep_count(&self, settings: &Settings, coupling: &Coupling) -> u32 {
         let gravity = settings.gravity.length().max(EARTH_GRAVITY);
         let need = |(own, model): (usize, &Model)| match model {
-            Model::Cloth(_) | Model::Balloon(_) => CLOTH_RATE,
+            Model::Cloth(_) => CLOTH_RATE,
+            Model::Balloon(balloon) => balloon.def.substep_rate().max(CLOTH_RATE),
             Model::SoftBody(body) => body.substep_rate(self.sets[own].spacing, || gravity * self.burden(own, coupling)),
             Model::Loose(_) if model.is_spray() => 0.0,
             Model::Loose(loose) => grains::substep_rate(&loose.def, settings),
@@ -209,7 +210,7 @@ impl Deformables {
         coupling.begin(count);
         let mut nearby = Neighbourhood::of_each(sets, motions, env, coupling, |own| sizes[own] > 0);
         for_each(sets.iter_mut().zip(&mut *motions), &sizes, pool, |own, (set, motion), pool| {
-            let keeps_inertia = set.is_pinned() && !matches!(models[own], Model::SoftBody(_));
+            let keeps_inertia = set.is_pinned() && matches!(models[own], Model::Cloth(_));
             motion.begin(set, keeps_inertia, env.bodies, coupling);
             motion.set_loads(pool, |at, normal| models[own].load(set, at, normal, env, coupling.substep));
             set.fluid_loads.clear();
@@ -262,10 +263,7 @@ impl Deformables {
                 damp(set, decay(cloth.def.damping), max_speed);
                 cloth.tear(&mut set.surface);
             }
-            Model::Balloon(balloon) => {
-                remove_angular_momentum(set, std::mem::take(&mut balloon.false_spin));
-                damp(set, decay(BALLOON_DAMPING), f32::MAX);
-            }
+            Model::Balloon(_) => damp(set, decay(BALLOON_DAMPING), f32::MAX),
             _ => {}
         });
     }

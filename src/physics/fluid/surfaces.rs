@@ -145,19 +145,14 @@ impl MovingSurfaces {
     }
 
     /// Mass that a point gains arrives no faster than the liquid that it stands for. Otherwise a flap of cloth would
-    /// throw more water than it has energy for. A carried set keeps its momentum.
+    /// throw more water than it has energy for.
     fn take_on_mass(&self, member: &Member, set: &mut ParticleSet) {
-        let earlier = set.mean_velocity();
         let masses = set.masses.iter().zip(&self.added_masses[member.first..]);
         for ((velocity, load), (mass, added)) in set.velocities.iter_mut().zip(&set.fluid_loads).zip(masses) {
             if load.added_mass > *added {
                 let arriving = velocity.clamp_length_max(load.flux.max(0.0) / load.added_mass);
                 *velocity = velocity.lerp(arriving, (load.added_mass - added) / (mass + load.added_mass));
             }
-        }
-        if set.is_carried {
-            let lost = earlier - set.mean_velocity();
-            set.accelerate(|_, _| lost);
         }
     }
 
@@ -170,6 +165,8 @@ impl MovingSurfaces {
             set.is_carried = carrier > 0;
             if loads.iter().any(|&load| load != FluidLoad::default()) {
                 set.fluid_loads = loads.to_vec();
+            }
+            if !set.is_carried {
                 self.take_on_mass(member, set);
             }
             if coupling.added_moves[carrier] != Spatial::ZERO {

@@ -112,8 +112,7 @@ fn weave(def: &Cloth, cell: Vec2) -> Vec<Chain> {
     };
     // A diagonal carries little force, so it breaks by length: further than whole threads could let it stretch.
     let max_stretch = def.tear.map_or(f32::MAX, |tear| 1.5 * (1.0 + tear / def.stretch));
-    let chain =
-        |points, stiffness, bend, max_tension| Chain { points, stiffness, bend, shrink: 1.0, max_tension, max_stretch };
+    let chain = |points, stiffness, bend, max_tension| Chain { points, stiffness, bend, max_tension, max_stretch };
     let mut chains = Vec::new();
     for (side, lean) in [(0, 1), (nx - 1, -1)] {
         let starts = (0..nx).map(|i| (i, 0)).chain((1..nz).map(|k| (side, k))).filter(|(i, k)| (i + k) % 2 == 0);
