@@ -140,6 +140,12 @@ impl Motion {
         states.map(move |((&now, &previous), &velocity)| (now, previous, correction(now, previous, velocity, substep)))
     }
 
+    /// How far all forces so far have moved a point in this substep.
+    pub(super) fn forced_move(&self, set: &ParticleSet, at: usize, substep: f32) -> Vec3A {
+        let coasting = set.velocities[at] - self.loads[at].force * substep * self.previous[at].inverse_mass();
+        correction(set.points[at], self.previous[at], coasting, substep)
+    }
+
     /// Call after the set's own constraints, which should add no momentum. What they add would propel a free body.
     pub fn measure_rounding(&mut self, set: &ParticleSet, substep: f32) {
         let weighted = |(point, _, correction): (Point, _, Vec3A)| correction.extend(1.0) / point.inverse_mass();

@@ -10,7 +10,7 @@ fn tilt(rig: &mut Rig, degrees: f32) {
 
 #[test]
 fn a_load_of_any_weight_stays_on_a_rug_on_a_slope() {
-    for (mass, degrees) in pairs([0.2, 20.0, 500.0], [4.0, 20.0]) {
+    for (mass, degrees) in pairs([0.2, 20.0, 500.0], [4.0, 26.0]) {
         let mut rig = rig();
         rig.sleepless();
         tilt(&mut rig, degrees);

@@ -87,7 +87,7 @@ impl ContactCache {
             }
         }
         self.dynamic[kept[0]..].iter_mut().for_each(|contact| contact.resume(grips, scope.coupling));
-        self.surfaces[kept[1]..].iter_mut().for_each(|contact| contact.resume(grips, scope.sets));
+        self.surfaces[kept[1]..].iter_mut().for_each(|contact| contact.resume(grips, scope));
     }
 
     fn search(&mut self, index: usize, scope: &Scope) -> Search {

@@ -8,6 +8,7 @@
 
 use glam::Vec3A;
 
+use crate::physics::particles::footing::{Bearing, Load};
 use crate::physics::particles::grip::{Grip, GripKey};
 
 /// An overlap that a contact is found with shrinks at this rate, in 1/s, and between these speeds, in m/s.
@@ -26,22 +27,16 @@ pub(super) struct ContactPlane {
     /// The slip that friction held and the penetration, as the last substep ended.
     held: Vec3A,
     depth: f32,
-    /// The penetration that would have given what footings have borne in this substep.
+    /// The slip that it takes for points on footings to hold more friction than their ground does.
     borne: f32,
-    /// How far those have given way.
+    /// How far footings have given way in this substep, square to the plane and along it.
     sunk: f32,
+    sheared: Vec3A,
     is_on_footing: bool,
     /// The offset along the normal at which they touch.
     level: f32,
     allowed_penetration: f32,
     pub friction: f32,
-}
-
-/// `λₙ` and `−λₜ t`
-#[derive(Clone, Copy)]
-pub(super) struct Impulse {
-    pub pressing: f32,
-    pub friction: Vec3A,
 }
 
 impl ContactPlane {
@@ -57,6 +52,7 @@ impl ContactPlane {
             depth: (-separation).clamp(0.0, sag),
             borne: 0.0,
             sunk: 0.0,
+            sheared: Vec3A::ZERO,
             is_on_footing: false,
             level,
             allowed_penetration,
@@ -66,7 +62,12 @@ impl ContactPlane {
 
     pub fn grip(&self, key: impl FnOnce() -> GripKey) -> Option<Grip> {
         let Self { normal, held: slip, depth, .. } = *self;
-        (depth > 0.0 || slip != Vec3A::ZERO).then(|| Grip { key: key(), normal, slip, depth })
+        (depth + self.allowed_penetration > 0.0 || slip != Vec3A::ZERO).then(|| Grip {
+            key: key(),
+            normal,
+            slip,
+            depth,
+        })
     }
 
     /// A new plane carries on from the grip that an old one left.
@@ -79,6 +80,12 @@ impl ContactPlane {
         }
     }
 
+    /// Makes a new plane the other face of a sheet, whose faces are `thickness` from its middle.
+    pub fn flip(&mut self, thickness: f32) {
+        self.allowed_penetration = self.first_separation() + 2.0 * thickness;
+        (self.normal, self.level) = (-self.normal, 2.0 * thickness - self.level);
+    }
+
     /// Call before a footing bears it. An overlap of more than `most`, from when it could give way, is undone slowly.
     #[inline(always)]
     pub fn harden(&mut self, most: f32) {
@@ -86,13 +93,6 @@ impl ContactPlane {
         let excess = (self.depth - most).max(0.0);
         self.allowed_penetration += excess;
         self.depth -= excess;
-    }
-
-    /// Footings bear `λₙ`, for points of this inverse mass. They give way as if it were `softness`.
-    #[inline(always)]
-    pub fn bear(&mut self, pressing: f32, inverse_mass: f32, softness: f32) {
-        self.borne += pressing * inverse_mass;
-        self.sunk += pressing * softness;
     }
 
     /// The separation that it was found at. Valid until its first substep ends.
@@ -111,30 +111,59 @@ impl ContactPlane {
     }
 
     /// The impulse on the first side, if they touch. The inverse masses are `w(n)`, and `w(t)` for a direction.
-    /// `load` presses them together too, but moves neither.
+    /// `load` acts on the contact too, but moves neither side.
     #[inline(always)]
     pub fn impulse(
         &self,
         offset: Vec3A,
-        load: f32,
+        load: Load,
         normal_inverse_mass: impl FnOnce() -> f32,
         inverse_mass: impl FnOnce(Vec3A) -> f32,
-    ) -> Option<Impulse> {
+    ) -> Option<Vec3A> {
         let depth = self.penetration(offset);
-        let pressing = (depth > 0.0 || load > 0.0).then(|| depth.max(0.0) / normal_inverse_mass());
+        let pressing = (depth > 0.0 || load.pressing > 0.0).then(|| depth.max(0.0) / normal_inverse_mass());
         let pressing = pressing.filter(|lambda| lambda.is_finite())?;
         let (tangent, slip) = self.slip(offset).normalize_and_length();
         let sticking = if slip > 0.0 { slip / inverse_mass(tangent).max(f32::MIN_POSITIVE) } else { 0.0 };
-        Some(Impulse { pressing, friction: tangent * -sticking.min(self.friction * (pressing + load)) })
+        let most = self.friction * (pressing + load.pressing);
+        let friction = if load.pressing > 0.0 {
+            let shear = load.shear.reject_from_normalized(self.normal).clamp_length_max(most);
+            shear - (tangent * sticking + shear).clamp_length_max(most)
+        } else {
+            tangent * -sticking.min(most)
+        };
+        Some(self.normal * pressing + friction)
+    }
+
+    /// The impulse of a contact with points on footings: what goes through those, and the friction that moves them.
+    /// They give way as if their inverse mass were `softness`. `free` is the rest of `w`.
+    #[inline]
+    pub fn bear(
+        &mut self,
+        offset: Vec3A,
+        bearing: Bearing,
+        softness: f32,
+        free: impl Fn(Vec3A) -> f32,
+    ) -> Option<(Load, Vec3A)> {
+        let pressing = self.penetration(offset) / (free(self.normal) + softness);
+        let pressing = Some(pressing).filter(|lambda| *lambda > 0.0 && lambda.is_finite())?;
+        let (tangent, slip) = self.slip(offset - bearing.unsettled + self.sheared).normalize_and_length();
+        let held_inverse_mass = (free(tangent) + softness).max(f32::MIN_POSITIVE);
+        let excess = (self.friction - bearing.friction).max(0.0) * pressing;
+        let held = (slip / held_inverse_mass).min(self.friction * pressing - excess);
+        let moving = ((slip - held * held_inverse_mass) / (held_inverse_mass + bearing.inverse_mass)).min(excess);
+        self.borne += excess * bearing.inverse_mass;
+        self.sunk += pressing * softness;
+        self.sheared -= tangent * (held * softness);
+        Some((Load { pressing, shear: tangent * -held }, tangent * -moving))
     }
 
     /// The anchor keeps as much of the slip as the remaining penetration can hold by friction, so nothing creeps.
     #[inline(always)]
     pub fn end_substep(&mut self, offset: Vec3A, substep: f32) {
-        self.sunk = 0.0;
+        (self.sunk, self.sheared) = (0.0, Vec3A::ZERO);
         self.depth = self.penetration(offset).max(0.0);
-        let borne = std::mem::take(&mut self.borne);
-        let most = self.friction * (self.depth + borne);
+        let most = self.friction * self.depth + std::mem::take(&mut self.borne);
         self.held = if most > 0.0 { self.slip(offset).clamp_length_max(most) } else { Vec3A::ZERO };
         self.anchor = offset - self.held;
         if self.allowed_penetration > 0.0 {

@@ -8,7 +8,7 @@ use super::cache::{ContactCache, POINTS_PER_CACHE};
 use super::triangles::{TRIANGLES_PER_TASK, TriangleContacts};
 use super::with_body::BodyContact;
 use crate::physics::parallel::{Chunks, Pool, Shared};
-use crate::physics::particles::footing::Footing;
+use crate::physics::particles::footing::{Footing, Load};
 use crate::physics::particles::grip::Grip;
 use crate::physics::particles::{Coupling, Motion, ParticleSet, Point};
 
@@ -52,7 +52,8 @@ impl Contacts {
             motion.footings.resize(set.len(), Footing::default());
             for contact @ BodyContact { points: [point], plane, .. } in self.caches.iter().flat_map(|it| &it.fixed) {
                 if plane.penetration(contact.measure(&set.points, 0, coupling).0) > -0.5 * set.radius {
-                    motion.footings[*point as usize] = Footing::new(plane.normal, plane.friction);
+                    let unsettled = motion.forced_move(set, *point as usize, coupling.substep);
+                    motion.footings[*point as usize] = Footing::new(plane.normal, plane.friction, unsettled);
                 }
             }
         }
@@ -76,7 +77,10 @@ impl Contacts {
 
     /// Keeps the points out of what cannot be pushed.
     pub fn project_fixed(&self, points: &mut [Point], coupling: &Coupling) {
-        self.caches.iter().flat_map(|cache| &cache.fixed).for_each(|contact| contact.project(points, 0, coupling, 0.0));
+        self.caches
+            .iter()
+            .flat_map(|cache| &cache.fixed)
+            .for_each(|contact| contact.project(points, 0, coupling, Load::default()));
     }
 
     /// Call once every set has finished the substep.
@@ -109,7 +113,8 @@ impl Contacts {
         pool.run((states, Shared::new(&mut self.caches)), |(((start, points), (_, velocities)), cache)| {
             cache.dynamic.iter().for_each(|contact| contact.brace(points, start, coupling));
             for contact in &mut cache.fixed {
-                let load = motion.footings.get(contact.points[0] as usize).map_or(0.0, |footing| footing.load);
+                let load =
+                    motion.footings.get(contact.points[0] as usize).map_or(Load::default(), |footing| footing.load);
                 contact.project(points, start, coupling, load);
                 contact.end_substep(points, start, coupling);
             }

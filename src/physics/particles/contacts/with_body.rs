@@ -2,10 +2,10 @@
 
 use glam::Vec3A;
 
-use super::plane::{ContactPlane, Impulse};
+use super::plane::ContactPlane;
 use super::{NearbyBody, Scope};
 use crate::physics::collision::Nearest;
-use crate::physics::particles::footing::Footing;
+use crate::physics::particles::footing::{Bearing, Footing, Load};
 use crate::physics::particles::grip::{Grip, GripKey};
 use crate::physics::particles::{Coupling, Point};
 
@@ -72,11 +72,11 @@ impl<const N: usize> BodyContact<N> {
 
     /// Moves the points the whole way, and not the body.
     #[inline(always)]
-    pub fn project(&self, points: &mut [Point], start: usize, coupling: &Coupling, load: f32) {
+    pub fn project(&self, points: &mut [Point], start: usize, coupling: &Coupling, load: Load) {
         let (offset, ours) = self.measure(points, start, coupling);
-        if let Some(Impulse { pressing, friction }) = self.plane.impulse(offset, load, || ours, |_| ours) {
+        if let Some(impulse) = self.plane.impulse(offset, load, || ours, |_| ours) {
             for (&index, &weight) in self.points.iter().zip(&self.weights) {
-                points[index as usize - start].push((self.plane.normal * pressing + friction) * weight);
+                points[index as usize - start].push(impulse * weight);
             }
         }
     }
@@ -90,25 +90,28 @@ impl<const N: usize> BodyContact<N> {
         }
         let normal = self.plane.normal;
         let body = &coupling.bodies[self.body as usize];
+        let theirs = |along| body.inverse_mass_at(self.arm, along);
         let is_borne = |point: u32| footings.get(point as usize).is_some_and(|footing| footing.bears(normal));
         let borne = self.points.map(|point| body.is_dynamic() && is_borne(point));
-        if borne.contains(&true) {
+        let terms = || (0..N).map(|k| (self.points[k] as usize, self.weights[k], borne[k]));
+        let answer = if borne.contains(&true) {
+            let mut bearing = Bearing::NONE;
+            terms().filter(|term| term.2).for_each(|(at, weight, _)| bearing.add(&footings[at], points[at], weight));
             // At a corner, a body's inverse mass is about four times its own.
             self.plane.harden(4.0 * FOOTING_SOFTNESS * coupling.gravity * coupling.substep * coupling.substep);
-        }
-        let share = |k: usize| points[self.points[k] as usize].inverse_mass() * self.weights[k] * self.weights[k];
-        let yielding: f32 = (0..N).filter(|&k| !borne[k]).map(share).sum();
-        let theirs = |along| body.inverse_mass_at(self.arm, along);
-        let softness = (ours - yielding).min(FOOTING_SOFTNESS * theirs(normal));
-        let impulse =
-            self.plane.impulse(offset, 0.0, || yielding + softness + theirs(normal), |along| ours + theirs(along));
-        let Some(Impulse { pressing, friction }) = impulse else { return 0.0 };
-        self.plane.bear(pressing, ours - yielding, softness);
-        let impulse = normal * pressing + friction;
-        for ((index, weight), is_borne) in self.points.into_iter().zip(self.weights).zip(borne) {
-            points[index as usize].push(if is_borne { friction } else { impulse } * weight);
+            let softness = bearing.inverse_mass.min(FOOTING_SOFTNESS * theirs(normal));
+            self.plane.bear(offset, bearing, softness, |along| (ours - bearing.inverse_mass).max(0.0) + theirs(along))
+        } else {
+            let inverse_mass = |along| ours + theirs(along);
+            let impulse = self.plane.impulse(offset, Load::default(), || inverse_mass(normal), inverse_mass);
+            impulse.map(|impulse| (Load::default(), impulse))
+        };
+        let Some((load, moving)) = answer else { return 0.0 };
+        let impulse = normal * load.pressing + load.shear + moving;
+        for (index, weight, is_borne) in terms() {
+            points[index].push(if is_borne { moving } else { impulse } * weight);
             if is_borne {
-                footings[index as usize].load += pressing * weight;
+                footings[index].take(load, weight);
             }
         }
         if self.body == 0 {
@@ -122,7 +125,7 @@ impl<const N: usize> BodyContact<N> {
     #[inline(always)]
     pub fn brace(&self, points: &mut [Point], start: usize, coupling: &Coupling) {
         if self.plane.normal.dot(coupling.support_normals[self.body as usize]) > BRACED {
-            self.project(points, start, coupling, 0.0);
+            self.project(points, start, coupling, Load::default());
         }
     }
 

@@ -3,10 +3,11 @@
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
-use super::plane::{ContactPlane, Impulse};
+use super::plane::ContactPlane;
 use super::{NearbySurface, Scope};
 use crate::physics::collision::nearest_in_triangle;
 use crate::physics::math::Aabb;
+use crate::physics::particles::footing::{Bearing, Load};
 use crate::physics::particles::grip::{Grip, GripKey};
 use crate::physics::particles::{Motion, ParticleSet, blend, corners, face_normal};
 
@@ -49,18 +50,22 @@ fn can_meet(set: &ParticleSet, spot: Spot, triangle: [u32; 3]) -> bool {
         && (set.is_hollow || offset.normalize().dot(face_normal(corners).normalize_or_zero()) > -BEHIND)
 }
 
+/// Whether a set meets a surface from either side. A skin has two for itself, and for grains, which would otherwise draw a
+/// layer that is pressed flat under them up through the heap.
+fn is_two_sided(surface: &ParticleSet, set: &ParticleSet) -> bool {
+    !surface.surface.is_closed || (surface.is_hollow && (surface.slot == set.slot || set.is_loose()))
+}
+
 impl SurfaceContact {
     /// The nearest plane of a closed surface, or the nearest on each side of a sheet.
     pub fn find(spot: Spot, reach: f32, nearby: &NearbySurface, scope: &Scope) -> impl Iterator<Item = Self> + use<> {
         let (set, own) = (scope.set(), scope.motion());
         let (other, motion) = (&scope.sets[nearby.set], &scope.motions[nearby.set]);
         let is_own = nearby.set == scope.own;
-        // A skin meets itself from either side, as sheets do.
-        let is_skin = is_own && set.is_hollow;
-        let is_closed = other.surface.is_closed && !is_skin;
+        let is_closed = !is_two_sided(other, set);
         // It is zero inside a solid. Particles and cloth face every way.
-        let outward =
-            (set.surface.is_closed && !is_skin).then(|| spot.blend(|end| own.normals[end]).normalize_or_zero());
+        let outward = (set.surface.is_closed && !(is_own && set.is_hollow))
+            .then(|| spot.blend(|end| own.normals[end]).normalize_or_zero());
         // A solid's point can only be pressed from outside.
         let faces_away = |normal: Vec3A| outward.is_some_and(|outward| outward.dot(normal) > 0.3);
         let from = spot.blend(|end| own.previous[end].position());
@@ -125,8 +130,15 @@ impl SurfaceContact {
         self.plane.grip(|| self.key(sets))
     }
 
-    pub fn resume(&mut self, grips: &[Grip], sets: &[ParticleSet]) {
-        self.plane.resume(grips, self.key(sets));
+    /// A load can press a point right into a sheet. It keeps to the side that it came from.
+    pub fn resume(&mut self, grips: &[Grip], scope: &Scope) {
+        let (set, other) = (scope.set(), &scope.sets[self.set as usize]);
+        let key = self.key(scope.sets);
+        let came_from = |side: f32| Grip::find(grips, key, self.plane.normal * side).is_some();
+        if is_two_sided(other, set) && self.plane.first_separation() < 0.0 && came_from(-1.0) && !came_from(1.0) {
+            self.plane.flip(set.radius + other.radius);
+        }
+        self.plane.resume(grips, key);
     }
 
     #[inline(always)]
@@ -145,26 +157,28 @@ impl SurfaceContact {
         let Spot([first, second], weight) = self.spot;
         let theirs = |corner: usize| (self.set as usize, self.triangle[corner], -self.weights[corner]);
         let terms = [(own, first, 1.0 - weight), (own, second, weight), theirs(0), theirs(1), theirs(2)];
-        let (mut inverse_mass, mut yielding) = (0.0, 0.0);
-        let borne = terms.map(|(set, point, weight)| {
-            let share = sets[set].points[point as usize].inverse_mass() * weight * weight;
-            let is_borne =
-                motions[set].footings.get(point as usize).is_some_and(|it| it.bears(normal * weight.signum()));
-            inverse_mass += share;
-            yielding += if is_borne { 0.0 } else { share };
-            is_borne
+        let (mut free, mut bearing) = (0.0, Bearing::NONE);
+        let borne = terms.map(|(set, index, weight)| {
+            let point = sets[set].points[index as usize];
+            let footing = motions[set].footings.get(index as usize).filter(|it| it.bears(normal * weight.signum()));
+            match footing {
+                Some(footing) => bearing.add(footing, point, weight),
+                None => free += point.inverse_mass() * weight * weight,
+            }
+            footing.is_some()
         });
-        if borne.contains(&true) {
+        let answer = if borne.contains(&true) {
             self.plane.harden(0.0);
-        }
-        let impulse = self.plane.impulse(offset, 0.0, || yielding, |_| inverse_mass);
-        let Some(Impulse { pressing, friction }) = impulse else { return };
-        self.plane.bear(pressing, inverse_mass - yielding, 0.0);
+            self.plane.bear(offset, bearing, 0.0, |_| free)
+        } else {
+            self.plane.impulse(offset, Load::default(), || free, |_| free).map(|impulse| (Load::default(), impulse))
+        };
+        let Some((load, moving)) = answer else { return };
         for ((set, point, weight), is_borne) in terms.into_iter().zip(borne) {
-            let impulse = if is_borne { friction } else { normal * pressing + friction };
+            let impulse = if is_borne { moving } else { normal * load.pressing + load.shear + moving };
             sets[set].points[point as usize].push(impulse * weight);
             if is_borne {
-                motions[set].footings[point as usize].load += pressing * weight.abs();
+                motions[set].footings[point as usize].take(load, weight);
             }
         }
     }
