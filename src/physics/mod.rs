@@ -19,6 +19,7 @@ mod parallel;
 pub(crate) mod particles;
 mod settings;
 pub(crate) mod shape;
+mod shortfall;
 mod solver;
 mod world;
 

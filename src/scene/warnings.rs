@@ -6,7 +6,11 @@ use super::{Scene, SceneMatter};
 impl Scene {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let pinned = self.matter.iter().filter(|matter| !matter.def.pins.is_empty() && matter.def.state.is_none());
-        pinned.flat_map(|matter| self.empty_pins(matter)).collect()
+        let shortfall = |matter: &SceneMatter| {
+            let shortfall = matter.def.substance.shortfall(&self.settings)?;
+            Some(format!("in {}, {shortfall}", quote(&matter.name)))
+        };
+        pinned.flat_map(|matter| self.empty_pins(matter)).chain(self.matter.iter().filter_map(shortfall)).collect()
     }
 
     /// Only building the matter tells where its points are. If that fails, so will the scene, with the cause.

@@ -72,3 +72,31 @@ fn check_warns_of_a_pin_that_holds_nothing() {
     folder.write("flag.toml", &format!("[[cloth]]\npin = [{pins}]"));
     assert_eq!(folder.call("check flag.toml", 0).1, "warning: pin 2 of `cloth-1` has no point in its box\n");
 }
+
+#[test]
+fn check_warns_of_a_value_that_cannot_be_reached_and_gives_the_most() {
+    let folder = Folder::new();
+    let cube = "shape = { type = 'box', size = [1, 1, 1] }, young = 1e10";
+    for (matter, warning) in [
+        ("liquid = [{ size = [0.1, 0.1, 0.1], spacing = 0.01, viscosity = 200 }]".to_owned(), ""),
+        (
+            "liquid = [{ size = [0.1, 0.1, 0.1], spacing = 0.01, viscosity = 300 }]".to_owned(),
+            "warning: in `liquid-1`, `viscosity` of 300 acts as about 215,",
+        ),
+        (format!("soft_body = [{{ {cube}, spacing = 0.1 }}]"), ""),
+        (
+            format!("soft_body = [{{ name = 'oak', {cube}, spacing = 0.04 }}]"),
+            "warning: in `oak`, `young` of 10000000000 acts as about 1020000,",
+        ),
+        ("balloon = [{}]".to_owned(), ""),
+        (
+            "balloon = [{ stretch = 1e6 }]".to_owned(),
+            "warning: in `balloon-1`, `stretch` of 1000000 acts as about 15200,",
+        ),
+        ("balloon = [{ pressure = 1e6 }]".to_owned(), "warning: in `balloon-1`, `pressure` of 1000000 acts as about"),
+    ] {
+        folder.write("scene.toml", &matter);
+        let said = folder.call("check scene.toml", 0).1;
+        assert!(said.starts_with(warning) && said.is_empty() == warning.is_empty(), "{matter}: {said}");
+    }
+}

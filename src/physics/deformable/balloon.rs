@@ -15,8 +15,11 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
+use super::bundle::most_rate;
 use crate::physics::error::{Error, check_range};
 use crate::physics::particles::{Motion, ParticleSet, Start, face_normal};
+use crate::physics::settings::Settings;
+use crate::physics::shortfall::Shortfall;
 
 /// A round skin, blown up. Start from [`Balloon::default`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +78,8 @@ const MAX_INFLATION: f32 = 0.25;
 /// A net is stable while a link's stiffness is under this times a point's mass over `h²`. Its quickest mode has
 /// `ω² = 9 k / m`, and its damping halves the limit of `ω² h² = 4`. A fifth is left over.
 const STABLE_STIFFNESS: f32 = 0.8 * 2.0 / 9.0;
+/// The most that `T₀` may be of `k L`, at which the gas has stretched the skin tenfold.
+const MAX_PRESTRESS: f32 = 0.9;
 
 #[derive(Clone)]
 pub(crate) struct BalloonModel {
@@ -97,12 +102,29 @@ impl Balloon {
 
     /// `k`. A skin that its gas would stretch more than tenfold is stiffened, as rubber is by then.
     fn link_stiffness(&self) -> f32 {
-        (0.5 * 3_f32.sqrt() * self.stretch).max(self.prestress() / 0.9)
+        (0.5 * 3_f32.sqrt() * self.stretch).max(self.prestress() / MAX_PRESTRESS)
+    }
+
+    /// The stiffest `k` that is stable at this many substeps a second.
+    fn stable_stiffness(&self, rate: f32) -> f32 {
+        STABLE_STIFFNESS * self.point_mass() * rate * rate
+    }
+
+    pub(crate) fn shortfall(&self, settings: &Settings) -> Option<Shortfall> {
+        let stiffness = self.stable_stiffness(most_rate(settings));
+        let remedy = "More `mass` or a lower `resolution`";
+        let most_pressure = MAX_PRESTRESS * stiffness * 2.0 * 3_f32.sqrt() / self.radius;
+        Shortfall::of("pressure", self.pressure, most_pressure, remedy).or(Shortfall::of(
+            "stretch",
+            self.stretch,
+            stiffness / (0.5 * 3_f32.sqrt()),
+            remedy,
+        ))
     }
 
     /// The substeps that it needs in a second.
     pub(super) fn substep_rate(&self) -> f32 {
-        (self.link_stiffness() / (STABLE_STIFFNESS * self.point_mass())).sqrt()
+        (self.link_stiffness() / self.stable_stiffness(1.0)).sqrt()
     }
 }
 
@@ -124,8 +146,8 @@ impl BalloonModel {
     /// With too few substeps, the skin and the pressure that it can hold are both less than asked.
     pub fn solve(&self, set: &mut ParticleSet, Motion { previous, normals, .. }: &mut Motion, substep: f32) {
         let square = substep * substep;
-        let stiffness = self.def.link_stiffness().min(STABLE_STIFFNESS * self.def.point_mass() / square);
-        let held = (0.9 * stiffness / self.def.prestress()).min(1.0);
+        let stiffness = self.def.link_stiffness().min(self.def.stable_stiffness(substep.recip()));
+        let held = (MAX_PRESTRESS * stiffness / self.def.prestress()).min(1.0);
         let prestress = held * self.def.prestress();
         for &(ends, designed) in &*self.links {
             let [a, b] = ends.map(|end| end as usize);

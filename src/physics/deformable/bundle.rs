@@ -6,9 +6,15 @@ use fearless_simd::{Level, Simd};
 
 use crate::physics::math::{MAX_LANES, Real, WideVec3};
 use crate::physics::parallel::Pool;
+use crate::physics::settings::Settings;
 
 /// The fewest and the most substeps a second.
 pub(super) const SUBSTEP_RATES: [f32; 2] = [600.0, 4800.0];
+
+/// The most substeps that matter can take in a second.
+pub(super) fn most_rate(settings: &Settings) -> f32 {
+    settings.matter_substeps.map_or(SUBSTEP_RATES[1], |count| count as f32 / settings.time_step())
+}
 
 pub(super) type Indices = [u32; MAX_LANES];
 

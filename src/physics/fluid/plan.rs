@@ -21,7 +21,7 @@ use crate::physics::settings::Settings;
 const LEAST_RATE: f32 = 240.0;
 const MOST_RATE_FOR_SPEED: f32 = 1440.0;
 const MOST_RATE: f32 = 3840.0;
-const MOST_RATE_FOR_VISCOSITY: f32 = 15_360.0;
+pub(super) const MOST_RATE_FOR_VISCOSITY: f32 = 15_360.0;
 /// Sound outruns the fastest liquid by this factor.
 const SOUND_MARGIN: f32 = 2.5;
 /// The seconds over which the stiffness follows a rising pressure, and a falling one. Faster would pump waves.

@@ -7,6 +7,8 @@ use crate::physics::deformable::{Balloon, Cloth, Particles, SoftBody};
 use crate::physics::error::{Error, check_components, check_position, check_rotation};
 use crate::physics::fluid::Liquid;
 use crate::physics::particles::{MAX_POINT_SPEED, MatterState, Pin};
+use crate::physics::settings::Settings;
+use crate::physics::shortfall::Shortfall;
 
 /// Each point is tested against each pin, so their number is bounded.
 const MAX_PINS: usize = 10_000;
@@ -66,6 +68,16 @@ impl Substance {
             Self::Balloon(balloon) => balloon.capacity(),
             Self::Particles(particles) => particles.capacity(),
             Self::Liquid(liquid) => liquid.capacity(),
+        }
+    }
+
+    /// A value that it will not reach. It must be valid.
+    pub(crate) fn shortfall(&self, settings: &Settings) -> Option<Shortfall> {
+        match self {
+            Self::SoftBody(body) => body.shortfall(),
+            Self::Balloon(balloon) => balloon.shortfall(settings),
+            Self::Liquid(liquid) => liquid.shortfall(),
+            Self::Cloth(_) | Self::Particles(_) => None,
         }
     }
 

@@ -8,11 +8,13 @@ use glam::{Quat, Vec3};
 use super::embedding::EmbeddedMesh;
 use super::lattice::Lattice;
 use super::stiff::Stiff;
+use super::stiffness::{Element, analyse};
 use super::tets::{Elasticity, Tets};
 use crate::physics::deformable::bundle::{SUBSTEP_RATES, Substep};
 use crate::physics::error::{Error, check_range};
 use crate::physics::particles::{ParticleSet, Start, cells_along, check_cells};
 use crate::physics::shape::Shape;
+use crate::physics::shortfall::Shortfall;
 
 /// An elastic solid. Start from [`SoftBody::new`].
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +63,18 @@ impl SoftBody {
         check_range("poisson", self.poisson, 0.0..=0.5)?;
         check_range("damping", self.damping, 0.0..=10.0)?;
         check_range("friction", self.friction, 0.0..=1000.0)
+    }
+
+    /// Any modulus is reached, unless the lattice is too large to be solved together.
+    pub(crate) fn shortfall(&self) -> Option<Shortfall> {
+        let size = extents(&self.shape);
+        let spacing = (size / cells_along(size, self.spacing).as_vec3()).min_element();
+        let most = self.density * (SUBSTEP_RATES[1] * spacing / SUBSTEPS_PER_CELL).powi(2);
+        Shortfall::of("young", self.young, most, "A larger `spacing`").filter(|_| {
+            let lattice = Lattice::fill(&self.shape, self.spacing);
+            let elements: Vec<_> = lattice.tets.iter().map(|&tet| Element::new(tet, &lattice.points)).collect();
+            analyse(&elements, lattice.points.len()).is_none()
+        })
     }
 
     pub(crate) fn capacity(&self) -> usize {
