@@ -31,14 +31,16 @@ fn a_small_device_refuses_too_much_and_a_lost_one_loses_no_scene() {
     let id = rig.stand(water([1.0; 3], 0.069), -0.5);
     let cube = rig.add(solid(Shape::cuboid(0.2, 0.2, 0.2), [0.7, 0.1, 0.0], 500.0));
     rig.run(10);
-    let last_copy = rig.points(id);
+    let mut twin = rig.world.clone();
     rig.run(3);
+    (0..3).for_each(|_| _ = twin.step());
+    let last_state = twin.matter(id).unwrap().points();
 
     device.destroy();
-    assert!(rig.world.clone().matter(id).unwrap().points() == last_copy);
+    assert!(rig.world.clone().matter(id).unwrap().points() == last_state);
     rig.world.step();
     assert!(
-        rig.world.liquid_notice().is_some_and(|notice| notice.contains("back 3 steps") && notice.contains("CPU")),
+        rig.world.liquid_notice().is_some_and(|notice| notice.starts_with("the liquid carries on on the CPU")),
         "{:?}",
         rig.world.liquid_notice()
     );
@@ -47,16 +49,17 @@ fn a_small_device_refuses_too_much_and_a_lost_one_loses_no_scene() {
     assert_eq!(rig.points(id).len(), 14 * 14 * 14);
     assert!(rig.body(cube).pose().position.x > 0.75);
 
-    // Nothing reads this drop, and then the window replaces the device that it was on.
+    // Nothing reads this drop, which is large enough to be copied only in every other step, and then the window replaces
+    // the device that it was on.
     let device = share(wgpu::Limits::default());
     let mut rig = Rig::weightless(LiquidDevice::Gpu);
-    let mut drop = matter(water([0.05; 3], 0.05), [0.0; 3]);
+    let mut drop = matter(water([1.4; 3], 0.05), [0.0; 3]);
     drop.velocity = Vec3::X;
     let id = rig.world.add_matter(drop).unwrap();
-    rig.run(65);
+    rig.run(3);
     device.destroy();
     share(wgpu::Limits::default());
     rig.world.step();
-    assert!(rig.world.liquid_notice().is_some_and(|notice| notice.contains("back 5 steps")));
-    assert_near("its travel", rig.center(id).x, 61.0 / 60.0, 1e-3);
+    assert!(rig.world.liquid_notice().is_some_and(|notice| notice.contains("back 1 step,")));
+    assert_near("its travel", rig.center(id).x, 3.0 / 60.0, 1e-3);
 }

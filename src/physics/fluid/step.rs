@@ -98,7 +98,11 @@ impl Liquids {
     fn give_up_device(&mut self, fault: &str) {
         self.has_lost_device = true;
         let steps = self.store.abandon_device();
-        let back = if steps == 0 { String::new() } else { format!("goes back {steps} steps, to its last copy, and ") };
+        let back = match steps {
+            0 => String::new(),
+            1 => "goes back 1 step, to its last copy, and ".to_owned(),
+            _ => format!("goes back {steps} steps, to its last copy, and "),
+        };
         self.notice = Some(format!("the liquid {back}carries on on the CPU, as {fault}"));
     }
 }

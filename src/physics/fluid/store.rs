@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::device::{Device, Fault, Report, Resident};
 use super::particle::Particle;
 
-/// The particles on a device are copied back at least this often, so that a lost device loses no more steps.
-const STEPS_PER_COPY: u32 = 60;
+/// The particles on a device are copied back in case it is lost, at a mean of this many a step.
+const COPIED_PER_STEP: usize = 20_000;
 
 type Work<'a> = dyn FnMut(&mut dyn Resident) -> Result<Report, Fault> + 'a;
 
@@ -54,9 +54,6 @@ impl Store {
         }
         self.fault().cloned().map_or(Ok(()), Err)?;
         let Some(device) = device else { return Ok(None) };
-        if self.age >= STEPS_PER_COPY {
-            self.read();
-        }
         if let Some(fresh) = self.fresh.take() {
             self.host = fresh?;
             self.age = 0;
@@ -64,6 +61,9 @@ impl Store {
         let resident = self.resident.take().map_or_else(|| device.upload(&self.host), Ok)?;
         let report = work(self.resident.insert(resident).as_mut())?;
         self.age += 1;
+        if self.age as usize * COPIED_PER_STEP >= self.host.len() {
+            self.read();
+        }
         Ok(Some(report))
     }
 
