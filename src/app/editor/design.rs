@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Selection;
 use crate::lab::Replay;
-use crate::physics::BodyKind;
 use crate::scene::{Group, Item, Scene, Tag};
 
 /// The editor's tags start here, clear of those that the run gives to a scene's things and to shots.
@@ -124,18 +123,6 @@ impl Design {
     /// Sets the scene's name and description, and returns the old ones.
     pub fn swap_heading(&mut self, [name, description]: [String; 2]) -> [String; 2] {
         [std::mem::replace(&mut self.blank.name, name), std::mem::replace(&mut self.blank.description, description)]
-    }
-
-    /// Whether the selected bodies are all static, if there are any.
-    pub fn is_frozen(&self, selection: &Selection) -> Option<bool> {
-        let kinds = || {
-            selection.iter().filter_map(|tag| match self.get(tag) {
-                Some(Item::Body(body)) => Some(body.def.kind),
-                Some(_) => None,
-                None => Some(BodyKind::Dynamic),
-            })
-        };
-        kinds().next().map(|_| kinds().all(|kind| kind == BodyKind::Static))
     }
 
     /// The body that new pins tie to, which is the selected one. With none they tie to the world.

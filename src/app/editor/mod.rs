@@ -10,6 +10,7 @@ mod action;
 mod arranging;
 mod design;
 mod editing;
+mod freezing;
 mod history;
 mod item;
 mod joining;

@@ -1,10 +1,10 @@
-//! Adding, deleting, copying and freezing things.
+//! Adding, deleting and copying things.
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
 use super::{Effects, Motion, Plan, Planner, bounds_union, local_bounds, round_point, world_bounds};
-use crate::physics::{BodyKind, Pose};
+use crate::physics::Pose;
 use crate::scene::{Change, Group, Item, Scene, Tag};
 
 impl Planner<'_> {
@@ -33,19 +33,6 @@ impl Planner<'_> {
             loosened.map_or(Change::remove(tag), |item| Change::adjust(tag, item))
         }));
         Plan::new("Delete", changes)
-    }
-
-    /// Makes the selected bodies static where they stand or, if they all are, dynamic.
-    pub fn freeze(&self) -> Plan {
-        let Some(is_frozen) = self.design.is_frozen(self.selection) else { return Plan::default() };
-        let mut things = self.machines(self.selection.sorted());
-        let (kind, label) = if is_frozen { (BodyKind::Dynamic, "Unfreeze") } else { (BodyKind::Static, "Freeze") };
-        for (_, item) in things.iter_mut().filter(|(tag, _)| self.selection.contains(**tag)) {
-            if let Item::Body(body) = item {
-                body.def.kind = kind;
-            }
-        }
-        Plan::new(label, self.pose_updates(&things))
     }
 
     /// Makes every body's design the place where it stands.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Motion, Plan, Planner, Selection, has_same_points, mass_of};
+use super::{Motion, Plan, Planner, Selection, freezing, has_same_points, mass_of};
 use crate::physics::{BodyKind, Liquid, Mass, Pose, Substance};
 use crate::scene::{Change, Color, Item, SceneBody, SceneMatter, Tag};
 
@@ -193,7 +193,8 @@ fn apply_own_changes(before: &SceneBody, after: &SceneBody, target: &mut SceneBo
     follow!(name, def.shape, def.velocity, def.angular_velocity);
 }
 
-/// Drops the saved state of matter whose points have changed, and scales the pins of cloth with it.
+/// Drops the saved state of matter whose points have changed, and scales the pins of cloth with it. Frozen matter
+/// stays frozen.
 fn remake(old: &SceneMatter, new: &mut SceneMatter) {
     new.def.state = None;
     if let (Substance::Cloth(before), Substance::Cloth(after)) = (&old.def.substance, &new.def.substance) {
@@ -202,5 +203,8 @@ fn remake(old: &SceneMatter, new: &mut SceneMatter) {
         if scale != Vec3::ONE {
             new.def.pins = Motion { scale, ..Motion::between(frame, frame) }.pins(&new.def, &[]);
         }
+    }
+    if freezing::is_frozen(&old.def) && !new.def.pins.is_empty() {
+        new.def.pins[0] = freezing::pin_around(&new.def);
     }
 }

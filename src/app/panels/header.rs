@@ -155,7 +155,7 @@ fn edit_menu(ui: &mut Ui, &EditMenuView { editor, has_stepped }: &EditMenuView, 
     menu.item_if(has_selection, "Delete", "Removes the selection, and its joints", Action::Edit(EditAction::Delete));
     let is_frozen = editor.design.is_frozen(&editor.selection);
     let label = if is_frozen == Some(true) { "Unfreeze" } else { "Freeze" };
-    let tip = "Holds bodies still where they are, or lets them go";
+    let tip = "Holds the selection still where it is, or lets it go";
     menu.item_if(is_frozen.is_some(), label, tip, Action::Edit(EditAction::Freeze));
     menu.ui.separator();
     menu.item("Select all", "Every thing in the design", Action::Edit(EditAction::SelectAll));

@@ -78,7 +78,7 @@ fn buttons(ui: &mut Ui, is_frozen: Option<bool>, actions: &mut Vec<Action>) {
         let freeze = if is_frozen == Some(true) { "Unfreeze" } else { "Freeze" };
         for (label, tip, edit) in [
             ("Duplicate", "Puts a copy beside it (Ctrl+D)", EditAction::Duplicate),
-            (freeze, "Holds bodies still where they are, or lets them go (X)", EditAction::Freeze),
+            (freeze, "Holds it still where it is, or lets it go (X)", EditAction::Freeze),
             ("Delete", "Removes it, and its joints (Delete)", EditAction::Delete),
         ] {
             let is_possible = edit != EditAction::Freeze || is_frozen.is_some();

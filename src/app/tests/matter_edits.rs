@@ -73,6 +73,51 @@ fn cloth_takes_its_pins_along_when_it_is_moved_turned_or_resized() {
 }
 
 #[test]
+fn frozen_matter_stays_as_it_stood_through_a_restart_and_then_falls_from_there() {
+    let falling = EVERYTHING.replace("angles = [90, 0, 0], ", "").replace("[-3, 0.5, 0]", "[-3, 4, 0]");
+    let falling = falling.replace("[4, 1, 0]", "[4, 4, 0]");
+    for (index, name, young) in [(0, "sheet", 1e5), (1, "jelly", 1e5), (1, "jelly", 1e9), (2, "balloon", 1e5)] {
+        let mut driver =
+            Driver::paused(&falling.replace("spacing = 0.5,", &format!("spacing = 0.5, young = {young},")));
+        let places = |scene: Scene| {
+            Vec::from_iter(scene.matter[index].def.state.as_ref().unwrap().points.iter().map(|point| point.position))
+        };
+        let furthest = |a: &[DVec3], b: &[DVec3]| a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max);
+        let designed = driver.design();
+        driver.run_for(10);
+        let stood = places(driver.world());
+        driver.select(name);
+        driver.click("Freeze");
+        driver.run_for(10);
+        assert!(furthest(&places(driver.world()), &stood) < 1e-5, "{name}");
+        driver.tap(Key::R);
+        driver.run_for(10);
+        assert!(furthest(&places(driver.world()), &stood) < 1e-5, "{name}");
+        driver.select(name);
+        driver.click("Unfreeze");
+        driver.run_for(10);
+        assert!((0.03..0.2).contains(&furthest(&places(driver.world()), &stood)), "{name}");
+        [Key::Z; 2].into_iter().for_each(|key| driver.ctrl(key));
+        assert_eq!(driver.design(), designed);
+    }
+}
+
+#[test]
+fn frozen_matter_that_is_turned_or_resized_is_still_frozen() {
+    let mut driver = Driver::paused(EVERYTHING);
+    driver.select("balloon");
+    driver.click("Freeze");
+    driver.fill("Angles", &["10", "20", "30"]);
+    driver.fill("Radius", &["0.8"]);
+    let places = |driver: &mut Driver| driver.world().matter.remove(2).def.state.unwrap().points;
+    let start = places(&mut driver);
+    driver.run_for(10);
+    assert!(places(&mut driver).iter().zip(start).all(|(now, then)| now.position.distance(then.position) < 1e-5));
+    driver.click("Unfreeze");
+    assert!(driver.design().matter[2].def.pins.is_empty());
+}
+
+#[test]
 fn matter_carries_on_through_a_change_of_material_and_fields_change_at_once() {
     let mut driver = Driver::paused(&EVERYTHING.replace("angles = [90, 0, 0], ", ""));
     driver.run_for(15);
