@@ -13,7 +13,7 @@ pub const DENSITY: f32 = 1000.0;
 pub struct Scene {
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
-    pub matter: Option<Matter>,
+    pub matter: Vec<Matter>,
     pub sleep: bool,
     /// Steps taken before the clock starts.
     pub lead_in: u32,
@@ -90,8 +90,8 @@ pub enum Matter {
     Jelly { side: f32, cells: u32, young: f32 },
     /// A block of water at the end of least X of a tank that is as wide as it is.
     Dam { block: Vector, tank_length: f32, spacing: f32 },
-    /// A block of this many grains along each axis, a little above the origin.
-    Grains { counts: [u32; 3], radius: f32 },
+    /// A block of this many grains along each axis, whose foot is at `height` above the origin.
+    Grains { counts: [u32; 3], radius: f32, height: f32 },
     /// A fountain with this many particles in the air.
     Sparks { count: u32 },
 }

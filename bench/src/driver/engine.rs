@@ -70,11 +70,11 @@ fn matter_def(matter: Matter) -> MatterDef {
             (water.size, water.spacing) = (Some(block.into()), spacing);
             at(0.5 * Vec3::new(block[0] - tank_length, block[1], 0.0), Substance::Liquid(water))
         }
-        Matter::Grains { counts, radius } => {
+        Matter::Grains { counts, radius, height } => {
             let (mut grains, size) =
                 (Particles::default(), Vec3::from(counts.map(|count| 2.1 * radius * count as f32)));
             (grains.size, grains.radius, grains.collide) = (Some(size), radius, true);
-            at(Vec3::Y * (0.5 * size.y + 0.2), Substance::Particles(grains))
+            at(Vec3::Y * (0.5 * size.y + height), Substance::Particles(grains))
         }
         Matter::Sparks { count } => {
             let (mut sparks, mut emitter) = (Particles::default(), Emitter::default());
@@ -105,7 +105,7 @@ impl Topple {
             }
             world.add_joint(def)?;
         }
-        if let Some(matter) = scene.matter {
+        for &matter in &scene.matter {
             world.add_matter(matter_def(matter))?;
         }
         Ok(Self { world, bodies })

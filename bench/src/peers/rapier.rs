@@ -27,7 +27,7 @@ impl Rapier {
             let joint = joint(*freedom).local_frame1(pose(frames[0])).local_frame2(pose(frames[1]));
             world.insert_impulse_joint(bodies[*a], bodies[*b], joint.contacts_enabled(false));
         }
-        if let Some(matter) = scene.matter {
+        for &matter in &scene.matter {
             world.insert_soft_body(soft_body(matter, effort)?.can_sleep(scene.sleep));
         }
         Ok(Self { world, bodies })

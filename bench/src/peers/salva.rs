@@ -26,7 +26,7 @@ fn cells(low: [i32; 3], high: [i32; 3]) -> impl Iterator<Item = [i32; 3]> {
 
 impl Salva {
     pub fn new(Job { scene, threads, effort }: &Job<Scene>) -> Result<Self, Failure> {
-        let Some(Matter::Dam { block, tank_length, spacing }) = scene.matter else {
+        let [Matter::Dam { block, tank_length, spacing }] = scene.matter[..] else {
             return Err("Salva has only liquid".into());
         };
         rayon::ThreadPoolBuilder::new().num_threads(*threads).use_current_thread().build_global()?;

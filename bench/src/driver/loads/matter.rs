@@ -52,7 +52,7 @@ pub const JELLY: Load = Load::matter(
 pub const GRAINS: Load = Load::matter(
     "grains",
     "20,000 grains fall into a heap",
-    || on_ground(with(Matter::Grains { counts: [25, 32, 25], radius: 0.02 }, 180)),
+    || on_ground(with(Matter::Grains { counts: [25, 32, 25], radius: 0.02, height: 0.2 }, 180)),
     &[],
     &[ABOVE_GROUND, Check { name: "points", measure: count, bar: Bar::AtLeast(20_000.0) }],
 );
@@ -98,11 +98,43 @@ pub const DAM: Load = Load::matter(
     ],
 );
 
+pub const MIXTURE: Load = Load::matter(
+    "mixture",
+    "a sheet, 1,000 grains and 8 crates fall on a jelly, and 2,400 particles of water run into them",
+    || mixture(180),
+    &[],
+    &[ABOVE_GROUND, Check { name: "points", measure: count, bar: Bar::AtLeast(4767.0) }],
+);
+
+pub const MIXTURE_ASLEEP: Load = Load::matter(
+    "mixture-asleep",
+    "that mixture, a minute later",
+    || Scene { sleep: true, lead_in: 3600, ..mixture(180) },
+    &[],
+    &[ABOVE_GROUND, Check { name: "awake", measure: |_, outcome| outcome.awake_bodies as f32, bar: Bar::AtMost(0.0) }],
+)
+.against("mixture");
+
+fn mixture(steps: u32) -> Scene {
+    let mut scene = on_ground(with(Matter::Jelly { side: 0.5, cells: 6, young: 50_000.0 }, steps));
+    scene.add_walls([3.0, 3.0, 1.2]);
+    let (center, hung, self_collision) = ([0.0, 0.6, 0.0], false, true);
+    scene.matter.extend([
+        Matter::Cloth { center, side: 1.0, points: 32, mass: 0.5, hung, self_collision },
+        Matter::Grains { counts: [10; 3], radius: 0.02, height: 0.7 },
+        Matter::Dam { block: [0.5, 0.5, 1.2], tank_length: 3.0, spacing: 0.05 },
+    ]);
+    for place in lattice([2; 3]) {
+        scene.add(Shape::Box([0.15; 3]), 0.2 * place + 1.4 * Vec3::Y).density = 2.0 * DENSITY;
+    }
+    scene
+}
+
 const ABOVE_GROUND: Check =
     Check { name: "lowest point, mm", measure: |_, outcome| 1000.0 * lowest(outcome), bar: Bar::AtLeast(0.0) };
 
 fn with(matter: Matter, steps: u32) -> Scene {
-    Scene { matter: Some(matter), sample_interval: 3, ..Scene::lasting(steps) }
+    Scene { matter: vec![matter], sample_interval: 3, ..Scene::lasting(steps) }
 }
 
 fn on_ground(mut scene: Scene) -> Scene {

@@ -83,6 +83,8 @@ pub const LOADS: &[Load] = &[
     matter::GRAINS,
     matter::SPARKS,
     matter::DAM,
+    matter::MIXTURE,
+    matter::MIXTURE_ASLEEP,
 ];
 
 /// The loads with these names or in these groups, or all if there are no names.
