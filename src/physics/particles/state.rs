@@ -36,8 +36,8 @@ pub struct MatterState {
     pub ages: Vec<f32>,
     /// The two points of each thread that has torn.
     pub torn: Vec<[u32; 2]>,
-    /// One for each point of pinned cloth or a pinned balloon, in 1/kg, or none. A point gains inertia while under
-    /// more tension than it could carry.
+    /// One for each point of pinned cloth, in 1/kg, or none. A point gains inertia while under more
+    /// tension than it could carry.
     pub inverse_masses: Vec<f32>,
     /// How long an emitter or a tap has run, in seconds.
     pub elapsed: f64,

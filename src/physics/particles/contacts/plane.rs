@@ -5,6 +5,8 @@
 //! λₜ = min(|s| / w(t), μ λₙ)     s  the slip from where friction holds        t  its direction
 //! p  = λₙ n − λₜ t               w  the pair's inverse effective mass         p  the positional impulse
 //! ```
+//!
+//! Points that lie on a footing are left out of `w`. Their share of `p` goes through to the ground.
 
 use glam::Vec3A;
 
