@@ -69,9 +69,47 @@ fn the_jellies_come_down_the_stairs() {
 }
 
 #[test]
-fn the_tyre_rolls_over_the_logs() {
-    let hub = place(&after("tyre", 200), "hub");
-    assert!(hub.x > 1.0 && hub.y > 0.45 && hub.z.abs() < 0.6, "{hub}");
+fn both_tyres_roll_over_the_logs_and_only_the_jelly_one_squashes() {
+    let mut stage = after("tyre", 0);
+    let mut lowest = [f64::MAX; 2];
+    for _ in 0..200 {
+        run(&mut stage, 1);
+        lowest = [0, 1].map(|index| lowest[index].min(place(&stage, ["hub", "rubber-hub"][index]).y));
+    }
+    assert!((0.3..0.5).contains(&lowest[0]) && lowest[1] > 0.57, "{lowest:?}");
+    for (name, lane) in [("hub", 0.65), ("rubber-hub", -0.65)] {
+        let hub = place(&stage, name);
+        assert!(hub.x > 1.0 && hub.y > 0.45 && (hub.z - lane).abs() < 0.6, "{name}: {hub}");
+    }
+}
+
+#[test]
+fn the_bears_land_whole() {
+    for bear in after("bears", 150).matter() {
+        assert_eq!(share(bear, |point| (-0.01..1.3).contains(&point.y)), 1.0);
+        assert!(share(bear, |point| point.y > 0.2) > 0.2);
+    }
+}
+
+#[test]
+fn the_bucket_stands_while_it_fills_then_tips_and_comes_back() {
+    let mut stage = after("tipping-bucket", 0);
+    let upright = Vec::from_iter((0..16).map(|_| {
+        run(&mut stage, 30);
+        (bodies(&stage, "bucket")[0].pose().rotation * Vec3::Y).y
+    }));
+    let tipped = upright.iter().position(|&cosine| cosine < 0.3).unwrap();
+    assert!(upright[2] > 0.98 && upright[tipped..].iter().any(|&cosine| cosine > 0.9), "{upright:.2?}");
+}
+
+#[test]
+fn the_boat_settles_as_it_is_loaded_and_then_sinks() {
+    let mut stage = after("laden-boat", 0);
+    let keel = [120, 180, 480].map(|steps| {
+        run(&mut stage, steps);
+        place(&stage, "boat").y
+    });
+    assert!(keel[0] > keel[1] + 0.05 && keel[1] > 0.65 && keel[2] < 0.2, "{keel:?}");
 }
 
 #[test]
