@@ -33,7 +33,6 @@ mod overrides;
 mod save;
 mod stage;
 pub(crate) mod text;
-#[cfg(feature = "app")]
 mod warnings;
 
 pub use error::SceneError;

@@ -4,9 +4,11 @@ use super::error::quote;
 use super::{Scene, SceneMatter};
 
 impl Scene {
-    pub(crate) fn warnings(&self) -> Vec<String> {
+    /// Each pin that holds nothing, and each value that its matter cannot reach.
+    pub fn warnings(&self) -> Vec<String> {
         let pinned = self.matter.iter().filter(|matter| !matter.def.pins.is_empty() && matter.def.state.is_none());
         let shortfall = |matter: &SceneMatter| {
+            matter.def.validate().ok()?;
             let shortfall = matter.def.substance.shortfall(&self.settings)?;
             Some(format!("in {}, {shortfall}", quote(&matter.name)))
         };

@@ -2,11 +2,8 @@
 
 use glam::Vec3;
 
-use super::plan::MOST_RATE_FOR_VISCOSITY;
-use super::tuning::VISCOUS_LIMIT;
 use crate::physics::error::{Error, check_range};
 use crate::physics::particles::{cells_along, check_block};
-use crate::physics::shortfall::Shortfall;
 
 /// A block of liquid, a tap, or both. Start from [`Liquid::default`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,11 +62,6 @@ impl Liquid {
         check_range("density", self.density, 1.0..=1e5)?;
         check_range("viscosity", self.viscosity, 0.0..=1e4)?;
         check_range("surface_tension", self.surface_tension, 0.0..=100.0)
-    }
-
-    pub(crate) fn shortfall(&self) -> Option<Shortfall> {
-        let most = VISCOUS_LIMIT * MOST_RATE_FOR_VISCOSITY * self.density * self.spacing.powi(2);
-        Shortfall::of("viscosity", self.viscosity, most, "A larger `spacing`")
     }
 
     pub(crate) fn capacity(&self) -> usize {

@@ -10,18 +10,20 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use super::Liquid;
 use super::grid::Grid;
 use super::particle::Totals;
 use super::source::Source;
 use super::tuning::*;
 use super::zone::Zone;
 use crate::physics::settings::Settings;
+use crate::physics::shortfall::Shortfall;
 
 /// Substeps a second: the fewest, and the most that speed, that depth and that viscosity may ask for.
 const LEAST_RATE: f32 = 240.0;
 const MOST_RATE_FOR_SPEED: f32 = 1440.0;
 const MOST_RATE: f32 = 3840.0;
-pub(super) const MOST_RATE_FOR_VISCOSITY: f32 = 15_360.0;
+const MOST_RATE_FOR_VISCOSITY: f32 = 15_360.0;
 /// Sound outruns the fastest liquid by this factor.
 const SOUND_MARGIN: f32 = 2.5;
 /// The seconds over which the stiffness follows a rising pressure, and a falling one. Faster would pump waves.
@@ -189,6 +191,13 @@ impl Planner {
             margin,
             carry: totals.top_bulk_speed * step,
         }
+    }
+}
+
+impl Liquid {
+    pub(crate) fn shortfall(&self) -> Option<Shortfall> {
+        let most = VISCOUS_LIMIT * MOST_RATE_FOR_VISCOSITY * self.density * self.spacing.powi(2);
+        Shortfall::of("viscosity", self.viscosity, most, "A larger `spacing`")
     }
 }
 

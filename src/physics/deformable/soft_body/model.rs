@@ -117,6 +117,10 @@ impl SoftBodyModel {
     pub fn new(def: &SoftBody, start: Start) -> Result<(Box<Self>, ParticleSet), Error> {
         let SoftBody { ref shape, density, young, poisson, friction, .. } = *def;
         let lattice = Lattice::fill(shape, def.spacing);
+        let is_open = matches!(shape, Shape::Mesh(mesh) if !mesh.encloses_volume());
+        if lattice.tets.is_empty() && is_open {
+            return Err(Error::invalid("shape", "is an open mesh that wraps round no cell. For a sheet, use cloth"));
+        }
         if lattice.tets.is_empty() {
             let cause = format!("of {} is too coarse: no cell fits in the shape", def.spacing);
             return Err(Error::invalid("spacing", cause));
@@ -138,7 +142,6 @@ impl SoftBodyModel {
             mesh: EmbeddedMesh::new(shape, &lattice, &triangles).into(),
             density,
         };
-        let is_open = matches!(shape, Shape::Mesh(mesh) if !mesh.encloses_volume());
         let volume = if is_open { lattice.volume() } else { shape.mass_properties().volume };
         let masses = lattice.lumped_masses(density * volume);
         let set = ParticleSet::new(start, lattice.points, masses, triangles, true);
