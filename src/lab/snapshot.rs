@@ -8,7 +8,7 @@ use super::matter_snapshot::{FieldState, MatterSnapshot, ray_liquid};
 use super::probe::{BodyDetail, DebugData};
 use super::{Hit, Lane, Measures};
 use crate::physics::fluid::droplets::Droplets;
-use crate::physics::{BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
+use crate::physics::{AirPocket, BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
 use crate::scene::{Color, Directory, Keys, Stage, Tag};
 
 /// More than an `f32`'s error in a few sums, as a share of their size.
@@ -25,6 +25,7 @@ pub(crate) struct Snapshot {
     pub matter: Vec<MatterSnapshot>,
     pub liquid: Option<Droplets>,
     pub fields: Vec<FieldState>,
+    pub air_pockets: Vec<AirPocket>,
     /// Where the hand has hold of matter.
     pub pinch: Option<DVec3>,
     /// The simulated seconds that its motion spans.
@@ -211,6 +212,7 @@ impl Snapshot {
             matter: world.all_matter().map(|matter| MatterSnapshot::new(matter, stage, liquid.as_ref())).collect(),
             liquid,
             fields: world.fields().map(field).collect(),
+            air_pockets: world.air_pockets(),
             pinch: world.matter_hand().map(|[pinch, _]| pinch),
             span,
             spheres: bodies.chunks(4).map(spheres).collect(),

@@ -27,6 +27,8 @@ pub use body::{BodyDef, BodyId, BodyKind, BodyRef, Mass};
 pub use constraint::{JointDef, JointId, JointKind, Motor, Spring};
 pub use deformable::{Balloon, Cloth, Emitter, Particles, SoftBody};
 pub use error::{Error, LossCause};
+#[cfg(feature = "app")]
+pub(crate) use fields::AirPocket;
 pub use fields::{Attractor, Effect, FieldDef, FieldId, Water, Wind};
 pub use fluid::{Liquid, LiquidStats, Tap};
 pub use glam::{DVec3, Mat3, Quat, Vec3};

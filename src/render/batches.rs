@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::instance::{Instance, Shading, TERRAIN, paint, plain};
 use super::mesh::{Model, ModelKey, Pool, Pooled};
 use super::{Camera, Pond, Solid};
-use crate::physics::{BodyKind, Compound, Pose, Shape};
+use crate::physics::{AirPocket, BodyKind, Compound, Pose, Shape};
 
 /// A level static box at least this long and wide, in metres, is a floor and carries the grid.
 const FLOOR_SIDE: f32 = 8.0;
@@ -158,6 +158,12 @@ impl Batches {
         let pose = Pose { position: pond.centre, ..Pose::default() };
         let (position, extent) = crop_floor(pose, 0.5 * pond.size, camera);
         self.push(BOXES, camera, Pose { position, ..pose }, plain(pond.color), extent, 0.0);
+    }
+
+    /// It is shown as it was `lag` seconds ago, and a little too large, so that no water shows between two.
+    pub fn push_air(&mut self, camera: &Camera, pocket: &AirPocket, lag: f32) {
+        let position = pocket.pose.position - (pocket.velocity * lag).as_dvec3();
+        self.push(BOXES, camera, Pose { position, ..pocket.pose }, plain([0; 3]), 0.55 * pocket.size, 0.0);
     }
 
     /// A plain capsule. With both ends at one place it is a ball.

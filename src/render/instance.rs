@@ -63,6 +63,8 @@ pub(super) enum Phase {
     Glass,
     Ghost,
     Water,
+    /// It has only a depth, which hides the water behind it.
+    Air,
 }
 
 impl Phase {

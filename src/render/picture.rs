@@ -5,7 +5,7 @@ use glam::{DVec3, UVec2, Vec3};
 use super::Camera;
 use crate::compute::DeviceDroplets;
 use crate::physics::fluid::droplets::Droplet;
-use crate::physics::{BodyKind, Pose, Shape};
+use crate::physics::{AirPocket, BodyKind, Pose, Shape};
 
 pub(crate) struct Picture<'a, Solids, Links> {
     pub camera: Camera,
@@ -105,6 +105,8 @@ pub(crate) struct Matter<'a> {
     pub skins: Vec<Skin<'a>>,
     pub clouds: Vec<Cloud<'a>>,
     pub ponds: Vec<Pond>,
+    /// No pond is seen through these.
+    pub air_pockets: &'a [AirPocket],
     /// Lines that bodies hide, with widths in pixels.
     pub field_lines: Vec<Line>,
     /// How many seconds before their positions the points of skins and clouds are shown.

@@ -30,6 +30,7 @@ const SPARK: &str = shader!("daylight", "cloud", "spark");
 const DROP: &str = shader!("daylight", "inputs", "cloud", "drop");
 const SMOOTH: &str = shader!("inputs", "screen", "smooth");
 const LIQUID: &str = shader!("instance", "shadow", "daylight", "inputs", "screen", "water", "liquid");
+const AIR: &str = shader!("instance", "air");
 const POND: &str = shader!("instance", "shadow", "daylight", "inputs", "water", "pond");
 
 /// In place of a cascade, as in shaders/instance.wgsl.
@@ -155,6 +156,9 @@ impl Pipelines {
             Program::Body { shading: Shading::Floor, .. } => of_mesh(opaque(FLOOR), false, false),
             Program::Body { phase: Phase::Water, .. } => {
                 PipelineSpec { cull: Some(wgpu::Face::Front), buffers: BODY_BUFFERS, ..self.blended(POND) }
+            }
+            Program::Body { phase: Phase::Air, .. } => {
+                of_mesh(PipelineSpec { depth: Depth::Written, ..self.blended(AIR) }, false, false)
             }
             Program::Body { shading, phase, pooled } => {
                 let spec = if phase == Phase::Opaque { opaque(BODY) } else { self.blended(BODY) };

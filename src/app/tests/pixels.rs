@@ -195,3 +195,31 @@ fn a_new_device_draws_the_same_frame_as_the_one_that_was_lost() {
     restored.restore(&gpu, &log);
     assert!(draw(&gpu, restored).unwrap() == before);
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn still_water_is_drawn_inside_a_boat_only_once_it_has_flooded() {
+    let gpu = Gpu::headless().unwrap();
+    for (mass, is_dry) in [(300, true), (700, false)] {
+        let mut driver = Driver::paused(&format!(
+            "camera = {{ position = [0, 3, 0.1], target = [0, 0, 0] }}
+            water = [{{ size = [9, 4, 9], position = [0, -2, 0], color = '#0040ff' }}]
+            [[body]]
+            mass = {mass}
+            color = '#ff0000'
+            position = [0, -0.3, 0]
+            shape = {{ type = 'compound', parts = [
+                {{ type = 'box', size = [1, 0.02, 1], position = [0, 0.01, 0] }},
+                {{ type = 'box', size = [0.02, 0.5, 1], position = [-0.49, 0.25, 0] }},
+                {{ type = 'box', size = [0.02, 0.5, 1], position = [0.49, 0.25, 0] }},
+                {{ type = 'box', size = [1, 0.5, 0.02], position = [0, 0.25, -0.49] }},
+                {{ type = 'box', size = [1, 0.5, 0.02], position = [0, 0.25, 0.49] }},
+            ] }}"
+        ));
+        driver.run_for(40);
+        for quality in [Quality::Light, Quality::Full] {
+            let [red, _, blue] = view(&gpu, &driver, quality, &[], &[WHOLE])[(160, 90)].0;
+            assert_eq!(red > 150 && red / 2 > blue, is_dry, "{mass} kg: {red} and {blue}");
+        }
+    }
+}

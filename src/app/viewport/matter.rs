@@ -49,6 +49,7 @@ impl ViewState {
             skins: self.skins(snapshot, tint).collect(),
             clouds: snapshot.matter.iter().filter_map(|piece| self.balls(piece)).chain(self.liquid(snapshot)).collect(),
             ponds: ponds.collect(),
+            air_pockets: &snapshot.air_pockets,
             field_lines: field_lines(self, snapshot, time),
             lag,
             time,

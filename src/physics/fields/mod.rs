@@ -8,6 +8,8 @@ mod vessels;
 use glam::{DVec3, Vec3A};
 
 pub use self::def::{Attractor, Effect, FieldDef, Water, Wind};
+#[cfg(feature = "app")]
+pub(crate) use self::vessels::AirPocket;
 use self::vessels::Vessels;
 use crate::physics::body::BodyId;
 use crate::physics::error::Error;
@@ -54,6 +56,14 @@ impl Fields {
     pub fn remove(&mut self, id: FieldId) -> Result<(), Error> {
         self.all.remove(self.all.iter().position(|(other, _)| *other == id).ok_or(Error::NoSuchField)?);
         Ok(())
+    }
+
+    /// Where vessels keep out the surface of each pool.
+    #[cfg(feature = "app")]
+    pub fn air_pockets(&self, bodies: &crate::physics::body::Bodies) -> Vec<AirPocket> {
+        let pools = self.all.iter().map(|(_, def)| def).filter(|def| matches!(def.effect, Effect::Water(_)));
+        let levels = pools.filter_map(|def| Some(def.position.y + f64::from(0.5 * def.size?.y)));
+        levels.flat_map(|level| self.vessels.pockets(level, bodies)).collect()
     }
 
     pub fn drains(&self) -> impl Iterator<Item = &FieldDef> {

@@ -18,6 +18,15 @@ struct Vessel {
     pose: Pose,
 }
 
+/// A box of air that a vessel holds where the water's surface would be.
+#[cfg(feature = "app")]
+#[derive(Clone, Copy)]
+pub(crate) struct AirPocket {
+    pub pose: Pose,
+    pub size: glam::Vec3,
+    pub velocity: glam::Vec3,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Vessels {
     all: BTreeMap<BodyId, Vessel>,
@@ -57,6 +66,25 @@ impl Vessels {
     pub fn dry_cells(&self, id: BodyId) -> impl Iterator<Item = &Cell> {
         let cells = self.all.get(&id).into_iter().flat_map(|vessel| vessel.hollow.cells.iter().zip(&vessel.is_flooded));
         cells.filter(|(_, is_flooded)| !**is_flooded).map(|(cell, _)| cell)
+    }
+
+    /// The dry cells that reach across a height.
+    #[cfg(feature = "app")]
+    pub fn pockets(&self, level: f64, bodies: &Bodies) -> impl Iterator<Item = AirPocket> {
+        self.hollow.iter().filter_map(|&id| Some((id, bodies.get(bodies.index(id).ok()?)))).flat_map(
+            move |(id, (body, frame))| {
+                let pose = body.pose(frame);
+                let up = (pose.rotation.conjugate() * Vec3A::Y).abs();
+                self.dry_cells(id).filter_map(move |cell| {
+                    let position = pose.to_world(cell.center.into());
+                    ((position.y - level).abs() <= f64::from(0.5 * up.dot(cell.size))).then(|| AirPocket {
+                        pose: Pose { position, ..pose },
+                        size: cell.size.into(),
+                        velocity: body.velocity.at((position - frame.center).as_vec3a()).into(),
+                    })
+                })
+            },
+        )
     }
 
     /// Whether any vessel but `except` keeps the water from a point.

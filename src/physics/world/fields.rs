@@ -39,6 +39,11 @@ impl World {
         self.fields.all().iter().map(|(id, def)| (*id, def))
     }
 
+    #[cfg(feature = "app")]
+    pub(crate) fn air_pockets(&self) -> Vec<crate::physics::AirPocket> {
+        self.fields.air_pockets(&self.bodies)
+    }
+
     /// Throws bodies and matter away from a point. They gain `speed` there, fading to none at `radius`.
     pub fn explode(&mut self, center: DVec3, radius: f32, speed: f32) -> Result<(), Error> {
         check_position("center", center)?;

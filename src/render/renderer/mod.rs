@@ -28,7 +28,7 @@ pub(crate) struct Renderer {
     meshes: MeshCache,
     pool: Pool,
     /// Indexed by [`Phase`].
-    layers: [Layer; 4],
+    layers: [Layer; 5],
     skins: Skins,
     clouds: Clouds,
     /// The lines among the bodies, and then those over them.
@@ -95,6 +95,8 @@ impl Renderer {
         self.push_solids(camera, extras.into_iter());
         links.for_each(|link| joints::push(&mut self.layers[Phase::Opaque as usize].batches, &camera, &link));
         matter.ponds.iter().for_each(|pond| self.layers[Phase::Water as usize].batches.push_pond(&camera, pond));
+        let air = &mut self.layers[Phase::Air as usize].batches;
+        matter.air_pockets.iter().for_each(|pocket| air.push_air(&camera, pocket, matter.lag));
         self.layers.iter_mut().for_each(|layer| layer.upload(gpu));
         self.meshes.prepare(gpu, self.quality, self.layers.iter().flat_map(Layer::models));
         self.skins.fill(gpu, &camera, &matter);

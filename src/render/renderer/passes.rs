@@ -49,6 +49,7 @@ impl Frame<'_> {
         if targets.multisampled.is_none() {
             self.fill(&mut pass, Program::Backdrop);
         }
+        self.draw_phase(&mut pass, Phase::Air);
         self.draw_phase(&mut pass, Phase::Water);
         if has_liquid {
             self.fill(&mut pass, Program::Liquid);
