@@ -33,7 +33,7 @@ fn a_small_device_refuses_too_much_and_a_lost_one_loses_no_scene() {
     rig.run(10);
     let mut twin = rig.world.clone();
     rig.run(3);
-    (0..3).for_each(|_| _ = twin.step());
+    (0..3).for_each(|_| twin.step());
     let last_state = twin.matter(id).unwrap().points();
 
     device.destroy();
