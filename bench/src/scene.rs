@@ -90,8 +90,8 @@ pub enum Matter {
     Jelly { side: f32, cells: u32, young: f32 },
     /// A block of water at the end of least X of a tank that is as wide as it is.
     Dam { block: Vector, tank_length: f32, spacing: f32 },
-    /// A block of this many grains along each axis, whose foot is at `height` above the origin.
-    Grains { counts: [u32; 3], radius: f32, height: f32 },
+    /// A block of this many grains along each axis, with the middle of its base at `foot`.
+    Grains { counts: [u32; 3], radius: f32, foot: Vector },
     /// A fountain with this many particles in the air.
     Sparks { count: u32 },
 }

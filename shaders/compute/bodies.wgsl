@@ -19,8 +19,8 @@ struct Row {
     base: f32,
     impulse: f32,
     bias: f32,
-    // The rate at which the rigid solver left it slipping, and what earlier substeps have added to its impulse.
-    slip: f32,
+    // The rate at which the plan opens it or lets it slip, and what earlier substeps have added to its impulse.
+    drift: f32,
     added: f32,
 }
 
@@ -47,8 +47,10 @@ fn solve_rows(range: vec2u, is_first: bool) {
         var change = row.impulse - row.base;
         if is_first {
             let gap = row.error + jv(row, bodies[slots.x].added_move, bodies[slots.y].added_move);
-            let bias = -gap * select(BAUMGARTE, 1.0, row.role == PUSH_ONLY && gap > 0.0) / step.params.substep;
-            row.bias = select(bias, -row.slip, row.slip > 0.0);
+            let closing = select(BAUMGARTE, 1.0, row.role == PUSH_ONLY && gap > 0.0);
+            let is_sliding = row.role == FRICTION && row.drift >= SLIDING;
+            row.bias = -row.drift - select(closing, 0.0, is_sliding) * gap / step.params.substep;
+            row.error += row.drift * step.params.substep;
             row.responses = array(response(slots.x, row.jacobians[0]), response(slots.y, row.jacobians[1]));
             let inverse_mass = jv(row, row.responses[0], row.responses[1]);
             row.mass = select(0.0, 1.0 / inverse_mass, inverse_mass > 0.0);

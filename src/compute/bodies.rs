@@ -58,7 +58,7 @@ pub(super) struct Row {
     base: f32,
     impulse: f32,
     bias: f32,
-    slip: f32,
+    drift: f32,
     added: f32,
 }
 
@@ -141,7 +141,7 @@ fn sum([coarse, fine]: [i32; 2], unit: f32) -> f32 {
 
 /// Returns the supports' rows, and their colours. The rows between one pair of bodies stay together.
 pub(super) fn pack_rows(coupling: &Coupling, geometry: &mut Geometry) -> (Vec<Row>, Span) {
-    let pack = |(row, &slip): (&crate::physics::constraint::Row, &f32)| {
+    let pack = |(row, &drift): (&crate::physics::constraint::Row, &f32)| {
         let (role, contact, limit) = match row.role {
             Role::Contact { .. } | Role::Limit => (0, 0, 1e30),
             Role::Friction { first, factor, .. } => (1, first as u32, factor),
@@ -157,11 +157,11 @@ pub(super) fn pack_rows(coupling: &Coupling, geometry: &mut Geometry) -> (Vec<Ro
             error: row.error,
             base: row.accumulated_impulse,
             impulse: row.accumulated_impulse,
-            slip,
+            drift,
             ..Row::zeroed()
         }
     };
-    let rows: Vec<_> = coupling.supports.rows.iter().zip(&coupling.supports.slips).map(pack).collect();
+    let rows: Vec<_> = coupling.supports.rows.iter().zip(&coupling.supports.drifts).map(pack).collect();
     let mut taken = vec![Vec::new(); coupling.bodies.len()];
     let mut colours = Vec::<Vec<_>>::new();
     let mut first = 0;

@@ -7,7 +7,7 @@ use super::link::Link;
 use super::schedule::{BLOCK, GROUP, Over, Sizes};
 use crate::physics::constraint::BAUMGARTE;
 use crate::physics::fluid::tuning;
-use crate::physics::particles::SWEEP_STEPS;
+use crate::physics::particles::{SLIDING, SWEEP_STEPS};
 
 const SOURCES: [&str; 8] = [
     include_str!("../../shaders/compute/data.wgsl"),
@@ -106,7 +106,8 @@ impl Kernels {
 
 pub(super) fn source() -> String {
     let whole = [("GROUP", GROUP), ("BLOCK", BLOCK), ("SWEEP_STEPS", SWEEP_STEPS)];
-    let real = [("COARSE_PARTS", COARSE_PARTS), ("FINE_PARTS", FINE_PARTS), ("BAUMGARTE", BAUMGARTE)];
+    let real =
+        [("COARSE_PARTS", COARSE_PARTS), ("FINE_PARTS", FINE_PARTS), ("BAUMGARTE", BAUMGARTE), ("SLIDING", SLIDING)];
     let whole = whole.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
     let real = real.map(|(name, value)| format!("const {name} = {value:?};\n")).concat();
     whole + &real + tuning::DECLARATIONS + &SOURCES.concat()

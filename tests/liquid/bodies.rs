@@ -62,7 +62,7 @@ fn a_boat_carries_its_cargo(device: LiquidDevice) {
     hull.mass = Mass::Total(4.0);
     let boat = rig.add(hull);
     rig.add(solid(Shape::cuboid(0.3, 0.05, 0.3), [0.0, 0.345, 0.0], 26.0 / 0.0045));
-    let id = rig.stand(water([1.0, 0.28, 0.8], 0.04 * coarseness(device)), 0.0);
+    let id = rig.stand(water([1.0, 0.28, 0.8], 0.04), 0.0);
     rig.run(150);
     let draft = 0.03 / 0.3;
     assert_near("keel", mean_height(&mut rig, boat, 90) - 0.01, 0.28 + 0.03 / 0.8 - draft, 0.015);

@@ -70,11 +70,11 @@ fn matter_def(matter: Matter) -> MatterDef {
             (water.size, water.spacing) = (Some(block.into()), spacing);
             at(0.5 * Vec3::new(block[0] - tank_length, block[1], 0.0), Substance::Liquid(water))
         }
-        Matter::Grains { counts, radius, height } => {
+        Matter::Grains { counts, radius, foot } => {
             let (mut grains, size) =
                 (Particles::default(), Vec3::from(counts.map(|count| 2.1 * radius * count as f32)));
             (grains.size, grains.radius, grains.collide) = (Some(size), radius, true);
-            at(Vec3::Y * (0.5 * size.y + height), Substance::Particles(grains))
+            at(Vec3::from(foot) + Vec3::Y * 0.5 * size.y, Substance::Particles(grains))
         }
         Matter::Sparks { count } => {
             let (mut sparks, mut emitter) = (Particles::default(), Emitter::default());

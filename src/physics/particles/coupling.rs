@@ -177,7 +177,7 @@ impl Coupling {
     }
 
     pub fn advance(&mut self) {
-        self.supports.tally();
+        self.supports.advance();
         for ((body, &added), added_move) in
             self.bodies.iter_mut().zip(&self.added_velocities).zip(&mut self.added_moves)
         {
@@ -194,6 +194,7 @@ impl Coupling {
         let response = |body: usize, impulse| self.bodies[body].inverse_mass.times(impulse);
         self.supports.rows.iter_mut().for_each(|row| row.set_responses(response));
         self.supports.take_back_blows(&mut self.added_velocities, &jumps);
+        self.supports.end(&self.added_velocities, &self.added_moves, self.time_step);
         for ((body, &added), added_move) in self.bodies.iter_mut().zip(&self.added_velocities).zip(&self.added_moves) {
             if *added_move != Spatial::ZERO || added != Spatial::ZERO {
                 body.velocities[1] = body.velocities[1] + added;

@@ -134,7 +134,9 @@ impl Coupling {
         if let Some(slot) = coupled.slot {
             coupled.velocities[1] = rigid.solvers.velocities[slot as usize];
             coupled.displacement = rigid.solvers.displacements[slot as usize];
-            // Each solver overshoots a falling body's path in its own way. Left in, that would
+        }
+        if coupled.slot.is_some() && !rigid.settings.is_second_order() {
+            // A first-order solver overshoots a falling body's path. Left in, that would
             // show as a steady velocity in a body that matter holds still.
             let excess = coupled.displacement - (coupled.velocities[0] + coupled.velocities[1]) * (0.5 * time_step);
             let most = coupled.smooth_acceleration(time_step, self.gravity) * (0.5 * time_step * time_step);

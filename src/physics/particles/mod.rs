@@ -39,4 +39,6 @@ pub use self::pins::Pin;
 pub(crate) use self::point::{MAX_POINT_SPEED, Point, within_speed_limit};
 pub(crate) use self::set::{FluidLoad, ParticleSet};
 pub use self::state::{MatterId, MatterPoint, MatterState};
+#[cfg(feature = "app")]
+pub(crate) use self::supports::SLIDING;
 pub(crate) use self::surface::{Surface, blend, corners, edge, edges, face_normal};

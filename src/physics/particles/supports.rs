@@ -2,6 +2,9 @@
 //!
 //! A row starts from the force that the rigid solver found. So lifting a body first unloads its
 //! contacts, and pressing it down adds to its friction.
+//!
+//! Bodies that only matter holds up are in free fall to the rigid solver, which lets them drift apart or slip. So a row
+//! acts on the whole motion: `C = C₀ + drift × t + J Δx`, where `Δx` is what matter has added.
 
 use std::ops::Range;
 
@@ -17,21 +20,23 @@ const LEAST_ITERATIONS: usize = 2;
 const MOST_ITERATIONS: usize = 6;
 const ROW_BUDGET: usize = 200;
 /// A contact that slips faster than this, in m/s, has all its friction against that slip.
-const SLIDING: f32 = 0.02;
+pub(crate) const SLIDING: f32 = 0.02;
 
 #[derive(Default)]
 pub(crate) struct Supports {
-    /// A row's slots are places among the coupled bodies. Its error is the separation that it may close, and its
+    /// A row's slots are places among the coupled bodies. Its error is its separation as the step begins, and its
     /// impulse includes the rigid solver's.
     pub rows: Vec<Row>,
     /// The force that the rigid solver left in each row.
     pub rigid_forces: Vec<f32>,
-    /// The rate at which the rigid solver left each row of friction slipping, or zero.
-    pub slips: Vec<f32>,
+    /// The rate at which each row opens or slips, without what this pass adds.
+    pub drifts: Vec<f32>,
     /// The impulse that matter has added to each row, in the step so far.
     pub added_impulses: Vec<f32>,
     /// The substep that the motors' limits are impulses over.
     substep: f32,
+    /// The time from the start of the step to that of this substep.
+    elapsed: f32,
     joint_loads: Vec<JointLoad>,
 }
 
@@ -46,72 +51,105 @@ impl Supports {
     pub(super) fn clear(&mut self) {
         self.rows.clear();
         self.rigid_forces.clear();
-        self.slips.clear();
+        self.drifts.clear();
         self.added_impulses.clear();
         self.joint_loads.clear();
         self.substep = 1.0;
     }
 
     /// The row comes with the rigid solver's force in place of its impulse.
-    fn push(&mut self, row: Row) {
+    fn push(&mut self, row: Row, drift: f32) {
         self.rigid_forces.push(row.clamp(row.accumulated_impulse, |contact| self.rigid_forces[contact]));
-        self.slips.push(0.0);
+        self.drifts.push(drift);
         self.added_impulses.push(0.0);
         self.rows.push(Row { accumulated_impulse: 0.0, ..row });
+    }
+
+    /// A contact or a limit, which the plan opens by `opening` from its error in a step. A loaded one stays shut.
+    fn push_one_sided(&mut self, row: Row, opening: f32, time_step: f32) {
+        if row.accumulated_impulse > 0.0 {
+            self.push(Row { error: 0.0, ..row }, 0.0);
+        } else {
+            // The way out of an overlap is not room that matter may take up.
+            let [error, end] = [row.error, row.error + opening].map(|separation| separation.max(0.0));
+            self.push(Row { error, ..row }, (end - error) / time_step);
+        }
     }
 
     /// `slots` are the places of the constraint's bodies in the rigid solver's results.
     pub(super) fn add(&mut self, rigid: &Rigid, entry: &ConstraintRef, slots: [usize; 2], pair: BodyPair) {
         let moves = slots.map(|slot| rigid.solvers.displacements[slot]);
+        let time_step = rigid.settings.time_step();
         if let Some(layout) = entry.layout() {
             let joint = &rigid.joints.states[entry.id as usize];
             let constraint = JointConstraint::new(joint, layout, entry.bodies, rigid.bodies, moves);
             let first = self.rows.len();
-            self.add_joint(joint, &constraint, &pair);
+            self.add_joint(joint, &constraint, &pair, moves, time_step);
             let load = JointLoad { joint: entry.id, rows: first..self.rows.len(), constraint };
             self.joint_loads.extend(entry.is_breakable().then_some(load));
         } else {
             let frames = entry.bodies.map(|body| rigid.bodies.get(body).1);
             let contact = ContactConstraint::new(&rigid.manifolds[entry.id as usize], frames, pair, 1.0);
-            self.add_contact(&contact, moves, slots.map(|slot| rigid.solvers.velocities[slot]));
+            self.add_contact(&contact, moves, slots.map(|slot| rigid.solvers.velocities[slot]), time_step);
         }
     }
 
-    fn add_contact(&mut self, contact: &ContactConstraint, moves: [Spatial; 2], velocities: [Spatial; 2]) {
+    fn add_contact(
+        &mut self,
+        contact: &ContactConstraint,
+        moves: [Spatial; 2],
+        velocities: [Spatial; 2],
+        time_step: f32,
+    ) {
         let load = contact.manifold.normal_forces.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         for (point, row) in contact.points.iter().zip(contact.normal_rows(0.0)) {
             let normal = self.rows.len()..self.rows.len() + 1;
             let force = row.accumulated_impulse;
             let relative = |[a, b]: [Spatial; 2]| b.at(point.arms[1]) - a.at(point.arms[0]);
-            let error = if force > 0.0 { 0.0 } else { (row.error + relative(moves).dot(point.normal)).max(0.0) };
-            self.push(Row { error, ..row });
+            self.push_one_sided(row, relative(moves).dot(point.normal), time_step);
             let (heading, slip) = relative(velocities).reject_from_normalized(point.normal).normalize_and_length();
             if slip >= SLIDING {
-                self.push(contact.sliding_row(point.arms, heading, f32::MIN, normal));
-                self.slips[self.rows.len() - 1] = slip;
+                self.push(contact.sliding_row(point.arms, heading, f32::MIN, normal), slip);
             } else {
                 for tangent in <[Vec3A; 2]>::from(point.normal.any_orthonormal_pair()) {
                     let friction = contact.manifold.friction_force.dot(tangent) * (force / load);
-                    self.push(contact.sliding_row(point.arms, tangent, friction, normal.clone()));
+                    self.push(
+                        contact.sliding_row(point.arms, tangent, friction, normal.clone()),
+                        slip * heading.dot(tangent),
+                    );
                 }
             }
         }
     }
 
     /// A spring, or a motor at its limit, has no force to add.
-    fn add_joint(&mut self, joint: &Joint, constraint: &JointConstraint, pair: &BodyPair) {
+    fn add_joint(
+        &mut self,
+        joint: &Joint,
+        constraint: &JointConstraint,
+        pair: &BodyPair,
+        moves: [Spatial; 2],
+        time_step: f32,
+    ) {
         for row in joint.rows(constraint.layout).map(|which| constraint.row(joint, which, pair, 1.0, 1.0)) {
             match row.role {
-                Role::Lock => self.push(Row { error: 0.0, accumulated_impulse: 0.0, ..row }),
-                Role::Limit => self.push(Row { error: row.error.max(0.0), ..row }),
-                Role::Motor { max_impulse, .. } if row.accumulated_impulse.abs() < 0.99 * max_impulse => self.push(row),
+                Role::Lock => self.push(Row { error: 0.0, accumulated_impulse: 0.0, ..row }, 0.0),
+                Role::Limit => {
+                    // A joint's rows are those of the end of the step.
+                    let opening = row.jacobian[0].dot(&moves[0]) + row.jacobian[1].dot(&moves[1]);
+                    self.push_one_sided(Row { error: row.error - opening, ..row }, opening, time_step);
+                }
+                Role::Motor { max_impulse, .. } if row.accumulated_impulse.abs() < 0.99 * max_impulse => {
+                    self.push(row, 0.0)
+                }
                 _ => {}
             }
         }
     }
 
     /// Call at the end of each substep.
-    pub(super) fn tally(&mut self) {
+    pub(super) fn advance(&mut self) {
+        self.elapsed += self.substep;
         for row in self.joint_loads.iter().flat_map(|load| load.rows.clone()) {
             self.added_impulses[row] += self.rows[row].accumulated_impulse - self.rigid_forces[row] * self.substep;
         }
@@ -139,6 +177,7 @@ impl Supports {
     }
 
     pub(super) fn begin(&mut self, substep: f32) {
+        self.elapsed = 0.0;
         let scale = substep / std::mem::replace(&mut self.substep, substep);
         for (row, rigid_force) in self.rows.iter_mut().zip(&self.rigid_forces) {
             row.accumulated_impulse = rigid_force * substep;
@@ -149,13 +188,14 @@ impl Supports {
     }
 
     pub(super) fn warm_start(&mut self, delta_v: &mut [Spatial], shifts: &[Spatial], substep: f32) {
-        for ((row, rigid_force), &slip) in self.rows.iter_mut().zip(&self.rigid_forces).zip(&self.slips) {
-            let separation = row.error + row.jv(shifts);
-            row.bias = match row.role {
-                Role::Contact { .. } | Role::Limit if separation > 0.0 => -separation / substep,
-                _ if slip > 0.0 => -slip,
-                _ => -BAUMGARTE * separation / substep,
+        for ((row, rigid_force), &drift) in self.rows.iter_mut().zip(&self.rigid_forces).zip(&self.drifts) {
+            let separation = row.error + drift * self.elapsed + row.jv(shifts);
+            let closing = match row.role {
+                Role::Contact { .. } | Role::Limit if separation > 0.0 => 1.0,
+                Role::Friction { .. } if drift >= SLIDING => 0.0,
+                _ => BAUMGARTE,
             };
+            row.bias = -drift - closing * separation / substep;
             if row.accumulated_impulse != rigid_force * substep {
                 row.apply(row.accumulated_impulse - rigid_force * substep, delta_v);
             }
@@ -173,6 +213,14 @@ impl Supports {
                 let impulse = (*taken + (*goal - row.jv(delta_v)) * row.effective_mass()).min(0.0);
                 row.apply(impulse - std::mem::replace(taken, impulse), delta_v);
             }
+        }
+    }
+
+    /// Makes what a pass has added a part of the drift that the next one finds.
+    pub(super) fn end(&mut self, delta_v: &[Spatial], shifts: &[Spatial], time_step: f32) {
+        for (row, drift) in self.rows.iter().zip(&mut self.drifts) {
+            *drift +=
+                if matches!(row.role, Role::Friction { .. }) { row.jv(delta_v) } else { row.jv(shifts) / time_step };
         }
     }
 

@@ -86,6 +86,29 @@ fn a_light_tray_slides_as_far_under_a_heavy_jelly_as_friction_says() {
     rig.near("its slide", rig.center(tray).x, expected, 0.1 * expected);
 }
 
+#[test]
+fn a_stack_neither_walks_nor_spins_on_a_jelly() {
+    for ((side, density), courses) in pairs([(0.15, 2000.0), (0.15, 200.0), (1.2, 600.0)], [1_u8, 2]) {
+        let mut rig = rig();
+        rig.sleepless();
+        rig.add(floor());
+        let soften = |body: &mut SoftBody| (body.young, body.damping) = (4e5 * side, 0.5);
+        let jelly = jelly(Shape::cuboid(3.0 * side, side, 3.0 * side), 0.5 * side, soften);
+        rig.put(jelly.at(0.0, (0.5 * side).into(), 0.0));
+        let place = |course: u8| Vec3::new(0.13, 1.55 + 1.05 * f32::from(course), 0.2) * side;
+        let load = |course| cube(side).weighing(density * side.powi(3)).shifted(place(course));
+        let stack: Vec<_> = (0..courses).map(|course| rig.add(load(course))).collect();
+        let top = stack[stack.len() - 1];
+        rig.run(6.0);
+        let (before, name) = (rig.get(top).pose(), format!("{courses} of {side} m at {density} kg/m³"));
+        let fastest = rig.peak(3.0, |rig| rig.velocity(top).length());
+        let after = rig.get(top).pose();
+        rig.at_most(format!("the speed of {name}"), fastest, 0.01 * side);
+        rig.at_most(format!("the walk of {name}"), after.position.distance(before.position) as f32, 0.002 * side);
+        rig.at_most(format!("the turn of {name}"), (after.rotation * before.rotation.inverse()).xyz().length(), 0.001);
+    }
+}
+
 /// Small and heavy enough for the air not to count.
 fn piece(rig: &mut Rig, kind: usize, place: Vec3, velocity: Vec3, density: f32) {
     let def = match kind {

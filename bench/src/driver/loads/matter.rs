@@ -52,7 +52,7 @@ pub const JELLY: Load = Load::matter(
 pub const GRAINS: Load = Load::matter(
     "grains",
     "20,000 grains fall into a heap",
-    || on_ground(with(Matter::Grains { counts: [25, 32, 25], radius: 0.02, height: 0.2 }, 180)),
+    || on_ground(with(Matter::Grains { counts: [25, 32, 25], radius: 0.02, foot: [0.0, 0.2, 0.0] }, 180)),
     &[],
     &[ABOVE_GROUND, Check { name: "points", measure: count, bar: Bar::AtLeast(20_000.0) }],
 );
@@ -100,7 +100,7 @@ pub const DAM: Load = Load::matter(
 
 pub const MIXTURE: Load = Load::matter(
     "mixture",
-    "a sheet, 1,000 grains and 8 crates fall on a jelly, and 2,400 particles of water run into them",
+    "a sheet falls on a jelly and 8 crates on 1,000 grains, and 2,400 particles of water run into them",
     || mixture(180),
     &[],
     &[ABOVE_GROUND, Check { name: "points", measure: count, bar: Bar::AtLeast(4767.0) }],
@@ -121,11 +121,11 @@ fn mixture(steps: u32) -> Scene {
     let (center, hung, self_collision) = ([0.0, 0.6, 0.0], false, true);
     scene.matter.extend([
         Matter::Cloth { center, side: 1.0, points: 32, mass: 0.5, hung, self_collision },
-        Matter::Grains { counts: [10; 3], radius: 0.02, height: 0.7 },
+        Matter::Grains { counts: [10; 3], radius: 0.02, foot: [1.1, 0.1, 0.0] },
         Matter::Dam { block: [0.5, 0.5, 1.2], tank_length: 3.0, spacing: 0.05 },
     ]);
     for place in lattice([2; 3]) {
-        scene.add(Shape::Box([0.15; 3]), 0.2 * place + 1.4 * Vec3::Y).density = 2.0 * DENSITY;
+        scene.add(Shape::Box([0.15; 3]), 0.2 * place + Vec3::new(1.1, 0.8, 0.0)).density = 2.0 * DENSITY;
     }
     scene
 }

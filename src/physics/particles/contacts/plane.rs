@@ -29,7 +29,7 @@ pub(super) struct ContactPlane {
     /// The slip that friction held and the penetration, as the last substep ended.
     held: Vec3A,
     depth: f32,
-    /// The slip that it takes for points on footings to hold more friction than their ground does.
+    /// The slip that this substep's pushes could hold. On footings, it is what holds more friction than their ground.
     borne: f32,
     /// How far footings have given way in this substep, square to the plane and along it.
     sunk: f32,
@@ -137,6 +137,12 @@ impl ContactPlane {
         Some(self.normal * pressing + friction)
     }
 
+    /// Call with the offset that a push is about to answer. Later pushes may slide the sides, and friction takes that back.
+    #[inline(always)]
+    pub fn press(&mut self, offset: Vec3A) {
+        self.borne += self.friction * self.penetration(offset);
+    }
+
     /// The impulse of a contact with points on footings: what goes through those, and the friction that moves them.
     /// They give way as if their inverse mass were `softness`. `free` is the rest of `w`.
     #[inline]
@@ -160,7 +166,7 @@ impl ContactPlane {
         Some((Load { pressing, shear: tangent * -held }, tangent * -moving))
     }
 
-    /// The anchor keeps as much of the slip as the remaining penetration can hold by friction, so nothing creeps.
+    /// The anchor keeps as much of the slip as the pushes and the remaining penetration can hold, so nothing creeps.
     #[inline(always)]
     pub fn end_substep(&mut self, offset: Vec3A, substep: f32) {
         (self.sunk, self.sheared) = (0.0, Vec3A::ZERO);

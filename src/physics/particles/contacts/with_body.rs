@@ -102,6 +102,7 @@ impl<const N: usize> BodyContact<N> {
             let softness = bearing.inverse_mass.min(FOOTING_SOFTNESS * theirs(normal));
             self.plane.bear(offset, bearing, softness, |along| (ours - bearing.inverse_mass).max(0.0) + theirs(along))
         } else {
+            self.plane.press(offset);
             let inverse_mass = |along| ours + theirs(along);
             let impulse = self.plane.impulse(offset, Load::default(), || inverse_mass(normal), inverse_mass);
             impulse.map(|impulse| (Load::default(), impulse))

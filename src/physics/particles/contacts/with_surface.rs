@@ -171,6 +171,7 @@ impl SurfaceContact {
             self.plane.harden(0.0);
             self.plane.bear(offset, bearing, 0.0, |_| free)
         } else {
+            self.plane.press(offset);
             self.plane.impulse(offset, Load::default(), || free, |_| free).map(|impulse| (Load::default(), impulse))
         };
         let Some((load, moving)) = answer else { return };
