@@ -100,7 +100,7 @@ pub const DAM: Load = Load::matter(
 
 pub const MIXTURE: Load = Load::matter(
     "mixture",
-    "a sheet falls on a jelly and 8 crates on 1,000 grains, and 2,400 particles of water run into them",
+    "2,400 particles of water run into 8 crates, a sheet that falls on a jelly, and 1,000 grains",
     || mixture(180),
     &[],
     &[ABOVE_GROUND, Check { name: "points", measure: count, bar: Bar::AtLeast(4767.0) }],
@@ -125,7 +125,7 @@ fn mixture(steps: u32) -> Scene {
         Matter::Dam { block: [0.5, 0.5, 1.2], tank_length: 3.0, spacing: 0.05 },
     ]);
     for place in lattice([2; 3]) {
-        scene.add(Shape::Box([0.15; 3]), 0.2 * place + Vec3::new(1.1, 0.8, 0.0)).density = 2.0 * DENSITY;
+        scene.add(Shape::Box([0.15; 3]), 0.16 * place + Vec3::new(-0.75, 0.08, 0.0)).density = 2.0 * DENSITY;
     }
     scene
 }

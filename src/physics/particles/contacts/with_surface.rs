@@ -171,7 +171,10 @@ impl SurfaceContact {
             self.plane.harden(0.0);
             self.plane.bear(offset, bearing, 0.0, |_| free)
         } else {
-            self.plane.press(offset);
+            // A balloon wraps itself round a heavy load, and would never get free of one that it gripped.
+            if !sets[self.set as usize].is_hollow {
+                self.plane.press(offset);
+            }
             self.plane.impulse(offset, Load::default(), || free, |_| free).map(|impulse| (Load::default(), impulse))
         };
         let Some((load, moving)) = answer else { return };
