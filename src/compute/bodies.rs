@@ -65,7 +65,7 @@ pub(super) struct Row {
 /// Starts the step's geometry. Returns each coupled body, and the tree of those that collide.
 pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geometry) -> (Vec<Body>, Span) {
     let (coupled, carriers) = boundary.coupling.bodies.split_at(boundary.coupling.shaped_count());
-    let step = plan.params.interval * plan.searches as f32;
+    let step = plan.duration();
     let colliders: Vec<_> = (1..coupled.len()).map(|index| boundary.collider(index)).collect();
     let trees = geometry.begin(&colliders.iter().map(|collider| collider.shape).collect::<Vec<_>>());
     let mut bodies = vec![Body::zeroed()];

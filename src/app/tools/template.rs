@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::app::editor::Material;
+use crate::physics::math::GOLDEN_ANGLE;
 use crate::physics::{BodyDef, Hull, Mass, Shape};
 use crate::render::palette;
 use crate::scene::{Color, SceneBody};
@@ -77,8 +78,6 @@ impl BodyTemplate {
 /// A squashed sphere's worth of points, shaken, and scaled to the volume of a sphere `size` across.
 fn rock(size: f32, seed: u64) -> Option<Hull> {
     const POINTS: u8 = 18;
-    /// Points this many radians apart spread evenly round an axis.
-    const GOLDEN_ANGLE: f32 = 2.399_963;
     let mut random = fastrand::Rng::with_seed(seed);
     let mut shake = || Vec3::from_array([(); 3].map(|()| 0.5 * (random.f32() - 0.5)));
     let point = |index: u8| {

@@ -1,7 +1,8 @@
 //! Changes to a set's motion as a whole, made once a step.
 
-use glam::{DMat3, DVec3, Mat3A, Vec3A};
+use glam::{DMat3, DVec3, Vec3A};
 
+use crate::physics::math::outer;
 use crate::physics::particles::ParticleSet;
 
 /// The centre of mass, and the inverse of the inertia tensor about it.
@@ -11,7 +12,7 @@ pub(super) fn as_rigid(set: &ParticleSet, mass: impl Fn(usize) -> f32) -> (Vec3A
     for (index, point) in set.points.iter().enumerate() {
         let arm = point.position() - center;
         let moment = arm * mass(index);
-        covariance += Mat3A::from_cols(moment * arm.x, moment * arm.y, moment * arm.z).as_dmat3();
+        covariance += outer(moment, arm).as_dmat3();
     }
     let trace = covariance.diagonal().element_sum() * 1.000_001 + 1e-30;
     (center, (DMat3::IDENTITY - covariance / trace).inverse() / trace)

@@ -5,9 +5,9 @@ use std::f32::consts::{PI, TAU};
 use glam::{DVec3, Quat, UVec3, Vec3, Vec3Swizzles};
 
 use crate::physics::error::{Error, check_range};
-use crate::physics::math::unit;
+use crate::physics::math::{cells_in, unit};
 use crate::physics::particles::{Environment, MatterState, ParticleSet, Point, Start};
-use crate::physics::particles::{cells_along, cells_in, check_block, within_speed_limit};
+use crate::physics::particles::{cells_along, check_block, within_speed_limit};
 use crate::physics::settings::Settings;
 
 /// A block's particles stand this many radii apart, which leaves room to shift each a little.

@@ -69,7 +69,7 @@ pub(super) fn push_apart(sets: &mut [ParticleSet]) {
             let gap = (center(set) - center(other)).as_vec3a();
             let direction = if gap.length() > SHALLOW * set.spacing { gap.normalize() } else { Vec3A::X };
             let lack = (SPEED - direction.dot(set.mean_velocity() - other.mean_velocity())).clamp(0.0, SPEED);
-            let [mass, other_mass] = [&set, &other].map(|set| set.masses.iter().sum::<f32>());
+            let [mass, other_mass] = [&set, &other].map(|set| set.mass());
             set.accelerate(|_, _| direction * (lack * other_mass / (mass + other_mass)));
             other.accelerate(|_, _| direction * (-lack * mass / (mass + other_mass)));
         }

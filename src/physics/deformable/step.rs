@@ -177,7 +177,7 @@ impl Deformables {
     /// The mass of the bodies and the sets that may reach a set, with its own, as a multiple of its own.
     fn burden(&self, own: usize, coupling: &Coupling) -> f32 {
         let region = |index: usize| self.motions.0[index].region.placed_at(self.sets[index].origin);
-        let mass = |index: usize| self.sets[index].masses.iter().sum::<f32>();
+        let mass = |index: usize| self.sets[index].mass();
         let sets = (0..self.sets.len()).filter(|&other| region(other).overlaps(&region(own))).map(mass);
         let bodies = coupling.bodies.iter().filter(|body| body.is_dynamic() && body.bounds.overlaps(&region(own)));
         sets.chain(bodies.map(|body| body.inverse_mass.linear.recip())).sum::<f32>() / mass(own)

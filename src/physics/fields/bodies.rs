@@ -5,7 +5,7 @@ use glam::{DVec3, Mat3A, Quat, UVec3, Vec3A};
 use super::hollow::Cell;
 use super::{AIR_DENSITY, Fields, Water};
 use crate::physics::body::{Bodies, Body, Frame};
-use crate::physics::math::{Aabb, Spatial, rotation_by};
+use crate::physics::math::{Aabb, Spatial, cells_in, rotation_by};
 use crate::physics::settings::Settings;
 use crate::physics::shape::Shape;
 
@@ -161,9 +161,8 @@ fn wetted_share(body: &Body, frame: &Frame, depth: f32) -> Displacement {
         let axes = Mat3A::from_quat(frame.rotation * piece.placement.rotation);
         let height = (axes.abs() * cell).y;
         let origin = frame.rotation * (piece.placement.translation - body.local_center);
-        for place in 0..CELLS.pow(3) {
-            let local =
-                min + cell * (UVec3::new(place % CELLS, place / CELLS % CELLS, place / CELLS.pow(2)).as_vec3a() + 0.5);
+        for place in cells_in(UVec3::splat(CELLS)) {
+            let local = min + cell * (place.as_vec3a() + 0.5);
             let near = piece.convex.nearest(local);
             let weight = cell.element_product() * (0.5 - near.distance / near.normal.abs().dot(cell)).clamp(0.0, 1.0);
             volume += weight;

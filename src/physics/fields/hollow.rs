@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Quat, UVec3, Vec3A};
 
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, cells_in};
 use crate::physics::shape::Shape;
 
 /// The box around a shape is cut into this many cells each way. A leak much smaller than a cell may be missed.
@@ -35,7 +35,7 @@ pub(super) struct Hollow {
 }
 
 fn places() -> impl Iterator<Item = IVec3> {
-    (0..CELLS.pow(3)).map(|index| UVec3::new(index % CELLS, index / CELLS % CELLS, index / CELLS.pow(2)).as_ivec3())
+    cells_in(UVec3::splat(CELLS)).map(|place| place.as_ivec3())
 }
 
 impl Hollow {

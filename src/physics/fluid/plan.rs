@@ -106,6 +106,13 @@ pub(crate) struct Plan {
     pub carry: f32,
 }
 
+impl Plan {
+    /// Of the whole step, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.params.interval * self.searches as f32
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Planner {
     /// The mean of pressure over density that the stiffness is chosen for, in m²/s².

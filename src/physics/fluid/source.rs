@@ -6,10 +6,9 @@ use glam::{DVec3, Quat, UVec3, Vec3};
 
 use super::Liquid;
 use super::particle::Particle;
-use crate::physics::particles::{Start, cells_along, cells_in};
+use crate::physics::math::{GOLDEN_ANGLE, cells_in};
+use crate::physics::particles::{Start, cells_along};
 
-/// The turn between one string of a jet and the next, in radians, which spreads any number evenly over a disc.
-const GOLDEN_ANGLE: f32 = 2.399_963;
 /// The share of a period by which each string lags the last. It is irrational, so no two are in step.
 const STAGGER: f64 = std::f64::consts::SQRT_2 - 1.0;
 /// A block's cells may differ this much in volume from cubes of its spacing. A block thinner than that is a film.

@@ -87,7 +87,7 @@ impl MovingSurfaces {
         plan: &Plan,
         coupling: &mut Coupling,
     ) {
-        let step = plan.params.interval * plan.searches as f32;
+        let step = plan.duration();
         let ends = self.members.iter().flat_map(|member| positions(&sets[member.set], origin));
         self.velocities.clear();
         self.velocities.extend(ends.zip(&self.starts).map(|(end, start)| (end - start) / step));
@@ -97,7 +97,7 @@ impl MovingSurfaces {
         for &Member { set, first, .. } in &self.members {
             let set = &sets[set];
             let is_free = set.surface.is_closed && !set.touched.contains(&true);
-            let carrier = if is_free { coupling.add_carrier(set.masses.iter().sum()) } else { 0 };
+            let carrier = if is_free { coupling.add_carrier(set.mass()) } else { 0 };
             self.carriers.resize(first + set.len(), carrier);
             for corners in set.surface.triangles.iter() {
                 let triangle =
@@ -172,7 +172,7 @@ impl MovingSurfaces {
             if coupling.added_moves[carrier] != Spatial::ZERO {
                 set.points.iter_mut().for_each(|point| point.shift(coupling.added_moves[carrier].linear()));
                 set.accelerate(|_, _| coupling.added_velocities[carrier].linear());
-                let mean = loads.iter().map(|load| load.impulse).sum::<Vec3>() / set.masses.iter().sum::<f32>();
+                let mean = loads.iter().map(|load| load.impulse).sum::<Vec3>() / set.mass();
                 // The added mass must fall with the rest, or it would hold that out of shape.
                 for (load, mass) in set.fluid_loads.iter_mut().zip(&set.masses) {
                     load.impulse += Vec3::from(fall) * load.added_mass - mean * *mass;

@@ -8,10 +8,10 @@
 //! The particles take `ΔP` in the same substep, so momentum is kept. The liquid is as stiff against a pail of a gram as
 //! against a wall, wherever the pail is held or pressed from both sides.
 
-use glam::{Mat3A, Vec3A};
+use glam::Mat3A;
 
 use crate::physics::dynamics::InverseMass;
-use crate::physics::math::Spatial;
+use crate::physics::math::{Spatial, outer};
 
 /// What liquid does to a body in a substep.
 #[derive(Clone, Copy)]
@@ -35,7 +35,6 @@ impl LiquidLoad {
     /// Adds `mass · g gᵀ` to `A`.
     #[inline]
     pub fn add_mass(&mut self, gradient: Spatial, mass: f32) {
-        let outer = |left: Vec3A, right: Vec3A| Mat3A::from_cols(left * right.x, left * right.y, left * right.z);
         let [linear, angular] = [gradient.linear(), gradient.angular()];
         self.added_mass[0] += outer(linear * mass, linear);
         self.added_mass[1] += outer(linear * mass, angular);

@@ -1,6 +1,6 @@
 //! A box that is filled with a regular grid of cells.
 
-use glam::{DVec3, UVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use crate::physics::error::{Error, check_range};
 
@@ -27,10 +27,4 @@ pub(crate) fn check_cells(key: &'static str, size: Vec3, [value, scale]: [f32; 2
 pub(crate) fn check_block(key: &'static str, size: Vec3, width: [f32; 2], limit: usize) -> Result<(), Error> {
     size.to_array().into_iter().try_for_each(|side| check_range("size", side, 0.001..=1000.0))?;
     check_cells(key, size, width, limit)
-}
-
-/// Every cell of a grid, with x changing fastest.
-pub(crate) fn cells_in(counts: UVec3) -> impl Iterator<Item = UVec3> {
-    let UVec3 { x, y, z } = counts;
-    (0..x * y * z).map(move |index| UVec3::new(index % x, index / x % y, index / (x * y)))
 }

@@ -14,8 +14,8 @@ pub(crate) struct Grip {
     pub(super) depth: f32,
 }
 
-/// Two contacts are the same if the cosine between their normals is above this.
-const SAME_SIDE: f32 = 0.7;
+/// Two planes count as one if the cosine between their normals is above this.
+pub(super) const SAME_SIDE: f32 = 0.7;
 
 impl Grip {
     pub(super) fn sort(grips: &mut [Self]) {

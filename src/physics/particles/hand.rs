@@ -51,7 +51,7 @@ impl Hold {
             other != point && rest_distance(other) <= reach && distance <= 2.0 * reach
         };
         let points = std::iter::once(point).chain((0..set.len()).filter(is_near)).collect();
-        let max_force = MAX_ACCELERATION * set.masses.iter().sum::<f32>() + extra_force;
+        let max_force = MAX_ACCELERATION * set.mass() + extra_force;
         Self { pinch: Some(Pinch { slot: set.slot, points, max_force }), ..Self::stirring(set.position(point), 0.0) }
     }
 

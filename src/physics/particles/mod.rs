@@ -24,7 +24,7 @@ mod supports;
 mod surface;
 
 pub(crate) use self::added_mass::LiquidLoad;
-pub(crate) use self::block::{cells_along, cells_in, check_block, check_cells};
+pub(crate) use self::block::{cells_along, check_block, check_cells};
 pub(crate) use self::cell_sort::CellSort;
 #[cfg(feature = "app")]
 pub(crate) use self::collider::SWEEP_STEPS;

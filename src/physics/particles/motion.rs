@@ -134,12 +134,6 @@ impl Motion {
         }
     }
 
-    /// For each point: the point, its state as the substep began, and its correction Δx so far.
-    pub fn corrections(&self, set: &ParticleSet, substep: f32) -> impl Iterator<Item = (Point, Point, Vec3A)> {
-        let states = set.points.iter().zip(&self.previous).zip(&set.velocities);
-        states.map(move |((&now, &previous), &velocity)| (now, previous, correction(now, previous, velocity, substep)))
-    }
-
     /// How far all forces so far have moved a point in this substep.
     pub(super) fn forced_move(&self, set: &ParticleSet, at: usize, substep: f32) -> Vec3A {
         let coasting = set.velocities[at] - self.loads[at].force * substep * self.previous[at].inverse_mass();
@@ -148,8 +142,10 @@ impl Motion {
 
     /// Call after the set's own constraints, which should add no momentum. What they add would propel a free body.
     pub fn measure_rounding(&mut self, set: &ParticleSet, substep: f32) {
-        let weighted = |(point, _, correction): (Point, _, Vec3A)| correction.extend(1.0) / point.inverse_mass();
-        let sum: Vec4 = self.corrections(set, substep).map(weighted).sum();
+        let weighted = |((&point, &previous), &velocity): ((&Point, &Point), &Vec3A)| {
+            correction(point, previous, velocity, substep).extend(1.0) / point.inverse_mass()
+        };
+        let sum: Vec4 = set.points.iter().zip(&self.previous).zip(&set.velocities).map(weighted).sum();
         let (moment, mass) = (Vec3A::from_vec4(sum), sum.w);
         self.rounding = moment / (mass * substep);
     }

@@ -142,6 +142,10 @@ impl ParticleSet {
         }
     }
 
+    pub fn mass(&self) -> f32 {
+        self.masses.iter().sum()
+    }
+
     pub fn mean(&self, mass: impl Fn(usize) -> f32, value: impl Fn(usize) -> Vec3A) -> Vec3A {
         let moment: DVec3 = (0..self.len()).map(|index| (value(index) * mass(index)).as_dvec3()).sum();
         let total: f64 = (0..self.len()).map(|index| f64::from(mass(index))).sum();

@@ -10,7 +10,7 @@ use std::f32::consts::PI;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3A, Vec3Swizzles};
 
 use super::Shape;
-use crate::physics::math::Transform;
+use crate::physics::math::{Transform, precise_outer};
 
 /// The mass properties of a shape of uniform density, whatever that density is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +70,7 @@ pub(super) struct Integrals {
 }
 
 fn outer(vector: DVec3) -> DMat3 {
-    DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)
+    precise_outer(vector, vector)
 }
 
 impl Integrals {

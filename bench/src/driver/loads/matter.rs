@@ -101,7 +101,7 @@ pub const DAM: Load = Load::matter(
 pub const MIXTURE: Load = Load::matter(
     "mixture",
     "2,400 particles of water run into 8 crates, a sheet that falls on a jelly, and 1,000 grains",
-    || mixture(180),
+    mixture,
     &[],
     &[ABOVE_GROUND, Check { name: "points", measure: count, bar: Bar::AtLeast(4767.0) }],
 );
@@ -109,14 +109,14 @@ pub const MIXTURE: Load = Load::matter(
 pub const MIXTURE_ASLEEP: Load = Load::matter(
     "mixture-asleep",
     "that mixture, a minute later",
-    || Scene { sleep: true, lead_in: 3600, ..mixture(180) },
+    || Scene { sleep: true, lead_in: 3600, ..mixture() },
     &[],
     &[ABOVE_GROUND, Check { name: "awake", measure: |_, outcome| outcome.awake_bodies as f32, bar: Bar::AtMost(0.0) }],
 )
 .against("mixture");
 
-fn mixture(steps: u32) -> Scene {
-    let mut scene = on_ground(with(Matter::Jelly { side: 0.5, cells: 6, young: 50_000.0 }, steps));
+fn mixture() -> Scene {
+    let mut scene = on_ground(with(Matter::Jelly { side: 0.5, cells: 6, young: 50_000.0 }, 180));
     scene.add_walls([3.0, 3.0, 1.2]);
     let (center, hung, self_collision) = ([0.0, 0.6, 0.0], false, true);
     scene.matter.extend([

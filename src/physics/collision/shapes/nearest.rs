@@ -5,12 +5,11 @@ use glam::{Quat, Vec2, Vec3, Vec3A};
 use super::detector::find_separation;
 use super::local_manifold::LocalManifold;
 use super::{box_round, flat, round};
-use crate::physics::math::{Aabb, Transform};
+use crate::physics::math::{Aabb, GOLDEN_ANGLE, Transform};
 use crate::physics::shape::{Convex, Mesh, Piece, Shape};
 
 /// The rays that vote on whether a point is inside an open mesh.
 const WINDING_RAYS: u8 = 31;
-const GOLDEN_ANGLE: f32 = 2.399_963;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearest {

@@ -8,7 +8,8 @@ use super::self_collision::SelfCollision;
 use crate::physics::deformable::bundle::Substep;
 use crate::physics::deformable::chains::{Chain, Chains};
 use crate::physics::error::Error;
-use crate::physics::particles::{ParticleSet, Start, Surface, cells_in, edge, edges};
+use crate::physics::math::cells_in;
+use crate::physics::particles::{ParticleSet, Start, Surface, edge, edges};
 
 #[derive(Clone)]
 pub(crate) struct ClothModel {

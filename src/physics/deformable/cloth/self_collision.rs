@@ -8,7 +8,8 @@ use glam::{DVec3, UVec2, Vec2, Vec3A, Vec4};
 use super::Cloth;
 use crate::physics::deformable::bundle::Substep;
 use crate::physics::deformable::spheres::{Group, Spheres};
-use crate::physics::particles::{ParticleSet, cells_in};
+use crate::physics::math::cells_in;
+use crate::physics::particles::ParticleSet;
 
 /// A sheet has about this many spheres along its longer side, if it has fewer points.
 const SPHERES_ALONG: f32 = 32.0;

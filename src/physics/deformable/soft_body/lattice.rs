@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 
 use glam::{UVec3, Vec3, Vec3A};
 
-use crate::physics::particles::{cells_along, cells_in, edge};
+use crate::physics::math::cells_in;
+use crate::physics::particles::{cells_along, edge};
 use crate::physics::shape::Shape;
 
 /// A cell's corners are numbered by the bits of x, y and z. Every other cell is the mirror image, so that faces match.
@@ -37,6 +38,10 @@ pub(super) struct Lattice {
 fn volume(tet: [u32; 4], points: &[Vec3]) -> f32 {
     let [a, b, c, d] = tet.map(|corner| points[corner as usize]);
     (b - a).cross(c - a).dot(d - a) / 6.0
+}
+
+pub(super) fn tet_edges([a, b, c, d]: [u32; 4]) -> [[u32; 2]; 6] {
+    [[a, b], [a, c], [a, d], [b, c], [b, d], [c, d]]
 }
 
 impl Lattice {
@@ -73,7 +78,7 @@ impl Lattice {
         };
         let (mut heights, mut moves): (Vec<_>, Vec<_>) = self.points.iter().map(measure).unzip();
         let mut snapped: Vec<_> = heights.iter().map(|height| height.abs() < SNAP * self.cell.min_element()).collect();
-        for ends in self.tets.iter().flat_map(|&[a, b, c, d]| [[a, b], [a, c], [a, d], [b, c], [b, d], [c, d]]) {
+        for ends in self.tets.iter().flat_map(|&tet| tet_edges(tet)) {
             let [a, b] = edge(ends).map(|end| end as usize);
             if heights[a] * heights[b] < 0.0 && !snapped[a] && !snapped[b] {
                 snapped[if heights[a].abs() < heights[b].abs() { a } else { b }] = true;

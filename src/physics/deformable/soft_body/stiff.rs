@@ -131,8 +131,7 @@ impl Stiff {
         let touched = set.touched.iter().filter(|&&is_touched| is_touched).count();
         set.points.clone_into(&mut self.work.0.free);
         let (center, inverse_inertia) = as_rigid(set, |index| set.masses[index]);
-        let [inverse_mass, turning] =
-            [set.masses.iter().sum::<f32>().recip(), inverse_inertia.diagonal().element_sum() as f32];
+        let [inverse_mass, turning] = [set.mass().recip(), inverse_inertia.diagonal().element_sum() as f32];
         let softest = self.factor.as_ref().map_or(1.0, |factor| factor.softest as f32);
         for point in &mut set.points {
             // The trace of `[r]ᵀ I⁻¹ [r]` bounds the turn's part, for any direction.

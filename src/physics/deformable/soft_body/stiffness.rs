@@ -7,7 +7,9 @@
 
 use glam::{DMat3, DVec3, Vec3};
 
+use super::lattice::tet_edges;
 use crate::physics::math::cholesky::{Block, Cholesky, Lane};
+use crate::physics::math::precise_outer;
 
 /// A factorisation may take this many products of blocks: about half a second, and 60 MB.
 const MAX_PRODUCTS: usize = 8_000_000;
@@ -33,10 +35,6 @@ pub(super) struct Moduli {
 
 pub(super) fn symmetric(matrix: DMat3) -> DMat3 {
     (matrix + matrix.transpose()) * 0.5
-}
-
-fn outer(left: DVec3, right: DVec3) -> DMat3 {
-    DMat3::from_cols(left * right.x, left * right.y, left * right.z)
 }
 
 impl Element {
@@ -68,7 +66,8 @@ impl Element {
         let gradients = [-(a + b + c), a, b, c];
         (0..16).map(move |pair| {
             let [row, column] = [pair / 4, pair % 4].map(|corner| gradients[corner]);
-            let block = outer(row, column) * lambda + (outer(column, row) + DMat3::IDENTITY * row.dot(column)) * mu;
+            let block = precise_outer(row, column) * lambda
+                + (precise_outer(column, row) + DMat3::IDENTITY * row.dot(column)) * mu;
             ([pair / 4, pair % 4].map(|corner| self.corners[corner]), block * self.volume)
         })
     }
@@ -86,8 +85,11 @@ pub(super) struct Factor {
 
 /// Orders the matrix, unless it is too large.
 pub(super) fn analyse(elements: &[Element], points: usize) -> Option<Cholesky> {
-    let pairs = |&Element { corners: [a, b, c, d], .. }: &Element| [[a, b], [a, c], [a, d], [b, c], [b, d], [c, d]];
-    let links = elements.iter().flat_map(pairs).map(|pair| pair.map(|point| point / 2)).filter(|[a, b]| a != b);
+    let links = elements
+        .iter()
+        .flat_map(|element| tet_edges(element.corners))
+        .map(|pair| pair.map(|point| point / 2))
+        .filter(|[a, b]| a != b);
     let mut matrix = Cholesky::default();
     matrix.analyse(points.div_ceil(2), links, MAX_PRODUCTS).map(|_| matrix)
 }

@@ -112,18 +112,12 @@ impl ContactPlane {
         (offset - self.anchor).reject_from_normalized(self.normal)
     }
 
-    /// The impulse on the first side, if they touch. The inverse masses are `w(n)`, and `w(t)` for a direction.
+    /// The impulse on the first side, if they touch. `inverse_mass` is `w`, for a direction.
     /// `load` acts on the contact too, but moves neither side.
     #[inline(always)]
-    pub fn impulse(
-        &self,
-        offset: Vec3A,
-        load: Load,
-        normal_inverse_mass: impl FnOnce() -> f32,
-        inverse_mass: impl FnOnce(Vec3A) -> f32,
-    ) -> Option<Vec3A> {
+    pub fn impulse(&self, offset: Vec3A, load: Load, inverse_mass: impl Fn(Vec3A) -> f32) -> Option<Vec3A> {
         let depth = self.penetration(offset);
-        let pressing = (depth > 0.0 || load.pressing > 0.0).then(|| depth.max(0.0) / normal_inverse_mass());
+        let pressing = (depth > 0.0 || load.pressing > 0.0).then(|| depth.max(0.0) / inverse_mass(self.normal));
         let pressing = pressing.filter(|lambda| lambda.is_finite())?;
         let (tangent, slip) = self.slip(offset).normalize_and_length();
         let sticking = if slip > 0.0 { slip / inverse_mass(tangent).max(f32::MIN_POSITIVE) } else { 0.0 };

@@ -74,7 +74,7 @@ impl<const N: usize> BodyContact<N> {
     #[inline(always)]
     pub fn project(&self, points: &mut [Point], start: usize, coupling: &Coupling, load: Load) {
         let (offset, ours) = self.measure(points, start, coupling);
-        if let Some(impulse) = self.plane.impulse(offset, load, || ours, |_| ours) {
+        if let Some(impulse) = self.plane.impulse(offset, load, |_| ours) {
             for (&index, &weight) in self.points.iter().zip(&self.weights) {
                 points[index as usize - start].push(impulse * weight);
             }
@@ -103,8 +103,7 @@ impl<const N: usize> BodyContact<N> {
             self.plane.bear(offset, bearing, softness, |along| (ours - bearing.inverse_mass).max(0.0) + theirs(along))
         } else {
             self.plane.press(offset);
-            let inverse_mass = |along| ours + theirs(along);
-            let impulse = self.plane.impulse(offset, Load::default(), || inverse_mass(normal), inverse_mass);
+            let impulse = self.plane.impulse(offset, Load::default(), |along| ours + theirs(along));
             impulse.map(|impulse| (Load::default(), impulse))
         };
         let Some((load, moving)) = answer else { return 0.0 };

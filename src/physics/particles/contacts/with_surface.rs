@@ -8,11 +8,9 @@ use super::{NearbySurface, Scope};
 use crate::physics::collision::nearest_in_triangle;
 use crate::physics::math::Aabb;
 use crate::physics::particles::footing::{Bearing, Load};
-use crate::physics::particles::grip::{Grip, GripKey};
+use crate::physics::particles::grip::{Grip, GripKey, SAME_SIDE};
 use crate::physics::particles::{Motion, ParticleSet, blend, corners, face_normal};
 
-/// Planes count as one if the cosine between their normals is above this.
-const SAME_SIDE: f32 = 0.7;
 /// A point is behind a triangle if the sine of its angle under the plane is above this.
 const BEHIND: f32 = 0.1;
 /// A sheet that is wrapped round a corner lies on about this many sides of it.
@@ -175,7 +173,7 @@ impl SurfaceContact {
             if !sets[self.set as usize].is_hollow {
                 self.plane.press(offset);
             }
-            self.plane.impulse(offset, Load::default(), || free, |_| free).map(|impulse| (Load::default(), impulse))
+            self.plane.impulse(offset, Load::default(), |_| free).map(|impulse| (Load::default(), impulse))
         };
         let Some((load, moving)) = answer else { return };
         for ((set, point, weight), is_borne) in terms.into_iter().zip(borne) {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Mat3A, Vec3A};
 
 use super::fragment::{CLEARANCE, Fragment, Plane, Triangle, area_vector};
+use crate::physics::math::outer;
 
 /// This many of a fragment's largest faces are tried as cuts. Each costs two hulls.
 const FACE_CUTS: usize = 6;
@@ -70,7 +71,7 @@ fn principal_axes(fragment: &Fragment) -> [Vec3A; 3] {
     let mean = weighted().map(|(point, weight)| point * weight).sum::<Vec3A>() / total;
     let widest = |known: Vec3A| {
         let offsets = weighted().map(|(point, w)| ((point - mean) - known * known.dot(point - mean), w / total));
-        let mut covariance: Mat3A = offsets.map(|(r, w)| Mat3A::from_cols(r * r.x, r * r.y, r * r.z) * w).sum();
+        let mut covariance: Mat3A = offsets.map(|(r, w)| outer(r, r) * w).sum();
         // Each squaring leaves more of the largest eigenvalue's direction.
         for _ in 0..10 {
             covariance *= (covariance.x_axis.x + covariance.y_axis.y + covariance.z_axis.z).recip();

@@ -5,7 +5,7 @@ use glam::{Mat3A, Mat4, Vec3A, Vec4};
 use crate::physics::body::Frame;
 use crate::physics::collision::Manifold;
 use crate::physics::constraint::LEAST_SPREAD;
-use crate::physics::math::Spatial;
+use crate::physics::math::{Spatial, outer};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Forces {
@@ -42,7 +42,7 @@ impl Moments {
         let Self(weight, first, second) = self;
         (weight > 0.0).then(|| {
             let center = first / weight;
-            let spread = second / weight - Mat3A::from_cols(center * center.x, center * center.y, center * center.z);
+            let spread = second / weight - outer(center, center);
             let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z + least_spread;
             let inertia = Mat3A::IDENTITY - spread / trace;
             let turn = inertia.inverse() * ((wrench.angular() - center.cross(wrench.linear())) / (weight * trace));

@@ -13,6 +13,7 @@ use glam::{DMat3, DVec3};
 
 use super::nodes::Node;
 use super::{Surroundings, Whole};
+use crate::physics::math::precise_outer;
 use crate::physics::solver::newton::Meter;
 
 /// The most that a body turns in a substep, in radians. The error of energy is about an eighth of its square.
@@ -44,7 +45,7 @@ impl Node {
     fn add_force(&mut self, force: f64, arm: DVec3) {
         let length = arm.length();
         if length > 0.0 && force > 0.0 && self.inverse_mass > 0.0 {
-            let along = DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z) / length;
+            let along = precise_outer(arm, arm) / length;
             self.geometric_stiffness += (DMat3::IDENTITY * length - along) * force;
         }
     }
