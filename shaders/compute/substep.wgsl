@@ -124,15 +124,14 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
         let foam_rate = FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam;
         particle.foam += foam_rate * params.viscous_time;
     }
+    if params.has_tension != 0u {
+        let area = phase.spacing * phase.spacing;
+        particle.pressure_term -= SUCTION * phase.tension * area * max(SURFACE_DENSITY - density_ratio, 0.0);
+        pressures[step.places.stride + id.x] = Entry(gradient * (GRADIENT_ENERGY * phase.tension * area * area), phase.tension);
+    }
     particles[id.x] = particle;
     pressures[id.x] = Entry(particle.position, particle.pressure_term);
     press_bodies(id.x, sizes >> 16u, particle);
-    if params.has_tension != 0u {
-        let surface = way_out(gradient + 0.5 * wall_gradient, vec3f());
-        let area = phase.spacing * phase.spacing;
-        let stress = SURFACE_STRESS * phase.tension * area * max(surface.distance * phase.spacing - SURFACE_ONSET, 0.0);
-        pressures[step.places.stride + id.x] = Entry(surface.normal * sqrt(stress), phase.tension);
-    }
 }
 
 fn pressure_force(own: Entry, other: Entry, inverse_square: f32) -> vec3f {
@@ -142,14 +141,13 @@ fn pressure_force(own: Entry, other: Entry, inverse_square: f32) -> vec3f {
     return offset * ((core - (own.scalar + other.scalar) * kernel.slope) * inverse_square);
 }
 
-fn stress_on(normal: vec3f, offset: vec3f) -> vec3f {
-    return offset * dot(normal, normal) - normal * dot(normal, offset);
-}
-
 fn tension_force(own: Entry, other: Entry, offset: vec3f, inverse_square: f32) -> vec3f {
     let kernel = kernel_at(offset, inverse_square);
-    let stress = (stress_on(own.vector, offset) + stress_on(other.vector, offset)) * (kernel.slope * inverse_square);
-    return stress + offset * (COHESION * min(own.scalar, other.scalar) * kernel.u * (kernel.u - 1.0));
+    let u = kernel.u;
+    let bend = u * (24.0 * KERNEL_CUBE + 120.0 * KERNEL_SIXTH * u * u * u) * inverse_square;
+    let change = (other.vector - own.vector) * inverse_square;
+    let cohesion = COHESION * min(own.scalar, other.scalar) * u * (u - 1.0);
+    return change * kernel.slope + offset * (dot(change, offset) * bend + cohesion);
 }
 
 fn zone_push(zone: Zone, position: vec3f, velocity: vec3f) -> vec3f {

@@ -9,7 +9,7 @@ on_both_devices! {
     a_dam_break_spreads_as_on_a_dry_bed,
     a_tank_sloshes_at_the_period_of_its_longest_wave,
     a_viscous_film_runs_down_a_slope_at_the_speed_of_nusselt,
-    a_drop_wobbles_at_the_period_of_rayleigh,
+    a_drop_wobbles_at_the_period_of_rayleigh_and_settles,
     a_lighter_liquid_rises_through_a_heavier,
     liquids_of_different_spacings_keep_their_volumes,
     colliding_blocks_keep_their_momentum_and_gain_no_energy,
@@ -64,15 +64,23 @@ fn a_viscous_film_runs_down_a_slope_at_the_speed_of_nusselt(device: LiquidDevice
 }
 
 /// `ω² = 8σ / ρR³`
-fn a_drop_wobbles_at_the_period_of_rayleigh(device: LiquidDevice) {
+fn a_drop_wobbles_at_the_period_of_rayleigh_and_settles(device: LiquidDevice) {
     let (mut rig, mut drop) = (Rig::weightless(device), water([0.28, 0.2, 0.2], 0.02));
     drop.surface_tension = 8.0;
     let id = rig.put(drop, [0.0; 3]);
     let stretch =
         |rig: &Rig| rig.points(id).iter().map(|point| point.position.powf(2.0).dot(DVec3::new(2.0, -1.0, -1.0))).sum();
     let times = crossings(&rig.watch(80, stretch));
-    let period = 2.0 * PI * (1000.0 * (0.28 * 0.04 * 3.0 / (4.0 * PI)) / 64.0).sqrt();
+    let radius = (0.28 * 0.04 * 3.0 / (4.0 * PI)).cbrt();
+    let period = 2.0 * PI * (1000.0 * radius.powi(3) / 64.0).sqrt();
     assert_near("period", 2.0 * (times[1] - times[0]), period, 0.12 * period);
+
+    // Nothing drives it, so it must settle, round and whole.
+    rig.run(120);
+    let speeds: Vec<_> = rig.points(id).iter().map(|point| f64::from(point.velocity.length())).collect();
+    assert_near("speed", mean(&speeds), 0.0, 0.1 * (8.0 / (1000.0 * radius)).sqrt());
+    let furthest = rig.points(id).iter().map(|point| point.position.length()).fold(0.0, f64::max);
+    assert_near("radius", furthest, radius, 0.02);
 }
 
 fn a_lighter_liquid_rises_through_a_heavier(device: LiquidDevice) {

@@ -50,13 +50,14 @@ constants! {
     BULK_VISCOSITY: f32 = 10.0;
     /// That resistance is at most this share of the stiffness, for the substep to be stable.
     MAX_BULK_VISCOSITY: f32 = 0.15;
-    /// Surface tension is a stress along the surface, of this times the tension times the density ratio's gradient.
-    /// The number is fitted to the wobble of a drop, as particles lie on only one side of the surface.
-    SURFACE_STRESS: f32 = 3.3;
-    /// A gradient below this is only the particles' disorder.
-    SURFACE_ONSET: f32 = 0.05;
-    /// Pairs also attract, which keeps the surface from fraying. Much more would set the liquid like a jelly.
-    COHESION: f32 = 0.178;
+    /// The weights of the surface's energy are fitted together, to the wobble of a drop and the depth of a puddle. This
+    /// one, of the density's gradient, rounds the surface. Alone it would fray it...
+    GRADIENT_ENERGY: f32 = 7.0;
+    /// ...so a particle is also drawn in by a suction, once its density ratio is below the second number...
+    SUCTION: f32 = 12.0;
+    SURFACE_DENSITY: f32 = 0.9;
+    /// ...and pairs attract, so that a puddle does not spread into a film. Much more would set it like a jelly.
+    COHESION: f32 = 0.25;
 
     /// A wall at a distance `d` adds this times `(1 - d)³` to the density ratio, as the liquid's mirror image would.
     WALL_DENSITY: f32 = 1.6;

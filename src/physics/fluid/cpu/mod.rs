@@ -194,11 +194,11 @@ impl Cpu {
                             });
                             let contacts = own(&mut contacts, place);
                             substep::find_pressure(particle, (gradient, densities[lane]), viscous, contacts, plan);
-                            pressures[place] = Entry::new(particle.position, particle.pressure_term);
                             if has_tension {
                                 let phase = &plan.phases[particle.phase as usize];
-                                normals[place] = substep::surface_normal(phase, gradient, contacts);
+                                normals[place] = substep::surface_energy(particle, gradient, phase);
                             }
+                            pressures[place] = Entry::new(particle.position, particle.pressure_term);
                         }
                     }
                 },

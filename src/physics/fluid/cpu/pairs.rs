@@ -120,7 +120,12 @@ impl<S: Simd> Pairs<'_, S> {
         if IS_MIXED { force } else { force.times(own * own) }
     }
 
-    /// `f = Σ (Sᵢ + Sⱼ) ∇W`, and a weak cohesion. The stress is `S = |m|² I − m mᵀ`, for a scaled normal `m`.
+    /// Surface tension is `−∂E/∂x` for an energy like van der Waals's, so it can do no work round a cycle.
+    ///
+    /// ```text
+    /// E = ½ σ s² Σ (A s² |g|² + B max(ρ₀ − ρ, 0)²) + a weak attraction of pairs      g = Σ ∇W,   ρ = Σ W
+    /// f = Σ ∇∇W (mⱼ − mᵢ),   m = ∂E/∂g                                               the first term's force
+    /// ```
     #[inline(always)]
     pub fn surface_tension(self, [positions, radii, normals]: [&[Entry]; 3]) -> WideVec3<S> {
         let (position, _) = self.own(positions);
@@ -132,10 +137,12 @@ impl<S: Simd> Pairs<'_, S> {
             let inverse_radius = (own_inverse_radius + row.gather(self.simd, radii).1) * 0.5;
             let (other, other_tension) = row.gather(self.simd, normals);
             let Kernel { u, slope, .. } = Kernel::at(offset, inverse_radius * inverse_radius);
-            let slope = slope * inverse_radius * inverse_radius;
+            let inverse_square = inverse_radius * inverse_radius;
             let cohesion = tension.min(other_tension) * u * (u - 1.0) * COHESION;
-            force = force.plus(offset, (normal.dot(normal) + other.dot(other)).mul_add(slope, cohesion));
-            force = force.plus(normal, -normal.dot(offset) * slope).plus(other, -other.dot(offset) * slope);
+            // ∇∇W = (slope · I + bend · x xᵀ) / H²
+            let bend = u * (u * u * u).mul_add(120.0 * KERNEL_SIXTH, 24.0 * KERNEL_CUBE) * inverse_square;
+            let change = (other - normal).times(inverse_square);
+            force = force.plus(offset, change.dot(offset).mul_add(bend, cohesion)).plus(change, slope);
         }
         force
     }

@@ -74,14 +74,12 @@ pub(super) fn find_pressure(
     }
 }
 
-/// The scaled normal and the tension, from the neighbours' `Σ ∇W`. Where a wall stands in for the missing
-/// neighbours there is no surface, so a drop meets a wall square on.
-pub(super) fn surface_normal(phase: &Phase, gradient: Vec3A, contacts: &[Contact]) -> Entry {
-    let gradient = contacts.iter().fold(gradient, |sum, contact| sum - contact.normal * (0.5 * contact.slope));
-    let (normal, steepness) = gradient.normalize_and_length();
-    let excess = (steepness * phase.spacing - SURFACE_ONSET).max(0.0);
-    let stress = SURFACE_STRESS * phase.tension * phase.spacing.powi(2) * excess;
-    Entry::new((normal * stress.sqrt()).into(), phase.tension)
+/// A particle's share of [surface tension](super::pairs::Pairs::surface_tension), from the neighbours' `g = Σ ∇W`. Takes
+/// `∂E/∂ρ` into its pressure term, and returns `∂E/∂g` with the tension.
+pub(super) fn surface_energy(particle: &mut Particle, gradient: Vec3A, phase: &Phase) -> Entry {
+    let energy = phase.tension * phase.spacing.powi(2);
+    particle.pressure_term -= SUCTION * energy * (SURFACE_DENSITY - particle.density_ratio).max(0.0);
+    Entry::new((gradient * (GRADIENT_ENERGY * energy * phase.spacing.powi(2))).into(), phase.tension)
 }
 
 /// Sets each contact's density ratio and slope, and returns their total. Where two walls meet, they overlap.
