@@ -7,7 +7,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::{Relaxed, Release, SeqCst};
-use std::sync::atomic::{AtomicPtr, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
@@ -32,20 +32,22 @@ struct Job<'a> {
     panics: Mutex<Vec<Box<dyn Any + Send>>>,
 }
 
-/// Keeps a counter off its neighbours' cache lines.
+/// What one thread writes in a job, on a cache line of its own.
 #[repr(align(128))]
-struct Counter(AtomicUsize);
+struct Seat {
+    /// How many of its share of the parts have been claimed. Taking its own first keeps the same data in its cache.
+    claimed: AtomicUsize,
+    is_inside: AtomicBool,
+}
 
 struct Workers {
     /// The workers started so far, locked for the length of a job. The caller is thread 0, and is not listed.
     started: Mutex<Vec<Option<Thread>>>,
     /// The job's serial number times 256, plus the number of threads that may join it: none once it is closed.
     ticket: AtomicUsize,
-    /// Points into the caller's stack. It is valid while the job is open, and then until `inside` falls to zero.
+    /// Points into the caller's stack. It is valid while the job is open, and then until no thread is inside.
     job: AtomicPtr<Job<'static>>,
-    inside: Counter,
-    /// Each thread has a share of the parts. Taking its own first keeps the same data in its cache.
-    claimed: [Counter; MAX_THREADS],
+    seats: [Seat; MAX_THREADS],
     parked: AtomicU64,
 }
 
@@ -55,8 +57,7 @@ impl Workers {
             started: Mutex::new(Vec::new()),
             ticket: AtomicUsize::new(0),
             job: AtomicPtr::new(std::ptr::null_mut()),
-            inside: Counter(AtomicUsize::new(0)),
-            claimed: [const { Counter(AtomicUsize::new(0)) }; MAX_THREADS],
+            seats: [const { Seat { claimed: AtomicUsize::new(0), is_inside: AtomicBool::new(false) } }; MAX_THREADS],
             parked: AtomicU64::new(0),
         }
     }
@@ -69,7 +70,8 @@ impl Workers {
             let worker = thread::Builder::new().name(format!("topple-{thread}")).spawn(move || self.serve(thread));
             started.push(worker.ok().map(|worker| worker.thread().clone()));
         }
-        self.claimed[..job.threads].iter().for_each(|claimed| claimed.0.store(0, Relaxed));
+        let seats = &self.seats[..job.threads];
+        seats.iter().for_each(|seat| seat.claimed.store(0, Relaxed));
         self.job.store(std::ptr::from_ref(job).cast_mut().cast(), Relaxed);
         let closed = self.ticket.fetch_add(job.threads, SeqCst).wrapping_add(256);
         let parked = self.parked.load(SeqCst);
@@ -79,7 +81,7 @@ impl Workers {
         self.drain(job, 0);
         self.ticket.store(closed, SeqCst);
         let mut waited = 0;
-        while self.inside.0.load(SeqCst) > 0 {
+        while seats.iter().any(|seat| seat.is_inside.load(SeqCst)) {
             pause(&mut waited);
         }
         true
@@ -89,7 +91,7 @@ impl Workers {
         let work = AssertUnwindSafe(|| {
             for owner in (thread..job.threads).chain(0..thread) {
                 let [start, end] = [owner, owner + 1].map(|share| job.count * share / job.threads);
-                let claimed = &self.claimed[owner].0;
+                let claimed = &self.seats[owner].claimed;
                 while start + claimed.load(Relaxed) < end {
                     let index = start + claimed.fetch_add(1, Relaxed);
                     if index < end {
@@ -126,12 +128,12 @@ impl Workers {
     }
 
     fn join(&self, ticket: usize, thread: usize) {
-        self.inside.0.fetch_add(1, SeqCst);
+        self.seats[thread].is_inside.store(true, SeqCst);
         if self.ticket.load(SeqCst) == ticket {
-            // SAFETY: the job was still open after `inside` rose, so its owner waits for it to fall.
+            // SAFETY: the job was still open once this thread was inside, so its owner waits for it to leave.
             self.drain(unsafe { &*self.job.load(Relaxed) }, thread);
         }
-        self.inside.0.fetch_sub(1, Release);
+        self.seats[thread].is_inside.store(false, Release);
     }
 }
 
@@ -184,7 +186,7 @@ impl Pool {
         self.run_with_thread(parts, |part, _| work(part));
     }
 
-    /// As `run`, also passing the number of the thread.
+    /// As `run`, also passing the number of the thread, which is less than the number of parts.
     pub fn run_with_thread<P: Parts>(&self, parts: P, work: impl Fn(P::Part, usize) + Sync) {
         // SAFETY: a job hands out each index once.
         self.run_job(parts.count(), &|index, thread| work(unsafe { parts.take(index) }, thread));
@@ -194,7 +196,7 @@ impl Pool {
         let in_order = || (0..count).for_each(|index| work(index, 0));
         let Some(workers) = self.workers.filter(|_| count > 1) else { return in_order() };
         let start = Instant::now();
-        let job = Job { count, threads: self.threads, work, panics: Mutex::default() };
+        let job = Job { count, threads: self.threads.min(count), work, panics: Mutex::default() };
         if self.threads == 1 || !workers.try_run(&job) {
             in_order();
         }

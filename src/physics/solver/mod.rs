@@ -75,9 +75,11 @@ impl Solvers {
         solver(0).solve(&mut shared, motions, pool);
 
         // Any thread may take any of the others, whole.
-        for mut solver in (0..pool.threads()).map(solver) {
-            (1..plan.batch_starts.len()).for_each(|index| solver.reserve(&plan.batch(index)));
-        }
+        let others = 1..plan.batch_starts.len();
+        pool.run(0..pool.threads().min(others.len()), |thread| {
+            let mut solver = solver(thread);
+            others.clone().for_each(|index| solver.reserve(&plan.batch(index)));
+        });
         pool.run_with_thread(batches, |(mut batch, motions), thread| {
             solver(thread).solve(&mut batch, motions, &Pool::serial());
         });
