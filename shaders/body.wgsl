@@ -103,8 +103,8 @@ fn fragment_main(fragment: Fragment, @builtin(front_facing) is_front: bool) -> @
         in.near_shadow = shadow_point(in.position, normal, view.cascades[0]);
         in.far_shadow = shadow_point(in.position, normal, view.cascades[1]);
     }
-    let distance = length(in.position);
-    let to_eye = -in.position / distance;
+    let distance = length(sight(in.position));
+    let to_eye = -sight(in.position) / distance;
     let surface = surface_of(in, to_eye, distance);
     let is_marked = (in.state & (HOVERED | SELECTED)) != 0u;
     if PHASE == GLASS {

@@ -10,7 +10,6 @@ struct Drop {
     @location(1) @interpolate(flat) drop: vec3f,
     // Its colour, and the thickness at its middle over the picture's drop radius.
     @location(2) @interpolate(flat) absorption: vec4f,
-    @location(3) @interpolate(flat) near: f32,
 }
 
 @vertex
@@ -27,7 +26,6 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Drop {
         disc,
         vec3f(dot(centre, view.forward), particle.radius, particle.state),
         vec4f(particle.color, thickness / view.drop_radius),
-        view.near,
     );
 }
 
@@ -44,7 +42,7 @@ fn front(in: Drop) -> Front {
     }
     // A drop is only as deep as its particle, so that it does not show through the wall of a bucket.
     let depth = in.drop.x - in.drop.y * height;
-    return Front(in.near / depth, vec4f(depth, in.drop.z, 0.0, 0.0));
+    return Front(depth_value(depth), vec4f(depth, in.drop.z, 0.0, 0.0));
 }
 
 @fragment

@@ -12,6 +12,7 @@ struct Fragment {
     @location(6) @interpolate(flat) ambient: vec3f,
     @location(7) @interpolate(flat) focus: f32,
     @location(8) @interpolate(flat) fine_strength: f32,
+    @location(9) sight: vec3f,
 }
 
 @vertex
@@ -30,14 +31,15 @@ fn vertex_main(vertex: Vertex, instance: Instance) -> Fragment {
         albedo * ambient_light(normal),
         view.focus,
         view.grid_fine_strength,
+        sight(position),
     );
 }
 
 @fragment
 fn fragment_main(in: Fragment) -> @location(0) vec4f {
-    let distance = length(in.position);
+    let distance = length(in.sight);
     let lines = grid(in.cell, in.fine_strength, distance / in.focus) * saturate(in.normal.y);
     let sun = in.sun * sunlight_at(in.position, in.normal, in.near_shadow, in.far_shadow);
     let light = occluded(sun, in.ambient, in.clip.xy) * (1.0 - 0.3 * lines);
-    return to_pixel(mix(light, sky_color(in.position / distance), haze(distance, in.focus)), in.clip.xy);
+    return to_pixel(mix(light, sky_color(in.sight / distance), haze(distance, in.focus)), in.clip.xy);
 }

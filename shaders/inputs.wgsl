@@ -17,7 +17,11 @@ const NOWHERE = 1e12;
 // The depth at a pixel of the viewport, in metres along the camera's axis.
 fn scene_depth_at(pixel: vec2f) -> f32 {
     let inside = clamp(pixel, vec2f(0.0), view.pixels - 0.5);
-    return min(view.near / max(textureLoad(scene_depth, vec2i(inside + view.corner), 0).r, 1e-30), NOWHERE);
+    let value = textureLoad(scene_depth, vec2i(inside + view.corner), 0).r;
+    if view.flat_depth > 0.0 && value > 0.0 {
+        return (0.5 - value) * FLAT_RANGE * view.flat_depth;
+    }
+    return min(view.near / max(value, 1e-30), NOWHERE);
 }
 
 // The sum of both lights at a pixel of the target. Corners lose a little sun too, or they would not show in it.

@@ -42,7 +42,7 @@ fn vertex_main(@builtin(vertex_index) corner: u32, line: Line) -> Stroke {
     let margin = size.y + 1.0;
     let place = vec2f(select(-margin, size.x + margin, corner >= 2u), select(margin, -margin, (corner & 1u) == 1u));
     let pixel = start + place.x * along + place.y * vec2f(-along.y, along.x);
-    let depth = select(1.0, view.near / max(select(first.w, second.w, corner >= 2u), view.near), AMONG_BODIES);
+    let depth = select(1.0, depth_value(dot(select(line.start, line.end, corner >= 2u), view.forward)), AMONG_BODIES);
     return Stroke(vec4f(2.0 * pixel / view.pixels, depth, 1.0), place, size, line.color);
 }
 

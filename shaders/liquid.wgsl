@@ -28,12 +28,12 @@ fn fragment_main(@builtin(position) clip: vec4f) -> LiquidOutput {
         discard;
     }
     let depth = depth_between(coarse);
-    let position = ray_at(pixel / view.pixels) * depth;
+    let position = position_at(pixel / view.pixels, depth);
     let normal = facing_axes(position) * vec3f(surface.xy, sqrt(saturate(1.0 - dot(surface.xy, surface.xy))));
     let absorption = textureSampleLevel(liquid_thickness, linear_sampler, place, 0.0);
     let thickness = absorption.a * view.drop_radius;
     let foam = 0.8 * smoothstep(0.15, 0.9, surface.z);
     let water = Water(position, normal, absorption.rgb / max(absorption.a, 1e-4), thickness / view.clarity, foam);
     let light = water_light(water, refracted(pixel, position, surface.xy, thickness));
-    return LiquidOutput(view.near / depth, vec4f(to_pixel(light, clip.xy).rgb, opacity));
+    return LiquidOutput(depth_value(depth), vec4f(to_pixel(light, clip.xy).rgb, opacity));
 }

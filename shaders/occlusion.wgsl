@@ -7,7 +7,7 @@ const STRENGTH = 2.3;
 
 fn scene_position(pixel: vec2f) -> vec3f {
     let centre = floor(pixel) + 0.5;
-    return ray_at(centre / view.pixels) * scene_depth_at(centre);
+    return position_at(centre / view.pixels, scene_depth_at(centre));
 }
 
 @fragment
@@ -41,7 +41,7 @@ fn blur(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     var sum = vec2f(0.0);
     for (var tap = 0; tap < 16; tap++) {
         let other = clamp(pixel + vec2f(f32(tap % 4 - 2), f32(tap / 4 - 2)), vec2f(0.5), view.pixels - 0.5);
-        let weight = saturate(1.5 - abs(scene_depth_at(other) - depth) / pixel_size(12.0 * depth));
+        let weight = saturate(1.5 - abs(scene_depth_at(other) - depth) / (12.0 * pixel_size(depth)));
         sum += weight * vec2f(textureLoad(visibility, vec2i(other + view.corner), 0).r, 1.0);
     }
     return vec4f(sum.x / sum.y);

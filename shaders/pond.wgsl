@@ -37,16 +37,18 @@ fn ripples(place: vec2f, pixel: f32) -> vec2f {
 @fragment
 fn fragment_main(in: Pond) -> LiquidOutput {
     let pixel = in.clip.xy - view.corner;
-    let ray = ray_at(pixel / view.pixels);
+    let start = position_at(pixel / view.pixels, 0.0);
+    let ray = position_at(pixel / view.pixels, 1.0) - start;
+    let eye = in.eye + rotate(in.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), start);
     let local = rotate(in.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), ray);
     let onwards = select(vec3f(-1.0), vec3f(1.0), local > vec3f(0.0));
     let rate = onwards / max(abs(local), vec3f(1e-9));
-    let entries = (-onwards * in.extent - in.eye) * rate;
-    let exits = (onwards * in.extent - in.eye) * rate;
+    let entries = (-onwards * in.extent - eye) * rate;
+    let exits = (onwards * in.extent - eye) * rate;
     let entry = max(max(entries.x, entries.y), entries.z);
     let exit = min(min(exits.x, exits.y), exits.z);
     let depth = max(entry, view.near);
-    let position = ray * depth;
+    let position = start + ray * depth;
 
     let level = rotate(in.rotation, -onwards * vec3f(entries == vec3f(entry)));
     let footprint = pixel_size(depth) / max(abs(normalize(ray).y), 0.02);
@@ -58,5 +60,5 @@ fn fragment_main(in: Pond) -> LiquidOutput {
     let thickness = max(min(exit, scene_depth_at(seen)) - depth, 0.0) * length(ray);
     let shore = 0.45 * saturate(level.y) * saturate(1.0 - direct / (0.006 * view.focus));
     let light = water_light(Water(position, normal, in.color, thickness / CLARITY, shore), seen);
-    return LiquidOutput(view.near / depth, to_pixel(light, in.clip.xy));
+    return LiquidOutput(depth_value(depth), to_pixel(light, in.clip.xy));
 }

@@ -11,7 +11,9 @@ struct Ray {
 @vertex
 fn vertex_main(@builtin(vertex_index) index: u32) -> Ray {
     let corner = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
-    return Ray(vec4f(corner, 0.0, 1.0), view.forward + corner.x * view.right + corner.y * view.up);
+    // Parallel rays would all meet the horizon, or the ground. They get a plain piece of sky.
+    let ray = select(view.forward + corner.x * view.right + corner.y * view.up, vec3f(0.0, 0.04, -1.0), view.flat_depth > 0.0);
+    return Ray(vec4f(corner, 0.0, 1.0), ray);
 }
 
 @fragment
@@ -24,7 +26,7 @@ fn fragment_main(ray: Ray) -> @location(0) vec4f {
         let descent = -direction.y * sign(view.height);
         let distance = abs(view.height) / max(descent, 1e-6);
         let lines = grid(grid_cell(direction * distance), view.grid_fine_strength, distance / view.focus);
-        light *= 1.0 - 0.25 * lines * f32(descent > 0.0);
+        light *= 1.0 - 0.25 * lines * f32(descent > 0.0 && view.flat_depth == 0.0);
     }
     return to_pixel(light, ray.clip.xy);
 }

@@ -46,7 +46,7 @@ fn smooth_depth(@builtin(position) clip: vec4f) -> @location(0) vec4f {
 }
 
 fn liquid_position(texel: vec2f) -> vec3f {
-    return ray_at(texel / view.coarse_pixels) * depth_at(texel).x;
+    return position_at(texel / view.coarse_pixels, depth_at(texel).x);
 }
 
 struct Skin {

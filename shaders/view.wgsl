@@ -2,7 +2,7 @@
 
 struct View {
     clip_from_world: mat4x4f,
-    // The ray through the clip point (x, y) is forward + x * right + y * up.
+    // With perspective, the ray through the clip point (x, y) is forward + x * right + y * up.
     right: vec3f,
     near: f32,
     up: vec3f,
@@ -28,6 +28,8 @@ struct View {
     // The camera's x and z, wrapped to the ripples' period, and their phase.
     ripple_origin: vec2f,
     ripple_phase: f32,
+    // 0 with perspective. Without it, everything is drawn as large as it would be at this depth.
+    flat_depth: f32,
     sun_from_world: mat3x3f,
     // The centre of each cascade in the sun's axes, and the inverse of its radius.
     cascades: array<vec4f, 4>,
@@ -39,19 +41,40 @@ override FULL_QUALITY = false;
 
 const GOLDEN_ANGLE = 2.39996323;
 
-// The position at a depth of one metre that shows at a share of the viewport, from its top left corner.
-fn ray_at(share: vec2f) -> vec3f {
-    return view.forward + (2.0 * share.x - 1.0) * view.right + (1.0 - 2.0 * share.y) * view.up;
+// As in src/render/camera.rs.
+const FLAT_RANGE = 512.0;
+
+// The depth that sets how large a thing at this depth is drawn.
+fn apparent(depth: f32) -> f32 {
+    return select(depth, view.flat_depth, view.flat_depth > 0.0);
+}
+
+// The way from the eye to a position, as light and haze have it.
+fn sight(position: vec3f) -> vec3f {
+    return select(position, view.forward * view.flat_depth, view.flat_depth > 0.0);
+}
+
+// What the depth buffer holds for a depth in metres.
+fn depth_value(depth: f32) -> f32 {
+    if view.flat_depth > 0.0 {
+        return 0.5 - depth / (FLAT_RANGE * view.flat_depth);
+    }
+    return view.near / max(depth, view.near);
+}
+
+// The position at a depth that shows at a share of the viewport, from its top left corner.
+fn position_at(share: vec2f, depth: f32) -> vec3f {
+    return view.forward * depth + ((2.0 * share.x - 1.0) * view.right + (1.0 - 2.0 * share.y) * view.up) * apparent(depth);
 }
 
 // The width of a pixel at a distance, in metres.
 fn pixel_size(distance: f32) -> f32 {
-    return distance * 2.0 * length(view.up) / view.pixels.y;
+    return apparent(distance) * 2.0 * length(view.up) / view.pixels.y;
 }
 
 // Right, up, and back towards the eye, as seen along the ray to a position.
 fn facing_axes(position: vec3f) -> mat3x3f {
-    let back = -normalize(position);
+    let back = -normalize(sight(position));
     let right = normalize(cross(view.up, back));
     return mat3x3f(right, cross(back, right), back);
 }

@@ -21,8 +21,8 @@ fn refracted(pixel: vec2f, position: vec3f, tilt: vec2f, thickness: f32) -> vec2
 fn water_light(water: Water, seen: vec2f) -> vec3f {
     let place = (seen + view.corner) / vec2f(textureDimensions(backdrop));
     let behind = from_pixel(textureSampleLevel(backdrop, linear_sampler, place, 0.0).rgb);
-    let distance = length(water.position);
-    let to_eye = -water.position / distance;
+    let distance = length(sight(water.position));
+    let to_eye = -sight(water.position) / distance;
     let lit = sunlight_on(water.position + view.drop_radius * water.normal, water.normal);
     let sun = SUN_COLOR * lit * saturate(dot(water.normal, view.sun));
     let daylight = ambient_light(water.normal) + 0.75 * sun;

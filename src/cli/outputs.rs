@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::Failure;
 use crate::lab::{Replay, as_text};
 use crate::physics::BodyKind;
-use crate::scene::Stage;
 use crate::scene::error::describe;
 use crate::scene::output::{self, Draft};
+use crate::scene::{Probe, Stage};
 
 /// Refuses an output that cannot be written, or that would overwrite `scene`, one of its `meshes` or another output.
 /// Each comes with its flag. Only `--save` may replace the scene that was read, and not if that is a replay.
@@ -49,16 +49,22 @@ fn same_file(a: &Path, b: &Path) -> bool {
 const POSES_HEADER: &str = "step,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz";
 const POINTS_HEADER: &str = "step,name,index,x,y,z,vx,vy,vz";
 
-/// The CSV files of `--poses` and `--points`.
+/// The CSV files of `--poses`, `--points` and `--probes`.
 pub(super) struct Tables<'a> {
     poses: Option<Table<'a>>,
     points: Option<Table<'a>>,
+    probes: Option<Table<'a>>,
 }
 
 impl<'a> Tables<'a> {
-    pub fn create(poses: Option<&'a Path>, points: Option<&'a Path>) -> Result<Self, Failure> {
-        let create = |path: Option<_>, header| path.map(|path| Table::create(path, header)).transpose();
-        Ok(Self { poses: create(poses, POSES_HEADER)?, points: create(points, POINTS_HEADER)? })
+    pub fn create([poses, points, probes]: [Option<&'a Path>; 3], stage: &Stage) -> Result<Self, Failure> {
+        let create = |path: Option<_>, header: Vec<&str>| path.map(|path| Table::create(path, &header)).transpose();
+        let names: Vec<_> = Probe::RESERVED_NAMES.into_iter().chain(stage.probe_names()).map(as_text).collect();
+        Ok(Self {
+            poses: create(poses, POSES_HEADER.split(',').collect())?,
+            points: create(points, POINTS_HEADER.split(',').collect())?,
+            probes: create(probes, names.iter().map(|name| &**name).collect())?,
+        })
     }
 
     pub fn record(&mut self, step: u64, stage: &Stage) -> Result<(), Failure> {
@@ -69,6 +75,10 @@ impl<'a> Tables<'a> {
                 let row = (step, &*name, stage.position(*body).to_array(), body.pose().rotation.to_array(), motion);
                 table.writer.serialize(row).map_err(|error| unwritable(table.path, error))?;
             }
+        }
+        if let Some(table) = &mut self.probes {
+            let row = (step, stage.world.time(), stage.readings());
+            table.writer.serialize(row).map_err(|error| unwritable(table.path, error))?;
         }
         let Some(table) = &mut self.points else { return Ok(()) };
         for matter in stage.matter() {
@@ -83,12 +93,12 @@ impl<'a> Tables<'a> {
 
     /// Whether there are tables, and all of them go to pipes that nobody reads any more.
     pub fn are_unread(&self) -> bool {
-        let mut tables = self.poses.iter().chain(&self.points).peekable();
+        let mut tables = self.poses.iter().chain(&self.points).chain(&self.probes).peekable();
         tables.peek().is_some() && tables.all(|table| table.writer.get_ref().is_unread())
     }
 
     pub fn finish(self) -> Result<(), Failure> {
-        [self.poses, self.points].into_iter().flatten().map(Table::finish).fold(Ok(()), Result::and)
+        [self.poses, self.points, self.probes].into_iter().flatten().map(Table::finish).fold(Ok(()), Result::and)
     }
 }
 
@@ -99,10 +109,10 @@ struct Table<'a> {
 
 impl<'a> Table<'a> {
     /// Flushes the header, so that a full disk shows before the run and not after it.
-    fn create(path: &'a Path, header: &str) -> Result<Self, Failure> {
+    fn create(path: &'a Path, header: &[&str]) -> Result<Self, Failure> {
         let draft = Draft::create(path).map_err(|error| unwritable(path, error))?;
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(draft);
-        writer.write_record(header.split(',')).map_err(|error| unwritable(path, error))?;
+        writer.write_record(header).map_err(|error| unwritable(path, error))?;
         writer.flush().map_err(|error| unwritable(path, error))?;
         Ok(Self { path, writer })
     }

@@ -31,6 +31,9 @@ pub(super) struct Args {
     /// Write the points of cloth, soft bodies, balloons, particles and liquid, as CSV
     #[arg(long, value_name = "FILE")]
     points: Option<PathBuf>,
+    /// Write what the scene's probes read, as CSV
+    #[arg(long, value_name = "FILE")]
+    probes: Option<PathBuf>,
     /// Write rows at every K-th step, as well as at step 0 and the last
     #[arg(long, value_name = "K")]
     every: Option<NonZero<u64>>,
@@ -77,8 +80,16 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
     if is_replay && !args.hold.is_empty() {
         return Err(Failure::bad_input("--hold cannot be used with a replay, which holds its own keys"));
     }
-    let wanted =
-        [("--poses", &args.poses), ("--points", &args.points), ("--record", &args.record), ("--save", &args.save)];
+    if args.probes.is_some() && scene.instruments.probes.is_empty() {
+        console::note(format_args!("warning: --probes: {} has no [[probe]]", path.display()));
+    }
+    let wanted = [
+        ("--poses", &args.poses),
+        ("--points", &args.points),
+        ("--probes", &args.probes),
+        ("--record", &args.record),
+        ("--save", &args.save),
+    ];
     outputs::check(path, scene.mesh_files(), &wanted)?;
 
     let threads = args.threads.map_or_else(cores, usize::from);
@@ -142,7 +153,7 @@ fn tabulate<'a, S: Steppable>(
     for key in args.hold.iter().filter(|key| !stage.bound_keys().contains(**key)) {
         console::note(format_args!("warning: --hold {}: no motor is bound to this key", key.name()));
     }
-    let mut tables = Tables::create(args.poses.as_deref(), args.points.as_deref())?;
+    let mut tables = Tables::create([&args.poses, &args.points, &args.probes].map(Option::as_deref), stage)?;
     tables.record(0, stage)?;
     let (taken, stepping) = simulate(subject, variant, steps, |step, subject| {
         let is_unwanted = tables.are_unread() && args.save.is_none() && args.record.is_none();

@@ -24,6 +24,9 @@
 mod clock;
 mod command;
 mod comparison;
+mod curve;
+#[cfg(feature = "app")]
+mod debug_data;
 mod equal_cost;
 #[cfg(feature = "app")]
 mod hit;
@@ -33,8 +36,7 @@ mod matter_snapshot;
 mod measure;
 #[cfg(feature = "app")]
 mod overview;
-#[cfg(feature = "app")]
-mod probe;
+mod readings;
 mod replay;
 mod report;
 mod run;
@@ -43,7 +45,11 @@ mod simulation;
 #[cfg(feature = "app")]
 mod snapshot;
 mod state;
+#[cfg(feature = "app")]
+mod study;
 mod timeline;
+#[cfg(feature = "app")]
+mod trails;
 #[cfg(feature = "app")]
 mod worker;
 
@@ -51,6 +57,7 @@ pub use command::Command;
 pub use comparison::{Comparison, Entry, Outcome};
 pub use lane::Lane;
 pub use measure::{Measures, Meter, normal_forces};
+pub use readings::Readings;
 pub use replay::Replay;
 pub use report::variant_color;
 pub use run::Run;
@@ -61,12 +68,15 @@ pub use crate::scene::Measure;
 #[cfg(feature = "app")]
 pub(crate) use {
     clock::SPEEDS,
+    curve::{Point, area, extremes},
+    debug_data::{BodyDetail, ContactPair, DebugRequest, Heat, Inspection, Trace},
     hit::Hit,
     matter_snapshot::{Geometry, MatterSnapshot, Nozzle},
     overview::Overview,
-    probe::{BodyDetail, ContactPair, Heat, Inspection, Probe, Trace},
     report::as_text,
     simulation::Simulation,
     snapshot::{BodyState, JointState, Playback, Snapshot},
+    study::{Diagram, Study},
+    trails::Strobe,
     worker::Control,
 };

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::probe::ProbeState;
+use super::debug_data::DebugState;
 use super::snapshot::Playback;
-use super::{Lane, Probe, Record, Run, Snapshot};
+use super::{DebugRequest, Lane, Readings, Record, Run, Snapshot};
 use crate::physics::{BodyId, Pose};
 
 /// Plots span this many simulated seconds, with at most about this many records.
@@ -23,6 +23,8 @@ pub(crate) struct Overview {
     pub span: RangeInclusive<f64>,
     pub records: Vec<Record>,
     pub ghost_records: Vec<Record>,
+    pub readings: Readings,
+    pub earlier_readings: Readings,
 }
 
 impl Overview {
@@ -44,12 +46,12 @@ impl Overview {
 /// What is kept between overviews.
 #[derive(Default)]
 pub(super) struct Observer {
-    pub probe: Probe,
+    pub request: DebugRequest,
     /// The poses before the last batch of steps: each variant's, and then each ghost's.
     earlier: Vec<Vec<(BodyId, Pose)>>,
     /// The time at which they were.
     earlier_time: f64,
-    probe_states: [ProbeState; crate::scene::Variant::MAX],
+    debug_states: [DebugState; crate::scene::Variant::MAX],
 }
 
 impl Observer {
@@ -60,7 +62,7 @@ impl Observer {
 
     /// Call when another run starts.
     pub fn forget(&mut self) {
-        *self = Self { probe: self.probe, ..Self::default() };
+        *self = Self { request: self.request, ..Self::default() };
     }
 
     pub fn before_steps(&mut self, run: &Run) {
@@ -73,10 +75,10 @@ impl Observer {
     }
 
     pub fn after_step(&mut self, run: &Run) {
-        for (variant, probe_state) in self.probe_states.iter_mut().enumerate() {
-            match run.lanes().get(variant).filter(|_| self.probe.trails) {
-                Some(lane) => probe_state.trails.record(run.steps(), &lane.stage().world),
-                None => probe_state.trails = Default::default(),
+        for (variant, debug_state) in self.debug_states.iter_mut().enumerate() {
+            match run.lanes().get(variant).filter(|_| self.request.trails || self.request.strobe) {
+                Some(lane) => debug_state.trails.record(run.steps(), &lane.stage().world),
+                None => debug_state.trails = Default::default(),
             }
         }
     }
@@ -89,9 +91,12 @@ impl Observer {
         let mut earlier = self.earlier.iter();
         let mut capture = |lane: &Lane| Snapshot::capture(lane, earlier.next().map_or(&[], Vec::as_slice), seconds);
         let mut lanes = Vec::new();
-        for (variant, (lane, probe_state)) in run.lanes().iter().zip(&mut self.probe_states).enumerate() {
-            let probe = Probe { inspected: self.probe.inspected.filter(|_| variant == self.probe.focus), ..self.probe };
-            let debug_data = probe_state.gather(&probe, lane, run.steps(), is_running);
+        for (variant, (lane, debug_state)) in run.lanes().iter().zip(&mut self.debug_states).enumerate() {
+            let request = DebugRequest {
+                inspected: self.request.inspected.filter(|_| variant == self.request.focus),
+                ..self.request
+            };
+            let debug_data = debug_state.gather(&request, lane, (run.steps(), run.rate()), is_running);
             lanes.push(Arc::new(Snapshot { debug_data, ..capture(lane) }));
         }
         let span = plot_span(run);
@@ -104,12 +109,15 @@ impl Observer {
                 step: run.steps(),
                 end: run.end(),
                 commands: run.timeline.log.len(),
+                is_disturbed: run.timeline.log.last().is_some_and(|entry| entry.step > 0),
                 departure: run.departure(),
                 ..playback
             },
             records: shown(run.records()),
             ghost_records: shown(run.ghost_records()),
             span,
+            readings: run.readings().clone(),
+            earlier_readings: run.earlier_readings().clone(),
         }
     }
 }

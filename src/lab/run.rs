@@ -2,15 +2,18 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::sync::Arc;
 
 use super::state::{Options, RunState};
 use super::timeline::Timeline;
-use super::{Command, Lane, Record, Replay, equal_cost, report};
+use super::{Command, Lane, Readings, Record, Replay, equal_cost, report};
 use crate::physics::{Error, LiquidDevice, Settings};
 use crate::scene::{Keys, Lesson, Scene, Stage};
 
 /// How many bytes the keyframes may take unless told: a small share of any desktop's memory.
 pub(super) const DEFAULT_BUDGET: usize = 512_000_000;
+/// A run of fewer seconds, such as one that a slider ends as it moves, does not displace the one before as the last run.
+const SHORTEST_RUN: f64 = 0.5;
 
 /// One to four variants of a scene in lockstep. Every step that it has taken can be reached again.
 pub struct Run {
@@ -18,6 +21,8 @@ pub struct Run {
     pub(super) timeline: Timeline,
     /// What followed before the last branch.
     ghost: Option<Timeline>,
+    /// What the probes read before the last restart.
+    last_run: Readings,
     options: Options,
     budget: usize,
 }
@@ -31,9 +36,10 @@ impl Run {
     /// A run at step 0 of a recording, which its steps then follow.
     pub fn play(replay: &Replay, threads: usize) -> Result<Self, Error> {
         let Replay { scene, log, hashes } = replay.clone();
-        let options = Options { threads, measuring: true, recording: false };
-        let timeline = Timeline::new(RunState::start(&scene)?, log, hashes, options);
-        Ok(Self { scene, timeline, ghost: None, options, budget: DEFAULT_BUDGET })
+        let instruments = Arc::new(scene.tagged_instruments());
+        let options = Options { threads, measuring: true, recording: false, instruments, studied: None };
+        let timeline = Timeline::new(RunState::start(&scene)?, log, hashes, &options);
+        Ok(Self { scene, timeline, ghost: None, last_run: Readings::default(), options, budget: DEFAULT_BUDGET })
     }
 
     /// The variants, of which there is at least one.
@@ -100,7 +106,10 @@ impl Run {
             self.timeline.now.apply(&commands[0])?;
         }
         commands.into_iter().for_each(|command| self.timeline.record(command));
-        self.timeline.now.prepare(self.options);
+        self.timeline.now.prepare(&self.options);
+        if self.steps() == 0 {
+            self.timeline.read_probes();
+        }
         Ok(())
     }
 
@@ -118,7 +127,7 @@ impl Run {
 
     /// Takes one step. Returns a notice for each body lost, joint broken and variant diverged, and of a departure.
     pub fn step(&mut self) -> Vec<String> {
-        let notices = self.timeline.advance(self.options, self.timeline_budget());
+        let notices = self.timeline.advance(&self.options, self.timeline_budget());
         while !self.approach_ghost(self.steps()) {}
         notices
     }
@@ -131,12 +140,12 @@ impl Run {
     /// Does one step's worth of a [`Run::seek`], and returns whether that was the last.
     pub fn approach(&mut self, step: u64) -> bool {
         let step = step.min(self.end());
-        self.timeline.approach(step, self.options, self.timeline_budget()) & self.approach_ghost(step)
+        self.timeline.approach(step, &self.options, self.timeline_budget()) & self.approach_ghost(step)
     }
 
     fn approach_ghost(&mut self, step: u64) -> bool {
         let share = self.timeline_budget();
-        self.ghost.as_mut().is_none_or(|ghost| ghost.approach(step, self.options, share))
+        self.ghost.as_mut().is_none_or(|ghost| ghost.approach(step, &self.options, share))
     }
 
     /// Forgets all that happened but keeps the variants, so that one scene can be tried under several settings.
@@ -147,8 +156,10 @@ impl Run {
     /// Restarts from another scene, and returns the run that it replaces.
     pub(super) fn restart_from(&mut self, scene: Scene) -> Result<Self, Error> {
         let scene = self.with_variants(scene, 0);
-        let timeline = Timeline::new(RunState::start(&scene)?, Vec::new(), Vec::new(), self.options);
-        Ok(std::mem::replace(self, Self { scene, timeline, ghost: None, ..*self }))
+        let options = Options { instruments: Arc::new(scene.tagged_instruments()), ..self.options };
+        let timeline = Timeline::new(RunState::start(&scene)?, Vec::new(), Vec::new(), &options);
+        let last_run = if self.readings().end() < SHORTEST_RUN { &self.last_run } else { self.readings() }.clone();
+        Ok(std::mem::replace(self, Self { scene, timeline, ghost: None, last_run, options, ..*self }))
     }
 
     /// Shows the present as `edit` would leave it, and logs nothing. The true present waits in `kept`, and a call with
@@ -205,6 +216,34 @@ impl Run {
         &self.timeline.records
     }
 
+    /// What the probes have read at each step, those ahead of the present included.
+    pub fn readings(&self) -> &Readings {
+        &self.timeline.readings
+    }
+
+    /// What they read in the ghost or, with none, before the last restart.
+    pub fn earlier_readings(&self) -> &Readings {
+        self.ghost.as_ref().map_or(&self.last_run, |ghost| &ghost.readings)
+    }
+
+    /// They are as a stage has them. A new probe is given as much of the past as half a second's work can reach.
+    #[cfg(feature = "app")]
+    pub(super) fn set_instruments(&mut self, instruments: crate::scene::Instruments) {
+        self.options.instruments = Arc::new(instruments);
+        self.prepare();
+        if self.timeline.readings.keep_only(&self.options.instruments.probes) {
+            let start = std::time::Instant::now();
+            self.timeline.read_again(&self.options, self.timeline_budget(), || start.elapsed().as_secs_f32() < 0.5);
+        }
+    }
+
+    /// Has every step find the forces on one body.
+    #[cfg(feature = "app")]
+    pub(super) fn set_studied(&mut self, body: Option<crate::scene::Tag>) {
+        self.options.studied = body;
+        self.prepare();
+    }
+
     /// Writes [`Run::records`] as CSV, with a row for each step of each variant.
     pub fn write_csv(&self, out: impl io::Write) -> io::Result<()> {
         let rows = self.records().iter().flat_map(|record| {
@@ -227,7 +266,10 @@ impl Run {
     }
 
     fn prepare(&mut self) {
-        [&mut self.timeline].into_iter().chain(&mut self.ghost).for_each(|timeline| timeline.now.prepare(self.options));
+        [&mut self.timeline]
+            .into_iter()
+            .chain(&mut self.ghost)
+            .for_each(|timeline| timeline.now.prepare(&self.options));
     }
 
     /// Sets how many bytes the keyframes may take, 512 MB at first. With fewer, a seek takes longer.
@@ -254,6 +296,7 @@ impl Run {
     pub fn replay(&self) -> Replay {
         let Timeline { log, hashes, chosen_device, .. } = &self.timeline;
         let mut replay = Replay { scene: self.scene.clone(), log: log.clone(), hashes: hashes.clone() };
+        replay.scene.set_tagged_instruments(&self.options.instruments);
         chosen_device.iter().for_each(|device| replay.replace_device(LiquidDevice::Auto, *device));
         replay
     }

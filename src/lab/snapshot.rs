@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
 
+use super::debug_data::{BodyDetail, DebugData};
 use super::matter_snapshot::{FieldState, MatterSnapshot, ray_liquid};
-use super::probe::{BodyDetail, DebugData};
 use super::{Hit, Lane, Measures};
 use crate::physics::fluid::droplets::Droplets;
 use crate::physics::{AirPocket, BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
@@ -53,6 +53,8 @@ pub(crate) struct Playback {
     pub end: u64,
     /// How many commands have been recorded.
     pub commands: usize,
+    /// Whether any of them has touched the world since its first step.
+    pub is_disturbed: bool,
     /// The step that a seek is still on its way to.
     pub seeking: Option<u64>,
     /// The first step at which playback differed from the recording.
@@ -230,7 +232,7 @@ impl Snapshot {
         }
     }
 
-    /// It is empty unless the probe asked for bodies.
+    /// It is empty unless the request asked for bodies.
     pub fn details(&self) -> impl Iterator<Item = (&BodyState, &BodyDetail)> {
         self.bodies.iter().zip(&self.debug_data.bodies)
     }

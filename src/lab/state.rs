@@ -1,10 +1,12 @@
 //! All the variants of a run at one step, and the two ways in which they change: a command, and a step.
 
+use std::sync::Arc;
+
 use super::lane::LIVE_PROBES;
 use super::{Command, Lane, Meter};
 use crate::physics::{Choice, Error, Stats};
 use crate::scene::error::quote;
-use crate::scene::{Scene, Variant};
+use crate::scene::{Instruments, Scene, Tag, Variant};
 
 /// The bytes that a copy of a stage holds for each body, contact and joint, with room for its pairs and its name.
 const BYTES_PER_BODY: usize = 1400;
@@ -16,11 +18,14 @@ const BYTES_PER_STAGE: usize = 8192;
 const HASHED_POINTS: usize = 1024;
 
 /// How a run is played. None of it changes the motion.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Options {
     pub threads: usize,
     pub measuring: bool,
     pub recording: bool,
+    /// These two are as a stage has them.
+    pub instruments: Arc<Instruments>,
+    pub studied: Option<Tag>,
 }
 
 #[derive(Clone, Default)]
@@ -55,7 +60,9 @@ impl RunState {
     pub fn apply(&mut self, command: &Command) -> Result<(), Error> {
         match command {
             Command::Configure { variant, settings } => {
-                self.lane(*variant)?.stage.world.set_settings(*settings)?;
+                let stage = &mut self.lane(*variant)?.stage;
+                stage.world.set_settings(*settings)?;
+                stage.forget_forces();
                 // A world that runs alone is labelled by its solver.
                 if let [alone] = &mut self.lanes[..] {
                     settings.solver.name().clone_into(&mut alone.label);
@@ -86,8 +93,10 @@ impl RunState {
         self.lanes.get_mut(variant).ok_or_else(|| Error::invalid("variant", format!("must be below {count}")))
     }
 
-    pub fn prepare(&mut self, options: Options) {
+    pub fn prepare(&mut self, options: &Options) {
         for lane in &mut self.lanes {
+            lane.stage.instruments.clone_from(&options.instruments);
+            lane.stage.studied = options.studied;
             let world = &mut lane.stage.world;
             world.set_threads(options.threads);
             world.set_recording(options.recording);

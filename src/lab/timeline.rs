@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::command::TimedCommand;
 use super::state::{Options, RunState};
-use super::{Command, Lane, Measures};
+use super::{Command, Lane, Measures, Readings};
 use crate::physics::LiquidDevice;
 use crate::scene::Variant;
 
@@ -47,6 +47,7 @@ pub(super) struct Timeline {
     pub keyframes: Keyframes,
     /// The measures since the last split.
     pub records: VecDeque<Record>,
+    pub readings: Readings,
     /// The labels of the variants in `records`. The present may be from before their split.
     pub labels: Vec<String>,
     /// The furthest step that has been shown, so that passing over it again is not measured twice.
@@ -58,12 +59,13 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(mut now: RunState, log: Vec<TimedCommand>, hashes: Vec<u16>, options: Options) -> Self {
+    pub fn new(mut now: RunState, log: Vec<TimedCommand>, hashes: Vec<u16>, options: &Options) -> Self {
         now.prepare(options);
         let keyframes = Keyframes::new(&now);
         let labels = now.labels();
         let mut timeline = Self { now, log, hashes, keyframes, labels, ..Self::default() };
         timeline.catch_up(options);
+        timeline.read_probes();
         timeline
     }
 
@@ -86,7 +88,7 @@ impl Timeline {
     }
 
     /// Takes one step, and then the commands that were given after it.
-    pub fn advance(&mut self, options: Options, budget: usize) -> Vec<String> {
+    pub fn advance(&mut self, options: &Options, budget: usize) -> Vec<String> {
         let mut notices = self.now.advance();
         let step = self.now.step;
         let hash = self.now.hash();
@@ -107,13 +109,43 @@ impl Timeline {
             let measures = self.now.lanes.iter().map(Lane::measures).collect();
             self.records.push_back(Record { step, time: self.now.time, measures });
         }
+        self.read_probes();
         self.keyframes.offer(&self.now, budget);
         self.catch_up(options);
         self.seen = self.seen.max(step);
         notices
     }
 
-    fn catch_up(&mut self, options: Options) {
+    pub fn read_probes(&mut self) {
+        for (variant, Lane { stage, .. }) in self.now.lanes.iter().enumerate() {
+            let probes = &stage.instruments.probes;
+            if !probes.is_empty() {
+                self.readings.record((self.now.step, self.now.time), variant, probes, &stage.readings());
+            }
+        }
+    }
+
+    /// Takes the steps that have been shown again, the latest stretch first, so that new probes have a past.
+    #[cfg(feature = "app")]
+    pub fn read_again(&mut self, options: &Options, budget: usize, has_time: impl Fn() -> bool) {
+        let present = std::mem::take(&mut self.now);
+        let mut end = Some(self.seen);
+        while let Some(last) = end.filter(|_| has_time()) {
+            self.now = self.keyframes.before(last.saturating_sub(1)).clone();
+            self.now.prepare(options);
+            self.catch_up(options);
+            end = Some(self.now.step).filter(|first| (1..last).contains(first));
+            if self.now.step == 0 {
+                self.read_probes();
+            }
+            while self.now.step < last && has_time() {
+                self.advance(options, budget);
+            }
+        }
+        self.now = present;
+    }
+
+    fn catch_up(&mut self, options: &Options) {
         while let Some(entry) = self.log.get(self.now.applied).filter(|entry| entry.step <= self.now.step) {
             // A run that has departed may have lost the body that a command names.
             if self.now.apply(&entry.command).is_ok() && matches!(entry.command, Command::Split { .. }) {
@@ -130,7 +162,7 @@ impl Timeline {
     }
 
     /// Jumps to a keyframe or takes a step, whichever brings `step` nearer. Returns whether it is there.
-    pub fn approach(&mut self, step: u64, options: Options, budget: usize) -> bool {
+    pub fn approach(&mut self, step: u64, options: &Options, budget: usize) -> bool {
         let keyframe = self.keyframes.before(step);
         // A ghost has no steps before its first keyframe.
         let step = step.max(keyframe.step);
@@ -153,6 +185,7 @@ impl Timeline {
             hashes: self.hashes.clone(),
             labels: self.labels.clone(),
             records: self.records.split_off(self.records.partition_point(|record| record.step <= step)),
+            readings: self.readings.clone(),
             seen: std::mem::replace(&mut self.seen, step),
             departure: self.departure,
             chosen_device: self.chosen_device,
@@ -160,6 +193,7 @@ impl Timeline {
         };
         self.log.truncate(future.now.applied);
         self.hashes.truncate(step as usize);
+        self.readings.truncate((step, future.now.time));
         self.departure = self.departure.filter(|&departure| departure <= step);
         future
     }

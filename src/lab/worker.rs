@@ -11,10 +11,10 @@ use super::overview::Observer;
 use super::run::DEFAULT_BUDGET;
 use super::snapshot::Playback;
 use super::state::RunState;
-use super::{Command, Heat, Lane, Overview, Probe, Run};
+use super::{Command, DebugRequest, Heat, Lane, Overview, Run};
 use crate::physics::{BodyKind, BodyRef, Error};
 use crate::scene::error::quote;
-use crate::scene::{Edit, Scene, Stage};
+use crate::scene::{Edit, Instruments, Scene, Stage};
 
 /// Steps that are due run together for up to this long, and then share one overview.
 const BATCH_TIME: Duration = Duration::from_millis(12);
@@ -32,7 +32,9 @@ pub(crate) enum Control {
     Apply(Command),
     SetRunning(bool),
     SetSpeed(f64),
-    Probe(Probe),
+    DebugRequest(DebugRequest),
+    /// They know bodies and joints by the numbers of their tags.
+    SetInstruments(Box<Instruments>),
     Step,
     StepBack,
     Seek(u64),
@@ -151,7 +153,7 @@ impl Worker {
         use Control::*;
         self.playback.handled += 1;
         let needs_present = matches!(control, Apply(_) | Change(_) | Sketch(..) | EndSketch | Step | Read(_));
-        if !matches!(control, Sketch(..) | Read(_) | Probe(_) | SetRunning(_) | SetSpeed(_)) {
+        if !matches!(control, Sketch(..) | Read(_) | DebugRequest(_) | SetRunning(_) | SetSpeed(_)) {
             self.run.preview_edit(None, &mut self.unsketched);
         }
         if needs_present {
@@ -164,7 +166,8 @@ impl Worker {
             }
             SetRunning(running) => self.running = running,
             SetSpeed(speed) => self.clock.set_speed(speed),
-            Probe(probe) => self.observer.probe = probe,
+            DebugRequest(request) => self.observer.request = request,
+            SetInstruments(instruments) => self.run.set_instruments(*instruments),
             Step => self.step(1),
             StepBack => {
                 self.playback.seeking = Some(self.playback.seeking.unwrap_or(self.run.steps()).saturating_sub(1));
@@ -226,9 +229,10 @@ impl Worker {
     /// Follows the run, which a command, or a step of a recording, may have split or given a new rate.
     fn sync_options(&mut self) {
         self.has_split |= self.run.lanes().len() > 1;
-        self.run.set_measuring(self.has_split || self.observer.probe.heat == Some(Heat::Jitter));
+        self.run.set_measuring(self.has_split || self.observer.request.heat == Some(Heat::Jitter));
         // It is always on, so that an overlay that is turned on while paused is right about the last step.
         self.run.set_recording(true);
+        self.run.set_studied(self.observer.request.studied);
         self.clock.rate = self.run.rate();
     }
 

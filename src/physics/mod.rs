@@ -44,5 +44,6 @@ pub use settings::{
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
 pub use solver::Treatment;
 pub use world::{
-    Contact, ContactEvent, ContactPoint, Hand, JointRef, LostBody, MatterRef, RayHit, Stats, SweptPath, TreeBox, World,
+    Agent, Contact, ContactEvent, ContactPoint, Force, FreeBody, Hand, JointRef, LostBody, MatterRef, RayHit, Stats,
+    SweptPath, Totals, TreeBox, World,
 };

@@ -250,7 +250,7 @@ fn is_floor(solid: &Solid, size: Vec3) -> bool {
 fn crop_floor(pose: Pose, extent: Vec3, camera: &Camera) -> (DVec3, Vec3) {
     let rotation = pose.rotation.as_dquat().normalize();
     let eye = rotation.conjugate() * (camera.position - pose.position);
-    let reach = f64::from(100.0 * camera.focus + 300.0);
+    let reach = f64::from(100.0 * camera.focus + if camera.is_flat { 0.0 } else { 300.0 });
     let extent = extent.as_dvec3();
     let [low, high] = [eye - reach, eye + reach].map(|corner| corner.clamp(-extent, extent));
     (pose.position + rotation * low.midpoint(high), (0.5 * (high - low)).as_vec3())
@@ -263,7 +263,7 @@ mod tests {
 
     fn batches_seen_from(eye: DVec3, shapes: &[Shape], kind: BodyKind, position: DVec3) -> Batches {
         let (mut batches, mut pool) = (Batches::default(), Pool::new(64));
-        let camera = Camera { position: eye, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0 };
+        let camera = Camera { position: eye, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0, is_flat: false };
         let solid = |shape| Solid { kind, ..Solid::new(shape, Pose { position, ..Pose::default() }, [0; 3]) };
         shapes.iter().for_each(|shape| batches.push_solid(&camera, &mut pool, &solid(shape)));
         batches
@@ -299,7 +299,7 @@ mod tests {
     fn a_hull_that_the_pool_has_no_room_for_gets_a_call_which_goes_when_it_does() {
         let rock = Shape::Hull(Hull::new(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]).unwrap());
         let (mut batches, mut pool) = (Batches::default(), Pool::new(0));
-        let camera = Camera { position: DVec3::Z, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0 };
+        let camera = Camera { position: DVec3::Z, rotation: Quat::IDENTITY, fov: 1.0, focus: 10.0, is_flat: false };
         (0..2).for_each(|_| batches.push_solid(&camera, &mut pool, &Solid::new(&rock, Pose::default(), [0; 3])));
         assert_eq!(batches.all[FLOORS + 1].instances.len(), 2);
         (0..2).for_each(|_| batches.clear(false));

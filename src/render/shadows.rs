@@ -70,8 +70,13 @@ mod tests {
     #[test]
     fn each_cascade_holds_the_far_corners_of_its_slice() {
         let size = Vec2::new(1280.0, 720.0);
-        let camera =
-            Camera { position: DVec3::splat(5000.0), rotation: Quat::from_rotation_y(2.0), fov: 0.8, focus: 12.0 };
+        let camera = Camera {
+            position: DVec3::splat(5000.0),
+            rotation: Quat::from_rotation_y(2.0),
+            fov: 0.8,
+            focus: 12.0,
+            is_flat: false,
+        };
         for (cascade, end) in fit_cascades(&camera, size, Quality::Full).iter().zip(Quality::Full.cascade_ends()) {
             for corner in [Vec2::ZERO, size] {
                 let direction = camera.ray(corner, size).direction;

@@ -28,7 +28,13 @@ fn draw(gpu: &Gpu, quality: Quality, kind: CloudKind) -> RgbImage {
     let hull = Shape::Hull(hull.unwrap());
     let solid = Solid::new(&hull, Pose { position: DVec3::new(-0.6, 1.0, 0.0), ..Pose::default() }, [220, 20, 20]);
     let picture = Picture {
-        camera: Camera { position: DVec3::new(0.0, 1.0, 3.0), rotation: Quat::IDENTITY, fov: 0.8, focus: 3.0 },
+        camera: Camera {
+            position: DVec3::new(0.0, 1.0, 3.0),
+            rotation: Quat::IDENTITY,
+            fov: 0.8,
+            focus: 3.0,
+            is_flat: false,
+        },
         solids: std::iter::once(solid),
         extras: Vec::new(),
         links: std::iter::empty(),

@@ -32,7 +32,7 @@ struct View {
     clarity: f32,
     ripple_origin: Vec2,
     ripple_phase: f32,
-    padding: f32,
+    flat_depth: f32,
     sun_from_world: Mat3A,
     cascades: [Vec4; 4],
 }
@@ -86,7 +86,7 @@ impl Uniforms {
             clarity: matter.clarity,
             ripple_origin: (DVec2::new(camera.position.x, camera.position.z) % RIPPLE_PERIOD).as_vec2(),
             ripple_phase: (RIPPLE_RATE * matter.time % std::f64::consts::TAU) as f32,
-            padding: 0.0,
+            flat_depth: if camera.is_flat { camera.focus } else { 0.0 },
             sun_from_world: shadows::sun_from_world().into(),
             cascades: shadows::fit_cascades(camera, pixels, quality),
         };

@@ -26,6 +26,9 @@ macro_rules! builtin {
     ($name:literal, $category:expr, $preview_steps:literal) => {
         Builtin::new($name, $category, $preview_steps, include_str!(concat!("../../scenes/", $name, ".toml")))
     };
+    (classroom $name:literal, $preview_steps:literal) => {
+        Builtin::new($name, CLASSROOM, $preview_steps, include_str!(concat!("../../scenes/classroom/", $name, ".toml")))
+    };
     // A lesson's variants start alike, so its picture waits until they differ.
     (lesson $name:literal) => {
         Builtin {
@@ -42,6 +45,8 @@ const CLOTH: &str = "Cloth";
 const SOFT: &str = "Soft bodies";
 const PARTICLES: &str = "Particles";
 const LIQUID: &str = "Liquid";
+/// The category of the scenes that hold a measurement against a formula.
+pub const CLASSROOM: &str = "Classroom";
 
 /// The name of the scene that the sandbox opens when given none.
 pub const OPENING: &str = ALL[0].name;
@@ -92,6 +97,17 @@ pub const ALL: &[Builtin] = &[
     builtin!("spin", MOTION, 0),
     builtin!("pile", STACKS, 45),
     builtin!("avalanche", MOTION, 0),
+    builtin!(classroom "projectile", 170),
+    builtin!(classroom "pendulum", 0),
+    builtin!(classroom "spring", 0),
+    builtin!(classroom "resonance", 0),
+    builtin!(classroom "incline", 0),
+    builtin!(classroom "collision", 0),
+    builtin!(classroom "rolling-race", 200),
+    builtin!(classroom "buoyancy", 120),
+    builtin!(classroom "orbit", 0),
+    builtin!(classroom "gyroscope", 0),
+    builtin!(classroom "double-pendulum", 150),
     builtin!(lesson "four-solvers"),
     builtin!(lesson "why-stacks-jitter"),
     builtin!(lesson "warm-starting"),

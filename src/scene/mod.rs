@@ -37,13 +37,16 @@ mod warnings;
 
 pub use error::SceneError;
 pub(crate) use format::describe_changes;
-#[cfg(feature = "app")]
-pub(crate) use format::{angles_of, from_angles};
 pub(crate) use limits::MAX_BODIES;
 pub use model::{
-    Binding, Color, Edit, Group, Key, Keys, Lesson, Measure, Scene, SceneBody, SceneField, SceneJoint, SceneMatter,
-    Tag, Variant, View,
+    Adjustable, Aid, Binding, Color, Edit, Finding, Graph, Group, Instruments, Key, Keys, Lesson, Measure, Probe,
+    Quantity, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, Slider, Subject, Tag, Take, Variant, View,
 };
 pub(crate) use model::{Change, Item};
 pub(crate) use overrides::{override_variants, set_key};
 pub use stage::{Directory, Stage};
+#[cfg(feature = "app")]
+pub(crate) use {
+    format::{angles_of, from_angles},
+    model::Formula,
+};

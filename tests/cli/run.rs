@@ -166,3 +166,16 @@ fn matter_that_leaves_the_world_is_warned_of_and_counted() {
         assert!(out.contains(r#""lost_points":64"#) && errors.lines().count() == 1, "{out}{errors}");
     }
 }
+
+#[test]
+fn probes_has_a_column_for_each_at_the_steps_of_the_poses_and_a_name_stays_text() {
+    let folder = Folder::new();
+    let probes = "[[probe]]\nname = '=1+1'\nof = 'zed'\nquantity = 'ay'\n[[probe]]\nof = 'lift'\nquantity = 'y'";
+    folder.write("scene.toml", &format!("{SCENE}{probes}"));
+    folder.succeed("run scene.toml --steps 45 --every 30 --probes probes.csv");
+    assert!(folder.read("probes.csv").starts_with("step,time,'=1+1,lift y\n"));
+    let rounded = |cell: &str| (cell.parse::<f64>().unwrap() * 100.0).round() / 100.0;
+    let rows: Vec<Vec<_>> = folder.rows("probes.csv").iter().map(|row| row.iter().map(rounded).collect()).collect();
+    assert_eq!(rows, [[0.0, 0.0, -9.81, 0.0], [30.0, 0.5, -9.81, 0.5], [45.0, 0.75, -9.81, 0.75]]);
+    folder.assert_refused("run scene.toml --steps 1 --probes scene.toml", "overwrite the scene file");
+}

@@ -1,11 +1,13 @@
 //! The lab without its window: variants, measures, rewind, replays, comparisons and lessons.
 
+mod classroom;
 mod comparisons;
 mod history;
 mod lessons;
 mod matter;
 mod measures;
 mod memory;
+mod probes;
 mod replays;
 mod variants;
 

@@ -24,7 +24,10 @@ fn furthest_move(scene: &Scene, steps: u32, stem: &str) -> f64 {
 #[test]
 fn every_file_in_the_scenes_folder_is_built_in_with_its_title_and_a_camera() {
     let list = |folder| std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let files = list("scenes").chain(list("scenes/lessons")).filter(|entry| entry.as_ref().unwrap().path().is_file());
+    let files = ["scenes", "scenes/lessons", "scenes/classroom"]
+        .into_iter()
+        .flat_map(list)
+        .filter(|entry| entry.as_ref().unwrap().path().is_file());
     assert_eq!(files.count(), builtin::ALL.len());
     for builtin in builtin::ALL {
         let scene = load(builtin.name);
@@ -37,7 +40,7 @@ fn every_file_in_the_scenes_folder_is_built_in_with_its_title_and_a_camera() {
 
 #[test]
 fn every_scene_runs_with_nothing_lost_or_under_the_ground() {
-    for builtin in builtin::ALL.iter().filter(|builtin| !builtin.is_lesson) {
+    for builtin in builtin::ALL.iter().filter(|builtin| !builtin.is_lesson && builtin.category != builtin::CLASSROOM) {
         let scene = load(builtin.name);
         let steps = if !scene.matter.is_empty() {
             30

@@ -9,6 +9,7 @@ mod fuzz;
 mod generators;
 mod gltf;
 mod import;
+mod instruments;
 mod joints;
 mod lessons;
 mod machines;

@@ -1,10 +1,12 @@
-//! Screenshots and clips, each as a job that another thread can draw and write.
+//! Screenshots, pictures of graphs and clips, each as a job that another thread can draw and write.
 
 use glam::UVec2;
 use image::{ImageFormat, RgbImage};
 
 use super::HeadlessRenderer;
+use crate::app::Notebook;
 use crate::app::document::{Job, write_bytes};
+use crate::app::panels::Graphs;
 use crate::app::viewport::{ViewState, Viewport};
 use crate::render::{Gif, Gpu, Quality};
 
@@ -21,6 +23,18 @@ pub fn screenshot_job(view_state: ViewState, pixels: UVec2) -> Job {
         let gpu = Gpu::headless()?;
         let size = pixels.clamp(UVec2::ONE, UVec2::splat(gpu.max_side()));
         write_bytes(path, png(&HeadlessRenderer::new(gpu, Quality::Full).render(&view_state, size)?))
+    })
+}
+
+/// The graphs one under another, dark on white as a report wants them.
+pub fn graphs_job(mut graphs: Graphs, notebook: Notebook, view_state: ViewState) -> Job {
+    const SCALE: f32 = 2.0;
+    Box::new(move |path| {
+        let gpu = Gpu::headless()?;
+        let pixels = (Graphs::sheet_size(&notebook) * SCALE).as_uvec2().min(UVec2::splat(gpu.max_side()));
+        let composition = view_state.compose(egui::Rect::ZERO);
+        let show = |context: &egui::Context| graphs.sheet(context, &notebook, &composition.view_state);
+        write_bytes(path, png(&HeadlessRenderer::new(gpu, Quality::Light).draw(&composition, pixels, SCALE, show)?))
     })
 }
 

@@ -7,7 +7,7 @@ use glam::UVec2;
 use image::RgbImage;
 
 use crate::app::panels::{install_theme, poster_areas, show_poster};
-use crate::app::viewport::{Painter, UiFrame, ViewState, rect_of_size};
+use crate::app::viewport::{Composition, Painter, UiFrame, ViewState, rect_of_size};
 use crate::render::{Gpu, GpuError, Offscreen, PixelRect, Quality, Renderer};
 
 /// Labels grow with a picture that is taller than this many pixels.
@@ -38,17 +38,27 @@ impl HeadlessRenderer {
     /// Variants get their labels and, if there is room, a plot.
     pub fn render(&mut self, view_state: &ViewState, size: UVec2) -> Result<RgbImage, GpuError> {
         let scale = (size.min_element() as f32 / PLAIN_HEIGHT).max(1.0);
-        let screen = rect_of_size(size.as_vec2() / scale);
-        let (views, plot) = poster_areas(screen, view_state);
+        let (views, plot) = poster_areas(rect_of_size(size.as_vec2() / scale), view_state);
         let composition = view_state.clone().compose(views);
+        self.draw(&composition, size, scale, |context| show_poster(context, &composition, plot))
+    }
 
+    /// A composition under what `show` puts on it. `scale` is the pixels in a point.
+    pub(super) fn draw(
+        &mut self,
+        composition: &Composition,
+        size: UVec2,
+        scale: f32,
+        mut show: impl FnMut(&Context),
+    ) -> Result<RgbImage, GpuError> {
+        let screen = rect_of_size(size.as_vec2() / scale);
         let mut input = RawInput { screen_rect: Some(screen), ..RawInput::default() };
         input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
         let mut shapes = Vec::new();
         let mut textures = TexturesDelta::default();
         // Labels find their sizes in one pass, and a plot its axes in the next.
         for _ in 0..3 {
-            let output = self.context.run_pass(input.clone(), |context| show_poster(context, &composition, plot));
+            let output = self.context.run_pass(input.clone(), |context| show(context));
             textures.append(output.textures_delta);
             shapes = output.shapes;
         }
@@ -57,7 +67,7 @@ impl HeadlessRenderer {
         let Self { gpu, painter, .. } = self;
         let target = Offscreen::new(gpu, size);
         let frame = UiFrame { shapes: &shapes, textures: &mut textures, pixels_per_point: scale };
-        let painted = gpu.guard(|| painter.paint(gpu, &target.view, &composition, frame));
+        let painted = gpu.guard(|| painter.paint(gpu, &target.view, composition, frame));
         textures.clear();
         painted.and_then(|()| target.read(gpu))
     }

@@ -4,6 +4,6 @@ mod clip;
 mod headless;
 mod thumbnails;
 
-pub use clip::{Clip, png, screenshot_job};
+pub use clip::{Clip, graphs_job, png, screenshot_job};
 pub use headless::HeadlessRenderer;
 pub use thumbnails::Thumbnails;

@@ -7,13 +7,16 @@ use crate::app::playback::Player;
 use crate::lab::{Run, Simulation};
 use crate::scene::error::describe;
 use crate::scene::output::write_atomically;
-use crate::scene::{Scene, View};
+use crate::scene::{Aid, Scene, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportKind {
     State,
     Replay,
     Measures,
+    Readings,
+    Trials,
+    Graphs,
     Screenshot,
     Clip,
 }
@@ -24,6 +27,9 @@ impl ExportKind {
             Self::State => "state.toml",
             Self::Replay => "run.replay",
             Self::Measures => "measures.csv",
+            Self::Readings => "readings.csv",
+            Self::Trials => "trials.csv",
+            Self::Graphs => "graphs.png",
             Self::Screenshot => "screenshot.png",
             Self::Clip => "clip.gif",
         }
@@ -53,10 +59,10 @@ pub fn state_job(player: &mut Player, finish: impl FnOnce(Scene) -> Scene + Send
 }
 
 /// `is_overridden` is whether the run has other settings than any recording that it plays.
-pub fn replay_job(simulation: &mut Simulation, view: View, is_overridden: bool) -> Job {
+pub fn replay_job(simulation: &mut Simulation, (view, show): (View, Vec<Aid>), is_overridden: bool) -> Job {
     let read = move |run: &Run| {
         let mut replay = run.replay();
-        replay.scene.camera = Some(view);
+        (replay.scene.camera, replay.scene.instruments.show) = (Some(view), show);
         let stage = run.stage();
         let places = stage.world.bodies().filter_map(|body| Some((stage.name(body.id())?, body.pose().position)));
         replay.scene.keep_in_view(places);

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::{JointRequest, Motion, Revision};
 use crate::physics::{Pose, Settings};
-use crate::scene::{Group, Tag};
+use crate::scene::{Group, Instruments, Tag};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditAction {
@@ -39,6 +39,10 @@ pub enum EditAction {
     /// Changes whichever settings differ between the two.
     Configure(Box<[Settings; 2]>),
     Describe([String; 2]),
+    /// Replaces the probes, graphs, sliders and results.
+    Equip(Box<Instruments>),
+    /// Moves the slider of this name, and restarts.
+    Slide(String, f64),
     /// Names the control that now has the pointer or the keyboard. All that it does meanwhile is one step to undo.
     Gesture(Option<egui::Id>),
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Selection;
 use crate::lab::Replay;
-use crate::scene::{Group, Item, Scene, Tag};
+use crate::scene::{Group, Instruments, Item, Scene, Tag};
 
 /// The editor's tags start here, clear of those that the run gives to a scene's things and to shots.
 const FIRST_TAG: u64 = 1 << 30;
@@ -17,6 +17,7 @@ pub type Suffixes = FxHashMap<String, u64>;
 /// Its things have the tags that they have in the run.
 #[derive(Clone, Default)]
 pub struct Design {
+    /// All but its things. Its instruments know those by the numbers of their tags.
     pub blank: Scene,
     items: FxHashMap<Tag, Item>,
     /// Each one's place in the file. A removed thing keeps its place, for when it is put back.
@@ -35,6 +36,7 @@ impl Design {
     /// Starts from a replay's scene, and applies all the edits that it records.
     pub fn new(replay: &Replay) -> Self {
         let mut blank = replay.scene.clone();
+        blank.instruments = blank.tagged_instruments();
         let Scene { bodies, joints, matter, fields, .. } = &mut blank;
         use std::mem::take;
         let group = Group { bodies: take(bodies), joints: take(joints), matter: take(matter), fields: take(fields) };
@@ -134,7 +136,7 @@ impl Design {
     pub fn to_scene(&self) -> (Scene, Vec<Tag>) {
         let (Group { bodies, joints, matter, fields }, tags) =
             Group::from_items(self.iter().map(|(tag, item)| (tag, item.clone())));
-        (Scene { bodies, joints, matter, fields, ..self.blank.clone() }, tags)
+        (Scene { bodies, joints, matter, fields, ..self.blank.clone() }.equipped(&self.blank.instruments, &tags), tags)
     }
 
     /// Gives `tags` the numbers from 0 up, and every other tag that it has known a new one. Returns the new for the old.
@@ -150,8 +152,18 @@ impl Design {
         self.ranks = self.ranks.drain().map(|(tag, rank)| (new[&tag], rank)).collect();
         let renumbered = |(tag, item): (Tag, Item)| Some((new[&tag], item.rebound(|body| new.get(&body).copied())?));
         self.items = self.items.drain().filter_map(renumbered).collect();
+        self.blank.instruments = self.blank.instruments.retagged(&new);
         self.order.take();
         self.revision += 1;
         new
+    }
+}
+
+impl Scene {
+    /// The scene with instruments that know its things by `tags`, which are in the order of its lists.
+    pub(super) fn equipped(mut self, instruments: &Instruments, tags: &[Tag]) -> Self {
+        let place = |number| tags.iter().position(|tag| tag.number() == number);
+        self.set_tagged_instruments(&instruments.rebound(|subject| subject.renumbered(place)));
+        self
     }
 }

@@ -125,6 +125,18 @@ impl Editor {
                 let old = self.design_mut().swap_heading(heading);
                 self.history.push("Describe the scene", Inverse::Heading(old));
             }
+            Equip(mut instruments) => {
+                std::mem::swap(&mut *instruments, &mut self.design_mut().blank.instruments);
+                self.history.push("Change the instruments", Inverse::Instruments(instruments));
+            }
+            Slide(name, value) => {
+                let running = player.variants.settings();
+                if let Some(settings) = self.design.slid_settings(running, &name, value) {
+                    self.configure(&[running, settings], &mut player.variants);
+                    player.send_variants();
+                }
+                self.request(player, move |planner| planner.slide(&name, value));
+            }
             Gesture(control) => self.history.set_gesture(control),
         }
         self.track_undesigned(player);
@@ -181,6 +193,7 @@ impl Editor {
     }
 
     pub fn follow(&mut self, player: &mut Player) {
+        player.equip(&self.design.blank.instruments);
         if self.is_settled(player) {
             self.forget_after(player.playback().end);
         }
@@ -244,6 +257,9 @@ impl Editor {
                 player.variants.configure(player.variants.focus, settings);
             }
             Inverse::Heading(heading) => *heading = Arc::make_mut(&mut self.design).swap_heading(heading.clone()),
+            Inverse::Instruments(old) => {
+                std::mem::swap(&mut **old, &mut Arc::make_mut(&mut self.design).blank.instruments)
+            }
         }
         self.history.take(direction).into_iter().for_each(|step| self.history.finish(step, direction));
     }

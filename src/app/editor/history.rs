@@ -5,11 +5,14 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::physics::Settings;
-use crate::scene::{Edit, Item, Tag};
+use crate::scene::{Edit, Instruments, Item, Tag};
 
 /// The oldest edits are forgotten once there are this many, or once they hold this many things.
 const MOST_STEPS: usize = 1000;
 const MOST_ITEMS: usize = 1_000_000;
+
+/// The label of a step that a slider made.
+pub const SLIDE: &str = "Move a slider";
 
 /// Things of the design, or the lack of them.
 pub type Items = Vec<(Tag, Option<Item>)>;
@@ -32,6 +35,7 @@ pub enum Inverse {
         designed: Settings,
     },
     Heading([String; 2]),
+    Instruments(Box<Instruments>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +55,7 @@ pub struct History {
     pub saved: Option<u64>,
     /// The control that is being dragged or typed in, and whether it has made the last step.
     gesture: Option<(egui::Id, bool)>,
-    /// Whether anything but the world's settings has ever been changed.
+    /// Whether anything but the world's settings and the sliders has ever been changed.
     pub has_work: bool,
 }
 
@@ -77,7 +81,7 @@ impl History {
     pub fn push(&mut self, label: &'static str, inverse: Inverse) {
         self.undone.clear();
         self.states += 1;
-        self.has_work |= !matches!(inverse, Inverse::Settings { .. });
+        self.has_work |= !matches!(inverse, Inverse::Settings { .. }) && label != SLIDE;
         let continues = self.gesture.as_mut().is_some_and(|(_, has_step)| std::mem::replace(has_step, true));
         match self.done.back_mut().filter(|last| continues && last.label == label) {
             Some(last) => {
@@ -122,6 +126,8 @@ impl History {
                     |(tag, item): (Tag, Option<Item>)| Some((retag(tag)?, item.and_then(|item| item.rebound(retag))));
                 *items = items.drain(..).filter_map(renumbered).collect();
                 *live = None;
+            } else if let Inverse::Instruments(instruments) = &mut step.inverse {
+                **instruments = instruments.retagged(new);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::physics::{BodyDef, Choice, Mass, Pose, Shape, Substance};
+use crate::physics::{Choice, Pose, Shape, Substance};
 use crate::scene::{Change, Item, SceneBody, SceneField, SceneJoint, SceneMatter, Tag};
 
 impl Item {
@@ -91,13 +91,6 @@ pub fn shape_name(shape: &Shape) -> &'static str {
         Shape::Hull(_) => "hull",
         Shape::Mesh(_) => "mesh",
         Shape::Compound(_) => "compound",
-    }
-}
-
-pub fn mass_of(def: &BodyDef) -> f32 {
-    match def.mass {
-        Mass::Density(density) => density * def.shape.mass_properties().volume,
-        Mass::Total(mass) => mass,
     }
 }
 

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{DVec3, Vec3};
 
-use super::{Effects, Plan, Planner, mass_of, round_digits, round_point};
+use super::{Effects, Plan, Planner, round_digits, round_point};
 use crate::physics::{BodyKind, JointKind, Pin, Pose, Spring};
 use crate::scene::{Change, Item, SceneBody, SceneJoint, Tag};
 
@@ -115,7 +115,7 @@ fn make(preset: JointPreset, first: Side, second: Option<Side>, point: DVec3) ->
         _ => [anchor; 2],
     };
     let anchors = anchors.map(|anchor| (anchor * 1e6).round() / 1e6);
-    let mass = mass_of(&body.body.def);
+    let mass = body.body.def.total_mass();
     let length = anchors[0].distance(anchors[1]) as f32;
     let (tags, bodies): (Vec<_>, Vec<_>) = [body].into_iter().chain(base).map(|side| (side.tag, side.body)).unzip();
     let mut joint = SceneJoint::new(kind, (bodies.len() > 1).then_some(1), 0).anchored(&bodies, anchors, axis);

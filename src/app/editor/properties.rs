@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Motion, Plan, Planner, Selection, freezing, has_same_points, mass_of};
+use super::{Motion, Plan, Planner, Selection, freezing, has_same_points};
 use crate::physics::{BodyKind, Liquid, Mass, Pose, Substance};
 use crate::scene::{Change, Color, Item, SceneBody, SceneMatter, Tag};
 
@@ -72,14 +72,11 @@ impl SharedProperties {
         let is_own = |each: &Material| {
             (Mass::Density(each.density), each.friction, each.restitution) == (def.mass, def.friction, def.restitution)
         };
-        let mass = mass_of(def);
-        let density =
-            if let Mass::Density(density) = def.mass { density } else { mass / def.shape.mass_properties().volume };
         Self {
             kind: Some(def.kind),
             material: Some(Material::ALL.into_iter().find(is_own).map_or("Custom", |material| material.name)),
-            density: Some(density),
-            mass: Some(mass),
+            density: Some(def.density()),
+            mass: Some(def.total_mass()),
             friction: Some(def.friction),
             restitution: Some(def.restitution),
             color: Some(*color),

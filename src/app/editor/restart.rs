@@ -3,6 +3,7 @@
 use super::{Editor, EndedRun, Selection};
 use crate::app::playback::Player;
 use crate::lab::Control;
+use crate::scene::Scene;
 
 impl Editor {
     /// Returns whether it has ended a run in which anything was done.
@@ -44,7 +45,8 @@ impl Editor {
         player.variants = variants;
         player.start_over(Control::UndoRestart);
         let newer = std::mem::replace(&mut self.design, design);
-        self.design_mut().blank = newer.blank.clone();
+        let instruments = self.design.blank.instruments.clone();
+        self.design_mut().blank = Scene { instruments, ..newer.blank.clone() };
         self.design_mut().revision = newer.revision + 1;
         self.history.go_back_to(history);
         self.journal = journal;

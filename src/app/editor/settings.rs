@@ -54,7 +54,7 @@ fn with_changes(base: Settings, before: &Settings, after: &Settings) -> Settings
         };
     }
     merged!(
-        gravity rate solver iterations substeps matter_substeps budget warm_start relaxation clamping correction order
+        gravity gravitation rate solver iterations substeps matter_substeps budget warm_start relaxation clamping correction order
         stiffness damping detection manifold ccd speed_limit rotation sleep bound liquid_device liquid_compression
     )
 }

@@ -9,6 +9,7 @@ use crate::app::tools::{GizmoMode, Tool, ToolAction, ToolOptions};
 use crate::app::viewport::{CameraMove, LiquidView, Overlay};
 use crate::lab::Command;
 use crate::render::Quality;
+use crate::scene::Aid;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -33,6 +34,10 @@ pub enum Action {
     MoveCamera(CameraMove),
     Frame,
     ToggleOverlay(Overlay),
+    ToggleAid(Aid),
+    ClearGauges,
+    /// Forgets the results of earlier runs.
+    ClearTrials,
     ViewLiquid(LiquidView),
     /// Whether the variants share one view.
     OverlayVariants(bool),
@@ -91,7 +96,7 @@ impl Action {
     pub fn names_things(&self) -> bool {
         use EditAction::*;
         matches!(self, Self::Edit(Select(_) | ExtendSelection(_) | ToggleSelected(_)))
-            || matches!(self, Self::Command(_) | Self::Edit(Join(_) | Pin(..) | Revise(_) | PickUp(_)))
+            || matches!(self, Self::Command(_) | Self::Edit(Join(_) | Pin(..) | Revise(_) | PickUp(_) | Equip(_)))
     }
 
     /// A path typed beside the gallery's field, and not in it, must not restart the scene.

@@ -127,6 +127,7 @@ pub static SHORTCUTS: &[Shortcut] = &[
     entry(&[Key::Num7], "7", Action::Arrange(GizmoMode::Scale), "Arrange tool: scale"),
     entry(&[Key::Num8], "8", Action::Use(Tool::Joint), "Joint tool"),
     entry(&[Key::Num9], "9", Action::Use(Tool::Pin), "Pin tool"),
+    entry(&[Key::Num0], "0", Action::Use(Tool::Measure), "Measure tool"),
     entry(&[Key::F], "F", Action::Frame, "Frame the selection, or everything"),
     entry(&[Key::Delete, Key::Backspace], "Delete", Action::Edit(EditAction::Delete), "Remove the selection"),
     entry(&[Key::X], "X", Action::Edit(EditAction::Freeze), "Freeze or unfreeze the selection"),

@@ -2,18 +2,19 @@
 
 use egui::{Area, Context, Id, Rect, ScrollArea, TextureHandle, Ui, vec2};
 
-use super::widgets::{card, dialog, segments, wide_button};
+use super::widgets::{card, dialog, segments, weighted_segments, wide_button};
 use super::{
-    COLUMN_WIDTH, Fold, Folds, Gallery, HeaderView, HintView, MARGIN, Objects, ObjectsView, ToolsView, WorldView,
-    gallery, header, help, hint, labels, notices, overlays, questions, stats, tools, transport, variants, world,
+    COLUMN_WIDTH, Fold, Folds, Gallery, Graphs, HeaderView, HintView, MARGIN, Objects, ObjectsView, ToolsView,
+    WorldView, experiment, gallery, graphs, header, help, hint, labels, notices, overlays, questions, stats, theme,
+    tools, transport, variants, world,
 };
-use crate::app::Notices;
 use crate::app::document::{Question, Recovery};
 use crate::app::input::{Action, Dialog};
 use crate::app::playback::Player;
 use crate::app::viewport::{Composition, GAP};
-use crate::lab::{Measure, Probe};
-use crate::scene::{Lesson, Tag};
+use crate::app::{Notebook, Notices};
+use crate::lab::{DebugRequest, Measure};
+use crate::scene::{Instruments, Lesson, Scene, Tag};
 
 const TRANSPORT_WIDTH: f32 = 744.0;
 /// What the columns leave free at the bottom for the transport and the hint.
@@ -28,6 +29,7 @@ pub struct Views<'a> {
     pub hint: HintView<'a>,
     pub player: &'a Player,
     pub composition: &'a Composition,
+    pub notebook: &'a Notebook,
     pub notices: &'a Notices,
     pub recovery: Option<&'a Recovery>,
     pub question: Option<&'a Question>,
@@ -43,6 +45,15 @@ enum Tab {
     Overlays,
 }
 
+/// What the right column has.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    World,
+    Objects,
+    Experiment,
+}
+
 #[derive(Default)]
 pub struct Panels {
     pub dialog: Option<Dialog>,
@@ -55,23 +66,33 @@ pub struct Panels {
     left: Folds,
     right: Folds,
     objects: Objects,
-    /// Whether the right column has the scene's things, and not its world.
-    pub shows_objects: bool,
-    /// Whether the last frame had that column.
+    experiment: experiment::Experiment,
+    pub graphs: Graphs,
+    pub page: Page,
+    /// Whether the last frame had the right column.
     is_wide: bool,
 }
 
 impl Panels {
-    pub fn set_lesson(&mut self, lesson: Option<Lesson>) {
+    pub fn set_scene(&mut self, Scene { lesson, instruments, .. }: &Scene) {
+        (self.experiment, self.graphs) = Default::default();
+        if *instruments != Instruments::default() {
+            self.page = Page::Experiment;
+        } else if self.page == Page::Experiment {
+            self.page = Page::World;
+        }
         self.measure = lesson.as_ref().map_or(Measure::Jitter, |lesson| lesson.measure);
-        self.lesson = lesson;
+        self.lesson.clone_from(lesson);
         self.tab = Tab::Lesson;
     }
 
-    /// Adds what the inspector needs, if it is open.
-    pub fn extend_probe(&self, probe: &mut Probe, selected: Option<Tag>, is_split: bool) {
-        let is_open = if self.is_wide && !is_split { self.shows_objects } else { self.left.0 == Some(Fold::Inspector) };
-        self.objects.extend_probe(probe, selected.filter(|_| is_open && !self.hidden));
+    /// Adds what the open panels need.
+    pub fn extend_request(&self, request: &mut DebugRequest, selected: Option<Tag>, is_split: bool) {
+        let is_open = |page, fold| {
+            !self.hidden && if self.is_wide && !is_split { self.page == page } else { self.left.0 == Some(fold) }
+        };
+        self.objects.extend_request(request, selected.filter(|_| is_open(Page::Objects, Fold::Inspector)));
+        request.totals = is_open(Page::Experiment, Fold::Experiment) && self.experiment.shows_totals();
     }
 
     pub fn toggle(&mut self, dialog: Dialog) {
@@ -82,7 +103,7 @@ impl Panels {
     /// Opens the outliner, wherever it is, with the keyboard in its search.
     pub fn find(&mut self, is_split: bool) {
         self.hidden = false;
-        self.shows_objects = true;
+        self.page = Page::Objects;
         self.objects.outliner.wants_focus = true;
         if is_split || !self.is_wide {
             self.left.0 = Some(Fold::Inspector);
@@ -90,8 +111,25 @@ impl Panels {
     }
 
     /// Where the views go. One world fills the window, under the panels, and variants keep clear of them.
-    pub fn view_area(&self, window: Rect, is_split: bool) -> Rect {
-        if self.hidden || !is_split { window } else { SplitAreas::new(window).views }
+    pub fn view_area(&self, window: Rect, is_split: bool, notebook: &Notebook) -> Rect {
+        match self.graphs_area(window, is_split, notebook) {
+            _ if self.hidden => window,
+            graphs if is_split => SplitAreas::new(window, graphs.is_some()).views,
+            graphs => graphs.map_or(window, |graphs| window.with_max_y(graphs.top() - GAP)),
+        }
+    }
+
+    /// Above the transport, if there are graphs and the window has room for them.
+    fn graphs_area(&self, window: Rect, is_split: bool, notebook: &Notebook) -> Option<Rect> {
+        let mut area = window.shrink(MARGIN);
+        area.max.y -= transport::HEIGHT + GAP;
+        area.min.y = area.bottom() - graphs::HEIGHT;
+        if is_split {
+            area.min.x += COLUMN_WIDTH + GAP;
+        } else if self.is_wide {
+            area.max.x -= COLUMN_WIDTH + GAP;
+        }
+        (self.graphs.is_shown(notebook) && area.top() > 160.0 && area.width() > graphs::NARROWEST).then_some(area)
     }
 
     pub fn show(&mut self, context: &Context, views: &Views, actions: &mut Vec<Action>) {
@@ -100,10 +138,15 @@ impl Panels {
             actions.push(Action::FocusVariant(variant));
             self.tab = Tab::Settings;
         }
+        self.graphs.follow(views.notebook, &views.player.overview);
+        let graphs = self.graphs_area(context.content_rect(), is_split, views.notebook).filter(|_| !self.hidden);
+        if let Some(area) = graphs {
+            self.graphs.dock(context, area, views.notebook, &views.composition.view_state, actions);
+        }
         match self.hidden {
             true => {}
-            false if is_split => self.around_variants(context, views, actions),
-            false => self.over_one_world(context, views, actions),
+            false if is_split => self.around_variants(context, views, graphs.is_some(), actions),
+            false => self.over_one_world(context, views, graphs, actions),
         }
         // Clear of the variants' labels.
         let shift = if is_split { vec2(0.5 * COLUMN_WIDTH, 58.0) } else { vec2(0.0, 0.0) };
@@ -121,12 +164,13 @@ impl Panels {
         views.question.inspect(|question| questions::show(context, question, views.header.title, actions));
     }
 
-    fn over_one_world(&mut self, context: &Context, views: &Views, actions: &mut Vec<Action>) {
+    fn over_one_world(&mut self, context: &Context, views: &Views, graphs: Option<Rect>, actions: &mut Vec<Action>) {
         let inside = context.content_rect().shrink(MARGIN);
         let column_size = vec2(COLUMN_WIDTH, inside.height() + MARGIN - FOOTER_HEIGHT);
         // A narrow window has room for only one column.
         self.is_wide = inside.width() > 2.0 * COLUMN_WIDTH + MARGIN;
-        column(context, "left", Rect::from_min_size(inside.min, column_size), |ui| {
+        let left = Rect::from_min_size(inside.min, column_size);
+        column(context, "left", graphs.map_or(left, |graphs| left.with_max_y(graphs.top() - 2.0 * GAP)), |ui| {
             if !self.first_cards(ui, views, !self.is_wide, actions)
                 && let Some(lesson) = &self.lesson
             {
@@ -142,17 +186,22 @@ impl Panels {
         let bottom = inside.with_min_y(inside.bottom() - transport::HEIGHT);
         let bar = bottom.shrink2(vec2((0.5 * (bottom.width() - TRANSPORT_WIDTH)).max(0.0), 0.0));
         transport::show(context, bar, views.player, actions);
-        hint::show(context, bar.with_max_y(bar.top()), &views.hint, actions);
+        hint::show(
+            context,
+            bar.with_max_y(graphs.map_or(bar.top(), |graphs| graphs.top() - GAP)),
+            &views.hint,
+            actions,
+        );
     }
 
-    fn around_variants(&mut self, context: &Context, views: &Views, actions: &mut Vec<Action>) {
+    fn around_variants(&mut self, context: &Context, views: &Views, has_graphs: bool, actions: &mut Vec<Action>) {
         let inside = context.content_rect().shrink(MARGIN);
         column(context, "left", inside.with_max_x(inside.left() + COLUMN_WIDTH), |ui| {
             if !self.first_cards(ui, views, true, actions) {
                 card(ui, |ui| self.variant_card(ui, &views.world, actions));
             }
         });
-        let areas = SplitAreas::new(context.content_rect());
+        let areas = SplitAreas::new(context.content_rect(), has_graphs);
         let view = &views.composition.view_state;
         let is_balancing = views.world.variants.is_balancing();
         let dock = areas.dock.map(|rect| variants::dock(context, rect, view, is_balancing, &mut self.measure));
@@ -167,6 +216,17 @@ impl Panels {
         let shows_description = self.lesson.is_none() || !views.player.overview.is_split();
         card(ui, |ui| header::show(ui, &views.header, shows_description, actions));
         card(ui, |ui| tools::show(ui, &views.tools, actions));
+        if shows_description {
+            theme::of(ui)
+                .card()
+                .inner_margin(egui::Margin::symmetric(12, 6))
+                .show(ui, |ui| tools::sides(ui, views.tools.orbit, actions));
+        }
+        if is_alone && (shows_description || !views.notebook.graphs.is_empty()) {
+            let contents =
+                |ui: &mut Ui| self.experiment.show(ui, &experiment_view(views), &mut self.graphs.is_hidden, actions);
+            card(ui, |ui| self.left.show(ui, Fold::Experiment, "Experiment", contents));
+        }
         let is_open = is_alone && self.left.0 == Some(Fold::Inspector);
         if is_open || is_alone && views.objects.editor.selection.lead().is_some() {
             let contents = |ui: &mut Ui| {
@@ -175,29 +235,35 @@ impl Panels {
             };
             card(ui, |ui| self.left.show(ui, Fold::Inspector, "Inspect the selection", contents));
         }
-        is_open
+        is_open || is_alone && self.left.0 == Some(Fold::Experiment)
     }
 
-    fn right_cards(&mut self, ui: &mut Ui, Views { objects, world, .. }: &Views, actions: &mut Vec<Action>) {
+    fn right_cards(&mut self, ui: &mut Ui, views @ Views { objects, world, .. }: &Views, actions: &mut Vec<Action>) {
         card(ui, |ui| {
             let title = match objects.editor.selection.count() {
                 0 => "Objects".to_owned(),
-                count => format!("Objects ({count})"),
+                count @ ..1000 => format!("Objects ({count})"),
+                count => format!("Objects ({}k)", count / 1000),
             };
             let tabs = [
-                (false, "World", "The solver, gravity, overlays and statistics"),
-                (true, &*title, "Lists the scene's things, and shows the properties of those selected"),
+                (Page::World, "World", "The solver, gravity, overlays and statistics"),
+                (Page::Objects, &*title, "Lists the scene's things, and shows the properties of those selected"),
+                (Page::Experiment, "Experiment", "Sliders, results, and forces and other aids in the view"),
             ];
-            segments(ui, &mut self.shows_objects, &tabs);
-            if self.shows_objects {
+            weighted_segments(ui, &mut self.page, &tabs, &[5.0, 9.0, 8.0]);
+            if self.page == Page::Experiment {
+                return self.experiment.show(ui, &experiment_view(views), &mut self.graphs.is_hidden, actions);
+            } else if self.page == Page::Objects {
                 return drop(ui.scope(|ui| self.objects.outliner.show(ui, objects, actions)));
             }
             world::show(ui, world, &mut self.right, actions);
             let tip = "Forks the world into four solvers, side by side and with sleep off, and measures them (V)";
             actions.extend(wide_button(ui, "Compare solvers", tip).then_some(Action::ToggleSplit));
         });
-        if self.shows_objects {
-            return card(ui, |ui| self.objects.details(ui, objects, actions));
+        match self.page {
+            Page::World => {}
+            Page::Objects => return card(ui, |ui| self.objects.details(ui, objects, actions)),
+            Page::Experiment => return,
         }
         if let Some(liquid) = &world.snapshot.liquid {
             card(ui, |ui| overlays::liquid(ui, liquid, world.overlays.liquid, actions));
@@ -235,6 +301,14 @@ impl Panels {
     }
 }
 
+fn experiment_view<'a>(views: &'a Views) -> experiment::ExperimentView<'a> {
+    experiment::ExperimentView {
+        objects: &views.objects,
+        notebook: views.notebook,
+        aids: views.composition.view_state.aids,
+    }
+}
+
 struct SplitAreas {
     views: Rect,
     /// A low window has no dock.
@@ -243,10 +317,11 @@ struct SplitAreas {
 }
 
 impl SplitAreas {
-    fn new(window: Rect) -> Self {
+    fn new(window: Rect, has_graphs: bool) -> Self {
         let inside = window.shrink(MARGIN);
         let rest = inside.with_min_x((inside.left() + COLUMN_WIDTH + GAP).min(inside.right()));
         let (above, transport) = rest.split_top_bottom_at_y(rest.bottom() - transport::HEIGHT);
+        let above = if has_graphs { above.with_max_y(above.bottom() - GAP - graphs::HEIGHT) } else { above };
         let (views, dock) = above.split_top_bottom_at_y(above.bottom() - GAP - variants::DOCK_HEIGHT);
         let less_gap = |rect: Rect| rect.with_max_y(rect.bottom() - GAP);
         let has_dock = views.height() > 200.0 && views.width() > 420.0;

@@ -29,7 +29,7 @@ pub fn plot<'a>(context: &Context, name: &str, label: impl Fn(&str, f64, f64) ->
         })
 }
 
-fn styled<'a>(context: &Context, axis: AxisHints<'a>) -> AxisHints<'a> {
+pub fn styled<'a>(context: &Context, axis: AxisHints<'a>) -> AxisHints<'a> {
     axis.tick_label_color(theme::of(context).muted).tick_label_font(FontId::proportional(11.0))
 }
 
@@ -101,7 +101,13 @@ pub fn measures(ui: &mut Ui, overview: &Overview, measure: Measure) {
     });
 }
 
-fn grid_marks(input: &GridInput, step_size: f64) -> Vec<GridMark> {
+/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    [power, 2.0 * power, 5.0 * power].into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
+}
+
+pub fn grid_marks(input: &GridInput, step_size: f64) -> Vec<GridMark> {
     let [first, last] = [(input.bounds.0 / step_size).ceil() as i64, (input.bounds.1 / step_size).floor() as i64];
     (first..=last).take(32).map(|index| GridMark { value: index as f64 * step_size, step_size }).collect()
 }
@@ -140,11 +146,7 @@ impl Axis {
     /// The spacing of a grid that spans `range`.
     fn step(self, range: f64) -> f64 {
         let least = range / 4.5;
-        let power = 10f64.powf(least.log10().floor());
-        if self.0.is_logarithmic() || self.0 == Measure::Tunnelled {
-            return least.ceil();
-        }
-        [power, 2.0 * power, 5.0 * power].into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
+        if self.0.is_logarithmic() || self.0 == Measure::Tunnelled { least.ceil() } else { round_step(least) }
     }
 }
 

@@ -191,6 +191,21 @@ pub fn line<R>(ui: &mut Ui, label: &str, unit: &str, tip: &str, controls: impl F
     ui.push_id(label, |ui| ui.horizontal(contents).inner).inner
 }
 
+/// Formats in at most seven characters, and never as "-0.000".
+pub fn figure(value: impl Into<f64>) -> String {
+    let value: f64 = value.into();
+    match value.abs() {
+        0.0..0.0005 => "0.000".to_owned(),
+        size @ 0.0..99_999.0 => format!("{value:.*}", (3.0 - size.log10().floor()).clamp(0.0, 3.0) as usize),
+        _ => format!("{value:.1e}"),
+    }
+}
+
+/// A value to a few significant digits, and its unit.
+pub fn amount(value: impl Into<f64>, count: usize, unit: &str) -> String {
+    format!("{}{}{unit}", digits(value.into(), count), if matches!(unit, "" | "°") { "" } else { " " })
+}
+
 /// Formats with at most `count` significant digits, and an exponent for the very large or small.
 fn digits(value: f64, count: usize) -> String {
     let rounded: f64 = format!("{value:.*e}", count - 1).parse().unwrap_or(value);
@@ -227,6 +242,10 @@ mod tests {
     fn numbers_are_shown_briefly_and_read_as_people_type_them() {
         assert_eq!([-1e-9, 0.35, -12.3456, 1234.56, 2.5e7].map(brief), ["0", "0.35", "-12.35", "1235", "2e7"]);
         assert_eq!([0.1f32.into(), 1e-5, 20_000.0].map(|value| digits(value, 5)), ["0.1", "1e-5", "20000"]);
+        assert_eq!(
+            [-1e-9, -0.25, 12.3456, -1234.56, 2.5e7].map(figure),
+            ["0.000", "-0.250", "12.35", "-1235", "2.5e7"]
+        );
         let read = [" 1,5 ", "0,125", "1 000", "2e3", "1,000", "inf", "nan", ""].map(parse);
         assert_eq!(read, [Some(1.5), Some(0.125), Some(1000.0), Some(2000.0), None, None, None, None]);
     }

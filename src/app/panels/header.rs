@@ -7,6 +7,7 @@ use egui::{Button, Label, Popup, Sense, Shape, Stroke, ThemePreference, Ui, Vec2
 
 use super::theme;
 use super::widgets::{self, Tip, pick, row};
+use crate::app::Notebook;
 use crate::app::document::{ExportKind, Source};
 use crate::app::editor::{EditAction, Editor};
 use crate::app::input::{Action, Dialog, SHORTCUTS, with_local_keys};
@@ -83,6 +84,7 @@ pub struct FileMenuView<'a> {
     pub preferences: &'a Preferences,
     pub is_split: bool,
     pub is_recording: bool,
+    pub notebook: &'a Notebook,
 }
 
 pub struct EditMenuView<'a> {
@@ -115,6 +117,8 @@ fn file_menu(ui: &mut Ui, view: &FileMenuView, actions: &mut Vec<Action>) {
     menu.item("Replay…", tip, Action::Export(ExportKind::Replay));
     let tip = "Saves every step's measures of every variant, as CSV. Compare solvers first.";
     menu.item_if(view.is_split, "Measures…", tip, Action::Export(ExportKind::Measures));
+    let tip = "Saves all that the probes have read, as CSV for a spreadsheet. Plot something first.";
+    menu.item_if(!view.notebook.graphs.is_empty(), "Readings…", tip, Action::Export(ExportKind::Readings));
     let tip = "Saves the views without the panels, as a PNG file";
     menu.item("Screenshot…", tip, Action::Export(ExportKind::Screenshot));
     let clip = if view.is_recording { "Finish the clip" } else { "Record a clip" };

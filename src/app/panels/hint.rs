@@ -18,6 +18,8 @@ pub struct HintView<'a> {
     pub pointer: &'a Pointer,
     /// Whether the joint tool is between its two clicks.
     pub is_joining: bool,
+    pub measures_angles: bool,
+    pub has_sliders: bool,
     pub clip_seconds: Option<f64>,
     pub files: &'a FileJobs,
 }
@@ -103,6 +105,8 @@ fn advice(view: &HintView) -> &'static str {
         Tool::Arrange => "Click a thing, or drag a box around several. Right-drag orbits.",
         Tool::Joint if view.is_joining => "Now click the other body, or empty space to join it to the world.",
         Tool::Joint => "Click a body, at the place where the joint should be.",
+        Tool::Measure if view.measures_angles => "Click one arm, the corner, and then the other arm.",
+        Tool::Measure => "Click two points. They snap to centres, corners, joints and strobe flashes.",
         Tool::Pin => "Click cloth, a soft body or a balloon to pin it there. Click a pin to remove it.",
         Tool::Grab if has_selection => {
             "Its properties are under Objects. Delete removes it, X freezes it, and F frames it."
@@ -111,6 +115,7 @@ fn advice(view: &HintView) -> &'static str {
             "A ghost shows wherever a variant departs from the solid one."
         }
         Tool::Grab if view.player.overview.is_split() => "Grab or throw a body in one view, and it happens in all.",
+        Tool::Grab if view.has_sliders => "Move a slider to run the experiment again. R repeats it, and Space pauses.",
         Tool::Grab => "Grab a body and flick it at something. Drag empty space to look around. Press ? for more.",
     }
 }

@@ -4,6 +4,7 @@ use egui::{Align2, FontId, ScrollArea, Sense, Ui, vec2};
 use egui_plot::{Line, PlotPoints};
 use glam::Mat3;
 
+use super::form::figure;
 use super::widgets::{Tip, caption, fact};
 use super::{chart, theme};
 use crate::app::viewport::Rgb;
@@ -44,17 +45,16 @@ pub fn state(ui: &mut Ui, body: &Inspection) {
     };
     fact(ui, "State", state, "A sleeping body is not simulated until something disturbs it");
     fact(ui, "Mass", &format!("{} kg", figure(body.mass)), "Of a body that is not dynamic, what it would weigh");
-    fact(ui, "Kinetic energy", &format!("{} J", figure(body.kinetic_energy)), "Of its motion and its spin");
-    ui.separator();
-    numbers(ui, "Position", &def.position.to_array(), "Of the shape's origin, in m");
-    numbers(ui, "Velocity", &def.velocity.as_dvec3().to_array(), "Of the centre of mass, in m/s");
-    numbers(ui, "Spin", &def.angular_velocity.as_dvec3().to_array(), "Angular velocity in world axes, in rad/s");
-    ui.separator();
+}
+
+pub fn tensors(ui: &mut Ui, body: &Inspection) {
+    let def = &body.def;
     ui.weak("Quaternion (x, y, z, w)");
     numbers(ui, "", &def.rotation.as_dquat().to_array(), "The axis times the sine of half the angle, and its cosine");
     matrix(ui, "Matrix", Mat3::from_quat(def.rotation), "The same rotation: each column is one of the body's axes");
     ui.separator();
-    matrix(ui, "Inertia", body.inertia, "The tensor about the centre of mass, in the body's own axes, in kg·m²");
+    ui.weak("Inertia (kg·m²)");
+    matrix(ui, "", body.inertia, "The tensor about the centre of mass, in the body's own axes, in kg·m²");
 }
 
 /// The columns stay still as the values change.
@@ -71,16 +71,6 @@ fn numbers(ui: &mut Ui, name: &str, values: &[f64], tip: &str) {
 fn matrix(ui: &mut Ui, name: &str, matrix: Mat3, tip: &str) {
     for (row, name) in [name, "", ""].into_iter().enumerate() {
         numbers(ui, name, &matrix.row(row).as_dvec3().to_array(), tip);
-    }
-}
-
-/// Formats in at most seven characters, and never as "-0.000".
-fn figure(value: impl Into<f64>) -> String {
-    let value: f64 = value.into();
-    match value.abs() {
-        0.0..0.0005 => "0.000".to_owned(),
-        size @ 0.0..99_999.0 => format!("{value:.*}", (3.0 - size.log10().floor()).clamp(0.0, 3.0) as usize),
-        _ => format!("{value:.1e}"),
     }
 }
 
@@ -101,14 +91,5 @@ fn convergence(ui: &mut Ui, pair: &ContactPair, trace: &Trace, settings: &Settin
     match series {
         [_] => drop(ui.small("This solver does not warm start.")),
         _ => drop(ui.label(chart::legend(ui, series.iter().map(|(name, swatches, _)| (&swatches[..], *name))))),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn figures_fit_their_column() {
-        let shown = [-1e-9, -0.25, 12.3456, -1234.56, 2.5e7].map(super::figure);
-        assert_eq!(shown, ["0.000", "-0.250", "12.35", "-1235", "2.5e7"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Area, Context, Id, Label, LayerId, Layout, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::{chart, theme, widgets};
+use super::{aid_shapes, chart, theme, widgets};
 use crate::app::viewport::{Composition, GAP, ViewState};
 use crate::lab::{Measure, Snapshot};
 
@@ -80,6 +80,9 @@ pub fn poster_areas(screen: Rect, view_state: &ViewState) -> (Rect, Option<Rect>
 
 pub fn show_poster(context: &Context, composition: &Composition, plot: Option<Rect>) {
     let view_state = &composition.view_state;
+    for clipped in aid_shapes(context, composition) {
+        context.layer_painter(LayerId::background()).with_clip_rect(clipped.clip_rect).add(clipped.shape);
+    }
     show(context, composition, false);
     if let Some(rect) = plot {
         widgets::bar(context, "plot", rect, 8.0, |ui| chart::measures(ui, &view_state.overview, view_state.measure));

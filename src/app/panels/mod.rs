@@ -1,11 +1,14 @@
 //! The interface, with one file for each panel. A panel reads its own view and returns `Action`s.
 //! All sizes here are in egui's points.
 
+mod aids;
 mod arrangement;
 mod chart;
 mod choices;
+mod experiment;
 mod form;
 mod gallery;
+mod graphs;
 mod header;
 mod help;
 mod hint;
@@ -16,7 +19,9 @@ mod objects;
 mod outliner;
 mod overlays;
 mod properties;
+mod quantities;
 mod questions;
+mod setup;
 mod stats;
 mod theme;
 mod tools;
@@ -25,9 +30,11 @@ mod variants;
 mod widgets;
 mod world;
 
-pub use arrangement::{Panels, Views};
+pub use aids::aid_shapes;
+pub use arrangement::{Page, Panels, Views};
 use choices::Described;
 pub use gallery::{Gallery, THUMBNAIL_SIZE};
+pub use graphs::Graphs;
 pub use header::{EditMenuView, FileMenuView, HeaderView};
 pub use hint::HintView;
 pub use labels::{poster_areas, show_poster};

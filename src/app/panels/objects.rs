@@ -3,12 +3,12 @@
 use egui::{Button, Ui, vec2};
 
 use super::widgets::{Tip, caption, segments};
-use super::{ObjectsView, Properties, form, inspector, outliner};
+use super::{Fold, Folds, ObjectsView, Properties, form, inspector, outliner, quantities};
 use crate::app::editor::{EditAction, Editor};
 use crate::app::input::Action;
-use crate::lab::Probe;
+use crate::lab::DebugRequest;
 use crate::physics::BodyId;
-use crate::scene::{Scene, Tag};
+use crate::scene::{Item, Scene, Tag};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
@@ -18,6 +18,10 @@ enum Page {
     Contacts,
 }
 
+const PROPERTIES: (Page, &str, &str) = (Page::Properties, "Properties", "Change anything about it");
+const STATE: (Page, &str, &str) =
+    (Page::State, "State", "Its motion, forces and energy now, each with a button that plots it");
+
 #[derive(Default)]
 pub struct Objects {
     pub outliner: outliner::Outliner,
@@ -25,12 +29,15 @@ pub struct Objects {
     traced: Option<BodyId>,
     page: Page,
     properties: Properties,
+    /// The first is open until one is chosen.
+    state_folds: Option<Folds>,
 }
 
 impl Objects {
-    pub fn extend_probe(&self, probe: &mut Probe, selected: Option<Tag>) {
-        probe.inspected = selected;
-        probe.traced = (self.page == Page::Contacts).then_some(self.traced);
+    pub fn extend_request(&self, request: &mut DebugRequest, selected: Option<Tag>) {
+        request.inspected = selected;
+        request.studied = selected.filter(|_| self.page == Page::State);
+        request.traced = (self.page == Page::Contacts).then_some(self.traced);
     }
 
     pub fn details(&mut self, ui: &mut Ui, view: &ObjectsView, actions: &mut Vec<Action>) {
@@ -38,19 +45,40 @@ impl Objects {
         let Some(lead) = selection.lead() else { return heading(ui, &design.blank, actions) };
         let is_alone = selection.count() == 1;
         let body = view.snapshot.debug_data.inspection.as_ref().filter(|_| is_alone);
+        let is_joint = is_alone && matches!(design.get(lead), Some(Item::Joint(_)));
+        let study = view.snapshot.debug_data.study.as_ref();
         if !is_alone {
             caption(ui, &format!("{} selected", selection.count()));
         } else if let Some(body) = body {
             let contacts = format!("Contacts {}", body.pairs.len());
             let pages = [
-                (Page::Properties, "Properties", "Change anything about it"),
-                (Page::State, "State", "Its mass, pose and motion, as the engine has them"),
+                PROPERTIES,
+                STATE,
                 (Page::Contacts, &*contacts, "What it touches, and how the solver converges there"),
             ];
             segments(ui, &mut self.page, &pages);
+        } else if is_joint {
+            self.page = if self.page == Page::Contacts { Page::State } else { self.page };
+            segments(ui, &mut self.page, &[PROPERTIES, STATE]);
         }
         ui.push_id("details", |ui| match (body, self.page) {
-            (Some(body), Page::State) => inspector::state(ui, body),
+            (Some(body), Page::State) => {
+                inspector::state(ui, body);
+                let mut rows = |ui: &mut Ui, group| {
+                    study.inspect(|study| quantities::of_study(ui, design, study, &body.name, &[group], actions));
+                };
+                let folds = self.state_folds.get_or_insert(Folds(Some(Fold::Motion)));
+                folds.show(ui, Fold::Motion, "Motion", |ui| rows(ui, quantities::MOTION));
+                folds.show(ui, Fold::Turning, "Turning", |ui| rows(ui, quantities::TURNING));
+                folds.show(ui, Fold::Energy, "Energy and forces", |ui| rows(ui, quantities::ENERGY));
+                folds.show(ui, Fold::Advanced, "Rotation and inertia", |ui| inspector::tensors(ui, body));
+            }
+            (None, Page::State) if is_joint => {
+                let name = design
+                    .get(lead)
+                    .map_or("", |joint| if joint.name().is_empty() { joint.kind() } else { joint.name() });
+                study.inspect(|study| quantities::of_study(ui, design, study, name, quantities::ALL, actions));
+            }
             (Some(body), Page::Contacts) => inspector::contacts(ui, body, &view.snapshot.settings, &mut self.traced),
             _ => {
                 actions.extend(self.properties.show(ui, lead, view).map(Action::Edit));

@@ -12,12 +12,14 @@ use crate::app::tools::{
     Blaster, BodyTemplate, Category, GizmoMode, GizmoOptions, JointAxis, JointOptions, Preset, Primitive, Shooter,
     Spawner, Structure, Tool, ToolOptions,
 };
+use crate::app::viewport::{CameraMove, Orbit, Side};
 
 pub struct ToolsView<'a> {
     pub tool: Tool,
     pub options: &'a ToolOptions,
     /// The name of the body that new pins tie to.
     pub pin_holder: Option<&'a str>,
+    pub orbit: Orbit,
 }
 
 pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
@@ -29,6 +31,7 @@ pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
         (Tool::Arrange, "Arrange", "Selects things, and moves, rotates or scales them (5, 6, 7)"),
         (Tool::Joint, "Joint", "Joins one body to another, or to the world (8)"),
         (Tool::Pin, "Pin", "Pins a point of cloth, a soft body or a balloon (9)"),
+        (Tool::Measure, "Measure", "Places a ruler or a protractor, which snaps to bodies (0)"),
     ];
     let (playing, editing) = choices.split_at(4);
     actions.extend(pick(ui, view.tool, playing).map(Action::Use));
@@ -46,6 +49,7 @@ pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
         Tool::Arrange => arrange(ui, &mut options.gizmo),
         Tool::Joint => joint(ui, &mut options.joint),
         Tool::Pin => pin(ui, view.pin_holder),
+        Tool::Measure => measure(ui, &mut options.measures_angles, actions),
     }
     actions.extend((options != *view.options).then(|| Action::SetToolOptions(Box::new(options))));
 }
@@ -147,6 +151,27 @@ fn template(ui: &mut Ui, template: &mut BodyTemplate, primitive: Option<Primitiv
     let tip = "Sets the density, friction, bounce and colour";
     let chosen = row(ui, "Material", tip, |ui| widgets::material(ui, template.material.name, tip));
     template.material = chosen.unwrap_or(template.material);
+}
+
+/// The camera's directions.
+pub fn sides(ui: &mut Ui, orbit: Orbit, actions: &mut Vec<Action>) {
+    let sides = [
+        (None, "3D", "With perspective. Dragging empty space also goes back to this."),
+        (Some(Side::Front), "Front", "Along Z, with no perspective"),
+        (Some(Side::Right), "Side", "Along X, with no perspective"),
+        (Some(Side::Top), "Top", "From straight above, with no perspective"),
+    ];
+    actions.extend(pick(ui, orbit.side(), &sides).map(|side| Action::MoveCamera(CameraMove::Face(side))));
+}
+
+fn measure(ui: &mut Ui, measures_angles: &mut bool, actions: &mut Vec<Action>) {
+    let gauges = [
+        (false, "Ruler", "The distance between two points, and its parts across and up"),
+        (true, "Protractor", "The angle at a corner, between two arms"),
+    ];
+    segments(ui, measures_angles, &gauges);
+    let is_cleared = widgets::wide_button(ui, "Clear them all", "Takes away every ruler and protractor");
+    actions.extend(is_cleared.then_some(Action::ClearGauges));
 }
 
 fn pin(ui: &mut Ui, holder: Option<&str>) {

@@ -103,11 +103,22 @@ pub fn slider(ui: &mut Ui, label: &str, tip: &str, slider: Slider) -> bool {
 
 /// A line of equal buttons, one of them chosen. Each option is a value, a label and a tooltip.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
+    weighted_segments(ui, value, options, &vec![1.0; options.len()]);
+}
+
+/// The same, with widths in proportion to `weights`.
+pub fn weighted_segments<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    value: &mut T,
+    options: &[(T, &str, &str)],
+    weights: &[f32],
+) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
-        let size = vec2(((ui.available_width() + 3.0) / options.len() as f32 - 3.0).floor(), 24.0);
-        for &(option, label, tip) in options {
+        let share = (ui.available_width() + 3.0) / weights.iter().sum::<f32>();
+        for (&(option, label, tip), weight) in options.iter().zip(weights) {
+            let size = vec2((share * weight - 3.0).floor(), 24.0);
             if ui.add_sized(size, Button::new(label).selected(*value == option).min_size(size)).tip(tip).clicked() {
                 *value = option;
             }
@@ -243,6 +254,11 @@ pub enum Fold {
     Pins,
     Matter,
     Advanced,
+    Experiment,
+    Turning,
+    Energy,
+    Totals,
+    Setup,
 }
 
 /// Sections that fold away. One is open at a time, so that a column fits the window.

@@ -126,6 +126,9 @@ fn motion(ui: &mut Ui, settings: &mut Settings) {
             ui.add(DragValue::new(part).speed(0.05).max_decimals(2).range(-10_000.0..=10_000.0)).tip(tip);
         }
     });
+    let tip = "Newton's G, by which bodies attract each other: turn gravity off, and watch them gather or orbit.";
+    let control = Slider::new(&mut settings.gravitation, 0.0..=10.0).logarithmic(true).smallest_positive(1e-6);
+    slider(ui, "Attraction", tip, control.max_decimals(6));
     let tip = "Steps in a second: watch every solver improve as it rises, at a cost in proportion.";
     let control = Slider::new(&mut settings.rate, 5.0..=2000.0).logarithmic(true).max_decimals(0).suffix(" Hz");
     slider(ui, "Rate", tip, control);

@@ -5,9 +5,9 @@ use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use super::{Throw, Variants};
-use crate::lab::{Command, Control, Hit, Overview, Playback, Probe, Run, SPEEDS, Simulation, Snapshot};
+use crate::lab::{Command, Control, DebugRequest, Hit, Overview, Playback, Run, SPEEDS, Simulation, Snapshot};
 use crate::render::Ray;
-use crate::scene::{Edit, Keys, Stage};
+use crate::scene::{Edit, Instruments, Keys, Stage};
 
 pub struct Player {
     pub simulation: Simulation,
@@ -21,7 +21,9 @@ pub struct Player {
     speed: f64,
     /// The keys that the run has been told are down.
     held_keys: Keys,
-    probe: Probe,
+    request: DebugRequest,
+    /// Those that the run has been given, since it began.
+    instruments: Option<Instruments>,
     /// The step that the timeline was dragged to, until the run has heard of it.
     sought: Option<u64>,
     /// Until this many controls are handled, overviews show a world whose handles are no longer valid.
@@ -42,7 +44,8 @@ impl Player {
             paused,
             speed: 1.0,
             held_keys: Keys::default(),
-            probe: Probe::default(),
+            request: DebugRequest::default(),
+            instruments: None,
             sought: None,
             valid_from: 0,
         };
@@ -52,7 +55,7 @@ impl Player {
 
     /// Sends any change to the variants, and moves on to the newest overview.
     pub fn refresh(&mut self) {
-        self.variants.take_commands().into_iter().for_each(|command| self.simulation.apply(command));
+        self.send_variants();
         self.overview = self.simulation.overview();
         self.progress = self.playback().progress(Instant::now());
         if self.playback().handled == self.simulation.sent() {
@@ -60,6 +63,18 @@ impl Player {
             self.sought = None;
         }
         self.snapshot = self.overview.lanes[self.focus()].clone();
+    }
+
+    pub fn send_variants(&mut self) {
+        self.variants.take_commands().into_iter().for_each(|command| self.simulation.apply(command));
+    }
+
+    /// They know bodies and joints by the numbers of their tags.
+    pub fn equip(&mut self, instruments: &Instruments) {
+        if self.instruments.as_ref() != Some(instruments) {
+            self.instruments = Some(instruments.clone());
+            self.simulation.send(Control::SetInstruments(Box::new(instruments.clone())));
+        }
     }
 
     pub fn playback(&self) -> Playback {
@@ -139,9 +154,9 @@ impl Player {
         self.simulation.send(Control::SetSpeed(self.speed));
     }
 
-    pub fn probe(&mut self, probe: Probe) {
-        if std::mem::replace(&mut self.probe, probe) != probe {
-            self.simulation.send(Control::Probe(probe));
+    pub fn request(&mut self, request: DebugRequest) {
+        if std::mem::replace(&mut self.request, request) != request {
+            self.simulation.send(Control::DebugRequest(request));
         }
     }
 
@@ -161,6 +176,7 @@ impl Player {
         self.simulation.send(control);
         self.valid_from = self.simulation.sent();
         self.held_keys = Keys::default();
+        self.instruments = None;
     }
 }
 

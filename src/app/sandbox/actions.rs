@@ -9,6 +9,7 @@ use super::Sandbox;
 use crate::app::document::{ExportKind, Next, Question, Source};
 use crate::app::editor::{Cursor, EditAction};
 use crate::app::input::Action;
+use crate::app::panels::Page;
 use crate::app::tools::Tool;
 use crate::lab::Control;
 
@@ -18,6 +19,9 @@ impl Sandbox {
             Action::MoveCamera(movement) => self.viewport.orbit.apply(movement),
             Action::Frame => self.viewport.frame(&self.editor, &self.player.snapshot),
             Action::ToggleOverlay(overlay) => self.viewport.overlays.toggle(overlay),
+            Action::ToggleAid(aid) => self.viewport.aids.toggle(aid),
+            Action::ClearGauges => self.tools.gauges.clear(),
+            Action::ClearTrials => self.notebook.clear_trials(),
             Action::ViewLiquid(view) => self.viewport.overlays.liquid = view,
             Action::OverlayVariants(is_overlaid) => self.viewport.layout.is_overlaid = is_overlaid,
             Action::SetQuality(quality) => {
@@ -43,6 +47,7 @@ impl Sandbox {
                 self.end_drag();
                 self.enqueue(Action::Edit(EditAction::Select(Vec::new())));
                 self.tools.first_end = None;
+                self.tools.gauges.pop_if(|gauge| !gauge.is_whole());
                 self.notices.clear_error();
             }
             Action::Find => self.panels.find(self.player.overview.is_split()),
@@ -72,7 +77,8 @@ impl Sandbox {
             effects.refusal.into_iter().for_each(|text| self.notices.inform(text, self.host.time));
             effects.clipboard.into_iter().for_each(|text| self.host.context.copy_text(text));
             if effects.restarts {
-                self.restart();
+                self.forget_targets();
+                self.editor.restart(&mut self.player);
             }
             self.host.context.request_repaint();
         }
@@ -92,6 +98,10 @@ impl Sandbox {
             && last.selection.is(&next.selection)
         {
             return last.after.clone_from(&next.after);
+        }
+        if let Action::Edit(EditAction::Slide(name, _)) = &action {
+            self.backlog
+                .pop_back_if(|(last, _)| matches!(last, Action::Edit(EditAction::Slide(other, _)) if other == name));
         }
         let camera = self.viewport.orbit.camera();
         let near = self.pointer.aim.and_then(|(_, hit)| hit).filter(|hit| hit.distance < 3.0 * camera.focus);
@@ -149,11 +159,14 @@ impl Sandbox {
     fn take_up(&mut self, tool: Tool) {
         self.tools.tool = tool;
         self.tools.first_end = None;
+        self.tools.gauges.pop_if(|gauge| !gauge.is_whole());
         if tool == Tool::Pin {
             // A selected body would take the pins.
             self.enqueue(Action::Edit(EditAction::KeepMatterOnly));
         }
-        self.panels.shows_objects |= tool.edits();
+        if tool.edits() {
+            self.panels.page = Page::Objects;
+        }
     }
 
     pub(super) fn end_drag(&mut self) {

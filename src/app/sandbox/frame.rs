@@ -8,11 +8,12 @@ use super::Sandbox;
 use crate::app::document::{ExportKind, Question, Source};
 use crate::app::editor::EditAction;
 use crate::app::input::Action;
-use crate::app::panels::{backdrop, box_outline};
+use crate::app::panels::{aid_shapes, backdrop, box_outline};
 use crate::app::tools::{Pointer, Tool, ToolContext, edit_lines, hand_lines};
 use crate::app::viewport::{ViewState, keep_above_floor, rect_of_size};
-use crate::lab::Probe;
+use crate::lab::DebugRequest;
 use crate::physics::Detection;
+use crate::scene::{Aid, Probe, Subject, Tag};
 
 impl Sandbox {
     pub fn frame(&mut self, mut input: RawInput) -> FullOutput {
@@ -53,6 +54,7 @@ impl Sandbox {
         }
         // The handles go under the panels, and are placed after the camera has moved.
         output.shapes.splice(..0, self.handles());
+        output.shapes.splice(..0, aid_shapes(&self.host.context, &self.viewport.composition));
         output.platform_output.cursor_icon = self.cursor_icon().unwrap_or(output.platform_output.cursor_icon);
         output
     }
@@ -119,6 +121,8 @@ impl Sandbox {
         // The overview may show an edit whose reply has come since the frame began.
         self.catch_up();
         self.editor.follow(&mut self.player);
+        self.notebook.follow(&self.editor, &self.player);
+        self.viewport.aids.follow(&self.player.overview);
         self.tools.first_end.take_if(|end| self.editor.is_gone(end.body, &self.player));
         if !self.host.wants_to_quit {
             self.autosave(Some(self.host.time));
@@ -130,23 +134,36 @@ impl Sandbox {
 
     fn request_debug_data(&mut self) {
         let variants = &self.player.variants;
-        let mut probe = Probe { focus: variants.focus, ..self.viewport.overlays.probe() };
-        probe.bodies |= variants.all().iter().any(|variant| variant.settings.detection == Detection::Spheres);
-        self.panels.extend_probe(&mut probe, self.editor.selection.lead(), self.player.overview.is_split());
-        self.player.probe(probe);
+        let mut request = DebugRequest { focus: variants.focus, ..self.viewport.overlays.request() };
+        request.bodies |= variants.all().iter().any(|variant| variant.settings.detection == Detection::Spheres);
+        self.panels.extend_request(&mut request, self.editor.selection.lead(), self.player.overview.is_split());
+        self.viewport.aids.extend_request(&mut request);
+        if self.viewport.aids.has(Aid::Forces) || request.strobe {
+            // With nothing selected, it is the body that the experiment is about.
+            let body =
+                |probe: &Probe| if let Subject::Body(number) = probe.of { Some(Tag::numbered(number)) } else { None };
+            request.studied = self.editor.selection.lead().or(self.notebook.instruments.probes.iter().find_map(body));
+        }
+        self.player.request(request);
     }
 
     fn view_area(&self) -> Rect {
-        self.panels.view_area(rect_of_size(self.viewport.size), self.player.overview.is_split())
+        self.panels.view_area(rect_of_size(self.viewport.size), self.player.overview.is_split(), &self.notebook)
     }
 
     fn compose(&mut self) {
+        let mut gauges = self.tools.gauges.clone();
+        if let (Tool::Measure, (pane, Some(place))) = (self.tools.tool, self.pointer.free_place()) {
+            self.with_pointer(|_, context| gauges = context.gauges_after_click(pane, place));
+        }
         let view_state = ViewState {
             overview: self.player.overview.clone(),
             progress: self.player.progress,
             camera: self.viewport.orbit.camera(),
             layout: self.viewport.layout,
             overlays: self.viewport.overlays,
+            aids: self.viewport.aids,
+            gauges,
             focus: self.player.focus(),
             selection: self.editor.selection.clone(),
             hovered: self.pointer.hovered().filter(|_| !self.tools.gizmo.is_hovered()),

@@ -21,7 +21,7 @@ use crate::app::platform::{Desktop, Home, Host};
 use crate::app::playback::Player;
 use crate::app::tools::{Pointer, Tools};
 use crate::app::viewport::Viewport;
-use crate::app::{AppError, Notices};
+use crate::app::{AppError, Notebook, Notices};
 use crate::lab::Replay;
 use crate::render::Quality;
 
@@ -47,6 +47,7 @@ pub struct Sandbox {
     pub notices: Notices,
     pub player: Player,
     pub editor: Editor,
+    pub notebook: Notebook,
     pub document: Document,
     pub viewport: Viewport,
     pub tools: Tools,
@@ -83,7 +84,7 @@ impl Sandbox {
         let mut document = Document::new(files, Autosave::new(autosaves), launch.save, launch.record);
         document.bind(origin, viewport.orbit.view(), &mut host);
         let mut panels = Panels::default();
-        panels.set_lesson(run.lesson().cloned());
+        panels.set_scene(run.scene());
         let mut tools = Tools::default();
         tools.options.gizmo.snap = host.preferences.snap;
         let waker = context.clone();
@@ -93,6 +94,7 @@ impl Sandbox {
             host,
             notices,
             player,
+            notebook: Notebook::default(),
             document,
             viewport,
             tools,

@@ -78,6 +78,7 @@ impl Sandbox {
 
     fn designed_scene(&self) -> Scene {
         let mut scene = self.editor.scene(&self.player);
+        scene.instruments.show = self.viewport.aids.shown();
         let view = self.viewport.orbit.view();
         if view != self.document.view {
             let rounded = |point: glam::DVec3| (point * 1e4).round() / 1e4 + 0.0;

@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use super::Sandbox;
-use crate::app::Notices;
-use crate::app::capture::{Clip, screenshot_job};
+use crate::app::capture::{Clip, graphs_job, screenshot_job};
 use crate::app::document::{
     Destination, ExportKind, Job, Model, Next, Opened, Outcome, Purpose, Source, diversion_message, measures_job,
-    replay_job, state_job,
+    replay_job, state_job, write_bytes,
 };
 use crate::app::editor::{EditAction, Editor};
 use crate::app::input::{Action, Dialog};
 use crate::app::playback::Variants;
 use crate::app::tools::{Tool, landing_spot};
-use crate::app::viewport::ViewState;
+use crate::app::viewport::{Aids, ViewState};
+use crate::app::{Notebook, Notices};
 use crate::lab::{Control, Overview};
 use crate::scene::fingerprint::Fingerprint;
 use crate::scene::{Scene, import};
@@ -42,19 +42,34 @@ impl Sandbox {
     /// The scene's own file takes no overrides and no passing comparison, so a state for that has the design's settings.
     fn job(&mut self, kind: ExportKind, is_for_own_file: bool) -> Job {
         let view = self.viewport.orbit.view();
+        let show = self.viewport.aids.shown();
         let is_overridden = !self.document.origin.overrides.is_empty();
         match kind {
             ExportKind::State => {
                 let Scene { name, description, .. } = self.editor.design.blank.clone();
                 let designed =
                     is_for_own_file.then(|| (self.editor.design.blank.settings, self.editor.variants(&self.player)));
-                state_job(&mut self.player, move |state| {
+                state_job(&mut self.player, move |mut state| {
+                    state.instruments.show = show;
                     let (settings, variants) = designed.unwrap_or((state.settings, state.variants.clone()));
                     Scene { name, description, camera: Some(view), settings, variants, ..state }
                 })
             }
-            ExportKind::Replay => replay_job(&mut self.player.simulation, view, is_overridden),
+            ExportKind::Replay => replay_job(&mut self.player.simulation, (view, show), is_overridden),
             ExportKind::Measures => measures_job(&mut self.player.simulation),
+            ExportKind::Readings => {
+                let (notebook, overview) = (self.notebook.clone(), self.player.overview.clone());
+                Box::new(move |path| write_bytes(path, notebook.readings_csv(&overview)))
+            }
+            ExportKind::Trials => {
+                let table = self.notebook.trials_csv();
+                Box::new(move |path| write_bytes(path, table))
+            }
+            ExportKind::Graphs => graphs_job(
+                self.panels.graphs.clone(),
+                self.notebook.clone(),
+                self.viewport.composition.view_state.clone(),
+            ),
             ExportKind::Screenshot => {
                 let pixels = (self.viewport.size * self.host.context.pixels_per_point()).round().as_uvec2();
                 screenshot_job(ViewState { hovered: None, ..self.viewport.composition.view_state.clone() }, pixels)
@@ -135,7 +150,10 @@ impl Sandbox {
         warnings.into_iter().for_each(|warning| self.notices.warn(&warning, self.host.time));
         self.ask(None);
         self.viewport.show_scene(design.blank.camera, &Overview::still(&run).lanes[0]);
-        self.panels.set_lesson(run.lesson().cloned());
+        self.panels.set_scene(run.scene());
+        self.viewport.aids = Aids::of(&design.blank.instruments.show);
+        self.notebook = Notebook::default();
+        self.tools.gauges.clear();
         self.document.bind(origin, self.viewport.orbit.view(), &mut self.host);
         if source == Some(Source::Blank) {
             self.player.set_paused(true);

@@ -176,7 +176,20 @@ fn check(driver: &Driver, after: &str) {
 #[test]
 fn every_page_of_every_kind_of_thing_fits() {
     let pages: [(&str, &[&str]); 12] = [
-        ("wheel cylinder", &["Mass and surface", "Look", "Motion", "State", "Contacts", "Properties"]),
+        (
+            "wheel cylinder",
+            &[
+                "Mass and surface",
+                "Look",
+                "Motion",
+                "State",
+                "Turning",
+                "Energy and",
+                "Rotation and",
+                "Contacts",
+                "Properties",
+            ],
+        ),
         ("axle", &["Limits", "Motor", "Spring", "Joins", "Advanced"]),
         ("sheet", &["Weave", "Contact and air", "Pins", "Colour and"]),
         ("jelly", &["Material"]),

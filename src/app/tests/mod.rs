@@ -5,6 +5,7 @@ mod building;
 mod dialogs;
 mod documents;
 mod editing;
+mod experiments;
 mod hands;
 mod keys;
 mod lab;

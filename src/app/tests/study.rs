@@ -98,7 +98,7 @@ fn the_inspector_shows_a_body_and_how_its_contact_converges() {
     driver.click_at(driver.place_of(MIDDLE_CUBE));
     driver.click("Objects (1)");
     driver.catch_up();
-    driver.click("State");
+    driver.press_all(&["State", "Rotation and inertia"]);
     assert!(["low", "6.000 kg", "awake", "Quaternion", "Inertia"].iter().all(|text| driver.find(text).is_some()));
 
     driver.click("Contacts 2");

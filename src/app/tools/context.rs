@@ -3,11 +3,12 @@
 use egui::{Modifiers, Pos2};
 use glam::Vec3;
 
+use super::ruler::{Sighting, add_mark};
 use super::throw::{ThrowPlanner, Trajectory};
 use super::{Blast, Blaster, Gizmo, GizmoOptions, Grab, JointOptions, Primitive, Shooter, Spawner, landing_spot};
 use crate::app::editor::{EditAction, Editor, JointEnd, is_backdrop};
 use crate::app::playback::{Player, Throw};
-use crate::app::viewport::{CameraMove, Orbit, Panes, Preview};
+use crate::app::viewport::{CameraMove, Gauge, Orbit, Panes, Preview};
 use crate::lab::{Command, Hit, Snapshot};
 use crate::physics::{BodyKind, Error};
 use crate::render::Ray;
@@ -98,6 +99,15 @@ impl ToolContext<'_> {
         (throw, shown.map(|shown| Trajectory { arc: planner.arc(shown), is_certain: throw.is_some(), thrown_at: None }))
     }
 
+    /// The gauges, as a click of the measure tool at a place would leave them.
+    pub fn gauges_after_click(&self, pane: usize, place: Pos2) -> Vec<Gauge> {
+        let (snapshot, progress) = (self.snapshot(pane), self.player.progress);
+        let sighting = Sighting { snapshot, progress, camera: self.orbit.camera(), panes: self.panes, pane };
+        let mut gauges = self.tools.gauges.clone();
+        add_mark(&mut gauges, sighting.mark(place, self.aim(pane, place).1), self.tools.options.measures_angles);
+        gauges
+    }
+
     pub fn tell_if_paused(&mut self) {
         if self.player.is_paused() {
             let text = "Paused: nothing moves until you press Space. Arrange (5) moves things while time stands still.";
@@ -120,6 +130,7 @@ pub enum Tool {
     Arrange,
     Joint,
     Pin,
+    Measure,
 }
 
 impl Tool {
@@ -136,6 +147,8 @@ pub struct ToolOptions {
     pub blaster: Blaster,
     pub gizmo: GizmoOptions,
     pub joint: JointOptions,
+    /// Whether the measure tool places protractors, and not rulers.
+    pub measures_angles: bool,
 }
 
 #[derive(Default)]
@@ -144,6 +157,7 @@ pub struct Tools {
     pub options: ToolOptions,
     pub gizmo: Gizmo,
     pub first_end: Option<JointEnd>,
+    pub gauges: Vec<Gauge>,
     pub last_blast: Option<Blast>,
     /// Counts clicks, so that each gives new colours and a new scatter.
     serial: usize,

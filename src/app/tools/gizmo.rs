@@ -70,8 +70,12 @@ impl Gizmo {
         let turn = math::DQuat::from_array(camera.rotation.as_dquat().to_array());
         let eye = math::DMat4::from_rotation_translation(turn, (camera.position - frame.position).to_array().into());
         let focus = f64::from(camera.focus);
-        let aspect = view.aspect_ratio().into();
-        let projection = math::DMat4::perspective_rh_gl(camera.fov.into(), aspect, 0.005 * focus, 1000.0 * focus);
+        let aspect = f64::from(view.aspect_ratio());
+        let ([near, far], top) = ([0.005 * focus, 1000.0 * focus], focus * f64::from(0.5 * camera.fov).tan());
+        let projection = match camera.is_flat {
+            true => math::DMat4::orthographic_rh_gl(-top * aspect, top * aspect, -top, top, near, far),
+            false => math::DMat4::perspective_rh_gl(camera.fov.into(), aspect, near, far),
+        };
         self.handles.update_config(GizmoConfig {
             view_matrix: eye.inverse().into(),
             projection_matrix: projection.into(),

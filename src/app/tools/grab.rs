@@ -50,7 +50,7 @@ impl Grab {
             // The ball is dipped in, or it would only brush the surface.
             Some(_) => {
                 let radius = (STIRRING_ANGLE * hit.distance).clamp(0.001, 100.0);
-                (Hold::Stirring(radius), hit.point + (hit.point - camera.position) * f64::from(STIRRING_ANGLE))
+                (Hold::Stirring(radius), hit.point + (hit.point - camera.eye(hit.point)) * f64::from(STIRRING_ANGLE))
             }
         };
         let depth = (target - camera.position).as_vec3().dot(camera.forward());

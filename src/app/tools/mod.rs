@@ -8,6 +8,7 @@ mod grab;
 mod joint;
 mod pointer;
 mod preset;
+mod ruler;
 mod shoot;
 mod spawn;
 mod template;

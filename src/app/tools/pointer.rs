@@ -206,6 +206,7 @@ impl Pointer {
             Drag::Edit(drag) => drag.finish(self.pane, cx),
             Drag::Undecided(place, hit, modifiers) => match cx.tools.tool {
                 Tool::Spawn | Tool::Shoot | Tool::Blast => click_to_play(cx.ray(self.pane, place), hit, cx),
+                Tool::Measure => cx.tools.gauges = cx.gauges_after_click(self.pane, place),
                 _ => click_to_edit(self.pane, place, hit, modifiers, cx),
             },
             Drag::Panel | Drag::Orbit | Drag::Pan => {}

@@ -127,7 +127,11 @@ impl ThrowPlanner<'_> {
             let point = self.hand + (view * (heading * along + across * beside)).as_dvec3();
             Some(point).filter(|point| self.is_in_view(*point))
         };
-        let meet = |ray| self.cast(self.camera.position, through(ray)?).filter(|hit| self.is_target(hit, heading));
+        let meet = |ray| {
+            through(ray)
+                .and_then(|point| self.cast(self.camera.eye(point), point))
+                .filter(|hit| self.is_target(hit, heading))
+        };
         let ahead = (0..i16::MAX / 2).take_while(|along| through([*along, 0]).is_some());
         let behind = (1..=(OVERSHOOT / RAY_SPACING) as i16).map(|along| -along);
         let mut rays: Vec<_> = ahead.chain(behind).collect();
@@ -176,12 +180,11 @@ impl ThrowPlanner<'_> {
 
     /// The height of the view at the depth of a point, in metres.
     fn view_at(&self, point: DVec3) -> f32 {
-        2.0 * self.camera.half_extent(self.size).y
-            * (point - self.camera.position).as_vec3().dot(self.camera.forward()).abs()
+        2.0 * self.camera.half_extent(self.size).y * self.camera.seen(point).z.abs()
     }
 
     fn is_in_view(&self, point: DVec3) -> bool {
-        let seen = self.camera.rotation.conjugate() * (point - self.camera.position).as_vec3();
+        let seen = self.camera.seen(point);
         seen.truncate().abs().cmple(-seen.z * self.camera.half_extent(self.size)).all()
     }
 }

@@ -33,7 +33,7 @@ impl Layout {
     pub fn fitting(camera: &Camera, bodies: &[BodyState], is_overlaid: bool) -> Self {
         let subjects = bodies.iter().filter(|body| body.kind != BodyKind::Static || body.reach() < 0.4 * camera.focus);
         let aspects = subjects.filter_map(|body| {
-            let seen = camera.rotation.conjugate() * (body.pose(1.0).position - camera.position).as_vec3();
+            let seen = camera.seen(body.pose(1.0).position);
             let half_height = -seen.z * (0.5 * camera.fov).tan();
             (seen.x.abs() < 1.8 * half_height).then(|| 1.05 * (seen.x.abs() + 0.8 * body.reach()) / half_height)
         });
@@ -86,7 +86,7 @@ impl Panes {
     pub fn place(&self, orbit: Camera, pane: usize, position: DVec3) -> Option<Pos2> {
         let camera = self.camera(orbit);
         let rect = self.rects.get(pane)?;
-        let seen = camera.rotation.conjugate() * (position - camera.position).as_vec3();
+        let seen = camera.seen(position);
         let offset = 0.5 * self.size() * seen.truncate() / (-seen.z * camera.half_extent(self.size()));
         (seen.z < 0.0).then(|| rect.center() + vec2(offset.x, -offset.y))
     }

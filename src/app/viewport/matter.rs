@@ -152,7 +152,7 @@ impl Brush<'_> {
 
     /// Streaks that drift with it, in its box and near what the camera looks at.
     fn wind(&mut self, field: &FieldDef, velocity: Vec3, camera: &Camera, time: f64) {
-        let target = camera.position + (camera.forward() * camera.focus).as_dvec3();
+        let target = camera.target();
         let view = f64::from(camera.focus) * DVec3::new(0.7, 0.35, 0.7);
         let half = field.size.map_or(DVec3::INFINITY, |size| 0.5 * size.as_dvec3());
         let (low, high) = ((target - view).max(field.position - half), (target + view).min(field.position + half));

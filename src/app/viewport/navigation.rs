@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::{Composition, Layout, Orbit, Overlays, ViewState, rect_of_size};
+use super::{Aids, Composition, Layout, Orbit, Overlays, ViewState, rect_of_size};
 use crate::app::editor::Editor;
 use crate::app::playback::Player;
 use crate::lab::{BodyState, Run, Snapshot};
@@ -24,6 +24,7 @@ pub struct Viewport {
     pub orbit: Orbit,
     pub layout: Layout,
     pub overlays: Overlays,
+    pub aids: Aids,
     pub quality: Quality,
     /// The window's size, in points.
     pub size: Vec2,
@@ -41,6 +42,7 @@ impl Viewport {
             orbit: Orbit::opening(view, &state.overview.lanes[0], size.x / size.y),
             layout: state.layout,
             overlays: Overlays::default(),
+            aids: Aids::of(&run.scene().instruments.show),
             quality,
             size,
             composition: state.compose(rect_of_size(size)),
@@ -98,6 +100,9 @@ impl Viewport {
 /// Call when the camera has moved from `before`. A camera that a scene has put under a floor is left there.
 pub fn keep_above_floor(orbit: &mut Orbit, before: &Orbit, snapshot: &Snapshot) {
     let camera = orbit.camera();
+    if camera.is_flat {
+        return;
+    }
     let earlier = before.camera().position;
     // The ground may have risen under it, as steeply as a hill.
     let top = earlier.y + (camera.position - earlier).with_y(0.0).length();

@@ -1,5 +1,7 @@
 //! The camera as a user steers it: round a point, always upright.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{DVec3, EulerRot, Quat, Vec2, Vec3};
 
 use crate::app::editor::{bounds_union, world_bounds};
@@ -10,6 +12,8 @@ use crate::scene::{Tag, View};
 
 /// In radians. It stops short of straight up or down, where a saved view would lose its heading.
 const MAX_PITCH: f32 = 1.565;
+/// The pitch on going back to perspective, at which a floor shows.
+const EASY_PITCH: f32 = 0.3;
 const MIN_DISTANCE: f32 = 0.005;
 const MAX_DISTANCE: f32 = 200_000.0;
 /// Radians for each point that the pointer moves.
@@ -23,8 +27,34 @@ const HOLDER_SIZE: f64 = 4.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CameraMove {
     Turn(Vec2),
-    Pan { drag: Vec2, view_size: Vec2 },
-    Zoom { factor: f32, point: DVec3 },
+    Pan {
+        drag: Vec2,
+        view_size: Vec2,
+    },
+    Zoom {
+        factor: f32,
+        point: DVec3,
+    },
+    /// Looks square on with no perspective or, with `None`, goes back to perspective.
+    Face(Option<Side>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Front,
+    Right,
+    Top,
+}
+
+impl Side {
+    /// The heading and the pitch.
+    fn angles(self) -> [f32; 2] {
+        match self {
+            Self::Front => [0.0, 0.0],
+            Self::Right => [FRAC_PI_2, 0.0],
+            Self::Top => [0.0, FRAC_PI_2],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,19 +67,27 @@ pub struct Orbit {
     distance: f32,
     /// In degrees.
     fov: f32,
+    is_flat: bool,
 }
 
 impl Orbit {
     /// A scene's own view, or one that frames its bodies.
     pub fn opening(view: Option<View>, snapshot: &Snapshot, aspect: f32) -> Self {
-        let View { position, target, fov } = view.unwrap_or_default();
+        let View { position, target, fov, orthographic } = view.unwrap_or_default();
         let back = (position - target).as_vec3();
+        let steepest = if orthographic { FRAC_PI_2 } else { MAX_PITCH };
         let mut orbit = Self {
             target,
-            heading: back.x.atan2(back.z),
-            pitch: back.y.atan2(back.x.hypot(back.z)).clamp(-MAX_PITCH, MAX_PITCH),
+            // From straight above, what is left of `back` is rounding.
+            heading: if orthographic && back.x.hypot(back.z) < 1e-4 * back.length() {
+                0.0
+            } else {
+                back.x.atan2(back.z)
+            },
+            pitch: back.y.atan2(back.x.hypot(back.z)).clamp(-steepest, steepest),
             distance: back.length().clamp(MIN_DISTANCE, MAX_DISTANCE),
             fov,
+            is_flat: orthographic,
         };
         if view.is_none() {
             orbit.frame(snapshot, |_| true, aspect);
@@ -60,16 +98,25 @@ impl Orbit {
     pub fn camera(&self) -> Camera {
         let rotation = Quat::from_euler(EulerRot::YXZ, self.heading, -self.pitch, 0.0);
         let position = self.target + (rotation * Vec3::Z * self.distance).as_dvec3();
-        Camera { position, rotation, fov: self.fov.to_radians(), focus: self.distance }
+        Camera { position, rotation, fov: self.fov.to_radians(), focus: self.distance, is_flat: self.is_flat }
     }
 
     pub fn view(&self) -> View {
-        View { position: self.camera().position, target: self.target, fov: self.fov }
+        View { position: self.camera().position, target: self.target, fov: self.fov, orthographic: self.is_flat }
+    }
+
+    /// The side that it looks from, if it is square on and has no perspective.
+    pub fn side(&self) -> Option<Side> {
+        let is_own = |side: &Side| Vec2::from(side.angles()).distance(Vec2::new(self.heading, self.pitch)) < 1e-3;
+        [Side::Front, Side::Right, Side::Top].into_iter().find(is_own).filter(|_| self.is_flat)
     }
 
     pub fn apply(&mut self, movement: CameraMove) {
         match movement {
+            CameraMove::Face(Some(side)) => ([self.heading, self.pitch], self.is_flat) = (side.angles(), true),
+            CameraMove::Face(None) => (self.pitch, self.is_flat) = (EASY_PITCH, false),
             CameraMove::Turn(drag) => {
+                self.is_flat &= drag == Vec2::ZERO;
                 self.heading = (self.heading - TURN_RATE * drag.x) % std::f32::consts::TAU;
                 self.pitch = (self.pitch + TURN_RATE * drag.y).clamp(-MAX_PITCH, MAX_PITCH);
             }
@@ -82,6 +129,9 @@ impl Orbit {
             // The distance to `point` is scaled, and it keeps its place on the screen.
             CameraMove::Zoom { factor, point } => {
                 let distance = (self.distance * factor).clamp(MIN_DISTANCE, MAX_DISTANCE);
+                // Without perspective, only its place in the picture counts.
+                let forward = self.camera().forward().as_dvec3() * f64::from(self.is_flat);
+                let point = point - forward * forward.dot(point - self.target);
                 self.target = point + (self.target - point) * f64::from(distance / self.distance);
                 self.distance = distance;
             }

@@ -53,7 +53,9 @@ impl Painter {
     pub fn paint(&mut self, gpu: &Gpu, target: &TextureView, composition: &Composition, frame: UiFrame) {
         let UiFrame { shapes, textures, pixels_per_point } = frame;
         let viewport = PixelRect::covering(target.texture());
-        if composition.view_state.overview.is_split() {
+        if composition.view_state.overview.is_split()
+            || composition.panes.size().y * pixels_per_point + 1.0 < viewport.size.y as f32
+        {
             self.scene.clear(gpu, target, composition.backdrop);
         }
         for (pane, rect) in composition.panes.rects.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Layout, Orbit, Overlays};
+use super::{Aids, Gauge, Layout, Orbit, Overlays};
 use crate::app::editor::Selection;
 use crate::lab::{Measure, Overview, Run};
 use crate::render::{Camera, Highlight};
@@ -15,6 +15,8 @@ pub struct ViewState {
     pub camera: Camera,
     pub layout: Layout,
     pub overlays: Overlays,
+    pub aids: Aids,
+    pub gauges: Vec<Gauge>,
     pub focus: usize,
     pub selection: Selection,
     pub hovered: Option<Tag>,
@@ -33,6 +35,8 @@ impl ViewState {
             progress: 1.0,
             camera,
             overlays: Overlays::default(),
+            aids: Aids::default(),
+            gauges: Vec::new(),
             focus: 0,
             selection: Selection::default(),
             hovered: None,

@@ -75,6 +75,11 @@ impl<'a> BodyRef<'a> {
         0.5 * (self.body.mass * self.velocity().length_squared() + self.body.moments.dot(spin * spin))
     }
 
+    /// Its angular momentum about its centre of mass, `I ω`, in world axes and in kg·m²/s.
+    pub fn angular_momentum(&self) -> Vec3 {
+        self.body.momentum(self.frame).angular().into()
+    }
+
     /// The lowest and highest corners of a box around what collides, in the world.
     pub fn bounds(&self) -> [Vec3; 2] {
         let bounds = self.body.bounds(self.frame);

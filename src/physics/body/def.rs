@@ -66,6 +66,22 @@ pub struct BodyDef {
 }
 
 impl BodyDef {
+    /// In kg, however its mass is given.
+    pub(crate) fn total_mass(&self) -> f32 {
+        match self.mass {
+            Mass::Density(density) => density * self.shape.mass_properties().volume,
+            Mass::Total(mass) => mass,
+        }
+    }
+
+    /// In kg/m³, however its mass is given.
+    pub(crate) fn density(&self) -> f32 {
+        match self.mass {
+            Mass::Density(density) => density,
+            Mass::Total(mass) => mass / self.shape.mass_properties().volume,
+        }
+    }
+
     /// A dynamic body as dense as water, at rest at the origin.
     pub fn new(shape: Shape) -> Self {
         Self {

@@ -3,7 +3,7 @@
 use glam::{DVec3, Mat3A, Quat, UVec3, Vec3A};
 
 use super::hollow::Cell;
-use super::{AIR_DENSITY, Fields, Water};
+use super::{AIR_DENSITY, Fields, Gravitation, Water};
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::math::{Aabb, Spatial, cells_in, rotation_by};
 use crate::physics::settings::Settings;
@@ -15,6 +15,16 @@ const CELLS: u32 = 5;
 const RESTLESS: f32 = 1.0;
 /// A step can follow this many radians of a body's bobbing. Its rolling may be twice as fast, and 2 is unstable.
 const MAX_BOB_PHASE: f32 = 0.7;
+
+/// What fields do to one body in a step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FieldForces {
+    pub attraction: Vec3A,
+    pub drag: Vec3A,
+    pub buoyancy: Vec3A,
+    torque: Vec3A,
+    is_gusty: bool,
+}
 
 /// The water that a body displaces.
 #[derive(Default)]
@@ -60,40 +70,61 @@ impl Fields {
 
     /// Adds to the load of every awake dynamic body.
     pub fn load_bodies(&mut self, bodies: &mut Bodies, settings: &Settings, time: f64) {
-        if self.all.is_empty() {
+        let gravitation = Gravitation::new(bodies, settings, lead(settings));
+        if self.all.is_empty() && !gravitation.is_on() {
             return;
         }
         self.flood_vessels(bodies, time);
-        // A load is held for all the substeps. Taken this far ahead, it keeps the energy of an orbit or a bob.
-        let lag = if settings.is_second_order() { 0.0 } else { (settings.effective_substeps() as f32).recip() };
-        let lead = 0.5 * settings.time_step() * (1.0 - lag);
-        for &index in &bodies.awake {
-            let id = bodies.id(index);
-            let (body, frame) = (&mut bodies.states[index as usize], &bodies.frames[index as usize]);
-            if !frame.is_dynamic() {
-                continue;
-            }
-            let sample = self.sample(frame.center, frame.radius, time, Some(id));
-            let shift = body.velocity.linear() * lead;
-            let ahead = || self.sample(frame.center + shift.as_dvec3(), 0.0, time, Some(id));
-            let pull = if sample.acceleration == Vec3A::ZERO { Vec3A::ZERO } else { ahead().acceleration };
-            let mut load = Spatial::new(pull * body.mass, Vec3A::ZERO);
-            if sample.wind != Vec3A::ZERO {
-                let drag = wind_drag(body, frame, sample.wind, settings.time_step());
-                load = load + Spatial::new(drag, Vec3A::ZERO);
-                if drag.length() > RESTLESS * body.mass {
+        for rank in 0..bodies.awake.len() {
+            let index = bodies.awake[rank];
+            if bodies.is_dynamic(index) {
+                let forces = self.forces(index, bodies, &gravitation, settings, time);
+                let body = bodies.get_mut(index).0;
+                let force = forces.attraction + forces.drag + forces.buoyancy;
+                body.load = body.load + Spatial::new(force, forces.torque);
+                // A pull from afar changes with no touch that would wake it.
+                if forces.is_gusty || gravitation.is_on() {
                     body.sleep_timer.restart();
                 }
             }
-            if let Some((water, depth)) = sample.water {
-                let rotation = rotation_by(body.velocity.angular() * lead) * frame.rotation;
-                let frame = &Frame { rotation, ..*frame };
-                let displaced = displacement(body, frame, self.vessels.dry_cells(id), depth - shift.y);
-                load = load + buoyancy(body, frame, water, displaced, settings);
-            }
-            body.load = body.load + load;
         }
     }
+
+    /// What the next step will put on each of some bodies.
+    pub fn forces_on(&self, indices: &[u32], bodies: &Bodies, settings: &Settings, time: f64) -> Vec<FieldForces> {
+        if indices.is_empty() {
+            return Vec::new();
+        }
+        let gravitation = Gravitation::new(bodies, settings, lead(settings));
+        indices.iter().map(|&index| self.forces(index, bodies, &gravitation, settings, time)).collect()
+    }
+
+    fn forces(&self, index: u32, bodies: &Bodies, others: &Gravitation, settings: &Settings, time: f64) -> FieldForces {
+        let (id, (body, frame)) = (bodies.id(index), bodies.get(index));
+        let sample = self.sample(frame.center, frame.radius, time, Some(id));
+        let shift = body.velocity.linear() * lead(settings);
+        let ahead = || self.sample(frame.center + shift.as_dvec3(), 0.0, time, Some(id));
+        let pull = if sample.acceleration == Vec3A::ZERO { Vec3A::ZERO } else { ahead().acceleration };
+        let attraction = pull * body.mass + others.force_on(index, bodies);
+        let mut forces = FieldForces { attraction, ..FieldForces::default() };
+        if sample.wind != Vec3A::ZERO {
+            forces.drag = wind_drag(body, frame, sample.wind, settings.time_step());
+            forces.is_gusty = forces.drag.length() > RESTLESS * body.mass;
+        }
+        if let Some((water, depth)) = sample.water {
+            let rotation = rotation_by(body.velocity.angular() * lead(settings)) * frame.rotation;
+            let frame = &Frame { rotation, ..*frame };
+            let displaced = displacement(body, frame, self.vessels.dry_cells(id), depth - shift.y);
+            forces.add_water((body, frame), water, displaced, settings);
+        }
+        forces
+    }
+}
+
+/// A load is held for all the substeps. Taken this many seconds ahead, it keeps the energy of an orbit or a bob.
+fn lead(settings: &Settings) -> f32 {
+    let lag = if settings.is_second_order() { 0.0 } else { (settings.effective_substeps() as f32).recip() };
+    0.5 * settings.time_step() * (1.0 - lag)
 }
 
 fn wind_drag(body: &Body, frame: &Frame, wind: Vec3A, time_step: f32) -> Vec3A {
@@ -110,25 +141,34 @@ fn wind_drag(body: &Body, frame: &Frame, wind: Vec3A, time_step: f32) -> Vec3A {
     flow * (resistance / (1.0 + resistance * frame.inverse_mass * time_step))
 }
 
-fn buoyancy(body: &Body, frame: &Frame, water: Water, displaced: Displacement, settings: &Settings) -> Spatial {
-    if displaced.volume <= 0.0 {
-        return Spatial::ZERO;
+impl FieldForces {
+    fn add_water(
+        &mut self,
+        (body, frame): (&Body, &Frame),
+        water: Water,
+        displaced: Displacement,
+        settings: &Settings,
+    ) {
+        if displaced.volume <= 0.0 {
+            return;
+        }
+        let gravity = Vec3A::from(settings.gravity);
+        let time_step = settings.time_step();
+        let mass_ratio = water.density * displaced.volume * frame.inverse_mass;
+        let lift = -gravity * mass_ratio;
+        let drag = water.drag * mass_ratio;
+        // The surface is a spring. Only a body so light that a step cannot follow it takes the rest at the step's end.
+        let stiffness = gravity.length() * water.density * displaced.waterplane * frame.inverse_mass;
+        let resistance = drag + (stiffness - (MAX_BOB_PHASE / time_step).powi(2)).max(0.0) * time_step;
+        // No step may take away more than all of its speed. Short of that the lift is whole, so that it bears its cargo.
+        let softening = (resistance * time_step).max(1.0).recip();
+        let velocity = body.velocity.linear();
+        let slowing = velocity * drag + Vec3A::Y * (velocity.y * (resistance - drag));
+        self.buoyancy = ((gravity + lift) * softening - gravity) * body.mass;
+        self.drag -= slowing * (softening * body.mass);
+        let momentum = body.momentum(frame).angular();
+        self.torque = (gravity.cross(displaced.moment) * water.density - momentum * resistance) * softening;
     }
-    let gravity = Vec3A::from(settings.gravity);
-    let time_step = settings.time_step();
-    let mass_ratio = water.density * displaced.volume * frame.inverse_mass;
-    let lift = -gravity * mass_ratio;
-    let drag = water.drag * mass_ratio;
-    // The surface is a spring. Only a body so light that a step cannot follow it takes the rest at the step's end.
-    let stiffness = gravity.length() * water.density * displaced.waterplane * frame.inverse_mass;
-    let resistance = drag + (stiffness - (MAX_BOB_PHASE / time_step).powi(2)).max(0.0) * time_step;
-    // No step may take away more than all of its speed. Short of that the lift is whole, so that it bears its cargo.
-    let softening = (resistance * time_step).max(1.0).recip();
-    let velocity = body.velocity.linear();
-    let slowing = velocity * drag + Vec3A::Y * (velocity.y * (resistance - drag));
-    let force = ((gravity + lift - slowing) * softening - gravity) * body.mass;
-    let momentum = body.momentum(frame).angular();
-    Spatial::new(force, (gravity.cross(displaced.moment) * water.density - momentum * resistance) * softening)
 }
 
 /// By a body and the air in its dry cells. `depth` is that of the centre of mass.

@@ -2,12 +2,16 @@
 
 mod bodies;
 mod def;
+mod gravitation;
 mod hollow;
 mod vessels;
 
 use glam::{DVec3, Vec3A};
 
+pub(crate) use self::bodies::FieldForces;
 pub use self::def::{Attractor, Effect, FieldDef, Water, Wind};
+pub(crate) use self::gravitation::Gravitation;
+use self::gravitation::potential_of_ball;
 #[cfg(feature = "app")]
 pub(crate) use self::vessels::AirPocket;
 use self::vessels::Vessels;
@@ -68,6 +72,18 @@ impl Fields {
 
     pub fn drains(&self) -> impl Iterator<Item = &FieldDef> {
         self.all.iter().map(|(_, def)| def).filter(|def| def.effect == Effect::Drain)
+    }
+
+    /// The attractors' potential, in J/kg. Each one's is zero at the origin, and outside its box.
+    pub fn potential_at(&self, point: DVec3) -> f64 {
+        let potential = |field: &FieldDef| match field.effect {
+            Effect::Attractor(Attractor { strength, radius }) if field.contains(point) => {
+                let at = |point: DVec3| potential_of_ball(point.distance(field.position), radius.into());
+                f64::from(strength * radius * radius) * (at(point) - at(DVec3::ZERO))
+            }
+            _ => 0.0,
+        };
+        self.all.iter().map(|(_, field)| potential(field)).sum()
     }
 
     /// Water counts from `margin` above its surface, and not inside a dry vessel other than `body`.

@@ -33,9 +33,14 @@ const IMMOVABLE: CoupledBody = CoupledBody {
 };
 
 impl Coupling {
+    /// Couples no body.
+    pub fn release(&mut self) {
+        self.bodies.drain(..).skip(1).for_each(|coupled| self.places[coupled.index as usize] = 0);
+    }
+
     /// Couples each collidable body that may enter a region of the world, and each of `attached`.
     pub fn gather(&mut self, rigid: &Rigid, regions: &[Aabb], attached: impl Iterator<Item = u32>) {
-        self.bodies.drain(..).skip(1).for_each(|coupled| self.places[coupled.index as usize] = 0);
+        self.release();
         self.places.resize(rigid.bodies.frames.len(), 0);
         self.bodies.push(IMMOVABLE);
         self.time_step = rigid.settings.time_step();

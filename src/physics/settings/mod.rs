@@ -22,6 +22,8 @@ pub(crate) const EARTH_GRAVITY: f32 = 9.81;
 pub struct Settings {
     /// The acceleration of gravity, in m/s².
     pub gravity: Vec3,
+    /// Newton's constant `G`, by which dynamic bodies attract each other, in m³/(kg·s²). With 0 they do not.
+    pub gravitation: f64,
     /// Steps per second.
     pub rate: f64,
     /// The solver.
@@ -72,6 +74,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             gravity: Vec3::new(0.0, -EARTH_GRAVITY, 0.0),
+            gravitation: 0.0,
             rate: 60.0,
             solver: Solver::default(),
             iterations: None,
@@ -102,6 +105,7 @@ impl Settings {
     /// Checks every value's range.
     pub fn validate(&self) -> Result<(), Error> {
         check_components("gravity", self.gravity, 10_000.0)?;
+        check_range("gravitation", self.gravitation, 0.0..=1e6)?;
         check_range("rate", self.rate, 1.0..=10_000.0)?;
         check_range("iterations", self.iterations.unwrap_or(1), 1..=10_000)?;
         check_range("substeps", self.substeps.unwrap_or(1), 1..=1000)?;

@@ -195,6 +195,18 @@ impl JointRef<'_> {
         self.world.joints.coordinate(self.index, &self.world.bodies)
     }
 
+    /// What its spring stores, `½ k (C − rest)²` along each free axis, in J.
+    pub fn spring_energy(&self) -> f32 {
+        let joints = &self.world.joints;
+        if self.def().spring.is_none() {
+            return 0.0;
+        }
+        let frames = joints.frames(self.index, &self.world.bodies);
+        let axes = joints.edges[self.index as usize].layout.axes();
+        let sprung = axes.free().iter().zip(&joints.states[self.index as usize].drives);
+        sprung.map(|(&axis, drive)| 0.5 * drive.stiffness * (frames.evaluate(axis).value - drive.rest).powi(2)).sum()
+    }
+
     /// How far it is from where it should be, limits included: in metres, and in radians.
     pub fn errors(&self) -> [f32; 2] {
         let joints = &self.world.joints;

@@ -108,6 +108,7 @@ impl World {
         let env = Environment { settings, bodies, fields, time, pool: &self.pool };
         let rigid = Rigid { settings, bodies, broad_phase, manifolds: &contacts.manifolds, joints, plan, solvers };
         if !matter.step(&env, &rigid, &mut self.coupling.0) {
+            self.coupling.0.release();
             return Vec::new();
         }
         self.coupling.0.deliver(&mut joints.states, solvers);

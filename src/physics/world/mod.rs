@@ -4,6 +4,7 @@ mod bodies;
 mod check;
 mod events;
 mod fields;
+mod free_body;
 mod hand;
 mod inspect;
 mod joints;
@@ -11,6 +12,7 @@ mod liquid;
 mod matter;
 mod query;
 mod step;
+mod totals;
 
 use std::time::Duration;
 
@@ -18,12 +20,14 @@ use glam::Vec4;
 
 pub use self::events::ContactEvent;
 use self::events::Events;
+pub use self::free_body::{Agent, Force, FreeBody};
 pub use self::hand::Hand;
 pub use self::inspect::{Contact, ContactPoint, SweptPath, TreeBox};
 pub use self::joints::JointRef;
 pub use self::matter::MatterRef;
 pub use self::query::RayHit;
 use self::step::Moves;
+pub use self::totals::Totals;
 use crate::physics::body::{Bodies, BodyId};
 use crate::physics::collision::{BroadPhase, Contacts, Filter, PairEdit};
 use crate::physics::constraint::{JointId, Joints, MouseJoint};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::syntax::{ParseError, Result, TableIndex, Value};
-use super::tables::{Output, ShapeReader, contents, root};
+use super::tables::{Output, ShapeReader, contents, instruments, root};
 use crate::scene::limits::check_file_size;
 use crate::scene::model::{Provenance, SourceText};
 use crate::scene::text::normalize;
@@ -79,5 +79,7 @@ fn read_tables(index: &TableIndex, mut shapes: ShapeReader) -> Result<Parsed> {
     }
     let (Group { bodies, joints, matter, fields }, outputs) = contents::read(&index.contents(&table)?, &mut shapes)?;
     shapes.files.clear();
-    Ok(Parsed { scene: Scene { bodies, joints, matter, fields, ..scene }, outputs, shapes })
+    let mut scene = Scene { bodies, joints, matter, fields, ..scene };
+    instruments::read(&table, &mut scene)?;
+    Ok(Parsed { scene, outputs, shapes })
 }

@@ -1,20 +1,30 @@
 //! A scene as plain data. Nothing here reads text or files, or steps a world.
 
 mod edit;
+mod experiment;
+mod formula;
 #[cfg(feature = "app")]
 mod framing;
+mod instruments;
 mod items;
 mod joint;
 mod lesson;
 pub mod local_origin;
+mod probe;
 mod provenance;
+mod rig;
 mod scene;
+mod slider;
 
 pub(crate) use edit::{Change, Item};
 pub use edit::{Edit, Tag};
+pub(crate) use formula::Formula;
+pub use instruments::{Aid, Finding, Graph, Instruments, Take};
 pub(crate) use items::kind_of_matter;
 pub use items::{Color, SceneBody, SceneField, SceneMatter};
 pub use joint::{Binding, Key, Keys, SceneJoint};
 pub use lesson::{Lesson, Measure, Variant};
+pub use probe::{Probe, Quantity, Subject};
 pub(crate) use provenance::{MeshFile, Provenance, ShapeCache, ShapeKey, ShapeSource, SourceText, shape_key};
 pub use scene::{Group, Scene, View};
+pub use slider::{Adjustable, Slider};

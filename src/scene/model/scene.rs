@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Lesson, Provenance, SceneBody, SceneField, SceneJoint, SceneMatter, Variant};
+use super::{Instruments, Lesson, Provenance, SceneBody, SceneField, SceneJoint, SceneMatter, Variant};
 use crate::physics::{Error, Settings, Shape};
 
 /// What a scene file describes, with its generators expanded.
@@ -32,6 +32,8 @@ pub struct Scene {
     pub matter: Vec<SceneMatter>,
     /// Force fields and drains, in the file's order.
     pub fields: Vec<SceneField>,
+    /// Probes, graphs, sliders and results.
+    pub instruments: Instruments,
     pub(crate) provenance: Arc<Provenance>,
 }
 
@@ -45,11 +47,13 @@ pub struct View {
     pub target: DVec3,
     /// The vertical field of view, in degrees.
     pub fov: f32,
+    /// Whether the picture has no perspective. It then spans what `fov` does at the target.
+    pub orthographic: bool,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { position: DVec3::new(8.0, 6.0, 12.0), target: DVec3::new(0.0, 1.0, 0.0), fov: 45.0 }
+        Self { position: DVec3::new(8.0, 6.0, 12.0), target: DVec3::new(0.0, 1.0, 0.0), fov: 45.0, orthographic: false }
     }
 }
 

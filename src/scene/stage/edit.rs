@@ -15,6 +15,7 @@ impl Stage {
         let items = || edit.0.iter().filter_map(|change| change.item.as_ref());
         items().try_for_each(Item::validate)?;
         self.check_capacity_after(edit)?;
+        self.forget_forces();
         let mut changes: Vec<_> = edit.0.iter().collect();
         // Removals free their names, and bodies come before what refers to them.
         changes.sort_by_key(|change| change.item.as_ref().map(Item::list));

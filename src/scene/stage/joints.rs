@@ -48,12 +48,17 @@ impl Stage {
         self.world.remove_joint(id).is_ok()
     }
 
-    pub(super) fn find_joint(&self, tag: Tag) -> Option<JointRef<'_>> {
+    pub(crate) fn find_joint(&self, tag: Tag) -> Option<JointRef<'_>> {
         self.world.joint(*self.tagged_joints.get(&tag)?)
     }
 
     pub(crate) fn joint_tag(&self, id: JointId) -> Option<Tag> {
         self.joint_labels.get(&id).map(|label| label.tag)
+    }
+
+    /// A joint's name, if it has one.
+    pub fn joint_name(&self, id: JointId) -> Option<&str> {
+        self.joint_labels.get(&id).map(|label| &*label.name).filter(|name| !name.is_empty())
     }
 
     /// Sets which keys are held, and so what the motors bound to them do.
@@ -100,10 +105,10 @@ impl Stage {
         }
     }
 
-    pub(super) fn describe_joints(&self, index: impl Fn(BodyId) -> Option<usize>) -> Vec<SceneJoint> {
+    pub(super) fn joints_in_order(&self) -> Vec<JointRef<'_>> {
         let mut joints: Vec<_> = self.world.joints().collect();
         joints.sort_by_cached_key(|joint| self.joint_tag(joint.id()).map_or(u64::MAX, |tag| tag.0));
-        joints.into_iter().filter_map(|joint| self.describe_joint(joint, &index)).collect()
+        joints
     }
 
     pub(super) fn describe_joint(&self, live: JointRef, index: impl Fn(BodyId) -> Option<usize>) -> Option<SceneJoint> {

@@ -3,6 +3,7 @@
 mod edit;
 mod joints;
 mod matter;
+mod probes;
 mod registry;
 
 use std::sync::Arc;
@@ -16,9 +17,11 @@ use self::registry::{Label, Registry};
 use super::error::quote;
 use super::model::{Provenance, local_origin};
 use super::names::DEFAULT_STEM;
-use super::{Color, Group, Keys, Scene, SceneBody, SceneField, Tag, View};
+use super::{Color, Group, Instruments, Keys, Scene, SceneBody, SceneField, Subject, Tag, View};
 use crate::physics::collision::check_crowding;
-use crate::physics::{BodyId, BodyRef, Error, FieldId, JointId, LossCause, MatterId, Settings, Substance, World};
+use crate::physics::{
+    BodyId, BodyRef, Error, FieldId, FreeBody, JointId, LossCause, MatterId, Settings, Substance, World,
+};
 
 /// A world that remembers what its scene said, and so can be saved again.
 #[derive(Clone, Default)]
@@ -42,6 +45,12 @@ pub struct Stage {
     /// The motors that keys drive, in the order of adding.
     bound_motors: Vec<BoundMotor>,
     held: Keys,
+    /// They know each body and joint by the number of its tag.
+    pub(crate) instruments: Arc<Instruments>,
+    /// A body whose forces are wanted, though no probe may read them.
+    pub(crate) studied: Option<Tag>,
+    /// What the last step found, unless there has been none since the stage was made or edited.
+    free_bodies: Option<Vec<FreeBody>>,
     provenance: Arc<Provenance>,
 }
 
@@ -57,6 +66,7 @@ impl Scene {
             title: self.name.clone(),
             description: self.description.clone(),
             camera: self.camera,
+            instruments: Arc::new(self.tagged_instruments()),
             provenance: self.provenance.clone(),
             ..Stage::default()
         };
@@ -190,7 +200,7 @@ impl Stage {
     /// each liquid or set of particles that began to leave the world.
     pub fn step(&mut self) -> Vec<String> {
         let was_crowded = self.world.is_crowded();
-        self.world.step();
+        self.free_bodies = Some(self.world.step_with_forces(&self.weighed_bodies()));
         let mut others: Vec<_> = self.world.broken_joints().iter().map(|id| self.describe_break(*id)).collect();
         others.extend(self.world.first_leaks().iter().map(|id| self.describe_leak(*id)));
         if self.world.is_crowded() && !was_crowded {
@@ -235,8 +245,17 @@ impl Stage {
         let bodies = self.bodies();
         let indices: FxHashMap<_, _> = bodies.iter().map(BodyRef::id).zip(0..).collect();
         let index_of = |body: BodyId| indices.get(&body).copied();
+        let joints = self.joints_in_order();
+        let instruments = self.instruments.rebound(|subject| match subject {
+            Subject::Joint(number) => {
+                let tag = Some(Tag::numbered(number));
+                joints.iter().position(|joint| self.joint_tag(joint.id()) == tag).map(Subject::Joint)
+            }
+            _ => subject.renumbered(|number| index_of(self.find(Tag::numbered(number))?)),
+        });
         Scene {
-            joints: self.describe_joints(index_of),
+            instruments,
+            joints: joints.into_iter().filter_map(|joint| self.describe_joint(joint, index_of)).collect(),
             matter: self.describe_matter(index_of),
             fields: self.describe_fields(),
             provenance: self.provenance.clone(),

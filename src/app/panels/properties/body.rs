@@ -1,6 +1,7 @@
 //! The fields of one body, or of several at once.
 
 use egui::Ui;
+use glam::Vec3;
 
 use super::{FRICTION_TIP, placement, shape};
 use crate::app::editor::SharedProperties;
@@ -45,6 +46,7 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
     folds.show(ui, Fold::Motion, "Motion", |ui| {
         if let Some((SceneBody { def, .. }, _)) = own {
             form::vector(ui, "Velocity", Unit::SPEED, "Of its centre of mass, along X, Y and Z", &mut def.velocity);
+            launch(ui, &mut def.velocity);
             let tip = "Its angular velocity about X, Y and Z";
             form::vector(ui, "Spin", Unit::signed("rad/s", 0.05), tip, &mut def.angular_velocity);
         }
@@ -54,4 +56,26 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
         mixed_number(ui, "Rolling", Unit::RATIO, tip, &mut shared.rolling_resistance);
         mixed_switch(ui, "Collides", "Whether it touches other things", &mut shared.collidable);
     });
+}
+
+/// A velocity as a speed and two angles.
+fn launch(ui: &mut Ui, velocity: &mut Vec3) {
+    let of = |[speed, elevation, heading]: [f32; 3]| {
+        let ((rise, run), (left, ahead)) = (elevation.to_radians().sin_cos(), heading.to_radians().sin_cos());
+        (speed * Vec3::new(run * ahead, rise, -run * left) * 1e6).round() / 1e6 + 0.0
+    };
+    // At rest or straight up a velocity has lost its angles, so those last given stay.
+    let id = ui.make_persistent_id("launch");
+    let given = ui.data(|data| data.get_temp(id)).filter(|given| of(*given) == *velocity);
+    let Vec3 { x, y, z } = *velocity;
+    let before =
+        given.unwrap_or([velocity.length(), y.atan2(x.hypot(z)).to_degrees(), (0.0 - z).atan2(x).to_degrees()]);
+    let [mut speed, mut elevation, mut heading] = before;
+    form::number(ui, "Speed", Unit::size("m/s", 0.05), "How fast it is launched", &mut speed);
+    form::number(ui, "Elevation", Unit::DEGREES.from(-90.0).up_to(90.0), "Its angle above the level", &mut elevation);
+    form::number(ui, "Heading", Unit::DEGREES, "Its angle from X, anticlockwise as seen from above", &mut heading);
+    if [speed, elevation, heading] != before {
+        *velocity = of([speed, elevation, heading]);
+        ui.data_mut(|data| data.insert_temp(id, [speed, elevation, heading]));
+    }
 }

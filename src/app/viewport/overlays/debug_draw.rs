@@ -58,11 +58,10 @@ impl<'a> DebugDraw<'a> {
     /// The items that are in view, from far to near, and only the nearest if there are too many.
     /// `sphere` gives an item's place and its reach.
     pub fn visible<T>(&mut self, items: impl Iterator<Item = T>, sphere: impl Fn(&T) -> (DVec3, f32)) -> Vec<T> {
-        let to_view = self.camera.rotation.conjugate();
         let half = self.camera.half_extent(self.size);
         let in_view = |item: T| {
             let (place, reach) = sphere(&item);
-            let seen = to_view * (place - self.camera.position).as_vec3();
+            let seen = self.camera.seen(place);
             let fits = (seen.truncate().abs() - reach).cmple(half * (reach - seen.z)).all();
             fits.then(|| (seen.length() - reach, item))
         };
@@ -84,7 +83,7 @@ impl<'a> DebugDraw<'a> {
 
     /// The length in metres that spans this many points at a place.
     pub fn span(&self, points: f32, place: DVec3) -> f32 {
-        self.scale * points * 2.0 * (0.5 * self.camera.fov).tan() * place.distance(self.camera.position) as f32
+        self.scale * points * 2.0 * (0.5 * self.camera.fov).tan() * place.distance(self.camera.eye(place)) as f32
             / self.size.y
     }
 
@@ -102,7 +101,7 @@ impl<'a> DebugDraw<'a> {
         let length = vector.length();
         if length > self.span(2.0, tail) {
             let back = -vector * (self.span(6.0, tip) / length).min(0.4);
-            let side = 0.5 * back.cross((tip - self.camera.position).as_vec3().normalize_or_zero());
+            let side = 0.5 * back.cross((tip - self.camera.eye(tip)).as_vec3().normalize_or_zero());
             for end in [-vector, back + side, back - side] {
                 self.line([tip + end.as_dvec3(), tip], 0.6 + 1.2 * self.scale, color, 1.0);
             }

@@ -20,7 +20,7 @@ pub enum HeatScale {
 impl HeatScale {
     pub fn of(overlays: Overlays, overview: &Overview) -> Option<Self> {
         let values = overview.lanes.iter().flat_map(|lane| &lane.debug_data.heat);
-        Some(match overlays.probe().heat? {
+        Some(match overlays.request().heat? {
             Heat::Jitter => Self::Jitter,
             Heat::Load => Self::Load(values.copied().fold(f32::MIN_POSITIVE, f32::max)),
         })

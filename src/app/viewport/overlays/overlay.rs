@@ -1,6 +1,6 @@
 //! The overlays: marks drawn over the bodies that show what the engine sees.
 
-use crate::lab::{Heat, Probe};
+use crate::lab::{DebugRequest, Heat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overlay {
@@ -112,8 +112,8 @@ impl Overlays {
     }
 
     /// What the simulation must gather for these.
-    pub fn probe(self) -> Probe {
-        Probe {
+    pub fn request(self) -> DebugRequest {
+        DebugRequest {
             contacts: CONTACTS.iter().any(|(overlay, ..)| self.has(*overlay)),
             bodies: self.has_any(&[Boxes, Spheres, Axes, Velocities, Forces]),
             tree: self.has(Tree),
@@ -122,7 +122,7 @@ impl Overlays {
             sweeps: self.has(Sweeps),
             trails: self.has(Trails),
             heat: self.has(Jitter).then_some(Heat::Jitter).or(self.has(Load).then_some(Heat::Load)),
-            ..Probe::default()
+            ..DebugRequest::default()
         }
     }
 }

@@ -5,6 +5,7 @@ mod body;
 pub mod contents;
 mod field;
 mod generator;
+pub mod instruments;
 mod joint;
 mod list;
 mod matter;

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{contents, shape, world};
+use super::{contents, instruments, shape, world};
 use crate::physics::Settings;
 use crate::scene::format::syntax::*;
-use crate::scene::{Lesson, Scene, View};
+use crate::scene::{Instruments, Lesson, Scene, View};
 
 /// The newest version of the format, and the one written.
 const VERSION: u64 = 1;
@@ -17,6 +17,7 @@ keys!(CAMERA of View {
     position: "The eye.",
     target: "The point in the middle of the picture.",
     fov: "The vertical field of view, in degrees.",
+    orthographic: "Whether the picture has no perspective.",
 });
 keys!(LESSON of Lesson {
     explanation: "Why the variants differ.",
@@ -39,10 +40,10 @@ const TABLES: &[KeySpec] = &[
 pub const SINGLES: [&str; 4] = ["", "world", "camera", "lesson"];
 
 fn root_keys() -> impl KeySpecs {
-    specs(KEYS).chain(TABLES)
+    specs(KEYS).chain(specs(instruments::OWN_KEYS)).chain(TABLES).chain(instruments::KEYS)
 }
 
-/// A scene with all that `root` says but its shapes and contents.
+/// A scene with all that `root` says but its shapes, contents and instruments.
 pub fn read(root: &Table) -> Result<Scene> {
     // A newer file has keys that this version does not know: the version is the cause to report.
     check_version(root)?;
@@ -97,7 +98,10 @@ pub fn write(scene: &Scene, name: &str) -> String {
         "world" => table("\n[world]\n", world::KEYS, Some(&scene.settings)),
         "camera" => table("\n[camera]\n", CAMERA, scene.camera.as_ref()),
         "lesson" => table("\n[lesson]\n", LESSON, scene.lesson.as_ref()),
-        _ => table(&format!("version = {VERSION}\n"), KEYS, Some(scene)),
+        _ => {
+            let own = table::<Instruments>("", instruments::OWN_KEYS, Some(&scene.instruments));
+            table(&format!("version = {VERSION}\n"), KEYS, Some(scene)) + &own
+        }
     }
 }
 

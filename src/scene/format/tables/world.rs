@@ -9,6 +9,7 @@ use crate::scene::format::syntax::*;
 
 keys!(pub KEYS of Settings {
     gravity: "In m/s².",
+    gravitation: "Newton's constant, by which dynamic bodies attract each other, in m³/(kg·s²).",
     rate: "Steps per second.",
     solver: "The solver of rigid bodies.",
     iterations: "Solver passes in each substep.",

@@ -17,7 +17,7 @@ use self::plan::{Action, Plan, Ranges};
 use super::reader::{self, Parsed};
 use super::syntax::{Codec, changes};
 use super::tables::shape::{link, locate};
-use super::tables::{List, ShapeWriter, contents, root, world};
+use super::tables::{List, ShapeWriter, contents, instruments, root, world};
 use crate::scene::Scene;
 use crate::scene::model::{Provenance, SourceText};
 
@@ -26,7 +26,7 @@ pub fn write(scene: &Scene, provenance: &Provenance, folder: &Path) -> Option<St
     let blank = SourceText { text: root::write(&Scene::default(), ""), ..SourceText::default() };
     let source = provenance.source.as_deref().unwrap_or(&blank);
     let old = reader::parse(&source.text, &source.folder, provenance).ok()?;
-    let new = scene.in_file_coordinates(provenance);
+    let new = Scene::with_names_resolved(scene.in_file_coordinates(provenance));
     let mut text = relink(source, folder);
     if *new != old.scene {
         text = revise(Document::split(&text)?, &old, &new, ShapeWriter::new(provenance, folder, &source.named_shapes))?;
@@ -51,8 +51,11 @@ fn revise(mut document: Document, old: &Parsed, new: &Scene, mut shapes: ShapeWr
         old.scene.variants != new.variants || !new.variants.is_empty() && old.scene.settings != new.settings;
     let [old_contents, new_contents] = scenes.map(|scene| (&scene.bodies, &scene.joints, &scene.matter, &scene.fields));
     let contents_differ = old_contents != new_contents;
-    if variants_differ || contents_differ {
-        document.unfold(&[&contents::TABLE_NAMES[..], &["variant"]].concat())?;
+    // These name bodies and joints, so their text can change though they have not.
+    let apparatus = instruments::NAMES.map(|name| (name, scenes.map(|scene| instruments::write(scene, name))));
+    let apparatus: Vec<_> = apparatus.into_iter().filter(|(_, [was, is])| was != is).collect();
+    if variants_differ || contents_differ || !apparatus.is_empty() {
+        document.unfold(&[&contents::TABLE_NAMES[..], &["variant"], &instruments::NAMES].concat())?;
     }
     for name in root::SINGLES {
         document.update(name, scenes.map(|scene| root::write(scene, name)))?;
@@ -65,7 +68,35 @@ fn revise(mut document: Document, old: &Parsed, new: &Scene, mut shapes: ShapeWr
     if !definitions.is_empty() {
         document.update("shapes", [String::new(), format!("[shapes]\n{definitions}")])?;
     }
-    render(document, plan, scenes, &shapes)
+    let mut added = String::new();
+    for (name, tables) in apparatus {
+        added += &revise_list(&mut document, name, tables)?;
+    }
+    let mut text = render(document, plan, scenes, &shapes)?;
+    if !added.is_empty() {
+        separate(&mut text);
+        text += added.trim_start();
+    }
+    Some(text)
+}
+
+/// Brings the `[[name]]` tables from one list of tidy texts to another. Returns those that go at the end of the file.
+fn revise_list(document: &mut Document, name: &str, [was, is]: [Vec<String>; 2]) -> Option<String> {
+    let mut next = 0;
+    for (index, section) in document.named(name).enumerate() {
+        // A table has gone if the one that would take its place is a later one, unchanged.
+        match is.get(next).filter(|&new| *new == was[index] || !was[index..].contains(new)) {
+            Some(new) => {
+                if *new != was[index] {
+                    // A typed table may leave its name to follow from its other keys.
+                    section.patch([&was[index], new], if name == "graph" { &[] } else { &["name"] })?;
+                }
+                next += 1;
+            }
+            None => section.delete(),
+        }
+    }
+    Some(is[next..].concat())
 }
 
 fn revise_variants(document: &mut Document, scenes @ [old, new]: [&Scene; 2]) -> Option<()> {

@@ -200,14 +200,12 @@ impl Nodes {
     /// A member's momentum after the outer forces have acted for `duration`.
     pub fn kicked(&self, node: &Node, inertia: &Inertia, duration: f64, around: &Surroundings) -> DSpatial {
         let body = around.bodies.get(node.body).0;
-        // The decay, and the time for which a force in effect acts against it.
-        let [linear, angular] = [body.linear_damping, body.angular_damping].map(|rate| match f64::from(rate) {
-            0.0 => (1.0, duration),
-            rate => ((-rate * duration).exp(), -(-rate * duration).exp_m1() / rate),
-        });
+        // The constraints' impulses are not damped, so nor are these forces: at rest the two must balance exactly.
+        let [linear, angular] =
+            [body.linear_damping, body.angular_damping].map(|rate| (-f64::from(rate) * duration).exp());
         let mut velocity = DSpatial {
-            linear: node.velocity.linear * linear.0 + around.settings.gravity.as_dvec3() * linear.1,
-            angular: node.velocity.angular * angular.0,
+            linear: node.velocity.linear * linear + around.settings.gravity.as_dvec3() * duration,
+            angular: node.velocity.angular * angular,
         };
         if let Some(joint) = around.mouse_joint.filter(|joint| joint.body == node.body) {
             let frame = Frame { rotation: node.places[0].rotation.as_quat(), ..self.frame(node, End::Start) };
@@ -217,6 +215,6 @@ impl Nodes {
             velocity += (pulled - velocity.as_single()).into();
         }
         let load = DSpatial::from(body.load);
-        inertia.times(velocity) + DSpatial { linear: load.linear * linear.1, angular: load.angular * angular.1 }
+        inertia.times(velocity) + DSpatial { linear: load.linear * duration, angular: load.angular * duration }
     }
 }

@@ -1,28 +1,22 @@
 //! What the window's overlays and inspector need from inside a world. Only what is asked for is gathered.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{DVec3, Mat3, Vec3};
-use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::study::{Study, name};
+use super::trails::{Strobe, Trails};
 use super::{Lane, normal_forces};
-use crate::physics::{BodyDef, BodyId, BodyKind, BodyRef, Contact, Shape, SweptPath, Treatment, TreeBox, World};
+use crate::physics::{BodyDef, BodyId, BodyRef, Contact, Shape, SweptPath, Totals, Treatment, TreeBox, World};
 use crate::scene::{Stage, Tag};
 
 /// A trace copies the world, so a running world is traced this seldom, and for no more than a tenth of its time.
 const TRACE_INTERVAL: Duration = Duration::from_millis(250);
-/// How long a trail is, in steps, and how many bodies have one.
-const TRAIL_STEPS: u64 = 120;
-const MOST_TRAILS: usize = 200;
-/// In m/s. A slower body leaves no trail.
-const SLOWEST: f32 = 0.1;
-/// The oldest steps are forgotten past this many places, which take 32 MB.
-const MOST_PLACES: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Probe {
+pub(crate) struct DebugRequest {
     pub contacts: bool,
     pub bodies: bool,
     pub tree: bool,
@@ -30,7 +24,12 @@ pub(crate) struct Probe {
     pub treatments: bool,
     pub sweeps: bool,
     pub trails: bool,
+    pub strobe: bool,
+    /// The world's energies and its centre of mass.
+    pub totals: bool,
     pub heat: Option<Heat>,
+    /// The body or the joint whose state and forces are wanted, in every variant.
+    pub studied: Option<Tag>,
     /// The variant in which a body is inspected.
     pub focus: usize,
     pub inspected: Option<Tag>,
@@ -61,11 +60,15 @@ pub(crate) struct DebugData {
     /// Empty, or for each slot its jitter in m/s or its load in N.
     pub heat: Vec<f32>,
     pub inspection: Option<Inspection>,
+    pub strobes: Vec<Strobe>,
+    pub totals: Option<Totals>,
+    pub study: Option<Study>,
 }
 
 pub(crate) struct BodyDetail {
     /// The centre of mass, in the body's frame.
     pub centre: Vec3,
+    pub mass: f32,
     pub velocity: Vec3,
     pub spin: Vec3,
     pub bounds: [Vec3; 2],
@@ -77,6 +80,7 @@ impl BodyDetail {
     fn new(body: BodyRef) -> Self {
         Self {
             centre: body.pose().to_local(body.center_of_mass()),
+            mass: body.mass(),
             velocity: body.velocity(),
             spin: body.angular_velocity(),
             bounds: body.bounds(),
@@ -92,7 +96,6 @@ pub(crate) struct Inspection {
     pub def: BodyDef,
     pub mass: f32,
     pub inertia: Mat3,
-    pub kinetic_energy: f32,
     pub asleep: bool,
     /// In the order of the other bodies' slots.
     pub pairs: Vec<ContactPair>,
@@ -117,26 +120,32 @@ pub(crate) struct Trace {
     pub cold: Vec<f32>,
 }
 
-/// What probing one world remembers from step to step.
+/// What is remembered of one world from step to step.
 #[derive(Default)]
-pub(super) struct ProbeState {
+pub(super) struct DebugState {
     pub trails: Trails,
     /// The last trace, and the time until which a running world may reuse it.
     trace: Option<(Arc<Trace>, Instant)>,
 }
 
-impl ProbeState {
-    pub fn gather(&mut self, probe: &Probe, lane: &Lane, step: u64, is_running: bool) -> DebugData {
+impl DebugState {
+    pub fn gather(
+        &mut self,
+        request: &DebugRequest,
+        lane: &Lane,
+        (step, rate): (u64, f64),
+        is_running: bool,
+    ) -> DebugData {
         let stage = lane.stage();
         let world = &stage.world;
-        let inspected = probe.inspected.and_then(|tag| Some((tag, world.body(stage.find(tag)?)?)));
-        let mut contacts = when(probe.contacts || inspected.is_some(), || world.contacts());
+        let inspected = request.inspected.and_then(|tag| Some((tag, world.body(stage.find(tag)?)?)));
+        let mut contacts = when(request.contacts || inspected.is_some(), || world.contacts());
         let inspection = inspected.map(|(tag, body)| {
             let pairs = pairs(body.id(), &contacts, stage);
             let heaviest = pairs.iter().max_by(|a, b| a.normal_impulse.total_cmp(&b.normal_impulse));
             let kept = self.trace.as_ref().map(|(trace, _)| trace.bodies[1]);
             let pair = |other: Option<BodyId>| pairs.iter().find(|pair| Some(pair.other) == other);
-            let traced = probe.traced.and_then(|asked| pair(asked).or(pair(kept)).or(heaviest));
+            let traced = request.traced.and_then(|asked| pair(asked).or(pair(kept)).or(heaviest));
             Inspection {
                 id: body.id(),
                 tag,
@@ -144,22 +153,29 @@ impl ProbeState {
                 def: body.to_def(),
                 mass: body.mass(),
                 inertia: body.inertia(),
-                kinetic_energy: body.kinetic_energy(),
                 asleep: body.is_asleep(),
                 trace: traced.map(|pair| self.trace(world, [body.id(), pair.other], is_running)),
                 pairs,
             }
         });
-        contacts.retain(|_| probe.contacts);
+        contacts.retain(|_| request.contacts);
+        if request.strobe {
+            // No step led to the start, or to where an edit has put a body.
+            self.trails.record(step, world);
+        }
+        let followed = request.studied.and_then(|tag| stage.find(tag));
         DebugData {
+            strobes: when(request.strobe, || self.trails.strobes(step, rate, followed)),
+            totals: request.totals.then(|| world.totals()),
+            study: request.studied.and_then(|tag| Study::of(tag, stage)),
             contacts,
-            bodies: when(probe.bodies, || world.bodies().map(BodyDetail::new).collect()),
-            tree: when(probe.tree, || world.tree_boxes()),
-            islands: when(probe.islands, || islands(world)),
-            treatments: when(probe.treatments, || by_slot(world, |body| world.treatment(body))),
-            sweeps: when(probe.sweeps, || world.sweeps().to_vec()),
-            trails: when(probe.trails, || self.trails.at(step, world)),
-            heat: match probe.heat {
+            bodies: when(request.bodies, || world.bodies().map(BodyDetail::new).collect()),
+            tree: when(request.tree, || world.tree_boxes()),
+            islands: when(request.islands, || islands(world)),
+            treatments: when(request.treatments, || by_slot(world, |body| world.treatment(body))),
+            sweeps: when(request.sweeps, || world.sweeps().to_vec()),
+            trails: when(request.trails, || self.trails.at(step, world)),
+            heat: match request.heat {
                 Some(Heat::Jitter) => by_slot(world, |body| lane.jitter(body)),
                 Some(Heat::Load) => normal_forces(world),
                 None => Vec::new(),
@@ -181,10 +197,6 @@ impl ProbeState {
 
 fn when<T>(is_wanted: bool, gather: impl FnOnce() -> Vec<T>) -> Vec<T> {
     if is_wanted { gather() } else { Vec::new() }
-}
-
-fn name(stage: &Stage, id: BodyId) -> String {
-    stage.name(id).unwrap_or_default().replace(char::is_control, " ")
 }
 
 fn by_slot<T: Clone + Default>(world: &World, read: impl Fn(BodyId) -> T) -> Vec<T> {
@@ -218,50 +230,4 @@ fn pairs(id: BodyId, contacts: &[Contact], stage: &Stage) -> Vec<ContactPair> {
         }
     };
     own.chunk_by(|a, b| other(a) == other(b)).map(describe).collect()
-}
-
-/// Where moving bodies have been. It is kept by step, so that a rewind finds the trails as they were.
-#[derive(Default)]
-pub(super) struct Trails {
-    /// The centres of the moving bodies, after each step at which there were any.
-    steps: BTreeMap<u64, Box<[(BodyId, DVec3)]>>,
-    places: usize,
-}
-
-impl Trails {
-    pub fn record(&mut self, step: u64, world: &World) {
-        let is_moving = |body: &BodyRef| body.kind() != BodyKind::Static && body.velocity().length() > SLOWEST;
-        let earlier = self.steps.get(&step.saturating_sub(1)).into_iter().flatten();
-        let followed: FxHashSet<_> = earlier.map(|(id, _)| *id).collect();
-        // Those that have a trail keep it. Then come the newest bodies, so that a shot into a big scene gets one.
-        let (old, new): (Vec<_>, Vec<_>) =
-            world.bodies().filter(is_moving).partition(|body| followed.contains(&body.id()));
-        let chosen = old.into_iter().chain(new.into_iter().rev()).take(MOST_TRAILS);
-        let places: Box<[_]> = chosen.map(|body| (body.id(), body.center_of_mass())).collect();
-        self.places += places.len();
-        let replaced = if places.is_empty() { self.steps.remove(&step) } else { self.steps.insert(step, places) };
-        self.places -= replaced.map_or(0, |places| places.len());
-        while self.places > MOST_PLACES
-            && let Some((_, oldest)) = self.steps.pop_first()
-        {
-            self.places -= oldest.len();
-        }
-    }
-
-    /// The trails of the bodies of `world`, which is at `step`. Each runs from its oldest place to the present.
-    pub fn at(&self, step: u64, world: &World) -> Vec<(BodyId, VecDeque<DVec3>)> {
-        let mut trails = Vec::new();
-        let mut indices = FxHashMap::default();
-        let recent = self.steps.range((step + 1).saturating_sub(TRAIL_STEPS)..=step).rev();
-        for &(id, place) in recent.flat_map(|(_, places)| places) {
-            if let Some(&index) = indices.get(&id) {
-                let (_, trail): &mut (_, VecDeque<_>) = &mut trails[index];
-                trail.push_front(place);
-            } else if let Some(body) = world.body(id).filter(|_| trails.len() < MOST_TRAILS) {
-                indices.insert(id, trails.len());
-                trails.push((id, [place, body.center_of_mass()].into()));
-            }
-        }
-        trails
-    }
 }

@@ -1,0 +1,195 @@
+//! The experiment: its question, its sliders, its results beside their formulas, and the aids in the view.
+
+use egui::{Button, Label, RichText, Slider, SliderClamping, Ui, vec2};
+
+use super::form::{self, Unit, amount};
+use super::widgets::{Tip, caption, fact};
+use super::{Fold, Folds, ObjectsView, quantities, setup, theme};
+use crate::app::Notebook;
+use crate::app::document::ExportKind;
+use crate::app::editor::EditAction;
+use crate::app::input::Action;
+use crate::app::viewport::Aids;
+use crate::physics::Choice;
+use crate::scene::Aid;
+
+/// A result that is smaller than this, in SI units, is shown as 0.
+const ROUNDING: f64 = 1e-7;
+const AIDS: [(Aid, &str, &str); 7] = [
+    (Aid::Forces, "Forces", "A free-body diagram of the selected body: every force on it, to one scale"),
+    (Aid::Velocity, "Velocity", "An arrow for the velocity of the selected bodies, or of the first few"),
+    (Aid::Momentum, "Momentum", "An arrow for the momentum of the selected bodies, or of the first few"),
+    (Aid::Center, "Centre of mass", "Marks the centre of mass of everything that can move"),
+    (Aid::Energy, "Energy bars", "Bars for the world's kinetic, potential and spring energy, and their total"),
+    (Aid::Strobe, "Strobe", "The path of each moving body, with a dot at every tenth of a second"),
+    (Aid::Grid, "Grid", "A grid with a scale, square to the axis that is nearest to the line of sight"),
+];
+
+pub struct ExperimentView<'a> {
+    pub objects: &'a ObjectsView<'a>,
+    pub notebook: &'a Notebook,
+    pub aids: Aids,
+}
+
+#[derive(Default)]
+pub struct Experiment {
+    folds: Folds,
+    /// A slider's index and the value last asked of it. That is shown until the design has it.
+    requested: Option<(usize, f64)>,
+}
+
+impl Experiment {
+    pub fn shows_totals(&self) -> bool {
+        self.folds.0 == Some(Fold::Totals)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, view: &ExperimentView, hides_graphs: &mut bool, actions: &mut Vec<Action>) {
+        let ExperimentView { objects, notebook, aids } = *view;
+        let instruments = &notebook.instruments;
+        if !instruments.question.is_empty() {
+            ui.label(RichText::new(instruments.question.trim()).size(13.0));
+        } else if instruments.probes.is_empty() {
+            ui.weak("To plot something, select it, and click a value under Objects, State.");
+        }
+        self.requested.take_if(|_| objects.is_settled);
+        self.sliders(ui, notebook, actions);
+        (0..instruments.results.len()).for_each(|index| result(ui, notebook, index));
+        if notebook.trial_count() > 1 {
+            ui.horizontal(|ui| trials(ui, notebook.trial_count(), actions));
+        }
+        ui.scope(|ui| toggles(ui, aids, (!notebook.graphs.is_empty()).then_some(hides_graphs), actions));
+        self.folds.show(ui, Fold::Totals, "Totals of the world", |ui| {
+            let totals = objects.snapshot.debug_data.totals;
+            totals.inspect(|totals| quantities::of_world(ui, &objects.editor.design, totals, actions));
+        });
+        self.folds.show(ui, Fold::Setup, "Set up the experiment", |ui| setup::show(ui, objects.editor, actions));
+    }
+
+    fn sliders(&mut self, ui: &mut Ui, notebook: &Notebook, actions: &mut Vec<Action>) {
+        for (index, own) in notebook.instruments.sliders.iter().enumerate() {
+            let requested = self.requested.filter(|(other, _)| *other == index);
+            let before = requested.map_or(notebook.values[index], |(_, value)| value);
+            if before.is_nan() {
+                continue;
+            }
+            let ([least, most], mut value) = (own.range, before);
+            let unit = notebook.slider_units[index];
+            let decimals = (2.0 - (0.999 * (most - least)).log10().floor()).clamp(0.0, 6.0) as usize;
+            let tip = format!("Sets the {}, and starts the run again", own.sets.name().replace('_', " "));
+            ui.push_id(index, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                form::number(
+                    ui,
+                    &sentence(&own.name),
+                    Unit::signed(unit, 0.002 * (most - least)).from(least).up_to(most),
+                    &tip,
+                    &mut value,
+                );
+                (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) = (ui.available_width(), 14.0);
+                let rail = Slider::new(&mut value, least..=most).max_decimals(decimals).show_value(false);
+                ui.add(rail.clamping(SliderClamping::Edits)).tip(&tip);
+            });
+            if value != before {
+                self.requested = Some((index, value));
+                actions.push(Action::Edit(EditAction::Slide(own.name.clone(), value)));
+            }
+        }
+    }
+}
+
+fn sentence(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn result(ui: &mut Ui, notebook: &Notebook, index: usize) {
+    let result = &notebook.instruments.results[index];
+    let unit = notebook.result_unit(result);
+    let shown = |value: Option<f64>| {
+        value.map_or("…".to_owned(), |value| amount(if value.abs() < ROUNDING { 0.0 } else { value }, 4, &unit))
+    };
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.add_space(2.0);
+        caption(ui, &result.title());
+        if !result.formula.is_empty() {
+            ui.add(Label::new(RichText::new(typeset(&result.formula)).size(12.5).color(theme::of(ui).accent)).wrap());
+            fact(
+                ui,
+                "Predicted",
+                &shown(notebook.predicted[index]),
+                "What the formula gives, with the sliders as they are",
+            );
+        }
+        fact(ui, "Measured", &shown(notebook.measured[index]), "What this run has given so far");
+    });
+}
+
+/// A formula as it is usually printed.
+fn typeset(formula: &str) -> String {
+    let word = |piece: &str| {
+        let (word, rest) = piece.split_at(piece.find(is_mark).unwrap_or(piece.len()));
+        [
+            if word == "pi" {
+                "π"
+            } else if word == "sqrt" {
+                "√"
+            } else {
+                word
+            },
+            rest,
+        ]
+        .concat()
+    };
+    let is_digit_next = |rest: &str| rest.starts_with(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let mut text: String = formula.split_inclusive(is_mark).map(word).collect();
+    for (power, mark) in [("^2", "²"), ("^3", "³")] {
+        if !text.split(power).skip(1).any(is_digit_next) {
+            text = text.replace(power, mark);
+        }
+    }
+    text.replace('*', "·")
+}
+
+fn is_mark(letter: char) -> bool {
+    !letter.is_alphanumeric() && letter != '_'
+}
+
+fn trials(ui: &mut Ui, count: usize, actions: &mut Vec<Action>) {
+    let tip = "Saves the sliders and the results of every run, as CSV for a spreadsheet";
+    let is_saved = ui.button(format!("Save {count} trials…")).tip(tip).clicked();
+    actions.extend(is_saved.then_some(Action::Export(ExportKind::Trials)));
+    actions.extend(
+        ui.button("Forget").tip("Forgets the results of earlier runs").clicked().then_some(Action::ClearTrials),
+    );
+}
+
+fn toggles(ui: &mut Ui, aids: Aids, mut hides_graphs: Option<&mut bool>, actions: &mut Vec<Action>) {
+    ui.add_space(2.0);
+    ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+    ui.spacing_mut().button_padding.x = 2.0;
+    caption(ui, "Show");
+    let size = vec2(((ui.available_width() - 3.0) / 2.0).floor(), 22.0);
+    let toggle = |ui: &mut Ui, label: &str, tip, is_on| {
+        ui.add_sized(size, Button::new(RichText::new(label).size(12.5)).selected(is_on)).tip(tip).clicked()
+    };
+    for pair in AIDS.chunks(2) {
+        ui.horizontal(|ui| {
+            for &(aid, label, tip) in pair {
+                actions.extend(toggle(ui, label, tip, aids.has(aid)).then_some(Action::ToggleAid(aid)));
+            }
+            if let ([_], Some(is_hidden)) = (pair, &mut hides_graphs) {
+                **is_hidden ^= toggle(ui, "Graphs", "The graphs of the probes, under the view", !**is_hidden);
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_formula_is_typeset_without_changing_its_meaning() {
+        assert_eq!(super::typeset("2 * pi * sqrt(spin / g) * x^2"), "2 · π · √(spin / g) · x²");
+        assert_eq!(super::typeset("x^2.5 + y^3"), "x^2.5 + y³");
+    }
+}
