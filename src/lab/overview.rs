@@ -33,6 +33,17 @@ impl Overview {
         Observer::default().capture(run, Playback::default(), false)
     }
 
+    /// Takes steps, while `goes_on`, and captures what they leave with its overlays.
+    pub fn after(run: &mut Run, steps: u32, request: DebugRequest, goes_on: impl Fn() -> bool) -> Self {
+        let mut observer = Observer { request, ..Observer::default() };
+        run.set_studied(request.studied);
+        for _ in (0..steps).take_while(|_| goes_on()) {
+            run.step();
+            observer.after_step(run);
+        }
+        observer.capture(run, Playback::default(), false)
+    }
+
     pub fn is_split(&self) -> bool {
         self.lanes.len() > 1
     }

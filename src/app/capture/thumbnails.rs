@@ -9,9 +9,10 @@ use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
 use super::HeadlessRenderer;
 use crate::app::panels::THUMBNAIL_SIZE;
-use crate::app::viewport::ViewState;
-use crate::lab::Run;
+use crate::app::viewport::{Aids, ViewState};
+use crate::lab::{DebugRequest, Overview, Run};
 use crate::render::{Gpu, Quality};
+use crate::scene::Aid;
 use crate::scene::builtin::{self, Builtin};
 
 #[derive(Default)]
@@ -87,13 +88,15 @@ fn draw(kept: &mut Option<HeadlessRenderer>, builtin: &Builtin, steps: u32, stop
     run.set_measuring(false);
     run.set_budget(0);
     let mut view_state = ViewState::of(&run, THUMBNAIL_SIZE.x as f32 / THUMBNAIL_SIZE.y as f32, false);
-    for _ in 0..steps {
-        if stop.load(Ordering::Relaxed) {
-            return None;
-        }
-        run.step();
-    }
-    view_state.follow(&run);
+    let instruments = &run.scene().instruments;
+    // A grid or bars would be all that showed.
+    let aids = instruments.show.iter().copied().filter(|aid| matches!(aid, Aid::Forces | Aid::Strobe));
+    view_state.aids = Aids::of(&aids.collect::<Vec<_>>());
+    let mut request = DebugRequest::default();
+    view_state.aids.extend_request(&mut request, None, instruments);
+    let goes_on = || !stop.load(Ordering::Relaxed);
+    view_state.overview = Arc::new(Overview::after(&mut run, steps, request, goes_on));
+    goes_on().then_some(())?;
     let image = kept.as_mut()?.render(&view_state, THUMBNAIL_SIZE).ok()?;
     Some(ColorImage::from_rgb(THUMBNAIL_SIZE.to_array().map(|side| side as usize), &image))
 }

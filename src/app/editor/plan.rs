@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Design, Direction, Items, Selection, Suffixes};
+use super::{Design, Direction, Items, SLIDE, Selection, Suffixes};
 use crate::app::playback::stage_of;
 use crate::lab::{Command, Run};
 use crate::physics::Error;
@@ -86,6 +86,10 @@ pub fn commit(Plan { label, changes, effects }: Plan, design: &Design, run: &mut
     let suffixes = design.assign_unique_names(&mut new);
     let items = edit.0.iter().map(|change| (change.tag, change.item.clone())).collect();
     let commit = Commit { label, items, suffixes, effects };
+    if label == SLIDE {
+        // The restart will bring it. Steps taken before that would spoil the end of the old run's curves.
+        return Reply::Committed(commit, Receipt { step: run.end(), inverse: Edit::default() });
+    }
     apply(edit, run, focus).map_or_else(Reply::refused, |receipt| Reply::Committed(commit, receipt))
 }
 

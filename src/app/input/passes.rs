@@ -1,7 +1,8 @@
 //! Splitting a frame's input into passes of the panels.
 //!
 //! Egui gives all the input of a pass to the layout and the focus that the pass began with. So when frames are slow,
-//! what is typed after a click, a Tab or a shortcut would go to a field that is not there yet, and be lost.
+//! what is typed after a click, a Tab or a shortcut would go to a field that is not there yet, and be lost. A slider
+//! takes no notice of a press and its release in one pass.
 
 use egui::Event;
 
@@ -23,8 +24,7 @@ impl PassSplitter {
             // A key and its text belong together.
             let is_of_last_key =
                 matches!((batches[last].last(), &event), (Some(Event::Key { pressed: true, .. }), Event::Text(_)));
-            let is_press = is_typing(&event) || matches!(event, Event::PointerButton { pressed: true, .. });
-            if is_press && !is_of_last_key && batches[last].iter().any(is_decisive) {
+            if is_decisive(&event) && !is_of_last_key && batches[last].iter().any(is_decisive) {
                 batches.push(vec![event]);
             } else {
                 batches[last].push(event);

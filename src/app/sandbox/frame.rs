@@ -13,7 +13,6 @@ use crate::app::tools::{Pointer, Tool, ToolContext, edit_lines, hand_lines};
 use crate::app::viewport::{ViewState, keep_above_floor, rect_of_size};
 use crate::lab::DebugRequest;
 use crate::physics::Detection;
-use crate::scene::{Aid, Probe, Subject, Tag};
 
 impl Sandbox {
     pub fn frame(&mut self, mut input: RawInput) -> FullOutput {
@@ -137,13 +136,7 @@ impl Sandbox {
         let mut request = DebugRequest { focus: variants.focus, ..self.viewport.overlays.request() };
         request.bodies |= variants.all().iter().any(|variant| variant.settings.detection == Detection::Spheres);
         self.panels.extend_request(&mut request, self.editor.selection.lead(), self.player.overview.is_split());
-        self.viewport.aids.extend_request(&mut request);
-        if self.viewport.aids.has(Aid::Forces) || request.strobe {
-            // With nothing selected, it is the body that the experiment is about.
-            let body =
-                |probe: &Probe| if let Subject::Body(number) = probe.of { Some(Tag::numbered(number)) } else { None };
-            request.studied = self.editor.selection.lead().or(self.notebook.instruments.probes.iter().find_map(body));
-        }
+        self.viewport.aids.extend_request(&mut request, self.editor.selection.lead(), &self.notebook.instruments);
         self.player.request(request);
     }
 

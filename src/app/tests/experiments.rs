@@ -68,6 +68,15 @@ fn a_slider_restarts_the_run_and_each_trial_is_noted_beside_its_formula() {
 }
 
 #[test]
+fn a_tap_within_one_slow_frame_moves_a_slider() {
+    let mut driver = Driver::classroom("pendulum");
+    driver.move_to(driver.find_whole("Length").unwrap().left_center() + vec2(215.0, 18.0));
+    driver.frame([true, false].map(|pressed| driver.button_event(PointerButton::Primary, pressed)));
+    driver.catch_up();
+    assert!(driver.sandbox.notebook.values[0] > 1.9);
+}
+
+#[test]
 fn two_clicks_near_two_peaks_give_the_period() {
     let mut driver = Driver::classroom("pendulum");
     driver.skip(290);

@@ -2,7 +2,7 @@
 
 use crate::lab::{DebugRequest, Overview};
 use crate::physics::{BodyKind, Choice};
-use crate::scene::Aid;
+use crate::scene::{Aid, Instruments, Probe, Subject, Tag};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Aids {
@@ -32,10 +32,16 @@ impl Aids {
         Aid::NAMED.iter().map(|(_, aid)| *aid).filter(|aid| self.has(*aid)).collect()
     }
 
-    pub fn extend_request(self, request: &mut DebugRequest) {
+    pub fn extend_request(self, request: &mut DebugRequest, selected: Option<Tag>, instruments: &Instruments) {
         request.bodies |= [Aid::Forces, Aid::Velocity, Aid::Momentum, Aid::Center].into_iter().any(|aid| self.has(aid));
         request.totals |= self.has(Aid::Center) || self.has(Aid::Energy);
         request.strobe = self.has(Aid::Strobe);
+        if self.has(Aid::Forces) || request.strobe {
+            // With nothing selected, it is the body that the experiment is about.
+            let body =
+                |probe: &Probe| if let Subject::Body(number) = probe.of { Some(Tag::numbered(number)) } else { None };
+            request.studied = selected.or(instruments.probes.iter().find_map(body));
+        }
     }
 
     /// The scales start afresh with each restart or branch.

@@ -12,6 +12,8 @@ use crate::scene::Take;
 
 /// How far a cursor reaches for a peak, in points.
 const REACH: f32 = 16.0;
+/// A difference below this share of the readings is their rounding.
+const ROUNDING: f64 = 1e-5;
 const LINE_HEIGHT: f32 = 15.0;
 
 /// A curve as it is drawn.
@@ -95,11 +97,16 @@ impl Canvas<'_> {
 
     fn compare(&self, [first, second]: [Cursor; 2]) -> String {
         let units @ [across, up] = self.units(first);
-        let [run, rise] = [0, 1].map(|axis| second.point[axis] - first.point[axis]);
+        let size = |axis: usize| first.point[axis].abs().max(second.point[axis].abs());
+        let cleaned = |value: f64, size: f64| if value.abs() < ROUNDING * size { 0.0 } else { value };
+        let [run, rise] = [second.point[0] - first.point[0], cleaned(second.point[1] - first.point[1], size(1))];
         let product = up.strip_suffix("/s").filter(|_| across == "s").map_or(format!("{up}·{across}"), str::to_owned);
         let product = if (across, up) == ("s", "m/s²") { "m/s" } else { &product };
         let slope = (run != 0.0).then(|| format!("   slope {}", amount(rise / run, 4, &Take::Slope.unit(units))));
-        let area = self.area([first, second]).map(|area| format!("   area {}", amount(area, 4, product)));
+        let area = self
+            .area([first, second])
+            .map(|area| cleaned(area, size(1) * run.abs()))
+            .map(|area| format!("   area {}", amount(area, 4, product)));
         format!(
             "Δ {}, {}{}{}",
             amount(run, 4, across),
