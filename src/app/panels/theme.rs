@@ -71,8 +71,14 @@ pub fn of(context: &Context) -> &'static Palette {
     if context.theme() == Theme::Dark { &DARK } else { &LIGHT }
 }
 
-pub fn backdrop(context: &Context) -> [u8; 3] {
-    if context.theme() == Theme::Dark { BACKDROP } else { [196, 203, 215] }
+/// What is around the views.
+pub fn backdrop(context: &Context, is_split: bool) -> [u8; 3] {
+    let [red, green, blue, _] = of(context).panel.to_array();
+    match context.theme() {
+        _ if !is_split => [red, green, blue],
+        Theme::Dark => BACKDROP,
+        Theme::Light => [196, 203, 215],
+    }
 }
 
 pub fn color([red, green, blue]: [u8; 3]) -> Color32 {

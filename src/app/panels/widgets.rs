@@ -50,9 +50,16 @@ pub fn edged_card(ui: &mut Ui, edge: egui::Stroke, contents: impl FnOnce(&mut Ui
 
 /// A card that fills a rectangle of the window.
 pub fn bar(context: &Context, name: &str, rect: egui::Rect, margin: f32, contents: impl FnOnce(&mut Ui)) {
+    bare_bar(context, name, rect, margin, |ui| {
+        ui.painter().add(theme::of(ui).card().inner_margin(0).paint(ui.max_rect().expand(margin)));
+        contents(ui);
+    });
+}
+
+/// The same with no ground of its own.
+pub fn bare_bar(context: &Context, name: &str, rect: egui::Rect, margin: f32, contents: impl FnOnce(&mut Ui)) {
     egui::Area::new(Id::unique(name)).fixed_pos(rect.min).constrain(false).fade_in(false).show(context, |ui| {
         let (rect, _) = ui.allocate_exact_size(rect.size().max(egui::Vec2::splat(3.0 * margin)), Sense::hover());
-        ui.painter().add(theme::of(ui).card().inner_margin(0).paint(rect));
         contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(margin))));
     });
 }

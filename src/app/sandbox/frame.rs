@@ -170,7 +170,7 @@ impl Sandbox {
             }
         });
         composition.preview = self.pointer.aim.and_then(|aim| self.tools.preview(aim, &self.viewport.orbit));
-        composition.backdrop = backdrop(&self.host.context);
+        composition.backdrop = backdrop(&self.host.context, self.player.overview.is_split());
         self.viewport.composition = composition;
     }
 

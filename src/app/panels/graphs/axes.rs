@@ -3,6 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Align2, FontId, Rect, Sense, Ui, UiBuilder, vec2};
 use egui_plot::{AxisHints, GridInput, PlotBounds, PlotResponse, PlotUi};
+use glam::DVec2;
 
 use crate::app::panels::chart::{self, grid_marks, round_step};
 use crate::app::panels::form::amount;
@@ -13,6 +14,10 @@ use crate::lab::Point;
 /// After Okabe and Ito, so that colour-blind people can tell them apart.
 const COLORS: [Rgb; 6] =
     [[86, 180, 233], [240, 165, 30], [40, 200, 150], [224, 140, 190], [240, 228, 66], [235, 110, 50]];
+/// Values that are all smaller than this, in SI units, are taken for rounding.
+const SMALLEST: f64 = 1e-5;
+/// How far a line may stray from its readings, in points.
+const TOLERANCE: f64 = 0.25;
 const TITLE_HEIGHT: f32 = 20.0;
 const FOOT_HEIGHT: f32 = 15.0;
 const NUMBERS_WIDTH: f32 = 44.0;
@@ -33,13 +38,34 @@ pub fn range_of(values: impl Iterator<Item = f64>, least_share: f64) -> [f64; 2]
     let ends = values.filter(|value| value.is_finite()).map(|value| [value; 2]);
     let [low, high] = ends.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0.0; 2]);
     let size = low.abs().max(high.abs());
-    let half = if size < 1e-6 { 1.0 } else { (0.55 * (high - low)).max(0.5 * least_share * size) };
+    let half = if size < SMALLEST { 1.0 } else { (0.55 * (high - low)).max(0.5 * least_share * size) };
     [low.midpoint(high) - half, low.midpoint(high) + half]
 }
 
 /// The stretches of a curve between its gaps.
 pub fn stretches(curve: &[Point]) -> impl Iterator<Item = &[Point]> {
     curve.split(|[x, y]| !(x + y).is_finite()).filter(|stretch| !stretch.is_empty())
+}
+
+/// The fewest points that look like a stretch, by Douglas and Peucker's method. `scale` gives the points in each axis's unit.
+pub fn simplified(stretch: &[Point], scale: DVec2) -> Vec<Point> {
+    let place = |index: usize| DVec2::from(stretch[index]) * scale;
+    let (mut kept, mut ends, mut start) = (vec![stretch[0]], vec![stretch.len() - 1], 0);
+    while let Some(&end) = ends.last() {
+        let chord = place(end) - place(start);
+        let miss = |index: usize| {
+            let offset = place(index) - place(start);
+            offset.distance_squared(chord * (offset.dot(chord) / chord.length_squared().max(1e-12)).clamp(0.0, 1.0))
+        };
+        match (start + 1..end).map(|index| (miss(index), index)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((miss, index)) if miss > TOLERANCE * TOLERANCE => ends.push(index),
+            _ => {
+                kept.push(stretch[end]);
+                start = ends.pop().unwrap_or(end);
+            }
+        }
+    }
+    kept
 }
 
 pub struct Axes {
@@ -85,5 +111,18 @@ impl Axes {
             plot.set_plot_bounds(PlotBounds::from_min_max([left, bottom], [right, top]));
             curves(plot);
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_curve_is_drawn_as_two_points_and_keeps_a_spike() {
+        let mut curve: Vec<Point> = (0..500).map(|x| [x.into(), 0.01 * f64::from(x % 3)]).collect();
+        assert_eq!(simplified(&curve, DVec2::ONE), [curve[0], curve[499]]);
+        curve[200][1] = 9.0;
+        assert_eq!(simplified(&curve, DVec2::ONE), [0, 199, 200, 201, 499].map(|index| curve[index]));
     }
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::{Button, Color32, Rect, Ui, UiBuilder, vec2};
 use egui_plot::{Line, LineStyle, PlotResponse, Points, VLine};
 
-use super::axes::{self, Axes, range_of, stretches, titled};
+use super::axes::{self, Axes, range_of, simplified, stretches, titled};
 use super::cursors::{self, Cursors, Trace};
 use super::menu;
 use crate::app::Notebook;
@@ -105,13 +105,15 @@ impl Plotter<'_> {
         let title = titled(against.unwrap_or("time"), notebook.unit(against));
         let corner = if is_live { 84.0 } else { 0.0 };
         let is_past = overview.playback.step < overview.playback.end;
+        let size = ui.max_rect().size();
+        let scale = glam::dvec2(f64::from(size.x) / (across[1] - across[0]), f64::from(size.y) / (up[1] - up[0]));
         let pen = theme::of(ui).text;
         let shown = Axes { legend: self.legend(ui, graph), across: title, ranges: [across, up], corner, foot }.show(
             ui,
             |plot| {
                 for (index, (points, color, style, width)) in lines.iter().enumerate() {
                     stretches(points).for_each(|part| {
-                        plot.line(Line::new("", part.to_vec()).color(*color).style(*style).width(*width))
+                        plot.line(Line::new("", simplified(part, scale)).color(*color).style(*style).width(*width))
                     });
                     if let Some(last) =
                         points.last().filter(|[x, y]| index % 3 == 2 && against.is_some() && (x + y).is_finite())

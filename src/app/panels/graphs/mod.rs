@@ -69,7 +69,9 @@ impl Graphs {
         view: &ViewState,
         actions: &mut Vec<Action>,
     ) {
-        widgets::bar(context, "graphs", area, 10.0, |ui| {
+        // Under one view the backdrop is its ground, which spares a software adapter a tenth of the frame.
+        let bar = if view.overview.is_split() { widgets::bar } else { widgets::bare_bar };
+        bar(context, "graphs", area, 10.0, |ui: &mut Ui| {
             let (room, side) = ui.max_rect().split_left_right_at_x(ui.max_rect().right() - BUTTONS_WIDTH);
             let shown = ((room.width() / NARROWEST) as usize).clamp(1, count(notebook));
             self.first = self.first.min(count(notebook) - shown);
