@@ -15,9 +15,27 @@ const THEORY_STEPS: u8 = 60;
 /// One run that was left alone.
 #[derive(Clone)]
 struct Trial {
+    /// As they were then.
+    instruments: Arc<Instruments>,
     values: Vec<f64>,
-    predicted: Vec<Option<f64>>,
+    gravity: f64,
     measured: Vec<Option<f64>>,
+}
+
+impl Trial {
+    /// Whether its sliders set the same things, whatever they are called.
+    fn fits(&self, instruments: &Instruments) -> bool {
+        let [own, other] = [&*self.instruments, instruments].map(|it| it.sliders.iter().map(|it| (it.sets, &it.of)));
+        own.eq(other)
+    }
+
+    fn measured(&self, result: &Finding) -> Option<f64> {
+        let is_alike = |own: &Finding| {
+            (&own.probe, &own.against, own.take, own.during)
+                == (&result.probe, &result.against, result.take, result.during)
+        };
+        self.measured[self.instruments.results.iter().position(is_alike)?]
+    }
 }
 
 #[derive(Clone, Default)]
@@ -54,20 +72,28 @@ impl Notebook {
         let measure = |result| readings.measure(result, player.focus(), playback.time);
         self.measured = self.instruments.results.iter().map(measure).collect();
         let is_fair = player.is_up_to_date() && playback.step == playback.end && !playback.is_disturbed;
-        if is_fair && playback.step > 0 && !editor.is_waiting() && self.measured.iter().any(Option::is_some) {
-            let (values, predicted, measured) = (self.values.clone(), self.predicted.clone(), self.measured.clone());
-            self.trials.retain(|trial| !is_same(&trial.values, &values));
-            self.trials.drain(..self.trials.len().saturating_sub(MOST_TRIALS));
-            self.trials.push(Trial { values, predicted, measured });
+        if !is_fair || playback.step == 0 || editor.is_waiting() {
+            return;
         }
+        let is_ready = |result| !readings.is_pending(result, player.focus(), playback.time);
+        let results = self.instruments.results.iter().zip(&self.measured);
+        let measured: Vec<_> = results.map(|(result, measured)| measured.filter(|_| is_ready(result))).collect();
+        if measured.iter().any(Option::is_some) {
+            let (instruments, values) = (self.instruments.clone(), self.values.clone());
+            self.trials.retain(|trial| !(trial.fits(&instruments) && is_same(&trial.values, &values)));
+            self.trials.drain(..self.trials.len().saturating_sub(MOST_TRIALS));
+            self.trials.push(Trial { instruments, values, gravity, measured });
+        }
+    }
+
+    /// Those of the experiment as it is now set up.
+    fn trials(&self) -> impl Iterator<Item = &Trial> {
+        let has_result = |trial: &Trial| self.instruments.results.iter().any(|it| trial.measured(it).is_some());
+        self.trials.iter().filter(move |trial| trial.fits(&self.instruments) && has_result(trial))
     }
 
     fn take_in(&mut self, design: &Design) {
         let instruments = &design.blank.instruments;
-        let names = |it: &Instruments| Vec::from_iter(it.sliders.iter().map(|slider| slider.name.clone()));
-        if names(instruments) != names(&self.instruments) || instruments.results != self.instruments.results {
-            self.trials.clear();
-        }
         // The run's gravity may not be the design's.
         let value =
             |it: &Slider| if it.sets == Adjustable::Gravity { Some(self.gravity) } else { design.slider_value(it) };
@@ -91,7 +117,7 @@ impl Notebook {
     }
 
     pub fn trial_count(&self) -> usize {
-        self.trials.len()
+        self.trials().count()
     }
 
     /// That of a probe or, with none, of time.
@@ -111,10 +137,11 @@ impl Notebook {
             values[self.varied] = value;
             values
         };
-        let alike = self.trials.iter().filter(|trial| is_same(&trial.values, &with(trial.values[self.varied])));
-        let trials = alike.filter_map(|trial| Some([trial.values[self.varied], trial.measured[result]?]));
+        let result = &self.instruments.results[result];
+        let alike = self.trials().filter(|trial| is_same(&trial.values, &with(trial.values[self.varied])));
+        let trials = alike.filter_map(|trial| Some([trial.values[self.varied], trial.measured(result)?]));
         let slider = &self.instruments.sliders[self.varied];
-        let formula = self.formula(&self.instruments.results[result]);
+        let formula = self.formula(result);
         let theory = (0..=THEORY_STEPS).filter_map(|step| {
             let value =
                 slider.range[0] + (slider.range[1] - slider.range[0]) * f64::from(step) / f64::from(THEORY_STEPS);
@@ -144,11 +171,15 @@ impl Notebook {
         let results = self.instruments.results.iter().flat_map(|result| {
             ["", ", predicted"].map(|end| heading(&format!("{}{end}", result.title()), &self.result_unit(result)))
         });
-        let row = |Trial { values, predicted, measured }: &Trial| {
-            let results = measured.iter().zip(predicted).flat_map(|(measured, predicted)| [*measured, *predicted]);
-            Vec::from_iter(values.iter().copied().map(Some).chain(results).map(|value| Some(value? as f32)))
+        let formulas: Vec<_> = self.instruments.results.iter().map(|result| (result, self.formula(result))).collect();
+        // A seventh digit is the rounding of single precision.
+        let rounded = |value: Option<f64>| format!("{:.5e}", value?).parse::<f32>().ok();
+        let row = |trial: &Trial| {
+            let predicted = |formula: &Option<Formula>| formula.as_ref()?.evaluate(&trial.values, trial.gravity);
+            let results = formulas.iter().flat_map(|(result, formula)| [trial.measured(result), predicted(formula)]);
+            Vec::from_iter(trial.values.iter().copied().map(Some).chain(results).map(rounded))
         };
-        table(sliders.chain(results).collect(), self.trials.iter().map(row))
+        table(sliders.chain(results).collect(), self.trials().map(row))
     }
 }
 

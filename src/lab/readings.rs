@@ -194,12 +194,31 @@ impl Readings {
 
     /// A result's number in one variant, from the readings up to a time. It is `None` until they have what it takes.
     pub fn measure(&self, result: &Finding, variant: usize, time: f64) -> Option<f64> {
+        result.take.of(&self.curve_of(result, variant, time))
+    }
+
+    /// Whether a run that ended at that time would be cut short: the result's `during` is not over, or its curve is still
+    /// on its way to a peak.
+    #[cfg(feature = "app")]
+    pub(crate) fn is_pending(&self, result: &Finding, variant: usize, time: f64) -> bool {
+        use crate::scene::Take;
+        match (result.during, result.take) {
+            (Some([_, end]), _) => time < end,
+            (None, Take::Most | Take::Least) => {
+                let curve = self.curve_of(result, variant, time);
+                result.take.of(&curve) != result.take.of(&curve[..curve.len().saturating_sub(1)])
+            }
+            _ => false,
+        }
+    }
+
+    fn curve_of(&self, result: &Finding, variant: usize, time: f64) -> Vec<Point> {
         let [start, end] = result.during.unwrap_or([0.0, time]);
         let end = end.min(time);
-        let mut curve: Vec<Point> =
+        let mut curve =
             self.curve(&result.probe, result.against.as_deref(), variant, start.max(end - RESULT_SPAN)..=end);
         curve.retain(|[x, y]| (x + y).is_finite());
-        result.take.of(&curve)
+        curve
     }
 
     /// Each time that was read, and the value there of each of some curves: a probe's name and a variant.

@@ -35,7 +35,10 @@ fn what_does_not_exist_or_does_not_fit_is_refused_with_its_line_and_the_choices(
         ("[[slider]]\nsets = 'mass'\nof = 'bob'\nrange = [0, 2]", "at 0"),
         ("[[slider]]\nsets = 'mass'\nof = 'bob'\nrange = [2, 1]", "[least, most]"),
         ("[[result]]\nprobe = 'high'\nformula = '2 * length'", "unknown name \"length\"; expected one of: g, pi"),
-        ("[[result]]\nprobe = 'high'\nformula = '2 * (g'", "cannot be read"),
+        ("[[result]]\nprobe = 'high'\nformula = '2 * (g'", "brackets in pairs"),
+        ("[[result]]\nprobe = 'high'\nformula = '2g'", "`*` in every product"),
+        ("[[result]]\nprobe = 'high'\nduring = [3, 1]", "[start, end]"),
+        ("[[slider]]\nsets = 'mass'\nof = 'bob'\nrange = [1, 2]\nname = 'g'", "formulas already have"),
     ] {
         assert_refused(&format!("{}{probe}{text}", swing()).replace('"', "'"), &cause.replace('"', "`"));
     }

@@ -97,7 +97,11 @@ impl Experiment {
     }
 }
 
+/// A symbol keeps its case.
 fn sentence(name: &str) -> String {
+    if name.chars().take_while(|letter| letter.is_alphabetic()).count() < 2 {
+        return name.to_owned();
+    }
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

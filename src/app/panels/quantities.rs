@@ -45,8 +45,8 @@ pub const ENERGY: &[Row] = &[
     ("Potential energy", &[PotentialEnergy], "It is zero at the origin. The world's includes what springs store."),
     ("Spring energy", &[SpringEnergy], "What springs store"),
     ("Total energy", &[Energy], "Kinetic and potential energy together"),
-    ("Normal force", &[NormalForce], "The size of the sum of the pushes of all that it touches"),
-    ("Friction", &[FrictionForce], "The size of the sum of the friction of all that it touches"),
+    ("Net normal", &[NormalForce], "The size of the sum of the pushes of all that it touches"),
+    ("Net friction", &[FrictionForce], "The size of the sum of the friction of all that it touches"),
     ("Drag", &[Drag], "The size of the drag of wind, water and damping"),
     ("Buoyancy", &[Buoyancy], "The lift of still water"),
 ];

@@ -1,6 +1,6 @@
 //! Setting up an experiment: its question, and which sliders and results it has.
 
-use egui::{Button, Popup, RichText, Ui, vec2};
+use egui::{Align, Button, Layout, Popup, RichText, Ui, vec2};
 
 use super::form::{self, Unit};
 use super::theme;
@@ -39,8 +39,8 @@ fn heading(ui: &mut Ui, title: &str) -> bool {
     ui.add_space(4.0);
     let line = ui.horizontal(|ui| {
         caption(ui, title);
-        ui.add_space(ui.available_width() - 62.0);
-        ui.add_sized(vec2(62.0, 20.0), Button::new("Remove").small()).tip("Takes it out of the experiment").clicked()
+        let button = |ui: &mut Ui| ui.small_button("Remove").tip("Takes it out of the experiment").clicked();
+        ui.with_layout(Layout::right_to_left(Align::Center), button).inner
     });
     !line.inner
 }
@@ -56,7 +56,10 @@ fn sliders(ui: &mut Ui, design: &Design, instruments: &mut Instruments) {
             form::text(ui, "Name", "What the slider is called, and what formulas know it by", 1, &mut name);
             let unit = Unit::signed(slider.sets.unit(design.joint_kind(slider.of[0])), 0.01);
             form::numbers(ui, "Range", unit, "The least and the most", &mut range);
-            if !name.is_empty() && !names.contains(&name) {
+            if !name.is_empty() && !names.contains(&name) && !Formula::reserves(&name, slider.sets) {
+                for result in &mut instruments.results {
+                    result.formula = Formula::renamed(&result.formula, &slider.name, &name);
+                }
                 slider.name = name;
             }
             if range != slider.range && design.allows_range(slider, range) {
@@ -110,6 +113,11 @@ fn results(ui: &mut Ui, instruments: &mut Instruments) {
             let tip = "What the curve is plotted against";
             form::line(ui, "Against", "", tip, |ui| menu(ui, "against", tip, &mut against, &axes));
             (result.probe, result.against) = (probe.unwrap_or_default().to_owned(), against.map(str::to_owned));
+            let mut during = result.during.unwrap_or_default();
+            let tip = "The start and the end of the part of the curve that counts. Two zeros take all of it.";
+            form::numbers(ui, "During", Unit::signed("s", 0.01).from(0.0), tip, &mut during);
+            let [start, end] = during;
+            result.during = (during != [0.0; 2]).then_some([start, if end > start { end } else { start + 1.0 }]);
             let tip = "What predicts it, in terms of the sliders' names, g and pi, such as 2 * pi * sqrt(length / g)";
             form::text(ui, "Formula", tip, 1, &mut result.formula);
             if let Some(cause) = Formula::new(&result.formula, sliders).err().filter(|_| !result.formula.is_empty()) {

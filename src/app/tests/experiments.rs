@@ -68,6 +68,32 @@ fn a_slider_restarts_the_run_and_each_trial_is_noted_beside_its_formula() {
 }
 
 #[test]
+fn trials_outlast_changes_to_the_setup_and_a_run_that_is_cut_short_is_none() {
+    let mut driver = Driver::paused(
+        "body = [{ name = 'ball', shape = { type = 'sphere', radius = 0.1 }, velocity = [3, 4, 0] }]
+         probe = [{ quantity = 'y', of = 'ball' }]
+         slider = [{ sets = 'speed', of = 'ball', range = [0, 20] }]
+         result = [{ probe = 'ball y', take = 'most', formula = '(0.8 * speed)^2 / (2 * g) + 0 * sin({speed})' }]",
+    );
+    for (speed, steps) in [(15.0, 30), (0.0, 0), (5.0, 60), (10.0, 60)] {
+        driver.slide("speed", speed);
+        driver.skip(steps);
+    }
+    driver.pixels.y = 1400.0;
+    driver.press_all(&["Experiment", "Set up the experiment"]);
+    for name in ["sin", "g", "launch speed", "v"] {
+        driver.fill("Name", &[name]);
+    }
+    assert_eq!(driver.design().instruments.results[0].formula, "(0.8 * v)^2 / (2 * g) + 0 * sin(v)");
+    driver.press_all(&["Remove"]);
+    driver.ctrl(Key::Z);
+    let table = driver.exported(ExportKind::Trials);
+    let rows = table.lines().skip(1).map(|row| Vec::from_iter(row.split(',').map(|it| it.parse::<f64>().unwrap())));
+    let rows: Vec<_> = rows.map(|row| (row[0], (row[1] / row[2] - 1.0).abs() < 0.01)).collect();
+    assert_eq!(rows, [(5.0, true), (10.0, true)]);
+}
+
+#[test]
 fn a_tap_within_one_slow_frame_moves_a_slider() {
     let mut driver = Driver::classroom("pendulum");
     driver.move_to(driver.find_whole("Length").unwrap().left_center() + vec2(215.0, 18.0));

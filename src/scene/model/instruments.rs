@@ -94,7 +94,13 @@ choice! {
 impl Finding {
     /// Its name or, with none, what it takes of which probe.
     pub fn title(&self) -> String {
-        if self.name.is_empty() { format!("{} of {}", self.take.name(), self.probe) } else { self.name.clone() }
+        match self.take {
+            _ if !self.name.is_empty() => self.name.clone(),
+            Take::Last => format!("latest {}", self.probe),
+            Take::Most => format!("greatest {}", self.probe),
+            Take::Least | Take::Mean => format!("{} {}", self.take.name(), self.probe),
+            _ => format!("{} of {}", self.take.name(), self.probe),
+        }
     }
 }
 

@@ -6,6 +6,9 @@ use super::local_origin::rounded;
 use super::{Adjustable, SceneBody, SceneJoint, Slider, Subject};
 use crate::physics::{BodyDef, Choice, Error, JointKind, Mass, Settings};
 
+/// A slider at 0 leaves this, which moves nothing and keeps the direction.
+const LEAST_SPEED: f32 = 1e-12;
+
 impl Adjustable {
     /// The axis of `X`, `Y` or `Z`.
     fn axis(self) -> usize {
@@ -151,8 +154,8 @@ fn set_body(def: &mut BodyDef, property: Adjustable, [value, change]: [f64; 2], 
         Adjustable::Friction => def.friction = single,
         Adjustable::Restitution => def.restitution = single,
         Adjustable::Damping => def.linear_damping = single,
-        Adjustable::Speed => def.velocity = def.velocity.normalize_or(Vec3::X) * single,
-        Adjustable::Spin => def.angular_velocity = def.angular_velocity.normalize_or(Vec3::Z) * single,
+        Adjustable::Speed => def.velocity = def.velocity.normalize_or(Vec3::X) * single.max(LEAST_SPEED),
+        Adjustable::Spin => def.angular_velocity = def.angular_velocity.normalize_or(Vec3::Z) * single.max(LEAST_SPEED),
         Adjustable::Elevation => {
             let (sin, cos) = value.to_radians().sin_cos();
             let heading = def.velocity.with_y(0.0).normalize_or(Vec3::X);

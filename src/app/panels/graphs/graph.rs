@@ -113,7 +113,9 @@ impl Plotter<'_> {
             |plot| {
                 for (index, (points, color, style, width)) in lines.iter().enumerate() {
                     stretches(points).for_each(|part| {
-                        plot.line(Line::new("", simplified(part, scale)).color(*color).style(*style).width(*width))
+                        // A band joins the points of one pixel's column to those of the next, which may now be far off.
+                        let line = Line::new("", simplified(part, scale)).allow_band(false);
+                        plot.line(line.color(*color).style(*style).width(*width))
                     });
                     if let Some(last) =
                         points.last().filter(|[x, y]| index % 3 == 2 && against.is_some() && (x + y).is_finite())

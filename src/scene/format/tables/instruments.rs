@@ -196,11 +196,14 @@ fn read_slider(table: &Table, scene: &Scene) -> Result<Slider> {
         return Err(misfit(table, "sets", sets, wrong, Adjustable::all_of(wrong)));
     }
     let name = new_name(table, sets.name().to_owned(), scene.instruments.sliders.iter().map(|slider| &*slider.name))?;
-    Ok(Slider { name, sets, of, range: rising(table, "range", table.required("range")?)? })
+    if Formula::reserves(&name, sets) {
+        return Err(table.error_at("name", format!("formulas already have a `{name}`; choose another name")));
+    }
+    Ok(Slider { name, sets, of, range: rising(table, "range", "[least, most]", table.required("range")?)? })
 }
 
-fn rising(table: &Table, key: &'static str, range: [f64; 2]) -> Result<[f64; 2]> {
-    if range[0] < range[1] { Ok(range) } else { Err(table.error_at(key, format!("`{key}` must be [least, most]"))) }
+fn rising(table: &Table, key: &'static str, form: &str, range: [f64; 2]) -> Result<[f64; 2]> {
+    if range[0] < range[1] { Ok(range) } else { Err(table.error_at(key, format!("`{key}` must be {form}"))) }
 }
 
 /// Tries both ends of every slider.
@@ -224,7 +227,7 @@ fn read_result(table: &Table, instruments: &Instruments) -> Result<Finding> {
     let mut result = read_table(table, RESULT, RESULT_CURVE.iter())?;
     result.probe = probe_name(table.require("probe")?, instruments)?;
     result.against = read_against(table, instruments)?;
-    result.during = result.during.map(|during| rising(table, "during", during)).transpose()?;
+    result.during = result.during.map(|during| rising(table, "during", "[start, end]", during)).transpose()?;
     if !result.formula.is_empty() {
         let formula = Formula::new(&result.formula, &instruments.sliders);
         formula.map_err(|cause| table.error_at("formula", format!("`formula` {cause}")))?;
