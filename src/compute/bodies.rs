@@ -76,7 +76,7 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
         let tensor = each.inverse_mass.angular;
         bodies.push(Body {
             start: collider.center.into(),
-            inverse_mass: each.inverse_mass.linear,
+            inverse_mass: each.inverse_mass.linear.max_element(),
             start_rotation: each.start.1,
             center: collider.center.into(),
             friction: collider.friction,
@@ -101,7 +101,7 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
     let carrier = Body { start_rotation: Quat::IDENTITY, radius: 1.0, ..Body::zeroed() };
     for (each, added) in carriers.iter().zip(&boundary.coupling.added_velocities[coupled.len()..]) {
         bodies.push(Body {
-            inverse_mass: each.inverse_mass.linear,
+            inverse_mass: each.inverse_mass.linear.max_element(),
             motion: added.0,
             added_velocity: added.0,
             ..carrier

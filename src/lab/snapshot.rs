@@ -110,7 +110,7 @@ impl BodyState {
             tag: stage.tag(body.id()),
             color: stage.color(body.id()),
             asleep: body.kind() == BodyKind::Dynamic && body.is_asleep(),
-            is_glass: stage.is_glass(body.id()),
+            is_glass: stage.is_glass(body.id()) || body.is_sensor(),
             position,
             rotation,
             travel: (position - earlier.position).as_vec3(),
@@ -167,6 +167,9 @@ pub(crate) struct JointState {
     pub frames: [Pose; 2],
     pub limits: Option<[f32; 2]>,
     pub is_sprung: bool,
+    /// For a pulley: the points that it hangs from, and how much of its rope is slack.
+    pub over: [DVec3; 2],
+    pub slack: f32,
     /// Its colour in the constraint graph.
     pub colour: u8,
 }
@@ -181,6 +184,11 @@ impl JointState {
             frames: [def.base_frame, def.body_frame],
             limits: def.limits,
             is_sprung: def.spring.is_some(),
+            over: def.over,
+            slack: def
+                .limits
+                .filter(|_| def.kind == JointKind::Pulley)
+                .map_or(0.0, |[_, most]| most - joint.coordinate()),
             colour: joint.colour(),
         }
     }

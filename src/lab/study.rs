@@ -57,5 +57,7 @@ fn describe(agent: Agent, stage: &Stage) -> String {
         }
         Agent::Matter => "Matter".into(),
         Agent::Applied => "Hand".into(),
+        Agent::Thrust => "Thrust".into(),
+        Agent::Lock => "Lock".into(),
     }
 }

@@ -23,7 +23,7 @@ mod shortfall;
 mod solver;
 mod world;
 
-pub use body::{BodyDef, BodyId, BodyKind, BodyRef, Mass};
+pub use body::{BodyDef, BodyId, BodyKind, BodyRef, Lock, Mass};
 pub use constraint::{JointDef, JointId, JointKind, Motor, Spring};
 pub use deformable::{Balloon, Cloth, Emitter, Particles, SoftBody};
 pub use error::{Error, LossCause};

@@ -34,4 +34,6 @@ mod rigidity;
 mod rolling;
 mod sleep;
 mod structures;
+mod traits;
+mod transmissions;
 mod tunnelling;

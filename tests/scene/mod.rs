@@ -15,6 +15,7 @@ mod lessons;
 mod machines;
 mod matter;
 mod models;
+mod parts;
 mod resuming;
 mod revising;
 mod rigidity;

@@ -117,6 +117,8 @@ impl Rig {
         let owners = [def.base, Some(def.body)].map(|body| body.map(Tag::numbered));
         let moves = owners.map(|owner| owner.is_some_and(|body| self.chosen.contains(&body)));
         let carried = match def.kind {
+            JointKind::Gear => return None,
+            JointKind::Pulley => [moves[0] || moves[1] && def.base.is_none(), moves[1]],
             JointKind::Distance => [moves[0] || is_chosen, moves[1] || is_chosen && def.base.is_some()],
             _ => [moves[1] || is_chosen; 2],
         };
@@ -133,6 +135,18 @@ impl Rig {
         }
         let [base_frame, body_frame] = frames;
         let mut def = JointDef { base_frame, body_frame, ..def.clone() };
+        if def.kind == JointKind::Pulley {
+            // The wheels go with the whole of it, and the rope takes up the change.
+            let before = def.rope_length(places.map(|[before, _]| before));
+            if is_chosen || carried == [true; 2] {
+                def.over = def.over.map(|position| motion.pose(Pose { position, ..Pose::default() }).position);
+            }
+            let change = (def.rope_length(places.map(|[_, after]| after)) - before) as f32;
+            def.limits
+                .iter_mut()
+                .filter(|_| change.abs() > 1e-5)
+                .for_each(|[_, length]| *length = (*length + change).max(0.0));
+        }
         let [before, after] = [0, 1].map(|when| places[0][when].distance(places[1][when]));
         if def.kind == JointKind::Distance && (after - before).abs() > 1e-5 {
             let lengths = def.limits.iter_mut().flatten().chain(def.spring.as_mut().map(|spring| &mut spring.rest));

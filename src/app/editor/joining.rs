@@ -3,14 +3,17 @@
 use std::f32::consts::TAU;
 
 use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
 
-use super::{Effects, Plan, Planner, round_digits, round_point};
-use crate::physics::{BodyKind, JointKind, Pin, Pose, Spring};
+use super::{Effects, Plan, Planner, meshing, round_digits, round_point};
+use crate::physics::{BodyKind, JointDef, JointKind, Pin, Pose, Spring};
 use crate::scene::{Change, Item, SceneBody, SceneJoint, Tag};
 
 /// The natural frequency of a new spring with its body, in Hz, and its damping ratio. It bounces visibly.
 const SPRING_HERTZ: f32 = 1.5;
 const SPRING_DAMPING_RATIO: f32 = 0.1;
+/// A new pulley is this many of its bodies' radii above the higher end.
+const PULLEY_HEIGHT: f32 = 6.0;
 /// A new pin's box reaches this share of the way to the next point.
 const PIN_REACH: f32 = 0.45;
 
@@ -24,6 +27,8 @@ pub enum JointPreset {
     Rod,
     Rope,
     Spring,
+    Gear,
+    Pulley,
 }
 
 impl JointPreset {
@@ -34,6 +39,8 @@ impl JointPreset {
             Self::Slider => JointKind::Slider,
             Self::Weld => JointKind::Fixed,
             Self::Rod | Self::Rope | Self::Spring => JointKind::Distance,
+            Self::Gear => JointKind::Gear,
+            Self::Pulley => JointKind::Pulley,
         }
     }
 
@@ -67,7 +74,17 @@ impl Planner<'_> {
             let axis = (pose.rotation * end.axis * 1e4).round().normalize_or(Vec3::Y);
             Some(Side { tag: end.body, body: body.clone(), point: pose.to_world(end.point), axis })
         };
-        let joint = side(first).and_then(|first| make(preset, first, second.and_then(side), point));
+        let joint = match (preset, side(first), second.and_then(side)) {
+            (JointPreset::Gear, Some(first), second) => {
+                match second.and_then(|second| gear([first, second], &things)) {
+                    None => {
+                        return Plan::refused("A gear joins two parts that each have a hinge or a slider of their own");
+                    }
+                    joint => joint,
+                }
+            }
+            (_, first, second) => first.and_then(|first| make(preset, first, second, point)),
+        };
         let Some(joint) = joint else { return Plan::default() };
         let tag = self.design.next_tag();
         let mut changes = self.pose_updates(&things);
@@ -101,6 +118,19 @@ struct Side {
     axis: Vec3,
 }
 
+fn gear(sides: [Side; 2], things: &FxHashMap<Tag, Item>) -> Option<Item> {
+    let axle = |side: &Side| {
+        let joints = things
+            .iter()
+            .filter_map(|(tag, item)| if let Item::Joint(it) = item { Some((tag, &it.def)) } else { None });
+        let own = joints.filter(|(_, def)| matches!(def.kind, JointKind::Hinge | JointKind::Slider));
+        own.filter(|(_, def)| def.body == side.tag.number()).min_by_key(|(tag, _)| **tag).map(|(_, def)| def)
+    };
+    let axles = [axle(&sides[0])?, axle(&sides[1])?];
+    let def = JointDef::meshing(axles, meshing::ratio([0, 1].map(|side| (&sides[side].body, axles[side])))).ok()?;
+    Some(Item::Joint(SceneJoint { def, ..SceneJoint::new(JointKind::Gear, None, 0) }))
+}
+
 fn make(preset: JointPreset, first: Side, second: Option<Side>, point: DVec3) -> Option<Item> {
     let kind = preset.kind();
     let anchor = first.point;
@@ -111,7 +141,7 @@ fn make(preset: JointPreset, first: Side, second: Option<Side>, point: DVec3) ->
         second => (first, second),
     };
     let anchors = match kind {
-        JointKind::Distance => [base.as_ref().map_or(point, |base| base.point), body.point],
+        _ if kind.has_two_anchors() => [base.as_ref().map_or(point, |base| base.point), body.point],
         _ => [anchor; 2],
     };
     let anchors = anchors.map(|anchor| (anchor * 1e6).round() / 1e6);
@@ -124,6 +154,12 @@ fn make(preset: JointPreset, first: Side, second: Option<Side>, point: DVec3) ->
     match preset {
         JointPreset::Rod => def.limits = Some([length; 2]),
         JointPreset::Rope => def.limits = Some([0.0, length]),
+        JointPreset::Pulley => {
+            let radius = bodies.iter().map(|body| body.def.shape.bounding_radius()).fold(0.0, f32::max);
+            let height = anchors[0].y.max(anchors[1].y) + f64::from(PULLEY_HEIGHT * radius);
+            def.over = anchors.map(|anchor| round_point(anchor.with_y(height)));
+            def.limits = Some([0.0, def.rope_length(anchors) as f32]);
+        }
         JointPreset::Spring => {
             let damping = 2.0 * SPRING_DAMPING_RATIO * mass * rate;
             def.spring = Some(Spring::new(length, round_digits(mass * rate * rate), round_digits(damping)));
@@ -131,6 +167,6 @@ fn make(preset: JointPreset, first: Side, second: Option<Side>, point: DVec3) ->
         _ => {}
     }
     // Bodies that are only tethered must still bump into each other.
-    def.collide = kind == JointKind::Distance && def.base.is_some();
+    def.collide = kind.has_two_anchors() && def.base.is_some();
     Item::Joint(joint).rebound(|place| tags.get(place.number()).copied())
 }

@@ -16,6 +16,7 @@ mod instruments;
 mod item;
 mod joining;
 mod locating;
+mod meshing;
 mod operations;
 mod plan;
 mod properties;

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
 use super::{Effects, Motion, Plan, Planner, bounds_union, local_bounds, round_point, world_bounds};
-use crate::physics::Pose;
+use crate::physics::{JointKind, Pose};
 use crate::scene::{Change, Group, Item, Scene, Tag};
 
 impl Planner<'_> {
@@ -22,7 +22,7 @@ impl Planner<'_> {
         plan
     }
 
-    /// Removes the selection, and the joints and pins of its bodies.
+    /// Removes the selection, the joints and pins of its bodies, and the gears of its joints.
     pub fn delete(&self) -> Plan {
         let mut changes: Vec<_> = self.selection.sorted().into_iter().map(Change::remove).collect();
         let is_tied = |(tag, item): &(Tag, &Item)| {
@@ -32,6 +32,17 @@ impl Planner<'_> {
             let loosened = item.clone().rebound(|body| Some(body).filter(|body| !self.selection.contains(*body)));
             loosened.map_or(Change::remove(tag), |item| Change::adjust(tag, item))
         }));
+        let def = |item: &'_ Item| if let Item::Joint(joint) = item { Some(joint.def.clone()) } else { None };
+        let gone: Vec<_> = self.selection.sorted().into_iter().filter_map(|tag| def(self.design.get(tag)?)).collect();
+        let is_unmeshed = |entry: &(Tag, &Item)| {
+            let Item::Joint(gear) = entry.1 else { return false };
+            let meshes = |joint| gear.def.meshes_with(0, joint) || gear.def.meshes_with(1, joint);
+            gear.def.kind == JointKind::Gear
+                && !self.selection.contains(entry.0)
+                && !is_tied(entry)
+                && gone.iter().any(meshes)
+        };
+        changes.extend(self.design.all_but_bodies().filter(is_unmeshed).map(|(tag, _)| Change::remove(tag)));
         Plan::new("Delete", changes)
     }
 
@@ -110,6 +121,11 @@ fn shifted(group: Group, by: DVec3) -> Group {
             && joint.def.base.is_none()
         {
             joint.def.base_frame.position = round_point(joint.def.base_frame.position + by);
+        }
+        if let Item::Joint(joint) = &mut item
+            && joint.def.kind == JointKind::Pulley
+        {
+            joint.def.over = joint.def.over.map(|point| round_point(point + by));
         }
         (tag, Motion::shift(by).item(item, &[]))
     });

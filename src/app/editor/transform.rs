@@ -68,6 +68,7 @@ impl Motion {
             Item::Body(body) => {
                 (body.def.position, body.def.rotation) = (new.position, new.rotation);
                 body.def.shape = scaled(&body.def.shape, stretch);
+                body.def.center_of_mass = body.def.center_of_mass.map(|center| center * stretch);
             }
             Item::Matter(matter) => {
                 let def = &mut matter.def;

@@ -94,6 +94,9 @@ impl Described for JointKind {
         ("slider", "Travel along the axis"),
         ("fixed", "Nothing: the two move as one"),
         ("distance", "Everything. Limits make it a rod or a rope, and a spring a spring."),
+        ("universal", "A turn about the axis, and one square to it, as between two shafts"),
+        ("gear", "One motion of two hinges or sliders, at a ratio"),
+        ("pulley", "Everything, until its rope is taut"),
     ];
 }
 

@@ -212,8 +212,10 @@ fn joint(ui: &mut Ui, options: &mut JointOptions) {
         (JointPreset::Rod, "Rod", "The two points stay as far apart as they are"),
         (JointPreset::Rope, "Rope", "The two points may come closer, but go no further apart"),
         (JointPreset::Spring, "Spring", "It pulls the two points back to the distance that they have now"),
+        (JointPreset::Gear, "Gear", "Two parts on hinges or sliders move as if their rims met"),
+        (JointPreset::Pulley, "Pulley", "A rope goes up from one body, over two wheels, and down to the other"),
     ];
-    presets.chunks(4).for_each(|row| segments(ui, &mut options.preset, row));
+    presets.chunks(3).for_each(|row| segments(ui, &mut options.preset, row));
     if options.preset.has_axis() {
         let axes = [
             (JointAxis::Face, "Face", "Square to the face that you click first"),

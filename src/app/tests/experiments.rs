@@ -82,10 +82,14 @@ fn trials_outlast_changes_to_the_setup_and_a_run_that_is_cut_short_is_none() {
     driver.pixels.y = 1400.0;
     driver.press_all(&["Experiment", "Set up the experiment"]);
     for name in ["sin", "g", "launch speed", "v"] {
-        driver.fill("Name", &[name]);
+        driver.click_at(driver.field("Range", 0) - vec2(0.0, 26.0));
+        driver.enter(name);
     }
     assert_eq!(driver.design().instruments.results[0].formula, "(0.8 * v)^2 / (2 * g) + 0 * sin(v)");
-    driver.press_all(&["Remove"]);
+    let first = driver.texts().find(|(text, ..)| *text == "Remove").unwrap().1;
+    driver.click_at(first.center());
+    driver.catch_up();
+    assert!(driver.design().instruments.sliders.is_empty());
     driver.ctrl(Key::Z);
     let table = driver.exported(ExportKind::Trials);
     let rows = table.lines().skip(1).map(|row| Vec::from_iter(row.split(',').map(|it| it.parse::<f64>().unwrap())));

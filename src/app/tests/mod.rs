@@ -6,6 +6,7 @@ mod dialogs;
 mod documents;
 mod editing;
 mod experiments;
+mod machines;
 mod hands;
 mod keys;
 mod lab;

@@ -84,7 +84,8 @@ pub fn edit_lines(pointer: &Pointer, cx: &ToolContext, pane: usize) -> Vec<Line>
         if shows_all || is_selected {
             debug.dot(pose.position, if is_selected { 10.0 } else { 7.0 }, if is_selected { ORANGE } else { CYAN });
         }
-        let has_axis = |kind| !matches!(kind, JointKind::Fixed | JointKind::Distance);
+        let has_axis =
+            |kind| matches!(kind, JointKind::Ball | JointKind::Hinge | JointKind::Slider | JointKind::Universal);
         match item {
             Some(Item::Matter(matter)) if is_selected || is_pinning => outline(&mut debug, tag, &matter, is_selected),
             Some(Item::Joint(joint)) if is_selected && has_axis(joint.def.kind) => {

@@ -1,6 +1,9 @@
 //! How each joint is drawn, in proportion to the bodies that it joins.
 
-use glam::Vec3;
+use std::f32::consts::FRAC_PI_2;
+
+use arrayvec::ArrayVec;
+use glam::{Quat, Vec3};
 
 use crate::app::editor::compose;
 use crate::lab::{BodyState, JointState, Snapshot};
@@ -12,7 +15,29 @@ const MAX_WIRE_RADIUS: f32 = 0.04;
 
 /// The joints, with their bodies where they are drawn at `progress`.
 pub fn links(snapshot: &Snapshot, progress: f32) -> impl Iterator<Item = Link> {
-    snapshot.joints.iter().map(move |joint| link(joint, joint.bodies.map(|id| snapshot.body(id?)), progress))
+    let drawn = snapshot.joints.iter().filter(|joint| joint.kind != JointKind::Gear);
+    drawn.flat_map(move |joint| parts(joint, link(joint, joint.bodies.map(|id| snapshot.body(id?)), progress)))
+}
+
+/// A universal joint is a cross of two pins, and a pulley three runs of rope.
+fn parts(joint: &JointState, link: Link) -> ArrayVec<Link, 3> {
+    let [base, body] = link.frames;
+    match joint.kind {
+        JointKind::Universal => {
+            let across = Pose { rotation: body.rotation * Quat::from_rotation_z(FRAC_PI_2), ..body };
+            [link, Link { frames: [across; 2], roots: [None; 2], ..link }].into_iter().collect()
+        }
+        JointKind::Pulley => {
+            let [first, second] = joint.over.map(|position| Pose { position, ..Pose::default() });
+            let run = |frames: [Pose; 2], root, slack: f32| {
+                let kind = LinkKind::Rope { length: frames[0].position.distance(frames[1].position) as f32 + slack };
+                Link { kind, frames, roots: [None, root], is_tied_to_world: true, ..link }
+            };
+            let span = run([first, second], None, joint.slack);
+            [run([first, base], link.roots[0], 0.0), span, run([second, body], link.roots[1], 0.0)].into()
+        }
+        _ => [link].into_iter().collect(),
+    }
 }
 
 fn link(joint: &JointState, bodies: [Option<&BodyState>; 2], progress: f32) -> Link {
@@ -35,7 +60,8 @@ fn link(joint: &JointState, bodies: [Option<&BodyState>; 2], progress: f32) -> L
         }
         (JointKind::Distance, _) if joint.is_sprung => LinkKind::Spring,
         (JointKind::Distance, Some([shortest, length])) if shortest < length => LinkKind::Rope { length },
-        (JointKind::Distance, _) => LinkKind::Rod,
+        (JointKind::Universal, _) => LinkKind::Hinge { length: 16.0 * wire_radius },
+        _ => LinkKind::Rod,
     };
     let roots = ends.map(|end| end.root(wire_radius));
     Link { kind, frames, roots, wire_radius, is_tied_to_world: bodies[0].is_none() }

@@ -30,9 +30,9 @@ impl Crossing {
             }
             // The centre of a ring is not in the ring, and may pass through a peg.
             let may_be_hollow = matches!(body.shape(), Shape::Mesh(_) | Shape::Compound(_));
-            let entry =
-                (!may_be_hollow || moved > body.bounding_radius().into()).then(|| first_obstacle(world, last, center));
-            *self = match entry.flatten().filter(|_| body.to_def().collidable) {
+            let entry = (!may_be_hollow || moved > body.bounding_radius().into())
+                .then(|| first_obstacle(world, body, last, center));
+            *self = match entry.flatten() {
                 Some(hit) => Self::Inside { obstacle: hit.body, entry: hit.point, normal: hit.normal },
                 None => Self::Outside(center),
             };
@@ -54,11 +54,11 @@ impl Crossing {
     }
 }
 
-fn first_obstacle(world: &World, mut from: DVec3, to: DVec3) -> Option<RayHit> {
+fn first_obstacle(world: &World, mover: BodyRef, mut from: DVec3, to: DVec3) -> Option<RayHit> {
     let (direction, mut left) = (to - from).as_vec3().normalize_and_length();
     for _ in 0..MAX_CASTS {
         let hit = world.cast_ray(from, direction, left)?;
-        if world.body(hit.body).is_some_and(|body| body.kind() == BodyKind::Static && body.to_def().collidable) {
+        if world.body(hit.body).is_some_and(|body| body.kind() == BodyKind::Static && body.can_touch(mover)) {
             return Some(hit);
         }
         from = hit.point + (direction * RAY_OFFSET).as_dvec3();

@@ -96,9 +96,19 @@ impl<'a> BodyRef<'a> {
         self.frame.is_dynamic() && !self.frame.awake
     }
 
+    /// Whether it only reports what overlaps it.
+    pub fn is_sensor(&self) -> bool {
+        self.body.traits().is_sensor
+    }
+
+    /// Whether the two would touch, as far as `collidable`, `sensor` and their layers go.
+    pub fn can_touch(&self, other: BodyRef) -> bool {
+        self.body.can_touch(other.body)
+    }
+
     /// A definition that would make this body again, as it is now.
     pub fn to_def(&self) -> BodyDef {
-        let body = self.body;
+        let (body, traits) = (self.body, self.body.traits());
         let Pose { position, rotation } = self.pose();
         BodyDef {
             kind: self.kind(),
@@ -113,7 +123,16 @@ impl<'a> BodyRef<'a> {
             linear_damping: body.linear_damping,
             angular_damping: body.angular_damping,
             rolling_resistance: body.rolling_resistance,
-            collidable: body.collidable,
+            collidable: if traits.is_sensor { traits.is_collidable } else { body.collidable },
+            layer: traits.layer.clone(),
+            ignores: traits.ignores.clone(),
+            sensor: traits.is_sensor,
+            surface_velocity: traits.surface_velocity.into(),
+            static_friction: traits.static_friction,
+            center_of_mass: traits.center_of_mass,
+            gravity_scale: traits.gravity_scale,
+            lock: traits.lock.clone(),
+            thrust: traits.thrust.into(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use crate::physics::error::{Error, MAX_SPEED, check_components, check_position, check_range, check_rotation};
-use crate::physics::settings::Choice;
+use crate::physics::settings::{Choice, choice};
 use crate::physics::shape::Shape;
 
 /// How a body moves.
@@ -32,6 +32,29 @@ pub enum Mass {
     /// A mass, in kg.
     Total(f32),
 }
+
+choice! {
+    /// A world axis along or about which a body cannot move.
+    Lock {
+        /// Along X.
+        X = "x",
+        /// Along Y.
+        Y = "y",
+        /// Along Z.
+        Z = "z",
+        /// About X.
+        Rx = "rx",
+        /// About Y.
+        Ry = "ry",
+        /// About Z.
+        Rz = "rz",
+    }
+}
+
+/// Every pair compares these lists, so they are short.
+const MAX_IGNORED: usize = 64;
+/// A centre of mass may be this many of the shape's radii from its middle.
+const MAX_ECCENTRICITY: f32 = 4.0;
 
 /// Everything that defines a body. Start from [`BodyDef::new`] and change fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +86,24 @@ pub struct BodyDef {
     pub rolling_resistance: f32,
     /// Whether it touches other bodies.
     pub collidable: bool,
+    /// The name of its layer, which may be empty.
+    pub layer: String,
+    /// Two bodies do not touch if either lists the other's layer here.
+    pub ignores: Vec<String>,
+    /// Whether it only reports what overlaps it, through [`World::sensed_by`](crate::physics::World::sensed_by).
+    pub sensor: bool,
+    /// Friction acts as if its surface moved at this velocity, in its own axes and in m/s.
+    pub surface_velocity: Vec3,
+    /// The coefficient until a contact slips, if that is more than `friction`.
+    pub static_friction: Option<f32>,
+    /// In the shape's frame, if it is not the shape's own. The inertia about it stays that of the shape.
+    pub center_of_mass: Option<Vec3>,
+    /// How many times the world's gravity it feels.
+    pub gravity_scale: f32,
+    /// The ways in which a dynamic body cannot move.
+    pub lock: Vec<Lock>,
+    /// A force through its centre of mass that turns with it, in its own axes and in N.
+    pub thrust: Vec3,
 }
 
 impl BodyDef {
@@ -98,6 +139,15 @@ impl BodyDef {
             angular_damping: 0.0,
             rolling_resistance: 0.0,
             collidable: true,
+            layer: String::new(),
+            ignores: Vec::new(),
+            sensor: false,
+            surface_velocity: Vec3::ZERO,
+            static_friction: None,
+            center_of_mass: None,
+            gravity_scale: 1.0,
+            lock: Vec::new(),
+            thrust: Vec3::ZERO,
         }
     }
 
@@ -128,6 +178,35 @@ impl BodyDef {
         check_range("restitution", self.restitution, 0.0..=1.0)?;
         check_range("linear_damping", self.linear_damping, 0.0..=1e6)?;
         check_range("angular_damping", self.angular_damping, 0.0..=1e6)?;
-        check_range("rolling_resistance", self.rolling_resistance, 0.0..=1000.0)
+        check_range("rolling_resistance", self.rolling_resistance, 0.0..=1000.0)?;
+        self.validate_traits()
+    }
+
+    fn validate_traits(&self) -> Result<(), Error> {
+        if self.ignores.len() > MAX_IGNORED || self.ignores.iter().any(String::is_empty) {
+            return Err(Error::invalid(
+                "ignores",
+                format!("must be at most {MAX_IGNORED} names, and none of them empty"),
+            ));
+        }
+        check_components("surface_velocity", self.surface_velocity, 1000.0)?;
+        if self.static_friction.is_some_and(|friction| !(self.friction..=1000.0).contains(&friction)) {
+            return Err(Error::invalid(
+                "static_friction",
+                format!("must be from `friction`, which is {}, to 1000", self.friction),
+            ));
+        }
+        if let Some(center) = self.center_of_mass {
+            let middle = self.shape.mass_properties().center;
+            let most = MAX_ECCENTRICITY * self.shape.radius_about(middle);
+            if !(0.0..=most).contains(&middle.distance(center.into())) {
+                return Err(Error::invalid(
+                    "center_of_mass",
+                    format!("must be within {most:.3} m of the shape's middle"),
+                ));
+            }
+        }
+        check_range("gravity_scale", self.gravity_scale, -1000.0..=1000.0)?;
+        check_components("thrust", self.thrust, 1e15)
     }
 }

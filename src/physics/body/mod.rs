@@ -3,13 +3,16 @@
 mod body_ref;
 mod def;
 mod frame;
+mod locks;
 mod sleep_timer;
 mod state;
 mod store;
+mod traits;
 
 pub use self::body_ref::BodyRef;
-pub use self::def::{BodyDef, BodyKind, Mass};
+pub use self::def::{BodyDef, BodyKind, Lock, Mass};
 pub(crate) use self::frame::{CONTACT_MARGIN, FAST_SHARE, Frame};
+pub(crate) use self::locks::Locks;
 pub(crate) use self::sleep_timer::STILL_VELOCITY_CHANGE;
 pub(crate) use self::state::{Body, PROXY_PADDING};
 pub(crate) use self::store::Bodies;

@@ -1,10 +1,13 @@
 //! A body as the engine stores it.
 
+use std::sync::Arc;
+
 use glam::{Mat3A, Quat, Vec3A};
 
 use super::def::{BodyDef, BodyKind, Mass};
 use super::frame::{FAST_SHARE, Frame};
 use super::sleep_timer::SleepTimer;
+use super::traits::Traits;
 use crate::physics::math::{Aabb, Pose, Spatial, Transform, unit};
 use crate::physics::settings::{Ccd, Detection, Settings};
 use crate::physics::shape::Shape;
@@ -34,10 +37,12 @@ pub(crate) struct Body {
     pub restitution: f32,
     pub rolling_resistance: f32,
     pub collidable: bool,
-    /// Whether a joint to an obstacle fixes the axis that it turns about.
+    /// Whether its locks, or a joint to an obstacle, fix the axis that it turns about.
     pub guided: bool,
     /// Whether it has any joint.
     pub jointed: bool,
+    /// Whether it has `rare`, which lies in a line that is seldom fetched.
+    is_rare: bool,
     /// The odometer reading at which the body could have left its broad-phase box.
     pub refit_at: f64,
     pub linear_damping: f32,
@@ -55,6 +60,7 @@ pub(crate) struct Body {
     pub sleep_timer: SleepTimer,
     /// The bodies of a sleeping island form a ring.
     pub next_asleep: u32,
+    pub rare: Option<Arc<Traits>>,
 }
 
 impl Body {
@@ -67,19 +73,24 @@ impl Body {
             Mass::Total(mass) => mass,
         };
         let velocity = Spatial::new(def.velocity.into(), def.angular_velocity.into());
+        let rare = Traits::of(&def).map(Arc::new);
+        let center =
+            def.center_of_mass.filter(|_| def.kind == BodyKind::Dynamic).map_or(distribution.center, Vec3A::from);
         let mut body = Self {
+            is_rare: rare.is_some(),
+            rare,
             velocity: if def.kind == BodyKind::Static { Spatial::ZERO } else { velocity },
             load: Spatial::ZERO,
             axes: distribution.axes,
             moments: mass * distribution.moments,
             linear_damping: def.linear_damping,
             angular_damping: def.angular_damping,
-            collidable: def.collidable,
+            collidable: def.collidable && !def.sensor,
             guided: false,
             jointed: false,
             refit_at: 0.0,
-            local_center: distribution.center,
-            collider_center: distribution.center,
+            local_center: center,
+            collider_center: center,
             collider: def.shape.clone(),
             shape: def.shape,
             friction: def.friction,
@@ -94,7 +105,42 @@ impl Body {
         let mut frame = Frame { inverse_mass, kind: def.kind, ..Frame::default() };
         body.place(&mut frame, Pose { position: def.position, rotation: def.rotation });
         body.set_detection(&mut frame, detection);
+        (body.guided, body.velocity) = (body.traits().locks.turns() > 1, body.unlocked(body.velocity));
         (body, frame)
+    }
+
+    #[inline]
+    pub fn traits(&self) -> &Traits {
+        static ORDINARY: Traits = Traits::NONE;
+        if self.is_rare { self.rare.as_deref().unwrap_or(&ORDINARY) } else { &ORDINARY }
+    }
+
+    #[inline]
+    pub fn is_ordinary(&self) -> bool {
+        !self.is_rare
+    }
+
+    #[inline]
+    pub fn can_touch(&self, other: &Self) -> bool {
+        self.collidable
+            && other.collidable
+            && !(self.is_rare && other.is_rare && self.traits().passes_through(other.traits()))
+    }
+
+    #[inline]
+    pub fn gravity(&self, settings: &Settings) -> Vec3A {
+        Vec3A::from(settings.gravity) * self.traits().gravity_scale
+    }
+
+    /// In world axes.
+    pub fn surface_velocity(&self, frame: &Frame) -> Vec3A {
+        if self.is_rare { frame.rotation * self.traits().surface_velocity } else { Vec3A::ZERO }
+    }
+
+    /// A motion, without its parts along the body's locked axes.
+    #[inline]
+    pub fn unlocked(&self, motion: Spatial) -> Spatial {
+        if self.is_rare { self.traits().locks.masked(motion) } else { motion }
     }
 
     /// What collides, unless bodies are taken as spheres.
@@ -161,7 +207,7 @@ impl Body {
     #[inline]
     pub fn predicted_move(&self, frame: &Frame, settings: &Settings, activity: f32) -> Option<(Vec3A, f32)> {
         let time_step = settings.time_step();
-        let fall = if frame.is_dynamic() { Vec3A::from(settings.gravity) * (0.5 * time_step) } else { Vec3A::ZERO };
+        let fall = if frame.is_dynamic() { self.gravity(settings) * (0.5 * time_step) } else { Vec3A::ZERO };
         let travel = (self.velocity.linear() + fall) * time_step;
         let [reach, swing] = self.reach_and_swing(frame, settings, activity);
         (travel.length() + swing > reach && settings.ccd == Ccd::Toi).then_some((travel, swing))
@@ -192,7 +238,11 @@ impl Body {
     /// Whether the sweeps follow its inertia as it turns. A joint would open if its gyroscopic motion came after them.
     #[inline]
     pub fn is_top(&self, settings: &Settings) -> bool {
-        self.jointed && !self.is_isotropic() && settings.is_second_order() && settings.rotation
+        self.jointed
+            && !self.is_isotropic()
+            && settings.is_second_order()
+            && settings.rotation
+            && self.traits().locks.turns() == 0
     }
 
     /// `M v`

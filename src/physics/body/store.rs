@@ -1,10 +1,12 @@
 //! The store of bodies: their handles, and which of them are awake.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::def::BodyKind;
 use super::frame::Frame;
+use super::locks::Locks;
 use super::state::Body;
+use super::traits::Traits;
 use crate::physics::error::Error;
 use crate::physics::math::Spatial;
 use crate::physics::memory::{Handle, Handles};
@@ -33,6 +35,11 @@ pub(crate) struct Bodies {
     pub kinematic: Vec<u32>,
     /// How busy the world is with fast loose bodies, from 0 to 1. The busier, the less care each of them gets.
     pub activity: f32,
+    /// Those that have locks, that have a moving or a sticky surface, that have thrust, and that are sensors.
+    pub locked: BTreeSet<u32>,
+    pub surfaced: BTreeSet<u32>,
+    pub thrusters: BTreeSet<u32>,
+    pub sensors: BTreeSet<u32>,
     awake_changed: bool,
 }
 
@@ -42,6 +49,20 @@ impl Bodies {
         handle.store(&mut self.states, body);
         handle.store(&mut self.frames, frame);
         BodyId(handle)
+    }
+
+    /// Lists a body by its traits or, once it has left the world, by none.
+    pub fn enrol(&mut self, index: u32, is_present: bool) {
+        let none = Traits::NONE;
+        let traits = if is_present { self.states[index as usize].traits() } else { &none };
+        for (list, belongs) in [
+            (&mut self.locked, traits.locks != Locks::NONE),
+            (&mut self.surfaced, traits.has_surface()),
+            (&mut self.thrusters, traits.thrust != none.thrust),
+            (&mut self.sensors, traits.is_sensor),
+        ] {
+            _ = if belongs { list.insert(index) } else { list.remove(&index) };
+        }
     }
 
     /// The body must not be asleep. Its place is left as a static body that nothing refers to.

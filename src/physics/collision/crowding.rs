@@ -23,7 +23,7 @@ pub(crate) fn max_overflow(bodies: usize) -> usize {
 
 /// Refuses bodies that would start with more than [`max_pairs`]. The error names one in the crowd.
 pub(crate) fn check_crowding<'a>(bodies: impl Iterator<Item = (&'a str, &'a BodyDef)>) -> Result<(), Error> {
-    let bodies: Vec<_> = bodies.filter(|(_, def)| def.collidable && def.validate().is_ok()).collect();
+    let bodies: Vec<_> = bodies.filter(|(_, def)| def.collidable && !def.sensor && def.validate().is_ok()).collect();
     let most = max_pairs(bodies.len());
     if bodies.len().saturating_pow(2) / 2 <= most {
         return Ok(());

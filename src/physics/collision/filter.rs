@@ -3,7 +3,7 @@
 
 use crate::physics::body::Bodies;
 
-/// Two bodies collide if both are collidable, unless the filter has been told to ignore their pair.
+/// Two bodies collide if both are collidable and their layers allow it, unless the filter has been told to ignore their pair.
 #[derive(Clone, Default)]
 pub(crate) struct Filter {
     /// For each body, the others that it ignores. One is listed as often as it has been asked for.
@@ -28,8 +28,7 @@ impl Filter {
     #[inline]
     pub fn allows(&self, bodies: &Bodies, body: u32, other: u32) -> bool {
         body != other
-            && bodies.states[body as usize].collidable
-            && bodies.states[other as usize].collidable
+            && bodies.states[body as usize].can_touch(&bodies.states[other as usize])
             && !self.ignored_by(body).contains(&other)
     }
 

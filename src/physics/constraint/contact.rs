@@ -14,7 +14,8 @@ use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::row::{BodyPair, Role, Row, jacobian};
-use crate::physics::body::Frame;
+use super::surface::surface_slip;
+use crate::physics::body::{Bodies, Frame};
 use crate::physics::collision::{ContactParameters, Manifold, WorldPoint};
 
 /// The fastest that overlapping bodies are pushed apart, in m/s. Along a row of them, the speeds add up.
@@ -38,12 +39,23 @@ pub(crate) struct ContactConstraint<'a> {
     pub pair: BodyPair,
     /// The rows start from the last step's forces over this many seconds.
     pub warm_time: f32,
+    /// What moving surfaces add to the slip.
+    pub surface_slip: Vec3A,
 }
 
 impl<'a> ContactConstraint<'a> {
-    pub fn new(manifold: &'a Manifold, frames: [&'a Frame; 2], pair: BodyPair, warm_time: f32) -> Self {
+    pub fn new(manifold: &'a Manifold, (bodies, ends): (&'a Bodies, [u32; 2]), pair: BodyPair, warm_time: f32) -> Self {
+        let frames = ends.map(|body| bodies.get(body).1);
         let points: ArrayVec<_, 4> = manifold.world_points(frames[0], frames[1]).collect();
-        Self { manifold, frames, normal: points[0].normal, points, pair, warm_time }
+        Self {
+            manifold,
+            frames,
+            normal: points[0].normal,
+            points,
+            pair,
+            warm_time,
+            surface_slip: surface_slip(bodies, ends),
+        }
     }
 
     /// A row for each point.
@@ -57,8 +69,8 @@ impl<'a> ContactConstraint<'a> {
     /// Friction along a tangent, starting from `force`. `normals` are the indices of the rows that press it.
     #[inline]
     pub fn sliding_row(&self, arms: [Vec3A; 2], tangent: Vec3A, force: f32, normals: Range<usize>) -> Row {
-        let role =
-            Role::Friction { first: normals.start, count: normals.len(), factor: self.manifold.parameters.friction };
+        let (factor, speed) = (self.manifold.parameters.friction, 0.0 - self.surface_slip.dot(tangent));
+        let role = Role::Friction { first: normals.start, count: normals.len(), factor, speed };
         self.pair.row(role, jacobian(arms, tangent, Vec3A::ZERO), 0.0, force * self.warm_time)
     }
 
@@ -66,7 +78,7 @@ impl<'a> ContactConstraint<'a> {
     #[inline]
     pub fn turning_row(&self, axis: Vec3A, torque: f32, normals: Range<usize>) -> Row {
         let factor = self.manifold.parameters.rolling_lever;
-        let role = Role::Friction { first: normals.start, count: normals.len(), factor };
+        let role = Role::Friction { first: normals.start, count: normals.len(), factor, speed: 0.0 };
         self.pair.row(role, jacobian([Vec3A::ZERO; 2], Vec3A::ZERO, axis), 0.0, torque * self.warm_time)
     }
 }

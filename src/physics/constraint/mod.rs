@@ -10,11 +10,12 @@ mod point_friction;
 mod restitution;
 mod row;
 mod softness;
+mod surface;
 
 pub(crate) use self::contact::{ContactConstraint, MAX_PUSH_SPEED};
 pub(crate) use self::joint::{
     Axes, Axis, AxisValue, CLOSING_SPEEDS, Drive, DrivePart, Joint, JointConstraint, JointEdge, JointFrames,
-    JointLayout, Joints, MAX_AXES, MAX_FREE_AXES, MAX_JOINT_ROWS, WORLD,
+    JointLayout, Joints, MAX_AXES, MAX_FREE_AXES, MAX_JOINT_ROWS, Side, Transmission, WORLD,
 };
 pub use self::joint::{JointDef, JointId, JointKind, Motor, Spring};
 pub(crate) use self::mouse_joint::{MouseJoint, MouseSpring};
@@ -22,3 +23,4 @@ pub(crate) use self::point_friction::{LEAST_SPREAD, MAX_CONTACT_ROWS, share_fric
 pub(crate) use self::restitution::parting_speed;
 pub(crate) use self::row::{BAUMGARTE, BodyPair, Role, Row, jacobian};
 pub(crate) use self::softness::Softness;
+pub(crate) use self::surface::{Stiction, surface_slip};

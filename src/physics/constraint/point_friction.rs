@@ -61,7 +61,8 @@ impl ContactConstraint<'_> {
         for ((index, point), (_, force)) in normals.clone().zip(&self.points).zip(frictions) {
             // Bounds on each tangent make a square, not a disc. With one side facing the slip, or the pull
             // on a point at rest, friction is still the same on every heading.
-            let slip = (second.at(point.arms[1]) - first.at(point.arms[0])).reject_from_normalized(normal);
+            let slip =
+                (second.at(point.arms[1]) - first.at(point.arms[0]) + self.surface_slip).reject_from_normalized(normal);
             let heading = if slip.length() > LEAST_SLIP { slip } else { force - gravity * 1e-6 };
             let across = normal.cross(heading).try_normalize().filter(|across| across.dot(normal).abs() < 1e-3);
             let across = across.unwrap_or_else(|| normal.any_orthonormal_vector());

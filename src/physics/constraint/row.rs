@@ -35,8 +35,9 @@ pub(crate) fn jacobian(arms: [Vec3A; 2], linear: Vec3A, angular: Vec3A) -> Jacob
 pub(crate) enum Role {
     /// A contact point: `λ ≥ 0`. A solver may leave an overlap of up to `slop` metres alone.
     Contact { restitution: f32, slop: f32 },
-    /// `|λ| ≤ factor · Σ λₙ`, where the sum is over `count` contact rows, from row `first`.
-    Friction { first: usize, count: usize, factor: f32 },
+    /// `|λ| ≤ factor · Σ λₙ`, where the sum is over `count` contact rows, from row `first`. It aims for
+    /// `Ċ = speed`, which is zero unless a surface moves.
+    Friction { first: usize, count: usize, factor: f32, speed: f32 },
     /// An axis that a joint holds at zero. `λ` has no bounds.
     Lock,
     /// A joint's limit: `λ ≥ 0`.
@@ -110,10 +111,10 @@ impl Row {
         if matches!(self.role, Role::Contact { .. } | Role::Limit) { -self.error.max(0.0) / substep } else { 0.0 }
     }
 
-    /// The rate that a motor aims for, or at which a spring gives no force. It is zero for other rows.
+    /// The rate that a motor or friction aims for, or at which a spring gives no force. It is zero for other rows.
     pub fn goal_speed(&self) -> f32 {
         match self.role {
-            Role::Motor { speed, .. } => speed,
+            Role::Motor { speed, .. } | Role::Friction { speed, .. } => speed,
             Role::Spring { impulse, damping } => impulse / damping,
             _ => 0.0,
         }
@@ -137,7 +138,9 @@ impl Row {
         let limit = match self.role {
             Role::Contact { .. } | Role::Limit => return impulse.max(0.0),
             Role::Lock | Role::Spring { .. } => return impulse,
-            Role::Friction { first, count, factor } => factor * (first..first + count).map(normal_impulse).sum::<f32>(),
+            Role::Friction { first, count, factor, .. } => {
+                factor * (first..first + count).map(normal_impulse).sum::<f32>()
+            }
             Role::Motor { max_impulse, .. } => max_impulse,
         };
         impulse.min(limit).max(-limit)

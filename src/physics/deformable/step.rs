@@ -180,7 +180,7 @@ impl Deformables {
         let mass = |index: usize| self.sets[index].mass();
         let sets = (0..self.sets.len()).filter(|&other| region(other).overlaps(&region(own))).map(mass);
         let bodies = coupling.bodies.iter().filter(|body| body.is_dynamic() && body.bounds.overlaps(&region(own)));
-        sets.chain(bodies.map(|body| body.inverse_mass.linear.recip())).sum::<f32>() / mass(own)
+        sets.chain(bodies.map(|body| body.inverse_mass.linear.max_element().recip())).sum::<f32>() / mass(own)
     }
 
     fn substep_count(&self, settings: &Settings, coupling: &Coupling) -> u32 {

@@ -66,8 +66,8 @@ impl SolverBody {
     pub fn dynamic(body: &Body, inverse_mass: InverseMass, settings: &Settings, substep: f32) -> Self {
         let velocity =
             if settings.rotation { body.velocity } else { Spatial::new(body.velocity.linear(), Vec3A::ZERO) };
-        let gravity = Spatial::new(settings.gravity.into(), Vec3A::ZERO);
-        let delta_v = ((inverse_mass.times(body.load) + gravity) * substep).limited(MAX_SPEED);
+        let gravity = Spatial::new(body.gravity(settings), Vec3A::ZERO);
+        let delta_v = body.unlocked((inverse_mass.times(body.load) + gravity) * substep).limited(MAX_SPEED);
         let rates = [body.linear_damping, body.angular_damping];
         let [linear, angular] = if rates == [0.0; 2] { [1.0; 2] } else { rates.map(|rate| (-rate * substep).exp()) };
         let decay = Spatial::new(Vec3A::splat(linear), Vec3A::splat(angular));

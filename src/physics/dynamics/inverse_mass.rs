@@ -11,21 +11,32 @@ use crate::physics::body::{Body, Frame};
 use crate::physics::math::Spatial;
 use crate::physics::settings::Settings;
 
+/// A locked axis gives this share of what it would if it were free, and that motion is then taken away. With none, a joint
+/// that holds the same axis would have a singular matrix.
+const LOCKED_GIVE: f32 = 1e-3;
+
 /// `M⁻¹`, in world axes. It is fixed for the step, and zero for a body that nothing can push.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct InverseMass {
-    pub linear: f32,
+    /// Along each axis. They differ only for a body with locks.
+    pub linear: Vec3A,
     pub angular: Mat3A,
 }
 
 impl InverseMass {
-    pub const ZERO: Self = Self { linear: 0.0, angular: Mat3A::ZERO };
+    pub const ZERO: Self = Self { linear: Vec3A::ZERO, angular: Mat3A::ZERO };
 
     /// No moment of inertia is taken to be less than `least_moment`, in kg·m².
     #[inline]
     pub fn of((body, frame): (&Body, &Frame), settings: &Settings, least_moment: f32) -> Self {
         let angular = if settings.rotation { body.inverse_inertia(frame, least_moment) } else { Mat3A::ZERO };
-        Self { linear: frame.inverse_mass, angular }
+        let linear = Vec3A::splat(frame.inverse_mass);
+        if body.is_ordinary() {
+            return Self { linear, angular };
+        }
+        let locks = body.traits().locks;
+        let angular = locks.constrained(angular) * (1.0 - LOCKED_GIVE) + angular * LOCKED_GIVE;
+        Self { linear: linear * locks.freedom().linear().max(Vec3A::splat(LOCKED_GIVE)), angular }
     }
 
     /// The change of velocity from an impulse through the centre of mass and an angular impulse.

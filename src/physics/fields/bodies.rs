@@ -184,13 +184,14 @@ fn displacement<'a>(body: &Body, frame: &Frame, dry: impl Iterator<Item = &'a Ce
 /// What the body's own matter displaces, as a share of its volume.
 fn wetted_share(body: &Body, frame: &Frame, depth: f32) -> Displacement {
     let shape = body.true_collider(frame);
+    let middle = frame.rotation * (body.shape.solid_mass_properties().center - body.local_center);
     if depth >= frame.radius {
-        return Displacement { volume: 1.0, ..Displacement::default() };
+        return Displacement { volume: 1.0, moment: middle, waterplane: 0.0 };
     }
     if let Shape::Sphere { radius } = *shape {
-        let wet = (0.5 + 0.5 * depth / radius).clamp(0.0, 1.0);
-        let waterplane = 3.0 * wet * (1.0 - wet) / radius;
-        return Displacement { volume: wet * wet * (3.0 - 2.0 * wet), moment: Vec3A::ZERO, waterplane };
+        let wet = (0.5 + 0.5 * (depth - middle.y) / radius).clamp(0.0, 1.0);
+        let (volume, waterplane) = (wet * wet * (3.0 - 2.0 * wet), 3.0 * wet * (1.0 - wet) / radius);
+        return Displacement { volume, moment: middle * volume, waterplane };
     }
     let mut displaced = Displacement::default();
     let mut volume = f32::MIN_POSITIVE;

@@ -44,9 +44,14 @@ impl LiquidLoad {
     pub(super) fn inverse_mass(&self, own: &InverseMass) -> LadenInverseMass {
         let [along, across, around] = self.added_mass;
         if along == Mat3A::ZERO {
-            return LadenInverseMass { linear: Mat3A::IDENTITY * own.linear, mixed: Mat3A::ZERO, angular: own.angular };
+            return LadenInverseMass {
+                linear: Mat3A::from_diagonal(own.linear.into()),
+                mixed: Mat3A::ZERO,
+                angular: own.angular,
+            };
         }
-        let linear = (Mat3A::IDENTITY + along * own.linear).inverse() * own.linear;
+        let own_linear = Mat3A::from_diagonal(own.linear.into());
+        let linear = (Mat3A::IDENTITY + own_linear * along).inverse() * own_linear;
         let mixed = linear * across;
         let angular = (Mat3A::IDENTITY + own.angular * (around - across.transpose() * mixed)).inverse() * own.angular;
         LadenInverseMass { linear, mixed, angular }

@@ -41,11 +41,13 @@ pub(crate) struct CoupledBody {
     /// Over the whole step.
     pub(super) displacement: Spatial,
     pub(super) is_moved: bool,
+    /// In world axes.
+    pub surface_velocity: Vec3A,
 }
 
 impl CoupledBody {
     pub fn is_dynamic(&self) -> bool {
-        self.inverse_mass.linear > 0.0
+        self.inverse_mass.linear.x > 0.0
     }
 
     /// Its centre of mass and its axes after it has `moved`, as seen from `origin`.
@@ -67,7 +69,7 @@ impl CoupledBody {
     /// The inverse effective mass at the arm r along the unit vector n: `1/m + (r × n) · I⁻¹ (r × n)`.
     pub fn inverse_mass_at(&self, arm: Vec3A, direction: Vec3A) -> f32 {
         let lever = arm.cross(direction);
-        self.inverse_mass.linear + lever.dot(self.inverse_mass.angular * lever)
+        direction.dot(self.inverse_mass.linear * direction) + lever.dot(self.inverse_mass.angular * lever)
     }
 
     /// The part of its change of velocity that is spread over the step, as gravity's is and an impact's is not.

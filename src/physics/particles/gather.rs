@@ -30,6 +30,7 @@ const IMMOVABLE: CoupledBody = CoupledBody {
     velocities: [Spatial::ZERO; 2],
     displacement: Spatial::ZERO,
     is_moved: false,
+    surface_velocity: Vec3A::ZERO,
 };
 
 impl Coupling {
@@ -75,8 +76,10 @@ impl Coupling {
 
     /// Adds a body that has no shape and cannot turn, after all the others. Returns its place.
     pub fn add_carrier(&mut self, mass: f32) -> u32 {
-        self.bodies
-            .push(CoupledBody { inverse_mass: InverseMass { linear: mass.recip(), ..InverseMass::ZERO }, ..IMMOVABLE });
+        self.bodies.push(CoupledBody {
+            inverse_mass: InverseMass { linear: Vec3A::splat(mass.recip()), ..InverseMass::ZERO },
+            ..IMMOVABLE
+        });
         self.bodies.len() as u32 - 1
     }
 
@@ -129,6 +132,7 @@ impl Coupling {
             index,
             inverse_mass: InverseMass::of((body, frame), rigid.settings, 0.0),
             start: (frame.center, frame.rotation),
+            surface_velocity: body.surface_velocity(frame),
             bounds: Aabb::around(Vec3A::ZERO, Vec3A::splat(frame.radius)).placed_at(frame.center),
             swing: frame.radius - body.collider.convex_radius(),
             slot: rank.map(|rank| rigid.plan.slots[rank]),

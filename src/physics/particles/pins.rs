@@ -120,7 +120,7 @@ impl PinJoint {
             let (arm, error) = self.error(set, coupling);
             let inverse_mass = set.points[self.point].inverse_mass();
             // Scaled to one, or the determinant of a heavy pair would underflow.
-            let scale = (inverse_mass + body.inverse_mass.linear).recip();
+            let scale = (inverse_mass + body.inverse_mass.linear.max_element()).recip();
             let matrix = (body.inverse_mass.at_point(arm) + Mat3A::IDENTITY * inverse_mass) * scale;
             let impulse = matrix.inverse() * error * scale;
             set.points[self.point].push(impulse);

@@ -88,8 +88,8 @@ impl Supports {
             let load = JointLoad { joint: entry.id, rows: first..self.rows.len(), constraint };
             self.joint_loads.extend(entry.is_breakable().then_some(load));
         } else {
-            let frames = entry.bodies.map(|body| rigid.bodies.get(body).1);
-            let contact = ContactConstraint::new(&rigid.manifolds[entry.id as usize], frames, pair, 1.0);
+            let contact =
+                ContactConstraint::new(&rigid.manifolds[entry.id as usize], (rigid.bodies, entry.bodies), pair, 1.0);
             self.add_contact(&contact, moves, slots.map(|slot| rigid.solvers.velocities[slot]), time_step);
         }
     }
@@ -107,7 +107,9 @@ impl Supports {
             let force = row.accumulated_impulse;
             let relative = |[a, b]: [Spatial; 2]| b.at(point.arms[1]) - a.at(point.arms[0]);
             self.push_one_sided(row, relative(moves).dot(point.normal), time_step);
-            let (heading, slip) = relative(velocities).reject_from_normalized(point.normal).normalize_and_length();
+            let (heading, slip) = (relative(velocities) + contact.surface_slip)
+                .reject_from_normalized(point.normal)
+                .normalize_and_length();
             if slip >= SLIDING {
                 self.push(contact.sliding_row(point.arms, heading, f32::MIN, normal), slip);
             } else {

@@ -14,7 +14,7 @@ use super::trace::Trace;
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::collision::Manifold;
 use crate::physics::constraint::{
-    BodyPair, ContactConstraint, Joint, JointConstraint, JointEdge, MouseJoint, MouseSpring,
+    BodyPair, ContactConstraint, Joint, JointConstraint, JointEdge, MouseJoint, MouseSpring, Transmission,
 };
 use crate::physics::dynamics::{InverseMass, SolverBody, Top};
 use crate::physics::island::{AT_REST, BatchPlan, ConstraintRef, Plan};
@@ -43,6 +43,7 @@ pub(crate) struct Problem<'a> {
     /// The joints of each body.
     pub joints_of: &'a [Vec<u32>],
     pub joint_edges: &'a [JointEdge],
+    pub transmissions: &'a [Transmission],
     pub mouse_joint: Option<&'a MouseJoint>,
     pub trace: Option<&'a Trace>,
 }
@@ -173,7 +174,7 @@ impl<'a> Batch<'a> {
     pub fn contact(&self, index: usize, inverse_masses: &[InverseMass], warm_time: f32) -> ContactConstraint<'_> {
         let entry = &self.plan.contacts[index];
         let pair = BodyPair::new(entry.slot_indices(), inverse_masses);
-        ContactConstraint::new(self.contacts.get(index), self.problem.frames(entry), pair, warm_time)
+        ContactConstraint::new(self.contacts.get(index), (self.problem.bodies, entry.bodies), pair, warm_time)
     }
 
     /// Adds a sample to the trace, if there is one. `impulses` are the normal impulses of the batch's contacts.

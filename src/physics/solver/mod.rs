@@ -9,6 +9,7 @@ mod rattle;
 mod soft_step;
 mod textbook;
 mod trace;
+mod transmissions;
 mod wide;
 
 use std::sync::{Mutex, PoisonError};

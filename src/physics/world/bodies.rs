@@ -45,7 +45,7 @@ impl World {
         let index = self.bodies.index(id)?;
         def.validate()?;
         let joints: Vec<_> =
-            self.joints.of_body(index).iter().map(|&joint| (joint, self.joint_at(joint).to_def())).collect();
+            self.joints.naming(index).into_iter().map(|joint| (joint, self.joint_at(joint).to_def())).collect();
         joints.iter().for_each(|&(joint, _)| self.detach_joint(joint));
         self.leave(index);
         self.bodies.set_awake(index, false);
@@ -84,7 +84,7 @@ impl World {
         check_components("angular_velocity", angular, MAX_SPEED)?;
         let (body, frame) = self.bodies.get_mut(index);
         if frame.kind != BodyKind::Static {
-            body.velocity = Spatial::new(linear.into(), angular.into());
+            body.velocity = body.unlocked(Spatial::new(linear.into(), angular.into()));
             if frame.kind == BodyKind::Kinematic && !frame.awake && body.velocity != Spatial::ZERO {
                 self.note_edit(index, PairEdit::Stale);
                 self.wake_joined(index);
@@ -98,9 +98,9 @@ impl World {
     pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec3, point: DVec3) -> Result<(), Error> {
         let (index, wrench) = self.wrench(id, "impulse", impulse, point)?;
         let (body, frame) = self.bodies.get_mut(index);
-        let change =
-            Spatial::new(wrench.linear() * frame.inverse_mass, body.inverse_inertia(frame, 0.0) * wrench.angular());
-        body.velocity = (body.velocity + change).limited(MAX_SPEED);
+        let inverse_inertia = body.traits().locks.constrained(body.inverse_inertia(frame, 0.0));
+        let change = Spatial::new(wrench.linear() * frame.inverse_mass, inverse_inertia * wrench.angular());
+        body.velocity = body.unlocked(body.velocity + change).limited(MAX_SPEED);
         self.launch(index);
         Ok(())
     }
@@ -150,7 +150,7 @@ impl World {
         Ok((index, Spatial::new(vector.into(), arm.cross(vector.into()))))
     }
 
-    fn add_load(&mut self, index: u32, wrench: Spatial) {
+    pub(super) fn add_load(&mut self, index: u32, wrench: Spatial) {
         let (body, frame) = self.bodies.get_mut(index);
         if frame.is_dynamic() {
             body.load = (body.load + wrench).limited(MAX_LOAD);
@@ -171,6 +171,7 @@ impl World {
 
     /// Shows a stored body to the rest of the world.
     fn enter(&mut self, index: u32) {
+        self.bodies.enrol(index, true);
         self.bodies.activate(index);
         let bounds = self.fresh_bounds(index);
         let (body, frame) = self.bodies.get(index);
@@ -199,6 +200,7 @@ impl World {
     /// Undoes `enter`.
     fn leave(&mut self, index: u32) {
         self.effort.forget(index);
+        self.bodies.enrol(index, false);
         if self.mouse_joint.is_some_and(|held| held.body == index) {
             self.set_mouse_joint(None);
         }
@@ -208,9 +210,7 @@ impl World {
     }
 
     pub(super) fn remove(&mut self, index: u32) {
-        while let Some(&joint) = self.joints.of_body(index).last() {
-            self.destroy_joint(joint);
-        }
+        self.joints.naming(index).into_iter().rev().for_each(|joint| self.destroy_joint(joint));
         self.leave(index);
         self.bodies.remove(index);
     }

@@ -9,7 +9,7 @@ const TOUCHING_SHARE: f32 = 0.025;
 /// They cease to at this share, so that a resting pair does not flicker.
 const PARTED_SHARE: f32 = 0.25;
 
-/// Two bodies began or ceased to touch.
+/// Two bodies began or ceased to touch or, if one is a sensor, to overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ContactEvent {
@@ -40,9 +40,13 @@ impl World {
 
     /// Call between finding contacts and solving them, so that a bounce within the step counts.
     pub(super) fn find_events(&mut self) {
-        let Some(Events { touching, touched, events }) = &mut self.events else { return };
+        let Some(mut all) = self.events.take() else { return };
+        let Events { touching, touched, events } = &mut all;
         std::mem::swap(touching, touched);
         touching.clear();
+        for sensor in self.bodies.sensors.iter().map(|&index| self.bodies.id(index)) {
+            touching.extend(self.sensed_by(sensor).into_iter().map(|other| [sensor.min(other), sensor.max(other)]));
+        }
         self.contacts.for_each(|index, edge| {
             let [(a, frame_a), (b, frame_b)] = edge.bodies.map(|body| self.bodies.get(body));
             let mut pair = edge.bodies.map(|body| self.bodies.id(body));
@@ -64,5 +68,6 @@ impl World {
             let changed = now.iter().filter(|pair| other.binary_search(pair).is_err());
             events.extend(changed.map(|&bodies| ContactEvent { bodies, began }));
         }
+        self.events = Some(all);
     }
 }

@@ -13,7 +13,7 @@ use glam::{DMat3, DVec3, Vec3, Vec3A};
 
 use super::World;
 use crate::physics::body::{BodyId, BodyKind};
-use crate::physics::constraint::{JointId, JointKind};
+use crate::physics::constraint::{JointId, JointKind, Transmission};
 use crate::physics::fields::FieldForces;
 use crate::physics::math::precise_outer;
 
@@ -48,6 +48,10 @@ pub enum Agent {
     Matter,
     /// The hand, and [`World::apply_force`].
     Applied,
+    /// Its own thrust.
+    Thrust,
+    /// Its locked axes.
+    Lock,
 }
 
 /// One arrow of a [`FreeBody`].
@@ -89,9 +93,9 @@ enum Support {
         friction: DVec3,
         coefficient: f64,
     },
-    /// `freedom` projects onto the directions in which it can act.
+    /// A joint or a lock. `freedom` projects onto the directions in which it can act.
     Joint {
-        id: JointId,
+        agent: Agent,
         force: DVec3,
         freedom: DMat3,
     },
@@ -103,7 +107,7 @@ impl Support {
             Self::Contact { other, push, friction, .. } => {
                 [(Agent::Normal(Some(other)), push), (Agent::Friction(other), friction)]
             }
-            Self::Joint { id, force, .. } => [force, DVec3::ZERO].map(|force| (Agent::Joint(id), force)),
+            Self::Joint { agent, force, .. } => [force, DVec3::ZERO].map(|force| (agent, force)),
         }
     }
 
@@ -128,7 +132,7 @@ impl Support {
             Self::Contact { other, normal, push, friction, coefficient } => {
                 Self::Contact { other, normal, push: push + first, friction: friction + second, coefficient }
             }
-            Self::Joint { id, force, freedom } => Self::Joint { id, force: force + first, freedom },
+            Self::Joint { agent, force, freedom } => Self::Joint { agent, force: force + first, freedom },
         }
     }
 
@@ -170,14 +174,18 @@ impl World {
         let fields = self.fields.forces_on(&indices, &self.bodies, &self.settings, self.time());
         let state = |&index: &u32| {
             let body = self.bodies.get(index).0;
-            (self.bodies.id(index), body.velocity.linear(), body.load.linear())
+            (self.bodies.id(index), [body.velocity.linear(), body.load.linear(), self.thrust_of(index)])
         };
         let starts: Vec<_> = indices.iter().map(state).collect();
         self.step();
         starts.into_iter().zip(fields).filter_map(|(start, fields)| self.free_body(start, fields)).collect()
     }
 
-    fn free_body(&self, (id, before, applied): (BodyId, Vec3A, Vec3A), fields: FieldForces) -> Option<FreeBody> {
+    fn free_body(
+        &self,
+        (id, [before, applied, thrust]): (BodyId, [Vec3A; 3]),
+        fields: FieldForces,
+    ) -> Option<FreeBody> {
         let index = self.bodies.index(id).ok()?;
         let (body, frame) = self.bodies.get(index);
         let (rate, after) = (self.settings.rate as f32, body.velocity.linear());
@@ -185,7 +193,7 @@ impl World {
         let mut supports = self.supports_of(index);
         let mut forces = Vec::new();
         if frame.kind == BodyKind::Dynamic {
-            let weight = Vec3A::from(self.settings.gravity) * body.mass;
+            let weight = body.gravity(&self.settings) * body.mass;
             let coupling = &self.coupling.0;
             let pushed = coupling.place_of(index).map_or(Vec3A::ZERO, |place| coupling.bodies[place].pushed.linear());
             let outer = [
@@ -195,10 +203,19 @@ impl World {
                 (Agent::Buoyancy, fields.buoyancy),
                 (Agent::Matter, pushed * (body.mass * rate)),
                 (Agent::Applied, applied),
+                (Agent::Thrust, thrust),
             ];
             forces.extend(outer.map(|(agent, force)| (agent, force.as_dvec3())));
             let needed = (acceleration * body.mass).as_dvec3() - forces.iter().map(|(_, force)| *force).sum::<DVec3>();
             let rounding = ROUNDING * f64::from(weight.length() + after.length() * body.mass * rate);
+            let locked = DMat3::from_diagonal((Vec3A::ONE - body.traits().locks.freedom().linear()).as_dvec3());
+            if locked != DMat3::ZERO {
+                supports.push(Support::Joint {
+                    agent: Agent::Lock,
+                    force: locked * (needed - sum(&supports)),
+                    freedom: locked,
+                });
+            }
             let is_held = self.mouse_joint.is_some_and(|held| held.body == index);
             if !is_held && needed.distance(sum(&supports)) > rounding {
                 supports = balanced(supports, needed);
@@ -249,15 +266,20 @@ impl World {
                 coefficient: manifold.parameters.friction.into(),
             }
         });
-        let joints = self.joints.of_body(body).iter().map(|&id| {
+        let joints = self.joints.naming(body).into_iter().map(|id| {
+            let agent = Agent::Joint(self.joints.id(id));
+            let line = |along: DVec3| precise_outer(along, along) + DMat3::IDENTITY * NORMAL_PLAY;
+            if let Some(transmission) = self.joints.transmission(id) {
+                let unit = transmission.force_on(body, 1.0, &self.bodies).as_dvec3();
+                let force = unit * f64::from(Transmission::force(&self.joints.states[id as usize]));
+                return Support::Joint { agent, force, freedom: unit.try_normalize().map_or(DMat3::ZERO, line) };
+            }
             let sign = if self.joints.edges[id as usize].bodies[1] == body { 1.0 } else { -1.0 };
             let force = self.joints.states[id as usize].force().as_dvec3() * sign;
             let id = self.joints.id(id);
             let rod = self.joint(id).filter(|joint| joint.to_def().kind == JointKind::Distance).map(|rod| rod.frames());
             let along = rod.and_then(|[start, end]| (end.position - start.position).try_normalize());
-            let freedom =
-                along.map_or(DMat3::IDENTITY, |along| precise_outer(along, along) + DMat3::IDENTITY * NORMAL_PLAY);
-            Support::Joint { id, force, freedom }
+            Support::Joint { agent, force, freedom: along.map_or(DMat3::IDENTITY, line) }
         });
         contacts.chain(joints).collect()
     }

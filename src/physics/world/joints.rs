@@ -8,7 +8,7 @@ use super::World;
 use crate::physics::body::BodyId;
 use crate::physics::collision::{ContactListener, PairEdit};
 use crate::physics::constraint::{
-    Axis, BAUMGARTE, CLOSING_SPEEDS, Drive, Joint, JointDef, JointFrames, JointId, JointLayout, Motor, WORLD,
+    Axis, BAUMGARTE, CLOSING_SPEEDS, Drive, Joint, JointDef, JointFrames, JointId, JointKind, JointLayout, Motor, WORLD,
 };
 use crate::physics::error::Error;
 use crate::physics::math::Pose;
@@ -89,7 +89,11 @@ impl World {
     }
 
     fn check_joint(&self, def: &JointDef) -> Result<(), Error> {
-        def.base.into_iter().chain([def.body]).try_for_each(|body| self.bodies.index(body).map(drop))?;
+        def.base
+            .into_iter()
+            .chain([def.body])
+            .chain(def.bases.into_iter().flatten())
+            .try_for_each(|body| self.bodies.index(body).map(drop))?;
         def.validate()
     }
 
@@ -212,6 +216,9 @@ impl JointRef<'_> {
         let joints = &self.world.joints;
         let index = self.index as usize;
         let layout = joints.edges[index].layout;
+        if let (JointKind::Pulley, Some([_, length])) = (self.def().kind, self.def().limits) {
+            return [(self.coordinate() - length).max(0.0), 0.0];
+        }
         Joint::errors(layout, &Drive::of(self.def(), layout), &joints.frames(self.index, &self.world.bodies))
     }
 

@@ -13,6 +13,7 @@ mod matter;
 mod query;
 mod step;
 mod totals;
+mod traits;
 
 use std::time::Duration;
 

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::World;
-use crate::physics::body::{BodyId, BodyKind};
+use crate::physics::body::{BodyId, BodyKind, BodyRef};
 use crate::physics::fields::Gravitation;
 
 /// Sums over the dynamic bodies and the points of matter.
@@ -49,7 +49,8 @@ impl World {
             totals.angular_momentum += spin.as_dvec3();
             totals.kinetic_energy += 0.5 * f64::from(spin.dot(body.angular_velocity()));
             // Each pair is met twice.
-            totals.potential_energy += 0.5 * gravitation.energy_of(body.id().0.index, &self.bodies);
+            totals.potential_energy +=
+                self.scaled_energy(body) + 0.5 * gravitation.energy_of(body.id().0.index, &self.bodies);
         }
         totals.spring_energy =
             self.joints().map(|joint| f64::from(joint.spring_energy())).fold(0.0, |sum, it| sum + it);
@@ -62,7 +63,13 @@ impl World {
     pub fn potential_energy(&self, id: BodyId) -> Option<f64> {
         let body = self.body(id)?;
         let shared = Gravitation::new(&self.bodies, &self.settings, 0.0).energy_of(id.0.index, &self.bodies);
-        Some(f64::from(body.mass()) * self.potential_at(body.center_of_mass()) + shared)
+        Some(f64::from(body.mass()) * self.potential_at(body.center_of_mass()) + self.scaled_energy(body) + shared)
+    }
+
+    /// What a body's `gravity_scale` adds to its potential energy.
+    fn scaled_energy(&self, body: BodyRef) -> f64 {
+        let excess = self.bodies.get(body.id().0.index).0.traits().gravity_scale - 1.0;
+        -f64::from(excess * body.mass()) * self.settings.gravity.as_dvec3().dot(body.center_of_mass())
     }
 
     fn potential_at(&self, point: DVec3) -> f64 {

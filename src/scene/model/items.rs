@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Key;
 use crate::physics::{BodyDef, Effect, FieldDef, MatterDef, Shape, Substance};
 
 /// A body with what physics does not need to know about it.
@@ -14,6 +15,8 @@ pub struct SceneBody {
     pub color: Option<Color>,
     /// Whether it is drawn see-through.
     pub glass: bool,
+    /// The key that must be held for its thrust to be on, if any.
+    pub thrust_key: Option<Key>,
     /// Its physics.
     pub def: BodyDef,
 }
@@ -21,7 +24,7 @@ pub struct SceneBody {
 impl SceneBody {
     /// A body with no colour of its own.
     pub fn new(name: impl Into<String>, def: BodyDef) -> Self {
-        Self { name: name.into(), color: None, glass: false, def }
+        Self { name: name.into(), color: None, glass: false, thrust_key: None, def }
     }
 }
 

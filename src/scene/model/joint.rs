@@ -26,8 +26,13 @@ impl SceneJoint {
     /// The same joint with its two frames at `anchors` and along the unit `axis`, all in world space.
     /// `bodies` must hold its bodies.
     #[must_use]
-    pub(crate) fn anchored(mut self, bodies: &[SceneBody], anchors: [DVec3; 2], axis: Vec3) -> Self {
-        let rotation = Quat::from_rotation_arc(Vec3::X, axis);
+    pub(crate) fn anchored(self, bodies: &[SceneBody], anchors: [DVec3; 2], axis: Vec3) -> Self {
+        self.framed(bodies, anchors, Quat::from_rotation_arc(Vec3::X, axis))
+    }
+
+    /// The same, for frames with this rotation in the world.
+    #[must_use]
+    pub(crate) fn framed(mut self, bodies: &[SceneBody], anchors: [DVec3; 2], rotation: Quat) -> Self {
         let frame = |body: Option<usize>, position: DVec3| match body.map(|index| &bodies[index].def) {
             None => Pose { position, rotation },
             Some(def) => {
@@ -51,9 +56,9 @@ impl SceneJoint {
         })
     }
 
-    /// The indices of its one or two bodies.
+    /// The indices of its one or two bodies, and of a gear's bases.
     pub(crate) fn bodies(&self) -> impl Iterator<Item = usize> {
-        self.def.base.into_iter().chain([self.def.body])
+        self.def.base.into_iter().chain([self.def.body]).chain(self.def.bases.into_iter().flatten())
     }
 
     /// The same joint with other indices for its bodies, or `None` if one of them has no index.

@@ -114,7 +114,7 @@ impl Quantity {
     pub fn unit(self, joint: Option<JointKind>) -> &'static str {
         match self {
             X | Y | Z => "m",
-            Coordinate if matches!(joint, Some(JointKind::Slider | JointKind::Distance)) => "m",
+            Coordinate if matches!(joint, Some(JointKind::Slider | JointKind::Distance | JointKind::Pulley)) => "m",
             AngleX | AngleY | AngleZ | Coordinate | Swing => "rad",
             Vx | Vy | Vz | Speed => "m/s",
             Ax | Ay | Az | Acceleration => "m/s²",

@@ -56,7 +56,7 @@ impl Stage {
         };
         let id = old.id();
         let now = old.to_def();
-        let SceneBody { name, color, glass, mut def } = body;
+        let SceneBody { name, color, glass, thrust_key, mut def } = body;
         if change.keeps_pose {
             (def.position, def.rotation) = (now.position, now.rotation);
         }
@@ -67,6 +67,7 @@ impl Stage {
         if def != now {
             self.world.update_body(id, def)?;
         }
+        self.bind_thrust(id, thrust_key);
         self.bodies.register(id, Label { tag: change.tag, color, glass }, &name, DEFAULT_STEM);
         Ok(())
     }

@@ -61,9 +61,10 @@ impl Stage {
         self.joint_labels.get(&id).map(|label| &*label.name).filter(|name| !name.is_empty())
     }
 
-    /// Sets which keys are held, and so what the motors bound to them do.
+    /// Sets which keys are held, and so what the motors and the thrusters that are bound to them do.
     pub fn set_held_keys(&mut self, held: Keys) {
         let before = std::mem::replace(&mut self.held, held);
+        self.set_throttles();
         // Setting a motor wakes its bodies, so one whose keys are as they were is left alone.
         self.bound_motors.retain(|&BoundMotor { joint, binding, motor }| {
             let now = binding.drive(motor, held);
@@ -79,7 +80,8 @@ impl Stage {
     /// The keys that drive something.
     pub fn bound_keys(&self) -> Keys {
         let live = self.bound_motors.iter().filter(|bound| self.world.joint(bound.joint).is_some());
-        live.flat_map(|bound| bound.binding.keys).collect()
+        let thrusters = self.thrust_keys.iter().filter(|(body, _)| self.world.body(**body).is_some());
+        live.flat_map(|bound| bound.binding.keys).chain(thrusters.map(|(_, key)| *key)).collect()
     }
 
     /// The body for a camera to follow: the root of the newest machine that keys drive, unless it is held in place.

@@ -5,7 +5,9 @@ mod joints;
 mod matter;
 mod probes;
 mod registry;
+mod thrusters;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -17,7 +19,7 @@ use self::registry::{Label, Registry};
 use super::error::quote;
 use super::model::{Provenance, local_origin};
 use super::names::DEFAULT_STEM;
-use super::{Color, Group, Instruments, Keys, Scene, SceneBody, SceneField, Subject, Tag, View};
+use super::{Color, Group, Instruments, Key, Keys, Scene, SceneBody, SceneField, Subject, Tag, View};
 use crate::physics::collision::check_crowding;
 use crate::physics::{
     BodyId, BodyRef, Error, FieldId, FreeBody, JointId, LossCause, MatterId, Settings, Substance, World,
@@ -44,6 +46,8 @@ pub struct Stage {
     tagged_joints: FxHashMap<Tag, JointId>,
     /// The motors that keys drive, in the order of adding.
     bound_motors: Vec<BoundMotor>,
+    /// An entry may outlast its body.
+    thrust_keys: BTreeMap<BodyId, Key>,
     held: Keys,
     /// They know each body and joint by the number of its tag.
     pub(crate) instruments: Arc<Instruments>,
@@ -128,8 +132,13 @@ impl Stage {
         Tag(self.added - 1)
     }
 
-    fn put_body(&mut self, tag: Tag, SceneBody { name, color, glass, def }: SceneBody) -> Result<BodyId, Error> {
+    fn put_body(
+        &mut self,
+        tag: Tag,
+        SceneBody { name, color, glass, thrust_key, def }: SceneBody,
+    ) -> Result<BodyId, Error> {
         let id = self.world.add_body(def)?;
+        self.bind_thrust(id, thrust_key);
         self.bodies.register(id, Label { tag, color, glass }, &name, DEFAULT_STEM);
         Ok(id)
     }
@@ -235,7 +244,14 @@ impl Stage {
     }
 
     fn describe_body(&self, body: BodyRef, name: String) -> SceneBody {
-        SceneBody { name, glass: self.is_glass(body.id()), color: self.color(body.id()), def: body.to_def() }
+        let thrust_key = self.thrust_keys.get(&body.id()).copied();
+        SceneBody {
+            name,
+            glass: self.is_glass(body.id()),
+            color: self.color(body.id()),
+            thrust_key,
+            def: body.to_def(),
+        }
     }
 
     /// The present state, as a scene.

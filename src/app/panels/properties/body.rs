@@ -3,7 +3,7 @@
 use egui::Ui;
 use glam::Vec3;
 
-use super::{FRICTION_TIP, placement, shape};
+use super::{FRICTION_TIP, placement, shape, traits};
 use crate::app::editor::SharedProperties;
 use crate::app::panels::form::{self, Unit, mixed_number};
 use crate::app::panels::widgets::{MIXED, material, mixed_switch, segments};
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
         mixed_switch(ui, "Glass", "Draws it see-through", &mut shared.glass);
     });
     folds.show(ui, Fold::Motion, "Motion", |ui| {
-        if let Some((SceneBody { def, .. }, _)) = own {
+        if let Some((SceneBody { def, .. }, _)) = &mut own {
             form::vector(ui, "Velocity", Unit::SPEED, "Of its centre of mass, along X, Y and Z", &mut def.velocity);
             launch(ui, &mut def.velocity);
             let tip = "Its angular velocity about X, Y and Z";
@@ -56,6 +56,9 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
         mixed_number(ui, "Rolling", Unit::RATIO, tip, &mut shared.rolling_resistance);
         mixed_switch(ui, "Collides", "Whether it touches other things", &mut shared.collidable);
     });
+    if let Some((body, _)) = own {
+        folds.show(ui, Fold::Advanced, "Special", |ui| traits::show(ui, body));
+    }
 }
 
 /// A velocity as a speed and two angles.

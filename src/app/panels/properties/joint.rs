@@ -37,13 +37,21 @@ const SLIDING: Units = Units {
 pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Design, folds: &mut Folds) {
     let SceneJoint { def, binding, .. } = joint;
     let tip = JointKind::TIP;
-    if form::line(ui, "Type", "", tip, |ui| menu(ui, "type", tip, &mut def.kind, &choices::of())) {
+    if def.kind == JointKind::Gear {
+        return gear(ui, def, folds);
+    }
+    // Those two have more to them than a menu can give.
+    let mut kinds = choices::of::<JointKind>();
+    kinds.retain(|(kind, ..)| !matches!(kind, JointKind::Gear | JointKind::Pulley));
+    if def.kind == JointKind::Pulley {
+        pulley(ui, def);
+    } else if form::line(ui, "Type", "", tip, |ui| menu(ui, "type", tip, &mut def.kind, &kinds)) {
         // They were in the units of the old type.
         (def.limits, def.swing_limit, def.motor, def.spring, def.turns, *binding) = (None, None, None, None, 0, None);
     }
     place(ui, def.kind, anchor);
     let units = if matches!(def.kind, JointKind::Slider | JointKind::Distance) { &SLIDING } else { &TURNING };
-    if def.kind != JointKind::Fixed {
+    if def.kind.is_drivable() {
         folds.show(ui, Fold::Limits, "Limits", |ui| limits(ui, def, units));
         folds.show(ui, Fold::Motor, "Motor", |ui| {
             let tip = "Drives it at a speed, or to a position";
@@ -69,6 +77,28 @@ pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Des
     folds.show(ui, Fold::Advanced, "Advanced", |ui| advanced(ui, def));
 }
 
+fn gear(ui: &mut Ui, def: &mut JointDef<usize>, folds: &mut Folds) {
+    let tip = "How far the second joint turns or slides for each radian or metre of the first. Below 0 it goes the other way.";
+    number(ui, "Ratio", Unit::signed("", 0.01), tip, &mut def.ratio);
+    folds.show(ui, Fold::Advanced, "Advanced", |ui| strength(ui, def));
+}
+
+fn pulley(ui: &mut Ui, def: &mut JointDef<usize>) {
+    let tip = "A point that one of its ends hangs from, along X, Y and Z";
+    form::vector(ui, "Over", Unit::METRES, tip, &mut def.over[0]);
+    form::vector(ui, "Then over", Unit::METRES, tip, &mut def.over[1]);
+    number(
+        ui,
+        "Ratio",
+        Unit::RATIO,
+        "How many falls of rope carry the second body, as in a block and tackle",
+        &mut def.ratio,
+    );
+    if let Some([_, length]) = &mut def.limits {
+        number(ui, "Rope", Unit::size("m", 0.01), "The most that the first length and the falls may come to", length);
+    }
+}
+
 fn bodies(ui: &mut Ui, def: &mut JointDef<usize>, design: &Design) {
     let (mut body, mut base) = (Some(def.body), def.base);
     body_field(ui, "Body", "The name of the body that it joins", design, &mut body);
@@ -80,7 +110,7 @@ fn bodies(ui: &mut Ui, def: &mut JointDef<usize>, design: &Design) {
 
 fn place(ui: &mut Ui, kind: JointKind, anchor: &mut Pose) {
     form::vector(ui, "Anchor", Unit::METRES, "Where it is, along X, Y and Z", &mut anchor.position);
-    if !matches!(kind, JointKind::Fixed | JointKind::Distance) {
+    if kind != JointKind::Fixed && !kind.has_two_anchors() {
         let before = (anchor.rotation * Vec3::X).normalize();
         let mut axis = before;
         let tip = "The direction that it turns about or slides along, as X, Y and Z";
@@ -132,11 +162,15 @@ fn motor(ui: &mut Ui, motor: &mut Motor, binding: &mut Option<Binding>, units: &
     });
 }
 
-fn advanced(ui: &mut Ui, def: &mut JointDef<usize>) {
+fn strength(ui: &mut Ui, def: &mut JointDef<usize>) {
     switch(ui, "Its bodies collide", "Whether the two bodies still touch each other", &mut def.collide);
     let tip = "It breaks once it carries more than this";
     optional_number(ui, ["Breaks by force", "Force"], SLIDING.force, tip, &mut def.break_force, 10_000.0);
     optional_number(ui, ["Breaks by torque", "Torque"], TURNING.force, tip, &mut def.break_torque, 10_000.0);
+}
+
+fn advanced(ui: &mut Ui, def: &mut JointDef<usize>) {
+    strength(ui, def);
     if def.kind == JointKind::Hinge {
         let tip = "Whole turns that are already wound into its angle, for its limits, servo and spring";
         number(ui, "Turns", Unit::signed("", 0.05).from(-1e5).up_to(1e5), tip, &mut def.turns);

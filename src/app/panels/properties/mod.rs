@@ -7,6 +7,7 @@ mod joint;
 mod matter;
 mod panel;
 mod shape;
+mod traits;
 
 use controls::{FRICTION_TIP, body_field, friction, placement, position};
 pub use panel::{ObjectsView, Properties};

@@ -229,6 +229,8 @@ impl Manifold {
         self.friction_force = sign * old.friction_force;
         self.friction_torque = sign * old.friction_torque;
         self.solver_state = sign * old.solver_state;
+        // It tells whether a pair with a static friction was at rest.
+        self.parameters.friction = old.parameters.friction;
         if self.count == 1 {
             self.normal_forces[0] += old.normal_forces.iter().sum::<f32>();
             return;

@@ -20,12 +20,14 @@ pub(crate) enum Axis {
     Twist,
     /// The angle between `x` and `x'`. `Ċ = w · (x × x') / |x × x'|`.
     Swing,
+    /// `C = x · y'` and `Ċ = w · (y' × x)`.
+    Square,
 }
 
 impl Axis {
     #[inline(always)]
     pub const fn is_angle(self) -> bool {
-        matches!(self, Self::Tilt(_) | Self::Twist | Self::Swing)
+        matches!(self, Self::Tilt(_) | Self::Twist | Self::Swing | Self::Square)
     }
 }
 
@@ -89,11 +91,11 @@ impl<W: Width> JointFrames<W> {
     #[inline(always)]
     pub fn swing_twist(&self) -> SwingTwist<W> {
         let [base, body] = self.rotations;
-        let WideQuat { axis, w } = base.inverse().after(body);
+        let relative @ WideQuat { axis, w } = base.inverse().after(body);
         let cosine = W::sqrt(w * w + axis.x * axis.x + 1e-12);
         let y = (w * axis.y - axis.x * axis.z) / cosine;
         let z = (w * axis.z + axis.x * axis.y) / cosine;
-        SwingTwist { base, tilt: [y, z, cosine], twist: [axis.x, w], near_twist: self.near_twist }
+        SwingTwist { base, relative, tilt: [y, z, cosine], twist: [axis.x, w], near_twist: self.near_twist }
     }
 }
 
@@ -101,6 +103,7 @@ impl<W: Width> JointFrames<W> {
 #[derive(Clone, Copy)]
 pub(crate) struct SwingTwist<W: Width> {
     base: WideQuat<W>,
+    relative: WideQuat<W>,
     /// The `y`, `z` and `w` of the tilt's quaternion.
     tilt: [W::Real; 3],
     /// The `x` and `w` of the twist's quaternion, times one factor.
@@ -116,6 +119,10 @@ impl<W: Width> SwingTwist<W> {
         let one = W::constant(w, 1.0);
         let (value, direction) = match axis {
             Axis::Tilt(about) => ((if about == 1 { y } else { z }) * 2.0, WideVec3::axis(one, about)),
+            Axis::Square => {
+                let second = WideVec3::<W>::axis(one, 1).rotated(self.relative);
+                (second.x, WideVec3 { x: one * 0.0, y: second.z, z: -second.y })
+            }
             Axis::Swing => {
                 let y = y + W::sign(y) * 1e-9;
                 let sine = W::sqrt(y * y + z * z);

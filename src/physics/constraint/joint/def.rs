@@ -15,7 +15,7 @@ const MAX_FORCE: f32 = 1e15;
 const MAX_COORDINATE: f32 = 1e6;
 
 choice! {
-    /// What a joint leaves free. Each kind but `Fixed` has a *coordinate*, which limits, motors and springs act on.
+    /// What a joint leaves free. Most kinds have a *coordinate*, which limits, motors and springs act on.
     JointKind {
         /// Any rotation. The coordinate is the twist about the axis.
         Ball = "ball",
@@ -27,6 +27,24 @@ choice! {
         Fixed = "fixed",
         /// Everything. The coordinate is the distance between the anchors.
         Distance = "distance",
+        /// Rotation about the base frame's X and about the body frame's Y, which stay square to each other.
+        Universal = "universal",
+        /// It holds the coordinate of one hinge or slider at a ratio to another's. See [`JointDef::gear`].
+        Gear = "gear",
+        /// A rope over two points in the world. See [`JointDef::pulley`].
+        Pulley = "pulley",
+    }
+}
+
+impl JointKind {
+    /// Whether it takes limits, a motor and a spring.
+    pub fn is_drivable(self) -> bool {
+        matches!(self, Self::Ball | Self::Hinge | Self::Slider | Self::Distance)
+    }
+
+    /// Whether its two frames are the ends of a length, and need not meet.
+    pub fn has_two_anchors(self) -> bool {
+        matches!(self, Self::Distance | Self::Pulley)
     }
 }
 
@@ -105,6 +123,12 @@ pub struct JointDef<B = BodyId> {
     pub break_force: Option<f32>,
     /// The joint is removed once it carries more than this, in N·m.
     pub break_torque: Option<f32>,
+    /// For a gear, the second coordinate over the first. For a pulley, how many times its second length counts.
+    pub ratio: f32,
+    /// For a gear, the bases of its two joints, whose bodies are `base` and `body`. It does nothing while one is missing.
+    pub bases: [Option<B>; 2],
+    /// For a pulley, the points in the world that its two ends hang from.
+    pub over: [DVec3; 2],
 }
 
 impl JointDef {
@@ -127,6 +151,18 @@ impl JointDef {
     pub fn rod(base: Option<BodyRef>, body: BodyRef, anchors: [DVec3; 2]) -> Self {
         let limits = Some([anchors[0].distance(anchors[1]) as f32; 2]);
         Self { limits, ..Self::between(JointKind::Distance, base, body, anchors, Quat::IDENTITY) }
+    }
+
+    /// Holds the coordinate of the second hinge or slider at `ratio` times the first's, from where they are now.
+    pub fn gear(first: &Self, second: &Self, ratio: f32) -> Result<Self, Error> {
+        Self::meshing([first, second], ratio)
+    }
+
+    /// A rope from a world point on the base, up `over` two points, and down to one on the body. The first length plus
+    /// `ratio` times the second is its coordinate, which stays within its `limits`: at most what it is now.
+    pub fn pulley(base: Option<BodyRef>, body: BodyRef, anchors: [DVec3; 2], over: [DVec3; 2], ratio: f32) -> Self {
+        let def = Self { over, ratio, ..Self::between(JointKind::Pulley, base, body, anchors, Quat::IDENTITY) };
+        Self { limits: Some([0.0, def.rope_length(anchors) as f32]), ..def }
     }
 
     fn between(kind: JointKind, base: Option<BodyRef>, body: BodyRef, anchors: [DVec3; 2], rotation: Quat) -> Self {
@@ -156,21 +192,48 @@ impl<B: Copy + PartialEq> JointDef<B> {
             swing_limit: None,
             motor: None,
             spring: None,
-            collide: false,
+            collide: kind == JointKind::Pulley,
             break_force: None,
             break_torque: None,
+            ratio: 1.0,
+            bases: [None; 2],
+            over: [DVec3::ZERO; 2],
         }
+    }
+
+    /// A gear between two joints.
+    pub(crate) fn meshing([first, second]: [&Self; 2], ratio: f32) -> Result<Self, Error> {
+        if ![first, second].iter().all(|joint| matches!(joint.kind, JointKind::Hinge | JointKind::Slider)) {
+            return Err(Error::invalid("joints", "must be hinges or sliders"));
+        }
+        if (first.base, first.body) == (second.base, second.body) {
+            return Err(Error::invalid("joints", "must not join the same bodies"));
+        }
+        Ok(Self {
+            ratio,
+            bases: [first.base, second.base],
+            ..Self::bare(JointKind::Gear, Some(first.body), second.body)
+        })
+    }
+
+    /// Whether it is a gear, and `other` is its joint on that side.
+    pub(crate) fn meshes_with(&self, side: usize, other: &Self) -> bool {
+        self.kind == JointKind::Gear
+            && matches!(other.kind, JointKind::Hinge | JointKind::Slider)
+            && (other.base, Some(other.body)) == (self.bases[side], [self.base, Some(self.body)][side])
+    }
+
+    /// A pulley's coordinate, if its ends are at these world points.
+    pub(crate) fn rope_length(&self, anchors: [DVec3; 2]) -> f64 {
+        anchors[0].distance(self.over[0]) + f64::from(self.ratio) * anchors[1].distance(self.over[1])
     }
 
     /// The same joint with its bodies named another way, unless `rename` does not know one of them.
     pub(crate) fn rebound<C>(&self, rename: impl Fn(B) -> Option<C>) -> Option<JointDef<C>> {
-        let base = match self.base {
-            Some(base) => Some(rename(base)?),
-            None => None,
-        };
+        let renamed = |body: Option<B>| body.map_or(Some(None), |body| rename(body).map(Some));
         Some(JointDef {
             kind: self.kind,
-            base,
+            base: renamed(self.base)?,
             body: rename(self.body)?,
             base_frame: self.base_frame,
             body_frame: self.body_frame,
@@ -182,30 +245,39 @@ impl<B: Copy + PartialEq> JointDef<B> {
             collide: self.collide,
             break_force: self.break_force,
             break_torque: self.break_torque,
+            ratio: self.ratio,
+            bases: [renamed(self.bases[0])?, renamed(self.bases[1])?],
+            over: self.over,
         })
     }
 
     /// Checks every value's range, and that it applies to this kind of joint.
     pub fn validate(&self) -> Result<(), Error> {
-        if self.base == Some(self.body) {
+        if self.base == Some(self.body) && (self.kind != JointKind::Gear || self.bases[0] == self.bases[1]) {
             return Err(Error::invalid("bodies", "must be two different bodies"));
         }
         for frame in [self.base_frame, self.body_frame] {
             check_position("anchor", frame.position)?;
             check_rotation(frame.rotation)?;
         }
-        let (fixed, ball) = (self.kind == JointKind::Fixed, self.kind == JointKind::Ball);
+        let (fixed, ball) = (!self.kind.is_drivable(), self.kind == JointKind::Ball);
         let misplaced = [
-            ("limits", self.limits.is_some() && fixed),
+            ("limits", self.limits.is_some() && fixed && self.kind != JointKind::Pulley),
             ("motor", self.motor.is_some() && fixed),
             ("spring", self.spring.is_some() && fixed),
             ("swing_limit", self.swing_limit.is_some() && !ball),
+            ("bases", self.bases != [None; 2] && self.kind != JointKind::Gear),
         ];
         if let Some((key, _)) = misplaced.into_iter().find(|(_, misplaced)| *misplaced) {
             return Err(Error::invalid(key, format!("does not apply to a {} joint", self.kind.name())));
         }
         check_range("turns", self.turns, -100_000..=100_000)?;
         self.validate_coordinate()?;
+        if !(1e-6..=1e6).contains(&if self.kind == JointKind::Gear { self.ratio.abs() } else { self.ratio }) {
+            let sign = if self.kind == JointKind::Gear { ", of either sign" } else { "" };
+            return Err(Error::invalid("ratio", format!("must be from 0.000001 to 1000000{sign}")));
+        }
+        self.over.into_iter().try_for_each(|point| check_position("over", point))?;
         if self.swing_limit.is_some_and(|limit| !(0.0..=PI).contains(&limit)) {
             return Err(Error::invalid("swing_limit", "must be between zero and half a turn"));
         }
@@ -216,7 +288,7 @@ impl<B: Copy + PartialEq> JointDef<B> {
     fn validate_coordinate(&self) -> Result<(), Error> {
         let coordinate = |key, value: f32| match self.kind {
             JointKind::Ball if value.abs() > PI => Err(Error::invalid(key, "must be within half a turn of zero")),
-            JointKind::Distance => check_range(key, value, 0.0..=MAX_COORDINATE),
+            JointKind::Distance | JointKind::Pulley => check_range(key, value, 0.0..=MAX_COORDINATE),
             _ => check_range(key, value, -MAX_COORDINATE..=MAX_COORDINATE),
         };
         if let Some([least, greatest]) = self.limits {

@@ -1,9 +1,10 @@
 //! The store of joints: their handles, and which bodies they hold.
 
 use super::axis::JointFrames;
-use super::def::JointDef;
+use super::def::{JointDef, JointKind};
 use super::kinds::JointLayout;
 use super::state::Joint;
+use super::transmission::{Transmission, rope_length};
 use crate::physics::body::Bodies;
 use crate::physics::error::Error;
 use crate::physics::math::{Scalar, Spatial};
@@ -44,6 +45,8 @@ pub(crate) struct Joints {
     /// The joints that need a look in each step, because they have slack or a motor, or can break.
     pub watched: Vec<u32>,
     pub by_body: Vec<Vec<u32>>,
+    /// Those of the gears and the pulleys, in the order of their joints.
+    pub transmissions: Vec<Transmission>,
 }
 
 impl Joints {
@@ -59,10 +62,45 @@ impl Joints {
         self.by_body.get(body as usize).map_or(&[], Vec::as_slice)
     }
 
+    /// The joints of a body, and the gears that it is only a base of.
+    pub fn naming(&self, body: u32) -> Vec<u32> {
+        let mut joints = self.of_body(body).to_vec();
+        let names = |&id: &u32| {
+            let def = &self.defs[id as usize];
+            let mut named = def.bases.into_iter().chain([def.base, Some(def.body)]).flatten();
+            !self.edges[id as usize].bodies.contains(&body) && named.any(|other| other.0.index == body)
+        };
+        joints.extend(self.transmissions.iter().map(|transmission| transmission.id).filter(names));
+        joints
+    }
+
+    /// The hinge or the slider of a base and a body.
+    pub(super) fn axle_of(&self, pair: [u32; 2]) -> Option<u32> {
+        let fits =
+            |edge: &JointEdge| edge.bodies == pair && matches!(edge.layout, JointLayout::Hinge | JointLayout::Slider);
+        self.of_body(pair[1]).iter().copied().find(|&id| fits(&self.edges[id as usize]))
+    }
+
+    pub fn transmission(&self, id: u32) -> Option<&Transmission> {
+        self.transmissions.binary_search_by_key(&id, |it| it.id).ok().map(|place| &self.transmissions[place])
+    }
+
+    /// Call before `tighten`, while it is still known which joints are new.
+    pub fn refresh_transmissions(&mut self, bodies: &Bodies, time_step: f32) {
+        let mut all = std::mem::take(&mut self.transmissions);
+        all.iter_mut().for_each(|transmission| transmission.refresh(self, bodies, time_step));
+        self.transmissions = all;
+    }
+
     /// Fills a place that is new or detached. `def` must be valid.
     pub fn attach(&mut self, handle: Handle, def: JointDef, bodies: &mut Bodies) {
         let pair = [def.base.map_or(WORLD, |base| base.0.index), def.body.0.index];
+        let pair = if def.kind == JointKind::Gear { Transmission::ends(&def, bodies) } else { pair };
         let layout = JointLayout::of(&def);
+        if layout == JointLayout::Transmission {
+            let place = self.transmissions.partition_point(|other| other.id < handle.index);
+            self.transmissions.insert(place, Transmission::new(handle.index, &def));
+        }
         let breakable = def.break_force.or(def.break_torque).is_some();
         let watched = self.edges.get(handle.index as usize).is_some_and(|old| old.watched);
         handle.store(&mut self.edges, JointEdge { bodies: pair, layout, breakable, closing: 1, watched });
@@ -77,7 +115,10 @@ impl Joints {
     }
 
     pub fn detach(&mut self, index: u32, bodies: &mut Bodies) {
-        let pair = self.edges[index as usize].bodies;
+        let JointEdge { bodies: pair, layout, .. } = self.edges[index as usize];
+        if layout == JointLayout::Transmission {
+            self.transmissions.retain(|other| other.id != index);
+        }
         for body in pair.into_iter().filter(|&body| body != WORLD) {
             self.by_body[body as usize].retain(|&joint| joint != index);
         }
@@ -91,7 +132,7 @@ impl Joints {
                     edge.layout.axes().is_aligned && !edge.bodies.into_iter().all(|end| bodies.is_dynamic(end))
                 });
                 let state = &mut bodies.states[body as usize];
-                state.guided = guided;
+                state.guided = guided || state.traits().locks.turns() > 1;
                 state.jointed = !self.of_body(body).is_empty();
             }
         }
@@ -129,6 +170,9 @@ impl Joints {
     }
 
     pub fn coordinate(&self, index: u32, bodies: &Bodies) -> f32 {
+        if self.defs[index as usize].kind == JointKind::Pulley {
+            return rope_length(index, self, bodies) as f32;
+        }
         let axis = JointLayout::of_kind(self.defs[index as usize].kind).axes().free().first();
         axis.map_or(0.0, |&axis| self.frames(index, bodies).evaluate(axis).value)
     }

@@ -217,7 +217,7 @@ impl<'a> WallSearch<'a> {
             let carried = shift - self.earlier_shifts.get(carrier).map_or(Vec3A::ZERO, Spatial::linear);
             probe.check_crossing(|| piece, near, probe.searched_at + own_velocity * self.since + carried);
             let contact = self.contact(probe, carrier, near, velocity, triangle.friction);
-            let inverse_mass = coupling.bodies[carrier].inverse_mass.linear;
+            let inverse_mass = coupling.bodies[carrier].inverse_mass.linear.x;
             probe.keep(Contact { arm: weights, triangle: Some(index), inverse_mass, ..contact });
         }
     }

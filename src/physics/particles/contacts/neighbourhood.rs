@@ -123,7 +123,7 @@ impl<'a> Neighbourhood<'a> {
             let padding = moved.angular().length().min(2.0) * body.swing + if is_dynamic { PUSH_MARGIN } else { 0.0 };
             let bounds = collider.bounds().swept(moved.linear()).padded(padding);
             furthest = if bounds.overlaps(region) { furthest.max(body.travel(&moved)) } else { furthest };
-            let is_still = !is_dynamic && moved == Spatial::ZERO;
+            let is_still = !is_dynamic && moved == Spatial::ZERO && body.surface_velocity == Vec3A::ZERO;
             (NearbyBody { place, collider, travel: 0.0, is_dynamic, is_still }, bounds)
         });
         let placed: Vec<_> = placed.collect();

@@ -82,6 +82,12 @@ impl ContactPlane {
         }
     }
 
+    /// Moves the place at which friction holds, as a conveyor does.
+    #[inline(always)]
+    pub fn carry(&mut self, shift: Vec3A) {
+        self.anchor += shift.reject_from_normalized(self.normal);
+    }
+
     /// Makes a new plane the other face of a sheet, whose faces are `thickness` from its middle.
     pub fn flip(&mut self, thickness: f32) {
         self.allowed_penetration = self.first_separation() + 2.0 * thickness;

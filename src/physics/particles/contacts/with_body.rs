@@ -132,5 +132,8 @@ impl<const N: usize> BodyContact<N> {
     #[inline(always)]
     pub fn end_substep(&mut self, points: &[Point], start: usize, coupling: &Coupling) {
         self.plane.end_substep(self.measure(points, start, coupling).0, coupling.substep);
+        if self.body != 0 {
+            self.plane.carry(coupling.bodies[self.body as usize].surface_velocity * coupling.substep);
+        }
     }
 }

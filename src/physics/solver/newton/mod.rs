@@ -8,6 +8,7 @@
 //! positive however redundant the rows are. Between one minimum and the next, `multipliers` makes the rows rigid.
 
 mod multipliers;
+mod spread;
 mod term;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ use std::ops::Range;
 use glam::{DMat3, DVec3};
 
 pub(super) use self::multipliers::FIRST_STIFFNESS;
+use self::spread::Spread;
 pub(super) use self::term::{Bounds, Term};
 use self::term::{
     add_hessian, blocks, for_each_block, impulses, present_stiffness, straight_stiffness, update_heading,
@@ -90,6 +92,7 @@ pub(super) struct Newton {
     pub velocities: Vec<DSpatial>,
     pub terms: Vec<Term>,
     pub edges: Vec<Edge>,
+    spreads: Vec<Spread>,
     pub meter: Meter,
     /// The most that a linear row is stiffened to, in kg.
     pub max_stiffness: f64,
@@ -117,8 +120,13 @@ impl Newton {
         self.invalidate();
         self.is_analysed = false;
         self.inertias.clear();
+        self.clear_terms();
+    }
+
+    pub fn clear_terms(&mut self) {
         self.terms.clear();
         self.edges.clear();
+        self.spreads.clear();
     }
 
     /// Sets the inertia of a body, which is at most the next after those that have one.
@@ -130,12 +138,12 @@ impl Newton {
         }
     }
 
-    /// Makes an edge of the terms that have been added since the last.
+    /// Makes an edge of the terms that have been added since the last. Their bodies' motion is added to their rates.
     pub fn close_edge(&mut self, nodes: [usize; 2], offset: DVec3) {
         let terms = self.edges.last().map_or(0, |edge| edge.terms.end)..self.terms.len();
         let edge = Edge { nodes, offset, terms, error: f64::MAX };
         let motion = edge.relative(&self.velocities);
-        self.terms[edge.terms.clone()].iter_mut().for_each(|term| term.rate = term.wrench.dot(&motion));
+        self.terms[edge.terms.clone()].iter_mut().for_each(|term| term.rate += term.wrench.dot(&motion));
         self.edges.extend((!edge.terms.is_empty()).then_some(edge));
     }
 
@@ -194,8 +202,8 @@ impl Newton {
 
     fn analyse(&mut self) -> Result<(), OutOfWork> {
         let unknowns = self.inertias.len();
-        let edges = self.edges.iter().filter(|edge| edge.nodes[0].max(edge.nodes[1]) < unknowns);
-        let links = edges.map(|edge| edge.nodes.map(|node| node as u32));
+        let pairs = self.edges.iter().map(|edge| edge.nodes).chain(self.spreads.iter().flat_map(Spread::links));
+        let links = pairs.filter(|nodes| nodes[0].max(nodes[1]) < unknowns).map(|nodes| nodes.map(|node| node as u32));
         let affordable = self.meter.allowed.saturating_sub(self.meter.spent) as usize;
         if self.products == 0 || unknowns != self.matrix.ranks.len() || !links.clone().eq(self.links.iter().copied()) {
             self.links.clear();
@@ -237,6 +245,7 @@ impl Newton {
                 matrix.add(first, first, &carry(&cholesky::transposed(&across)), 1.0);
             }
         }
+        self.spreads.iter().for_each(|spread| spread.add_hessian(&self.terms, matrix));
         matrix.factorise();
         Ok(())
     }
@@ -251,7 +260,7 @@ impl Newton {
     /// Goes downhill along the Newton direction. Returns the share of it taken, and its size in m/s.
     fn step(&mut self) -> (f64, f64) {
         self.update_impulses();
-        let Self { inertias, momenta, velocities, terms, edges, matrix, direction, by_rank, bent, .. } = self;
+        let Self { inertias, momenta, velocities, terms, edges, spreads, matrix, direction, by_rank, bent, .. } = self;
         let shortfall = |node: usize| momenta[node] - inertias[node].times(velocities[node]);
         direction.clear();
         direction.extend((0..inertias.len()).map(shortfall));
@@ -260,6 +269,9 @@ impl Newton {
             let impulse = total_impulse(&terms[edge.terms.clone()]);
             direction[edge.nodes[1]] += impulse;
             direction[edge.nodes[0]] += impulse.carried(edge.offset) * -1.0;
+        }
+        for spread in &*spreads {
+            spread.ends.iter().for_each(|&(node, wrench)| direction[node] += wrench * terms[spread.term].impulse);
         }
         by_rank.resize(inertias.len(), Lane::default());
         matrix
@@ -281,6 +293,7 @@ impl Newton {
             let change = edge.relative(direction);
             terms[edge.terms.clone()].iter_mut().for_each(|term| term.slope = term.wrench.dot(&change));
         }
+        spreads.iter().for_each(|spread| terms[spread.term].slope = spread.times(direction));
         // Along the direction, the cost's slope is a straight line but for the blocks that meet their bounds.
         bent.clear();
         for (index, block) in blocks(terms) {

@@ -10,7 +10,7 @@
 
 use super::split_impulse::SplitImpulses;
 use super::system::{System, sweep_order};
-use crate::physics::constraint::Role;
+use crate::physics::constraint::{BAUMGARTE, Role, Softness};
 use crate::physics::dynamics::integrate_positions;
 use crate::physics::island::BatchPlan;
 use crate::physics::math::Spatial;
@@ -46,7 +46,7 @@ impl BatchSolver for SequentialImpulses {
                 self.system.integrate_velocities(&mut motions);
                 integrate_positions(motions.displacements, motions.velocities, substep);
             }
-            self.system.relinearise(batch, motions.displacements, warm);
+            self.system.relinearise(batch, &motions, [warm, settings.order == StepOrder::MoveFirst]);
             self.system.set_biases(motions.velocities, substep, baumgarte, split);
             if settings.order == StepOrder::Usual {
                 self.system.integrate_velocities(&mut motions);
@@ -75,8 +75,16 @@ impl SequentialImpulses {
         self.increments.clear();
         self.increments.resize(self.system.rows.len(), 0.0);
         self.system.rows.iter().for_each(|row| row.apply(row.accumulated_impulse, velocities));
+        self.system.transmissions.rows.iter().for_each(|row| row.apply(row.impulse, velocities));
         self.system.record(batch);
+        let substep = batch.substep();
+        let bias_rate = if settings.correction == Correction::None { 0.0 } else { BAUMGARTE / substep };
         for iteration in 0..settings.effective_iterations() {
+            for row in &mut self.system.transmissions.rows {
+                let delta =
+                    row.solve(row.bias(bias_rate, substep) - row.rate(|slot| velocities[slot]), Softness::RIGID);
+                row.apply(delta, velocities);
+            }
             let rows = &mut self.system.rows;
             let increments = &mut self.increments;
             for index in sweep_order(&self.system.constraints, iteration) {

@@ -14,6 +14,11 @@ const LEAST_INDEPENDENCE: f32 = 1e-9;
 /// A joint that has not converged would build on its own overshoot, so each step keeps only this share of its force.
 const WARM_SHARE: f32 = 0.85;
 
+/// That share, for one substep.
+pub(super) fn warm_share(batch: &Batch) -> f32 {
+    WARM_SHARE.powf(batch.substep() / batch.problem.settings.time_step())
+}
+
 /// `J M⁻¹ Jₖᵀ`
 fn inner(row: &Row, other: &Row) -> f32 {
     row.jacobian[0].dot(&other.response[0]) + row.jacobian[1].dot(&other.response[1])
@@ -45,7 +50,7 @@ pub(super) fn add_joint_rows(
     let substep = batch.substep();
     let locks = rows.len()..rows.len() + constraint.layout.axes().locked;
     let last_load = pair.row(Role::Lock, jacobian(constraint.arms, joint.force(), joint.torque), 0.0, 0.0);
-    let warm_share = WARM_SHARE.powf(substep / batch.problem.settings.time_step());
+    let warm_share = warm_share(batch);
     for which in joint.rows(constraint.layout) {
         let mut row = constraint.row(joint, which, pair, substep, warm_time);
         let lock_error = project(&mut row, &rows[locks.start..locks.end.min(rows.len())]);

@@ -9,12 +9,13 @@
 
 use super::split_impulse::SplitImpulses;
 use super::system::{System, sweep_order};
-use crate::physics::constraint::Row;
+use crate::physics::constraint::{BAUMGARTE, Row, Softness};
 use crate::physics::dynamics::integrate_positions;
 use crate::physics::island::BatchPlan;
 use crate::physics::math::Spatial;
 use crate::physics::parallel::Pool;
 use crate::physics::solver::batch::{Batch, BatchSolver, Motions};
+use crate::physics::solver::transmissions::TransmissionRow;
 
 /// A body with `n` rows adds `n²` entries. Past this many in all, 64 MB, a body's share stays as a product.
 const MAX_ENTRIES: usize = 8_000_000;
@@ -27,12 +28,12 @@ struct Matrix {
     /// The body, row and side of each end of a row, sorted; and where each body's begin.
     ends: Vec<(usize, u32, usize)>,
     body_starts: Vec<usize>,
-    /// `M⁻¹ Jᵀ λ`, for the bodies whose entries did not fit.
+    /// `M⁻¹ Jᵀ λ`, for the bodies whose entries did not fit, and those of gears and pulleys.
     products: Vec<Option<Spatial>>,
 }
 
 impl Matrix {
-    fn assemble(&mut self, rows: &[Row], bodies: usize) {
+    fn assemble(&mut self, System { rows, transmissions, .. }: &System, bodies: usize) {
         self.ends.clear();
         for (index, row) in (0..).zip(rows) {
             let movable = (0..2).filter(|&side| row.response[side] != Spatial::ZERO);
@@ -47,6 +48,9 @@ impl Matrix {
             room = room.and_then(|room| room.checked_sub((range[1] - range[0]).pow(2)));
             room.is_none().then_some(Spatial::ZERO)
         }));
+        for row in &transmissions.rows {
+            row.ends.iter().for_each(|end| self.products[end.slot] = Some(Spatial::ZERO));
+        }
 
         self.starts.clear();
         self.entries.clear();
@@ -70,6 +74,12 @@ impl Matrix {
         let entries = &self.entries[self.starts[index]..self.starts[index + 1]];
         let products = (0..2).filter_map(|side| Some(row.jacobian[side].dot(&self.products[row.slots[side]]?)));
         entries.iter().map(|&(column, entry)| entry * multipliers[column as usize]).chain(products).sum()
+    }
+
+    fn note_transmitted(&mut self, row: &TransmissionRow, change: f32) {
+        for end in &row.ends {
+            self.products[end.slot] = self.products[end.slot].map(|product| product + end.response * change);
+        }
     }
 
     fn note_change(&mut self, row: &Row, change: f32) {
@@ -98,16 +108,18 @@ impl BatchSolver for Lcp {
         let substep = batch.substep();
         self.system.begin(batch, &mut motions, settings.warm_start);
         for _ in 0..settings.effective_substeps() {
-            self.system.relinearise(batch, motions.displacements, settings.warm_start);
+            self.system.relinearise(batch, &motions, [settings.warm_start, false]);
             self.system.set_biases(motions.velocities, substep, true, settings.warm_start);
             self.system.integrate_velocities(&mut motions);
             self.assemble(motions.velocities);
             self.system.record(batch);
             for iteration in 0..settings.effective_iterations() {
+                self.sweep_transmissions(motions.velocities, substep, settings.relaxation);
                 self.sweep(iteration, settings.relaxation);
                 self.system.record(batch);
             }
             self.system.rows.iter().for_each(|row| row.apply(row.accumulated_impulse, motions.velocities));
+            self.system.transmissions.rows.iter().for_each(|row| row.apply(row.impulse, motions.velocities));
             if settings.warm_start {
                 self.split_impulses.add_contact_bias(&self.system, batch.iterations, substep, motions.velocities);
             }
@@ -120,12 +132,21 @@ impl BatchSolver for Lcp {
 impl Lcp {
     fn assemble(&mut self, velocities: &[Spatial]) {
         let rows = &self.system.rows;
-        self.matrix.assemble(rows, velocities.len());
+        self.matrix.assemble(&self.system, velocities.len());
         self.right_side.clear();
         self.right_side.extend(rows.iter().map(|row| row.bias - row.jv(velocities)));
         self.multipliers.clear();
         self.multipliers.extend(rows.iter().map(|row| row.accumulated_impulse));
         rows.iter().for_each(|row| self.matrix.note_change(row, row.accumulated_impulse));
+        self.system.transmissions.rows.iter().for_each(|row| self.matrix.note_transmitted(row, row.impulse));
+    }
+
+    fn sweep_transmissions(&mut self, velocities: &[Spatial], substep: f32, relaxation: f32) {
+        for row in &mut self.system.transmissions.rows {
+            let rate = row.rate(|slot| velocities[slot] + self.matrix.products[slot].unwrap_or(Spatial::ZERO));
+            let change = row.solve(relaxation * (row.bias(BAUMGARTE / substep, substep) - rate), Softness::RIGID);
+            self.matrix.note_transmitted(row, change);
+        }
     }
 
     fn sweep(&mut self, iteration: u32, relaxation: f32) {

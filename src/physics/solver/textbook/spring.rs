@@ -66,7 +66,7 @@ impl BatchSolver for Springs {
         }));
 
         for _ in 0..settings.effective_substeps() {
-            self.system.relinearise(batch, motions.displacements, true);
+            self.system.relinearise(batch, &motions, [true, false]);
             self.impulses.clear();
             for (index, row) in self.system.rows.iter_mut().enumerate() {
                 row.error += self.unfelt_depths.get(index).unwrap_or(&0.0);
@@ -74,7 +74,15 @@ impl BatchSolver for Springs {
                 let rate = row.jv(motions.velocities);
                 self.impulses.push(penalty.impulse(row, mass, rate, &self.impulses));
             }
+            for row in &mut self.system.transmissions.rows {
+                let inverse_mass: f32 =
+                    row.ends.iter().map(|end| self.counts[end.slot] * end.jacobian.dot(&end.response)).sum();
+                let pull =
+                    penalty.per_metre * row.error + penalty.per_speed * row.rate(|slot| motions.velocities[slot]);
+                row.set_impulse(if row.is_slack() || inverse_mass == 0.0 { 0.0 } else { -pull / inverse_mass });
+            }
             self.system.integrate_velocities(&mut motions);
+            self.system.transmissions.rows.iter().for_each(|row| row.apply(row.impulse, motions.velocities));
             for (row, &impulse) in self.system.rows.iter().zip(&self.impulses) {
                 row.apply(impulse, motions.velocities);
             }

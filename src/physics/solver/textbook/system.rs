@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::joints::add_joint_rows;
+use super::joints::{add_joint_rows, warm_share};
 use crate::physics::constraint::{
     BAUMGARTE, BodyPair, ContactConstraint, JointConstraint, MAX_CONTACT_ROWS, MAX_JOINT_ROWS, MAX_PUSH_SPEED,
     MouseSpring, Role, Row,
@@ -11,6 +11,7 @@ use crate::physics::dynamics::{ExternalForces, InverseMass};
 use crate::physics::island::BatchPlan;
 use crate::physics::math::Spatial;
 use crate::physics::solver::batch::{Batch, Motions, make_room};
+use crate::physics::solver::transmissions::Transmissions;
 
 /// Overlap of this many metres is left alone, so that resting points do not chatter. A body of any size falls about
 /// that far in a step before the sweeps catch it, so only a thin one gets less: at most this share of its thickness.
@@ -23,6 +24,7 @@ pub(super) struct System {
     pub rows: Vec<Row>,
     /// The range of rows of each contact, and then of each joint.
     pub constraints: Vec<Range<usize>>,
+    pub transmissions: Transmissions,
     inverse_masses: Vec<InverseMass>,
     forces: Vec<ExternalForces>,
     /// What the forces add to each velocity in a substep.
@@ -36,7 +38,8 @@ pub(super) struct System {
 
 impl System {
     /// Returns the most rows that the batch can have.
-    pub fn reserve(&mut self, BatchPlan { slot_bodies, contacts, joints, .. }: &BatchPlan) -> usize {
+    pub fn reserve(&mut self, batch @ BatchPlan { slot_bodies, contacts, joints, .. }: &BatchPlan) -> usize {
+        self.transmissions.reserve(batch);
         let rows = MAX_CONTACT_ROWS * contacts.len() + MAX_JOINT_ROWS * joints.len();
         make_room(&mut self.inverse_masses, slot_bodies.len());
         make_room(&mut self.forces, slot_bodies.len());
@@ -72,15 +75,24 @@ impl System {
             contact.add_point_friction(motions.velocities, batch.problem.settings.gravity.into(), &mut self.rows);
             self.constraints.push(first..self.rows.len());
         }
+        self.transmissions.load(batch, batch.substep());
         self.substeps_begun = 0;
         self.first_errors.clear();
         self.first_errors.extend(self.rows.iter().map(|row| row.error));
     }
 
     /// Brings the errors up to date with the bodies' moves. Contacts keep their Jacobians for the whole
-    /// step, and joints get new ones. With `warm`, rows keep their impulses.
-    pub fn relinearise(&mut self, batch: &mut Batch, displacements: &[Spatial], warm: bool) {
+    /// step, and joints get new ones. With `warm`, rows keep their impulses. `has_moved` tells whether the bodies have
+    /// already made this substep's move.
+    pub fn relinearise(&mut self, batch: &mut Batch, motions: &Motions, [warm, has_moved]: [bool; 2]) {
+        let displacements = &*motions.displacements;
         self.store_joints(batch);
+        let elapsed = batch.substep() * (self.substeps_begun + u32::from(has_moved)) as f32;
+        self.transmissions.follow(batch, motions, elapsed, |slot| self.inverse_masses[slot]);
+        for row in &mut self.transmissions.rows {
+            row.note_peak();
+            row.impulse *= if warm { warm_share(batch) } else { 0.0 };
+        }
         self.substeps_begun += 1;
         self.rows.truncate(self.first_errors.len());
         self.constraints.truncate(batch.plan().contacts.len());
@@ -119,6 +131,8 @@ impl System {
     /// Keeps the rows' impulses, as forces, for the next step.
     pub fn finish(&mut self, batch: &mut Batch) {
         self.store_joints(batch);
+        let substep = batch.substep();
+        self.transmissions.store(batch, substep);
         for (index, range) in self.constraints[..batch.plan().contacts.len()].iter().enumerate() {
             let forces = self.contact(batch, index).forces(&self.rows[range.clone()], batch.substep());
             let manifold = batch.contacts.get_mut(index);

@@ -17,7 +17,7 @@
 use std::ops::Range;
 
 use super::system::{System, sweep_order};
-use crate::physics::constraint::{BAUMGARTE, MAX_PUSH_SPEED, Role, Row};
+use crate::physics::constraint::{BAUMGARTE, MAX_PUSH_SPEED, Role, Row, Softness};
 use crate::physics::dynamics::integrate_positions;
 use crate::physics::island::BatchPlan;
 use crate::physics::math::Spatial;
@@ -73,7 +73,7 @@ impl BatchSolver for Verlet {
             }
             self.system.integrate_velocities(&mut motions);
             integrate_positions(motions.displacements, motions.velocities, substep);
-            self.system.relinearise(batch, motions.displacements, false);
+            self.system.relinearise(batch, &motions, [false, true]);
             for (row, depth) in self.system.rows.iter_mut().zip(&self.first_depths) {
                 let speed = (BAUMGARTE * depth / settings.time_step()).min(MAX_PUSH_SPEED);
                 row.error += depth - speed * substep * substeps_done as f32;
@@ -118,6 +118,10 @@ impl Verlet {
         shifts.clear();
         shifts.resize(velocities.len(), Spatial::ZERO);
         for _ in 0..batch.problem.settings.effective_iterations() {
+            for row in &mut self.system.transmissions.rows {
+                let change = row.solve(-(row.error + row.change(|slot| shifts[slot])) / substep, Softness::RIGID);
+                row.apply(change * substep, shifts);
+            }
             let sweeps = |range: &Range<usize>| std::iter::repeat_n(range.clone(), CONSTRAINT_SWEEPS).flatten();
             for index in self.system.constraints.iter().flat_map(sweeps) {
                 let row = &rows[index];
@@ -138,7 +142,7 @@ impl Verlet {
     fn note_slips(&mut self, velocities: &[Spatial], substep: f32) {
         for ((row, slip), slid) in self.system.rows.iter().zip(&mut self.slips).zip(&self.slides) {
             if matches!(row.role, Role::Friction { .. }) {
-                *slip += row.jv(velocities) * substep - slid;
+                *slip += (row.jv(velocities) - row.goal_speed()) * substep - slid;
             }
         }
     }
@@ -149,7 +153,7 @@ impl Verlet {
             let row = &rows[index];
             let goal = match row.role {
                 Role::Contact { .. } if row.accumulated_impulse > 0.0 || row.error < 0.0 => row.bias,
-                Role::Friction { .. } => 0.0,
+                Role::Friction { speed, .. } => speed,
                 _ => continue,
             };
             let wanted = row.accumulated_impulse + row.effective_mass() * (goal - row.jv(velocities));

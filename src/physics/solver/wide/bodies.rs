@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec3, Vec3A};
 
-use crate::physics::dynamics::{ExternalForces, SolverBody, Top};
+use crate::physics::dynamics::{ExternalForces, InverseMass, SolverBody, Top};
 use crate::physics::island::ConstraintRef;
 use crate::physics::math::{MAX_LANES, Real, Spatial, WideSymmetric, WideVec3, gather, splat};
 use crate::physics::solver::batch::Residual;
@@ -33,9 +33,15 @@ impl BodyData {
     #[inline]
     pub fn new(SolverBody { velocity, inverse_mass, forces, .. }: &SolverBody) -> Self {
         let mut data = Self { unconstrained: forces.integrate(*velocity), forces: *forces, ..Self::default() };
-        data.diagonal.inverse_mass = inverse_mass.linear;
+        data.diagonal.inverse_mass = inverse_mass.linear.max_element();
         data.set_inverse_inertia(inverse_mass.angular);
         data
+    }
+
+    pub fn inverse_mass(&self) -> InverseMass {
+        let ([xx, yy, zz], [xy, xz, yz]) = (self.diagonal.inverse_inertia.to_array(), self.off_diagonal.to_array());
+        let angular = Mat3A::from_cols_array(&[xx, xy, xz, xy, yy, yz, xz, yz, zz]);
+        InverseMass { linear: Vec3A::splat(self.diagonal.inverse_mass), angular }
     }
 
     #[inline]

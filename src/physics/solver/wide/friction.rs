@@ -30,6 +30,7 @@ struct Slide<S: Simd> {
 #[repr(C)]
 pub(super) struct Friction<S: Simd> {
     rolls: bool,
+    is_carried: bool,
     coefficient: Real<S>,
     /// This turns two impulses and a moment into a change of the planar motion.
     inverse_mass: WideSymmetric<S>,
@@ -37,6 +38,8 @@ pub(super) struct Friction<S: Simd> {
     rolling_lever: Real<S>,
     roll_mass: Real<S>,
     roll: WideVec3<S>,
+    /// What moving surfaces add to the slip, if `is_carried`.
+    surface_slip: WideVec3<S>,
 }
 
 /// The factor that shortens a vector of this squared length to the limit, if it is longer.
@@ -70,7 +73,11 @@ impl<S: Simd> Friction<S> {
     }
 
     #[inline(always)]
-    pub fn prepare(&mut self, coefficient: Real<S>, rolling_lever: Real<S>) {
+    pub fn prepare(&mut self, coefficient: Real<S>, rolling_lever: Real<S>, surface_slip: Option<WideVec3<S>>) {
+        self.is_carried = surface_slip.is_some();
+        if let Some(slip) = surface_slip {
+            self.surface_slip = slip;
+        }
         (self.coefficient, self.rolls) = (coefficient, rolling_lever.simd_gt(0.0).any_true());
         if self.rolls {
             self.rolling_lever = rolling_lever;
@@ -172,8 +179,8 @@ impl<S: Simd> Friction<S> {
     #[inline(always)]
     pub fn solve(&mut self, motion: WideSpatial<S>, basis: Basis<S>, points: &[ContactPoint<S>]) -> WideSpatial<S> {
         let [first, second, normal] = basis;
-        let mut slip =
-            WideVec3::<S> { x: motion.linear.dot(first), y: motion.linear.dot(second), z: motion.angular.dot(normal) };
+        let linear = if self.is_carried { motion.linear + self.surface_slip } else { motion.linear };
+        let mut slip = WideVec3::<S> { x: linear.dot(first), y: linear.dot(second), z: motion.angular.dot(normal) };
         let mut total = WideVec3::zero(normal.x.token());
         for (slide, point) in self.slides.iter_mut().zip(points) {
             let [u, v] = slide.impulse;

@@ -11,11 +11,13 @@ mod drive;
 mod friction;
 mod joint;
 mod joint_matrix;
+mod singles;
 mod sweep;
 
 use fearless_simd::{Level, Simd};
 
 pub(super) use self::bodies::BodyData;
+use self::singles::Singles;
 pub(super) use self::sweep::Pass;
 use self::sweep::{Bundles, Prepared};
 use super::batch::{Batch, BatchSolver, Motions, make_room};
@@ -43,6 +45,7 @@ pub(super) struct Lanes<S: Simd> {
     /// By slot. It is empty if no body of the batch can be one.
     tops: Vec<Option<Top>>,
     bundles: Bundles<S>,
+    singles: Singles,
 }
 
 impl<M: WideMethod, S: Simd> BatchSolver for (Lanes<S>, M) {
@@ -50,6 +53,7 @@ impl<M: WideMethod, S: Simd> BatchSolver for (Lanes<S>, M) {
         make_room(&mut self.0.bodies, batch.slot_bodies.len());
         make_room(&mut self.0.tops, if batch.joints.is_empty() { 0 } else { batch.slot_bodies.len() });
         self.0.bundles.reserve(batch);
+        self.0.singles.reserve(batch);
         self.1.reserve(batch);
     }
 
@@ -162,7 +166,10 @@ fn precessed(top: &Option<Top>, velocity: Spatial, duration: f32) -> Spatial {
 /// A method for each instruction set that the processor has, the widest first.
 pub(super) fn every_width<M: WideMethod>() -> Vec<Box<dyn BatchSolver>> {
     fn boxed<M: WideMethod, S: Simd>(simd: S) -> Box<dyn BatchSolver> {
-        Box::new((Lanes { bodies: Vec::new(), tops: Vec::new(), bundles: Bundles::new(simd) }, M::default()))
+        Box::new((
+            Lanes { bodies: Vec::new(), tops: Vec::new(), bundles: Bundles::new(simd), singles: Singles::default() },
+            M::default(),
+        ))
     }
     let level = Level::new();
     // SSE 4.2 would be another copy of the solver to compile, for next to nothing over SSE 2.

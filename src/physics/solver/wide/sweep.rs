@@ -16,6 +16,7 @@ use super::bodies::{BodyData, BundleSlots, Corrections, WideBody, WidePair};
 use super::contact::ContactBundle;
 use super::context::Context;
 use super::joint::JointBundle;
+use super::singles::Singles;
 use crate::physics::collision::Manifold;
 use crate::physics::constraint::{Axes, Joint, JointLayout};
 use crate::physics::dynamics::Top;
@@ -76,6 +77,7 @@ pub(crate) struct Prepared<'a, 'b, S: Simd> {
     pub(super) tops: &'a mut [Option<Top>],
     pub(super) pool: &'a Pool,
     bundles: &'a mut Bundles<S>,
+    singles: &'a mut Singles,
     batch: &'a mut Batch<'b>,
     any_bouncy: AtomicBool,
 }
@@ -87,8 +89,8 @@ impl<'a, 'b, S: Simd> Prepared<'a, 'b, S> {
         motions: &mut Motions,
         pool: &'a Pool,
     ) -> Self {
-        let Lanes { bodies, tops, bundles } = lanes;
-        let mut prepared = Self { bodies, tops, pool, bundles, batch, any_bouncy: AtomicBool::new(false) };
+        let Lanes { bodies, tops, bundles, singles } = lanes;
+        let mut prepared = Self { bodies, tops, pool, bundles, singles, batch, any_bouncy: AtomicBool::new(false) };
         prepared.sweep(Pass::Prepare, motions);
         prepared
     }
@@ -109,15 +111,16 @@ impl<'a, 'b, S: Simd> Prepared<'a, 'b, S> {
         // The last pass also stores, while the bundles are in the cache, unless bounces are to follow.
         let stores =
             matches!(pass, Pass::Store) || (matches!(pass, Pass::Relax { last: true, .. }) && !self.any_bouncy());
-        let Self { bundles: Bundles { simd, contacts, joints }, batch, pool, any_bouncy, bodies, tops } = self;
+        let Self { bundles: Bundles { simd, contacts, joints }, batch, pool, any_bouncy, bodies, tops, singles } = self;
         let plan = batch.plan();
         let lengths = [motions.velocities.len(), motions.displacements.len(), motions.residuals.len()];
         assert_eq!(lengths, [plan.slot_bodies.len(); 3]);
         let context = &Context::new(batch, bodies, !tops.is_empty());
+        singles.transmit(pass, batch, context, motions);
         let (velocities, displacements) = (&Shared::new(motions.velocities), &*motions.displacements);
         let residuals = &Shared::new(motions.residuals);
         let (mut contacts_left, mut joints_left) = (&mut contacts[..], &mut joints[..]);
-        for group in plan.groups {
+        for group in plan.groups.iter().filter(|group| group.layout != Some(JointLayout::Transmission)) {
             let width = width::<S>(group);
             let count = group.range.len().div_ceil(width);
             let size = if group.colour == OVERFLOW { count } else { CONSTRAINTS_PER_TASK / width };
@@ -139,6 +142,10 @@ impl<'a, 'b, S: Simd> Prepared<'a, 'b, S> {
                     task(start).contacts(group.colour, bundles, manifolds, any_bouncy);
                 });
             }
+        }
+        singles.lock(pass, batch, motions.velocities);
+        if stores {
+            singles.store(batch, motions);
         }
         if !matches!(pass, Pass::Bounce | Pass::Store) {
             let groups = plan.groups.iter().filter(|group| group.layout.is_none());

@@ -2,12 +2,14 @@
 
 use std::mem::offset_of;
 
+use glam::{DVec3, Quat};
+
 use crate::physics::body::{Bodies, Body, FAST_SHARE, Frame};
 use crate::physics::collision::{Backstop, BroadPhase, ImpactPose};
 use crate::physics::dynamics::Trajectory;
 use crate::physics::error::{LossCause, MAX_SPEED};
 use crate::physics::island::Plan;
-use crate::physics::math::{Aabb, Spatial};
+use crate::physics::math::{Aabb, Spatial, rotation_by, rotation_vector};
 use crate::physics::memory::{prefetch, prefetch_bytes};
 use crate::physics::parallel::{Shared, Spans, outputs};
 use crate::physics::settings::{Ccd, Settings};
@@ -57,6 +59,23 @@ fn prefetch_neighbour(body: *const Body, frame: *const Frame, bytes: usize) {
 fn share<'a>(awake: &'a [u32], plan: &'a Plan, task: usize) -> impl Iterator<Item = (u32, u32)> + 'a {
     let start = task * BODIES_PER_TASK;
     awake[start..].iter().copied().zip(plan.slots[start..].iter().copied()).take(BODIES_PER_TASK)
+}
+
+/// Where a body has got to and its velocity, without what its locks forbid.
+fn held(body: &Body, frame: &Frame, (center, rotation, velocity): (DVec3, Quat, Spatial)) -> (DVec3, Quat, Spatial) {
+    let locks = body.traits().locks;
+    let turn =
+        || rotation_vector((rotation * frame.rotation.conjugate()).as_dquat()).as_vec3a() * locks.freedom().angular();
+    let rotation = match locks.turns() {
+        2 => (rotation_by(turn()) * frame.rotation).normalize(),
+        3 => frame.rotation,
+        _ => rotation,
+    };
+    (
+        DVec3::select(glam::Vec3::from(locks.freedom().linear()).cmpeq(glam::Vec3::ZERO), frame.center, center),
+        rotation,
+        locks.masked(velocity),
+    )
 }
 
 impl World {
@@ -166,7 +185,7 @@ impl<'m> Mover<'m> {
         if !frame.is_dynamic() {
             return Trajectory::steady(index, (body, frame), self.time_step);
         }
-        let ([mut velocity, mut displacement], is_whole) = motion;
+        let ([mut velocity, mut displacement], is_whole) = (motion.0.map(|motion| body.unlocked(motion)), motion.1);
         if self.settings.ccd == Ccd::Clamp {
             let limit = frame.speed_limit(self.settings);
             (velocity, displacement) = (velocity.slowed_to(limit), displacement.slowed_to(limit * self.time_step));
@@ -186,6 +205,12 @@ impl<'m> Mover<'m> {
                 let center = frame.center + path.displacement.linear().as_dvec3();
                 (center, rotation, Spatial::new(path.velocity.linear(), spin), path.angle())
             }
+        };
+        // A sweep that stopped it short knows nothing of its locks.
+        let (center, rotation, velocity) = if body.is_ordinary() {
+            (center, rotation, velocity)
+        } else {
+            held(body, frame, (center, rotation, velocity))
         };
         let travel = (center - frame.center).as_vec3a().length() + angle * frame.radius;
         let finite = (travel + (velocity.linear() + velocity.angular()).element_sum() + rotation.w).is_finite();

@@ -24,11 +24,14 @@ impl World {
 
         self.effort.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
         self.apply_edits();
+        self.fire_thrusters();
+        self.joints.refresh_transmissions(&self.bodies, self.settings.time_step());
         self.tighten_joints();
         let kinematic_reach = self.find_pairs();
         self.timings.broad_phase = lap();
 
         self.find_contacts();
+        self.review_surfaces();
         self.timings.narrow_phase = lap();
 
         self.plan_islands();

@@ -42,6 +42,7 @@ impl World {
             plan,
             joints_of: &joints.by_body,
             joint_edges: &joints.edges,
+            transmissions: &joints.transmissions,
             mouse_joint,
             trace,
         };
@@ -97,7 +98,7 @@ impl World {
                 let manifold = &mut contacts.manifolds[forces.id as usize];
                 (manifold.normal_forces, manifold.friction_force, manifold.friction_torque) =
                     (forces.normal, forces.friction, forces.torque);
-                manifold.solver_state = Manifold::BALANCED;
+                (manifold.solver_state, manifold.parameters.friction) = (Manifold::BALANCED, forces.coefficient);
             }
             job.joints.iter().for_each(|&(id, joint)| joints.states[id as usize] = joint);
         }

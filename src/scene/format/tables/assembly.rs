@@ -11,7 +11,7 @@ const KEYS: &[KeySpec] = &[
     KeySpec::of::<u32>("count", "How many links, planks, or copies side by side."),
 ];
 /// An assembly decides these for each of its parts.
-const PER_PART_KEYS: [&str; 4] = ["shape", "kind", "collidable", "angular_velocity"];
+const PER_PART_KEYS: [&str; 5] = ["shape", "kind", "collidable", "angular_velocity", "center_of_mass"];
 
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
     AssemblyKind::NAMED.iter().map(|(name, _)| *name)

@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use super::{ShapeReader, ShapeWriter, rotation, shape};
-use crate::physics::{BodyDef, Mass, Shape};
+use crate::physics::{BodyDef, Lock, Mass, Shape};
 use crate::scene::format::syntax::*;
 use crate::scene::model::local_origin;
-use crate::scene::{Color, SceneBody};
+use crate::scene::{Color, Key, SceneBody};
 
 const FIRST: &[KeySpec] =
     &[KeySpec::of::<String>("name", "Unique among the bodies. A generator numbers it."), shape::KEY];
@@ -28,19 +28,51 @@ keys!(MATERIAL of BodyDef {
     rolling_resistance: "The resisting torque over the normal force and the radius.",
     collidable: "Whether it touches anything.",
 });
+keys!(TRAITS of BodyDef {
+    layer: "A name that other bodies can ignore it by.",
+    sensor: "Whether it only reports what overlaps it, and pushes nothing.",
+    surface_velocity: "Friction acts as if its surface moved so, in its own axes and in m/s.",
+    static_friction: "The coefficient until a contact slips; at least friction.",
+    center_of_mass: "In the shape's frame. The inertia about it stays that of the shape.",
+    gravity_scale: "How many times the world's gravity it feels.",
+    thrust: "A force through its centre of mass, in its own axes and in N.",
+});
+const TRAIT_LISTS: &[KeySpec] = &[
+    KeySpec::new("ignores", list_schema::<String>, "The layers that it passes through."),
+    KeySpec::new("lock", list_schema::<Lock>, "The world's axes along or about which it cannot move."),
+    KeySpec::of::<Key>("thrust_key", "The thrust is on only while this key is held."),
+];
 pub const COLOR: KeySpec = KeySpec::of::<Color>("color", "In sRGB, as \"#rrggbb\".");
 const LOOK: &[KeySpec] = &[COLOR, KeySpec::of::<bool>("glass", "Whether it is drawn see-through.")];
 
 pub fn keys() -> impl KeySpecs {
     let state = specs(POSITION).chain(rotation::KEYS).chain(specs(MOTION));
-    FIRST.iter().chain(specs(KIND)).chain(state).chain(MASS).chain(specs(MATERIAL)).chain(LOOK)
+    FIRST
+        .iter()
+        .chain(specs(KIND))
+        .chain(state)
+        .chain(MASS)
+        .chain(specs(MATERIAL))
+        .chain(specs(TRAITS))
+        .chain(TRAIT_LISTS)
+        .chain(LOOK)
+}
+
+/// Unlike most lists, these may be empty.
+fn list_schema<T: Codec>() -> Json {
+    serde_json::json!({ "type": "array", "items": T::schema() })
+}
+
+fn read_list<T: Codec>(table: &Table, key: &'static str) -> Result<Vec<T>> {
+    let Some(value) = table.get(key)? else { return Ok(Vec::new()) };
+    value.items().ok_or_else(|| value.expected("a list, in square brackets"))?.map(T::read).collect()
 }
 
 /// The schema of a table whose `keys` are mostly a body's.
 pub fn schema(keys: impl KeySpecs) -> Json {
     let default = BodyDef::new(Shape::Sphere { radius: 1.0 });
     let add_defaults = |table, keys| with_defaults(table, keys, &default);
-    [KIND, POSITION, MOTION, MATERIAL].into_iter().fold(table_schema(keys), add_defaults)
+    [KIND, POSITION, MOTION, MATERIAL, TRAITS].into_iter().fold(table_schema(keys), add_defaults)
 }
 
 /// The name is empty if the table gives none.
@@ -54,9 +86,10 @@ pub fn read(table: &Table, shapes: &mut ShapeReader) -> Result<SceneBody> {
 pub fn read_with(table: &Table, shape: Shape, origin: Option<DVec3>) -> Result<SceneBody> {
     table.at_most_one(&["density", "mass"])?;
     let mut def = BodyDef::new(shape);
-    for keys in [KIND, POSITION, MOTION, MATERIAL] {
+    for keys in [KIND, POSITION, MOTION, MATERIAL, TRAITS] {
         read_keys(keys, table, &mut def)?;
     }
+    (def.ignores, def.lock) = (read_list(table, "ignores")?, read_list(table, "lock")?);
     def.rotation = rotation::read(table)?;
     def.mass = table.optional("density")?.map_or(def.mass, Mass::Density);
     def.mass = table.optional("mass")?.map_or(def.mass, Mass::Total);
@@ -64,11 +97,11 @@ pub fn read_with(table: &Table, shape: Shape, origin: Option<DVec3>) -> Result<S
     table.check(BodyDef { position: def.position + offset.unwrap_or_default(), ..def.clone() }.validate())?;
     let name = table.optional("name")?.unwrap_or_default();
     let glass = table.optional("glass")?.unwrap_or(false);
-    Ok(SceneBody { name, color: table.optional("color")?, glass, def })
+    Ok(SceneBody { name, color: table.optional("color")?, glass, thrust_key: table.optional("thrust_key")?, def })
 }
 
 pub fn write(body: &SceneBody, shapes: &ShapeWriter, out: &mut String) {
-    let SceneBody { name, color, glass, def } = body;
+    let SceneBody { name, color, glass, thrust_key, def } = body;
     let default = BodyDef::new(def.shape.clone());
     out.push_str("\n[[body]]\n");
     write_line("name", &name.write(), out);
@@ -83,5 +116,8 @@ pub fn write(body: &SceneBody, shapes: &ShapeWriter, out: &mut String) {
         Mass::Total(mass) => write_line("mass", &mass.write(), out),
     }
     write_keys(MATERIAL, def, &default, out);
+    write_keys(TRAITS, def, &default, out);
+    let lists = [("ignores", non_default(&def.ignores, &Vec::new())), ("lock", non_default(&def.lock, &Vec::new()))];
+    write_lines(lists.into_iter().chain([("thrust_key", thrust_key.map(|key| key.write()))]), out);
     write_lines([("color", color.map(|color| color.write())), ("glass", non_default(glass, &false))], out);
 }

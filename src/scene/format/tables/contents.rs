@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use super::generator::Batch;
 use super::naming::{BodyLookup, claim, claim_names};
 use super::{List, ShapeReader, assembly, body, field, generator, joint, matter};
+use crate::physics::JointKind;
 use crate::scene::format::syntax::*;
 use crate::scene::limits::{MAX_JOINTS, over_limit};
 use crate::scene::names::{DEFAULT_STEM, Names};
@@ -112,6 +113,14 @@ pub fn read(tables: &[LazyTable], shapes: &mut ShapeReader) -> Result<(Group, Ve
         let ends = counts(&rest);
         output.ranges[1..].iter_mut().zip(0..).for_each(|(ranges, list)| *ranges = starts[list]..ends[list]);
         outputs.push(output);
+    }
+    let mut places = None;
+    for (table, output) in tables.iter().zip(&outputs).filter(|(table, _)| table.name() == "joint") {
+        let index = output.of(List::Joints).start;
+        if rest.joints[index].def.kind == JointKind::Gear {
+            let places = places.get_or_insert_with(|| joint::gear::places(&rest.joints));
+            table.open(|table| joint::gear::mesh(table, index, &mut rest.joints, places))?;
+        }
     }
     // Building matter is costly, so it waits until the whole scene is known to be within the limits.
     for (table, output) in tables.iter().zip(&outputs) {

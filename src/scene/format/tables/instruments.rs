@@ -83,7 +83,7 @@ pub fn read(root: &Table, scene: &mut Scene) -> Result<()> {
     Ok(())
 }
 
-fn unknown<'a>(value: Value, noun: &str, word: &str, known: impl Iterator<Item = &'a str> + Clone) -> ParseError {
+pub fn unknown<'a>(value: Value, noun: &str, word: &str, known: impl Iterator<Item = &'a str> + Clone) -> ParseError {
     let mut listed: Vec<_> = known.clone().take(MOST_LISTED).map(quote).collect();
     listed.extend(known.clone().nth(MOST_LISTED).map(|_| "…".to_owned()));
     let choices = if listed.is_empty() { "none".to_owned() } else { listed.join(", ") };

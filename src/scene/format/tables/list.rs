@@ -71,7 +71,7 @@ impl List {
     pub fn write(self, scene: &Scene, index: usize, shapes: &ShapeWriter, out: &mut String) {
         match self {
             Self::Bodies => body::write(&scene.bodies[index], shapes, out),
-            Self::Joints => joint::write(&scene.joints[index], &scene.bodies, out),
+            Self::Joints => joint::write(&scene.joints[index], scene, out),
             Self::Matter => matter::write(&scene.matter[index], &scene.bodies, shapes, out),
             Self::Fields => field::write(&scene.fields[index], out),
         }

@@ -29,7 +29,7 @@ impl PairTest<'_> {
             let time_step = self.settings.time_step();
             let [[reach_a, swing_a], [reach_b, swing_b]] = [(a, frame_a), (b, frame_b)]
                 .map(|(body, frame)| body.reach_and_swing(frame, self.settings, self.bodies.activity));
-            let fall = if frame_a.is_dynamic() { 0.0 } else { 0.5 * self.settings.gravity.length() * time_step };
+            let fall = if frame_a.is_dynamic() { 0.0 } else { 0.5 * b.gravity(self.settings).length() * time_step };
             let travel = (a.velocity.linear().distance(b.velocity.linear()) + fall) * time_step + swing_a + swing_b;
             travel > if frame_a.is_dynamic() { reach_a.min(reach_b) } else { reach_b }
         }
@@ -55,7 +55,7 @@ impl PairTest<'_> {
         });
         let present = first..results.manifolds.len();
         if present.is_empty() && !paths[0].frame.is_dynamic() {
-            let fall = Spatial::new(Vec3A::from(self.settings.gravity) * (0.5 * time * time), Vec3A::ZERO);
+            let fall = Spatial::new(paths[1].body.gravity(self.settings) * (0.5 * time * time), Vec3A::ZERO);
             paths[1].displacement = paths[1].displacement + fall;
         }
         let [a, b] = &paths;

@@ -8,6 +8,7 @@ mod distance;
 mod fixed;
 mod hinge;
 mod slider;
+mod universal;
 
 use super::axis::Axis;
 use super::def::{JointDef, JointKind};
@@ -27,10 +28,22 @@ pub(crate) enum JointLayout {
     Slider,
     Fixed,
     Distance,
+    Universal,
+    /// That of a gear or a pulley, which has no axes.
+    Transmission,
 }
 
 impl JointLayout {
-    pub const ALL: [Self; 6] = [Self::Pin, Self::Ball, Self::Hinge, Self::Slider, Self::Fixed, Self::Distance];
+    pub const ALL: [Self; 8] = [
+        Self::Pin,
+        Self::Ball,
+        Self::Hinge,
+        Self::Slider,
+        Self::Fixed,
+        Self::Distance,
+        Self::Universal,
+        Self::Transmission,
+    ];
 
     pub fn of(def: &JointDef) -> Self {
         let plain = def.limits.is_none() && def.swing_limit.is_none() && def.motor.is_none() && def.spring.is_none();
@@ -50,6 +63,8 @@ impl JointLayout {
             JointKind::Slider => Self::Slider,
             JointKind::Fixed => Self::Fixed,
             JointKind::Distance => Self::Distance,
+            JointKind::Universal => Self::Universal,
+            JointKind::Gear | JointKind::Pulley => Self::Transmission,
         }
     }
 
@@ -62,6 +77,8 @@ impl JointLayout {
             Self::Slider => slider::SLIDER,
             Self::Fixed => fixed::FIXED,
             Self::Distance => distance::DISTANCE,
+            Self::Universal => universal::UNIVERSAL,
+            Self::Transmission => const { Axes::new(&[], 0) },
         }
     }
 }
@@ -106,5 +123,10 @@ impl Axes {
     #[inline(always)]
     pub fn free(&self) -> &'static [Axis] {
         &self.all[self.locked..]
+    }
+
+    /// Its coordinate alone.
+    pub fn coordinate(self) -> Self {
+        Self { all: &self.free()[..1], locked: 0, winding: self.winding.map(|_| 0), ..self }
     }
 }

@@ -4,6 +4,8 @@ use glam::Vec3A;
 
 use super::bearing::Bearing;
 use super::{CONTACTS_PER_TASK, Member, Takedown};
+use crate::physics::body::Locks;
+use crate::physics::constraint::surface_slip;
 use crate::physics::math::Spatial;
 use crate::physics::parallel::{Chunks, Pool};
 use crate::physics::solver::batch::{Batch, TakedownRole};
@@ -16,7 +18,7 @@ const LEAST_SHARE: f32 = 0.1;
 const LEAST_SLOPE: f32 = 0.02;
 
 impl Takedown {
-    /// A body takes part if it is calm. Joints and the hand are left to the sweeps.
+    /// A body takes part if it is calm. Joints, locks, moving surfaces and the hand are left to the sweeps.
     pub(super) fn find_members(&mut self, batch: &Batch, roles: &[TakedownRole]) {
         let problem = batch.problem;
         let gravity = Vec3A::from(problem.settings.gravity);
@@ -35,14 +37,21 @@ impl Takedown {
             }
             if (needed < strength || needed * body.mass < self.members[slot as usize].load)
                 && !body.jointed
+                && body.traits().locks == Locks::NONE
                 && problem.mouse_joint.is_none_or(|joint| joint.body != index)
             {
-                let found = body.load + Spatial::new(gravity * body.mass, Vec3A::ZERO);
+                let found = body.load + Spatial::new(body.gravity(problem.settings) * body.mass, Vec3A::ZERO);
                 let height = -down.dot((frame.center - *origin.get_or_insert(frame.center)).as_vec3a());
                 self.members[slot as usize] =
                     Member { found, height, share: 1.0, role: roles[slot as usize], ..Member::default() };
                 self.order.push((height, slot));
             }
+        }
+        if !problem.bodies.surfaced.is_empty() {
+            let carried =
+                batch.plan().contacts.iter().filter(|it| surface_slip(problem.bodies, it.bodies) != Vec3A::ZERO);
+            carried.flat_map(|entry| entry.slots).for_each(|slot| self.members[slot as usize] = Member::default());
+            self.order.retain(|&(_, slot)| self.members[slot as usize].share > 0.0);
         }
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }

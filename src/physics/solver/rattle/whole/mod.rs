@@ -15,13 +15,13 @@ mod substeps;
 
 use glam::Vec3A;
 
-use self::links::Link;
+use self::links::{Gearing, Link};
 use self::nodes::{End, Node, Nodes};
 use self::pairs::Pairs;
 use self::phase::Phase;
 use crate::physics::body::Bodies;
 use crate::physics::collision::{BroadPhase, Filter, Manifold, PairTest};
-use crate::physics::constraint::{Joint, Joints, MouseJoint};
+use crate::physics::constraint::{Joint, JointLayout, Joints, MouseJoint};
 use crate::physics::island::Plan;
 use crate::physics::math::{DSpatial, Spatial};
 use crate::physics::settings::Settings;
@@ -107,12 +107,15 @@ pub(crate) struct ManifoldForces {
     pub normal: [f32; 4],
     pub friction: Vec3A,
     pub torque: Vec3A,
+    /// Of friction, which has changed if the pair began or ceased to slip.
+    pub coefficient: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Whole {
     nodes: Nodes,
     links: Vec<Link>,
+    gearings: Vec<Gearing>,
     pairs: Pairs,
     newton: Newton,
     /// Seconds since the start of the step.
@@ -147,7 +150,7 @@ impl Whole {
                 self.resolve_impacts(around)?;
             }
             let (substep, planned) = self.kick_and_drift(step - self.time, around)?;
-            self.advance(substep)?;
+            self.advance(substep, around)?;
             self.kick(substep, planned, around)?;
             self.substeps += 1;
         }
@@ -223,11 +226,11 @@ impl Whole {
     fn stand_still(&mut self, around: &Surroundings) -> Result<(), Stop> {
         self.nodes.all.iter_mut().for_each(|node| node.drifted = node.velocity);
         self.pairs.test(&self.nodes, around, &mut self.newton.meter)?;
-        self.advance(0.0)
+        self.advance(0.0, around)
     }
 
     /// Makes the finish of the drift the new start.
-    fn advance(&mut self, substep: f64) -> Result<(), Stop> {
+    fn advance(&mut self, substep: f64, around: &Surroundings) -> Result<(), Stop> {
         self.time += substep;
         let has_moved = |node: &Node| {
             let shift = node.places[1].center.distance(node.places[0].center);
@@ -237,6 +240,7 @@ impl Whole {
             self.newton.invalidate();
         }
         self.pairs.advance(&self.nodes);
+        self.gearings.iter_mut().for_each(|gearing| gearing.advance(substep, &self.links, &self.nodes, around));
         for node in &mut self.nodes.all {
             (node.places[0], node.velocity) = (node.places[1], node.drifted);
         }
@@ -247,10 +251,16 @@ impl Whole {
     fn load(&mut self, job: &Job, around: &Surroundings) {
         self.nodes.load(&job.bodies, around);
         self.links.clear();
+        self.gearings.clear();
         for &body in &job.bodies {
             for &id in around.joints.of_body(body) {
-                let ends = around.joints.edges[id as usize].bodies;
-                if body == ends[usize::from(around.bodies.is_dynamic(ends[1]))] {
+                let edge = around.joints.edges[id as usize];
+                if body != edge.bodies[usize::from(around.bodies.is_dynamic(edge.bodies[1]))] {
+                    continue;
+                }
+                if edge.layout == JointLayout::Transmission {
+                    self.gearings.extend(Gearing::new(id, &mut self.links, &mut self.nodes, around));
+                } else {
                     self.links.push(Link::new(id, &mut self.nodes, around));
                 }
             }
@@ -280,6 +290,9 @@ impl Whole {
         self.pairs.store(&self.nodes, around, &mut job.forces);
         job.joints.clear();
         let peaks = |link: &Link| [if link.is_broken { f32::INFINITY } else { 0.0 }; 2];
-        job.joints.extend(self.links.iter().map(|link| (link.id, Joint { peaks: peaks(link), ..link.smoothed })));
+        job.joints.extend(
+            self.links.iter().filter_map(|link| Some((link.id?, Joint { peaks: peaks(link), ..link.smoothed }))),
+        );
+        job.joints.extend(self.gearings.iter().map(|gearing| gearing.stored(around)));
     }
 }

@@ -9,7 +9,7 @@ use glam::{DMat3, DQuat, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::Surroundings;
-use crate::physics::body::Frame;
+use crate::physics::body::{Frame, Locks};
 use crate::physics::constraint::{MouseSpring, WORLD};
 use crate::physics::dynamics::{InverseMass, rotate_freely};
 use crate::physics::math::{Aabb, DSpatial, Spatial, precise_rotation_by, rotation_vector};
@@ -51,6 +51,7 @@ pub(super) struct Node {
     pub axes: DQuat,
     /// Whether it collides as a sphere, so that its turning moves no contact.
     pub is_round: bool,
+    pub locks: Locks,
     /// The box in which all its pairs are known.
     pub searched: Aabb,
     /// How stiffly the forces on it turn it back, in N·m/rad: see `substeps`.
@@ -106,7 +107,7 @@ impl Node {
     /// Sets its place at the finish, after `time` at this velocity.
     pub fn drift(&mut self, velocity: DSpatial, time: f64) {
         let Place { center, rotation } = self.places[0];
-        let (rotation, angular) = if self.inverse_mass > 0.0 {
+        let (rotation, angular) = if self.inverse_mass > 0.0 && self.locks.turns() < 2 {
             let principal = rotation * self.axes;
             let (turn, spin) = rotate_freely(self.moments, principal.conjugate() * velocity.angular, time);
             let principal = (principal * turn).normalize();
@@ -126,6 +127,8 @@ pub(super) struct Nodes {
     pub all: Vec<Node>,
     pub members: usize,
     pub origin: DVec3,
+    /// The world's node, if any member has locks.
+    pub ground: Option<usize>,
     by_body: FxHashMap<u32, usize>,
 }
 
@@ -140,12 +143,13 @@ impl Nodes {
             let node = self.add(index, body.velocity, 0.0, around);
             node.inverse_mass = f64::from(body.mass).recip();
             node.axes = body.axes.as_dquat().normalize();
-            node.moments = body.moments.as_dvec3();
+            (node.moments, node.locks) = (body.moments.as_dvec3(), body.traits().locks);
             if !around.settings.rotation {
                 node.moments = DVec3::splat(UNTURNABLE * node.moments.max_element());
                 node.velocity.angular = DVec3::ZERO;
             }
         }
+        self.ground = self.all.iter().any(|node| node.locks != Locks::NONE).then(|| self.of(WORLD, 0.0, around));
     }
 
     fn add(&mut self, body: u32, velocity: Spatial, time: f64, around: &Surroundings) -> &mut Node {
@@ -153,7 +157,8 @@ impl Nodes {
         if body != WORLD {
             let (state, frame) = around.bodies.get(body);
             node.frame = *frame;
-            node.is_round = matches!(state.collider, Shape::Sphere { .. });
+            node.is_round =
+                matches!(state.collider, Shape::Sphere { .. }) && state.collider_center == glam::Vec3A::ZERO;
             node.places[0] =
                 Place { center: frame.center - self.origin, rotation: frame.rotation.as_dquat().normalize() };
         }
@@ -204,7 +209,7 @@ impl Nodes {
         let [linear, angular] =
             [body.linear_damping, body.angular_damping].map(|rate| (-f64::from(rate) * duration).exp());
         let mut velocity = DSpatial {
-            linear: node.velocity.linear * linear + around.settings.gravity.as_dvec3() * duration,
+            linear: node.velocity.linear * linear + body.gravity(around.settings).as_dvec3() * duration,
             angular: node.velocity.angular * angular,
         };
         if let Some(joint) = around.mouse_joint.filter(|joint| joint.body == node.body) {

@@ -13,7 +13,7 @@ use super::phase::{Phase, Solve};
 use super::point::{Point, Touch, hand_over};
 use super::{ManifoldForces, Surroundings};
 use crate::physics::collision::{AxisHint, SAME_CONTACT, TestOutput};
-use crate::physics::constraint::{share_friction, twisting_torque};
+use crate::physics::constraint::{Stiction, share_friction, surface_slip, twisting_torque};
 use crate::physics::island::ConstraintRef;
 use crate::physics::math::{DSpatial, Transform};
 use crate::physics::solver::newton::{Bounds, Meter, Newton, OutOfWork, Term};
@@ -43,6 +43,8 @@ pub(super) struct Pair {
     pub has_outsider: bool,
     /// Whether its points have terms in the present solve. Those of a pair that is not about to touch have none.
     pub is_posed: bool,
+    /// The coefficient that it last had, if any.
+    friction: Option<f32>,
     axis: AxisHint,
     /// The contacts at the start of the substep, and at its finish if those are different ones.
     pub start: Test,
@@ -134,6 +136,7 @@ impl Pairs {
             self.add(ends, nodes);
             let pair = self.all.last_mut().expect("it has just been added");
             (pair.start, pair.stored) = (start, first_stored..first_stored + run.len());
+            pair.friction = Some(around.manifolds[run[0].1 as usize].parameters.friction);
             first_stored += run.len();
         }
         self.stored = stored;
@@ -150,6 +153,7 @@ impl Pairs {
                 slop: first.frame.slop().min(second.frame.slop()).into(),
                 has_outsider: [first, second].iter().any(|node| node.frame.is_dynamic() && node.inverse_mass == 0.0),
                 is_posed: false,
+                friction: None,
                 axis: AxisHint::default(),
                 start: Test { view: Self::UNTESTED, ..Test::default() },
                 finish: None,
@@ -211,6 +215,21 @@ impl Pairs {
     /// Each point, with its pair.
     pub fn iter(&self) -> impl Iterator<Item = (&Pair, &Point)> {
         self.all.iter().flat_map(|pair| self.points[pair.start.points.clone()].iter().map(move |point| (pair, point)))
+    }
+
+    /// Gives the points the slip and the coefficient of surfaces that move or stick.
+    pub fn review_surfaces(&mut self, nodes: &Nodes, around: &Surroundings) {
+        for pair in self.all.iter_mut().filter(|_| !around.bodies.surfaced.is_empty()) {
+            let (ends, points) = (nodes.pair(pair.nodes), &mut self.points[pair.start.points.clone()]);
+            let slip = surface_slip(around.bodies, ends.map(|node| node.body)).as_dvec3();
+            points.iter_mut().for_each(|point| point.surface_slip = slip);
+            if let Some(stiction) = Stiction::of(ends.map(|node| around.bodies.get(node.body).0)) {
+                let friction =
+                    stiction.coefficient(pair.friction.unwrap_or(0.0), points.iter().map(|point| point.grip(ends)));
+                points.iter_mut().for_each(|point| point.parameters.friction = friction);
+                pair.friction = Some(friction);
+            }
+        }
     }
 
     /// Appends the terms of every point. With `all_strike`, every new touch is an impact, as one that can bounce is.
@@ -338,6 +357,7 @@ impl Pairs {
                     id,
                     normal: std::array::from_fn(|index| points.get(index).map_or(0.0, |point| point.smoothed.0 as f32)),
                     friction: total.linear(),
+                    coefficient: pair.friction.unwrap_or(manifold.parameters.friction),
                     torque: total.angular() + twisting_torque(points[0].start.normal.as_vec3a(), parts),
                 });
             }

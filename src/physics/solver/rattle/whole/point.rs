@@ -34,6 +34,8 @@ pub(super) struct Point {
     radius: f64,
     pub is_flat: bool,
     pub parameters: ContactParameters,
+    /// What moving surfaces add to its slip.
+    pub surface_slip: DVec3,
     /// Where it is at the start of the substep.
     pub start: Touch,
     pub normal_force: f64,
@@ -57,6 +59,7 @@ impl Point {
                 radius: manifold.normal.radius.into(),
                 is_flat: manifold.is_flat,
                 parameters: manifold.parameters,
+                surface_slip: DVec3::ZERO,
                 start: Touch::default(),
                 normal_force: 0.0,
                 friction: DSpatial::ZERO,
@@ -107,6 +110,13 @@ impl Point {
         self.start.normal.dot(first - second)
     }
 
+    /// Its normal force, its friction, and how fast it slips.
+    pub fn grip(&self, ends: [&Node; 2]) -> [f32; 3] {
+        let [first, second] = ends.map(|node| node.velocity.at(self.start.position - node.places[0].center));
+        let slip = (second - first + self.surface_slip).reject_from(self.start.normal);
+        [self.normal_force, self.friction.linear.length(), slip.length()].map(|value| value as f32)
+    }
+
     /// How far its gap is likely to close in `time`, if the bodies keep their last accelerations.
     pub fn closing(&self, ends: [&Node; 2], time: f64) -> f64 {
         let [first, second] =
@@ -154,6 +164,7 @@ impl Point {
                     pressed_by: Some((self.term, factor.into())),
                     multiplier,
                     heading: multiplier / size,
+                    rate: wrench.linear.dot(self.surface_slip),
                     ..solve.term(wrench, lever, ends, load)
                 });
             }
@@ -184,7 +195,7 @@ impl Point {
         let is_slow = ends.iter().all(|node| node.drifted.angular.length() * substep < MAX_FOLLOWED_TURN);
         let is_loaded = terms[self.term].impulse + terms[self.term].multiplier > 0.0;
         if is_slow && is_loaded && self.parameters.friction > 0.0 {
-            let slip = self.slip(finish, ends) / substep;
+            let slip = self.slip(finish, ends) / substep + self.surface_slip;
             for term in &mut terms[self.friction_terms()[0].clone()] {
                 // While it slides, only the heading of its slip matters.
                 let moved = aim(term, 0.0, slip.dot(term.wrench.linear));

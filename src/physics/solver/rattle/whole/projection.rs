@@ -51,6 +51,6 @@ impl Whole {
             node.drifted = DSpatial { angular: node.turn() * node.velocity.angular, ..node.velocity };
         }
         self.pairs.test(&self.nodes, around, &mut self.newton.meter)?;
-        self.advance(0.0)
+        self.advance(0.0, around)
     }
 }

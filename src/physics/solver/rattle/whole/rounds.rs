@@ -2,6 +2,7 @@
 
 use glam::DMat3;
 
+use super::links::add_locks;
 use super::phase::{Phase, Solve};
 use super::substeps::unresolved_share;
 use super::{Stop, Surroundings, Whole};
@@ -84,12 +85,14 @@ impl Whole {
             least_speed,
             is_thrifty: self.is_thrifty(),
         };
-        let Self { nodes, newton, links, pairs, .. } = self;
-        newton.terms.clear();
-        newton.edges.clear();
+        let Self { nodes, newton, links, gearings, pairs, .. } = self;
+        newton.clear_terms();
+        add_locks(&solve, nodes, newton);
+        gearings.iter_mut().for_each(|gearing| gearing.add_term(&solve, links, nodes, newton));
         links.iter_mut().filter(|link| !link.is_broken).for_each(|link| link.add_terms(&solve, nodes, newton));
         // Every touch is an impact of its own while work is ample, and whenever a joint must be weighed against one.
         let all_strike = looseness == 1.0 || links.iter().any(|link| link.can_break() && !link.is_broken);
+        pairs.review_surfaces(nodes, around);
         pairs.add_terms(&solve, all_strike, nodes, newton);
         newton.meter.spent += (2 * newton.terms.len() + 8 * nodes.members) as u64;
     }
@@ -120,7 +123,7 @@ impl Whole {
         }
         self.drift_nodes(substep);
         self.pairs.all.iter_mut().for_each(|pair| pair.finish = None);
-        let mut expected = self.aim(substep);
+        let mut expected = self.aim(substep, around);
         let mut misses = [f64::INFINITY; 2];
         for round in 0..MAX_ROUNDS {
             let enough = self.tolerance.max(ROUGH_SHARE * expected);
@@ -129,7 +132,7 @@ impl Whole {
             let holds = error <= self.tolerance;
             self.check_finite()?;
             self.drift(substep, around)?;
-            misses = [misses[1], self.aim(substep)];
+            misses = [misses[1], self.aim(substep, around)];
             expected = if misses[1].is_finite() { misses[1] } else { expected };
             let is_stalled = misses[1] > PROGRESS * misses[0] && misses[1].is_finite();
             // The aims must move while the rows are still giving way, as they do to a strong motor.
@@ -163,12 +166,14 @@ impl Whole {
         Ok(self.pairs.test(&self.nodes, around, &mut self.newton.meter)?)
     }
 
-    fn aim(&mut self, substep: f64) -> f64 {
+    fn aim(&mut self, substep: f64, around: &Surroundings) -> f64 {
         let least_speed = self.least_speed();
         let terms = &mut self.newton.terms;
         let links = self.links.iter().filter(|link| !link.is_broken);
         let miss = links.map(|link| link.aim(substep, least_speed, &self.nodes, terms)).fold(0.0, f64::max);
-        miss.max(self.pairs.aim(substep, &self.nodes, terms))
+        let gearings =
+            self.gearings.iter().map(|it| it.aim([substep, least_speed], (&self.links, &self.nodes), around, terms));
+        gearings.fold(miss, f64::max).max(self.pairs.aim(substep, &self.nodes, terms))
     }
 
     /// Breaks the joint that the solved impulses overload most, if they took `time`. The solve must then be done again,
@@ -190,12 +195,14 @@ impl Whole {
         let weight = (2.0 * duration * around.settings.rate * f64::from(around.settings.effective_substeps())).min(1.0);
         let links = self.links.iter_mut().filter(|link| !link.is_broken);
         links.for_each(|link| link.keep_forces(&self.newton.terms, duration, weight as f32));
+        self.gearings.iter_mut().for_each(|it| it.keep_force(&self.newton.terms, duration, weight, &mut self.links));
         self.pairs.keep_forces(&self.newton.terms, duration, weight);
     }
 
     /// Near a singular pose the rounds cannot take back a wrong warm start, which would then do work.
     pub(super) fn forget_forces(&mut self) {
         self.links.iter_mut().for_each(|link| link.joint.scale_forces(0.0));
+        self.gearings.iter_mut().for_each(|gearing| gearing.force = 0.0);
         self.pairs.points.iter_mut().for_each(|point| (point.normal_force, point.friction) = Default::default());
     }
 

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::ContactBundle;
 use crate::physics::collision::{Manifold, UNUSED_SEPARATION};
-use crate::physics::constraint::{MAX_PUSH_SPEED, Softness};
+use crate::physics::constraint::{MAX_PUSH_SPEED, Softness, surface_slip};
 use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideSymmetric, WideVec3, gather, inverse_or_zero, splat};
 use crate::physics::solver::batch::Constraints;
 use crate::physics::solver::wide::bodies::{BundleSlots, Corrections, WideBody, WideSpatial};
@@ -54,7 +54,15 @@ impl<S: Simd> ContactBundle<S> {
 
         let (WideVec3 { x: friction, y: restitution, z: rolling_lever }, _) =
             gather!(simd, |lane| manifolds[lane].parameters);
-        self.friction.prepare(friction, rolling_lever);
+        let mut carried = None;
+        if !context.problem.bodies.surfaced.is_empty() {
+            let mut slips = [[0.0; 4]; MAX_LANES];
+            for (slip, entry) in slips.iter_mut().zip(entries) {
+                *slip = surface_slip(context.problem.bodies, entry.bodies).extend(0.0).to_array();
+            }
+            carried = Some(gather!(simd, |lane| slips[lane]).0);
+        }
+        self.friction.prepare(friction, rolling_lever, carried);
         self.friction.weigh(&self.bodies, self.basis(), &self.points[..self.count], context.friction_gain());
 
         let scale = splat(simd, context.warm_time);

@@ -1,10 +1,13 @@
 //! A joint as terms: one for each locked axis, and then one for each spring, motor and limit.
 
+mod gearing;
 mod terms;
 
 use arrayvec::ArrayVec;
 use glam::{DQuat, DVec3};
 
+pub(super) use self::gearing::Gearing;
+pub(super) use self::terms::add_locks;
 use super::Surroundings;
 use super::nodes::{End, Nodes};
 use super::phase::{Solve, aim};
@@ -37,7 +40,8 @@ struct DriveRow {
 }
 
 pub(super) struct Link {
-    pub id: u32,
+    /// A gauge has none.
+    pub id: Option<u32>,
     pub joint: Joint,
     /// The joint with its forces smoothed.
     pub smoothed: Joint,
@@ -60,9 +64,20 @@ impl Link {
         let edge = around.joints.edges[id as usize];
         let mut joint = around.joints.states[id as usize];
         joint.restart_step();
-        let ends = edge.bodies.map(|body| nodes.of(body, 0.0, around));
+        Self::of(Some(id), joint, edge.bodies, edge.layout.axes(), nodes, around)
+    }
+
+    fn of(
+        id: Option<u32>,
+        joint: Joint,
+        bodies: [u32; 2],
+        axes: Axes,
+        nodes: &mut Nodes,
+        around: &Surroundings,
+    ) -> Self {
+        let ends = bodies.map(|body| nodes.of(body, 0.0, around));
         let anchors = [0, 1].map(|side| {
-            let in_world = edge.bodies[side] == WORLD;
+            let in_world = bodies[side] == WORLD;
             let arm = if in_world { joint.world_anchor - nodes.origin } else { joint.anchors[side].arm.as_dvec3() };
             (arm, joint.rotations[side].as_dquat().normalize())
         });
@@ -74,7 +89,7 @@ impl Link {
             nodes: ends,
             is_broken: false,
             is_warm: false,
-            axes: edge.layout.axes(),
+            axes,
             anchors,
             reach: moving().map(|(node, (arm, _))| arm.length() + node.radius()).fold(0.0, f64::max),
             slop: moving().map(|(node, _)| node.frame.slop()).fold(f32::MAX, f32::min).into(),

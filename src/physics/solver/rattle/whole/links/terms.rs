@@ -10,8 +10,8 @@ use glam::DVec3;
 use super::{Link, SLOP_SHARE};
 use crate::physics::constraint::{Drive, DrivePart};
 use crate::physics::math::{DSpatial, Scalar};
-use crate::physics::solver::newton::{Bounds, Inertia, Term};
-use crate::physics::solver::rattle::whole::nodes::Node;
+use crate::physics::solver::newton::{Bounds, Inertia, Newton, Term};
+use crate::physics::solver::rattle::whole::nodes::{Node, Nodes};
 use crate::physics::solver::rattle::whole::phase::{IMPACT_TIME, Phase, Solve};
 use crate::physics::solver::rattle::whole::substeps::unresolved_share;
 
@@ -19,7 +19,21 @@ use crate::physics::solver::rattle::whole::substeps::unresolved_share;
 const MOTOR_SHARE: f64 = 0.01;
 /// The same for a lock's first stiffness: a hundred times the island's mass. A stiffer one would feel the rounding of
 /// its bodies' places as it passes a singular pose, and brake there.
-const LOCK_SHARE: f64 = 1e-4;
+pub(super) const LOCK_SHARE: f64 = 1e-4;
+
+/// Appends an edge to the ground for each member that has locked axes.
+pub(in super::super) fn add_locks(solve: &Solve, nodes: &Nodes, newton: &mut Newton) {
+    let Some(ground) = nodes.ground else { return };
+    for (index, node) in nodes.members().iter().enumerate() {
+        newton.terms.extend(node.locks.axes().map(|axis| {
+            let wrench = DSpatial::from_array(std::array::from_fn(|other| f64::from(other == axis)));
+            let lever = if axis < 3 { 1.0 } else { node.radius() };
+            let stiffness = LOCK_SHARE * solve.max_stiffness * lever * lever;
+            Term { wrench, lever, bounds: Bounds::Free, stiffness, is_rigid: true, ..Term::default() }
+        }));
+        newton.close_edge([ground, index], DVec3::ZERO);
+    }
+}
 
 impl Link {
     /// A lock is warm started only within a step, so that no stress can wind up in a redundant joint.

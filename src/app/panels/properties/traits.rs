@@ -1,0 +1,84 @@
+//! What few bodies need: layers, surfaces that move or stick, balance, locks and thrust.
+
+use egui::{Button, Ui, vec2};
+use glam::Vec3;
+
+use crate::app::panels::choices;
+use crate::app::panels::form::{self, Unit, optional, optional_number};
+use crate::app::panels::widgets::{Tip, menu, segments, switch};
+use crate::physics::{BodyDef, Choice, Lock};
+use crate::scene::{Key, SceneBody};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Touch,
+    Grip,
+    Balance,
+    Thrust,
+}
+
+pub fn show(ui: &mut Ui, SceneBody { def, thrust_key, .. }: &mut SceneBody) {
+    let id = ui.make_persistent_id("traits");
+    let mut page = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let pages = [
+        (Page::Touch, "Touch", "What it passes through"),
+        (Page::Grip, "Grip", "A surface that moves, or that holds more at rest"),
+        (Page::Balance, "Weight", "Its centre of mass, its gravity, and the ways in which it cannot move"),
+        (Page::Thrust, "Thrust", "A force that turns with it, as a rocket's does"),
+    ];
+    segments(ui, &mut page, &pages);
+    ui.data_mut(|data| data.insert_temp(id, page));
+    match page {
+        Page::Touch => touch(ui, def),
+        Page::Grip => {
+            let tip = "Friction acts as if its surface moved at this velocity, along its own X, Y and Z";
+            form::vector(ui, "Conveyor", Unit::SPEED, tip, &mut def.surface_velocity);
+            let (tip, least) = ("The coefficient of friction until a contact slips", def.friction);
+            let unit = Unit::RATIO.from(least.into());
+            optional_number(ui, ["Static friction", "At rest"], unit, tip, &mut def.static_friction, least + 0.2);
+        }
+        Page::Balance => balance(ui, def),
+        Page::Thrust => {
+            let tip = "A force through its centre of mass, along its own X, Y and Z";
+            form::vector(ui, "Thrust", Unit::signed("N", 1.0), tip, &mut def.thrust);
+            let tip = "The thrust is on only while this key is held";
+            optional(ui, "By a key", tip, thrust_key, Key::Up, |ui, key| {
+                form::line(ui, "Key", "", tip, |ui| menu(ui, "key", tip, key, &choices::of()));
+            });
+        }
+    }
+}
+
+fn touch(ui: &mut Ui, def: &mut BodyDef) {
+    form::text(ui, "Layer", "A name that other bodies can ignore it by", 1, &mut def.layer);
+    let before = def.ignores.join(", ");
+    let mut names = before.clone();
+    form::text(ui, "Ignores", "The layers that it passes through, with commas between them", 1, &mut names);
+    if names != before {
+        def.ignores = names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+    }
+    switch(ui, "Sensor", "It pushes nothing, and only tells a program what is in it", &mut def.sensor);
+}
+
+fn balance(ui: &mut Ui, def: &mut BodyDef) {
+    let tip = "How many times the world's gravity it feels";
+    form::number(ui, "Gravity", Unit::signed("×", 0.01), tip, &mut def.gravity_scale);
+    let mut center = def.center_of_mass.unwrap_or_else(|| def.shape.mass_properties().center.into());
+    let before: Vec3 = center;
+    form::vector(ui, "Centre", Unit::METRES, "Its centre of mass, along its own X, Y and Z", &mut center);
+    def.center_of_mass = if center == before { def.center_of_mass } else { Some(center) };
+    for (label, way, locks) in [("Lock move", "along", &Lock::NAMED[..3]), ("Lock turn", "about", &Lock::NAMED[3..])] {
+        form::line(ui, label, "", &format!("The world's axes {way} which it cannot move"), |ui| {
+            let size = vec2(((ui.available_width() - 6.0) / 3.0).floor(), 22.0);
+            for (&(_, lock), axis) in locks.iter().zip(["X", "Y", "Z"]) {
+                let is_on = def.lock.contains(&lock);
+                let tip = format!("Stops it from moving {way} the world's {axis}");
+                if ui.add_sized(size, Button::new(axis).selected(is_on)).tip(&tip).clicked() {
+                    def.lock.retain(|other| *other != lock);
+                    def.lock.extend((!is_on).then_some(lock));
+                }
+            }
+        });
+    }
+}
