@@ -7,7 +7,7 @@
 
 use glam::{Mat3A, Vec3A};
 
-use crate::physics::body::{Body, Frame};
+use crate::physics::body::{Body, Frame, Locks};
 use crate::physics::math::Spatial;
 use crate::physics::settings::Settings;
 
@@ -30,11 +30,13 @@ impl InverseMass {
     #[inline]
     pub fn of((body, frame): (&Body, &Frame), settings: &Settings, least_moment: f32) -> Self {
         let angular = if settings.rotation { body.inverse_inertia(frame, least_moment) } else { Mat3A::ZERO };
-        let linear = Vec3A::splat(frame.inverse_mass);
-        if body.is_ordinary() {
-            return Self { linear, angular };
-        }
-        let locks = body.traits().locks;
+        let free = Self { linear: Vec3A::splat(frame.inverse_mass), angular };
+        if body.is_ordinary() { free } else { free.locked(body.traits().locks) }
+    }
+
+    #[cold]
+    fn locked(self, locks: Locks) -> Self {
+        let Self { linear, angular } = self;
         let angular = locks.constrained(angular) * (1.0 - LOCKED_GIVE) + angular * LOCKED_GIVE;
         Self { linear: linear * locks.freedom().linear().max(Vec3A::splat(LOCKED_GIVE)), angular }
     }

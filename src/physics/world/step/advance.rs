@@ -62,6 +62,7 @@ fn share<'a>(awake: &'a [u32], plan: &'a Plan, task: usize) -> impl Iterator<Ite
 }
 
 /// Where a body has got to and its velocity, without what its locks forbid.
+#[cold]
 fn held(body: &Body, frame: &Frame, (center, rotation, velocity): (DVec3, Quat, Spatial)) -> (DVec3, Quat, Spatial) {
     let locks = body.traits().locks;
     let turn =
@@ -185,7 +186,10 @@ impl<'m> Mover<'m> {
         if !frame.is_dynamic() {
             return Trajectory::steady(index, (body, frame), self.time_step);
         }
-        let ([mut velocity, mut displacement], is_whole) = (motion.0.map(|motion| body.unlocked(motion)), motion.1);
+        let ([mut velocity, mut displacement], is_whole) = motion;
+        if !body.is_ordinary() {
+            (velocity, displacement) = (body.unlocked(velocity), body.unlocked(displacement));
+        }
         if self.settings.ccd == Ccd::Clamp {
             let limit = frame.speed_limit(self.settings);
             (velocity, displacement) = (velocity.slowed_to(limit), displacement.slowed_to(limit * self.time_step));
