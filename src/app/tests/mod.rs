@@ -10,7 +10,6 @@ mod hands;
 mod keys;
 mod lab;
 mod machines;
-mod machines;
 mod matter;
 mod matter_edits;
 mod pixels;
@@ -18,6 +17,7 @@ mod routing;
 mod scenes;
 mod slow_steps;
 mod study;
+mod transmissions;
 mod user;
 
 use std::fs;
