@@ -188,6 +188,8 @@ fn apply_own_changes(before: &SceneBody, after: &SceneBody, target: &mut SceneBo
         };
     }
     follow!(name, def.shape, def.velocity, def.angular_velocity);
+    follow!(def.layer, def.ignores, def.sensor, def.surface_velocity, def.static_friction);
+    follow!(def.center_of_mass, def.gravity_scale, def.lock, def.thrust, thrust_key);
 }
 
 /// Drops the saved state of matter whose points have changed, and scales the pins of cloth with it. Frozen matter

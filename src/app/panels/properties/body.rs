@@ -38,6 +38,9 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
         mixed_number(ui, "Friction", Unit::RATIO, FRICTION_TIP, &mut shared.friction);
         let tip = "Restitution: the share of its speed that a bounce gives back, from 0 to 1";
         mixed_number(ui, "Bounce", Unit::SHARE, tip, &mut shared.restitution);
+        let tip = "Rolling resistance: the torque against rolling, over the load and the radius";
+        mixed_number(ui, "Rolling", Unit::RATIO, tip, &mut shared.rolling_resistance);
+        mixed_switch(ui, "Collides", "Whether it touches other things", &mut shared.collidable);
     });
     folds.show(ui, Fold::Look, "Look", |ui| {
         form::mixed_color(ui, &mut shared.color);
@@ -52,9 +55,6 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
         }
         mixed_number(ui, "Damping", Unit::RATE, "The rate at which its velocity decays", &mut shared.linear_damping);
         mixed_number(ui, "Spin decay", Unit::RATE, "The rate at which its spin decays", &mut shared.angular_damping);
-        let tip = "Rolling resistance: the torque against rolling, over the load and the radius";
-        mixed_number(ui, "Rolling", Unit::RATIO, tip, &mut shared.rolling_resistance);
-        mixed_switch(ui, "Collides", "Whether it touches other things", &mut shared.collidable);
     });
     if let Some((body, _)) = own {
         folds.show(ui, Fold::Advanced, "Special", |ui| traits::show(ui, body));
