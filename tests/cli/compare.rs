@@ -71,7 +71,7 @@ fn a_bad_call_lists_what_is_valid_and_writes_nothing() {
     for (arguments, cause) in [
         ("--solvers impulse,pgs", "auto, soft-step, impulse, lcp"),
         ("--solvers impulse,", "auto, soft-step, impulse, lcp"),
-        ("--vary iteration=4,8", "gravity, rate, solver, iterations"),
+        ("--vary iteration=4,8", "gravity, gravitation, rate, solver, iterations"),
         ("--vary iterations=4,0", "--vary iterations=0: `iterations` must be between"),
         ("--vary iterations", "KEY=A,B"),
         ("--vary iterations=4 --equal-cost", "cannot be used with"),

@@ -7,6 +7,7 @@ mod axis;
 mod def;
 mod drive;
 mod kinds;
+mod meshing;
 mod rows;
 mod state;
 mod store;

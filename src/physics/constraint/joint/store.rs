@@ -4,7 +4,7 @@ use super::axis::JointFrames;
 use super::def::{JointDef, JointKind};
 use super::kinds::JointLayout;
 use super::state::Joint;
-use super::transmission::{Transmission, rope_length};
+use super::transmission::Transmission;
 use crate::physics::body::Bodies;
 use crate::physics::error::Error;
 use crate::physics::math::{Scalar, Spatial};
@@ -171,7 +171,7 @@ impl Joints {
 
     pub fn coordinate(&self, index: u32, bodies: &Bodies) -> f32 {
         if self.defs[index as usize].kind == JointKind::Pulley {
-            return rope_length(index, self, bodies) as f32;
+            return self.rope_length(index, bodies) as f32;
         }
         let axis = JointLayout::of_kind(self.defs[index as usize].kind).axes().free().first();
         axis.map_or(0.0, |&axis| self.frames(index, bodies).evaluate(axis).value)

@@ -27,6 +27,16 @@ const RATTLE_FRICTION_GAIN: f32 = 0.7;
 /// There contacts take this damping ratio, which spreads a blow over more kicks, and friction takes its full correction.
 const POURED_DAMPING_RATIO: f32 = 3.0;
 
+/// `Solve` has soft constraints, and `Relax` rigid ones. `first` marks the first pass of its kind since the bodies moved.
+#[derive(Clone, Copy)]
+pub(crate) enum Pass {
+    Prepare,
+    Solve { first: bool },
+    Relax { first: bool, last: bool },
+    Bounce,
+    Store,
+}
+
 pub(super) struct Context<'a> {
     pub problem: &'a Problem<'a>,
     pub bodies: &'a [BodyData],

@@ -17,8 +17,8 @@ mod sweep;
 use fearless_simd::{Level, Simd};
 
 pub(super) use self::bodies::BodyData;
+pub(super) use self::context::Pass;
 use self::singles::Singles;
-pub(super) use self::sweep::Pass;
 use self::sweep::{Bundles, Prepared};
 use super::batch::{Batch, BatchSolver, Motions, make_room};
 use crate::physics::dynamics::{Top, integrate_positions};

@@ -1,7 +1,6 @@
 //! What a pass solves one at a time, because it fits no bundle: gears, pulleys and locked axes.
 
-use super::context::Context;
-use super::sweep::Pass;
+use super::context::{Context, Pass};
 use crate::physics::body::Locks;
 use crate::physics::constraint::Softness;
 use crate::physics::island::BatchPlan;

@@ -14,7 +14,7 @@ use fearless_simd::prelude::*;
 use super::Lanes;
 use super::bodies::{BodyData, BundleSlots, Corrections, WideBody, WidePair};
 use super::contact::ContactBundle;
-use super::context::Context;
+use super::context::{Context, Pass};
 use super::joint::JointBundle;
 use super::singles::Singles;
 use crate::physics::collision::Manifold;
@@ -28,16 +28,6 @@ use crate::physics::solver::batch::{Batch, Constraints, Motions, Residual};
 
 /// A task of this many constraints takes a few microseconds, which is long against handing it to a thread.
 const CONSTRAINTS_PER_TASK: usize = 64;
-
-/// `Solve` has soft constraints, and `Relax` rigid ones. `first` marks the first pass of its kind since the bodies moved.
-#[derive(Clone, Copy)]
-pub(crate) enum Pass {
-    Prepare,
-    Solve { first: bool },
-    Relax { first: bool, last: bool },
-    Bounce,
-    Store,
-}
 
 /// The memory for a batch's bundles, in the order of its groups.
 pub(super) struct Bundles<S: Simd> {
