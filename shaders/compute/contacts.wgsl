@@ -5,6 +5,7 @@ struct Probe {
     searched_at: vec3f,
     velocity: vec3f,
     spacing: f32,
+    layers: u32,
     // The seconds since the last search.
     since: f32,
     // If it has crossed a wall, it must go back to `put_back`.
@@ -81,8 +82,15 @@ fn keep(near: Nearest, owner: u32, arm: vec3f, velocity: vec3f, inverse_mass: f3
     probe.count = min(count + 1u, MAX_CONTACTS);
 }
 
+fn surface_slip(body: u32, normal: vec3f) -> vec3f {
+    return bodies[body].surface_velocity - normal * dot(normal, bodies[body].surface_velocity);
+}
+
 fn meet_body(index: u32) {
     let body = &bodies[index];
+    if (body.passing & probe.layers) != 0u {
+        return;
+    }
     let center = body.center;
     let rotation = body.rotation;
     let motion = body.motion;
@@ -101,14 +109,18 @@ fn meet_body(index: u32) {
             let arm = probe.position - near.normal * near.distance - center;
             let lever = cross(arm, near.normal);
             let inverse_mass = body.inverse_mass + dot(lever, body.inverse_tensor * lever);
-            keep(near, index, arm, at(motion, arm), inverse_mass, body.friction);
+            keep(near, index, arm, at(motion, arm) + surface_slip(index, near.normal), inverse_mass, body.friction);
         }
     }
 }
 
-// A triangle is one word: its corners and its friction. A point is two: its start with its carrier, and its velocity.
+// A triangle is one word: its corners and its friction. A point is two: its start with its carrier, and its velocity
+// with the bits of the liquids that pass through.
 fn meet_triangle(place: u32) {
     let corners = step.places.points + 2u * geometry[place].xyz;
+    if (geometry[corners.x + 1u].w & probe.layers) != 0u {
+        return;
+    }
     let velocities = mat3x3f(word(corners.x + 1u).xyz, word(corners.y + 1u).xyz, word(corners.z + 1u).xyz);
     let time = f32(tallied(CLOCK)) * step.params.substep;
     let points = mat3x3f(word(corners.x).xyz, word(corners.y).xyz, word(corners.z).xyz) + velocities * time;
@@ -140,10 +152,10 @@ fn meet_all() {
 // Leaves the particle's walls in `found`, and returns its position on the right side of them.
 fn probe_walls(particle: Particle) -> vec3f {
     let since = select(step.params.interval, 0.0, tallied(CLOCK) == 0u);
-    let spacing = phase_of(particle.phase).spacing;
+    let phase = phase_of(particle.phase);
     var position = particle.position;
     for (var turn = 0u; turn < MAX_RETURNS; turn++) {
-        probe = Probe(position, particle.searched_at, particle.velocity, spacing, since, false, vec3f(), 0u);
+        probe = Probe(position, particle.searched_at, particle.velocity, phase.spacing, phase.layers, since, false, vec3f(), 0u);
         meet_all();
         if !probe.has_crossed {
             break;

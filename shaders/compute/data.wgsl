@@ -94,6 +94,8 @@ struct Phase {
     wall_drag: f32,
     ripple_time: f32,
     bulk_viscosity: f32,
+    // Its own bit and, above sixteen, those of the liquids that pass through it.
+    layers: u32,
 }
 
 struct Zone {
@@ -126,6 +128,9 @@ struct Body {
     radius: f32,
     // At the last search.
     earlier_center: vec3f,
+    // The bits of the liquids that pass through it.
+    passing: u32,
+    surface_velocity: vec3f,
     earlier_rotation: vec4f,
     inverse_tensor: mat3x3f,
     // Its velocity in the last substep.
@@ -202,7 +207,7 @@ fn phase_of(index: u32) -> Phase {
     let a = word(first);
     let b = word(first + 1u);
     let c = word(first + 2u);
-    return Phase(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z);
+    return Phase(a.x, a.y, a.z, a.w, b.x, b.y, b.z, b.w, c.x, c.y, c.z, geometry[first + 2u].w);
 }
 
 fn zone_at(first: u32) -> Zone {

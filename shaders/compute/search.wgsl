@@ -139,13 +139,15 @@ fn move_to_cells(@builtin(global_invocation_id) id: vec3u) {
 // Here `pressures` has inverse radii in place of pressure terms.
 fn list_run(index: u32, own: Entry, keys: vec2u, found: u32) -> u32 {
     var count = found;
+    let strangers = phase_of(sorted[index].phase).layers >> 16u;
     let first = start_of(keys.x);
     let end = min(start_of(keys.y), first + MAX_ROW);
     for (var other = first; other < end; other++) {
         let place = pressures[other];
         let offset = (own.vector - place.vector) * (own.scalar + place.scalar);
         let is_near = dot(offset, offset) < 4.0 * LIST_RADIUS * LIST_RADIUS;
-        if is_near && other != index && count < step.places.most_neighbours {
+        let is_kept = is_near && other != index && count < step.places.most_neighbours;
+        if is_kept && (strangers == 0u || (phase_of(sorted[other].phase).layers & strangers) == 0u) {
             count++;
             lists[count * step.places.stride + index] = other;
         }

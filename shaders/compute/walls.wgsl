@@ -66,7 +66,8 @@ fn answer_bodies(@builtin(global_invocation_id) id: vec3u) {
         let gradient = body_gradient(id.x, rank, count);
         rate += dot(gradient.linear, body.change.linear) + dot(gradient.angular, body.change.angular);
         let of_triangle = contact.velocity + body.change.linear;
-        contact.velocity = select(of_triangle, at(body.motion, contact.arm), contact.owner < TRIANGLE_OWNER);
+        let of_body = at(body.motion, contact.arm) + surface_slip(body_of(*contact), contact.normal);
+        contact.velocity = select(of_triangle, of_body, contact.owner < TRIANGLE_OWNER);
     }
     if rate != 0.0 {
         particles[id.x].pressure_term += pressure_stiffness(particles[id.x]) * step.params.substep * rate;

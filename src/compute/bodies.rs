@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3, Vec3A, Vec4};
 
-use super::geometry::{Geometry, Span, floats};
+use super::geometry::{Geometry, Span, tagged};
 use crate::physics::constraint::Role;
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::plan::Plan;
@@ -28,7 +28,9 @@ pub(super) struct Body {
     rotation: Quat,
     collider_center: Vec3,
     radius: f32,
-    earlier_center: Vec4,
+    earlier_center: Vec3,
+    passing: u32,
+    surface_velocity: Vec4,
     earlier_rotation: Quat,
     inverse_tensor: [Vec4; 3],
     motion: Rows,
@@ -83,7 +85,9 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
             rotation: each.start.1,
             collider_center: body.collider_center.into(),
             radius: frame.radius,
-            earlier_center: collider.center.extend(0.0),
+            earlier_center: collider.center.into(),
+            passing: boundary.passing(index, plan),
+            surface_velocity: each.surface_velocity.extend(0.0),
             earlier_rotation: each.start.1,
             inverse_tensor: [tensor.x_axis, tensor.y_axis, tensor.z_axis].map(|column| column.extend(0.0)),
             motion: boundary.velocity(index).0,
@@ -180,9 +184,10 @@ pub(super) fn pack_rows(coupling: &Coupling, geometry: &mut Geometry) -> (Vec<Ro
 
 /// Returns the first word of the surfaces' points, and the tree of their triangles.
 pub(super) fn pack_surfaces(surfaces: &MovingSurfaces, geometry: &mut Geometry) -> (u32, Span) {
+    let mut passing = vec![0; surfaces.loads.len()];
+    surfaces.triangles.iter().for_each(|triangle| passing[triangle.corners[0] as usize] = triangle.passing);
     let point = |index: usize| {
-        let [x, y, z, _] = floats(surfaces.starts[index].extend(0.0));
-        [[x, y, z, surfaces.carriers[index]], floats(surfaces.velocities[index].extend(0.0))]
+        [tagged(surfaces.starts[index], surfaces.carriers[index]), tagged(surfaces.velocities[index], passing[index])]
     };
     let [points, _] = geometry.add((0..surfaces.loads.len()).flat_map(point));
     let [first, _] = geometry.add(surfaces.triangles.iter().map(|triangle| {

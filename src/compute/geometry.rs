@@ -26,11 +26,11 @@ pub(super) struct Geometry {
     lasting: usize,
 }
 
-pub(super) fn floats(vector: Vec4) -> Word {
+fn floats(vector: Vec4) -> Word {
     vector.to_array().map(f32::to_bits)
 }
 
-fn tagged(vector: Vec3A, tag: u32) -> Word {
+pub(super) fn tagged(vector: Vec3A, tag: u32) -> Word {
     [vector.x.to_bits(), vector.y.to_bits(), vector.z.to_bits(), tag]
 }
 

@@ -89,7 +89,7 @@ impl Lane {
             }
             Command::Stir { at, radius } => stage.world.stir(at, radius)?,
             Command::Explode { center, radius, speed } => {
-                stage.world.explode(center, radius, speed)?;
+                stage.explode(center, radius, speed)?;
                 self.meter.iter_mut().for_each(|meter| meter.is_driven = true);
             }
             Command::MoveHand(target) => stage.world.move_hand(target),
@@ -97,7 +97,9 @@ impl Lane {
             Command::HoldKeys(keys) => stage.set_held_keys(keys),
             Command::Configure { .. } | Command::Label { .. } | Command::Split { .. } => {}
         }
-        if let (Some(meter), Command::Spawn(_) | Command::Edit(_) | Command::Grab { .. }) = (&mut self.meter, command) {
+        if let (Some(meter), Command::Spawn(_) | Command::Edit(_) | Command::Grab { .. } | Command::Explode { .. }) =
+            (&mut self.meter, command)
+        {
             meter.admit(&stage.world);
         }
         Ok(())
@@ -111,12 +113,16 @@ impl Lane {
         self.step_time = Duration::ZERO;
         while self.accumulator > 1.0 - 1e-9 {
             self.accumulator -= 1.0;
-            let start = Instant::now();
+            let (start, offspring) = (Instant::now(), self.stage.offspring());
             notices.append(&mut self.stage.step());
             self.step_time += start.elapsed();
             self.totals.add_step(&self.stage.world);
             if let Some(meter) = &mut self.meter {
+                meter.is_driven |= self.stage.has_triggers();
                 meter.observe(&self.stage.world);
+                if self.stage.offspring() != offspring {
+                    meter.admit(&self.stage.world);
+                }
             }
         }
         notices

@@ -260,9 +260,11 @@ impl Worker {
             taken += 1;
         }
         let is_idle = |lane: &Lane| {
-            // Matter never sleeps.
             let world = &lane.stage().world;
-            !lane.is_held() && world.all_matter().next().is_none() && world.bodies().all(is_still)
+            !lane.is_held()
+                && !lane.stage().is_waiting()
+                && world.all_matter().next().is_none()
+                && world.bodies().all(is_still)
         };
         self.playback.at_rest =
             self.run.steps() == self.run.end() && self.run.lanes().iter().chain(self.run.ghost()).all(is_idle);

@@ -10,6 +10,7 @@ mod dynamics;
 pub(crate) mod error;
 mod fields;
 pub(crate) mod fluid;
+mod fracture;
 mod geometry;
 mod island;
 pub(crate) mod math;
@@ -23,7 +24,7 @@ mod shortfall;
 mod solver;
 mod world;
 
-pub use body::{BodyDef, BodyId, BodyKind, BodyRef, Lock, Mass};
+pub use body::{BodyDef, BodyId, BodyKind, BodyRef, Fracture, Lock, Mass};
 pub use constraint::{JointDef, JointId, JointKind, Motor, Spring};
 pub use deformable::{Balloon, Cloth, Emitter, Particles, SoftBody};
 pub use error::{Error, LossCause};
@@ -31,6 +32,7 @@ pub use error::{Error, LossCause};
 pub(crate) use fields::AirPocket;
 pub use fields::{Attractor, Effect, FieldDef, FieldId, Water, Wind};
 pub use fluid::{Liquid, LiquidStats, Tap};
+pub use fracture::Blade;
 pub use glam::{DVec3, Mat3, Quat, Vec3};
 pub use math::Pose;
 pub use matter::{MatterDef, Substance};
@@ -44,6 +46,6 @@ pub use settings::{
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
 pub use solver::Treatment;
 pub use world::{
-    Agent, Contact, ContactEvent, ContactPoint, Force, FreeBody, Hand, JointRef, LostBody, MatterRef, RayHit, Stats,
-    SweptPath, Totals, TreeBox, World,
+    Agent, Contact, ContactEvent, ContactPoint, Cut, Force, FreeBody, Hand, JointRef, LostBody, MatterRef, RayHit,
+    Split, Stats, SweptPath, Totals, TreeBox, World,
 };

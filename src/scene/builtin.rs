@@ -73,6 +73,8 @@ pub const ALL: &[Builtin] = &[
     builtin!("gearbox", MACHINES, 20),
     builtin!("crane", MACHINES, 0),
     builtin!("sorter", MACHINES, 260),
+    builtin!("clock", MACHINES, 0),
+    builtin!("walker", MACHINES, 60),
     builtin!("curtain", CLOTH, 36),
     builtin!("tablecloth", CLOTH, 30),
     builtin!("trampoline", CLOTH, 45),

@@ -39,8 +39,9 @@ pub use error::SceneError;
 pub(crate) use format::describe_changes;
 pub(crate) use limits::MAX_BODIES;
 pub use model::{
-    Adjustable, Aid, Binding, Color, Edit, Finding, Graph, Group, Instruments, Key, Keys, Lesson, Measure, Probe,
-    Quantity, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, Slider, Subject, Tag, Take, Variant, View,
+    Adjustable, Aid, Binding, Color, Condition, Edit, Finding, Graph, Group, Instruments, Key, Keys, Lesson, Measure,
+    Probe, Quantity, Reaction, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, Site, Slider, Subject, Tag, Take,
+    Trigger, Variant, View,
 };
 pub(crate) use model::{Change, Item};
 pub(crate) use overrides::{override_variants, set_key};

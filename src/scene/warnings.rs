@@ -1,10 +1,10 @@
 //! What is most likely a mistake in a scene that loads.
 
 use super::error::quote;
-use super::{Scene, SceneMatter};
+use super::{Condition, Scene, SceneMatter};
 
 impl Scene {
-    /// Each pin that holds nothing, and each value that its matter cannot reach.
+    /// Each pin that holds nothing, each value that its matter cannot reach, and each trigger with no sensor.
     pub fn warnings(&self) -> Vec<String> {
         let pinned = self.matter.iter().filter(|matter| !matter.def.pins.is_empty() && matter.def.state.is_none());
         let shortfall = |matter: &SceneMatter| {
@@ -12,7 +12,16 @@ impl Scene {
             let shortfall = matter.def.substance.shortfall(&self.settings)?;
             Some(format!("in {}, {shortfall}", quote(&matter.name)))
         };
-        pinned.flat_map(|matter| self.empty_pins(matter)).chain(self.matter.iter().filter_map(shortfall)).collect()
+        let blind = (1..).zip(&self.instruments.triggers).filter_map(|(number, trigger)| {
+            let Condition::Enters(body) = trigger.when else { return None };
+            let solid = self.bodies.get(body).filter(|body| !body.def.sensor)?;
+            Some(format!("trigger {number} never goes off, because {} is not a sensor", quote(&solid.name)))
+        });
+        pinned
+            .flat_map(|matter| self.empty_pins(matter))
+            .chain(self.matter.iter().filter_map(shortfall))
+            .chain(blind)
+            .collect()
     }
 
     /// Only building the matter tells where its points are. If that fails, so will the scene, with the cause.

@@ -9,6 +9,7 @@ mod measures;
 mod memory;
 mod probes;
 mod replays;
+mod triggers;
 mod variants;
 
 use topple::lab::{Command, Lane, Run};

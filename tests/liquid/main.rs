@@ -23,4 +23,5 @@ mod fixture;
 mod flow;
 mod life;
 mod sheets;
+mod traits;
 mod walls;

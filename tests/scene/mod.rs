@@ -2,6 +2,7 @@
 
 mod assemblies;
 mod builtins;
+mod clockwork;
 mod encodings;
 mod errors;
 mod format;

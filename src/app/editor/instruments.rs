@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Design, Plan, Planner, SLIDE};
 use crate::physics::{Choice, JointKind, Settings};
-use crate::scene::{Adjustable, Change, Graph, Group, Instruments, Item, Probe, Quantity, Scene, Slider, Subject, Tag};
+use crate::scene::{
+    Adjustable, Change, Graph, Group, Instruments, Item, Probe, Quantity, Scene, Slider, Subject, Tag, Trigger,
+};
 
 impl Instruments {
     pub(super) fn retagged(&self, new: &FxHashMap<Tag, Tag>) -> Self {
@@ -140,11 +142,12 @@ impl Design {
 }
 
 impl Instruments {
-    /// Removes a probe that no graph and no result names.
+    /// Removes a probe that no graph, result or trigger names.
     pub fn drop_if_unused(&mut self, probe: &str) {
         let in_graphs = self.graphs.iter().flat_map(|graph| graph.probes.iter().chain(&graph.against));
         let in_results = self.results.iter().flat_map(|result| [&result.probe].into_iter().chain(&result.against));
-        if !in_graphs.chain(in_results).any(|name| name == probe) {
+        let in_triggers = self.triggers.iter().filter_map(Trigger::probe);
+        if !in_graphs.chain(in_results).map(String::as_str).chain(in_triggers).any(|name| name == probe) {
             self.probes.retain(|other| other.name != probe);
         }
     }

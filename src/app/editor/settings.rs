@@ -55,6 +55,6 @@ fn with_changes(base: Settings, before: &Settings, after: &Settings) -> Settings
     }
     merged!(
         gravity gravitation rate solver iterations substeps matter_substeps budget warm_start relaxation clamping correction order
-        stiffness damping detection manifold ccd speed_limit rotation sleep bound liquid_device liquid_compression
+        stiffness damping detection manifold ccd speed_limit rotation sleep bound liquid_device liquid_compression max_pieces
     )
 }

@@ -76,7 +76,7 @@ pub struct Panels {
 impl Panels {
     pub fn set_scene(&mut self, Scene { lesson, instruments, .. }: &Scene) {
         (self.experiment, self.graphs) = Default::default();
-        if *instruments != Instruments::default() {
+        if *instruments != (Instruments { triggers: instruments.triggers.clone(), ..Instruments::default() }) {
             self.page = Page::Experiment;
         } else if self.page == Page::Experiment {
             self.page = Page::World;

@@ -196,7 +196,8 @@ impl Meter {
         for slot in &mut self.tracks {
             let Some(track) = slot else { continue };
             let Some(body) = world.body(track.id) else {
-                if world.lost_bodies().iter().any(|lost| lost.body == track.id) {
+                let is_split = world.splits().iter().any(|split| split.body == track.id);
+                if is_split || world.lost_bodies().iter().any(|lost| lost.body == track.id) {
                     self.lost_drift = self.lost_drift.max(track.drift());
                     self.lost_gain += track.gain();
                 }

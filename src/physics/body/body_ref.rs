@@ -124,8 +124,8 @@ impl<'a> BodyRef<'a> {
             angular_damping: body.angular_damping,
             rolling_resistance: body.rolling_resistance,
             collidable: if traits.is_sensor { traits.is_collidable } else { body.collidable },
-            layer: traits.layer.clone(),
-            ignores: traits.ignores.clone(),
+            layer: traits.layers.own.clone(),
+            ignores: traits.layers.ignored.clone(),
             sensor: traits.is_sensor,
             surface_velocity: traits.surface_velocity.into(),
             static_friction: traits.static_friction,
@@ -133,6 +133,9 @@ impl<'a> BodyRef<'a> {
             gravity_scale: traits.gravity_scale,
             lock: traits.lock.clone(),
             thrust: traits.thrust.into(),
+            strength: traits.strength,
+            fracture: traits.fracture,
+            smallest_piece: traits.smallest_piece,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::layers::Layers;
 use crate::physics::error::{Error, MAX_SPEED, check_components, check_position, check_range, check_rotation};
 use crate::physics::settings::{Choice, choice};
 use crate::physics::shape::Shape;
@@ -51,10 +52,22 @@ choice! {
     }
 }
 
-/// Every pair compares these lists, so they are short.
-const MAX_IGNORED: usize = 64;
+choice! {
+    /// How a body that has a strength breaks.
+    Fracture {
+        /// Into chunks.
+        Stone = "stone",
+        /// Into many shards, between cracks that run out from the blow and round it.
+        Glass = "glass",
+        /// Into a few splinters, which lie along its longest side.
+        Wood = "wood",
+    }
+}
+
 /// A centre of mass may be this many of the shape's radii from its middle.
 const MAX_ECCENTRICITY: f32 = 4.0;
+/// By default this many of a body's smallest pieces would span it.
+const PIECES_ACROSS: f32 = 25.0;
 
 /// Everything that defines a body. Start from [`BodyDef::new`] and change fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,6 +117,12 @@ pub struct BodyDef {
     pub lock: Vec<Lock>,
     /// A force through its centre of mass that turns with it, in its own axes and in N.
     pub thrust: Vec3,
+    /// It shatters under a blow of this many joules for each m² of its section, which is its volume over its length.
+    pub strength: Option<f32>,
+    /// How it shatters.
+    pub fracture: Fracture,
+    /// No piece is narrower than this from corner to corner, in metres. `None` is a twenty-fifth of the body.
+    pub smallest_piece: Option<f32>,
 }
 
 impl BodyDef {
@@ -121,6 +140,18 @@ impl BodyDef {
             Mass::Density(density) => density,
             Mass::Total(mass) => mass / self.shape.mass_properties().volume,
         }
+    }
+
+    /// Its `smallest_piece`, or the default for its size.
+    pub(crate) fn least_piece(&self) -> f32 {
+        self.smallest_piece.unwrap_or_else(|| (self.shape.width() / PIECES_ACROSS).max(0.001))
+    }
+
+    /// The energy of the least blow that shatters it, in J, unless it has no strength or is too small to part.
+    pub(crate) fn breaking_energy(&self) -> Option<f32> {
+        let strength = self.strength.filter(|_| self.shape.width() >= 2.0 * self.least_piece())?;
+        let solid = self.shape.solid_mass_properties();
+        Some(strength * solid.volume / solid.extents().max_element())
     }
 
     /// A dynamic body as dense as water, at rest at the origin.
@@ -148,6 +179,9 @@ impl BodyDef {
             gravity_scale: 1.0,
             lock: Vec::new(),
             thrust: Vec3::ZERO,
+            strength: None,
+            fracture: Fracture::default(),
+            smallest_piece: None,
         }
     }
 
@@ -183,12 +217,7 @@ impl BodyDef {
     }
 
     fn validate_traits(&self) -> Result<(), Error> {
-        if self.ignores.len() > MAX_IGNORED || self.ignores.iter().any(String::is_empty) {
-            return Err(Error::invalid(
-                "ignores",
-                format!("must be at most {MAX_IGNORED} names, and none of them empty"),
-            ));
-        }
+        Layers::check(&self.ignores)?;
         check_components("surface_velocity", self.surface_velocity, 1000.0)?;
         if self.static_friction.is_some_and(|friction| !(self.friction..=1000.0).contains(&friction)) {
             return Err(Error::invalid(
@@ -207,6 +236,8 @@ impl BodyDef {
             }
         }
         check_range("gravity_scale", self.gravity_scale, -1000.0..=1000.0)?;
+        check_range("strength", self.strength.unwrap_or(1.0), 0.001..=1e12)?;
+        check_range("smallest_piece", self.smallest_piece.unwrap_or(1.0), 0.001..=1e6)?;
         check_components("thrust", self.thrust, 1e15)
     }
 }

@@ -7,7 +7,7 @@
 use glam::{Mat3A, Vec3A};
 
 use super::def::Lock;
-use crate::physics::math::Spatial;
+use crate::physics::math::{Spatial, outer};
 
 /// A bit for each [`Lock`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Locks {
         let hold = |matrix: Mat3A, axis: usize| {
             let column = matrix.col(axis);
             let share = if column[axis] > 0.0 { column / column[axis] } else { Vec3A::ZERO };
-            matrix - Mat3A::from_cols(column * share.x, column * share.y, column * share.z)
+            matrix - outer(column, share)
         };
         self.axes().filter_map(|axis| axis.checked_sub(3)).fold(inverse_inertia, hold)
     }

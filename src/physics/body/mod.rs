@@ -3,6 +3,7 @@
 mod body_ref;
 mod def;
 mod frame;
+mod layers;
 mod locks;
 mod sleep_timer;
 mod state;
@@ -10,8 +11,9 @@ mod store;
 mod traits;
 
 pub use self::body_ref::BodyRef;
-pub use self::def::{BodyDef, BodyKind, Lock, Mass};
+pub use self::def::{BodyDef, BodyKind, Fracture, Lock, Mass};
 pub(crate) use self::frame::{CONTACT_MARGIN, FAST_SHARE, Frame};
+pub(crate) use self::layers::Layers;
 pub(crate) use self::locks::Locks;
 pub(crate) use self::sleep_timer::STILL_VELOCITY_CHANGE;
 pub(crate) use self::state::{Body, PROXY_PADDING};

@@ -6,6 +6,7 @@ use glam::{Mat3A, Quat, Vec3A};
 
 use super::def::{BodyDef, BodyKind, Mass};
 use super::frame::{FAST_SHARE, Frame};
+use super::layers::Layers;
 use super::sleep_timer::SleepTimer;
 use super::traits::Traits;
 use crate::physics::math::{Aabb, Pose, Spatial, Transform, unit};
@@ -124,7 +125,12 @@ impl Body {
     pub fn can_touch(&self, other: &Self) -> bool {
         self.collidable
             && other.collidable
-            && !(self.is_rare && other.is_rare && self.traits().passes_through(other.traits()))
+            && !(self.is_rare && other.is_rare && self.traits().layers.passes_through(&other.traits().layers))
+    }
+
+    /// Whether it touches matter that has these layers.
+    pub fn touches(&self, matter: &Layers) -> bool {
+        self.collidable && !matter.passes_through(&self.traits().layers)
     }
 
     #[inline]

@@ -35,11 +35,13 @@ pub(crate) struct Bodies {
     pub kinematic: Vec<u32>,
     /// How busy the world is with fast loose bodies, from 0 to 1. The busier, the less care each of them gets.
     pub activity: f32,
-    /// Those that have locks, that have a moving or a sticky surface, that have thrust, and that are sensors.
+    /// Those that have locks, that have a moving or a sticky surface, that have thrust, that are sensors, and that
+    /// can shatter.
     pub locked: BTreeSet<u32>,
     pub surfaced: BTreeSet<u32>,
     pub thrusters: BTreeSet<u32>,
     pub sensors: BTreeSet<u32>,
+    pub brittle: BTreeSet<u32>,
     awake_changed: bool,
 }
 
@@ -60,6 +62,7 @@ impl Bodies {
             (&mut self.surfaced, traits.has_surface()),
             (&mut self.thrusters, traits.thrust != none.thrust),
             (&mut self.sensors, traits.is_sensor),
+            (&mut self.brittle, traits.breaking_energy.is_some()),
         ] {
             _ = if belongs { list.insert(index) } else { list.remove(&index) };
         }

@@ -1,14 +1,14 @@
-//! What few bodies have: layers, a moving or a sticky surface, locks and thrust. An ordinary body pays for none of it.
+//! What few bodies have: layers, a moving or a sticky surface, locks, thrust and a strength.
 
 use glam::{Vec3, Vec3A};
 
-use super::def::{BodyDef, BodyKind, Lock};
+use super::def::{BodyDef, BodyKind, Fracture, Lock};
+use super::layers::Layers;
 use super::locks::Locks;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Traits {
-    pub layer: String,
-    pub ignores: Vec<String>,
+    pub layers: Layers,
     pub is_sensor: bool,
     /// As it was given. A sensor never collides.
     pub is_collidable: bool,
@@ -21,12 +21,15 @@ pub(crate) struct Traits {
     pub locks: Locks,
     pub thrust: Vec3A,
     pub throttle: f32,
+    pub strength: Option<f32>,
+    pub fracture: Fracture,
+    pub smallest_piece: Option<f32>,
+    pub breaking_energy: Option<f32>,
 }
 
 impl Traits {
     pub const NONE: Self = Self {
-        layer: String::new(),
-        ignores: Vec::new(),
+        layers: Layers::NONE,
         is_sensor: false,
         is_collidable: true,
         surface_velocity: Vec3A::ZERO,
@@ -37,13 +40,16 @@ impl Traits {
         locks: Locks::NONE,
         thrust: Vec3A::ZERO,
         throttle: 1.0,
+        strength: None,
+        fracture: Fracture::Stone,
+        smallest_piece: None,
+        breaking_energy: None,
     };
 
     /// `None` for an ordinary body.
     pub fn of(def: &BodyDef) -> Option<Self> {
         let traits = Self {
-            layer: def.layer.clone(),
-            ignores: def.ignores.clone(),
+            layers: Layers::new(&def.layer, &def.ignores),
             is_sensor: def.sensor,
             is_collidable: def.collidable || !def.sensor,
             surface_velocity: def.surface_velocity.into(),
@@ -54,6 +60,10 @@ impl Traits {
             locks: if def.kind == BodyKind::Dynamic { Locks::of(&def.lock) } else { Locks::NONE },
             thrust: def.thrust.into(),
             throttle: 1.0,
+            strength: def.strength,
+            fracture: def.fracture,
+            smallest_piece: def.smallest_piece,
+            breaking_energy: def.breaking_energy(),
         };
         (traits != Self::NONE).then_some(traits)
     }
@@ -61,9 +71,5 @@ impl Traits {
     /// Whether the friction of its contacts needs a look in each step.
     pub fn has_surface(&self) -> bool {
         self.surface_velocity != Vec3A::ZERO || self.static_friction.is_some()
-    }
-
-    pub fn passes_through(&self, other: &Self) -> bool {
-        self.ignores.contains(&other.layer) || other.ignores.contains(&self.layer)
     }
 }

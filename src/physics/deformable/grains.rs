@@ -23,7 +23,14 @@ pub(super) fn substep_rate(def: &Particles, settings: &Settings) -> f32 {
 
 pub(super) fn group(set: &ParticleSet) -> Group {
     let mass = set.masses.first().copied().unwrap_or(1.0);
-    Group { count: set.len(), radius: set.radius, friction: set.friction, mass, origin: set.origin }
+    Group {
+        count: set.len(),
+        radius: set.radius,
+        friction: set.friction,
+        mass,
+        origin: set.origin,
+        layers: set.layers.clone(),
+    }
 }
 
 /// `sets` are the groups of `spheres`, and `travel` is the furthest that any grain moves in this substep.

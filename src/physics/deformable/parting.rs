@@ -52,7 +52,10 @@ pub(super) fn overlapped(set: &ParticleSet, others: &[ParticleSet]) -> Vec<u32> 
     let own = bounds(set);
     let near =
         others.iter().filter(|other| set.surface.is_closed && other.surface.is_closed && bounds(other).overlaps(&own));
-    near.filter(|other| overlap(set, other)).map(|other| other.slot).take(MAX_PARTNERS).collect()
+    near.filter(|other| !set.layers.passes_through(&other.layers) && overlap(set, other))
+        .map(|other| other.slot)
+        .take(MAX_PARTNERS)
+        .collect()
 }
 
 /// Call once a step. `sets` are in the order of their slots.

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::plan::Plan;
 use super::surfaces::MovingSurfaces;
 use crate::physics::body::Bodies;
 use crate::physics::math::Spatial;
@@ -25,6 +26,11 @@ impl Boundary<'_> {
     /// A body's velocity in the last substep.
     pub fn velocity(&self, body: usize) -> Spatial {
         self.coupling.velocity(body) - self.coupling.bodies[body].acceleration * self.coupling.substep
+    }
+
+    /// The bits of the liquids that pass through a body.
+    pub fn passing(&self, body: usize, plan: &Plan) -> u32 {
+        plan.sieve.passing(&self.bodies.get(self.coupling.bodies[body].index).0.traits().layers)
     }
 
     /// Some bodies are coupled only to hold others up.

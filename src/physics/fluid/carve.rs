@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
+use super::source::Source;
 use crate::physics::body::Bodies;
 use crate::physics::math::{Aabb, Transform};
 use crate::physics::particles::{Collider, ParticleSet};
@@ -10,17 +11,19 @@ use crate::physics::shape::{Mesh, Shape};
 /// A particle starts at least this many spacings from any surface, so that the wall does not throw it.
 const LEAST_CLEARANCE: f32 = 0.25;
 
-pub(super) fn carve(cells: &mut Vec<Vec3>, spacing: f32, origin: DVec3, bodies: &Bodies, sets: &[ParticleSet]) {
-    let clearance = LEAST_CLEARANCE * spacing;
+pub(super) fn carve(cells: &mut Vec<Vec3>, source: &Source, origin: DVec3, bodies: &Bodies, sets: &[ParticleSet]) {
+    let clearance = LEAST_CLEARANCE * source.spacing;
     let block = Aabb::of(cells.iter().map(|&cell| cell.into())).padded(clearance);
-    for (body, frame) in bodies.handles.in_use().map(|index| bodies.get(index)).filter(|(body, _)| body.collidable) {
+    for (body, frame) in
+        bodies.handles.in_use().map(|index| bodies.get(index)).filter(|(body, _)| body.touches(&source.layers))
+    {
         let center = Transform { rotation: frame.rotation, translation: (frame.center - origin).as_vec3a() };
         let collider = Collider::new(body, center);
         if collider.bounds().overlaps(&block) {
             carve_shape(cells, clearance, collider.shape, |cell| collider.to_local(cell));
         }
     }
-    for set in sets {
+    for set in sets.iter().filter(|set| !set.layers.passes_through(&source.layers)) {
         let corners = || (0..set.len()).map(|point| (set.position(point) - origin).as_vec3());
         if set.has_triangles()
             && Aabb::of(corners().map(Vec3A::from)).overlaps(&block)

@@ -1,5 +1,6 @@
 //! What a world's liquids must keep to together. It is checked before anything is allocated.
 
+use super::sieve::{MAX_KINDS, Sieve};
 use super::source::Source;
 use super::tuning::MAX_SPACING_RATIO;
 use super::{Liquid, device};
@@ -17,6 +18,12 @@ pub(super) fn check(sources: &[&Source], setting: LiquidDevice) -> Result<(), Er
             "of {spacing} must be within a factor of {MAX_SPACING_RATIO} of every other liquid's, but one has {other}"
         );
         return Err(Error::invalid("spacing", cause));
+    }
+    if Sieve::of(sources.iter().copied()).len() > MAX_KINDS {
+        return Err(Error::invalid(
+            "layer",
+            format!("and `ignores` may differ in only {MAX_KINDS} ways among the liquids"),
+        ));
     }
     let taken: usize = others.iter().map(|other| other.liquid.capacity()).sum();
     check_room(&last.liquid, Liquid::MAX_COUNT.saturating_sub(taken), "the other liquids leave room for no more")?;

@@ -88,7 +88,7 @@ impl Liquids {
             particles.extend(state.points.iter().map(restore));
         } else {
             let mut cells = source.cells();
-            carve::carve(&mut cells, source.spacing, origin, bodies, sets);
+            carve::carve(&mut cells, &source, origin, bodies, sets);
             particles.extend(cells.into_iter().map(|cell| source.make(phase, cell, limited(start.velocity))));
         }
         self.planner.expect(mean_head(&particles[first..], settings.gravity));

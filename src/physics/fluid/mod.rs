@@ -23,6 +23,7 @@ mod limits;
 mod liquids;
 pub(crate) mod particle;
 pub(crate) mod plan;
+mod sieve;
 mod source;
 mod step;
 mod store;

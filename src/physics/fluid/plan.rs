@@ -13,6 +13,7 @@ use glam::Vec3;
 use super::Liquid;
 use super::grid::Grid;
 use super::particle::Totals;
+use super::sieve::{MAX_KINDS, Sieve};
 use super::source::Source;
 use super::tuning::*;
 use super::zone::Zone;
@@ -63,6 +64,22 @@ pub(crate) struct Phase {
     pub ripple_time: f32,
     /// While the density ratio falls, the pressure term is this times its rate, and pulls.
     pub bulk_viscosity: f32,
+    /// Its [`Sieve::word`].
+    pub layers: u32,
+}
+
+impl Phase {
+    /// Whether it goes through what lets these bits by.
+    #[inline]
+    pub fn passes(&self, bits: u32) -> bool {
+        self.layers & bits != 0
+    }
+
+    /// The bits of the other liquids that go through it.
+    #[inline]
+    pub fn strangers(&self) -> u32 {
+        self.layers >> MAX_KINDS
+    }
 }
 
 /// The numbers that hold for all liquids.
@@ -96,6 +113,7 @@ pub(crate) struct Parameters {
 pub(crate) struct Plan {
     pub params: Parameters,
     pub phases: Vec<Phase>,
+    pub sieve: Sieve,
     pub zones: Vec<Zone>,
     pub searches: u32,
     /// Whether the liquids' spacings differ.
@@ -168,8 +186,9 @@ impl Planner {
         let viscous_time = substep * viscous_stride as f32;
 
         let stiffness = self.sound.powi(2) * density;
+        let sieve = Sieve::of(sources);
         let phases: Vec<_> =
-            sources.iter().map(|source| Phase::new(source, coarsest, stiffness, viscous_time)).collect();
+            sources.iter().map(|source| Phase::new(source, coarsest, stiffness, viscous_time, &sieve)).collect();
         let lightest = density * finest.powi(3);
         let params = Parameters {
             grid: Grid::new([totals.low, totals.high], LIST_RADIUS * KERNEL_RADIUS * finest, totals.count as usize),
@@ -192,6 +211,7 @@ impl Planner {
         Plan {
             params,
             phases,
+            sieve,
             zones: Vec::new(),
             searches,
             is_mixed: finest != coarsest,
@@ -210,7 +230,7 @@ impl Liquid {
 
 impl Phase {
     /// `stiffness` is the bulk modulus. It is the lightest liquid's for all, or a heavy one would fling that about.
-    fn new(source: &Source, coarsest: f32, stiffness: f32, viscous_time: f32) -> Self {
+    fn new(source: &Source, coarsest: f32, stiffness: f32, viscous_time: f32, sieve: &Sieve) -> Self {
         let spacing = source.spacing;
         let mass = source.mass();
         let area = spacing * spacing;
@@ -229,6 +249,7 @@ impl Phase {
             wall_drag: 2.0 * source.kinematic_viscosity() / area,
             ripple_time: spacing / ripple_speed,
             bulk_viscosity: BULK_VISCOSITY * mass * source.kinematic_viscosity(),
+            layers: sieve.word(&source.layers),
         }
     }
 }

@@ -6,6 +6,7 @@ use glam::{DVec3, Quat, UVec3, Vec3};
 
 use super::Liquid;
 use super::particle::Particle;
+use crate::physics::body::Layers;
 use crate::physics::math::{GOLDEN_ANGLE, cells_in};
 use crate::physics::particles::{Start, cells_along};
 
@@ -19,6 +20,7 @@ pub(super) struct Source {
     /// Its slot among the world's matter.
     pub slot: u32,
     pub liquid: Liquid,
+    pub layers: Layers,
     position: Vec3,
     rotation: Quat,
     velocity: Vec3,
@@ -42,6 +44,7 @@ impl Source {
         Self {
             slot: start.slot,
             liquid: *liquid,
+            layers: start.layers.clone(),
             position: (start.position - origin).as_vec3(),
             rotation: start.rotation.normalize(),
             velocity: start.velocity,

@@ -20,6 +20,8 @@ use crate::physics::particles::{Coupling, FluidLoad, ParticleSet};
 pub(crate) struct Triangle {
     pub corners: [u32; 3],
     pub friction: f32,
+    /// The bits of the liquids that pass through it.
+    pub passing: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -99,9 +101,10 @@ impl MovingSurfaces {
             let is_free = set.surface.is_closed && !set.touched.contains(&true);
             let carrier = if is_free { coupling.add_carrier(set.mass()) } else { 0 };
             self.carriers.resize(first + set.len(), carrier);
+            let passing = plan.sieve.passing(&set.layers);
             for corners in set.surface.triangles.iter() {
                 let triangle =
-                    Triangle { corners: corners.map(|corner| corner + first as u32), friction: set.friction };
+                    Triangle { corners: corners.map(|corner| corner + first as u32), friction: set.friction, passing };
                 let bounds = Aabb::of(self.corners(&triangle, 0.0).into_iter().chain(self.corners(&triangle, step)));
                 let bounds = bounds.padded(if is_free { plan.carry } else { 0.0 });
                 if bounds.overlaps(region) {

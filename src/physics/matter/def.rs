@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use crate::physics::body::BodyId;
+use crate::physics::body::{BodyId, Layers};
 use crate::physics::deformable::{Balloon, Cloth, Particles, SoftBody};
 use crate::physics::error::{Error, check_components, check_position, check_rotation};
 use crate::physics::fluid::Liquid;
@@ -29,6 +29,10 @@ pub struct MatterDef<B = BodyId> {
     pub velocity: Vec3,
     /// What holds it. Only cloth, soft bodies and balloons can be pinned.
     pub pins: Vec<Pin<B>>,
+    /// The name of its layer, which may be empty.
+    pub layer: String,
+    /// It passes through the bodies and the other matter whose layers are listed here, and those that list its own.
+    pub ignores: Vec<String>,
     /// Where it has got to, or `None` to start as designed.
     pub state: Option<MatterState>,
 }
@@ -91,7 +95,16 @@ impl<B> MatterDef<B> {
     /// At rest at the origin, with no pins.
     pub fn new(substance: Substance) -> Self {
         let (position, rotation) = (DVec3::ZERO, Quat::IDENTITY);
-        Self { substance, position, rotation, velocity: Vec3::ZERO, pins: Vec::new(), state: None }
+        Self {
+            substance,
+            position,
+            rotation,
+            velocity: Vec3::ZERO,
+            pins: Vec::new(),
+            layer: String::new(),
+            ignores: Vec::new(),
+            state: None,
+        }
     }
 
     /// The same matter at another position.
@@ -102,12 +115,21 @@ impl<B> MatterDef<B> {
 
     /// The same matter with its pins' bodies named another way. A pin whose body has no such name is left out.
     pub(crate) fn rebound<C>(self, mut rename: impl FnMut(B) -> Option<C>) -> MatterDef<C> {
-        let Self { substance, position, rotation, velocity, pins, state } = self;
+        let Self { substance, position, rotation, velocity, pins, layer, ignores, state } = self;
         let pin = |Pin { min, max, body }: Pin<B>| match body {
             Some(body) => rename(body).map(|body| Pin { min, max, body: Some(body) }),
             None => Some(Pin::new(min, max)),
         };
-        MatterDef { substance, position, rotation, velocity, pins: pins.into_iter().filter_map(pin).collect(), state }
+        MatterDef {
+            substance,
+            position,
+            rotation,
+            velocity,
+            pins: pins.into_iter().filter_map(pin).collect(),
+            layer,
+            ignores,
+            state,
+        }
     }
 
     /// Checks every value's range and every limit on size. It allocates nothing.
@@ -116,6 +138,7 @@ impl<B> MatterDef<B> {
         check_position("position", self.position)?;
         check_rotation(self.rotation)?;
         check_components("velocity", self.velocity, MAX_POINT_SPEED)?;
+        Layers::check(&self.ignores)?;
         if self.substance.is_loose() && !self.pins.is_empty() {
             return Err(Error::invalid("pin", "can hold only cloth, a soft body or a balloon"));
         }

@@ -5,14 +5,14 @@ use glam::{DVec3, Vec3};
 use super::losses::Losses;
 use super::sleep::{Sleep, Sleepers};
 use super::{MatterDef, Substance};
-use crate::physics::body::Bodies;
+use crate::physics::body::{Bodies, Layers};
 use crate::physics::collision::BroadPhase;
 use crate::physics::deformable::{BalloonModel, ClothModel, Deformables, LooseModel, Model, SoftBodyModel};
 use crate::physics::error::Error;
 use crate::physics::fluid::Liquids;
 use crate::physics::island::Plan;
 use crate::physics::memory::Handles;
-use crate::physics::particles::{Coupling, Environment, Hold, MatterId, Rigid, Start};
+use crate::physics::particles::{Coupling, Environment, Hold, MatterId, ParticleSet, Rigid, Start, edges};
 use crate::physics::settings::Settings;
 
 #[derive(Clone, Default)]
@@ -38,7 +38,8 @@ impl Matter {
         let handle = slots.take();
         let MatterDef { position, rotation, velocity, .. } = def;
         let state = def.state.as_ref();
-        let start = Start { slot: handle.index, position, rotation, velocity, state, settings, bodies };
+        let layers = &Layers::new(&def.layer, &def.ignores);
+        let start = Start { slot: handle.index, position, rotation, velocity, layers, state, settings, bodies };
         let mut add = |(model, set)| self.deformables.add(model, set, start, &def.pins);
         match &def.substance {
             Substance::Cloth(cloth) => add(wrap(Model::Cloth, ClothModel::new(cloth, start))),
@@ -69,6 +70,20 @@ impl Matter {
     pub fn push(&mut self, change: impl Fn(DVec3) -> Vec3) {
         self.deformables.sets.iter_mut().for_each(|set| set.accelerate(|position, _| change(position).into()));
         self.liquids.push(change);
+    }
+
+    /// Cuts each thread of waking cloth whose ends `is_cut` picks. Returns the sheets that had one.
+    pub fn cut(&mut self, is_cut: impl Fn([DVec3; 2]) -> bool) -> Vec<MatterId> {
+        let Deformables { sets, models, .. } = &mut self.deformables;
+        let cut = |(set, model): (&mut ParticleSet, &mut Model)| {
+            let Model::Cloth(cloth) = model else { return None };
+            let threads = set.surface.triangles.iter().copied().flat_map(edges);
+            let threads: Vec<_> =
+                threads.filter(|ends| is_cut(ends.map(|point| set.position(point as usize)))).collect();
+            (!threads.is_empty() && cloth.cut(&threads, &mut set.surface).is_ok())
+                .then(|| MatterId(self.slots.handle(set.slot)))
+        };
+        sets.iter_mut().zip(models).filter_map(cut).collect()
     }
 
     /// The hand lets go, and throws what it pinched if there is a `velocity`.

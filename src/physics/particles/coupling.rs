@@ -61,6 +61,12 @@ impl CoupledBody {
         Collider::new(bodies.get(self.index).0, self.placement(origin, moved))
     }
 
+    /// The part of its surface's own velocity that lies along a face.
+    #[inline]
+    pub fn surface_slip(&self, normal: Vec3A) -> Vec3A {
+        self.surface_velocity - normal * normal.dot(self.surface_velocity)
+    }
+
     /// The furthest that its surface goes in a move.
     pub fn travel(&self, moved: &Spatial) -> f32 {
         moved.linear().length() + moved.angular().length() * self.swing

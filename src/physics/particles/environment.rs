@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::MatterState;
-use crate::physics::body::Bodies;
+use crate::physics::body::{Bodies, Layers};
 use crate::physics::collision::{BroadPhase, Manifold};
 use crate::physics::constraint::Joints;
 use crate::physics::fields::Fields;
@@ -19,6 +19,7 @@ pub(crate) struct Start<'a> {
     pub position: DVec3,
     pub rotation: Quat,
     pub velocity: Vec3,
+    pub layers: &'a Layers,
     pub state: Option<&'a MatterState>,
     pub settings: &'a Settings,
     pub bodies: &'a Bodies,

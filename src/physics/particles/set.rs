@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3, Vec3A};
 
 use super::grip::Grip;
 use super::{MatterPoint, MatterState, Point, Start, Surface, within_speed_limit};
-use crate::physics::body::BodyId;
+use crate::physics::body::{BodyId, Layers};
 use crate::physics::math::{Aabb, unit};
 
 /// What a fluid does to a point of a surface over a step.
@@ -46,6 +46,7 @@ pub(crate) struct ParticleSet {
     /// The distance between neighbouring points.
     pub spacing: f32,
     pub friction: f32,
+    pub layers: Layers,
     pub surface: Surface,
     /// Whether its surface is a skin round a gas.
     pub is_hollow: bool,
@@ -65,7 +66,16 @@ impl ParticleSet {
         let velocities = vec![start.velocity.into(); rest.len()];
         let rest = if triangles.is_empty() { Vec::new() } else { rest };
         let surface = Surface::new(triangles, rest.into(), is_closed);
-        Self { slot: start.slot, origin: start.position, points, velocities, masses, surface, ..Self::default() }
+        Self {
+            slot: start.slot,
+            layers: start.layers.clone(),
+            origin: start.position,
+            points,
+            velocities,
+            masses,
+            surface,
+            ..Self::default()
+        }
     }
 
     /// There must be a mass for each of the saved points.

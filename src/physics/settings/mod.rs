@@ -64,6 +64,8 @@ pub struct Settings {
     pub sleep: bool,
     /// A body further than this from the origin along any axis, in metres, is taken out.
     pub bound: f64,
+    /// Nothing more shatters while the world has this many pieces.
+    pub max_pieces: u32,
     /// Where liquid is simulated.
     pub liquid_device: LiquidDevice,
     /// The mean fraction by which liquid may be squeezed by its own weight. A quarter of it takes twice the time.
@@ -95,6 +97,7 @@ impl Default for Settings {
             rotation: true,
             sleep: true,
             bound: 100_000.0,
+            max_pieces: 4000,
             liquid_device: LiquidDevice::default(),
             liquid_compression: 0.007,
         }
@@ -116,6 +119,7 @@ impl Settings {
         check_range("speed_limit", self.speed_limit.unwrap_or(1.0), 0.001..=MAX_SPEED)?;
         check_range("liquid_compression", self.liquid_compression, 0.0001..=0.05)?;
         check_range("budget", self.budget, 0..=10_000_000)?;
+        check_range("max_pieces", self.max_pieces, 0..=100_000)?;
         check_range("bound", self.bound, 1.0..=10_000_000.0)
     }
 

@@ -23,7 +23,19 @@ pub(crate) struct MassProperties {
     pub moments: Vec3A,
 }
 
+impl MassProperties {
+    /// The sides of the box that has the same moments, along the principal axes.
+    pub fn extents(&self) -> Vec3A {
+        (12.0 * (0.5 * self.moments.element_sum() - self.moments)).max(Vec3A::splat(1e-12)).sqrt()
+    }
+}
+
 impl Shape {
+    /// The diameter of the sphere round it that is centred on its centre of mass.
+    pub(crate) fn width(&self) -> f32 {
+        2.0 * self.radius_about(self.mass_properties().center)
+    }
+
     pub(crate) fn mass_properties(&self) -> MassProperties {
         let (volume, moments) = match *self {
             Self::Box { size } => {

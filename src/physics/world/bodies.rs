@@ -212,6 +212,7 @@ impl World {
     pub(super) fn remove(&mut self, index: u32) {
         self.joints.naming(index).into_iter().rev().for_each(|joint| self.destroy_joint(joint));
         self.leave(index);
+        self.pieces.remove(&index);
         self.bodies.remove(index);
     }
 

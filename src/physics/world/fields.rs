@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3, Vec3A};
 use super::World;
 use crate::physics::collision::Layer;
 use crate::physics::error::{Error, check_position, check_range};
+use crate::physics::fracture::shard_count;
 use crate::physics::math::{Aabb, Spatial};
 use crate::physics::{FieldDef, FieldId};
 
@@ -45,6 +46,8 @@ impl World {
     }
 
     /// Throws bodies and matter away from a point. They gain `speed` there, fading to none at `radius`.
+    ///
+    /// A body shatters first if the speed at its nearest point would give it more than its breaking energy.
     pub fn explode(&mut self, center: DVec3, radius: f32, speed: f32) -> Result<(), Error> {
         check_position("center", center)?;
         check_range("radius", radius, 0.001..=10_000.0)?;
@@ -54,6 +57,17 @@ impl World {
             offset.normalize_or(Vec3::Y) * speed * (1.0 - offset.length() / radius).max(0.0)
         };
         let bounds = Aabb::around(Vec3A::ZERO, Vec3A::splat(radius)).placed_at(center);
+        for index in Vec::from_iter(self.bodies.brittle.iter().copied()) {
+            let (body, frame) = self.bodies.get(index);
+            let (pose, traits) = (body.pose(frame), body.traits());
+            let Some(near) = body.shape.nearest(pose.to_local(center).into(), radius) else { continue };
+            let point = center - (pose.rotation * near.normal * near.distance.max(0.0)).as_dvec3();
+            let overload =
+                0.5 * body.mass * blast(point).length_squared() / traits.breaking_energy.unwrap_or(f32::INFINITY);
+            if overload > 1.0 {
+                self.break_up(index, point, shard_count(traits.fracture, overload), 0.0);
+            }
+        }
         let mut near = Vec::new();
         self.broad_phase.query(Layer::Dynamic, &bounds, |index| near.push(index));
         for index in near {

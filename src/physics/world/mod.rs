@@ -4,6 +4,7 @@ mod bodies;
 mod check;
 mod events;
 mod fields;
+mod fracture;
 mod free_body;
 mod hand;
 mod inspect;
@@ -15,12 +16,14 @@ mod step;
 mod totals;
 mod traits;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use glam::Vec4;
 
 pub use self::events::ContactEvent;
 use self::events::Events;
+pub use self::fracture::{Cut, Split};
 pub use self::free_body::{Agent, Force, FreeBody};
 pub use self::hand::Hand;
 pub use self::inspect::{Contact, ContactPoint, SweptPath, TreeBox};
@@ -82,6 +85,9 @@ pub struct World {
     edits: Vec<(u32, PairEdit)>,
     lost: Vec<LostBody>,
     broken: Vec<JointId>,
+    splits: Vec<Split>,
+    /// The bodies that are pieces of shattered ones.
+    pieces: BTreeSet<u32>,
     events: Option<Events>,
     sweeps: Option<Vec<SweptPath>>,
     /// Only its times are filled in.

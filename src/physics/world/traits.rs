@@ -29,7 +29,7 @@ impl World {
         found.retain(|other| {
             let (body, frame) = self.bodies.get(other.0.index);
             let can_move = frame.kind != BodyKind::Static || sensor.kind() != BodyKind::Static;
-            can_move && body.collidable && own.is_collidable && !own.passes_through(body.traits())
+            can_move && body.collidable && own.is_collidable && !own.layers.passes_through(&body.traits().layers)
         });
         found
     }

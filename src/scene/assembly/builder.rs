@@ -45,13 +45,7 @@ impl Builder<'_> {
             collidable: true,
             ..self.template.def.clone()
         };
-        let body = SceneBody {
-            name: name.to_owned(),
-            color: Some(color),
-            glass: self.template.glass,
-            thrust_key: self.template.thrust_key,
-            def,
-        };
+        let body = SceneBody { name: name.to_owned(), color: Some(color), def, ..self.template.clone() };
         self.group.bodies.push(body);
         self.group.bodies.len() - 1
     }

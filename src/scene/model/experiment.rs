@@ -48,7 +48,7 @@ impl Scene {
     /// own, and a formula that names a slider that has gone is left out.
     pub(crate) fn with_names_resolved(mut scene: Cow<'_, Self>) -> Cow<'_, Self> {
         let joint = |subject| if let Subject::Joint(index) = subject { Some(index) } else { None };
-        let count = |scene: &Self, name: &str| scene.joints.iter().filter(|joint| joint.name == name).count();
+        let count = |scene: &Self, name: &str| scene.joints.iter().filter(|joint| joint.name == name).take(2).count();
         for index in scene.instruments.subjects().filter_map(joint).collect::<Vec<_>>() {
             let Some(own) = scene.joints.get(index).filter(|own| own.name.is_empty() || count(&scene, &own.name) > 1)
             else {

@@ -1,9 +1,9 @@
-//! What makes a scene an experiment: probes, their graphs, sliders, and results to hold against a formula.
+//! What makes a scene an experiment: probes, their graphs, sliders, results to hold against a formula, and triggers.
 
-use super::{Probe, Slider, Subject};
+use super::{Probe, Slider, Subject, Trigger};
 use crate::physics::{Choice, choice};
 
-/// None of them changes how the scene runs.
+/// Only the triggers change how the scene runs, and a run keeps those that it began with.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Instruments {
@@ -17,6 +17,8 @@ pub struct Instruments {
     pub sliders: Vec<Slider>,
     /// The `[[result]]` tables.
     pub results: Vec<Finding>,
+    /// In the file's order, which is the order in which they act.
+    pub triggers: Vec<Trigger>,
     /// What the window draws over the scene at first.
     pub show: Vec<Aid>,
 }
@@ -132,19 +134,22 @@ impl Instruments {
         kept.probes.retain_mut(|probe| subject(probe.of).map(|of| probe.of = of).is_some());
         kept.sliders.iter_mut().for_each(|it| it.of = it.of.iter().copied().filter_map(&subject).collect());
         kept.sliders.retain(|slider| !slider.of.is_empty());
+        kept.triggers = self.triggers.iter().filter_map(|trigger| trigger.rebound(&subject)).collect();
         kept.tidy();
         kept
     }
 
-    /// Drops the curves and the results of probes that have gone.
+    /// Drops the curves, the results and the triggers of probes that have gone.
     pub(crate) fn tidy(&mut self) {
         let exists = |name: &String| self.probes.iter().any(|probe| probe.name == *name);
         self.graphs.iter_mut().for_each(|graph| graph.probes.retain(exists));
         self.graphs.retain(|graph| !graph.probes.is_empty() && graph.against.iter().all(exists));
         self.results.retain(|result| exists(&result.probe) && result.against.iter().all(exists));
+        self.triggers.retain(|trigger| trigger.probe().is_none_or(|name| self.probes.iter().any(|it| it.name == name)));
     }
 
     pub(crate) fn subjects(&self) -> impl Iterator<Item = Subject> {
-        self.probes.iter().map(|probe| probe.of).chain(self.sliders.iter().flat_map(|slider| slider.of.iter().copied()))
+        let adjusted = self.sliders.iter().flat_map(|slider| slider.of.iter().copied());
+        self.probes.iter().map(|probe| probe.of).chain(adjusted).chain(self.triggers.iter().flat_map(Trigger::subjects))
     }
 }

@@ -11,6 +11,8 @@ use crate::physics::{BodyDef, Effect, FieldDef, MatterDef, Shape, Substance};
 pub struct SceneBody {
     /// Unique among the bodies of its scene.
     pub name: String,
+    /// The editor selects together the bodies that have the same one, unless it is empty.
+    pub group: String,
     /// Its colour, or `None` to leave it to the renderer.
     pub color: Option<Color>,
     /// Whether it is drawn see-through.
@@ -24,7 +26,7 @@ pub struct SceneBody {
 impl SceneBody {
     /// A body with no colour of its own.
     pub fn new(name: impl Into<String>, def: BodyDef) -> Self {
-        Self { name: name.into(), color: None, glass: false, thrust_key: None, def }
+        Self { name: name.into(), group: String::new(), color: None, glass: false, thrust_key: None, def }
     }
 }
 

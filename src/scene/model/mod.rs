@@ -16,6 +16,7 @@ mod provenance;
 mod rig;
 mod scene;
 mod slider;
+mod trigger;
 
 pub(crate) use edit::{Change, Item};
 pub use edit::{Edit, Tag};
@@ -30,3 +31,4 @@ pub use probe::{Probe, Quantity, Subject};
 pub(crate) use provenance::{MeshFile, Provenance, ShapeCache, ShapeKey, ShapeSource, SourceText, shape_key};
 pub use scene::{Group, Scene, View};
 pub use slider::{Adjustable, Slider};
+pub use trigger::{Condition, Reaction, Site, Trigger};

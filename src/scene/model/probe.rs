@@ -39,6 +39,10 @@ pub enum Subject {
 }
 
 impl Subject {
+    pub(crate) fn number(self) -> Option<usize> {
+        if let Self::Body(number) | Self::Joint(number) = self { Some(number) } else { None }
+    }
+
     /// The same kind of subject with another number, if there is one.
     pub(crate) fn renumbered(self, number: impl Fn(usize) -> Option<usize>) -> Option<Self> {
         match self {

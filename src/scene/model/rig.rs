@@ -26,10 +26,13 @@ pub(super) struct Rig<B, J, S> {
 pub(super) type RigRef<'a> = Rig<&'a [SceneBody], &'a [SceneJoint], &'a Settings>;
 pub(super) type RigMut<'a> = Rig<&'a mut [SceneBody], &'a mut [SceneJoint], &'a mut Settings>;
 
-/// A joint's anchor, and the way from there to its other end or, if it has only one, to its body.
+/// A joint's anchor, and the way from there to its other end or, if it has only one, to its body's centre of mass.
 fn arm(joint: &SceneJoint, bodies: &[SceneBody]) -> Option<[DVec3; 2]> {
     let [anchor, end] = joint.frames(bodies).map(|frame| frame.position);
-    let end = if joint.def.kind == JointKind::Distance { end } else { bodies.get(joint.def.body)?.def.position };
+    let def = &bodies.get(joint.def.body)?.def;
+    let center = def.center_of_mass.unwrap_or_else(|| def.shape.mass_properties().center.into());
+    let center = def.position + (def.rotation.normalize() * center).as_dvec3();
+    let end = if joint.def.kind == JointKind::Distance { end } else { center };
     Some([anchor, end - anchor])
 }
 

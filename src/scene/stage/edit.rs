@@ -56,7 +56,8 @@ impl Stage {
         };
         let id = old.id();
         let now = old.to_def();
-        let SceneBody { name, color, glass, thrust_key, mut def } = body;
+        let label = Label::of_body(change.tag, &body);
+        let SceneBody { name, thrust_key, mut def, .. } = body;
         if change.keeps_pose {
             (def.position, def.rotation) = (now.position, now.rotation);
         }
@@ -68,7 +69,7 @@ impl Stage {
             self.world.update_body(id, def)?;
         }
         self.bind_thrust(id, thrust_key);
-        self.bodies.register(id, Label { tag: change.tag, color, glass }, &name, DEFAULT_STEM);
+        self.bodies.register(id, label, &name, DEFAULT_STEM);
         Ok(())
     }
 
@@ -85,9 +86,9 @@ impl Stage {
         let old = self.find_matter(tag).and_then(|id| self.world.matter(id)).filter(|_| keeps_state);
         let resumed = old.map(|old| MatterDef { state: old.to_def().state, ..def.clone() });
         self.clear(tag);
-        let label = Label { tag, color: matter.color, glass: false };
+        let label = Label::new(tag, matter.color);
         // The old state may not fit the new design.
-        let has_resumed = resumed.is_some_and(|def| self.put_matter(label, &matter.name, def).is_ok());
+        let has_resumed = resumed.is_some_and(|def| self.put_matter(label.clone(), &matter.name, def).is_ok());
         if has_resumed { Ok(()) } else { self.put_matter(label, &matter.name, def) }
     }
 

@@ -64,6 +64,8 @@ impl Stage {
     /// Sets which keys are held, and so what the motors and the thrusters that are bound to them do.
     pub fn set_held_keys(&mut self, held: Keys) {
         let before = std::mem::replace(&mut self.held, held);
+        let pressed = held.iter().filter(|key| !before.contains(*key));
+        self.triggers.pressed = pressed.fold(self.triggers.pressed, Keys::with);
         self.set_throttles();
         // Setting a motor wakes its bodies, so one whose keys are as they were is left alone.
         self.bound_motors.retain(|&BoundMotor { joint, binding, motor }| {
@@ -81,7 +83,10 @@ impl Stage {
     pub fn bound_keys(&self) -> Keys {
         let live = self.bound_motors.iter().filter(|bound| self.world.joint(bound.joint).is_some());
         let thrusters = self.thrust_keys.iter().filter(|(body, _)| self.world.body(**body).is_some());
-        live.flat_map(|bound| bound.binding.keys).chain(thrusters.map(|(_, key)| *key)).collect()
+        live.flat_map(|bound| bound.binding.keys)
+            .chain(thrusters.map(|(_, key)| *key))
+            .chain(self.triggers.keys())
+            .collect()
     }
 
     /// The body for a camera to follow: the root of the newest machine that keys drive, unless it is held in place.

@@ -16,7 +16,7 @@ impl Stage {
 
     pub(super) fn put_field(&mut self, tag: Tag, field: SceneField) -> Result<(), Error> {
         let id = self.world.add_field(field.def)?;
-        self.fields.register(id, Label { tag, color: field.color, glass: false }, &field.name, field.kind());
+        self.fields.register(id, Label::new(tag, field.color), &field.name, field.kind());
         Ok(())
     }
 

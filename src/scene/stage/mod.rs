@@ -3,9 +3,11 @@
 mod edit;
 mod joints;
 mod matter;
+mod pieces;
 mod probes;
 mod registry;
 mod thrusters;
+mod triggers;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,6 +18,7 @@ use rustc_hash::FxHashMap;
 use self::joints::{BoundMotor, JointLabel};
 pub use self::registry::Directory;
 use self::registry::{Label, Registry};
+use self::triggers::Triggers;
 use super::error::quote;
 use super::model::{Provenance, local_origin};
 use super::names::DEFAULT_STEM;
@@ -39,8 +42,10 @@ pub struct Stage {
     bodies: Registry<BodyId>,
     matter: Registry<MatterId>,
     fields: Registry<FieldId>,
-    /// How many tags have been given out.
+    /// How many tags have been given to what was added, and to pieces and what triggers spawned.
     added: u64,
+    offspring: u64,
+    triggers: Triggers,
     joint_labels: FxHashMap<JointId, JointLabel>,
     /// An entry here or in `bound_motors` may outlast its joint.
     tagged_joints: FxHashMap<Tag, JointId>,
@@ -75,6 +80,7 @@ impl Scene {
             ..Stage::default()
         };
         stage.add_all(self.clone().into())?;
+        stage.arm_triggers(&self.bodies);
         Ok(stage)
     }
 }
@@ -115,7 +121,7 @@ impl Stage {
             self.put_joint(tag, &joint, joint.def.rebound(body).ok_or(Error::NoSuchBody)?)?;
         }
         for each in matter {
-            let label = Label { tag: self.next_tag(), color: each.color, glass: false };
+            let label = Label::new(self.next_tag(), each.color);
             let name = self.matter.unused_name(&each.name, each.kind());
             self.put_matter(label, &name, each.def.rebound(body))?;
         }
@@ -132,14 +138,12 @@ impl Stage {
         Tag(self.added - 1)
     }
 
-    fn put_body(
-        &mut self,
-        tag: Tag,
-        SceneBody { name, color, glass, thrust_key, def }: SceneBody,
-    ) -> Result<BodyId, Error> {
+    fn put_body(&mut self, tag: Tag, body: SceneBody) -> Result<BodyId, Error> {
+        let label = Label::of_body(tag, &body);
+        let SceneBody { name, thrust_key, def, .. } = body;
         let id = self.world.add_body(def)?;
         self.bind_thrust(id, thrust_key);
-        self.bodies.register(id, Label { tag, color, glass }, &name, DEFAULT_STEM);
+        self.bodies.register(id, label, &name, DEFAULT_STEM);
         Ok(id)
     }
 
@@ -205,11 +209,24 @@ impl Stage {
         self.bodies.in_order(self.world.bodies(), BodyRef::id)
     }
 
-    /// Takes one step, and returns a notice for each body or matter that it took out, each joint that broke, and
-    /// each liquid or set of particles that began to leave the world.
+    /// Takes one step, and returns a notice for each body or matter that it took out, each joint that broke,
+    /// each liquid or set of particles that began to leave the world, each limit that was reached, and each message.
     pub fn step(&mut self) -> Vec<String> {
-        let was_crowded = self.world.is_crowded();
+        let (was_crowded, was_full) = (self.world.is_crowded(), self.world.is_full_of_pieces());
+        self.adopt_pieces();
         self.free_bodies = Some(self.world.step_with_forces(&self.weighed_bodies()));
+        self.adopt_pieces();
+        let mut notices = self.notices(was_crowded);
+        notices.append(&mut self.fire_triggers());
+        if self.world.is_full_of_pieces() && !was_full {
+            let limit = self.world.settings().max_pieces;
+            notices.push(format!("nothing more will shatter: the world has reached its `max_pieces` of {limit}"));
+        }
+        notices
+    }
+
+    /// Says what the last step broke and lost, and forgets the lost things' names.
+    fn notices(&mut self, was_crowded: bool) -> Vec<String> {
         let mut others: Vec<_> = self.world.broken_joints().iter().map(|id| self.describe_break(*id)).collect();
         others.extend(self.world.first_leaks().iter().map(|id| self.describe_leak(*id)));
         if self.world.is_crowded() && !was_crowded {
@@ -247,6 +264,7 @@ impl Stage {
         let thrust_key = self.thrust_keys.get(&body.id()).copied();
         SceneBody {
             name,
+            group: self.bodies.label(body.id()).and_then(|label| label.group.as_deref()).unwrap_or_default().to_owned(),
             glass: self.is_glass(body.id()),
             color: self.color(body.id()),
             thrust_key,
@@ -262,7 +280,8 @@ impl Stage {
         let indices: FxHashMap<_, _> = bodies.iter().map(BodyRef::id).zip(0..).collect();
         let index_of = |body: BodyId| indices.get(&body).copied();
         let joints = self.joints_in_order();
-        let instruments = self.instruments.rebound(|subject| match subject {
+        let instruments = Instruments { triggers: self.triggers.remaining(), ..Instruments::clone(&self.instruments) };
+        let instruments = instruments.rebound(|subject| match subject {
             Subject::Joint(number) => {
                 let tag = Some(Tag::numbered(number));
                 joints.iter().position(|joint| self.joint_tag(joint.id()) == tag).map(Subject::Joint)

@@ -40,8 +40,8 @@ impl Stage {
             Subject::Body(number) if probe.quantity.needs_a_step() => Some(Tag::numbered(number)),
             _ => None,
         };
-        let tags = self.instruments.probes.iter().filter_map(body).chain(self.studied);
-        let mut bodies: Vec<_> = tags.filter_map(|tag| self.find(tag)).collect();
+        let tags = self.instruments.probes.iter().chain(self.triggers.probes()).filter_map(body).chain(self.studied);
+        let mut bodies: Vec<_> = tags.filter_map(|tag| Some(self.world.body(self.find(tag)?)?.id())).collect();
         bodies.sort_unstable_by_key(|body| body.index());
         bodies.dedup();
         bodies

@@ -6,14 +6,25 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Tag;
-use crate::scene::Color;
 use crate::scene::names::Names;
+use crate::scene::{Color, SceneBody};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Label {
     pub tag: Tag,
     pub color: Option<Color>,
     pub glass: bool,
+    pub group: Option<Arc<str>>,
+}
+
+impl Label {
+    pub fn new(tag: Tag, color: Option<Color>) -> Self {
+        Self { tag, color, glass: false, group: None }
+    }
+
+    pub fn of_body(tag: Tag, SceneBody { color, glass, group, .. }: &SceneBody) -> Self {
+        Self { tag, color: *color, glass: *glass, group: (!group.is_empty()).then(|| group.as_str().into()) }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

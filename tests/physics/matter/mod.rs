@@ -6,6 +6,7 @@ mod cloth_contact;
 mod coupling;
 mod fields;
 mod handling;
+mod layers;
 mod mixtures;
 mod particles;
 mod sleep;

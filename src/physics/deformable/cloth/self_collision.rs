@@ -57,15 +57,22 @@ impl SelfCollision {
             cells_in(((counts - 1) * per_cell + 1).extend(1)).map(|at| mount(at.truncate())).collect();
         let count = mounts.len();
         let radius = 0.5 * pitches.max_element();
-        let group = Group { count, radius, friction: def.friction, mass: def.mass / count as f32, origin: DVec3::ZERO };
+        let group = Group {
+            count,
+            radius,
+            friction: def.friction,
+            mass: def.mass / count as f32,
+            origin: DVec3::ZERO,
+            layers: Default::default(),
+        };
         Self { spheres: Spheres::default(), group, mounts, row: counts.x as usize, is_torn: Vec::new() }
     }
 
     /// `travel` is the furthest that a point moves in this substep, relative to the rest.
     pub fn solve(&mut self, ParticleSet { points, velocities, .. }: &mut ParticleSet, travel: f32, substep: Substep) {
-        let Self { ref mut spheres, group, ref mounts, row, ref is_torn } = *self;
+        let Self { ref mut spheres, ref group, ref mounts, row, ref is_torn } = *self;
         if substep.is_first {
-            spheres.set_groups(vec![group]);
+            spheres.set_groups(vec![group.clone()]);
         }
         let is_stale = spheres.age_lists(travel, LIST_LIFE);
         if !is_stale && !spheres.has_pairs() {

@@ -62,7 +62,8 @@ impl Spheres {
         let end = self.range(own).end;
         let may_meet = |&other: &usize| {
             let reached = grids[own].bounds.padded(search_radius(&groups[own], &groups[other]));
-            groups[own].origin == groups[other].origin && reached.overlaps(&grids[other].bounds)
+            let is_ignored = own != other && groups[own].layers.passes_through(&groups[other].layers);
+            groups[own].origin == groups[other].origin && !is_ignored && reached.overlaps(&grids[other].bounds)
         };
         let meets: Vec<_> = (0..groups.len()).filter(may_meet).collect();
         let has_smaller = meets.iter().any(|&other| groups[other].radius < groups[own].radius);

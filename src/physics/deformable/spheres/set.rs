@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3A, Vec4};
 
 use super::grid::Grid;
+use crate::physics::body::Layers;
 use crate::physics::deformable::bundle::{Indices, Lanes, Substep, VectorLanes};
 use crate::physics::math::MAX_LANES;
 use crate::physics::parallel::{Chunks, Scratch};
@@ -14,7 +15,7 @@ use crate::physics::parallel::{Chunks, Scratch};
 pub(super) const BLOCK: usize = 16 * MAX_LANES;
 
 /// A set of like spheres.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Group {
     pub count: usize,
     pub radius: f32,
@@ -22,6 +23,7 @@ pub(crate) struct Group {
     pub mass: f32,
     /// Only groups with one origin meet.
     pub origin: DVec3,
+    pub layers: Layers,
 }
 
 /// What the spheres of a block have in common, as a row to gather.

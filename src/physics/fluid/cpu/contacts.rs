@@ -54,6 +54,7 @@ struct PlacedBody<'a> {
     carry: Transform,
     /// The box around all that it passes through until the next search.
     bounds: Aabb,
+    passing: u32,
 }
 
 /// The walls as they stand at one search.
@@ -99,7 +100,13 @@ impl<'a> WallSearch<'a> {
             let travel = boundary.coupling.bodies[body].travel(&velocity) * interval;
             let carry =
                 placements.frames.get(body - 1).map_or(Transform::IDENTITY, |last| collider.placement * last.inverse());
-            PlacedBody { collider, velocity, carry, bounds: collider.bounds().padded(travel) }
+            PlacedBody {
+                collider,
+                velocity,
+                carry,
+                bounds: collider.bounds().padded(travel),
+                passing: boundary.passing(body, plan),
+            }
         };
         let bodies: Vec<_> = (1..boundary.coupling.shaped_count()).map(place).collect();
         let earlier_shifts = std::mem::replace(&mut placements.shifts, boundary.coupling.added_moves.clone());
@@ -165,15 +172,23 @@ impl<'a> WallSearch<'a> {
         let bounds = &self.bounds(particle);
         let [position, searched_at, velocity] =
             [particle.position, particle.searched_at, particle.velocity].map(Vec3A::from);
-        let spacing = self.plan.phases[particle.phase as usize].spacing;
-        let mut probe = Probe { position, searched_at, velocity, spacing, found: ArrayVec::new(), put_back: None };
+        let phase = &self.plan.phases[particle.phase as usize];
+        let mut probe =
+            Probe { position, searched_at, velocity, spacing: phase.spacing, found: ArrayVec::new(), put_back: None };
         for _ in 0..MAX_RETURNS {
             probe.found.clear();
-            for &body in bodies.iter().filter(|&&body| self.bodies[body].bounds.overlaps(bounds)) {
+            for &body in bodies
+                .iter()
+                .filter(|&&body| self.bodies[body].bounds.overlaps(bounds) && !phase.passes(self.bodies[body].passing))
+            {
                 self.meet_body(&mut probe, body + 1);
             }
             if self.boundary.surfaces.bounds.overlaps(bounds) {
-                self.boundary.surfaces.tree.query(bounds, |triangle| self.meet_triangle(&mut probe, triangle as usize));
+                self.boundary.surfaces.tree.query(bounds, |triangle| {
+                    if !phase.passes(self.boundary.surfaces.triangles[triangle as usize].passing) {
+                        self.meet_triangle(&mut probe, triangle as usize);
+                    }
+                });
             }
             let Some(position) = probe.put_back.take() else { break };
             probe.position = position;
@@ -195,7 +210,13 @@ impl<'a> WallSearch<'a> {
                 let inverse_mass = body.inverse_mass_at(arm, near.normal);
                 let contact = self.contact(probe, place, near, carried, collider.friction);
                 let is_fixed = !body.is_dynamic();
-                probe.keep(Contact { arm, velocity: velocity.at(arm), inverse_mass, is_fixed, ..contact });
+                probe.keep(Contact {
+                    arm,
+                    velocity: velocity.at(arm) + body.surface_slip(near.normal),
+                    inverse_mass,
+                    is_fixed,
+                    ..contact
+                });
             }
         });
     }

@@ -139,7 +139,7 @@ impl Cpu {
             sorted.iter_mut().zip(&cells.indices[first..]).for_each(|(new, &old)| *new = particles[old as usize]);
             simd.vectorize(
                 #[inline(always)]
-                || run.lists.fill(simd, cells, sorted, plan),
+                || run.lists.fill(simd, cells, [sorted, particles], plan),
             );
             walls.find(sorted, &mut run.contacts);
             run.is_coupled = run.contacts.iter().any(|contact| !contact.is_fixed || contact.velocity != Vec3A::ZERO);

@@ -141,7 +141,7 @@ pub(super) struct Lists {
 
 impl Lists {
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, cells: &Cells, particles: &[Particle], plan: &Plan) {
+    pub fn fill<S: Simd>(&mut self, simd: S, cells: &Cells, [particles, unsorted]: [&[Particle]; 2], plan: &Plan) {
         let lanes = Real::<S>::LEN;
         let mut candidates = Candidates::default();
         let mut found = [[0; MAX_NEIGHBOURS + MAX_LANES]; MAX_LANES];
@@ -157,8 +157,14 @@ impl Lists {
                     candidates.collect(simd, cells, &bounds, radius, plan);
                     served += count;
                 }
-                let inverse_radius = plan.phases[particle.phase as usize].inverse_radius;
-                counts[lane] = candidates.filter(simd, particle.position.into(), inverse_radius, &mut found[lane]);
+                let phase = &plan.phases[particle.phase as usize];
+                counts[lane] =
+                    candidates.filter(simd, particle.position.into(), phase.inverse_radius, &mut found[lane]);
+                if phase.strangers() != 0 {
+                    counts[lane] = drop_strangers(&mut found[lane][..counts[lane]], |index| {
+                        plan.phases[unsorted[cells.indices[index] as usize].phase as usize].passes(phase.strangers())
+                    });
+                }
             }
             let start = self.entries.len();
             let room = lanes * counts.into_iter().max().unwrap_or(0);
@@ -182,6 +188,17 @@ impl Lists {
         let start = if group == 0 { 0 } else { self.ends[group - 1] };
         Neighbours { entries: &self.entries[start as usize..self.ends[group] as usize], nobody: self.nobody }
     }
+}
+
+/// Moves the entries of the liquids that do not pass through to the front, and returns how many there are.
+#[cold]
+fn drop_strangers(entries: &mut [u32], is_stranger: impl Fn(usize) -> bool) -> usize {
+    let mut count = 0;
+    for place in 0..entries.len() {
+        entries[count] = entries[place];
+        count += usize::from(!is_stranger(entries[place] as usize / 2));
+    }
+    count
 }
 
 /// The box round as many of the first particles as lie close together, their greatest search radius, and their count.

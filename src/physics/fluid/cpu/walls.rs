@@ -57,7 +57,10 @@ impl Cpu {
                 for contact in contacts {
                     contact.velocity = match contact.triangle {
                         Some(_) => contact.velocity + changes[contact.body].linear(),
-                        None => coupling.velocity(contact.body).at(contact.arm),
+                        None => {
+                            coupling.velocity(contact.body).at(contact.arm)
+                                + coupling.bodies[contact.body].surface_slip(contact.normal)
+                        }
                     };
                 }
             }

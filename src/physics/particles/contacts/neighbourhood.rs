@@ -87,7 +87,7 @@ impl<'a> Neighbourhood<'a> {
         let mut all: Vec<_> = sets.iter().map(|_| Self::default()).collect();
         for own in (0..sets.len()).filter(|&own| is_wanted(own) && sets[own].len() > 0) {
             all[own].find_surfaces(own, sets, motions, env.settings.time_step());
-            all[own].find_bodies(sets[own].origin, &motions[own].region, env, coupling);
+            all[own].find_bodies(&sets[own], &motions[own].region, env, coupling);
         }
         motions.iter_mut().for_each(|motion| (motion.is_approached, motion.tree_margin) = (false, 0.0));
         all.iter().flat_map(|nearby| &nearby.surfaces).for_each(|surface| motions[surface.set].is_approached = true);
@@ -96,7 +96,9 @@ impl<'a> Neighbourhood<'a> {
 
     fn find_surfaces(&mut self, own: usize, sets: &[ParticleSet], motions: &[Motion], time_step: f32) {
         let region = &motions[own].region;
-        let ignores = |a: usize, b: usize| sets[a].overlapped.contains(&sets[b].slot);
+        let ignores = |a: usize, b: usize| {
+            sets[a].overlapped.contains(&sets[b].slot) || sets[a].layers.passes_through(&sets[b].layers)
+        };
         let meets = |&set: &usize| match set == own {
             true => sets[own].surface.may_touch_itself(&sets[own].points, &sets[own].velocities, time_step),
             false => sets[set].has_triangles() && !ignores(own, set) && !ignores(set, own),
@@ -112,20 +114,22 @@ impl<'a> Neighbourhood<'a> {
         }
     }
 
-    fn find_bodies(&mut self, origin: DVec3, region: &Aabb, env: &Environment<'a>, coupling: &Coupling) {
+    fn find_bodies(&mut self, set: &ParticleSet, region: &Aabb, env: &Environment<'a>, coupling: &Coupling) {
         let time_step = env.settings.time_step();
         let mut furthest = 0.0_f32;
         let placed = coupling.bodies.iter().enumerate().skip(1);
-        let placed = placed.filter(|(_, body)| env.bodies.get(body.index).0.collidable).map(|(place, body)| {
-            let moved = (body.planned + body.acceleration * (0.5 * time_step)) * time_step;
-            let collider = body.collider(env.bodies, origin, &Spatial::ZERO);
-            let is_dynamic = body.is_dynamic();
-            let padding = moved.angular().length().min(2.0) * body.swing + if is_dynamic { PUSH_MARGIN } else { 0.0 };
-            let bounds = collider.bounds().swept(moved.linear()).padded(padding);
-            furthest = if bounds.overlaps(region) { furthest.max(body.travel(&moved)) } else { furthest };
-            let is_still = !is_dynamic && moved == Spatial::ZERO && body.surface_velocity == Vec3A::ZERO;
-            (NearbyBody { place, collider, travel: 0.0, is_dynamic, is_still }, bounds)
-        });
+        let placed =
+            placed.filter(|(_, body)| env.bodies.get(body.index).0.touches(&set.layers)).map(|(place, body)| {
+                let moved = (body.planned + body.acceleration * (0.5 * time_step)) * time_step;
+                let collider = body.collider(env.bodies, set.origin, &Spatial::ZERO);
+                let is_dynamic = body.is_dynamic();
+                let padding =
+                    moved.angular().length().min(2.0) * body.swing + if is_dynamic { PUSH_MARGIN } else { 0.0 };
+                let bounds = collider.bounds().swept(moved.linear()).padded(padding);
+                furthest = if bounds.overlaps(region) { furthest.max(body.travel(&moved)) } else { furthest };
+                let is_still = !is_dynamic && moved == Spatial::ZERO && body.surface_velocity == Vec3A::ZERO;
+                (NearbyBody { place, collider, travel: 0.0, is_dynamic, is_still }, bounds)
+            });
         let placed: Vec<_> = placed.collect();
         // A body may carry points out of the region, to other bodies.
         let region = region.padded(furthest);

@@ -186,10 +186,8 @@ impl<'m> Mover<'m> {
         if !frame.is_dynamic() {
             return Trajectory::steady(index, (body, frame), self.time_step);
         }
-        let ([mut velocity, mut displacement], is_whole) = motion;
-        if !body.is_ordinary() {
-            (velocity, displacement) = (body.unlocked(velocity), body.unlocked(displacement));
-        }
+        let ([velocity, displacement], is_whole) = motion;
+        let (mut velocity, mut displacement) = (body.unlocked(velocity), body.unlocked(displacement));
         if self.settings.ccd == Ccd::Clamp {
             let limit = frame.speed_limit(self.settings);
             (velocity, displacement) = (velocity.slowed_to(limit), displacement.slowed_to(limit * self.time_step));

@@ -25,7 +25,6 @@ impl World {
         self.edits.extend(broad_phase.cut_short.iter().map(|&body| (body, PairEdit::Drop)));
         self.matter.wake_disturbed(&mut self.bodies, &self.broad_phase, &self.settings);
         self.update_awake();
-        self.find_events();
         if self.sweeps.is_some() {
             self.contacts.note_loaded_points();
         }

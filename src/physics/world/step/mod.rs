@@ -2,6 +2,7 @@
 
 mod advance;
 mod collide;
+mod shatter;
 mod solve;
 
 use std::time::Instant;
@@ -22,15 +23,17 @@ impl World {
         let mut start = Instant::now();
         let mut lap = || std::mem::replace(&mut start, Instant::now()).elapsed();
 
+        self.splits.clear();
         self.effort.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
         self.apply_edits();
         self.fire_thrusters();
         self.joints.refresh_transmissions(&self.bodies, self.settings.time_step());
         self.tighten_joints();
-        let kinematic_reach = self.find_pairs();
+        let mut kinematic_reach = self.find_pairs();
         self.timings.broad_phase = lap();
 
         self.find_contacts();
+        self.find_events();
         self.review_surfaces();
         self.timings.narrow_phase = lap();
 
@@ -38,6 +41,9 @@ impl World {
         self.apply_fields();
         self.solve_constraints(trace);
         self.solve_whole_islands();
+        if self.shatter_struck_bodies() {
+            kinematic_reach = self.solve_with_pieces();
+        }
         self.timings.solve = lap();
 
         let pushed = self.step_matter();
@@ -53,6 +59,18 @@ impl World {
 
         self.timings.parallel = self.pool.take_parallel_time();
         self.steps += 1;
+    }
+
+    /// Nothing has moved yet, so the step can be solved again. Returns what `find_pairs` does.
+    fn solve_with_pieces(&mut self) -> f32 {
+        self.apply_edits();
+        self.joints.refresh_transmissions(&self.bodies, 0.0);
+        let kinematic_reach = self.find_pairs();
+        self.find_contacts();
+        self.plan_islands();
+        self.solve_constraints(None);
+        self.solve_whole_islands();
+        kinematic_reach
     }
 
     /// Simulated seconds since the start.

@@ -29,21 +29,29 @@ keys!(MATERIAL of BodyDef {
     collidable: "Whether it touches anything.",
 });
 keys!(TRAITS of BodyDef {
-    layer: "A name that other bodies can ignore it by.",
+    layer: "A name that other things can ignore it by.",
     sensor: "Whether it only reports what overlaps it, and pushes nothing.",
     surface_velocity: "Friction acts as if its surface moved so, in its own axes and in m/s.",
     static_friction: "The coefficient until a contact slips; at least friction.",
     center_of_mass: "In the shape's frame. The inertia about it stays that of the shape.",
     gravity_scale: "How many times the world's gravity it feels.",
     thrust: "A force through its centre of mass, in its own axes and in N.",
+    strength: "It shatters under a blow of this many joules for each m² of its section.",
+    fracture: "How it shatters.",
+    smallest_piece: "No piece is narrower than this, in metres; a twenty-fifth of the body unless given.",
 });
+pub const IGNORES: KeySpec = KeySpec::new("ignores", list_schema::<String>, "The layers that it passes through.");
 const TRAIT_LISTS: &[KeySpec] = &[
-    KeySpec::new("ignores", list_schema::<String>, "The layers that it passes through."),
+    IGNORES,
     KeySpec::new("lock", list_schema::<Lock>, "The world's axes along or about which it cannot move."),
     KeySpec::of::<Key>("thrust_key", "The thrust is on only while this key is held."),
 ];
 pub const COLOR: KeySpec = KeySpec::of::<Color>("color", "In sRGB, as \"#rrggbb\".");
-const LOOK: &[KeySpec] = &[COLOR, KeySpec::of::<bool>("glass", "Whether it is drawn see-through.")];
+const LOOK: &[KeySpec] = &[
+    COLOR,
+    KeySpec::of::<bool>("glass", "Whether it is drawn see-through."),
+    KeySpec::of::<String>("group", "Bodies with the same group are selected together in the editor."),
+];
 
 pub fn keys() -> impl KeySpecs {
     let state = specs(POSITION).chain(rotation::KEYS).chain(specs(MOTION));
@@ -63,7 +71,7 @@ fn list_schema<T: Codec>() -> Json {
     serde_json::json!({ "type": "array", "items": T::schema() })
 }
 
-fn read_list<T: Codec>(table: &Table, key: &'static str) -> Result<Vec<T>> {
+pub fn read_list<T: Codec>(table: &Table, key: &'static str) -> Result<Vec<T>> {
     let Some(value) = table.get(key)? else { return Ok(Vec::new()) };
     value.items().ok_or_else(|| value.expected("a list, in square brackets"))?.map(T::read).collect()
 }
@@ -97,14 +105,23 @@ pub fn read_with(table: &Table, shape: Shape, origin: Option<DVec3>) -> Result<S
     table.check(BodyDef { position: def.position + offset.unwrap_or_default(), ..def.clone() }.validate())?;
     let name = table.optional("name")?.unwrap_or_default();
     let glass = table.optional("glass")?.unwrap_or(false);
-    Ok(SceneBody { name, color: table.optional("color")?, glass, thrust_key: table.optional("thrust_key")?, def })
+    let group = table.optional("group")?.unwrap_or_default();
+    Ok(SceneBody {
+        name,
+        group,
+        color: table.optional("color")?,
+        glass,
+        thrust_key: table.optional("thrust_key")?,
+        def,
+    })
 }
 
 pub fn write(body: &SceneBody, shapes: &ShapeWriter, out: &mut String) {
-    let SceneBody { name, color, glass, thrust_key, def } = body;
+    let SceneBody { name, group, color, glass, thrust_key, def } = body;
     let default = BodyDef::new(def.shape.clone());
     out.push_str("\n[[body]]\n");
     write_line("name", &name.write(), out);
+    write_lines([("group", non_default(group, &String::new()))], out);
     write_keys(KIND, def, &default, out);
     write_line("shape", &shapes.write(&def.shape), out);
     write_keys(POSITION, def, &default, out);

@@ -46,7 +46,7 @@ impl Output {
 }
 
 enum Entry {
-    Body(SceneBody),
+    Body(Box<SceneBody>),
     Batch(Box<Batch>),
     Assembly(Group),
 }
@@ -60,7 +60,7 @@ impl Entry {
         } else {
             table.allow(body::keys())?;
             let body = body::read(table, shapes)?;
-            claim(table, &body.name, names, "body").map(|()| Self::Body(body))
+            claim(table, &body.name, names, "body").map(|()| Self::Body(Box::new(body)))
         }
     }
 
@@ -159,9 +159,9 @@ fn expand(table: &LazyTable, entry: Entry, names: &mut Names, bodies: &mut Vec<S
     match entry {
         Entry::Body(body) if body.name.is_empty() => {
             output.is_numbered = true;
-            bodies.push(SceneBody { name: names.numbered(DEFAULT_STEM), ..body });
+            bodies.push(SceneBody { name: names.numbered(DEFAULT_STEM), ..*body });
         }
-        Entry::Body(body) => bodies.push(body),
+        Entry::Body(body) => bodies.push(*body),
         Entry::Batch(batch) => table.open(|table| batch.expand(table, names, bodies))?,
         Entry::Assembly(group) => {
             let name = |body: SceneBody| SceneBody { name: names.numbered_from(&body.name, first_number), ..body };

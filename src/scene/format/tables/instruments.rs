@@ -2,16 +2,16 @@
 
 use serde_json::json;
 
+use super::naming::{find_subject, name_of_subject, probe_name};
+use super::trigger;
 use crate::physics::Choice;
 use crate::scene::error::quote;
 use crate::scene::format::syntax::*;
 use crate::scene::limits::over_limit;
 use crate::scene::model::Formula;
-use crate::scene::{Adjustable, Finding, Graph, Instruments, Probe, Quantity, Scene, Slider, Subject};
+use crate::scene::{Adjustable, Finding, Graph, Instruments, Probe, Quantity, Scene, Slider, Subject, Trigger};
 
-pub const NAMES: [&str; 4] = ["probe", "graph", "slider", "result"];
-/// A message lists at most this many of the user's own names.
-const MOST_LISTED: usize = 12;
+pub const NAMES: [&str; 5] = ["probe", "graph", "slider", "result", "trigger"];
 
 const PROBE: &[KeySpec] = &[
     KeySpec::of::<String>("name", "Unique among the probes. It heads a column, and labels a curve."),
@@ -44,6 +44,7 @@ pub const KEYS: &[KeySpec] = &[
     KeySpec::new("graph", || schema::list(table_schema(GRAPH.iter())), "How the window plots the probes."),
     KeySpec::new("slider", || schema::list(table_schema(SLIDER.iter())), "What a pupil may change."),
     KeySpec::new("result", result_schema, "Numbers to hold against a formula."),
+    KeySpec::new("trigger", || schema::list(trigger::schema()), "What is done when something happens."),
 ];
 keys!(pub OWN_KEYS of Instruments {
     question: "What the experiment asks.",
@@ -80,43 +81,11 @@ pub fn read(root: &Table, scene: &mut Scene) -> Result<()> {
         let result = read_result(&table, &scene.instruments)?;
         scene.instruments.results.push(result);
     }
-    Ok(())
-}
-
-pub fn unknown<'a>(value: Value, noun: &str, word: &str, known: impl Iterator<Item = &'a str> + Clone) -> ParseError {
-    let mut listed: Vec<_> = known.clone().take(MOST_LISTED).map(quote).collect();
-    listed.extend(known.clone().nth(MOST_LISTED).map(|_| "…".to_owned()));
-    let choices = if listed.is_empty() { "none".to_owned() } else { listed.join(", ") };
-    let hint = suggest_nearest(word, known);
-    let lead = if hint.is_empty() { "; the" } else { " The" };
-    value.error(format!("unknown {noun} {}{hint}{lead} scene has {choices}", quote(word)))
-}
-
-/// The body or the joint that `value` names. Of a body and a joint with one name, it is whichever `fits`.
-fn find(value: Value, scene: &Scene, fits: impl Fn(Subject) -> bool) -> Result<Subject> {
-    let name = String::read(value)?;
-    let body = scene.bodies.iter().position(|body| body.name == name).map(Subject::Body);
-    let joints = scene.joints.iter().enumerate().filter(|(_, joint)| !name.is_empty() && joint.name == name);
-    let found: Vec<_> = body.into_iter().chain(joints.take(2).map(|(index, _)| Subject::Joint(index))).collect();
-    match found.iter().filter(|subject| fits(**subject)).collect::<Vec<_>>()[..] {
-        [subject] => Ok(*subject),
-        [_, _, ..] => Err(value.error(format!("several joints are called {}; rename one", quote(&name)))),
-        [] => found.first().copied().ok_or_else(|| {
-            let bodies = scene.bodies.iter().map(|body| &*body.name).filter(|_| fits(Subject::Body(0)));
-            let joints = scene.joints.iter().map(|joint| &*joint.name).filter(|_| fits(Subject::Joint(0)));
-            let noun = match [Subject::Body(0), Subject::Joint(0)].map(&fits) {
-                [true, false] => "body",
-                [false, true] => "joint",
-                _ => "body or joint",
-            };
-            unknown(
-                value,
-                noun,
-                &name,
-                bodies.chain(joints).filter(|name| !name.is_empty()).collect::<Vec<_>>().into_iter(),
-            )
-        }),
+    for table in tables("trigger", Trigger::MAX)? {
+        let trigger = trigger::read(&table, scene)?;
+        scene.instruments.triggers.push(trigger);
     }
+    Ok(())
 }
 
 fn misfit<T: Choice>(
@@ -147,7 +116,7 @@ fn read_probe(table: &Table, scene: &Scene) -> Result<Probe> {
     let quantity: Quantity = table.required("quantity")?;
     let owner = table.optional::<String>("of")?.unwrap_or_default();
     let named = table.get("of")?.filter(|_| !owner.is_empty());
-    let of = named.map_or(Ok(Subject::World), |value| find(value, scene, |subject| quantity.fits(subject)))?;
+    let of = named.map_or(Ok(Subject::World), |value| find_subject(value, scene, |subject| quantity.fits(subject)))?;
     if !quantity.fits(of) {
         return Err(misfit(table, "quantity", quantity, of, Quantity::all_of(of)));
     }
@@ -157,12 +126,6 @@ fn read_probe(table: &Table, scene: &Scene) -> Result<Probe> {
         return Err(table.error_at("name", format!("the readings already have a column `{name}`; choose another name")));
     }
     Ok(Probe { name, quantity, of })
-}
-
-fn probe_name(value: Value, instruments: &Instruments) -> Result<String> {
-    let name = String::read(value)?;
-    let known = instruments.probes.iter().map(|probe| &*probe.name);
-    if instruments.probe(&name).is_some() { Ok(name) } else { Err(unknown(value, "probe", &name, known)) }
 }
 
 fn read_against(table: &Table, instruments: &Instruments) -> Result<Option<String>> {
@@ -188,7 +151,7 @@ fn read_slider(table: &Table, scene: &Scene) -> Result<Slider> {
     let sets: Adjustable = table.required("sets")?;
     let mut of = Vec::new();
     for value in table.get("of")?.map_or(Ok(Vec::new()), one_or_more)? {
-        let subject = find(value, scene, |subject| sets.fits(subject))?;
+        let subject = find_subject(value, scene, |subject| sets.fits(subject))?;
         of.extend(Some(subject).filter(|subject| !of.contains(subject)));
     }
     of.extend(of.is_empty().then_some(Subject::World));
@@ -237,11 +200,7 @@ fn read_result(table: &Table, instruments: &Instruments) -> Result<Finding> {
 
 /// The tidy text of each of a scene's tables of one of [`NAMES`].
 pub fn write(scene: &Scene, table: &str) -> Vec<String> {
-    let name_of = |subject: &Subject| match *subject {
-        Subject::World => None,
-        Subject::Body(index) => Some(scene.bodies.get(index).map(|body| body.name.clone()).unwrap_or_default()),
-        Subject::Joint(index) => Some(scene.joints.get(index).map(|joint| joint.name.clone()).unwrap_or_default()),
-    };
+    let name_of = |subject: &Subject| name_of_subject(*subject, scene);
     let text = |lines: &[(&str, Option<String>)]| {
         let mut text = format!("\n[[{table}]]\n");
         write_lines(lines.iter().cloned(), &mut text);
@@ -262,11 +221,12 @@ pub fn write(scene: &Scene, table: &str) -> Vec<String> {
         write_keys(RESULT, result, &Finding::default(), &mut text);
         text
     };
-    let Instruments { probes, graphs, sliders, results, .. } = &scene.instruments;
+    let Instruments { probes, graphs, sliders, results, triggers, .. } = &scene.instruments;
     match table {
         "probe" => probes.iter().map(probe).collect(),
         "graph" => graphs.iter().map(graph).collect(),
         "slider" => sliders.iter().map(slider).collect(),
+        "trigger" => triggers.iter().map(|each| text(&trigger::entries(each, scene))).collect(),
         _ => results.iter().map(result).collect(),
     }
 }

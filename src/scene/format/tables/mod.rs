@@ -13,6 +13,7 @@ mod naming;
 pub mod root;
 pub mod rotation;
 pub mod shape;
+mod trigger;
 mod unit;
 pub mod world;
 

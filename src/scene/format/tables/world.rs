@@ -31,6 +31,7 @@ keys!(pub KEYS of Settings {
     sleep: "Whether islands at rest stop being simulated.",
     liquid_device: "Where liquid is simulated.",
     liquid_compression: "The mean share by which liquid may be squeezed by its own weight.",
+    max_pieces: "Nothing more shatters while the world has this many pieces.",
     bound: "A body further than this from the origin, in metres, is taken out.",
 });
 const LABEL: &[KeySpec] = &[KeySpec::of::<String>("label", "What its view and its plots call it.")];

@@ -25,12 +25,7 @@ const SERVO_SPEED: f32 = 5.0;
 
 pub fn read_motor(table: &Table, unit: Unit) -> Result<(Motor, Option<Binding>)> {
     table.allow(MOTOR_KEYS.iter())?;
-    let speed = table.optional("speed")?;
-    let max_force = table.optional("max_force")?.unwrap_or(DEFAULT_MAX_FORCE);
-    let motor = match table.get("position")? {
-        Some(position) => Motor::to_position(unit.read(position)?, speed.unwrap_or(SERVO_SPEED), max_force),
-        None => Motor::at_speed(speed.unwrap_or(0.0), max_force),
-    };
+    let motor = read_drive(table, unit, None)?;
     let idle_force = table.optional("idle_force")?;
     let binding = match table.optional::<Vec<Key>>("keys")?.as_deref() {
         Some(&[forward, backward]) if forward != backward => Some(Binding { keys: [forward, backward], idle_force }),
@@ -41,6 +36,16 @@ pub fn read_motor(table: &Table, unit: Unit) -> Result<(Motor, Option<Binding>)>
         None => None,
     };
     Ok((motor, binding))
+}
+
+/// Its `max_force` is that of the motor that it replaces, unless the table gives one.
+pub fn read_drive(table: &Table, unit: Unit, old: Option<Motor>) -> Result<Motor> {
+    let speed = table.optional("speed")?;
+    let max_force = table.optional("max_force")?.unwrap_or(old.map_or(DEFAULT_MAX_FORCE, |old| old.max_force));
+    Ok(match table.get("position")? {
+        Some(position) => Motor::to_position(unit.read(position)?, speed.unwrap_or(SERVO_SPEED), max_force),
+        None => Motor::at_speed(speed.unwrap_or(0.0), max_force),
+    })
 }
 
 pub fn write_motor(motor: &Motor, binding: Option<Binding>, unit: Unit) -> String {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::physics::{JointDef, JointKind};
 use crate::scene::error::quote;
 use crate::scene::format::syntax::*;
-use crate::scene::format::tables::naming::BodyLookup;
+use crate::scene::format::tables::naming::{BodyLookup, unknown};
 use crate::scene::{Scene, SceneJoint};
 
 pub const KEYS: &[KeySpec] = &[
@@ -57,12 +57,7 @@ pub fn mesh(
             None => {
                 let axles = joints.iter().filter(|it| matches!(it.def.kind, JointKind::Hinge | JointKind::Slider));
                 let known: Vec<_> = axles.map(|joint| &*joint.name).filter(|name| !name.is_empty()).collect();
-                Err(crate::scene::format::tables::instruments::unknown(
-                    value,
-                    "hinge or slider",
-                    &name,
-                    known.into_iter(),
-                ))
+                Err(unknown(value, "hinge or slider", &name, known.into_iter()))
             }
         }
     };

@@ -1,6 +1,6 @@
 //! The `[[joint]]` table.
 
-mod actuators;
+pub mod actuators;
 mod frames;
 pub mod gear;
 

@@ -20,6 +20,7 @@ use crate::scene::{SceneBody, SceneMatter};
 const LABEL: &[KeySpec] = &[KeySpec::of::<String>("name", "Unique among the matter."), body::COLOR];
 keys!(POSITION of MatterDef<usize> { position: "Its centre, or a soft body's origin, in metres." });
 keys!(VELOCITY of MatterDef<usize> { velocity: "The velocity of all its points at the start, in m/s." });
+keys!(LAYER of MatterDef<usize> { layer: "A name that other things can ignore it by." });
 const PIN: &[KeySpec] = &[KeySpec::new("pin", PINS_SCHEMA, "Boxes that hold the points that start in them.")];
 const PINS_SCHEMA: fn() -> Json = || schema::list(table_schema(PIN_KEYS.iter()));
 const PIN_KEYS: &[KeySpec] = &[
@@ -30,7 +31,15 @@ const PIN_KEYS: &[KeySpec] = &[
 
 fn shared_keys(name: &str) -> impl KeySpecs + use<> {
     let pin = if ["cloth", "soft_body", "balloon"].contains(&name) { PIN } else { &[] };
-    LABEL.iter().chain(specs(POSITION)).chain(rotation::KEYS).chain(specs(VELOCITY)).chain(pin).chain(state::KEYS)
+    LABEL
+        .iter()
+        .chain(specs(POSITION))
+        .chain(rotation::KEYS)
+        .chain(specs(VELOCITY))
+        .chain(pin)
+        .chain(specs(LAYER))
+        .chain(&[body::IGNORES])
+        .chain(state::KEYS)
 }
 
 pub fn schemas() -> impl Iterator<Item = (&'static str, Json)> {
@@ -52,7 +61,8 @@ impl Reader {
 
     pub fn read(&mut self, table: &Table, bodies: &BodyLookup, shapes: &mut ShapeReader) -> Result<SceneMatter> {
         let mut def = MatterDef::new(substance::read(table, shared_keys(table.name()), shapes)?);
-        [POSITION, VELOCITY].into_iter().try_for_each(|keys| read_keys(keys, table, &mut def))?;
+        [POSITION, VELOCITY, LAYER].into_iter().try_for_each(|keys| read_keys(keys, table, &mut def))?;
+        def.ignores = body::read_list(table, "ignores")?;
         def.rotation = rotation::read(table)?;
         def.pins = table.get("pin")?.map_or(Ok(Vec::new()), |value| read_pins(value, bodies))?;
         table.check(def.validate())?;
@@ -118,6 +128,10 @@ pub fn write(matter: &SceneMatter, bodies: &[SceneBody], shapes: &ShapeWriter, o
     if !def.pins.is_empty() {
         bulk::write_key("pin", &def.pins, 1, to_text, out);
     }
-    write_lines([("color", matter.color.map(|color| color.write()))], out);
+    write_keys(LAYER, def, &default, out);
+    write_lines(
+        [("ignores", non_default(&def.ignores, &Vec::new())), ("color", matter.color.map(|color| color.write()))],
+        out,
+    );
     def.state.iter().for_each(|state| state::write(state, out));
 }
