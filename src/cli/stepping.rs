@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::{Failure, console};
 use crate::lab::{Lane, Replay, Run};
+use crate::scene::Trigger;
 
 /// More is taken for a slip of the keyboard.
 pub(super) const MAX_THREADS: u16 = 256;
@@ -69,7 +70,8 @@ pub(super) fn simulate<S: Steppable>(
         stepping += start.elapsed();
         taken += 1;
         for notice in notices.iter().take(MAX_NOTICES.saturating_sub(noticed)) {
-            progress.suspend(|| console::note(format_args!("warning: step {taken}: {notice}")));
+            let kind = if notice.contains(Trigger::SAYS) { "" } else { "warning: " };
+            progress.suspend(|| console::note(format_args!("{kind}step {taken}: {notice}")));
         }
         noticed += notices.len();
         progress.inc(1);

@@ -167,6 +167,7 @@ pub(crate) struct JointState {
     pub frames: [Pose; 2],
     pub limits: Option<[f32; 2]>,
     pub is_sprung: bool,
+    pub ratio: f32,
     /// For a pulley: the points that it hangs from, and how much of its rope is slack.
     pub over: [DVec3; 2],
     pub slack: f32,
@@ -184,6 +185,7 @@ impl JointState {
             frames: [def.base_frame, def.body_frame],
             limits: def.limits,
             is_sprung: def.spring.is_some(),
+            ratio: def.ratio,
             over: def.over,
             slack: def
                 .limits

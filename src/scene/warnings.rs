@@ -1,10 +1,11 @@
 //! What is most likely a mistake in a scene that loads.
 
 use super::error::quote;
-use super::{Condition, Scene, SceneMatter};
+use super::{Condition, Scene, SceneBody, SceneMatter};
+use crate::physics::Fracture;
 
 impl Scene {
-    /// Each pin that holds nothing, each value that its matter cannot reach, and each trigger with no sensor.
+    /// Each pin that holds nothing, each value that matter cannot reach, and each key or trigger that can do nothing.
     pub fn warnings(&self) -> Vec<String> {
         let pinned = self.matter.iter().filter(|matter| !matter.def.pins.is_empty() && matter.def.state.is_none());
         let shortfall = |matter: &SceneMatter| {
@@ -12,6 +13,11 @@ impl Scene {
             let shortfall = matter.def.substance.shortfall(&self.settings)?;
             Some(format!("in {}, {shortfall}", quote(&matter.name)))
         };
+        let is_unbreakable =
+            |body: &&SceneBody| body.def.strength.is_none() && body.def.fracture != Fracture::default();
+        let unbreakable = self.bodies.iter().find(is_unbreakable);
+        let unbreakable =
+            unbreakable.map(|body| format!("{} has a `fracture`, but no `strength` to break at", quote(&body.name)));
         let blind = (1..).zip(&self.instruments.triggers).filter_map(|(number, trigger)| {
             let Condition::Enters(body) = trigger.when else { return None };
             let solid = self.bodies.get(body).filter(|body| !body.def.sensor)?;
@@ -20,6 +26,7 @@ impl Scene {
         pinned
             .flat_map(|matter| self.empty_pins(matter))
             .chain(self.matter.iter().filter_map(shortfall))
+            .chain(unbreakable)
             .chain(blind)
             .collect()
     }

@@ -22,7 +22,7 @@ probe = [{ name = "turn", quantity = "coordinate", of = "axle" }]
 trigger = [
     { when = { key = "u" }, then = { release = "hook" } },
     { when = { enters = "gate" }, then = { motor = "axle", speed = 3, max_force = 1e4 }, once = true },
-    { when = { probe = "turn", above = 90 }, then = [{ explode = "vase", radius = 1 }, { message = "Bang" }] },
+    { when = { probe = "turn", above = 1.5708 }, then = [{ explode = "vase", radius = 1 }, { message = "Bang" }] },
     { when = { time = 0.5, every = 1 }, then = { spawn = "ball", position = [9, 1, 0] } },
 ]
 "#;

@@ -29,7 +29,7 @@ proptest! {
         let mut rig = Rig::new(Solver::Auto);
         rig.weightless();
         for specimen in specimens_of_size(size) {
-            rig.variant(&specimen.name, |rig| {
+            rig.variant(specimen.name, |rig| {
                 let [velocity, spin] = [1, 2].map(|more| askew(turn + more) * Vec3::X);
                 let def = specimen.body().turned(askew(turn)).moving(size * velocity).spinning(3.0 * spin);
                 let id = rig.add(brittle(def, KINDS[kind], 1.0));
@@ -215,4 +215,20 @@ fn a_smash_is_the_same_on_any_number_of_threads() {
         })
     });
     assert!(one == three);
+}
+
+#[test]
+fn a_bullet_takes_a_plug_of_a_window_with_it() {
+    let mut rig = Rig::new(Solver::Auto);
+    rig.weightless();
+    for start in [5.0, 1.3, 0.4] {
+        rig.variant(start, |rig| {
+            let pane = fixed(Shape::cuboid(0.01, 1.0, 1.0)).with(|def| def.mass = Mass::Density(2500.0));
+            rig.add(brittle(pane, Fracture::Glass, 2000.0));
+            let bullet = rig.add(ball(0.01).at(-start, 0.1, 0.0).moving(300.0 * Vec3::X).weighing(0.01));
+            rig.run(0.1);
+            // The plug is about 4 cm across, and weighs three times as much.
+            rig.near("its speed", rig.velocity(bullet).x, 75.0, 40.0);
+        });
+    }
 }

@@ -25,6 +25,7 @@ mod schema;
 mod shapes;
 mod showpieces;
 mod size;
+mod smashing;
 mod stage;
 mod survey;
 

@@ -5,6 +5,7 @@ mod export;
 mod io;
 mod opened;
 mod question;
+mod shelf;
 
 use std::path::PathBuf;
 
@@ -16,6 +17,7 @@ pub use export::{ExportKind, Job, measures_job, replay_job, state_job, write_byt
 pub use io::{Destination, FileJobs, Outcome, diversion_message};
 pub use opened::{Model, Opened, Origin, Source};
 pub use question::{Answer, Next, Prompt, Purpose, Question};
+pub use shelf::Shelf;
 
 /// The file that the design belongs to, and all that is on its way to or from the disk.
 pub struct Document {
@@ -83,10 +85,7 @@ impl Document {
 
     /// The document's own path, or else one made of the first words of its title.
     pub fn suggested_path(&self, design: &Design) -> PathBuf {
-        let title = self.title(design);
-        let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
-        let words: Vec<_> = words.take(6).collect();
-        let stem = if words.is_empty() { "scene".to_owned() } else { words.join("-").to_lowercase() };
+        let stem = file_stem(&self.title(design), "scene");
         self.origin.path.clone().unwrap_or_else(|| self.files.folder().join(format!("{stem}.toml")))
     }
 
@@ -101,4 +100,11 @@ impl Document {
         self.recovery.take().into_iter().for_each(Recovery::discard);
         self.recovery = self.autosave.find_recovery();
     }
+}
+
+/// The first words of a title, with nothing that a file's name cannot have.
+fn file_stem(title: &str, default: &str) -> String {
+    let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<_> = words.take(6).collect();
+    if words.is_empty() { default.to_owned() } else { words.join("-").to_lowercase() }
 }

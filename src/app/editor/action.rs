@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{JointRequest, Motion, Revision};
-use crate::physics::{Pose, Settings};
+use super::{Attachment, JointRequest, Motion, Revision};
+use crate::physics::{Blade, Pose, Settings};
 use crate::scene::{Group, Instruments, Tag};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +14,12 @@ pub enum EditAction {
     Copy,
     Paste(String),
     Duplicate,
+    Mirror,
+    /// Makes the selection a group, or else takes it out of any.
+    Group(bool),
+    /// Keeps the selection as a part, for any scene.
+    Keep,
+    Reverse,
     Delete,
     Freeze,
     AdoptPoses,
@@ -24,7 +30,11 @@ pub enum EditAction {
     KeepMatterOnly,
     /// Adds things, under this label in the undo list.
     Add(&'static str, Group),
+    Attach(Attachment),
+    Slice(Blade),
     Join(JointRequest),
+    /// Moves the lower (0) or the upper (1) limit of a joint.
+    Limit(Tag, usize, f32),
     /// Pins or unpins this point of a piece of matter.
     Pin(Tag, u32),
     /// Starts a drag of the selection about a pivot. Time stands still until it ends.
@@ -39,7 +49,7 @@ pub enum EditAction {
     /// Changes whichever settings differ between the two.
     Configure(Box<[Settings; 2]>),
     Describe([String; 2]),
-    /// Replaces the probes, graphs, sliders and results.
+    /// Replaces the probes, graphs, sliders, results and triggers.
     Equip(Box<Instruments>),
     /// Moves the slider of this name, and restarts.
     Slide(String, f64),

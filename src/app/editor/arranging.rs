@@ -1,10 +1,10 @@
 //! Moving things that are joined and pinned, in a world that has left its design behind.
 
 use glam::{DVec3, Vec3};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{Motion, Plan, Planner, compose, relative, round_digits, round_point, round_rotation};
-use crate::physics::{BodyDef, BodyKind, JointDef, JointKind, Pose};
+use super::{Motion, Plan, Planner, Things, compose, relative, round_digits, round_point, round_rotation};
+use crate::physics::{BodyDef, JointDef, JointKind, Pose};
 use crate::scene::{Change, Item, SceneJoint, Tag};
 
 /// A body that has moved by less than this share of its size is taken to be where it was designed. Any body that
@@ -15,7 +15,7 @@ const REST_TOLERANCE: f32 = 0.004;
 struct Rig {
     chosen: FxHashSet<Tag>,
     /// The chosen things, and every joint and body of their machines.
-    things: FxHashMap<Tag, Item>,
+    things: Things,
 }
 
 impl Planner<'_> {
@@ -32,29 +32,15 @@ impl Planner<'_> {
     }
 
     /// The things, and all the joints and bodies that hang together with them, as they stand.
-    pub fn machines(&self, mut unvisited: Vec<Tag>) -> FxHashMap<Tag, Item> {
+    pub fn machines(&self, seeds: Vec<Tag>) -> Things {
         let unbroken: FxHashSet<_> =
             self.stage.world.joints().filter_map(|joint| self.stage.joint_tag(joint.id())).collect();
-        let mut joints_of = FxHashMap::<Tag, Vec<Tag>>::default();
-        for (tag, joint) in self.design.all_but_bodies().filter(|(tag, _)| unbroken.contains(tag)) {
-            joint.bodies().into_iter().for_each(|body| joints_of.entry(body).or_default().push(tag));
-        }
-        let mut found: FxHashSet<_> = unvisited.iter().copied().collect();
-        let seeds = found.clone();
-        while let Some(tag) = unvisited.pop() {
-            let next = match self.design.get(tag) {
-                // What never moves passes nothing on.
-                Some(Item::Body(body)) if body.def.kind == BodyKind::Static && !seeds.contains(&tag) => continue,
-                Some(joint @ Item::Joint(_)) => joint.bodies(),
-                _ => joints_of.remove(&tag).unwrap_or_default(),
-            };
-            unvisited.extend(next.into_iter().filter(|tag| found.insert(*tag)));
-        }
+        let found = self.design.connected(seeds, |joint| unbroken.contains(&joint));
         found.into_iter().filter_map(|tag| self.present(tag)).collect()
     }
 
     /// What brings the design up to date with `things`. A joint holds only if its whole machine is of one moment.
-    pub fn pose_updates(&self, things: &FxHashMap<Tag, Item>) -> Vec<Change> {
+    pub fn pose_updates(&self, things: &Things) -> Vec<Change> {
         let stale = things.iter().filter(|(tag, item)| self.design.get(**tag) != Some(item));
         let mut changes: Vec<_> = stale.map(|(tag, item)| Change::adjust(*tag, item.clone())).collect();
         changes.sort_by_key(|change| change.tag);

@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Selection;
 use crate::lab::Replay;
-use crate::scene::{Group, Instruments, Item, Scene, Tag};
+use crate::physics::JointDef;
+use crate::scene::{Group, Instruments, Item, Reaction, Scene, Tag};
 
 /// The editor's tags start here, clear of those that the run gives to a scene's things and to shots.
 const FIRST_TAG: u64 = 1 << 30;
@@ -127,6 +128,16 @@ impl Design {
         [std::mem::replace(&mut self.blank.name, name), std::mem::replace(&mut self.blank.description, description)]
     }
 
+    /// A joint with no name goes by its bodies.
+    pub fn title(&self, item: &Item) -> String {
+        if !item.name().is_empty() {
+            return item.name().replace(char::is_control, " ");
+        }
+        let ends = item.joint().map_or([None; 2], |joint| [Some(joint.def.body), joint.def.base]);
+        let [body, base] = ends.map(|body| Some(self.get(Tag::numbered(body?))?.name()));
+        format!("{} to {}", body.unwrap_or("a body"), base.unwrap_or("the world"))
+    }
+
     /// The body that new pins tie to, which is the selected one. With none they tie to the world.
     pub fn pin_holder(&self, selection: &Selection) -> Option<Tag> {
         selection.lead().filter(|tag| matches!(self.get(*tag), Some(Item::Body(_))))
@@ -164,6 +175,16 @@ impl Scene {
     pub(super) fn equipped(mut self, instruments: &Instruments, tags: &[Tag]) -> Self {
         let place = |number| tags.iter().position(|tag| tag.number() == number);
         self.set_tagged_instruments(&instruments.rebound(|subject| subject.renumbered(place)));
+        // A joint may since have become of a kind that has no motor.
+        let is_possible = |reaction: &Reaction| match *reaction {
+            Reaction::Motor { joint, motor } => self
+                .joints
+                .get(joint)
+                .is_some_and(|it| JointDef { motor: Some(motor), ..it.def.clone() }.validate().is_ok()),
+            _ => true,
+        };
+        self.instruments.triggers.iter_mut().for_each(|trigger| trigger.then.retain(is_possible));
+        self.instruments.triggers.retain(|trigger| !trigger.then.is_empty());
         self
     }
 }

@@ -90,12 +90,21 @@ impl Editor {
             Undo => self.revert(Direction::Undo, player),
             Redo => self.revert(Direction::Redo, player),
             Cut => self.request(player, |planner| planner.cut()),
-            Copy => {
-                let plan = self.planned(|planner| Reply::Unchanged(planner.copy().effects));
+            Copy | Keep => {
+                let lead = self.selection.lead().and_then(|lead| self.design.get(lead));
+                let group = lead.and_then(Item::body).map(|body| &*body.group).filter(|group| !group.is_empty());
+                let part = (action == Keep).then(|| group.or(lead.map(Item::name)).unwrap_or_default().to_owned());
+                let plan = self.planned(|planner| Reply::Unchanged(Effects { part, ..planner.copy().effects }));
                 self.pending = Some(player.ask(plan));
             }
             Paste(text) => self.request(player, move |planner| planner.paste(&text, cursor.point, cursor.right)),
             Duplicate => self.request(player, move |planner| planner.duplicate(cursor.right)),
+            Mirror => self.request(player, move |planner| planner.mirror(cursor.right)),
+            Group(is_wanted) => self.request(player, move |planner| planner.group(is_wanted)),
+            Reverse => self.request(player, |planner| planner.reverse()),
+            Attach(attachment) => self.request(player, move |planner| planner.attach(&attachment)),
+            Slice(blade) => self.request(player, move |planner| planner.slice(&blade)),
+            Limit(joint, end, value) => self.request(player, move |planner| planner.limit(joint, end, value)),
             Delete => self.request(player, |planner| planner.delete()),
             Freeze => self.request(player, |planner| planner.freeze()),
             AdoptPoses => self.request(player, |planner| planner.adopt_poses()),

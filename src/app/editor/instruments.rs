@@ -154,7 +154,7 @@ impl Instruments {
 }
 
 /// `stem`, with a number if that is taken. It stays a word that a formula can use.
-fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(super) fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
 }

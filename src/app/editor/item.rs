@@ -1,9 +1,13 @@
 //! What the editor asks of any one thing, and the kinds of change that it makes to one.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
 
+use super::{bounds_union, world_bounds};
 use crate::physics::{Choice, Pose, Shape, Substance};
 use crate::scene::{Change, Item, SceneBody, SceneField, SceneJoint, SceneMatter, Tag};
+
+pub type Things = FxHashMap<Tag, Item>;
 
 impl Item {
     pub fn name(&self) -> &str {
@@ -13,6 +17,14 @@ impl Item {
             | Self::Matter(SceneMatter { name, .. })
             | Self::Field(SceneField { name, .. }) => name,
         }
+    }
+
+    pub fn body(&self) -> Option<&SceneBody> {
+        if let Self::Body(body) = self { Some(body) } else { None }
+    }
+
+    pub fn joint(&self) -> Option<&SceneJoint> {
+        if let Self::Joint(joint) = self { Some(joint) } else { None }
     }
 
     /// A joint has none of its own.
@@ -104,4 +116,18 @@ pub fn local_bounds(substance: &Substance) -> [Vec3; 2] {
         Substance::Liquid(liquid) => liquid.size,
     };
     [-0.5, 0.5].map(|side| side * size.unwrap_or(Vec3::splat(0.2)))
+}
+
+/// The box round some things, unless all are joints.
+pub fn bounds<'a>(items: impl IntoIterator<Item = &'a Item>) -> Option<[DVec3; 2]> {
+    let bounds = |item: &Item| {
+        let corners = match item {
+            Item::Body(body) => body.def.shape.local_bounds(),
+            Item::Matter(matter) => local_bounds(&matter.def.substance),
+            Item::Field(field) => [-0.5, 0.5].map(|side| side * field.def.size.unwrap_or(Vec3::ONE)),
+            Item::Joint(_) => return None,
+        };
+        item.pose().map(|pose| world_bounds(Pose { rotation: pose.rotation.normalize(), ..pose }, corners))
+    };
+    items.into_iter().filter_map(bounds).reduce(bounds_union)
 }

@@ -3,9 +3,8 @@
 use std::f32::consts::TAU;
 
 use glam::{DVec3, Vec3};
-use rustc_hash::FxHashMap;
 
-use super::{Effects, Plan, Planner, meshing, round_digits, round_point};
+use super::{Effects, Plan, Planner, Things, meshing, round_digits, round_point};
 use crate::physics::{BodyKind, JointDef, JointKind, Pin, Pose, Spring};
 use crate::scene::{Change, Item, SceneBody, SceneJoint, Tag};
 
@@ -118,7 +117,7 @@ struct Side {
     axis: Vec3,
 }
 
-fn gear(sides: [Side; 2], things: &FxHashMap<Tag, Item>) -> Option<Item> {
+fn gear(sides: [Side; 2], things: &Things) -> Option<Item> {
     let axle = |side: &Side| {
         let joints = things
             .iter()

@@ -30,6 +30,8 @@ pub struct Plan {
 pub struct Effects {
     pub selection: Option<Vec<Tag>>,
     pub clipboard: Option<String>,
+    /// With this, the text is kept as a part of that name, and the clipboard is left alone.
+    pub part: Option<String>,
     pub restarts: bool,
     pub refusal: Option<String>,
 }

@@ -2,34 +2,9 @@
 
 use glam::Vec3;
 
-use super::{Motion, Plan, Planner, Selection, freezing, has_same_points};
+use super::{Material, Motion, Plan, Planner, Selection, freezing, has_same_points, reversed};
 use crate::physics::{BodyKind, Liquid, Mass, Pose, Substance};
-use crate::scene::{Change, Color, Item, SceneBody, SceneMatter, Tag};
-
-/// A preset for the density, friction, restitution and colour of a body.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
-    pub name: &'static str,
-    /// In kg/m³.
-    pub density: f32,
-    pub friction: f32,
-    pub restitution: f32,
-    /// `None` takes colours from the palette.
-    pub color: Option<[u8; 3]>,
-}
-
-impl Material {
-    pub const PLASTIC: Self = Self { name: "Plastic", density: 400.0, friction: 0.6, restitution: 0.0, color: None };
-    pub const STEEL: Self =
-        Self { name: "Steel", density: 7800.0, friction: 0.4, restitution: 0.1, color: Some([112, 122, 136]) };
-    pub const ALL: [Self; 5] = [
-        Self::PLASTIC,
-        Self { name: "Wood", density: 600.0, friction: 0.5, restitution: 0.1, color: Some([204, 156, 102]) },
-        Self::STEEL,
-        Self { name: "Rubber", density: 1100.0, friction: 1.0, restitution: 0.8, color: Some([204, 62, 70]) },
-        Self { name: "Ice", density: 920.0, friction: 0.005, restitution: 0.0, color: Some([184, 222, 240]) },
-    ];
-}
+use crate::scene::{Change, Color, Item, SceneBody, SceneJoint, SceneMatter, Tag};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PropertySheet {
@@ -69,12 +44,14 @@ pub struct SharedProperties {
 
 impl SharedProperties {
     pub fn of(SceneBody { def, color, glass, .. }: &SceneBody) -> Self {
-        let is_own = |each: &Material| {
-            (Mass::Density(each.density), each.friction, each.restitution) == (def.mass, def.friction, def.restitution)
-        };
         Self {
             kind: Some(def.kind),
-            material: Some(Material::ALL.into_iter().find(is_own).map_or("Custom", |material| material.name)),
+            material: Some(
+                Material::ALL
+                    .into_iter()
+                    .find(|material| material.is_of(def))
+                    .map_or("Custom", |material| material.name),
+            ),
             density: Some(def.density()),
             mass: Some(def.total_mass()),
             friction: Some(def.friction),
@@ -102,12 +79,13 @@ impl SharedProperties {
     }
 
     /// Gives `body` whatever has been set since `before`.
-    fn apply_changes(&self, before: &Self, SceneBody { def, color, glass, .. }: &mut SceneBody) {
+    fn apply_changes(&self, before: &Self, body: &mut SceneBody) {
         fn set<T: PartialEq>(before: Option<T>, after: Option<T>, target: &mut T) {
             if let Some(value) = after.filter(|value| before.as_ref() != Some(value)) {
                 *target = value;
             }
         }
+        let SceneBody { def, color, glass, .. } = body;
         set(before.kind, self.kind, &mut def.kind);
         // Whichever was set last is the one that stays as the size changes.
         set(before.density.map(Mass::Density), self.density.map(Mass::Density), &mut def.mass);
@@ -120,10 +98,7 @@ impl SharedProperties {
         set(before.angular_damping, self.angular_damping, &mut def.angular_damping);
         set(before.rolling_resistance, self.rolling_resistance, &mut def.rolling_resistance);
         set(before.collidable, self.collidable, &mut def.collidable);
-        if let Some(material @ Material { density, friction, restitution, .. }) = self.chosen {
-            (def.mass, def.friction, def.restitution) = (Mass::Density(density), friction, restitution);
-            *color = material.color.map(Color).or(*color);
-        }
+        self.chosen.inspect(|material| material.apply(body));
     }
 }
 
@@ -144,9 +119,22 @@ impl Planner<'_> {
                 }
             }
             (item, _) if selection.count() == 1 => item.clone_from(&after.item),
+            (Item::Joint(joint), _) => {
+                if let Some((old, new)) = before.item.joint().zip(after.item.joint()) {
+                    apply_joint_changes(old, new, joint);
+                }
+            }
             _ => {}
         };
-        self.alter(selection.sorted(), before.item.motion() != after.item.motion(), alter)
+        let mut plan = self.alter(selection.sorted(), before.item.motion() != after.item.motion(), alter);
+        let is_relimited = |change: &&Change| {
+            let limits = |item: Option<&Item>| item?.joint()?.def.limits;
+            limits(change.item.as_ref()) != limits(self.design.get(change.tag))
+        };
+        let joints = plan.changes.iter().filter(is_relimited).filter_map(|change| change.item.as_ref()?.joint());
+        let moves: Vec<_> = joints.filter_map(|joint| self.take_up_length(joint)).flatten().collect();
+        plan.changes.splice(..0, moves);
+        plan
     }
 
     pub fn scale_liquid(&self, factor: f32) -> Plan {
@@ -162,7 +150,7 @@ impl Planner<'_> {
     }
 
     /// Changes each thing as designed. It keeps its pose in the world if it can and, unless `sets_velocity`, its motion.
-    fn alter(&self, tags: Vec<Tag>, sets_velocity: bool, alter: impl Fn(&mut Item)) -> Plan {
+    pub(super) fn alter(&self, tags: Vec<Tag>, sets_velocity: bool, alter: impl Fn(&mut Item)) -> Plan {
         let change = |tag: Tag| {
             let old = self.design.get(tag).cloned().or_else(|| self.stage.item(tag))?;
             let mut new = old.clone();
@@ -178,18 +166,46 @@ impl Planner<'_> {
     }
 }
 
-/// Gives `target` whatever differs between `before` and `after`, of what no two bodies share.
+/// Gives a target each of some fields that differs between two others.
+macro_rules! follow {
+    ($before:ident, $after:ident, $target:ident: $($($field:ident).+),+) => {
+        $(if $before.$($field).+ != $after.$($field).+ {
+            $target.$($field).+.clone_from(&$after.$($field).+);
+        })+
+    };
+}
+
+/// The changes that are not in [`SharedProperties`].
 fn apply_own_changes(before: &SceneBody, after: &SceneBody, target: &mut SceneBody) {
-    macro_rules! follow {
-        ($($($field:ident).+),+) => {
-            $(if before.$($field).+ != after.$($field).+ {
-                target.$($field).+.clone_from(&after.$($field).+);
-            })+
-        };
+    follow!(before, after, target: name, group, def.shape, def.velocity, def.angular_velocity);
+    follow!(before, after, target: def.layer, def.ignores, def.sensor, def.surface_velocity, def.static_friction);
+    follow!(before, after, target: def.center_of_mass, def.gravity_scale, def.lock, def.thrust, thrust_key);
+    follow!(before, after, target: def.strength, def.fracture, def.smallest_piece);
+}
+
+/// A joint of another kind has other units, and takes only how it breaks.
+fn apply_joint_changes(before: &SceneJoint, after: &SceneJoint, target: &mut SceneJoint) {
+    follow!(before, after, target: def.collide, def.break_force, def.break_torque);
+    let kind = target.def.kind;
+    if kind != after.def.kind {
+        return;
     }
-    follow!(name, def.shape, def.velocity, def.angular_velocity);
-    follow!(def.layer, def.ignores, def.sensor, def.surface_velocity, def.static_friction);
-    follow!(def.center_of_mass, def.gravity_scale, def.lock, def.thrust, thrust_key);
+    follow!(before, after, target: def.limits, def.swing_limit, def.ratio, binding);
+    match (before.def.motor, after.def.motor, &mut target.def.motor) {
+        (Some(old), Some(new), Some(own)) if old != new && new == reversed(old, kind) => *own = reversed(*own, kind),
+        (Some(old), Some(new), Some(own)) => {
+            follow!(old, new, own: speed, position, max_force);
+        }
+        _ => {
+            follow!(before, after, target: def.motor);
+        }
+    }
+    if let (Some(old), Some(new), Some(own)) = (before.def.spring, after.def.spring, &mut target.def.spring) {
+        follow!(old, new, own: rest, stiffness, damping);
+    } else {
+        follow!(before, after, target: def.spring);
+    }
+    target.binding.take_if(|_| target.def.motor.is_none());
 }
 
 /// Drops the saved state of matter whose points have changed, and scales the pins of cloth with it. Frozen matter

@@ -52,6 +52,11 @@ pub enum Action {
     SetToolOptions(Box<ToolOptions>),
     /// Goes to the search of the outliner.
     Find,
+    /// Shows the properties of the selection.
+    Inspect,
+    Menu(egui::Pos2),
+    /// Chooses the saved part of this name for the spawn tool.
+    ChoosePart(String),
     Toggle(Dialog),
     TogglePanels,
     Notify(String),
@@ -76,6 +81,7 @@ impl From<ToolAction> for Action {
             ToolAction::Edit(edit) => Self::Edit(edit),
             ToolAction::MoveCamera(movement) => Self::MoveCamera(movement),
             ToolAction::FocusVariant(variant) => Self::FocusVariant(variant),
+            ToolAction::Menu(place) => Self::Menu(place),
             ToolAction::Notify(text) => Self::Notify(text),
         }
     }
@@ -87,7 +93,9 @@ impl Action {
         use EditAction::*;
         matches!(
             self,
-            Self::Edit(Undo | Redo | Cut | Copy | Paste(_) | Duplicate | Delete | Freeze | AdoptPoses | SelectAll)
+            Self::Edit(
+                Undo | Redo | Cut | Copy | Paste(_) | Duplicate | Mirror | Delete | Freeze | AdoptPoses | SelectAll
+            )
         ) || matches!(self, Self::StepBack | Self::Seek(_) | Self::Restart | Self::UndoRestart)
             || *self == Self::ToggleSplit && !is_split
     }
@@ -95,7 +103,7 @@ impl Action {
     /// Whether it may hold tags, which are good for only one run.
     pub fn names_things(&self) -> bool {
         use EditAction::*;
-        matches!(self, Self::Edit(Select(_) | ExtendSelection(_) | ToggleSelected(_)))
+        matches!(self, Self::Edit(Select(_) | ExtendSelection(_) | ToggleSelected(_) | Attach(_) | Limit(..)))
             || matches!(self, Self::Command(_) | Self::Edit(Join(_) | Pin(..) | Revise(_) | PickUp(_) | Equip(_)))
     }
 

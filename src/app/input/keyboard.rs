@@ -22,7 +22,7 @@ const FLIGHT: [(Key, Vec3); 6] = [
     (Key::E, Vec3::Y),
 ];
 
-fn driving_key(key: Key) -> Option<scene::Key> {
+pub fn driving_key(key: Key) -> Option<scene::Key> {
     scene::Key::from_name(&key.name().to_lowercase())
 }
 
@@ -122,6 +122,7 @@ pub static SHORTCUTS: &[Shortcut] = &[
     entry(&[Key::Num2], "2", Action::Use(Tool::Spawn), "Spawn tool"),
     entry(&[Key::Num3], "3", Action::Use(Tool::Shoot), "Shoot tool"),
     entry(&[Key::Num4], "4", Action::Use(Tool::Blast), "Blast tool"),
+    entry(&[Key::N], "N", Action::Use(Tool::Knife), "Knife tool"),
     entry(&[Key::Num5], "5", Action::Arrange(GizmoMode::Move), "Arrange tool: move"),
     entry(&[Key::Num6], "6", Action::Arrange(GizmoMode::Rotate), "Arrange tool: rotate"),
     entry(&[Key::Num7], "7", Action::Arrange(GizmoMode::Scale), "Arrange tool: scale"),
@@ -145,6 +146,9 @@ pub static SHORTCUTS: &[Shortcut] = &[
     entry(&[Key::C], "Ctrl+C", Action::Edit(EditAction::Copy), "Copy, as scene text"),
     entry(&[Key::V], "Ctrl+V", Action::RequestPaste, "Paste at the cursor"),
     entry(&[Key::D], "Ctrl+D", Action::Edit(EditAction::Duplicate), "Duplicate"),
+    entry(&[Key::M], "M", Action::Edit(EditAction::Mirror), "Mirror the selection"),
+    entry(&[Key::G], "Ctrl+G", Action::Edit(EditAction::Group(true)), "Group"),
+    entry(&[Key::G], "Ctrl+Shift+G", Action::Edit(EditAction::Group(false)), "Ungroup"),
     entry(&[Key::A], "Ctrl+A", Action::Edit(EditAction::SelectAll), "Select all"),
     entry(&[Key::F], "Ctrl+F", Action::Find, "Search the scene"),
     entry(&[Key::N], "Ctrl+N", Action::Open(Source::Blank), "New scene"),
@@ -161,6 +165,7 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Drag liquid or grains", "Stir them"),
     ("Wheel, holding a body", "Move it nearer or farther"),
     ("Click", "Use the tool"),
+    ("Right click", "List what can be done to it"),
     ("Shift + click", "Add to the selection, or take from it"),
     ("Shift + drag", "Select all in a box"),
     ("Drag empty space", "Orbit"),
@@ -170,7 +175,7 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Wheel", "Zoom towards the cursor"),
     ("W A S D", "Fly; Shift is faster"),
     ("Q E", "Fly down and up"),
-    ("Arrows, I J K L U O", "Drive the motors bound to them"),
+    ("Arrows, I J K L U O", "Drive what is bound to them"),
     ("Drag the timeline", "Rewind"),
 ];
 

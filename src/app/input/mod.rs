@@ -5,5 +5,5 @@ mod keyboard;
 mod passes;
 
 pub use action::{Action, Dialog};
-pub use keyboard::{DROPPING, GESTURES, Keyboard, SHORTCUTS, Shortcut, with_local_keys};
+pub use keyboard::{DROPPING, GESTURES, Keyboard, SHORTCUTS, Shortcut, driving_key, with_local_keys};
 pub use passes::PassSplitter;

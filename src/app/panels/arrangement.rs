@@ -5,8 +5,8 @@ use egui::{Area, Context, Id, Rect, ScrollArea, TextureHandle, Ui, vec2};
 use super::widgets::{card, dialog, segments, weighted_segments, wide_button};
 use super::{
     COLUMN_WIDTH, Fold, Folds, Gallery, Graphs, HeaderView, HintView, MARGIN, Objects, ObjectsView, ToolsView,
-    WorldView, experiment, gallery, graphs, header, help, hint, labels, notices, overlays, questions, stats, theme,
-    tools, transport, variants, world,
+    WorldView, experiment, gallery, graphs, header, help, hint, labels, menu, notices, outliner, overlays, questions,
+    stats, theme, tools, transport, variants, world,
 };
 use crate::app::document::{Question, Recovery};
 use crate::app::input::{Action, Dialog};
@@ -69,6 +69,9 @@ pub struct Panels {
     experiment: experiment::Experiment,
     pub graphs: Graphs,
     pub page: Page,
+    pub menu: menu::ContextMenu,
+    /// Whether the outliner has found room in the left column.
+    lists_on_the_left: bool,
     /// Whether the last frame had the right column.
     is_wide: bool,
 }
@@ -102,9 +105,13 @@ impl Panels {
 
     /// Opens the outliner, wherever it is, with the keyboard in its search.
     pub fn find(&mut self, is_split: bool) {
+        self.objects.outliner.wants_focus = true;
+        self.inspect(is_split);
+    }
+
+    pub fn inspect(&mut self, is_split: bool) {
         self.hidden = false;
         self.page = Page::Objects;
-        self.objects.outliner.wants_focus = true;
         if is_split || !self.is_wide {
             self.left.0 = Some(Fold::Inspector);
         }
@@ -148,6 +155,7 @@ impl Panels {
             false if is_split => self.around_variants(context, views, graphs.is_some(), actions),
             false => self.over_one_world(context, views, graphs, actions),
         }
+        self.menu.show(context, views.objects.editor, actions);
         // Clear of the variants' labels.
         let shift = if is_split { vec2(0.5 * COLUMN_WIDTH, 58.0) } else { vec2(0.0, 0.0) };
         actions.extend(notices::show(context, shift, views.notices, views.recovery));
@@ -170,11 +178,17 @@ impl Panels {
         // A narrow window has room for only one column.
         self.is_wide = inside.width() > 2.0 * COLUMN_WIDTH + MARGIN;
         let left = Rect::from_min_size(inside.min, column_size);
-        column(context, "left", graphs.map_or(left, |graphs| left.with_max_y(graphs.top() - 2.0 * GAP)), |ui| {
+        let left = graphs.map_or(left, |graphs| left.with_max_y(graphs.top() - 2.0 * GAP));
+        column(context, "left", left, |ui| {
             if !self.first_cards(ui, views, !self.is_wide, actions)
                 && let Some(lesson) = &self.lesson
             {
                 card(ui, |ui| self.left.show(ui, Fold::Lesson, "Lesson", |ui| variants::lesson(ui, lesson)));
+            }
+            let rows = outliner::Outliner::rows_in(left.height() - ui.min_rect().height());
+            self.lists_on_the_left = self.is_wide && self.page == Page::Objects && rows.is_some();
+            if self.lists_on_the_left {
+                card(ui, |ui| self.objects.outliner.show(ui, &views.objects, rows, actions));
             }
         });
         if self.is_wide {
@@ -230,7 +244,7 @@ impl Panels {
         let is_open = is_alone && self.left.0 == Some(Fold::Inspector);
         if is_open || is_alone && views.objects.editor.selection.lead().is_some() {
             let contents = |ui: &mut Ui| {
-                ui.scope(|ui| self.objects.outliner.show(ui, &views.objects, actions));
+                ui.scope(|ui| self.objects.outliner.show(ui, &views.objects, None, actions));
                 self.objects.details(ui, &views.objects, actions);
             };
             card(ui, |ui| self.left.show(ui, Fold::Inspector, "Inspect the selection", contents));
@@ -254,7 +268,8 @@ impl Panels {
             if self.page == Page::Experiment {
                 return self.experiment.show(ui, &experiment_view(views), &mut self.graphs.is_hidden, actions);
             } else if self.page == Page::Objects {
-                return drop(ui.scope(|ui| self.objects.outliner.show(ui, objects, actions)));
+                let list = |ui: &mut Ui| self.objects.outliner.show(ui, objects, None, actions);
+                return drop((!self.lists_on_the_left).then(|| ui.scope(list)));
             }
             world::show(ui, world, &mut self.right, actions);
             let tip = "Forks the world into four solvers, side by side and with sleep off, and measures them (V)";

@@ -1,9 +1,8 @@
 //! What each of a world's choices is, and what to watch for.
 
 use crate::physics::{
-    Ccd, Choice, Clamping, Correction, Detection, JointKind, LiquidDevice, ManifoldMethod, Solver, StepOrder,
+    Ccd, Choice, Clamping, Correction, Detection, Fracture, JointKind, LiquidDevice, ManifoldMethod, Solver, StepOrder,
 };
-use crate::scene::Key;
 
 pub trait Described: Choice {
     const TIP: &'static str;
@@ -100,9 +99,13 @@ impl Described for JointKind {
     ];
 }
 
-impl Described for Key {
-    const TIP: &str = "A key that drives the motor while it is held";
-    const TIPS: &[(&str, &str)] = &[];
+impl Described for Fracture {
+    const TIP: &str = "The pattern of its cracks";
+    const TIPS: &[(&str, &str)] = &[
+        ("stone", "Into chunks"),
+        ("glass", "Into many shards, between cracks that run out from the blow and round it"),
+        ("wood", "Into a few splinters, along its longest side"),
+    ];
 }
 
 impl Described for LiquidDevice {

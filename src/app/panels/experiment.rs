@@ -4,7 +4,7 @@ use egui::{Button, Label, RichText, Slider, SliderClamping, Ui, vec2};
 
 use super::form::{self, Unit, amount};
 use super::widgets::{Tip, caption, fact};
-use super::{Fold, Folds, ObjectsView, quantities, setup, theme};
+use super::{Fold, Folds, ObjectsView, quantities, setup, theme, triggers};
 use crate::app::Notebook;
 use crate::app::document::ExportKind;
 use crate::app::editor::EditAction;
@@ -63,6 +63,8 @@ impl Experiment {
             totals.inspect(|totals| quantities::of_world(ui, &objects.editor.design, totals, actions));
         });
         self.folds.show(ui, Fold::Setup, "Set up the experiment", |ui| setup::show(ui, objects.editor, actions));
+        let title = format!("Triggers ({})", objects.editor.design.blank.instruments.triggers.len());
+        self.folds.show(ui, Fold::Triggers, &title, |ui| triggers::show(ui, objects.editor, actions));
     }
 
     fn sliders(&mut self, ui: &mut Ui, notebook: &Notebook, actions: &mut Vec<Action>) {

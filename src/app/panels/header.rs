@@ -5,18 +5,18 @@ use std::path::Path;
 use egui::containers::menu::SubMenuButton;
 use egui::{Button, Label, Popup, Sense, Shape, Stroke, ThemePreference, Ui, Vec2, vec2};
 
+use super::menu::{self, Menu};
 use super::theme;
 use super::widgets::{self, Tip, pick, row};
 use crate::app::Notebook;
 use crate::app::document::{ExportKind, Source};
 use crate::app::editor::{EditAction, Editor};
-use crate::app::input::{Action, Dialog, SHORTCUTS, with_local_keys};
+use crate::app::input::{Action, Dialog};
 use crate::app::platform::{BLOCKS, HALF_SIDE, Preferences};
 
 /// A longer description is cut, so that it cannot push the tools out of the window.
 const LONGEST_DESCRIPTION: usize = 300;
 const MARK_WIDTH: f32 = 8.0;
-const MENU_WIDTH: f32 = 232.0;
 
 pub struct HeaderView<'a> {
     pub title: &'a str,
@@ -154,39 +154,10 @@ fn edit_menu(ui: &mut Ui, &EditMenuView { editor, has_stepped }: &EditMenuView, 
     menu.item_if(has_selection, "Cut", "Copies the selection, and deletes it", Action::Edit(EditAction::Cut));
     menu.item_if(has_selection, "Copy", "Copies the selection, as the text of a scene", Action::Edit(EditAction::Copy));
     menu.item("Paste", paste_tip, Action::RequestPaste);
-    let tip = "Puts a copy of the selection beside it";
-    menu.item_if(has_selection, "Duplicate", tip, Action::Edit(EditAction::Duplicate));
-    menu.item_if(has_selection, "Delete", "Removes the selection, and its joints", Action::Edit(EditAction::Delete));
-    let is_frozen = editor.design.is_frozen(&editor.selection);
-    let label = if is_frozen == Some(true) { "Unfreeze" } else { "Freeze" };
-    let tip = "Holds the selection still where it is, or lets it go";
-    menu.item_if(is_frozen.is_some(), label, tip, Action::Edit(EditAction::Freeze));
+    menu::selection_items(&mut menu, editor);
     menu.ui.separator();
     menu.item("Select all", "Every thing in the design", Action::Edit(EditAction::SelectAll));
     menu.item("Find", "Searches the scene's things", Action::Find);
     let tip = "Makes the places where the bodies now stand their places in the design";
     menu.item_if(has_stepped, "Start from here", tip, Action::Edit(EditAction::AdoptPoses));
-}
-
-struct Menu<'a> {
-    ui: &'a mut Ui,
-    actions: &'a mut Vec<Action>,
-}
-
-impl<'a> Menu<'a> {
-    fn new(ui: &'a mut Ui, actions: &'a mut Vec<Action>) -> Self {
-        ui.set_width(MENU_WIDTH);
-        ui.spacing_mut().item_spacing.y = 3.0;
-        Self { ui, actions }
-    }
-
-    fn item(&mut self, label: &str, tip: &str, action: Action) {
-        self.item_if(true, label, tip, action);
-    }
-
-    fn item_if(&mut self, is_possible: bool, label: &str, tip: &str, action: Action) {
-        let keys = SHORTCUTS.iter().find(|shortcut| shortcut.action == action).map_or("", |shortcut| shortcut.label);
-        let button = Button::new(label).shortcut_text(with_local_keys(self.ui, keys)).truncate();
-        self.actions.extend(self.ui.add_enabled(is_possible, button).tip(tip).clicked().then_some(action));
-    }
 }

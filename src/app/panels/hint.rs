@@ -18,6 +18,7 @@ pub struct HintView<'a> {
     pub pointer: &'a Pointer,
     /// Whether the joint tool is between its two clicks.
     pub is_joining: bool,
+    pub is_attaching: bool,
     pub measures_angles: bool,
     pub has_sliders: bool,
     pub clip_seconds: Option<f64>,
@@ -97,11 +98,16 @@ fn advice(view: &HintView) -> &'static str {
         _ if holding => "Flick it at something and let go. The wheel moves it nearer or farther.",
         _ if is_past && is_paused => "Space repeats the run from here. Change anything first, and it branches.",
         _ if is_past => "This is a recording. Change anything, and the run branches.",
+        Tool::Spawn if view.is_attaching && is_paused => {
+            "Click a surface to put the part there, and Space to try it. Ctrl stops the snapping."
+        }
+        Tool::Spawn if view.is_attaching => "Click a surface to put the part there. Ctrl stops the snapping.",
+        Tool::Knife => "Drag right across a body, a rope or cloth to cut it. Right-drag orbits.",
         Tool::Spawn => "Click to spawn at the cursor. Dragging still grabs and orbits.",
         Tool::Blast => "Click to set off a blast. Dragging still grabs and orbits.",
         Tool::Shoot => "Click to shoot at the cursor. Dragging still grabs and orbits.",
         Tool::Arrange if view.pointer.is_carrying() => "Hold Ctrl to switch snapping. Esc puts it back.",
-        Tool::Arrange if has_selection => "Drag a handle. Shift + click selects more, and right-drag orbits.",
+        Tool::Arrange if has_selection => "Drag a handle. A second click selects one part, and Shift + click more.",
         Tool::Arrange => "Click a thing, or drag a box around several. Right-drag orbits.",
         Tool::Joint if view.is_joining => "Now click the other body, or empty space to join it to the world.",
         Tool::Joint => "Click a body, at the place where the joint should be.",

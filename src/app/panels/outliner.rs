@@ -23,14 +23,20 @@ pub struct Outliner {
 }
 
 impl Outliner {
-    pub fn show(&mut self, ui: &mut Ui, view: &ObjectsView, actions: &mut Vec<Action>) {
+    /// How many rows fit in a card of this height, if that is enough to be of use.
+    pub fn rows_in(height: f32) -> Option<usize> {
+        Some(((height - 56.0) / ROW) as usize).filter(|rows| *rows >= 6)
+    }
+
+    /// With no count of `rows`, it leaves room under it for the properties.
+    pub fn show(&mut self, ui: &mut Ui, view: &ObjectsView, rows: Option<usize>, actions: &mut Vec<Action>) {
         let Editor { design, selection, .. } = view.editor;
         let spare = ((ui.content_rect().height() - 720.0) / 40.0).max(0.0) as usize;
-        let rows = spare + if selection.lead().is_some() { 4 } else { 16 };
+        let rows = rows.unwrap_or(spare + if selection.lead().is_some() { 4 } else { 16 });
         let count = design.order().len();
         let hint = format!("Search {count} object{}", if count == 1 { "" } else { "s" });
         let field = TextEdit::singleline(&mut self.query).hint_text(hint).margin(vec2(6.0, 3.0));
-        let tip = "By name or by kind. Enter selects all that match. (Ctrl+F)";
+        let tip = "By name, group or kind. Enter selects all that match. (Ctrl+F)";
         let field = ui.add(field.desired_width(f32::INFINITY)).tip(tip);
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
@@ -60,7 +66,7 @@ impl Outliner {
             for (place, &tag) in range.clone().zip(&tags[range]) {
                 let Some(item) = design.get(tag) else { continue };
                 let is_here = matches!(item, Item::Joint(_)) || view.snapshot.directory.name(tag).is_some();
-                let response = row(ui, &title(item, design), item.kind(), selection.contains(tag), is_here);
+                let response = row(ui, &design.title(item), item.kind(), selection.contains(tag), is_here);
                 match ui.input(|input| input.modifiers) {
                     _ if response.double_clicked() => actions.push(Action::Frame),
                     _ if !response.clicked() => {}
@@ -82,21 +88,12 @@ impl Outliner {
             return;
         }
         let matches = |item: &Item| {
-            let title = title(item, design).to_lowercase();
+            let title = format!("{} {}", design.title(item), item.body().map_or("", |body| &body.group)).to_lowercase();
             wanted.0.split_whitespace().all(|word| title.contains(word) || item.kind().contains(word))
         };
         self.found = design.iter().filter(|(_, item)| matches(item)).map(|(tag, _)| tag).collect();
         self.searched = Some(wanted);
     }
-}
-
-/// A joint with no name goes by its bodies.
-fn title(item: &Item, design: &Design) -> String {
-    if !item.name().is_empty() {
-        return item.name().replace(char::is_control, " ");
-    }
-    let names: Vec<_> = item.bodies().into_iter().rev().filter_map(|body| design.get(body)).map(Item::name).collect();
-    format!("{} to {}", names.first().unwrap_or(&"a body"), names.get(1).unwrap_or(&"the world"))
 }
 
 fn row(ui: &mut Ui, title: &str, kind: &str, is_selected: bool, is_here: bool) -> egui::Response {

@@ -1,10 +1,10 @@
 //! Setting up an experiment: its question, and which sliders and results it has.
 
-use egui::{Align, Button, Layout, Popup, RichText, Ui, vec2};
+use egui::{Button, Popup, RichText, Ui, vec2};
 
 use super::form::{self, Unit};
 use super::theme;
-use super::widgets::{Tip, caption, menu, wide_button};
+use super::widgets::{Tip, menu, removable, wide_button};
 use crate::app::editor::{Design, EditAction, Editor};
 use crate::app::input::Action;
 use crate::physics::Choice;
@@ -34,24 +34,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     actions.extend((after != *before).then(|| Action::Edit(EditAction::Equip(Box::new(after)))));
 }
 
-/// Returns whether it is kept.
-fn heading(ui: &mut Ui, title: &str) -> bool {
-    ui.add_space(4.0);
-    let line = ui.horizontal(|ui| {
-        caption(ui, title);
-        let button = |ui: &mut Ui| ui.small_button("Remove").tip("Takes it out of the experiment").clicked();
-        ui.with_layout(Layout::right_to_left(Align::Center), button).inner
-    });
-    !line.inner
-}
-
 fn sliders(ui: &mut Ui, design: &Design, instruments: &mut Instruments) {
     let names: Vec<_> = instruments.sliders.iter().map(|slider| slider.name.clone()).collect();
     let mut numbers = 1..;
     instruments.sliders.retain_mut(|slider| {
         let number = numbers.next().unwrap_or_default();
         let fields = |ui: &mut Ui| {
-            let is_kept = heading(ui, &format!("Slider {number}"));
+            let is_kept = removable(ui, &format!("Slider {number}"));
             let (mut name, mut range) = (slider.name.clone(), slider.range);
             form::text(ui, "Name", "What the slider is called, and what formulas know it by", 1, &mut name);
             let unit = Unit::signed(slider.sets.unit(design.joint_kind(slider.of[0])), 0.01);
@@ -104,7 +93,7 @@ fn results(ui: &mut Ui, instruments: &mut Instruments) {
     results.retain_mut(|result| {
         let number = numbers.next().unwrap_or_default();
         let fields = |ui: &mut Ui| {
-            let is_kept = heading(ui, &format!("Result {number}"));
+            let is_kept = removable(ui, &format!("Result {number}"));
             form::text(ui, "Name", "What the result is called", 1, &mut result.name);
             let tip = "Which number of the curve";
             form::line(ui, "Take", "", tip, |ui| menu(ui, "take", tip, &mut result.take, &TAKES));

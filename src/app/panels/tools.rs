@@ -2,9 +2,9 @@
 
 use egui::{Button, RichText, Slider, Ui, vec2};
 
-use super::theme;
 use super::widgets::{self, Tip, caption, pick, row, segments, slider, switch};
-use crate::app::document::Source;
+use super::{parts, theme};
+use crate::app::document::{Shelf, Source};
 use crate::app::editor::JointPreset;
 use crate::app::input::Action;
 use crate::app::platform::Snap;
@@ -20,6 +20,9 @@ pub struct ToolsView<'a> {
     /// The name of the body that new pins tie to.
     pub pin_holder: Option<&'a str>,
     pub orbit: Orbit,
+    pub shelf: &'a Shelf,
+    /// The name of the saved part that was last chosen.
+    pub saved: Option<&'a str>,
 }
 
 pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
@@ -28,22 +31,23 @@ pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
         (Tool::Spawn, "Spawn", "A click builds something at the cursor (2)"),
         (Tool::Shoot, "Shoot", "A click fires a projectile at the cursor (3)"),
         (Tool::Blast, "Blast", "A click sets off an explosion at the cursor (4)"),
+        (Tool::Knife, "Knife", "A drag cuts bodies, ropes and cloth (N)"),
         (Tool::Arrange, "Arrange", "Selects things, and moves, rotates or scales them (5, 6, 7)"),
         (Tool::Joint, "Joint", "Joins one body to another, or to the world (8)"),
         (Tool::Pin, "Pin", "Pins a point of cloth, a soft body or a balloon (9)"),
         (Tool::Measure, "Measure", "Places a ruler or a protractor, which snaps to bodies (0)"),
     ];
-    let (playing, editing) = choices.split_at(4);
+    let (playing, editing) = choices.split_at(5);
     actions.extend(pick(ui, view.tool, playing).map(Action::Use));
     ui.add_space(-3.0);
     actions.extend(pick(ui, view.tool, editing).map(Action::Use));
     let mut options = *view.options;
-    if view.tool != Tool::Grab {
+    if !matches!(view.tool, Tool::Grab | Tool::Knife) {
         ui.add_space(4.0);
     }
     match view.tool {
-        Tool::Grab => {}
-        Tool::Spawn => spawn(ui, &mut options.spawner, actions),
+        Tool::Grab | Tool::Knife => {}
+        Tool::Spawn => spawn(ui, &mut options.spawner, view, actions),
         Tool::Shoot => shoot(ui, &mut options.shooter),
         Tool::Blast => blast(ui, &mut options.blaster),
         Tool::Arrange => arrange(ui, &mut options.gizmo),
@@ -54,9 +58,10 @@ pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
     actions.extend((options != *view.options).then(|| Action::SetToolOptions(Box::new(options))));
 }
 
-fn spawn(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
+fn spawn(ui: &mut Ui, spawner: &mut Spawner, view: &ToolsView, actions: &mut Vec<Action>) {
     let categories = [
         (Category::Bodies, "Bodies", "Rigid bodies, and structures of them"),
+        (Category::Parts, "Parts", "Parts of machines, which attach to what they are put on"),
         (Category::Matter, "Matter", "Cloth, soft bodies, particles and liquid"),
         (Category::Fields, "Fields", "Wind, attractors, still water and drains"),
     ];
@@ -73,6 +78,7 @@ fn spawn(ui: &mut Ui, spawner: &mut Spawner, actions: &mut Vec<Action>) {
     });
     match spawner.category {
         Category::Bodies => return bodies(ui, spawner, actions),
+        Category::Parts => return parts::show(ui, &mut spawner.kit, view.shelf, view.saved, actions),
         Category::Matter => Preset::MATTER.chunks(3).for_each(|row| segments(ui, &mut spawner.matter, row)),
         Category::Fields => Preset::FIELDS.chunks(2).for_each(|row| segments(ui, &mut spawner.field, row)),
     }
@@ -148,7 +154,7 @@ fn template(ui: &mut Ui, template: &mut BodyTemplate, primitive: Option<Primitiv
             template.set_mass(primitive, mass);
         }
     }
-    let tip = "Sets the density, friction, bounce and colour";
+    let tip = "Sets the density, friction, bounce, strength and colour";
     let chosen = row(ui, "Material", tip, |ui| widgets::material(ui, template.material.name, tip));
     template.material = chosen.unwrap_or(template.material);
 }

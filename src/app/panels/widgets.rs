@@ -7,7 +7,9 @@ use egui::{Align, Button, Color32, ComboBox, Context, Id, Label, Layout, RichTex
 
 use super::{ACCENT, ON_ACCENT, theme};
 use crate::app::editor::Material;
-use crate::app::input::with_local_keys;
+use crate::app::input::{driving_key, with_local_keys};
+use crate::physics::Choice;
+use crate::scene::Key;
 
 /// What a field shows for several things that have different values.
 pub const MIXED: &str = "Mixed";
@@ -160,14 +162,46 @@ pub fn material(ui: &mut Ui, current: &str, tip: &str) -> Option<Material> {
     ui.spacing_mut().button_padding.x = 8.0;
     let shown =
         ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(current).show_ui(ui, |ui| {
-            let is_clicked = |&Material { name, density, friction, restitution, .. }: &Material| {
-                let facts = format!("{density} kg/m³, friction {friction}, restitution {restitution}");
+            let is_clicked = |&Material { name, density, friction, restitution, breaks, .. }: &Material| {
+                let strength = breaks.map_or(String::new(), |(_, strength)| format!(", shatters at {strength} J/m²"));
+                let facts = format!("{density} kg/m³, friction {friction}, restitution {restitution}{strength}");
                 ui.selectable_label(current == name, name).tip(&facts).clicked()
             };
             Material::ALL.into_iter().filter(is_clicked).reduce(|first, _| first)
         });
     shown.response.tip(tip);
     shown.inner.flatten()
+}
+
+pub fn key_label(key: Key) -> String {
+    let (first, rest) = key.name().split_at(1);
+    first.to_uppercase() + rest
+}
+
+/// A button that fills the line. After a click, it takes the next key that is pressed.
+pub fn key_button(ui: &mut Ui, tip: &str, key: &mut Key) {
+    let id = ui.next_auto_id();
+    let is_waiting = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let button = Button::new(if is_waiting { "Press…".to_owned() } else { key_label(*key) }).selected(is_waiting);
+    let tip = format!("{tip}. Click, and then press an arrow or one of I, J, K, L, U and O.");
+    let response = ui.add_sized(vec2(ui.available_width(), 22.0), button).tip(&tip);
+    let pressed =
+        |event: &egui::Event| if let egui::Event::Key { key, pressed: true, .. } = event { Some(*key) } else { None };
+    let pressed = ui.input(|input| input.events.iter().find_map(pressed)).filter(|_| is_waiting);
+    *key = pressed.and_then(driving_key).unwrap_or(*key);
+    let waits = (is_waiting != response.clicked()) && pressed.is_none() && !response.clicked_elsewhere();
+    ui.data_mut(|data| data.insert_temp(id, waits));
+}
+
+/// A caption with a button to remove what it heads. Returns whether that is kept.
+pub fn removable(ui: &mut Ui, title: &str) -> bool {
+    ui.add_space(4.0);
+    let line = ui.horizontal(|ui| {
+        caption(ui, title);
+        let button = |ui: &mut Ui| ui.small_button("Remove").tip("Takes it out of the scene").clicked();
+        ui.with_layout(Layout::right_to_left(Align::Center), button).inner
+    });
+    !line.inner
 }
 
 /// A label and an on-off switch. The whole line takes the click.
@@ -266,6 +300,9 @@ pub enum Fold {
     Energy,
     Totals,
     Setup,
+    Triggers,
+    Breaking,
+    Layers,
 }
 
 /// Sections that fold away. One is open at a time, so that a column fits the window.

@@ -16,6 +16,7 @@ use crate::scene::output::write_atomically;
 pub struct Home {
     pub settings: PathBuf,
     pub autosaves: PathBuf,
+    pub parts: PathBuf,
 }
 
 impl Home {
@@ -30,7 +31,7 @@ impl Home {
     }
 
     pub fn at(folder: PathBuf) -> Self {
-        Self { settings: folder.join("settings.toml"), autosaves: folder.join("autosave") }
+        Self { settings: folder.join("settings.toml"), autosaves: folder.join("autosave"), parts: folder.join("parts") }
     }
 }
 

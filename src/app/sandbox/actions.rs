@@ -51,6 +51,12 @@ impl Sandbox {
                 self.notices.clear_error();
             }
             Action::Find => self.panels.find(self.player.overview.is_split()),
+            Action::Inspect => self.panels.inspect(self.player.overview.is_split()),
+            Action::Menu(place) => self.panels.menu.open(place),
+            Action::ChoosePart(name) => match self.shelf.load(&name) {
+                Ok(part) => self.tools.choose_saved(name, part),
+                Err(message) => self.notices.error(message),
+            },
             Action::Toggle(dialog) => self.panels.toggle(dialog),
             Action::TogglePanels => self.panels.hidden ^= true,
             Action::Notify(text) => self.notices.inform(text, self.host.time),
@@ -75,7 +81,15 @@ impl Sandbox {
     pub fn catch_up(&mut self) -> bool {
         if let Some(effects) = self.editor.poll(&mut self.player) {
             effects.refusal.into_iter().for_each(|text| self.notices.inform(text, self.host.time));
-            effects.clipboard.into_iter().for_each(|text| self.host.context.copy_text(text));
+            match (effects.clipboard, effects.part) {
+                (Some(text), Some(name)) => match self.shelf.keep(&name, text) {
+                    Ok(path) => self
+                        .notices
+                        .inform(format!("Saved {}. Find it under Spawn, Parts.", path.display()), self.host.time),
+                    Err(message) => self.notices.error(message),
+                },
+                (text, _) => text.into_iter().for_each(|text| self.host.context.copy_text(text)),
+            }
             if effects.restarts {
                 self.forget_targets();
                 self.editor.restart(&mut self.player);
@@ -102,6 +116,9 @@ impl Sandbox {
         if let Action::Edit(EditAction::Slide(name, _)) = &action {
             self.backlog
                 .pop_back_if(|(last, _)| matches!(last, Action::Edit(EditAction::Slide(other, _)) if other == name));
+        }
+        if let Action::Edit(EditAction::Limit(..)) = action {
+            self.backlog.pop_back_if(|(last, _)| matches!(last, Action::Edit(EditAction::Limit(..))));
         }
         let camera = self.viewport.orbit.camera();
         let near = self.pointer.aim.and_then(|(_, hit)| hit).filter(|hit| hit.distance < 3.0 * camera.focus);
@@ -133,7 +150,14 @@ impl Sandbox {
                 Ok(()) => self.forget_targets(),
                 Err(cause) => self.notices.inform(cause.to_owned(), self.host.time),
             },
-            Action::Edit(action) => self.editor.perform(action, cursor, player),
+            Action::Edit(action) => {
+                let triggers = self.editor.design.blank.instruments.triggers.clone();
+                self.editor.perform(action, cursor, player);
+                // A run keeps the triggers that it began with.
+                if self.editor.design.blank.instruments.triggers != triggers {
+                    self.restart();
+                }
+            }
             Action::Open(source) => self.open(source),
             Action::Save if self.document.state_path.is_some() => self.export(ExportKind::State),
             Action::Save => self.save_design(false),

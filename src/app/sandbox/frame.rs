@@ -68,6 +68,7 @@ impl Sandbox {
             || self.clip.is_some()
             || self.tools.last_blast.is_some_and(|blast| blast.spread(self.host.time) < 1.0)
             || self.host.wants_to_paste
+            || self.panels.menu.is_opening()
     }
 
     /// The panels run first, so that it is known which presses and keys they took.
@@ -169,7 +170,9 @@ impl Sandbox {
                 lines.extend(edit_lines(pointer, context, pane));
             }
         });
-        composition.preview = self.pointer.aim.and_then(|aim| self.tools.preview(aim, &self.viewport.orbit));
+        self.with_pointer(|pointer, context| {
+            composition.preview = pointer.aim.and_then(|aim| context.preview(pointer.free_place().0, aim));
+        });
         composition.backdrop = backdrop(&self.host.context, self.player.overview.is_split());
         self.viewport.composition = composition;
     }

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use egui::Context;
 
 use crate::app::capture::{Clip, Thumbnails};
-use crate::app::document::{Autosave, Document, FileJobs, Opened, Origin};
+use crate::app::document::{Autosave, Document, FileJobs, Opened, Origin, Shelf};
 use crate::app::editor::{Cursor, Editor};
 use crate::app::input::{Action, Keyboard, PassSplitter};
 use crate::app::panels::{Panels, install_theme};
@@ -49,6 +49,7 @@ pub struct Sandbox {
     pub editor: Editor,
     pub notebook: Notebook,
     pub document: Document,
+    pub shelf: Shelf,
     pub viewport: Viewport,
     pub tools: Tools,
     pub pointer: Pointer,
@@ -77,6 +78,7 @@ impl Sandbox {
         let Opened { origin, design, run, warnings, .. } = Opened::new(launch.replay, launch.origin)?;
         let mut notices = Notices::default();
         warnings.iter().for_each(|warning| notices.warn(warning, 0.0));
+        let shelf = Shelf::new(launch.home.as_ref().map(|home| home.parts.clone()));
         let (settings, autosaves) = launch.home.map(|home| (home.settings, home.autosaves)).unzip();
         let mut host = Host::new(context.clone(), desktop, settings);
         let viewport = Viewport::new(&run, design.blank.camera, host.preferences.size, quality);
@@ -96,6 +98,7 @@ impl Sandbox {
             player,
             notebook: Notebook::default(),
             document,
+            shelf,
             viewport,
             tools,
             pointer: Pointer::default(),

@@ -8,6 +8,7 @@ mod editing;
 mod experiments;
 mod hands;
 mod keys;
+mod kit;
 mod lab;
 mod machines;
 mod matter;

@@ -1,12 +1,16 @@
 //! What the tools keep between clicks, what they can see of the application, and what they can ask of it.
 
+use std::sync::Arc;
+
 use egui::{Modifiers, Pos2};
 use glam::Vec3;
 
 use super::ruler::{Sighting, add_mark};
 use super::throw::{ThrowPlanner, Trajectory};
-use super::{Blast, Blaster, Gizmo, GizmoOptions, Grab, JointOptions, Primitive, Shooter, Spawner, landing_spot};
-use crate::app::editor::{EditAction, Editor, JointEnd, is_backdrop};
+use super::{
+    Blast, Blaster, Category, Gizmo, GizmoOptions, Grab, JointOptions, Kit, Primitive, Shooter, Spawner, landing_spot,
+};
+use crate::app::editor::{Blueprint, EditAction, Editor, JointEnd, Mount, is_backdrop};
 use crate::app::playback::{Player, Throw};
 use crate::app::viewport::{CameraMove, Gauge, Orbit, Panes, Preview};
 use crate::lab::{Command, Hit, Snapshot};
@@ -21,6 +25,8 @@ pub enum ToolAction {
     MoveCamera(CameraMove),
     FocusVariant(usize),
     Notify(String),
+    /// Opens the menu of what can be done to the selection, at this place.
+    Menu(Pos2),
 }
 
 /// All places and sizes are in egui's points.
@@ -62,7 +68,7 @@ impl ToolContext<'_> {
         let pick = |ray| self.player.pick(self.panes.variant(pane), ray);
         let hit = pick(ray);
         // So that a click on the side of a tank spawns in the tank.
-        let spawning = hit.filter(|_| self.tools.tool == Tool::Spawn);
+        let spawning = hit.filter(|_| self.tools.tool == Tool::Spawn && !self.tools.is_attaching());
         let past_glass = spawning.and_then(|hit| self.snapshot(pane).past_pane(&hit, ray.direction));
         let inside = past_glass.and_then(|start| {
             pick(Ray { origin: ray.at(start), ..ray }).map(|hit| Hit { distance: start + hit.distance, ..hit })
@@ -108,6 +114,14 @@ impl ToolContext<'_> {
         gauges
     }
 
+    /// The ghost of what a click would spawn.
+    pub fn preview(&mut self, pane: usize, (ray, hit): (Ray, Option<Hit>)) -> Option<Preview> {
+        let Some((part, mut preview)) = self.tools.part() else { return self.tools.preview((ray, hit), self.orbit) };
+        let (attachment, site) = self.attachment(pane, part, ray, hit);
+        preview.pose = attachment.part.pose(site, attachment.mount);
+        Some(preview)
+    }
+
     pub fn tell_if_paused(&mut self) {
         if self.player.is_paused() {
             let text = "Paused: nothing moves until you press Space. Arrange (5) moves things while time stands still.";
@@ -127,6 +141,7 @@ pub enum Tool {
     Spawn,
     Shoot,
     Blast,
+    Knife,
     Arrange,
     Joint,
     Pin,
@@ -163,6 +178,10 @@ pub struct Tools {
     serial: usize,
     /// The last preview, with the options and the serial number that it was made for.
     previewed: Option<(Spawner, usize, Preview)>,
+    /// The saved part that was last chosen, and its name.
+    pub saved: Option<(String, Arc<Blueprint>, Preview)>,
+    /// The kit's own part, and the options that it was made for.
+    built: Option<(Kit, Arc<Blueprint>, Preview)>,
 }
 
 impl Tools {
@@ -173,7 +192,28 @@ impl Tools {
         template.body(Primitive::Box, template.def(Primitive::Box, 0), self.serial, 0.0)
     }
 
-    pub fn preview(&mut self, (ray, hit): (Ray, Option<Hit>), orbit: &Orbit) -> Option<Preview> {
+    pub fn is_attaching(&self) -> bool {
+        self.tool == Tool::Spawn && self.options.spawner.category == Category::Parts
+    }
+
+    pub fn choose_saved(&mut self, name: String, part: Blueprint) {
+        let preview = Preview::of(part.group.clone());
+        self.saved = Some((name, Arc::new(part), preview));
+        let kit = &mut self.options.spawner.kit;
+        (kit.piece, kit.mount) = (None, Mount::Loose);
+    }
+
+    /// The part that a click would attach.
+    pub fn part(&mut self) -> Option<(Arc<Blueprint>, Preview)> {
+        let kit = Some(self.options.spawner.kit).filter(|_| self.is_attaching())?;
+        if self.built.as_ref().is_none_or(|(old, ..)| *old != kit) {
+            self.built = kit.blueprint().map(|part| (kit, Arc::new(part.clone()), Preview::of(part.group)));
+        }
+        let built = self.built.clone().map(|(_, part, preview)| (part, preview));
+        built.or(self.saved.clone().map(|(_, part, preview)| (part, preview)))
+    }
+
+    fn preview(&mut self, (ray, hit): (Ray, Option<Hit>), orbit: &Orbit) -> Option<Preview> {
         let spawner = Some(self.options.spawner).filter(|_| self.tool == Tool::Spawn)?;
         let serial = self.serial + 1;
         self.previewed.take_if(|(old, old_serial, _)| (*old, *old_serial) != (spawner, serial));

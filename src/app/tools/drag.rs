@@ -3,17 +3,19 @@
 use egui::{Modifiers, Pos2, Rect};
 use glam::DVec3;
 
-use super::{GizmoMode, Tool, ToolContext};
+use super::{GizmoMode, JointHandle, JointHandles, Tool, ToolAction, ToolContext};
 use crate::app::editor::{EditAction, JointRequest, Motion, Selection, handles, things_in};
 use crate::app::platform::Snap;
 use crate::app::playback::Player;
 use crate::lab::Hit;
-use crate::physics::Pose;
+use crate::physics::{Blade, Pose};
 use crate::render::Ray;
 use crate::scene::Tag;
 
 /// How near to a dot a click must be, in points.
 const DOT_REACH: f32 = 9.0;
+/// The knife reaches this many times as far as what the camera looks at.
+const KNIFE_REACH: f32 = 10.0;
 
 pub enum EditDrag {
     Handle,
@@ -21,9 +23,33 @@ pub enum EditDrag {
     Slide(Pose, DVec3),
     /// A box from this corner to that, and whether it adds to the selection.
     Box([Pos2; 2], bool),
+    /// The knife, from this place to that.
+    Stroke([Pos2; 2]),
+    /// A handle of a joint, as that was when the drag began.
+    Joint(JointHandles, JointHandle),
 }
 
 impl EditDrag {
+    /// Call at a press, which takes any handle that is there.
+    pub fn on_handle(pane: usize, place: Pos2, cx: &mut ToolContext) -> Option<Self> {
+        let joint = JointHandles::of_selection(cx, pane).filter(|_| cx.tools.tool.edits());
+        if let Some((joint, handle)) = joint.and_then(|joint| Some((joint, joint.under(place, cx, pane)?))) {
+            cx.edit(match handle {
+                JointHandle::Axis => EditAction::PickUp(joint.frame()),
+                JointHandle::Limit(_) => EditAction::Gesture(Some(egui::Id::unique("limit"))),
+            });
+            return Some(Self::Joint(joint, handle));
+        }
+        let frame = cx.tools.gizmo.press(place)?;
+        cx.edit(EditAction::PickUp(frame));
+        Some(Self::Handle)
+    }
+
+    /// Whether it has picked the selection up.
+    pub fn carries(&self) -> bool {
+        matches!(self, Self::Handle | Self::Slide(..) | Self::Joint(_, JointHandle::Axis))
+    }
+
     /// Call when a press at `start` on `hit` has begun to move.
     pub fn begin(pane: usize, start: Pos2, hit: Option<Hit>, held: Modifiers, cx: &mut ToolContext) -> Option<Self> {
         let adds = held.shift || held.command;
@@ -31,14 +57,14 @@ impl EditDrag {
             (Tool::Arrange, Some(hit)) if !adds && cx.tools.options.gizmo.mode == GizmoMode::Move => {
                 let mut selection = cx.editor.selection.clone();
                 if !selection.contains(hit.body) {
-                    selection = Selection::from_iter([hit.body]);
-                    cx.select(pane, Some(hit.body));
+                    selection = Selection::from_iter(select_whole(pane, hit.body, cx));
                 }
                 let position = cx.editor.design.pivot(&selection, &cx.player.snapshot, 1.0)?.position;
                 let frame = Pose { position, ..Pose::default() };
                 cx.edit(EditAction::PickUp(frame));
                 Some(Self::Slide(frame, hit.point))
             }
+            (Tool::Knife, _) => Some(Self::Stroke([start; 2])),
             (Tool::Arrange, _) => Some(Self::Box([start; 2], adds)),
             _ => held.shift.then_some(Self::Box([start; 2], true)),
         }
@@ -56,17 +82,29 @@ impl EditDrag {
                 let is_near = (0.0..10.0 * held.distance(ray.origin) as f32).contains(&distance);
                 is_near.then(|| Motion::between(*frame, snap.shifted(*frame, (ray.at(distance) - *held).with_y(0.0))))
             }
-            Self::Box([_, corner], _) => return *corner = place,
+            Self::Box([_, end], _) | Self::Stroke([_, end]) => return *end = place,
+            Self::Joint(joint, handle) => {
+                return joint.drag(*handle, cx.ray(pane, place)).into_iter().for_each(|edit| cx.edit(edit));
+            }
         };
         motion.into_iter().for_each(|motion| cx.edit(EditAction::Carry(motion)));
     }
 
     pub fn finish(self, pane: usize, cx: &mut ToolContext) {
-        let Self::Box([start, end], adds) = self else {
-            cx.tools.gizmo.release();
-            return cx.edit(EditAction::PutDown);
-        };
         let camera = cx.orbit.camera();
+        let ([start, end], adds) = match self {
+            Self::Box(corners, adds) => (corners, adds),
+            Self::Stroke(ends) => {
+                let ([from, to], far) = (ends.map(|end| cx.ray(pane, end)), KNIFE_REACH * camera.focus);
+                let blade = Blade::new([from.origin, from.at(far), to.at(far), to.origin]);
+                return blade.into_iter().for_each(|blade| cx.edit(EditAction::Slice(blade)));
+            }
+            Self::Joint(_, JointHandle::Limit(_)) => return cx.edit(EditAction::Gesture(None)),
+            _ => {
+                cx.tools.gizmo.release();
+                return cx.edit(EditAction::PutDown);
+            }
+        };
         if !adds {
             cx.select(pane, None);
         }
@@ -85,12 +123,35 @@ pub fn click_to_edit(pane: usize, place: Pos2, hit: Option<Hit>, modifiers: Modi
             Some((matter, point)) => cx.edit(EditAction::Pin(matter, point)),
             None => cx.edit(EditAction::Select(subject.iter().map(|hit| hit.body).collect())),
         },
-        tool => match dot_at(pane, place, cx).filter(|_| tool == Tool::Arrange).or(subject.map(|hit| hit.body)) {
+        tool => match dot_at(pane, place, cx.editor.selection.lead(), cx)
+            .filter(|_| tool == Tool::Arrange)
+            .or(subject.map(|hit| hit.body))
+        {
             Some(tag) if modifiers.shift || modifiers.command => cx.edit(EditAction::ToggleSelected(tag)),
             None if modifiers.shift || modifiers.command => {}
+            // A second click narrows it to the part.
+            Some(tag) if tool == Tool::Arrange && !cx.editor.selection.contains(tag) => _ = select_whole(pane, tag, cx),
             tag => cx.select(pane, tag),
         },
     }
+}
+
+/// What is under the pointer is selected first, unless it is in the selection.
+pub fn click_for_menu(pane: usize, place: Pos2, hit: Option<Hit>, cx: &mut ToolContext) {
+    let lead = cx.editor.selection.lead();
+    let dot = cx.tools.tool.edits().then(|| dot_at(pane, place, None, cx)).flatten();
+    let thing = dot.or(cx.subject(hit).map(|hit| hit.body));
+    if lead.is_none() || thing.is_none_or(|thing| !cx.editor.selection.contains(thing)) {
+        cx.select(pane, thing);
+    }
+    cx.actions.push(ToolAction::Menu(place));
+}
+
+fn select_whole(pane: usize, thing: Tag, cx: &mut ToolContext) -> Vec<Tag> {
+    let whole = cx.editor.design.whole_of(thing);
+    cx.select(pane, Some(thing));
+    cx.edit(EditAction::ExtendSelection(whole.clone()));
+    whole
 }
 
 fn click_to_join(ray: Ray, pane: usize, hit: Option<Hit>, cx: &mut ToolContext) {
@@ -108,12 +169,12 @@ fn click_to_join(ray: Ray, pane: usize, hit: Option<Hit>, cx: &mut ToolContext) 
     cx.edit(EditAction::Join(JointRequest { preset: options.preset, first, second: end, point }));
 }
 
-/// The nearest handle. The selected one is left out, so that a second click reaches what lies under it.
-fn dot_at(pane: usize, place: Pos2, cx: &ToolContext) -> Option<Tag> {
+/// The nearest handle. One can be left out, so that a second click reaches what lies under it.
+fn dot_at(pane: usize, place: Pos2, skipped: Option<Tag>, cx: &ToolContext) -> Option<Tag> {
     let camera = cx.orbit.camera();
     let dots = handles(&cx.editor.design, cx.snapshot(pane), cx.player.progress);
     let near = dots.filter_map(|(tag, pose)| Some((cx.panes.place(camera, pane, pose.position)?.distance(place), tag)));
-    near.filter(|(distance, tag)| *distance < DOT_REACH && cx.editor.selection.lead() != Some(*tag))
+    near.filter(|(distance, tag)| *distance < DOT_REACH && skipped != Some(*tag))
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, tag)| tag)
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Hold, Pointer, Tool, ToolContext, Tools, Trajectory, landing_spot};
+use super::{Hold, JointHandles, Pointer, Tool, ToolContext, Tools, Trajectory, landing_spot};
 use crate::app::editor::{JointEnd, handles, local_bounds};
 use crate::app::viewport::{CYAN, DebugDraw, ORANGE, PINK, Rgb, WHITE, ring};
 use crate::lab::Geometry;
@@ -31,6 +31,9 @@ pub fn hand_lines(pointer: &Pointer, cx: &ToolContext, pane: usize) -> Vec<Line>
     }
     if let (Tool::Blast, Some((ray, hit))) = (cx.tools.tool, pointer.aim) {
         strokes.extend(ring(landing_spot(ray, hit, camera.focus).0, Vec3::Y, blaster.radius).map(|ends| (ends, 1.6)));
+    }
+    if let Some(ends) = pointer.stroke().filter(|_| pointer.free_place().0 == pane) {
+        strokes.push((ends.map(|end| cx.ray(pane, end).at(0.1 * camera.focus)), 2.5));
     }
     let mut lines = Vec::from_iter(strokes.into_iter().map(|(ends, width)| Line { ends, width, color: [255; 4] }));
     let flash = cx.tools.last_blast.map(|blast| (blast.point, blast.spread(cx.time)));
@@ -71,6 +74,8 @@ pub fn edit_lines(pointer: &Pointer, cx: &ToolContext, pane: usize) -> Vec<Line>
         return Vec::new();
     }
     let mut debug = DebugDraw::new(snapshot, progress, panes.camera(cx.orbit.camera()), panes.size());
+    let joint = JointHandles::of_selection(cx, pane);
+    joint.inspect(|joint| joint.draw(&mut debug, tool.edits()));
     let has_pins = |tag| is_pinning && matches!(editor.design.get(tag), Some(Item::Matter(_)));
     let shown = handles(&editor.design, snapshot, progress)
         .filter(|(tag, _)| shows_all || editor.selection.contains(*tag) || has_pins(*tag));
@@ -84,8 +89,10 @@ pub fn edit_lines(pointer: &Pointer, cx: &ToolContext, pane: usize) -> Vec<Line>
         if shows_all || is_selected {
             debug.dot(pose.position, if is_selected { 10.0 } else { 7.0 }, if is_selected { ORANGE } else { CYAN });
         }
-        let has_axis =
-            |kind| matches!(kind, JointKind::Ball | JointKind::Hinge | JointKind::Slider | JointKind::Universal);
+        let has_axis = |kind| match kind {
+            JointKind::Hinge | JointKind::Slider => joint.is_none(),
+            kind => matches!(kind, JointKind::Ball | JointKind::Universal),
+        };
         match item {
             Some(Item::Matter(matter)) if is_selected || is_pinning => outline(&mut debug, tag, &matter, is_selected),
             Some(Item::Joint(joint)) if is_selected && has_axis(joint.def.kind) => {

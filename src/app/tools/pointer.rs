@@ -3,7 +3,10 @@
 use egui::{Event, Modifiers, MouseWheelUnit, PointerButton, Pos2};
 use glam::Vec2;
 
-use super::{Blast, EditDrag, Grab, Tool, ToolAction, ToolContext, Tools, Trajectory, click_to_edit, landing_spot};
+use super::{
+    Blast, EditDrag, Grab, Tool, ToolAction, ToolContext, Tools, Trajectory, click_for_menu, click_to_edit,
+    landing_spot,
+};
 use crate::app::editor::EditAction;
 use crate::app::viewport::CameraMove;
 use crate::lab::{Command, Hit};
@@ -22,6 +25,8 @@ enum Drag {
     Panel,
     /// It will be a click unless it moves.
     Undecided(Pos2, Option<Hit>, Modifiers),
+    /// It will open a menu unless it moves.
+    Asking(Pos2, Option<Hit>),
     /// The place is where the drag began.
     Grab(Grab, Pos2),
     Edit(EditDrag),
@@ -92,14 +97,15 @@ impl Pointer {
         tools.gizmo.release();
         match self.drag.take()?.1 {
             Drag::Grab(..) => Some(ToolAction::Command(Command::Release(None))),
-            Drag::Edit(EditDrag::Handle | EditDrag::Slide(..)) => Some(ToolAction::Edit(EditAction::PutBack)),
+            Drag::Edit(drag) if drag.carries() => Some(ToolAction::Edit(EditAction::PutBack)),
+            Drag::Edit(EditDrag::Joint(..)) => Some(ToolAction::Edit(EditAction::Gesture(None))),
             _ => None,
         }
     }
 
     /// Whether a drag is arranging the selection.
     pub fn is_carrying(&self) -> bool {
-        matches!(self.drag, Some((_, Drag::Edit(EditDrag::Handle | EditDrag::Slide(..)))))
+        matches!(&self.drag, Some((_, Drag::Edit(drag))) if drag.carries())
     }
 
     /// The pane that it is in or is dragging in, and its place if it is free in that.
@@ -109,6 +115,10 @@ impl Pointer {
 
     pub fn selection_box(&self) -> Option<[Pos2; 2]> {
         if let Some((_, Drag::Edit(EditDrag::Box(corners, _)))) = self.drag { Some(corners) } else { None }
+    }
+
+    pub fn stroke(&self) -> Option<[Pos2; 2]> {
+        if let Some((_, Drag::Edit(EditDrag::Stroke(ends)))) = self.drag { Some(ends) } else { None }
     }
 
     pub fn grab(&self) -> Option<&Grab> {
@@ -135,16 +145,13 @@ impl Pointer {
             PointerButton::Primary => {
                 // In the past a grab would branch the run, so there a click only selects.
                 let grabs = cx.tools.tool == Tool::Grab && modifiers.is_none() && !cx.player.is_in_the_past();
-                match (cx.tools.gizmo.press(place), cx.aim(self.pane, place).1) {
-                    (Some(frame), _) => {
-                        cx.edit(EditAction::PickUp(frame));
-                        Drag::Edit(EditDrag::Handle)
-                    }
+                match (EditDrag::on_handle(self.pane, place, cx), cx.aim(self.pane, place).1) {
+                    (Some(drag), _) => Drag::Edit(drag),
                     (_, Some(hit)) if grabs && is_dynamic(&hit) => self.take_hold(&hit, place, cx),
                     (_, hit) => Drag::Undecided(place, hit, modifiers),
                 }
             }
-            PointerButton::Secondary if !modifiers.shift => Drag::Orbit,
+            PointerButton::Secondary if !modifiers.shift => Drag::Asking(place, cx.aim(self.pane, place).1),
             _ => Drag::Pan,
         }
     }
@@ -171,6 +178,11 @@ impl Pointer {
                 _ => Drag::Orbit,
             };
             self.drag = Some((button, drag));
+        }
+        if let Some((button, Drag::Asking(start, _))) = self.drag
+            && start.distance(place) > CLICK_SLOP
+        {
+            (from, self.drag) = (start, Some((button, Drag::Orbit)));
         }
         let drag = Vec2::new(place.x - from.x, place.y - from.y);
         match &mut self.drag {
@@ -205,10 +217,15 @@ impl Pointer {
             },
             Drag::Edit(drag) => drag.finish(self.pane, cx),
             Drag::Undecided(place, hit, modifiers) => match cx.tools.tool {
+                Tool::Spawn if cx.tools.is_attaching() => {
+                    let Some((part, _)) = cx.tools.part() else { return };
+                    cx.edit(EditAction::Attach(cx.attachment(self.pane, part, cx.ray(self.pane, place), hit).0));
+                }
                 Tool::Spawn | Tool::Shoot | Tool::Blast => click_to_play(cx.ray(self.pane, place), hit, cx),
                 Tool::Measure => cx.tools.gauges = cx.gauges_after_click(self.pane, place),
                 _ => click_to_edit(self.pane, place, hit, modifiers, cx),
             },
+            Drag::Asking(place, hit) => click_for_menu(self.pane, place, hit, cx),
             Drag::Panel | Drag::Orbit | Drag::Pan => {}
         }
     }

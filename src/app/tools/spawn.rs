@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::{BodyTemplate, Preset, PresetBuilder, Primitive};
+use super::{BodyTemplate, Kit, Preset, PresetBuilder, Primitive};
 use crate::app::viewport::Preview;
 use crate::lab::Hit;
 use crate::physics::{BodyDef, Choice, Error, Shape};
@@ -19,6 +19,7 @@ const KINDS_OF_ROCK: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
     Bodies,
+    Parts,
     Matter,
     Fields,
 }
@@ -29,6 +30,7 @@ pub struct Spawner {
     /// What is chosen in each category.
     pub matter: Preset,
     pub field: Preset,
+    pub kit: Kit,
     pub structure: Structure,
     pub template: BodyTemplate,
     /// In the order of [`Structure::ALL`].
@@ -47,6 +49,7 @@ impl Default for Spawner {
             category: Category::Bodies,
             matter: Preset::Cloth,
             field: Preset::Wind,
+            kit: Kit::default(),
             structure: Structure::Loose(Primitive::Box),
             template: BodyTemplate::default(),
             counts: Structure::ALL.map(|(structure, ..)| structure.default_count()),
@@ -76,7 +79,7 @@ impl Spawner {
 
     pub fn preset(&self) -> Option<Preset> {
         match self.category {
-            Category::Bodies => None,
+            Category::Bodies | Category::Parts => None,
             Category::Matter => Some(self.matter),
             Category::Fields => Some(self.field),
         }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::app::editor::Material;
 use crate::physics::math::GOLDEN_ANGLE;
-use crate::physics::{BodyDef, Hull, Mass, Shape};
+use crate::physics::{BodyDef, Hull, Shape};
 use crate::render::palette;
 use crate::scene::{Color, SceneBody};
 
@@ -59,19 +59,21 @@ impl BodyTemplate {
     }
 
     pub fn def(&self, primitive: Primitive, seed: usize) -> BodyDef {
-        let Material { density, friction, restitution, .. } = self.material;
         // Without it, what can roll would never stop.
         let can_roll = matches!(primitive, Primitive::Sphere | Primitive::Capsule | Primitive::Cylinder);
-        let rolling_resistance = if can_roll { 0.05 * friction } else { 0.0 };
-        let def = BodyDef::new(self.shape(primitive, seed));
-        BodyDef { mass: Mass::Density(density), friction, restitution, rolling_resistance, ..def }
+        let rolling_resistance = if can_roll { 0.05 * self.material.friction } else { 0.0 };
+        self.material.def(BodyDef { rolling_resistance, ..BodyDef::new(self.shape(primitive, seed)) })
     }
 
     /// Its colour moves along the palette with `serial`, and pales as `progress` goes from 0 to 1.
     pub fn body(&self, primitive: Primitive, def: BodyDef, serial: usize, progress: f32) -> SceneBody {
         let base = self.material.color.unwrap_or(palette::TOYS[serial % palette::TOYS.len()]);
         let color = Color::blend(&[Color(base), Color([244, 232, 208])], 0.6 * progress);
-        SceneBody { color, ..SceneBody::new(format!("{primitive:?}").to_lowercase(), def) }
+        SceneBody {
+            color,
+            glass: self.material.is_glass(),
+            ..SceneBody::new(format!("{primitive:?}").to_lowercase(), def)
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
+use rustc_hash::FxHashMap;
 
 use crate::app::editor::compose;
 use crate::lab::{BodyState, JointState, Snapshot};
@@ -15,8 +16,38 @@ const MAX_WIRE_RADIUS: f32 = 0.04;
 
 /// The joints, with their bodies where they are drawn at `progress`.
 pub fn links(snapshot: &Snapshot, progress: f32) -> impl Iterator<Item = Link> {
-    let drawn = snapshot.joints.iter().filter(|joint| joint.kind != JointKind::Gear);
-    drawn.flat_map(move |joint| parts(joint, link(joint, joint.bodies.map(|id| snapshot.body(id?)), progress)))
+    let plain = move |joint: &JointState| link(joint, joint.bodies.map(|id| snapshot.body(id?)), progress);
+    let gears = snapshot.joints.iter().filter(|joint| joint.kind == JointKind::Gear);
+    let is_axle = |joint: &&JointState| joint.kind == JointKind::Hinge;
+    let axles = snapshot.joints.iter().filter(is_axle).map(|joint| (joint.bodies[1], joint));
+    let axles: FxHashMap<_, _> = if gears.clone().next().is_some() { axles.collect() } else { FxHashMap::default() };
+    let wheel = move |body| {
+        let (axle, body) = (*axles.get(&body)?, snapshot.body(body?)?);
+        let [low, high] = body.shape.local_bounds();
+        let across = Vec3::ONE - (axle.frames[1].rotation * Vec3::X).abs();
+        Some((plain(axle), 0.5 * ((high - low) * across).max_element()))
+    };
+    let belts = gears.filter_map(move |gear| belt([wheel(gear.bodies[0])?, wheel(gear.bodies[1])?], gear.ratio));
+    let others = snapshot.joints.iter().filter(|joint| joint.kind != JointKind::Gear);
+    others.flat_map(move |joint| parts(joint, plain(joint))).chain(belts.flatten())
+}
+
+/// The two runs of a belt between wheels, each an axle and a radius, that lie in one plane and do not touch. It is
+/// crossed if they turn opposite ways. Wheels that touch are their own picture.
+fn belt([(first, near), (second, far)]: [(Link, f32); 2], ratio: f32) -> Option<[Link; 2]> {
+    let [from, to] = [first, second].map(|axle| axle.frames[1]);
+    let (axis, apart) = (from.rotation * Vec3::X, (to.position - from.position).as_vec3());
+    let sense = axis.dot(to.rotation * Vec3::X);
+    (sense.abs() > 0.99 && axis.dot(apart).abs() < 0.5 * near.min(far) && apart.length() > 1.1 * (near + far))
+        .then_some(())?;
+    let far = far.copysign(sense * ratio);
+    let (along, cos) = (apart.normalize(), (near - far) / apart.length());
+    Some([-1.0, 1.0].map(|side| {
+        let out = along * cos + axis.cross(along) * side * (1.0 - cos * cos).sqrt();
+        let frames = [(from, near), (to, far)]
+            .map(|(pose, radius)| Pose { position: pose.position + (out * radius).as_dvec3(), ..pose });
+        Link { kind: LinkKind::Rope { length: 0.0 }, frames, roots: [None; 2], is_tied_to_world: false, ..first }
+    }))
 }
 
 /// A universal joint is a cross of two pins, and a pulley three runs of rope.

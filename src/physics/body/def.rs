@@ -66,8 +66,8 @@ choice! {
 
 /// A centre of mass may be this many of the shape's radii from its middle.
 const MAX_ECCENTRICITY: f32 = 4.0;
-/// By default this many of a body's smallest pieces would span it.
-const PIECES_ACROSS: f32 = 25.0;
+/// By default this many of a body's smallest pieces would span a cube of its volume.
+const PIECES_ACROSS: f32 = 8.0;
 
 /// Everything that defines a body. Start from [`BodyDef::new`] and change fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -121,7 +121,7 @@ pub struct BodyDef {
     pub strength: Option<f32>,
     /// How it shatters.
     pub fracture: Fracture,
-    /// No piece is narrower than this from corner to corner, in metres. `None` is a twenty-fifth of the body.
+    /// No piece is narrower than this from corner to corner, in metres. `None` is ∛volume / 8.
     pub smallest_piece: Option<f32>,
 }
 
@@ -144,7 +144,8 @@ impl BodyDef {
 
     /// Its `smallest_piece`, or the default for its size.
     pub(crate) fn least_piece(&self) -> f32 {
-        self.smallest_piece.unwrap_or_else(|| (self.shape.width() / PIECES_ACROSS).max(0.001))
+        self.smallest_piece
+            .unwrap_or_else(|| (self.shape.solid_mass_properties().volume.cbrt() / PIECES_ACROSS).max(0.001))
     }
 
     /// The energy of the least blow that shatters it, in J, unless it has no strength or is too small to part.

@@ -54,7 +54,7 @@ pub(crate) fn shatter(body: BodyRef, blow: Vec3, count: usize, energy: f32, pool
 
     let smallest = def.least_piece();
     let candidates = match def.fracture {
-        Fracture::Glass => sower.web(count),
+        Fracture::Glass => sower.web(count, smallest),
         Fracture::Stone | Fracture::Wood => (0..TRIES * count).map(|_| sower.scattered()).collect(),
     };
     let mut seeds = Vec::<Vec3A>::new();
@@ -107,7 +107,8 @@ impl Sower {
     }
 
     /// On rays from the blow, each with seeds at the same distances: so there are cracks between rays, and rings.
-    fn web(&mut self, count: usize) -> Vec<Vec3A> {
+    /// One at the blow makes a small plug, which a light shot can push out.
+    fn web(&mut self, count: usize, smallest: f32) -> Vec<Vec3A> {
         let thinnest = self.extents.min_position();
         let [normal, x, y] = [0, 1, 2].map(|next| self.axes.col((thinnest + next) % 3));
         let width = self.extents[(thinnest + 1) % 3].min(self.extents[(thinnest + 2) % 3]);
@@ -116,13 +117,13 @@ impl Sower {
         let rings = ((0.3 * count as f32).sqrt().round() as usize).max(1);
         let first_angle = TAU * self.random.f32();
         let reach = 0.4 * self.extents.length();
-        let mut seeds = Vec::new();
+        let mut seeds = vec![hub];
         for ray in 0..count.div_ceil(rings) {
             let (sin, cos) = (first_angle + GOLDEN_ANGLE * ray as f32).sin_cos();
             let direction = if is_pane { x * cos + y * sin } else { (self.anywhere() - hub).normalize_or(x) };
             for ring in 0..rings {
                 let share = (ring as f32 + 0.9 + 0.2 * self.random.f32()) / (rings as f32 + 0.5);
-                seeds.push(hub + direction * (reach * share.powf(1.5)));
+                seeds.push(hub + direction * (reach * share.powf(1.5)).max(1.1 * smallest));
             }
         }
         seeds

@@ -67,6 +67,9 @@ impl Trigger {
     /// Triggers spawn nothing while this many of the bodies that they have spawned are there.
     pub const MAX_SPAWNED: usize = 500;
 
+    /// A message comes after this in the notices of a step.
+    pub const SAYS: &str = "the scene says: ";
+
     /// One that goes off every time.
     pub fn new(when: Condition, then: Vec<Reaction>) -> Self {
         Self { when, then, once: false }

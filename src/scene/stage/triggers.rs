@@ -177,7 +177,7 @@ impl Stage {
                 self.explode(body.center_of_mass(), radius, speed)?;
             }
             Reaction::Message(ref text) => {
-                return Ok(Some(format!("the scene says: {}", text.replace(char::is_control, " "))));
+                return Ok(Some(format!("{}{}", Trigger::SAYS, text.replace(char::is_control, " "))));
             }
         }
         Ok(None)

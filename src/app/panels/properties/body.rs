@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
         placement(ui, pose);
         shape::outline(ui, &mut body.def.shape);
     }
-    let tip = "A preset sets the density, friction, bounce and colour";
+    let tip = "A preset sets the density, friction, bounce, strength and colour";
     shared.chosen = form::line(ui, "Material", "", tip, |ui| material(ui, shared.material.unwrap_or(MIXED), tip));
     if let Some((body, _)) = &mut own {
         shape::details(ui, &mut body.def.shape, folds);

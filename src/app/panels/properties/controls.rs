@@ -42,3 +42,13 @@ pub fn body_field(ui: &mut Ui, label: &str, tip: &str, design: &Design, body: &m
         *body = found.map(|(tag, _)| tag.number()).or(body.filter(|_| !name.is_empty()));
     }
 }
+
+pub fn layers(ui: &mut Ui, layer: &mut String, ignores: &mut Vec<String>) {
+    form::text(ui, "Layer", "A name that other things can ignore it by", 1, layer);
+    let before = ignores.join(", ");
+    let mut names = before.clone();
+    form::text(ui, "Ignores", "The layers that it passes through, with commas between them", 1, &mut names);
+    if names != before {
+        *ignores = names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+    }
+}

@@ -1,12 +1,12 @@
 //! A joint's fields.
 
-use egui::Ui;
+use egui::{Button, Ui, vec2};
 use glam::{Quat, Vec3};
 
 use super::body_field;
-use crate::app::editor::Design;
+use crate::app::editor::{Design, reversed};
 use crate::app::panels::form::{self, Unit, number, numbers, optional, optional_number};
-use crate::app::panels::widgets::{menu, switch};
+use crate::app::panels::widgets::{Tip, key_button, menu, switch};
 use crate::app::panels::{Described, Fold, Folds, choices};
 use crate::physics::{JointDef, JointKind, Motor, Pose, Spring};
 use crate::scene::{Binding, Item, Key, SceneJoint, Tag};
@@ -34,11 +34,15 @@ const SLIDING: Units = Units {
     damping: Unit::size("N·s/m", 0.01),
 };
 
+fn units(kind: JointKind) -> &'static Units {
+    if matches!(kind, JointKind::Slider | JointKind::Distance) { &SLIDING } else { &TURNING }
+}
+
 pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Design, folds: &mut Folds) {
     let SceneJoint { def, binding, .. } = joint;
     let tip = JointKind::TIP;
     if def.kind == JointKind::Gear {
-        return gear(ui, def, folds);
+        return shared(ui, joint, folds);
     }
     // Those two have more to them than a menu can give.
     let mut kinds = choices::of::<JointKind>();
@@ -50,12 +54,37 @@ pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Des
         (def.limits, def.swing_limit, def.motor, def.spring, def.turns, *binding) = (None, None, None, None, 0, None);
     }
     place(ui, def.kind, anchor);
-    let units = if matches!(def.kind, JointKind::Slider | JointKind::Distance) { &SLIDING } else { &TURNING };
+    drive(ui, joint, folds);
+    let def = &mut joint.def;
+    let name =
+        |body: Option<usize>| body.and_then(|body| design.get(Tag::numbered(body))).map_or("the world", Item::name);
+    let title = format!("Joins {} to {}", name(Some(def.body)), name(def.base));
+    folds.show(ui, Fold::Parts, &title, |ui| bodies(ui, def, design));
+    folds.show(ui, Fold::Advanced, "Advanced", |ui| advanced(ui, def));
+}
+
+/// The fields that can be set for several joints at once.
+pub fn shared(ui: &mut Ui, joint: &mut SceneJoint, folds: &mut Folds) {
+    if joint.def.kind == JointKind::Gear {
+        let tip = "How far the second joint turns or slides for each radian or metre of the first. Below 0 it goes the other way.";
+        number(ui, "Ratio", Unit::signed("", 0.01), tip, &mut joint.def.ratio);
+    }
+    drive(ui, joint, folds);
+    folds.show(ui, Fold::Advanced, "Advanced", |ui| strength(ui, &mut joint.def));
+}
+
+fn drive(ui: &mut Ui, SceneJoint { def, binding, .. }: &mut SceneJoint, folds: &mut Folds) {
+    let (kind, units) = (def.kind, units(def.kind));
+    if let Some([least, most]) = def.limits.as_mut().filter(|_| kind == JointKind::Distance) {
+        let is_rod = least == most;
+        number(ui, "Length", Unit::LENGTH, "How long the rod or the rope is. Its body moves to suit.", most);
+        *least = if is_rod { *most } else { least.min(*most) };
+    }
     if def.kind.is_drivable() {
         folds.show(ui, Fold::Limits, "Limits", |ui| limits(ui, def, units));
         folds.show(ui, Fold::Motor, "Motor", |ui| {
             let tip = "Drives it at a speed, or to a position";
-            let fields = |ui: &mut Ui, each: &mut Motor| motor(ui, each, binding, units);
+            let fields = |ui: &mut Ui, each: &mut Motor| motor(ui, each, binding, kind);
             optional(ui, "Driven", tip, &mut def.motor, Motor::at_speed(2.0, 1000.0), fields);
             binding.take_if(|_| def.motor.is_none());
         });
@@ -70,17 +99,6 @@ pub fn show(ui: &mut Ui, joint: &mut SceneJoint, anchor: &mut Pose, design: &Des
             });
         });
     }
-    let name =
-        |body: Option<usize>| body.and_then(|body| design.get(Tag::numbered(body))).map_or("the world", Item::name);
-    let title = format!("Joins {} to {}", name(Some(def.body)), name(def.base));
-    folds.show(ui, Fold::Parts, &title, |ui| bodies(ui, def, design));
-    folds.show(ui, Fold::Advanced, "Advanced", |ui| advanced(ui, def));
-}
-
-fn gear(ui: &mut Ui, def: &mut JointDef<usize>, folds: &mut Folds) {
-    let tip = "How far the second joint turns or slides for each radian or metre of the first. Below 0 it goes the other way.";
-    number(ui, "Ratio", Unit::signed("", 0.01), tip, &mut def.ratio);
-    folds.show(ui, Fold::Advanced, "Advanced", |ui| strength(ui, def));
 }
 
 fn pulley(ui: &mut Ui, def: &mut JointDef<usize>) {
@@ -143,22 +161,35 @@ fn limits(ui: &mut Ui, def: &mut JointDef<usize>, units: &Units) {
     }
 }
 
-fn motor(ui: &mut Ui, motor: &mut Motor, binding: &mut Option<Binding>, units: &Units) {
+pub fn motor_fields(ui: &mut Ui, motor: &mut Motor, kind: JointKind) {
+    let units = units(kind);
     let tip = "The speed that it keeps up or, with a position, the most that it may use";
-    number(ui, "Speed", units.speed, tip, &mut motor.speed);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let size = vec2(ui.available_width() - 66.0, 22.0);
+        ui.allocate_ui(size, |ui| number(ui, "Speed", units.speed, tip, &mut motor.speed));
+        ui.spacing_mut().button_padding.x = 2.0;
+        if ui.add_sized(vec2(ui.available_width(), 22.0), Button::new("Reverse")).tip("It runs the other way").clicked()
+        {
+            *motor = reversed(*motor, kind);
+        }
+    });
     number(ui, "Strength", units.force, "The most force or torque that it can give", &mut motor.max_force);
     let tip = "It goes to a position and holds it";
     optional_number(ui, ["As a servo", "Goal"], units.coordinate, tip, &mut motor.position, 0.0);
+}
+
+fn motor(ui: &mut Ui, motor: &mut Motor, binding: &mut Option<Binding>, kind: JointKind) {
+    motor_fields(ui, motor, kind);
     let tip = "It runs one way while the first key is held, and the other way for the second";
     optional(ui, "By keys", tip, binding, Binding::new(Key::Up, Key::Down), |ui, binding| {
         let keys = |columns: &mut [Ui]| {
-            menu(&mut columns[0], "forward", tip, &mut binding.keys[0], &choices::of());
-            menu(&mut columns[1], "backward", tip, &mut binding.keys[1], &choices::of());
+            columns.iter_mut().zip(&mut binding.keys).for_each(|(ui, key)| key_button(ui, tip, key));
         };
         form::line(ui, "Keys", "", tip, |ui| ui.columns(2, keys));
         let tip =
             "The force or torque with which it brakes while no key is held. Otherwise it brakes at full strength.";
-        optional_number(ui, ["Coasts", "Brake"], units.force, tip, &mut binding.idle_force, 0.0);
+        optional_number(ui, ["Coasts", "Brake"], units(kind).force, tip, &mut binding.idle_force, 0.0);
     });
 }
 

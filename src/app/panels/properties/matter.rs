@@ -3,7 +3,7 @@
 use egui::Ui;
 use glam::Vec3;
 
-use super::{body_field, friction, placement, shape};
+use super::{body_field, friction, layers, placement, shape};
 use crate::app::editor::Design;
 use crate::app::panels::form::{self, Unit, number, numbers, optional, optional_number, vector};
 use crate::app::panels::widgets::{switch, wide_button};
@@ -31,6 +31,7 @@ pub fn show(ui: &mut Ui, matter: &mut SceneMatter, pose: &mut Pose, design: &Des
     if !def.substance.is_loose() {
         folds.show(ui, Fold::Pins, &format!("Pins ({})", def.pins.len()), |ui| pins(ui, def, design));
     }
+    folds.show(ui, Fold::Layers, "Layers", |ui| layers(ui, &mut def.layer, &mut def.ignores));
     folds.show(ui, Fold::Look, "Colour and velocity", |ui| {
         form::color(ui, &mut matter.color);
         vector(ui, "Velocity", Unit::SPEED, "Of all its points at the start, along X, Y and Z", &mut def.velocity);

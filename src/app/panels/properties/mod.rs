@@ -9,5 +9,7 @@ mod panel;
 mod shape;
 mod traits;
 
-use controls::{FRICTION_TIP, body_field, friction, placement, position};
+pub use controls::body_field;
+use controls::{FRICTION_TIP, friction, layers, placement, position};
+pub use joint::motor_fields;
 pub use panel::{ObjectsView, Properties};

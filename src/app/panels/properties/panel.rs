@@ -2,10 +2,11 @@
 
 use egui::Ui;
 
-use super::{body, field, joint, matter};
+use super::{body, field, joint, matter, traits};
 use crate::app::editor::{Design, EditAction, Editor, PropertySheet, Revision, Selection, SharedProperties};
-use crate::app::panels::{Folds, form};
+use crate::app::panels::{Fold, Folds, form};
 use crate::lab::Snapshot;
+use crate::physics::Choice;
 use crate::scene::{Item, SceneBody, Tag};
 
 pub struct ObjectsView<'a> {
@@ -38,9 +39,26 @@ impl Properties {
         ui.push_id(tag, |ui| {
             if is_alone {
                 name(ui, item, design);
+            } else if let Item::Body(first) = item {
+                form::text(
+                    ui,
+                    "Group",
+                    "A name for them all. The Arrange tool then selects them as one.",
+                    1,
+                    &mut first.group,
+                );
             }
             match item {
-                _ if !is_alone => body::show(ui, shared, None, folds),
+                Item::Joint(first) if !is_alone && shared.is_none() => {
+                    ui.weak(format!("A change goes to each selected {} joint.", first.def.kind.name()));
+                    joint::shared(ui, first, folds);
+                }
+                _ if !is_alone => {
+                    body::show(ui, shared, None, folds);
+                    if let Item::Body(first) = item {
+                        folds.show(ui, Fold::Breaking, "Breaking", |ui| traits::breaking(ui, &mut first.def));
+                    }
+                }
                 Item::Body(own) => body::show(ui, shared, Some((own, pose)), folds),
                 Item::Joint(own) => joint::show(ui, own, pose, design, folds),
                 Item::Matter(own) => matter::show(ui, own, pose, design, folds),

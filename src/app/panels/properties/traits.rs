@@ -1,12 +1,13 @@
-//! What few bodies need: layers, surfaces that move or stick, balance, locks and thrust.
+//! What few bodies need: layers, surfaces that move or stick, balance, locks, thrust and a strength.
 
 use egui::{Button, Ui, vec2};
 use glam::Vec3;
 
-use crate::app::panels::choices;
+use super::layers;
 use crate::app::panels::form::{self, Unit, optional, optional_number};
-use crate::app::panels::widgets::{Tip, menu, segments, switch};
-use crate::physics::{BodyDef, Choice, Lock};
+use crate::app::panels::widgets::{Tip, key_button, menu, segments, switch};
+use crate::app::panels::{Described, choices};
+use crate::physics::{BodyDef, Choice, Fracture, Lock};
 use crate::scene::{Key, SceneBody};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -16,6 +17,7 @@ enum Page {
     Grip,
     Balance,
     Thrust,
+    Break,
 }
 
 pub fn show(ui: &mut Ui, SceneBody { def, thrust_key, .. }: &mut SceneBody) {
@@ -26,6 +28,7 @@ pub fn show(ui: &mut Ui, SceneBody { def, thrust_key, .. }: &mut SceneBody) {
         (Page::Grip, "Grip", "A surface that moves, or that holds more at rest"),
         (Page::Balance, "Weight", "Its centre of mass, its gravity, and the ways in which it cannot move"),
         (Page::Thrust, "Thrust", "A force that turns with it, as a rocket's does"),
+        (Page::Break, "Break", "A strength, beyond which a blow shatters it"),
     ];
     segments(ui, &mut page, &pages);
     ui.data_mut(|data| data.insert_temp(id, page));
@@ -38,27 +41,51 @@ pub fn show(ui: &mut Ui, SceneBody { def, thrust_key, .. }: &mut SceneBody) {
             let unit = Unit::RATIO.from(least.into());
             optional_number(ui, ["Static friction", "At rest"], unit, tip, &mut def.static_friction, least + 0.2);
         }
+        Page::Break => breaking(ui, def),
         Page::Balance => balance(ui, def),
         Page::Thrust => {
             let tip = "A force through its centre of mass, along its own X, Y and Z";
             form::vector(ui, "Thrust", Unit::signed("N", 1.0), tip, &mut def.thrust);
             let tip = "The thrust is on only while this key is held";
             optional(ui, "By a key", tip, thrust_key, Key::Up, |ui, key| {
-                form::line(ui, "Key", "", tip, |ui| menu(ui, "key", tip, key, &choices::of()));
+                form::line(ui, "Key", "", tip, |ui| key_button(ui, tip, key));
             });
         }
     }
 }
 
-fn touch(ui: &mut Ui, def: &mut BodyDef) {
-    form::text(ui, "Layer", "A name that other bodies can ignore it by", 1, &mut def.layer);
-    let before = def.ignores.join(", ");
-    let mut names = before.clone();
-    form::text(ui, "Ignores", "The layers that it passes through, with commas between them", 1, &mut names);
-    if names != before {
-        def.ignores = names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
+pub fn breaking(ui: &mut Ui, def: &mut BodyDef) {
+    let tip = "It shatters under a blow of this many joules for each m² of its section";
+    optional_number(
+        ui,
+        ["Shatters", "Strength"],
+        Unit::size("J/m²", 1.0).from(0.001).up_to(1e12),
+        tip,
+        &mut def.strength,
+        5000.0,
+    );
+    if def.strength.is_some() {
+        form::line(ui, "Like", "", Fracture::TIP, |ui| {
+            menu(ui, "fracture", Fracture::TIP, &mut def.fracture, &choices::of())
+        });
+        let (tip, usual) = (
+            "No piece is narrower than this. The usual size is an eighth of the cube root of its volume.",
+            def.least_piece(),
+        );
+        optional_number(
+            ui,
+            ["Own smallest piece", "Smallest"],
+            Unit::LENGTH.from(0.001),
+            tip,
+            &mut def.smallest_piece,
+            usual,
+        );
     }
-    switch(ui, "Sensor", "It pushes nothing, and only tells a program what is in it", &mut def.sensor);
+}
+
+fn touch(ui: &mut Ui, def: &mut BodyDef) {
+    layers(ui, &mut def.layer, &mut def.ignores);
+    switch(ui, "Sensor", "It pushes nothing, and a body that comes into it can set off a trigger", &mut def.sensor);
 }
 
 fn balance(ui: &mut Ui, def: &mut BodyDef) {

@@ -18,7 +18,8 @@ use crate::physics::fracture::shard_count;
 use crate::physics::math::Spatial;
 use crate::physics::world::World;
 
-/// A pair that lost less than this share of its approach only grazed, or will meet in the next step.
+/// A pair that lost less than this share of its approach only grazed, or will meet in the next step. A solver
+/// may stop one that would fall short by a little, so the same share of its gap is allowed.
 const LEAST_CHANGE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
@@ -82,7 +83,8 @@ impl World {
         let closing = |arms: [Vec3A; 2]| normal.dot(a.velocity.at(arms[0]) - b.velocity.at(arms[1]));
         let pull = normal.dot(fall_a - fall_b);
         let arrives = |point: &WorldPoint| {
-            point.separation < (closing(point.arms) + 0.5 * pull * time_step) * time_step && closing(point.arms) > 0.0
+            let travel = (closing(point.arms) + 0.5 * pull * time_step) * time_step;
+            (1.0 - LEAST_CHANGE) * point.separation < travel && closing(point.arms) > 0.0
         };
         let points: Vec<_> = manifold.world_points(frame_a, frame_b).filter(arrives).collect();
         let separation = points.iter().map(|point| point.separation.max(0.0)).reduce(f32::min)?;

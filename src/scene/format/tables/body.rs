@@ -38,7 +38,7 @@ keys!(TRAITS of BodyDef {
     thrust: "A force through its centre of mass, in its own axes and in N.",
     strength: "It shatters under a blow of this many joules for each m² of its section.",
     fracture: "How it shatters.",
-    smallest_piece: "No piece is narrower than this, in metres; a twenty-fifth of the body unless given.",
+    smallest_piece: "No piece is narrower than this, in metres; an eighth of the cube root of its volume unless given.",
 });
 pub const IGNORES: KeySpec = KeySpec::new("ignores", list_schema::<String>, "The layers that it passes through.");
 const TRAIT_LISTS: &[KeySpec] = &[

@@ -1,0 +1,205 @@
+//! A scene's triggers: what sets each off, and what it then does.
+
+use std::mem::discriminant;
+
+use egui::Ui;
+
+use super::form::{self, Unit, number, optional};
+use super::properties::{body_field, motor_fields};
+use super::widgets::{key_button, menu, removable, switch, wide_button};
+use crate::app::editor::{Design, EditAction, Editor};
+use crate::app::input::Action;
+use crate::physics::{JointDef, Motor};
+use crate::scene::{Condition, Item, Key, Reaction, Site, Tag, Trigger};
+
+const PLACE: Unit = Unit::METRES.from(-1e5).up_to(1e5);
+const SECONDS: Unit = Unit::size("s", 0.01).up_to(1e6);
+
+pub fn show(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
+    let before = &editor.design.blank.instruments;
+    let mut after = before.clone();
+    ui.spacing_mut().item_spacing.y = 4.0;
+    let mut numbers = 1..;
+    after.triggers.retain_mut(|trigger| {
+        let number = numbers.next().unwrap_or_default();
+        ui.push_id(number, |ui| removable(ui, &format!("Trigger {number}")) & fields(ui, trigger, editor)).inner
+    });
+    let tip = "When something happens, something else is done. A change restarts the run.";
+    if after.triggers.len() < Trigger::MAX && wide_button(ui, "Add a trigger", tip) {
+        after.triggers.push(Trigger::new(Condition::Key(Key::O), vec![greeting()]));
+    }
+    actions.extend((after != *before).then(|| Action::Edit(EditAction::Equip(Box::new(after)))));
+}
+
+fn greeting() -> Reaction {
+    Reaction::Message("Hello".to_owned())
+}
+
+/// Returns whether it still does anything.
+fn fields(ui: &mut Ui, trigger: &mut Trigger, editor: &Editor) -> bool {
+    condition(ui, &mut trigger.when, editor);
+    switch(ui, "Only once", "It goes off the first time, and never again", &mut trigger.once);
+    let mut numbers = 0..;
+    trigger.then.retain_mut(|each| {
+        let number = numbers.next().unwrap_or_default();
+        ui.push_id(number, |ui| reaction(ui, if number == 0 { "Then" } else { "And" }, each, editor)).inner
+    });
+    if trigger.then.len() < Trigger::MAX && ui.small_button("And also…").clicked() {
+        trigger.then.push(greeting());
+    }
+    !trigger.then.is_empty()
+}
+
+/// The number of the selected thing if that fits, or else of the last that does.
+fn likely(Editor { design, selection, .. }: &Editor, fits: fn(&Item) -> bool) -> Option<usize> {
+    let mut tags = selection.lead().into_iter().chain(design.order().iter().rev().copied());
+    tags.find(|tag| design.get(*tag).is_some_and(fits)).map(Tag::number)
+}
+
+fn is_sensor(item: &Item) -> bool {
+    item.body().is_some_and(|body| body.def.sensor)
+}
+
+fn is_joint(item: &Item) -> bool {
+    item.joint().is_some()
+}
+
+fn is_drivable(item: &Item) -> bool {
+    item.joint().is_some_and(|joint| joint.def.kind.is_drivable())
+}
+
+/// A list of kinds, each with a fresh one if the scene has what that needs. Returns the one that is newly chosen.
+fn kinds<T>(
+    ui: &mut Ui,
+    label: &str,
+    own: &T,
+    fresh: Vec<(Option<T>, &str, &str)>,
+    spare: Option<&str>,
+) -> Option<Option<T>> {
+    let is_own = |each: &Option<T>| each.as_ref().is_some_and(|each| discriminant(each) == discriminant(own));
+    let mut chosen = fresh.iter().position(|(each, ..)| is_own(each));
+    let possible = fresh.iter().enumerate().filter(|(_, (each, ..))| each.is_some());
+    let mut options: Vec<_> = possible.map(|(index, (_, label, tip))| (Some(index), *label, *tip)).collect();
+    options.extend(spare.map(|label| (Some(usize::MAX), label, "Takes this away")));
+    let tip = "Some kinds need a sensor, a probe or a joint in the scene";
+    form::line(ui, label, "", tip, |ui| menu(ui, "kind", tip, &mut chosen, &options))
+        .then(|| fresh.into_iter().nth(chosen?)?.0)
+}
+
+fn target(ui: &mut Ui, label: &str, design: &Design, fits: fn(&Item) -> bool, number: &mut usize) {
+    let titles: Vec<_> =
+        design.iter().filter(|(_, item)| fits(item)).map(|(tag, item)| (tag, design.title(item))).collect();
+    let options: Vec<_> = titles.iter().map(|(tag, title)| (tag.number(), &**title, &**title)).collect();
+    form::line(ui, label, "", "Which one", |ui| menu(ui, label, "Which one", number, &options));
+}
+
+fn body(ui: &mut Ui, design: &Design, number: &mut usize) {
+    let mut named = Some(*number);
+    body_field(ui, "Body", "Its name", design, &mut named);
+    *number = named.unwrap_or(*number);
+}
+
+fn condition(ui: &mut Ui, when: &mut Condition, editor: &Editor) {
+    let probes = &editor.design.blank.instruments.probes;
+    let passes = probes.last().map(|probe| Condition::Passes { probe: probe.name.clone(), value: 1.0, rises: true });
+    let fresh = vec![
+        (Some(Condition::Key(Key::O)), "a key is pressed", "When a key goes down"),
+        (Some(Condition::Time { at: 1.0, every: None }), "a time comes", "So long after the start"),
+        (likely(editor, is_sensor).map(Condition::Enters), "a sensor is entered", "When a body comes into a sensor"),
+        (passes, "a probe passes", "When something that is plotted passes a value"),
+    ];
+    if let Some(Some(new)) = kinds(ui, "When", when, fresh, None) {
+        *when = new;
+    }
+    match when {
+        Condition::Key(key) => form::line(ui, "Key", "", "It sets it off", |ui| key_button(ui, "It sets it off", key)),
+        Condition::Enters(sensor) => target(ui, "Sensor", &editor.design, is_sensor, sensor),
+        Condition::Time { at, every } => {
+            number(ui, "At", SECONDS, "From the start", at);
+            let tip = "It comes again after so long";
+            optional(ui, "Repeats", tip, every, 1.0, |ui, every| number(ui, "Every", SECONDS.from(0.001), tip, every));
+        }
+        Condition::Passes { probe, value, rises } => {
+            let (options, mut name): (Vec<_>, _) =
+                (probes.iter().map(|it| (&*it.name, &*it.name, "A probe")).collect(), &**probe);
+            form::line(ui, "Probe", "", "Which one", |ui| menu(ui, "probe", "Which one", &mut name, &options));
+            *probe = name.to_owned();
+            let unit = probes.iter().find(|it| it.name == *probe).map_or("", |it| editor.design.unit_of(it));
+            number(ui, "Value", Unit::signed(unit, 0.01), "What it must pass", value);
+            switch(ui, "Rising", "It must rise past the value, and not fall past it", rises);
+        }
+    }
+}
+
+/// Returns whether it is kept.
+fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) -> bool {
+    let design = &*editor.design;
+    let def = |joint: usize| Some(&design.get(Tag::numbered(joint))?.joint()?.def);
+    let own_motor = |joint| def(joint).and_then(|def| def.motor).unwrap_or(Motor::at_speed(2.0, 1000.0));
+    let any_body = likely(editor, |item| item.body().is_some());
+    let fresh = vec![
+        (
+            likely(editor, is_drivable).map(|joint| Reaction::Motor { joint, motor: own_motor(joint) }),
+            "run a motor",
+            "Drives a joint",
+        ),
+        (likely(editor, is_joint).map(Reaction::Release), "release a joint", "Removes a joint"),
+        (
+            any_body.map(|body| Reaction::Spawn { body, position: None, velocity: None }),
+            "spawn a copy",
+            "Adds a body as that began",
+        ),
+        (
+            any_body.map(|body| Reaction::Explode { at: Site::Body(body), radius: 3.0, speed: 10.0 }),
+            "explode",
+            "Sets off a blast",
+        ),
+        (Some(greeting()), "show a message", "Shows a text"),
+    ];
+    match kinds(ui, label, reaction, fresh, Some("nothing")) {
+        Some(Some(new)) => *reaction = new,
+        Some(None) => return false,
+        None => {}
+    }
+    match reaction {
+        Reaction::Motor { joint, motor } => {
+            let before = (*joint, *motor);
+            target(ui, "Joint", design, is_drivable, joint);
+            *motor = if *joint == before.0 { *motor } else { own_motor(*joint) };
+            let Some(def) = def(*joint) else { return true };
+            motor_fields(ui, motor, def.kind);
+            if (JointDef { motor: Some(*motor), ..def.clone() }).validate().is_err() {
+                (*joint, *motor) = before;
+            }
+        }
+        Reaction::Release(joint) => target(ui, "Joint", design, is_joint, joint),
+        Reaction::Spawn { body: number, position, velocity } => {
+            body(ui, design, number);
+            let start = design.get(Tag::numbered(*number)).and_then(Item::pose).unwrap_or_default().position;
+            let tip = "Where the copy starts";
+            optional(ui, "Elsewhere", tip, position, start, |ui, position| {
+                form::vector(ui, "At", PLACE, tip, position)
+            });
+            let (tip, unit) = ("How the copy starts to move", Unit::SPEED.from(-500.0).up_to(500.0));
+            optional(ui, "Thrown", tip, velocity, glam::Vec3::Y, |ui, velocity| {
+                form::vector(ui, "Velocity", unit, tip, velocity)
+            });
+        }
+        Reaction::Explode { at, radius, speed } => {
+            match at {
+                Site::Body(number) => body(ui, design, number),
+                Site::Point(point) => form::vector(ui, "At", PLACE, "Where it goes off", point),
+            }
+            number(
+                ui,
+                "Reach",
+                Unit::LENGTH.from(0.01).up_to(1000.0),
+                "The push fades to nothing at this distance",
+                radius,
+            );
+            number(ui, "Speed", Unit::size("m/s", 0.05).up_to(500.0), "What things at its centre gain", speed);
+        }
+        Reaction::Message(text) => form::text(ui, "Text", "What it says", 1, text),
+    }
+    true
+}
