@@ -14,6 +14,8 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     pub joints: Vec<Joint>,
     pub matter: Vec<Matter>,
+    /// For Topple alone.
+    pub train: Option<Train>,
     pub sleep: bool,
     /// Steps taken before the clock starts.
     pub lead_in: u32,
@@ -64,6 +66,16 @@ pub struct Body {
     pub velocity: Vector,
     pub spin: Vector,
     pub density: f32,
+    /// For Topple alone: the strength in J/m² at which it shatters like stone, and its smallest piece.
+    pub breaks: Option<[f32; 2]>,
+}
+
+/// Makes the joints a train of gears. They have no limits, and a motor turns the first.
+#[derive(Serialize, Deserialize)]
+pub struct Train {
+    pub speed: f32,
+    /// Of each joint after the first to the one before it.
+    pub ratios: Vec<f32>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -88,6 +88,8 @@ fn a_smash_in_space_keeps_the_momenta_and_loses_energy_under_every_solver() {
     every_solver(|mut rig| {
         rig.weightless();
         rig.sleepless();
+        // The others push across the gap that a fast body has yet to close, and friction then has a false arm.
+        let share = if matches!(rig.settings().solver, Solver::Auto | Solver::Global) { 0.02 } else { 0.1 };
         for (mass, speed) in [(0.5, 60.0), (40.0, 8.0), (4000.0, 5.0)] {
             rig.variant(format!("{mass} kg"), |rig| {
                 let target = rig.add(brittle(block(0.6, 1.0, 0.8).weighing(40.0), Fracture::Stone, 300.0));
@@ -97,7 +99,7 @@ fn a_smash_in_space_keeps_the_momenta_and_loses_energy_under_every_solver() {
                 rig.check("it has broken", rig.body(target).is_none());
                 let [linear_after, angular_after] = rig.total_momenta();
                 rig.near_vector("momentum", linear_after, linear, 1e-3 * linear.length());
-                rig.near_vector("angular momentum", angular_after, angular, rig.bar(0.02, 0.1) * linear.length());
+                rig.near_vector("angular momentum", angular_after, angular, share * linear.length());
                 rig.at_most("energy", rig.total_energy(), energy);
             });
         }
@@ -221,7 +223,7 @@ fn a_smash_is_the_same_on_any_number_of_threads() {
 fn a_bullet_takes_a_plug_of_a_window_with_it() {
     let mut rig = Rig::new(Solver::Auto);
     rig.weightless();
-    for start in [5.0, 1.3, 0.4] {
+    for start in [4.8, 1.3, 0.4] {
         rig.variant(start, |rig| {
             let pane = fixed(Shape::cuboid(0.01, 1.0, 1.0)).with(|def| def.mass = Mass::Density(2500.0));
             rig.add(brittle(pane, Fracture::Glass, 2000.0));

@@ -39,6 +39,7 @@ fn body_def(body: &Body) -> Result<BodyDef, Error> {
     Pose { position: def.position, rotation: def.rotation } = pose(body.pose);
     (def.velocity, def.angular_velocity) = (body.velocity.into(), body.spin.into());
     (def.mass, def.friction) = (Mass::Density(body.density), FRICTION);
+    (def.strength, def.smallest_piece) = body.breaks.map(<(_, _)>::from).unzip();
     Ok(def)
 }
 
@@ -92,7 +93,8 @@ impl Topple {
         let mut world = World::new(settings)?;
         world.set_threads(*threads);
         let bodies = scene.bodies.iter().map(|body| world.add_body(body_def(body)?)).collect::<Result<Vec<_>, _>>()?;
-        for joint in &scene.joints {
+        let mut previous = None;
+        for (index, joint) in scene.joints.iter().enumerate() {
             let [base, body] = joint.bodies.map(|body| world.body(bodies[body]));
             let mut def = JointDef::new(JointKind::Ball, base, body.ok_or(Error::NoSuchBody)?, DVec3::ZERO, Vec3::X)?;
             [def.base_frame, def.body_frame] = joint.frames.map(pose);
@@ -103,7 +105,13 @@ impl Topple {
                 }
                 Freedom::Hinge { limits } => (def.kind, def.limits) = (JointKind::Hinge, Some(limits)),
             }
-            world.add_joint(def)?;
+            if let Some(train) = &scene.train {
+                (def.limits, def.motor) = (None, (index == 0).then_some(Motor::at_speed(train.speed, 1e9)));
+            }
+            world.add_joint(def.clone())?;
+            if let Some((train, before)) = scene.train.as_ref().zip(previous.replace(def.clone())) {
+                world.add_joint(JointDef::gear(&before, &def, train.ratios[index - 1])?)?;
+            }
         }
         for &matter in &scene.matter {
             world.add_matter(matter_def(matter))?;

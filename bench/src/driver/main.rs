@@ -23,7 +23,7 @@ use self::runner::Runner;
 /// Runs Topple and its peers on the same scenes. Exits with 1 if a result of Topple's is unsound.
 #[derive(Parser)]
 struct Arguments {
-    /// Loads, or groups of them: rigid, scale, matter. By default, all
+    /// Loads, or groups of them: rigid, scale, machines, matter. By default, all
     names: Vec<String>,
     /// The numbers of threads to try
     #[arg(long, value_delimiter = ',', default_value = "1,2")]
@@ -69,7 +69,7 @@ fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     }
     let loads = loads::named(&arguments.names)?;
     if arguments.list {
-        LOADS.iter().for_each(|load| println!("{:16}{:8}{}", load.name, load.group, load.about));
+        LOADS.iter().for_each(|load| println!("{:16}{:10}{}", load.name, load.group, load.about));
         return Ok(ExitCode::SUCCESS);
     }
     if cfg!(debug_assertions) && !arguments.recall {

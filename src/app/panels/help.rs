@@ -24,6 +24,7 @@ fn is_for_editing(shortcut: &Shortcut) -> bool {
     match shortcut.action {
         Action::Use(tool) => tool.edits(),
         Action::Arrange(_) | Action::Edit(_) => true,
+        Action::Quit => false,
         _ => shortcut.modifiers()[0],
     }
 }

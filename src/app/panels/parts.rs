@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, kit: &mut Kit, shelf: &Shelf, saved: Option<&str>, acti
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 2.0);
         let width = rest.len() as f32 * (ui.available_width() + 3.0) / 4.0 - 3.0;
         ui.allocate_ui(vec2(width, 24.0), |ui| segments(ui, &mut kit.piece, rest));
-        let button = Button::new(saved.filter(|_| kit.piece.is_none()).unwrap_or("Saved…")).truncate();
+        let button = Button::new(saved.filter(|_| kit.piece.is_none()).unwrap_or("Saved")).truncate();
         let button = ui.add_sized(vec2(ui.available_width(), 24.0), button.selected(kit.piece.is_none()));
         Popup::menu(&button.tip("Parts of your own")).show(|ui| {
             let names = shelf.names();

@@ -82,7 +82,7 @@ fn eleven_clicks_make_a_catapult_that_throws() {
     driver.press_all(&["Plank", "Lever"]);
     driver.click_on(DVec3::new(0.0, 1.35, 0.15));
     driver.press_all(&["Cup"]);
-    driver.click_on(DVec3::new(2.1, 1.46, 0.22));
+    driver.click_on(DVec3::new(2.1, 1.35, 0.28));
     driver.press_all(&["Ball"]);
     driver.click_on(DVec3::new(2.05, 1.55, 0.44));
     let mut driver = driver.reopened();
@@ -178,7 +178,7 @@ fn a_right_click_reverses_a_motor_releases_a_part_and_saves_a_machine() {
     driver.press_all(&["Save as a part"]);
 
     let mut driver = Driver::with_deck(Some(Home::at(home.path().into())));
-    driver.press_all(&["Saved…", "wheel"]);
+    driver.press_all(&["Saved", "wheel"]);
     driver.click_on(DVec3::new(0.0, 0.0, 3.0));
     assert_eq!((driver.design().bodies.len(), driver.motors().len()), (9, 2));
     assert!(driver.joint_error() < 1e-4);
@@ -216,8 +216,9 @@ fn a_limit_is_dragged_in_the_view_and_a_rod_takes_a_length() {
     driver.ctrl(Key::Z);
     assert_eq!(limits(&driver), [-20.0, 45.0]);
 
-    let mut driver =
-        Driver::paused(&machines::hanging_from(r#"name = "rod", type = "distance", anchors = [[0, 3, 0], [0, 1, 0]]"#));
+    let mut driver = Driver::paused(&machines::hanging_from(
+        r#"name = "rod", type = "distance", anchor = [0, 3, 0], second_anchor = [0, 1, 0]"#,
+    ));
     driver.select("rod");
     driver.fill("Length", &["1.25"]);
     assert_eq!((driver.design().joints[0].def.limits, driver.place("bob").y), (Some([1.25; 2]), 1.75));

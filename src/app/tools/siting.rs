@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::{Kit, ToolContext, landing_spot};
+use super::{Kit, Piece, ToolContext, landing_spot};
 use crate::app::editor::{Attachment, Blueprint, Cog, Mount, compose, relative};
 use crate::lab::{BodyState, Hit};
 use crate::physics::{Pose, Shape};
@@ -65,13 +65,23 @@ impl Kit {
     fn snapped(&self, site: Pose, size: Vec3, body: &BodyState, pose: Pose) -> Pose {
         let [low, high] = body.shape.local_bounds();
         let (middle, half) = (low.midpoint(high), 0.5 * (high - low));
+        let up = pose.rotation.conjugate() * Vec3::Y;
+        let on_top = |under: Vec3| {
+            let above = under + up * 2.0 * half.length();
+            let (distance, normal) = body.shape.cast_ray(above, -up, f32::MAX)?;
+            Some(Pose {
+                position: (above - up * distance).as_dvec3(),
+                rotation: self.facing((normal * 1e3).round().normalize_or(up)),
+            })
+        };
         if self.mount == Mount::Loose && 2.0 * half.length() < PERCH * size.length() {
-            let up = pose.rotation.conjugate() * Vec3::Y;
-            let above = middle + up * 2.0 * half.length();
-            if let Some((distance, normal)) = body.shape.cast_ray(above, -up, f32::MAX) {
-                return Pose { position: (above - up * distance).as_dvec3(), rotation: self.facing(normal) };
-            }
+            return on_top(middle).unwrap_or(site);
         }
+        // A cup on its side would hold nothing.
+        let inside = site.position.as_vec3() - site.rotation * Vec3::Y * 0.1 * half.min_element();
+        let site = on_top(inside)
+            .filter(|_| self.piece == Some(Piece::Cup) && (site.rotation * Vec3::Y).dot(up) < 0.5)
+            .unwrap_or(site);
         let footprint = match self.mount {
             Mount::Lever => Vec3::splat(0.5 * size.x.min(size.z)),
             mount if mount.turns() => Vec3::splat(0.5 * AXLE_INSET * size.x.max(size.z)),

@@ -34,6 +34,7 @@ impl Kit for Scene {
             velocity: [0.0; 3],
             spin: [0.0; 3],
             density: DENSITY,
+            breaks: None,
         })
     }
 

@@ -3,6 +3,7 @@
 mod heaps;
 mod jointed;
 mod kit;
+mod machines;
 mod matter;
 mod stacks;
 mod structures;
@@ -45,6 +46,10 @@ impl Load {
         Self { name, group: "scale", about, scene, peers: &[], checks, baseline: None }
     }
 
+    const fn machine(name: &'static str, about: &'static str, scene: fn() -> Scene, checks: &'static [Check]) -> Self {
+        Self { group: "machines", ..Self::scale(name, about, scene, checks) }
+    }
+
     const fn matter(
         name: &'static str,
         about: &'static str,
@@ -77,6 +82,9 @@ pub const LOADS: &[Load] = &[
     structures::SMALL_WALL,
     stacks::TEN_THOUSAND,
     stacks::HUNDRED_THOUSAND,
+    machines::GEARS,
+    machines::SHATTER,
+    machines::RUBBLE,
     matter::CLOTH,
     matter::DRAPE,
     matter::JELLY,

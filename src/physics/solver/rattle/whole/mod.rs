@@ -240,11 +240,12 @@ impl Whole {
             self.newton.invalidate();
         }
         self.pairs.advance(&self.nodes);
+        self.links.iter_mut().for_each(|link| link.read_finish(&self.nodes));
         self.gearings.iter_mut().for_each(|gearing| gearing.advance(substep, &self.links, &self.nodes, around));
         for node in &mut self.nodes.all {
             (node.places[0], node.velocity) = (node.places[1], node.drifted);
         }
-        self.links.iter_mut().for_each(|link| link.follow(&self.nodes));
+        self.links.iter_mut().for_each(Link::follow);
         self.check_outsiders()
     }
 
@@ -252,6 +253,7 @@ impl Whole {
         self.nodes.load(&job.bodies, around);
         self.links.clear();
         self.gearings.clear();
+        let mut transmissions = Vec::new();
         for &body in &job.bodies {
             for &id in around.joints.of_body(body) {
                 let edge = around.joints.edges[id as usize];
@@ -259,11 +261,16 @@ impl Whole {
                     continue;
                 }
                 if edge.layout == JointLayout::Transmission {
-                    self.gearings.extend(Gearing::new(id, &mut self.links, &mut self.nodes, around));
+                    transmissions.push(id);
                 } else {
                     self.links.push(Link::new(id, &mut self.nodes, around));
                 }
             }
+        }
+        if !transmissions.is_empty() {
+            let between = self.links.iter().map(|link| link.nodes).zip(0..).collect();
+            let gearing = |id| Gearing::new(id, &mut self.links, &between, &mut self.nodes, around);
+            self.gearings.extend(transmissions.into_iter().filter_map(gearing));
         }
         let contacts =
             job.islands.iter().flat_map(|&island| around.plan.contacts_of(&around.plan.islands[island as usize]));

@@ -2,7 +2,7 @@
 
 use glam::DMat3;
 
-use super::links::add_locks;
+use super::links::{Link, add_locks};
 use super::phase::{Phase, Solve};
 use super::substeps::unresolved_share;
 use super::{Stop, Surroundings, Whole};
@@ -155,6 +155,7 @@ impl Whole {
             .iter_mut()
             .zip(&self.newton.velocities)
             .for_each(|(node, &velocity)| node.drift(velocity, substep));
+        self.links.iter_mut().for_each(Link::forget_finish);
         self.newton.meter.spent +=
             (6 * self.nodes.all.len() + 8 * self.links.len() + 4 * self.pairs.points.len()) as u64;
     }
@@ -168,9 +169,10 @@ impl Whole {
 
     fn aim(&mut self, substep: f64, around: &Surroundings) -> f64 {
         let least_speed = self.least_speed();
+        self.links.iter_mut().for_each(|link| link.read_finish(&self.nodes));
         let terms = &mut self.newton.terms;
         let links = self.links.iter().filter(|link| !link.is_broken);
-        let miss = links.map(|link| link.aim(substep, least_speed, &self.nodes, terms)).fold(0.0, f64::max);
+        let miss = links.map(|link| link.aim(substep, least_speed, terms)).fold(0.0, f64::max);
         let gearings =
             self.gearings.iter().map(|it| it.aim([substep, least_speed], (&self.links, &self.nodes), around, terms));
         gearings.fold(miss, f64::max).max(self.pairs.aim(substep, &self.nodes, terms))

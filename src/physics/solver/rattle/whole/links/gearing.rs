@@ -1,14 +1,16 @@
-//! A gear or a pulley as a term. It reads each of its coordinates through a *gauge*, which is a link that holds nothing.
+//! A gear or a pulley as a term. It reads each of its coordinates through a *gauge*: the link of the hinge or the slider
+//! itself, or else one that holds nothing.
 
 use arrayvec::ArrayVec;
+use rustc_hash::FxHashMap;
 
 use super::terms::LOCK_SHARE;
 use super::{Link, SLOP_SHARE};
-use crate::physics::constraint::{Joint, Transmission};
+use crate::physics::constraint::{Joint, Side, Transmission};
 use crate::physics::math::DSpatial;
 use crate::physics::solver::newton::{Bounds, Newton, Term};
 use crate::physics::solver::rattle::whole::Surroundings;
-use crate::physics::solver::rattle::whole::nodes::{End, Nodes};
+use crate::physics::solver::rattle::whole::nodes::Nodes;
 use crate::physics::solver::rattle::whole::phase::{Phase, Solve, aim};
 
 pub(in super::super) struct Gearing {
@@ -33,21 +35,38 @@ pub(in super::super) struct Gearing {
 }
 
 impl Gearing {
-    /// Appends its gauges to the links. It is `None` if it has no sides.
-    pub fn new(id: u32, links: &mut Vec<Link>, nodes: &mut Nodes, around: &Surroundings) -> Option<Self> {
+    /// Appends any gauge that is not among the links, which are known by the nodes that they are `between`. It is `None`
+    /// if it has no sides.
+    pub fn new(
+        id: u32,
+        links: &mut Vec<Link>,
+        between: &FxHashMap<[usize; 2], usize>,
+        nodes: &mut Nodes,
+        around: &Surroundings,
+    ) -> Option<Self> {
         let index = around.joints.transmissions.partition_point(|other| other.id < id);
         let Transmission { ref sides, is_rope, error, .. } = around.joints.transmissions[index];
-        let first = links.len();
-        links.extend(
-            sides
-                .iter()
-                .map(|side| Link::of(None, side.joint, side.bodies, side.layout.axes().coordinate(), nodes, around)),
-        );
-        let gauges: ArrayVec<_, 2> = (first..).zip(sides.iter().map(|side| f64::from(side.weight))).collect();
+        let gauge = |side: &Side| {
+            let is_own = |link: &Link| {
+                !is_rope && link.axes.all == side.layout.axes().all && link.joint.rotations == side.joint.rotations
+            };
+            let own =
+                between.get(&side.bodies.map(|body| nodes.of(body, 0.0, around))).filter(|&&link| is_own(&links[link]));
+            let link = own.copied().unwrap_or_else(|| {
+                links.push(Link::of(None, side.joint, side.bodies, side.layout.axes().coordinate(), nodes, around));
+                links.len() - 1
+            });
+            (link, f64::from(side.weight))
+        };
+        let gauges: ArrayVec<_, 2> = sides.iter().map(gauge).collect();
         let moving =
             || gauges.iter().map(|&(link, weight)| (&links[link], weight)).filter(|(link, _)| link.reach > 0.0);
         let slop = moving().map(|(link, _)| link.slop).reduce(f64::min)?;
-        let lever = moving().map(|(link, weight)| (weight / link.wrench(0).1).powi(2)).sum::<f64>().sqrt().recip();
+        let lever = moving()
+            .map(|(link, weight)| (weight / link.wrench(link.axes.locked).1).powi(2))
+            .sum::<f64>()
+            .sqrt()
+            .recip();
         let force = Some(f64::from(Transmission::force(&around.joints.states[id as usize])))
             .filter(|it| it.is_finite())
             .unwrap_or(0.0);
@@ -99,11 +118,12 @@ impl Gearing {
     /// How `C` changes in the drift.
     fn change(&self, substep: f64, links: &[Link], nodes: &Nodes, around: &Surroundings) -> f64 {
         let sides = &around.joints.transmissions[self.index].sides;
-        let change = |(&(link, weight), side): (&(usize, f64), &crate::physics::constraint::Side)| {
+        let change = |(&(link, weight), side): (&(usize, f64), &Side)| {
             let link = &links[link];
             let rate: f64 =
                 link.jacobian(nodes).iter().map(|(node, wrench)| wrench.dot(&nodes.all[*node].drifted)).sum();
-            weight * side.unwrapped(link.read(nodes, End::Finish).axes[0].0 - link.start.axes[0].0, rate * substep)
+            let [start, finish] = [&link.start, &link.finish].map(|reading| reading.axes[link.axes.locked].0);
+            weight * side.unwrapped(finish - start, rate * substep)
         };
         self.gauges.iter().zip(sides).map(change).sum()
     }
@@ -151,9 +171,9 @@ impl Gearing {
 }
 
 impl Link {
-    /// Each node's part of the first axis's `J`.
+    /// Each node's part of the first free axis's `J`.
     fn jacobian(&self, nodes: &Nodes) -> [(usize, DSpatial); 2] {
-        let ([first, second], wrench) = (nodes.pair(self.nodes), self.wrench(0).0);
+        let ([first, second], wrench) = (nodes.pair(self.nodes), self.wrench(self.axes.locked).0);
         let carried = wrench.carried(second.places[0].center - first.places[0].center);
         [(self.nodes[0], carried * -1.0), (self.nodes[1], wrench)]
     }

@@ -55,6 +55,8 @@ pub(super) struct Link {
     reach: f64,
     slop: f64,
     start: Reading,
+    /// It is empty until it has been read since the last drift.
+    finish: Reading,
     first_term: usize,
     rows: ArrayVec<DriveRow, MAX_JOINT_ROWS>,
 }
@@ -94,10 +96,12 @@ impl Link {
             reach: moving().map(|(node, (arm, _))| arm.length() + node.radius()).fold(0.0, f64::max),
             slop: moving().map(|(node, _)| node.frame.slop()).fold(f32::MAX, f32::min).into(),
             start: Reading::default(),
+            finish: Reading::default(),
             first_term: 0,
             rows: ArrayVec::new(),
         };
-        link.follow(nodes);
+        link.finish = link.read(nodes, End::Start);
+        link.follow();
         link
     }
 
@@ -123,9 +127,20 @@ impl Link {
         Reading { axes: self.axes.all.iter().map(evaluate).map(|it| (it.value.0, it.direction.into())).collect(), arms }
     }
 
-    /// Call when the bodies have moved on to a new start.
-    pub fn follow(&mut self, nodes: &Nodes) {
-        self.start = self.read(nodes, End::Start);
+    pub fn forget_finish(&mut self) {
+        self.finish.axes.clear();
+    }
+
+    pub fn read_finish(&mut self, nodes: &Nodes) {
+        if self.finish.axes.is_empty() {
+            self.finish = self.read(nodes, End::Finish);
+        }
+    }
+
+    /// Makes the finish, which has been read, the new start.
+    pub fn follow(&mut self) {
+        std::mem::swap(&mut self.start, &mut self.finish);
+        self.forget_finish();
         if let Some(index) = self.axes.winding {
             self.joint.last.wound_angle = self.start.axes[index].0 as f32;
             self.smoothed.last.wound_angle = self.joint.last.wound_angle;
@@ -211,8 +226,8 @@ impl Link {
     }
 
     /// Aims the terms so that they hold at the finish of the drift. Returns the largest change, in m/s.
-    pub fn aim(&self, substep: f64, least_speed: f64, nodes: &Nodes, terms: &mut [Term]) -> f64 {
-        let finish = self.read(nodes, End::Finish);
+    pub fn aim(&self, substep: f64, least_speed: f64, terms: &mut [Term]) -> f64 {
+        let finish = &self.finish;
         // An error that projection would leave alone is closed here, so that the solves' own do not add up. It closes
         // no faster than those, since redundant joints may never agree, and would wind up a stress that does work.
         let kept = |index: usize| {
