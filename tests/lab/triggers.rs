@@ -1,7 +1,7 @@
 //! Triggers and breaking in a run: what they do, and that they rewind, replay, compare and save.
 
 use topple::lab::{Command, Replay, Run};
-use topple::scene::{Key, Keys, Scene, Trigger};
+use topple::scene::{Condition, Key, Keys, Scene, Trigger};
 
 use crate::lab::{CUBE, FLOOR, body, open, parse, play, split, state};
 
@@ -124,4 +124,32 @@ fn a_bad_trigger_is_refused_with_its_line() {
     }
     let blind = parse(&format!("{start}[[trigger]]\nwhen = {{ enters = 'crate' }}\nthen = {{ release = 'weld' }}"));
     assert!(blind.warnings()[0].contains("not a sensor"));
+}
+
+#[test]
+fn a_body_that_breaks_in_a_sensor_enters_it_once_and_is_still_spawned_from_a_saved_state() {
+    let mut run = open(&format!(
+        "{FLOOR}[[body]]\nname = 'room'\nkind = 'static'\nsensor = true\nshape = {{ type = 'box', size = [90, 4, 90] }}\n\
+         [[body]]\nname = 'vase'\n{CUBE}\nposition = [0, 3, 0]\nstrength = 9000\n\
+         [[probe]]\nname = 'fall'\nquantity = 'acceleration'\nof = 'vase'\n\
+         [[trigger]]\nwhen = {{ probe = 'fall', above = 1 }}\nthen = {{ message = 'From the start' }}\n\
+         [[trigger]]\nwhen = {{ enters = 'room' }}\nthen = {{ message = 'In' }}\n\
+         [[trigger]]\nwhen = {{ time = 5 }}\nthen = {{ spawn = 'vase' }}"
+    ));
+    assert_eq!(play(&mut run, 70), ["the scene says: In"]);
+    assert!(count(&run, "vase-") > 3);
+    let saved = parse(&run.to_scene(0).to_toml());
+    assert!(saved.instruments.triggers.iter().any(|trigger| matches!(trigger.when, Condition::Time { .. })));
+}
+
+#[test]
+fn a_motor_that_a_trigger_runs_is_no_longer_on_its_keys() {
+    let keyed = MACHINE.replace(
+        "axis = [0, 1, 0] }",
+        "axis = [0, 1, 0], motor = { speed = 1, max_force = 9, keys = ['up', 'down'] } }",
+    );
+    let mut run = open(&keyed.replace(r#"{ enters = "gate" }"#, "{ time = 0 }"));
+    play(&mut run, 2);
+    let axle = run.to_scene(0).joints.remove(1);
+    assert_eq!((axle.binding, axle.def.motor.map(|motor| motor.speed)), (None, Some(3.0)));
 }

@@ -234,3 +234,15 @@ fn a_bullet_takes_a_plug_of_a_window_with_it() {
         });
     }
 }
+
+#[test]
+fn a_blow_with_enough_for_one_post_does_not_break_four() {
+    let mut rig = Rig::new(Solver::Auto);
+    rig.weightless();
+    // Each takes 100 J, and the slab has 160.
+    let post = |[x, z]: [f64; 2]| brittle(fixed(Shape::cuboid(0.1, 0.5, 0.1)).at(x, -0.25, z), Fracture::Stone, 1e4);
+    let posts = [[0.06, 0.06], [0.06, -0.06], [-0.06, 0.06], [-0.06, -0.06]].map(|place| rig.add(post(place)));
+    rig.add(block(2.0, 0.1, 2.0).raised_to(0.3).weighing(20.0).moving(-4.0 * Vec3::Y));
+    rig.run(0.3);
+    assert_eq!(posts.into_iter().filter(|post| rig.body(*post).is_none()).count(), 1);
+}

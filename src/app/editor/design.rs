@@ -82,14 +82,14 @@ impl Design {
             self.names.remove(&(old.list(), old.name().to_owned()));
             self.body_count -= usize::from(matches!(old, Item::Body(_)));
         }
+        let rank = self.ranks.len();
+        self.ranks.entry(tag).or_insert(rank);
         if let Some(item) = item {
-            let rank = self.ranks.len();
-            self.ranks.entry(tag).or_insert(rank);
             self.names.extend((!matches!(item, Item::Joint(_))).then(|| (item.list(), item.name().to_owned())));
             self.body_count += usize::from(matches!(item, Item::Body(_)));
-            self.next_tag = self.next_tag.max(tag.0 + 1);
             self.items.insert(tag, item);
         }
+        self.next_tag = self.next_tag.max(tag.0 + 1);
         self.revision += 1;
         old
     }

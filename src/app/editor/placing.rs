@@ -47,9 +47,11 @@ impl Mirror {
         }
     }
 
-    /// Whether a joint's image counts its coordinate backwards. A motor's does if it would turn against the original.
+    /// Whether a joint's image counts its coordinate backwards. A motor's does if it would turn against the original,
+    /// unless it has limits that tell one way from the other, as a door has.
     fn reverses(&self, def: &JointDef<usize>, axis: Vec3) -> bool {
-        def.kind == JointKind::Hinge && def.motor.is_some() && axis.reflect(self.normal).dot(axis) > 0.0
+        let is_even = def.limits.is_none_or(|[least, most]| least == -most);
+        def.kind == JointKind::Hinge && def.motor.is_some() && is_even && axis.reflect(self.normal).dot(axis) > 0.0
     }
 }
 
@@ -133,7 +135,7 @@ impl Originals<'_> {
             }
             (def.base_frame, def.body_frame) = frames;
             if is_reversed {
-                (def.limits, def.turns) = (def.limits.map(|[least, most]| [-most, -least]), -def.turns);
+                def.turns = -def.turns;
                 def.spring.iter_mut().for_each(|spring| spring.rest = 0.0 - spring.rest);
             }
             Some(def)

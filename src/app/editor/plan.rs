@@ -32,6 +32,8 @@ pub struct Effects {
     pub clipboard: Option<String>,
     /// With this, the text is kept as a part of that name, and the clipboard is left alone.
     pub part: Option<String>,
+    /// What the design gets in place of what the world does.
+    pub designed: Items,
     pub restarts: bool,
     pub refusal: Option<String>,
 }
@@ -74,7 +76,7 @@ impl Reply {
 }
 
 /// Names the new things of a plan, and applies it to the run.
-pub fn commit(Plan { label, changes, effects }: Plan, design: &Design, run: &mut Run, focus: usize) -> Reply {
+pub fn commit(Plan { label, changes, mut effects }: Plan, design: &Design, run: &mut Run, focus: usize) -> Reply {
     let mut edit = merged(changes);
     if edit.0.is_empty() {
         return Reply::Unchanged(effects);
@@ -86,7 +88,9 @@ pub fn commit(Plan { label, changes, effects }: Plan, design: &Design, run: &mut
         return Reply::refused(Error::invalid("bodies", format!("are limited to {MAX_BODIES} in a scene")));
     }
     let suffixes = design.assign_unique_names(&mut new);
-    let items = edit.0.iter().map(|change| (change.tag, change.item.clone())).collect();
+    let mut designed: FxHashMap<_, _> = effects.designed.drain(..).collect();
+    let item = |change: &Change| (change.tag, designed.remove(&change.tag).unwrap_or_else(|| change.item.clone()));
+    let items = edit.0.iter().map(item).collect();
     let commit = Commit { label, items, suffixes, effects };
     if label == SLIDE {
         // The restart will bring it. Steps taken before that would spoil the end of the old run's curves.

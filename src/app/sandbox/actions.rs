@@ -153,8 +153,12 @@ impl Sandbox {
             Action::Edit(action) => {
                 let triggers = self.editor.design.blank.instruments.triggers.clone();
                 self.editor.perform(action, cursor, player);
-                // A run keeps the triggers that it began with.
-                if self.editor.design.blank.instruments.triggers != triggers {
+                // A run keeps the triggers that it began with. Typing or a drag restarts it only once, at its end.
+                self.input.has_new_triggers |= self.editor.design.blank.instruments.triggers != triggers;
+                if self.input.gesture.is_none()
+                    && !self.editor.is_waiting()
+                    && std::mem::take(&mut self.input.has_new_triggers)
+                {
                     self.restart();
                 }
             }

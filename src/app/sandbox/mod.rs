@@ -69,6 +69,8 @@ pub struct Input {
     pub had_popup: bool,
     /// The control that is being dragged or typed in.
     pub gesture: Option<egui::Id>,
+    /// Whether that has changed a trigger.
+    has_new_triggers: bool,
 }
 
 impl Sandbox {

@@ -251,3 +251,24 @@ fn a_strength_and_a_trigger_are_set_in_the_panels() {
     assert_eq!(driver.world().joints.len(), 1);
     assert_eq!(driver.reopened().design().instruments.triggers.len(), 1);
 }
+
+#[test]
+fn edits_after_a_smash_bring_no_body_back_and_lose_no_joint() {
+    let blast = "[[trigger]]\nwhen = { time = 0 }\nthen = { explode = 'hand', radius = 0.5, speed = 1 }\n";
+    let scene = WORKSHOP.replace("position = [2.7, 4, 0]", "position = [2.7, 4, 0]\nstrength = 100") + blast;
+    let mut driver = Driver::paused(&scene);
+    driver.run_for(1);
+    let count = driver.world().bodies.len();
+    driver.select("hand sphere");
+    driver.press_all(&["Look"]);
+    driver.press_all(&["Glass"]);
+    assert!(count > 5 && body(&driver.design(), "hand").glass && driver.world().bodies.len() == count);
+
+    driver.tap(Key::N);
+    for x in [1.8, 2.7] {
+        driver.drag(driver.place_of(DVec3::new(x, 4.9, 0.0)), driver.place_of(DVec3::new(x, 3.1, 0.0)));
+    }
+    assert!(driver.world().bodies.len() > count + 1);
+    let design = driver.reopened().design();
+    assert_eq!((design.bodies.len(), design.joints.len(), driver.world().joints.len()), (6, 2, 2));
+}

@@ -148,9 +148,11 @@ impl BodyDef {
             .unwrap_or_else(|| (self.shape.solid_mass_properties().volume.cbrt() / PIECES_ACROSS).max(0.001))
     }
 
-    /// The energy of the least blow that shatters it, in J, unless it has no strength or is too small to part.
+    /// The energy of the least blow that shatters it, in J, unless nothing can or it is too small to part.
     pub(crate) fn breaking_energy(&self) -> Option<f32> {
-        let strength = self.strength.filter(|_| self.shape.width() >= 2.0 * self.least_piece())?;
+        let strength = self
+            .strength
+            .filter(|_| self.collidable && !self.sensor && self.shape.width() >= 2.0 * self.least_piece())?;
         let solid = self.shape.solid_mass_properties();
         Some(strength * solid.volume / solid.extents().max_element())
     }

@@ -61,11 +61,11 @@ impl World {
         let body = BodyRef::new(&self.bodies, index);
         let room = self.room_for_pieces();
         let [low, high] = body.shape().local_bounds();
-        let shards = shatter(body, body.pose().to_local(point).clamp(low, high), count.min(room), energy, &self.pool);
-        // A cell of a compound is a piece for each part that it meets.
-        if shards.len() > room {
-            return Vec::new();
-        }
+        let blow = body.pose().to_local(point).clamp(low, high);
+        // A cell of a compound is a piece for each part that it meets, so it may have to make do with fewer.
+        let counts = std::iter::successors(Some(count.min(room)), |count| Some(count / 2).filter(|count| *count > 1));
+        let mut tries = counts.map(|count| shatter(body, blow, count, energy, &self.pool));
+        let shards = tries.find(|shards| shards.len() <= room).unwrap_or_default();
         let pieces = self.split(index, shards).map(|split| split.pieces).unwrap_or_default();
         self.pieces.extend(pieces.iter().map(|piece| piece.0.index));
         pieces

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::registry::Label;
 use super::{Stage, Tag};
-use crate::physics::{Error, MatterDef, Shape};
+use crate::physics::{Error, JointDef, MatterDef, Shape};
 use crate::scene::limits::Usage;
 use crate::scene::names::DEFAULT_STEM;
 use crate::scene::{Change, Edit, Group, Item, SceneBody, SceneJoint, SceneMatter};
@@ -26,6 +26,14 @@ impl Stage {
     fn change(&mut self, change: &Change) -> Result<(), Error> {
         let tag = change.tag;
         let keeps_all = change.keeps_pose && change.keeps_motion;
+        let is_shattered = |body: &Tag| self.shattered.contains(body);
+        match &change.item {
+            Some(Item::Body(_)) if is_shattered(&tag) => return Ok(()),
+            Some(item @ Item::Joint(joint)) if item.bodies().iter().any(is_shattered) => {
+                return self.change_inherited(tag, joint);
+            }
+            _ => {}
+        }
         let item = change.item.clone().and_then(|item| item.rebound(|body| self.find(body).map(|_| body)));
         match item {
             Some(Item::Body(body)) => self.change_body(change, body),
@@ -79,6 +87,18 @@ impl Stage {
         def.turns = old.map_or(def.turns, |old| old.turns);
         self.clear(tag);
         self.put_joint(tag, &joint, def)
+    }
+
+    /// A joint that has gone to a piece of its body stays on that.
+    fn change_inherited(&mut self, tag: Tag, joint: &SceneJoint) -> Result<(), Error> {
+        let Some(JointDef { base, body, base_frame, body_frame, bases, turns, .. }) =
+            self.find_joint(tag).map(|live| live.to_def())
+        else {
+            return Ok(());
+        };
+        let def = joint.def.rebound(|_| Some(body)).ok_or(Error::NoSuchBody)?;
+        self.clear(tag);
+        self.put_joint(tag, joint, JointDef { base, body, base_frame, body_frame, bases, turns, ..def })
     }
 
     fn change_matter(&mut self, tag: Tag, matter: SceneMatter, keeps_state: bool) -> Result<(), Error> {

@@ -48,6 +48,15 @@ impl Stage {
         self.world.remove_joint(id).is_ok()
     }
 
+    /// Gives a joint a motor that no key drives.
+    pub(super) fn run_motor(&mut self, tag: Tag, motor: Motor) -> Result<(), Error> {
+        let id = self.find_joint(tag).ok_or(Error::NoSuchJoint)?.id();
+        self.world.set_motor(id, Some(motor))?;
+        self.bound_motors.retain(|bound| bound.joint != id);
+        self.joint_labels.entry(id).and_modify(|label| label.bound = None);
+        Ok(())
+    }
+
     pub(crate) fn find_joint(&self, tag: Tag) -> Option<JointRef<'_>> {
         self.world.joint(*self.tagged_joints.get(&tag)?)
     }

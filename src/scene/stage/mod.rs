@@ -9,7 +9,7 @@ mod registry;
 mod thrusters;
 mod triggers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -45,6 +45,8 @@ pub struct Stage {
     /// How many tags have been given to what was added, and to pieces and what triggers spawned.
     added: u64,
     offspring: u64,
+    /// The bodies that have become pieces, other than those. An edit must not bring one back among its pieces.
+    shattered: BTreeSet<Tag>,
     triggers: Triggers,
     joint_labels: FxHashMap<JointId, JointLabel>,
     /// An entry here or in `bound_motors` may outlast its joint.
@@ -142,6 +144,7 @@ impl Stage {
         let label = Label::of_body(tag, &body);
         let SceneBody { name, thrust_key, def, .. } = body;
         let id = self.world.add_body(def)?;
+        self.triggers.deleted.remove(&tag);
         self.bind_thrust(id, thrust_key);
         self.bodies.register(id, label, &name, DEFAULT_STEM);
         Ok(id)
@@ -149,6 +152,8 @@ impl Stage {
 
     /// Removes a body, and its joints with it.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
+        let tag = self.tag(id).filter(|_| self.has_triggers());
+        self.triggers.deleted.extend(tag);
         self.bodies.unregister(id);
         self.world.remove_body(id)
     }
@@ -276,6 +281,7 @@ impl Stage {
     pub fn to_scene(&self) -> Scene {
         let mut name = self.bodies.namer();
         let describe = |body: BodyRef| self.describe_body(body, name(body.id(), DEFAULT_STEM));
+        let templates = self.lost_templates();
         let bodies = self.bodies();
         let indices: FxHashMap<_, _> = bodies.iter().map(BodyRef::id).zip(0..).collect();
         let index_of = |body: BodyId| indices.get(&body).copied();
@@ -286,8 +292,19 @@ impl Stage {
                 let tag = Some(Tag::numbered(number));
                 joints.iter().position(|joint| self.joint_tag(joint.id()) == tag).map(Subject::Joint)
             }
-            _ => subject.renumbered(|number| index_of(self.find(Tag::numbered(number))?)),
+            _ => subject.renumbered(|number| match templates.keys().position(|lost| *lost == number) {
+                Some(place) => Some(bodies.len() + place),
+                None => index_of(self.find(Tag::numbered(number))?),
+            }),
         });
+        let mut described: Vec<_> = bodies.iter().copied().map(describe).collect();
+        for template in templates.into_values() {
+            let is_taken = |name: &String| described.iter().any(|body| body.name == *name);
+            let mut names =
+                [template.name.clone()].into_iter().chain((2..).map(|number| format!("{}-{number}", template.name)));
+            described
+                .push(SceneBody { name: names.find(|name| !is_taken(name)).unwrap_or_default(), ..template.clone() });
+        }
         Scene {
             instruments,
             joints: joints.into_iter().filter_map(|joint| self.describe_joint(joint, index_of)).collect(),
@@ -298,7 +315,7 @@ impl Stage {
             description: self.description.clone(),
             settings: *self.world.settings(),
             camera: self.camera,
-            bodies: bodies.into_iter().map(describe).collect(),
+            bodies: described,
             ..Scene::default()
         }
     }

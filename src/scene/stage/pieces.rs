@@ -36,6 +36,10 @@ impl Stage {
     pub(super) fn adopt_pieces(&mut self) {
         for split in self.world.splits().to_vec() {
             let Some(label) = self.bodies.label(split.body).cloned() else { continue };
+            self.shattered.extend(
+                Some(label.tag).filter(|tag| !(FIRST_OFFSPRING..=FIRST_OFFSPRING + self.offspring).contains(&tag.0)),
+            );
+            self.triggers.note_split(&split);
             let stem = self.bodies.unregister(split.body).unwrap_or_default();
             let thrust_key = self.thrust_keys.remove(&split.body);
             for piece in split.pieces {

@@ -1,9 +1,10 @@
 //! A stage's triggers: what each has seen so far, and what it does when it goes off.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Stage, Tag};
-use crate::physics::{BodyId, Error};
+use crate::physics::{BodyId, Error, Split};
 use crate::scene::{Condition, Keys, Probe, Reaction, SceneBody, Site, Trigger};
 
 /// A time that rounding leaves this many seconds short has come.
@@ -16,6 +17,8 @@ pub(super) struct Triggers {
     clock: f64,
     /// The keys that have gone down since the last step.
     pub pressed: Keys,
+    /// A body that breaks or is lost is still copied, but one that is deleted is not.
+    pub deleted: BTreeSet<Tag>,
     spawned: Vec<BodyId>,
     is_full: bool,
 }
@@ -26,8 +29,10 @@ struct Armed {
     firings: u32,
     /// What it saw last: the bodies in its sensor, whether its probe was past its value, and the next time due.
     inside: Vec<BodyId>,
-    is_past: bool,
+    is_past: Option<bool>,
     due: Option<f64>,
+    /// The pieces of those bodies, which the sensor has yet to see.
+    heirs: Vec<BodyId>,
 }
 
 /// A trigger, with what it names as that was at the start.
@@ -39,6 +44,10 @@ struct Plan {
 }
 
 impl Armed {
+    fn has(&self, body: BodyId) -> bool {
+        self.inside.binary_search(&body).is_ok() || self.heirs.contains(&body)
+    }
+
     fn is_spent(&self) -> bool {
         let Trigger { ref when, once, .. } = self.plan.trigger;
         self.firings >= if once { 1 } else { Trigger::MAX_FIRINGS }
@@ -49,6 +58,11 @@ impl Armed {
 impl Triggers {
     pub fn probes(&self) -> impl Iterator<Item = &Probe> {
         self.armed.iter().filter_map(|armed| armed.plan.probe.as_ref())
+    }
+
+    /// The pieces of a body that is in a sensor do not enter it.
+    pub fn note_split(&mut self, split: &Split) {
+        self.armed.iter_mut().filter(|armed| armed.has(split.body)).for_each(|armed| armed.heirs.extend(&split.pieces));
     }
 
     fn live(&self) -> impl Iterator<Item = &Armed> {
@@ -93,13 +107,24 @@ impl Stage {
             let is_known = probe.as_ref().is_none_or(|probe| !probe.quantity.needs_a_step());
             let plan =
                 Arc::new(Plan { trigger: trigger.clone(), probe, copies: trigger.then.iter().map(copy).collect() });
-            let mut armed = Armed { plan, firings: 0, inside: Vec::new(), is_past: false, due: None };
+            let mut armed = Armed { plan, firings: 0, inside: Vec::new(), is_past: None, due: None, heirs: Vec::new() };
             if is_known {
                 self.goes_off(&mut armed);
             }
             Armed { due: if let Condition::Time { at, .. } = trigger.when { Some(at) } else { None }, ..armed }
         };
         self.triggers.armed = self.instruments.triggers.iter().map(arm).collect();
+    }
+
+    /// What triggers can still spawn but the world no longer has, by its number. A saved state must have it.
+    pub(super) fn lost_templates(&self) -> BTreeMap<usize, &SceneBody> {
+        let is_lost = |tag| self.find(tag).is_none() && !self.triggers.deleted.contains(&tag);
+        let reactions = self.triggers.live().flat_map(|armed| armed.plan.trigger.then.iter().zip(&armed.plan.copies));
+        let lost = reactions.filter_map(|(reaction, copy)| match *reaction {
+            Reaction::Spawn { body, .. } if is_lost(Tag::numbered(body)) => Some((body, copy.as_ref()?)),
+            _ => None,
+        });
+        lost.collect()
     }
 
     pub(crate) fn has_triggers(&self) -> bool {
@@ -116,8 +141,10 @@ impl Stage {
         match armed.plan.trigger.when {
             Condition::Enters(sensor) => {
                 let inside = self.find(Tag::numbered(sensor)).map_or(Vec::new(), |sensor| self.world.sensed_by(sensor));
-                let before = std::mem::replace(&mut armed.inside, inside);
-                armed.inside.iter().any(|body| before.binary_search(body).is_err())
+                let is_entered = inside.iter().any(|body| !armed.has(*body));
+                armed.inside = [inside, std::mem::take(&mut armed.heirs)].concat();
+                armed.inside.sort_unstable();
+                is_entered
             }
             Condition::Key(key) => self.triggers.pressed.contains(key),
             Condition::Time { every, .. } => {
@@ -129,7 +156,7 @@ impl Stage {
             Condition::Passes { value, rises, .. } => {
                 let reading = armed.plan.probe.as_ref().and_then(|probe| self.reader().read(probe.quantity, probe.of));
                 let is_past = reading.is_some_and(|reading| if rises { reading > value } else { reading < value });
-                !std::mem::replace(&mut armed.is_past, is_past) && is_past
+                armed.is_past.replace(is_past) == Some(false) && is_past
             }
         }
     }
@@ -164,10 +191,8 @@ impl Stage {
     /// Returns any notice.
     fn react(&mut self, reaction: &Reaction, copy: Option<&SceneBody>) -> Result<Option<String>, Error> {
         match *reaction {
-            Reaction::Motor { joint, motor } => {
-                let joint = self.find_joint(Tag::numbered(joint)).ok_or(Error::NoSuchJoint)?;
-                self.world.set_motor(joint.id(), Some(motor))?;
-            }
+            Reaction::Motor { joint, motor } => self.run_motor(Tag::numbered(joint), motor)?,
+            Reaction::Spawn { body, .. } if self.triggers.deleted.contains(&Tag::numbered(body)) => {}
             Reaction::Release(joint) => _ = self.remove_joint(Tag::numbered(joint)),
             Reaction::Spawn { .. } => return self.spawn_copy(copy.ok_or(Error::NoSuchBody)?),
             Reaction::Explode { at: Site::Point(center), radius, speed } => self.explode(center, radius, speed)?,

@@ -28,6 +28,7 @@ struct Blow {
     /// Where it falls. The normal is from the first body to the second.
     normal: Vec3A,
     arms: [Vec3A; 2],
+    approach: f32,
     energy: f32,
 }
 
@@ -55,8 +56,12 @@ impl World {
         });
         struck.dedup_by_key(|(side, blow, _)| blow.bodies[*side]);
         self.effort.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
-        let borne: Vec<_> = struck.iter().map(|(_, blow, limit)| self.bear(blow, *limit)).collect();
-        for ((side, blow, limit), energy) in struck.into_iter().zip(borne) {
+        // One body may strike several, and has less for each after the first.
+        let bear = |(side, blow, limit): (usize, Blow, f32)| {
+            let energy = blow.energy * (self.approach(&blow) / blow.approach).min(1.0).powi(2);
+            (energy > limit).then(|| (side, Blow { energy, ..blow }, limit, self.bear(&blow, limit)))
+        };
+        for (side, blow, limit, energy) in Vec::from_iter(struck.into_iter().filter_map(bear)) {
             let (body, frame) = self.bodies.get(blow.bodies[side]);
             let point: DVec3 = frame.center + blow.arms[side].as_dvec3();
             self.break_up(blow.bodies[side], point, shard_count(body.traits().fracture, blow.energy / limit), energy);
@@ -105,7 +110,13 @@ impl World {
             if changes[side] > 0.0 { (changes[side] / total).powi(2) / inverse_masses[side] } else { 0.0 }
         };
         let energy = 0.5 * (mass(0) + mass(1)) * (approach * approach + 2.0 * pull * separation);
-        (total > LEAST_CHANGE * approach && energy.is_finite()).then_some(Blow { bodies, normal, arms, energy })
+        (total > LEAST_CHANGE * approach && energy.is_finite()).then_some(Blow {
+            bodies,
+            normal,
+            arms,
+            approach,
+            energy,
+        })
     }
 
     fn inverse_masses_at(&self, bodies: [u32; 2], arms: [Vec3A; 2], normal: Vec3A) -> [f32; 2] {
@@ -113,11 +124,15 @@ impl World {
         [0, 1].map(|side| of(side).response(arms[side], normal).at(arms[side]).dot(normal))
     }
 
-    /// Gives a pair the impulse that takes up to `energy` from it. Returns what that took.
-    fn bear(&mut self, &Blow { bodies, normal, arms, .. }: &Blow, energy: f32) -> f32 {
+    fn approach(&self, &Blow { bodies, normal, arms, .. }: &Blow) -> f32 {
         let [a, b] = [0, 1].map(|side| self.bodies.get(bodies[side]).0.velocity.at(arms[side]));
+        normal.dot(a - b).max(0.0)
+    }
+
+    /// Gives a pair the impulse that takes up to `energy` from it. Returns what that took.
+    fn bear(&mut self, blow @ &Blow { bodies, normal, arms, .. }: &Blow, energy: f32) -> f32 {
         let (approach, mass) =
-            (normal.dot(a - b).max(0.0), self.inverse_masses_at(bodies, arms, normal).iter().sum::<f32>().recip());
+            (self.approach(blow), self.inverse_masses_at(bodies, arms, normal).iter().sum::<f32>().recip());
         let taken = energy.min(0.5 * mass * approach * approach);
         let impulse = mass * (approach - (approach * approach - 2.0 * taken / mass).max(0.0).sqrt());
         for ((index, arm), sign) in bodies.into_iter().zip(arms).zip([-1.0, 1.0]) {

@@ -112,8 +112,10 @@ fn read_condition(value: Value, scene: &Scene) -> Result<Condition> {
         "enters" => Condition::Enters(find(own, scene, Subject::Body)?),
         "key" => Condition::Key(Key::read(own)?),
         "time" => match (f64::read(own)?, table.optional("every")?) {
-            (at, _) if at < 0.0 => return Err(own.invalid("must not be negative")),
-            (_, Some(every)) if every <= 0.0 => return Err(table.error_at("every", "`every` must be more than 0")),
+            (at, _) if !(0.0..=1e9).contains(&at) => return Err(own.invalid("must be from 0 to 1000000000")),
+            (_, Some(every)) if !(1e-6..=1e9).contains(&every) => {
+                return Err(table.error_at("every", "`every` must be from 0.000001 to 1000000000"));
+            }
             (at, every) => Condition::Time { at, every },
         },
         _ => {
