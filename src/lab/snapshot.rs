@@ -22,6 +22,7 @@ pub(crate) struct Snapshot {
     /// A sphere around each body's whole motion, as the x, y, z and radius of four at a time, for picking.
     pub(super) spheres: Vec<Mat4>,
     pub joints: Vec<JointState>,
+    pub thrusts: Vec<(BodyId, Vec3)>,
     pub matter: Vec<MatterSnapshot>,
     pub liquid: Option<Droplets>,
     pub fields: Vec<FieldState>,
@@ -230,6 +231,7 @@ impl Snapshot {
             spheres: bodies.chunks(4).map(spheres).collect(),
             bodies,
             joints: world.joints().map(|joint| JointState::new(joint, stage)).collect(),
+            thrusts: world.thrusts().collect(),
             bound_keys: stage.bound_keys(),
             driven: stage.driven_body(),
             settings: *world.settings(),

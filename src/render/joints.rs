@@ -8,6 +8,7 @@ use super::{Camera, Link, LinkKind};
 const STEEL: [u8; 3] = [84, 92, 108];
 const BRASS: [u8; 3] = [214, 170, 84];
 const HEMP: [u8; 3] = [150, 116, 78];
+const FLAME: [[u8; 3]; 4] = [[255, 244, 170], [255, 208, 70], [255, 150, 30], [244, 96, 30]];
 const ROPE_SEGMENTS: u8 = 12;
 
 pub(super) fn push(batches: &mut Batches, camera: &Camera, link: &Link) {
@@ -24,6 +25,17 @@ pub(super) fn push(batches: &mut Batches, camera: &Camera, link: &Link) {
     let axis = |length: f32| (link.frames[0].rotation * Vec3::X * length).as_dvec3();
     let about_end = |half_length: f32| [end - axis(half_length), end + axis(half_length)];
     match link.kind {
+        LinkKind::Flame => {
+            for (index, color) in (0..).zip(FLAME) {
+                let [from, to] = [index, index + 1].map(|end| f64::from(end) / FLAME.len() as f64);
+                batches.push_rod(
+                    camera,
+                    [start.lerp(end, from), start.lerp(end, to)],
+                    (1.0 - from as f32) * link.wire_radius,
+                    color,
+                );
+            }
+        }
         LinkKind::Ball => batches.push_rod(camera, [end; 2], 3.0 * link.wire_radius, BRASS),
         LinkKind::Weld => batches.push_rod(camera, [end; 2], 2.0 * link.wire_radius, STEEL),
         LinkKind::Hinge { length } => batches.push_pin(camera, about_end(0.5 * length), 2.8 * link.wire_radius, BRASS),

@@ -68,12 +68,20 @@ pub(crate) struct Link {
 /// Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum LinkKind {
+    /// No joint, but the exhaust of a thruster, which is as wide as its wire.
+    Flame,
     Ball,
     Weld,
-    Hinge { length: f32 },
-    Slider { travel: [f32; 2] },
+    Hinge {
+        length: f32,
+    },
+    Slider {
+        travel: [f32; 2],
+    },
     Rod,
-    Rope { length: f32 },
+    Rope {
+        length: f32,
+    },
     Spring,
 }
 

@@ -104,7 +104,13 @@ impl Planner<'_> {
         if originals.others.is_empty() {
             self.design.assign_unique_groups(&mut copies);
         }
-        let selection = Some(copies.iter().map(|(tag, _)| *tag).collect());
+        let selection = Some(
+            copies
+                .iter()
+                .filter(|(_, item)| originals.others.is_empty() || item.joint().is_none())
+                .map(|(tag, _)| *tag)
+                .collect(),
+        );
         let changes = copies.into_iter().map(|(tag, item)| Change::put(tag, item)).collect();
         Plan { label, changes, effects: Effects { selection, ..Effects::default() } }
     }

@@ -12,7 +12,7 @@ use crate::scene::{Change, Item, SceneBody, SceneJoint, Tag};
 const SPRING_HERTZ: f32 = 1.5;
 const SPRING_DAMPING_RATIO: f32 = 0.1;
 /// A new pulley is this many of its bodies' radii above the higher end.
-const PULLEY_HEIGHT: f32 = 6.0;
+const PULLEY_HEIGHT: f32 = 3.0;
 /// A new pin's box reaches this share of the way to the next point.
 const PIN_REACH: f32 = 0.45;
 
@@ -122,7 +122,7 @@ fn gear(sides: [Side; 2], things: &Things) -> Option<Item> {
         let joints = things
             .iter()
             .filter_map(|(tag, item)| if let Item::Joint(it) = item { Some((tag, &it.def)) } else { None });
-        let own = joints.filter(|(_, def)| matches!(def.kind, JointKind::Hinge | JointKind::Slider));
+        let own = joints.filter(|(_, def)| def.kind.is_axle());
         own.filter(|(_, def)| def.body == side.tag.number()).min_by_key(|(tag, _)| **tag).map(|(_, def)| def)
     };
     let axles = [axle(&sides[0])?, axle(&sides[1])?];

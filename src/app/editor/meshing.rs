@@ -6,10 +6,13 @@ use super::{compose, round_digits};
 use crate::physics::{JointDef, JointKind, Pose};
 use crate::scene::SceneBody;
 
+/// Wheels whose axles are further apart than this many times their radii together have a belt.
+pub const BELT_GAP: f32 = 1.1;
+
 /// A part, and the hinge or the slider that it is the body of.
 pub(super) type Mounted<'a> = (&'a SceneBody, &'a JointDef<usize>);
 
-/// The ratio at which their rims have the same velocity.
+/// The ratio at which their rims have the same velocity, where they meet or along an open belt.
 pub(super) fn ratio(parts: [Mounted; 2]) -> f32 {
     let frames = parts.map(|(body, joint)| {
         compose(Pose { position: body.def.position, rotation: body.def.rotation.normalize() }, joint.body_frame)
@@ -27,5 +30,14 @@ pub(super) fn ratio(parts: [Mounted; 2]) -> f32 {
         let across = Vec3::ONE - (joint.body_frame.rotation * Vec3::X).abs();
         axis.cross(toward).normalize_or(axis.any_orthonormal_vector()) * (0.5 * ((high - low) * across).max_element())
     });
-    round_digits((first.length() / second.length()).copysign(first.dot(second)))
+    let axes = frames.map(|frame| frame.rotation * Vec3::X);
+    let apart = (frames[1].position - frames[0].position).as_vec3().reject_from(axes[0]).length();
+    let is_belt = parts.iter().all(|(_, joint)| joint.kind == JointKind::Hinge)
+        && axes[0].dot(axes[1]).abs() > 0.99
+        && apart > BELT_GAP * (first.length() + second.length());
+    round_digits((first.length() / second.length()).copysign(if is_belt {
+        -first.dot(second)
+    } else {
+        first.dot(second)
+    }))
 }

@@ -9,7 +9,7 @@ use super::{Design, Direction, Items, SLIDE, Selection, Suffixes};
 use crate::app::playback::stage_of;
 use crate::lab::{Command, Run};
 use crate::physics::Error;
-use crate::scene::{Change, Edit, Item, MAX_BODIES, Stage, Tag};
+use crate::scene::{Change, Edit, Item, MAX_BODIES, Stage, Subject, Tag, Trigger};
 
 pub struct Planner<'a> {
     pub design: &'a Design,
@@ -35,7 +35,7 @@ pub struct Effects {
     /// What the design gets in place of what the world does.
     pub designed: Items,
     pub restarts: bool,
-    pub refusal: Option<String>,
+    pub notice: Option<String>,
 }
 
 /// What the run did with a request.
@@ -65,7 +65,7 @@ impl Plan {
     }
 
     pub fn refused(reason: impl Into<String>) -> Self {
-        Self { effects: Effects { refusal: Some(reason.into()), ..Effects::default() }, ..Self::default() }
+        Self { effects: Effects { notice: Some(reason.into()), ..Effects::default() }, ..Self::default() }
     }
 }
 
@@ -91,6 +91,11 @@ pub fn commit(Plan { label, changes, mut effects }: Plan, design: &Design, run: 
     let mut designed: FxHashMap<_, _> = effects.designed.drain(..).collect();
     let item = |change: &Change| (change.tag, designed.remove(&change.tag).unwrap_or_else(|| change.item.clone()));
     let items = edit.0.iter().map(item).collect();
+    let named: Vec<_> =
+        design.blank.instruments.triggers.iter().flat_map(Trigger::subjects).filter_map(Subject::number).collect();
+    if edit.0.iter().any(|change| change.item.is_none() && named.contains(&change.tag.number())) {
+        effects.notice = Some("A trigger named that, and has lost it. Give the trigger another, or undo.".to_owned());
+    }
     let commit = Commit { label, items, suffixes, effects };
     if label == SLIDE {
         // The restart will bring it. Steps taken before that would spoil the end of the old run's curves.

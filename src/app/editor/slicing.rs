@@ -50,7 +50,7 @@ impl Planner<'_> {
             }
         }
         if changes.is_empty() {
-            return Plan::refused("Nothing was cut. Draw right across a body that can move, a rope or cloth.");
+            return Plan::refused("Nothing was cut. Drag all the way across a body that can move, a rope or cloth.");
         }
         let mut selection: Vec<_> = pieces.into_values().collect();
         selection.sort_unstable();

@@ -102,7 +102,7 @@ fn advice(view: &HintView) -> &'static str {
             "Click a surface to put the part there, and Space to try it. Ctrl stops the snapping."
         }
         Tool::Spawn if view.is_attaching => "Click a surface to put the part there. Ctrl stops the snapping.",
-        Tool::Knife => "Drag right across a body, a rope or cloth to cut it. Right-drag orbits.",
+        Tool::Knife => "Drag all the way across a body, a rope or cloth to cut it. Right-drag orbits.",
         Tool::Spawn => "Click to spawn at the cursor. Dragging still grabs and orbits.",
         Tool::Blast => "Click to set off a blast. Dragging still grabs and orbits.",
         Tool::Shoot => "Click to shoot at the cursor. Dragging still grabs and orbits.",

@@ -2,11 +2,11 @@
 
 use std::mem::discriminant;
 
-use egui::Ui;
+use egui::{ComboBox, ScrollArea, Ui};
 
 use super::form::{self, Unit, number, optional};
-use super::properties::{body_field, motor_fields};
-use super::widgets::{key_button, menu, removable, switch, wide_button};
+use super::properties::motor_fields;
+use super::widgets::{Tip, key_button, menu, removable, switch, wide_button};
 use crate::app::editor::{Design, EditAction, Editor};
 use crate::app::input::Action;
 use crate::physics::{JointDef, Motor};
@@ -27,6 +27,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     let tip = "When something happens, something else is done. A change restarts the run.";
     if after.triggers.len() < Trigger::MAX && wide_button(ui, "Add a trigger", tip) {
         after.triggers.push(Trigger::new(Condition::Key(Key::O), vec![greeting()]));
+    }
+    if !after.triggers.is_empty() && (after.probes.is_empty() || likely(editor, is_sensor).is_none()) {
+        ui.weak("A sensor (under a body's Special) or a plotted value can also set one off.");
     }
     actions.extend((after != *before).then(|| Action::Edit(EditAction::Equip(Box::new(after)))));
 }
@@ -87,16 +90,33 @@ fn kinds<T>(
 }
 
 fn target(ui: &mut Ui, label: &str, design: &Design, fits: fn(&Item) -> bool, number: &mut usize) {
-    let titles: Vec<_> =
-        design.iter().filter(|(_, item)| fits(item)).map(|(tag, item)| (tag, design.title(item))).collect();
-    let options: Vec<_> = titles.iter().map(|(tag, title)| (tag.number(), &**title, &**title)).collect();
-    form::line(ui, label, "", "Which one", |ui| menu(ui, label, "Which one", number, &options));
+    let title = |item: &Item| match item.joint() {
+        Some(joint) if joint.name.is_empty() => format!("{} ({})", design.title(item), item.kind()),
+        _ => design.title(item),
+    };
+    let chosen = design.get(Tag::numbered(*number)).map_or("Gone: choose another".to_owned(), title);
+    form::line(ui, label, "", "Which one", |ui| {
+        let list =
+            ComboBox::from_id_salt(label).width(ui.available_width()).height(360.0).truncate().selected_text(chosen);
+        let rows = |ui: &mut Ui| {
+            let things: Vec<_> = design.iter().filter(|(_, item)| fits(item)).collect();
+            ScrollArea::vertical().max_height(340.0).show_rows(
+                ui,
+                ui.spacing().interact_size.y,
+                things.len(),
+                |ui, rows| {
+                    things[rows]
+                        .iter()
+                        .for_each(|(tag, item)| _ = ui.selectable_value(number, tag.number(), title(item)));
+                },
+            );
+        };
+        list.show_ui(ui, rows).response.tip("Which one");
+    });
 }
 
-fn body(ui: &mut Ui, design: &Design, number: &mut usize) {
-    let mut named = Some(*number);
-    body_field(ui, "Body", "Its name", design, &mut named);
-    *number = named.unwrap_or(*number);
+fn is_body(item: &Item) -> bool {
+    item.body().is_some()
 }
 
 fn condition(ui: &mut Ui, when: &mut Condition, editor: &Editor) {
@@ -136,7 +156,7 @@ fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) 
     let design = &*editor.design;
     let def = |joint: usize| Some(&design.get(Tag::numbered(joint))?.joint()?.def);
     let own_motor = |joint| def(joint).and_then(|def| def.motor).unwrap_or(Motor::at_speed(2.0, 1000.0));
-    let any_body = likely(editor, |item| item.body().is_some());
+    let any_body = likely(editor, is_body);
     let fresh = vec![
         (
             likely(editor, is_drivable).map(|joint| Reaction::Motor { joint, motor: own_motor(joint) }),
@@ -174,7 +194,7 @@ fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) 
         }
         Reaction::Release(joint) => target(ui, "Joint", design, is_joint, joint),
         Reaction::Spawn { body: number, position, velocity } => {
-            body(ui, design, number);
+            target(ui, "Body", design, is_body, number);
             let start = design.get(Tag::numbered(*number)).and_then(Item::pose).unwrap_or_default().position;
             let tip = "Where the copy starts";
             optional(ui, "Elsewhere", tip, position, start, |ui, position| {
@@ -187,7 +207,7 @@ fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) 
         }
         Reaction::Explode { at, radius, speed } => {
             match at {
-                Site::Body(number) => body(ui, design, number),
+                Site::Body(number) => target(ui, "Body", design, is_body, number),
                 Site::Point(point) => form::vector(ui, "At", PLACE, "Where it goes off", point),
             }
             number(

@@ -147,7 +147,7 @@ pub fn menu<T: Copy + PartialEq>(ui: &mut Ui, id: &str, tip: &str, value: &mut T
     let before = *value;
     ui.spacing_mut().button_padding.x = 8.0;
     let chosen = options.iter().find(|(option, ..)| *option == before).map_or("", |(_, label, _)| label);
-    let list = ComboBox::from_id_salt(id).width(ui.available_width()).height(400.0).selected_text(chosen);
+    let list = ComboBox::from_id_salt(id).width(ui.available_width()).height(400.0).truncate().selected_text(chosen);
     let shown = list.show_ui(ui, |ui| {
         for &(option, label, tip) in options {
             ui.selectable_value(value, option, label).tip(tip);
@@ -160,8 +160,11 @@ pub fn menu<T: Copy + PartialEq>(ui: &mut Ui, id: &str, tip: &str, value: &mut T
 /// A drop-down list of the presets, which shows `current`. Returns the one chosen.
 pub fn material(ui: &mut Ui, current: &str, tip: &str) -> Option<Material> {
     ui.spacing_mut().button_padding.x = 8.0;
-    let shown =
-        ComboBox::from_id_salt("material").width(ui.available_width()).selected_text(current).show_ui(ui, |ui| {
+    let shown = ComboBox::from_id_salt("material")
+        .width(ui.available_width())
+        .height(400.0)
+        .selected_text(current)
+        .show_ui(ui, |ui| {
             let is_clicked = |&Material { name, density, friction, restitution, breaks, .. }: &Material| {
                 let strength = breaks.map_or(String::new(), |(_, strength)| format!(", shatters at {strength} J/m²"));
                 let facts = format!("{density} kg/m³, friction {friction}, restitution {restitution}{strength}");
@@ -183,13 +186,19 @@ pub fn key_button(ui: &mut Ui, tip: &str, key: &mut Key) {
     let id = ui.next_auto_id();
     let is_waiting = ui.data(|data| data.get_temp(id)).unwrap_or(false);
     let button = Button::new(if is_waiting { "Press…".to_owned() } else { key_label(*key) }).selected(is_waiting);
-    let tip = format!("{tip}. Click, and then press an arrow or one of I, J, K, L, U and O.");
-    let response = ui.add_sized(vec2(ui.available_width(), 22.0), button).tip(&tip);
+    let response = ui.add_sized(vec2(ui.available_width(), 22.0), button);
+    if is_waiting {
+        response.show_tooltip_text("Press an arrow, or one of I, J, K, L, U and O");
+    } else {
+        response.clone().tip(&format!("{tip}. Click, and then press a key."));
+    }
     let pressed =
         |event: &egui::Event| if let egui::Event::Key { key, pressed: true, .. } = event { Some(*key) } else { None };
     let pressed = ui.input(|input| input.events.iter().find_map(pressed)).filter(|_| is_waiting);
     *key = pressed.and_then(driving_key).unwrap_or(*key);
-    let waits = (is_waiting != response.clicked()) && pressed.is_none() && !response.clicked_elsewhere();
+    let waits = (is_waiting != response.clicked())
+        && pressed.is_none_or(|key| key != egui::Key::Escape && driving_key(key).is_none())
+        && !response.clicked_elsewhere();
     ui.data_mut(|data| data.insert_temp(id, waits));
 }
 

@@ -80,7 +80,7 @@ impl Sandbox {
     /// Takes in any reply to an edit, and does the actions that waited for it. Returns whether it must wait again.
     pub fn catch_up(&mut self) -> bool {
         if let Some(effects) = self.editor.poll(&mut self.player) {
-            effects.refusal.into_iter().for_each(|text| self.notices.inform(text, self.host.time));
+            effects.notice.into_iter().for_each(|text| self.notices.inform(text, self.host.time));
             match (effects.clipboard, effects.part) {
                 (Some(text), Some(name)) => match self.shelf.keep(&name, text) {
                     Ok(path) => self

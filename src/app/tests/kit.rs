@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::app::platform::Home;
+use crate::app::viewport::links;
 use crate::physics::JointKind;
+use crate::render::LinkKind;
 use crate::scene::SceneJoint;
 
 /// The near side of a deck that stands on the origin.
@@ -243,7 +245,7 @@ fn the_knife_cuts_an_arm_whose_joints_go_with_its_halves_and_undo_mends_it() {
 #[test]
 fn a_strength_and_a_trigger_are_set_in_the_panels() {
     let mut driver = Driver::selecting("crate");
-    driver.press_all(&["Special", "Break", "Shatters", "Experiment", "Triggers", "Add a trigger"]);
+    driver.press_all(&["Breaking", "Shatters", "Experiment", "Triggers", "Add a trigger"]);
     driver.press_all(&["a key is pressed", "a time comes", "show a message", "release a joint"]);
     driver.run_for(58);
     assert!(driver.world().joints.len() == 2 && driver.world().bodies.len() > 8);
@@ -271,4 +273,23 @@ fn edits_after_a_smash_bring_no_body_back_and_lose_no_joint() {
     assert!(driver.world().bodies.len() > count + 1);
     let design = driver.reopened().design();
     assert_eq!((design.bodies.len(), design.joints.len(), driver.world().joints.len()), (6, 2, 2));
+}
+
+#[test]
+fn wheels_apart_get_an_open_belt_and_a_thruster_has_a_flame_while_it_fires() {
+    let mut driver = Driver::with_deck(None);
+    driver.press_all(&["Thruster"]);
+    driver.click_on(DVec3::new(0.0, 0.26, 0.0));
+    driver.press_all(&["Wheel", "Mirror"]);
+    driver.click_on(DVec3::new(-1.0, 0.1, DECK_SIDE));
+    driver.click_on(DVec3::new(1.0, 0.4, DECK_SIDE));
+    driver.press_all(&["Joint", "Gear"]);
+    [-1.0, 1.0].into_iter().for_each(|x| driver.click_on(DVec3::new(x, 0.4, 0.82)));
+    let count =
+        |driver: &Driver, kind| links(&driver.sandbox.player.snapshot, 1.0).filter(|link| link.kind == kind).count();
+    assert_eq!(driver.design().joints.pop().map(|gear| gear.def.ratio), Some(1.0));
+    assert_eq!([LinkKind::Rope { length: 0.0 }, LinkKind::Flame].map(|kind| count(&driver, kind)), [2, 0]);
+    driver.frame([key_event(Key::I, true)]);
+    driver.run_for(1);
+    assert_eq!(count(&driver, LinkKind::Flame), 1);
 }

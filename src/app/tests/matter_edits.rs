@@ -160,11 +160,7 @@ fn every_kind_of_thing_is_duplicated_deleted_and_recorded() {
 fn check(driver: &Driver, after: &str) {
     let window = driver.context.content_rect();
     // The outliner's rows scroll, and a popup lies over what is under it.
-    let list = driver.find("Search ").map(|search| search.center() + Vec2::Y * 30.0);
-    let is_row = |clip: &Rect| {
-        (60.0..90.0).contains(&clip.height())
-            || list.is_some_and(|list| clip.contains(list) && clip.top() > list.y - 30.0)
-    };
+    let is_row = |clip: &Rect| (60.0..90.0).contains(&clip.height()) || clip.left() < 100.0 && clip.top() > 200.0;
     let texts: Vec<_> = driver.texts().filter(|(text, _, clip)| !text.is_empty() && !is_row(clip)).collect();
     for (index, (text, rect, clip)) in texts.iter().enumerate() {
         assert!(window.intersect(*clip).expand(1.0).contains_rect(*rect), "`{text}` is cut off after `{after}`");

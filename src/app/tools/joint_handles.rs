@@ -46,7 +46,7 @@ impl JointHandles {
         let tag = cx.editor.selection.lead().filter(|_| cx.editor.selection.count() == 1)?;
         let def = &cx.editor.design.get(tag)?.joint()?.def;
         let live = snapshot.joints.iter().find(|joint| joint.tag == Some(tag))?;
-        matches!(def.kind, JointKind::Hinge | JointKind::Slider).then_some(())?;
+        def.kind.is_axle().then_some(())?;
         let body = snapshot.body(live.bodies[1]?)?;
         let base = live.bodies[0].map_or(Some(Pose::default()), |id| Some(snapshot.body(id)?.pose(progress)))?;
         let (frame, own) = (compose(base, live.frames[0]), compose(body.pose(progress), live.frames[1]));

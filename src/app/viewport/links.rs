@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::app::editor::compose;
+use crate::app::editor::{BELT_GAP, compose};
 use crate::lab::{BodyState, JointState, Snapshot};
 use crate::physics::{BodyKind, JointKind, Pose, Shape};
 use crate::render::{Link, LinkKind};
@@ -14,7 +14,7 @@ use crate::render::{Link, LinkKind};
 /// In metres. In proportion, the axle of a drum that holds other bodies would hide them.
 const MAX_WIRE_RADIUS: f32 = 0.04;
 
-/// The joints, with their bodies where they are drawn at `progress`.
+/// The joints and the flames, with their bodies where they are drawn at `progress`.
 pub fn links(snapshot: &Snapshot, progress: f32) -> impl Iterator<Item = Link> {
     let plain = move |joint: &JointState| link(joint, joint.bodies.map(|id| snapshot.body(id?)), progress);
     let gears = snapshot.joints.iter().filter(|joint| joint.kind == JointKind::Gear);
@@ -28,8 +28,19 @@ pub fn links(snapshot: &Snapshot, progress: f32) -> impl Iterator<Item = Link> {
         Some((plain(axle), 0.5 * ((high - low) * across).max_element()))
     };
     let belts = gears.filter_map(move |gear| belt([wheel(gear.bodies[0])?, wheel(gear.bodies[1])?], gear.ratio));
+    let flames =
+        snapshot.thrusts.iter().filter_map(move |&(id, thrust)| Some(flame(snapshot.body(id)?, thrust, progress)));
     let others = snapshot.joints.iter().filter(|joint| joint.kind != JointKind::Gear);
-    others.flat_map(move |joint| parts(joint, plain(joint))).chain(belts.flatten())
+    others.flat_map(move |joint| parts(joint, plain(joint))).chain(belts.flatten()).chain(flames)
+}
+
+fn flame(body: &BodyState, thrust: Vec3, progress: f32) -> Link {
+    let ([low, high], back, pose) = (body.shape.local_bounds(), -thrust.normalize(), body.pose(progress));
+    let half = 0.5 * (high - low);
+    let (nozzle, wire_radius) =
+        (low.midpoint(high) + back * (half / back.abs()).min_element(), 0.7 * half.min_element());
+    let frames = [0.0, 7.0].map(|along| Pose { position: pose.to_world(nozzle + back * along * wire_radius), ..pose });
+    Link { kind: LinkKind::Flame, frames, roots: [None; 2], wire_radius, is_tied_to_world: false }
 }
 
 /// The two runs of a belt between wheels, each an axle and a radius, that lie in one plane and do not touch. It is
@@ -38,7 +49,7 @@ fn belt([(first, near), (second, far)]: [(Link, f32); 2], ratio: f32) -> Option<
     let [from, to] = [first, second].map(|axle| axle.frames[1]);
     let (axis, apart) = (from.rotation * Vec3::X, (to.position - from.position).as_vec3());
     let sense = axis.dot(to.rotation * Vec3::X);
-    (sense.abs() > 0.99 && axis.dot(apart).abs() < 0.5 * near.min(far) && apart.length() > 1.1 * (near + far))
+    (sense.abs() > 0.99 && axis.dot(apart).abs() < 0.5 * near.min(far) && apart.length() > BELT_GAP * (near + far))
         .then_some(())?;
     let far = far.copysign(sense * ratio);
     let (along, cos) = (apart.normalize(), (near - far) / apart.length());

@@ -85,6 +85,11 @@ pub(crate) struct Residual {
     pub error: f32,
 }
 
+impl Residual {
+    /// An error of up to this many metres or radians is no residual. It is little more than rounding.
+    pub const SLOP: f32 = 1e-5;
+}
+
 impl<'a> Batch<'a> {
     #[inline(always)]
     pub fn plan(&self) -> BatchPlan<'a> {

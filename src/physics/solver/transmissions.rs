@@ -13,9 +13,6 @@ use crate::physics::dynamics::InverseMass;
 use crate::physics::island::BatchPlan;
 use crate::physics::math::Spatial;
 
-/// An error of up to this many metres or radians is no residual. It is little more than rounding.
-const SLOP: f32 = 1e-5;
-
 /// One dynamic body's part of a row.
 #[derive(Clone, Copy)]
 pub(super) struct End {
@@ -120,7 +117,7 @@ impl Transmissions {
         let groups = plan.groups.iter().filter(|group| group.layout == Some(JointLayout::Transmission));
         for place in groups.flat_map(|group| group.range.clone()) {
             let entry = &plan.joints[place];
-            let index = problem.transmissions.partition_point(|other| other.id < entry.id);
+            let index = Transmission::place(problem.transmissions, entry.id);
             let Transmission { ref sides, is_rope, error, .. } = problem.transmissions[index];
             let slot_of = |body: u32| problem.plan.slot_of(body, problem.bodies);
             let start = (0..2).find_map(|end| Some(slot_of(entry.bodies[end])? - entry.slots[end] as usize));
@@ -203,7 +200,7 @@ impl Transmissions {
                 let sum = &mut residuals[*slot];
                 sum.linear += response.linear().length() * row.correction;
                 sum.angular += response.angular().length() * row.correction;
-                sum.error += if row.is_slack() { 0.0 } else { (row.error.abs() - SLOP).max(0.0) };
+                sum.error += if row.is_slack() { 0.0 } else { (row.error.abs() - Residual::SLOP).max(0.0) };
             }
         }
     }

@@ -270,7 +270,7 @@ impl World {
             let agent = Agent::Joint(self.joints.id(id));
             let line = |along: DVec3| precise_outer(along, along) + DMat3::IDENTITY * NORMAL_PLAY;
             if let Some(transmission) = self.joints.transmission(id) {
-                let unit = transmission.force_on(body, 1.0, &self.bodies).as_dvec3();
+                let unit = transmission.force_on(body, &self.bodies).as_dvec3();
                 let force = unit * f64::from(Transmission::force(&self.joints.states[id as usize]));
                 return Support::Joint { agent, force, freedom: unit.try_normalize().map_or(DMat3::ZERO, line) };
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 
 use super::World;
 use crate::physics::body::{BodyId, BodyKind};
@@ -39,6 +39,15 @@ impl World {
         let (body, frame) = self.bodies.get(index);
         let turn = rotation_by(body.velocity.angular() * (0.5 * self.settings.time_step()));
         turn * (frame.rotation * (body.traits().thrust * body.traits().throttle))
+    }
+
+    /// Each body whose thrust is on, with that in its own axes.
+    pub fn thrusts(&self) -> impl Iterator<Item = (BodyId, Vec3)> {
+        let thrust = |&index: &u32| {
+            let traits = self.bodies.get(index).0.traits();
+            (self.bodies.id(index), Vec3::from(traits.thrust * traits.throttle))
+        };
+        self.bodies.thrusters.iter().map(thrust).filter(|(_, thrust)| *thrust != Vec3::ZERO)
     }
 
     pub(super) fn fire_thrusters(&mut self) {

@@ -57,6 +57,7 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
         mixed_number(ui, "Spin decay", Unit::RATE, "The rate at which its spin decays", &mut shared.angular_damping);
     });
     if let Some((body, _)) = own {
+        folds.show(ui, Fold::Breaking, "Breaking", |ui| traits::breaking(ui, &mut body.def));
         folds.show(ui, Fold::Advanced, "Special", |ui| traits::show(ui, body));
     }
 }

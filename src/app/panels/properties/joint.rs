@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use super::body_field;
 use crate::app::editor::{Design, reversed};
 use crate::app::panels::form::{self, Unit, number, numbers, optional, optional_number};
-use crate::app::panels::widgets::{Tip, key_button, menu, switch};
+use crate::app::panels::widgets::{Tip, key_button, menu, switch, wide_button};
 use crate::app::panels::{Described, Fold, Folds, choices};
 use crate::physics::{JointDef, JointKind, Motor, Pose, Spring};
 use crate::scene::{Binding, Item, Key, SceneJoint, Tag};
@@ -68,6 +68,9 @@ pub fn shared(ui: &mut Ui, joint: &mut SceneJoint, folds: &mut Folds) {
     if joint.def.kind == JointKind::Gear {
         let tip = "How far the second joint turns or slides for each radian or metre of the first. Below 0 it goes the other way.";
         number(ui, "Ratio", Unit::signed("", 0.01), tip, &mut joint.def.ratio);
+        if wide_button(ui, "Reverse", "The second goes the other way, as with a crossed belt") {
+            joint.def.ratio = -joint.def.ratio;
+        }
     }
     drive(ui, joint, folds);
     folds.show(ui, Fold::Advanced, "Advanced", |ui| strength(ui, &mut joint.def));

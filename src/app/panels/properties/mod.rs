@@ -9,7 +9,6 @@ mod panel;
 mod shape;
 mod traits;
 
-pub use controls::body_field;
-use controls::{FRICTION_TIP, friction, layers, placement, position};
+use controls::{FRICTION_TIP, body_field, friction, layers, placement, position};
 pub use joint::motor_fields;
 pub use panel::{ObjectsView, Properties};

@@ -17,7 +17,6 @@ enum Page {
     Grip,
     Balance,
     Thrust,
-    Break,
 }
 
 pub fn show(ui: &mut Ui, SceneBody { def, thrust_key, .. }: &mut SceneBody) {
@@ -28,7 +27,6 @@ pub fn show(ui: &mut Ui, SceneBody { def, thrust_key, .. }: &mut SceneBody) {
         (Page::Grip, "Grip", "A surface that moves, or that holds more at rest"),
         (Page::Balance, "Weight", "Its centre of mass, its gravity, and the ways in which it cannot move"),
         (Page::Thrust, "Thrust", "A force that turns with it, as a rocket's does"),
-        (Page::Break, "Break", "A strength, beyond which a blow shatters it"),
     ];
     segments(ui, &mut page, &pages);
     ui.data_mut(|data| data.insert_temp(id, page));
@@ -41,7 +39,6 @@ pub fn show(ui: &mut Ui, SceneBody { def, thrust_key, .. }: &mut SceneBody) {
             let unit = Unit::RATIO.from(least.into());
             optional_number(ui, ["Static friction", "At rest"], unit, tip, &mut def.static_friction, least + 0.2);
         }
-        Page::Break => breaking(ui, def),
         Page::Balance => balance(ui, def),
         Page::Thrust => {
             let tip = "A force through its centre of mass, along its own X, Y and Z";

@@ -42,6 +42,11 @@ impl JointKind {
         matches!(self, Self::Ball | Self::Hinge | Self::Slider | Self::Distance)
     }
 
+    /// Whether it leaves just one motion free, which a gear can follow.
+    pub(crate) fn is_axle(self) -> bool {
+        matches!(self, Self::Hinge | Self::Slider)
+    }
+
     /// Whether its two frames are the ends of a length, and need not meet.
     pub fn has_two_anchors(self) -> bool {
         matches!(self, Self::Distance | Self::Pulley)
@@ -203,7 +208,7 @@ impl<B: Copy + PartialEq> JointDef<B> {
 
     /// A gear between two joints.
     pub(crate) fn meshing([first, second]: [&Self; 2], ratio: f32) -> Result<Self, Error> {
-        if ![first, second].iter().all(|joint| matches!(joint.kind, JointKind::Hinge | JointKind::Slider)) {
+        if ![first, second].iter().all(|joint| joint.kind.is_axle()) {
             return Err(Error::invalid("joints", "must be hinges or sliders"));
         }
         if (first.base, first.body) == (second.base, second.body) {
@@ -219,7 +224,7 @@ impl<B: Copy + PartialEq> JointDef<B> {
     /// Whether it is a gear, and `other` is its joint on that side.
     pub(crate) fn meshes_with(&self, side: usize, other: &Self) -> bool {
         self.kind == JointKind::Gear
-            && matches!(other.kind, JointKind::Hinge | JointKind::Slider)
+            && other.kind.is_axle()
             && (other.base, Some(other.body)) == (self.bases[side], [self.base, Some(self.body)][side])
     }
 

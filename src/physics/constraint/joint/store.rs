@@ -98,7 +98,7 @@ impl Joints {
         let pair = if def.kind == JointKind::Gear { Transmission::ends(&def, bodies) } else { pair };
         let layout = JointLayout::of(&def);
         if layout == JointLayout::Transmission {
-            let place = self.transmissions.partition_point(|other| other.id < handle.index);
+            let place = Transmission::place(&self.transmissions, handle.index);
             self.transmissions.insert(place, Transmission::new(handle.index, &def));
         }
         let breakable = def.break_force.or(def.break_torque).is_some();

@@ -91,6 +91,11 @@ impl Transmission {
         Self { id, sides: ArrayVec::new(), is_rope: def.kind == JointKind::Pulley, error: 0.0 }
     }
 
+    /// Where that of a joint is, or would go, in a list that is in the order of their joints.
+    pub fn place(all: &[Self], id: u32) -> usize {
+        all.partition_point(|other| other.id < id)
+    }
+
     /// Keeps the row's force `λ` in its joint, with what that puts on the joint's body.
     pub fn store(&self, joint: &mut Joint, [force, peak]: [f32; 2], bodies: &Bodies) {
         let Some(side) = self.sides.last() else { return };
@@ -106,14 +111,18 @@ impl Transmission {
         joint.drive_forces[0][0]
     }
 
-    /// The force that it puts on a body, when its own is `force`.
-    pub fn force_on(&self, body: u32, force: f32, bodies: &Bodies) -> Vec3 {
+    /// The force that it puts on a body, for each unit of its own.
+    pub fn force_on(&self, body: u32, bodies: &Bodies) -> Vec3 {
         let ends = |side: &Side| {
             let weight = side.weight;
             side.bodies.into_iter().zip(side.jacobian(bodies, [Spatial::ZERO; 2]).map(|unit| unit.linear() * weight))
         };
-        (self.sides.iter().flat_map(ends).filter(|(end, _)| *end == body).map(|(_, unit)| unit).sum::<glam::Vec3A>()
-            * force)
+        self.sides
+            .iter()
+            .flat_map(ends)
+            .filter(|(end, _)| *end == body)
+            .map(|(_, unit)| unit)
+            .sum::<glam::Vec3A>()
             .into()
     }
 }

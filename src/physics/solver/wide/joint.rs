@@ -21,11 +21,10 @@ use crate::physics::constraint::{Axes, Axis, Joint, JointFrames, MAX_AXES, MAX_F
 use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideVec3, Width, gather, splat};
 use crate::physics::memory::prefetch_bytes;
 use crate::physics::solver::batch::Constraints;
+use crate::physics::solver::batch::Residual;
 
 /// However far a joint is torn open, it pulls no faster than this, in m/s or rad/s.
 const MAX_PULL_SPEED: f32 = 100.0;
-/// An error of up to this many metres or radians is no residual. It is little more than rounding.
-const SLOP: f32 = 1e-5;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -195,7 +194,7 @@ impl<S: Simd> JointBundle<S> {
     /// How far each joint is out of place or beyond its limits, in metres or radians.
     #[inline(always)]
     pub fn error(&self, axes: Axes) -> Real<S> {
-        let mut largest = splat(self.twist.token(), SLOP);
+        let mut largest = splat(self.twist.token(), Residual::SLOP);
         for index in 0..axes.all.len() {
             let value = self.matrix.values[index];
             largest = largest.max(if index < axes.locked {
@@ -204,7 +203,7 @@ impl<S: Simd> JointBundle<S> {
                 self.free[index - axes.locked].excess(value)
             });
         }
-        largest - SLOP
+        largest - Residual::SLOP
     }
 
     /// With a softness this is the biased pass, and without one the rigid pass.

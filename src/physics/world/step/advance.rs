@@ -182,6 +182,7 @@ impl<'m> Mover<'m> {
         ([velocities[slot as usize], displacements[slot as usize]], is_whole.contains(slot))
     }
 
+    #[inline(always)]
     fn path<'a>(&self, index: u32, body: &'a Body, frame: &'a Frame, motion: Motion) -> Trajectory<'a> {
         if !frame.is_dynamic() {
             return Trajectory::steady(index, (body, frame), self.time_step);

@@ -55,7 +55,7 @@ pub fn mesh(
             Some(Some(index)) => Ok(&joints[*index].def),
             Some(None) => Err(value.error(format!("several joints are called {}; rename one", quote(&name)))),
             None => {
-                let axles = joints.iter().filter(|it| matches!(it.def.kind, JointKind::Hinge | JointKind::Slider));
+                let axles = joints.iter().filter(|it| it.def.kind.is_axle());
                 let known: Vec<_> = axles.map(|joint| &*joint.name).filter(|name| !name.is_empty()).collect();
                 Err(unknown(value, "hinge or slider", &name, known.into_iter()))
             }

@@ -44,7 +44,7 @@ impl Gearing {
         nodes: &mut Nodes,
         around: &Surroundings,
     ) -> Option<Self> {
-        let index = around.joints.transmissions.partition_point(|other| other.id < id);
+        let index = Transmission::place(&around.joints.transmissions, id);
         let Transmission { ref sides, is_rope, error, .. } = around.joints.transmissions[index];
         let gauge = |side: &Side| {
             let is_own = |link: &Link| {
