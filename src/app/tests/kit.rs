@@ -271,6 +271,11 @@ fn edits_after_a_smash_bring_no_body_back_and_lose_no_joint() {
         driver.drag(driver.place_of(DVec3::new(x, 4.9, 0.0)), driver.place_of(DVec3::new(x, 3.1, 0.0)));
     }
     assert!(driver.world().bodies.len() > count + 1);
+    driver.run_for(20);
+    let mut replayed =
+        Run::play(&Replay::parse(&driver.ask(|run| run.replay().to_toml()), "cuts").unwrap(), 1).unwrap();
+    replayed.seek(21);
+    assert_eq!((replayed.departure(), replayed.to_scene(0).bodies), (None, driver.world().bodies));
     let design = driver.reopened().design();
     assert_eq!((design.bodies.len(), design.joints.len(), driver.world().joints.len()), (6, 2, 2));
 }

@@ -74,8 +74,9 @@ fn faceted(shape: &Shape) -> Option<(Hull, Vec3)> {
 
 /// A hull about its own middle, unless the polytope is too thin to be a solid.
 pub(super) fn hull_part(polytope: &Polytope) -> Option<Part> {
-    let mut vertices = polytope.vertices();
-    let position = vertices.iter().sum::<Vec3>() / vertices.len() as f32;
-    vertices.iter_mut().for_each(|vertex| *vertex -= position);
-    Some(Part { position, ..Part::new(Shape::Hull(Hull::new(&vertices).ok()?)) })
+    let corners = polytope.vertices();
+    let position = corners.iter().sum::<Vec3>() / corners.len() as f32;
+    let vertices: Vec<_> = corners.iter().map(|corner| corner - position).collect();
+    let hull = Hull::of_faces(&vertices, polytope.faces(&corners)).or_else(|| Hull::new(&vertices).ok())?;
+    Some(Part { position, ..Part::new(Shape::Hull(hull)) })
 }

@@ -9,6 +9,10 @@ pub(crate) struct Polytope {
     ends: Vec<usize>,
 }
 
+fn bits(vertex: &Vec3) -> [u32; 3] {
+    vertex.to_array().map(f32::to_bits)
+}
+
 impl Polytope {
     pub fn new(faces: impl Iterator<Item = impl Iterator<Item = Vec3A>>) -> Self {
         let mut polytope = Self::default();
@@ -26,9 +30,16 @@ impl Polytope {
 
     pub fn vertices(&self) -> Vec<Vec3> {
         let mut vertices: Vec<Vec3> = self.corners.iter().map(|&corner| corner.into()).collect();
-        vertices.sort_unstable_by_key(|vertex| vertex.to_array().map(f32::to_bits));
-        vertices.dedup();
+        vertices.sort_unstable_by_key(bits);
+        vertices.dedup_by_key(|vertex| bits(vertex));
         vertices
+    }
+
+    /// Each face, as places among its `vertices`.
+    pub fn faces(&self, vertices: &[Vec3]) -> impl Iterator<Item = Vec<u16>> {
+        let place = |corner: &Vec3A| vertices.partition_point(|vertex| bits(vertex) < bits(&(*corner).into())) as u16;
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(move |(start, &end)| self.corners[start..end].iter().map(place).collect())
     }
 
     /// Keeps the part in which `normal · x ≤ offset`. Returns the corners of the new face.

@@ -161,7 +161,11 @@ impl Stage {
     pub(crate) fn item(&self, tag: Tag) -> Option<Item> {
         let number = |body| self.tag(body).map(Tag::number);
         if let Some(body) = self.find(tag).and_then(|id| self.world.body(id)) {
-            Some(Item::Body(self.describe_body(body, self.name(body.id())?.to_owned())))
+            let mut body = self.describe_body(body, self.name(body.id())?.to_owned());
+            if self.is_offspring(tag) {
+                body.def.shape = as_read(&body.def.shape).unwrap_or(body.def.shape);
+            }
+            Some(Item::Body(body))
         } else if let Some(joint) = self.find_joint(tag) {
             self.describe_joint(joint, number).map(Item::Joint)
         } else if let Some(matter) = self.find_matter(tag).and_then(|id| self.world.matter(id)) {
@@ -187,5 +191,19 @@ impl Stage {
             Change { item, ..*change }
         };
         Edit(edit.0.iter().map(opposite).collect())
+    }
+}
+
+/// A piece's hull was made from its faces, and a replay makes it from its vertices. An edit must have what that will.
+#[cfg(feature = "app")]
+fn as_read(shape: &Shape) -> Option<Shape> {
+    use crate::physics::{Compound, Hull, Part};
+    match shape {
+        Shape::Hull(hull) => Hull::new(hull.vertices()).ok().map(Shape::Hull),
+        Shape::Compound(whole) => {
+            let parts = whole.parts().iter().map(|part| Some(Part { shape: as_read(&part.shape)?, ..part.clone() }));
+            Compound::new(parts.collect::<Option<_>>()?).ok().map(Shape::Compound)
+        }
+        other => Some(other.clone()),
     }
 }

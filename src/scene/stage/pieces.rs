@@ -28,6 +28,10 @@ impl Stage {
         Tag(FIRST_OFFSPRING + self.offspring)
     }
 
+    pub(super) fn is_offspring(&self, tag: Tag) -> bool {
+        (FIRST_OFFSPRING..=FIRST_OFFSPRING + self.offspring).contains(&tag.0)
+    }
+
     /// How many pieces and spawned bodies it has ever made by itself.
     pub(crate) fn offspring(&self) -> u64 {
         self.offspring
@@ -36,9 +40,7 @@ impl Stage {
     pub(super) fn adopt_pieces(&mut self) {
         for split in self.world.splits().to_vec() {
             let Some(label) = self.bodies.label(split.body).cloned() else { continue };
-            self.shattered.extend(
-                Some(label.tag).filter(|tag| !(FIRST_OFFSPRING..=FIRST_OFFSPRING + self.offspring).contains(&tag.0)),
-            );
+            self.shattered.extend((!self.is_offspring(label.tag)).then_some(label.tag));
             self.triggers.note_split(&split);
             let stem = self.bodies.unregister(split.body).unwrap_or_default();
             let thrust_key = self.thrust_keys.remove(&split.body);

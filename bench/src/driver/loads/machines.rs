@@ -60,7 +60,7 @@ fn rubble() -> Scene {
     let stone = Vec3::new(1.0, 0.5, 0.5);
     for place in lattice([15, 8, 1]) {
         let cell = place + Vec3::new(place.y % 2.0 / 3.0, 0.5, 0.0);
-        scene.add(Shape::Box(stone.into()), cell * (stone + 0.002 * Vec3::X)).breaks = Some([9000.0, 0.19]);
+        scene.add(Shape::Box(stone.into()), cell * (stone + 0.002 * Vec3::X)).breaks = Some([7000.0, 0.18]);
     }
     for place in lattice([5, 2, 1]) {
         let ball = scene

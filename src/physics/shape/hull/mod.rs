@@ -91,6 +91,28 @@ impl Hull {
         Ok(Self::assemble(&faces::merge(&surface, tolerance), surface.vertices))
     }
 
+    /// The hull of a convex solid whose faces are known, each counter-clockwise from outside. It takes a tenth of the
+    /// time, but is `None` if they are not closed or have a detail so fine that `new` should judge it.
+    pub(crate) fn of_faces(vertices: &[Vec3], faces: impl Iterator<Item = Vec<u16>>) -> Option<Self> {
+        let size = 2.0 * Aabb::of(vertices.iter().map(|&vertex| vertex.into())).half().max_element();
+        let fine = (10.0 * RELATIVE_TOLERANCE * size).max(*DIMENSIONS.start());
+        let polygon = |indices: Vec<u16>| {
+            let corner = |place: usize| Vec3A::from(vertices[usize::from(indices[place % indices.len()])]);
+            let edges = || (0..indices.len()).map(|place| [place, place + 1].map(|end| corner(end) - corner(0)));
+            let area: Vec3A = edges().map(|[from, to]| from.cross(to)).sum();
+            let is_sound =
+                edges().all(|[from, to]| from.distance(to) > fine && area.length() > fine * from.distance(to));
+            is_sound.then(|| Polygon { normal: area.normalize(), vertices: indices.clone() })
+        };
+        let polygons: Vec<_> = faces.map(polygon).collect::<Option<_>>()?;
+        let corners: usize = polygons.iter().map(|polygon| polygon.vertices.len()).sum();
+        // Euler's V − E + F = 2.
+        let is_closed = 2 * (vertices.len() + polygons.len()) == 4 + corners;
+        let hull = (is_closed && (4..=Self::MAX_VERTICES).contains(&vertices.len()))
+            .then(|| Self::assemble(&polygons, vertices.to_vec()));
+        hull.filter(|hull| hull.thickness() > fine)
+    }
+
     fn assemble(polygons: &[Polygon], vertices: Vec<Vec3>) -> Self {
         let vertex = |index: u16| Vec3A::from(vertices[usize::from(index)]);
         let mut integrals = Integrals::about(vertex(0));
