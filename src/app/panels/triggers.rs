@@ -47,7 +47,9 @@ fn fields(ui: &mut Ui, trigger: &mut Trigger, editor: &Editor) -> bool {
         let number = numbers.next().unwrap_or_default();
         ui.push_id(number, |ui| reaction(ui, if number == 0 { "Then" } else { "And" }, each, editor)).inner
     });
-    if trigger.then.len() < Trigger::MAX && ui.small_button("And also…").clicked() {
+    if trigger.then.len() < Trigger::MAX
+        && ui.small_button("And also…").tip("Adds another thing for it to do").clicked()
+    {
         trigger.then.push(greeting());
     }
     !trigger.then.is_empty()
