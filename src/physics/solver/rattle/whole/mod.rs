@@ -14,6 +14,7 @@ mod rounds;
 mod substeps;
 
 use glam::Vec3A;
+use rustc_hash::FxHashMap;
 
 use self::links::{Gearing, Link};
 use self::nodes::{End, Node, Nodes};
@@ -116,6 +117,8 @@ pub(super) struct Whole {
     nodes: Nodes,
     links: Vec<Link>,
     gearings: Vec<Gearing>,
+    /// A link for each pair of nodes that has one, if there are gearings.
+    between: FxHashMap<[usize; 2], usize>,
     pairs: Pairs,
     newton: Newton,
     /// Seconds since the start of the step.
@@ -253,7 +256,7 @@ impl Whole {
         self.nodes.load(&job.bodies, around);
         self.links.clear();
         self.gearings.clear();
-        let mut transmissions = Vec::new();
+        self.found.clear();
         for &body in &job.bodies {
             for &id in around.joints.of_body(body) {
                 let edge = around.joints.edges[id as usize];
@@ -261,16 +264,17 @@ impl Whole {
                     continue;
                 }
                 if edge.layout == JointLayout::Transmission {
-                    transmissions.push(id);
+                    self.found.push(id);
                 } else {
                     self.links.push(Link::new(id, &mut self.nodes, around));
                 }
             }
         }
-        if !transmissions.is_empty() {
-            let between = self.links.iter().map(|link| link.nodes).zip(0..).collect();
-            let gearing = |id| Gearing::new(id, &mut self.links, &between, &mut self.nodes, around);
-            self.gearings.extend(transmissions.into_iter().filter_map(gearing));
+        if !self.found.is_empty() {
+            self.between.clear();
+            self.between.extend(self.links.iter().map(|link| link.nodes).zip(0..));
+            let gearing = |id| Gearing::new(id, &mut self.links, &self.between, &mut self.nodes, around);
+            self.gearings.extend(self.found.drain(..).filter_map(gearing));
         }
         let contacts =
             job.islands.iter().flat_map(|&island| around.plan.contacts_of(&around.plan.islands[island as usize]));
