@@ -36,7 +36,7 @@ impl Locks {
         Spatial::new(free(0), free(3))
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn masked(self, motion: Spatial) -> Spatial {
         motion.zip(self.freedom(), |part, free| part * free + 0.0)
     }

@@ -113,7 +113,13 @@ impl Body {
     #[inline]
     pub fn traits(&self) -> &Traits {
         static ORDINARY: Traits = Traits::NONE;
-        if self.is_rare { self.rare.as_deref().unwrap_or(&ORDINARY) } else { &ORDINARY }
+        // Inlined, it would become a select that fetches the line of `rare` for every body.
+        #[cold]
+        #[inline(never)]
+        fn own(body: &Body) -> &Traits {
+            body.rare.as_deref().unwrap_or(&ORDINARY)
+        }
+        if self.is_rare { own(self) } else { &ORDINARY }
     }
 
     #[inline]
