@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::{
-    Cog, Fitting, Motion, Mount, Originals, Placement, Plan, Planner, Things, bounds, compose, machine, round_point,
-    round_rotation,
+    Cog, Fitting, Motion, Mount, Originals, Placement, Plan, Planner, Things, bounds, compose, machine, meshing,
+    round_point, round_rotation,
 };
-use crate::physics::{BodyKind, JointDef, JointKind, Pose};
-use crate::scene::{Change, Group, Item, SceneJoint, Tag};
+use crate::physics::{BodyKind, JointKind, Pose};
+use crate::scene::{Change, Group, Item, Tag};
 
 /// Cogs mesh if their pitch circles are within this share of a radius.
 const MESHING_GAP: f32 = 0.05;
@@ -153,8 +153,7 @@ fn meshes(things: &Things, new: &[(Tag, Item)]) -> Vec<Item> {
             old.iter().filter(|it| cog.gap(&it.2).is_some_and(|gap| gap.abs() < MESHING_GAP))
         {
             let ratio = -(f32::from(mate.teeth) / f32::from(cog.teeth)).copysign(axis.dot(*its_axis));
-            let gear = |def| Item::Joint(SceneJoint { def, ..SceneJoint::new(JointKind::Gear, None, 0) });
-            gears.extend(JointDef::meshing([other, &own], ratio).map(gear));
+            gears.extend(meshing::gear([other, &own], ratio));
         }
     }
     gears

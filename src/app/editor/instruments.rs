@@ -41,7 +41,7 @@ impl Design {
 
     pub fn joint_kind(&self, subject: Subject) -> Option<JointKind> {
         let Subject::Joint(number) = subject else { return None };
-        if let Item::Joint(joint) = self.get(Tag::numbered(number))? { Some(joint.def.kind) } else { None }
+        Some(self.get(Tag::numbered(number))?.joint()?.def.kind)
     }
 
     pub fn unit_of(&self, probe: &Probe) -> &'static str {
@@ -103,10 +103,13 @@ impl Design {
 
     /// A scene of one slider and the things that it names, with the bodies of their joints.
     fn rig(&self, slider: Slider) -> Scene {
-        let number =
-            |subject: &Subject| if let Subject::Body(it) | Subject::Joint(it) = subject { Some(*it) } else { None };
-        let named =
-            slider.of.iter().filter_map(number).map(Tag::numbered).filter_map(|tag| Some((tag, self.get(tag)?)));
+        let named = slider
+            .of
+            .iter()
+            .copied()
+            .filter_map(Subject::number)
+            .map(Tag::numbered)
+            .filter_map(|tag| Some((tag, self.get(tag)?)));
         let tags: BTreeSet<_> = named.flat_map(|(tag, item)| item.bodies().into_iter().chain([tag])).collect();
         let (group, tags) = Group::from_items(tags.into_iter().filter_map(|tag| Some((tag, self.get(tag)?.clone()))));
         let scene = Scene { settings: self.blank.settings, ..group.into() };

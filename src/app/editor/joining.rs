@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{DVec3, Vec3};
 
 use super::{Effects, Plan, Planner, Things, meshing, round_digits, round_point};
-use crate::physics::{BodyKind, JointDef, JointKind, Pin, Pose, Spring};
+use crate::physics::{BodyKind, JointKind, Pin, Pose, Spring};
 use crate::scene::{Change, Item, SceneBody, SceneJoint, Tag};
 
 /// The natural frequency of a new spring with its body, in Hz, and its damping ratio. It bounces visibly.
@@ -119,15 +119,12 @@ struct Side {
 
 fn gear(sides: [Side; 2], things: &Things) -> Option<Item> {
     let axle = |side: &Side| {
-        let joints = things
-            .iter()
-            .filter_map(|(tag, item)| if let Item::Joint(it) = item { Some((tag, &it.def)) } else { None });
+        let joints = things.iter().filter_map(|(tag, item)| Some((tag, &item.joint()?.def)));
         let own = joints.filter(|(_, def)| def.kind.is_axle());
         own.filter(|(_, def)| def.body == side.tag.number()).min_by_key(|(tag, _)| **tag).map(|(_, def)| def)
     };
     let axles = [axle(&sides[0])?, axle(&sides[1])?];
-    let def = JointDef::meshing(axles, meshing::ratio([0, 1].map(|side| (&sides[side].body, axles[side])))).ok()?;
-    Some(Item::Joint(SceneJoint { def, ..SceneJoint::new(JointKind::Gear, None, 0) }))
+    meshing::gear(axles, meshing::ratio([0, 1].map(|side| (&sides[side].body, axles[side]))))
 }
 
 fn make(preset: JointPreset, first: Side, second: Option<Side>, point: DVec3) -> Option<Item> {

@@ -47,7 +47,7 @@ pub use item::{has_same_points, local_bounds, shape_name};
 pub use joining::{JointEnd, JointPreset, JointRequest};
 pub use locating::{handles, is_backdrop, things_in};
 pub use material::Material;
-pub use meshing::BELT_GAP;
+pub use meshing::{BELT_GAP, rim_radius};
 use mount::Fitting;
 pub use mount::Mount;
 use placing::{Mirror, Originals, Placement};

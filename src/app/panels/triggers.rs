@@ -146,7 +146,7 @@ fn condition(ui: &mut Ui, when: &mut Condition, editor: &Editor) {
                 (probes.iter().map(|it| (&*it.name, &*it.name, "A probe")).collect(), &**probe);
             form::line(ui, "Probe", "", "Which one", |ui| menu(ui, "probe", "Which one", &mut name, &options));
             *probe = name.to_owned();
-            let unit = probes.iter().find(|it| it.name == *probe).map_or("", |it| editor.design.unit_of(it));
+            let unit = editor.design.blank.instruments.probe(probe).map_or("", |it| editor.design.unit_of(it));
             number(ui, "Value", Unit::signed(unit, 0.01), "What it must pass", value);
             switch(ui, "Rising", "It must rise past the value, and not fall past it", rises);
         }
@@ -172,7 +172,11 @@ fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) 
             "Adds a body as that began",
         ),
         (
-            any_body.map(|body| Reaction::Explode { at: Site::Body(body), radius: 3.0, speed: 10.0 }),
+            any_body.map(|body| Reaction::Explode {
+                at: Site::Body(body),
+                radius: Trigger::BLAST_RADIUS,
+                speed: Trigger::BLAST_SPEED,
+            }),
             "explode",
             "Sets off a blast",
         ),

@@ -138,10 +138,9 @@ pub fn click_to_edit(pane: usize, place: Pos2, hit: Option<Hit>, modifiers: Modi
 
 /// What is under the pointer is selected first, unless it is in the selection.
 pub fn click_for_menu(pane: usize, place: Pos2, hit: Option<Hit>, cx: &mut ToolContext) {
-    let lead = cx.editor.selection.lead();
     let dot = cx.tools.tool.edits().then(|| dot_at(pane, place, None, cx)).flatten();
     let thing = dot.or(cx.subject(hit).map(|hit| hit.body));
-    if lead.is_none() || thing.is_none_or(|thing| !cx.editor.selection.contains(thing)) {
+    if thing.is_none_or(|thing| !cx.editor.selection.contains(thing)) {
         cx.select(pane, thing);
     }
     cx.actions.push(ToolAction::Menu(place));

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::app::editor::{BELT_GAP, compose};
+use crate::app::editor::{BELT_GAP, compose, rim_radius};
 use crate::lab::{BodyState, JointState, Snapshot};
 use crate::physics::{BodyKind, JointKind, Pose, Shape};
 use crate::render::{Link, LinkKind};
@@ -23,9 +23,7 @@ pub fn links(snapshot: &Snapshot, progress: f32) -> impl Iterator<Item = Link> {
     let axles: FxHashMap<_, _> = if gears.clone().next().is_some() { axles.collect() } else { FxHashMap::default() };
     let wheel = move |body| {
         let (axle, body) = (*axles.get(&body)?, snapshot.body(body?)?);
-        let [low, high] = body.shape.local_bounds();
-        let across = Vec3::ONE - (axle.frames[1].rotation * Vec3::X).abs();
-        Some((plain(axle), 0.5 * ((high - low) * across).max_element()))
+        Some((plain(axle), rim_radius(&body.shape, axle.frames[1])))
     };
     let belts = gears.filter_map(move |gear| belt([wheel(gear.bodies[0])?, wheel(gear.bodies[1])?], gear.ratio));
     let flames =

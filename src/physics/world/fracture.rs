@@ -75,8 +75,10 @@ impl World {
     /// and distance joints and pulleys.
     pub fn cut(&mut self, blade: &Blade) -> Cut {
         let mut cut = Cut::default();
-        for joint in self.joints().filter(|joint| joint.to_def().kind.has_two_anchors()) {
-            let (def, [from, to]) = (joint.to_def(), joint.frames().map(|frame| frame.position));
+        for (joint, def) in
+            self.joints().map(|joint| (joint, joint.to_def())).filter(|(_, def)| def.kind.has_two_anchors())
+        {
+            let [from, to] = joint.frames().map(|frame| frame.position);
             let path =
                 if def.kind == JointKind::Pulley { vec![from, def.over[0], def.over[1], to] } else { vec![from, to] };
             cut.joints.extend(path.array_windows().any(|run| blade.severs(*run)).then_some(joint.id()));

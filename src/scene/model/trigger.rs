@@ -67,6 +67,10 @@ impl Trigger {
     /// Triggers spawn nothing while this many of the bodies that they have spawned are there.
     pub const MAX_SPAWNED: usize = 500;
 
+    /// Those of a blast unless they are given, in metres and m/s.
+    pub(crate) const BLAST_RADIUS: f32 = 3.0;
+    pub(crate) const BLAST_SPEED: f32 = 10.0;
+
     /// A message comes after this in the notices of a step.
     pub const SAYS: &str = "the scene says: ";
 

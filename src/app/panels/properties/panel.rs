@@ -77,7 +77,7 @@ impl Properties {
         let Editor { design, selection, .. } = view.editor;
         self.shared.take_if(|(known, revision, _)| !known.is(selection) || *revision != design.revision);
         if self.shared.is_none() {
-            let of_body = |item: &Item| if let Item::Body(it) = item { Some(SharedProperties::of(it)) } else { None };
+            let of_body = |item: &Item| item.body().map(SharedProperties::of);
             let shared = view.editor.selected_items()?.filter_map(of_body).reduce(SharedProperties::shared_with);
             self.shared = Some((selection.clone(), design.revision, shared));
         }

@@ -91,8 +91,8 @@ impl Hull {
         Ok(Self::assemble(&faces::merge(&surface, tolerance), surface.vertices))
     }
 
-    /// The hull of a convex solid whose faces are known, each counter-clockwise from outside. It takes a tenth of the
-    /// time, but is `None` if they are not closed or have a detail so fine that `new` should judge it.
+    /// The hull of a convex solid whose faces are known, each counter-clockwise from outside. It needs no Quickhull,
+    /// but is `None` if they are not closed or have a detail so fine that `new` should judge it.
     pub(crate) fn of_faces(vertices: &[Vec3], faces: impl Iterator<Item = Vec<u16>>) -> Option<Self> {
         let size = 2.0 * Aabb::of(vertices.iter().map(|&vertex| vertex.into())).half().max_element();
         let fine = (10.0 * RELATIVE_TOLERANCE * size).max(*DIMENSIONS.start());
@@ -102,7 +102,7 @@ impl Hull {
             let area: Vec3A = edges().map(|[from, to]| from.cross(to)).sum();
             let is_sound =
                 edges().all(|[from, to]| from.distance(to) > fine && area.length() > fine * from.distance(to));
-            is_sound.then(|| Polygon { normal: area.normalize(), vertices: indices.clone() })
+            is_sound.then(|| Polygon { normal: area.normalize(), vertices: indices })
         };
         let polygons: Vec<_> = faces.map(polygon).collect::<Option<_>>()?;
         let corners: usize = polygons.iter().map(|polygon| polygon.vertices.len()).sum();

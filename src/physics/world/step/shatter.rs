@@ -42,8 +42,9 @@ impl World {
         self.contacts.for_each_awake(0, 1, |index, edge| {
             let limits =
                 edge.bodies.map(|body| self.bodies.get(body).0.traits().breaking_energy.unwrap_or(f32::INFINITY));
-            if let Some(blow) =
-                self.blow(&self.contacts.manifolds[index as usize], edge.bodies, limits[0].min(limits[1]))
+            let least = limits[0].min(limits[1]);
+            if least.is_finite()
+                && let Some(blow) = self.blow(&self.contacts.manifolds[index as usize], edge.bodies, least)
             {
                 struck.extend((0..2).filter(|&side| blow.energy > limits[side]).map(|side| (side, blow, limits[side])));
             }

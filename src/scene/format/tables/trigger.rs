@@ -52,8 +52,6 @@ const REACTIONS: Kinds = &[
     ],
     &[KeySpec::of::<String>("message", "The text to show.").required()],
 ];
-/// A blast's radius and speed unless they are given.
-const BLAST: [f32; 2] = [3.0, 10.0];
 
 fn kinds_schema(kinds: Kinds) -> Json {
     schema::any_of(kinds.iter().map(|keys| table_schema(keys.iter())))
@@ -151,8 +149,10 @@ fn read_reaction(value: Value, scene: &Scene) -> Result<Reaction> {
             } else {
                 Site::Body(find(own, scene, Subject::Body)?)
             };
-            let (radius, speed) =
-                (table.optional("radius")?.unwrap_or(BLAST[0]), table.optional("speed")?.unwrap_or(BLAST[1]));
+            let (radius, speed) = (
+                table.optional("radius")?.unwrap_or(Trigger::BLAST_RADIUS),
+                table.optional("speed")?.unwrap_or(Trigger::BLAST_SPEED),
+            );
             table.check(World::default().explode(
                 if let Site::Point(point) = at { point } else { DVec3::ZERO },
                 radius,
