@@ -146,3 +146,16 @@ fn a_fast_body_that_slides_along_the_ground_loses_no_distance() {
         });
     });
 }
+
+#[test]
+fn a_stick_that_rolls_fast_beside_a_wall_gains_no_energy() {
+    velocity_solvers(|mut rig| {
+        rig.configure(|settings| (settings.gravity, settings.budget) = (Vec3::ZERO, 0));
+        rig.add(block(0.2, 4.0, 4.0).at(0.21, 0.0, 0.0).of_kind(BodyKind::Static));
+        let stick = BodyDef::new(Shape::Capsule { radius: 0.004, length: 0.2 });
+        let stick = rig.add(stick.spinning(Vec3::new(20.0, 1500.0, 0.0)));
+        let energy = rig.get(stick).kinetic_energy();
+        rig.run(1.0);
+        rig.near("its energy over what it began with", rig.get(stick).kinetic_energy() / energy, 1.0, 0.01);
+    });
+}

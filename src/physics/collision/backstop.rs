@@ -45,17 +45,17 @@ impl Backstop<'_> {
             return None;
         }
         // Following many turns in a step would take too long. Near an obstacle, a body makes only one.
-        let solved_spin = path.velocity.angular();
-        let slow = |twist: Spatial| Spatial::new(twist.linear(), twist.angular() * (TAU / path.angle()));
-        let slowed = || Trajectory { velocity: slow(path.velocity), displacement: slow(path.displacement), ..*path };
-        let slowed = (path.angle() > TAU).then(slowed);
-        let path = slowed.as_ref().unwrap_or(path);
+        let turns = (path.angle() / TAU).max(1.0);
+        let slow = |twist: Spatial| Spatial::new(twist.linear(), twist.angular() / turns);
+        let path = &Trajectory { velocity: slow(path.velocity), displacement: slow(path.displacement), ..*path };
+        // The spin must follow the body. In world axes, a stick's roll would become a tumble of far more energy.
+        let spin_at = |share: f32| path.turn(share).1 * turns;
         let impact = self.first_impact(path, 0.0);
-        if impact.is_none() && slowed.is_some() && path.swing_radius() > 0.0 {
+        if impact.is_none() && turns > 1.0 && path.swing_radius() > 0.0 {
             let mut near = false;
             self.for_each_obstacle(path, |_| near = true);
             let Frame { center, rotation, .. } = path.frame_at(1.0);
-            let velocity = Spatial::new(path.velocity.linear(), solved_spin);
+            let velocity = Spatial::new(path.velocity.linear(), spin_at(1.0));
             return near.then_some(ImpactPose { body: path.index, center, rotation, velocity });
         }
         let (mut share, mut obstacle) = impact?;
@@ -65,7 +65,7 @@ impl Backstop<'_> {
             (share, obstacle) = self.first_impact(path, sunk)?;
         }
         let at_impact = path.frame_at(share);
-        let mut spin = if slowed.is_some() { solved_spin } else { path.turn(share).1 };
+        let mut spin = spin_at(share);
         let (mut center, mut rotation) = (at_impact.center, at_impact.rotation);
         if obstacle.frame.awake {
             // The obstacle goes on to the end of the step, and carries the body with it.
