@@ -23,6 +23,34 @@ fn cabin(rig: &mut Rig, base: Vec3, levels: u8) -> Vec<Subject> {
     pairs(0..levels, [-0.18, 0.18]).into_iter().map(plank).collect()
 }
 
+/// House bricks in running bond, along X. Each course is `gap` above the last.
+fn wall(rig: &mut Rig, columns: u8, courses: u8, gap: f32) -> Vec<Subject> {
+    let brick = |(course, column): (u8, u8)| {
+        let x = 0.222 * (f32::from(column) + f32::from(course % 2) / 3.0);
+        rig.subject(
+            course,
+            block(0.22, 0.07, 0.11).shifted(Vec3::new(x, (0.07 + gap) * f32::from(course) + 0.035, 0.0)),
+        )
+    };
+    pairs(0..courses, 0..columns).into_iter().map(brick).collect()
+}
+
+/// A round tower of toy planks, six to a course.
+fn chimney(rig: &mut Rig, courses: u8) -> Vec<Subject> {
+    let plank = |(course, place): (u8, u8)| {
+        let def = block(0.117, 0.0078, 0.0234).shifted(Vec3::new(0.0, 0.0078 * (f32::from(course) + 0.5), 0.125));
+        rig.subject(course, def.turned(yaw(30.0 * f32::from(2 * place + course % 2))))
+    };
+    pairs(0..courses, 0..6).into_iter().map(plank).collect()
+}
+
+/// A table on which nothing is solved whole, as in a world that is far over its budget.
+fn table_with_no_budget() -> Rig {
+    let mut rig = table();
+    rig.configure(|settings| settings.budget = 0);
+    rig
+}
+
 fn table() -> Rig {
     let mut rig = Rig::new(Solver::Auto);
     rig.sleepless();
@@ -157,4 +185,69 @@ fn a_tall_tower_shrugs_off_a_knock() {
     let planks = cabin(&mut rig, Vec3::ZERO, 160);
     rig.add(ball(0.05).at(0.0, 1.5, 0.5).weighing(0.3).moving(4.0 * Vec3::NEG_Z));
     rig.keep_within(3.0, &planks, [("travel", 0.01)], |rig, plank| [rig.moved(plank).length()]);
+}
+
+#[test]
+fn a_tower_of_toy_planks_does_not_sink_into_itself_when_it_is_tapped_or_loaded() {
+    let marble = ball(0.015).at(0.0, 0.9, 0.3).weighing(0.02).moving(Vec3::new(0.0, 0.5, -2.0));
+    let lid = block(0.3, 0.02, 0.3).at(0.0, 1.45, 0.0).weighing(5.0);
+    for visitor in [marble, lid] {
+        let mut rig = table_with_no_budget();
+        let planks = chimney(&mut rig, 180);
+        rig.add(visitor);
+        rig.run(2.0);
+        rig.keep_within(0.5, &planks, [("travel", 0.005)], |rig, plank| [rig.moved(plank).length()]);
+    }
+}
+
+#[test]
+fn a_wall_survives_a_block_of_sixty_bricks_that_is_dropped_on_it() {
+    let mut rig = table_with_no_budget();
+    let bricks = wall(&mut rig, 12, 40, 0.0);
+    let load = rig.add(block(0.5, 0.2, 0.1).at(1.2, 3.1, 0.0).weighing(100.0));
+    rig.run(4.0);
+    rig.keep_within(0.5, &bricks, [("travel", 0.02)], |rig, brick| [rig.moved(brick).length()]);
+    rig.near("the height of the block", -rig.depth(load), 2.8, 0.002);
+}
+
+#[test]
+fn a_wall_that_is_laid_with_gaps_settles_to_its_true_height() {
+    let mut rig = table_with_no_budget();
+    let bricks = wall(&mut rig, 12, 36, 0.0005);
+    rig.run(4.0);
+    for brick in &bricks[12 * 35..] {
+        // A gap of up to 0.1 mm counts as a touch. On average each course is held to half of that.
+        rig.near("how far the top has come down", -rig.moved(brick).y, 35.0 * 0.0005, 35.0 * 5e-5);
+    }
+}
+
+#[test]
+fn a_wall_needs_no_more_than_plain_sweeps_with_welds_in_it_or_ten_thousand_bricks_on_each_column() {
+    for is_welded in [true, false] {
+        let mut rig = table_with_no_budget();
+        let bricks = wall(&mut rig, 12, 36, 0.0);
+        if is_welded {
+            for pair in bricks.chunks(4) {
+                let [first, second] = [0, 1].map(|index| rig.get(pair[index].id));
+                let weld = JointDef::new(JointKind::Fixed, Some(first), second, first.center_of_mass(), Vec3::X);
+                rig.add_joint(weld.unwrap()).unwrap();
+            }
+        } else {
+            rig.add(block(2.6, 0.3, 0.11).at(1.29, 2.67, 0.0).weighing(12.0 * 17_000.0));
+        }
+        rig.keep_within(3.0, &bricks, [("travel", 1e-4)], |rig, brick| [rig.moved(brick).length()]);
+        rig.check("it is not refined", rig.treatment(bricks[0].id) == Treatment::Plain);
+    }
+}
+
+#[test]
+fn a_tower_of_toy_planks_rides_a_lift_with_no_budget() {
+    let mut rig = Rig::new(Solver::Auto);
+    rig.configure(|settings| (settings.sleep, settings.budget) = (false, 0));
+    let ride = Vec3::new(0.6, 0.2, 0.0);
+    rig.add(slab(3.0, 0.2).of_kind(BodyKind::Kinematic).moving(ride));
+    let planks = chimney(&mut rig, 50);
+    planks.iter().for_each(|plank| rig.set_velocity(plank.id, ride, Vec3::ZERO).unwrap());
+    rig.run(1.0);
+    rig.keep_within(1.5, &planks, [("travel", 0.002)], |rig, plank| [rig.moved(plank).distance(ride * rig.seconds())]);
 }

@@ -114,6 +114,7 @@ fn the_conveyor_sorts_tall_parcels_from_flat_ones() {
     let stage = after("sorter", &[], 1200);
     let [tall, flat] =
         ["tall", "flat"].map(|stem| Vec::from_iter(named(&stage, stem).iter().map(|it| it.center_of_mass())));
-    assert!(tall.len() == 4 && tall.iter().all(|it| it.z > 0.6 && it.x < 3.0 && it.y < 0.9), "{tall:?}");
+    // The side bin's near wall is at z = 0.43, and a parcel is 0.3 across at its narrowest.
+    assert!(tall.len() == 4 && tall.iter().all(|it| it.z > 0.579 && it.x < 3.0 && it.y < 0.9), "{tall:?}");
     assert!(flat.len() == 4 && flat.iter().all(|it| it.x > 4.0 && it.y < 0.9), "{flat:?}");
 }

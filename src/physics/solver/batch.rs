@@ -44,6 +44,8 @@ pub(crate) struct Problem<'a> {
     pub joints_of: &'a [Vec<u32>],
     pub joint_edges: &'a [JointEdge],
     pub transmissions: &'a [Transmission],
+    /// By body: the doublings of the substeps that it has so as to stand.
+    pub floors: &'a [u8],
     pub mouse_joint: Option<&'a MouseJoint>,
     pub trace: Option<&'a Trace>,
 }
@@ -65,6 +67,8 @@ pub(super) struct Batch<'a> {
     pub iterations: u32,
     /// How far it is a pile that is being poured, from 0 to 1. Only the sweeps of `auto` and `global` set it.
     pub churn: f32,
+    /// How many doublings of its substeps are for the weight of a structure.
+    pub floor: u8,
 }
 
 /// A solver's results, by slot.
@@ -83,11 +87,21 @@ pub(crate) struct Residual {
     pub angular: f32,
     /// The overlap or the gap at the end, in metres.
     pub error: f32,
+    /// The acceleration with which its contacts' forces alone would part their bodies, in m/s².
+    pub load: f32,
 }
 
 impl Residual {
     /// An error of up to this many metres or radians is no residual. It is little more than rounding.
     pub const SLOP: f32 = 1e-5;
+
+    #[inline(always)]
+    pub fn add(&mut self, other: Self) {
+        self.linear += other.linear;
+        self.angular += other.angular;
+        self.error += other.error;
+        self.load += other.load;
+    }
 }
 
 impl<'a> Batch<'a> {
@@ -301,6 +315,7 @@ impl<'a> Parts for Batches<'a> {
         // SAFETY: each batch is taken once, and the plan lists each constraint once.
         let (contacts, joints, ((_, velocities), (_, displacements)), ((_, residuals), (_, takedown_roles))) =
             unsafe { (self.manifolds.alias(), self.joints.alias(), self.motions.take(index), self.notes.take(index)) };
+        let floors = plan.slot_bodies.iter().filter_map(|&body| self.problem.floors.get(body as usize).copied());
         let batch = Batch {
             problem: self.problem,
             plan,
@@ -309,6 +324,7 @@ impl<'a> Parts for Batches<'a> {
             substeps: settings.effective_substeps() << whole.refinements[index],
             iterations: settings.sweeps(),
             churn: 0.0,
+            floor: if whole.refinements[index] > 0 { floors.max().unwrap_or(0) } else { 0 },
         };
         (batch, Motions { velocities, displacements, residuals, takedown_roles })
     }

@@ -18,7 +18,7 @@ pub(crate) use self::batch::Problem;
 use self::batch::{BatchSolver, Batches, Residual};
 use self::rattle::Sweeps;
 pub use self::rattle::Treatment;
-pub(crate) use self::rattle::{Effort, Surroundings, Swept, WholeSolves};
+pub(crate) use self::rattle::{Effort, Overloads, Surroundings, Swept, WholeSolves};
 use self::soft_step::SoftStep;
 use self::textbook::{Lcp, SequentialImpulses, Springs, Verlet};
 pub(crate) use self::trace::Trace;

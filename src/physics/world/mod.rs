@@ -42,7 +42,7 @@ use crate::physics::matter::Matter;
 use crate::physics::parallel::{Pool, Scratch};
 use crate::physics::particles::Coupling;
 use crate::physics::settings::{Detection, Settings};
-use crate::physics::solver::{Effort, Solvers, WholeSolves};
+use crate::physics::solver::{Effort, Overloads, Solvers, WholeSolves};
 
 /// Rigid bodies, joints, matter, fields, and the settings that they are simulated with.
 ///
@@ -79,6 +79,7 @@ pub struct World {
     plan: Plan,
     plan_is_stale: bool,
     effort: Effort,
+    overloads: Overloads,
     whole_solves: Scratch<WholeSolves>,
     mouse_joint: Option<MouseJoint>,
     /// The bodies edited since the last step, and what that means for their pairs.

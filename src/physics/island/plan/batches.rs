@@ -1,7 +1,7 @@
 //! Packs islands into batches, gives each body a slot, and sorts the constraints into groups.
 
 use super::key::KEYS;
-use super::{AT_REST, BatchRanges, ColourGroup, ConstraintRef, KINEMATIC, MAX_REFINEMENT, Plan, Work};
+use super::{AT_REST, BatchRanges, ColourGroup, ConstraintRef, Island, KINEMATIC, MAX_REFINEMENT, Plan, Work};
 use crate::physics::body::Bodies;
 use crate::physics::parallel::{Pool, Shared};
 
@@ -25,11 +25,14 @@ impl Plan {
         sizes.clear();
         sizes.push(1);
         self.refinements.clear();
-        self.refinements.push(0);
+        // The shared batch has the refinement of the large island that is the most work.
+        let is_large = |island: &Island| island.weight() > (2 * BATCH_WEIGHT) >> island.refinement.min(1);
+        let largest = self.islands.iter().filter(|it| is_large(it)).max_by_key(|it| it.weight() << it.refinement);
+        self.refinements.push(largest.map_or(0, |island| island.refinement));
         // For each refinement, the batch that is being filled and the weight that it still takes.
         let mut open = [(0, 0); MAX_REFINEMENT as usize + 1];
         for island in &mut self.islands {
-            if island.refinement > 0 || island.weight() <= 2 * BATCH_WEIGHT {
+            if island.refinement != self.refinements[0] || !is_large(island) {
                 let (batch, room) = &mut open[usize::from(island.refinement)];
                 if *room == 0 {
                     // Refined batches take longer, and threads can share only whole ones.

@@ -1,7 +1,7 @@
 //! Lays out the awake bodies and their constraints for the solvers.
 //!
 //! Islands are packed into *batches*. A small batch fits in one core's cache, where one thread takes
-//! it through the whole step. Batch 0 holds the islands that are too large for that, and all threads
+//! it through the whole step. Batch 0 holds the islands of one refinement that are too large for that, and all threads
 //! share it. In a batch, constraints are sorted into *groups* of one colour.
 //!
 //! A solver knows a body by its *slot*, its index in the batch's list of velocities. Threads can solve without locks

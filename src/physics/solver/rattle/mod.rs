@@ -10,18 +10,22 @@
 //! drift, and momenta are kept exactly. An error in `C` is removed by *projection*, which moves bodies but adds no speed.
 //!
 //! `sweeps` solves these equations roughly, for every island, from the forces that `takedown` finds in what stands.
-//! Where it leaves a residual, `effort` has the island's step taken again by `whole`, which solves them to the end, or
-//! else gives its sweeps shorter substeps.
+//! From what `standing` measures, `effort` gives the sweeps substeps short enough for their load. Where they leave a
+//! residual, it has the island's step taken again by `whole`, which solves the equations to the end.
 
 mod effort;
+mod overloads;
+mod standing;
 mod sweeps;
 mod takedown;
 mod whole;
 
 use std::sync::{Mutex, PoisonError};
 
+pub(crate) use self::effort::Effort;
 pub use self::effort::Treatment;
-pub(crate) use self::effort::{Effort, Swept};
+pub(crate) use self::overloads::Overloads;
+pub(crate) use self::standing::Swept;
 pub(super) use self::sweeps::Sweeps;
 pub(crate) use self::whole::Surroundings;
 use self::whole::{Job, Stop, Whole};

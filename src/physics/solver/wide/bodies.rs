@@ -182,20 +182,22 @@ impl<S: Simd> Corrections<S> {
         self.0 = [self.0[0].max(linear.dot(linear)), self.0[1].max(angular.dot(angular))];
     }
 
-    /// Hands out each lane's residual, with the slot of one of its dynamic bodies.
+    /// Hands out each lane's residual, with the slot of its lighter body.
     #[inline(always)]
     pub fn scatter(
         &self,
         slots: &BundleSlots,
         bodies: &[WideBody<S>; 2],
-        errors: Real<S>,
+        [errors, forces]: [Real<S>; 2],
         add: impl Fn(usize, Residual),
     ) {
         let [linear, angular] = [self.0[0].sqrt(), self.0[1].sqrt()];
+        let loads = forces * (bodies[0].inverse_mass + bodies[1].inverse_mass);
         for lane in 0..Real::<S>::LEN {
-            let slot = slots.0[lane][usize::from(bodies[1].inverse_mass[lane] > 0.0)];
+            let slot = slots.0[lane][usize::from(bodies[1].inverse_mass[lane] >= bodies[0].inverse_mass[lane])];
             if slot != 0 {
-                add(slot as usize, Residual { linear: linear[lane], angular: angular[lane], error: errors[lane] });
+                let (error, load) = (errors[lane], loads[lane]);
+                add(slot as usize, Residual { linear: linear[lane], angular: angular[lane], error, load });
             }
         }
     }

@@ -45,6 +45,7 @@ pub(super) struct Context<'a> {
     /// Whether any body's inertia changes from one substep to the next.
     pub has_tops: bool,
     churn: f32,
+    floor: u8,
     pub substep: f32,
     pub inverse_substep: f32,
     /// The time for which the present impulses act.
@@ -65,6 +66,7 @@ impl<'a> Context<'a> {
             is_rattle,
             has_tops,
             churn: batch.churn,
+            floor: batch.floor,
             substep,
             inverse_substep: substep.recip(),
             duration,
@@ -76,7 +78,8 @@ impl<'a> Context<'a> {
         let stiffening = if (FIRST_OBSTACLE_COLOUR..OVERFLOW).contains(&colour) { OBSTACLE_STIFFENING } else { 1.0 };
         Softness::new(
             stiffening * self.rate_scale() * CONTACT_RATE_SHARE * self.inverse_substep,
-            CONTACT_DAMPING_RATIO.lerp(POURED_DAMPING_RATIO, self.churn) * self.refinement(),
+            CONTACT_DAMPING_RATIO.lerp(POURED_DAMPING_RATIO, self.churn)
+                * (self.refinement() / f32::from(1_u8 << self.floor)).max(1.0),
             self.substep,
         )
     }
@@ -95,7 +98,8 @@ impl<'a> Context<'a> {
     }
 
     /// How many times its usual substeps the batch has. Damping grows by as much, so that a row gets stiffer but closes
-    /// no faster, which would turn its error into speed.
+    /// no faster, which would turn its error into speed. A structure's contacts have no error to speak of, and with more
+    /// damping they would ring after a blow, so its floor is left out.
     fn refinement(&self) -> f32 {
         let settings = self.problem.settings;
         (settings.time_step() * self.inverse_substep / settings.effective_substeps() as f32).round()

@@ -21,7 +21,7 @@ use crate::physics::collision::Manifold;
 use crate::physics::constraint::{Axes, Joint, JointLayout};
 use crate::physics::dynamics::Top;
 use crate::physics::island::{BatchPlan, ColourGroup, ConstraintRef, OVERFLOW};
-use crate::physics::math::{Real, Spatial};
+use crate::physics::math::{Real, Spatial, splat};
 use crate::physics::memory::{prefetch, prefetch_bytes};
 use crate::physics::parallel::{Chunks, Pool, Shared};
 use crate::physics::solver::batch::{Batch, Constraints, Motions, Residual};
@@ -223,12 +223,12 @@ impl<S: Simd> Task<'_, S> {
         corrections: &Corrections<S>,
         slots: &BundleSlots,
         bodies: &[WideBody<S>; 2],
-        errors: Real<S>,
+        errors_and_forces: [Real<S>; 2],
     ) {
-        corrections.scatter(slots, bodies, errors, |slot, Residual { linear, angular, error }| {
+        corrections.scatter(slots, bodies, errors_and_forces, |slot, residual| {
             // SAFETY: the caller promises it.
             let sum = unsafe { &mut *self.residuals.unchecked(slot) };
-            *sum = Residual { linear: sum.linear + linear, angular: sum.angular + angular, error: sum.error + error };
+            sum.add(residual);
         });
     }
 
@@ -285,8 +285,9 @@ impl<S: Simd> Task<'_, S> {
         if stores {
             each_bundle!(simd, bundles, |index, bundle| {
                 bundle.store(simd, manifolds.slice(index * width, width), context);
+                let readings = bundle.error_and_force(context);
                 // SAFETY: the caller promises it.
-                unsafe { self.add_residuals(&bundle.corrections, &bundle.slots, &bundle.bodies, bundle.error()) };
+                unsafe { self.add_residuals(&bundle.corrections, &bundle.slots, &bundle.bodies, readings) };
             });
         }
     }
@@ -351,8 +352,9 @@ impl<S: Simd> Task<'_, S> {
         if stores {
             each_bundle!(simd, bundles, |index, bundle| {
                 bundle.store(simd, axes(), joints.slice(index * width, width), context);
+                let readings = [bundle.error(axes()), splat(simd, 0.0)];
                 // SAFETY: the caller promises it.
-                unsafe { self.add_residuals(&bundle.corrections, &bundle.slots, &bundle.bodies, bundle.error(axes())) };
+                unsafe { self.add_residuals(&bundle.corrections, &bundle.slots, &bundle.bodies, readings) };
             });
         }
     }

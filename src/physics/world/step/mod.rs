@@ -24,7 +24,7 @@ impl World {
         let mut lap = || std::mem::replace(&mut start, Instant::now()).elapsed();
 
         self.splits.clear();
-        self.effort.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
+        self.overloads.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
         self.apply_edits();
         self.fire_thrusters();
         self.joints.refresh_transmissions(&self.bodies, self.settings.time_step());

@@ -56,7 +56,7 @@ impl World {
             one.bodies[*a].cmp(&other.bodies[*b]).then(other.energy.total_cmp(&one.energy))
         });
         struck.dedup_by_key(|(side, blow, _)| blow.bodies[*side]);
-        self.effort.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
+        self.overloads.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
         // One body may strike several, and has less for each after the first.
         let bear = |(side, blow, limit): (usize, Blow, f32)| {
             let energy = blow.energy * (self.approach(&blow) / blow.approach).min(1.0).powi(2);

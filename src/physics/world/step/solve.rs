@@ -43,6 +43,7 @@ impl World {
             joints_of: &joints.by_body,
             joint_edges: &joints.edges,
             transmissions: &joints.transmissions,
+            floors: &self.effort.floors,
             mouse_joint,
             trace,
         };
@@ -105,7 +106,7 @@ impl World {
         let Solvers { velocities, residuals, takedown_roles, is_whole, .. } = solvers;
         let swept = Swept { settings, bodies, plan, velocities, residuals, roles: takedown_roles };
         for island in plan.islands.iter().filter(|it| it.refinement > 0 || is_whole.contains(it.slots.start)) {
-            effort.note_overload(island, &swept, joints, &contacts.manifolds);
+            self.overloads.note(island, &swept, joints, &contacts.manifolds, effort);
         }
     }
 }

@@ -125,6 +125,10 @@ impl Bearing {
         Spatial::new(-wrench.linear(), wrench.linear().cross(self.offset) - wrench.angular())
     }
 
+    pub fn load(&self) -> f32 {
+        self.forces.normal.element_sum()
+    }
+
     /// Whether it carries any load, or could.
     #[inline]
     pub fn can_carry(&self) -> bool {

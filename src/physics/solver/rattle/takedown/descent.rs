@@ -8,6 +8,8 @@ use crate::physics::solver::batch::Batch;
 
 /// An imbalance of this share of a body's weight is no failure. It is little more than rounding.
 const ROUNDING_SHARE: f32 = 1e-3;
+/// Nor is this share of its load, which is more for a body that carries over a hundred times its weight.
+const LOAD_ROUNDING: f32 = 1e-5;
 /// Supports are taken to be at least this share of a body's radius apart.
 const LEAST_SPAN: f32 = 2e-3;
 /// A body tries this many times to fit its load within the bounds.
@@ -45,7 +47,9 @@ impl Takedown {
             below
                 .iter()
                 .for_each(|&index| self.members[self.bearings[index as usize].slots[0] as usize].allowance += spare);
-            let holds = left <= member.allowance + rounding * body.mass;
+            let load = || below.iter().map(|&index| self.bearings[index as usize].load()).sum::<f32>();
+            let excess = left - member.allowance - rounding * body.mass;
+            let holds = excess <= 0.0 || excess * body.mass <= (LOAD_ROUNDING * load()).powi(2);
             self.members[slot as usize].has_failed = !holds;
             all_hold &= holds;
         }

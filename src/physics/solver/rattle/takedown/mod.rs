@@ -5,7 +5,7 @@
 //!
 //! ```text
 //! Σ Δλᵢ = −r      with the least Σ |Δλᵢ|² / λᵢ, and within each contact's bounds
-//! r = m g + f + Σ λ      first for forces, which become the sweeps' warm start and preloads
+//! r = m g + f + Σ λ      first for forces, which become the sweeps' warm start and preloads;  f   loads and joints
 //! r = M v                then for impulses, as in an inelastic impact
 //! ```
 //!
@@ -102,6 +102,12 @@ impl Takedown {
                 self.order.iter().for_each(|&(_, slot)| roles[slot as usize] = self.members[slot as usize].role);
                 self.order.retain(|&(_, slot)| roles[slot as usize] == TakedownRole::In);
                 self.stop_motion(batch);
+                for &(_, slot) in &self.order {
+                    let Member { share, supports: [first, end], .. } = self.members[slot as usize];
+                    if share < 1.0 || first == end {
+                        roles[slot as usize] = TakedownRole::Out;
+                    }
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use glam::Vec3A;
 use super::bearing::Bearing;
 use super::{CONTACTS_PER_TASK, Member, Takedown};
 use crate::physics::body::Locks;
-use crate::physics::constraint::surface_slip;
+use crate::physics::constraint::{JointLayout, surface_slip};
 use crate::physics::math::Spatial;
 use crate::physics::parallel::{Chunks, Pool};
 use crate::physics::solver::batch::{Batch, TakedownRole};
@@ -18,7 +18,7 @@ const LEAST_SHARE: f32 = 0.1;
 const LEAST_SLOPE: f32 = 0.02;
 
 impl Takedown {
-    /// A body takes part if it is calm. Joints, locks, moving surfaces and the hand are left to the sweeps.
+    /// A body takes part if it is calm. Gears, locks, moving surfaces and the hand are left to the sweeps.
     pub(super) fn find_members(&mut self, batch: &Batch, roles: &[TakedownRole]) {
         let problem = batch.problem;
         let gravity = Vec3A::from(problem.settings.gravity);
@@ -36,7 +36,6 @@ impl Takedown {
                 self.find_loads(batch);
             }
             if (needed < strength || needed * body.mass < self.members[slot as usize].load)
-                && !body.jointed
                 && body.traits().locks == Locks::NONE
                 && problem.mouse_joint.is_none_or(|joint| joint.body != index)
             {
@@ -47,13 +46,31 @@ impl Takedown {
                 self.order.push((height, slot));
             }
         }
+        self.add_joint_loads(batch);
         if !problem.bodies.surfaced.is_empty() {
             let carried =
                 batch.plan().contacts.iter().filter(|it| surface_slip(problem.bodies, it.bodies) != Vec3A::ZERO);
             carried.flat_map(|entry| entry.slots).for_each(|slot| self.members[slot as usize] = Member::default());
-            self.order.retain(|&(_, slot)| self.members[slot as usize].share > 0.0);
         }
+        self.order.retain(|&(_, slot)| self.members[slot as usize].share > 0.0);
         self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    }
+
+    /// A joint's last force counts as an outer one. The takedown hands nothing on through it.
+    fn add_joint_loads(&mut self, batch: &Batch) {
+        for (index, entry) in batch.plan().joints.iter().enumerate() {
+            let [base, body] = entry.slot_indices();
+            if entry.layout() == Some(JointLayout::Transmission) {
+                [base, body].into_iter().for_each(|slot| self.members[slot] = Member::default());
+            } else if self.members[base].share + self.members[body].share > 0.0 {
+                let joint = batch.joints.get(index);
+                let ([_, rotation], offset) = joint.placement(entry.bodies, batch.problem.bodies);
+                let (force, arm) = (joint.force(), rotation * joint.anchors[1].arm.to_vec3a());
+                let wrench = |arm: Vec3A| Spatial::new(force, arm.cross(force) + joint.torque);
+                self.members[body].found = self.members[body].found + wrench(arm);
+                self.members[base].found = self.members[base].found - wrench(arm + offset);
+            }
+        }
     }
 
     fn find_loads(&mut self, batch: &Batch) {

@@ -83,7 +83,7 @@ impl<S: Simd> ContactBundle<S> {
             let apart = separation.simd_gt(0.0);
             let bias = apart.select(
                 separation * context.inverse_substep,
-                ((separation - point.preload) * bias_rate).max(-MAX_PUSH_SPEED),
+                point.preload.mul_add(-bias_rate, (separation * bias_rate).max(-MAX_PUSH_SPEED)),
             );
             let mass = apart.select(point.effective_mass, point.effective_mass * mass_scale);
             let kept = apart.select(point.accumulated_impulse, point.accumulated_impulse * (1.0 - impulse_scale));
@@ -140,14 +140,15 @@ impl<S: Simd> ContactBundle<S> {
         apply_impulse(&self.bodies, velocities, impulse);
     }
 
-    /// How far each manifold is overlapping, in metres.
+    /// How far each manifold is overlapping, in metres, and its normal force.
     #[inline(always)]
-    pub fn error(&self) -> Real<S> {
-        let mut least = splat(self.normal.x.token(), 0.0);
+    pub fn error_and_force(&self, context: &Context) -> [Real<S>; 2] {
+        let [mut least, mut impulse] = [splat(self.normal.x.token(), 0.0); 2];
         for point in &self.points[..self.count] {
             least = least.min(point.separation + point.jv(self.displacement) + self.allowed_depth);
+            impulse += point.accumulated_impulse;
         }
-        -least
+        [-least, impulse * context.duration.recip()]
     }
 
     /// Applies the last step's impulses.

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::ContactBundle;
 use crate::physics::collision::{Manifold, UNUSED_SEPARATION};
-use crate::physics::constraint::{MAX_PUSH_SPEED, Softness, surface_slip};
+use crate::physics::constraint::{Softness, surface_slip};
 use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideSymmetric, WideVec3, gather, inverse_or_zero, splat};
 use crate::physics::solver::batch::Constraints;
 use crate::physics::solver::wide::bodies::{BundleSlots, Corrections, WideBody, WideSpatial};
@@ -15,6 +15,8 @@ use crate::physics::solver::wide::context::Context;
 const MAX_IGNORED_LEAN: f32 = 0.03;
 /// A preload may exceed the force by this share, so that a tremor does not wear it away, and what has sunk rises gently.
 const PRELOAD_MARGIN: f32 = 0.1;
+/// It rises until it is within this share of the slop. A tall structure is short by that much at every course.
+const RESTING_DEPTH: f32 = 0.1;
 
 impl<S: Simd> ContactBundle<S> {
     /// Fills the bundle from up to one manifold for each lane.
@@ -122,7 +124,7 @@ impl<S: Simd> ContactBundle<S> {
     }
 
     /// Shifts each point by what it would sag under its preload. A balanced point gets the preload with which it carries
-    /// its force just where it is, if that is within the slop. Any other preload falls with the force, and never rises.
+    /// its force just where it is, if it only touches. Any other preload falls with the force, and never rises.
     #[inline(always)]
     fn preload(&mut self, simd: S, manifolds: &[&Manifold], forces: [Real<S>; 4], slop: Real<S>, context: &Context) {
         let Softness { bias_rate, mass_scale, impulse_scale } = self.softness;
@@ -133,10 +135,11 @@ impl<S: Simd> ContactBundle<S> {
         self.allowed_depth = slop + slop;
         for (index, point) in self.points[..self.count].iter_mut().enumerate() {
             let compliance = inverse_or_zero::<S>(point.effective_mass) * give;
-            let sag = (forces[index] * compliance).min(MAX_PUSH_SPEED / bias_rate);
+            let sag = forces[index] * compliance;
             let most_gap = sag.simd_gt(0.0).select(slop, splat(simd, 0.0));
+            let depth = slop * RESTING_DEPTH;
             let held =
-                point.separation.min(most_gap).max(-slop).min(sag.mul_add(PRELOAD_MARGIN, point.separation + slop));
+                point.separation.min(most_gap).max(-depth).min(sag.mul_add(PRELOAD_MARGIN, point.separation + depth));
             let kept = (self.state[index] * compliance).min(sag.mul_add(1.0 + PRELOAD_MARGIN, most_gap)).max(-slop);
             let shift = is_balanced.select(sag + held, kept).max(-slop);
             self.state[index] = shift * point.effective_mass * give.recip();

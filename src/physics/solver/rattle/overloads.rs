@@ -3,6 +3,7 @@
 //! They are reported as they were found. But sweeps that started from them would fling the bodies apart, so they are
 //! scaled down before the next step, and the island is refined no further than makes them.
 
+use super::effort::doublings;
 use super::{Effort, Swept};
 use crate::physics::collision::Manifold;
 use crate::physics::constraint::{Joint, Joints};
@@ -12,9 +13,23 @@ use crate::physics::settings::EARTH_GRAVITY;
 /// Sweeps may start from this many times the force that weights and accelerations explain. Levers make such forces.
 const MAX_LEVERAGE: f32 = 30.0;
 
-impl Effort {
+/// The joints and the manifolds whose forces are to be scaled down, each with its factor.
+#[derive(Clone, Default)]
+pub(crate) struct Overloads {
+    joints: Vec<(u32, f32)>,
+    manifolds: Vec<(u32, f32)>,
+}
+
+impl Overloads {
     /// Call it once the step's forces and velocities are known, for an island that was refined or solved whole.
-    pub fn note_overload(&mut self, island: &Island, swept: &Swept, joints: &Joints, manifolds: &[Manifold]) {
+    pub fn note(
+        &mut self,
+        island: &Island,
+        swept: &Swept,
+        joints: &Joints,
+        manifolds: &[Manifold],
+        effort: &mut Effort,
+    ) {
         let Swept { settings, bodies, plan, velocities, .. } = *swept;
         let members = plan.members(island);
         let gravity = settings.gravity.length().max(EARTH_GRAVITY);
@@ -35,19 +50,16 @@ impl Effort {
             };
             for &body in members {
                 let own = joints.of_body(body).iter().filter(|&&id| is_first_end(body, id));
-                self.overloaded_joints.extend(own.map(|&id| (id, factor)));
+                self.joints.extend(own.map(|&id| (id, factor)));
             }
-            self.overloaded_manifolds.extend(manifold_ids().map(|id| (id, factor)));
+            self.manifolds.extend(manifold_ids().map(|id| (id, factor)));
         }
-        let ceiling = (f32::from(island.refinement) + 0.5 * factor.log2()).floor().max(0.0);
-        members
-            .iter()
-            .for_each(|&body| self.records[body as usize].need = self.records[body as usize].need.min(ceiling));
+        effort.limit_need(members, (f32::from(island.refinement) + doublings(factor)).floor().max(0.0));
     }
 
     /// Scales the forces that the last step left too large.
     pub fn relieve(&mut self, joints: &mut [Joint], manifolds: &mut [Manifold]) {
-        self.overloaded_joints.drain(..).for_each(|(id, factor)| joints[id as usize].scale_forces(factor));
-        self.overloaded_manifolds.drain(..).for_each(|(id, factor)| manifolds[id as usize].scale_forces(factor));
+        self.joints.drain(..).for_each(|(id, factor)| joints[id as usize].scale_forces(factor));
+        self.manifolds.drain(..).for_each(|(id, factor)| manifolds[id as usize].scale_forces(factor));
     }
 }
