@@ -256,6 +256,7 @@ impl Deformables {
         mark_touches(&active, sets, contacts);
         active.iter().for_each(|&own| contacts[own].release(own, sets, coupling));
         coupling.end();
+        coupling.keep_pushed_awake();
         let decay = |rate: f32| 1.0 - (-rate * env.settings.time_step()).exp();
         for_each(sets.iter_mut().zip(models), &sizes, pool, |_, (set, model), _| match model {
             Model::Cloth(cloth) => {

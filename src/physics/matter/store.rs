@@ -1,12 +1,15 @@
 //! A world's pieces of matter, and the step that they take together.
 
-use glam::{DVec3, Vec3};
+use std::collections::BTreeMap;
+
+use glam::{DVec3, Vec3, Vec3A};
 
 use super::losses::Losses;
 use super::sleep::{Sleep, Sleepers};
 use super::{MatterDef, Substance};
 use crate::physics::body::{Bodies, Layers};
 use crate::physics::collision::BroadPhase;
+use crate::physics::constraint::JointId;
 use crate::physics::deformable::{BalloonModel, ClothModel, Deformables, LooseModel, Model, SoftBodyModel};
 use crate::physics::error::Error;
 use crate::physics::fluid::Liquids;
@@ -22,6 +25,8 @@ pub(crate) struct Matter {
     pub liquids: Liquids,
     pub hold: Option<Hold>,
     pub losses: Losses,
+    /// The force and the torque that it added to each joint's load, when that was last awake.
+    pub joint_loads: BTreeMap<JointId, [Vec3A; 2]>,
     sleep: Sleep,
     /// By slot, with no state.
     pub defs: Vec<MatterDef>,

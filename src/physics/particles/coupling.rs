@@ -11,7 +11,6 @@ use glam::{DVec3, Quat, Vec3A};
 use super::supports::Supports;
 use super::{Collider, LiquidLoad};
 use crate::physics::body::{Bodies, STILL_VELOCITY_CHANGE};
-use crate::physics::constraint::Joint;
 use crate::physics::dynamics::InverseMass;
 use crate::physics::math::{Aabb, Spatial, Transform, rotation_by};
 use crate::physics::solver::Solvers;
@@ -41,6 +40,10 @@ pub(crate) struct CoupledBody {
     /// Over the whole step.
     pub(super) displacement: Spatial,
     pub(super) is_moved: bool,
+    /// Whether a joint's spring acts on it, or on a body that it is jointed to.
+    pub(super) is_sprung: bool,
+    /// Whether cloth, a soft body, a balloon or a grain has pushed it.
+    pub(super) is_leant_on: bool,
     /// In world axes.
     pub surface_velocity: Vec3A,
 }
@@ -79,7 +82,12 @@ impl CoupledBody {
     }
 
     /// The part of its change of velocity that is spread over the step, as gravity's is and an impact's is not.
+    ///
+    /// A spring's is too, however strong. That path ends at the last velocity, or a body that matter holds would keep the rest.
     pub(super) fn smooth_acceleration(&self, time_step: f32, gravity: f32) -> Spatial {
+        if self.is_sprung {
+            return (self.velocities[1] - self.displacement * time_step.recip()) * (2.0 / time_step);
+        }
         let change = (self.velocities[1] - self.velocities[0]) * time_step.recip();
         let angular = change.angular().clamp_length_max(gravity / self.swing.max(0.01));
         Spatial::new(change.linear().clamp_length_max(gravity), angular)
@@ -160,7 +168,7 @@ impl Coupling {
             body.pushed = body.pushed + body.inverse_mass.times(load.impulse);
             self.added_velocities[place] = self.added_velocities[place] + response(place, load.impulse);
         }
-        self.supports.rows.iter_mut().for_each(|row| row.set_responses(response));
+        self.supports.set_responses(response);
         self.react();
         changes.iter_mut().zip(&self.added_velocities).for_each(|(change, &now)| *change = now - *change);
     }
@@ -200,7 +208,7 @@ impl Coupling {
         let jump = |body: &CoupledBody| body.velocities[1] - body.planned + body.acceleration * self.substep;
         let jumps: Vec<_> = self.bodies.iter().map(jump).collect();
         let response = |body: usize, impulse| self.bodies[body].inverse_mass.times(impulse);
-        self.supports.rows.iter_mut().for_each(|row| row.set_responses(response));
+        self.supports.set_responses(response);
         self.supports.take_back_blows(&mut self.added_velocities, &jumps);
         self.supports.end(&self.added_velocities, &self.added_moves, self.time_step);
         for ((body, &added), added_move) in self.bodies.iter_mut().zip(&self.added_velocities).zip(&self.added_moves) {
@@ -212,19 +220,30 @@ impl Coupling {
         }
     }
 
+    /// Keeps awake each body that has been pushed so far, however lightly. Asleep it has no supports, so it would give way
+    /// in every step, and what lies on it would creep.
+    pub fn keep_pushed_awake(&mut self) {
+        self.bodies.iter_mut().for_each(|body| body.is_leant_on = body.pushed != Spatial::ZERO);
+    }
+
     /// Writes the passes' results over the rigid solver's.
-    pub fn deliver(&self, joints: &mut [Joint], solvers: &mut Solvers) {
-        self.supports.load_joints(joints, self.time_step);
+    pub fn deliver(&self, solvers: &mut Solvers) {
         for (body, slot) in self.bodies.iter().filter(|body| body.is_moved).filter_map(|it| Some((it, it.slot?))) {
             solvers.velocities[slot as usize] = body.velocities[1];
             solvers.displacements[slot as usize] = body.displacement;
         }
     }
 
+    /// Each joint near matter, with the force and the torque that matter has added to its load in this step.
+    pub fn joint_loads(&self) -> impl Iterator<Item = (u32, [Vec3A; 2])> {
+        self.supports.joint_loads(self.time_step)
+    }
+
     /// The bodies that matter pushed in this step. Each that was asleep has the velocity that it wakes with.
     pub fn disturbed(&self) -> impl Iterator<Item = (u32, Option<Spatial>)> {
-        let is_disturbed =
-            |body: &&CoupledBody| body.is_moved && body.travel(&body.pushed) > 0.5 * STILL_VELOCITY_CHANGE;
+        let is_disturbed = |body: &&CoupledBody| {
+            body.is_moved && (body.is_leant_on || body.travel(&body.pushed) > 0.5 * STILL_VELOCITY_CHANGE)
+        };
         self.bodies.iter().filter(is_disturbed).map(|it| (it.index, it.slot.is_none().then_some(it.velocities[1])))
     }
 }

@@ -4,8 +4,9 @@ use glam::{DVec3, Quat, Vec3A};
 
 use super::Rigid;
 use super::coupling::{CoupledBody, Coupling};
+use super::linkages::End;
 use crate::physics::collision::Layer;
-use crate::physics::constraint::BodyPair;
+use crate::physics::constraint::{BodyPair, JointLayout};
 use crate::physics::dynamics::InverseMass;
 use crate::physics::math::{Aabb, Spatial};
 
@@ -30,6 +31,8 @@ const IMMOVABLE: CoupledBody = CoupledBody {
     velocities: [Spatial::ZERO; 2],
     displacement: Spatial::ZERO,
     is_moved: false,
+    is_sprung: false,
+    is_leant_on: false,
     surface_velocity: Vec3A::ZERO,
 };
 
@@ -62,7 +65,9 @@ impl Coupling {
         for batch in batches {
             for entry in rigid.plan.batch(batch).constraints() {
                 let place = |body: u32| if rigid.bodies.is_dynamic(body) { self.place_of(body) } else { Some(0) };
-                if let [Some(a), Some(b)] = entry.bodies.map(place)
+                if entry.layout() == Some(JointLayout::Transmission) {
+                    self.add_transmission(rigid, entry.id);
+                } else if let [Some(a), Some(b)] = entry.bodies.map(place)
                     && a + b > 0
                 {
                     let slots = entry.slots.map(|slot| (rigid.plan.batch_starts[batch] + slot) as usize);
@@ -72,6 +77,23 @@ impl Coupling {
                 }
             }
         }
+        self.supports.find_sprung(self.bodies.len()).for_each(|place| self.bodies[place].is_sprung = true);
+    }
+
+    /// It is left to the rigid solver unless all of its dynamic bodies are coupled.
+    fn add_transmission(&mut self, rigid: &Rigid, id: u32) {
+        let Some(transmission) = rigid.joints.transmission(id) else { return };
+        let (mut ends, mut opening) = (Vec::new(), 0.0);
+        for side in &transmission.sides {
+            for (body, unit) in side.bodies.into_iter().zip(side.jacobian(rigid.bodies, [Spatial::ZERO; 2])) {
+                let place = if rigid.bodies.is_dynamic(body) { self.place_of(body) } else { Some(0) };
+                let Some(place) = place else { return };
+                let (coupled, jacobian) = (&self.bodies[place], unit * side.weight);
+                opening += jacobian.dot(&coupled.displacement);
+                ends.push(End { place, jacobian, response: coupled.inverse_mass.times(jacobian) });
+            }
+        }
+        self.supports.add_transmission(rigid, transmission, ends, opening);
     }
 
     /// Adds a body that has no shape and cannot turn, after all the others. Returns its place.

@@ -15,6 +15,7 @@ mod footing;
 mod gather;
 mod grip;
 mod hand;
+mod linkages;
 mod motion;
 mod pins;
 mod point;

@@ -8,10 +8,14 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::Rigid;
-use crate::physics::constraint::{BAUMGARTE, BodyPair, ContactConstraint, Joint, JointConstraint, Role, Row};
+use super::linkages::{End, Law, Linkage};
+use crate::physics::constraint::{
+    BAUMGARTE, BodyPair, ContactConstraint, Joint, JointConstraint, MAX_FREE_AXES, Role, Row, Transmission,
+};
 use crate::physics::island::ConstraintRef;
 use crate::physics::math::Spatial;
 
@@ -37,14 +41,19 @@ pub(crate) struct Supports {
     substep: f32,
     /// The time from the start of the step to that of this substep.
     elapsed: f32,
+    linkages: Vec<Linkage>,
     joint_loads: Vec<JointLoad>,
 }
 
-/// What matter adds to the load on a joint that can break.
+/// What matter adds to the load on a joint.
 struct JointLoad {
     joint: u32,
     rows: Range<usize>,
-    constraint: JointConstraint,
+    /// The first of its linkages, and what a unit force in each puts on its body.
+    first_linkage: usize,
+    units: ArrayVec<Spatial, MAX_FREE_AXES>,
+    /// From its body's centre of mass to its anchor.
+    arm: Vec3A,
 }
 
 impl Supports {
@@ -53,6 +62,7 @@ impl Supports {
         self.rigid_forces.clear();
         self.drifts.clear();
         self.added_impulses.clear();
+        self.linkages.clear();
         self.joint_loads.clear();
         self.substep = 1.0;
     }
@@ -83,15 +93,38 @@ impl Supports {
         if let Some(layout) = entry.layout() {
             let joint = &rigid.joints.states[entry.id as usize];
             let constraint = JointConstraint::new(joint, layout, entry.bodies, rigid.bodies, moves);
-            let first = self.rows.len();
-            self.add_joint(joint, &constraint, &pair, moves, time_step);
-            let load = JointLoad { joint: entry.id, rows: first..self.rows.len(), constraint };
-            self.joint_loads.extend(entry.is_breakable().then_some(load));
+            let (first, first_linkage) = (self.rows.len(), self.linkages.len());
+            let units = self.add_joint(joint, &constraint, &pair, moves, time_step);
+            let (rows, arm) = (first..self.rows.len(), constraint.arms[1]);
+            self.joint_loads.push(JointLoad { joint: entry.id, rows, first_linkage, units, arm });
         } else {
             let contact =
                 ContactConstraint::new(&rigid.manifolds[entry.id as usize], (rigid.bodies, entry.bodies), pair, 1.0);
             self.add_contact(&contact, moves, slots.map(|slot| rigid.solvers.velocities[slot]), time_step);
         }
+    }
+
+    /// The plan changes its `C` by `opening`.
+    pub(super) fn add_transmission(
+        &mut self,
+        rigid: &Rigid,
+        transmission: &Transmission,
+        ends: Vec<End>,
+        opening: f32,
+    ) {
+        let Some(side) = transmission.sides.last() else { return };
+        let tension = Transmission::force(&rigid.joints.states[transmission.id as usize]);
+        let error = transmission.error as f32;
+        let [slack, end] = [error, error + opening].map(|slack| if tension > 0.0 { 0.0 } else { slack.max(0.0) });
+        let drift = (end - slack) / rigid.settings.time_step();
+        let unit = side.jacobian(rigid.bodies, [Spatial::ZERO; 2])[1] * side.weight;
+        let unit = if side.axis().is_angle() { unit } else { Spatial::new(unit.linear(), Vec3A::ZERO) };
+        let (first_linkage, units) = (self.linkages.len(), [unit].into_iter().collect());
+        self.joint_loads.push(JointLoad { joint: transmission.id, rows: 0..0, first_linkage, units, arm: Vec3A::ZERO });
+        self.linkages.push(Linkage::new(
+            if transmission.is_rope { Law::Pulley { tension, slack, drift } } else { Law::Gear },
+            ends,
+        ));
     }
 
     fn add_contact(
@@ -124,7 +157,7 @@ impl Supports {
         }
     }
 
-    /// A spring, or a motor at its limit, has no force to add.
+    /// A motor at its limit has no force to add. Returns what a unit force in each spring puts on the body.
     fn add_joint(
         &mut self,
         joint: &Joint,
@@ -132,9 +165,22 @@ impl Supports {
         pair: &BodyPair,
         moves: [Spatial; 2],
         time_step: f32,
-    ) {
-        for row in joint.rows(constraint.layout).map(|which| constraint.row(joint, which, pair, 1.0, 1.0)) {
+    ) -> ArrayVec<Spatial, MAX_FREE_AXES> {
+        let mut units = ArrayVec::new();
+        for which in joint.rows(constraint.layout) {
+            let row = constraint.row(joint, which, pair, 1.0, 1.0);
             match row.role {
+                Role::Spring { .. } => {
+                    let drive = &joint.drives[which.drive.map_or(0, |(free, _)| free)];
+                    let end = |side: usize| End {
+                        place: row.slots[side],
+                        jacobian: row.jacobian[side],
+                        response: row.response[side],
+                    };
+                    let law = Law::Spring { stiffness: drive.stiffness, damping: drive.damping };
+                    self.linkages.push(Linkage::new(law, [0, 1].map(end)));
+                    units.push(row.jacobian[1]);
+                }
                 Role::Lock => self.push(Row { error: 0.0, accumulated_impulse: 0.0, ..row }, 0.0),
                 Role::Limit => {
                     // A joint's rows are those of the end of the step.
@@ -147,24 +193,49 @@ impl Supports {
                 _ => {}
             }
         }
+        units
+    }
+
+    /// The places of the bodies that springs act on, and of those that are jointed to them.
+    pub(super) fn find_sprung(&self, count: usize) -> impl Iterator<Item = usize> + use<> {
+        let mut is_sprung = vec![false; count];
+        let springs = self.linkages.iter().filter(|linkage| matches!(linkage.law, Law::Spring { .. }));
+        springs.flat_map(|spring| &spring.ends).for_each(|end| is_sprung[end.place] = true);
+        let mut has_spread = is_sprung.contains(&true);
+        while std::mem::take(&mut has_spread) {
+            for [a, b] in self.rows.iter().filter(|row| matches!(row.role, Role::Lock)).map(|row| row.slots) {
+                if a > 0 && b > 0 && is_sprung[a] != is_sprung[b] {
+                    (is_sprung[a], is_sprung[b], has_spread) = (true, true, true);
+                }
+            }
+        }
+        (0..count).filter(move |&place| is_sprung[place])
+    }
+
+    /// Gives the bodies other masses. `response` takes a place and an impulse to the change of velocity.
+    pub(super) fn set_responses(&mut self, response: impl Fn(usize, Spatial) -> Spatial) {
+        self.rows.iter_mut().for_each(|row| row.set_responses(&response));
+        let ends = self.linkages.iter_mut().flat_map(|linkage| &mut linkage.ends);
+        ends.for_each(|end| end.response = response(end.place, end.jacobian));
     }
 
     /// Call at the end of each substep.
     pub(super) fn advance(&mut self) {
         self.elapsed += self.substep;
+        self.linkages.iter_mut().for_each(Linkage::advance);
         for row in self.joint_loads.iter().flat_map(|load| load.rows.clone()) {
             self.added_impulses[row] += self.rows[row].accumulated_impulse - self.rigid_forces[row] * self.substep;
         }
     }
 
-    pub(super) fn load_joints(&self, joints: &mut [Joint], time_step: f32) {
-        for load in &self.joint_loads {
-            let joint = &mut joints[load.joint as usize];
+    pub(super) fn joint_loads(&self, time_step: f32) -> impl Iterator<Item = (u32, [Vec3A; 2])> {
+        self.joint_loads.iter().map(move |load| {
             let added = load.rows.clone().map(|row| self.rows[row].jacobian[1] * self.added_impulses[row]);
-            let impulse = added.fold(Spatial::ZERO, |sum, impulse| sum + impulse);
-            let [force, torque] = load.constraint.at_anchor(impulse * time_step.recip());
-            joint.note_load([joint.force() + force, joint.torque + torque]);
-        }
+            let linked = load.units.iter().zip(&self.linkages[load.first_linkage..]);
+            let added = added.chain(linked.map(|(&unit, linkage)| unit * linkage.total_impulse));
+            let total = added.fold(Spatial::ZERO, |sum, impulse| sum + impulse) * time_step.recip();
+            (load.joint, [total.linear(), total.angular() - load.arm.cross(total.linear())])
+        })
     }
 
     /// For each coupled body, the mean direction in which things that cannot move are pushing it; zero if none is.
@@ -180,6 +251,7 @@ impl Supports {
 
     pub(super) fn begin(&mut self, substep: f32) {
         self.elapsed = 0.0;
+        self.linkages.iter_mut().for_each(Linkage::begin);
         let scale = substep / std::mem::replace(&mut self.substep, substep);
         for (row, rigid_force) in self.rows.iter_mut().zip(&self.rigid_forces) {
             row.accumulated_impulse = rigid_force * substep;
@@ -190,6 +262,7 @@ impl Supports {
     }
 
     pub(super) fn warm_start(&mut self, delta_v: &mut [Spatial], shifts: &[Spatial], substep: f32) {
+        self.linkages.iter_mut().for_each(|linkage| linkage.warm_start(delta_v, shifts, self.elapsed, substep));
         for ((row, rigid_force), &drift) in self.rows.iter_mut().zip(&self.rigid_forces).zip(&self.drifts) {
             let separation = row.error + drift * self.elapsed + row.jv(shifts);
             let closing = match row.role {
@@ -231,7 +304,14 @@ impl Supports {
     }
 
     pub(super) fn solve(&mut self, delta_v: &mut [Spatial]) {
-        for index in (0..self.iterations()).flat_map(|_| 0..self.rigid_forces.len()) {
+        for _ in 0..self.iterations() {
+            self.linkages.iter_mut().for_each(|linkage| linkage.solve(delta_v));
+            self.solve_rows(delta_v);
+        }
+    }
+
+    fn solve_rows(&mut self, delta_v: &mut [Spatial]) {
+        for index in 0..self.rigid_forces.len() {
             let row = &self.rows[index];
             let miss = row.bias - row.jv(delta_v);
             if miss != 0.0 {

@@ -1,12 +1,12 @@
 //! Adding, reading and handling cloth, soft bodies, particles and liquid.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3A};
 
 use super::World;
 use crate::physics::error::{Error, LossCause, check_position, check_range};
 use crate::physics::math::Spatial;
 use crate::physics::particles::{Environment, Hold, ParticleSet, Rigid};
-use crate::physics::{MatterDef, MatterId, MatterPoint, MatterState, Substance};
+use crate::physics::{JointId, MatterDef, MatterId, MatterPoint, MatterState, Substance};
 
 /// A view of one piece of matter in a world.
 #[derive(Clone, Copy)]
@@ -107,12 +107,25 @@ impl World {
         let solvers = &mut self.solvers.0;
         let env = Environment { settings, bodies, fields, time, pool: &self.pool };
         let rigid = Rigid { settings, bodies, broad_phase, manifolds: &contacts.manifolds, joints, plan, solvers };
-        if !matter.step(&env, &rigid, &mut self.coupling.0) {
+        let is_awake = matter.step(&env, &rigid, &mut self.coupling.0);
+        let is_asleep = |index: u32| !bodies.frames[joints.edges[index as usize].bodies[1] as usize].awake;
+        matter.joint_loads.retain(|&id, _| joints.index(id).is_ok_and(is_asleep));
+        if !is_awake {
             self.coupling.0.release();
             return Vec::new();
         }
-        self.coupling.0.deliver(&mut joints.states, solvers);
+        for (index, [force, torque]) in self.coupling.0.joint_loads().filter(|(_, load)| *load != [Vec3A::ZERO; 2]) {
+            let joint = &mut joints.states[index as usize];
+            joint.note_load([joint.force() + force, joint.torque + torque]);
+            matter.joint_loads.insert(joints.id(index), [force, torque]);
+        }
+        self.coupling.0.deliver(solvers);
         self.coupling.0.disturbed().collect()
+    }
+
+    /// What matter adds to the force and the torque of a joint.
+    pub(super) fn matter_load(&self, joint: JointId) -> [Vec3A; 2] {
+        self.matter.joint_loads.get(&joint).copied().unwrap_or_default()
     }
 
     /// While the hand holds or stirs matter: where it has hold, and its target.

@@ -7,6 +7,7 @@ mod coupling;
 mod fields;
 mod handling;
 mod layers;
+mod machines;
 mod mixtures;
 mod particles;
 mod sleep;
