@@ -243,11 +243,11 @@ impl JointRef<'_> {
 
     /// What it applied to its `body` at the end of the last step, in world axes and in N.
     pub fn force(&self) -> Vec3 {
-        self.world.joints.states[self.index as usize].last.force
+        (self.world.joints.states[self.index as usize].force() + self.world.matter_load(self.id())[0]).into()
     }
 
     /// The torque that went with [`JointRef::force`], about the anchor, in N·m.
     pub fn torque(&self) -> Vec3 {
-        self.world.joints.states[self.index as usize].torque.into()
+        (self.world.joints.states[self.index as usize].torque + self.world.matter_load(self.id())[1]).into()
     }
 }
