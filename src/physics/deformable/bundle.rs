@@ -61,7 +61,6 @@ impl VectorLanes {
 pub(crate) struct Substep<'a> {
     /// In seconds.
     pub duration: f32,
-    pub is_first: bool,
     pub level: Level,
     pub pool: &'a Pool,
 }

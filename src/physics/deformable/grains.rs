@@ -44,7 +44,7 @@ pub(super) fn collide(spheres: &mut Spheres, mut sets: Vec<&mut ParticleSet>, tr
         let lead = 0.5 * life as f32 * substep.duration;
         let ahead =
             |group: usize, index: usize| sets[group].points[index].position() + sets[group].velocities[index] * lead;
-        spheres.make_lists(substep, ahead, |_, _| false);
+        spheres.make_lists(substep, ahead);
     }
     spheres.solve(substep);
     for (group, set) in sets.iter_mut().enumerate() {

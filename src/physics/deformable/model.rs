@@ -33,7 +33,7 @@ impl Model {
     /// Corrects the predicted positions by its own constraints.
     pub(super) fn solve(&mut self, set: &mut ParticleSet, motion: &mut Motion, substep: Substep) {
         match self {
-            Self::Cloth(cloth) => cloth.solve(set, motion.relative_travel, substep),
+            Self::Cloth(cloth) => cloth.solve(set, motion, substep),
             Self::SoftBody(body) => body.solve(set, substep),
             Self::Balloon(balloon) => balloon.solve(set, motion, substep.duration),
             Self::Loose(_) => return,

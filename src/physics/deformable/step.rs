@@ -216,7 +216,7 @@ impl Deformables {
             set.fluid_loads.clear();
         });
         for is_first in (0..count).map(|substep| substep == 0) {
-            let substep = Substep { duration: coupling.substep, is_first, level, pool };
+            let substep = Substep { duration: coupling.substep, level, pool };
             let states = sets.iter_mut().zip(&mut *motions).zip(&mut *models);
             for_each(states, &sizes, pool, |_, ((set, motion), model), pool| {
                 motion.predict(set, coupling, pool);

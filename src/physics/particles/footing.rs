@@ -41,16 +41,39 @@ pub(super) struct Bearing {
     pub friction: f32,
 }
 
+/// A point that touches a triangle, of its own sheet or of another set.
+#[derive(Clone, Copy)]
+pub(crate) struct Resting {
+    /// The point's set, and the triangle's.
+    pub sets: [u32; 2],
+    pub point: u32,
+    pub triangle: [u32; 3],
+    pub weights: Vec3A,
+    /// From the triangle to the point.
+    pub normal: Vec3A,
+    pub friction: f32,
+}
+
 impl Footing {
     pub fn new(normal: Vec3A, friction: f32, unsettled: Vec3A) -> Self {
         let cosine = (1.0 + friction * friction).sqrt().recip().clamp(LEAST_COSINE, MOST_COSINE);
         Self { normal, friction, cosine, unsettled, load: Load::default() }
     }
 
+    pub fn is_none(&self) -> bool {
+        self.normal == Vec3A::ZERO
+    }
+
     /// Whether a push in this direction goes through.
     #[inline(always)]
     pub fn bears(&self, direction: Vec3A) -> bool {
         direction.dot(self.normal) < -self.cosine
+    }
+
+    /// What it passes to the ground that has this normal. A wall beside it gets nothing.
+    #[inline(always)]
+    pub fn load_on(&self, normal: Vec3A) -> Load {
+        if normal == self.normal { self.load } else { Load::default() }
     }
 
     /// Takes a share of a contact's load. A negative `weight` is for the contact's second side.

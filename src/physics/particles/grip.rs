@@ -22,9 +22,10 @@ impl Grip {
         grips.sort_by_key(|grip| grip.key);
     }
 
-    /// `grips` must be sorted.
+    /// The one whose plane is most like this. `grips` must be sorted.
     pub(super) fn find(grips: &[Self], key: GripKey, normal: Vec3A) -> Option<&Self> {
         let alike = grips[grips.partition_point(|grip| grip.key < key)..].iter().take_while(|grip| grip.key == key);
-        alike.into_iter().find(|grip| grip.normal.dot(normal) > SAME_SIDE)
+        let cosine = |grip: &Self| grip.normal.dot(normal);
+        alike.filter(|grip| cosine(grip) > SAME_SIDE).max_by(|a, b| cosine(a).total_cmp(&cosine(b)))
     }
 }

@@ -20,6 +20,7 @@ mod motion;
 mod pins;
 mod point;
 mod set;
+mod stacking;
 mod state;
 mod supports;
 mod surface;
@@ -34,6 +35,7 @@ pub(crate) use self::coupling::Coupling;
 pub(crate) use self::environment::{Environment, Rigid, Start};
 #[cfg(feature = "app")]
 pub(crate) use self::figure::{Figure, Form};
+pub(crate) use self::footing::Resting;
 pub(crate) use self::hand::Hold;
 pub(crate) use self::motion::{Load, Motion, NormalDrag, POINTS_PER_TASK};
 pub use self::pins::Pin;

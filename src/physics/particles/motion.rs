@@ -11,7 +11,7 @@ use glam::{Vec3A, Vec4};
 use super::footing::Footing;
 use super::pins::PinJoint;
 use super::surface::FittedTree;
-use super::{Coupling, ParticleSet, Point, within_speed_limit};
+use super::{Coupling, ParticleSet, Point, Resting, within_speed_limit};
 use crate::physics::body::Bodies;
 use crate::physics::math::Aabb;
 use crate::physics::parallel::{Chunks, Pool, Shared};
@@ -66,6 +66,8 @@ pub(crate) struct Motion {
     pub(super) tree_margin: f32,
     /// One for each point of a surface that something may press on, or none.
     pub(super) footings: Vec<Footing>,
+    /// Where a sheet with footings lies on itself in this substep. The sets are yet to be filled in.
+    pub folds: Vec<Resting>,
     /// The mean velocity that rounding gave the points while their own constraints were solved.
     pub rounding: Vec3A,
     /// Each point's inverse mass, without the inertia that it gains under tension.
@@ -75,6 +77,11 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
+    /// Whether it had footings to pass a load on, in the last substep.
+    pub fn is_pressed(&self) -> bool {
+        !self.footings.is_empty()
+    }
+
     pub(super) fn is_pinned_to_body(&self, point: usize) -> bool {
         self.pins.binary_search_by_key(&point, |pin| pin.point).is_ok()
     }
@@ -93,6 +100,7 @@ impl Motion {
         self.loads.resize(set.len(), Load::default());
         self.previous.resize(set.len(), Point::default());
         self.rounding = Vec3A::ZERO;
+        self.folds.clear();
     }
 
     pub fn set_loads(&mut self, pool: &Pool, load: impl Fn(usize, Vec3A) -> Load + Sync) {

@@ -110,6 +110,11 @@ impl ParticleSet {
         self.surface.rest.is_empty()
     }
 
+    /// Whether it is a sheet or a skin.
+    pub fn is_thin(&self) -> bool {
+        self.is_hollow || (self.has_triangles() && !self.surface.is_closed)
+    }
+
     pub fn is_pinned(&self) -> bool {
         !self.attachments.is_empty()
     }

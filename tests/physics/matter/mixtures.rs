@@ -44,6 +44,18 @@ fn a_jelly_stays_on_a_rug_on_a_slope() {
 }
 
 #[test]
+fn a_light_sheet_stays_on_a_heavy_crate_that_could_sleep() {
+    let mut rig = rig();
+    tilt(&mut rig, 8.0);
+    rig.add(floor());
+    rig.add(block(0.8, 0.15, 0.8).weighing(20.0).at(0.0, 0.075, 0.0));
+    let id = rig.put(sheet(0.35, 14, |cloth| cloth.mass = 0.5).at(0.0, 0.155, 0.0));
+    rig.run(3.0);
+    rig.near("how far it has slid", rig.middle(id).x, 0.0, 5e-4);
+    rig.check("it sleeps", rig.matter(id).unwrap().is_asleep());
+}
+
+#[test]
 fn a_crate_that_falls_on_a_rug_does_not_bounce() {
     for (mass, height) in pairs([1.0, 200.0], [0.3, 0.47, 1.0, 2.3]) {
         let mut rig = rig();
@@ -121,6 +133,7 @@ fn piece(rig: &mut Rig, kind: usize, place: Vec3, velocity: Vec3, density: f32) 
             (body.density, body.young, body.damping) = (density, 100.0 * density, 0.3)
         }),
         3 => jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.15, |body| (body.density, body.young) = (density, 1e7 * density)),
+        5 => balloon(|balloon| (balloon.radius, balloon.resolution, balloon.mass) = (0.15, 2, density * 0.002)),
         _ => particles(|it| {
             (it.size, it.radius, it.collide, it.drag, it.density) = (Some(Vec3::splat(0.25)), 0.03, true, 0.0, density)
         }),
@@ -137,15 +150,23 @@ fn totals(rig: &Rig) -> (Vec3, f32) {
     (rig.total_momenta()[0] + momentum, rig.total_energy() + matter().map(energy).sum::<f32>())
 }
 
-fn pieces() -> impl Strategy<Value = Vec<(usize, f32)>> {
-    proptest::collection::vec((0..5_usize, (2.0..3.5_f32).prop_map(|power| 10_f32.powf(power))), 2..5)
+/// The kinetic energy of the bodies and the matter, but for balloons, which may roll away.
+fn unrest(rig: &Rig) -> f32 {
+    let matter = rig.all_matter().filter(|matter| !matches!(matter.substance(), Substance::Balloon(_)));
+    let kinetic = |id| 0.5 * rig.total(id, |_, velocity| velocity * velocity).element_sum();
+    matter.map(|matter| kinetic(matter.id())).chain(rig.bodies().map(|body| body.kinetic_energy())).sum()
+}
+
+/// The last of the six `kinds` is a balloon, which cannot be kept from the air's drag.
+fn pieces(kinds: usize) -> impl Strategy<Value = Vec<(usize, f32)>> {
+    proptest::collection::vec((0..kinds, (1.5..3.9_f32).prop_map(|power| 10_f32.powf(power))), 2..5)
 }
 
 proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
-    fn any_pieces_that_meet_in_space_keep_their_momentum_and_gain_no_energy(pieces in pieces(), turn in 0..1000_usize) {
+    fn any_pieces_that_meet_in_space_keep_their_momentum_and_gain_no_energy(pieces in pieces(5), turn in 0..1000_usize) {
         let mut rig = rig();
         rig.weightless();
         for (&(kind, density), way) in pieces.iter().zip([Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_Z]) {
@@ -159,7 +180,7 @@ proptest! {
     }
 
     #[test]
-    fn any_pile_gains_no_energy_and_comes_to_rest(pieces in pieces(), turn in 0..1000_usize) {
+    fn any_pile_gains_no_energy_and_comes_to_rest(pieces in pieces(6), turn in 0..1000_usize) {
         let mut rig = rig();
         rig.add(floor());
         for (level, &(kind, density)) in (0_u8..).zip(&pieces) {
@@ -169,7 +190,28 @@ proptest! {
         let energy = totals(&rig).1;
         let most = rig.peak(5.0, |rig| totals(rig).1);
         rig.at_most("the energy", most, 1.01 * energy);
-        let kinetic = |id| 0.5 * rig.total(id, |_, velocity| velocity * velocity).element_sum();
-        rig.at_most("the kinetic energy that is left", rig.all_matter().map(|it| kinetic(it.id())).sum(), 1e-3 * energy);
+        rig.at_most("the kinetic energy that is left", unrest(&rig), 1e-3 * energy);
+    }
+
+    #[test]
+    fn any_stack_with_light_sheets_between_its_pieces_gains_no_energy_and_comes_to_rest(pieces in pieces(5), turn in 0..1000_usize) {
+        let mut rig = rig();
+        rig.add(floor());
+        let mut height = 0.0;
+        for (level, &(kind, density)) in pieces.iter().take(2).enumerate() {
+            let shift = (askew(turn + level) * Vec3::X * 0.02).with_y(0.0);
+            let half = [0.125, 0.005, 0.15, 0.15, 0.125][kind];
+            piece(&mut rig, kind, shift.with_y(height + half + 0.001), Vec3::ZERO, density);
+            height += 2.0 * half + 0.012;
+            piece(&mut rig, 1, Vec3::Y * (height - 0.005), Vec3::ZERO, 30.0);
+        }
+        let energy = totals(&rig).1;
+        let mut left = f32::MAX;
+        while left > 1e-3 * energy && rig.seconds() < 12.0 {
+            let [most, kinetic] = rig.peaks(1.0, &[()], |rig, ()| [totals(rig).1, unrest(rig)])[0];
+            rig.at_most("the energy", most, 1.01 * energy);
+            left = kinetic;
+        }
+        rig.at_most("the most kinetic energy in the last second", left, 1e-3 * energy);
     }
 }

@@ -5,6 +5,7 @@ mod cloth;
 mod cloth_contact;
 mod coupling;
 mod fields;
+mod folds;
 mod handling;
 mod layers;
 mod machines;

@@ -9,13 +9,13 @@ use crate::physics::deformable::bundle::Substep;
 use crate::physics::deformable::chains::{Chain, Chains};
 use crate::physics::error::Error;
 use crate::physics::math::cells_in;
-use crate::physics::particles::{ParticleSet, Start, Surface, edge, edges};
+use crate::physics::particles::{Motion, ParticleSet, Start, Surface, edge, edges};
 
 #[derive(Clone)]
 pub(crate) struct ClothModel {
     pub def: Cloth,
     chains: Chains,
-    self_collision: SelfCollision,
+    self_collision: Option<SelfCollision>,
 }
 
 /// Half at either end, where a point has cloth on one side only.
@@ -40,16 +40,17 @@ impl ClothModel {
         };
         let triangles = grid(counts - 1).flat_map(halves).collect();
         let chains = Chains::new(weave(def, cell), &rest);
-        let model = Self { def: *def, chains, self_collision: SelfCollision::new(def, cell) };
         let set = ParticleSet::new(start, rest, masses, triangles, false);
+        let self_collision = def.self_collision.then(|| SelfCollision::new(def, cell, &set.surface));
+        let model = Self { def: *def, chains, self_collision };
         let radius = 0.5 * def.thickness;
         (Box::new(model), ParticleSet { radius, spacing: cell.min_element(), friction: def.friction, ..set })
     }
 
-    pub fn solve(&mut self, set: &mut ParticleSet, travel: f32, substep: Substep) {
+    pub fn solve(&mut self, set: &mut ParticleSet, motion: &mut Motion, substep: Substep) {
         self.chains.solve(set, substep);
-        if self.def.self_collision {
-            self.self_collision.solve(set, travel, substep);
+        if let Some(self_collision) = &mut self.self_collision {
+            self_collision.solve(set, motion, substep);
         }
     }
 
@@ -90,17 +91,12 @@ impl ClothModel {
         shown.for_each(|edge| _ = exposed.remove(&edge));
         self.chains.cut(|link| near_tear[link[0] as usize] && exposed.contains(&link));
 
-        self.self_collision.is_torn.resize(near_tear.len(), false);
-        for triangle in lost {
-            let cell =
-                triangle.map(|point| UVec2::new(point % nx, point / nx)).into_iter().fold(UVec2::MAX, UVec2::min);
-            self.self_collision.is_torn[(cell.x + nx * cell.y) as usize] = true;
-        }
         *surface = Surface::new(kept, surface.rest.clone(), false);
+        self.self_collision.iter_mut().for_each(|self_collision| self_collision.tear(&self.def, surface));
     }
 
     pub fn bytes(&self) -> usize {
-        self.chains.bytes() + self.self_collision.spheres.bytes()
+        self.chains.bytes() + self.self_collision.as_ref().map_or(0, SelfCollision::bytes)
     }
 }
 

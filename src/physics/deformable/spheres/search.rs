@@ -31,14 +31,8 @@ impl Spheres {
         self.age.is_none_or(|(closed, substeps)| closed > 0.75 * MARGIN * smallest && substeps >= least_life)
     }
 
-    /// `ahead` takes a group and one of its spheres, and gives where that will be halfway through the lists' life, or
-    /// not a number to leave it out. Pairs that `ignores` picks are never listed.
-    pub fn make_lists(
-        &mut self,
-        substep: Substep,
-        ahead: impl Fn(usize, usize) -> Vec3A,
-        ignores: impl Fn(u32, u32) -> bool + Sync,
-    ) {
+    /// `ahead` takes a group and one of its spheres, and gives where that will be halfway through the lists' life.
+    pub fn make_lists(&mut self, substep: Substep, ahead: impl Fn(usize, usize) -> Vec3A) {
         self.ahead.0.resize(self.positions.0.len(), Vec3A::ZERO);
         self.grids.0.resize_with(self.groups.len(), Grid::default);
         for (index, group) in self.groups.iter().enumerate() {
@@ -49,14 +43,14 @@ impl Spheres {
         let mut blocks = std::mem::take(&mut self.spare.0);
         blocks.resize_with(self.blocks.len(), Block::default);
         substep.pool.run((0..blocks.len(), Shared::new(&mut blocks)), |(index, block)| {
-            dispatch!(substep.level, simd => self.list_block(simd, index, &ignores, block));
+            dispatch!(substep.level, simd => self.list_block(simd, index, block));
         });
         self.spare.0 = std::mem::replace(&mut self.blocks, blocks);
         self.age = Some((0.0, 0));
     }
 
     #[inline(always)]
-    fn list_block<S: Simd>(&self, simd: S, index: usize, ignores: &impl Fn(u32, u32) -> bool, block: &mut Block) {
+    fn list_block<S: Simd>(&self, simd: S, index: usize, block: &mut Block) {
         let Self { groups, ahead: Scratch(ahead), grids: Scratch(grids), .. } = self;
         let own = self.starts.partition_point(|&start| start <= index * BLOCK) - 1;
         let end = self.range(own).end;
@@ -87,7 +81,7 @@ impl Spheres {
                 let (mut close, mut far) = (0, MAX_NEIGHBOURS);
                 for &other in &found[..count] {
                     let (offset, diameter) = self.pair(sphere, other);
-                    let is_wanted = (other != sphere as u32) & !ignores(sphere as u32, other);
+                    let is_wanted = other != sphere as u32;
                     let is_close = offset.length_squared() < ((1.0 + CLOSE) * diameter).powi(2);
                     (sorted[close], sorted[far - 1]) = (other, other);
                     close += usize::from(is_wanted & is_close);

@@ -153,10 +153,6 @@ impl Spheres {
         });
     }
 
-    pub fn has_pairs(&self) -> bool {
-        self.blocks.iter().any(|block| !block.others.is_empty())
-    }
-
     /// How far the last solve moved each of a group's spheres, from its sphere `start`.
     pub fn corrections(&self, group: usize, start: usize) -> impl Iterator<Item = Vec3A> {
         self.corrections[self.range(group)][start..].iter().map(|correction| correction.vector())

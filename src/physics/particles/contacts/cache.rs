@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::Scope;
+use super::plane::ContactPlane;
 use super::with_body::BodyContact;
 use super::with_surface::{Spot, SurfaceContact};
 use crate::physics::collision::Nearest;
@@ -17,6 +18,11 @@ pub(super) const POINTS_PER_CACHE: usize = 256;
 const MAX_PIECES: usize = 12;
 /// A ridge is cut into at most this many parts, to be tested between them.
 const MAX_RIDGE_SPOTS: f32 = 8.0;
+
+/// A sheet lies between a point and something else if the cosine between their normals is above this.
+const IN_LINE: f32 = 0.9;
+/// The share of a sheet's thickness that no load can squeeze. The rest lets both sides grip it.
+const CORE: f32 = 0.65;
 
 /// What a point's last search found.
 #[derive(Clone, Copy, Default)]
@@ -118,13 +124,42 @@ impl ContactCache {
             });
             search.bodies_in_reach = search.bodies_in_reach.saturating_add(is_in_reach.into());
         });
+        let kept = [self.dynamic.len(), self.surfaces.len()];
         if set.points[index].inverse_mass() > 0.0 && !scope.motion().is_pinned_to_body(index) {
             self.add_unhidden(index as u32, from, &mut candidates, scope);
         }
         let clearance = self.add_surfaces(index as u32, from, [reach, range], scope);
+        if self.surfaces.len() > kept[1] {
+            self.leave_room_for_sheets(kept, scope);
+        }
         search.is_near_motion |= clearance.is_some();
         let room = (search.separation - set.surface.longest_edge).min(clearance.unwrap_or(f32::MAX)).max(reach);
         Search { expiry: room + scope.nearby.odometers[usize::from(search.is_near_motion)].start, ..search }
+    }
+
+    /// A sheet is too light to hold two heavy things apart. But if each keeps its distance from the sheet, they keep the
+    /// sum from each other, so their own contact can carry the load. `first` are where one point's contacts begin.
+    fn leave_room_for_sheets(&mut self, first: [usize; 2], scope: &Scope) {
+        let mut sheets = ArrayVec::<(u32, ContactPlane), MAX_PIECES>::new();
+        let with_sheets = self.surfaces[first[1]..].iter().filter(|it| !scope.sets[it.set as usize].surface.is_closed);
+        sheets.extend(with_sheets.filter(|it| it.spot.1 == 0.0).map(|it| (it.set, it.plane)).take(MAX_PIECES));
+        let room = |set: u32, plane: &ContactPlane| {
+            let is_between = |(sheet, near): &(u32, ContactPlane)| {
+                *sheet != set
+                    && near.normal.dot(plane.normal) > IN_LINE
+                    && near.first_separation() < plane.first_separation()
+            };
+            let between = sheets.chunk_by(|a, b| a.0 == b.0).filter(|planes| planes.iter().any(is_between));
+            CORE * between.map(|planes| 2.0 * scope.sets[planes[0].0 as usize].radius).sum::<f32>()
+        };
+        for contact in &mut self.dynamic[first[0]..] {
+            contact.plane.widen(room(u32::MAX, &contact.plane));
+        }
+        for contact in self.surfaces[first[1]..].iter_mut().filter(|contact| contact.spot.1 == 0.0) {
+            let more = room(contact.set, &contact.plane);
+            contact.thickness += more;
+            contact.plane.widen(more);
+        }
     }
 
     /// A piece that lies behind a nearer one's plane cannot be reached, and its edge would trip the point.

@@ -16,7 +16,7 @@ use crate::physics::particles::grip::{Grip, GripKey};
 /// An overlap that a contact is found with shrinks at this rate, in 1/s, and between these speeds, in m/s.
 /// Removing it at once would throw the two sides apart.
 const PARTING_RATE: f32 = 10.0;
-const PARTING_SPEEDS: [f32; 2] = [0.2, 2.0];
+const PARTING_SPEEDS: [f32; 2] = [0.02, 2.0];
 /// On a footing it is the load that must move, and it would keep that speed.
 const LIFTING_SPEED: f32 = 0.01;
 
@@ -92,6 +92,19 @@ impl ContactPlane {
     pub fn flip(&mut self, thickness: f32) {
         self.allowed_penetration = self.first_separation() + 2.0 * thickness;
         (self.normal, self.level) = (-self.normal, 2.0 * thickness - self.level);
+    }
+
+    /// Makes a new plane keep its two sides further apart.
+    pub fn widen(&mut self, more: f32) {
+        self.level += more;
+        self.allowed_penetration = (-self.first_separation() - self.depth).max(0.0);
+    }
+
+    /// Turns the plane between two substeps. Its friction goes on holding the same slip.
+    #[inline(always)]
+    pub fn turn(&mut self, offset: Vec3A, normal: Vec3A, separation: f32) {
+        (self.normal, self.level) = (normal, normal.dot(offset) - separation);
+        self.anchor = offset - self.held;
     }
 
     /// Call before a footing bears it. An overlap of more than `most`, from when it could give way, is undone slowly.
@@ -174,6 +187,18 @@ impl ContactPlane {
         let most = self.friction * self.depth + std::mem::take(&mut self.borne);
         self.held = if most > 0.0 { self.slip(offset).clamp_length_max(most) } else { Vec3A::ZERO };
         self.anchor = offset - self.held;
+        self.part(substep);
+    }
+
+    /// As `end_substep`, for a plane that has just been projected out of, and so holds nothing.
+    #[inline(always)]
+    pub fn end_projected(&mut self, offset: Vec3A, substep: f32) {
+        self.anchor = offset;
+        self.part(substep);
+    }
+
+    #[inline(always)]
+    fn part(&mut self, substep: f32) {
         if self.allowed_penetration > 0.0 {
             let speed = (self.allowed_penetration * PARTING_RATE).clamp(PARTING_SPEEDS[0], PARTING_SPEEDS[1]);
             let speed = if self.is_on_footing { LIFTING_SPEED } else { speed };

@@ -10,7 +10,7 @@ use super::with_body::BodyContact;
 use crate::physics::parallel::{Chunks, Pool, Shared};
 use crate::physics::particles::footing::{Footing, Load};
 use crate::physics::particles::grip::Grip;
-use crate::physics::particles::{Coupling, Motion, ParticleSet, Point};
+use crate::physics::particles::{Coupling, Motion, ParticleSet, Point, Resting, stacking};
 
 /// A light body between matter and its own supports gives way to each in turn. They iterate until an iteration adds
 /// less than this share to the impulses so far...
@@ -47,7 +47,7 @@ impl Contacts {
         let is_touched = |cache: &ContactCache| !cache.dynamic.is_empty() || !cache.surfaces.is_empty();
         let is_pressed = motion.is_approached
             || self.caches.iter().any(is_touched)
-            || self.triangles.iter().any(|run| !run.0.is_empty());
+            || self.triangles.iter().flat_map(|run| &run.0).any(|contact| contact.is_with_dynamic(coupling));
         if is_pressed && set.has_triangles() {
             motion.footings.resize(set.len(), Footing::default());
             for contact @ BodyContact { points: [point], plane, .. } in self.caches.iter().flat_map(|it| &it.fixed) {
@@ -113,10 +113,11 @@ impl Contacts {
         pool.run((states, Shared::new(&mut self.caches)), |(((start, points), (_, velocities)), cache)| {
             cache.dynamic.iter().for_each(|contact| contact.brace(points, start, coupling));
             for contact in &mut cache.fixed {
-                let load =
-                    motion.footings.get(contact.points[0] as usize).map_or(Load::default(), |footing| footing.load);
-                contact.project(points, start, coupling, load);
-                contact.end_substep(points, start, coupling);
+                let load = motion
+                    .footings
+                    .get(contact.points[0] as usize)
+                    .map_or(Load::default(), |footing| footing.load_on(contact.plane.normal));
+                contact.end_by_projecting(points, start, coupling, load);
             }
             cache.dynamic.iter_mut().for_each(|contact| contact.end_substep(points, start, coupling));
             motion.update_velocities(start, points, velocities, coupling.substep);
@@ -133,6 +134,13 @@ pub(crate) fn solve_two_way(
     coupling: &mut Coupling,
 ) {
     active.iter().for_each(|&own| contacts[own].find_footings(&sets[own], &mut motions[own], coupling));
+    let mut restings = Vec::new();
+    for &own in active.iter().filter(|&&own| motions[own].is_pressed() && sets[own].is_thin()) {
+        let with_surfaces = contacts[own].caches.iter().flat_map(|cache| &cache.surfaces);
+        restings.extend(with_surfaces.filter_map(|contact| contact.resting(own, sets)));
+        restings.extend(motions[own].folds.iter().map(|&fold| Resting { sets: [own as u32; 2], ..fold }));
+    }
+    stacking::stack(&mut restings, sets, motions, coupling.substep);
     for &own in active {
         let with_surfaces = contacts[own].caches.iter_mut().flat_map(|cache| &mut cache.surfaces);
         with_surfaces.for_each(|contact| contact.solve(own, sets, motions));
@@ -161,5 +169,6 @@ pub(crate) fn solve_two_way(
             break;
         }
     }
+    stacking::hand_down(&restings, sets, motions);
     coupling.find_support_normals();
 }

@@ -44,6 +44,10 @@ impl<const N: usize> BodyContact<N> {
         Self { points, weights, body: body as u32, arm, plane }
     }
 
+    pub fn is_with_dynamic(&self, coupling: &Coupling) -> bool {
+        coupling.bodies[self.body as usize].is_dynamic()
+    }
+
     fn key(&self, coupling: &Coupling) -> GripKey {
         [self.points[0], self.points[N / 2], self.points[N - 1], coupling.bodies[self.body as usize].index]
     }
@@ -132,6 +136,19 @@ impl<const N: usize> BodyContact<N> {
     #[inline(always)]
     pub fn end_substep(&mut self, points: &[Point], start: usize, coupling: &Coupling) {
         self.plane.end_substep(self.measure(points, start, coupling).0, coupling.substep);
+        self.follow_belt(coupling);
+    }
+
+    /// Moves the points the whole way, and ends the substep.
+    #[inline(always)]
+    pub fn end_by_projecting(&mut self, points: &mut [Point], start: usize, coupling: &Coupling, load: Load) {
+        self.project(points, start, coupling, load);
+        self.plane.end_projected(self.measure(points, start, coupling).0, coupling.substep);
+        self.follow_belt(coupling);
+    }
+
+    #[inline(always)]
+    fn follow_belt(&mut self, coupling: &Coupling) {
         if self.body != 0 {
             self.plane.carry(coupling.bodies[self.body as usize].surface_velocity * coupling.substep);
         }

@@ -9,12 +9,16 @@ use crate::physics::collision::nearest_in_triangle;
 use crate::physics::math::Aabb;
 use crate::physics::particles::footing::{Bearing, Load};
 use crate::physics::particles::grip::{Grip, GripKey, SAME_SIDE};
-use crate::physics::particles::{Motion, ParticleSet, blend, corners, face_normal};
+use crate::physics::particles::{Motion, ParticleSet, Resting, blend, corners, face_normal};
 
 /// A point is behind a triangle if the sine of its angle under the plane is above this.
 const BEHIND: f32 = 0.1;
-/// A sheet that is wrapped round a corner lies on about this many sides of it.
-const MAX_SIDES: usize = 8;
+/// A sheet that is wrapped round a corner or a grain touches it in about this many places.
+const MAX_SIDES: usize = 12;
+/// Within this many times the distance at which they touch, each wall of a hollow has a contact of its own...
+const CLOSE: f32 = 1.2;
+/// ...if it rises over the plane of a nearer one by this share of the distance, as it does at 4°.
+const RISE: f32 = 0.002;
 
 /// The two ends of an edge, and the weight of the second. For a point, both ends are the same.
 #[derive(Clone, Copy)]
@@ -35,7 +39,28 @@ pub(super) struct SurfaceContact {
     pub set: u32,
     pub triangle: [u32; 3],
     weights: Vec3A,
-    plane: ContactPlane,
+    /// The distance at which they touch.
+    pub thickness: f32,
+    pub plane: ContactPlane,
+}
+
+/// A triangle's contact with a spot, while others may yet take its place.
+struct Candidate {
+    /// The distance, with what settles a tie.
+    rank: f32,
+    is_inside: bool,
+    distance: f32,
+    contact: SurfaceContact,
+}
+
+impl Candidate {
+    /// Whether its plane will do for one that is further off. In a hollow it will not: the spot would rock between them.
+    fn stands_for(&self, further: &Self, is_closed: bool, close: f32) -> bool {
+        let cosine = self.contact.plane.normal.dot(further.contact.plane.normal);
+        let rises = further.distance * cosine < (1.0 - RISE) * self.distance;
+        let is_another_wall = rises && further.distance < close && !self.is_inside && !further.is_inside;
+        (is_closed || cosine > SAME_SIDE) && !is_another_wall
+    }
 }
 
 /// Whether a spot could come to touch a triangle of its own surface. As designed it must not be next to it, nor, in a
@@ -71,7 +96,8 @@ impl SurfaceContact {
         let thickness = set.radius + other.radius;
         let range = (thickness + reach + motion.travel).max(if is_closed { 0.6 * other.spacing } else { 0.0 });
         let bounds = if outward == Some(Vec3A::ZERO) { Aabb::EMPTY } else { Aabb::around(point, Vec3A::splat(range)) };
-        let mut found = ArrayVec::<(f32, Self), MAX_SIDES>::new();
+        let mut found = ArrayVec::<Candidate, MAX_SIDES>::new();
+        let close = CLOSE * thickness;
         motion.tree.bvh.query(&bounds, |triangle| {
             let triangle = other.surface.triangles[triangle as usize];
             if is_own && !can_meet(set, spot, triangle) {
@@ -89,7 +115,8 @@ impl SurfaceContact {
             let is_inside = is_closed && height < 0.0;
             // Where two sides are pressed together, the point is on the outside of one, and not inside the other.
             let ranked = distance + if is_inside && other.is_hollow { thickness } else { 0.0 };
-            if distance > range || (is_closed && found.first().is_some_and(|kept| 0.99 * ranked > kept.0)) {
+            if distance > range || (is_closed && distance > close && found.iter().any(|kept| 0.99 * ranked > kept.rank))
+            {
                 return;
             }
             let normal = match (point - nearest).try_normalize().filter(|_| distance > 0.01 * thickness) {
@@ -106,16 +133,16 @@ impl SurfaceContact {
             let separation = if is_beside { f32::MAX } else { normal.dot(point - nearest) - thickness };
             // There is no sag: resisting it at once would kick a light surface away from a heavy point.
             let plane = ContactPlane::new(from - nearest, normal, separation, 0.0, [set.friction, other.friction]);
-            let entry = (rank, Self { spot, set: nearby.set as u32, triangle, weights, plane });
-            let alike = found.iter().position(|(_, kept)| is_closed || kept.plane.normal.dot(normal) > SAME_SIDE);
-            let furthest = || (0..found.len()).max_by(|&a, &b| found[a].0.total_cmp(&found[b].0));
-            match alike.or_else(|| furthest().filter(|_| found.is_full())) {
-                Some(place) if rank < found[place].0 => found[place] = entry,
-                Some(_) => {}
-                None => found.push(entry),
+            let contact = Self { spot, set: nearby.set as u32, triangle, weights, thickness, plane };
+            let new = Candidate { rank, is_inside, distance, contact };
+            let place = found.partition_point(|kept| kept.rank <= rank);
+            if place < MAX_SIDES && !found[..place].iter().any(|kept| kept.stands_for(&new, is_closed, close)) {
+                found.retain(|kept| kept.rank <= rank || !new.stands_for(kept, is_closed, close));
+                found.truncate(MAX_SIDES - 1);
+                found.insert(place, new);
             }
         });
-        found.into_iter().map(|(_, contact)| contact)
+        found.into_iter().map(|candidate| candidate.contact)
     }
 
     /// A set's slot is inverted, to tell it from a body's index.
@@ -134,7 +161,7 @@ impl SurfaceContact {
         let key = self.key(scope.sets);
         let came_from = |side: f32| Grip::find(grips, key, self.plane.normal * side).is_some();
         if is_two_sided(other, set) && self.plane.first_separation() < 0.0 && came_from(-1.0) && !came_from(1.0) {
-            self.plane.flip(set.radius + other.radius);
+            self.plane.flip(self.thickness);
         }
         self.plane.resume(grips, key);
     }
@@ -143,6 +170,15 @@ impl SurfaceContact {
     fn offset(&self, own: usize, sets: &[ParticleSet]) -> Vec3A {
         let theirs = blend(corners(self.triangle, &sets[self.set as usize].points), self.weights);
         self.spot.blend(|end| sets[own].points[end].position()) - theirs
+    }
+
+    /// If it is a point's, and that lies on the triangle.
+    pub fn resting(&self, own: usize, sets: &[ParticleSet]) -> Option<Resting> {
+        let Self { spot: Spot([point, end], _), set, triangle, weights, plane, thickness } = *self;
+        let is_direct = thickness == sets[own].radius + sets[set as usize].radius;
+        let touches = point == end && is_direct && plane.penetration(self.offset(own, sets)) > -0.5 * sets[own].radius;
+        let (normal, friction) = (plane.normal, plane.friction);
+        touches.then_some(Resting { sets: [own as u32, set], point, triangle, weights, normal, friction })
     }
 
     /// Moves both sets' points.
@@ -186,6 +222,34 @@ impl SurfaceContact {
     }
 
     pub fn end_substep(&mut self, own: usize, sets: &[ParticleSet], substep: f32) {
-        self.plane.end_substep(self.offset(own, sets), substep);
+        let offset = self.offset(own, sets);
+        self.plane.end_substep(offset, substep);
+        if self.plane.penetration(offset) > (1.0 - CLOSE) * self.thickness {
+            self.follow(&sets[own], &sets[self.set as usize]);
+        }
+    }
+
+    /// Keeps the plane on its triangle. A light triangle would otherwise tip about the old
+    /// spot for a whole step, be thrown back in the next, and so flutter for ever.
+    #[inline]
+    fn follow(&mut self, set: &ParticleSet, other: &ParticleSet) {
+        let corners = corners(self.triangle, &other.points);
+        let from = self.spot.blend(|end| set.points[end].position());
+        let point = from + (set.origin - other.origin).as_vec3a();
+        let weights = nearest_in_triangle(corners, point);
+        let (old, [a, b, c]) = (self.plane.normal, corners);
+        // Round an edge it does not turn, since the triangle beyond may have no contact.
+        let normal = match weights.cmpgt(Vec3A::ZERO).bitmask() {
+            0b111 => old.project_onto(face_normal(corners)),
+            0b011 => old.reject_from(b - a),
+            0b110 => old.reject_from(c - b),
+            0b101 => old.reject_from(a - c),
+            _ => old,
+        };
+        if normal.length_squared() > SAME_SIDE * SAME_SIDE {
+            let (normal, nearest) = (normal.normalize(), blend(corners, weights));
+            self.weights = weights;
+            self.plane.turn(from - nearest, normal, normal.dot(point - nearest) - self.thickness);
+        }
     }
 }
