@@ -109,7 +109,8 @@ fn meet_body(index: u32) {
             let arm = probe.position - near.normal * near.distance - center;
             let lever = cross(arm, near.normal);
             let inverse_mass = body.inverse_mass + dot(lever, body.inverse_tensor * lever);
-            keep(near, index, arm, at(motion, arm) + surface_slip(index, near.normal), inverse_mass, body.friction);
+            let counted = Nearest(near.normal, near.distance + inset(body.curvature, probe.spacing));
+            keep(counted, index, arm, at(motion, arm) + surface_slip(index, near.normal), inverse_mass, body.friction);
         }
     }
 }
@@ -193,19 +194,17 @@ fn find_contacts(@builtin(global_invocation_id) id: vec3u) {
     particle.position = probe_walls(particle);
     particle.searched_at = particle.position;
     particles[id.x] = particle;
-    motions[id.x] = motion_of(particle, phase);
     lists[id.x] |= probe.count << 16u;
     for (var rank = 0u; rank < probe.count; rank++) {
         var contact = found[rank];
         for (var nearer = 0u; nearer < rank; nearer++) {
-            contact.weight = clamp(1.0 - dot(found[nearer].normal, contact.normal), 0.0, contact.weight);
+            contact.share = clamp(1.0 - dot(found[nearer].normal, contact.normal), 0.0, contact.share);
         }
         let closing = max(dot(contact.velocity - particle.velocity, contact.normal), 0.0);
         if contact.inverse_mass > 0.0 && contact.separation - closing * step.params.interval < phase.spacing {
             atomicAdd(&tally[step.places.pushes + body_of(contact) * PUSH_PLACES + SHARERS], 1);
         }
-        // Each substep begins by taking off the wall's last move, and this separation already has that.
-        contact.separation += dot(contact.velocity, contact.normal) * step.params.substep;
         contacts[rank * step.places.stride + id.x] = contact;
     }
+    motions[id.x] = Motion(particle.position, weigh(id.x, probe.count, phase), particle.velocity, phase.viscosity);
 }

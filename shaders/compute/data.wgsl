@@ -18,7 +18,7 @@ struct Particle {
 
 struct Motion {
     position: vec3f,
-    inverse_radius: f32,
+    weight: f32,
     velocity: vec3f,
     viscosity: f32,
 }
@@ -131,6 +131,7 @@ struct Body {
     // The bits of the liquids that pass through it.
     passing: u32,
     surface_velocity: vec3f,
+    curvature: f32,
     earlier_rotation: vec4f,
     inverse_tensor: mat3x3f,
     // Its velocity in the last substep.
@@ -158,10 +159,10 @@ struct Contact {
     arm: vec3f,
     owner: u32,
     velocity: vec3f,
-    weight: f32,
+    share: f32,
     inverse_mass: f32,
     friction: f32,
-    density_ratio: f32,
+    pressure_term: f32,
     slope: f32,
 }
 
@@ -181,7 +182,8 @@ const SHARERS = 54u;
 @group(0) @binding(1) var<storage, read_write> particles: array<Particle>;
 @group(0) @binding(2) var<storage, read_write> sorted: array<Particle>;
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
-// Each particle's position and pressure term. A stride later, its scaled normal and its surface tension.
+// Each particle's position and weighted pressure term. A stride later, its scaled normal and its surface tension. After
+// another, its weighted sum of the kernel's gradient and its inverse radius.
 @group(0) @binding(4) var<storage, read_write> pressures: array<Entry>;
 // A particle's first entry counts its neighbours, and from bit 16 its contacts.
 @group(0) @binding(5) var<storage, read_write> lists: array<u32>;
@@ -237,10 +239,6 @@ fn add_exactly(place: u32, value: f32) {
 fn take_sum(place: u32) -> f32 {
     let fine = f32(atomicExchange(&tally[place + 1u], 0)) / FINE_PARTS;
     return (f32(atomicExchange(&tally[place], 0)) + fine) * step.places.unit / COARSE_PARTS;
-}
-
-fn motion_of(particle: Particle, phase: Phase) -> Motion {
-    return Motion(particle.position, phase.inverse_radius, particle.velocity, phase.viscosity);
 }
 
 fn at(twist: Twist, arm: vec3f) -> vec3f {

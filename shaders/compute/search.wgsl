@@ -133,7 +133,9 @@ fn move_to_cells(@builtin(global_invocation_id) id: vec3u) {
     }
     let particle = particles[id.x];
     sorted[place] = particle;
-    pressures[place] = Entry(particle.position, phase_of(particle.phase).inverse_radius);
+    let inverse_radius = phase_of(particle.phase).inverse_radius;
+    pressures[place] = Entry(particle.position, inverse_radius);
+    pressures[2u * step.places.stride + place].scalar = inverse_radius;
 }
 
 // Here `pressures` has inverse radii in place of pressure terms.

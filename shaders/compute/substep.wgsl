@@ -14,12 +14,16 @@ fn kernel_at(offset: vec3f, inverse_square: f32) -> Kernel {
     return Kernel(u, cube * (KERNEL_CUBE + KERNEL_SIXTH * cube), slope);
 }
 
-fn mean_squared(a: f32, b: f32) -> f32 {
-    return 0.25 * (a + b) * (a + b);
+fn inverse_radius_with(phase: Phase, other: u32) -> f32 {
+    if step.places.is_mixed == 0u {
+        return phase.inverse_radius;
+    }
+    return 0.5 * (phase.inverse_radius + pressures[2u * step.places.stride + other].scalar);
 }
 
 fn inverse_square_with(phase: Phase, other: u32) -> f32 {
-    return mean_squared(phase.inverse_radius, phase_of(particles[other].phase).inverse_radius);
+    let inverse_radius = inverse_radius_with(phase, other);
+    return inverse_radius * inverse_radius;
 }
 
 fn neighbour(index: u32, rank: u32) -> u32 {
@@ -38,26 +42,6 @@ fn split_inverse_mass(contact: Contact) -> f32 {
     return contact.inverse_mass * f32(tallied(step.places.pushes + body_of(contact) * PUSH_PLACES + SHARERS));
 }
 
-// Moves a particle's walls on, sets their density ratios and slopes, and returns the share of space left open.
-fn wall_density(index: u32, count: u32, phase: Phase) -> f32 {
-    var open = 1.0;
-    for (var rank = 0u; rank < count; rank++) {
-        var contact = contacts[rank * step.places.stride + index];
-        if contact.owner < TRIANGLE_OWNER {
-            contact.velocity = at(bodies[contact.owner].motion, contact.arm);
-        }
-        contact.separation -= dot(contact.velocity, contact.normal) * step.params.substep;
-        let depth = saturate(1.0 - contact.separation / phase.spacing);
-        let curved = min(depth, 0.5);
-        let factor = WALL_DENSITY * contact.weight * curved * curved;
-        contact.density_ratio = factor * (3.0 * depth - 2.0 * curved);
-        contact.slope = 3.0 * factor / (phase.spacing * (1.0 - contact.density_ratio));
-        open *= 1.0 - contact.density_ratio;
-        contacts[rank * step.places.stride + index] = contact;
-    }
-    return open;
-}
-
 @compute @workgroup_size(GROUP)
 fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= tallied(LIVE) {
@@ -67,41 +51,47 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
     let own = motions[id.x];
     let sizes = lists[id.x];
     let is_viscous = tallied(CLOCK) % params.viscous_stride == 0u;
-    var density_ratio = KERNEL_CUBE + KERNEL_SIXTH;
+    var particle = particles[id.x];
+    let phase = phase_of(particle.phase);
+    var density_ratio = own.weight * (KERNEL_CUBE + KERNEL_SIXTH);
     var gradient = vec3f();
+    var outward = vec3f();
     var force = vec3f();
     var rate = 0.0;
     var closing_rate = 0.0;
     for (var rank = 1u; rank <= (sizes & 0xffffu); rank++) {
-        let other = &motions[neighbour(id.x, rank)];
+        let index = neighbour(id.x, rank);
+        let other = &motions[index];
+        let weight = other.weight;
         let offset = own.position - other.position;
-        let square = mean_squared(own.inverse_radius, other.inverse_radius);
+        let square = inverse_square_with(phase, index);
         let kernel = kernel_at(offset, square);
-        density_ratio += kernel.value;
-        gradient += offset * (kernel.slope * square);
+        density_ratio += kernel.value * weight;
+        gradient += offset * (kernel.slope * square * weight);
+        outward += offset * (kernel.slope * square);
     }
     for (var rank = 1u; rank <= neighbours_if(is_viscous, sizes); rank++) {
-        let other = motions[neighbour(id.x, rank)];
+        let index = neighbour(id.x, rank);
+        let other = motions[index];
         let offset = own.position - other.position;
-        let square = mean_squared(own.inverse_radius, other.inverse_radius);
+        let inverse_radius = inverse_radius_with(phase, index);
+        let square = inverse_radius * inverse_radius;
         let parting = dot(own.velocity - other.velocity, offset);
         let growth = kernel_at(offset, square).slope * square * parting;
-        let closing = -0.5 * KERNEL_RADIUS * (own.inverse_radius + other.inverse_radius) * parting;
+        let closing = -KERNEL_RADIUS * inverse_radius * parting;
         let artificial = clamp(params.artificial * closing, 0.0, params.max_artificial);
-        rate += growth;
+        rate += growth * other.weight;
         closing_rate += max(growth, 0.0);
         force += offset * ((min(own.viscosity, other.viscosity) + artificial) * square * growth);
     }
+    density_ratio *= own.weight;
+    gradient *= own.weight;
+    rate *= own.weight;
 
-    var particle = particles[id.x];
-    let phase = phase_of(particle.phase);
-    let open = wall_density(id.x, sizes >> 16u, phase);
     var wall_gradient = vec3f();
-    density_ratio += min(1.0 - open, MAX_WALL_DENSITY);
     for (var rank = 0u; rank < (sizes >> 16u); rank++) {
         let contact = contacts[rank * step.places.stride + id.x];
-        let slope = contact.slope * select(0.0, open, 1.0 - open < MAX_WALL_DENSITY);
-        contacts[rank * step.places.stride + id.x].slope = slope;
+        let slope = density_slope(contact, density_ratio);
         wall_gradient -= contact.normal * slope;
         rate -= slope * dot(own.velocity - contact.velocity, contact.normal);
     }
@@ -127,18 +117,33 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
     if params.has_tension != 0u {
         let area = phase.spacing * phase.spacing;
         particle.pressure_term -= SUCTION * phase.tension * area * max(SURFACE_DENSITY - density_ratio, 0.0);
-        pressures[step.places.stride + id.x] = Entry(gradient * (GRADIENT_ENERGY * phase.tension * area * area), phase.tension);
+        pressures[step.places.stride + id.x] = Entry(outward * (GRADIENT_ENERGY * phase.tension * area * area), phase.tension);
     }
     particles[id.x] = particle;
-    pressures[id.x] = Entry(particle.position, particle.pressure_term);
-    press_bodies(id.x, sizes >> 16u, particle);
+    pressures[id.x] = Entry(particle.position, own.weight * particle.pressure_term);
+    pressures[2u * step.places.stride + id.x].vector = gradient;
 }
 
-fn pressure_force(own: Entry, other: Entry, inverse_square: f32) -> vec3f {
-    let offset = own.vector - other.vector;
+// The force of a neighbour's own pressure, and then what it adds to the sum of pressure terms. Both are to be multiplied
+// by the particle's weight.
+fn pressure_force(position: vec3f, other: Entry, inverse_square: f32, core_pressure: f32) -> vec4f {
+    let offset = position - other.vector;
     let kernel = kernel_at(offset, inverse_square);
-    let core = max(kernel.u - step.params.core, 0.0) * step.params.core_pressure;
-    return offset * ((core - (own.scalar + other.scalar) * kernel.slope) * inverse_square);
+    let core = max(kernel.u - step.params.core, 0.0) * core_pressure;
+    return vec4f(offset * ((core - other.scalar * kernel.slope) * inverse_square), other.scalar * kernel.value);
+}
+
+// The force of pressure, and the weighted sum of the neighbours' pressure terms, its own among them.
+fn sum_pressures(index: u32, count: u32, phase: Phase) -> vec4f {
+    let own = pressures[index];
+    let weight = motions[index].weight;
+    let core_pressure = step.params.core_pressure / weight;
+    var sum = vec4f(vec3f(), own.scalar * (KERNEL_CUBE + KERNEL_SIXTH));
+    for (var rank = 1u; rank <= count; rank++) {
+        let other = neighbour(index, rank);
+        sum += pressure_force(own.vector, pressures[other], inverse_square_with(phase, other), core_pressure);
+    }
+    return sum * weight - vec4f(pressures[2u * step.places.stride + index].vector * (own.scalar / weight), 0.0);
 }
 
 fn tension_force(own: Entry, other: Entry, offset: vec3f, inverse_square: f32) -> vec3f {
@@ -178,13 +183,17 @@ fn push_wall(contact: Contact, impulse: vec3f, pressing: f32, added_mass: f32, s
     }
 }
 
-fn solve_velocity(index: u32, count: u32, free: vec3f, pressure_term: f32, phase: Phase) -> vec3f {
+fn solve_velocity(index: u32, count: u32, free: vec3f, around: f32, phase: Phase) -> vec3f {
     let substep = step.params.substep;
-    let pressing = pressure_term * substep;
+    let particle = particles[index];
     var velocity = free;
+    var pressing = array<f32, MAX_CONTACTS>();
     for (var rank = 0u; rank < count; rank++) {
         let contact = contacts[rank * step.places.stride + index];
-        velocity += contact.normal * (pressing * contact.slope * phase.inverse_mass);
+        // A body that can be pushed has felt it already.
+        let pressure_term = select(contact.pressure_term, wall_pressure(particle, around), contact.inverse_mass == 0.0);
+        pressing[rank] = pressure_term * density_slope(contact, particle.density_ratio) * substep;
+        velocity += contact.normal * (pressing[rank] * phase.inverse_mass);
     }
     for (var rank = 0u; rank < count; rank++) {
         let contact = contacts[rank * step.places.stride + index];
@@ -193,13 +202,13 @@ fn solve_velocity(index: u32, count: u32, free: vec3f, pressure_term: f32, phase
         let slip = velocity - contact.velocity - contact.normal * parting;
         let excess = max(-parting - max(contact.separation - CLEARANCE * phase.spacing, 0.0) / substep, 0.0);
         let rate = phase.wall_drag + contact.friction * (WALL_DRAG + SKIN_FRICTION * length(slip) / phase.spacing);
-        let cover = contact.density_ratio * (8.0 / WALL_DENSITY);
+        let cover = cover_of(contact, phase).x / LAYER_COVER;
         let drag = rate * substep * cover;
         let impulse = slip * (drag * mass / (drag + mass * phase.inverse_mass)) - contact.normal * (excess * mass);
         velocity -= impulse * phase.inverse_mass;
-        let bulk = (particles[index].density_ratio - SPRAY) / (1.0 - SPRAY);
-        let added_mass = phase.mass * clamp(COURANT * bulk, SPRAY_ADDED_MASS, COURANT) * min(cover, 1.0);
-        push_wall(contact, impulse, pressing * contact.slope, added_mass, length(velocity));
+        let bulk = (particle.density_ratio - SPRAY) / (1.0 - SPRAY);
+        let added_mass = phase.mass * clamp(COURANT * bulk, SPRAY_ADDED_MASS, COURANT) * min(sqrt(cover), 1.0);
+        push_wall(contact, impulse, pressing[rank], added_mass, length(velocity));
     }
     return velocity;
 }
@@ -215,7 +224,7 @@ fn keep_clear(index: u32, count: u32, velocity: vec3f, phase: Phase) -> vec3f {
     }
     for (var rank = 0u; rank < count; rank++) {
         let contact = &contacts[rank * step.places.stride + index];
-        contact.separation += dot(travel, contact.normal) * step.params.substep;
+        contact.separation += dot(travel - contact.velocity, contact.normal) * step.params.substep;
     }
     return travel;
 }
@@ -228,14 +237,8 @@ fn integrate(@builtin(global_invocation_id) id: vec3u) {
     let own = pressures[id.x];
     let sizes = lists[id.x];
     let phase = phase_of(particles[id.x].phase);
-    var force = vec3f();
-    for (var rank = 1u; rank <= neighbours_if(step.places.is_mixed == 0u, sizes); rank++) {
-        force += pressure_force(own, pressures[neighbour(id.x, rank)], phase.inverse_radius * phase.inverse_radius);
-    }
-    for (var rank = 1u; rank <= neighbours_if(step.places.is_mixed != 0u, sizes); rank++) {
-        let other = neighbour(id.x, rank);
-        force += pressure_force(own, pressures[other], inverse_square_with(phase, other));
-    }
+    let sums = sum_pressures(id.x, sizes & 0xffffu, phase);
+    var force = sums.xyz;
     let stride = step.places.stride;
     let normal = pressures[stride + id.x];
     for (var rank = 1u; rank <= neighbours_if(step.params.has_tension != 0u, sizes); rank++) {
@@ -249,9 +252,9 @@ fn integrate(@builtin(global_invocation_id) id: vec3u) {
         velocity += zone_push(zone_at(first), own.vector, velocity);
     }
     velocity = clamp(velocity, vec3f(-MAX_SPEED), vec3f(MAX_SPEED));
-    velocity = solve_velocity(id.x, sizes >> 16u, velocity, own.scalar, phase);
+    velocity = solve_velocity(id.x, sizes >> 16u, velocity, sums.w, phase);
     let position = own.vector + keep_clear(id.x, sizes >> 16u, velocity, phase) * step.params.substep;
     particles[id.x].position = position;
     particles[id.x].velocity = velocity;
-    motions[id.x] = Motion(position, phase.inverse_radius, velocity, phase.viscosity);
+    motions[id.x] = Motion(position, weigh(id.x, sizes >> 16u, phase), velocity, phase.viscosity);
 }

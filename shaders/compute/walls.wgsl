@@ -1,7 +1,7 @@
 // What the liquid and the walls give each other between the halves of a substep. The twin of `cpu/walls.rs`.
 
 // How a body's motion compresses a particle, through all its walls. It is zero for all but the first of those.
-fn body_gradient(index: u32, rank: u32, count: u32) -> Twist {
+fn body_gradient(index: u32, rank: u32, count: u32, density_ratio: f32) -> Twist {
     let first = contacts[rank * step.places.stride + index];
     var gradient = Twist();
     var is_first = true;
@@ -9,15 +9,21 @@ fn body_gradient(index: u32, rank: u32, count: u32) -> Twist {
         let contact = contacts[other * step.places.stride + index];
         if body_of(contact) == body_of(first) {
             is_first = is_first && other >= rank;
-            gradient = plus(gradient, Twist(contact.normal, cross(contact.arm, contact.normal)), contact.slope);
+            let part = Twist(contact.normal, cross(contact.arm, contact.normal));
+            gradient = plus(gradient, part, density_slope(contact, density_ratio));
         }
     }
     return plus(Twist(), gradient, f32(is_first));
 }
 
-fn pressure_stiffness(particle: Particle) -> f32 {
-    let stiffness = phase_of(particle.phase).stiffness / (particle.density_ratio * particle.density_ratio);
-    return select(0.0, stiffness, particle.compression > 0.0);
+fn pressure_stiffness(index: u32, count: u32, particle: Particle) -> f32 {
+    let phase = phase_of(particle.phase);
+    var slope = 0.0;
+    for (var rank = 0u; rank < count; rank++) {
+        slope += density_slope(contacts[rank * step.places.stride + index], particle.density_ratio);
+    }
+    let stiffness = phase.stiffness / (particle.density_ratio * particle.density_ratio * (slope * phase.spacing + GRAZING));
+    return select(0.0, stiffness, contacts[index].pressure_term > 0.0);
 }
 
 // A torque is tallied as a force at the body's radius.
@@ -33,14 +39,32 @@ fn push_body(body: u32, impulse: Twist) {
     }
 }
 
-fn press_bodies(index: u32, count: u32, particle: Particle) {
-    let substep = step.params.substep;
+@compute @workgroup_size(GROUP)
+fn press_bodies(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= tallied(LIVE) {
+        return;
+    }
+    let sizes = lists[id.x];
+    let count = sizes >> 16u;
+    var can_push = false;
     for (var rank = 0u; rank < count; rank++) {
-        let gradient = body_gradient(index, rank, count);
+        can_push = can_push || contacts[rank * step.places.stride + id.x].inverse_mass > 0.0;
+    }
+    if !can_push {
+        return;
+    }
+    let particle = particles[id.x];
+    let substep = step.params.substep;
+    let pressure_term = wall_pressure(particle, sum_pressures(id.x, sizes & 0xffffu, phase_of(particle.phase)).w);
+    for (var rank = 0u; rank < count; rank++) {
+        contacts[rank * step.places.stride + id.x].pressure_term = pressure_term;
+    }
+    let mass = pressure_stiffness(id.x, count, particle) * substep * substep;
+    for (var rank = 0u; rank < count; rank++) {
+        let gradient = body_gradient(id.x, rank, count, particle.density_ratio);
         if any(gradient.linear != vec3f()) {
-            let body = body_of(contacts[rank * step.places.stride + index]);
-            push_body(body, plus(Twist(), gradient, -particle.pressure_term * substep));
-            let mass = pressure_stiffness(particle) * substep * substep;
+            let body = body_of(contacts[rank * step.places.stride + id.x]);
+            push_body(body, plus(Twist(), gradient, -pressure_term * substep));
             var parts = as_forces(body, gradient);
             var place = step.places.pushes + body * PUSH_PLACES + ADDED_MASS;
             for (var row = 0u; row < select(0u, 6u, mass > 0.0); row++) {
@@ -63,14 +87,18 @@ fn answer_bodies(@builtin(global_invocation_id) id: vec3u) {
     for (var rank = 0u; rank < count; rank++) {
         let contact = &contacts[rank * step.places.stride + id.x];
         let body = &bodies[body_of(*contact)];
-        let gradient = body_gradient(id.x, rank, count);
+        let gradient = body_gradient(id.x, rank, count, particles[id.x].density_ratio);
         rate += dot(gradient.linear, body.change.linear) + dot(gradient.angular, body.change.angular);
         let of_triangle = contact.velocity + body.change.linear;
         let of_body = at(body.motion, contact.arm) + surface_slip(body_of(*contact), contact.normal);
         contact.velocity = select(of_triangle, of_body, contact.owner < TRIANGLE_OWNER);
     }
     if rate != 0.0 {
-        particles[id.x].pressure_term += pressure_stiffness(particles[id.x]) * step.params.substep * rate;
-        pressures[id.x].scalar = particles[id.x].pressure_term;
+        let change = pressure_stiffness(id.x, count, particles[id.x]) * step.params.substep * rate;
+        particles[id.x].pressure_term += change;
+        pressures[id.x].scalar = motions[id.x].weight * particles[id.x].pressure_term;
+        for (var rank = 0u; rank < count; rank++) {
+            contacts[rank * step.places.stride + id.x].pressure_term += change;
+        }
     }
 }

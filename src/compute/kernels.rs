@@ -9,11 +9,12 @@ use crate::physics::constraint::BAUMGARTE;
 use crate::physics::fluid::tuning;
 use crate::physics::particles::{SLIDING, SWEEP_STEPS};
 
-const SOURCES: [&str; 8] = [
+const SOURCES: [&str; 9] = [
     include_str!("../../shaders/compute/data.wgsl"),
     include_str!("../../shaders/compute/search.wgsl"),
     include_str!("../../shaders/compute/shapes.wgsl"),
     include_str!("../../shaders/compute/contacts.wgsl"),
+    include_str!("../../shaders/compute/weight.wgsl"),
     include_str!("../../shaders/compute/walls.wgsl"),
     include_str!("../../shaders/compute/substep.wgsl"),
     include_str!("../../shaders/compute/bodies.wgsl"),
@@ -34,9 +35,10 @@ const SEARCH: &[Entry] = &[
     ("find_contacts", Over::Particles, &[Particles, Sorted, Motions, Lists, Contacts, Geometry, Bodies, Tally]),
 ];
 const SUBSTEP: &[Entry] = &[
-    ("find_pressures", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
+    ("find_pressures", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Tally]),
+    ("press_bodies", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
     ("move_bodies", Over::Bodies, &[Geometry, Bodies, Tally, Rows]),
-    ("answer_bodies", Over::Particles, &[Particles, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
+    ("answer_bodies", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
     ("integrate", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
 ];
 const REPORT: &[Entry] = &[

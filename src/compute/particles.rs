@@ -112,7 +112,7 @@ impl GpuParticles {
         let sizes = [
             (Binding::Sorted, stride * PARTICLE_BYTES),
             (Binding::Motions, stride * 32),
-            (Binding::Pressures, stride * 32),
+            (Binding::Pressures, stride * 48),
             (Binding::Lists, stride * 4 * u64::from(list_length(plan.is_mixed))),
             (Binding::Contacts, stride * CONTACT_BYTES),
             (Binding::Starts, 4 * u64::from(block_count(plan) * (BLOCK + 1))),

@@ -23,5 +23,6 @@ mod fixture;
 mod flow;
 mod life;
 mod sheets;
+mod sinking;
 mod traits;
 mod walls;

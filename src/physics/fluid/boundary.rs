@@ -1,6 +1,8 @@
 //! What liquid flows against: the coupled rigid bodies, and the surfaces of particle sets.
 
-use glam::DVec3;
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{DVec3, Vec3Swizzles};
 
 use super::plan::Plan;
 use super::surfaces::MovingSurfaces;
@@ -31,6 +33,18 @@ impl Boundary<'_> {
     /// The bits of the liquids that pass through a body.
     pub fn passing(&self, body: usize, plan: &Plan) -> u32 {
         plan.sieve.passing(&self.bodies.get(self.coupling.bodies[body].index).0.traits().layers)
+    }
+
+    /// The mean curvature of a convex body that liquid can move, or 0. It is that of the box with the same moments, whose
+    /// edges have it all: `π (a + b + c)` over the area. For a ball that is 1.4% more than one over the radius.
+    pub fn curvature(&self, body: usize) -> f32 {
+        let body = &self.coupling.bodies[body];
+        let shape = &self.bodies.get(body.index).0.collider;
+        if !body.is_dynamic() || shape.convex().is_none() {
+            return 0.0;
+        }
+        let sides = shape.mass_properties().extents();
+        FRAC_PI_2 * sides.element_sum() / sides.dot(sides.yzx())
     }
 
     /// Some bodies are coupled only to hold others up.

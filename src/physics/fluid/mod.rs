@@ -6,6 +6,8 @@
 //! fᵢ = −Σⱼ (Pᵢ + Pⱼ) ∇Wᵢⱼ      f  the force of pressure                    c  the compression, at most ρ − 1
 //! ```
 //!
+//! Near a wall the pairs are weighted, as `cpu/weight.rs` explains.
+//!
 //! There are many small explicit substeps of one pass each. For the same work that is far stiffer than iterating
 //! (Macklin and others, *Small Steps in Physics Simulation*), and it needs no test of convergence.
 //!

@@ -25,8 +25,9 @@ constants! {
     /// Liquid at rest has about 30 there, or 100 as a coarse particle sees a fine liquid.
     MAX_ROW: u32 = 1024;
 
-    /// Sound crosses this many spacings in a substep. The kernel smooths away the waves that would forbid it.
-    COURANT: f32 = 1.8;
+    /// Sound crosses this many spacings in a substep. The kernel smooths away the waves that would forbid it: the
+    /// quickest turns by 1.045 times this, and grows if that is over `2 / √(1 + 2 LOOKAHEAD)`, which is at 1.75.
+    COURANT: f32 = 1.7;
     /// The share of a pressure that fades while the compression lasts. It damps the bouncing of deep liquid.
     RELAXATION: f32 = 0.3;
     /// That share fades by this much of itself in a substep.
@@ -41,7 +42,7 @@ constants! {
     /// That repulsion, as a share of the stiffness.
     CORE_STIFFNESS: f32 = 0.02;
     /// The least viscosity, in spacings times the speed of a wave one spacing deep. It lets liquid come to rest.
-    LEAST_VISCOSITY: f32 = 0.04;
+    LEAST_VISCOSITY: f32 = 0.025;
     /// Closing pairs are slowed as by a viscosity of this times the spacing times their closing speed.
     ARTIFICIAL_VISCOSITY: f32 = 0.07;
     /// The most that viscosity times a substep may be, in square spacings, for the substep to be stable.
@@ -52,21 +53,32 @@ constants! {
     MAX_BULK_VISCOSITY: f32 = 0.15;
     /// The weights of the surface's energy are fitted together, to the wobble of a drop and the depth of a puddle. This
     /// one, of the density's gradient, rounds the surface. Alone it would fray it...
-    GRADIENT_ENERGY: f32 = 7.0;
+    GRADIENT_ENERGY: f32 = 6.0;
     /// ...so a particle is also drawn in by a suction, once its density ratio is below the second number...
-    SUCTION: f32 = 12.0;
+    SUCTION: f32 = 10.3;
     SURFACE_DENSITY: f32 = 0.9;
     /// ...and pairs attract, so that a puddle does not spread into a film. Much more would set it like a jelly.
-    COHESION: f32 = 0.25;
+    COHESION: f32 = 0.215;
 
-    /// A wall at a distance `d` adds this times `(1 - d)³` to the density ratio, as the liquid's mirror image would.
-    WALL_DENSITY: f32 = 1.6;
-    /// Walls add no more, so that a lone particle caught between two bodies does not hold them apart.
-    MAX_WALL_DENSITY: f32 = 0.71;
+    /// A wall covers a particle that is nearer than this...
+    WALL_RANGE: f32 = 1.1;
+    /// ...by these times `t²` and `t³`, where `t` is 1 less the distance over that range. They are fitted so that, as
+    /// two walls close, the liquid that fits between them falls in step with the gap.
+    COVER_SQUARE: f32 = 0.516;
+    COVER_CUBE: f32 = 0.165;
+    /// The cover of the first layer of a new block, half a spacing from the wall.
+    LAYER_COVER: f32 = 0.18;
+    /// Walls leave at least this uncovered, so that a lone particle caught between two bodies has no pressure.
+    LEAST_OPEN: f32 = 0.29;
+    /// A convex body counts as further off by this times its mean curvature, and at most by the second number.
+    INSET: f32 = 0.21;
+    MAX_INSET: f32 = 0.12;
+    /// A particle's added mass grows as the slope of its density ratio at a wall, or below this slope as its square.
+    GRAZING: f32 = 0.2;
     /// A particle of spray adds this share of its mass to a surface that it touches, in each substep.
     SPRAY_ADDED_MASS: f32 = 0.2;
-    /// A particle's centre stays this far from a wall.
-    CLEARANCE: f32 = 0.3;
+    /// A particle's centre stays this far from a wall. Pressure alone holds the first layer at a third of a spacing.
+    CLEARANCE: f32 = 0.2;
     /// One that is closer is moved out at this many m/s, and gains no speed by it.
     PUSH_SPEED: f32 = 2.0;
     /// A wall with a friction of 1 slows the layer on it at this rate, in 1/s...

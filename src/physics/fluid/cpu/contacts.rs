@@ -4,6 +4,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
+use super::weight::inset;
 use crate::physics::collision::{Nearest, nearest_in_triangle};
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::particle::Particle;
@@ -24,8 +25,8 @@ pub(super) struct Contact {
     pub arm: Vec3A,
     /// The wall's velocity at that point.
     pub velocity: Vec3A,
-    /// What the particle has given the wall in this substep: by its pressure, along the normal, and otherwise.
-    pub pressing: f32,
+    /// The pressure term that the wall feels in this substep, and the impulse that it is given besides.
+    pub pressure_term: f32,
     pub impulse: Vec3A,
     /// The place in the coupling of its body or of its carrier, or 0.
     pub body: usize,
@@ -34,12 +35,13 @@ pub(super) struct Contact {
     pub particle: usize,
     pub separation: f32,
     /// Below 1 if a nearer wall faces much the same way, and so stands for the same missing neighbours.
-    pub weight: f32,
+    pub share: f32,
     /// The wall's inverse effective mass along the normal.
     pub inverse_mass: f32,
     pub friction: f32,
-    /// What it adds to the particle's density ratio, and how fast that falls with the separation.
-    pub density_ratio: f32,
+    /// How much of the particle's surroundings it covers, and how fast the logarithm of the particle's weight falls
+    /// with the separation.
+    pub cover: f32,
     pub slope: f32,
     /// Whether it is expected to press on its body before the next search.
     pub is_near: bool,
@@ -55,6 +57,7 @@ struct PlacedBody<'a> {
     /// The box around all that it passes through until the next search.
     bounds: Aabb,
     passing: u32,
+    curvature: f32,
 }
 
 /// The walls as they stand at one search.
@@ -106,6 +109,7 @@ impl<'a> WallSearch<'a> {
                 carry,
                 bounds: collider.bounds().padded(travel),
                 passing: boundary.passing(body, plan),
+                curvature: boundary.curvature(body),
             }
         };
         let bodies: Vec<_> = (1..boundary.coupling.shaped_count()).map(place).collect();
@@ -136,8 +140,8 @@ impl<'a> WallSearch<'a> {
                     found.sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
                     for (rank, contact) in found.iter().enumerate() {
                         let cosines = found[..rank].iter().map(|nearer| nearer.normal.dot(contact.normal));
-                        let weight = (1.0 - cosines.fold(0.0, f32::max)).max(0.0);
-                        contacts.push(Contact { particle: place, weight, ..*contact });
+                        let share = (1.0 - cosines.fold(0.0, f32::max)).max(0.0);
+                        contacts.push(Contact { particle: place, share, ..*contact });
                     }
                 }
                 particle.searched_at = particle.position;
@@ -198,7 +202,7 @@ impl<'a> WallSearch<'a> {
     }
 
     fn meet_body(&self, probe: &mut Probe, place: usize) {
-        let PlacedBody { collider, velocity, carry, .. } = &self.bodies[place - 1];
+        let PlacedBody { collider, velocity, carry, curvature, .. } = &self.bodies[place - 1];
         let body = &self.boundary.coupling.bodies[place];
         let carried = velocity.at(probe.position - collider.center);
         let from = carry.point(probe.searched_at);
@@ -208,6 +212,7 @@ impl<'a> WallSearch<'a> {
                 probe.check_crossing(|| collider.shape.piece(piece).placed(&collider.placement), near, from);
                 let arm = probe.position - near.normal * near.distance - collider.center;
                 let inverse_mass = body.inverse_mass_at(arm, near.normal);
+                let near = Nearest { distance: near.distance + inset(*curvature, probe.spacing), ..near };
                 let contact = self.contact(probe, place, near, carried, collider.friction);
                 let is_fixed = !body.is_dynamic();
                 probe.keep(Contact {

@@ -6,6 +6,7 @@ mod neighbours;
 mod pairs;
 mod substep;
 mod walls;
+mod weight;
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
@@ -21,7 +22,7 @@ use super::particle::Particle;
 use super::plan::Plan;
 use crate::physics::math::{Real, Spatial};
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
-use crate::physics::particles::LiquidLoad;
+use crate::physics::particles::{Coupling, LiquidLoad};
 
 /// The particles in one task. It is a multiple of every register's width.
 const RUN: usize = 256;
@@ -41,13 +42,15 @@ pub(super) struct Cpu {
     sorted: Vec<Particle>,
     runs: Vec<Run>,
     /// What neighbours read. Each table has an entry for each particle, and then one for nobody.
-    /// These are positions with inverse radii, velocities with viscosities, and positions with pressure terms.
+    /// These are positions with weights, velocities with viscosities, and positions with weighted pressure terms.
     positions: Vec<Entry>,
     velocities: Vec<Entry>,
     pressures: Vec<Entry>,
+    /// The weighted sums of the kernel's gradient, with the weights.
+    gradients: Vec<Entry>,
     /// Under surface tension, scaled normals with tensions.
     normals: Vec<Entry>,
-    /// A copy of `positions` to read radii from while that is written, or of its first entry if that is enough.
+    /// Inverse radii. If no two differ, there is only the first.
     radii: Vec<Entry>,
     /// For each coupled body, how many particles share it.
     sharers: Vec<f32>,
@@ -66,11 +69,12 @@ struct Pass<'a, S> {
     pool: &'a Pool,
 }
 
-/// A particle's entries in `positions` and in `velocities`.
+/// A particle's entries in `positions` and in `velocities`. Readies its contacts for a substep.
 #[inline(always)]
-fn entries(particle: &Particle, plan: &Plan) -> (Entry, Entry) {
+fn entries(particle: &Particle, contacts: &mut [Contact], plan: &Plan) -> (Entry, Entry) {
     let phase = &plan.phases[particle.phase as usize];
-    (Entry::new(particle.position, phase.inverse_radius), Entry::new(particle.velocity, phase.viscosity))
+    let weight = if contacts.is_empty() { 1.0 } else { weight::weigh(contacts, phase) };
+    (Entry::new(particle.position, weight), Entry::new(particle.velocity, phase.viscosity))
 }
 
 /// Cuts one particle's contacts off the front of its run's.
@@ -107,9 +111,11 @@ impl Cpu {
             self.search(pass, particles, &WallSearch::new(boundary, plan, search, &mut placements));
             self.count_sharers(particles.len(), boundary);
             for substep in 0..plan.params.substeps_per_search {
-                self.find_pressures(pass, particles, substep % plan.params.viscous_stride == 0);
-                self.press_bodies(particles, plan, boundary.coupling);
-                self.integrate(pass, particles);
+                let is_viscous = substep % plan.params.viscous_stride == 0;
+                match plan.is_mixed {
+                    true => self.move_particles::<S, true>(pass, particles, boundary.coupling, is_viscous),
+                    false => self.move_particles::<S, false>(pass, particles, boundary.coupling, is_viscous),
+                }
                 self.move_walls(particles, plan, boundary);
             }
         }
@@ -121,15 +127,32 @@ impl Cpu {
         });
     }
 
+    /// Unless `IS_MIXED`, all particles have one spacing.
+    fn move_particles<S: Simd, const IS_MIXED: bool>(
+        &mut self,
+        pass: Pass<S>,
+        particles: &mut [Particle],
+        coupling: &mut Coupling,
+        is_viscous: bool,
+    ) {
+        self.find_pressures::<S, IS_MIXED>(pass, particles, is_viscous);
+        self.find_wall_pressures::<S, IS_MIXED>(pass, particles);
+        self.press_bodies(particles, pass.plan, coupling);
+        self.integrate::<S, IS_MIXED>(pass, particles);
+    }
+
     fn search<S: Simd>(&mut self, pass: Pass<S>, particles: &mut Vec<Particle>, walls: &WallSearch) {
         let Pass { simd, plan, pool } = pass;
-        let Self { cells, sorted, runs, positions, velocities, pressures, normals, radii, strays, .. } = self;
+        let Self { cells, sorted, runs, positions, velocities, pressures, gradients, normals, radii, strays, .. } =
+            self;
         neighbours::sort(cells, particles, plan, strays);
         let count = cells.len();
         sorted.resize(count, Particle::zeroed());
         // Nobody is too far away to count.
         let (far, zero) = (Entry::new(Vec3::splat(1e9), 1.0), Entry::new(Vec3::ZERO, 0.0));
-        for (table, nobody) in [(&mut *positions, far), (&mut *velocities, zero), (pressures, far), (normals, zero)] {
+        for (table, nobody) in
+            [(&mut *positions, far), (&mut *velocities, zero), (pressures, far), (gradients, far), (normals, zero)]
+        {
             table.resize(count + 1, nobody);
             table[count] = nobody;
         }
@@ -143,14 +166,16 @@ impl Cpu {
             );
             walls.find(sorted, &mut run.contacts);
             run.is_coupled = run.contacts.iter().any(|contact| !contact.is_fixed || contact.velocity != Vec3A::ZERO);
-            for (particle, (position, velocity)) in sorted.iter().zip(positions.iter_mut().zip(velocities)) {
-                (*position, *velocity) = entries(particle, plan);
+            let mut contacts = &mut run.contacts[..];
+            for (place, particle) in sorted.iter().enumerate() {
+                (positions[place], velocities[place]) = entries(particle, own(&mut contacts, place), plan);
             }
         });
         std::mem::swap(particles, sorted);
+        let radius = |phase: u32| Entry::new(Vec3::ZERO, plan.phases[phase as usize].inverse_radius);
         radii.clear();
-        let needs_all = plan.is_mixed || plan.params.has_tension == 1;
-        radii.extend_from_slice(&positions[..if needs_all { count + 1 } else { 1 }]);
+        radii.extend(particles.iter().take(if plan.is_mixed { count } else { 0 }).map(|it| radius(it.phase)));
+        radii.push(radius(0));
     }
 
     fn count_sharers(&mut self, count: usize, boundary: &Boundary) {
@@ -162,12 +187,17 @@ impl Cpu {
         }
     }
 
-    fn find_pressures<S: Simd>(&mut self, pass: Pass<S>, particles: &mut [Particle], is_viscous: bool) {
+    fn find_pressures<S: Simd, const IS_MIXED: bool>(
+        &mut self,
+        pass: Pass<S>,
+        particles: &mut [Particle],
+        is_viscous: bool,
+    ) {
         let Pass { simd, plan, pool } = pass;
-        let Self { runs, positions, velocities, pressures, normals, .. } = self;
-        let outputs = (Chunks::new(pressures, RUN), Chunks::new(normals, RUN));
+        let Self { runs, positions, velocities, pressures, gradients, normals, radii, .. } = self;
+        let outputs = ((Chunks::new(pressures, RUN), Chunks::new(gradients, RUN)), Chunks::new(normals, RUN));
         let parts = ((Shared::new(runs), Chunks::new(particles, RUN)), outputs);
-        pool.run(parts, |((run, (first, particles)), ((_, pressures), (_, normals)))| {
+        pool.run(parts, |((run, (first, particles)), (((_, pressures), (_, gradients)), (_, normals)))| {
             simd.vectorize(
                 #[inline(always)]
                 || {
@@ -175,18 +205,17 @@ impl Cpu {
                     let has_tension = plan.params.has_tension == 1;
                     let mut contacts = &mut run.contacts[..];
                     for (group, members) in particles.chunks_mut(lanes).enumerate() {
-                        let pairs = Pairs { simd, first: first + group * lanes, neighbours: run.lists.of_group(group) };
-                        let has_walls = contacts.first().is_some_and(|contact| contact.particle < (group + 1) * lanes);
-                        let (gradients, densities) = match has_walls || has_tension || plan.is_mixed {
-                            true => pairs.density::<false>(positions),
-                            false => pairs.density::<true>(positions),
-                        };
-                        let gradients = gradients.rows();
+                        let neighbours = run.lists.of_group(group);
+                        let pairs = Pairs::<S, IS_MIXED> { simd, first: first + group * lanes, neighbours, radii };
+                        let (slopes, densities) = pairs.density::<true>(positions);
+                        let slopes = slopes.rows();
+                        let outwards =
+                            if has_tension { Some(pairs.density::<false>(positions).0.rows()) } else { None };
                         let tables = [&positions[..], velocities];
                         let viscous = if is_viscous { Some(pairs.viscosity(tables, &plan.params)) } else { None };
                         for (lane, particle) in members.iter_mut().enumerate() {
                             let place = group * lanes + lane;
-                            let gradient = Vec3A::from_vec4(gradients.get(lane).into());
+                            let gradient = Vec3A::from_vec4(slopes.get(lane).into());
                             let viscous = viscous.as_ref().map(|all| Viscous {
                                 force: Vec3::new(all.force.x[lane], all.force.y[lane], all.force.z[lane]),
                                 density_rate: all.density_rate[lane],
@@ -194,11 +223,14 @@ impl Cpu {
                             });
                             let contacts = own(&mut contacts, place);
                             substep::find_pressure(particle, (gradient, densities[lane]), viscous, contacts, plan);
-                            if has_tension {
+                            if let Some(outwards) = &outwards {
+                                let gradient = Vec3A::from_vec4(outwards.get(lane).into());
                                 let phase = &plan.phases[particle.phase as usize];
                                 normals[place] = substep::surface_energy(particle, gradient, phase);
                             }
-                            pressures[place] = Entry::new(particle.position, particle.pressure_term);
+                            let weight = positions[first + place].scalar();
+                            gradients[place] = Entry::new(gradient.into(), weight);
+                            pressures[place] = Entry::new(particle.position, weight * particle.pressure_term);
                         }
                     }
                 },
@@ -206,8 +238,42 @@ impl Cpu {
         });
     }
 
-    fn integrate<S: Simd>(&mut self, Pass { simd, plan, pool }: Pass<S>, particles: &mut [Particle]) {
-        let Self { runs, positions, velocities, pressures, normals, radii, sharers, .. } = self;
+    /// Only for the walls that can be pushed, which answer before the liquid moves.
+    fn find_wall_pressures<S: Simd, const IS_MIXED: bool>(&mut self, pass: Pass<S>, particles: &mut [Particle]) {
+        let Pass { simd, plan, pool } = pass;
+        let Self { runs, pressures, gradients, radii, .. } = self;
+        let runs = &mut runs[..particles.len().div_ceil(RUN)];
+        if !runs.iter().any(|run| run.is_coupled) {
+            return;
+        }
+        pool.run((Shared::new(runs), Chunks::new(particles, RUN)), |(run, (first, particles))| {
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    let lanes = Real::<S>::LEN;
+                    for contacts in run.contacts.chunk_by_mut(|a, b| a.particle / lanes == b.particle / lanes) {
+                        if contacts.iter().any(|contact| contact.inverse_mass > 0.0) {
+                            let group = contacts[0].particle / lanes;
+                            let neighbours = run.lists.of_group(group);
+                            let pairs = Pairs::<S, IS_MIXED> { simd, first: first + group * lanes, neighbours, radii };
+                            let totals = pairs.pressure([pressures, gradients], &plan.params).1;
+                            for contact in contacts {
+                                let around = totals[contact.particle % lanes];
+                                contact.pressure_term = substep::wall_pressure(&particles[contact.particle], around);
+                            }
+                        }
+                    }
+                },
+            );
+        });
+    }
+
+    fn integrate<S: Simd, const IS_MIXED: bool>(
+        &mut self,
+        Pass { simd, plan, pool }: Pass<S>,
+        particles: &mut [Particle],
+    ) {
+        let Self { runs, positions, velocities, pressures, gradients, normals, radii, sharers, .. } = self;
         let outputs = (Chunks::new(positions, RUN), Chunks::new(velocities, RUN));
         let parts = ((Shared::new(runs), Chunks::new(particles, RUN)), outputs);
         pool.run(parts, |((run, (first, particles)), ((_, positions), (_, velocities)))| {
@@ -217,20 +283,19 @@ impl Cpu {
                     let lanes = Real::<S>::LEN;
                     let mut contacts = &mut run.contacts[..];
                     for (group, members) in particles.chunks_mut(lanes).enumerate() {
-                        let pairs = Pairs { simd, first: first + group * lanes, neighbours: run.lists.of_group(group) };
-                        let mut forces = match plan.is_mixed {
-                            true => pairs.pressure::<true>([pressures, radii], &plan.params),
-                            false => pairs.pressure::<false>([pressures, radii], &plan.params),
-                        };
+                        let neighbours = run.lists.of_group(group);
+                        let pairs = Pairs::<S, IS_MIXED> { simd, first: first + group * lanes, neighbours, radii };
+                        let (mut forces, totals) = pairs.pressure([pressures, gradients], &plan.params);
                         if plan.params.has_tension == 1 {
-                            forces = forces + pairs.surface_tension([pressures, radii, normals]);
+                            forces = forces + pairs.surface_tension([pressures, normals]);
                         }
                         let forces = forces.rows();
                         for (lane, particle) in members.iter_mut().enumerate() {
                             let place = group * lanes + lane;
-                            let walls = Walls { contacts: own(&mut contacts, place), sharers };
-                            substep::integrate(particle, Vec3A::from_vec4(forces.get(lane).into()), walls, plan);
-                            (positions[place], velocities[place]) = entries(particle, plan);
+                            let contacts = own(&mut contacts, place);
+                            let force = Vec3A::from_vec4(forces.get(lane).into());
+                            substep::integrate(particle, (force, totals[lane]), Walls { contacts, sharers }, plan);
+                            (positions[place], velocities[place]) = entries(particle, contacts, plan);
                         }
                     }
                 },

@@ -4,12 +4,14 @@
 //! W = a u³ + b u⁶,   u = max(1 − |x|² / H², 0)     x  the offset from the neighbour   H  the kernel's radius
 //! ```
 //!
+//! For density and pressure a pair counts `wᵢ wⱼ` times, where `w` is the weight that [walls](super::weight) give a particle.
+//!
 //! Everything here must inline into the function that enables the instruction set.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use super::neighbours::{Entry, Neighbours};
+use super::neighbours::{Entry, Neighbours, Row};
 use crate::physics::fluid::plan::Parameters;
 use crate::physics::fluid::tuning::{COHESION, KERNEL_CUBE, KERNEL_RADIUS, KERNEL_SIXTH, VISCOUS_SCALE};
 use crate::physics::math::{Real, WideVec3, gather, splat};
@@ -34,10 +36,12 @@ impl<S: Simd> Kernel<S> {
 
 /// The particles from `first`, one for each lane, and their neighbours.
 #[derive(Clone, Copy)]
-pub(super) struct Pairs<'a, S: Simd> {
+pub(super) struct Pairs<'a, S: Simd, const IS_MIXED: bool> {
     pub simd: S,
     pub first: usize,
     pub neighbours: Neighbours<'a>,
+    /// Each particle's inverse radius. Unless `IS_MIXED`, all have the first.
+    pub radii: &'a [Entry],
 }
 
 /// What the neighbours' velocities come to.
@@ -48,29 +52,42 @@ pub(super) struct Viscous<V, R> {
     pub closing_rate: R,
 }
 
-impl<S: Simd> Pairs<'_, S> {
+impl<S: Simd, const IS_MIXED: bool> Pairs<'_, S, IS_MIXED> {
     #[inline(always)]
     fn own(self, table: &[Entry]) -> (WideVec3<S>, Real<S>) {
         gather!(self.simd, |lane| table[(self.first + lane).min(table.len() - 1)].0)
     }
 
-    /// Returns `Σ ∇W` and `Σ W`. If `IS_PLAIN`, all have one radius and the gradient is not wanted.
     #[inline(always)]
-    pub fn density<const IS_PLAIN: bool>(self, positions: &[Entry]) -> (WideVec3<S>, Real<S>) {
-        let (position, own_inverse_radius) = self.own(positions);
-        let half = own_inverse_radius * 0.5;
+    fn own_inverse_radius(self) -> Real<S> {
+        if IS_MIXED { self.own(self.radii).1 } else { splat(self.simd, self.radii[0].scalar()) }
+    }
+
+    /// `1 / H` for a pair.
+    #[inline(always)]
+    fn inverse_radius(self, own: Real<S>, row: &Row) -> Real<S> {
+        if IS_MIXED { (own + row.gather(self.simd, self.radii).1) * 0.5 } else { own }
+    }
+
+    /// Returns `Σ wᵢ wⱼ ∇W` and `Σ wᵢ wⱼ W`, or unless `IS_WEIGHTED`, `Σ ∇W` and `Σ W`.
+    #[inline(always)]
+    pub fn density<const IS_WEIGHTED: bool>(self, positions: &[Entry]) -> (WideVec3<S>, Real<S>) {
+        let one = splat(self.simd, 1.0);
+        let (position, own_weight) = self.own(positions);
+        let own = self.own_inverse_radius();
         let (mut gradient, mut density_ratio) = (WideVec3::zero(self.simd), splat(self.simd, 0.0));
         for row in self.neighbours.rows::<S>() {
-            let (other, other_inverse_radius) = row.gather(self.simd, positions);
-            let inverse_radius = if IS_PLAIN { own_inverse_radius } else { other_inverse_radius.mul_add(0.5, half) };
+            let (other, weight) = row.gather(self.simd, positions);
+            let weight = if IS_WEIGHTED { weight } else { one };
+            let inverse_radius = self.inverse_radius(own, &row);
+            let inverse_square = inverse_radius * inverse_radius;
             let offset = position - other;
-            let kernel = Kernel::at(offset, inverse_radius * inverse_radius);
-            density_ratio += kernel.value;
-            if !IS_PLAIN {
-                gradient = gradient.plus(offset, kernel.slope * (inverse_radius * inverse_radius));
-            }
+            let kernel = Kernel::at(offset, inverse_square);
+            density_ratio = kernel.value.mul_add(weight, density_ratio);
+            gradient = gradient.plus(offset, kernel.slope * if IS_MIXED { weight * inverse_square } else { weight });
         }
-        (gradient, density_ratio)
+        let weight = if IS_WEIGHTED { own_weight } else { one };
+        (gradient.times(if IS_MIXED { weight } else { weight * own * own }), density_ratio * weight)
     }
 
     /// `f ∝ Σ μ (Δv · ∇W) x / H²`, with `μ` the viscosity times the volume, and more for a pair that is closing.
@@ -81,43 +98,50 @@ impl<S: Simd> Pairs<'_, S> {
         [positions, velocities]: [&[Entry]; 2],
         params: &Parameters,
     ) -> Viscous<WideVec3<S>, Real<S>> {
-        let (position, own_inverse_radius) = self.own(positions);
+        let (position, own_weight) = self.own(positions);
         let (velocity, own_viscosity) = self.own(velocities);
-        let half = own_inverse_radius * 0.5;
+        let own = self.own_inverse_radius();
         let mut force = WideVec3::zero(self.simd);
         let [mut density_rate, mut closing_rate] = [splat(self.simd, 0.0); 2];
         for row in self.neighbours.rows::<S>() {
-            let (other, other_inverse_radius) = row.gather(self.simd, positions);
+            let (other, weight) = row.gather(self.simd, positions);
             let (other_velocity, other_viscosity) = row.gather(self.simd, velocities);
-            let inverse_radius = other_inverse_radius.mul_add(0.5, half);
+            let inverse_radius = self.inverse_radius(own, &row);
             let inverse_square = inverse_radius * inverse_radius;
             let offset = position - other;
             let parting = (velocity - other_velocity).dot(offset);
             let rate = Kernel::at(offset, inverse_square).slope * (inverse_square * parting);
-            density_rate += rate;
+            density_rate = rate.mul_add(weight, density_rate);
             closing_rate += rate.max(0.0);
             let artificial = parting * inverse_radius * (-KERNEL_RADIUS * params.artificial);
             let viscosity = own_viscosity.min(other_viscosity) + artificial.max(0.0).min(params.max_artificial);
             force = force.plus(offset, viscosity * inverse_square * rate);
         }
-        Viscous { force: force.times(splat(self.simd, VISCOUS_SCALE)), density_rate, closing_rate }
+        let force = force.times(splat(self.simd, VISCOUS_SCALE));
+        Viscous { force, density_rate: density_rate * own_weight, closing_rate }
     }
 
-    /// `f = −Σ (Pᵢ + Pⱼ) ∇W`, and a repulsion at short range. Unless `IS_MIXED`, all have the first radius.
+    /// Returns `f = −Σ (Pᵢ + Pⱼ) wᵢ wⱼ ∇W` with a repulsion at short range, and `Σ Pⱼ wᵢ wⱼ W`.
+    /// [`Self::density`] has summed the part with `Pᵢ`, so of a neighbour only its position and `wⱼ Pⱼ` are read.
     #[inline(always)]
-    pub fn pressure<const IS_MIXED: bool>(self, [pressures, radii]: [&[Entry]; 2], params: &Parameters) -> WideVec3<S> {
-        let (position, pressure) = self.own(pressures);
-        let own = if IS_MIXED { self.own(radii).1 } else { splat(self.simd, radii[0].scalar()) };
-        let mut force = WideVec3::zero(self.simd);
+    pub fn pressure(self, [pressures, gradients]: [&[Entry]; 2], params: &Parameters) -> (WideVec3<S>, Real<S>) {
+        let (position, own_pressure) = self.own(pressures);
+        let (gradient, weight) = self.own(gradients);
+        let own = self.own_inverse_radius();
+        let inverse_weight = splat(self.simd, 1.0) / weight;
+        let core_pressure = inverse_weight * params.core_pressure;
+        let (mut force, mut total) = (WideVec3::zero(self.simd), splat(self.simd, 0.0));
         for row in self.neighbours.rows::<S>() {
-            let (other, other_pressure) = row.gather(self.simd, pressures);
-            let inverse_radius = if IS_MIXED { (own + row.gather(self.simd, radii).1) * 0.5 } else { own };
+            let (other, pressure) = row.gather(self.simd, pressures);
+            let inverse_radius = self.inverse_radius(own, &row);
             let offset = position - other;
-            let Kernel { u, slope, .. } = Kernel::at(offset, inverse_radius * inverse_radius);
-            let push = (u - params.core).max(0.0).mul_sub(params.core_pressure, (pressure + other_pressure) * slope);
+            let Kernel { u, value, slope } = Kernel::at(offset, inverse_radius * inverse_radius);
+            let push = (u - params.core).max(0.0).mul_sub(core_pressure, pressure * slope);
             force = force.plus(offset, if IS_MIXED { push * (inverse_radius * inverse_radius) } else { push });
+            total = value.mul_add(pressure, total);
         }
-        if IS_MIXED { force } else { force.times(own * own) }
+        let force = force.times(if IS_MIXED { weight } else { weight * own * own });
+        (force.plus(gradient, -own_pressure * inverse_weight), total * weight)
     }
 
     /// Surface tension is `−∂E/∂x` for an energy like van der Waals's, so it can do no work round a cycle.
@@ -127,14 +151,14 @@ impl<S: Simd> Pairs<'_, S> {
     /// f = Σ ∇∇W (mⱼ − mᵢ),   m = ∂E/∂g                                               the first term's force
     /// ```
     #[inline(always)]
-    pub fn surface_tension(self, [positions, radii, normals]: [&[Entry]; 3]) -> WideVec3<S> {
+    pub fn surface_tension(self, [positions, normals]: [&[Entry]; 2]) -> WideVec3<S> {
         let (position, _) = self.own(positions);
-        let (_, own_inverse_radius) = self.own(radii);
+        let own = self.own_inverse_radius();
         let (normal, tension) = self.own(normals);
         let mut force = WideVec3::zero(self.simd);
         for row in self.neighbours.rows::<S>() {
             let offset = position - row.gather(self.simd, positions).0;
-            let inverse_radius = (own_inverse_radius + row.gather(self.simd, radii).1) * 0.5;
+            let inverse_radius = self.inverse_radius(own, &row);
             let (other, other_tension) = row.gather(self.simd, normals);
             let Kernel { u, slope, .. } = Kernel::at(offset, inverse_radius * inverse_radius);
             let inverse_square = inverse_radius * inverse_radius;

@@ -1,6 +1,6 @@
 //! The two halves of a substep, for one particle whose sums over neighbours are known.
 //!
-//! A wall stands for the liquid's mirror image in it: it adds to the density ratio, and the pressure pushes on it.
+//! A wall raises the [weight](super::weight) of a particle near it, and so the pressure pushes on it.
 //! A body answers that pressure between the two halves. For the stop and the drag at its wall, its mass is split among
 //! the particles that touch it, so a light body is not thrown about.
 
@@ -20,30 +20,35 @@ pub(super) struct Walls<'a> {
 }
 
 impl Contact {
+    /// How fast the density ratio rises as the wall comes nearer, if the neighbours' weights rise as its own does.
+    #[inline(always)]
+    pub(super) fn density_slope(&self, density_ratio: f32) -> f32 {
+        2.0 * density_ratio * self.slope
+    }
+
     #[inline(always)]
     fn split_inverse_mass(&self, sharers: &[f32]) -> f32 {
         self.inverse_mass * sharers[self.body]
     }
 }
 
-/// The equation of state: finds the pressure term from the neighbours' `Σ ∇W` and `Σ W`. Also applies the viscosity.
+/// The equation of state: finds the pressure term from the neighbours' weighted `Σ ∇W` and `Σ W`.
+/// Also applies the viscosity.
 #[inline(always)]
 pub(super) fn find_pressure(
     particle: &mut Particle,
-    (mut gradient, mut density_ratio): (Vec3A, f32),
+    (mut gradient, density_ratio): (Vec3A, f32),
     viscous: Option<Viscous<Vec3, f32>>,
-    contacts: &mut [Contact],
+    contacts: &[Contact],
     plan: &Plan,
 ) {
     let phase = &plan.phases[particle.phase as usize];
     let substep = plan.params.substep;
     let mut wall_rate = 0.0;
-    if !contacts.is_empty() {
-        density_ratio += wall_density(contacts, phase);
-        for contact in &*contacts {
-            gradient -= contact.normal * contact.slope;
-            wall_rate -= contact.slope * (Vec3A::from(particle.velocity) - contact.velocity).dot(contact.normal);
-        }
+    for contact in contacts {
+        let slope = contact.density_slope(density_ratio);
+        gradient -= contact.normal * slope;
+        wall_rate -= slope * (Vec3A::from(particle.velocity) - contact.velocity).dot(contact.normal);
     }
     // A search can make the density ratio jump. Between searches only motion changes it.
     let rate = viscous.as_ref().map(|viscous| viscous.density_rate + wall_rate);
@@ -82,28 +87,16 @@ pub(super) fn surface_energy(particle: &mut Particle, gradient: Vec3A, phase: &P
     Entry::new((gradient * (GRADIENT_ENERGY * energy * phase.spacing.powi(2))).into(), phase.tension)
 }
 
-/// Sets each contact's density ratio and slope, and returns their total. Where two walls meet, they overlap.
+/// The pressure term on a particle's walls: the mean of its own and its neighbours', which sum to `around`.
 #[inline(always)]
-fn wall_density(contacts: &mut [Contact], phase: &Phase) -> f32 {
-    let inverse_spacing = phase.inverse_radius * KERNEL_RADIUS;
-    let mut open = 1.0;
-    for contact in &mut *contacts {
-        // Closer than half a spacing it grows in a straight line, so that it gets no stiffer.
-        let depth = (1.0 - contact.separation * inverse_spacing).clamp(0.0, 1.0);
-        let curved = depth.min(0.5);
-        let factor = WALL_DENSITY * contact.weight * curved * curved;
-        contact.density_ratio = factor * (3.0 * depth - 2.0 * curved);
-        contact.slope = 3.0 * factor * inverse_spacing / (1.0 - contact.density_ratio);
-        open *= 1.0 - contact.density_ratio;
-    }
-    let share = if 1.0 - open < MAX_WALL_DENSITY { open } else { 0.0 };
-    contacts.iter_mut().for_each(|contact| contact.slope *= share);
-    (1.0 - open).min(MAX_WALL_DENSITY)
+pub(super) fn wall_pressure(particle: &Particle, around: f32) -> f32 {
+    0.5 * (particle.pressure_term + around / particle.density_ratio)
 }
 
 /// Symplectic Euler: applies the neighbours' force, gravity and the walls, and moves the particle.
+/// With the force comes the weighted sum of the neighbours' pressure terms.
 #[inline(always)]
-pub(super) fn integrate(particle: &mut Particle, force: Vec3A, mut walls: Walls, plan: &Plan) {
+pub(super) fn integrate(particle: &mut Particle, (force, around): (Vec3A, f32), mut walls: Walls, plan: &Plan) {
     let phase = &plan.phases[particle.phase as usize];
     let substep = plan.params.substep;
     let acceleration = force * phase.inverse_mass + Vec3A::from(plan.params.gravity);
@@ -114,7 +107,7 @@ pub(super) fn integrate(particle: &mut Particle, force: Vec3A, mut walls: Walls,
     velocity = velocity.clamp(Vec3A::splat(-MAX_SPEED), Vec3A::splat(MAX_SPEED));
     let mut travel = velocity;
     if !walls.contacts.is_empty() {
-        velocity = walls.solve_velocity(velocity, particle.pressure_term, phase, substep);
+        velocity = walls.solve_velocity(velocity, (particle, around), phase, substep);
         travel = walls.keep_clear(velocity, phase, substep);
     }
     particle.velocity = velocity.into();
@@ -124,10 +117,20 @@ pub(super) fn integrate(particle: &mut Particle, force: Vec3A, mut walls: Walls,
 impl Walls<'_> {
     /// Applies the pressure, then each wall's speculative contact and its implicit drag.
     #[inline(always)]
-    fn solve_velocity(&mut self, mut velocity: Vec3A, pressure_term: f32, phase: &Phase, substep: f32) -> Vec3A {
+    fn solve_velocity(
+        &mut self,
+        mut velocity: Vec3A,
+        (particle, around): (&Particle, f32),
+        phase: &Phase,
+        substep: f32,
+    ) -> Vec3A {
         for contact in &mut *self.contacts {
-            contact.pressing = pressure_term * contact.slope * substep;
-            velocity += contact.normal * (contact.pressing * phase.inverse_mass);
+            // A body that can be pushed has felt it already.
+            if contact.inverse_mass == 0.0 {
+                contact.pressure_term = wall_pressure(particle, around);
+            }
+            let force = contact.pressure_term * contact.density_slope(particle.density_ratio);
+            velocity += contact.normal * (force * substep * phase.inverse_mass);
         }
         for contact in &mut *self.contacts {
             let mass = 1.0 / (phase.inverse_mass + contact.split_inverse_mass(self.sharers));
@@ -137,7 +140,7 @@ impl Walls<'_> {
             let excess = (-parting - (contact.separation - CLEARANCE * phase.spacing).max(0.0) / substep).max(0.0);
             let skin_friction = SKIN_FRICTION * slip.length() * phase.inverse_radius * KERNEL_RADIUS;
             let rate = phase.wall_drag + contact.friction * (WALL_DRAG + skin_friction);
-            let drag = rate * substep * contact.density_ratio * (8.0 / WALL_DENSITY);
+            let drag = rate * substep * contact.cover / LAYER_COVER;
             let impulse = slip * (drag * mass / (drag + mass * phase.inverse_mass)) - contact.normal * (excess * mass);
             contact.impulse = impulse;
             velocity -= impulse * phase.inverse_mass;
@@ -154,15 +157,17 @@ impl Walls<'_> {
                 travel += contact.normal * (least - (travel - contact.velocity).dot(contact.normal)).max(0.0);
             }
         }
-        self.contacts.iter_mut().for_each(|contact| contact.separation += travel.dot(contact.normal) * substep);
+        self.contacts
+            .iter_mut()
+            .for_each(|contact| contact.separation += (travel - contact.velocity).dot(contact.normal) * substep);
         travel
     }
 }
 
 /// The mass that a surface sets moving in a substep: as much as sound crosses, unless the particle is spray.
 pub(super) fn added_mass(particle: &Particle, contact: &Contact, plan: &Plan) -> f32 {
-    // It is 1 for a particle at rest, half a spacing away.
-    let cover = contact.density_ratio * (8.0 / WALL_DENSITY);
+    // A particle's push grows as the root of its cover. Were the mass to grow more slowly, a light sheet would flutter.
+    let area = (contact.cover / LAYER_COVER).sqrt();
     let share = (COURANT * (particle.density_ratio - SPRAY) / (1.0 - SPRAY)).clamp(SPRAY_ADDED_MASS, COURANT);
-    plan.phases[particle.phase as usize].mass * share * cover.min(1.0)
+    plan.phases[particle.phase as usize].mass * share * area.min(1.0)
 }

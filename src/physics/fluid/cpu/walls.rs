@@ -8,38 +8,44 @@ use super::{Cpu, RUN, substep};
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
+use crate::physics::fluid::tuning::GRAZING;
 use crate::physics::math::Spatial;
 use crate::physics::particles::{Coupling, FluidLoad, LiquidLoad};
 
 /// For each dynamic body among one particle's contacts, its place and `g`.
-fn gradients(contacts: &[Contact]) -> impl Iterator<Item = (usize, Spatial)> {
+fn gradients(contacts: &[Contact], density_ratio: f32) -> impl Iterator<Item = (usize, Spatial)> {
     let body = |contact: &Contact| (contact.inverse_mass > 0.0 && contact.slope > 0.0).then_some(contact.body);
     contacts.iter().enumerate().filter_map(move |(rank, first)| {
         let own = body(first).filter(|&own| contacts[..rank].iter().all(|earlier| body(earlier) != Some(own)))?;
         let parts = contacts[rank..].iter().filter(|contact| body(contact) == Some(own));
-        let part = |contact: &Contact| Spatial::new(contact.normal, contact.arm.cross(contact.normal)) * contact.slope;
+        let part = |contact: &Contact| {
+            Spatial::new(contact.normal, contact.arm.cross(contact.normal)) * contact.density_slope(density_ratio)
+        };
         Some((own, parts.map(part).fold(Spatial::ZERO, |sum, part| sum + part)))
     })
 }
 
-/// `k`
-fn stiffness(particle: &Particle, plan: &Plan) -> f32 {
-    let stiffness = plan.phases[particle.phase as usize].stiffness / particle.density_ratio.powi(2);
-    if particle.compression > 0.0 { stiffness } else { 0.0 }
+/// `k`, or 0 if the walls feel no pressure. A wall's force grows with `g` even where the pressure is the neighbours', so
+/// the added mass must too, and not with its square: a light body would be flung by the particles that graze it.
+fn stiffness(particle: &Particle, contacts: &[Contact], plan: &Plan) -> f32 {
+    let phase = &plan.phases[particle.phase as usize];
+    let slope: f32 = contacts.iter().map(|contact| contact.density_slope(particle.density_ratio)).sum();
+    let stiffness = phase.stiffness / (particle.density_ratio.powi(2) * (slope * phase.spacing + GRAZING));
+    if contacts[0].pressure_term > 0.0 { stiffness } else { 0.0 }
 }
 
 impl Cpu {
     /// Between the two halves: lets the bodies answer the pressures, and the pressures the bodies.
     pub(super) fn press_bodies(&mut self, particles: &mut [Particle], plan: &Plan, coupling: &mut Coupling) {
-        let Self { runs, pressures, loads, changes, .. } = self;
+        let Self { runs, positions, pressures, loads, changes, .. } = self;
         let substep = plan.params.substep;
         let runs = &mut runs[..particles.len().div_ceil(RUN)];
         for (run, particles) in runs.iter().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
             for contacts in run.contacts.chunk_by(|a, b| a.particle == b.particle) {
                 let particle = &particles[contacts[0].particle];
-                for (body, gradient) in gradients(contacts) {
-                    loads[body].impulse = loads[body].impulse - gradient * (particle.pressure_term * substep);
-                    loads[body].add_mass(gradient, stiffness(particle, plan) * substep * substep);
+                for (body, gradient) in gradients(contacts, particle.density_ratio) {
+                    loads[body].impulse = loads[body].impulse - gradient * (contacts[0].pressure_term * substep);
+                    loads[body].add_mass(gradient, stiffness(particle, contacts, plan) * substep * substep);
                 }
             }
         }
@@ -48,11 +54,15 @@ impl Cpu {
         for (first, run) in (0..).step_by(RUN).zip(runs).filter(|(_, run)| run.is_coupled) {
             for contacts in run.contacts.chunk_by_mut(|a, b| a.particle == b.particle) {
                 let index = first + contacts[0].particle;
-                let rate: f32 = gradients(contacts).map(|(body, gradient)| gradient.dot(&changes[body])).sum();
+                let particle = &mut particles[index];
+                let rates = gradients(contacts, particle.density_ratio).map(|(body, it)| it.dot(&changes[body]));
+                let rate: f32 = rates.sum();
                 if rate != 0.0 {
-                    let particle = &mut particles[index];
-                    particle.pressure_term += stiffness(particle, plan) * substep * rate;
-                    pressures[index] = Entry::new(particle.position, particle.pressure_term);
+                    let change = stiffness(particle, contacts, plan) * substep * rate;
+                    particle.pressure_term += change;
+                    contacts.iter_mut().for_each(|contact| contact.pressure_term += change);
+                    pressures[index] =
+                        Entry::new(particle.position, positions[index].scalar() * particle.pressure_term);
                 }
                 for contact in contacts {
                     contact.velocity = match contact.triangle {
@@ -69,14 +79,14 @@ impl Cpu {
 
     /// After both: collects what else the particles gave the walls, and moves those.
     pub(super) fn move_walls(&mut self, particles: &[Particle], plan: &Plan, boundary: &mut Boundary) {
-        for (run, particles) in self.runs.iter_mut().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
-            for contact in &mut run.contacts {
-                contact.separation -= contact.velocity.dot(contact.normal) * plan.params.substep;
+        for (run, particles) in self.runs.iter().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
+            for contact in &run.contacts {
                 let Contact { impulse, arm, body, .. } = *contact;
                 if contact.inverse_mass > 0.0 {
                     self.loads[body].impulse = self.loads[body].impulse + Spatial::new(impulse, arm.cross(impulse));
                 }
-                let impulse = impulse - contact.normal * contact.pressing;
+                let pressing = contact.pressure_term * contact.density_slope(particles[contact.particle].density_ratio);
+                let impulse = impulse - contact.normal * (pressing * plan.params.substep);
                 if let Some(triangle) = contact.triangle.filter(|_| impulse != Vec3A::ZERO) {
                     let added_mass = substep::added_mass(&particles[contact.particle], contact, plan);
                     boundary.surfaces.push(
