@@ -6,6 +6,7 @@ use crate::fixture::*;
 
 on_both_devices! {
     deep_water_comes_to_rest_at_its_depth,
+    shallow_water_settles_level_and_sleeps,
     a_dam_break_spreads_as_on_a_dry_bed,
     a_tank_sloshes_at_the_period_of_its_longest_wave,
     a_viscous_film_runs_down_a_slope_at_the_speed_of_nusselt,
@@ -23,6 +24,23 @@ fn deep_water_comes_to_rest_at_its_depth(device: LiquidDevice) {
     assert_near("depth", 2.0 * rig.stats().center.y, 1.2, 0.018);
     assert_near("speed", rig.speed(), 0.0, 0.04);
     assert_near("compression", rig.stats().compression.into(), 0.007, 0.001);
+}
+
+/// The shallower takes the longest substeps, where its shortest sound waves are nearest to growing. The deeper is on the
+/// edge of needing one more.
+fn shallow_water_settles_level_and_sleeps(device: LiquidDevice) {
+    for depth in [0.16, 0.2] {
+        let mut rig = Rig::tank(device, 0.56, 0.24);
+        let id = rig.stand(water([0.28, 2.0 * depth as f32, 0.24], 0.04), -0.14);
+        rig.configure(|settings| settings.sleep = false);
+        rig.run(660);
+        assert_near("speed", mean(&rig.watch(60, Rig::speed)), 0.0, 0.015);
+        // A surface with the slope `a` moves the centre by `a length² / 12 depth`.
+        assert_near("slope in degrees", (rig.stats().center.x * 12.0 * depth / (0.56 * 0.56)).to_degrees(), 0.0, 0.5);
+        rig.configure(|settings| settings.sleep = true);
+        rig.run(180);
+        assert!(rig.world.matter(id).unwrap().is_asleep());
+    }
 }
 
 /// Ritter's front runs at `2 √(g h)`, which no real one passes. Once under way, a real one makes well over half that.

@@ -137,6 +137,8 @@ pub(super) struct Planner {
     head: f32,
     /// The speed of sound, in m/s.
     sound: f32,
+    /// The substeps of the last step, before and after they were made a multiple of the searches.
+    chosen: u32,
     pub substeps: u32,
 }
 
@@ -173,9 +175,13 @@ impl Planner {
         let easing = (earlier / self.sound).min(1.0).powi(2);
 
         let for_viscosity = most(|source| source.kinematic_viscosity() / source.spacing.powi(2)) / VISCOUS_LIMIT;
-        let substeps = ((self.sound / stride).max(for_viscosity.min(MOST_RATE_FOR_VISCOSITY)) * step - 1e-3)
+        let needed = ((self.sound / stride).max(for_viscosity.min(MOST_RATE_FOR_VISCOSITY)) * step - 1e-3)
             .ceil()
             .max(1.0) as u32;
+        // Each change of the substeps jolts the liquid. On the edge between two numbers, that would keep it astir.
+        let is_slow = totals.top_speed.powi(2) < STANDARD_GRAVITY * finest;
+        let substeps = self.chosen.clamp(needed, needed + u32::from(is_slow));
+        self.chosen = substeps;
         let wanted = (totals.top_speed * step / (TRAVEL_PER_SEARCH * finest)).ceil() as u32;
         let searches = wanted.min(substeps / SUBSTEPS_PER_SEARCH[0]).max(substeps.div_ceil(SUBSTEPS_PER_SEARCH[1]));
         let substeps_per_search = substeps.div_ceil(searches);
