@@ -101,7 +101,7 @@ fn a_cloth_that_falls_on_a_pool_leaves_it_calm(device: LiquidDevice) {
     for (mass, height) in [(0.1, 0.4), (0.02, 0.53)] {
         let mut rig = Rig::tank(device, 1.2, 1.2);
         let sheet = rig.world.add_matter(cloth(0.6, mass, &[]).at(0.0, height, 0.0)).unwrap();
-        rig.stand(water([1.2, 0.2, 1.2], 0.05 * coarseness(device)), 0.0);
+        rig.stand(water([1.2, 0.2, 1.2], 0.05), 0.0);
         rig.run(120);
         assert_near("speed", mean(&rig.watch(90, Rig::speed)), 0.0, 0.07);
         // A point that falls freely for a step gains 0.16 m/s.
