@@ -45,9 +45,9 @@ fn a_small_device_refuses_too_much_and_a_lost_one_loses_no_scene() {
         rig.world.liquid_notice()
     );
     rig.configure(|settings| settings.liquid_device = LiquidDevice::Auto);
-    rig.run(30);
+    let furthest = rig.watch(30, |rig| rig.body(cube).pose().position.x).into_iter().fold(0.0, f64::max);
     assert_eq!(rig.points(id).len(), 14 * 14 * 14);
-    assert!(rig.body(cube).pose().position.x > 0.75);
+    assert_near("the crate, swept against the wall", furthest, 0.9, 0.03);
 
     // Nothing reads this drop, which is large enough to be copied only in every other step, and then the window replaces
     // the device that it was on.
