@@ -303,12 +303,13 @@ impl Effort {
         let estimate = iteration
             * if is_calm || moves_as_one() { ITERATIONS[0] } else { ITERATIONS[2].lerp(ITERATIONS[1], jointed) };
         let work = records().map(|record| record.work_at(steps)).sum::<f32>().max(estimate);
-        // What has stood since it was built has its first few solves free, and so comes to rest just where it should.
-        // Joints have no preload, and so need them for good. So do bodies that are being moved out of each other.
+        // What has stood since it was built is solved free, and so comes to rest just where it should. So are bodies that
+        // are being moved out of each other. A large, loose structure has only a few such solves, as each is a long step.
+        let is_unlimited = estimate < budget(settings) || island.has_joints;
         let is_new = |((_, frame), record): ((_, &Frame), &Record)| {
-            let is_parting = is_loose && is_calm && record.step + 1 == steps && survey.contact_error > 0.0;
-            (is_parting
-                || (frame.travel < frame.thickness.into() && (record.solves < FREE_SOLVES || island.has_joints)))
+            let is_parting = is_loose && is_calm && record.step + 1 == steps;
+            (is_parting || frame.travel < frame.thickness.into())
+                && (is_unlimited || record.solves < FREE_SOLVES || (is_parting && survey.contact_error > 0.0))
                 && (record.is_done || record.step == 0)
         };
         let is_settling = if is_calm {
