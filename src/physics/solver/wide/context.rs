@@ -45,7 +45,7 @@ pub(super) struct Context<'a> {
     /// Whether any body's inertia changes from one substep to the next.
     pub has_tops: bool,
     churn: f32,
-    floor: u8,
+    pub floor: u8,
     pub substep: f32,
     pub inverse_substep: f32,
     /// The time for which the present impulses act.
