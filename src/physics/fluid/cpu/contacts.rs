@@ -4,7 +4,6 @@
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
-use super::weight::inset;
 use crate::physics::collision::{Nearest, nearest_in_triangle};
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::particle::Particle;
@@ -289,4 +288,11 @@ impl Probe {
             *furthest = new;
         }
     }
+}
+
+/// How much further off a body counts than it is. A convex one covers less than the plane at its nearest point does,
+/// and would otherwise displace more than its volume: by a tenth, if it is five spacings wide.
+#[inline]
+fn inset(curvature: f32, spacing: f32) -> f32 {
+    (INSET * curvature * spacing).min(MAX_INSET) * spacing
 }

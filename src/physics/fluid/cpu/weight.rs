@@ -30,10 +30,3 @@ pub(super) fn weigh(contacts: &mut [Contact], phase: &Phase) -> f32 {
     }
     open.max(LEAST_OPEN).sqrt().recip()
 }
-
-/// How much further off a body counts than it is. A convex one covers less than the plane at its nearest point does,
-/// and would otherwise displace more than its volume: by a tenth, if it is five spacings wide.
-#[inline]
-pub(super) fn inset(curvature: f32, spacing: f32) -> f32 {
-    (INSET * curvature * spacing).min(MAX_INSET) * spacing
-}
