@@ -15,9 +15,8 @@ use crate::physics::solver::wide::context::Context;
 const MAX_IGNORED_LEAN: f32 = 0.03;
 /// A preload may exceed the force by this share, so that a tremor does not wear it away, and what has sunk rises gently.
 const PRELOAD_MARGIN: f32 = 0.1;
-/// In a refined structure, a face rises to this share of the slop, or a tower would stay a slop short at every course.
-/// An edge or a corner stays where it is, since lifting those would keep a heap stirring.
-const BEDDED_DEPTH: f32 = 0.1;
+/// In a refined structure it rises to this share of the slop, or a wall would stay short, and bent, at every course.
+const RESTING_DEPTH: f32 = 0.1;
 
 impl<S: Simd> ContactBundle<S> {
     /// Fills the bundle from up to one manifold for each lane.
@@ -134,14 +133,7 @@ impl<S: Simd> ContactBundle<S> {
         let is_balanced = x.abs().simd_eq(Manifold::BALANCED.x);
         self.state = [x, y, z, w];
         self.allowed_depth = slop + slop;
-        let mut depth = slop;
-        if context.floor > 0 {
-            let mut loaded = splat(simd, 0.0);
-            for force in forces {
-                loaded += force.simd_gt(0.0).select(splat(simd, 1.0), splat(simd, 0.0));
-            }
-            depth = loaded.simd_gt(2.0).select(slop * BEDDED_DEPTH, slop);
-        }
+        let depth = if context.floor > 0 { slop * RESTING_DEPTH } else { slop };
         for (index, point) in self.points[..self.count].iter_mut().enumerate() {
             let compliance = inverse_or_zero::<S>(point.effective_mass) * give;
             let sag = forces[index] * compliance;
