@@ -166,6 +166,32 @@ fn rocks_of_any_shape_and_size_come_to_rest_and_sleep() {
 }
 
 #[test]
+fn bodies_with_more_nearly_level_feet_than_a_manifold_has_points_sleep() {
+    let mut rig = Rig::new(Solver::Auto);
+    rig.add(floor());
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut foot = || Vec3::new(0.44 * random.f32() - 0.22, -0.1 - 0.003 * random.f32(), 0.44 * random.f32() - 0.22);
+    let hull = |corners: &[Vec3]| Shape::Hull(Hull::new(corners).unwrap());
+    let stool = |number: usize| {
+        let feet: Vec<_> = (0..14).map(|_| foot()).collect();
+        let leg = |&foot: &Vec3| {
+            let top = [Vec3::X, Vec3::Z, -Vec3::X - Vec3::Z].map(|side| foot.with_y(0.0) + 0.02 * side);
+            part(hull(&[foot, top[0], top[1], top[2]]), Vec3::ZERO)
+        };
+        let shape = if number.is_multiple_of(2) {
+            compound(feet.iter().map(leg).chain([part(Shape::cuboid(0.5, 0.04, 0.5), Vec3::ZERO)]))
+        } else {
+            hull(&[feet, corners(Vec3::new(0.5, 0.04, 0.5))].concat())
+        };
+        let spot = rig.spot(2.0);
+        rig.subject(number, BodyDef::new(shape).shifted(spot + 0.11 * Vec3::Y))
+    };
+    let stools: Vec<_> = (0..96).map(stool).collect();
+    rig.run(5.0);
+    stools.iter().for_each(|it| rig.check(format_args!("stool {} is awake", it.name), rig.get(it.id).is_asleep()));
+}
+
+#[test]
 fn a_hull_that_tips_on_to_a_raised_foot_does_not_sink_into_the_floor() {
     let mut rig = table();
     let stool = |gap: f32| {

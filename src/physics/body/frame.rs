@@ -9,7 +9,7 @@ use crate::physics::settings::Settings;
 /// Points this close, in metres, are already contacts, so that a resting body never loses its support.
 pub(crate) const CONTACT_MARGIN: f32 = 0.02;
 /// A gap or an overlap within this share of the margin is a touch: 0.1 mm, for all but small bodies.
-const SLOP_SHARE: f32 = 0.005;
+pub(crate) const SLOP_SHARE: f32 = 0.005;
 /// A body is *fast* if a step moves it this share of its margin. Two that are not cannot close a gap unseen.
 pub(crate) const FAST_SHARE: f32 = 0.375;
 

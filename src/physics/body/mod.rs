@@ -12,7 +12,7 @@ mod traits;
 
 pub use self::body_ref::BodyRef;
 pub use self::def::{BodyDef, BodyKind, Fracture, Lock, Mass};
-pub(crate) use self::frame::{CONTACT_MARGIN, FAST_SHARE, Frame};
+pub(crate) use self::frame::{CONTACT_MARGIN, FAST_SHARE, Frame, SLOP_SHARE};
 pub(crate) use self::layers::Layers;
 pub(crate) use self::locks::Locks;
 pub(crate) use self::sleep_timer::STILL_VELOCITY_CHANGE;

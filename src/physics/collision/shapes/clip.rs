@@ -10,7 +10,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
-use super::local_manifold::{LocalManifold, ManifoldPoint};
+use super::local_manifold::{LocalManifold, ManifoldPoint, support_falloff};
 use super::minkowski::MinkowskiDifference;
 use crate::physics::geometry::{ClipPolygon, Separation};
 use crate::physics::shape::{Convex, Face, MAX_FACE_VERTICES};
@@ -117,6 +117,36 @@ impl Faces {
         }
     }
 
+    /// Adds the vertices of a hull B that are just off A's face. Unseen, such a foot would sink in and be pushed out
+    /// again, and the hull would rock for ever.
+    fn add_feet(
+        &mut self,
+        pair: &MinkowskiDifference,
+        normal: Vec3A,
+        tolerance: f32,
+        margin: f32,
+        points: &mut Points,
+    ) {
+        let Convex::Hull(_) = pair.b else { return };
+        let keep_best = |points: &mut Points| {
+            let mut best = LocalManifold::new(normal, 0.0);
+            best.reduce(points, support_falloff(points, margin));
+            *points = best.points().collect();
+        };
+        let on_face = self.b.vertices.clone();
+        let is_new = |foot: &Vec3A| on_face.iter().all(|known| !known.abs_diff_eq(*foot, 0.1 * tolerance));
+        for foot in pair.vertices_of_b_below(normal, self.a.vertices[0].dot(normal) + 0.5 * margin).filter(is_new) {
+            if points.remaining_capacity() < 2 {
+                keep_best(points);
+            }
+            self.b.vertices = ArrayVec::from_iter([foot]);
+            self.clip(normal, tolerance, margin, points);
+        }
+        if points.len() > 4 {
+            keep_best(points);
+        }
+    }
+
     /// Finds the two ends of the interval along which nearly parallel edges touch.
     fn clip_edges(&self, normal: Vec3A, margin: f32, points: &mut Points) {
         let [start, end] = self.a.support_edge(normal);
@@ -173,15 +203,8 @@ pub(super) fn full_manifold(pair: &MinkowskiDifference, closest: &Separation, ma
     if points.is_empty() {
         return faces.fill(pair, LocalManifold::new(closest.axis, witness.separation), &[witness]);
     }
-    // A hull's next foot may be just off the floor. Unseen, it would sink in, and the hull would rock on it for ever.
-    if flat
-        && !faces.reference_is_b
-        && !matches!(pair.a, Convex::Hull(_))
-        && points.len() < 4
-        && let Some(foot) = pair.next_vertex_of_b(normal, &faces.b)
-    {
-        faces.b.vertices = ArrayVec::from_iter([foot]);
-        faces.clip(normal, tolerance, 0.5 * margin, &mut points);
+    if flat && !faces.reference_is_b && !matches!(pair.a, Convex::Hull(_)) {
+        faces.add_feet(pair, normal, tolerance, margin, &mut points);
     }
     if points.iter().all(|point| point.separation > witness.separation + tolerance) {
         points.push(witness);

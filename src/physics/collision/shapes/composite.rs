@@ -9,7 +9,7 @@ use glam::{Quat, Vec3A};
 
 use super::clip::manifold_on_face;
 use super::detector::Detector;
-use super::local_manifold::{LocalManifold, ManifoldPoint};
+use super::local_manifold::{LocalManifold, ManifoldPoint, support_falloff};
 use super::minkowski::MinkowskiDifference;
 use crate::physics::body::CONTACT_MARGIN;
 use crate::physics::math::Transform;
@@ -245,7 +245,7 @@ impl Composite {
                 self.points.extend(manifold.points().filter(|_| alike).map(moved));
                 !alike
             });
-            merged.reduce(&self.points, 0.1 * margin);
+            merged.reduce(&self.points, support_falloff(&self.points, margin).min(0.1 * margin));
             report(&mut merged);
         }
     }

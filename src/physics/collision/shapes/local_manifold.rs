@@ -2,8 +2,12 @@
 
 use glam::Vec3A;
 
+use crate::physics::body::SLOP_SHARE;
 use crate::physics::math::Transform;
 use crate::physics::shape::Piece;
+
+/// Points count as supports up to this many times as high as a contact has sunk.
+const SUNK_FALLOFF: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ManifoldPoint {
@@ -18,6 +22,13 @@ impl ManifoldPoint {
     pub fn on_a(&self, normal: Vec3A) -> Vec3A {
         self.position - normal * self.separation
     }
+}
+
+/// The `falloff` with which a reduction keeps the points that a body stands on: first those that touch, and then those
+/// that the least tilt would bring down. A soft contact that has sunk in stands on higher points too.
+pub(super) fn support_falloff(points: &[ManifoldPoint], margin: f32) -> f32 {
+    let slop = SLOP_SHARE * margin;
+    slop + SUNK_FALLOFF * points.iter().map(|point| -point.separation - slop).fold(0.0, f32::max)
 }
 
 /// Its flags come last, so that the rest is moved in aligned blocks, with no call to `memcpy`.

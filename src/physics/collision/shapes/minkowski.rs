@@ -64,18 +64,12 @@ impl<'a> MinkowskiDifference<'a> {
         face.transform(&self.b_axes, Vec3A::ZERO);
     }
 
-    /// If B is a hull, the vertex that lies deepest along `-axis` among those that are not on this face of it.
-    pub fn next_vertex_of_b(&self, axis: Vec3A, face: &Face) -> Option<Vec3A> {
-        let Convex::Hull(hull) = self.b else { return None };
-        let (direction, apart) = (self.into_b * axis, (TOLERANCE * self.size).powi(2));
-        let mut best = (f32::MAX, None);
-        for vertex in hull.vertices().iter().map(|&vertex| Vec3A::from(vertex)) {
-            let is_new = || face.vertices.iter().all(|known| known.distance_squared(self.b_axes * vertex) > apart);
-            if vertex.dot(direction) < best.0 && is_new() {
-                best = (vertex.dot(direction), Some(self.b_axes * vertex));
-            }
-        }
-        best.1
+    /// If B is a hull, its vertices that lie below a height along an axis.
+    pub fn vertices_of_b_below(&self, axis: Vec3A, height: f32) -> impl Iterator<Item = Vec3A> {
+        let vertices = if let Convex::Hull(hull) = self.b { hull.vertices() } else { &[] };
+        let direction = self.into_b * axis;
+        let low = vertices.iter().map(|&vertex| Vec3A::from(vertex)).filter(move |it| it.dot(direction) < height);
+        low.map(|vertex| self.b_axes * vertex)
     }
 
     /// The support point of B − A along `-axis`, for the cores.
