@@ -24,6 +24,7 @@ mod joint_limits;
 mod joint_strain;
 mod kinematic;
 mod knife;
+mod masonry;
 mod matter;
 mod mechanisms;
 mod motion;

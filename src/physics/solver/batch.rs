@@ -28,6 +28,9 @@ pub(super) trait BatchSolver: Send {
     fn reserve(&mut self, batch: &BatchPlan);
 
     fn solve(&mut self, batch: &mut Batch, motions: Motions, pool: &Pool);
+
+    /// Leaves only those roles whose bodies a takedown would hold, if it has such a thing. Nothing else changes.
+    fn probe(&mut self, _: &mut Batch, _: Motions, _: &Pool) {}
 }
 
 /// Grows a buffer's capacity to at least `len`.

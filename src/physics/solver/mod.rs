@@ -54,8 +54,23 @@ pub(crate) struct Solvers {
     by_thread: Vec<Mutex<Box<dyn BatchSolver>>>,
 }
 
+/// What is done to each batch.
+#[derive(Clone, Copy)]
+pub(crate) enum Task {
+    Solve,
+    /// Only finds which of the bodies that have a role a takedown would hold.
+    Probe,
+}
+
 impl Solvers {
-    pub fn solve(&mut self, problem: &Problem, manifolds: &mut [Manifold], joints: &mut [Joint], pool: &Pool) {
+    pub fn run(
+        &mut self,
+        task: Task,
+        problem: &Problem,
+        manifolds: &mut [Manifold],
+        joints: &mut [Joint],
+        pool: &Pool,
+    ) {
         let Problem { plan, settings, .. } = *problem;
         if (self.chosen, self.by_thread.len()) != (settings.solver, pool.threads()) {
             self.chosen = settings.solver;
@@ -66,14 +81,18 @@ impl Solvers {
         self.is_whole.clear();
         self.residuals.resize(plan.slot_bodies.len(), Residual::default());
         let solver = |thread: usize| self.by_thread[thread].lock().unwrap_or_else(PoisonError::into_inner);
+        let run = |thread: usize, (mut batch, motions), pool: &Pool| match task {
+            Task::Solve => solver(thread).solve(&mut batch, motions, pool),
+            Task::Probe => solver(thread).probe(&mut batch, motions, pool),
+        };
         let motions = [&mut self.velocities[..], &mut self.displacements];
         let mut batches =
             Batches::new(problem, (manifolds, joints), motions, (&mut self.residuals, &mut self.takedown_roles));
 
         // All threads share the first batch, a colour at a time.
-        let (mut shared, motions) = batches.take_first();
-        solver(0).reserve(&shared.plan());
-        solver(0).solve(&mut shared, motions, pool);
+        let shared = batches.take_first();
+        solver(0).reserve(&shared.0.plan());
+        run(0, shared, pool);
 
         // Any thread may take any of the others, whole.
         let others = 1..plan.batch_starts.len();
@@ -81,9 +100,7 @@ impl Solvers {
             let mut solver = solver(thread);
             others.clone().for_each(|index| solver.reserve(&plan.batch(index)));
         });
-        pool.run_with_thread(batches, |(mut batch, motions), thread| {
-            solver(thread).solve(&mut batch, motions, &Pool::serial());
-        });
+        pool.run_with_thread(batches, |batch, thread| run(thread, batch, &Pool::serial()));
     }
 }
 

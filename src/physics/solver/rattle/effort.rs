@@ -5,12 +5,15 @@
 //!    what its own weight needs whatever the budget, so the budget never decides whether it stands.
 //! 3. An island whose sweeps leave a residual asks to be solved whole. The cheapest are granted first.
 
+use std::collections::BTreeSet;
+
 use glam::{FloatExt, Vec3A};
 
 use super::WholeSolves;
-use super::standing::{CALM_SPEED, Standing, Survey, Swept, strain_at_stake};
+use super::standing::{CALM_SPEED, Standing, Survey, Swept, speed, stiffening_to_stand};
 use super::whole::Job;
 use crate::physics::body::{Bodies, Frame};
+use crate::physics::collision::Manifold;
 use crate::physics::island::{Island, MAX_REFINEMENT, Plan};
 use crate::physics::parallel::Scratch;
 use crate::physics::settings::{Settings, Solver};
@@ -30,11 +33,10 @@ const MEMORY: [f32; 2] = [16.0, 256.0];
 const TAKEDOWN_PERIOD: u64 = 8;
 /// An island is a *heap* if this share of its bodies have fallen. Holding a part would only keep it stirring.
 const HEAP_SHARE: f32 = 0.35;
-/// The strain that plain sweeps can bear in a structure, and the most doublings that it gets beyond the budget.
-const SAFE_STRAIN: f32 = 0.04;
+/// A structure's *floor*, the doublings that it has whatever the budget, rises no higher than this once it is built,
+/// and falls by this much in a step.
 const MAX_FLOOR: f32 = 4.0;
-/// A structure's floor moves by this many doublings in a step. At once, a drop would throw its bodies.
-const FLOOR_RATE: f32 = 1.0 / 16.0;
+const FLOOR_DECLINE: f32 = 0.25;
 /// The error that sweeps may leave, as a share of a body's thickness: at any joint, and in the root mean square of all contacts.
 const JOINT_ERROR: f32 = 0.03;
 const CONTACT_ERROR: f32 = 0.04;
@@ -50,15 +52,8 @@ const TOLERANCE: f32 = 1e-3;
 const ITERATIONS: [f32; 3] = [8.0, 32.0, 128.0];
 /// Up to this many loops, they add less to an iteration than their constraints do.
 const CHEAP_LOOPS: f32 = 300.0;
-/// No island is solved whole if even a calm step of it would take this many budgets.
-const MAX_BUDGETS: f32 = 64.0;
 /// One step of an island may spend this many times what is expected of it, or this many budgets.
 const BURST: f32 = 4.0;
-/// A structure that is settling has this in its place, for this many solves.
-const SETTLING_BURST: f32 = 16.0;
-const FREE_SOLVES: u8 = 12;
-/// An island that is over the budget is left to the takedown if that holds this share of it.
-const MOSTLY: f32 = 0.9;
 /// At full activity, the work on loose islands counts this many times over, so that a pile costs little more than its sweeps.
 const BUSY_PRICE: f32 = 100.0;
 
@@ -81,8 +76,6 @@ struct Record {
     /// The number of steps taken after its last whole solve, and whether that finished.
     step: u64,
     is_done: bool,
-    /// How many it has had, up to 255.
-    solves: u8,
     /// Its share of the mean work of such solves, in units of the budget.
     work: f32,
     /// The doublings that its island has needed lately: to be accurate, and to stand at all.
@@ -111,6 +104,8 @@ pub(crate) struct Effort {
     pub floors: Vec<u8>,
     records: Vec<Record>,
     standings: Vec<Standing>,
+    /// The bodies that have been added or changed since the last step.
+    newcomers: Vec<u32>,
     /// Whether the last step refused any request.
     has_refused: bool,
     /// Whether each island has a takedown in this step.
@@ -146,6 +141,7 @@ impl Effort {
         self.standings.get_mut(body as usize).map(std::mem::take);
         self.refinements.get_mut(body as usize).map(std::mem::take);
         self.floors.get_mut(body as usize).map(std::mem::take);
+        self.newcomers.push(body);
     }
 
     /// How a body was solved in the step that made `steps`.
@@ -154,6 +150,49 @@ impl Effort {
             Some(record) if record.step == steps && record.is_done => Treatment::Global,
             Some(_) if self.refinements[body as usize] > 0 => Treatment::Refined,
             _ => Treatment::Plain,
+        }
+    }
+
+    /// Makes room for new bodies, and marks those that are calm and `stand` on something to be probed. Returns whether
+    /// any is.
+    pub fn choose_probes(
+        &mut self,
+        bodies: &Bodies,
+        plan: &Plan,
+        stands: impl Fn(u32) -> bool,
+        roles: &mut Vec<TakedownRole>,
+    ) -> bool {
+        let count = bodies.frames.len();
+        self.newcomers.extend(self.records.len() as u32..count as u32);
+        self.records.resize(count, Record::default());
+        self.standings.resize(count, Standing::default());
+        self.refinements.resize(count, 0);
+        self.floors.resize(count, 0);
+        roles.clear();
+        self.newcomers.retain(|&index| {
+            let (body, frame) = bodies.get(index);
+            let is_calm = frame.is_dynamic() && stands(index) && speed(body.velocity, frame) < CALM_SPEED;
+            let slot = is_calm.then(|| plan.slot_of(index, bodies)).flatten();
+            slot.inspect(|&slot| {
+                roles.resize(plan.slot_bodies.len(), TakedownRole::Out);
+                roles[slot] = TakedownRole::Probed;
+            })
+            .is_some()
+        });
+        !self.newcomers.is_empty()
+    }
+
+    /// What a probe could not balance has no forces to start from. So its first sweeps are as fine as its weight asks.
+    pub fn note_probes(&mut self, settings: &Settings, bodies: &Bodies, plan: &Plan, roles: &[TakedownRole]) {
+        let failed = self.newcomers.drain(..).filter_map(|body| plan.slot_of(body, bodies));
+        let failed: BTreeSet<_> = failed.filter(|&slot| roles[slot] == TakedownRole::Out).collect();
+        for island in plan.islands.iter().filter(|it| failed.range(it.slot_range()).next().is_some()) {
+            let (members, slots) = (plan.members(island), failed.range(island.slot_range()));
+            let standing = Standing::by_thrust(slots.clone().count(), settings);
+            slots.for_each(|&slot| self.standings[plan.slot_bodies[slot] as usize] = standing);
+            let floor = doublings(stiffening_to_stand(members, &self.standings, bodies, settings));
+            let floor = floor.min(MAX_REFINEMENT.into()) + FLOOR_DECLINE;
+            members.iter().for_each(|&body| self.records[body as usize].floor = floor.max(0.0));
         }
     }
 
@@ -182,15 +221,21 @@ impl Effort {
     }
 
     /// Grants the refinements for the step after `steps`. Returns whether the plan must be made again.
-    pub fn refine(&mut self, settings: &Settings, bodies: &Bodies, plan: &Plan, steps: u64) -> bool {
-        self.records.resize(bodies.frames.len(), Record::default());
-        self.standings.resize(bodies.frames.len(), Standing::default());
-        self.refinements.resize(bodies.frames.len(), 0);
-        self.floors.resize(bodies.frames.len(), 0);
+    ///
+    /// A structure whose sweeps change takes its present forces as preloads, so that the change moves nothing.
+    pub fn refine(
+        &mut self,
+        settings: &Settings,
+        bodies: &Bodies,
+        plan: &Plan,
+        manifolds: &mut [Manifold],
+        steps: u64,
+    ) -> bool {
         let mut wishes = std::mem::take(&mut self.wishes.0);
         for (index, island) in (0..).zip(&plan.islands) {
             let can_refine = island.constraints > 0 && settings.is_second_order();
-            let wish = if can_refine { self.wish(island, plan.members(island), bodies, steps) } else { [0; 2] };
+            let wish =
+                if can_refine { self.wish(settings, island, plan.members(island), bodies, steps) } else { [0; 2] };
             wishes.extend((wish[1].max(island.refinement) > 0).then_some((island.constraints << wish[1], index, wish)));
         }
         wishes.sort_unstable();
@@ -201,6 +246,9 @@ impl Effort {
             let granted = (floor..=need).rfind(|&doublings| work(doublings) <= left).unwrap_or(floor);
             left -= work(granted);
             changed |= granted != island.refinement;
+            if granted != island.refinement && floor.max(self.floors[plan.members(island)[0] as usize]) > 0 {
+                plan.contacts_of(island).for_each(|it| manifolds[it.id as usize].solver_state = Manifold::BALANCED);
+            }
             for &body in plan.members(island) {
                 (self.refinements[body as usize], self.floors[body as usize]) = (granted, floor);
             }
@@ -210,14 +258,13 @@ impl Effort {
     }
 
     /// An island's floor, and what it would like beyond that.
-    fn wish(&mut self, island: &Island, members: &[u32], bodies: &Bodies, steps: u64) -> [u8; 2] {
+    fn wish(&mut self, settings: &Settings, island: &Island, members: &[u32], bodies: &Bodies, steps: u64) -> [u8; 2] {
         let records = || members.iter().map(|&body| &self.records[body as usize]);
         let is_whole = records().all(|record| record.step == steps && record.is_done);
         let (sum, need) = records().fold((0.0, 0.0_f32), |(sum, need), it| (sum + it.floor, need.max(it.need)));
-        // A slender structure also buckles, though slowly. So one that goes on moving gets up to twice the doublings.
-        let least = doublings(strain_at_stake(members, &self.standings, bodies) / SAFE_STRAIN).max(0.0);
+        let least = doublings(stiffening_to_stand(members, &self.standings, bodies, settings));
         let last = sum / members.len() as f32;
-        let floor = (2.0 * least).clamp(last - FLOOR_RATE, last + FLOOR_RATE).max(least).min(MAX_FLOOR);
+        let floor = least.clamp(0.0, MAX_FLOOR).max(last - FLOOR_DECLINE);
         if floor != last {
             members.iter().for_each(|&body| self.records[body as usize].floor = floor);
         }
@@ -254,9 +301,8 @@ impl Effort {
         });
         self.has_refused = requests.len() < asked;
         let total: f32 = requests.iter().map(|request| request.estimate).sum();
-        for Request { island, estimate, cost } in requests.drain(..) {
-            let burst = if cost == 0.0 { SETTLING_BURST } else { BURST };
-            let works = [budget * estimate / total, BURST * budget.max(burst * estimate)];
+        for Request { island, estimate, .. } in requests.drain(..) {
+            let works = [budget * estimate / total, BURST * budget.max(BURST * estimate)];
             let members = swept.plan.members(&swept.plan.islands[island as usize]);
             solves.add(island, members, works.map(|work| (work * TICKS_PER_UNIT) as u64));
         }
@@ -285,8 +331,7 @@ impl Effort {
         let loops = island.links.saturating_sub(island.bodies) as f32;
         let iteration = island.constraints as f32 + loops.powi(2) / CHEAP_LOOPS;
         let is_auto = settings.solver == Solver::Auto;
-        let is_solved = survey.is_still || (is_auto && survey.residual < TOLERANCE / island.bodies as f32);
-        if is_solved || iteration * ITERATIONS[0] > MAX_BUDGETS * budget(settings) {
+        if survey.is_still || (is_auto && survey.residual < TOLERANCE / island.bodies as f32) {
             return None;
         }
         let members = || swept.members(island);
@@ -294,8 +339,7 @@ impl Effort {
         let is_calm = swept.is_calm(island, Vec3A::ZERO);
         let is_loose = members().all(|(body, _)| body.is_loose());
         let swept_speed = swept.top_speed(island);
-        let is_slipping = swept_speed > 2.0 * CALM_SPEED;
-        if is_auto && is_calm && !is_slipping && is_loose && survey.held == 1.0 {
+        if is_auto && is_calm && is_loose && survey.held == 1.0 && swept_speed <= 2.0 * CALM_SPEED {
             return None;
         }
         let jointed = members().filter(|(body, _)| body.jointed).count() as f32 / island.bodies as f32;
@@ -303,27 +347,16 @@ impl Effort {
         let estimate = iteration
             * if is_calm || moves_as_one() { ITERATIONS[0] } else { ITERATIONS[2].lerp(ITERATIONS[1], jointed) };
         let work = records().map(|record| record.work_at(steps)).sum::<f32>().max(estimate);
-        // What has stood since it was built is solved free, and so comes to rest just where it should. So are bodies that
-        // are being moved out of each other. A large, loose structure has only a few such solves, as each is a long step.
-        let is_unlimited = estimate < budget(settings) || island.has_joints;
-        let is_new = |((_, frame), record): ((_, &Frame), &Record)| {
-            let is_parting = is_loose && is_calm && record.step + 1 == steps;
-            (is_parting || frame.travel < frame.thickness.into())
-                && (is_unlimited || record.solves < FREE_SOLVES || (is_parting && survey.contact_error > 0.0))
+        // A small island is solved free while it settles where it was built, or its bodies are moved out of each other.
+        let is_settling = |((_, frame), record): ((_, &Frame), &Record)| {
+            (frame.travel < frame.thickness.into() || (is_loose && record.step + 1 == steps))
                 && (record.is_done || record.step == 0)
         };
-        let is_settling = if is_calm {
-            survey.held < MOSTLY || is_slipping
-        } else {
-            is_loose && survey.held < 1.0 && swept.only_falls(island)
-        };
-        let cost = if is_settling && members().zip(records()).all(is_new) {
+        let cost = if is_calm && estimate < budget(settings) && members().zip(records()).all(is_settling) {
             let waited = steps - records().map(|record| record.step).max().unwrap_or(0);
             if swept_speed < 0.5 * CALM_SPEED { BURST * work / waited as f32 } else { 0.0 }
-        } else if is_loose {
-            work * 1.0.lerp(BUSY_PRICE, bodies.activity.powi(2))
         } else {
-            work
+            work * if is_loose { 1.0.lerp(BUSY_PRICE, bodies.activity.powi(2)) } else { 1.0 }
         };
         Some(Request { island: index, estimate, cost })
     }
@@ -338,8 +371,7 @@ impl Effort {
             let is_fresh = self.refinements[body as usize] > 0 && record.step + 1 < steps;
             let weight = if job.is_done() && !is_fresh { MEMORY[0].recip() } else { 1.0 };
             let work = record.work_at(steps).lerp(share, weight);
-            let solves = record.solves.saturating_add(1);
-            *record = Record { step: steps, is_done: job.is_done(), solves, work, ..*record };
+            *record = Record { step: steps, is_done: job.is_done(), work, ..*record };
         }
     }
 }

@@ -1,11 +1,12 @@
 //! What is remembered of each body between steps, and what that and the sweeps' results say of an island.
 //!
 //! ```text
-//! strain = a h² / t       a   the acceleration that its contacts' forces stand for
-//!                         h   the plain substep;  t   half the body's thickness
+//! sag = a² h² / g       a   the acceleration that a body's contacts' forces stand for
+//!                       h   the plain substep;  g   gravity
 //! ```
 //!
-//! The strain is about the share of itself by which plain sweeps would squeeze a body, if it had no preload.
+//! Plain sweeps squeeze a body by about `a h²`, and it carries about `a / g` others. So the mean of `sag` over a
+//! structure is about how far it would sink with no preloads.
 
 use glam::Vec3A;
 
@@ -19,8 +20,13 @@ use crate::physics::solver::batch::{Residual, TakedownRole};
 const STILL_SPEED: f32 = 5e-6;
 /// A body is *calm* while it moves less than this many of its thicknesses in a second.
 pub(super) const CALM_SPEED: f32 = 0.1;
+/// An island is *at rest* while no body has this share of that speed.
+const REST_SHARE: f32 = 0.01;
 /// A body has *fallen* once it has moved this many thicknesses from where it stood.
 const FALL: f32 = 4.0;
+/// The sag that a structure can bear, in thicknesses: a stack, and what stands by thrust. An arch that is squeezed
+/// also bends, by tens of times as much, and bending moves its line of thrust.
+const SAFE_SAG: [f32; 2] = [0.125, 0.002];
 /// A structure that rocks can put this many times its standing load on a body. More than that comes from a blow.
 const ROCKING: f32 = 2.0;
 /// A body that moves may overlap by this many steps of its travel.
@@ -39,13 +45,15 @@ pub(crate) struct Swept<'a> {
 /// How a body stands.
 #[derive(Clone, Copy)]
 pub(super) struct Standing {
-    /// Its odometer and its strain when a takedown last held it.
+    /// Its odometer and its load when it was last held. A load is the `a` above.
     held_at: f64,
-    held_strain: f32,
-    /// Its strain, as far as that is what it carried when it stood. It is zero once it has fallen.
-    dead_strain: f32,
-    /// Whether the last takedown held it.
+    held_load: f32,
+    /// Its load, as far as that is what it carried when it stood. It is zero once it has fallen.
+    dead_load: f32,
+    /// Whether the last takedown held it, or its island was at rest.
     is_held: bool,
+    /// Whether it was built where no takedown could find its forces, and has not fallen since.
+    by_thrust: bool,
     pub has_fallen: bool,
     /// Whether the sweeps left its whole island at rest.
     pub is_still: bool,
@@ -53,24 +61,40 @@ pub(super) struct Standing {
 
 impl Default for Standing {
     fn default() -> Self {
-        let (held_at, held_strain, dead_strain) = (0.0, f32::INFINITY, 0.0);
-        Self { held_at, held_strain, dead_strain, is_held: true, has_fallen: false, is_still: false }
+        let [is_held, by_thrust, has_fallen, is_still] = [true, false, false, false];
+        Self { held_at: 0.0, held_load: f32::INFINITY, dead_load: 0.0, is_held, by_thrust, has_fallen, is_still }
     }
 }
 
-/// The strain that an island's sweeps must bear for it to stand. It is that of the bodies which no takedown holds,
-/// or of all if something fast has reached it, since a blow comes too suddenly to wait for the takedown to fail.
-///
-/// A fourth-power mean heeds the foot of a tower, but not one pinched body. What has mostly fallen counts for little.
-pub(super) fn strain_at_stake(members: &[u32], standings: &[Standing], bodies: &Bodies) -> f32 {
+impl Standing {
+    /// One of `count` bodies whose forces are unknown. It is taken to carry a course of them from either side.
+    pub fn by_thrust(count: usize, settings: &Settings) -> Self {
+        let dead_load = 2.0 * settings.gravity.length() * (count as f32).sqrt();
+        Self { dead_load, is_held: false, by_thrust: true, ..Self::default() }
+    }
+}
+
+/// How many times as stiff as plain ones an island's sweeps must be for it to stand. The bodies that count are those
+/// which are not held, or all if something fast has reached it, since a blow does not wait for the takedown to fail.
+/// What has mostly fallen counts for little.
+pub(super) fn stiffening_to_stand(
+    members: &[u32],
+    standings: &[Standing],
+    bodies: &Bodies,
+    settings: &Settings,
+) -> f32 {
     let is_struck = members.iter().any(|&body| bodies.frames[body as usize].fast);
-    let [mut powers, mut upright] = [0.0; 2];
-    for standing in members.iter().map(|&body| &standings[body as usize]) {
-        powers += if standing.is_held && !is_struck { 0.0 } else { standing.dead_strain.powi(4) };
+    let [mut sum, mut upright] = [0.0; 2];
+    for &body in members {
+        let standing = &standings[body as usize];
+        if is_struck || !standing.is_held {
+            let safe = SAFE_SAG[usize::from(standing.by_thrust)] * bodies.frames[body as usize].thickness;
+            sum += standing.dead_load.powi(2) / safe;
+        }
         upright += f32::from(!standing.has_fallen);
     }
-    let count = members.len() as f32;
-    (powers / count).sqrt().sqrt() * (upright / count).powi(2)
+    let (count, substep) = (members.len() as f32, settings.time_step() / settings.effective_substeps() as f32);
+    sum / count * substep * substep / settings.gravity.length().max(f32::MIN_POSITIVE) * (upright / count).powi(2)
 }
 
 /// What the sweeps made of an island.
@@ -91,7 +115,7 @@ pub(super) struct Survey {
 }
 
 /// How fast a body's surface moves at most, in its thicknesses a second.
-fn speed(velocity: Spatial, frame: &Frame) -> f32 {
+pub(super) fn speed(velocity: Spatial, frame: &Frame) -> f32 {
     (velocity.linear().length() + velocity.angular().length() * frame.radius) / frame.thickness
 }
 
@@ -104,15 +128,6 @@ impl Swept<'_> {
     pub(super) fn is_calm(&self, island: &Island, drift: Vec3A) -> bool {
         let drift = Spatial::new(drift, Vec3A::ZERO);
         self.members(island).all(|(body, frame)| speed(body.velocity - drift, frame) < CALM_SPEED)
-    }
-
-    /// Whether it began the step calm but for falling, as what is built with gaps does.
-    pub(super) fn only_falls(&self, island: &Island) -> bool {
-        let down = Vec3A::from(self.settings.gravity).normalize_or_zero();
-        self.members(island).all(|(body, frame)| {
-            let fall = Spatial::new(down * down.dot(body.velocity.linear()).max(0.0), Vec3A::ZERO);
-            speed(body.velocity - fall, frame) < CALM_SPEED
-        })
     }
 
     /// The speed that the sweeps gave its fastest body.
@@ -131,7 +146,11 @@ impl Swept<'_> {
                 && residuals[slot].error == 0.0
                 && residuals[slot].linear < CALM_SPEED * radius
         });
-        let substep = settings.time_step() / settings.effective_substeps() as f32;
+        // Refined sweeps that have brought an island to rest have found its forces, as a takedown would.
+        let is_slow = |speed: f32| speed < REST_SHARE * CALM_SPEED;
+        let is_at_rest = island.refinement > 0
+            && is_slow(self.top_speed(island))
+            && self.members(island).all(|(body, frame)| is_slow(speed(body.velocity, frame)));
         let speeds = || velocities[island.slot_range()].iter().map(|velocity| velocity.linear().length());
         // Travel that all its bodies share, as on a lift, is no fall.
         let ride = speeds().fold(f32::MAX, f32::min) * settings.time_step();
@@ -142,21 +161,22 @@ impl Swept<'_> {
         for (&index, slot) in plan.members(island).iter().zip(island.slot_range()) {
             let (standing, frame) = (&mut standings[index as usize], &bodies.frames[index as usize]);
             let (residual, scale) = (residuals[slot], frame.thickness.recip());
-            let strain = residual.load.min(2.0 * weight * frame.inverse_mass) * substep * substep * scale;
+            let load = residual.load.min(2.0 * weight * frame.inverse_mass);
             standing.is_still = is_still;
             standing.held_at += f64::from(ride);
-            if had_takedown {
-                standing.is_held = roles[slot] != TakedownRole::Out;
+            if had_takedown || is_at_rest {
+                standing.is_held = is_at_rest || roles[slot] != TakedownRole::Out;
                 if standing.is_held {
                     standing.held_at = frame.travel;
                     if speed(velocities[slot], frame) < CALM_SPEED {
-                        standing.held_strain = strain;
+                        standing.held_load = load;
                     }
                 }
             }
             standing.has_fallen = (frame.travel - standing.held_at) as f32 * scale > FALL;
             standing.is_held &= !standing.has_fallen;
-            standing.dead_strain = if standing.has_fallen { 0.0 } else { strain.min(ROCKING * standing.held_strain) };
+            standing.by_thrust &= !standing.has_fallen;
+            standing.dead_load = if standing.has_fallen { 0.0 } else { load.min(ROCKING * standing.held_load) };
             survey.held += f32::from(standing.is_held);
             survey.residual += (residual.linear + residual.error * settings.rate as f32) * scale + residual.angular;
             if residual.error > 0.0 {

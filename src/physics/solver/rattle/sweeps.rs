@@ -24,6 +24,10 @@ impl WideMethod for Sweeps {
         self.takedown.reserve(batch);
     }
 
+    fn probe(&mut self, batch: &mut Batch, motions: Motions, pool: &Pool) {
+        self.takedown.run(batch, motions.takedown_roles, pool);
+    }
+
     fn solve<S: Simd>(&mut self, lanes: &mut Lanes<S>, batch: &mut Batch, mut motions: Motions, pool: &Pool) {
         let Batch { substeps, iterations, .. } = *batch;
         let mut mouse = batch.mouse_spring();

@@ -37,6 +37,8 @@ pub(super) trait WideMethod: Default + Send + 'static {
     fn reserve(&mut self, _: &BatchPlan) {}
 
     fn solve<S: Simd>(&mut self, lanes: &mut Lanes<S>, batch: &mut Batch, motions: Motions, pool: &Pool);
+
+    fn probe(&mut self, _: &mut Batch, _: Motions, _: &Pool) {}
 }
 
 /// The working memory for one instruction set.
@@ -59,6 +61,10 @@ impl<M: WideMethod, S: Simd> BatchSolver for (Lanes<S>, M) {
 
     fn solve(&mut self, batch: &mut Batch, motions: Motions, pool: &Pool) {
         self.1.solve(&mut self.0, batch, motions, pool);
+    }
+
+    fn probe(&mut self, batch: &mut Batch, motions: Motions, pool: &Pool) {
+        self.1.probe(batch, motions, pool);
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::physics::collision::{Manifold, PairTest};
 use crate::physics::island::Sources;
 use crate::physics::parallel::Scratch;
-use crate::physics::solver::{Problem, Solvers, Surroundings, Swept, Trace};
+use crate::physics::solver::{Problem, Solvers, Surroundings, Swept, Task, Trace};
 use crate::physics::world::World;
 
 impl World {
@@ -12,7 +12,13 @@ impl World {
         if std::mem::take(&mut self.plan_is_stale) | std::mem::take(&mut self.contacts.changed) | (self.steps == 0) {
             self.rebuild_plan();
         }
-        if self.effort.refine(&self.settings, &self.bodies, &self.plan, self.steps) {
+        let has_takedowns = self.settings.is_second_order() && self.settings.warm_start;
+        let stands = |body| has_takedowns && self.contact_colours.count(body) > 0;
+        if self.effort.choose_probes(&self.bodies, &self.plan, stands, &mut self.solvers.0.takedown_roles) {
+            self.run_batches(Task::Probe, None);
+            self.effort.note_probes(&self.settings, &self.bodies, &self.plan, &self.solvers.0.takedown_roles);
+        }
+        if self.effort.refine(&self.settings, &self.bodies, &self.plan, &mut self.contacts.manifolds, self.steps) {
             self.rebuild_plan();
         }
         self.effort.choose_takedowns(&self.plan, self.steps, &mut self.solvers.0.takedown_roles);
@@ -34,6 +40,10 @@ impl World {
     }
 
     pub(super) fn solve_constraints(&mut self, trace: Option<&Trace>) {
+        self.run_batches(Task::Solve, trace);
+    }
+
+    fn run_batches(&mut self, task: Task, trace: Option<&Trace>) {
         let Self { settings, bodies, contacts, joints, plan, .. } = self;
         let mouse_joint = self.mouse_joint.as_ref();
         let problem = Problem {
@@ -47,7 +57,7 @@ impl World {
             mouse_joint,
             trace,
         };
-        self.solvers.0.solve(&problem, &mut contacts.manifolds, &mut joints.states, &self.pool);
+        self.solvers.0.run(task, &problem, &mut contacts.manifolds, &mut joints.states, &self.pool);
     }
 
     /// Takes the step again, whole, for the islands that the sweeps of `auto` and `global` did not settle.

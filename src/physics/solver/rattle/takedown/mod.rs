@@ -32,6 +32,8 @@ const TRIES: usize = 4;
 const GENTLER: f32 = 0.125;
 /// Speeds below this, in m/s, are rounding, and not worth a descent.
 const LEAST_SPEED: f32 = 1e-6;
+/// A body passes a probe if no more than this share of its weight is left out of balance.
+const BALANCED_SHARE: f32 = 0.1;
 /// A task of this many contacts takes a few microseconds, which is long against handing it to a thread.
 const CONTACTS_PER_TASK: usize = 128;
 
@@ -51,6 +53,14 @@ struct Member {
     height: f32,
     /// Its places in `Takedown::supports`.
     supports: [u32; 2],
+}
+
+impl Member {
+    /// Whether its supports, if it has any, have taken nearly all its load. It may have held and yet be about to tip.
+    fn is_balanced(&self, (body, frame): (&Body, &Frame), gravity: Vec3) -> bool {
+        let left = self.imbalance.dot(&body.response(frame, self.imbalance));
+        self.supports[0] == self.supports[1] || left <= body.mass * (BALANCED_SHARE * gravity).length_squared()
+    }
 }
 
 #[derive(Default)]
@@ -99,7 +109,12 @@ impl Takedown {
         if !self.order.is_empty() {
             self.find_bearings(batch, pool);
             if self.balance_forces(batch, pool) {
-                self.order.iter().for_each(|&(_, slot)| roles[slot as usize] = self.members[slot as usize].role);
+                for &(_, slot) in &self.order {
+                    let member = &self.members[slot as usize];
+                    if member.role == TakedownRole::In || member.is_balanced(body_in(batch, slot), settings.gravity) {
+                        roles[slot as usize] = member.role;
+                    }
+                }
                 self.order.retain(|&(_, slot)| roles[slot as usize] == TakedownRole::In);
                 self.stop_motion(batch);
                 for &(_, slot) in &self.order {

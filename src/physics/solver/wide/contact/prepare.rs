@@ -17,6 +17,8 @@ const MAX_IGNORED_LEAN: f32 = 0.03;
 const PRELOAD_MARGIN: f32 = 0.1;
 /// In a refined structure it rises to this share of the slop, or a wall would stay short, and bent, at every course.
 const RESTING_DEPTH: f32 = 0.1;
+/// An overlap there closes by no more than this many slops in a step.
+const PARTING_SLOPS: f32 = 4.0;
 
 impl<S: Simd> ContactBundle<S> {
     /// Fills the bundle from up to one manifold for each lane.
@@ -133,6 +135,7 @@ impl<S: Simd> ContactBundle<S> {
         let is_balanced = x.abs().simd_eq(Manifold::BALANCED.x);
         self.state = [x, y, z, w];
         self.allowed_depth = slop + slop;
+        let parting_share = PARTING_SLOPS * context.problem.settings.rate as f32 / bias_rate;
         let depth = if context.floor > 0 { slop * RESTING_DEPTH } else { slop };
         for (index, point) in self.points[..self.count].iter_mut().enumerate() {
             let compliance = inverse_or_zero::<S>(point.effective_mass) * give;
@@ -143,6 +146,9 @@ impl<S: Simd> ContactBundle<S> {
             let kept = (self.state[index] * compliance).min(sag.mul_add(1.0 + PRELOAD_MARGIN, most_gap)).max(-slop);
             let shift = is_balanced.select(sag + held, kept).max(-slop);
             self.state[index] = shift * point.effective_mass * give.recip();
+            // A structure's contacts are so stiff that an overlap would throw it apart.
+            let gentle = sag.mul_add(1.0 + PRELOAD_MARGIN, slop.mul_add(parting_share, point.separation));
+            let shift = if context.floor > 0 { shift.min(gentle) } else { shift };
             // However large the preload, it pushes across no gap wider than the slop.
             let reach = shift.min(slop);
             (point.separation, point.preload) = (point.separation - reach, shift - reach);
