@@ -76,6 +76,7 @@ pub const LOADS: &[Load] = &[
     jointed::RAGDOLLS,
     structures::TOWER,
     structures::WALL,
+    structures::VAULT,
     structures::COLLAPSE,
     heaps::SLEEPERS,
     heaps::NO_SLEEPERS,

@@ -1,4 +1,4 @@
-//! Walls and towers of real sizes, which stand by statics alone, and the fall of one.
+//! Walls, towers and a vault of real sizes, which stand by statics alone, and the fall of one.
 
 use std::f32::consts::PI;
 
@@ -19,6 +19,8 @@ pub const SMALL_WALL: Load = Load::scale("wall-1k", "a wall of 1,000 house brick
 
 pub const WALL: Load =
     Load::rigid("wall-10k", "a wall of 10,000 house bricks", || wall(200, 50), STANDS).against("wall-1k");
+
+pub const VAULT: Load = Load::rigid("vault", "a barrel vault of 3,720 stones", vault, STANDS);
 
 pub const COLLAPSE: Load = Load::rigid(
     "collapse",
@@ -48,6 +50,21 @@ fn tower(steps: u32) -> Scene {
         let turn = Quat::from_rotation_y(PI / 12.0 * (2.0 * place.x + place.y % 2.0));
         scene.add(Shape::Box(PLANK), turn * Vec3::new(0.0, (place.y + 0.5) * PLANK[1], 2.15)).pose.rotation =
             turn.into();
+    }
+    scene
+}
+
+/// A half circle of 3 m radius and 45 cm thickness, in 31 courses of running bond.
+fn vault() -> Scene {
+    let mut scene = Scene::lasting(300);
+    scene.add_ground(400.0);
+    for place in lattice([31, 1, 120]) {
+        let corner = |side: Vec3| {
+            let ring = Quat::from_rotation_z(PI / 31.0 * (place.x + side.x)) * Vec3::Y * (2.775 + 0.45 * side.y);
+            ring + 0.5 * Vec3::Z * (place.z + 0.5 * place.x.rem_euclid(2.0) + 0.99 * side.z)
+        };
+        let middle = lattice([2; 3]).map(corner).sum::<Vec3>() / 8.0;
+        scene.add(Shape::Hull(lattice([2; 3]).map(|side| (corner(side) - middle).into()).collect()), middle);
     }
     scene
 }
