@@ -56,8 +56,7 @@ fn hides(near: Contact, far: Contact) -> bool {
 }
 
 // Keeps the nearest walls in order, less those that lie flush with or behind a nearer one.
-fn keep(near: Nearest, owner: u32, arm: vec3f, velocity: vec3f, inverse_mass: f32, friction: f32) {
-    let contact = Contact(near.normal, near.distance, arm, owner, velocity, 1.0, inverse_mass, friction, 0.0, 0.0);
+fn keep(contact: Contact) {
     for (var rank = 0u; rank < probe.count; rank++) {
         if hides(found[rank], contact) {
             return;
@@ -86,6 +85,19 @@ fn surface_slip(body: u32, normal: vec3f) -> vec3f {
     return bodies[body].surface_velocity - normal * dot(normal, bodies[body].surface_velocity);
 }
 
+// Turns a contact's plane with its body, through a substep in which the particle moves at `velocity`.
+fn turn_contact(place: u32, velocity: vec3f) {
+    let contact = &contacts[place];
+    let wall = bodies[body_of(*contact)].motion;
+    if any(wall.angular != vec3f()) {
+        let normal = contact.normal;
+        let change = (cross(wall.angular, normal) + contact.normal_rate) * step.params.substep;
+        let parting = normal * dot(velocity - at(wall, contact.arm), normal);
+        contact.arm += (velocity - wall.linear - parting) * step.params.substep - change * contact.separation;
+        contact.normal = (normal + change) / max(length(normal + change), 1e-9);
+    }
+}
+
 fn meet_body(index: u32) {
     let body = &bodies[index];
     if (body.passing & probe.layers) != 0u {
@@ -109,8 +121,16 @@ fn meet_body(index: u32) {
             let arm = probe.position - near.normal * near.distance - center;
             let lever = cross(arm, near.normal);
             let inverse_mass = body.inverse_mass + dot(lever, body.inverse_tensor * lever);
-            let counted = Nearest(near.normal, near.distance + inset(body.curvature, probe.spacing));
-            keep(counted, index, arm, at(motion, arm) + surface_slip(index, near.normal), inverse_mass, body.friction);
+            let separation = near.distance + inset(body.curvature, probe.spacing);
+            let velocity = at(motion, arm) + surface_slip(index, near.normal);
+            var normal_rate = vec3f();
+            if any(motion.angular != vec3f()) {
+                let relative = probe.velocity - carried;
+                let slip = relative - near.normal * dot(relative, near.normal);
+                let rate = max(length(slip), 1e-9) / (CURVATURE_STEP * probe.spacing);
+                normal_rate = (nearest(piece, probe.position + slip / rate).normal - near.normal) * rate;
+            }
+            keep(Contact(near.normal, separation, arm, index, velocity, 1.0, normal_rate, inverse_mass, body.friction, 0.0, 0.0));
         }
     }
 }
@@ -133,7 +153,9 @@ fn meet_triangle(place: u32) {
     let velocity = own_velocity + carrier.motion.linear;
     let near = meet(piece, probe.searched_at + own_velocity * probe.since + carrier.center - carrier.earlier_center);
     if near.distance <= reach_at(probe.velocity - velocity) {
-        keep(near, place | TRIANGLE_OWNER, weights, velocity, carrier.inverse_mass, word(place).w);
+        let owner = place | TRIANGLE_OWNER;
+        let friction = word(place).w;
+        keep(Contact(near.normal, near.distance, weights, owner, velocity, 1.0, vec3f(), carrier.inverse_mass, friction, 0.0, 0.0));
     }
 }
 

@@ -160,6 +160,7 @@ struct Contact {
     owner: u32,
     velocity: vec3f,
     share: f32,
+    normal_rate: vec3f,
     inverse_mass: f32,
     friction: f32,
     pressure_term: f32,

@@ -225,6 +225,7 @@ fn keep_clear(index: u32, count: u32, velocity: vec3f, phase: Phase) -> vec3f {
     for (var rank = 0u; rank < count; rank++) {
         let contact = &contacts[rank * step.places.stride + index];
         contact.separation += dot(travel - contact.velocity, contact.normal) * step.params.substep;
+        turn_contact(rank * step.places.stride + index, velocity);
     }
     return travel;
 }

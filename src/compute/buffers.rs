@@ -5,7 +5,7 @@ use crate::physics::fluid::device::Fault;
 use crate::physics::fluid::tuning::MAX_CONTACTS;
 
 /// The size of all of one particle's contacts.
-pub(super) const CONTACT_BYTES: u64 = 64 * MAX_CONTACTS as u64;
+pub(super) const CONTACT_BYTES: u64 = 80 * MAX_CONTACTS as u64;
 
 /// The entries in a particle's list. About 43 are used, or up to 180 by a coarse particle among fine ones.
 pub(super) fn list_length(is_mixed: bool) -> u32 {

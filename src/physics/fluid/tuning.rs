@@ -89,6 +89,8 @@ constants! {
     WALL_MARGIN: f32 = 1.25;
     /// A wall whose nearest point is not this far in front of a nearer one is part of that one.
     SEAM: f32 = 0.02;
+    /// A wall's curvature is found from its normal this much further along.
+    CURVATURE_STEP: f32 = 0.1;
     /// The most walls that one particle feels: the three of a corner, and one more.
     MAX_CONTACTS: u32 = 4;
     /// A path that comes this close to a wall has met it.

@@ -24,6 +24,8 @@ pub(super) struct Contact {
     pub arm: Vec3A,
     /// The wall's velocity at that point.
     pub velocity: Vec3A,
+    /// The rate at which the normal changes as the particle slides over a curved wall, if that turns.
+    pub normal_rate: Vec3A,
     /// The pressure term that the wall feels in this substep, and the impulse that it is given besides.
     pub pressure_term: f32,
     pub impulse: Vec3A,
@@ -46,6 +48,23 @@ pub(super) struct Contact {
     pub is_near: bool,
     /// Whether its wall cannot give way.
     pub is_fixed: bool,
+}
+
+impl Contact {
+    /// Turns the plane with its body, through a substep in which the particle moves at `velocity`.
+    ///
+    /// ```text
+    /// ṅ = ω × n + the normal's own rate       r = x − c − d n       r  the arm   c  the body's centre   d  the separation
+    /// ```
+    ///
+    /// A plane that waited for the next search would push a little late, and so pump up a hanging pail's swing.
+    #[inline]
+    pub fn turn(&mut self, wall: Spatial, velocity: Vec3A, substep: f32) {
+        let change = (wall.angular().cross(self.normal) + self.normal_rate) * substep;
+        let parting = (velocity - wall.at(self.arm)).project_onto_normalized(self.normal);
+        self.arm += (velocity - wall.linear() - parting) * substep - change * self.separation;
+        self.normal = (self.normal + change).normalize_or(self.normal);
+    }
 }
 
 struct PlacedBody<'a> {
@@ -209,6 +228,16 @@ impl<'a> WallSearch<'a> {
         collider.pieces_near(probe.position, reach, |piece, near| {
             if near.distance <= reach {
                 probe.check_crossing(|| collider.shape.piece(piece).placed(&collider.placement), near, from);
+                let normal_rate = if velocity.angular() == Vec3A::ZERO {
+                    Vec3A::ZERO
+                } else {
+                    let (heading, slip) =
+                        (probe.velocity - carried).reject_from_normalized(near.normal).normalize_and_length();
+                    let slide = CURVATURE_STEP * probe.spacing;
+                    let ahead =
+                        collider.shape.piece(piece).nearest(collider.to_local(probe.position + heading * slide));
+                    (collider.placement.rotation * ahead.normal - near.normal) * (slip / slide)
+                };
                 let arm = probe.position - near.normal * near.distance - collider.center;
                 let inverse_mass = body.inverse_mass_at(arm, near.normal);
                 let near = Nearest { distance: near.distance + inset(*curvature, probe.spacing), ..near };
@@ -217,6 +246,7 @@ impl<'a> WallSearch<'a> {
                 probe.keep(Contact {
                     arm,
                     velocity: velocity.at(arm) + body.surface_slip(near.normal),
+                    normal_rate,
                     inverse_mass,
                     is_fixed,
                     ..contact

@@ -79,8 +79,8 @@ impl Cpu {
 
     /// After both: collects what else the particles gave the walls, and moves those.
     pub(super) fn move_walls(&mut self, particles: &[Particle], plan: &Plan, boundary: &mut Boundary) {
-        for (run, particles) in self.runs.iter().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
-            for contact in &run.contacts {
+        for (run, particles) in self.runs.iter_mut().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
+            for contact in &mut run.contacts {
                 let Contact { impulse, arm, body, .. } = *contact;
                 if contact.inverse_mass > 0.0 {
                     self.loads[body].impulse = self.loads[body].impulse + Spatial::new(impulse, arm.cross(impulse));
@@ -98,6 +98,10 @@ impl Cpu {
                             flux: added_mass * particles[contact.particle].velocity.length(),
                         },
                     );
+                }
+                let wall = boundary.coupling.velocity(body);
+                if wall.angular() != Vec3A::ZERO {
+                    contact.turn(wall, particles[contact.particle].velocity.into(), plan.params.substep);
                 }
             }
         }
