@@ -92,7 +92,9 @@ impl Supports {
         let time_step = rigid.settings.time_step();
         if let Some(layout) = entry.layout() {
             let joint = &rigid.joints.states[entry.id as usize];
-            let constraint = JointConstraint::new(joint, layout, entry.bodies, rigid.bodies, moves);
+            // Rows from the end of the step would pull a little early, and so brake whatever swings on the joint.
+            let halfway = moves.map(|moved| moved * 0.5);
+            let constraint = JointConstraint::new(joint, layout, entry.bodies, rigid.bodies, halfway);
             let (first, first_linkage) = (self.rows.len(), self.linkages.len());
             let units = self.add_joint(joint, &constraint, &pair, moves, time_step);
             let (rows, arm) = (first..self.rows.len(), constraint.arms[1]);
@@ -183,9 +185,9 @@ impl Supports {
                 }
                 Role::Lock => self.push(Row { error: 0.0, accumulated_impulse: 0.0, ..row }, 0.0),
                 Role::Limit => {
-                    // A joint's rows are those of the end of the step.
+                    // A joint's rows are those of the middle of the step.
                     let opening = row.jacobian[0].dot(&moves[0]) + row.jacobian[1].dot(&moves[1]);
-                    self.push_one_sided(Row { error: row.error - opening, ..row }, opening, time_step);
+                    self.push_one_sided(Row { error: row.error - 0.5 * opening, ..row }, opening, time_step);
                 }
                 Role::Motor { max_impulse, .. } if row.accumulated_impulse.abs() < 0.99 * max_impulse => {
                     self.push(row, 0.0)
