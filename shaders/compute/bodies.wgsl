@@ -84,8 +84,9 @@ fn inverted(matrix: mat3x3f) -> mat3x3f {
     return transpose(cofactors) * (1.0 / dot(matrix[0], cofactors[0]));
 }
 
-// Takes a body's added mass from the tally. The twin of `src/physics/particles/added_mass.rs`.
-fn take_added_mass(index: u32) {
+// Takes a body's added mass from the tally, and returns its product with a change of velocity.
+// The twin of `src/physics/particles/added_mass.rs`.
+fn take_added_mass(index: u32, change: Twist) -> Twist {
     var columns: array<array<vec3f, 2>, 6>;
     var place = step.places.pushes + index * PUSH_PLACES + ADDED_MASS;
     for (var row = 0u; row < 6u; row++) {
@@ -107,6 +108,7 @@ fn take_added_mass(index: u32) {
     body.laden_linear = linear;
     body.laden_mixed = mixed;
     body.laden_angular = inverted(identity + body.inverse_tensor * (around - transpose(across) * mixed)) * body.inverse_tensor;
+    return Twist(along * change.linear + across * change.angular, change.linear * across + around * change.angular);
 }
 
 fn rotation_by(vector: vec3f) -> vec4f {
@@ -124,9 +126,10 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
         let body = &bodies[index];
         let first = step.places.pushes + index * PUSH_PLACES;
         let impulse = Twist(take_vector(first), take_vector(first + 6u) * body.radius);
-        take_added_mass(index);
-        body.change = body.added_velocity;
-        body.added_velocity = plus(body.added_velocity, response(index, impulse), 1.0);
+        let planned = plus(Twist(), body.acceleration, substep);
+        let beyond = plus(impulse, take_added_mass(index, planned), -1.0);
+        body.change = plus(body.added_velocity, planned, -1.0);
+        body.added_velocity = plus(body.added_velocity, response(index, beyond), 1.0);
         body.pushed = plus(body.pushed, Twist(impulse.linear * body.inverse_mass, body.inverse_tensor * impulse.angular), 1.0);
     }
     // A colour is a word with a range of words, each with a range of rows. No two of those share a body.

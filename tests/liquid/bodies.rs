@@ -11,6 +11,9 @@ on_both_devices! {
     a_splash_and_a_light_ball_share_their_momentum,
     a_wave_wakes_a_sleeping_crate,
     water_is_as_still_in_the_lightest_pail_as_in_a_fixed_one,
+    a_full_pail_on_a_hook_swings_no_higher_than_it_began,
+    a_smooth_ball_spins_on_in_water,
+    water_is_as_still_round_a_ball_that_is_awash_as_round_a_fixed_one,
     a_full_pail_slides_as_far_as_friction_says,
     a_shelf_breaks_under_a_pail_only_if_that_is_too_heavy,
     still_water_sleeps_with_its_float_until_a_stone_falls_in,
@@ -182,6 +185,43 @@ fn water_is_as_still_in_the_lightest_pail_as_in_a_fixed_one(device: LiquidDevice
     for (mass, is_hung) in [(0.02, false), (0.5, false), (0.1, true)] {
         assert_near("speed", speed(mass, BodyKind::Dynamic, is_hung), 0.0, 2.0 * fixed);
     }
+}
+
+/// Nothing outside brakes it, and a swing this slow hardly stirs the water.
+fn a_full_pail_on_a_hook_swings_no_higher_than_it_began(device: LiquidDevice) {
+    let mut rig = Rig::new(device);
+    rig.configure(|settings| settings.sleep = false);
+    let pail = add_full_pail(&mut rig, 0.1, BodyKind::Dynamic, Vec3::X * 0.3);
+    let hook = JointDef::new(JointKind::Ball, None, rig.body(pail), DVec3::Y * 1.0, Vec3::Y).unwrap();
+    rig.world.add_joint(hook).unwrap();
+    let speeds = rig.watch(1500, Rig::speed);
+    let peaks: Vec<_> = speeds.chunks(300).map(|speeds| speeds.iter().copied().fold(0.0, f64::max)).collect();
+    assert!(peaks.is_sorted_by(|earlier, later| later < earlier), "{peaks:?}");
+    assert_near("share of its speed that is left", peaks[4] / 0.3, 0.8, 0.2);
+}
+
+/// Pressure acts through its centre, and the same all round.
+fn a_smooth_ball_spins_on_in_water(device: LiquidDevice) {
+    let (mut rig, mut ball) =
+        (Rig::tank(device, 0.6, 0.4), solid(Shape::Sphere { radius: 0.12 }, [0.0, 0.25, 0.0], 500.0));
+    (ball.angular_velocity, ball.friction) = (Vec3::Z * 30.0, 0.0);
+    let ball = rig.add(ball);
+    rig.stand(water([0.6, 0.25, 0.4], 0.05), 0.0);
+    rig.run(120);
+    assert_near("spin", rig.body(ball).angular_velocity().z.into(), 30.0, 0.6);
+    assert_near("drift", rig.body(ball).pose().position.x, 0.0, 0.025);
+}
+
+/// The particles on its top have next to no pressure, so any that the ball's own weight added would throw them off.
+fn water_is_as_still_round_a_ball_that_is_awash_as_round_a_fixed_one(device: LiquidDevice) {
+    let [fixed, afloat] = [BodyKind::Static, BodyKind::Dynamic].map(|kind| {
+        let mut rig = Rig::tank(device, 0.5, 0.5);
+        rig.add(solid(Shape::Sphere { radius: 0.125 }, [0.0, 0.25, 0.0], 900.0).of_kind(kind));
+        rig.stand(water([0.5, 0.35, 0.5], 0.05), 0.0);
+        rig.run(240);
+        mean(&rig.watch(30, Rig::speed))
+    });
+    assert_near("speed", afloat, 0.0, 2.0 * fixed);
 }
 
 fn a_full_pail_slides_as_far_as_friction_says(device: LiquidDevice) {

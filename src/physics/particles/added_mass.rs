@@ -1,10 +1,12 @@
 //! A body in liquid, whose pressure answers the body's own acceleration within the substep.
 //!
 //! ```text
-//! (M + A) Δv = p       A = Σ k h² g gᵀ       k  the stiffness of a particle's pressure      p  the pressures' impulse
-//! ΔP = k h g · Δv                            g  how the body's motion compresses it         P  its pressure term
+//! (M + A) Δv = p + M a h      k  the stiffness of a particle's pressure      p  the pressures' impulse
+//! A = Σ k h² g gᵀ             g  how the body's motion compresses it         a  the body's planned acceleration
+//! ΔP = k h g · Δv             P  its pressure term
 //! ```
 //!
+//! `Δv` is the whole change, gravity's part included, so a body that floats at rest changes no pressure.
 //! The particles take `ΔP` in the same substep, so momentum is kept. The liquid is as stiff against a pail of a gram as
 //! against a wall, wherever the pail is held or pressed from both sides.
 
@@ -39,6 +41,13 @@ impl LiquidLoad {
         self.added_mass[0] += outer(linear * mass, linear);
         self.added_mass[1] += outer(linear * mass, angular);
         self.added_mass[2] += outer(angular * mass, angular);
+    }
+
+    /// `p − A a h`, which `(M + A)⁻¹` takes to what the liquid adds to a planned change of velocity `a h`.
+    pub(super) fn impulse_beyond(&self, planned: Spatial) -> Spatial {
+        let [along, across, around] = self.added_mass;
+        let [linear, angular] = [planned.linear(), planned.angular()];
+        self.impulse - Spatial::new(along * linear + across * angular, across.transpose() * linear + around * angular)
     }
 
     pub(super) fn inverse_mass(&self, own: &InverseMass) -> LadenInverseMass {

@@ -156,7 +156,7 @@ impl Coupling {
         self.added_velocities[body] = self.added_velocities[body] + change;
     }
 
-    /// Gives each body its load, and lets the supports answer. Leaves the change of each velocity in `changes`.
+    /// Gives each body its load, and lets the supports answer. Leaves the whole change of each velocity in `changes`.
     pub fn bear(&mut self, loads: &[LiquidLoad], changes: &mut Vec<Spatial>) {
         self.added_velocities.clone_into(changes);
         let laden = |(body, load): (&CoupledBody, &LiquidLoad)| {
@@ -166,7 +166,9 @@ impl Coupling {
         let response = |body: usize, impulse| inverse_masses[body].map_or(Spatial::ZERO, |it| it.times(impulse));
         for (place, (body, load)) in self.bodies.iter_mut().zip(loads).enumerate() {
             body.pushed = body.pushed + body.inverse_mass.times(load.impulse);
-            self.added_velocities[place] = self.added_velocities[place] + response(place, load.impulse);
+            let planned = body.acceleration * self.substep;
+            changes[place] = changes[place] - planned;
+            self.added_velocities[place] = self.added_velocities[place] + response(place, load.impulse_beyond(planned));
         }
         self.supports.set_responses(response);
         self.react();
