@@ -125,7 +125,7 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
     for (var index = thread + 1u; index < step.places.body_count; index += GROUP) {
         let body = &bodies[index];
         let first = step.places.pushes + index * PUSH_PLACES;
-        let impulse = Twist(take_vector(first), take_vector(first + 6u) * body.radius);
+        let impulse = plus(Twist(take_vector(first), take_vector(first + 6u) * body.radius), body.thrust, substep);
         let planned = plus(Twist(), body.acceleration, substep);
         let beyond = plus(impulse, take_added_mass(index, planned), -1.0);
         body.change = plus(body.added_velocity, planned, -1.0);

@@ -75,6 +75,8 @@ struct Places {
     unit: f32,
     // The sweeps over the supports' rows.
     iterations: u32,
+    // The place in `tally` of the list of rim points.
+    rims: u32,
 }
 
 struct Step {
@@ -142,6 +144,8 @@ struct Body {
     added_velocity: Twist,
     added_move: Twist,
     pushed: Twist,
+    // The force and the torque of its films.
+    thrust: Twist,
     // The change of its velocity in this substep, and the factors of its inverse mass with the liquid's added.
     change: Twist,
     laden_linear: mat3x3f,
@@ -173,11 +177,12 @@ const BEFORE = 1u;
 const CLOCK = 2u;
 // Each liquid has this many places: for its particles, and for those that have left the range.
 const PHASE_PLACES = 2u;
-// Each body has this many places: two for each number of its push and of the lower half of its added mass, and one for
-// the particles that touch it.
-const PUSH_PLACES = 55u;
+// Each body has this many places: two for each number of its push and of the lower half of its added mass, one for
+// the particles that touch it, and two for each sum over its wet surface.
+const PUSH_PLACES = 89u;
 const ADDED_MASS = 12u;
 const SHARERS = 54u;
+const WET_SURFACE = 55u;
 
 @group(0) @binding(0) var<uniform> step: Step;
 @group(0) @binding(1) var<storage, read_write> particles: array<Particle>;

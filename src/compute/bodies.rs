@@ -41,6 +41,7 @@ pub(super) struct Body {
     added_velocity: Rows,
     added_move: Rows,
     pushed: Rows,
+    thrust: Rows,
     /// Each substep works out its change of velocity and its laden inverse mass.
     working: [Vec4; 11],
     pieces: Span,
@@ -95,6 +96,7 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
             motion: boundary.velocity(index).0,
             planned: each.planned.0,
             acceleration: each.acceleration.0,
+            thrust: boundary.thrusts[index].0,
             pieces,
             ..Body::zeroed()
         });
@@ -141,7 +143,7 @@ pub(super) fn unpack_rows(bytes: &[u8], coupling: &mut Coupling) {
         .for_each(|(row, added)| *added += row.added + row.impulse - row.base);
 }
 
-fn sum([coarse, fine]: [i32; 2], unit: f32) -> f32 {
+pub(super) fn sum([coarse, fine]: [i32; 2], unit: f32) -> f32 {
     (coarse as f32 + fine as f32 / FINE_PARTS) * unit / COARSE_PARTS
 }
 

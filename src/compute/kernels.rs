@@ -9,7 +9,7 @@ use crate::physics::constraint::BAUMGARTE;
 use crate::physics::fluid::tuning;
 use crate::physics::particles::{SLIDING, SWEEP_STEPS};
 
-const SOURCES: [&str; 9] = [
+const SOURCES: [&str; 10] = [
     include_str!("../../shaders/compute/data.wgsl"),
     include_str!("../../shaders/compute/search.wgsl"),
     include_str!("../../shaders/compute/shapes.wgsl"),
@@ -18,6 +18,7 @@ const SOURCES: [&str; 9] = [
     include_str!("../../shaders/compute/walls.wgsl"),
     include_str!("../../shaders/compute/substep.wgsl"),
     include_str!("../../shaders/compute/bodies.wgsl"),
+    include_str!("../../shaders/compute/wetting.wgsl"),
     include_str!("../../shaders/compute/report.wgsl"),
 ];
 
@@ -42,6 +43,7 @@ const SUBSTEP: &[Entry] = &[
     ("integrate", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
 ];
 const REPORT: &[Entry] = &[
+    ("find_wetting", Over::Particles, &[Particles, Lists, Contacts, Geometry, Bodies, Tally]),
     ("put_back", Over::Particles, &[Particles, Lists, Geometry, Bodies, Tally]),
     ("report", Over::Particles, &[Particles, Geometry, Tally, Droplets, Totals]),
     ("sum_up", Over::OneGroup, &[Tally, Totals]),

@@ -13,6 +13,7 @@ mod particles;
 mod portability;
 
 mod schedule;
+mod wetting;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -12,18 +12,22 @@ use super::engine::{Engine, SHARES};
 use super::geometry::{Geometry, Span, Word};
 use super::link::Link;
 use super::schedule::{BLOCK, GROUP, Sizes, block_count};
+use super::wetting::{add_rim_list, unpack_rims, unpack_wet_surface};
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::device::{Device, Fault, Report, Resident};
 use crate::physics::fluid::droplets::Droplet;
 use crate::physics::fluid::particle::{Particle, Totals};
 use crate::physics::fluid::plan::{Parameters, Plan};
+use crate::physics::fluid::wetting::Wetting;
 
 const PARTICLE_BYTES: u64 = size_of::<Particle>() as u64;
 /// Places in the tally: at its start, for each liquid, for each body, and for each point of a surface.
 const HEADER_PLACES: u32 = 3;
 const PHASE_PLACES: u32 = 2;
-const PUSH_PLACES: u32 = 55;
+const PUSH_PLACES: u32 = 89;
 const LOAD_PLACES: u32 = 10;
+/// Where the sums over its wet surface begin, among a body's places.
+const WET_SURFACE: usize = 55;
 
 /// Particles to draw, in a buffer that no step writes while this exists.
 pub(crate) struct DeviceDroplets {
@@ -66,7 +70,7 @@ struct Step {
     is_mixed: u32,
     unit: f32,
     iterations: u32,
-    padding: u32,
+    rims: u32,
 }
 
 struct GpuParticles {
@@ -132,6 +136,7 @@ impl GpuParticles {
         let (rows, colours) = pack_rows(boundary.coupling, geometry);
         let (points, surfaces) = pack_surfaces(boundary.surfaces, geometry);
         let pushes = HEADER_PLACES + PHASE_PLACES * plan.phases.len() as u32;
+        let surface_loads = pushes + PUSH_PLACES * bodies.len() as u32;
         let step = Step {
             params: plan.params,
             zones: geometry.add_items(&plan.zones),
@@ -142,17 +147,18 @@ impl GpuParticles {
             points,
             counts: HEADER_PLACES,
             pushes,
-            surface_loads: pushes + PUSH_PLACES * bodies.len() as u32,
+            surface_loads,
             body_count: bodies.len() as u32,
             stride: count.next_multiple_of(GROUP),
             most_neighbours: list_length(plan.is_mixed) - 1,
             is_mixed: plan.is_mixed.into(),
             unit: plan.phases.iter().map(|phase| phase.mass).fold(0.0, f32::max),
             iterations: boundary.coupling.supports.iterations() as u32,
-            padding: 0,
+            rims: surface_loads + LOAD_PLACES * boundary.surfaces.loads.len() as u32,
         };
-        let mut tally = vec![0; step.surface_loads as usize + LOAD_PLACES as usize * boundary.surfaces.loads.len()];
-        tally[0] = *count;
+        let mut tally = vec![0; step.rims as usize];
+        add_rim_list(&mut tally, boundary.coupling, *count);
+        tally[0] = *count as i32;
         buffers.fill(link, Binding::Step, &[step])?;
         buffers.fill(link, Binding::Tally, &tally)?;
         buffers.fill(link, Binding::Bodies, &bodies)?;
@@ -193,7 +199,12 @@ impl Resident for GpuParticles {
         let (tally, rest) = rest.split_at(tally_bytes as usize);
         let (bodies, rows) = rest.split_at(body_bytes as usize);
         let tally: Vec<_> = tally.as_chunks().0.iter().map(|&bytes| i32::from_ne_bytes(bytes)).collect();
-        unpack_bodies(bodies, tally[step.pushes as usize..].chunks(PUSH_PLACES as usize), step.unit, boundary.coupling);
+        let pushes = tally[step.pushes as usize..].chunks(PUSH_PLACES as usize);
+        unpack_bodies(bodies, pushes.clone(), step.unit, boundary.coupling);
+        let surfaces = pushes.zip(&boundary.coupling.bodies);
+        let surfaces =
+            surfaces.map(|(places, body)| unpack_wet_surface(&places[WET_SURFACE..], body.radius, &plan.phases[0]));
+        boundary.wetting = Wetting { surfaces: surfaces.collect(), rims: unpack_rims(&tally[step.rims as usize..]) };
         unpack_rows(rows, boundary.coupling);
         unpack_loads(&tally[step.surface_loads as usize..], step.unit, boundary.surfaces);
         self.count = tally[0] as u32;

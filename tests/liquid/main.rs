@@ -19,6 +19,7 @@ macro_rules! on_both_devices {
 #[cfg(feature = "app")]
 mod agreement;
 mod bodies;
+mod films;
 mod fixture;
 mod flow;
 mod life;

@@ -2,10 +2,11 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3A, Vec3Swizzles};
 
 use super::plan::Plan;
 use super::surfaces::MovingSurfaces;
+use super::wetting::Wetting;
 use crate::physics::body::Bodies;
 use crate::physics::math::Spatial;
 use crate::physics::particles::{Collider, Coupling};
@@ -16,6 +17,9 @@ pub(crate) struct Boundary<'a> {
     pub bodies: &'a Bodies,
     pub coupling: &'a mut Coupling,
     pub surfaces: &'a mut MovingSurfaces,
+    /// The force and the torque of the films on each body, throughout the step.
+    pub thrusts: Vec<Spatial>,
+    pub wetting: Wetting,
 }
 
 impl Boundary<'_> {
@@ -45,6 +49,12 @@ impl Boundary<'_> {
         }
         let sides = shape.mass_properties().extents();
         FRAC_PI_2 * sides.element_sum() / sides.dot(sides.yzx())
+    }
+
+    /// From a body's centre of mass to the centroid of its shape.
+    pub fn centroid(&self, body: usize) -> Vec3A {
+        let collider = self.collider(body);
+        collider.placement.point(collider.shape.mass_properties().center.into()) - collider.center
     }
 
     /// Some bodies are coupled only to hold others up.

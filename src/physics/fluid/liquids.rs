@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::cpu::Cpu;
+use super::film::Film;
 use super::particle::{Particle, Totals};
 use super::plan::{Plan, Planner};
 use super::source::Source;
@@ -48,6 +49,8 @@ pub(crate) struct Liquids {
     pub(super) store: Store,
     pub(super) totals: Totals,
     pub(super) planner: Planner,
+    /// As the last step left them, in the order of their bodies.
+    pub(super) films: Vec<Film>,
     pub is_asleep: bool,
     pub(super) has_lost_device: bool,
     /// Whether the last step was on the CPU because a GPU could not be used.

@@ -20,6 +20,8 @@ mod def;
 pub(crate) mod device;
 #[cfg(feature = "app")]
 pub(crate) mod droplets;
+mod film;
+mod gap;
 mod grid;
 mod limits;
 mod liquids;
@@ -31,6 +33,7 @@ mod step;
 mod store;
 pub(crate) mod surfaces;
 pub(crate) mod tuning;
+pub(crate) mod wetting;
 mod zone;
 
 pub use self::def::{Liquid, Tap};

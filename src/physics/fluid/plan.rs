@@ -129,6 +129,10 @@ impl Plan {
     pub fn duration(&self) -> f32 {
         self.params.interval * self.searches as f32
     }
+
+    pub fn coarsest_spacing(&self) -> f32 {
+        self.phases.iter().map(|phase| phase.spacing).fold(0.0, f32::max)
+    }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use glam::Vec3A;
 
-use super::Liquids;
 use super::boundary::Boundary;
 use super::device::{self, Device, Fault, Report};
 use super::particle::Totals;
 use super::plan::Plan;
+use super::wetting::Wetting;
 use super::zone::Zone;
+use super::{Liquids, film};
 use crate::physics::math::Aabb;
 use crate::physics::particles::{Coupling, Environment, Hold, ParticleSet};
 use crate::physics::settings::LiquidDevice;
@@ -30,6 +31,7 @@ impl Liquids {
         }
         let totals = self.totals.plus(&Totals::of(&work.poured, &|phase| self.sources[phase as usize].mass()));
         if totals.count == 0.0 {
+            self.films.clear();
             return None;
         }
         let fields = env.fields.all().iter().filter_map(|(_, field)| Zone::of_field(field, self.origin));
@@ -53,7 +55,9 @@ impl Liquids {
             coupling.begin(plan.searches * plan.params.substeps_per_search);
             work.surfaces.return_momentum(sets, coupling, fall);
             let surfaces = &mut work.surfaces;
-            let mut boundary = Boundary { origin: self.origin, bodies: env.bodies, coupling, surfaces };
+            let (thrusts, wetting) = (film::thrusts(&self.films, coupling, &plan), Wetting::default());
+            let mut boundary =
+                Boundary { origin: self.origin, bodies: env.bodies, coupling, surfaces, thrusts, wetting };
             let device = self.choose_device(env.settings.liquid_device, &plan);
             let report = self.store.step(device.as_deref(), &mut |on| on.step(&work.poured, &plan, &mut boundary));
             if let Ok(Some(Report { totals, counts })) = report.inspect_err(|fault| self.give_up_device(fault)) {
@@ -69,6 +73,7 @@ impl Liquids {
                 self.recount();
                 self.sources.iter_mut().zip(&work.cpu.strays).for_each(|(source, &n)| source.strays = n as usize);
             }
+            self.films = film::find(&mut boundary, &plan, &self.films);
             coupling.end();
             work.surfaces.deliver(sets, coupling, fall);
             coupling.remove_carriers();

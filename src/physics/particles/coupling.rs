@@ -29,6 +29,8 @@ pub(crate) struct CoupledBody {
     /// Its velocity in this substep, without what matter adds.
     pub planned: Spatial,
     pub acceleration: Spatial,
+    /// The distance from the centre of mass to its furthest point.
+    pub radius: f32,
     /// The distance from the centre of mass to the furthest point that a turn can bring into a collision.
     pub swing: f32,
     /// The change of velocity that matter's impulses have made in this step, before its supports answered.

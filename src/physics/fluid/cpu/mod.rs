@@ -111,6 +111,9 @@ impl Cpu {
             self.search(pass, particles, &WallSearch::new(boundary, plan, search, &mut placements));
             self.count_sharers(particles.len(), boundary);
             for substep in 0..plan.params.substeps_per_search {
+                for (load, &thrust) in self.loads.iter_mut().zip(&boundary.thrusts) {
+                    load.impulse = load.impulse + thrust * plan.params.substep;
+                }
                 let is_viscous = substep % plan.params.viscous_stride == 0;
                 match plan.is_mixed {
                     true => self.move_particles::<S, true>(pass, particles, boundary.coupling, is_viscous),
@@ -120,6 +123,7 @@ impl Cpu {
             }
         }
         self.loads.iter().enumerate().for_each(|(body, load)| boundary.coupling.push_about_center(body, load.impulse));
+        boundary.wetting = self.wetting(particles, plan, boundary.coupling);
         // The walls may jump before the next step, so any particle that has crossed one goes back now.
         let walls = WallSearch::new(boundary, plan, plan.searches, &mut placements);
         pool.run((Shared::new(&mut self.runs), Chunks::new(particles, RUN)), |(run, (_, particles))| {

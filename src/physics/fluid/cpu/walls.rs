@@ -9,6 +9,7 @@ use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
 use crate::physics::fluid::tuning::GRAZING;
+use crate::physics::fluid::wetting::{RimPoint, WetSurface, Wetting};
 use crate::physics::math::Spatial;
 use crate::physics::particles::{Coupling, FluidLoad, LiquidLoad};
 
@@ -106,5 +107,32 @@ impl Cpu {
             }
         }
         boundary.coupling.advance();
+    }
+
+    /// After the last substep.
+    pub(super) fn wetting(&self, particles: &[Particle], plan: &Plan, coupling: &Coupling) -> Wetting {
+        let mut wetting = Wetting { surfaces: vec![WetSurface::default(); coupling.bodies.len()], rims: Vec::new() };
+        let is_wet = |contact: &&Contact| contact.triangle.is_none() && contact.slope > 0.0;
+        for (run, particles) in self.runs.iter().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
+            for contacts in run.contacts.chunk_by(|a, b| a.particle == b.particle) {
+                let particle = &particles[contacts[0].particle];
+                let phase = &plan.phases[particle.phase as usize];
+                let volume = phase.spacing.powi(3);
+                for (rank, contact) in contacts.iter().enumerate().filter(|(_, contact)| is_wet(contact)) {
+                    let pressure = contact.pressure_term / volume;
+                    if !contact.is_fixed {
+                        let area = contact.normal * (contact.density_slope(particle.density_ratio) * volume);
+                        let state = [pressure, phase.mass / volume];
+                        wetting.surfaces[contact.body].add(area, contact.arm, state, plan.params.gravity.into());
+                    }
+                    let can_part = |it: &&Contact| it.body != contact.body && !(it.is_fixed && contact.is_fixed);
+                    for other in contacts[..rank].iter().filter(is_wet).filter(can_part) {
+                        let bodies = [contact.body.min(other.body) as u32, contact.body.max(other.body) as u32];
+                        wetting.rims.push(RimPoint { bodies, position: particle.position, pressure });
+                    }
+                }
+            }
+        }
+        wetting
     }
 }
