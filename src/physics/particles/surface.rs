@@ -109,6 +109,20 @@ impl Surface {
         }
     }
 
+    /// The winding number of a closed surface about a point, from the triangles straight above that.
+    pub fn winding_number(&self, points: &[Point], fitted: &FittedTree, point: Vec3A) -> i32 {
+        let mut number = 0;
+        fitted.bvh.query(&Aabb { min: point, max: point.with_y(fitted.bounds.max.y) }, |triangle| {
+            let [a, b, c] = corners(self.triangles[triangle as usize], points).map(|corner| corner - point);
+            let weights = Vec3A::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
+            let side = weights.element_sum().signum();
+            if (weights * side).min_element() > 0.0 && blend([a, b, c], weights).y * side > 0.0 {
+                number += side as i32;
+            }
+        });
+        number
+    }
+
     /// Each box goes around its triangle in all of the `poses`.
     pub fn fit<const N: usize>(&self, poses: [&[Point]; N], padding: f32, fitted: &mut FittedTree) {
         if fitted.source.as_ref().is_none_or(|source| !Arc::ptr_eq(source, &self.tree)) {

@@ -82,3 +82,37 @@ fn sand_that_flattens_a_balloon_does_not_blow_it_about() {
     let mean_speed = points.iter().map(|point| point.velocity.length()).sum::<f32>() / points.len() as f32;
     rig.at_most("the skin's mean speed", mean_speed, 4.0);
 }
+
+/// Its top is pushed out through its bottom, as a load that flattens it can do.
+#[test]
+fn a_skin_that_has_passed_through_itself_comes_back() {
+    for depth in [0.05, 0.15] {
+        let mut rig = rig();
+        rig.weightless();
+        let id = rig.put(balloon(|balloon| balloon.mass = 2.0));
+        let volume = rig.volume(id);
+        let id = rig.remake(id, |_, point| {
+            let reach = point.position.x.hypot(point.position.z);
+            if point.position.y > 0.0 && reach < 0.15 {
+                point.position.y = -point.position.y - depth;
+            }
+        });
+        rig.at_least("its crossings at first", rig.crossings([id; 2]), 1.0);
+        rig.run(4.0);
+        rig.at_most("its crossings", rig.crossings([id; 2]), 0.0);
+        rig.near("its volume", rig.volume(id), volume, 0.02 * volume);
+    }
+}
+
+#[test]
+fn a_balloon_is_round_again_after_sand_has_flattened_it() {
+    for drop in 0..8 {
+        let mut rig = rig();
+        rig.add(floor());
+        let id = rig.put(balloon(|_| {}).at(0.0, 0.41, 0.0));
+        let (sine, cosine) = f64::from(drop).sin_cos();
+        rig.put(grains([0.4; 3], 0.025).at(0.03 * cosine, 1.1, 0.03 * sine));
+        rig.run(5.0);
+        rig.at_most(format!("the crossings after drop {drop}"), rig.crossings([id; 2]), 0.0);
+    }
+}

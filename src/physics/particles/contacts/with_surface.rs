@@ -61,6 +61,13 @@ impl Candidate {
         let is_another_wall = rises && further.distance < close && !self.is_inside && !further.is_inside;
         (is_closed || cosine > SAME_SIDE) && !is_another_wall
     }
+
+    /// Whether two layers of a skin have passed through each other. Seen from close by they would look like a fold, but
+    /// the winding number between them is neither 0 nor 1. Holding them apart would tangle it for good.
+    fn is_crossed(&self, point: Vec3A, skin: &ParticleSet, motion: &Motion) -> bool {
+        let between = point - self.contact.plane.normal * (0.5 * self.distance);
+        !(0..=1).contains(&skin.surface.winding_number(&motion.previous, &motion.tree, between))
+    }
 }
 
 /// Whether a spot could come to touch a triangle of its own surface. As designed it must not be next to it, nor, in a
@@ -142,6 +149,9 @@ impl SurfaceContact {
                 found.insert(place, new);
             }
         });
+        if is_own && set.is_hollow {
+            found.retain(|candidate| !candidate.is_crossed(point, set, motion));
+        }
         found.into_iter().map(|candidate| candidate.contact)
     }
 
