@@ -74,7 +74,7 @@ fn check_warns_of_a_pin_that_holds_nothing() {
 }
 
 #[test]
-fn check_warns_of_a_value_that_cannot_be_reached_and_gives_the_most() {
+fn check_warns_of_a_value_that_cannot_be_reached_and_gives_the_nearest() {
     let folder = Folder::new();
     let cube = "shape = { type = 'box', size = [1, 1, 1] }, young = 1e10";
     for (matter, warning) in [
@@ -82,6 +82,11 @@ fn check_warns_of_a_value_that_cannot_be_reached_and_gives_the_most() {
         (
             "liquid = [{ size = [0.1, 0.1, 0.1], spacing = 0.01, viscosity = 300 }]".to_owned(),
             "warning: in `liquid-1`, `viscosity` of 300 acts as about 215,",
+        ),
+        ("liquid = [{ size = [0.2, 0.2, 0.2], spacing = 0.04, viscosity = 0.001 }]".to_owned(), ""),
+        (
+            "liquid = [{ size = [0.2, 0.2, 0.2], spacing = 0.04, viscosity = 0.08 }]".to_owned(),
+            "warning: in `liquid-1`, `viscosity` of 0.08 acts as about 0.626, the least",
         ),
         (format!("soft_body = [{{ {cube}, spacing = 0.1 }}]"), ""),
         (

@@ -36,6 +36,8 @@ const TRAVEL_PER_SEARCH: f32 = 1.5;
 const SUBSTEPS_PER_SEARCH: [u32; 2] = [3, 5];
 /// The acceleration, in m/s², that gives the liquid's own scale of speed, whatever the world's gravity.
 const STANDARD_GRAVITY: f32 = 9.81;
+/// That of water as it freezes, in Pa·s.
+const WATER_VISCOSITY: f32 = 0.0018;
 /// Sound outruns the shortest ripple of surface tension by this factor.
 const RIPPLE_MARGIN: f32 = 22.0;
 /// Surface tension that holds up less than this share of a particle's weight is left out.
@@ -231,8 +233,23 @@ impl Planner {
     }
 }
 
+/// In m²/s.
+fn least_viscosity(spacing: f32) -> f32 {
+    LEAST_VISCOSITY * spacing * (STANDARD_GRAVITY * spacing).sqrt()
+}
+
 impl Liquid {
+    /// Water's viscosity, or less, stands for the thinnest liquid that there can be, and gets no warning.
     pub(crate) fn shortfall(&self) -> Option<Shortfall> {
+        let least = self.density * least_viscosity(self.spacing);
+        if self.viscosity > WATER_VISCOSITY && self.viscosity < least {
+            return Some(Shortfall {
+                key: "viscosity",
+                asked: self.viscosity,
+                reached: least,
+                remedy: "A smaller `spacing`",
+            });
+        }
         let most = VISCOUS_LIMIT * MOST_RATE_FOR_VISCOSITY * self.density * self.spacing.powi(2);
         Shortfall::of("viscosity", self.viscosity, most, "A larger `spacing`")
     }
@@ -255,7 +272,7 @@ impl Phase {
             stiffness: stiffness * area * spacing,
             // More would tear the liquid apart at this stiffness.
             tension: source.liquid.surface_tension.min(stiffness * spacing / RIPPLE_MARGIN.powi(2)),
-            viscosity: mass * source.kinematic_viscosity().max(LEAST_VISCOSITY * spacing * ripple_speed).min(most),
+            viscosity: mass * source.kinematic_viscosity().max(least_viscosity(spacing)).min(most),
             wall_drag: 2.0 * source.kinematic_viscosity() / area,
             ripple_time: spacing / ripple_speed,
             bulk_viscosity: BULK_VISCOSITY * mass * source.kinematic_viscosity(),
