@@ -7,6 +7,7 @@ on_both_devices! {
     a_boat_that_is_aground_floats_off,
     a_sunken_block_has_the_friction_of_its_weight_less_its_buoyancy,
     a_light_plug_is_held_on_its_hole,
+    water_comes_to_rest_under_a_piston,
 }
 
 /// It lies on the floor, in a corner, or on an iron slab.
@@ -76,4 +77,15 @@ fn a_light_plug_is_held_on_its_hole(device: LiquidDevice) {
     rig.run(120);
     assert_near("height", rig.body(plug).pose().position.y, 0.05, 0.002);
     assert_eq!(rig.count_where(id, |point| point.y < 0.0), 0);
+}
+
+/// Its top is dry because it is in the air, so the films at its sides have nothing to make up.
+fn water_comes_to_rest_under_a_piston(device: LiquidDevice) {
+    let mut rig = Rig::tank(device, 0.4, 0.4);
+    rig.configure(|settings| settings.sleep = false);
+    let piston = rig.add(solid(Shape::cuboid(0.39, 0.2, 0.39), [0.0, 0.5, 0.0], 3000.0));
+    rig.stand(water([0.4; 3], 0.05), 0.0);
+    rig.run(600);
+    assert_near("its height", rig.body(piston).pose().position.y, 0.5, 0.01);
+    assert_near("speed", mean(&rig.watch(120, Rig::speed)), 0.0, 0.02);
 }

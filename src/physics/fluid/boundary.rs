@@ -54,7 +54,7 @@ impl Boundary<'_> {
     /// From a body's centre of mass to the centroid of its shape.
     pub fn centroid(&self, body: usize) -> Vec3A {
         let collider = self.collider(body);
-        collider.placement.point(collider.shape.mass_properties().center.into()) - collider.center
+        collider.placement.point(collider.shape.mass_properties().center) - collider.center
     }
 
     /// Some bodies are coupled only to hold others up.

@@ -17,7 +17,7 @@
 use glam::{DVec3, Vec3A};
 
 use super::boundary::Boundary;
-use super::gap::Gap;
+use super::gap::{Gap, GapManifold};
 use super::plan::Plan;
 use super::wetting::{WetSurface, Wetting, displaced_volume};
 use crate::physics::math::Spatial;
@@ -29,11 +29,11 @@ const ITERATIONS: usize = 16;
 /// in each trough of a wave of pressure.
 const SEEPAGE_TIME: f32 = 0.2;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Film {
-    /// Indices among the world's bodies, and where the step left their centres of mass.
+    /// Indices among the world's bodies.
     bodies: [u32; 2],
-    centers: [DVec3; 2],
+    manifold: GapManifold,
     /// The force and the torque on each.
     wrenches: [Spatial; 2],
     /// The mean pressure round them that it has caught up with.
@@ -45,6 +45,8 @@ pub(super) struct Film {
 struct Balance {
     /// What the films have yet to give.
     residual: Spatial,
+    /// The square of its force, before they gave any.
+    deficit: f32,
     /// `ρ (g, b × g)`
     unit_weight: Spatial,
     /// The weights of force and of torque in the least squares. The more wet surface, the less exact its sums.
@@ -60,7 +62,14 @@ impl Balance {
         let unit_weight = Spatial::new(weight, boundary.centroid(place).cross(weight));
         let trust = Vec3A::splat(wet.area.recip());
         let trust = Spatial::new(trust, trust / boundary.coupling.bodies[place].radius.powi(2));
-        Self { residual: wet.load() - unit_weight * wet.volume, unit_weight, trust }
+        let residual = wet.load() - unit_weight * wet.volume;
+        Self { residual, deficit: residual.linear().length_squared(), unit_weight, trust }
+    }
+
+    /// The share of the deficit that films explain: the fit's `R²`. It is near 0 for a piston or a gate, whose dry face
+    /// is in the air, so that the equation does not hold.
+    fn explained(&self) -> f32 {
+        (1.0 - self.residual.linear().length_squared() / self.deficit.max(f32::MIN_POSITIVE)).max(0.0)
     }
 
     fn weighted(&self, wrench: Spatial) -> Spatial {
@@ -70,11 +79,11 @@ impl Balance {
 
 /// The force at each point of each gap that still liquid would give.
 fn solve(gaps: &[Gap], balances: &mut [Balance], gravity: Vec3A) -> Vec<Vec<f32>> {
-    let mut forces: Vec<_> = gaps.iter().map(|gap| vec![0.0; gap.points.len()]).collect();
+    let mut forces: Vec<_> = gaps.iter().map(|gap| vec![0.0; gap.manifold.points.len()]).collect();
     for _ in 0..ITERATIONS {
         for (gap, forces) in gaps.iter().zip(&mut forces) {
             let mut room = gap.max_force - forces.iter().sum::<f32>();
-            for (point, force) in gap.points.iter().zip(forces) {
+            for (point, force) in gap.manifold.points.iter().zip(forces) {
                 let units = point.units();
                 let weighted = [0, 1].map(|side| balances[gap.places[side]].weighted(units[side]));
                 let wanted: f32 = (0..2).map(|side| weighted[side].dot(&balances[gap.places[side]].residual)).sum();
@@ -102,37 +111,40 @@ pub(super) fn find(boundary: &mut Boundary, plan: &Plan, earlier: &[Film]) -> Ve
         (point.bodies, point.position.to_array().map(f32::to_bits), point.pressure.to_bits())
     });
     let rims = rims.chunk_by(|a, b| a.bodies == b.bodies);
-    let gaps: Vec<_> = rims.filter_map(|rim| Gap::within(rim, boundary, plan.coarsest_spacing())).collect();
+    let earlier = |bodies| earlier.binary_search_by_key(&bodies, |film| film.bodies).ok().map(|at| &earlier[at]);
+    let manifold = |bodies| earlier(bodies).map(|film| &film.manifold);
+    let gaps: Vec<_> = rims.filter_map(|rim| Gap::within(rim, boundary, plan.coarsest_spacing(), manifold)).collect();
     let mut balances: Vec<_> =
         (0..).zip(&surfaces).map(|(place, wet)| Balance::new(place, wet, boundary, gravity)).collect();
     let forces = solve(&gaps, &mut balances, gravity);
 
     let seepage = plan.duration() / (SEEPAGE_TIME + plan.duration());
-    let film = |(gap, forces): (&Gap, Vec<f32>)| {
+    let film = |(gap, forces): (Gap, Vec<f32>)| {
         let bodies = gap.places.map(|place| boundary.coupling.bodies[place].index);
         let [first, second] = gap.places.map(|place| &surfaces[place]);
         let full = ((first.pressure + second.pressure) / (first.area + second.area)).max(f32::MIN_POSITIVE);
-        let before = earlier.binary_search_by_key(&bodies, |film| film.bodies).map_or(full, |at| earlier[at].pressure);
+        let before = earlier(bodies).map_or(full, |film| film.pressure);
         let pressure = full.min(before + (full - before) * seepage);
-        let wrench = |side: usize| {
-            let parts = gap.points.iter().zip(&forces).map(|(point, &force)| point.units()[side] * force);
-            parts.fold(Spatial::ZERO, |sum, part| sum + part) * (pressure / full)
-        };
-        let centers = gap.places.map(|place| boundary.origin + boundary.collider(place).center.as_dvec3());
-        Film { bodies, centers, wrenches: [0, 1].map(wrench), pressure }
+        let share = pressure / full * balances[gap.places[usize::from(first.area == 0.0)]].explained();
+        let wrenches = [0, 1].map(|side| {
+            let parts = gap.manifold.points.iter().zip(&forces).map(|(point, &force)| point.units()[side] * force);
+            parts.fold(Spatial::ZERO, |sum, part| sum + part) * share
+        });
+        Film { bodies, manifold: gap.manifold, wrenches, pressure }
     };
-    let mut films: Vec<_> = gaps.iter().zip(forces).map(film).collect();
+    let mut films: Vec<_> = gaps.into_iter().zip(forces).map(film).collect();
     films.sort_unstable_by_key(|film| film.bodies);
     films
 }
 
 /// The films' force and torque on each coupled body. A film goes if one of its bodies has been moved or removed.
-pub(super) fn thrusts(films: &[Film], coupling: &Coupling, plan: &Plan) -> Vec<Spatial> {
+pub(super) fn thrusts(films: &[Film], coupling: &Coupling, origin: DVec3, plan: &Plan) -> Vec<Spatial> {
     let mut wrenches = vec![Spatial::ZERO; coupling.bodies.len()];
     let spacing = f64::from(plan.coarsest_spacing());
     for film in films {
         let place = |side: usize| {
-            let has_stayed = |&place: &usize| coupling.bodies[place].start.0.distance(film.centers[side]) < spacing;
+            let center = origin + film.manifold.poses[side].0.as_dvec3();
+            let has_stayed = |&place: &usize| coupling.bodies[place].start.0.distance(center) < spacing;
             coupling.place_of(film.bodies[side]).filter(has_stayed)
         };
         if let [Some(first), Some(second)] = [0, 1].map(place) {

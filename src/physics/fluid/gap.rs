@@ -1,8 +1,8 @@
 //! A gap between two bodies that liquid surrounds, but that is too narrow for its particles.
 
-use std::f32::consts::PI;
+use std::f32::consts::{FRAC_PI_4, PI};
 
-use glam::{Mat3A, Vec3A};
+use glam::{Mat3A, Quat, Vec3A};
 
 use super::boundary::Boundary;
 use super::wetting::RimPoint;
@@ -14,18 +14,29 @@ use crate::physics::particles::Collider;
 const NARROW: f32 = 0.7;
 /// A normal whose cosine with a nearer point's is in this range is an inner edge's, of a mesh or a compound.
 const INNER_EDGE: std::ops::Range<f32> = 0.3..0.999;
+/// A manifold is used again until one of its bodies has moved this many spacings.
+const RECYCLING: f32 = 0.05;
 
 pub(super) struct Gap {
     /// In the coupling. The second is the larger body.
     pub places: [usize; 2],
-    pub points: Vec<GapPoint>,
+    pub manifold: GapManifold,
     /// The mean round its rim.
     pub pressure: f32,
     /// The most that this can press the two apart with.
     pub max_force: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
+pub(super) struct GapManifold {
+    pub points: Vec<GapPoint>,
+    /// The mean of the normals.
+    normal: Vec3A,
+    /// Each body's centre of mass and rotation when it was found.
+    pub poses: [(Vec3A, Quat); 2],
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct GapPoint {
     /// From the second body to the first.
     normal: Vec3A,
@@ -65,23 +76,65 @@ fn find_points([body, bed]: [Collider; 2], margin: f32) -> Vec<GapPoint> {
     points
 }
 
+/// The outermost of one face's points, in eight directions.
+fn outline(face: &[GapPoint]) -> Vec<GapPoint> {
+    let (u, v) = face[0].normal.any_orthonormal_pair();
+    let outermost = |eighth: u8| {
+        // Off the axes, so that a square's corners win and not its sides.
+        let (sine, cosine) = ((f32::from(eighth) + 0.3) * FRAC_PI_4).sin_cos();
+        let extent = |point: &GapPoint| point.arms[0].dot(u * cosine + v * sine);
+        face.iter().copied().max_by(|a, b| extent(a).total_cmp(&extent(b)))
+    };
+    let mut points: Vec<_> = (0..8).filter_map(outermost).collect();
+    points.dedup();
+    points
+}
+
+impl GapManifold {
+    fn new(colliders: [Collider; 2], margin: f32) -> Option<Self> {
+        let points = find_points(colliders, margin);
+        let normal = points.iter().map(|point| point.normal).sum::<Vec3A>().try_normalize()?;
+        let mut faces = Vec::<Vec<GapPoint>>::new();
+        for point in points {
+            let cosine = |face: &[GapPoint]| face[0].normal.dot(point.normal);
+            match faces.iter_mut().find(|face| cosine(face) >= INNER_EDGE.start) {
+                Some(face) => face.extend((cosine(face) >= INNER_EDGE.end).then_some(point)),
+                None => faces.push(vec![point]),
+            }
+        }
+        let poses = colliders.map(|collider| (collider.center, collider.placement.rotation));
+        Some(Self { points: faces.iter().flat_map(|face| outline(face)).collect(), normal, poses })
+    }
+
+    /// The furthest that a body's surface has moved since.
+    fn travel(&self, side: usize, collider: &Collider, radius: f32) -> f32 {
+        let (center, rotation) = self.poses[side];
+        center.distance(collider.center) + 2.0 * (rotation - collider.placement.rotation).length() * radius
+    }
+}
+
 impl Gap {
-    /// `rim` has the particles that wet both of one pair of bodies.
-    pub fn within(rim: &[RimPoint], boundary: &Boundary, spacing: f32) -> Option<Self> {
+    /// `rim` has the particles that wet both of one pair of bodies. `earlier` looks up a manifold by the bodies' indices.
+    pub fn within<'a>(
+        rim: &[RimPoint],
+        boundary: &Boundary,
+        spacing: f32,
+        earlier: impl Fn([u32; 2]) -> Option<&'a GapManifold>,
+    ) -> Option<Self> {
+        let bodies = &boundary.coupling.bodies;
         let mut places = rim[0].bodies.map(|place| place as usize);
-        let size = |place: usize| (boundary.coupling.bodies[place].radius, boundary.coupling.bodies[place].index);
+        let size = |place: usize| (bodies[place].radius, bodies[place].index);
         if size(places[0]) > size(places[1]) {
             places.reverse();
         }
-        let [body, bed] = places.map(|place| boundary.collider(place));
-        let mut points = find_points([body, bed], NARROW * spacing);
-        let normal = points.iter().map(|point| point.normal).sum::<Vec3A>().try_normalize()?;
-        let mut faces = Vec::<Vec3A>::new();
-        points.retain(|point| {
-            let nearest = faces.iter().map(|face| face.dot(point.normal)).fold(-1.0, f32::max);
-            faces.extend((nearest < INNER_EDGE.start).then_some(point.normal));
-            !INNER_EDGE.contains(&nearest)
-        });
+        let colliders @ [_, bed] = places.map(|place| boundary.collider(place));
+        let is_current = |manifold: &&GapManifold| {
+            (0..2)
+                .all(|side| manifold.travel(side, &colliders[side], bodies[places[side]].radius) < RECYCLING * spacing)
+        };
+        let recycled = earlier(places.map(|place| bodies[place].index)).filter(is_current).cloned();
+        let manifold = recycled.or_else(|| GapManifold::new(colliders, NARROW * spacing))?;
+        let normal = manifold.normal;
 
         let share = (rim.len() as f32).recip();
         let center = rim.iter().map(|point| Vec3A::from(point.position)).sum::<Vec3A>() * share;
@@ -94,6 +147,6 @@ impl Gap {
         // A plug has a rim too, but round a hole.
         let (start, heading) = (bed.to_local(center + normal * spacing), bed.placement.rotation.conjugate() * -normal);
         bed.shape.cast_ray(start.into(), heading.into(), 2.0 * spacing + 0.5 * area.sqrt())?;
-        (pressure * area > 0.0).then_some(Self { places, points, pressure, max_force: pressure * area })
+        (pressure * area > 0.0).then_some(Self { places, manifold, pressure, max_force: pressure * area })
     }
 }

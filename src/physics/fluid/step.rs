@@ -55,7 +55,7 @@ impl Liquids {
             coupling.begin(plan.searches * plan.params.substeps_per_search);
             work.surfaces.return_momentum(sets, coupling, fall);
             let surfaces = &mut work.surfaces;
-            let (thrusts, wetting) = (film::thrusts(&self.films, coupling, &plan), Wetting::default());
+            let (thrusts, wetting) = (film::thrusts(&self.films, coupling, self.origin, &plan), Wetting::default());
             let mut boundary =
                 Boundary { origin: self.origin, bodies: env.bodies, coupling, surfaces, thrusts, wetting };
             let device = self.choose_device(env.settings.liquid_device, &plan);
