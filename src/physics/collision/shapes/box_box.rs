@@ -143,6 +143,27 @@ fn face_manifold(boxes: &Boxes, face: usize, separation: f32, margin: f32) -> Lo
         count += usize::from(points[count].separation <= margin);
     }
     let mut manifold = LocalManifold::new(normal, separation).on_face(true);
-    manifold.fill_from(&points[..count]);
+    manifold.fill_with_supports(&points[..count], margin);
     manifold
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::FRAC_PI_4;
+
+    use glam::Quat;
+
+    use super::*;
+
+    /// Two squares at 45 degrees overlap in an octagon. Tilted a little, the upper one touches along one side of that.
+    #[test]
+    fn both_ends_of_the_side_that_touches_are_kept() {
+        let (half, tilt) = (Vec3A::new(0.5, 0.1, 0.5), 0.01_f32);
+        let rotation = Quat::from_rotation_z(-tilt) * Quat::from_rotation_y(FRAC_PI_4);
+        let translation = Vec3A::Y * (half.y + half.x * tilt.tan() + half.y / tilt.cos());
+        let manifold = box_box(half, half, &Transform { rotation, translation }, 0.02);
+        let touching: Vec<_> = manifold.points().filter(|point| point.separation.abs() < 1e-5).collect();
+        assert_eq!(touching.len(), 2, "{manifold:?}");
+        assert!((touching[0].position.distance(touching[1].position) - (2_f32.sqrt() - 1.0)).abs() < 0.01);
+    }
 }

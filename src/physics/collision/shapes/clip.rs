@@ -10,7 +10,7 @@
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 
-use super::local_manifold::{LocalManifold, ManifoldPoint, support_falloff};
+use super::local_manifold::{LocalManifold, ManifoldPoint};
 use super::minkowski::MinkowskiDifference;
 use crate::physics::geometry::{ClipPolygon, Separation};
 use crate::physics::shape::{Convex, Face, MAX_FACE_VERTICES};
@@ -130,7 +130,7 @@ impl Faces {
         let Convex::Hull(_) = pair.b else { return };
         let keep_best = |points: &mut Points| {
             let mut best = LocalManifold::new(normal, 0.0);
-            best.reduce(points, support_falloff(points, margin));
+            best.fill_with_supports(points, margin);
             *points = best.points().collect();
         };
         let on_face = self.b.vertices.clone();
@@ -142,9 +142,7 @@ impl Faces {
             self.b.vertices = ArrayVec::from_iter([foot]);
             self.clip(normal, tolerance, margin, points);
         }
-        if points.len() > 4 {
-            keep_best(points);
-        }
+        keep_best(points);
     }
 
     /// Finds the two ends of the interval along which nearly parallel edges touch.

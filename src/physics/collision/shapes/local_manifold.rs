@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use crate::physics::body::SLOP_SHARE;
+use crate::physics::body::{CONTACT_MARGIN, SLOP_SHARE};
 use crate::physics::math::Transform;
 use crate::physics::shape::Piece;
 
@@ -27,7 +27,7 @@ impl ManifoldPoint {
 /// The `falloff` with which a reduction keeps the points that a body stands on: first those that touch, and then those
 /// that the least tilt would bring down. A soft contact that has sunk in stands on higher points too.
 pub(super) fn support_falloff(points: &[ManifoldPoint], margin: f32) -> f32 {
-    let slop = SLOP_SHARE * margin;
+    let slop = SLOP_SHARE * margin.min(CONTACT_MARGIN);
     slop + SUNK_FALLOFF * points.iter().map(|point| -point.separation - slop).fold(0.0, f32::max)
 }
 
@@ -153,6 +153,15 @@ impl LocalManifold {
         }
         self.count = 0;
         candidates.iter().for_each(|&point| self.push(point));
+    }
+
+    /// Takes the candidates, or if there are more than four, those that a body would stand on.
+    pub fn fill_with_supports(&mut self, candidates: &[ManifoldPoint], margin: f32) {
+        if candidates.len() > 4 {
+            self.reduce(candidates, support_falloff(candidates, margin));
+        } else {
+            self.fill_from(candidates);
+        }
     }
 
     /// Manifold reduction: keeps a deep point, and up to three more that span the largest area with it.
