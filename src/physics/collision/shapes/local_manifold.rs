@@ -28,7 +28,10 @@ impl ManifoldPoint {
 /// that the least tilt would bring down. A soft contact that has sunk in stands on higher points too.
 pub(super) fn support_falloff(points: &[ManifoldPoint], margin: f32) -> f32 {
     let slop = SLOP_SHARE * margin.min(CONTACT_MARGIN);
-    slop + SUNK_FALLOFF * points.iter().map(|point| -point.separation - slop).fold(0.0, f32::max)
+    let separations = || points.iter().map(|point| point.separation);
+    let [low, high] = [separations().fold(f32::MAX, f32::min), separations().fold(f32::MIN, f32::max)];
+    // On a level face all touch, and rounding must not choose among them.
+    if high - low < slop { f32::INFINITY } else { slop + SUNK_FALLOFF * (-low - slop).max(0.0) }
 }
 
 /// Its flags come last, so that the rest is moved in aligned blocks, with no call to `memcpy`.

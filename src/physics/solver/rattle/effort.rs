@@ -36,7 +36,7 @@ const HEAP_SHARE: f32 = 0.35;
 /// A structure's *floor*, the doublings that it has whatever the budget, rises no higher than this once it is built,
 /// and falls by this much in a step.
 const MAX_FLOOR: f32 = 4.0;
-const FLOOR_DECLINE: f32 = 0.25;
+const FLOOR_DECLINE: f32 = 0.125;
 /// The error that sweeps may leave, as a share of a body's thickness: at any joint, and in the root mean square of all contacts.
 const JOINT_ERROR: f32 = 0.03;
 const CONTACT_ERROR: f32 = 0.04;

@@ -12,8 +12,7 @@ impl World {
         if std::mem::take(&mut self.plan_is_stale) | std::mem::take(&mut self.contacts.changed) | (self.steps == 0) {
             self.rebuild_plan();
         }
-        let has_takedowns = self.settings.is_second_order() && self.settings.warm_start;
-        let stands = |body| has_takedowns && self.contact_colours.count(body) > 0;
+        let stands = |body| self.settings.is_second_order() && self.contact_colours.count(body) > 0;
         if self.effort.choose_probes(&self.bodies, &self.plan, stands, &mut self.solvers.0.takedown_roles) {
             self.run_batches(Task::Probe, None);
             self.effort.note_probes(&self.settings, &self.bodies, &self.plan, &self.solvers.0.takedown_roles);
