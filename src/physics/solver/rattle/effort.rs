@@ -40,9 +40,9 @@ const FLOOR_DECLINE: f32 = 0.125;
 /// The error that sweeps may leave, as a share of a body's thickness: at any joint, and in the root mean square of all contacts.
 const JOINT_ERROR: f32 = 0.03;
 const CONTACT_ERROR: f32 = 0.04;
-/// A need falls by at most this many doublings in a step. That is the first figure while a heap is at rest, since
-/// each change would make it settle anew, and the second once its mean speed is what gravity gives in a quarter step.
-const DECLINE: [f32; 2] = [1.0 / 1024.0, 1.0 / 32.0];
+/// A need falls by this many doublings in a step, once the mean speed is what gravity gives in a quarter step. A heap
+/// at rest keeps its need, since each change would make it settle anew.
+const DECLINE: f32 = 1.0 / 32.0;
 /// Plain sweeps can carry this ratio of masses through a joint. A load can come too suddenly to wait for its error.
 const MASS_RATIO: f32 = 16.0;
 /// Sweeps are enough if their residuals add up to less than this, in thicknesses or radians a second, over the number
@@ -315,8 +315,7 @@ impl Effort {
             (survey.joint_error / JOINT_ERROR).max(survey.contact_error * (1.0 - bodies.activity) / CONTACT_ERROR);
         let need = f32::from(island.refinement) + doublings(error);
         let liveliness = (4.0 * survey.speed / (settings.gravity.length() * settings.time_step())).min(1.0);
-        let decline =
-            DECLINE[0].lerp(DECLINE[1], if survey.held == 1.0 && !island.has_joints { 1.0 } else { liveliness });
+        let decline = DECLINE * if survey.held == 1.0 && !island.has_joints { 1.0 } else { liveliness };
         // A joint that is open by a whole body has been torn, not stretched. Stiffer, it would only store more energy.
         let most = if survey.is_torn { 0.0 } else { MAX_REFINEMENT.into() };
         for &body in swept.plan.members(island) {

@@ -165,7 +165,7 @@ impl Swept<'_> {
             standing.is_still = is_still;
             standing.held_at += f64::from(ride);
             if had_takedown || is_at_rest {
-                standing.is_held = is_at_rest || roles[slot] != TakedownRole::Out;
+                standing.is_held = (is_at_rest && !standing.has_fallen) || roles[slot] != TakedownRole::Out;
                 if standing.is_held {
                     standing.held_at = frame.travel;
                     if speed(velocities[slot], frame) < CALM_SPEED {

@@ -109,6 +109,11 @@ impl Bearing {
         }
     }
 
+    /// Forgets the forces that it was found with.
+    pub fn unload(&mut self) {
+        (self.found, self.forces) = Default::default();
+    }
+
     /// Gives the manifold its new forces, which the next descent then starts from.
     #[inline]
     pub fn store(&mut self, manifold: &mut Manifold) {

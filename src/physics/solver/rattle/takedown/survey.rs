@@ -97,6 +97,10 @@ impl Takedown {
                 if ranks[upper].0 > 0.0 && (manifold.normal_forces != [0.0; 4] || slope() > LEAST_SLOPE) {
                     let least_weight = gravity * (-LEAST_SHARE / frames[upper].inverse_mass);
                     *bearing = Bearing::new(manifold, frames, entry.slots, upper, least_weight);
+                    // From the sweeps' forces, whatever is at rest would pass a probe.
+                    if members[entry.slots[upper] as usize].role == TakedownRole::Probed {
+                        bearing.unload();
+                    }
                 } else {
                     bearing.slots = [0; 2];
                 }
