@@ -20,7 +20,7 @@ mod parallel;
 pub(crate) mod particles;
 mod settings;
 pub(crate) mod shape;
-mod shortfall;
+pub(crate) mod shortfall;
 mod solver;
 mod world;
 

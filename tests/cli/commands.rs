@@ -74,7 +74,7 @@ fn check_warns_of_a_pin_that_holds_nothing() {
 }
 
 #[test]
-fn check_warns_of_a_value_that_cannot_be_reached_and_gives_the_nearest() {
+fn check_warns_of_a_value_that_a_file_of_version_1_cannot_reach_and_gives_the_nearest() {
     let folder = Folder::new();
     let cube = "shape = { type = 'box', size = [1, 1, 1] }, young = 1e10";
     for (matter, warning) in [

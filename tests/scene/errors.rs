@@ -102,7 +102,7 @@ fn a_duplicate_name_is_refused_at_its_second_use() {
 
 #[test]
 fn a_newer_version_is_reported_before_the_keys_that_it_brought() {
-    assert_refused("wormholes = true\nversion = 2", "version 2");
+    assert_refused("wormholes = true\nversion = 3", "version 3");
 }
 
 #[test]

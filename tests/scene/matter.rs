@@ -27,8 +27,9 @@ fn every_key_of_matter_and_fields_is_read_and_written_back() {
 
     // No value in the sample is a default, so each of its lines must come back.
     let text = scene.to_toml();
-    let is_respelled =
-        |line: &&str| ["pin", "emitter", "count", "first", "[[stack"].iter().any(|key| line.starts_with(key));
+    let is_respelled = |line: &&str| {
+        ["version", "pin", "emitter", "count", "first", "[[stack"].iter().any(|key| line.starts_with(key))
+    };
     MATTER_SAMPLE.lines().filter(|line| !is_respelled(line)).for_each(|line| assert!(text.contains(line), "{line}"));
     assert_eq!(parse(&text), scene);
 }

@@ -17,6 +17,7 @@ mod machines;
 mod matter;
 mod models;
 mod parts;
+mod reach;
 mod resuming;
 mod revising;
 mod rigidity;

@@ -9,7 +9,7 @@ fn a_saved_file_is_tidy_and_leaves_defaults_out() {
     let scene = parse(&format!("[world]\nrate = 60.0\n[[body]]\nfriction = 0.6\nposition = [0.0, 0.1, 2.0]\n{BALL}"));
     assert_eq!(
         scene.to_toml(),
-        format!("version = 1\n\n[[body]]\nname = \"body-1\"\n{BALL}\nposition = [0, 0.1, 2]\n")
+        format!("version = 2\n\n[[body]]\nname = \"body-1\"\n{BALL}\nposition = [0, 0.1, 2]\n")
     );
 }
 

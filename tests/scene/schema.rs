@@ -63,7 +63,7 @@ fn every_scene_conforms_as_typed_and_as_saved() {
 fn it_refuses_what_the_reader_refuses() {
     let accepts = checker();
     for text in [
-        "version = 2",
+        "version = 3",
         "[[bodies]]",
         "[world]\nsolver = 'best'",
         "[[body]]\nname = 'shapeless'",

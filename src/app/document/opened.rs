@@ -13,7 +13,7 @@ use crate::scene::builtin::Builtin;
 use crate::scene::fingerprint::{Fingerprint, is_same_file};
 use crate::scene::{Scene, SceneBody, import};
 
-const BLANK: &str = r#"version = 1
+const BLANK: &str = r#"version = 2
 
 [camera]
 position = [0, 4, 9]

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
-use super::bundle::most_rate;
+use super::bundle::{SUBSTEP_RATES, most_rate};
 use crate::physics::error::{Error, check_range};
 use crate::physics::particles::{Motion, ParticleSet, Start, face_normal};
 use crate::physics::settings::Settings;
@@ -110,16 +110,24 @@ impl Balloon {
         STABLE_STIFFNESS * self.point_mass() * rate * rate
     }
 
-    pub(crate) fn shortfall(&self, settings: &Settings) -> Option<Shortfall> {
-        let stiffness = self.stable_stiffness(most_rate(settings));
-        let remedy = "More `mass` or a lower `resolution`";
-        let most_pressure = MAX_PRESTRESS * stiffness * 2.0 * 3_f32.sqrt() / self.radius;
-        Shortfall::of("pressure", self.pressure, most_pressure, remedy).or(Shortfall::of(
-            "stretch",
-            self.stretch,
-            stiffness / (0.5 * 3_f32.sqrt()),
-            remedy,
-        ))
+    /// Lowers each value that the most substeps cannot reach.
+    pub(crate) fn cap(&mut self) -> Vec<Shortfall> {
+        self.cap_at(SUBSTEP_RATES[1], "More `mass` or a lower `resolution` reaches more")
+    }
+
+    /// A value that the world's `matter_substeps` are too few for.
+    pub(crate) fn shortfall(mut self, settings: &Settings) -> Option<Shortfall> {
+        self.cap_at(most_rate(settings), "More `matter_substeps` reach more").into_iter().next()
+    }
+
+    fn cap_at(&mut self, rate: f32, remedy: &'static str) -> Vec<Shortfall> {
+        let stiffness = self.stable_stiffness(rate);
+        let pressure = MAX_PRESTRESS * stiffness * 2.0 * 3_f32.sqrt() / self.radius;
+        let each = [
+            Shortfall::clamp("pressure", &mut self.pressure, [0.0, pressure], remedy),
+            Shortfall::clamp("stretch", &mut self.stretch, [1.0, stiffness / (0.5 * 3_f32.sqrt())], remedy),
+        ];
+        each.into_iter().flatten().collect()
     }
 
     /// The substeps that it needs in a second.

@@ -239,19 +239,25 @@ fn least_viscosity(spacing: f32) -> f32 {
 }
 
 impl Liquid {
-    /// Water's viscosity, or less, stands for the thinnest liquid that there can be, and gets no warning.
-    pub(crate) fn shortfall(&self) -> Option<Shortfall> {
-        let least = self.density * least_viscosity(self.spacing);
-        if self.viscosity > WATER_VISCOSITY && self.viscosity < least {
-            return Some(Shortfall {
-                key: "viscosity",
-                asked: self.viscosity,
-                reached: least,
-                remedy: "A smaller `spacing`",
-            });
-        }
-        let most = VISCOUS_LIMIT * MOST_RATE_FOR_VISCOSITY * self.density * self.spacing.powi(2);
-        Shortfall::of("viscosity", self.viscosity, most, "A larger `spacing`")
+    /// Lowers each value that the most substeps cannot reach. `velocity` is that of its start.
+    pub(crate) fn cap(&mut self, velocity: &mut Vec3) -> Vec<Shortfall> {
+        let Self { spacing, density, .. } = *self;
+        let remedy = "A larger `spacing` reaches more";
+        let viscosity = VISCOUS_LIMIT * MOST_RATE_FOR_VISCOSITY * density * spacing.powi(2);
+        let tension = density * spacing * (COURANT * spacing * MOST_RATE / RIPPLE_MARGIN).powi(2);
+        let speed = |speed| Shortfall::clamp("velocity", speed, [-MAX_SPEED, MAX_SPEED], "No liquid goes faster");
+        let own = [
+            Shortfall::clamp("viscosity", &mut self.viscosity, [0.0, viscosity], remedy),
+            Shortfall::clamp("surface_tension", &mut self.surface_tension, [0.0, tension], remedy),
+        ];
+        own.into_iter().flatten().chain(velocity.as_mut().iter_mut().filter_map(speed)).collect()
+    }
+
+    /// A viscosity that is too low. Water's, or less, stands for the thinnest liquid that there can be.
+    pub(crate) fn shortfall(mut self) -> Option<Shortfall> {
+        let range = [self.density * least_viscosity(self.spacing), f32::MAX];
+        (self.viscosity > WATER_VISCOSITY)
+            .then(|| Shortfall::clamp("viscosity", &mut self.viscosity, range, "A smaller `spacing` reaches less"))?
     }
 }
 

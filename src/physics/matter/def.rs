@@ -75,13 +75,22 @@ impl Substance {
         }
     }
 
-    /// A value that it will not reach. It must be valid.
+    /// Lowers each value that is too high to reach, and says which. It must be valid. `velocity` is that of its start.
+    pub(crate) fn cap(&mut self, velocity: &mut Vec3) -> Vec<Shortfall> {
+        match self {
+            Self::SoftBody(body) => body.cap().into_iter().collect(),
+            Self::Balloon(balloon) => balloon.cap(),
+            Self::Liquid(liquid) => liquid.cap(velocity),
+            Self::Cloth(_) | Self::Particles(_) => Vec::new(),
+        }
+    }
+
+    /// A value that is not refused, and yet acts as another. It must be valid.
     pub(crate) fn shortfall(&self, settings: &Settings) -> Option<Shortfall> {
         match self {
-            Self::SoftBody(body) => body.shortfall(),
             Self::Balloon(balloon) => balloon.shortfall(settings),
             Self::Liquid(liquid) => liquid.shortfall(),
-            Self::Cloth(_) | Self::Particles(_) => None,
+            Self::Cloth(_) | Self::SoftBody(_) | Self::Particles(_) => None,
         }
     }
 
@@ -147,5 +156,10 @@ impl<B> MatterDef<B> {
         }
         self.pins.iter().try_for_each(Pin::validate)?;
         self.state.as_ref().map_or(Ok(()), |state| state.validate(self.substance.capacity()))
+    }
+
+    /// Refuses a value that is too high to reach. It must be valid.
+    pub(crate) fn check_reach(&self) -> Result<(), Error> {
+        self.substance.clone().cap(&mut { self.velocity }).first().map_or(Ok(()), |&shortfall| Err(shortfall.into()))
     }
 }

@@ -20,8 +20,11 @@ impl World {
     pub const MAX_MATTER: usize = 1000;
 
     /// Adds a piece of matter. Its pins take hold of their bodies as those stand now.
+    ///
+    /// A value that is too high to reach, such as a viscosity at too fine a spacing, is refused with its range.
     pub fn add_matter(&mut self, def: MatterDef) -> Result<MatterId, Error> {
         def.validate()?;
+        def.check_reach()?;
         if self.matter.slots.len() >= Self::MAX_MATTER {
             return Err(Error::invalid("matter", format!("is limited to {} pieces in a world", Self::MAX_MATTER)));
         }

@@ -1,9 +1,10 @@
 //! The scene file format: `reader` turns text into a scene, and `writer` a scene into text. Both work through `tables`,
-//! which knows each kind of table, on top of the TOML helpers in `syntax`.
+//! which knows each kind of table, on top of the TOML helpers in `syntax`. `version` brings older files up to date.
 
 mod reader;
 mod syntax;
 mod tables;
+mod version;
 mod writer;
 
 pub use reader::{check, check_start, read};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::syntax::{ParseError, Result, TableIndex, Value};
 use super::tables::{Output, ShapeReader, contents, instruments, root};
+use super::version::Version;
 use crate::scene::limits::check_file_size;
 use crate::scene::model::{Provenance, SourceText};
 use crate::scene::text::normalize;
@@ -13,9 +14,10 @@ use crate::scene::{Group, Scene, SceneError};
 /// No one has typed a file of more bytes, so it is not kept in memory for the sake of its comments.
 const MAX_KEPT_TEXT: usize = 16 << 20;
 
-/// A scene in file coordinates, and how its text made it.
+/// A scene as its text has it, in file coordinates and not yet migrated, and how the text made it.
 pub struct Parsed {
     pub scene: Scene,
+    version: Version,
     /// One for each table that makes things, in the order of the text.
     pub outputs: Vec<Output>,
     pub shapes: ShapeReader,
@@ -34,7 +36,7 @@ pub fn read(text: &str, label: &str, folder: &Path) -> Result<Scene, SceneError>
     check_file_size(text.len() as u64, label)?;
     let has_crlf = text.contains("\r\n");
     let text = normalize(text);
-    let Parsed { mut scene, shapes, .. } =
+    let Parsed { mut scene, version, shapes, .. } =
         parse(&text, folder, &Provenance::default()).map_err(located(label, &text))?;
     let ShapeReader { mut provenance, named: named_shapes, cache, .. } = shapes;
     if text.len() <= MAX_KEPT_TEXT {
@@ -42,6 +44,7 @@ pub fn read(text: &str, label: &str, folder: &Path) -> Result<Scene, SceneError>
         let text = format!("{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
         provenance.source = Some(Arc::new(SourceText { text, has_crlf, folder, named_shapes, cache }));
     }
+    provenance.migrations = version.migrate(&mut scene);
     scene.provenance = Arc::new(provenance);
     scene.move_to_local_origins();
     Ok(scene)
@@ -73,13 +76,16 @@ fn read_tables(index: &TableIndex, mut shapes: ShapeReader) -> Result<Parsed> {
     let excerpt = index.root()?;
     let document = excerpt.parse()?;
     let table = Value::root(&document, &excerpt).table()?;
+    // A newer file has keys that this version does not know: the version is the cause to report.
+    let version = Version::read(&table)?;
     let scene = root::read(&table)?;
     if let Some(named) = table.get("shapes")? {
         shapes.define(&named.table()?)?;
     }
-    let (Group { bodies, joints, matter, fields }, outputs) = contents::read(&index.contents(&table)?, &mut shapes)?;
+    let (Group { bodies, joints, matter, fields }, outputs) =
+        contents::read(&index.contents(&table)?, version, &mut shapes)?;
     shapes.files.clear();
     let mut scene = Scene { bodies, joints, matter, fields, ..scene };
     instruments::read(&table, &mut scene)?;
-    Ok(Parsed { scene, outputs, shapes })
+    Ok(Parsed { scene, version, outputs, shapes })
 }

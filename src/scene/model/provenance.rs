@@ -60,6 +60,8 @@ pub struct Provenance {
     /// Every file that was read for a shape.
     pub files: Vec<PathBuf>,
     pub source: Option<Arc<SourceText>>,
+    /// What was changed because the text is of an older version.
+    pub migrations: Vec<String>,
 }
 
 impl Provenance {

@@ -65,16 +65,18 @@ impl SoftBody {
         check_range("friction", self.friction, 0.0..=1000.0)
     }
 
-    /// Any modulus is reached, unless the lattice is too large to be solved together.
-    pub(crate) fn shortfall(&self) -> Option<Shortfall> {
+    /// Lowers a modulus that cannot be reached. Any can, unless the lattice is too large to be solved together.
+    pub(crate) fn cap(&mut self) -> Option<Shortfall> {
         let size = extents(&self.shape);
         let spacing = (size / cells_along(size, self.spacing).as_vec3()).min_element();
         let most = self.density * (SUBSTEP_RATES[1] * spacing / SUBSTEPS_PER_CELL).powi(2);
-        Shortfall::of("young", self.young, most, "A larger `spacing`").filter(|_| {
+        let is_too_large = || {
             let lattice = Lattice::fill(&self.shape, self.spacing);
             let elements: Vec<_> = lattice.tets.iter().map(|&tet| Element::new(tet, &lattice.points)).collect();
             analyse(&elements, lattice.points.len()).is_none()
-        })
+        };
+        (self.young > most && is_too_large())
+            .then(|| Shortfall::clamp("young", &mut self.young, [1.0, most], "A larger `spacing` reaches more"))?
     }
 
     pub(crate) fn capacity(&self) -> usize {

@@ -8,6 +8,7 @@ use super::naming::{BodyLookup, claim, claim_names};
 use super::{List, ShapeReader, assembly, body, field, generator, joint, matter};
 use crate::physics::JointKind;
 use crate::scene::format::syntax::*;
+use crate::scene::format::version::Version;
 use crate::scene::limits::{MAX_JOINTS, over_limit};
 use crate::scene::names::{DEFAULT_STEM, Names};
 use crate::scene::{Group, MAX_BODIES, SceneBody, SceneJoint};
@@ -78,7 +79,7 @@ fn makes_bodies(table: &LazyTable) -> bool {
 }
 
 /// Joints and matter may name bodies, so they wait until all have their names.
-pub fn read(tables: &[LazyTable], shapes: &mut ShapeReader) -> Result<(Group, Vec<Output>)> {
+pub fn read(tables: &[LazyTable], version: Version, shapes: &mut ShapeReader) -> Result<(Group, Vec<Output>)> {
     let (bodies, expanded) = read_bodies(tables, shapes)?;
     let lookup = BodyLookup::new(&bodies);
     let mut rest = Group::default();
@@ -125,7 +126,7 @@ pub fn read(tables: &[LazyTable], shapes: &mut ShapeReader) -> Result<(Group, Ve
     // Building matter is costly, so it waits until the whole scene is known to be within the limits.
     for (table, output) in tables.iter().zip(&outputs) {
         let made = &rest.matter[output.of(List::Matter)];
-        made.iter().try_for_each(|each| table.open(|table| matter::check(each, table)))?;
+        made.iter().try_for_each(|each| table.open(|table| matter::check(each, version, table)))?;
     }
     Ok((Group { bodies, ..rest }, outputs))
 }

@@ -5,10 +5,9 @@ use serde_json::json;
 use super::{contents, instruments, shape, world};
 use crate::physics::Settings;
 use crate::scene::format::syntax::*;
+use crate::scene::format::version::Version;
 use crate::scene::{Instruments, Lesson, Scene, View};
 
-/// The newest version of the format, and the one written.
-const VERSION: u64 = 1;
 /// How far from the origin a camera can be, in metres: twice as far as a body.
 const MAX_DISTANCE: f64 = 2e7;
 
@@ -28,7 +27,11 @@ keys!(LESSON of Lesson {
 const WORLD_SCHEMA: fn() -> Json = || schema_with_defaults(world::KEYS, [].iter());
 const CAMERA_SCHEMA: fn() -> Json = || schema_with_defaults(CAMERA, [].iter());
 const TABLES: &[KeySpec] = &[
-    KeySpec::new("version", || json!({ "enum": (1..=VERSION).collect::<Json>() }), "The version of the file format."),
+    KeySpec::new(
+        "version",
+        || json!({ "enum": (1..=Version::NEWEST.0).collect::<Json>() }),
+        "The version of the file format.",
+    ),
     KeySpec::new("world", WORLD_SCHEMA, "Gravity, the rate of steps, and the methods."),
     KeySpec::new("camera", CAMERA_SCHEMA, "Where to look from. Without it, the view frames the scene."),
     KeySpec::new("lesson", || table_schema(specs(LESSON)), "What the variants teach."),
@@ -45,8 +48,6 @@ fn root_keys() -> impl KeySpecs {
 
 /// A scene with all that `root` says but its shapes, contents and instruments.
 pub fn read(root: &Table) -> Result<Scene> {
-    // A newer file has keys that this version does not know: the version is the cause to report.
-    check_version(root)?;
     root.allow_names(root_keys().map(|spec| spec.name).chain(contents::TABLE_NAMES.iter().copied()))?;
     let mut scene = Scene::default();
     read_keys(KEYS, root, &mut scene)?;
@@ -57,17 +58,6 @@ pub fn read(root: &Table) -> Result<Scene> {
     scene.lesson = root.get("lesson")?.map(|lesson| read_table(&lesson.table()?, LESSON, [].iter())).transpose()?;
     scene.camera = root.get("camera")?.map(|camera| read_camera(&camera.table()?)).transpose()?;
     Ok(scene)
-}
-
-fn check_version(root: &Table) -> Result<()> {
-    let Some(value) = root.get("version")? else { return Ok(()) };
-    match u64::read(value)? {
-        0 => Err(value.invalid("must be 1 or more")),
-        1..=VERSION => Ok(()),
-        newer => Err(value.error(format!(
-            "this scene is version {newer}, but this Topple reads only up to version {VERSION}; update Topple"
-        ))),
-    }
 }
 
 fn read_camera(table: &Table) -> Result<View> {
@@ -100,7 +90,7 @@ pub fn write(scene: &Scene, name: &str) -> String {
         "lesson" => table("\n[lesson]\n", LESSON, scene.lesson.as_ref()),
         _ => {
             let own = table::<Instruments>("", instruments::OWN_KEYS, Some(&scene.instruments));
-            table(&format!("version = {VERSION}\n"), KEYS, Some(scene)) + &own
+            table(&format!("version = {}\n", Version::NEWEST.0), KEYS, Some(scene)) + &own
         }
     }
 }

@@ -13,6 +13,7 @@ use super::{body, rotation};
 use crate::physics::particles::check_cells;
 use crate::physics::{Liquid, MatterDef, Pin, Substance, World};
 use crate::scene::format::syntax::*;
+use crate::scene::format::version::Version;
 use crate::scene::limits::{self, MAX_POINTS, over_limit};
 use crate::scene::names::Names;
 use crate::scene::{SceneBody, SceneMatter};
@@ -91,13 +92,16 @@ impl Reader {
     }
 }
 
-/// Refuses what shows only once the points are made: a shape that its cells miss, or a state that does not fit.
-pub fn check(matter: &SceneMatter, table: &Table) -> Result<()> {
-    let MatterDef { substance, state, .. } = &matter.def;
-    if matches!(substance, Substance::SoftBody(_)) || state.is_some() && !substance.is_loose() {
-        table.check(World::default().add_matter(matter.def.clone().rebound(|_| None)))?;
+/// Refuses what may show only once the points are made: a value out of reach, a shape that its cells miss, or a state
+/// that does not fit.
+pub fn check(matter: &SceneMatter, version: Version, table: &Table) -> Result<()> {
+    let mut def = matter.def.clone();
+    version.migrate_matter(&mut def);
+    if matches!(def.substance, Substance::SoftBody(_)) || def.state.is_some() && !def.substance.is_loose() {
+        table.check(World::default().add_matter(def.rebound(|_| None)).map(drop))
+    } else {
+        table.check(def.check_reach())
     }
-    Ok(())
 }
 
 fn read_pins(value: Value, lookup: &BodyLookup) -> Result<Vec<Pin<usize>>> {
