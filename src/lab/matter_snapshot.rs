@@ -57,11 +57,9 @@ impl MatterSnapshot {
         };
         let rotation = def.rotation.normalize();
         let nozzle = nozzle.map(|(axis, radius)| Nozzle { position: def.position, direction: rotation * axis, radius });
-        let (geometry, origin, corners) = match (&def.substance, liquid) {
-            (Substance::Liquid(_), Some(liquid)) if liquid.count > 0 => {
-                (Geometry::Liquid, liquid.origin, Some(liquid.bounds))
-            }
-            (Substance::Liquid(_), _) => (Geometry::Liquid, def.position, None),
+        let (geometry, origin, corners) = match (matter.flows(), liquid) {
+            (true, Some(liquid)) if liquid.count > 0 => (Geometry::Liquid, liquid.origin, Some(liquid.bounds)),
+            (true, _) => (Geometry::Liquid, def.position, None),
             _ => {
                 let figure = matter.figure();
                 let corners =
@@ -91,7 +89,7 @@ impl MatterSnapshot {
                     let nearest = spans.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, index)| index);
                     Hit { normal, local_point, particle: Some(nearest), stirs: false, ..hit(distance) }
                 }),
-            Geometry::Balls { origin, radius, balls } if matches!(self.substance, Substance::Particles(set) if set.collide) =>
+            Geometry::Balls { origin, radius, balls } if !matches!(self.substance, Substance::Particles(set) if !set.collide) =>
             {
                 let start = (start - origin).as_vec3();
                 let met = balls.iter().filter_map(|ball| ray_droplet(ball, 1.5 * radius, start, direction, lag));

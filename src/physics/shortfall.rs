@@ -23,6 +23,11 @@ impl Shortfall {
         let asked = std::mem::replace(value, value.clamp(range[0], range[1]));
         (asked != *value).then_some(Self { key, asked, range, remedy })
     }
+
+    pub fn refusal(&self) -> Error {
+        let Self { key, asked, range: [least, most], remedy } = self;
+        Error::invalid(key, format!("must be between {least} and {most} to be reached, but is {asked}. {remedy}"))
+    }
 }
 
 impl fmt::Display for Shortfall {
@@ -30,11 +35,5 @@ impl fmt::Display for Shortfall {
         let Self { key, asked, range: [least, most], remedy } = self;
         let (reached, limit) = if asked > most { (most, "most") } else { (least, "least") };
         write!(formatter, "`{key}` of {asked} acts as about {reached}, the {limit} that can be reached. {remedy}")
-    }
-}
-
-impl From<Shortfall> for Error {
-    fn from(Shortfall { key, asked, range: [least, most], remedy }: Shortfall) -> Self {
-        Self::invalid(key, format!("must be between {least} and {most} to be reached, but is {asked}. {remedy}"))
     }
 }

@@ -35,6 +35,21 @@ fn every_key_of_matter_and_fields_is_read_and_written_back() {
 }
 
 #[test]
+fn frozen_matter_is_saved_as_it_stands_and_opens_frozen() {
+    let tables = ["cloth", "balloon", "particles", "grains", "liquid"].into_iter().zip(0..);
+    let table = |(name, place): (&str, u8)| format!("[[{name}]]\nfrozen = true\nposition = [{}, 0, 0]\n", 4 * place);
+    let scene = parse(&tables.map(table).collect::<String>());
+    assert_eq!(parse(&scene.to_toml()), scene);
+    let stage = scene.build().unwrap();
+    let mut resumed = parse(&stage.to_scene().to_toml()).build().unwrap();
+    run(&mut resumed, 3);
+    for (now, then) in points(&resumed).iter().zip(points(&stage)) {
+        assert_eq!(now.len(), then.len());
+        assert!(now.iter().zip(then).all(|(now, then)| now.position.distance(then.position) < 1e-5));
+    }
+}
+
+#[test]
 fn a_bare_table_has_defaults_and_makes_points() {
     let scene = parse(&format!("[[cloth]]\n[[soft_body]]\n{CUBE}\n[[balloon]]\n[[particles]]\n[[grains]]\n[[liquid]]"));
     let stage = scene.build().unwrap();

@@ -1,32 +1,15 @@
-//! Freezing. A frozen body is static. Frozen matter has a first pin that ties all of it to the world.
+//! Freezing. A frozen body is static. Frozen matter is `frozen`, in the state that it had got to.
 
-use glam::DVec3;
-
-use super::{Design, Plan, Planner, Selection, local_bounds, round_point, world_bounds};
-use crate::physics::{BodyKind, MatterDef, Pin, Pose};
+use super::{Design, Plan, Planner, Selection};
+use crate::physics::{BodyKind, MatterDef};
 use crate::scene::{Item, Tag};
-
-/// The box around matter as it is designed, which is where pins take hold.
-fn bounds(def: &MatterDef<usize>) -> [DVec3; 2] {
-    world_bounds(Pose { position: def.position, rotation: def.rotation.normalize() }, local_bounds(&def.substance))
-}
-
-pub fn is_frozen(def: &MatterDef<usize>) -> bool {
-    def.pins.first().is_some_and(|pin| pin.body.is_none() && bounds(def).into_iter().all(|corner| pin.holds(corner)))
-}
-
-pub fn pin_around(def: &MatterDef<usize>) -> Pin<usize> {
-    let [low, high] = bounds(def);
-    let margin = 0.05 * (high - low).max_element();
-    Pin::new(round_point(low - margin), round_point(high + margin))
-}
 
 impl Design {
     /// Whether all that is selected and can be frozen is, if there is any such thing.
     pub fn is_frozen(&self, selection: &Selection) -> Option<bool> {
         let each = selection.iter().filter_map(|tag| match self.get(tag) {
             Some(Item::Body(body)) => Some(body.def.kind == BodyKind::Static),
-            Some(Item::Matter(matter)) if !matter.def.substance.is_loose() => Some(is_frozen(&matter.def)),
+            Some(Item::Matter(matter)) => Some(matter.def.frozen),
             Some(_) => None,
             None => Some(false),
         });
@@ -42,9 +25,8 @@ impl Planner<'_> {
         for (&tag, item) in things.iter_mut().filter(|(tag, _)| self.selection.contains(**tag)) {
             match item {
                 Item::Body(body) => body.def.kind = if thaws { BodyKind::Dynamic } else { BodyKind::Static },
-                Item::Matter(matter) if matter.def.substance.is_loose() => {}
-                Item::Matter(matter) if thaws => _ = matter.def.pins.remove(0),
-                Item::Matter(matter) if !is_frozen(&matter.def) => self.freeze_matter(tag, &mut matter.def),
+                Item::Matter(matter) if thaws => matter.def.frozen = false,
+                Item::Matter(matter) if !matter.def.frozen => self.freeze_matter(tag, &mut matter.def),
                 _ => {}
             }
         }
@@ -52,7 +34,7 @@ impl Planner<'_> {
     }
 
     fn freeze_matter(&self, tag: Tag, def: &mut MatterDef<usize>) {
-        def.pins.insert(0, pin_around(def));
+        def.frozen = true;
         if let Some(Item::Matter(live)) = self.stage.item(tag) {
             def.state = live.def.state;
         }

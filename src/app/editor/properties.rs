@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Material, Motion, Plan, Planner, Selection, freezing, has_same_points, reversed};
+use super::{Material, Motion, Plan, Planner, Selection, has_same_points, reversed};
 use crate::physics::{BodyKind, Liquid, Mass, Pose, Substance};
 use crate::scene::{Change, Color, Item, SceneBody, SceneJoint, SceneMatter, Tag};
 
@@ -208,8 +208,7 @@ fn apply_joint_changes(before: &SceneJoint, after: &SceneJoint, target: &mut Sce
     target.binding.take_if(|_| target.def.motor.is_none());
 }
 
-/// Drops the saved state of matter whose points have changed, and scales the pins of cloth with it. Frozen matter
-/// stays frozen.
+/// Drops the saved state of matter whose points have changed, and scales the pins of cloth with it.
 fn remake(old: &SceneMatter, new: &mut SceneMatter) {
     new.def.state = None;
     if let (Substance::Cloth(before), Substance::Cloth(after)) = (&old.def.substance, &new.def.substance) {
@@ -218,8 +217,5 @@ fn remake(old: &SceneMatter, new: &mut SceneMatter) {
         if scale != Vec3::ONE {
             new.def.pins = Motion { scale, ..Motion::between(frame, frame) }.pins(&new.def, &[]);
         }
-    }
-    if freezing::is_frozen(&old.def) && !new.def.pins.is_empty() {
-        new.def.pins[0] = freezing::pin_around(&new.def);
     }
 }

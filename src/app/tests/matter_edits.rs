@@ -75,8 +75,11 @@ fn cloth_takes_its_pins_along_when_it_is_moved_turned_or_resized() {
 #[test]
 fn frozen_matter_stays_as_it_stood_through_a_restart_and_then_falls_from_there() {
     let falling = EVERYTHING.replace("angles = [90, 0, 0], ", "").replace("[-3, 0.5, 0]", "[-3, 4, 0]");
-    let falling = falling.replace("[4, 1, 0]", "[4, 4, 0]");
-    for (index, name, young) in [(0, "sheet", 1e5), (1, "jelly", 1e5), (1, "jelly", 1e9), (2, "balloon", 1e5)] {
+    let falling = falling.replace("[4, 1, 0]", "[4, 4, 0]").replace("[6, 0.1, 0]", "[6, 4, 0]");
+    let falling = falling.replace("emitter = { rate = 10 }, ", "");
+    let names = ["sheet", "jelly", "ball", "sparks", "puddle"];
+    for (index, young) in (0..names.len()).map(|index| (index, 1e5)).chain([(1, 1e9)]) {
+        let name = names[index];
         let mut driver =
             Driver::paused(&falling.replace("spacing = 0.5,", &format!("spacing = 0.5, young = {young},")));
         let places = |scene: Scene| {
@@ -114,7 +117,7 @@ fn frozen_matter_that_is_turned_or_resized_is_still_frozen() {
     driver.run_for(10);
     assert!(places(&mut driver).iter().zip(start).all(|(now, then)| now.position.distance(then.position) < 1e-5));
     driver.click("Unfreeze");
-    assert!(driver.design().matter[2].def.pins.is_empty());
+    assert!(!driver.design().matter[2].def.frozen);
 }
 
 #[test]

@@ -80,9 +80,11 @@ impl ViewState {
 
     fn balls<'a>(&self, piece: &'a MatterSnapshot) -> Option<Cloud<'a>> {
         let Geometry::Balls { origin, radius, balls } = &piece.geometry else { return None };
-        let Substance::Particles(set) = &piece.substance else { return None };
-        let is_lasting = set.lifetime.is_none() && set.emitter.is_none();
-        let kind = if set.collide || is_lasting { CloudKind::Grains } else { CloudKind::Sparks };
+        let are_sparks = match piece.substance {
+            Substance::Particles(set) => !set.collide && (set.lifetime.is_some() || set.emitter.is_some()),
+            _ => false,
+        };
+        let kind = if are_sparks { CloudKind::Sparks } else { CloudKind::Grains };
         let styles = vec![self.style(piece, *radius)];
         Some(Cloud { kind, origin: *origin, particles: Particles::Host(balls), styles })
     }

@@ -17,13 +17,9 @@ pub(super) struct Aggregate {
     pub kinetic: f64,
 }
 
-fn is_liquid(matter: &MatterRef) -> bool {
-    matches!(matter.substance(), Substance::Liquid(_))
-}
-
 impl Aggregate {
     fn of(matter: MatterRef, world: &World) -> Self {
-        if is_liquid(&matter) {
+        if matter.flows() {
             let liquid = world.liquid_stats();
             let (mass, kinetic) = (liquid.mass.into(), liquid.kinetic_energy.into());
             return Self { count: liquid.particles, mass, center: liquid.center, kinetic };
@@ -55,7 +51,7 @@ impl MatterTrack {
     /// `None` if its points come and go, which would swamp every measure.
     pub fn new(matter: MatterRef, world: &World, is_original: bool) -> Option<Self> {
         // The first liquid stands for all.
-        if is_liquid(&matter) && world.all_matter().find(is_liquid)?.id() != matter.id() {
+        if matter.flows() && world.all_matter().find(MatterRef::flows)?.id() != matter.id() {
             return None;
         }
         match matter.substance() {

@@ -14,6 +14,8 @@ const LIST_LIVES: [usize; 2] = [3, 8];
 /// The grains at the foot of a heap overlap by this share of their width, at up to this many substeps a second.
 const OVERLAP: f32 = 0.06;
 const MAX_RATE: f32 = 2400.0;
+/// The mass of a frozen grain. It is finite, as a pair's shares are ratios of masses.
+const IMMOVABLE: f32 = 1e30;
 
 /// A substep `h` sinks the foot of `n` layers by `n g h²`, and removes `ω / 2` of its overlap. The two must balance.
 pub(super) fn substep_rate(def: &Particles, settings: &Settings) -> f32 {
@@ -22,7 +24,7 @@ pub(super) fn substep_rate(def: &Particles, settings: &Settings) -> f32 {
 }
 
 pub(super) fn group(set: &ParticleSet) -> Group {
-    let mass = set.masses.first().copied().unwrap_or(1.0);
+    let mass = if set.is_frozen { IMMOVABLE } else { set.masses.first().copied().unwrap_or(1.0) };
     Group {
         count: set.len(),
         radius: set.radius,
@@ -47,7 +49,7 @@ pub(super) fn collide(spheres: &mut Spheres, mut sets: Vec<&mut ParticleSet>, tr
         spheres.make_lists(substep, ahead);
     }
     spheres.solve(substep);
-    for (group, set) in sets.iter_mut().enumerate() {
+    for (group, set) in sets.iter_mut().enumerate().filter(|(_, set)| !set.is_frozen) {
         substep.pool.run(Chunks::new(&mut set.points, POINTS_PER_TASK), |(start, points)| {
             points.iter_mut().zip(spheres.corrections(group, start)).for_each(|(point, shift)| point.shift(shift));
         });

@@ -43,6 +43,14 @@ impl Model {
         }
     }
 
+    /// Pins every point. Loose particles become grains, so that other things meet them.
+    pub(super) fn freeze(&mut self, set: &mut ParticleSet) {
+        set.freeze();
+        if let Self::Loose(loose) = self {
+            loose.def.collide = true;
+        }
+    }
+
     pub(super) fn restore(&mut self, set: &mut ParticleSet, state: &MatterState) -> Result<(), Error> {
         let count = state.points.len();
         if let Self::Loose(loose) = self {

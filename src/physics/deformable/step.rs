@@ -62,9 +62,19 @@ fn mark_touches(active: &[usize], sets: &mut [ParticleSet], contacts: &[Contacts
 }
 
 impl Deformables {
-    pub fn add(&mut self, mut model: Model, mut set: ParticleSet, start: Start, pins: &[Pin]) -> Result<(), Error> {
+    pub fn add(
+        &mut self,
+        mut model: Model,
+        mut set: ParticleSet,
+        start: Start,
+        pins: &[Pin],
+        is_frozen: bool,
+    ) -> Result<(), Error> {
         set.pin(pins, start.bodies)?;
         start.state.map_or(Ok(()), |state| model.restore(&mut set, state))?;
+        if is_frozen {
+            model.freeze(&mut set);
+        }
         set.fix_attachments(start.bodies);
         if let Model::SoftBody(body) = &mut model {
             body.align(&mut set, unit(start.rotation));
@@ -125,7 +135,9 @@ impl Deformables {
     pub fn renew(&mut self, env: &Environment, mut note_strays: impl FnMut(u32, usize)) {
         for (set, model) in self.sets.iter_mut().zip(&mut self.models) {
             set.detach_removed_bodies(env.bodies);
-            if let Model::Loose(loose) = model {
+            if let Model::Loose(loose) = model
+                && !set.is_frozen
+            {
                 let before = set.len();
                 note_strays(set.slot, loose.remove_spent(set, env));
                 let kept = set.len();
@@ -189,7 +201,7 @@ impl Deformables {
             Model::Cloth(_) => CLOTH_RATE,
             Model::Balloon(balloon) => balloon.def.substep_rate().max(CLOTH_RATE),
             Model::SoftBody(body) => body.substep_rate(self.sets[own].spacing, || gravity * self.burden(own, coupling)),
-            Model::Loose(_) if model.is_spray() => 0.0,
+            Model::Loose(_) if model.is_spray() || self.sets[own].is_frozen => 0.0,
             Model::Loose(loose) => grains::substep_rate(&loose.def, settings),
         };
         let rate = self.models.iter().enumerate().map(need).fold(SUBSTEP_RATES[0], f32::max).min(SUBSTEP_RATES[1]);

@@ -103,6 +103,13 @@ impl Liquids {
         Ok(())
     }
 
+    /// The particles that a liquid would start with, and their spacing.
+    pub fn lay_out(liquid: &Liquid, start: Start, sets: &[ParticleSet]) -> Result<(MatterState, f32), Error> {
+        let mut alone = Self::default();
+        alone.add(liquid, start, sets)?;
+        Ok((alone.state(start.slot), alone.finest_spacing()))
+    }
+
     pub fn remove(&mut self, slot: u32) {
         let Some(phase) = self.phase(slot) else { return };
         self.sources.remove(phase as usize);

@@ -29,6 +29,8 @@ pub struct MatterDef<B = BodyId> {
     pub velocity: Vec3,
     /// What holds it. Only cloth, soft bodies and balloons can be pinned.
     pub pins: Vec<Pin<B>>,
+    /// Whether all its points are held where they start, as an obstacle. Its emitter or its tap stops.
+    pub frozen: bool,
     /// The name of its layer, which may be empty.
     pub layer: String,
     /// It passes through the bodies and the other matter whose layers are listed here, and those that list its own.
@@ -110,6 +112,7 @@ impl<B> MatterDef<B> {
             rotation,
             velocity: Vec3::ZERO,
             pins: Vec::new(),
+            frozen: false,
             layer: String::new(),
             ignores: Vec::new(),
             state: None,
@@ -124,7 +127,7 @@ impl<B> MatterDef<B> {
 
     /// The same matter with its pins' bodies named another way. A pin whose body has no such name is left out.
     pub(crate) fn rebound<C>(self, mut rename: impl FnMut(B) -> Option<C>) -> MatterDef<C> {
-        let Self { substance, position, rotation, velocity, pins, layer, ignores, state } = self;
+        let Self { substance, position, rotation, velocity, pins, frozen, layer, ignores, state } = self;
         let pin = |Pin { min, max, body }: Pin<B>| match body {
             Some(body) => rename(body).map(|body| Pin { min, max, body: Some(body) }),
             None => Some(Pin::new(min, max)),
@@ -135,6 +138,7 @@ impl<B> MatterDef<B> {
             rotation,
             velocity,
             pins: pins.into_iter().filter_map(pin).collect(),
+            frozen,
             layer,
             ignores,
             state,
@@ -160,6 +164,6 @@ impl<B> MatterDef<B> {
 
     /// Refuses a value that is too high to reach. It must be valid.
     pub(crate) fn check_reach(&self) -> Result<(), Error> {
-        self.substance.clone().cap(&mut { self.velocity }).first().map_or(Ok(()), |&shortfall| Err(shortfall.into()))
+        self.substance.clone().cap(&mut { self.velocity }).first().map_or(Ok(()), |shortfall| Err(shortfall.refusal()))
     }
 }

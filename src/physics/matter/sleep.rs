@@ -89,7 +89,7 @@ impl Sleepers<'_> {
         // With nothing to stop it, even the slowest drift goes on.
         let is_adrift = settings.gravity == glam::Vec3::ZERO && !set.is_pinned();
         let places = || (0..set.len()).map(|point| set.position(point)).collect();
-        (!has_a_clock && !is_adrift).then(|| (places(), STILL_DISTANCE.min(STILL_SHARE * set.spacing)))
+        (set.is_frozen || !has_a_clock && !is_adrift).then(|| (places(), STILL_DISTANCE.min(STILL_SHARE * set.spacing)))
     }
 
     fn set_asleep(&mut self, piece: Piece, is_asleep: bool) {

@@ -1,6 +1,7 @@
 //! A world's pieces of matter, and the step that they take together.
 
 use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_6;
 
 use glam::{DVec3, Vec3, Vec3A};
 
@@ -10,9 +11,9 @@ use super::{MatterDef, Substance};
 use crate::physics::body::{Bodies, Layers};
 use crate::physics::collision::BroadPhase;
 use crate::physics::constraint::JointId;
-use crate::physics::deformable::{BalloonModel, ClothModel, Deformables, LooseModel, Model, SoftBodyModel};
+use crate::physics::deformable::{BalloonModel, ClothModel, Deformables, LooseModel, Model, Particles, SoftBodyModel};
 use crate::physics::error::Error;
-use crate::physics::fluid::Liquids;
+use crate::physics::fluid::{Liquid, Liquids};
 use crate::physics::island::Plan;
 use crate::physics::memory::Handles;
 use crate::physics::particles::{Coupling, Environment, Hold, MatterId, ParticleSet, Rigid, Start, edges};
@@ -45,18 +46,30 @@ impl Matter {
         let state = def.state.as_ref();
         let layers = &Layers::new(&def.layer, &def.ignores);
         let start = Start { slot: handle.index, position, rotation, velocity, layers, state, settings, bodies };
-        let mut add = |(model, set)| self.deformables.add(model, set, start, &def.pins);
+        let mut add = |(model, set)| self.deformables.add(model, set, start, &def.pins, def.frozen);
         match &def.substance {
             Substance::Cloth(cloth) => add(wrap(Model::Cloth, ClothModel::new(cloth, start))),
             Substance::SoftBody(body) => add(wrap(Model::SoftBody, SoftBodyModel::new(body, start)?)),
             Substance::Balloon(balloon) => add(wrap(Model::Balloon, BalloonModel::new(balloon, start))),
             Substance::Particles(particles) => add(wrap(Model::Loose, LooseModel::new(particles, start))),
+            Substance::Liquid(liquid) if def.frozen => self.add_frozen_liquid(liquid, start),
             Substance::Liquid(liquid) => self.liquids.add(liquid, start, &self.deformables.sets),
         }?;
         self.slots = slots;
         def.state = None;
         handle.store(&mut self.defs, def);
         Ok(MatterId(handle))
+    }
+
+    /// It takes no part in the flow. Its particles stand as fixed grains.
+    fn add_frozen_liquid(&mut self, liquid: &Liquid, start: Start) -> Result<(), Error> {
+        let (state, spacing) = Liquids::lay_out(liquid, start, &self.deformables.sets)?;
+        // A ball fills π / 6 of its cell.
+        let density = liquid.density / FRAC_PI_6;
+        let grains = Particles { radius: 0.5 * spacing, density, ..Particles::default() };
+        let start = Start { state: Some(&state), ..start };
+        let (model, set) = LooseModel::new(&grains, start);
+        self.deformables.add(Model::Loose(model), set, start, &[], true)
     }
 
     pub fn remove(&mut self, slot: u32) {

@@ -67,6 +67,12 @@ impl ParticleSet {
         Ok(())
     }
 
+    /// Attaches every point to the world, in place of any other pins.
+    pub fn freeze(&mut self) {
+        self.is_frozen = true;
+        self.attachments = (0..self.len()).map(|point| Attachment { point, body: None, local: Vec3A::ZERO }).collect();
+    }
+
     /// Fixes each attached point where it is now.
     pub fn fix_attachments(&mut self, bodies: &Bodies) {
         for index in 0..self.attachments.len() {

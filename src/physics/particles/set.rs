@@ -52,6 +52,8 @@ pub(crate) struct ParticleSet {
     pub is_hollow: bool,
     /// The slots of the sets that it was made inside, and does not meet until it is out of them.
     pub overlapped: Vec<u32>,
+    /// If it is, every point is attached to the world, and none comes or goes.
+    pub is_frozen: bool,
     pub attachments: Vec<Attachment>,
     /// Those that the last step left, sorted.
     pub grips: Vec<Grip>,

@@ -138,7 +138,7 @@ impl World {
 }
 
 impl<'a> MatterRef<'a> {
-    /// None for a liquid.
+    /// None for a liquid that flows.
     fn set(&self) -> Option<&'a ParticleSet> {
         self.world.matter.deformables.get(self.slot).map(|(set, _)| set)
     }
@@ -151,6 +151,11 @@ impl<'a> MatterRef<'a> {
     /// What it is.
     pub fn substance(&self) -> &'a Substance {
         &self.world.matter.defs[self.slot as usize].substance
+    }
+
+    /// Whether it is a liquid that is not frozen, and so is counted in [`World::liquid_stats`].
+    pub(crate) fn flows(&self) -> bool {
+        self.set().is_none()
     }
 
     /// Whether it has come to rest, and is left out of the step until something comes near. All liquids sleep together.

@@ -6,6 +6,7 @@ mod cloth_contact;
 mod coupling;
 mod fields;
 mod folds;
+mod freezing;
 mod handling;
 mod layers;
 mod machines;

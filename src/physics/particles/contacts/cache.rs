@@ -125,7 +125,8 @@ impl ContactCache {
             search.bodies_in_reach = search.bodies_in_reach.saturating_add(is_in_reach.into());
         });
         let kept = [self.dynamic.len(), self.surfaces.len()];
-        if set.points[index].inverse_mass() > 0.0 && !scope.motion().is_pinned_to_body(index) {
+        let is_free = set.points[index].inverse_mass() > 0.0 && !scope.motion().is_pinned_to_body(index);
+        if is_free || set.is_frozen {
             self.add_unhidden(index as u32, from, &mut candidates, scope);
         }
         let clearance = self.add_surfaces(index as u32, from, [reach, range], scope);

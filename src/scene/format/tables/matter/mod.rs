@@ -21,6 +21,7 @@ use crate::scene::{SceneBody, SceneMatter};
 const LABEL: &[KeySpec] = &[KeySpec::of::<String>("name", "Unique among the matter."), body::COLOR];
 keys!(POSITION of MatterDef<usize> { position: "Its centre, or a soft body's origin, in metres." });
 keys!(VELOCITY of MatterDef<usize> { velocity: "The velocity of all its points at the start, in m/s." });
+keys!(FROZEN of MatterDef<usize> { frozen: "Whether all its points are held where they start." });
 keys!(LAYER of MatterDef<usize> { layer: "A name that other things can ignore it by." });
 const PIN: &[KeySpec] = &[KeySpec::new("pin", PINS_SCHEMA, "Boxes that hold the points that start in them.")];
 const PINS_SCHEMA: fn() -> Json = || schema::list(table_schema(PIN_KEYS.iter()));
@@ -37,6 +38,7 @@ fn shared_keys(name: &str) -> impl KeySpecs + use<> {
         .chain(specs(POSITION))
         .chain(rotation::KEYS)
         .chain(specs(VELOCITY))
+        .chain(specs(FROZEN))
         .chain(pin)
         .chain(specs(LAYER))
         .chain(&[body::IGNORES])
@@ -62,7 +64,7 @@ impl Reader {
 
     pub fn read(&mut self, table: &Table, bodies: &BodyLookup, shapes: &mut ShapeReader) -> Result<SceneMatter> {
         let mut def = MatterDef::new(substance::read(table, shared_keys(table.name()), shapes)?);
-        [POSITION, VELOCITY, LAYER].into_iter().try_for_each(|keys| read_keys(keys, table, &mut def))?;
+        [POSITION, VELOCITY, FROZEN, LAYER].into_iter().try_for_each(|keys| read_keys(keys, table, &mut def))?;
         def.ignores = body::read_list(table, "ignores")?;
         def.rotation = rotation::read(table)?;
         def.pins = table.get("pin")?.map_or(Ok(Vec::new()), |value| read_pins(value, bodies))?;
@@ -125,6 +127,7 @@ pub fn write(matter: &SceneMatter, bodies: &[SceneBody], shapes: &ShapeWriter, o
     write_keys(POSITION, def, &default, out);
     write_lines([rotation::entry(def.rotation)], out);
     write_keys(VELOCITY, def, &default, out);
+    write_keys(FROZEN, def, &default, out);
     let to_text = |pin: &Pin<usize>| {
         let body = pin.body.map(|index| bodies.get(index).map(|body| body.name.clone()).unwrap_or_default().write());
         inline([("min", Some(pin.min.write())), ("max", Some(pin.max.write())), ("body", body)])
