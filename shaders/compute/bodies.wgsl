@@ -1,78 +1,10 @@
 // Gives the bodies a substep's impulses, lets their contacts and joints answer, and moves them.
 // The twin of `src/physics/particles/coupling.rs`. It runs as one workgroup.
 
-const PUSH_ONLY = 0u;
-const FRICTION = 1u;
-
-struct Row {
-    jacobians: array<Twist, 2>,
-    responses: array<Twist, 2>,
-    slots: vec2u,
-    role: u32,
-    // For friction, the row of its contact.
-    contact: u32,
-    // The most impulse, or for friction its share of the contact's.
-    limit: f32,
-    mass: f32,
-    error: f32,
-    // The impulse that the rigid solver left in it.
-    base: f32,
-    impulse: f32,
-    bias: f32,
-    // The rate at which the plan opens it or lets it slip, and what earlier substeps have added to its impulse.
-    drift: f32,
-    added: f32,
-}
-
-@group(0) @binding(13) var<storage, read_write> rows: array<Row>;
-
-fn jv(row: Row, a: Twist, b: Twist) -> f32 {
-    let first = dot(row.jacobians[0].linear, a.linear) + dot(row.jacobians[0].angular, a.angular);
-    return first + dot(row.jacobians[1].linear, b.linear) + dot(row.jacobians[1].angular, b.angular);
-}
-
 fn response(body: u32, impulse: Twist) -> Twist {
     let mixed = bodies[body].laden_mixed;
     let angular = bodies[body].laden_angular * (impulse.angular - impulse.linear * mixed);
     return Twist(bodies[body].laden_linear * impulse.linear - mixed * angular, angular);
-}
-
-// The first sweep sets the masses and the biases, and repeats the last substep's impulses.
-fn solve_rows(range: vec2u, is_first: bool) {
-    let slots = rows[range.x].slots;
-    var a = bodies[slots.x].added_velocity;
-    var b = bodies[slots.y].added_velocity;
-    for (var index = range.x; index < range.y; index++) {
-        var row = rows[index];
-        var change = row.impulse - row.base;
-        if is_first {
-            let gap = row.error + jv(row, bodies[slots.x].added_move, bodies[slots.y].added_move);
-            let closing = select(BAUMGARTE, 1.0, row.role == PUSH_ONLY && gap > 0.0);
-            let is_sliding = row.role == FRICTION && row.drift >= SLIDING;
-            row.bias = -row.drift - select(closing, 0.0, is_sliding) * gap / step.params.substep;
-            row.error += row.drift * step.params.substep;
-            row.responses = array(response(slots.x, row.jacobians[0]), response(slots.y, row.jacobians[1]));
-            let inverse_mass = jv(row, row.responses[0], row.responses[1]);
-            row.mass = select(0.0, 1.0 / inverse_mass, inverse_mass > 0.0);
-            row.added += change;
-            rows[index] = row;
-        } else {
-            let limit = row.limit * select(1.0, rows[row.contact].impulse, row.role == FRICTION);
-            let wanted = row.impulse + (row.bias - jv(row, a, b)) * row.mass;
-            let impulse = min(max(wanted, select(-limit, 0.0, row.role == PUSH_ONLY)), limit);
-            rows[index].impulse = impulse;
-            change = impulse - row.impulse;
-        }
-        a = plus(a, row.responses[0], change);
-        b = plus(b, row.responses[1], change);
-    }
-    // The first body stands for all that cannot be pushed.
-    if slots.x != 0u {
-        bodies[slots.x].added_velocity = a;
-    }
-    if slots.y != 0u {
-        bodies[slots.y].added_velocity = b;
-    }
 }
 
 fn take_vector(first: u32) -> vec3f {
@@ -140,7 +72,12 @@ fn move_bodies(@builtin(local_invocation_index) thread: u32) {
     for (var turn = 0u; turn < (colours.y - colours.x) * (step.places.iterations + 1u); turn++) {
         storageBarrier();
         for (var place = geometry[colour].x + thread; place < geometry[colour].y; place += GROUP) {
-            solve_rows(geometry[place].xy, is_first);
+            let group = geometry[place];
+            if group.z == 0u {
+                solve_rows(group.xy, is_first);
+            } else {
+                solve_linkage(group.x, is_first);
+            }
         }
         colour++;
         if colour == colours.y {

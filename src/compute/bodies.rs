@@ -1,10 +1,9 @@
-//! The coupled bodies, their supports and the surfaces, on their way to the device and back.
+//! The coupled bodies and the surfaces, on their way to the device and back.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use super::geometry::{Geometry, Span, tagged};
-use crate::physics::constraint::Role;
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::plan::Plan;
 use crate::physics::fluid::surfaces::MovingSurfaces;
@@ -15,7 +14,7 @@ use crate::physics::particles::{Coupling, FluidLoad};
 pub(super) const COARSE_PARTS: f32 = 16.0;
 pub(super) const FINE_PARTS: f32 = 8192.0;
 
-type Rows = [[f32; 4]; 2];
+pub(super) type Rows = [[f32; 4]; 2];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -46,24 +45,6 @@ pub(super) struct Body {
     working: [Vec4; 11],
     pieces: Span,
     padding: [u32; 2],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Row {
-    jacobians: [Rows; 2],
-    responses: [Rows; 2],
-    slots: [u32; 2],
-    role: u32,
-    contact: u32,
-    limit: f32,
-    mass: f32,
-    error: f32,
-    base: f32,
-    impulse: f32,
-    bias: f32,
-    drift: f32,
-    added: f32,
 }
 
 /// Starts the step's geometry. Returns each coupled body, and the tree of those that collide.
@@ -137,53 +118,8 @@ pub(super) fn unpack_bodies<'a>(
     }
 }
 
-pub(super) fn unpack_rows(bytes: &[u8], coupling: &mut Coupling) {
-    let rows = bytes.chunks_exact(size_of::<Row>()).map(bytemuck::pod_read_unaligned::<Row>);
-    rows.zip(&mut coupling.supports.added_impulses)
-        .for_each(|(row, added)| *added += row.added + row.impulse - row.base);
-}
-
 pub(super) fn sum([coarse, fine]: [i32; 2], unit: f32) -> f32 {
     (coarse as f32 + fine as f32 / FINE_PARTS) * unit / COARSE_PARTS
-}
-
-/// Returns the supports' rows, and their colours. The rows between one pair of bodies stay together.
-pub(super) fn pack_rows(coupling: &Coupling, geometry: &mut Geometry) -> (Vec<Row>, Span) {
-    let pack = |(row, &drift): (&crate::physics::constraint::Row, &f32)| {
-        let (role, contact, limit) = match row.role {
-            Role::Contact { .. } | Role::Limit => (0, 0, 1e30),
-            Role::Friction { first, factor, .. } => (1, first as u32, factor),
-            Role::Motor { max_impulse, .. } => (2, 0, max_impulse.min(1e30)),
-            Role::Lock | Role::Spring { .. } => (2, 0, 1e30),
-        };
-        Row {
-            jacobians: row.jacobian.map(|twist| twist.0),
-            slots: row.slots.map(|slot| slot as u32),
-            role,
-            contact,
-            limit,
-            error: row.error,
-            base: row.accumulated_impulse,
-            impulse: row.accumulated_impulse,
-            drift,
-            ..Row::zeroed()
-        }
-    };
-    let rows: Vec<_> = coupling.supports.rows.iter().zip(&coupling.supports.drifts).map(pack).collect();
-    let mut taken = vec![Vec::new(); coupling.bodies.len()];
-    let mut colours = Vec::<Vec<_>>::new();
-    let mut first = 0;
-    for group in rows.chunk_by(|a, b| a.slots == b.slots) {
-        let bodies = group[0].slots.map(|slot| slot as usize).into_iter().filter(|&slot| slot > 0);
-        let is_free = |colour: &usize| bodies.clone().all(|body| !taken[body].contains(colour));
-        let colour = (0..colours.len()).find(is_free).unwrap_or(colours.len());
-        colours.resize(colours.len().max(colour + 1), Vec::new());
-        colours[colour].push([first, first + group.len() as u32, 0, 0]);
-        bodies.for_each(|body| taken[body].push(colour));
-        first += group.len() as u32;
-    }
-    let spans: Vec<_> = colours.into_iter().map(|groups| geometry.add(groups)).collect();
-    (rows, geometry.add_items(&spans))
 }
 
 /// Returns the first word of the surfaces' points, and the tree of their triangles.

@@ -5,11 +5,10 @@ use super::buffers::Binding::{self, *};
 use super::buffers::Buffers;
 use super::link::Link;
 use super::schedule::{BLOCK, GROUP, Over, Sizes};
-use crate::physics::constraint::BAUMGARTE;
 use crate::physics::fluid::tuning;
 use crate::physics::particles::{SLIDING, SWEEP_STEPS};
 
-const SOURCES: [&str; 10] = [
+const SOURCES: [&str; 11] = [
     include_str!("../../shaders/compute/data.wgsl"),
     include_str!("../../shaders/compute/search.wgsl"),
     include_str!("../../shaders/compute/shapes.wgsl"),
@@ -17,6 +16,7 @@ const SOURCES: [&str; 10] = [
     include_str!("../../shaders/compute/weight.wgsl"),
     include_str!("../../shaders/compute/walls.wgsl"),
     include_str!("../../shaders/compute/substep.wgsl"),
+    include_str!("../../shaders/compute/supports.wgsl"),
     include_str!("../../shaders/compute/bodies.wgsl"),
     include_str!("../../shaders/compute/wetting.wgsl"),
     include_str!("../../shaders/compute/report.wgsl"),
@@ -110,8 +110,7 @@ impl Kernels {
 
 pub(super) fn source() -> String {
     let whole = [("GROUP", GROUP), ("BLOCK", BLOCK), ("SWEEP_STEPS", SWEEP_STEPS)];
-    let real =
-        [("COARSE_PARTS", COARSE_PARTS), ("FINE_PARTS", FINE_PARTS), ("BAUMGARTE", BAUMGARTE), ("SLIDING", SLIDING)];
+    let real = [("COARSE_PARTS", COARSE_PARTS), ("FINE_PARTS", FINE_PARTS), ("SLIDING", SLIDING)];
     let whole = whole.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
     let real = real.map(|(name, value)| format!("const {name} = {value:?};\n")).concat();
     whole + &real + tuning::DECLARATIONS + &SOURCES.concat()

@@ -13,6 +13,7 @@ mod particles;
 mod portability;
 
 mod schedule;
+mod supports;
 mod wetting;
 
 use std::sync::atomic::Ordering::Relaxed;

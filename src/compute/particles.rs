@@ -6,12 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::bodies::{pack_bodies, pack_rows, pack_surfaces, unpack_bodies, unpack_loads, unpack_rows};
+use super::bodies::{pack_bodies, pack_surfaces, unpack_bodies, unpack_loads};
 use super::buffers::{Binding, Buffers, CONTACT_BYTES, list_length};
 use super::engine::{Engine, SHARES};
 use super::geometry::{Geometry, Span, Word};
 use super::link::Link;
 use super::schedule::{BLOCK, GROUP, Sizes, block_count};
+use super::supports::{pack_rows, unpack_rows};
 use super::wetting::{add_rim_list, unpack_rims, unpack_wet_surface};
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::device::{Device, Fault, Report, Resident};

@@ -41,10 +41,11 @@ pub(super) fn block_count(plan: &Plan) -> u32 {
 
 impl Sizes {
     pub fn new(plan: &Plan, particles: u32, Coupling { bodies, supports, .. }: &Coupling) -> Self {
+        let rows = supports.rows.len() + 2 * supports.linkages.len();
         Self {
             particles,
             blocks: block_count(plan),
-            body_items: (bodies.len() + supports.rows.len() * (supports.iterations() + 1)) as u64,
+            body_items: (bodies.len() + rows * (supports.iterations() + 1)) as u64,
             searches: plan.searches,
             substeps_per_search: plan.params.substeps_per_search,
         }

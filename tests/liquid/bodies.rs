@@ -149,17 +149,6 @@ fn a_wave_wakes_a_sleeping_crate(device: LiquidDevice) {
     assert!(rig.body(cube).pose().position.x > 0.3);
 }
 
-/// It holds 13.5 kg of water, and stands on the origin.
-fn add_full_pail(rig: &mut Rig, mass: f32, kind: BodyKind, velocity: Vec3) -> BodyId {
-    let mut def = solid(bucket([0.3, 0.3, 0.3], 0.01, false), [0.0, 0.01, 0.0], 1.0).of_kind(kind);
-    (def.mass, def.velocity) = (Mass::Total(mass), velocity);
-    let pail = rig.add(def);
-    let mut filling = matter(water([0.3, 0.15, 0.3], 0.05), [0.0, 0.085, 0.0]);
-    filling.velocity = velocity;
-    rig.world.add_matter(filling).unwrap();
-    pail
-}
-
 fn add_floor(rig: &mut Rig, friction: f32) {
     let mut floor = BodyDef::new(Shape::cuboid(20.0, 1.0, 20.0)).at(0.0, -0.5, 0.0).of_kind(BodyKind::Static);
     floor.friction = friction;
@@ -170,7 +159,7 @@ fn water_is_as_still_in_the_lightest_pail_as_in_a_fixed_one(device: LiquidDevice
     let speed = |mass: f32, kind: BodyKind, is_hung: bool| {
         let mut rig = Rig::new(device);
         rig.configure(|settings| settings.sleep = false);
-        let pail = add_full_pail(&mut rig, mass, kind, Vec3::ZERO);
+        let pail = rig.add_full_pail(mass, kind, Vec3::ZERO);
         if is_hung {
             let hook = JointDef::new(JointKind::Ball, None, rig.body(pail), DVec3::Y * 0.6, Vec3::Y).unwrap();
             rig.world.add_joint(hook).unwrap();
@@ -191,7 +180,7 @@ fn water_is_as_still_in_the_lightest_pail_as_in_a_fixed_one(device: LiquidDevice
 fn a_full_pail_on_a_hook_swings_no_higher_than_it_began(device: LiquidDevice) {
     let mut rig = Rig::new(device);
     rig.configure(|settings| settings.sleep = false);
-    let pail = add_full_pail(&mut rig, 0.1, BodyKind::Dynamic, Vec3::X * 0.3);
+    let pail = rig.add_full_pail(0.1, BodyKind::Dynamic, Vec3::X * 0.3);
     let hook = JointDef::new(JointKind::Ball, None, rig.body(pail), DVec3::Y * 1.0, Vec3::Y).unwrap();
     rig.world.add_joint(hook).unwrap();
     let speeds = rig.watch(1500, Rig::speed);
@@ -227,7 +216,7 @@ fn water_is_as_still_round_a_ball_that_is_awash_as_round_a_fixed_one(device: Liq
 fn a_full_pail_slides_as_far_as_friction_says(device: LiquidDevice) {
     let mut rig = Rig::new(device);
     add_floor(&mut rig, 0.1 * 0.1 / 0.6);
-    let pail = add_full_pail(&mut rig, 0.3, BodyKind::Dynamic, Vec3::X * 1.5);
+    let pail = rig.add_full_pail(0.3, BodyKind::Dynamic, Vec3::X * 1.5);
     rig.run(120);
     let expected = 1.5 * 1.5 / (2.0 * 0.1 * G);
     assert_near("slide", rig.body(pail).pose().position.x, expected, 0.06 * expected);
@@ -240,7 +229,7 @@ fn a_shelf_breaks_under_a_pail_only_if_that_is_too_heavy(device: LiquidDevice) {
         let mut bracket = JointDef::new(JointKind::Fixed, None, rig.body(shelf), DVec3::ZERO, Vec3::Y).unwrap();
         bracket.break_force = Some(strength * 15.0 * G as f32);
         let bracket = rig.world.add_joint(bracket).unwrap();
-        add_full_pail(&mut rig, 0.5, BodyKind::Dynamic, Vec3::ZERO);
+        rig.add_full_pail(0.5, BodyKind::Dynamic, Vec3::ZERO);
         rig.run(40);
         assert_eq!(rig.world.joint(bracket).is_none(), breaks);
     }

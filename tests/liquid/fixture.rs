@@ -135,6 +135,17 @@ impl Rig {
         self.put(liquid, [x, 0.5 * f64::from(liquid.size.unwrap().y), 0.0])
     }
 
+    /// It holds 13.5 kg of water, and stands on the origin.
+    pub fn add_full_pail(&mut self, mass: f32, kind: BodyKind, velocity: Vec3) -> BodyId {
+        let mut def = solid(bucket([0.3, 0.3, 0.3], 0.01, false), [0.0, 0.01, 0.0], 1.0).of_kind(kind);
+        (def.mass, def.velocity) = (Mass::Total(mass), velocity);
+        let pail = self.add(def);
+        let mut filling = matter(water([0.3, 0.15, 0.3], 0.05), [0.0, 0.085, 0.0]);
+        filling.velocity = velocity;
+        self.world.add_matter(filling).unwrap();
+        pail
+    }
+
     pub fn run(&mut self, steps: usize) {
         self.watch(steps, |_| ());
     }

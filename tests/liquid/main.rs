@@ -23,6 +23,7 @@ mod films;
 mod fixture;
 mod flow;
 mod life;
+mod machines;
 mod sheets;
 mod sinking;
 mod traits;

@@ -14,7 +14,7 @@ use crate::physics::constraint::BAUMGARTE;
 use crate::physics::math::Spatial;
 
 #[derive(Clone, Copy)]
-pub(super) enum Law {
+pub(crate) enum Law {
     Spring {
         stiffness: f32,
         damping: f32,
@@ -28,15 +28,24 @@ pub(super) enum Law {
     },
 }
 
+impl Law {
+    /// The share `β` of an error that a substep removes, and the compliance `α`: `J Δv + α λ = −β J Δx / h`.
+    pub fn softness(self, substep: f32) -> (f32, f32) {
+        let Self::Spring { stiffness, damping } = self else { return (BAUMGARTE, 0.0) };
+        let resistance = (damping + substep * stiffness).max(1e-15);
+        (substep * stiffness / resistance, (substep * resistance).recip())
+    }
+}
+
 /// A body's place in the coupling, its part of `J`, and `M⁻¹ Jᵀ`.
 #[derive(Clone, Copy)]
-pub(super) struct End {
+pub(crate) struct End {
     pub place: usize,
     pub jacobian: Spatial,
     pub response: Spatial,
 }
 
-pub(super) struct Linkage {
+pub(crate) struct Linkage {
     pub law: Law,
     pub ends: ArrayVec<End, 4>,
     /// `b`, `α` and the least `λ`, in this substep.
@@ -77,17 +86,12 @@ impl Linkage {
 
     pub fn warm_start(&mut self, delta_v: &mut [Spatial], shifts: &[Spatial], elapsed: f32, substep: f32) {
         let error = self.jv(shifts);
-        match self.law {
-            Law::Spring { stiffness, damping } => {
-                let resistance = (damping + substep * stiffness).max(1e-15);
-                (self.bias, self.compliance) = (-stiffness * error / resistance, (substep * resistance).recip());
-            }
-            Law::Gear => self.bias = -BAUMGARTE * error / substep,
-            Law::Pulley { tension, slack, drift } => {
-                let slack = slack + drift * elapsed + error;
-                self.bias = -drift - if slack > 0.0 { slack } else { BAUMGARTE * slack } / substep;
-                self.least = -tension * substep;
-            }
+        let (closing, compliance) = self.law.softness(substep);
+        (self.bias, self.compliance) = (-closing * error / substep, compliance);
+        if let Law::Pulley { tension, slack, drift } = self.law {
+            let slack = slack + drift * elapsed + error;
+            self.bias = -drift - if slack > 0.0 { slack } else { closing * slack } / substep;
+            self.least = -tension * substep;
         }
         self.apply(self.impulse, delta_v);
     }

@@ -37,6 +37,8 @@ pub(crate) use self::environment::{Environment, Rigid, Start};
 pub(crate) use self::figure::{Figure, Form};
 pub(crate) use self::footing::Resting;
 pub(crate) use self::hand::Hold;
+#[cfg(feature = "app")]
+pub(crate) use self::linkages::{Law, Linkage};
 pub(crate) use self::motion::{Load, Motion, NormalDrag, POINTS_PER_TASK};
 pub use self::pins::Pin;
 pub(crate) use self::point::{MAX_POINT_SPEED, Point, within_speed_limit};

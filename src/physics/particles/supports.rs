@@ -41,7 +41,7 @@ pub(crate) struct Supports {
     substep: f32,
     /// The time from the start of the step to that of this substep.
     elapsed: f32,
-    linkages: Vec<Linkage>,
+    pub linkages: Vec<Linkage>,
     joint_loads: Vec<JointLoad>,
 }
 
