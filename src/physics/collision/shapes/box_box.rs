@@ -59,7 +59,7 @@ pub(super) fn box_box(half_a: Vec3A, half_b: Vec3A, b_in_a: &Transform, margin: 
     let on_edges = || {
         let crossing = edge_manifold(&boxes, edges, edge_separation, margin);
         let [in_a, in_b] = [crossing.normal, axes_a * -crossing.normal];
-        if edge_separation.abs() > margin || in_a.abs().max(in_b.abs()).max_element() < OBLIQUE {
+        if edge_separation > margin || in_a.abs().max(in_b.abs()).max_element() < OBLIQUE {
             crossing
         } else if in_a.abs().max_element() >= in_b.abs().max_element() {
             around_crossing(&boxes, in_a, edge_separation, margin).unwrap_or(crossing)
@@ -101,7 +101,7 @@ fn edge_manifold(boxes: &Boxes, (edge_a, edge_b): (usize, usize), separation: f3
 }
 
 /// Where edges cross at a shallow angle, the faces beside them nearly touch too. With the crossing alone, a plank would
-/// rock from one such point to the next for ever.
+/// rock from one such point to the next for ever, and two that had been driven into each other would never part.
 fn around_crossing(boxes: &Boxes, normal: Vec3A, separation: f32, margin: f32) -> Option<LocalManifold> {
     let face = normal.abs().max_position();
     let mut manifold = face_manifold(boxes, face, separation, margin).on_face(false);
@@ -165,5 +165,15 @@ mod tests {
         let touching: Vec<_> = manifold.points().filter(|point| point.separation.abs() < 1e-5).collect();
         assert_eq!(touching.len(), 2, "{manifold:?}");
         assert!((touching[0].position.distance(touching[1].position) - (2_f32.sqrt() - 1.0)).abs() < 0.01);
+    }
+
+    /// One point would only tip them, until the least overlap was the other way.
+    #[test]
+    fn planks_that_are_deep_in_each_other_are_pushed_apart_at_four_points() {
+        let half = Vec3A::new(0.5, 0.02, 0.1);
+        let rotation = Quat::from_rotation_y(0.8) * Quat::from_rotation_z(0.02) * Quat::from_rotation_x(0.01);
+        let manifold = box_box(half, half, &Transform { rotation, translation: 0.008 * Vec3A::Y }, 0.02);
+        assert!(!manifold.flat && manifold.normal.y > 0.99, "{manifold:?}");
+        assert_eq!(manifold.points().filter(|point| point.separation < -0.025).count(), 4, "{manifold:?}");
     }
 }
