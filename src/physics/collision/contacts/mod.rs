@@ -5,6 +5,7 @@ mod narrow_phase;
 mod pair_test;
 mod point_cache;
 mod sleeping;
+mod supports;
 
 use std::collections::HashSet;
 

@@ -237,6 +237,7 @@ fn retest(index: usize, pair: &mut Pair, test: &PairTest, manifolds: &PairManifo
         let alignments = fresh.iter_mut().map(|new| (new.pair_normal(&view).dot(normal), new));
         let best = alignments.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((_, successor)) = best {
+            successor.keep_supports(old, [first, second], &view);
             successor.inherit_forces(old, &view);
         }
     }

@@ -73,10 +73,16 @@ impl Faces {
     }
 
     /// Gives its points to a manifold that has only a normal and a separation.
-    fn fill(&self, pair: &MinkowskiDifference, mut manifold: LocalManifold, points: &[ManifoldPoint]) -> LocalManifold {
+    fn fill(
+        &self,
+        pair: &MinkowskiDifference,
+        mut manifold: LocalManifold,
+        points: &[ManifoldPoint],
+        margin: f32,
+    ) -> LocalManifold {
         manifold.normal_on_b = self.reference_is_b;
         manifold.rolling_radius = self.incident().rolling_radius;
-        manifold.fill_from(points);
+        manifold.fill_with_supports(points, margin);
         if manifold.rolling_radius > self.incident().convex_radius {
             // A cylinder rolls on its axis. A point the least bit to one side would set it rolling.
             let (origin, axis) = pair.axis_of(!self.reference_is_b);
@@ -199,7 +205,7 @@ pub(super) fn full_manifold(pair: &MinkowskiDifference, closest: &Separation, ma
         faces.clip_edges(normal, margin, &mut points);
     }
     if points.is_empty() {
-        return faces.fill(pair, LocalManifold::new(closest.axis, witness.separation), &[witness]);
+        return faces.fill(pair, LocalManifold::new(closest.axis, witness.separation), &[witness], margin);
     }
     if flat && !faces.reference_is_b && !matches!(pair.a, Convex::Hull(_)) {
         faces.add_feet(pair, normal, tolerance, margin, &mut points);
@@ -207,7 +213,7 @@ pub(super) fn full_manifold(pair: &MinkowskiDifference, closest: &Separation, ma
     if points.iter().all(|point| point.separation > witness.separation + tolerance) {
         points.push(witness);
     }
-    faces.fill(pair, LocalManifold::new(normal, witness.separation).on_face(flat), &points)
+    faces.fill(pair, LocalManifold::new(normal, witness.separation).on_face(flat), &points, margin)
 }
 
 /// Clips on whichever solid's face is best aligned with `axis`, whether or not that is the best axis.
@@ -218,6 +224,6 @@ pub(super) fn manifold_on_face(pair: &MinkowskiDifference, axis: Vec3A, margin: 
     (faces.alignment > 0.0).then(|| {
         faces.clip(normal, clip_tolerance(pair.size), margin, &mut points);
         let separation = points.iter().map(|point| point.separation).fold(margin, f32::min);
-        faces.fill(pair, LocalManifold::new(normal, separation).on_face(true), &points)
+        faces.fill(pair, LocalManifold::new(normal, separation).on_face(true), &points, margin)
     })
 }
