@@ -14,6 +14,7 @@ mod friction;
 mod ghosts;
 mod gravitation;
 mod hand;
+mod heaps;
 mod hollows;
 mod impacts;
 mod inertia;

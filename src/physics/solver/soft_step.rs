@@ -27,12 +27,13 @@ impl WideMethod for SoftStep {
                 solve_mouse(mouse, constraints.bodies, &mut motions);
             }
             for iteration in 1..=iterations {
-                constraints.sweep(Pass::Solve { first: iteration == 1 }, &mut motions);
+                constraints.sweep(Pass::Solve { first: iteration == 1, backwards: false }, &mut motions);
             }
             constraints.integrate_positions(&mut motions);
             for iteration in 1..=iterations {
                 let last = (substep, iteration) == (substeps, iterations);
-                constraints.sweep(Pass::Relax { first: iteration == 1, last }, &mut motions);
+                // Always favouring the same corner of a box would set a stack swaying.
+                constraints.sweep(Pass::Relax { first: iteration == 1, last, backwards: true }, &mut motions);
             }
         }
         constraints.bounce(&mut motions);

@@ -4,6 +4,10 @@
 //! are only as stiff as a sweep can settle, like the first round of a whole solve. A contact's multiplier is its
 //! *preload*, the force that the last whole solve found there, and it gives way only under what is added to that.
 //! What the rows give way, and what each sweep has to correct, is the island's residual.
+//!
+//! The order of a manifold's points matters too. A kick repeats the last one's correction, so an error `e` follows
+//! `e′ = G (2 e − e₋)`, where `G` is what a sweep leaves. That can grow unless `G` is symmetric, and on a narrow foot it is
+//! far from that. So the substeps go forwards and backwards in turn. Turning round at every kick would be worst of all.
 
 use fearless_simd::Simd;
 
@@ -37,19 +41,20 @@ impl WideMethod for Sweeps {
         self.takedown.run(batch, motions.takedown_roles, pool);
         let mut constraints = lanes.prepare_and_warm_start(batch, &self.takedown.velocity_changes, &mut motions, pool);
         for substep in 1..=substeps {
+            let backwards = substep % 2 == 0;
             if substep > 1 {
                 constraints.integrate_velocities_and_warm_start(motions.velocities);
             }
             pull(&mut mouse, constraints.bodies, &mut motions);
             for iteration in 1..=iterations {
-                constraints.sweep(Pass::Solve { first: iteration == 1 }, &mut motions);
+                constraints.sweep(Pass::Solve { first: iteration == 1, backwards }, &mut motions);
             }
             constraints.integrate_positions(&mut motions);
             constraints.integrate_velocities_and_warm_start(motions.velocities);
             pull(&mut mouse, constraints.bodies, &mut motions);
             for iteration in 1..=iterations {
                 let last = (substep, iteration) == (substeps, iterations);
-                constraints.sweep(Pass::Relax { first: iteration == 1, last }, &mut motions);
+                constraints.sweep(Pass::Relax { first: iteration == 1, last, backwards }, &mut motions);
             }
         }
         constraints.bounce(&mut motions);

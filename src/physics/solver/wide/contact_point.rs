@@ -37,3 +37,9 @@ impl<S: Simd> ContactPoint<S> {
         *total = WideVec3 { x: total.x + impulse, y, z };
     }
 }
+
+/// The indices of a manifold's points, as a pass takes them.
+#[inline(always)]
+pub(super) fn order(count: usize, backwards: bool) -> impl Iterator<Item = usize> {
+    (0..count).map(move |turn| if backwards { count - 1 - turn } else { turn })
+}

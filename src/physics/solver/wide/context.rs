@@ -21,18 +21,17 @@ const JOINT_DAMPING_RATIO: f32 = 2.0;
 const RATTLE_RATE_SCALE: f32 = 0.85;
 /// A heavy load on light links rings more and more unless `(h ω)²` is below 2. This share makes it 1.2.
 const RATTLE_JOINT_SCALE: f32 = 0.7;
-/// Each kick repeats the last one's correction of friction, so a full one would keep a heap trembling.
-const RATTLE_FRICTION_GAIN: f32 = 0.7;
-/// In a pour, each kick also repeats the last one's blows, which shakes a pile down denser than friction would leave it.
-/// There contacts take this damping ratio, which spreads a blow over more kicks, and friction takes its full correction.
+/// In a pour, each kick repeats the last one's blows, which shakes a pile down denser than friction would leave it.
+/// There contacts take this damping ratio, which spreads a blow over more kicks.
 const POURED_DAMPING_RATIO: f32 = 3.0;
 
-/// `Solve` has soft constraints, and `Relax` rigid ones. `first` marks the first pass of its kind since the bodies moved.
+/// `Solve` has soft constraints, and `Relax` rigid ones. `first` marks the first pass of its kind since the bodies moved,
+/// and `backwards` one that takes each manifold's points from the last to the first.
 #[derive(Clone, Copy)]
 pub(crate) enum Pass {
     Prepare,
-    Solve { first: bool },
-    Relax { first: bool, last: bool },
+    Solve { first: bool, backwards: bool },
+    Relax { first: bool, last: bool, backwards: bool },
     Bounce,
     Store,
 }
@@ -86,10 +85,6 @@ impl<'a> Context<'a> {
 
     fn rate_scale(&self) -> f32 {
         if self.is_rattle { RATTLE_RATE_SCALE } else { 1.0 }
-    }
-
-    pub fn friction_gain(&self) -> f32 {
-        if self.is_rattle { RATTLE_FRICTION_GAIN.lerp(1.0, self.churn) } else { 1.0 }
     }
 
     pub fn joint_softness(&self) -> Softness {

@@ -13,7 +13,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::bodies::{WideBody, WideSpatial};
-use super::contact_point::ContactPoint;
+use super::contact_point::{ContactPoint, order};
 use crate::physics::constraint::LEAST_SPREAD;
 use crate::physics::math::{Real, WideSymmetric, WideVec3, inverse_or_zero, splat};
 
@@ -84,15 +84,9 @@ impl<S: Simd> Friction<S> {
         }
     }
 
-    /// Finds the effective masses. A sweep makes `gain` of the correction that is wanted.
+    /// Finds the effective masses.
     #[inline(always)]
-    pub fn weigh(
-        &mut self,
-        bodies: &[WideBody<S>; 2],
-        [first, second, normal]: Basis<S>,
-        points: &[ContactPoint<S>],
-        gain: f32,
-    ) {
+    pub fn weigh(&mut self, bodies: &[WideBody<S>; 2], [first, second, normal]: Basis<S>, points: &[ContactPoint<S>]) {
         let linear = bodies[0].inverse_mass + bodies[1].inverse_mass;
         let zero = splat(linear.token(), 0.0);
         let mut sum = WideSymmetric { xx: linear, yy: linear, zz: zero, xy: zero, xz: zero, yz: zero };
@@ -115,12 +109,12 @@ impl<S: Simd> Friction<S> {
             let uu = a.mul_add(a.mul_sub(sum.zz, sum.xz + sum.xz), sum.xx);
             let vv = b.mul_add(b.mul_sub(sum.zz, sum.yz + sum.yz), sum.yy);
             let uv = a.mul_add(b.mul_sub(sum.zz, sum.yz), sum.xy - b * sum.xz);
-            slide.mass = inverse_or_zero::<S>(uu.max(vv) + uv.abs()) * gain;
+            slide.mass = inverse_or_zero::<S>(uu.max(vv) + uv.abs());
         }
         if self.rolls {
             let both = bodies[0].inverse_inertia.plus(&bodies[1].inverse_inertia);
             let largest = both.xx.max(both.yy).max(both.zz) + both.xy.abs() + both.xz.abs() + both.yz.abs();
-            self.roll_mass = inverse_or_zero::<S>(largest) * gain;
+            self.roll_mass = inverse_or_zero::<S>(largest);
         }
     }
 
@@ -177,12 +171,19 @@ impl<S: Simd> Friction<S> {
 
     /// Returns the linear and angular impulse to add.
     #[inline(always)]
-    pub fn solve(&mut self, motion: WideSpatial<S>, basis: Basis<S>, points: &[ContactPoint<S>]) -> WideSpatial<S> {
+    pub fn solve(
+        &mut self,
+        motion: WideSpatial<S>,
+        basis: Basis<S>,
+        points: &[ContactPoint<S>],
+        backwards: bool,
+    ) -> WideSpatial<S> {
         let [first, second, normal] = basis;
         let linear = if self.is_carried { motion.linear + self.surface_slip } else { motion.linear };
         let mut slip = WideVec3::<S> { x: linear.dot(first), y: linear.dot(second), z: motion.angular.dot(normal) };
         let mut total = WideVec3::zero(normal.x.token());
-        for (slide, point) in self.slides.iter_mut().zip(points) {
+        for index in order(points.len(), backwards) {
+            let (slide, point) = (&mut self.slides[index], &points[index]);
             let [u, v] = slide.impulse;
             let wanted_u = slide.mass.mul_add(slip.z.mul_sub(point.lever[0], slip.x), u);
             let wanted_v = slide.mass.mul_add(slip.z.mul_sub(point.lever[1], slip.y), v);

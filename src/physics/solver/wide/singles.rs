@@ -30,7 +30,7 @@ impl Singles {
                 all.follow(batch, motions, 0.0, inverse_mass);
                 all.rows.iter().for_each(|row| row.apply(row.impulse, motions.velocities));
             }
-            Pass::Solve { first } | Pass::Relax { first, .. } if !all.rows.is_empty() => {
+            Pass::Solve { first, .. } | Pass::Relax { first, .. } if !all.rows.is_empty() => {
                 let is_relaxing = matches!(pass, Pass::Relax { .. });
                 if first && is_relaxing {
                     all.follow(batch, motions, all.elapsed + context.substep, inverse_mass);

@@ -258,11 +258,11 @@ impl<S: Simd> Task<'_, S> {
                     any_bouncy.store(true, Relaxed);
                 }
             }
-            Pass::Solve { .. } => each_bundle!(simd, bundles, |_, bundle| {
+            Pass::Solve { backwards, .. } => each_bundle!(simd, bundles, |_, bundle| {
                 bundle.prefetch_next_header();
-                with_velocities!(self, bundle, |velocities| bundle.solve(simd, context, velocities))
+                with_velocities!(self, bundle, |velocities| bundle.solve(simd, context, backwards, velocities))
             }),
-            Pass::Relax { first, .. } => each_bundle!(simd, bundles, |index, bundle| {
+            Pass::Relax { first, backwards, .. } => each_bundle!(simd, bundles, |index, bundle| {
                 if stores {
                     self.entries_of(index).iter().for_each(|entry| prefetch(manifolds.address(entry.id)));
                 }
@@ -273,7 +273,7 @@ impl<S: Simd> Task<'_, S> {
                         bundle.reweigh(simd, context);
                     }
                 }
-                with_velocities!(self, bundle, |velocities| bundle.relax(simd, context, velocities));
+                with_velocities!(self, bundle, |velocities| bundle.relax(simd, context, backwards, velocities));
             }),
             Pass::Bounce => each_bundle!(simd, bundles, |_, bundle| {
                 if let Some((targets, struck)) = bundle.rebound_speeds(simd, context) {
@@ -326,7 +326,7 @@ impl<S: Simd> Task<'_, S> {
                 bundle.prepare(simd, axes(), &joints.slice(index * width, width), context);
                 with_velocities!(self, bundle, |velocities| bundle.warm_start(axes(), velocities))
             }),
-            Pass::Solve { first } | Pass::Relax { first, .. } => {
+            Pass::Solve { first, .. } | Pass::Relax { first, .. } => {
                 let softness = matches!(pass, Pass::Solve { .. }).then(|| context.joint_softness());
                 let has_moved = first && softness.is_none();
                 each_bundle!(simd, bundles, |index, bundle| {

@@ -22,7 +22,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::bodies::{BundleSlots, Corrections, WideBody, WidePair, WideSpatial, apply_impulse, relative};
-use super::contact_point::ContactPoint;
+use super::contact_point::{ContactPoint, order};
 use super::context::Context;
 use super::friction::{Basis, Friction};
 use crate::physics::constraint::{MAX_PUSH_SPEED, Softness};
@@ -72,12 +72,13 @@ struct Bounce<S: Simd> {
 impl<S: Simd> ContactBundle<S> {
     /// The biased pass: overlaps push apart like stiff, heavily damped springs.
     #[inline(always)]
-    pub fn solve(&mut self, simd: S, context: &Context, velocities: &mut WidePair<S>) {
+    pub fn solve(&mut self, simd: S, context: &Context, backwards: bool, velocities: &mut WidePair<S>) {
         let mut velocity = self.normal_motion(velocities);
         let mut total = WideVec3::zero(simd);
         self.prefetch_next_points();
         let Softness { bias_rate, mass_scale, impulse_scale } = self.softness;
-        for point in &mut self.points[..self.count] {
+        for index in order(self.count, backwards) {
+            let point = &mut self.points[index];
             let separation = point.separation + point.jv(self.displacement);
             // A point that is still apart is rigid, and may close the gap but no more.
             let apart = separation.simd_gt(0.0);
@@ -95,7 +96,7 @@ impl<S: Simd> ContactBundle<S> {
         self.apply(velocities, total);
         // In `soft-step` friction waits for the other pass: reacting to push-out velocity topples its stacks.
         if context.is_rattle {
-            self.solve_friction(simd, velocities);
+            self.solve_friction(simd, backwards, velocities);
         }
         self.note_peaks();
     }
@@ -108,14 +109,13 @@ impl<S: Simd> ContactBundle<S> {
 
     /// The rigid pass, with friction. It takes back the speed that pushing apart added.
     #[inline(always)]
-    pub fn relax(&mut self, simd: S, context: &Context, velocities: &mut WidePair<S>) {
+    pub fn relax(&mut self, simd: S, context: &Context, backwards: bool, velocities: &mut WidePair<S>) {
         let before = *velocities;
         let mut velocity = self.normal_motion(velocities);
         let mut total = WideVec3::zero(simd);
         self.prefetch_next_points();
-        // The other pass goes forwards. Always favouring the same corner of a box would set a stack swaying.
-        for turn in 0..self.count {
-            let point = &mut self.points[self.count - 1 - turn];
+        for index in order(self.count, backwards) {
+            let point = &mut self.points[index];
             let bias = (point.separation + point.jv(self.displacement)).max(0.0) * context.inverse_substep;
             let warm = point.accumulated_impulse;
             point.accumulated_impulse = (-point.effective_mass).mul_add(point.jv(velocity) + bias, warm).max(0.0);
@@ -124,19 +124,19 @@ impl<S: Simd> ContactBundle<S> {
             point.add_to(&mut total, delta);
         }
         self.apply(velocities, total);
-        self.solve_friction(simd, velocities);
+        self.solve_friction(simd, backwards && context.is_rattle, velocities);
         self.corrections.note(&before, velocities);
         self.note_peaks();
     }
 
     #[inline(always)]
-    fn solve_friction(&mut self, simd: S, velocities: &mut WidePair<S>) {
+    fn solve_friction(&mut self, simd: S, backwards: bool, velocities: &mut WidePair<S>) {
         self.prefetch_next(offset_of!(Self, friction), offset_of!(Self, friction) + Friction::<S>::bytes(self.count));
         let (basis, points) = (self.basis(), &self.points[..self.count]);
         if let Some(angular) = self.friction.solve_roll(velocities[1].angular - velocities[0].angular, points) {
             apply_impulse(&self.bodies, velocities, WideSpatial { linear: WideVec3::zero(simd), angular });
         }
-        let impulse = self.friction.solve(relative(&self.bodies, velocities), basis, points);
+        let impulse = self.friction.solve(relative(&self.bodies, velocities), basis, points, backwards);
         apply_impulse(&self.bodies, velocities, impulse);
     }
 
