@@ -87,7 +87,7 @@ impl Manifold {
                 slid.push(support);
             }
         }
-        if differs {
+        if differs && deepest > -margin {
             kept.extend(slid.iter().filter_map(|it| it.successor(&mut fresh, f32::INFINITY)));
             exchange(&mut kept, fresh);
             let (normal, offset) = (self.world_normal(reference), reference.offset_to(incident));

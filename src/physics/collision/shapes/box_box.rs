@@ -59,7 +59,10 @@ pub(super) fn box_box(half_a: Vec3A, half_b: Vec3A, b_in_a: &Transform, margin: 
     let on_edges = || {
         let crossing = edge_manifold(&boxes, edges, edge_separation, margin);
         let [in_a, in_b] = [crossing.normal, axes_a * -crossing.normal];
-        if edge_separation > margin || in_a.abs().max(in_b.abs()).max_element() < OBLIQUE {
+        // Flat boxes can be driven right into each other, and still lie face to face.
+        let flatness = |half: Vec3A| half.element_sum() - half.max_element() - 2.0 * half.min_element();
+        let deepest = -margin.max(flatness(half_a).min(flatness(half_b)));
+        if !(deepest..=margin).contains(&edge_separation) || in_a.abs().max(in_b.abs()).max_element() < OBLIQUE {
             crossing
         } else if in_a.abs().max_element() >= in_b.abs().max_element() {
             around_crossing(&boxes, in_a, edge_separation, margin).unwrap_or(crossing)
