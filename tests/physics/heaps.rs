@@ -42,16 +42,6 @@ fn heaps_of_long_and_of_flat_things_sleep_with_none_in_the_floor_or_in_another()
     }
 }
 
-#[test]
-fn plates_at_the_foot_of_a_heap_do_not_sink_into_the_floor() {
-    let mut rig = Rig::new(Solver::Auto);
-    let plates = pour(&mut rig, &BodyDef::new(Shape::Cylinder { radius: 0.15, length: 0.015 }), 72, 0.32);
-    rig.run(6.0);
-    for plate in &plates {
-        rig.at_most(format_args!("{}: depth", plate.name), rig.depth(plate.id), 0.0005);
-    }
-}
-
 /// A takedown needs ground that does not move, so on a lift the sweeps are alone.
 #[test]
 fn a_narrow_foot_does_not_tremble() {

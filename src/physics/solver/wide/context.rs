@@ -21,8 +21,10 @@ const JOINT_DAMPING_RATIO: f32 = 2.0;
 const RATTLE_RATE_SCALE: f32 = 0.85;
 /// A heavy load on light links rings more and more unless `(h ω)²` is below 2. This share makes it 1.2.
 const RATTLE_JOINT_SCALE: f32 = 0.7;
+/// Friction that has to keep changing, as on a turntable, shows in the residual only if a sweep leaves some of its correction.
+const RATTLE_FRICTION_GAIN: f32 = 0.7;
 /// In a pour, each kick repeats the last one's blows, which shakes a pile down denser than friction would leave it.
-/// There contacts take this damping ratio, which spreads a blow over more kicks.
+/// There contacts take this damping ratio, which spreads a blow over more kicks, and friction takes its full correction.
 const POURED_DAMPING_RATIO: f32 = 3.0;
 
 /// `Solve` has soft constraints, and `Relax` rigid ones. `first` marks the first pass of its kind since the bodies moved,
@@ -85,6 +87,10 @@ impl<'a> Context<'a> {
 
     fn rate_scale(&self) -> f32 {
         if self.is_rattle { RATTLE_RATE_SCALE } else { 1.0 }
+    }
+
+    pub fn friction_gain(&self) -> f32 {
+        if self.is_rattle { RATTLE_FRICTION_GAIN.lerp(1.0, self.churn) } else { 1.0 }
     }
 
     pub fn joint_softness(&self) -> Softness {

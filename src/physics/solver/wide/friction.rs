@@ -84,9 +84,15 @@ impl<S: Simd> Friction<S> {
         }
     }
 
-    /// Finds the effective masses.
+    /// Finds the effective masses. A sweep makes `gain` of the correction that is wanted.
     #[inline(always)]
-    pub fn weigh(&mut self, bodies: &[WideBody<S>; 2], [first, second, normal]: Basis<S>, points: &[ContactPoint<S>]) {
+    pub fn weigh(
+        &mut self,
+        bodies: &[WideBody<S>; 2],
+        [first, second, normal]: Basis<S>,
+        points: &[ContactPoint<S>],
+        gain: f32,
+    ) {
         let linear = bodies[0].inverse_mass + bodies[1].inverse_mass;
         let zero = splat(linear.token(), 0.0);
         let mut sum = WideSymmetric { xx: linear, yy: linear, zz: zero, xy: zero, xz: zero, yz: zero };
@@ -109,12 +115,12 @@ impl<S: Simd> Friction<S> {
             let uu = a.mul_add(a.mul_sub(sum.zz, sum.xz + sum.xz), sum.xx);
             let vv = b.mul_add(b.mul_sub(sum.zz, sum.yz + sum.yz), sum.yy);
             let uv = a.mul_add(b.mul_sub(sum.zz, sum.yz), sum.xy - b * sum.xz);
-            slide.mass = inverse_or_zero::<S>(uu.max(vv) + uv.abs());
+            slide.mass = inverse_or_zero::<S>(uu.max(vv) + uv.abs()) * gain;
         }
         if self.rolls {
             let both = bodies[0].inverse_inertia.plus(&bodies[1].inverse_inertia);
             let largest = both.xx.max(both.yy).max(both.zz) + both.xy.abs() + both.xz.abs() + both.yz.abs();
-            self.roll_mass = inverse_or_zero::<S>(largest);
+            self.roll_mass = inverse_or_zero::<S>(largest) * gain;
         }
     }
 

@@ -67,7 +67,7 @@ impl<S: Simd> ContactBundle<S> {
             carried = Some(gather!(simd, |lane| slips[lane]).0);
         }
         self.friction.prepare(friction, rolling_lever, carried);
-        self.friction.weigh(&self.bodies, self.basis(), &self.points[..self.count]);
+        self.friction.weigh(&self.bodies, self.basis(), &self.points[..self.count], context.friction_gain());
 
         let scale = splat(simd, context.warm_time);
         let (WideVec3 { x, y, z }, w) = gather!(simd, |lane| manifolds[lane].normal_forces);
@@ -95,7 +95,7 @@ impl<S: Simd> ContactBundle<S> {
             self.bodies[side] = WideBody::new(simd, &self.slots, side, context.bodies, self.bodies[side].arm);
         }
         self.find_masses();
-        self.friction.weigh(&self.bodies, self.basis(), &self.points[..self.count]);
+        self.friction.weigh(&self.bodies, self.basis(), &self.points[..self.count], context.friction_gain());
     }
 
     /// Finds the points' separations and levers. Returns their centre, from the incident centre of mass.
