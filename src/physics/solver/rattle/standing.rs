@@ -179,6 +179,12 @@ impl Swept<'_> {
             standing.dead_load = if standing.has_fallen { 0.0 } else { load.min(ROCKING * standing.held_load) };
             survey.held += f32::from(standing.is_held);
             survey.residual += (residual.linear + residual.error * settings.rate as f32) * scale + residual.angular;
+            if frame.fast {
+                // They take a turn as straight, so a corner that whirls may strike with no force to show for it.
+                let body = &bodies.states[index as usize];
+                let [_, swing] = body.reach_and_swing(frame, settings, bodies.activity);
+                survey.residual += if body.jointed { 0.0 } else { swing * scale * body.velocity.angular().length() };
+            }
             if residual.error > 0.0 {
                 let body = &bodies.states[index as usize];
                 // An overlap that the body's own motion explains will pass, and is no sag.
