@@ -179,7 +179,7 @@ fn any_valid_matter_stays_finite() {
                 .moving(Vec3::NEG_Y * spread(random, 0.1, 100.0)),
         );
         rig.add_field(wind(Vec3::X * spread(random, 0.1, 200.0), 1.0)).unwrap();
-        let ids = [(); 2].map(|()| {
+        let mut draw = || {
             let size = spread(random, 0.05, 5.0);
             let def = match random.u8(..4) {
                 0 => sheet(size, random.u32(2..9), |cloth| {
@@ -208,8 +208,12 @@ fn any_valid_matter_stays_finite() {
             };
             let can_pin = !matches!(def.substance, Substance::Particles(_)) && random.bool();
             let def = def.rotated(askew(seed as usize)).at(0.0, random.f64(), 0.0);
-            rig.put(if can_pin { def.pinned([-10.0; 3], [-0.3 * f64::from(size), 10.0, 10.0], None) } else { def })
-        });
+            if can_pin { def.pinned([-10.0; 3], [-0.3 * f64::from(size), 10.0, 10.0], None) } else { def }
+        };
+        let is_out_of_reach = |error: &Error| error.to_string().contains("to be reached");
+        let added = std::iter::repeat_with(|| rig.add_matter(draw()));
+        let ids: Vec<_> =
+            added.filter(|it| !it.as_ref().is_err_and(is_out_of_reach)).take(2).map(Result::unwrap).collect();
         rig.run(0.5);
         let is_finite = |id| {
             rig.matter(id).is_some_and(|matter| {
