@@ -5,6 +5,7 @@ struct Probe {
     searched_at: vec3f,
     velocity: vec3f,
     spacing: f32,
+    margin: f32,
     layers: u32,
     // The seconds since the last search.
     since: f32,
@@ -18,7 +19,7 @@ var<private> probe: Probe;
 var<private> found: array<Contact, MAX_CONTACTS>;
 
 fn reach_at(velocity: vec3f) -> f32 {
-    return WALL_MARGIN * probe.spacing + length(velocity) * step.params.interval;
+    return probe.margin + length(velocity) * step.params.interval;
 }
 
 // `start` is where the particle came from, as the piece sees it. If it met the piece on its way from outside, it is to
@@ -176,9 +177,10 @@ fn meet_all() {
 fn probe_walls(particle: Particle) -> vec3f {
     let since = select(step.params.interval, 0.0, tallied(CLOCK) == 0u);
     let phase = phase_of(particle.phase);
+    let margin = max(WALL_MARGIN * phase.spacing, bed_depth(particle.position, phase));
     var position = particle.position;
     for (var turn = 0u; turn < MAX_RETURNS; turn++) {
-        probe = Probe(position, particle.searched_at, particle.velocity, phase.spacing, phase.layers, since, false, vec3f(), 0u);
+        probe = Probe(position, particle.searched_at, particle.velocity, phase.spacing, margin, phase.layers, since, false, vec3f(), 0u);
         meet_all();
         if !probe.has_crossed {
             break;

@@ -60,6 +60,9 @@ struct Places {
     colliders: vec2u,
     surfaces: vec2u,
     colours: vec2u,
+    beds: vec2u,
+    nodes: u32,
+    node_count: u32,
     phases: u32,
     points: u32,
     // These three are places in `tally`.
@@ -77,6 +80,8 @@ struct Places {
     iterations: u32,
     // The place in `tally` of the list of rim points.
     rims: u32,
+    node_impulses: u32,
+    duration: f32,
 }
 
 struct Step {
@@ -189,7 +194,7 @@ const WET_SURFACE = 55u;
 @group(0) @binding(2) var<storage, read_write> sorted: array<Particle>;
 @group(0) @binding(3) var<storage, read_write> motions: array<Motion>;
 // Each particle's position and weighted pressure term. A stride later, its scaled normal and its surface tension. After
-// another, its weighted sum of the kernel's gradient and its inverse radius.
+// another, its weighted sum of the kernel's gradient and its inverse radius. Among grains, its pore and the nodes follow.
 @group(0) @binding(4) var<storage, read_write> pressures: array<Entry>;
 // A particle's first entry counts its neighbours, and from bit 16 its contacts.
 @group(0) @binding(5) var<storage, read_write> lists: array<u32>;
@@ -240,6 +245,10 @@ fn add_exactly(place: u32, value: f32) {
         atomicAdd(&tally[place], i32(coarse));
     }
     atomicAdd(&tally[place + 1u], i32(round((scaled - coarse) * FINE_PARTS)));
+}
+
+fn read_sum(place: u32) -> f32 {
+    return (f32(atomicLoad(&tally[place])) + f32(atomicLoad(&tally[place + 1u])) / FINE_PARTS) * step.places.unit / COARSE_PARTS;
 }
 
 fn take_sum(place: u32) -> f32 {

@@ -84,9 +84,10 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
         closing_rate += max(growth, 0.0);
         force += offset * ((min(own.viscosity, other.viscosity) + artificial) * square * growth);
     }
-    density_ratio *= own.weight;
+    let pore = pore_of(id.x);
+    density_ratio *= own.weight * pore.porosity;
     gradient *= own.weight;
-    rate *= own.weight;
+    rate *= own.weight * pore.porosity;
 
     var wall_gradient = vec3f();
     for (var rank = 0u; rank < (sizes >> 16u); rank++) {
@@ -100,10 +101,11 @@ fn find_pressures(@builtin(global_invocation_id) id: vec3u) {
     particle.density_ratio = density_ratio;
     particle.compression = compression;
     particle.mean_compression += (compression - particle.mean_compression) * RELAXATION_RATE;
-    let whole = gradient + wall_gradient;
+    let whole = gradient * pore.porosity + wall_gradient;
     let inverse_mass = dot(whole, whole) * phase.inverse_mass;
-    let excess = select(0.0, phase.stiffness * inverse_mass * params.substep * params.substep, sizes > 0xffffu);
-    let stiffness = phase.stiffness / max(excess, 1.0);
+    let nominal = phase.stiffness * pore.stiffness;
+    let excess = select(0.0, nominal * inverse_mass * params.substep * params.substep, sizes > 0xffffu);
+    let stiffness = nominal / max(excess, 1.0);
     let strain = max(compression - RELAXATION * particle.mean_compression + min(LOOKAHEAD * growth, compression), 0.0);
     let viscous = min(growth, 0.0) * min(phase.bulk_viscosity / params.substep, MAX_BULK_VISCOSITY * stiffness);
     particle.pressure_term = select(viscous, stiffness * strain / (density_ratio * density_ratio), compression > 0.0);
@@ -183,18 +185,23 @@ fn push_wall(contact: Contact, impulse: vec3f, pressing: f32, added_mass: f32, s
     }
 }
 
-fn solve_velocity(index: u32, count: u32, free: vec3f, around: f32, phase: Phase) -> vec3f {
+// `sums` are the neighbours' force and their pressure terms.
+fn solve_velocity(index: u32, count: u32, free: vec3f, sums: vec4f, phase: Phase) -> vec3f {
+    let porosity = pore_of(index).porosity;
     let substep = step.params.substep;
     let particle = particles[index];
     var velocity = free;
     var pressing = array<f32, MAX_CONTACTS>();
+    var total = sums.xyz * substep;
     for (var rank = 0u; rank < count; rank++) {
         let contact = contacts[rank * step.places.stride + index];
         // A body that can be pushed has felt it already.
-        let pressure_term = select(contact.pressure_term, wall_pressure(particle, around), contact.inverse_mass == 0.0);
+        let pressure_term = select(contact.pressure_term, wall_pressure(particle, porosity, sums.w), contact.inverse_mass == 0.0);
         pressing[rank] = pressure_term * density_slope(contact, particle.density_ratio) * substep;
-        velocity += contact.normal * (pressing[rank] * phase.inverse_mass);
+        velocity += contact.normal * (pressing[rank] * phase.inverse_mass * porosity);
+        total += contact.normal * pressing[rank];
     }
+    velocity = exchange(index, total, velocity, phase);
     for (var rank = 0u; rank < count; rank++) {
         let contact = contacts[rank * step.places.stride + index];
         let mass = 1.0 / (phase.inverse_mass + split_inverse_mass(contact));
@@ -248,12 +255,13 @@ fn integrate(@builtin(global_invocation_id) id: vec3u) {
         force += tension_force(normal, pressures[stride + other], offset, inverse_square_with(phase, other));
     }
 
-    var velocity = particles[id.x].velocity + (force * phase.inverse_mass + step.params.gravity) * step.params.substep;
+    let inverse_mass = phase.inverse_mass * pore_of(id.x).porosity;
+    var velocity = particles[id.x].velocity + (force * inverse_mass + step.params.gravity) * step.params.substep;
     for (var first = step.places.zones.x; first < step.places.zones.y; first += 3u) {
         velocity += zone_push(zone_at(first), own.vector, velocity);
     }
     velocity = clamp(velocity, vec3f(-MAX_SPEED), vec3f(MAX_SPEED));
-    velocity = solve_velocity(id.x, sizes >> 16u, velocity, sums.w, phase);
+    velocity = solve_velocity(id.x, sizes >> 16u, velocity, vec4f(force, sums.w), phase);
     let position = own.vector + keep_clear(id.x, sizes >> 16u, velocity, phase) * step.params.substep;
     particles[id.x].position = position;
     particles[id.x].velocity = velocity;

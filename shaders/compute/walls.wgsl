@@ -55,7 +55,8 @@ fn press_bodies(@builtin(global_invocation_id) id: vec3u) {
     }
     let particle = particles[id.x];
     let substep = step.params.substep;
-    let pressure_term = wall_pressure(particle, sum_pressures(id.x, sizes & 0xffffu, phase_of(particle.phase)).w);
+    let around = sum_pressures(id.x, sizes & 0xffffu, phase_of(particle.phase)).w;
+    let pressure_term = wall_pressure(particle, pore_of(id.x).porosity, around);
     for (var rank = 0u; rank < count; rank++) {
         contacts[rank * step.places.stride + id.x].pressure_term = pressure_term;
     }
@@ -95,7 +96,7 @@ fn answer_bodies(@builtin(global_invocation_id) id: vec3u) {
     }
     if rate != 0.0 {
         let change = pressure_stiffness(id.x, count, particles[id.x]) * step.params.substep * rate;
-        particles[id.x].pressure_term += change;
+        particles[id.x].pressure_term += change * pore_of(id.x).porosity;
         pressures[id.x].scalar = motions[id.x].weight * particles[id.x].pressure_term;
         for (var rank = 0u; rank < count; rank++) {
             contacts[rank * step.places.stride + id.x].pressure_term += change;

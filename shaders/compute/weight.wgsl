@@ -25,8 +25,8 @@ fn density_slope(contact: Contact, density_ratio: f32) -> f32 {
 }
 
 // `around` is the weighted sum of the neighbours' pressure terms.
-fn wall_pressure(particle: Particle, around: f32) -> f32 {
-    return 0.5 * (particle.pressure_term + around / particle.density_ratio);
+fn wall_pressure(particle: Particle, porosity: f32, around: f32) -> f32 {
+    return 0.5 * (particle.pressure_term / porosity + around / particle.density_ratio);
 }
 
 fn inset(curvature: f32, spacing: f32) -> f32 {

@@ -8,12 +8,13 @@ use super::schedule::{BLOCK, GROUP, Over, Sizes};
 use crate::physics::fluid::tuning;
 use crate::physics::particles::{SLIDING, SWEEP_STEPS};
 
-const SOURCES: [&str; 11] = [
+const SOURCES: [&str; 12] = [
     include_str!("../../shaders/compute/data.wgsl"),
     include_str!("../../shaders/compute/search.wgsl"),
     include_str!("../../shaders/compute/shapes.wgsl"),
     include_str!("../../shaders/compute/contacts.wgsl"),
     include_str!("../../shaders/compute/weight.wgsl"),
+    include_str!("../../shaders/compute/pores.wgsl"),
     include_str!("../../shaders/compute/walls.wgsl"),
     include_str!("../../shaders/compute/substep.wgsl"),
     include_str!("../../shaders/compute/supports.wgsl"),
@@ -36,6 +37,8 @@ const SEARCH: &[Entry] = &[
     ("find_contacts", Over::Particles, &[Particles, Sorted, Motions, Lists, Contacts, Geometry, Bodies, Tally]),
 ];
 const SUBSTEP: &[Entry] = &[
+    ("move_nodes", Over::Nodes, &[Pressures, Geometry, Tally]),
+    ("soak", Over::Pores, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Tally]),
     ("find_pressures", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Tally]),
     ("press_bodies", Over::Particles, &[Particles, Motions, Pressures, Lists, Contacts, Geometry, Bodies, Tally]),
     ("move_bodies", Over::Bodies, &[Geometry, Bodies, Tally, Rows]),

@@ -2,6 +2,7 @@
 //!
 //! [`LiquidDevice`]: crate::physics::LiquidDevice
 
+mod beds;
 mod bodies;
 mod buffers;
 mod engine;

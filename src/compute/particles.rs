@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::beds::{NODE_PLACES, node_count, pack_beds, unpack_impulses};
 use super::bodies::{pack_bodies, pack_surfaces, unpack_bodies, unpack_loads};
 use super::buffers::{Binding, Buffers, CONTACT_BYTES, list_length};
 use super::engine::{Engine, SHARES};
@@ -60,6 +61,9 @@ struct Step {
     colliders: Span,
     surfaces: Span,
     colours: Span,
+    beds: Span,
+    nodes: u32,
+    node_count: u32,
     phases: u32,
     points: u32,
     counts: u32,
@@ -72,6 +76,9 @@ struct Step {
     unit: f32,
     iterations: u32,
     rims: u32,
+    node_impulses: u32,
+    duration: f32,
+    padding: [u32; 2],
 }
 
 struct GpuParticles {
@@ -111,13 +118,14 @@ impl GpuParticles {
         Ok(())
     }
 
-    fn reserve(&mut self, plan: &Plan, stride: u64) -> Result<(), Fault> {
+    fn reserve(&mut self, plan: &Plan, step: &Step) -> Result<(), Fault> {
+        let [stride, nodes] = [step.stride, step.node_count].map(u64::from);
         let free = self.droplets.iter().position(|droplets| Arc::strong_count(droplets) == 1);
         self.buffers.replace(Binding::Droplets, free.map(|place| self.droplets.remove(place).buffer.clone()));
         let sizes = [
             (Binding::Sorted, stride * PARTICLE_BYTES),
             (Binding::Motions, stride * 32),
-            (Binding::Pressures, stride * 48),
+            (Binding::Pressures, stride * if nodes > 0 { 64 } else { 48 } + nodes * 48),
             (Binding::Lists, stride * 4 * u64::from(list_length(plan.is_mixed))),
             (Binding::Contacts, stride * CONTACT_BYTES),
             (Binding::Starts, 4 * u64::from(block_count(plan) * (BLOCK + 1))),
@@ -138,12 +146,17 @@ impl GpuParticles {
         let (points, surfaces) = pack_surfaces(boundary.surfaces, geometry);
         let pushes = HEADER_PLACES + PHASE_PLACES * plan.phases.len() as u32;
         let surface_loads = pushes + PUSH_PLACES * bodies.len() as u32;
+        let node_impulses = surface_loads + LOAD_PLACES * boundary.surfaces.loads.len() as u32;
+        let (beds, nodes) = pack_beds(boundary.beds, geometry);
         let step = Step {
             params: plan.params,
             zones: geometry.add_items(&plan.zones),
             colliders,
             surfaces,
             colours,
+            beds,
+            nodes,
+            node_count: node_count(boundary.beds),
             phases: geometry.add_items(&plan.phases)[0],
             points,
             counts: HEADER_PLACES,
@@ -155,7 +168,10 @@ impl GpuParticles {
             is_mixed: plan.is_mixed.into(),
             unit: plan.phases.iter().map(|phase| phase.mass).fold(0.0, f32::max),
             iterations: boundary.coupling.supports.iterations() as u32,
-            rims: surface_loads + LOAD_PLACES * boundary.surfaces.loads.len() as u32,
+            rims: node_impulses + NODE_PLACES * node_count(boundary.beds),
+            node_impulses,
+            duration: plan.duration(),
+            padding: [0; 2],
         };
         let mut tally = vec![0; step.rims as usize];
         add_rim_list(&mut tally, boundary.coupling, *count);
@@ -183,8 +199,8 @@ impl Resident for GpuParticles {
             let mut encoder = link.device.create_command_encoder(&Default::default());
             self.pour(poured, &mut encoder)?;
             let (step, [tally_bytes, body_bytes, row_bytes]) = self.send(plan, boundary)?;
-            self.reserve(plan, step.stride.into())?;
-            let sizes = Sizes::new(plan, self.count, boundary.coupling);
+            self.reserve(plan, &step)?;
+            let sizes = Sizes::new(plan, [self.count, step.node_count], boundary.coupling);
             engine.kernels.run(link, &mut encoder, &self.buffers, &sizes);
             let wanted = [
                 (Binding::Totals, size_of::<Totals>() as u64),
@@ -208,6 +224,7 @@ impl Resident for GpuParticles {
         boundary.wetting = Wetting { surfaces: surfaces.collect(), rims: unpack_rims(&tally[step.rims as usize..]) };
         unpack_rows(rows, boundary.coupling);
         unpack_loads(&tally[step.surface_loads as usize..], step.unit, boundary.surfaces);
+        unpack_impulses(&tally[step.node_impulses as usize..step.rims as usize], step.unit, boundary.beds);
         self.count = tally[0] as u32;
         let counts = tally[step.counts as usize..step.pushes as usize].as_chunks().0.iter();
         let mut counts: Vec<_> = counts.map(|counts| counts.map(i32::cast_unsigned)).collect();

@@ -19,6 +19,9 @@ const IDLE_FACTOR: u64 = 16;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Over {
     Particles,
+    /// The particles, if any grains are near.
+    Pores,
+    Nodes,
     Blocks,
     OneGroup,
     /// One workgroup, which goes through all the bodies and their rows.
@@ -27,6 +30,7 @@ pub(super) enum Over {
 
 pub(super) struct Sizes {
     particles: u32,
+    nodes: u32,
     blocks: u32,
     /// The bodies, and the rows of all sweeps.
     body_items: u64,
@@ -40,10 +44,11 @@ pub(super) fn block_count(plan: &Plan) -> u32 {
 }
 
 impl Sizes {
-    pub fn new(plan: &Plan, particles: u32, Coupling { bodies, supports, .. }: &Coupling) -> Self {
+    pub fn new(plan: &Plan, [particles, nodes]: [u32; 2], Coupling { bodies, supports, .. }: &Coupling) -> Self {
         let rows = supports.rows.len() + 2 * supports.linkages.len();
         Self {
             particles,
+            nodes,
             blocks: block_count(plan),
             body_items: (bodies.len() + rows * (supports.iterations() + 1)) as u64,
             searches: plan.searches,
@@ -54,6 +59,8 @@ impl Sizes {
     pub fn groups(&self, over: Over) -> u32 {
         match over {
             Over::Particles => self.particles.div_ceil(GROUP),
+            Over::Pores => self.particles.div_ceil(GROUP) * self.nodes.min(1),
+            Over::Nodes => self.nodes.div_ceil(GROUP),
             Over::Blocks => self.blocks,
             Over::OneGroup | Over::Bodies => 1,
         }
@@ -69,7 +76,7 @@ impl Sizes {
         let round = || search.iter().chain((0..self.substeps_per_search).flat_map(|_| substep));
         let (mut submissions, mut open) = (Vec::new(), Vec::new());
         let mut work = 0;
-        for kernel in (0..self.searches).flat_map(|_| round()).chain(report) {
+        for kernel in (0..self.searches).flat_map(|_| round()).chain(report).filter(|it| self.groups(over(it)) > 0) {
             let own = self.work(over(kernel));
             if work > 0 && work + own > MAX_WORK {
                 submissions.push(std::mem::take(&mut open));
@@ -89,14 +96,16 @@ mod tests {
 
     /// The names of each submission's kernels. Capitals go over the particles.
     fn submissions(particles: u32, body_items: u64) -> Vec<String> {
-        let sizes = Sizes { particles, blocks: particles / 256 + 9, body_items, searches: 2, substeps_per_search: 3 };
+        let sizes =
+            Sizes { particles, nodes: 0, blocks: particles / 256 + 9, body_items, searches: 2, substeps_per_search: 3 };
         let over = |name: &u8| match name {
             b'c' => Over::Blocks,
             b'b' => Over::Bodies,
+            b'P' => Over::Pores,
             b't' => Over::OneGroup,
             _ => Over::Particles,
         };
-        let submissions = sizes.submissions([b"cL", b"FAb", b"Dt"], over);
+        let submissions = sizes.submissions([b"cL", b"PFAb", b"Dt"], over);
         submissions.into_iter().map(|names| names.into_iter().map(|&name| char::from(name)).collect()).collect()
     }
 

@@ -22,6 +22,7 @@ mod bodies;
 mod films;
 mod fixture;
 mod flow;
+mod grains;
 mod life;
 mod machines;
 mod sheets;

@@ -6,7 +6,7 @@ use glam::{DVec3, Quat, UVec3, Vec3, Vec3Swizzles};
 
 use crate::physics::error::{Error, check_range};
 use crate::physics::math::{cells_in, unit};
-use crate::physics::particles::{Environment, MatterState, ParticleSet, Point, Start};
+use crate::physics::particles::{Environment, FluidLoad, MatterState, ParticleSet, Point, Start};
 use crate::physics::particles::{cells_along, check_block, within_speed_limit};
 use crate::physics::settings::Settings;
 
@@ -138,7 +138,7 @@ impl LooseModel {
         let masses = vec![mass; rest.len()];
         let set = ParticleSet::new(start, rest, masses, Vec::new(), false);
         let model = Self { def: *def, mass, ages, elapsed: 0.0, source };
-        (model, ParticleSet { radius, spacing: 2.0 * radius, friction, ..set })
+        (model, ParticleSet { radius, spacing: 2.0 * radius, friction, is_granular: def.collide, ..set })
     }
 
     pub fn restore(&mut self, state: &MatterState) {
@@ -176,6 +176,9 @@ impl LooseModel {
                 strays += usize::from(!is_spent);
                 set.points.swap_remove(index);
                 set.velocities.swap_remove(index);
+                if !set.fluid_loads.is_empty() {
+                    set.fluid_loads.swap_remove(index);
+                }
                 self.def.lifetime.inspect(|_| _ = self.ages.swap_remove(index));
             }
         }
@@ -201,6 +204,9 @@ impl LooseModel {
             }
         }
         set.masses.resize(set.len(), self.mass);
+        if !set.fluid_loads.is_empty() {
+            set.fluid_loads.resize(set.len(), FluidLoad::default());
+        }
         self.ages.resize(self.def.lifetime.map_or(0, |_| set.len()), 0.0);
         self.ages.iter_mut().for_each(|age| *age += settings.time_step());
     }

@@ -47,7 +47,7 @@ impl Model {
     pub(super) fn freeze(&mut self, set: &mut ParticleSet) {
         set.freeze();
         if let Self::Loose(loose) = self {
-            loose.def.collide = true;
+            (loose.def.collide, set.is_granular) = (true, true);
         }
     }
 

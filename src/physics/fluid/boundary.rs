@@ -1,9 +1,10 @@
-//! What liquid flows against: the coupled rigid bodies, and the surfaces of particle sets.
+//! What liquid flows against: the coupled rigid bodies, the surfaces of particle sets, and grains.
 
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{DVec3, Vec3A, Vec3Swizzles};
 
+use super::beds::Beds;
 use super::plan::Plan;
 use super::surfaces::MovingSurfaces;
 use super::wetting::Wetting;
@@ -17,6 +18,7 @@ pub(crate) struct Boundary<'a> {
     pub bodies: &'a Bodies,
     pub coupling: &'a mut Coupling,
     pub surfaces: &'a mut MovingSurfaces,
+    pub beds: &'a mut Beds,
     /// The force and the torque of the films on each body, throughout the step.
     pub thrusts: Vec<Spatial>,
     pub wetting: Wetting,

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
+use super::beds::solid_fraction;
 use super::source::Source;
 use crate::physics::body::Bodies;
 use crate::physics::math::{Aabb, Transform};
@@ -25,6 +26,14 @@ pub(super) fn carve(cells: &mut Vec<Vec3>, source: &Source, origin: DVec3, bodie
     }
     for set in sets.iter().filter(|set| !set.layers.passes_through(&source.layers)) {
         let corners = || (0..set.len()).map(|point| (set.position(point) - origin).as_vec3());
+        if set.is_granular && set.len() > 0 {
+            // The pores keep their share, by error diffusion.
+            let (fraction, mut debt) = (solid_fraction(set, origin, source.spacing, &block), 0.5);
+            cells.retain(|&cell| {
+                debt = f32::fract(debt) + fraction(cell.into());
+                debt < 1.0
+            });
+        }
         if set.has_triangles()
             && Aabb::of(corners().map(Vec3A::from)).overlaps(&block)
             && let Ok(mesh) = Mesh::new(corners().collect(), set.surface.triangles.to_vec())

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use super::beds::{Beds, Details};
 use super::cpu::Cpu;
 use super::film::Film;
 use super::particle::{Particle, Totals};
@@ -51,6 +52,7 @@ pub(crate) struct Liquids {
     pub(super) planner: Planner,
     /// As the last step left them, in the order of their bodies.
     pub(super) films: Vec<Film>,
+    pub(super) details: Details,
     pub is_asleep: bool,
     pub(super) has_lost_device: bool,
     /// Whether the last step was on the CPU because a GPU could not be used.
@@ -64,6 +66,7 @@ pub(crate) struct Liquids {
 pub(super) struct Workspace {
     pub cpu: Cpu,
     pub surfaces: MovingSurfaces,
+    pub beds: Beds,
     pub poured: Vec<Particle>,
     /// This step's plan, and the region that the liquid stays in.
     pub plan: Option<(Plan, Aabb)>,

@@ -6,13 +6,14 @@
 //! fᵢ = −Σⱼ (Pᵢ + Pⱼ) ∇Wᵢⱼ      f  the force of pressure                    c  the compression, at most ρ − 1
 //! ```
 //!
-//! Near a wall the pairs are weighted, as `cpu/weight.rs` explains.
+//! Near a wall the pairs are weighted, as `cpu/weight.rs` explains, and among grains as `cpu/pores.rs` does.
 //!
 //! There are many small explicit substeps of one pass each. For the same work that is far stiffer than iterating
 //! (Macklin and others, *Small Steps in Physics Simulation*), and it needs no test of convergence.
 //!
 //! `plan.rs` chooses a step's numbers, and `cpu/` or a [`device`] carries it out.
 
+pub(crate) mod beds;
 pub(crate) mod boundary;
 mod carve;
 mod cpu;

@@ -42,6 +42,7 @@ impl Liquids {
         let margin = plan.margin + stir.map_or(0.0, |stir| stir.velocity.length() * settings.time_step());
         let region = Aabb { min: Vec3A::from(totals.low), max: totals.high.into() }.padded(margin);
         work.surfaces.note_starts(sets, self.origin);
+        work.beds.note_starts(sets, self.origin);
         work.plan = Some((plan, region));
         Some(region.placed_at(self.origin))
     }
@@ -52,12 +53,13 @@ impl Liquids {
         if let Some((plan, region)) = work.plan.take() {
             let fall = Vec3A::from(env.settings.gravity) * env.settings.time_step();
             work.surfaces.note_ends(sets, self.origin, &region, &plan, coupling);
+            work.beds.note_ends(sets, self.origin, &region, &plan, &self.details);
             coupling.begin(plan.searches * plan.params.substeps_per_search);
             work.surfaces.return_momentum(sets, coupling, fall);
-            let surfaces = &mut work.surfaces;
+            let (surfaces, beds) = (&mut work.surfaces, &mut work.beds);
             let (thrusts, wetting) = (film::thrusts(&self.films, coupling, self.origin, &plan), Wetting::default());
             let mut boundary =
-                Boundary { origin: self.origin, bodies: env.bodies, coupling, surfaces, thrusts, wetting };
+                Boundary { origin: self.origin, bodies: env.bodies, coupling, surfaces, beds, thrusts, wetting };
             let device = self.choose_device(env.settings.liquid_device, &plan);
             let report = self.store.step(device.as_deref(), &mut |on| on.step(&work.poured, &plan, &mut boundary));
             if let Ok(Some(Report { totals, counts })) = report.inspect_err(|fault| self.give_up_device(fault)) {
@@ -76,6 +78,7 @@ impl Liquids {
             self.films = film::find(&mut boundary, &plan, &self.films);
             coupling.end();
             work.surfaces.deliver(sets, coupling, fall);
+            work.beds.deliver(sets, self.origin, &plan, &mut self.details);
             coupling.remove_carriers();
         }
         self.workspace.0 = work;

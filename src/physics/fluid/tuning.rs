@@ -98,6 +98,19 @@ constants! {
     /// A particle that has crossed a wall is put back, for at most so many walls.
     MAX_RETURNS: u32 = 4;
 
+    /// The drag of grains. Of its viscous part: a lone ball's, and what a packed bed adds...
+    STOKES_DRAG: f32 = 18.0;
+    KOZENY_DRAG: f32 = 150.0;
+    /// ...and of its inertial part the same, which come to Ergun's 1.75 at a solid fraction of 0.6.
+    NEWTON_DRAG: f32 = 0.33;
+    CROWDED_DRAG: f32 = 2.4;
+    /// Light grains quicken sound. The grid smooths away all but this share of that, in the square of the quickest wave.
+    GRAIN_MOBILITY: f32 = 0.3;
+    /// The porosity looks this many substeps ahead, which damps sound among grains as `LOOKAHEAD` does elsewhere.
+    GRAIN_LOOKAHEAD: f32 = 2.0;
+    /// A lower solid fraction than this counts as none.
+    LEAST_SOLID: f32 = 1e-9;
+
     /// A particle with a lower density ratio than this is spray.
     SPRAY: f32 = 0.8;
     /// Foam appears where neighbours close faster than this times the speed of a wave one spacing deep.

@@ -7,7 +7,7 @@ use super::{MatterPoint, MatterState, Point, Start, Surface, within_speed_limit}
 use crate::physics::body::{BodyId, Layers};
 use crate::physics::math::{Aabb, unit};
 
-/// What a fluid does to a point of a surface over a step.
+/// What a fluid does to a grain, or to a point of a surface, over a step.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct FluidLoad {
     pub impulse: Vec3,
@@ -50,6 +50,8 @@ pub(crate) struct ParticleSet {
     pub surface: Surface,
     /// Whether its surface is a skin round a gas.
     pub is_hollow: bool,
+    /// Whether its points are grains, which collide with each other.
+    pub is_granular: bool,
     /// The slots of the sets that it was made inside, and does not meet until it is out of them.
     pub overlapped: Vec<u32>,
     /// If it is, every point is attached to the world, and none comes or goes.

@@ -106,6 +106,8 @@ struct Probe {
     searched_at: Vec3A,
     velocity: Vec3A,
     spacing: f32,
+    /// How much further off than its speed can take it it looks for walls.
+    margin: f32,
     found: Found,
     /// Where it must go back to, if it has crossed a wall.
     put_back: Option<Vec3A>,
@@ -139,8 +141,14 @@ impl<'a> WallSearch<'a> {
         Self { boundary, plan, bodies, tree, earlier_shifts, time: search as f32 * interval, since }
     }
 
-    fn reach(&self, spacing: f32, velocity: Vec3A) -> f32 {
-        WALL_MARGIN * spacing + velocity.length() * self.plan.params.interval
+    #[inline]
+    fn margin(&self, particle: &Particle) -> f32 {
+        let spacing = self.plan.phases[particle.phase as usize].spacing;
+        self.boundary.beds.depth_at(particle.position.into()).max(WALL_MARGIN * spacing)
+    }
+
+    fn reach(&self, margin: f32, velocity: Vec3A) -> f32 {
+        margin + velocity.length() * self.plan.params.interval
     }
 
     /// Replaces `contacts` with those of a run of particles, in its order. Puts back any that has crossed a wall.
@@ -185,7 +193,7 @@ impl<'a> WallSearch<'a> {
 
     #[inline]
     fn bounds(&self, particle: &Particle) -> Aabb {
-        let reach = self.reach(self.plan.phases[particle.phase as usize].spacing, particle.velocity.into());
+        let reach = self.reach(self.margin(particle), particle.velocity.into());
         let [from, to] = [particle.searched_at, particle.position].map(Vec3A::from);
         Aabb::around(to, Vec3A::splat(reach)).union(&Aabb { min: from, max: from })
     }
@@ -195,8 +203,15 @@ impl<'a> WallSearch<'a> {
         let [position, searched_at, velocity] =
             [particle.position, particle.searched_at, particle.velocity].map(Vec3A::from);
         let phase = &self.plan.phases[particle.phase as usize];
-        let mut probe =
-            Probe { position, searched_at, velocity, spacing: phase.spacing, found: ArrayVec::new(), put_back: None };
+        let mut probe = Probe {
+            position,
+            searched_at,
+            velocity,
+            spacing: phase.spacing,
+            margin: self.margin(particle),
+            found: ArrayVec::new(),
+            put_back: None,
+        };
         for _ in 0..MAX_RETURNS {
             probe.found.clear();
             for &body in bodies
@@ -224,7 +239,7 @@ impl<'a> WallSearch<'a> {
         let body = &self.boundary.coupling.bodies[place];
         let carried = velocity.at(probe.position - collider.center);
         let from = carry.point(probe.searched_at);
-        let reach = self.reach(probe.spacing, probe.velocity - carried).max(probe.position.distance(from));
+        let reach = self.reach(probe.margin, probe.velocity - carried).max(probe.position.distance(from));
         collider.pieces_near(probe.position, reach, |piece, near| {
             if near.distance <= reach {
                 probe.check_crossing(|| collider.shape.piece(piece).placed(&collider.placement), near, from);
@@ -268,7 +283,7 @@ impl<'a> WallSearch<'a> {
         let own_velocity = blend(triangle.corners.map(|corner| surfaces.velocities[corner as usize]), weights);
         let velocity = own_velocity + coupling.added_velocities[carrier].linear();
         let near = piece.nearest(probe.position);
-        if near.distance <= self.reach(probe.spacing, probe.velocity - velocity) {
+        if near.distance <= self.reach(probe.margin, probe.velocity - velocity) {
             let carried = shift - self.earlier_shifts.get(carrier).map_or(Vec3A::ZERO, Spatial::linear);
             probe.check_crossing(|| piece, near, probe.searched_at + own_velocity * self.since + carried);
             let contact = self.contact(probe, carrier, near, velocity, triangle.friction);

@@ -4,6 +4,7 @@
 mod contacts;
 mod neighbours;
 mod pairs;
+mod pores;
 mod substep;
 mod walls;
 mod weight;
@@ -16,6 +17,7 @@ use glam::{Vec3, Vec3A};
 use self::contacts::{Contact, Placements, WallSearch};
 use self::neighbours::{Cells, Entry, Lists};
 use self::pairs::{Pairs, Viscous};
+use self::pores::{Link, NodeState, Pore};
 use self::substep::Walls;
 use super::boundary::Boundary;
 use super::particle::Particle;
@@ -33,6 +35,9 @@ struct Run {
     contacts: Vec<Contact>,
     /// Whether any contact is with something that moves or can be pushed.
     is_coupled: bool,
+    /// One for each particle, or none if no grains are near.
+    pores: Vec<Pore>,
+    links: Vec<Link>,
 }
 
 /// Working memory.
@@ -57,6 +62,7 @@ pub(super) struct Cpu {
     /// For each, what it is yet to be given, and the change of its velocity in this substep.
     loads: Vec<LiquidLoad>,
     changes: Vec<Spatial>,
+    nodes: Vec<NodeState>,
     /// How many particles of each phase left the range in the last step.
     pub strays: Vec<u32>,
 }
@@ -84,6 +90,11 @@ fn own<'a>(contacts: &mut &'a mut [Contact], particle: usize) -> &'a mut [Contac
     contacts.split_off_mut(..count).unwrap_or_default()
 }
 
+#[inline(always)]
+fn pore_at(pores: &[Pore], particle: usize) -> &Pore {
+    pores.get(particle).unwrap_or(&Pore::OPEN)
+}
+
 impl Cpu {
     pub fn step(&mut self, particles: &mut Vec<Particle>, plan: &Plan, boundary: &mut Boundary, pool: &Pool) {
         let level = Level::new();
@@ -106,6 +117,8 @@ impl Cpu {
         }
         self.strays = vec![0; plan.phases.len()];
         self.loads = vec![LiquidLoad::ZERO; boundary.coupling.bodies.len()];
+        self.nodes.clear();
+        self.nodes.resize(boundary.beds.nodes.len(), NodeState::default());
         let mut placements = Placements::default();
         for search in 0..plan.searches {
             self.search(pass, particles, &WallSearch::new(boundary, plan, search, &mut placements));
@@ -114,12 +127,17 @@ impl Cpu {
                 for (load, &thrust) in self.loads.iter_mut().zip(&boundary.thrusts) {
                     load.impulse = load.impulse + thrust * plan.params.substep;
                 }
+                if boundary.beds.are_near() {
+                    let time = search as f32 * plan.params.interval + substep as f32 * plan.params.substep;
+                    self.soak(particles, boundary.beds, time, plan, pool);
+                }
                 let is_viscous = substep % plan.params.viscous_stride == 0;
                 match plan.is_mixed {
                     true => self.move_particles::<S, true>(pass, particles, boundary.coupling, is_viscous),
                     false => self.move_particles::<S, false>(pass, particles, boundary.coupling, is_viscous),
                 }
                 self.move_walls(particles, plan, boundary);
+                self.push_nodes(particles.len(), boundary.beds);
             }
         }
         self.loads.iter().enumerate().for_each(|(body, load)| boundary.coupling.push_about_center(body, load.impulse));
@@ -169,6 +187,8 @@ impl Cpu {
                 || run.lists.fill(simd, cells, [sorted, particles], plan),
             );
             walls.find(sorted, &mut run.contacts);
+            run.pores.clear();
+            run.links.clear();
             run.is_coupled = run.contacts.iter().any(|contact| !contact.is_fixed || contact.velocity != Vec3A::ZERO);
             let mut contacts = &mut run.contacts[..];
             for (place, particle) in sorted.iter().enumerate() {
@@ -226,7 +246,8 @@ impl Cpu {
                                 closing_rate: all.closing_rate[lane],
                             });
                             let contacts = own(&mut contacts, place);
-                            substep::find_pressure(particle, (gradient, densities[lane]), viscous, contacts, plan);
+                            let (sums, pore) = ((gradient, densities[lane]), pore_at(&run.pores, place));
+                            substep::find_pressure(particle, sums, viscous, (contacts, pore), plan);
                             if let Some(outwards) = &outwards {
                                 let gradient = Vec3A::from_vec4(outwards.get(lane).into());
                                 let phase = &plan.phases[particle.phase as usize];
@@ -263,7 +284,9 @@ impl Cpu {
                             let totals = pairs.pressure([pressures, gradients], &plan.params).1;
                             for contact in contacts {
                                 let around = totals[contact.particle % lanes];
-                                contact.pressure_term = substep::wall_pressure(&particles[contact.particle], around);
+                                let (particle, pore) =
+                                    (&particles[contact.particle], pore_at(&run.pores, contact.particle));
+                                contact.pressure_term = substep::wall_pressure(particle, pore, around);
                             }
                         }
                     }
@@ -285,7 +308,7 @@ impl Cpu {
                 #[inline(always)]
                 || {
                     let lanes = Real::<S>::LEN;
-                    let mut contacts = &mut run.contacts[..];
+                    let (mut contacts, mut links) = (&mut run.contacts[..], &mut run.links[..]);
                     for (group, members) in particles.chunks_mut(lanes).enumerate() {
                         let neighbours = run.lists.of_group(group);
                         let pairs = Pairs::<S, IS_MIXED> { simd, first: first + group * lanes, neighbours, radii };
@@ -298,7 +321,15 @@ impl Cpu {
                             let place = group * lanes + lane;
                             let contacts = own(&mut contacts, place);
                             let force = Vec3A::from_vec4(forces.get(lane).into());
-                            substep::integrate(particle, (force, totals[lane]), Walls { contacts, sharers }, plan);
+                            let count = links.iter().take_while(|link| link.particle == place).count();
+                            let grains = (pore_at(&run.pores, place), links.split_off_mut(..count).unwrap_or_default());
+                            substep::integrate(
+                                particle,
+                                (force, totals[lane]),
+                                Walls { contacts, sharers },
+                                grains,
+                                plan,
+                            );
                             (positions[place], velocities[place]) = entries(particle, contacts, plan);
                         }
                     }

@@ -9,6 +9,7 @@ use glam::{Vec3, Vec3A};
 use super::contacts::Contact;
 use super::neighbours::Entry;
 use super::pairs::Viscous;
+use super::pores::{Link, Pore};
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::{Phase, Plan};
 use crate::physics::fluid::tuning::*;
@@ -37,11 +38,12 @@ impl Contact {
 #[inline(always)]
 pub(super) fn find_pressure(
     particle: &mut Particle,
-    (mut gradient, density_ratio): (Vec3A, f32),
+    (gradient, sum): (Vec3A, f32),
     viscous: Option<Viscous<Vec3, f32>>,
-    contacts: &[Contact],
+    (contacts, pore): (&[Contact], &Pore),
     plan: &Plan,
 ) {
+    let (mut gradient, density_ratio) = (gradient * pore.porosity, sum * pore.porosity);
     let phase = &plan.phases[particle.phase as usize];
     let substep = plan.params.substep;
     let mut wall_rate = 0.0;
@@ -51,7 +53,7 @@ pub(super) fn find_pressure(
         wall_rate -= slope * (Vec3A::from(particle.velocity) - contact.velocity).dot(contact.normal);
     }
     // A search can make the density ratio jump. Between searches only motion changes it.
-    let rate = viscous.as_ref().map(|viscous| viscous.density_rate + wall_rate);
+    let rate = viscous.as_ref().map(|viscous| viscous.density_rate * pore.porosity + wall_rate);
     let growth = rate.map_or(density_ratio - particle.density_ratio, |rate| rate * substep);
     let compression = (density_ratio - 1.0).min(particle.compression + growth + OVERLAP_RATE * substep).max(0.0);
     particle.density_ratio = density_ratio;
@@ -59,8 +61,9 @@ pub(super) fn find_pressure(
     particle.mean_compression += (compression - particle.mean_compression) * RELAXATION_RATE;
     // Against a wall it is no stiffer than would undo the compression in one substep.
     let least_compliance = gradient.length_squared() * phase.inverse_mass * substep * substep;
-    let is_too_stiff = !contacts.is_empty() && phase.stiffness * least_compliance > 1.0;
-    let stiffness = if is_too_stiff { least_compliance.recip() } else { phase.stiffness };
+    let stiffness = phase.stiffness * pore.stiffness;
+    let is_too_stiff = !contacts.is_empty() && stiffness * least_compliance > 1.0;
+    let stiffness = if is_too_stiff { least_compliance.recip() } else { stiffness };
     let strain = compression - RELAXATION * particle.mean_compression + (LOOKAHEAD * growth).min(compression);
     // A denser particle has more neighbours to push. Dividing by ρ² keeps the pressure linear, and the substep stable.
     particle.pressure_term = if compression > 0.0 {
@@ -89,25 +92,45 @@ pub(super) fn surface_energy(particle: &mut Particle, gradient: Vec3A, phase: &P
 
 /// The pressure term on a particle's walls: the mean of its own and its neighbours', which sum to `around`.
 #[inline(always)]
-pub(super) fn wall_pressure(particle: &Particle, around: f32) -> f32 {
-    0.5 * (particle.pressure_term + around / particle.density_ratio)
+pub(super) fn wall_pressure(particle: &Particle, pore: &Pore, around: f32) -> f32 {
+    0.5 * (particle.pressure_term / pore.porosity + around / particle.density_ratio)
 }
 
-/// Symplectic Euler: applies the neighbours' force, gravity and the walls, and moves the particle.
+/// Symplectic Euler: applies the neighbours' force, gravity, the grains and the walls, and moves the particle.
 /// With the force comes the weighted sum of the neighbours' pressure terms.
 #[inline(always)]
-pub(super) fn integrate(particle: &mut Particle, (force, around): (Vec3A, f32), mut walls: Walls, plan: &Plan) {
+pub(super) fn integrate(
+    particle: &mut Particle,
+    (force, around): (Vec3A, f32),
+    mut walls: Walls,
+    (pore, links): (&Pore, &mut [Link]),
+    plan: &Plan,
+) {
     let phase = &plan.phases[particle.phase as usize];
     let substep = plan.params.substep;
-    let acceleration = force * phase.inverse_mass + Vec3A::from(plan.params.gravity);
+    let inverse_mass = phase.inverse_mass * pore.porosity;
+    let acceleration = force * inverse_mass + Vec3A::from(plan.params.gravity);
     let mut velocity = Vec3A::from(particle.velocity) + acceleration * substep;
     for zone in &plan.zones {
         velocity += Vec3A::from(zone.push(particle.position, velocity.into(), substep));
     }
     velocity = velocity.clamp(Vec3A::splat(-MAX_SPEED), Vec3A::splat(MAX_SPEED));
+    let mut pressing = force * substep;
+    for contact in &mut *walls.contacts {
+        // A body that can be pushed has felt it already.
+        if contact.inverse_mass == 0.0 {
+            contact.pressure_term = wall_pressure(particle, pore, around);
+        }
+        let impulse = contact.pressure_term * contact.density_slope(particle.density_ratio) * substep;
+        velocity += contact.normal * (impulse * inverse_mass);
+        pressing += contact.normal * impulse;
+    }
+    if !links.is_empty() {
+        velocity = pore.exchange(links, pressing, velocity, phase.mass);
+    }
     let mut travel = velocity;
     if !walls.contacts.is_empty() {
-        velocity = walls.solve_velocity(velocity, (particle, around), phase, substep);
+        velocity = walls.solve_velocity(velocity, phase, substep);
         travel = walls.keep_clear(velocity, phase, substep);
     }
     particle.velocity = velocity.into();
@@ -115,23 +138,9 @@ pub(super) fn integrate(particle: &mut Particle, (force, around): (Vec3A, f32), 
 }
 
 impl Walls<'_> {
-    /// Applies the pressure, then each wall's speculative contact and its implicit drag.
+    /// Applies each wall's speculative contact and its implicit drag.
     #[inline(always)]
-    fn solve_velocity(
-        &mut self,
-        mut velocity: Vec3A,
-        (particle, around): (&Particle, f32),
-        phase: &Phase,
-        substep: f32,
-    ) -> Vec3A {
-        for contact in &mut *self.contacts {
-            // A body that can be pushed has felt it already.
-            if contact.inverse_mass == 0.0 {
-                contact.pressure_term = wall_pressure(particle, around);
-            }
-            let force = contact.pressure_term * contact.density_slope(particle.density_ratio);
-            velocity += contact.normal * (force * substep * phase.inverse_mass);
-        }
+    fn solve_velocity(&mut self, mut velocity: Vec3A, phase: &Phase, substep: f32) -> Vec3A {
         for contact in &mut *self.contacts {
             let mass = 1.0 / (phase.inverse_mass + contact.split_inverse_mass(self.sharers));
             let relative = velocity - contact.velocity;

@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::contacts::Contact;
 use super::neighbours::Entry;
-use super::{Cpu, RUN, substep};
+use super::{Cpu, RUN, pore_at, substep};
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
@@ -60,7 +60,7 @@ impl Cpu {
                 let rate: f32 = rates.sum();
                 if rate != 0.0 {
                     let change = stiffness(particle, contacts, plan) * substep * rate;
-                    particle.pressure_term += change;
+                    particle.pressure_term += change * pore_at(&run.pores, contacts[0].particle).porosity;
                     contacts.iter_mut().for_each(|contact| contact.pressure_term += change);
                     pressures[index] =
                         Entry::new(particle.position, positions[index].scalar() * particle.pressure_term);
