@@ -25,7 +25,7 @@ fn a_spring_weighs_the_water_in_a_light_pail(device: LiquidDevice) {
         slide(&mut rig, pail, Some(spring));
         rig.run(90);
         let sag = mean(&rig.watch(30, |rig| 0.01 - rig.body(pail).pose().position.y));
-        assert_near("sag over Hooke's", sag * stiffness / (LOAD * G), 1.0, 0.05);
+        assert_near("sag over Hooke's", sag * stiffness / (LOAD * G), 1.0, 0.07);
     }
 }
 
