@@ -89,6 +89,7 @@ pub const ALL: &[Builtin] = &[
     builtin!("water-wheel", LIQUID, 120),
     builtin!("tipping-bucket", LIQUID, 320),
     builtin!("laden-boat", LIQUID, 180),
+    builtin!("sandbank", LIQUID, 55),
     builtin!("honey", LIQUID, 200),
     builtin!("wave-pool", LIQUID, 110),
     builtin!("anvil", STACKS, 40),

@@ -141,6 +141,13 @@ fn lighter_floaters_ride_higher_and_iron_sinks() {
 }
 
 #[test]
+fn the_wave_carries_the_corks_over_the_bank_and_leaves_the_pebbles() {
+    let stage = after("sandbank", 120);
+    assert!(share(stage.matter()[0], |point| point.x > -0.1 && point.y < 0.5) > 0.95);
+    assert!(share(stage.matter()[1], |point| point.x > 0.6 && point.y > 0.25) > 0.3);
+}
+
+#[test]
 fn water_turns_the_wheel() {
     assert!(bodies(&after("water-wheel", 180), "wheel")[0].angular_velocity().dot(Vec3::Z) > 0.5);
 }
