@@ -16,9 +16,9 @@ fn inverted(matrix: mat3x3f) -> mat3x3f {
     return transpose(cofactors) * (1.0 / dot(matrix[0], cofactors[0]));
 }
 
-// Takes a body's added mass from the tally, and returns its product with a change of velocity.
-// The twin of `src/physics/particles/added_mass.rs`.
-fn take_added_mass(index: u32, change: Twist) -> Twist {
+// Takes a body's added mass and its closing momentum from the tally. Returns that mass times the planned change of
+// velocity and the closing velocity. The twin of `src/physics/particles/added_mass.rs`.
+fn take_added_mass(index: u32, planned: Twist) -> Twist {
     var columns: array<array<vec3f, 2>, 6>;
     var place = step.places.pushes + index * PUSH_PLACES + ADDED_MASS;
     for (var row = 0u; row < 6u; row++) {
@@ -40,6 +40,8 @@ fn take_added_mass(index: u32, change: Twist) -> Twist {
     body.laden_linear = linear;
     body.laden_mixed = mixed;
     body.laden_angular = inverted(identity + body.inverse_tensor * (around - transpose(across) * mixed)) * body.inverse_tensor;
+    body.closing = response(index, Twist(take_vector(step.places.pushes + index * PUSH_PLACES + CLOSING_MOMENTUM), vec3f()));
+    let change = plus(planned, body.closing, 1.0);
     return Twist(along * change.linear + across * change.angular, change.linear * across + around * change.angular);
 }
 

@@ -151,8 +151,10 @@ struct Body {
     pushed: Twist,
     // The force and the torque of its films.
     thrust: Twist,
-    // The change of its velocity in this substep, and the factors of its inverse mass with the liquid's added.
+    // The change of its velocity in this substep, the velocity at which a carrier closes on the liquid, and the factors of
+    // its inverse mass with the liquid's added.
     change: Twist,
+    closing: Twist,
     laden_linear: mat3x3f,
     laden_mixed: mat3x3f,
     laden_angular: mat3x3f,
@@ -182,12 +184,13 @@ const BEFORE = 1u;
 const CLOCK = 2u;
 // Each liquid has this many places: for its particles, and for those that have left the range.
 const PHASE_PLACES = 2u;
-// Each body has this many places: two for each number of its push and of the lower half of its added mass, one for
-// the particles that touch it, and two for each sum over its wet surface.
-const PUSH_PLACES = 89u;
+// Each body has this many places: two for each number of its push, of the lower half of its added mass and of its closing
+// momentum, one for the particles that touch it, and two for each sum over its wet surface.
+const PUSH_PLACES = 95u;
 const ADDED_MASS = 12u;
-const SHARERS = 54u;
-const WET_SURFACE = 55u;
+const CLOSING_MOMENTUM = 54u;
+const SHARERS = 60u;
+const WET_SURFACE = 61u;
 
 @group(0) @binding(0) var<uniform> step: Step;
 @group(0) @binding(1) var<storage, read_write> particles: array<Particle>;

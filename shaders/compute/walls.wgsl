@@ -16,14 +16,23 @@ fn body_gradient(index: u32, rank: u32, count: u32, density_ratio: f32) -> Twist
     return plus(Twist(), gradient, f32(is_first));
 }
 
+// The rate at which a triangle that has a carrier is compressing a particle, or 0.
+fn approach(particle: Particle, contact: Contact) -> f32 {
+    let rate = dot(contact.velocity - particle.velocity, contact.normal) * density_slope(contact, particle.density_ratio);
+    return select(0.0, CARRIER_LOOKAHEAD * rate, contact.owner >= TRIANGLE_OWNER && contact.inverse_mass > 0.0);
+}
+
 fn pressure_stiffness(index: u32, count: u32, particle: Particle) -> f32 {
     let phase = phase_of(particle.phase);
     var slope = 0.0;
+    var is_pressed = contacts[index].pressure_term > 0.0;
     for (var rank = 0u; rank < count; rank++) {
-        slope += density_slope(contacts[rank * step.places.stride + index], particle.density_ratio);
+        let contact = contacts[rank * step.places.stride + index];
+        slope += density_slope(contact, particle.density_ratio);
+        is_pressed = is_pressed || approach(particle, contact) > 0.0;
     }
     let stiffness = phase.stiffness / (particle.density_ratio * particle.density_ratio * (slope * phase.spacing + GRAZING));
-    return select(0.0, stiffness, contacts[index].pressure_term > 0.0);
+    return select(0.0, stiffness, is_pressed);
 }
 
 // A torque is tallied as a force at the body's radius.
@@ -74,6 +83,14 @@ fn press_bodies(@builtin(global_invocation_id) id: vec3u) {
                     place += 2u;
                 }
             }
+            var closing = 0.0;
+            for (var other = rank; other < count; other++) {
+                let contact = contacts[other * step.places.stride + id.x];
+                closing += select(0.0, mass * approach(particle, contact), body_of(contact) == body);
+            }
+            for (var axis = 0u; axis < select(0u, 3u, closing != 0.0); axis++) {
+                add_exactly(step.places.pushes + body * PUSH_PLACES + CLOSING_MOMENTUM + 2u * axis, closing * parts[axis]);
+            }
         }
     }
 }
@@ -84,18 +101,21 @@ fn answer_bodies(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let count = lists[id.x] >> 16u;
+    // It depends on the walls' velocities, which change below.
+    let stiffness = pressure_stiffness(id.x, count, particles[id.x]);
     var rate = 0.0;
     for (var rank = 0u; rank < count; rank++) {
         let contact = &contacts[rank * step.places.stride + id.x];
         let body = &bodies[body_of(*contact)];
         let gradient = body_gradient(id.x, rank, count, particles[id.x].density_ratio);
-        rate += dot(gradient.linear, body.change.linear) + dot(gradient.angular, body.change.angular);
+        let ahead = plus(body.change, body.closing, 1.0);
+        rate += dot(gradient.linear, ahead.linear) + dot(gradient.angular, ahead.angular);
         let of_triangle = contact.velocity + body.change.linear;
         let of_body = at(body.motion, contact.arm) + surface_slip(body_of(*contact), contact.normal);
         contact.velocity = select(of_triangle, of_body, contact.owner < TRIANGLE_OWNER);
     }
     if rate != 0.0 {
-        let change = pressure_stiffness(id.x, count, particles[id.x]) * step.params.substep * rate;
+        let change = stiffness * step.params.substep * rate;
         particles[id.x].pressure_term += change * pore_of(id.x).porosity;
         pressures[id.x].scalar = motions[id.x].weight * particles[id.x].pressure_term;
         for (var rank = 0u; rank < count; rank++) {

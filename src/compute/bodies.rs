@@ -41,8 +41,8 @@ pub(super) struct Body {
     added_move: Rows,
     pushed: Rows,
     thrust: Rows,
-    /// Each substep works out its change of velocity and its laden inverse mass.
-    working: [Vec4; 11],
+    /// Each substep works out its answer and its laden inverse mass.
+    working: [Vec4; 13],
     pieces: Span,
     padding: [u32; 2],
 }
@@ -88,11 +88,13 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
         }
     }
     let carrier = Body { start_rotation: Quat::IDENTITY, radius: 1.0, ..Body::zeroed() };
-    for (each, added) in carriers.iter().zip(&boundary.coupling.added_velocities[coupled.len()..]) {
+    for (index, each) in (coupled.len()..).zip(carriers) {
         bodies.push(Body {
             inverse_mass: each.inverse_mass.linear.max_element(),
-            motion: added.0,
-            added_velocity: added.0,
+            motion: boundary.velocity(index).0,
+            planned: each.planned.0,
+            acceleration: each.acceleration.0,
+            added_velocity: boundary.coupling.added_velocities[index].0,
             ..carrier
         });
     }

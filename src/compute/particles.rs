@@ -26,10 +26,10 @@ const PARTICLE_BYTES: u64 = size_of::<Particle>() as u64;
 /// Places in the tally: at its start, for each liquid, for each body, and for each point of a surface.
 const HEADER_PLACES: u32 = 3;
 const PHASE_PLACES: u32 = 2;
-const PUSH_PLACES: u32 = 89;
+const PUSH_PLACES: u32 = 95;
 const LOAD_PLACES: u32 = 10;
 /// Where the sums over its wet surface begin, among a body's places.
-const WET_SURFACE: usize = 55;
+const WET_SURFACE: usize = 61;
 
 /// Particles to draw, in a buffer that no step writes while this exists.
 pub(crate) struct DeviceDroplets {

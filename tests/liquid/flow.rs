@@ -9,6 +9,7 @@ on_both_devices! {
     shallow_water_settles_level_and_sleeps,
     a_dam_break_spreads_as_on_a_dry_bed,
     a_tank_sloshes_at_the_period_of_its_longest_wave,
+    a_slosh_fades_no_faster_than_the_manual_says,
     a_viscous_film_runs_down_a_slope_at_the_speed_of_nusselt,
     a_drop_wobbles_at_the_period_of_rayleigh_and_settles,
     a_lighter_liquid_rises_through_a_heavier,
@@ -65,6 +66,18 @@ fn a_tank_sloshes_at_the_period_of_its_longest_wave(device: LiquidDevice) {
     let times = crossings(&rig.watch(135, |rig| rig.stats().center.x));
     let period = 2.0 * PI / (PI * G * (0.5 * PI).tanh()).sqrt();
     assert_near("period", (times[3] - times[0]) * 2.0 / 3.0, period, 0.035 * period);
+}
+
+/// A standing wave fades at the rate `2 ν k²`, which gives the viscosity that the particles' rearranging acts as.
+fn a_slosh_fades_no_faster_than_the_manual_says(device: LiquidDevice) {
+    let mut rig = Rig::tank(device, 1.0, 0.24);
+    rig.stand(water([0.5, 0.52, 0.24], 0.04), -0.25);
+    rig.stand(water([0.5, 0.44, 0.24], 0.04), 0.25);
+    let places = rig.watch(4 * 71, |rig| rig.stats().center.x);
+    // Its period is 71 steps.
+    let swings: Vec<_> = places.chunks(71).map(|places| places.iter().map(|x| x.abs()).sum::<f64>()).collect();
+    let rate = (swings[0] / swings[3]).ln() / (3.0 * 71.0 / 60.0);
+    assert_near("viscosity in Pa·s", 1000.0 * rate / (2.0 * PI * PI), 8.0, 8.0);
 }
 
 /// Its mean speed is `g sin(slope) h² / 3ν`.

@@ -8,6 +8,7 @@ on_both_devices! {
     a_light_jelly_floats_and_a_heavy_one_sinks,
     a_balloon_comes_up_from_under_water,
     a_splash_shares_its_momentum_with_a_jelly,
+    a_splash_shares_its_momentum_with_a_loose_sheet,
     a_cloth_that_falls_on_a_pool_leaves_it_calm,
 }
 
@@ -71,29 +72,76 @@ fn a_balloon_comes_up_from_under_water(device: LiquidDevice) {
     assert_near("height", mean(&rig.watch(60, |rig| rig.center(id).y)), 0.45, 0.05);
 }
 
-fn a_splash_shares_its_momentum_with_a_jelly(device: LiquidDevice) {
-    let jelly = |density: f32| {
-        let mut jelly = SoftBody::new(Shape::cuboid(0.3, 0.2, 0.3));
-        (jelly.spacing, jelly.density, jelly.young) = (0.1, density, 100.0 * density);
-        Substance::SoftBody(jelly)
-    };
-    for target in [jelly(20.0), jelly(1000.0), jelly(20_000.0)] {
-        let mut rig = Rig::weightless(device);
-        let id = rig.world.add_matter(MatterDef::new(target)).unwrap();
-        let mut splash = matter(water([0.25; 3], 0.05), [0.02, 0.35, 0.0]);
-        splash.velocity = Vec3::NEG_Y * 3.0;
-        rig.world.add_matter(splash).unwrap();
-        let (momentum, energy) = (rig.momentum(), rig.stats().kinetic_energy);
-        let energies = rig.watch(60, |rig| {
-            let masses = rig.world.matter(id).unwrap().masses();
-            let of_target =
-                rig.points(id).into_iter().zip(masses).map(|(it, mass)| 0.5 * mass * it.velocity.length_squared());
-            f64::from((rig.stats().kinetic_energy + of_target.sum::<f32>()) / energy)
+/// It is 15.6 kg.
+fn add_splash(rig: &mut Rig, [x, y]: [f64; 2], velocity: Vec3) {
+    let mut splash = matter(water([0.25; 3], 0.05), [x, y, 0.0]);
+    splash.velocity = velocity;
+    rig.world.add_matter(splash).unwrap();
+}
+
+/// Runs for a second. As seen in free fall, the momentum must be kept and the energy never rise.
+/// Returns the mean velocity that `target` gains so.
+fn collide(rig: &mut Rig, target: MatterId) -> Vec3 {
+    let gravity = rig.world.settings().gravity;
+    let totals = |matter: MatterRef, time: f32| {
+        let each = matter.points().into_iter().zip(matter.masses()).map(|(point, mass)| {
+            let velocity = point.velocity - gravity * time;
+            (velocity * mass).extend(0.5 * mass * velocity.length_squared())
         });
-        assert_near("momentum lost", f64::from((rig.momentum() - momentum).length() / -momentum.y), 0.0, 0.001);
-        // Theory: at most 1. The lightest jelly takes next to none, and pressure that is left out of balance adds 2%.
-        assert_near("energy at the end", energies[59], 0.0, 1.03);
+        each.fold((Vec3::ZERO, 0.0), |(momentum, energy), it| (momentum + it.truncate(), energy + it.w))
+    };
+    let of_all = |rig: &Rig, time: f32| {
+        let each = rig.world.all_matter().map(|matter| totals(matter, time));
+        each.fold((Vec3::ZERO, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1))
+    };
+    let ((momentum, energy), (own, _)) = (of_all(rig, 0.0), totals(rig.world.matter(target).unwrap(), 0.0));
+    let mut time = 0.0;
+    let states = rig.watch(60, |rig| {
+        time += 1.0 / 60.0;
+        of_all(rig, time)
+    });
+    assert_near("momentum lost", f64::from(states[59].0.distance(momentum) / (3.0 * rig.stats().mass)), 0.0, 0.001);
+    let most = states.iter().map(|state| state.1).fold(energy, f32::max);
+    // Theory: none. It is held to 1% of the 70 J that the splash has at 3 m/s.
+    assert_near("joules gained", f64::from(most - energy), 0.0, 0.7);
+    let target = rig.world.matter(target).unwrap();
+    (totals(target, time).0 - own) / target.masses().iter().sum::<f32>()
+}
+
+fn a_splash_shares_its_momentum_with_a_jelly(device: LiquidDevice) {
+    for density in [20.0, 1000.0, 20_000.0] {
+        let (mut rig, mut jelly) = (Rig::weightless(device), SoftBody::new(Shape::cuboid(0.3, 0.2, 0.3)));
+        (jelly.spacing, jelly.density, jelly.young) = (0.1, density, 100.0 * density);
+        let id = rig.world.add_matter(MatterDef::new(Substance::SoftBody(jelly))).unwrap();
+        add_splash(&mut rig, [0.02, 0.35], Vec3::NEG_Y * 3.0);
+        collide(&mut rig, id);
         assert!(rig.center(id).y < -0.03, "it was pushed");
+    }
+}
+
+/// Water does not bounce, so the sheet gains about what it would if the two stuck together. One that is struck at its
+/// edge whips round, and gains more.
+fn a_splash_shares_its_momentum_with_a_loose_sheet(device: LiquidDevice) {
+    // The heights have it strike at different times in a substep.
+    for (mass, place, speed, falls) in [
+        (0.05, [0.02, 0.35], 0.0, false),
+        (0.05, [0.3, 0.354], 0.0, false),
+        (0.05, [0.02, 0.358], 3.0, false),
+        (0.05, [0.02, 0.35], 0.0, true),
+        (1.0, [0.1, 0.356], 0.0, true),
+        (16.0, [0.02, 0.352], 0.0, false),
+        (500.0, [0.1, 0.35], 0.0, false),
+    ] {
+        let mut rig = if falls { Rig::new(device) } else { Rig::weightless(device) };
+        let mut sheet = cloth(0.8, mass, &[]);
+        if let Substance::Cloth(cloth) = &mut sheet.substance {
+            (cloth.drag, cloth.lift) = (0.0, 0.0);
+        }
+        sheet.velocity = Vec3::Y * speed;
+        let id = rig.world.add_matter(sheet).unwrap();
+        add_splash(&mut rig, place, Vec3::Y * (speed - 3.0));
+        let stuck = -3.0 * rig.stats().mass / (rig.stats().mass + mass);
+        assert_near("its gain over that", f64::from(collide(&mut rig, id).y / stuck), 1.0, 0.25);
     }
 }
 

@@ -21,9 +21,11 @@ pub(super) fn as_rigid(set: &ParticleSet, mass: impl Fn(usize) -> f32) -> (Vec3A
 /// Slows all but the rigid motion, which keeps both momenta (Müller and others, *Position Based Dynamics*):
 /// `Δv = share · (v̄ + ω × r − v)`, with the mean velocity `v̄` and `ω = I⁻¹ L`. The bracket is cut to `max_speed`.
 pub(super) fn damp(set: &mut ParticleSet, share: f32, max_speed: f32) {
-    let (center, inverse_inertia) = as_rigid(set, |index| set.masses[index]);
-    let drift = set.mean_velocity();
-    let moments = set.points.iter().zip(&set.masses).map(|(point, &mass)| (point.position() - center) * mass);
+    // What its added mass gains is handed to its carrier, so that counts too.
+    let mass = |index: usize| if set.is_carried { set.points[index].inverse_mass().recip() } else { set.masses[index] };
+    let (center, inverse_inertia) = as_rigid(set, mass);
+    let drift = set.mean(mass, |index| set.velocities[index]);
+    let moments = (0..set.len()).map(|index| (set.points[index].position() - center) * mass(index));
     let momentum: DVec3 =
         moments.zip(&set.velocities).map(|(moment, &velocity)| moment.cross(velocity - drift).as_dvec3()).sum();
     let spin = (inverse_inertia * momentum).as_vec3a();

@@ -2,10 +2,12 @@
 //!
 //! Their shapes answer its impulses a step late. That is stable because their points also take on its added mass.
 //!
-//! Until then the liquid would take the lightest surface for a wall. So a closed surface that nothing else holds has
-//! a *carrier*: a coupled body with its mass, which cannot turn. The liquid pushes that in each substep, and the set goes
-//! with it. Its points then get only the part of their loads that deforms it. A sheet has none, as one part of it moves
-//! without the rest.
+//! Until then the liquid would take the lightest surface for a wall. So a surface that nothing else holds has a
+//! *carrier*: a coupled body with its mass, which cannot turn. The liquid pushes that in each substep, and the set goes
+//! with it. Its points then get only the part of their loads that deforms it.
+//!
+//! A sheet that lies on the liquid is held by it, and has none. A carrier would lift all of it for each point that
+//! dips, and so keep it rattling.
 
 use std::ops::Range;
 
@@ -15,6 +17,9 @@ use super::plan::Plan;
 use crate::physics::geometry::Bvh;
 use crate::physics::math::{Aabb, Spatial};
 use crate::physics::particles::{Coupling, FluidLoad, ParticleSet};
+
+/// A set's lift moves this share of the way to each step's, so that one knock is not taken for floating.
+const LIFT_SMOOTHING: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle {
@@ -90,6 +95,7 @@ impl MovingSurfaces {
         coupling: &mut Coupling,
     ) {
         let step = plan.duration();
+        let fall = Vec3A::from(plan.params.gravity) * step;
         let ends = self.members.iter().flat_map(|member| positions(&sets[member.set], origin));
         self.velocities.clear();
         self.velocities.extend(ends.zip(&self.starts).map(|(end, start)| (end - start) / step));
@@ -98,8 +104,8 @@ impl MovingSurfaces {
         self.carriers.clear();
         for &Member { set, first, .. } in &self.members {
             let set = &sets[set];
-            let is_free = set.surface.is_closed && !set.touched.contains(&true);
-            let carrier = if is_free { coupling.add_carrier(set.mass()) } else { 0 };
+            let is_free = !set.is_afloat && !set.touched.contains(&true);
+            let carrier = if is_free { coupling.add_carrier(set.mass(), fall) } else { 0 };
             self.carriers.resize(first + set.len(), carrier);
             let passing = plan.sieve.passing(&set.layers);
             for corners in set.surface.triangles.iter() {
@@ -147,15 +153,20 @@ impl MovingSurfaces {
         }
     }
 
-    /// Mass that a point gains arrives no faster than the liquid that it stands for. Otherwise a flap of cloth would
-    /// throw more water than it has energy for.
+    /// Mass that a point gains arrives at the velocity of the liquid that it stands for: the carrier's, or with none,
+    /// no more than the liquid's speed. Otherwise a flap of cloth would throw more water than it has energy for.
     fn take_on_mass(&self, member: &Member, set: &mut ParticleSet) {
+        let drift = set.is_carried.then(|| set.mean_velocity());
         let masses = set.masses.iter().zip(&self.added_masses[member.first..]);
         for ((velocity, load), (mass, added)) in set.velocities.iter_mut().zip(&set.fluid_loads).zip(masses) {
             if load.added_mass > *added {
-                let arriving = velocity.clamp_length_max(load.flux.max(0.0) / load.added_mass);
+                let arriving = drift.unwrap_or(velocity.clamp_length_max(load.flux.max(0.0) / load.added_mass));
                 *velocity = velocity.lerp(arriving, (load.added_mass - added) / (mass + load.added_mass));
             }
+        }
+        // Only the carrier changes a carried set's momentum.
+        if let Some(lost) = drift.map(|drift| drift - set.mean_velocity()) {
+            set.accelerate(|_, _| lost);
         }
     }
 
@@ -169,13 +180,14 @@ impl MovingSurfaces {
             if loads.iter().any(|&load| load != FluidLoad::default()) {
                 set.fluid_loads = loads.to_vec();
             }
-            if !set.is_carried {
-                self.take_on_mass(member, set);
-            }
+            self.take_on_mass(member, set);
+            let mean = loads.iter().map(|load| load.impulse).sum::<Vec3>() / set.mass();
+            set.lift = set.lift.lerp(mean.into(), LIFT_SMOOTHING);
+            let is_borne = (set.lift + fall).length() < 0.5 * fall.length();
+            set.is_afloat = !set.surface.is_closed && !set.fluid_loads.is_empty() && (set.is_afloat || is_borne);
             if coupling.added_moves[carrier] != Spatial::ZERO {
-                set.points.iter_mut().for_each(|point| point.shift(coupling.added_moves[carrier].linear()));
+                set.points.iter_mut().for_each(|point| point.shift(coupling.bodies[carrier].moved.linear()));
                 set.accelerate(|_, _| coupling.added_velocities[carrier].linear());
-                let mean = loads.iter().map(|load| load.impulse).sum::<Vec3>() / set.mass();
                 // The added mass must fall with the rest, or it would hold that out of shape.
                 for (load, mass) in set.fluid_loads.iter_mut().zip(&set.masses) {
                     load.impulse += Vec3::from(fall) * load.added_mass - mean * *mass;

@@ -75,6 +75,9 @@ constants! {
     MAX_INSET: f32 = 0.12;
     /// A particle's added mass grows as the slope of its density ratio at a wall, or below this slope as its square.
     GRAZING: f32 = 0.2;
+    /// The pressure on a carrier looks this share of a substep ahead. The particles take it explicitly, so from a half it
+    /// overshoots.
+    CARRIER_LOOKAHEAD: f32 = 0.3;
     /// A particle of spray adds this share of its mass to a surface that it touches, in each substep.
     SPRAY_ADDED_MASS: f32 = 0.2;
     /// A particle's centre stays this far from a wall. Pressure alone holds the first layer at a third of a spacing.

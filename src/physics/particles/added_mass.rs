@@ -9,8 +9,20 @@
 //! `Δv` is the whole change, gravity's part included, so a body that floats at rest changes no pressure.
 //! The particles take `ΔP` in the same substep, so momentum is kept. The liquid is as stiff against a pail of a gram as
 //! against a wall, wherever the pail is held or pressed from both sides.
+//!
+//! That spring is elastic. A surface that is far lighter than `A` would sink a whole substep's travel into the liquid
+//! before it stopped, and leave more energy there than it had. So for a carrier the pressure also looks
+//! ahead:
+//!
+//! ```text
+//! u = (M + A)⁻¹ Σ k h² g r        r  a share of the rate at which the surface is compressing the particle
+//! (M + A) Δv = p + M a h − A u    ΔP = k h g · (Δv + u)
+//! ```
+//!
+//! `u` is the closing velocity of a light carrier, and vanishes for a heavy one. It must, as the particles take `ΔP`
+//! explicitly. For that reason it is left out for bodies, whose supports can make them heavy.
 
-use glam::Mat3A;
+use glam::{Mat3A, Vec3A};
 
 use crate::physics::dynamics::InverseMass;
 use crate::physics::math::{Spatial, outer};
@@ -19,8 +31,18 @@ use crate::physics::math::{Spatial, outer};
 #[derive(Clone, Copy)]
 pub(crate) struct LiquidLoad {
     pub impulse: Spatial,
+    /// `Σ k h² g r`, for a carrier.
+    pub closing_momentum: Vec3A,
     /// The blocks of `A`: the linear, the one above the diagonal, and the angular.
     added_mass: [Mat3A; 3],
+}
+
+/// How a body has answered its load.
+#[derive(Clone, Copy)]
+pub(crate) struct Answer {
+    /// `Δv` and `u`.
+    pub change: Spatial,
+    pub closing: Spatial,
 }
 
 /// `(M + A)⁻¹`, as the factors of its block elimination.
@@ -32,7 +54,7 @@ pub(super) struct LadenInverseMass {
 }
 
 impl LiquidLoad {
-    pub const ZERO: Self = Self { impulse: Spatial::ZERO, added_mass: [Mat3A::ZERO; 3] };
+    pub const ZERO: Self = Self { impulse: Spatial::ZERO, closing_momentum: Vec3A::ZERO, added_mass: [Mat3A::ZERO; 3] };
 
     /// Adds `mass · g gᵀ` to `A`.
     #[inline]

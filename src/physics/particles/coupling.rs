@@ -9,7 +9,7 @@
 use glam::{DVec3, Quat, Vec3A};
 
 use super::supports::Supports;
-use super::{Collider, LiquidLoad};
+use super::{Answer, Collider, LiquidLoad};
 use crate::physics::body::{Bodies, STILL_VELOCITY_CHANGE};
 use crate::physics::dynamics::InverseMass;
 use crate::physics::math::{Aabb, Spatial, Transform, rotation_by};
@@ -158,9 +158,9 @@ impl Coupling {
         self.added_velocities[body] = self.added_velocities[body] + change;
     }
 
-    /// Gives each body its load, and lets the supports answer. Leaves the whole change of each velocity in `changes`.
-    pub fn bear(&mut self, loads: &[LiquidLoad], changes: &mut Vec<Spatial>) {
-        self.added_velocities.clone_into(changes);
+    /// Gives each body its load, and lets the supports answer.
+    pub fn bear(&mut self, loads: &[LiquidLoad], answers: &mut Vec<Answer>) {
+        answers.clear();
         let laden = |(body, load): (&CoupledBody, &LiquidLoad)| {
             body.is_dynamic().then(|| load.inverse_mass(&body.inverse_mass))
         };
@@ -169,12 +169,14 @@ impl Coupling {
         for (place, (body, load)) in self.bodies.iter_mut().zip(loads).enumerate() {
             body.pushed = body.pushed + body.inverse_mass.times(load.impulse);
             let planned = body.acceleration * self.substep;
-            changes[place] = changes[place] - planned;
-            self.added_velocities[place] = self.added_velocities[place] + response(place, load.impulse_beyond(planned));
+            let closing = response(place, Spatial::new(load.closing_momentum, Vec3A::ZERO));
+            let added = &mut self.added_velocities[place];
+            answers.push(Answer { change: planned - *added, closing });
+            *added = *added + response(place, load.impulse_beyond(planned + closing));
         }
         self.supports.set_responses(response);
         self.react();
-        changes.iter_mut().zip(&self.added_velocities).for_each(|(change, &now)| *change = now - *change);
+        answers.iter_mut().zip(&self.added_velocities).for_each(|(answer, &now)| answer.change = answer.change + now);
     }
 
     /// Lets the bodies' contacts and joints answer this substep's impulses.

@@ -98,9 +98,11 @@ impl Coupling {
     }
 
     /// Adds a body that has no shape and cannot turn, after all the others. Returns its place.
-    pub fn add_carrier(&mut self, mass: f32) -> u32 {
+    /// Its set is seen at its mean velocity, so it has what gravity adds about that: `fall` over the step.
+    pub fn add_carrier(&mut self, mass: f32, fall: Vec3A) -> u32 {
         self.bodies.push(CoupledBody {
             inverse_mass: InverseMass { linear: Vec3A::splat(mass.recip()), ..InverseMass::ZERO },
+            velocities: [-0.5, 0.5].map(|share| Spatial::new(fall * share, Vec3A::ZERO)),
             ..IMMOVABLE
         });
         self.bodies.len() as u32 - 1

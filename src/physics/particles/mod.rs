@@ -25,7 +25,7 @@ mod state;
 mod supports;
 mod surface;
 
-pub(crate) use self::added_mass::LiquidLoad;
+pub(crate) use self::added_mass::{Answer, LiquidLoad};
 pub(crate) use self::block::{cells_along, check_block, check_cells};
 pub(crate) use self::cell_sort::CellSort;
 #[cfg(feature = "app")]

@@ -41,6 +41,10 @@ pub(crate) struct ParticleSet {
     pub touched: Vec<bool>,
     /// Whether the liquid has moved it as a whole since.
     pub is_carried: bool,
+    /// The velocity that liquid has lately given it in a step.
+    pub lift: Vec3A,
+    /// Whether it is a sheet that has been wet ever since that bore about its weight.
+    pub is_afloat: bool,
     /// How far each point keeps from other things.
     pub radius: f32,
     /// The distance between neighbouring points.

@@ -91,7 +91,7 @@ pub(super) struct WallSearch<'a> {
     since: f32,
 }
 
-/// Where the bodies stood at a search, and how far the liquid had moved each.
+/// Where the bodies stood at a search, and how far each had moved.
 #[derive(Default)]
 pub(super) struct Placements {
     frames: Vec<Transform>,
@@ -133,7 +133,8 @@ impl<'a> WallSearch<'a> {
             }
         };
         let bodies: Vec<_> = (1..boundary.coupling.shaped_count()).map(place).collect();
-        let earlier_shifts = std::mem::replace(&mut placements.shifts, boundary.coupling.added_moves.clone());
+        let shifts = boundary.coupling.bodies.iter().map(|body| body.moved).collect();
+        let earlier_shifts = std::mem::replace(&mut placements.shifts, shifts);
         placements.frames = bodies.iter().map(|body| body.collider.placement).collect();
         let colliding = (0..bodies.len() as u32).filter(|&index| boundary.collides(index as usize + 1));
         let tree = Bvh::of(colliding, |index| bodies[index as usize].bounds);
@@ -275,13 +276,13 @@ impl<'a> WallSearch<'a> {
         let triangle = &surfaces.triangles[index];
         let carrier = surfaces.carriers[triangle.corners[0] as usize] as usize;
         let coupling = &self.boundary.coupling;
-        let shift = coupling.added_moves[carrier].linear();
+        let shift = coupling.bodies[carrier].moved.linear();
         let [a, b, c] = surfaces.corners(triangle, self.time).map(|corner| corner + shift);
         let placement = Transform { translation: a, ..Transform::IDENTITY };
         let piece = Piece { convex: Convex::Triangle([b - a, c - a]), placement };
         let weights = nearest_in_triangle([a, b, c], probe.position);
         let own_velocity = blend(triangle.corners.map(|corner| surfaces.velocities[corner as usize]), weights);
-        let velocity = own_velocity + coupling.added_velocities[carrier].linear();
+        let velocity = own_velocity + self.boundary.velocity(carrier).linear();
         let near = piece.nearest(probe.position);
         if near.distance <= self.reach(probe.margin, probe.velocity - velocity) {
             let carried = shift - self.earlier_shifts.get(carrier).map_or(Vec3A::ZERO, Spatial::linear);

@@ -22,9 +22,9 @@ use self::substep::Walls;
 use super::boundary::Boundary;
 use super::particle::Particle;
 use super::plan::Plan;
-use crate::physics::math::{Real, Spatial};
+use crate::physics::math::Real;
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
-use crate::physics::particles::{Coupling, LiquidLoad};
+use crate::physics::particles::{Answer, Coupling, LiquidLoad};
 
 /// The particles in one task. It is a multiple of every register's width.
 const RUN: usize = 256;
@@ -59,9 +59,9 @@ pub(super) struct Cpu {
     radii: Vec<Entry>,
     /// For each coupled body, how many particles share it.
     sharers: Vec<f32>,
-    /// For each, what it is yet to be given, and the change of its velocity in this substep.
+    /// For each, what it is yet to be given, and its answer in this substep.
     loads: Vec<LiquidLoad>,
-    changes: Vec<Spatial>,
+    answers: Vec<Answer>,
     nodes: Vec<NodeState>,
     /// How many particles of each phase left the range in the last step.
     pub strays: Vec<u32>,

@@ -8,7 +8,7 @@ use super::{Cpu, RUN, pore_at, substep};
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
-use crate::physics::fluid::tuning::GRAZING;
+use crate::physics::fluid::tuning::{CARRIER_LOOKAHEAD, GRAZING};
 use crate::physics::fluid::wetting::{RimPoint, WetSurface, Wetting};
 use crate::physics::math::Spatial;
 use crate::physics::particles::{Coupling, FluidLoad, LiquidLoad};
@@ -26,19 +26,29 @@ fn gradients(contacts: &[Contact], density_ratio: f32) -> impl Iterator<Item = (
     })
 }
 
-/// `k`, or 0 if the walls feel no pressure. A wall's force grows with `g` even where the pressure is the neighbours', so
-/// the added mass must too, and not with its square: a light body would be flung by the particles that graze it.
+/// A contact's part of `r`. It is 0 but for a triangle that has a carrier.
+fn approach(particle: &Particle, contact: &Contact) -> f32 {
+    let closing = (contact.velocity - Vec3A::from(particle.velocity)).dot(contact.normal);
+    let is_carried = contact.triangle.is_some() && contact.inverse_mass > 0.0;
+    if is_carried { CARRIER_LOOKAHEAD * closing * contact.density_slope(particle.density_ratio) } else { 0.0 }
+}
+
+/// `k`, or 0 if the walls feel no pressure and no carrier is closing. A wall's force grows with `g` even where the
+/// pressure is the neighbours', so the added mass must too, and not with its square: a light body would be flung by the
+/// particles that graze it.
 fn stiffness(particle: &Particle, contacts: &[Contact], plan: &Plan) -> f32 {
     let phase = &plan.phases[particle.phase as usize];
     let slope: f32 = contacts.iter().map(|contact| contact.density_slope(particle.density_ratio)).sum();
     let stiffness = phase.stiffness / (particle.density_ratio.powi(2) * (slope * phase.spacing + GRAZING));
-    if contacts[0].pressure_term > 0.0 { stiffness } else { 0.0 }
+    let is_pressed =
+        contacts[0].pressure_term > 0.0 || contacts.iter().any(|contact| approach(particle, contact) > 0.0);
+    if is_pressed { stiffness } else { 0.0 }
 }
 
 impl Cpu {
     /// Between the two halves: lets the bodies answer the pressures, and the pressures the bodies.
     pub(super) fn press_bodies(&mut self, particles: &mut [Particle], plan: &Plan, coupling: &mut Coupling) {
-        let Self { runs, positions, pressures, loads, changes, .. } = self;
+        let Self { runs, positions, pressures, loads, answers, .. } = self;
         let substep = plan.params.substep;
         let runs = &mut runs[..particles.len().div_ceil(RUN)];
         for (run, particles) in runs.iter().zip(particles.chunks(RUN)).filter(|(run, _)| run.is_coupled) {
@@ -46,18 +56,22 @@ impl Cpu {
                 let particle = &particles[contacts[0].particle];
                 for (body, gradient) in gradients(contacts, particle.density_ratio) {
                     loads[body].impulse = loads[body].impulse - gradient * (contacts[0].pressure_term * substep);
-                    loads[body].add_mass(gradient, stiffness(particle, contacts, plan) * substep * substep);
+                    let mass = stiffness(particle, contacts, plan) * substep * substep;
+                    loads[body].add_mass(gradient, mass);
+                    let own = contacts.iter().filter(|contact| contact.body == body);
+                    let rate: f32 = own.map(|contact| approach(particle, contact)).sum();
+                    loads[body].closing_momentum += gradient.linear() * (mass * rate);
                 }
             }
         }
-        coupling.bear(loads, changes);
+        coupling.bear(loads, answers);
         loads.fill(LiquidLoad::ZERO);
         for (first, run) in (0..).step_by(RUN).zip(runs).filter(|(_, run)| run.is_coupled) {
             for contacts in run.contacts.chunk_by_mut(|a, b| a.particle == b.particle) {
                 let index = first + contacts[0].particle;
                 let particle = &mut particles[index];
-                let rates = gradients(contacts, particle.density_ratio).map(|(body, it)| it.dot(&changes[body]));
-                let rate: f32 = rates.sum();
+                let rate = |(body, it): (usize, Spatial)| it.dot(&(answers[body].change + answers[body].closing));
+                let rate: f32 = gradients(contacts, particle.density_ratio).map(rate).sum();
                 if rate != 0.0 {
                     let change = stiffness(particle, contacts, plan) * substep * rate;
                     particle.pressure_term += change * pore_at(&run.pores, contacts[0].particle).porosity;
@@ -67,7 +81,7 @@ impl Cpu {
                 }
                 for contact in contacts {
                     contact.velocity = match contact.triangle {
-                        Some(_) => contact.velocity + changes[contact.body].linear(),
+                        Some(_) => contact.velocity + answers[contact.body].change.linear(),
                         None => {
                             coupling.velocity(contact.body).at(contact.arm)
                                 + coupling.bodies[contact.body].surface_slip(contact.normal)
