@@ -145,7 +145,7 @@ fn soak(@builtin(global_invocation_id) id: vec3u) {
 fn bed_drag(bed: u32, felt: Felt, own: Motion, porosity: f32, phase: Phase) -> f32 {
     let diameter = word(bed).y;
     let fraction = 1.0 - porosity;
-    let slip = length(felt.velocity - own.velocity * felt.mean) / max(felt.mean, LEAST_SOLID);
+    let slip = max(length(felt.velocity - own.velocity * felt.mean) / max(felt.mean, LEAST_SOLID), LEAST_SLIP * sqrt(diameter));
     let viscosity = 0.5 * phase.wall_drag * phase.spacing * phase.spacing;
     let viscous = viscosity * (STOKES_DRAG + KOZENY_DRAG * fraction / porosity) / diameter;
     let drag = phase.mass * step.params.substep * (viscous + slip * (NEWTON_DRAG + CROWDED_DRAG * fraction)) / diameter;

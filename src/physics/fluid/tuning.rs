@@ -107,6 +107,9 @@ constants! {
     /// ...and of its inertial part the same, which come to Ergun's 1.75 at a solid fraction of 0.6.
     NEWTON_DRAG: f32 = 0.33;
     CROWDED_DRAG: f32 = 2.4;
+    /// A grain that bobs loses its energy to ripples, which are too small to resolve. So the drag is never less than at a slip
+    /// of this times the root of its diameter, in m/s and m. That is half the speed of a wave one diameter deep.
+    LEAST_SLIP: f32 = 1.5;
     /// Light grains quicken sound. The grid smooths away all but this share of that, in the square of the quickest wave.
     GRAIN_MOBILITY: f32 = 0.3;
     /// The porosity looks this many substeps ahead, which damps sound among grains as `LOOKAHEAD` does elsewhere.

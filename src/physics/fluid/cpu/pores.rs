@@ -137,7 +137,7 @@ fn find_pore(
         let bed = &beds[links[0].bed];
         let shares = links.iter().map(|link| (link.velocity - velocity).extend(1.0) * (link.weight * link.fraction));
         let sum: glam::Vec4 = shares.sum();
-        let slip = sum.truncate().length() / sum.w.max(LEAST_SOLID);
+        let slip = (sum.truncate().length() / sum.w.max(LEAST_SOLID)).max(LEAST_SLIP * bed.diameter.sqrt());
         let viscous = viscosity * (STOKES_DRAG + KOZENY_DRAG * fraction / porosity) / bed.diameter;
         let rate = (viscous + slip * (NEWTON_DRAG + CROWDED_DRAG * fraction)) / bed.diameter;
         // A node takes it explicitly, so it may do no more than stop the slip.
