@@ -177,7 +177,7 @@ fn meet_all() {
 fn probe_walls(particle: Particle) -> vec3f {
     let since = select(step.params.interval, 0.0, tallied(CLOCK) == 0u);
     let phase = phase_of(particle.phase);
-    let margin = max(WALL_MARGIN * phase.spacing, bed_depth(particle.position, phase));
+    let margin = clamp(bed_depth(particle.position, phase), WALL_MARGIN * phase.spacing, MAX_WALL_MARGIN * phase.spacing);
     var position = particle.position;
     for (var turn = 0u; turn < MAX_RETURNS; turn++) {
         probe = Probe(position, particle.searched_at, particle.velocity, phase.spacing, margin, phase.layers, since, false, vec3f(), 0u);

@@ -90,6 +90,8 @@ constants! {
     SKIN_FRICTION: f32 = 0.01;
     /// A particle looks for walls this much further off than its speed can take it.
     WALL_MARGIN: f32 = 1.25;
+    /// Among grains it looks as far as it feels them, up to this, which bounds the triangles that it tests.
+    MAX_WALL_MARGIN: f32 = 8.0;
     /// A wall whose nearest point is not this far in front of a nearer one is part of that one.
     SEAM: f32 = 0.02;
     /// A wall's curvature is found from its normal this much further along.

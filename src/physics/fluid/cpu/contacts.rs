@@ -145,7 +145,7 @@ impl<'a> WallSearch<'a> {
     #[inline]
     fn margin(&self, particle: &Particle) -> f32 {
         let spacing = self.plan.phases[particle.phase as usize].spacing;
-        self.boundary.beds.depth_at(particle.position.into()).max(WALL_MARGIN * spacing)
+        self.boundary.beds.depth_at(particle.position.into()).clamp(WALL_MARGIN * spacing, MAX_WALL_MARGIN * spacing)
     }
 
     fn reach(&self, margin: f32, velocity: Vec3A) -> f32 {
