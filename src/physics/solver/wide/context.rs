@@ -22,7 +22,7 @@ const RATTLE_RATE_SCALE: f32 = 0.85;
 /// A heavy load on light links rings more and more unless `(h ω)²` is below 2. This share makes it 1.2.
 const RATTLE_JOINT_SCALE: f32 = 0.7;
 /// Friction that has to keep changing, as on a turntable, shows in the residual only if a sweep leaves some of its correction.
-const RATTLE_FRICTION_GAIN: f32 = 0.7;
+const RATTLE_FRICTION_GAIN: f32 = 0.8;
 /// In a pour, each kick repeats the last one's blows, which shakes a pile down denser than friction would leave it.
 /// There contacts take this damping ratio, which spreads a blow over more kicks, and friction takes its full correction.
 const POURED_DAMPING_RATIO: f32 = 3.0;
