@@ -35,7 +35,8 @@ pub(crate) struct Chain {
     pub stiffness: f32,
     /// The stiffness against a point leaving the middle of its neighbours, in N/m.
     pub bend: f32,
-    /// A link breaks at this tension, in newtons, or at this many times its rest length.
+    /// A link breaks at this tension, in newtons, or at this many times its rest length. One that never does has
+    /// infinity: a share of any huge finite number would be subnormal, and slow.
     pub max_tension: f32,
     pub max_stretch: f32,
 }

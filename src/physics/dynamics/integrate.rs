@@ -37,7 +37,7 @@ impl ExternalForces {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn integrate_positions(displacements: &mut [Spatial], velocities: &[Spatial], substep: f32) {
     for (displacement, &velocity) in displacements.iter_mut().zip(velocities) {
         *displacement = *displacement + velocity * substep;
@@ -66,7 +66,8 @@ impl SolverBody {
     pub fn dynamic(body: &Body, inverse_mass: InverseMass, settings: &Settings, substep: f32) -> Self {
         let velocity =
             if settings.rotation { body.velocity } else { Spatial::new(body.velocity.linear(), Vec3A::ZERO) };
-        let gravity = Spatial::new(body.gravity(settings), Vec3A::ZERO);
+        // As a whole row, the load cannot take in the integer beside it, which would pass for a subnormal number.
+        let gravity = Spatial([settings.gravity.extend(0.0).into(), [0.0; 4]]) * body.traits().gravity_scale;
         let delta_v = body.unlocked((inverse_mass.times(body.load) + gravity) * substep).limited(MAX_SPEED);
         let rates = [body.linear_damping, body.angular_damping];
         let [linear, angular] = if rates == [0.0; 2] { [1.0; 2] } else { rates.map(|rate| (-rate * substep).exp()) };

@@ -9,5 +9,5 @@ mod trajectory;
 pub(crate) use self::free_rotation::rotate_freely;
 pub(crate) use self::integrate::{ExternalForces, SolverBody, integrate_positions};
 pub(crate) use self::inverse_mass::InverseMass;
-pub(crate) use self::top::Top;
+pub(crate) use self::top::{Top, WideTop};
 pub(crate) use self::trajectory::Trajectory;

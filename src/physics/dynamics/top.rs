@@ -7,53 +7,87 @@
 //!
 //! The kick is Euler's equations. It turns `y`, whose squared length is twice the energy.
 
-use glam::{Mat3A, Quat, Vec3A};
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use glam::{Quat, Vec3A};
 
-use crate::physics::math::{rotation_by, rotation_vector};
+use crate::physics::math::{WideQuat, WideSymmetric, WideVec3, gather, splat};
 
+/// A body's principal axes, in the world, and its moments about them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Top {
-    /// The principal axes now, and at the start of the step.
-    axes: Quat,
-    first_axes: Quat,
-    moments: Vec3A,
+    pub axes: Quat,
+    pub moments: Vec3A,
 }
 
 impl Top {
-    pub fn new(axes: Quat, moments: Vec3A) -> Self {
-        Self { axes, first_axes: axes, moments }
+    pub const EVEN: Self = Self { axes: Quat::IDENTITY, moments: Vec3A::ONE };
+}
+
+/// A top in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct WideTop<S: Simd> {
+    axes: WideQuat<S>,
+    /// `√I`, and the factors that take `y` to `b`. Only ratios matter, so the largest moment counts as 1.
+    roots: WideVec3<S>,
+    inverse_roots: WideVec3<S>,
+    unevenness: WideVec3<S>,
+    moments: WideVec3<S>,
+    first_axes: WideQuat<S>,
+    /// Its turn since the start of the step.
+    turn: WideQuat<S>,
+}
+
+impl<S: Simd> WideTop<S> {
+    #[inline(always)]
+    pub fn new(simd: S, tops: &[Top]) -> Self {
+        let axes = WideQuat::from_row(gather!(simd, |lane| tops[lane].axes));
+        let (moments, _) = gather!(simd, |lane| tops[lane].moments);
+        let WideVec3 { x, y, z } = moments * moments.x.max(moments.y).max(moments.z).recip();
+        let middle = x.min(y).max(x.max(y).min(z));
+        let roots = WideVec3::<S> { x: x.sqrt(), y: y.sqrt(), z: z.sqrt() };
+        let unevenness = WideVec3::<S> { x: x - middle, y: y - middle, z: z - middle };
+        Self {
+            axes,
+            roots,
+            inverse_roots: roots.recip(),
+            unevenness: unevenness * (roots.x * roots.y * roots.z).recip(),
+            moments,
+            first_axes: axes,
+            turn: WideQuat { axis: WideVec3::zero(simd), w: splat(simd, 1.0) },
+        }
     }
 
     /// The spin after the gyroscopic torque has acted for `duration`.
-    #[inline]
-    pub fn precess(&self, spin: Vec3A, duration: f32) -> Vec3A {
-        let moments = self.moments / self.moments.max_element();
-        let middle = moments.element_sum() - moments.min_element() - 1.0;
-        let roots = moments.sqrt();
-        let scaled = roots * (self.axes.conjugate() * spin);
-        let turn =
-            |scaled: Vec3A, time: f32| rotation_by((moments - middle) * scaled * (time / roots.element_product()));
-        let halfway = turn(scaled, 0.5 * duration) * scaled;
-        self.axes * ((turn(halfway, duration) * scaled) / roots)
+    #[inline(always)]
+    pub fn precess(&self, spin: WideVec3<S>, duration: f32) -> WideVec3<S> {
+        let scaled = spin.rotated(self.axes.inverse()).scaled(self.roots);
+        let rates = self.unevenness * splat(spin.x.token(), 0.5 * duration);
+        let halfway = scaled.rotated(WideQuat::from_rotation_vector(scaled.scaled(rates)));
+        let turn = WideQuat::from_rotation_vector(halfway.scaled(rates));
+        scaled.rotated(turn.squared()).scaled(self.inverse_roots).rotated(self.axes)
     }
 
-    /// Turns it. Returns its whole turn since the start of the step, as a rotation vector.
-    #[inline]
-    pub fn drift(&mut self, turn: Vec3A) -> Vec3A {
-        self.axes = (rotation_by(turn) * self.axes).normalize();
-        rotation_vector((self.axes * self.first_axes.conjugate()).as_dquat()).as_vec3a()
+    /// Turns it by up to eight radians. Returns its whole turn since the start of the step, as a rotation vector.
+    #[inline(always)]
+    pub fn drift(&mut self, spin: WideVec3<S>, duration: f32) -> WideVec3<S> {
+        let quarter = WideQuat::from_rotation_vector(spin * splat(spin.x.token(), 0.25 * duration));
+        self.turn = quarter.squared().squared().after(self.turn).normalised();
+        self.axes = self.turn.after(self.first_axes).normalised();
+        self.turn.rotation_vector()
     }
 
     /// `I ω`
-    #[inline]
-    pub fn momentum(&self, spin: Vec3A) -> Vec3A {
-        self.axes * (self.moments * (self.axes.conjugate() * spin))
+    #[inline(always)]
+    pub fn momentum(&self, spin: WideVec3<S>) -> WideVec3<S> {
+        spin.rotated(self.axes.inverse()).scaled(self.moments).rotated(self.axes)
     }
 
     /// `I⁻¹`, in world axes.
-    #[inline]
-    pub fn inverse_inertia(&self) -> Mat3A {
-        let (axes, inverse) = (Mat3A::from_quat(self.axes), self.moments.recip());
-        Mat3A::from_cols(axes.x_axis * inverse.x, axes.y_axis * inverse.y, axes.z_axis * inverse.z) * axes.transpose()
+    #[inline(always)]
+    pub fn inverse_inertia(&self) -> WideSymmetric<S> {
+        let ([x, y, z], inverse) = (self.axes.axes(), self.moments.recip());
+        let part = WideSymmetric::outer;
+        part(x, inverse.x).plus(&part(y, inverse.y)).plus(&part(z, inverse.z))
     }
 }

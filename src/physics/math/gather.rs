@@ -38,6 +38,20 @@ pub(crate) fn inverse_or_zero<S: Simd>(value: Real<S>) -> Real<S> {
     value.simd_gt(zero).select(value.recip(), zero)
 }
 
+/// A loop over the lanes that is always unrolled, so that a lane's row comes straight from its register.
+macro_rules! for_each_lane {
+    ($simd:ty, |$lane:ident| $work:expr) => {
+        for_each_lane!($simd, $lane, $work, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($simd:ty, $lane:ident, $work:expr, $($index:literal)*) => {
+        $(if $index < Real::<$simd>::LEN {
+            let $lane: usize = $index;
+            $work;
+        })*
+    };
+}
+pub(crate) use for_each_lane;
+
 /// Turns a row of four numbers for each lane into four registers.
 #[inline(always)]
 pub(crate) fn columns<'a, S: Simd>(simd: S, row: impl Fn(usize) -> &'a [f32; 4]) -> [Real<S>; 4] {

@@ -1,6 +1,6 @@
 //! Six-dimensional vectors for the motion of a rigid body and the loads on it.
 
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
 
 /// A linear and an angular vector: a velocity, or a displacement with its rotation vector.
 ///
@@ -35,8 +35,8 @@ impl Spatial {
     }
 
     pub fn dot(&self, other: &Self) -> f32 {
-        let [a, b, c, d] = [self.0[0], other.0[0], self.0[1], other.0[1]].map(glam::Vec4::from);
-        (a * b + c * d).element_sum()
+        let ([a, b], [c, d]) = (self.rows(), other.rows());
+        (a * c + b * d).element_sum()
     }
 
     pub fn slowed_to(self, speed: f32) -> Self {
@@ -45,16 +45,24 @@ impl Spatial {
 
     /// Clamps each component to within `limit` of zero.
     pub fn limited(self, limit: f32) -> Self {
-        self.zip(self, |component, _| component.clamp(-limit, limit))
+        self.map(|component| component.clamp(-limit, limit))
     }
 
     #[inline(always)]
-    pub fn zip(self, other: Self, combine: impl Fn(f32, f32) -> f32) -> Self {
-        let mut result = self;
-        for (own, other) in result.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
-            *own = combine(*own, *other);
-        }
-        result
+    pub fn map(self, change: impl Fn(f32) -> f32) -> Self {
+        Self(self.0.map(|row| row.map(&change)))
+    }
+
+    /// Combines their linear rows, and their angular ones.
+    #[inline(always)]
+    pub fn zip(self, other: Self, combine: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
+        let ([a, b], [c, d]) = (self.rows(), other.rows());
+        Self([combine(a, c).into(), combine(b, d).into()])
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> [Vec4; 2] {
+        [self.0[0].into(), self.0[1].into()]
     }
 }
 

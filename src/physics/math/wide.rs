@@ -75,6 +75,18 @@ impl<S: Simd> Width for S {
     }
 }
 
+/// Twice the angle of the point `(x, y)`, for `x >= 0`: two halvings, then the series of the arctangent.
+#[inline(always)]
+pub(crate) fn twice_angle<W: Width>(x: W::Real, y: W::Real) -> W::Real {
+    let half = y / (W::sqrt(x * x + y * y + 1e-30) + x);
+    let quarter = half / (W::sqrt(half * half + 1.0) + 1.0);
+    let mut series = W::constant(x, 0.0);
+    for odd in [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
+        series = W::mul_add(-(quarter * quarter), series, W::constant(x, 8.0 / odd));
+    }
+    quarter * series
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct WideVec3<W: Width> {
     pub x: W::Real,
@@ -131,6 +143,18 @@ impl<W: Width> WideVec3<W> {
     #[inline(always)]
     pub fn times(self, factor: W::Real) -> Self {
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+    }
+
+    /// The product of each component with the other's.
+    #[inline(always)]
+    pub fn scaled(self, factors: Self) -> Self {
+        Self { x: self.x * factors.x, y: self.y * factors.y, z: self.z * factors.z }
+    }
+
+    #[inline(always)]
+    pub fn recip(self) -> Self {
+        let one = W::constant(self.x, 1.0);
+        Self { x: one / self.x, y: one / self.y, z: one / self.z }
     }
 
     #[inline(always)]
@@ -204,6 +228,27 @@ impl<W: Width> WideQuat<W> {
         Self { axis: vector.times(tangent * w), w }
     }
 
+    /// Its axis times its angle, which is at most half a circle.
+    #[inline(always)]
+    pub fn rotation_vector(self) -> WideVec3<W> {
+        let (sign, sine) = (W::sign(self.w), W::sqrt(self.axis.dot(self.axis) + 1e-30));
+        self.axis.times(twice_angle::<W>(self.w * sign, sine) * sign / sine)
+    }
+
+    /// Twice the turn.
+    #[inline(always)]
+    pub fn squared(self) -> Self {
+        let square = self.axis.dot(self.axis);
+        Self { axis: self.axis.times(self.w + self.w), w: -(square + square) + 1.0 }
+    }
+
+    /// Removes what rounding has added to its length, by one step of Newton's method.
+    #[inline(always)]
+    pub fn normalised(self) -> Self {
+        let scale = W::mul_add(self.w, self.w, self.axis.dot(self.axis)) * -0.5 + 1.5;
+        Self { axis: self.axis.times(scale), w: self.w * scale }
+    }
+
     /// The columns of its matrix.
     #[inline(always)]
     pub fn axes(self) -> [WideVec3<W>; 3] {
@@ -253,6 +298,20 @@ impl<W: Width> WideSymmetric<W> {
     #[inline(always)]
     pub fn new(diagonal: WideVec3<W>, above: WideVec3<W>) -> Self {
         Self { xx: diagonal.x, yy: diagonal.y, zz: diagonal.z, xy: above.x, xz: above.y, yz: above.z }
+    }
+
+    /// `factor · v vᵀ`
+    #[inline(always)]
+    pub fn outer(vector: WideVec3<W>, factor: W::Real) -> Self {
+        let WideVec3 { x, y, z } = vector.times(factor);
+        Self {
+            xx: x * vector.x,
+            yy: y * vector.y,
+            zz: z * vector.z,
+            xy: x * vector.y,
+            xz: x * vector.z,
+            yz: y * vector.z,
+        }
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@
 use std::mem::offset_of;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3A;
 
 use super::trace::Trace;
@@ -83,7 +84,8 @@ pub(super) struct Motions<'a> {
 }
 
 /// What the sweeps of a step left undone, summed over some of a body's constraints.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Residual {
     /// The most that any sweep had to correct, in m/s and in rad/s.
     pub linear: f32,
@@ -151,7 +153,8 @@ impl<'a> Batch<'a> {
             loaded.forces.damp_spin((body.moments.max_element() / least_moment).sqrt());
         }
         if body.is_top(settings) {
-            loaded.top = Some(Top::new(frame.rotation * body.axes, body.moments.max(Vec3A::splat(least_moment))));
+            loaded.top =
+                Some(Top { axes: frame.rotation * body.axes, moments: body.moments.max(Vec3A::splat(least_moment)) });
         }
         loaded
     }

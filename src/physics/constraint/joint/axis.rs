@@ -1,6 +1,6 @@
 //! The scalar functions that every joint is built from. They are written once, for single values and for SIMD lanes.
 
-use crate::physics::math::{WideQuat, WideVec3, Width};
+use crate::physics::math::{WideQuat, WideVec3, Width, twice_angle};
 
 /// One number about how a joint's two frames lie, and its rate.
 ///
@@ -46,18 +46,6 @@ pub(crate) struct JointFrames<W: Width> {
     pub rotations: [WideQuat<W>; 2],
     /// The twist is given within half a turn of this.
     pub near_twist: W::Real,
-}
-
-/// Twice the angle of the point `(x, y)`, for `x >= 0`: two halvings, then the series of the arctangent.
-#[inline(always)]
-fn twice_angle<W: Width>(x: W::Real, y: W::Real) -> W::Real {
-    let half = y / (W::sqrt(x * x + y * y + 1e-30) + x);
-    let quarter = half / (W::sqrt(half * half + 1.0) + 1.0);
-    let mut series = W::constant(x, 0.0);
-    for odd in [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
-        series = W::mul_add(-(quarter * quarter), series, W::constant(x, 8.0 / odd));
-    }
-    quarter * series
 }
 
 /// The nearest whole number: adding this much leaves no room for a fraction.

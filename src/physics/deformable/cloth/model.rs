@@ -108,20 +108,20 @@ fn weave(def: &Cloth, cell: Vec2) -> Vec<Chain> {
         places.take_while(|(i, k)| (0..nx).contains(i) && *k < nz).map(|(i, k)| (i + nx * k) as u32).collect()
     };
     // A diagonal carries little force, so it breaks by length: further than whole threads could let it stretch.
-    let max_stretch = def.tear.map_or(f32::MAX, |tear| 1.5 * (1.0 + tear / def.stretch));
+    let max_stretch = def.tear.map_or(f32::INFINITY, |tear| 1.5 * (1.0 + tear / def.stretch));
     let chain = |points, stiffness, bend, max_tension| Chain { points, stiffness, bend, max_tension, max_stretch };
     let mut chains = Vec::new();
     for (side, lean) in [(0, 1), (nx - 1, -1)] {
         let starts = (0..nx).map(|i| (i, 0)).chain((1..nz).map(|k| (side, k))).filter(|(i, k)| (i + k) % 2 == 0);
         let stiffness = def.shear * cell.length_squared() / cell.element_product();
         let diagonals = starts.map(|start| run(start, (lean, 1))).filter(|points| points.len() > 1);
-        chains.extend(diagonals.map(|points| chain(points, stiffness, 0.0, f32::MAX)));
+        chains.extend(diagonals.map(|points| chain(points, stiffness, 0.0, f32::INFINITY)));
     }
     for (count, direction, length, width) in [(nz, (1, 0), cell.x, cell.y), (nx, (0, 1), cell.y, cell.x)] {
         chains.extend((0..count).map(|index| {
             let points = run((index * direction.1, index * direction.0), direction);
             let width = width * share(index as u32, count as u32);
-            let max_tension = def.tear.map_or(f32::MAX, |tear| tear * width);
+            let max_tension = def.tear.map_or(f32::INFINITY, |tear| tear * width);
             chain(points, def.stretch * width / length, def.bend * width / length.powi(3), max_tension)
         }));
     }

@@ -13,6 +13,7 @@ use super::pores::{Link, Pore};
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::{Phase, Plan};
 use crate::physics::fluid::tuning::*;
+use crate::physics::math::flushed;
 
 /// One particle's walls, and for each coupled body the number of particles that share it.
 pub(super) struct Walls<'a> {
@@ -58,7 +59,8 @@ pub(super) fn find_pressure(
     let compression = (density_ratio - 1.0).min(particle.compression + growth + OVERLAP_RATE * substep).max(0.0);
     particle.density_ratio = density_ratio;
     particle.compression = compression;
-    particle.mean_compression += (compression - particle.mean_compression) * RELAXATION_RATE;
+    particle.mean_compression =
+        flushed(particle.mean_compression + (compression - particle.mean_compression) * RELAXATION_RATE);
     // Against a wall it is no stiffer than would undo the compression in one substep.
     let least_compliance = gradient.length_squared() * phase.inverse_mass * substep * substep;
     let stiffness = phase.stiffness * pore.stiffness;
@@ -78,7 +80,8 @@ pub(super) fn find_pressure(
         // Air is trapped where liquid near the surface collides.
         let exposure = ((FOAM_DEPTH - density_ratio) * 10.0).clamp(0.0, 1.0);
         let frothing = exposure * (closing_rate * phase.ripple_time / FOAM_ONSET - 1.0).clamp(0.0, 1.0);
-        particle.foam += (FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam) * time;
+        let foam_rate = FOAM_GROWTH * frothing * (1.0 - particle.foam) - FOAM_FADING * particle.foam;
+        particle.foam = flushed(particle.foam + foam_rate * time);
     }
 }
 

@@ -5,9 +5,9 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec3, Vec3A};
 
-use crate::physics::dynamics::{ExternalForces, InverseMass, SolverBody, Top};
+use crate::physics::dynamics::{ExternalForces, InverseMass, SolverBody};
 use crate::physics::island::ConstraintRef;
-use crate::physics::math::{MAX_LANES, Real, Spatial, WideSymmetric, WideVec3, gather, splat};
+use crate::physics::math::{MAX_LANES, Real, Rows, Spatial, WideSymmetric, WideVec3, for_each_lane, gather, splat};
 use crate::physics::solver::batch::Residual;
 
 /// The diagonal of `M⁻¹`, as four numbers that transpose into SIMD lanes together.
@@ -26,43 +26,30 @@ pub(crate) struct BodyData {
     pub forces: ExternalForces,
     pub diagonal: Diagonal,
     /// The `xy`, `xz` and `yz` of `I⁻¹`.
-    off_diagonal: Vec3A,
+    pub off_diagonal: Vec3A,
 }
 
 impl BodyData {
     #[inline]
     pub fn new(SolverBody { velocity, inverse_mass, forces, .. }: &SolverBody) -> Self {
-        let mut data = Self { unconstrained: forces.integrate(*velocity), forces: *forces, ..Self::default() };
-        data.diagonal.inverse_mass = inverse_mass.linear.max_element();
-        data.set_inverse_inertia(inverse_mass.angular);
-        data
+        let [x, y, z] = inverse_mass.angular.to_cols_array_2d();
+        let diagonal =
+            Diagonal { inverse_inertia: Vec3::new(x[0], y[1], z[2]), inverse_mass: inverse_mass.linear.max_element() };
+        Self { unconstrained: *velocity, forces: *forces, diagonal, off_diagonal: Vec3A::new(x[1], x[2], y[2]) }
+    }
+
+    /// Applies the forces, and what the constraints did last time.
+    #[inline(always)]
+    pub fn kick(&mut self, velocity: &mut Spatial) {
+        let from_constraints = *velocity - self.unconstrained;
+        self.unconstrained = self.forces.integrate(*velocity);
+        *velocity = self.unconstrained + from_constraints;
     }
 
     pub fn inverse_mass(&self) -> InverseMass {
         let ([xx, yy, zz], [xy, xz, yz]) = (self.diagonal.inverse_inertia.to_array(), self.off_diagonal.to_array());
         let angular = Mat3A::from_cols_array(&[xx, xy, xz, xy, yy, yz, xz, yz, zz]);
         InverseMass { linear: Vec3A::splat(self.diagonal.inverse_mass), angular }
-    }
-
-    #[inline]
-    fn set_inverse_inertia(&mut self, inverse_inertia: Mat3A) {
-        let [x, y, z] = inverse_inertia.to_cols_array_2d();
-        self.diagonal.inverse_inertia = Vec3::new(x[0], y[1], z[2]);
-        self.off_diagonal = Vec3A::new(x[1], x[2], y[2]);
-    }
-
-    /// Turns a body whose inertia follows it, and returns its whole turn. The angular impulses that are about to be
-    /// repeated stay the same, and so the changes of spin that stand for them do not.
-    #[inline]
-    pub fn turn(&mut self, top: &mut Top, spin: Vec3A, substep: f32) -> Vec3A {
-        let from_constraints = top.momentum(spin - self.unconstrained.angular());
-        let from_load = top.momentum(self.forces.delta_v.angular());
-        let whole_turn = top.drift(spin * substep);
-        let inverse_inertia = top.inverse_inertia();
-        self.set_inverse_inertia(inverse_inertia);
-        self.unconstrained = Spatial::new(self.unconstrained.linear(), spin - inverse_inertia * from_constraints);
-        self.forces.delta_v = Spatial::new(self.forces.delta_v.linear(), inverse_inertia * from_load);
-        whole_turn
     }
 }
 
@@ -104,20 +91,16 @@ impl BundleSlots {
     }
 
     #[inline(always)]
-    fn scatter_side<S: Simd>(&self, side: usize, values: &WideSpatial<S>, set: &impl Fn(usize, Spatial)) {
+    fn scatter_side<S: Simd>(&self, side: usize, values: &WideSpatial<S>, set: &mut impl FnMut(usize, [[f32; 4]; 2])) {
         let (linear, angular) = (values.linear.rows(), values.angular.rows());
-        for lane in 0..Real::<S>::LEN {
-            if self.0[lane][side] != 0 {
-                set(self.0[lane][side] as usize, Spatial([linear.get(lane), angular.get(lane)]));
-            }
-        }
+        for_each_lane!(S, |lane| set(self.0[lane][side] as usize, [linear.get(lane), angular.get(lane)]));
     }
 
-    /// Hands out the value for each slot but 0.
+    /// Hands out the rows of the value for each slot.
     #[inline(always)]
-    pub fn scatter<S: Simd>(&self, [first, second]: &WidePair<S>, set: impl Fn(usize, Spatial)) {
-        self.scatter_side(0, first, &set);
-        self.scatter_side(1, second, &set);
+    pub fn scatter<S: Simd>(&self, [first, second]: &WidePair<S>, mut set: impl FnMut(usize, [[f32; 4]; 2])) {
+        self.scatter_side(0, first, &mut set);
+        self.scatter_side(1, second, &mut set);
     }
 }
 
@@ -191,15 +174,15 @@ impl<S: Simd> Corrections<S> {
         [errors, forces]: [Real<S>; 2],
         add: impl Fn(usize, Residual),
     ) {
-        let [linear, angular] = [self.0[0].sqrt(), self.0[1].sqrt()];
         let loads = forces * (bodies[0].inverse_mass + bodies[1].inverse_mass);
-        for lane in 0..Real::<S>::LEN {
-            let slot = slots.0[lane][usize::from(bodies[1].inverse_mass[lane] >= bodies[0].inverse_mass[lane])];
+        let residuals = Rows::<S>::new([self.0[0].sqrt(), self.0[1].sqrt(), errors, loads]);
+        let sides = bodies[1].inverse_mass.simd_ge(bodies[0].inverse_mass).to_bitmask();
+        for_each_lane!(S, |lane| {
+            let slot = slots.0[lane][(sides >> lane & 1) as usize];
             if slot != 0 {
-                let (error, load) = (errors[lane], loads[lane]);
-                add(slot as usize, Residual { linear: linear[lane], angular: angular[lane], error, load });
+                add(slot as usize, residuals.get_as(lane));
             }
-        }
+        });
     }
 }
 

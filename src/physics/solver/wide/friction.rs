@@ -45,7 +45,11 @@ pub(super) struct Friction<S: Simd> {
 /// The factor that shortens a vector of this squared length to the limit, if it is longer.
 #[inline(always)]
 fn shortening<S: Simd>(square: Real<S>, limit: Real<S>) -> Real<S> {
-    square.simd_gt(limit * limit).select(limit / square.sqrt(), splat(limit.token(), 1.0))
+    let is_loaded = limit.simd_gt(0.0);
+    let slips = square.simd_gt(limit * limit) & is_loaded;
+    let whole = is_loaded.select(splat(limit.token(), 1.0), splat(limit.token(), 0.0));
+    // The next point waits for this one, and a root and a quotient are half of that wait.
+    if slips.any_true() { slips.select(limit / square.sqrt(), whole) } else { whole }
 }
 
 /// An impulse along the tangents at a point, with its moment.

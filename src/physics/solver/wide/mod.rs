@@ -13,17 +13,20 @@ mod joint;
 mod joint_matrix;
 mod singles;
 mod sweep;
+mod tops;
 
+use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
 
 pub(super) use self::bodies::BodyData;
 pub(super) use self::context::Pass;
 use self::singles::Singles;
 use self::sweep::{Bundles, Prepared};
+use self::tops::TopBundle;
 use super::batch::{Batch, BatchSolver, Motions, make_room};
-use crate::physics::dynamics::{Top, integrate_positions};
+use crate::physics::dynamics::integrate_positions;
 use crate::physics::island::BatchPlan;
-use crate::physics::math::Spatial;
+use crate::physics::math::{MAX_LANES, Real, Spatial};
 use crate::physics::parallel::{Chunks, Pool};
 
 /// A second pass lets a body that bounces on two contacts at once leave both.
@@ -44,8 +47,8 @@ pub(super) trait WideMethod: Default + Send + 'static {
 /// The working memory for one instruction set.
 pub(super) struct Lanes<S: Simd> {
     bodies: Vec<BodyData>,
-    /// By slot. It is empty if no body of the batch can be one.
-    tops: Vec<Option<Top>>,
+    /// For each run of slots that fills the lanes. It is empty if no body of the batch is a top.
+    tops: Vec<Option<TopBundle<S>>>,
     bundles: Bundles<S>,
     singles: Singles,
 }
@@ -53,7 +56,10 @@ pub(super) struct Lanes<S: Simd> {
 impl<M: WideMethod, S: Simd> BatchSolver for (Lanes<S>, M) {
     fn reserve(&mut self, batch: &BatchPlan) {
         make_room(&mut self.0.bodies, batch.slot_bodies.len());
-        make_room(&mut self.0.tops, if batch.joints.is_empty() { 0 } else { batch.slot_bodies.len() });
+        make_room(
+            &mut self.0.tops,
+            if batch.joints.is_empty() { 0 } else { batch.slot_bodies.len().div_ceil(Real::<S>::LEN) },
+        );
         self.0.bundles.reserve(batch);
         self.0.singles.reserve(batch);
         self.1.reserve(batch);
@@ -81,7 +87,8 @@ impl<S: Simd> Lanes<S> {
         let slots = batch.plan().slot_bodies.len();
         let has_tops = !batch.plan().joints.is_empty() && batch.problem.settings.is_second_order();
         self.bodies.resize(slots, BodyData::default());
-        self.tops.resize(if has_tops { slots } else { 0 }, None);
+        self.tops.resize(if has_tops { slots.div_ceil(Real::<S>::LEN) } else { 0 }, None);
+        let simd = self.bundles.simd;
         let velocities = Chunks::new(motions.velocities, BODIES_PER_TASK);
         let displacements = Chunks::new(motions.displacements, BODIES_PER_TASK);
         let tasks =
@@ -89,19 +96,23 @@ impl<S: Simd> Lanes<S> {
         pool.run(tasks, |(((start, bodies), tops), ((_, velocities), (_, displacements)))| {
             let (_, tops) = tops.unwrap_or_default();
             displacements.fill(Spatial::ZERO);
-            for (index, (data, velocity)) in bodies.iter_mut().zip(velocities).enumerate() {
+            let mut run = [None; MAX_LANES];
+            for index in 0..bodies.len() {
                 batch.prefetch_after(start + index);
                 let mut body = batch.body(start + index);
                 if let Some(&change) = velocity_changes.get(start + index) {
                     body.velocity = body.velocity + change;
                 }
-                if let Some(top) = tops.get_mut(index) {
-                    *top = body.top;
-                    body.velocity = precessed(top, body.velocity, batch.kick());
+                (bodies[index], velocities[index]) = (BodyData::new(&body), body.velocity);
+                if let Some(bundle) = tops.get_mut(index / Real::<S>::LEN) {
+                    let lane = index % Real::<S>::LEN;
+                    run[lane] = body.top;
+                    if lane + 1 == Real::<S>::LEN || index + 1 == bodies.len() {
+                        *bundle = TopBundle::new(simd, &run[..=lane]);
+                    }
                 }
-                *data = BodyData::new(&body);
-                *velocity = data.unconstrained;
             }
+            kick(simd, (bodies, tops), velocities, batch.kick());
         });
         if self.tops.iter().all(Option::is_none) {
             self.tops.clear();
@@ -116,38 +127,36 @@ impl<S: Simd> Prepared<'_, '_, S> {
     /// Only the first warm start visits the constraints. After that, all that they have done to a body in a substep is
     /// its velocity less what forces alone gave it, and adding that again is the same.
     pub fn integrate_velocities_and_warm_start(&mut self, velocities: &mut [Spatial]) {
-        let duration = self.kick();
+        let (simd, duration) = (self.simd(), self.kick());
         let tasks = (
             (Chunks::new(self.bodies, BODIES_PER_TASK), top_chunks(self.tops)),
             Chunks::new(velocities, BODIES_PER_TASK),
         );
         self.pool.run(tasks, |(((_, bodies), tops), (_, velocities))| {
-            let (_, tops) = tops.unwrap_or_default();
-            for (index, (body, velocity)) in bodies.iter_mut().zip(velocities).enumerate() {
-                let from_constraints = *velocity - body.unconstrained;
-                let free = tops.get(index).map_or(*velocity, |top| precessed(top, *velocity, duration));
-                body.unconstrained = body.forces.integrate(free);
-                *velocity = body.unconstrained + from_constraints;
-            }
+            kick(simd, (bodies, tops.unwrap_or_default().1), velocities, duration);
         });
     }
 
     pub fn integrate_positions(&mut self, motions: &mut Motions) {
-        let substep = self.substep();
+        let (simd, substep) = (self.simd(), self.substep());
         let tasks = (
             (Chunks::new(self.bodies, BODIES_PER_TASK), top_chunks(self.tops)),
             Chunks::new(motions.displacements, BODIES_PER_TASK),
         );
-        self.pool.run(tasks, |(((_, bodies), tops), (start, displacements))| {
+        self.pool.run(tasks, |(((_, bodies), tops), (start, moves))| {
             let (_, tops) = tops.unwrap_or_default();
-            let velocities = &motions.velocities[start..];
-            integrate_positions(displacements, velocities, substep);
-            for (index, top) in tops.iter_mut().enumerate() {
-                if let Some(top) = top {
-                    let turn = bodies[index].turn(top, velocities[index].angular(), substep);
-                    displacements[index] = Spatial::new(displacements[index].linear(), turn);
-                }
-            }
+            let velocities = &motions.velocities[start..][..moves.len()];
+            simd.vectorize(
+                #[inline(always)]
+                || {
+                    integrate_positions(moves, velocities, substep);
+                    for (first, bundle) in (0..).step_by(Real::<S>::LEN).zip(tops) {
+                        if let Some(bundle) = bundle {
+                            bundle.drift(&mut bodies[first..], &velocities[first..], &mut moves[first..], substep);
+                        }
+                    }
+                },
+            );
         });
     }
 
@@ -160,13 +169,30 @@ impl<S: Simd> Prepared<'_, '_, S> {
     }
 }
 
-fn top_chunks(tops: &mut [Option<Top>]) -> Option<Chunks<'_, Option<Top>>> {
-    (!tops.is_empty()).then(|| Chunks::new(tops, BODIES_PER_TASK))
+fn top_chunks<S: Simd>(tops: &mut [Option<TopBundle<S>>]) -> Option<Chunks<'_, Option<TopBundle<S>>>> {
+    (!tops.is_empty()).then(|| Chunks::new(tops, BODIES_PER_TASK / Real::<S>::LEN))
 }
 
-#[inline]
-fn precessed(top: &Option<Top>, velocity: Spatial, duration: f32) -> Spatial {
-    top.map_or(velocity, |top| Spatial::new(velocity.linear(), top.precess(velocity.angular(), duration)))
+/// The outer forces and the warm start, for one task's bodies.
+fn kick<S: Simd>(
+    simd: S,
+    (bodies, tops): (&mut [BodyData], &[Option<TopBundle<S>>]),
+    velocities: &mut [Spatial],
+    duration: f32,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            for (first, bundle) in (0..).step_by(Real::<S>::LEN).zip(tops) {
+                if let Some(bundle) = bundle {
+                    bundle.precess(&mut bodies[first..], &mut velocities[first..], duration);
+                }
+            }
+            for (body, velocity) in bodies.iter_mut().zip(velocities) {
+                body.kick(velocity);
+            }
+        },
+    );
 }
 
 /// A method for each instruction set that the processor has, the widest first.

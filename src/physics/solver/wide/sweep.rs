@@ -5,6 +5,7 @@
 
 #![expect(unsafe_code, reason = "the graph colouring, not the borrow checker, keeps writers apart")]
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -17,9 +18,9 @@ use super::contact::ContactBundle;
 use super::context::{Context, Pass};
 use super::joint::JointBundle;
 use super::singles::Singles;
+use super::tops::TopBundle;
 use crate::physics::collision::Manifold;
 use crate::physics::constraint::{Axes, Joint, JointLayout};
-use crate::physics::dynamics::Top;
 use crate::physics::island::{BatchPlan, ColourGroup, ConstraintRef, OVERFLOW};
 use crate::physics::math::{Real, Spatial, splat};
 use crate::physics::memory::{prefetch, prefetch_bytes};
@@ -31,7 +32,7 @@ const CONSTRAINTS_PER_TASK: usize = 64;
 
 /// The memory for a batch's bundles, in the order of its groups.
 pub(super) struct Bundles<S: Simd> {
-    simd: S,
+    pub simd: S,
     contacts: Vec<ContactBundle<S>>,
     joints: Vec<JointBundle<S>>,
 }
@@ -64,7 +65,7 @@ impl<S: Simd> Bundles<S> {
 /// Bundles that have been filled from this very batch, so that the plan's rules hold for their slots.
 pub(crate) struct Prepared<'a, 'b, S: Simd> {
     pub bodies: &'a mut [BodyData],
-    pub(super) tops: &'a mut [Option<Top>],
+    pub(super) tops: &'a mut [Option<TopBundle<S>>],
     pub(super) pool: &'a Pool,
     bundles: &'a mut Bundles<S>,
     singles: &'a mut Singles,
@@ -87,6 +88,10 @@ impl<'a, 'b, S: Simd> Prepared<'a, 'b, S> {
 
     pub(super) fn any_bouncy(&self) -> bool {
         self.any_bouncy.load(Relaxed)
+    }
+
+    pub(super) fn simd(&self) -> S {
+        self.bundles.simd
     }
 
     pub(super) fn substep(&self) -> f32 {
@@ -184,11 +189,16 @@ macro_rules! with_velocities {
         let mut gathered = unsafe { $task.gather($task.velocities, &$bundle.slots) };
         let $velocities = &mut gathered;
         $work;
-        // SAFETY: as above, and slot 0, which all share, is not written.
+        // Slot 0, which all share, is not written. A branch round it would often be mispredicted.
+        let mut discarded = Spatial::ZERO;
         $bundle.slots.scatter(
             &gathered,
             #[inline(always)]
-            |slot, velocity| unsafe { *$task.velocities.unchecked(slot) = velocity },
+            // SAFETY: as above.
+            |slot, rows| unsafe {
+                let target = select_unpredictable(slot == 0, &raw mut discarded, $task.velocities.unchecked(slot));
+                [(*target).0[0], (*target).0[1]] = rows;
+            },
         );
     }};
 }

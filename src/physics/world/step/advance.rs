@@ -9,7 +9,7 @@ use crate::physics::collision::{Backstop, BroadPhase, ImpactPose};
 use crate::physics::dynamics::Trajectory;
 use crate::physics::error::{LossCause, MAX_SPEED};
 use crate::physics::island::Plan;
-use crate::physics::math::{Aabb, Spatial, rotation_by, rotation_vector};
+use crate::physics::math::{Aabb, Spatial, flushed, rotation_by, rotation_vector};
 use crate::physics::memory::{prefetch, prefetch_bytes};
 use crate::physics::parallel::{Shared, Spans, outputs};
 use crate::physics::settings::{Ccd, Settings};
@@ -19,8 +19,6 @@ use crate::physics::world::{LostBody, World};
 
 /// A task of this many bodies takes a few microseconds, which is long against handing it to a thread.
 const BODIES_PER_TASK: usize = 128;
-/// A velocity below this many m/s is set to zero. Left to decay, it would become subnormal, and those are slow.
-const NEGLIGIBLE_SPEED: f32 = 1e-12;
 /// A world's activity is zero up to this many fast loose bodies, and full from this many.
 const ACTIVE_BODIES: [f32; 2] = [48.0, 96.0];
 /// It takes this many seconds to fall from full to zero, which is about what a pile takes to settle.
@@ -224,9 +222,7 @@ impl<'m> Mover<'m> {
         (frame.center, frame.rotation) = (center, rotation);
         frame.travel += f64::from(travel);
         moves.active += u32::from(body.is_loose() && travel > FAST_SHARE * frame.margin());
-        body.velocity = velocity
-            .limited(MAX_SPEED)
-            .zip(velocity, |speed, _| if speed.abs() < NEGLIGIBLE_SPEED { 0.0 } else { speed });
+        body.velocity = velocity.limited(MAX_SPEED).map(flushed);
         body.load = Spatial::ZERO;
 
         let predicted = body.predicted_move(frame, self.settings, self.activity);
