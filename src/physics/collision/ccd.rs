@@ -1,7 +1,10 @@
 //! Continuous collision: the moment at which two bodies first touch along their paths, turns included.
 
+use glam::Vec3A;
+
 use super::shapes::Sweep;
 use crate::physics::dynamics::Trajectory;
+use crate::physics::math::Aabb;
 
 /// A sweep lets a body sink this far, in metres, so that sliding along a surface is not an impact.
 const DEPTH: f32 = 0.005;
@@ -18,6 +21,15 @@ pub(crate) fn time_of_impact(a: &Trajectory, b: &Trajectory, sunk: f32, limit: f
     let passing = (b.displacement.linear() - a.displacement.linear()).length() + b.angle() * b.swing_radius();
     if passing + a.angle() * a.swing_radius() < depth {
         return None;
+    }
+    if a.body.collider.convex().is_none() {
+        // Most bodies in the box of a mesh or a compound are near none of its pieces.
+        let offset = a.frame.offset_to(b.frame);
+        let reach = b.frame.radius + passing + a.angle() * a.swing_radius();
+        let center = a.frame.rotation.conjugate() * offset + a.body.collider_center;
+        if !a.body.collider.has_piece_in(&Aabb::around(center, Vec3A::splat(reach))) {
+            return None;
+        }
     }
     // Seen from a turning body, a point also has centripetal and Coriolis acceleration.
     let own_bend = b.angle().powi(2) * b.swing_radius();

@@ -53,6 +53,8 @@ pub(crate) struct Row {
     pub role: Role,
     /// Where the two bodies are in the solver's list of velocities.
     pub slots: [usize; 2],
+    /// Whether an impulse moves each. Rows that wrote to the same ground would have to wait for each other.
+    pub moves: [bool; 2],
     pub jacobian: Jacobian,
     /// `M⁻¹ Jᵀ`
     pub response: [Spatial; 2],
@@ -82,27 +84,33 @@ impl BodyPair {
     pub fn row(&self, role: Role, jacobian: Jacobian, error: f32, accumulated_impulse: f32) -> Row {
         let response = [0, 1].map(|side| self.inverse_masses[side].times(jacobian[side]));
         let inverse_effective_mass = jacobian[0].dot(&response[0]) + jacobian[1].dot(&response[1]);
-        let slots = self.slots;
-        Row { role, slots, jacobian, response, inverse_effective_mass, error, bias: 0.0, accumulated_impulse }
+        let (slots, moves) = (self.slots, self.inverse_masses.map(|it| it.linear != Vec3A::ZERO));
+        Row { role, slots, moves, jacobian, response, inverse_effective_mass, error, bias: 0.0, accumulated_impulse }
     }
 }
 
 impl Row {
     /// `J v`. Given displacements in place of velocities, it is the change in the error.
+    #[inline]
     pub fn jv(&self, velocities: &[Spatial]) -> f32 {
-        self.jacobian[0].dot(&velocities[self.slots[0]]) + self.jacobian[1].dot(&velocities[self.slots[1]])
+        let [first, second] = self.slots;
+        (self.jacobian[0].products(&velocities[first]) + self.jacobian[1].products(&velocities[second])).element_sum()
     }
 
     /// Gives its bodies other masses. `response` takes a slot and an impulse to the change of velocity.
     pub fn set_responses(&mut self, response: impl Fn(usize, Spatial) -> Spatial) {
         self.response = [0, 1].map(|side| response(self.slots[side], self.jacobian[side]));
+        self.moves = self.response.map(|response| response != Spatial::ZERO);
         self.inverse_effective_mass = self.jacobian[0].dot(&self.response[0]) + self.jacobian[1].dot(&self.response[1]);
     }
 
     /// `v += M⁻¹ Jᵀ impulse`
+    #[inline]
     pub fn apply(&self, impulse: f32, velocities: &mut [Spatial]) {
-        for (slot, response) in self.slots.into_iter().zip(self.response) {
-            velocities[slot] = velocities[slot] + response * impulse;
+        for side in 0..2 {
+            if self.moves[side] {
+                velocities[self.slots[side]] = velocities[self.slots[side]] + self.response[side] * impulse;
+            }
         }
     }
 
@@ -134,10 +142,12 @@ impl Row {
     }
 
     /// Brings an impulse within the row's bounds. `normal_impulse` gives that of the contact row with an index.
+    #[inline]
     pub fn clamp(&self, impulse: f32, normal_impulse: impl Fn(usize) -> f32) -> f32 {
         let limit = match self.role {
             Role::Contact { .. } | Role::Limit => return impulse.max(0.0),
             Role::Lock | Role::Spring { .. } => return impulse,
+            Role::Friction { first, count: 1, factor, .. } => factor * normal_impulse(first),
             Role::Friction { first, count, factor, .. } => {
                 factor * (first..first + count).map(normal_impulse).sum::<f32>()
             }

@@ -78,7 +78,7 @@ pub(crate) fn distance_to_hull(point: Vec3, others: &[Vec3]) -> f32 {
         let differences = others.iter().map(|other| other.as_dvec3() - point.as_dvec3());
         let heights = differences.map(|difference| (difference.dot(axis.as_dvec3()), difference));
         let (_, point) = heights.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        SupportPoint { point, on_b: Vec3A::ZERO }
+        SupportPoint { point, ..SupportPoint::default() }
     };
     let first = (Vec3A::X, support_against(Vec3A::X));
     gjk(support_against, first, f32::MAX, 1e-9, &mut Simplex::default()).map_or(0.0, |closest| closest.distance)

@@ -14,4 +14,4 @@ pub(crate) use self::gjk::{Separation, distance_to_hull, gjk};
 pub(crate) use self::polygon::ClipPolygon;
 pub(crate) use self::polytope::Polytope;
 pub(crate) use self::quickhull::Quickhull;
-pub(crate) use self::simplex::{Simplex, SupportPoint};
+pub(crate) use self::simplex::{Facet, Simplex, SupportPoint};

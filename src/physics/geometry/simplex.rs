@@ -9,7 +9,12 @@ use glam::{DVec3, Vec3A};
 pub(crate) struct SupportPoint {
     pub point: DVec3,
     pub on_b: Vec3A,
+    /// The numbers of A's vertex and of B's, where they have such.
+    pub vertices: [u8; 2],
 }
+
+/// A triangle of B − A, as the `vertices` of its corners.
+pub(crate) type Facet = [[u8; 2]; 3];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Simplex {
@@ -42,6 +47,24 @@ impl Simplex {
     /// The point of B that has the closest point's barycentric weights.
     pub fn witness(&self) -> Vec3A {
         self.vertices().iter().zip(self.weights).map(|(vertex, weight)| vertex.on_b * weight as f32).sum()
+    }
+
+    /// The triangle that it is, if it is one.
+    pub fn facet(&self) -> Option<Facet> {
+        let [a, b, c, _] = &self.vertices;
+        (self.len == 3).then_some([a.vertices, b.vertices, c.vertices])
+    }
+
+    /// If the origin lies over a triangle: a unit normal, and the point of B that stands for the nearest point.
+    #[inline]
+    pub fn over_triangle([a, b, c]: &[SupportPoint; 3]) -> Option<(DVec3, Vec3A)> {
+        let normal = (b.point - a.point).cross(c.point - a.point);
+        let (across, square) = (c.point.cross(normal), normal.length_squared());
+        let (weight_a, weight_b) = ((b.point - c.point).dot(across), (c.point - a.point).dot(across));
+        (weight_a > 0.0 && weight_b > 0.0 && weight_a + weight_b < square).then(|| {
+            let [share_a, share_b] = [(weight_a / square) as f32, (weight_b / square) as f32];
+            (normal / square.sqrt(), c.on_b + (a.on_b - c.on_b) * share_a + (b.on_b - c.on_b) * share_b)
+        })
     }
 
     /// Adds a vertex, drops those that the new closest point does not need, and returns that point. `None` means that

@@ -35,8 +35,14 @@ impl Spatial {
     }
 
     pub fn dot(&self, other: &Self) -> f32 {
+        self.products(other).element_sum()
+    }
+
+    /// Four numbers that add up to `dot`. Several such are summed sooner together than apart.
+    #[inline]
+    pub fn products(&self, other: &Self) -> Vec4 {
         let ([a, b], [c, d]) = (self.rows(), other.rows());
-        (a * c + b * d).element_sum()
+        a * c + b * d
     }
 
     pub fn slowed_to(self, speed: f32) -> Self {

@@ -42,12 +42,32 @@ impl Convex<'_> {
                 let rim = if square > 1e-24 { outward * (radius / square.sqrt()) } else { Vec3A::X * radius };
                 rim.with_y(half_length.copysign(direction.y))
             }
-            Self::Hull(hull) => hull.support(direction),
+            Self::Hull(hull) => hull.support_vertex(direction).0,
             Self::Triangle([u, v]) => {
                 let (along_u, along_v) = (u.dot(direction), v.dot(direction));
                 let best = if along_u > along_v { u } else { v };
                 if along_u.max(along_v) > 0.0 { best } else { Vec3A::ZERO }
             }
+        }
+    }
+
+    /// As `support`, with the number by which `vertex` finds that point again.
+    #[inline]
+    pub fn support_vertex(&self, direction: Vec3A) -> (Vec3A, u8) {
+        match *self {
+            Self::Hull(hull) => hull.support_vertex(direction),
+            _ => (self.support(direction), direction.is_negative_bitmask() as u8),
+        }
+    }
+
+    /// A vertex of the core, if it has one of that number. But for a hull's, the number is the signs of a direction.
+    #[inline]
+    pub fn vertex(&self, number: u8) -> Option<Vec3A> {
+        let sign = |axis: u8| if number >> axis & 1 == 1 { -1.0 } else { 1.0 };
+        match *self {
+            Self::Hull(hull) => hull.vertices().get(usize::from(number)).map(|&vertex| vertex.into()),
+            Self::Cylinder { .. } | Self::Triangle(_) => None,
+            _ => Some(self.support(Vec3A::new(sign(0), sign(1), sign(2)))),
         }
     }
 

@@ -55,6 +55,15 @@ impl Shape {
         }
     }
 
+    /// Whether `pieces_in` would visit any.
+    pub(crate) fn has_piece_in(&self, bounds: &Aabb) -> bool {
+        match self.structure() {
+            Structure::Convex(_) => true,
+            Structure::Mesh(mesh) => !mesh.tree().query_while(bounds, |_| false),
+            Structure::Compound(compound) => !compound.tree().query_while(bounds, |_| false),
+        }
+    }
+
     /// Visits at least the pieces that a box meets as it moves by `t * path`. A visit may lower `t`.
     pub(crate) fn pieces_along(&self, bounds: &Aabb, path: Vec3A, t: &mut f32, mut visit: impl FnMut(&mut f32, u32)) {
         match self.structure() {

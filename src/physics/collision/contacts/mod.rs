@@ -18,6 +18,7 @@ use self::pair_test::PointCaches;
 pub(crate) use self::pair_test::{PairTest, TestOutput};
 use self::sleeping::SleepingPairs;
 use crate::physics::body::Bodies;
+use crate::physics::geometry::Facet;
 use crate::physics::memory::BitSet;
 use crate::physics::parallel::Scratch;
 
@@ -41,20 +42,24 @@ impl Pair {
     }
 }
 
-/// The normal of a pair's last collision test, roughly: ten bits for each component.
+/// What a pair's last collision test found, for the next to start from.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct AxisHint(i32);
+pub(crate) struct AxisHint {
+    /// Its normal, roughly: ten bits for each component.
+    normal: i32,
+    facet: Option<Facet>,
+}
 
 impl AxisHint {
-    fn new(axis: Vec3A) -> Self {
-        let [x, y, z] = (axis * 511.0 + 512.5).to_array().map(|component| component as i32);
-        Self(x | y << 10 | z << 20)
+    fn new(axis: Vec3A, facet: Option<Facet>) -> Self {
+        let [x, y, z] = (axis * 511.0 + 512.5).as_ivec3().to_array();
+        Self { normal: x | y << 10 | z << 20, facet }
     }
 
     /// It is within 0.4% of a unit long.
     fn get(self) -> Option<Vec3A> {
-        let component = |shift: i32| ((self.0 >> shift & 1023) - 512) as f32;
-        (self.0 != 0).then(|| Vec3A::from([0, 10, 20].map(component)) / 511.0)
+        let component = |shift: i32| ((self.normal >> shift & 1023) - 512) as f32;
+        (self.normal != 0).then(|| Vec3A::new(component(0), component(10), component(20)) / 511.0)
     }
 }
 

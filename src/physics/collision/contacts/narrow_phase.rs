@@ -195,13 +195,16 @@ fn find_due(
 /// Returns whether the pair's manifolds still hold.
 fn recycle(pair: &mut Pair, bodies: &Bodies, manifolds: &PairManifolds) -> bool {
     if pair.first != NO_MANIFOLD {
-        let [first, second] = pair.bodies.map(|body| &bodies.frames[body as usize]);
-        let view = first.view_of(second);
-        let slack =
-            manifolds.of(pair).fold(f32::MAX, |least, (manifold, _)| least.min(manifold.slack(&view, second.radius)));
-        if slack > 0.0 && pair.recheck_at != f64::NEG_INFINITY {
-            pair.recheck_at = travel(pair, bodies) + f64::from(slack);
-            return true;
+        if pair.recheck_at != f64::NEG_INFINITY {
+            let [first, second] = pair.bodies.map(|body| &bodies.frames[body as usize]);
+            let view = first.view_of(second);
+            let slack = manifolds
+                .of(pair)
+                .fold(f32::MAX, |least, (manifold, _)| least.min(manifold.slack(&view, second.radius)));
+            if slack > 0.0 {
+                pair.recheck_at = travel(pair, bodies) + f64::from(slack);
+                return true;
+            }
         }
         prefetch_bytes(manifolds.manifolds.address(pair.first as usize), 0..Manifold::SLACK_BYTES.start);
     }
@@ -225,7 +228,7 @@ fn retest(index: usize, pair: &mut Pair, test: &PairTest, manifolds: &PairManifo
     let view = first.view_of(second);
     let start = found.results.manifolds.len();
     let slack = if filter.allows(bodies, pair_bodies[1], pair_bodies[0]) {
-        test.run(pair_bodies, &mut pair.axis, &mut found.results)
+        test.run(pair_bodies, &view, &mut pair.axis, &mut found.results)
     } else {
         f32::INFINITY
     };

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::local_manifold::{LocalManifold, ManifoldPoint};
-use super::minkowski::MinkowskiDifference;
+use super::minkowski::{Hint, MinkowskiDifference};
 use super::round::PlacedCapsule;
 use super::{box_box, box_round, clip, flat, round, triangle_capsule};
 use crate::physics::body::CONTACT_MARGIN;
@@ -24,7 +24,7 @@ pub(crate) struct Detector {
 impl Detector {
     /// Finds the points at which `a` and `b` are within `margin` of each other.
     ///
-    /// `last_axis` is the normal that the last test of this pair gave, or near it.
+    /// A `hint` is left with the facet that this test found.
     #[inline]
     pub fn collide(
         &self,
@@ -32,9 +32,9 @@ impl Detector {
         b: &Convex,
         b_in_a: &Transform,
         margin: f32,
-        last_axis: Option<Vec3A>,
+        hint: Option<&mut Hint>,
     ) -> LocalManifold {
-        let mut manifold = self.query(a, b, b_in_a, margin, last_axis);
+        let mut manifold = self.query(a, b, b_in_a, margin, hint);
         if self.method == ManifoldMethod::Perturb {
             self.perturb(a, b, b_in_a, margin, &mut manifold);
         }
@@ -42,7 +42,7 @@ impl Detector {
     }
 
     #[inline]
-    fn query(&self, a: &Convex, b: &Convex, b_in_a: &Transform, margin: f32, axis: Option<Vec3A>) -> LocalManifold {
+    fn query(&self, a: &Convex, b: &Convex, b_in_a: &Transform, margin: f32, hint: Option<&mut Hint>) -> LocalManifold {
         let shortcuts = self.detection != Detection::Gjk;
         let all_points = self.method == ManifoldMethod::Clip;
         if shortcuts && let Some(mut manifold) = dedicated(a, b, b_in_a, margin) {
@@ -51,7 +51,7 @@ impl Detector {
             }
             return manifold;
         }
-        let (pair, closest) = find_separation(a, b, b_in_a, margin, axis, shortcuts);
+        let (pair, closest) = find_separation(a, b, b_in_a, margin, hint, shortcuts);
         if all_points {
             clip::full_manifold(&pair, &closest, margin)
         } else {
@@ -102,7 +102,7 @@ pub(super) fn find_separation<'a>(
     b: &Convex<'a>,
     b_in_a: &Transform,
     margin: f32,
-    last_axis: Option<Vec3A>,
+    hint: Option<&mut Hint>,
     shortcuts: bool,
 ) -> (MinkowskiDifference<'a>, Separation) {
     let (a, b_in_a) = match *a {
@@ -113,12 +113,20 @@ pub(super) fn find_separation<'a>(
         _ => (*a, *b_in_a),
     };
     let pair = MinkowskiDifference::new(&a, b, &b_in_a);
-    let last_axis = last_axis.map(|axis| axis.normalize_or(Vec3A::Y));
+    let last = hint.as_deref().copied().unwrap_or_default();
     let shortcut = if shortcuts { flat::face_separation(&pair, &b_in_a, margin) } else { Err(None) };
-    let closest = shortcut.unwrap_or_else(|face| {
-        let face = face.filter(|face| last_axis.is_none_or(|axis| face.distance > pair.along(axis).distance));
-        pair.separation(face.map(|face| face.axis).or(last_axis), margin)
+    let (closest, facet) = shortcut.map(|found| (found, None)).unwrap_or_else(|face| {
+        let beats_face = |found: &Separation| face.is_none_or(|face| found.distance >= face.distance);
+        let kept = last.facet.zip(last.axis).and_then(|(facet, axis)| pair.on_facet(facet, axis));
+        kept.filter(beats_face).map(|found| (found, last.facet)).unwrap_or_else(|| {
+            let last_axis = last.axis.map(|axis| axis.normalize_or(Vec3A::Y));
+            let face = face.filter(|face| last_axis.is_none_or(|axis| face.distance > pair.along(axis).distance));
+            pair.separation(face.map(|face| face.axis).or(last_axis), margin)
+        })
     });
+    if let Some(hint) = hint {
+        hint.facet = facet;
+    }
     (pair, closest)
 }
 

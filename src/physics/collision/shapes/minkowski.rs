@@ -2,11 +2,12 @@
 //!
 //! GJK finds it when they are apart, and EPA when they overlap. A resting pair overlaps slightly, and its
 //! axis changes little. So given the last axis, B is lifted clear along it and GJK finds the next,
-//! which is never worse. That is several times faster than EPA.
+//! which is never worse. That is several times faster than EPA. Most often it ends on the same facet as last time, so
+//! that is tried first, at the cost of one support point.
 
 use glam::{Mat3A, Vec3A};
 
-use crate::physics::geometry::{Separation, Simplex, SupportPoint, epa, gjk};
+use crate::physics::geometry::{Facet, Separation, Simplex, SupportPoint, epa, gjk};
 use crate::physics::math::Transform;
 use crate::physics::shape::{Convex, Face};
 
@@ -18,6 +19,14 @@ const TOLERANCE: f32 = 1e-6;
 const SHALLOW: f32 = 0.1;
 /// A pair whose axis has not settled by then goes on from it in the next step.
 const MAX_LIFTS: usize = 6;
+
+/// What the last test of a pair found.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hint {
+    /// Its normal, or near it.
+    pub axis: Option<Vec3A>,
+    pub facet: Option<Facet>,
+}
 
 /// Two solids in A's axes, measured from B's origin.
 pub(super) struct MinkowskiDifference<'a> {
@@ -75,8 +84,32 @@ impl<'a> MinkowskiDifference<'a> {
     /// The support point of B − A along `-axis`, for the cores.
     #[inline]
     fn support_against(&self, axis: Vec3A) -> SupportPoint {
-        let on_b = self.b_axes * self.b.support(self.into_b * -axis);
-        SupportPoint { point: on_b.as_dvec3() - (self.a.support(axis) + self.a_origin).as_dvec3(), on_b }
+        let ((on_a, of_a), (on_b, of_b)) = (self.a.support_vertex(axis), self.b.support_vertex(self.into_b * -axis));
+        self.difference([on_a, on_b], [of_a, of_b])
+    }
+
+    /// Each point is in its own solid's frame.
+    #[inline]
+    fn difference(&self, [on_a, on_b]: [Vec3A; 2], vertices: [u8; 2]) -> SupportPoint {
+        let on_b = self.b_axes * on_b;
+        SupportPoint { point: on_b.as_dvec3() - (on_a + self.a_origin).as_dvec3(), on_b, vertices }
+    }
+
+    /// The separation along the normal of a facet that faced along `axis`, if no axis near that is better: the facet is
+    /// still on the surface of B − A, and the origin still lies over it.
+    pub fn on_facet(&self, [first, second, third]: Facet, axis: Vec3A) -> Option<Separation> {
+        let corner = |[a, b]: [u8; 2]| Some(self.difference([self.a.vertex(a)?, self.b.vertex(b)?], [a, b]));
+        let corners = [corner(first)?, corner(second)?, corner(third)?];
+        let (normal, on_b) = Simplex::over_triangle(&corners)?;
+        let normal = normal * normal.dot(axis.as_dvec3()).signum();
+        let distance = normal.dot(self.support_against(normal.as_vec3a()).point);
+        let holds = normal.dot(corners[0].point) - distance <= f64::from(TOLERANCE * self.size);
+        let found = Separation { axis: normal.as_vec3a(), distance: distance as f32, on_b, on_facet: true };
+        (holds && self.is_shallow(&found)).then_some(found)
+    }
+
+    fn is_shallow(&self, found: &Separation) -> bool {
+        found.distance > -SHALLOW * (self.a.thickness() + self.b.thickness()).min(self.size)
     }
 
     /// The separation of the cores along a given axis.
@@ -85,35 +118,38 @@ impl<'a> MinkowskiDifference<'a> {
     }
 
     /// The separation of the cores. It may stop at any axis along which the surfaces are over `margin` apart.
-    pub fn separation(&self, last_axis: Option<Vec3A>, margin: f32) -> Separation {
-        let max_distance = margin + self.convex_radius();
-        let shallow = -SHALLOW * (self.a.thickness() + self.b.thickness()).min(self.size);
-        let refined = last_axis.map(|axis| self.refine(axis, max_distance));
-        if let Some(found) = refined.filter(|found| found.distance > shallow) {
+    /// Returns the facet that it ended on, too.
+    pub fn separation(&self, last_axis: Option<Vec3A>, margin: f32) -> (Separation, Option<Facet>) {
+        let mut simplex = Simplex::default();
+        let found = self.search(last_axis, margin + self.convex_radius(), &mut simplex);
+        (found, simplex.facet().filter(|_| found.distance <= margin + self.convex_radius()))
+    }
+
+    fn search(&self, last_axis: Option<Vec3A>, max_distance: f32, simplex: &mut Simplex) -> Separation {
+        let refined = last_axis.map(|axis| self.refine(axis, max_distance, simplex));
+        if let Some(found) = refined.filter(|found| self.is_shallow(found)) {
             return found;
         }
         let between = self.b_axes * self.b.bounding_sphere().0 - self.a.bounding_sphere().0 - self.a_origin;
         let axis = between.normalize_or(Vec3A::Y);
         let tolerance = TOLERANCE * self.size;
         let support_against = |axis| self.support_against(axis);
-        let mut simplex = Simplex::default();
-        gjk(support_against, (axis, support_against(axis)), max_distance, tolerance, &mut simplex)
-            .unwrap_or_else(|| self.refine(epa(support_against, &simplex, 10.0 * tolerance), max_distance))
+        gjk(support_against, (axis, support_against(axis)), max_distance, tolerance, simplex)
+            .unwrap_or_else(|| self.refine(epa(support_against, simplex, 10.0 * tolerance), max_distance, simplex))
     }
 
     /// Finds the best axis near a given one.
-    fn refine(&self, mut axis: Vec3A, max_distance: f32) -> Separation {
+    fn refine(&self, mut axis: Vec3A, max_distance: f32, simplex: &mut Simplex) -> Separation {
         let clearance = CLEARANCE * self.size;
         let tolerance = TOLERANCE * self.size;
         let mut lifts = 0;
-        let mut simplex = Simplex::default();
         loop {
             let first = self.support_against(axis);
             let lift = axis * (clearance - first.point.dot(axis.as_dvec3()) as f32).max(0.0);
             let lifted = |support: SupportPoint| SupportPoint { point: support.point + lift.as_dvec3(), ..support };
             let max_distance = max_distance + lift.length();
             let support_against = |axis| lifted(self.support_against(axis));
-            let found = gjk(support_against, (axis, lifted(first)), max_distance, tolerance, &mut simplex);
+            let found = gjk(support_against, (axis, lifted(first)), max_distance, tolerance, simplex);
             let Some(found) = found else { return self.along(axis) };
             lifts += 1;
             // A sideways part of the lift moves B to a position that may have another answer.

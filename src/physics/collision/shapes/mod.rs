@@ -22,5 +22,6 @@ pub(crate) use self::composite::{Composite, deepest_manifold};
 pub(crate) use self::detector::Detector;
 pub(crate) use self::flat::nearest_in_triangle;
 pub(crate) use self::local_manifold::{LocalManifold, ManifoldPoint};
+pub(crate) use self::minkowski::Hint;
 pub(crate) use self::nearest::Nearest;
 pub(crate) use self::sweep::Sweep;

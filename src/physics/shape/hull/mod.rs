@@ -190,12 +190,13 @@ impl Hull {
             index += 4.0;
         }
         // The lowest index wins a tie, so a repeated vertex in the last column never does.
-        Vec4::select(best.cmplt(Vec4::splat(best.max_element())), Vec4::MAX, best_index).min_element() as usize
+        Vec4::select(best.cmplt(Vec4::splat(best.max_element())), Vec4::MAX, best_index).min_element() as u8 as usize
     }
 
     #[inline]
-    pub(super) fn support(&self, direction: Vec3A) -> Vec3A {
-        self.0.vertices[self.support_index(direction)].into()
+    pub(super) fn support_vertex(&self, direction: Vec3A) -> (Vec3A, u8) {
+        let index = self.support_index(direction);
+        (self.0.vertices[index].into(), index as u8)
     }
 
     /// The normal and vertices of the face, of those at the support point, that is best aligned with `direction`.

@@ -9,7 +9,7 @@
 //! take back what an earlier one overdid. Then the bodies move.
 
 use super::split_impulse::SplitImpulses;
-use super::system::{System, sweep_order};
+use super::system::System;
 use crate::physics::constraint::{BAUMGARTE, Role, Softness};
 use crate::physics::dynamics::integrate_positions;
 use crate::physics::island::BatchPlan;
@@ -87,7 +87,7 @@ impl SequentialImpulses {
             }
             let rows = &mut self.system.rows;
             let increments = &mut self.increments;
-            for index in sweep_order(&self.system.constraints, iteration) {
+            for &index in self.system.order.of_sweep(iteration) {
                 let row = &rows[index];
                 let delta =
                     row.effective_mass() * (row.bias - row.jv(velocities) - row.compliance() * row.accumulated_impulse);

@@ -8,7 +8,7 @@
 //! This is projected Gauss-Seidel. [`Row`] has the other symbols. No body is touched until `λ` is known.
 
 use super::split_impulse::SplitImpulses;
-use super::system::{System, sweep_order};
+use super::system::System;
 use crate::physics::constraint::{BAUMGARTE, Row, Softness};
 use crate::physics::dynamics::integrate_positions;
 use crate::physics::island::BatchPlan;
@@ -151,7 +151,7 @@ impl Lcp {
 
     fn sweep(&mut self, iteration: u32, relaxation: f32) {
         let multipliers = &mut self.multipliers;
-        for index in sweep_order(&self.system.constraints, iteration) {
+        for &index in self.system.order.of_sweep(iteration) {
             let row = &mut self.system.rows[index];
             let product = self.matrix.times(index, row, multipliers);
             let residual = self.right_side[index] - product - row.compliance() * row.accumulated_impulse;

@@ -5,6 +5,7 @@ mod joints;
 mod lcp;
 mod split_impulse;
 mod spring;
+mod sweep_order;
 mod system;
 mod verlet;
 

@@ -10,7 +10,7 @@
 //!
 //! This grows whenever `α < β`, as it is for a wall of a few courses. Without `βx` in `λ`, every sway dies away.
 
-use super::system::{System, baumgarte_bias, sweep_order};
+use super::system::{System, baumgarte_bias};
 use crate::physics::constraint::{Role, Row};
 use crate::physics::math::Spatial;
 use crate::physics::solver::batch::make_room;
@@ -59,10 +59,13 @@ impl SplitImpulses {
         if system.rows.iter().zip(&self.rows).all(|(row, &[bias, _])| row.clamp(bias, |_| 0.0) == 0.0) {
             return;
         }
-        for index in (0..iterations).flat_map(|iteration| sweep_order(&system.constraints, iteration)) {
-            let row = &system.rows[index];
-            let [bias, impulse] = self.rows[index];
-            if matches!(row.role, Role::Contact { .. } | Role::Lock | Role::Limit) {
+        for iteration in 0..iterations {
+            for &index in system.order.of_sweep(iteration) {
+                let row = &system.rows[index];
+                let [bias, impulse] = self.rows[index];
+                if !matches!(row.role, Role::Contact { .. } | Role::Lock | Role::Limit) {
+                    continue;
+                }
                 let total = row.clamp(impulse + row.effective_mass() * (bias - row.jv(&self.velocities)), |_| 0.0);
                 row.apply(total - impulse, &mut self.velocities);
                 self.rows[index][1] = total;

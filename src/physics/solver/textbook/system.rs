@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::joints::{add_joint_rows, warm_share};
+use super::sweep_order::SweepOrder;
 use crate::physics::constraint::{
     BAUMGARTE, BodyPair, ContactConstraint, JointConstraint, MAX_CONTACT_ROWS, MAX_JOINT_ROWS, MAX_PUSH_SPEED,
     MouseSpring, Role, Row,
@@ -24,6 +25,7 @@ pub(super) struct System {
     pub rows: Vec<Row>,
     /// The range of rows of each contact, and then of each joint.
     pub constraints: Vec<Range<usize>>,
+    pub order: SweepOrder,
     pub transmissions: Transmissions,
     inverse_masses: Vec<InverseMass>,
     forces: Vec<ExternalForces>,
@@ -48,6 +50,7 @@ impl System {
         make_room(&mut self.first_errors, rows);
         make_room(&mut self.constraints, contacts.len() + joints.len());
         make_room(&mut self.joints, joints.len());
+        self.order.reserve(rows, contacts.len() + joints.len());
         rows
     }
 
@@ -111,6 +114,9 @@ impl System {
             add_joint_rows(batch, (batch.joints.get(index), &constraint), &pair, times, &mut self.rows);
             self.joints.push(constraint);
             self.constraints.push(first..self.rows.len());
+        }
+        if self.substeps_begun == 1 {
+            self.order.arrange(batch.plan(), &self.constraints);
         }
     }
 
@@ -189,12 +195,4 @@ pub(super) fn baumgarte_bias(row: &Row, substep: f32) -> f32 {
         Role::Lock => speed(row.error),
         _ => 0.0,
     }
-}
-
-/// The rows in the order of one sweep. Each constraint's own go forwards and backwards in turn, since
-/// always favouring the same corner of a box sets a stack swaying.
-pub(super) fn sweep_order(constraints: &[Range<usize>], iteration: u32) -> impl Iterator<Item = usize> {
-    let forwards = iteration.is_multiple_of(2);
-    let place = move |rows: &Range<usize>, row: usize| if forwards { row } else { rows.start + rows.end - 1 - row };
-    constraints.iter().flat_map(move |rows| rows.clone().map(move |row| place(rows, row)))
 }

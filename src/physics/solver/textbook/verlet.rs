@@ -14,9 +14,7 @@
 //! Nothing is warm started, so a contact carries its load by a small error that each substep corrects anew, as a spring
 //! does by its stretch. That error, in depth and in shear, must last from step to step: forgiving it is creep.
 
-use std::ops::Range;
-
-use super::system::{System, sweep_order};
+use super::system::System;
 use crate::physics::constraint::{BAUMGARTE, MAX_PUSH_SPEED, Role, Row, Softness};
 use crate::physics::dynamics::integrate_positions;
 use crate::physics::island::BatchPlan;
@@ -122,18 +120,19 @@ impl Verlet {
                 let change = row.solve(-(row.error + row.change(|slot| shifts[slot])) / substep, Softness::RIGID);
                 row.apply(change * substep, shifts);
             }
-            let sweeps = |range: &Range<usize>| std::iter::repeat_n(range.clone(), CONSTRAINT_SWEEPS).flatten();
-            for index in self.system.constraints.iter().flat_map(sweeps) {
-                let row = &rows[index];
-                let error =
-                    free_error(row, velocities, substep) + row.jv(shifts) + self.slips.get(index).unwrap_or(&0.0);
-                let change = -row.effective_mass() * (error / substep + row.compliance() * row.accumulated_impulse);
-                let total = row.clamp(row.accumulated_impulse + change, |normal| rows[normal].accumulated_impulse);
-                row.apply((total - row.accumulated_impulse) * substep, shifts);
-                if let (Role::Friction { .. }, Some(slid)) = (row.role, self.slides.get_mut(index)) {
-                    *slid = error + (total - row.accumulated_impulse) * row.inverse_effective_mass * substep;
+            for sweep in self.system.order.windows().flat_map(|window| [window; CONSTRAINT_SWEEPS]) {
+                for &index in sweep {
+                    let row = &rows[index];
+                    let error =
+                        free_error(row, velocities, substep) + row.jv(shifts) + self.slips.get(index).unwrap_or(&0.0);
+                    let change = -row.effective_mass() * (error / substep + row.compliance() * row.accumulated_impulse);
+                    let total = row.clamp(row.accumulated_impulse + change, |normal| rows[normal].accumulated_impulse);
+                    row.apply((total - row.accumulated_impulse) * substep, shifts);
+                    if let (Role::Friction { .. }, Some(slid)) = (row.role, self.slides.get_mut(index)) {
+                        *slid = error + (total - row.accumulated_impulse) * row.inverse_effective_mass * substep;
+                    }
+                    rows[index].accumulated_impulse = total;
                 }
-                rows[index].accumulated_impulse = total;
             }
         }
     }
@@ -149,17 +148,19 @@ impl Verlet {
 
     fn solve_velocities(&mut self, velocities: &mut [Spatial]) {
         let rows = &mut self.system.rows;
-        for index in (0..VELOCITY_SWEEPS).flat_map(|sweep| sweep_order(&self.system.constraints, sweep)) {
-            let row = &rows[index];
-            let goal = match row.role {
-                Role::Contact { .. } if row.accumulated_impulse > 0.0 || row.error < 0.0 => row.bias,
-                Role::Friction { speed, .. } => speed,
-                _ => continue,
-            };
-            let wanted = row.accumulated_impulse + row.effective_mass() * (goal - row.jv(velocities));
-            let total = row.clamp(wanted, |normal| rows[normal].accumulated_impulse);
-            row.apply(total - row.accumulated_impulse, velocities);
-            rows[index].accumulated_impulse = total;
+        for sweep in 0..VELOCITY_SWEEPS {
+            for &index in self.system.order.of_sweep(sweep) {
+                let row = &rows[index];
+                let goal = match row.role {
+                    Role::Contact { .. } if row.accumulated_impulse > 0.0 || row.error < 0.0 => row.bias,
+                    Role::Friction { speed, .. } => speed,
+                    _ => continue,
+                };
+                let wanted = row.accumulated_impulse + row.effective_mass() * (goal - row.jv(velocities));
+                let total = row.clamp(wanted, |normal| rows[normal].accumulated_impulse);
+                row.apply(total - row.accumulated_impulse, velocities);
+                rows[index].accumulated_impulse = total;
+            }
         }
     }
 }

@@ -65,22 +65,29 @@ pub(super) type WidePair<S> = [WideSpatial<S>; 2];
 
 /// The slots of each lane's two bodies. An empty lane has slot 0 for both.
 #[derive(Clone, Copy, Default)]
-pub(super) struct BundleSlots([[u32; 2]; MAX_LANES]);
+pub(super) struct BundleSlots {
+    lanes: [[u32; 2]; MAX_LANES],
+    /// For each side, a bit for every lane whose slot is not 0.
+    written: [u32; 2],
+}
 
 impl BundleSlots {
     #[inline(always)]
     pub fn new(entries: &[ConstraintRef]) -> Self {
-        let mut lanes = Self::default();
-        for (slots, entry) in lanes.0.iter_mut().zip(entries) {
-            *slots = entry.slots;
+        let mut slots = Self::default();
+        for (lane, entry) in entries.iter().enumerate() {
+            slots.lanes[lane] = entry.slots;
+            for side in 0..2 {
+                slots.written[side] |= u32::from(entry.slots[side] != 0) << lane;
+            }
         }
-        lanes
+        slots
     }
 
     #[inline(always)]
     fn gather_side<'a, S: Simd>(&self, simd: S, side: usize, value: &impl Fn(usize) -> &'a Spatial) -> WideSpatial<S> {
-        let (linear, _) = gather!(simd, |lane| value(self.0[lane][side] as usize).0[0]);
-        let (angular, _) = gather!(simd, |lane| value(self.0[lane][side] as usize).0[1]);
+        let (linear, _) = gather!(simd, |lane| value(self.lanes[lane][side] as usize).0[0]);
+        let (angular, _) = gather!(simd, |lane| value(self.lanes[lane][side] as usize).0[1]);
         WideSpatial { linear, angular }
     }
 
@@ -91,16 +98,32 @@ impl BundleSlots {
     }
 
     #[inline(always)]
-    fn scatter_side<S: Simd>(&self, side: usize, values: &WideSpatial<S>, set: &mut impl FnMut(usize, [[f32; 4]; 2])) {
-        let (linear, angular) = (values.linear.rows(), values.angular.rows());
-        for_each_lane!(S, |lane| set(self.0[lane][side] as usize, [linear.get(lane), angular.get(lane)]));
+    fn scatter_side<S: Simd>(&self, side: usize, values: &WideSpatial<S>, set: &impl Fn(usize, usize, [f32; 4])) {
+        let mut written = self.written[side];
+        if written == (1 << Real::<S>::LEN) - 1 {
+            let (linear, angular) = (values.linear.rows(), values.angular.rows());
+            for_each_lane!(S, |lane| {
+                let slot = self.lanes[lane][side] as usize;
+                set(slot, 0, linear.get(lane));
+                set(slot, 1, angular.get(lane));
+            });
+        } else if written != 0 {
+            let (linear, angular) = (values.linear.rows(), values.angular.rows());
+            while written != 0 {
+                let lane = written.trailing_zeros() as usize % Real::<S>::LEN;
+                let slot = self.lanes[lane][side] as usize;
+                set(slot, 0, linear.get(lane));
+                set(slot, 1, angular.get(lane));
+                written &= written - 1;
+            }
+        }
     }
 
-    /// Hands out the rows of the value for each slot.
+    /// Hands out each row of the value for each slot but 0. Joining two rows first would take them through memory.
     #[inline(always)]
-    pub fn scatter<S: Simd>(&self, [first, second]: &WidePair<S>, mut set: impl FnMut(usize, [[f32; 4]; 2])) {
-        self.scatter_side(0, first, &mut set);
-        self.scatter_side(1, second, &mut set);
+    pub fn scatter<S: Simd>(&self, [first, second]: &WidePair<S>, set: impl Fn(usize, usize, [f32; 4])) {
+        self.scatter_side(0, first, &set);
+        self.scatter_side(1, second, &set);
     }
 }
 
@@ -116,8 +139,8 @@ pub(super) struct WideBody<S: Simd> {
 impl<S: Simd> WideBody<S> {
     #[inline(always)]
     pub fn new(simd: S, slots: &BundleSlots, side: usize, bodies: &[BodyData], arm: WideVec3<S>) -> Self {
-        let (diagonal, inverse_mass) = gather!(simd, |lane| bodies[slots.0[lane][side] as usize].diagonal);
-        let (above, _) = gather!(simd, |lane| bodies[slots.0[lane][side] as usize].off_diagonal);
+        let (diagonal, inverse_mass) = gather!(simd, |lane| bodies[slots.lanes[lane][side] as usize].diagonal);
+        let (above, _) = gather!(simd, |lane| bodies[slots.lanes[lane][side] as usize].off_diagonal);
         Self { arm, inverse_mass, inverse_inertia: WideSymmetric::new(diagonal, above) }
     }
 
@@ -178,7 +201,7 @@ impl<S: Simd> Corrections<S> {
         let residuals = Rows::<S>::new([self.0[0].sqrt(), self.0[1].sqrt(), errors, loads]);
         let sides = bodies[1].inverse_mass.simd_ge(bodies[0].inverse_mass).to_bitmask();
         for_each_lane!(S, |lane| {
-            let slot = slots.0[lane][(sides >> lane & 1) as usize];
+            let slot = slots.lanes[lane][(sides >> lane & 1) as usize];
             if slot != 0 {
                 add(slot as usize, residuals.get_as(lane));
             }

@@ -70,12 +70,6 @@ fn center_of_pressure<S: Simd>(simd: S, points: &[ContactPoint<S>]) -> (Real<S>,
 }
 
 impl<S: Simd> Friction<S> {
-    /// All that is read for this many points, unless a lane resists rolling.
-    #[inline(always)]
-    pub fn bytes(points: usize) -> usize {
-        std::mem::offset_of!(Self, slides) + points * size_of::<Slide<S>>()
-    }
-
     #[inline(always)]
     pub fn prepare(&mut self, coefficient: Real<S>, rolling_lever: Real<S>, surface_slip: Option<WideVec3<S>>) {
         self.is_carried = surface_slip.is_some();

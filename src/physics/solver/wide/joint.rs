@@ -8,8 +8,6 @@
 //! Each impulse on a free axis comes with the locked impulses that it calls for, so a motor feels a door's inertia
 //! about its hinge, not about its centre.
 
-use std::mem::offset_of;
-
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
@@ -19,7 +17,6 @@ use super::drive::DriveBundle;
 use super::joint_matrix::{Column, JointMatrix};
 use crate::physics::constraint::{Axes, Axis, Joint, JointFrames, MAX_AXES, MAX_FREE_AXES, Softness};
 use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideVec3, Width, gather, splat};
-use crate::physics::memory::prefetch_bytes;
 use crate::physics::solver::batch::Constraints;
 use crate::physics::solver::batch::Residual;
 
@@ -128,17 +125,6 @@ impl<S: Simd> JointBundle<S> {
     fn applied(&self, axes: Axes) -> [WideVec3<S>; 3] {
         let WideSpatial { linear, angular } = self.matrix.combine(axes, &self.impulses);
         [angular.plus_cross(self.bodies[0].arm, linear), angular.plus_cross(self.bodies[1].arm, linear), linear]
-    }
-
-    /// Fetches what every layout needs of the bundle that lies after this one.
-    #[inline(always)]
-    pub fn prefetch_next(&self, to_follow: bool) {
-        let next = std::ptr::from_ref(self).wrapping_add(1);
-        prefetch_bytes(next, 0..offset_of!(Self, impulses) + 3 * size_of::<Real<S>>());
-        prefetch_bytes(next, offset_of!(Self, matrix)..offset_of!(Self, matrix) + JointMatrix::<S>::PIN_BYTES);
-        if to_follow {
-            prefetch_bytes(next, offset_of!(Self, first_arms)..offset_of!(Self, first_frames));
-        }
     }
 
     /// Linearises the joint again after the bodies have moved.

@@ -31,9 +31,6 @@ fn at(row: usize, column: usize) -> usize {
 }
 
 impl<S: Simd> JointMatrix<S> {
-    /// All that a pin reads.
-    pub const PIN_BYTES: usize = std::mem::offset_of!(Self, entries) + 6 * size_of::<Real<S>>();
-
     /// How a free axis answers an impulse on itself or an earlier one, while the locked ones hold.
     #[inline(always)]
     pub fn inverse_mass(&self, row: usize, column: usize) -> Real<S> {

@@ -5,7 +5,6 @@
 
 #![expect(unsafe_code, reason = "the graph colouring, not the borrow checker, keeps writers apart")]
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -189,16 +188,11 @@ macro_rules! with_velocities {
         let mut gathered = unsafe { $task.gather($task.velocities, &$bundle.slots) };
         let $velocities = &mut gathered;
         $work;
-        // Slot 0, which all share, is not written. A branch round it would often be mispredicted.
-        let mut discarded = Spatial::ZERO;
+        // SAFETY: as above, and slot 0, which all share, is not written.
         $bundle.slots.scatter(
             &gathered,
             #[inline(always)]
-            // SAFETY: as above.
-            |slot, rows| unsafe {
-                let target = select_unpredictable(slot == 0, &raw mut discarded, $task.velocities.unchecked(slot));
-                [(*target).0[0], (*target).0[1]] = rows;
-            },
+            |slot, row, value| unsafe { (*$task.velocities.unchecked(slot)).0[row] = value },
         );
     }};
 }
@@ -269,14 +263,12 @@ impl<S: Simd> Task<'_, S> {
                 }
             }
             Pass::Solve { backwards, .. } => each_bundle!(simd, bundles, |_, bundle| {
-                bundle.prefetch_next_header();
                 with_velocities!(self, bundle, |velocities| bundle.solve(simd, context, backwards, velocities))
             }),
             Pass::Relax { first, backwards, .. } => each_bundle!(simd, bundles, |index, bundle| {
                 if stores {
                     self.entries_of(index).iter().for_each(|entry| prefetch(manifolds.address(entry.id)));
                 }
-                bundle.prefetch_next_header();
                 if first {
                     bundle.follow(&self.moves(&bundle.slots));
                     if context.has_tops {
@@ -343,7 +335,6 @@ impl<S: Simd> Task<'_, S> {
                     if stores {
                         self.entries_of(index).iter().for_each(|entry| prefetch(joints.address(entry.id)));
                     }
-                    bundle.prefetch_next(has_moved);
                     if has_moved {
                         bundle.follow(simd, axes(), context, &self.moves(&bundle.slots));
                     }

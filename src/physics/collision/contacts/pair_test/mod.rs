@@ -11,7 +11,7 @@ use super::point_cache::PointCache;
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::collision::broad_phase::BroadPhase;
 use crate::physics::collision::filter::Filter;
-use crate::physics::collision::shapes::{Composite, Detector, LocalManifold};
+use crate::physics::collision::shapes::{Composite, Detector, Hint, LocalManifold};
 use crate::physics::math::Transform;
 use crate::physics::settings::{Ccd, ManifoldMethod, Settings};
 use crate::physics::shape::Shape;
@@ -73,10 +73,10 @@ impl PairTest<'_> {
     }
 
     /// Appends the bodies' manifolds, and returns how far the bodies may move before those are stale.
-    pub(super) fn run(&self, pair: [u32; 2], axis: &mut AxisHint, results: &mut TestOutput) -> f32 {
+    pub(super) fn run(&self, pair: [u32; 2], view: &Transform, axis: &mut AxisHint, results: &mut TestOutput) -> f32 {
         let [first, second] = pair.map(|body| self.bodies.get(body));
         let start = results.manifolds.len();
-        let separation = self.at(pair, [first.1, second.1], axis, results);
+        let separation = self.at(pair, ([first.1, second.1], view), axis, results);
         if self.is_fast(first, second) {
             self.predict(pair, separation, axis.get(), start, results);
             return 0.0;
@@ -86,17 +86,17 @@ impl PairTest<'_> {
     }
 
     /// Appends the manifolds that the bodies have in these frames, and returns a distance that they are at least apart.
+    /// `view` is the first frame's of the second.
     #[inline]
     pub fn at(
         &self,
         pair: [u32; 2],
-        [frame_a, frame_b]: [&Frame; 2],
+        ([frame_a, frame_b], view): ([&Frame; 2], &Transform),
         axis: &mut AxisHint,
         results: &mut TestOutput,
     ) -> f32 {
         let [a, b] = pair.map(|body| self.bodies.get(body).0);
         let (first, second) = ((a, frame_a), (b, frame_b));
-        let view = &frame_a.view_of(frame_b);
         let method = self.settings.manifold;
         let near = frame_a.margin().min(frame_b.margin());
         let lookahead = self.lookahead(first, second);
@@ -138,8 +138,9 @@ impl PairTest<'_> {
         let (Some(a), Some(b), false) = (shapes[0].convex(), shapes[1].convex(), composite.has_neighbours()) else {
             return composite.collide(&detector, shapes, b_in_a, [margin, margin + near], report);
         };
-        let mut local = detector.collide(&a, &b, b_in_a, margin, axis.get());
-        *axis = AxisHint::new(local.normal);
+        let mut hint = Hint { axis: axis.get(), facet: axis.facet };
+        let mut local = detector.collide(&a, &b, b_in_a, margin, Some(&mut hint));
+        *axis = AxisHint::new(local.normal, hint.facet);
         if !local.is_empty() {
             report(&mut local);
         }

@@ -27,8 +27,8 @@ impl PairTest<'_> {
         let is_predicted = || frame_a.is_dynamic() || b.jointed || self.settings.is_second_order();
         (frame_a.fast | frame_b.fast) && is_predicted() && {
             let time_step = self.settings.time_step();
-            let [[reach_a, swing_a], [reach_b, swing_b]] = [(a, frame_a), (b, frame_b)]
-                .map(|(body, frame)| body.reach_and_swing(frame, self.settings, self.bodies.activity));
+            let [reach_a, swing_a] = a.reach_and_swing(frame_a, self.settings, self.bodies.activity);
+            let [reach_b, swing_b] = b.reach_and_swing(frame_b, self.settings, self.bodies.activity);
             let fall = if frame_a.is_dynamic() { 0.0 } else { 0.5 * b.gravity(self.settings).length() * time_step };
             let travel = (a.velocity.linear().distance(b.velocity.linear()) + fall) * time_step + swing_a + swing_b;
             travel > if frame_a.is_dynamic() { reach_a.min(reach_b) } else { reach_b }
@@ -76,7 +76,7 @@ impl PairTest<'_> {
 
         let later = paths.each_ref().map(|path| path.frame_at(share));
         let caches = results.caches.len();
-        self.at(pair, later.each_ref(), &mut AxisHint::default(), results);
+        self.at(pair, (later.each_ref(), &later[0].view_of(&later[1])), &mut AxisHint::default(), results);
         results.caches.truncate(caches);
         let view = a.frame.view_of(b.frame);
         for index in (present.end..results.manifolds.len()).rev() {

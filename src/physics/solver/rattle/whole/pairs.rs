@@ -180,7 +180,8 @@ impl Pairs {
             } else {
                 self.output.clear();
                 let bodies = ends.map(|node| node.body);
-                let separation = around.pair_test.at(bodies, frames.each_ref(), &mut pair.axis, &mut self.output);
+                let separation =
+                    around.pair_test.at(bodies, (frames.each_ref(), &view), &mut pair.axis, &mut self.output);
                 let first = self.fresh.len();
                 self.fresh
                     .extend(self.output.manifolds.iter().flat_map(|manifold| Point::of(manifold, ends, End::Finish)));

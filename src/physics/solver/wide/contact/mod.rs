@@ -16,8 +16,6 @@
 mod bounce;
 mod prepare;
 
-use std::mem::offset_of;
-
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
@@ -27,7 +25,6 @@ use super::context::Context;
 use super::friction::{Basis, Friction};
 use crate::physics::constraint::{MAX_PUSH_SPEED, Softness};
 use crate::physics::math::{Real, WideSymmetric, WideVec3, splat};
-use crate::physics::memory::prefetch_bytes;
 
 /// Fields are in the order that the passes need them, so that lines which a bundle does not use stay unread.
 #[derive(Clone, Copy)]
@@ -75,7 +72,6 @@ impl<S: Simd> ContactBundle<S> {
     pub fn solve(&mut self, simd: S, context: &Context, backwards: bool, velocities: &mut WidePair<S>) {
         let mut velocity = self.normal_motion(velocities);
         let mut total = WideVec3::zero(simd);
-        self.prefetch_next_points();
         let Softness { bias_rate, mass_scale, impulse_scale } = self.softness;
         for index in order(self.count, backwards) {
             let point = &mut self.points[index];
@@ -113,7 +109,6 @@ impl<S: Simd> ContactBundle<S> {
         let before = *velocities;
         let mut velocity = self.normal_motion(velocities);
         let mut total = WideVec3::zero(simd);
-        self.prefetch_next_points();
         for index in order(self.count, backwards) {
             let point = &mut self.points[index];
             let bias = (point.separation + point.jv(self.displacement)).max(0.0) * context.inverse_substep;
@@ -131,7 +126,6 @@ impl<S: Simd> ContactBundle<S> {
 
     #[inline(always)]
     fn solve_friction(&mut self, simd: S, backwards: bool, velocities: &mut WidePair<S>) {
-        self.prefetch_next(offset_of!(Self, friction), offset_of!(Self, friction) + Friction::<S>::bytes(self.count));
         let (basis, points) = (self.basis(), &self.points[..self.count]);
         if let Some(angular) = self.friction.solve_roll(velocities[1].angular - velocities[0].angular, points) {
             apply_impulse(&self.bodies, velocities, WideSpatial { linear: WideVec3::zero(simd), angular });
@@ -167,23 +161,6 @@ impl<S: Simd> ContactBundle<S> {
 
     pub fn normal_impulse(&self, lane: usize) -> f32 {
         self.points[..self.count].iter().map(|point| point.accumulated_impulse[lane]).sum()
-    }
-
-    /// Bundles lie end to end, and the next most likely has as many points.
-    #[inline(always)]
-    fn prefetch_next(&self, from: usize, to: usize) {
-        prefetch_bytes(std::ptr::from_ref(self).wrapping_add(1), from..to);
-    }
-
-    #[inline(always)]
-    pub fn prefetch_next_header(&self) {
-        self.prefetch_next(0, offset_of!(Self, displacement));
-    }
-
-    #[inline(always)]
-    fn prefetch_next_points(&self) {
-        let end = offset_of!(Self, points) + self.count * size_of::<ContactPoint<S>>();
-        self.prefetch_next(offset_of!(Self, displacement), end);
     }
 
     #[inline(always)]
