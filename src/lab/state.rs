@@ -1,12 +1,13 @@
 //! All the variants of a run at one step, and the two ways in which they change: a command, and a step.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::lane::LIVE_PROBES;
 use super::{Command, Lane, Meter};
+use crate::physics::parallel::Pool;
 use crate::physics::{Choice, Error, Stats};
 use crate::scene::error::quote;
-use crate::scene::{Instruments, Scene, Tag, Variant};
+use crate::scene::{Instruments, Scene, Stage, Tag, Variant};
 
 /// The bytes that a copy of a stage holds for each body, contact and joint, with room for its pairs and its name.
 const BYTES_PER_BODY: usize = 1400;
@@ -14,6 +15,8 @@ const BYTES_PER_CONTACT: usize = 500;
 const BYTES_PER_JOINT: usize = 1200;
 /// The bytes of an empty stage, rounded up.
 const BYTES_PER_STAGE: usize = 8192;
+/// A world with fewer awake bodies has little to share among threads, so variants of it are stepped side by side.
+const SMALL_WORLD: usize = 1000;
 /// About this many points of each piece of matter go into a hash.
 const HASHED_POINTS: usize = 1024;
 
@@ -107,18 +110,25 @@ impl RunState {
     }
 
     /// Takes one step, and returns a notice for each body lost, joint broken and variant blown up.
-    pub fn advance(&mut self) -> Vec<String> {
-        let rate = self.rate();
-        let is_split = self.lanes.len() > 1;
-        let mut notices = Vec::new();
-        for lane in &mut self.lanes {
+    pub fn advance(&mut self, threads: usize) -> Vec<String> {
+        let (rate, is_split) = (self.rate(), self.lanes.len() > 1);
+        let is_small = |Lane { stage: Stage { world, .. }, .. }: &Lane| {
+            world.stats().awake_bodies < SMALL_WORLD && world.all_matter().next().is_none()
+        };
+        let mut pool = Pool::default();
+        pool.set_threads(if self.lanes.iter().all(is_small) { threads } else { 1 });
+        let turns: Vec<_> = self.lanes.iter_mut().map(|lane| Mutex::new((lane, Vec::new()))).collect();
+        pool.run(0..turns.len(), |turn| {
+            let (lane, notices) = &mut *turns[turn].lock().unwrap_or_else(PoisonError::into_inner);
             let had_diverged = lane.diverged();
-            let prefix = |lane: &Lane| if is_split { format!("in {}, ", quote(&lane.label)) } else { String::new() };
-            notices.extend(lane.advance(rate).into_iter().map(|notice| prefix(lane) + &notice));
+            let prefix = if is_split { format!("in {}, ", quote(&lane.label)) } else { String::new() };
+            notices.extend(lane.advance(rate).into_iter().map(|notice| format!("{prefix}{notice}")));
             if let Some(cause) = lane.divergence().filter(|_| !had_diverged) {
                 notices.push(format!("{} diverged: {cause}", quote(&lane.label)));
             }
-        }
+        });
+        let notices =
+            turns.into_iter().flat_map(|turn| turn.into_inner().unwrap_or_else(PoisonError::into_inner).1).collect();
         self.step += 1;
         self.time += rate.recip();
         notices

@@ -89,7 +89,7 @@ impl Timeline {
 
     /// Takes one step, and then the commands that were given after it.
     pub fn advance(&mut self, options: &Options, budget: usize) -> Vec<String> {
-        let mut notices = self.now.advance();
+        let mut notices = self.now.advance(options.threads);
         let step = self.now.step;
         let hash = self.now.hash();
         // The new hash replaces the recorded one, so that a run that has departed is still recorded truly.

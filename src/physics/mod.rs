@@ -16,7 +16,7 @@ mod island;
 pub(crate) mod math;
 mod matter;
 pub(crate) mod memory;
-mod parallel;
+pub(crate) mod parallel;
 pub(crate) mod particles;
 mod settings;
 pub(crate) mod shape;

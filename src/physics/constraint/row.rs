@@ -108,7 +108,7 @@ impl Row {
     #[inline]
     pub fn apply(&self, impulse: f32, velocities: &mut [Spatial]) {
         for side in 0..2 {
-            if self.moves[side] {
+            if self.moves[side] && impulse != 0.0 {
                 velocities[self.slots[side]] = velocities[self.slots[side]] + self.response[side] * impulse;
             }
         }
@@ -136,16 +136,36 @@ impl Row {
         }
     }
 
+    /// `Δλ`, for a row whose rate falls short of its goal by `b − J v`.
+    #[inline]
+    pub fn correction(&self, shortfall: f32) -> f32 {
+        match self.role {
+            Role::Spring { .. } => self.effective_mass() * (shortfall - self.compliance() * self.accumulated_impulse),
+            _ => self.effective_mass() * shortfall,
+        }
+    }
+
     /// `1 / (J M⁻¹ Jᵀ + α)`, or zero if no impulse can move the row.
+    #[inline]
     pub fn effective_mass(&self) -> f32 {
         if self.inverse_effective_mass > 0.0 { (self.inverse_effective_mass + self.compliance()).recip() } else { 0.0 }
+    }
+
+    /// Whether it is friction that has no impulse and can have none, since its points carry nothing.
+    #[inline]
+    pub fn is_idle(&self, normal_impulse: impl Fn(usize) -> f32) -> bool {
+        self.accumulated_impulse == 0.0
+            && matches!(self.role, Role::Friction { first, count: 1, .. } if normal_impulse(first) == 0.0)
     }
 
     /// Brings an impulse within the row's bounds. `normal_impulse` gives that of the contact row with an index.
     #[inline]
     pub fn clamp(&self, impulse: f32, normal_impulse: impl Fn(usize) -> f32) -> f32 {
+        // Each is one instruction, where `min` and `max` are five.
+        let at_least = |value: f32, least: f32| if value > least { value } else { least };
+        let at_most = |value: f32, most: f32| if value < most { value } else { most };
         let limit = match self.role {
-            Role::Contact { .. } | Role::Limit => return impulse.max(0.0),
+            Role::Contact { .. } | Role::Limit => return at_least(impulse, 0.0),
             Role::Lock | Role::Spring { .. } => return impulse,
             Role::Friction { first, count: 1, factor, .. } => factor * normal_impulse(first),
             Role::Friction { first, count, factor, .. } => {
@@ -153,6 +173,6 @@ impl Row {
             }
             Role::Motor { max_impulse, .. } => max_impulse,
         };
-        impulse.min(limit).max(-limit)
+        at_least(at_most(impulse, limit), -limit)
     }
 }

@@ -19,6 +19,8 @@ use crate::physics::math::Transform;
 
 /// An unused point is this far from touching, in metres, so that solvers need not count points.
 pub(crate) const UNUSED_SEPARATION: f32 = 1e6;
+/// A new manifold takes over an old one's forces if their normals' dot product is above this: within 26 degrees.
+pub(crate) const SAME_CONTACT: f32 = 0.9;
 
 /// Each of these three structs is four numbers, which a solver transposes into SIMD lanes together.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -200,6 +202,13 @@ impl Manifold {
     pub fn pair_normal(&self, view: &Transform) -> Vec3A {
         let normal = self.normal.direction.to_vec3a();
         if self.reversed { -(view.rotation * normal) } else { normal }
+    }
+
+    /// The one of a pair's `fresh` manifolds that carries on from this one, if any does.
+    pub fn successor<'a>(&self, fresh: &'a mut [Self], view: &Transform) -> Option<&'a mut Self> {
+        let normal = self.pair_normal(view);
+        let alignments = fresh.iter_mut().map(|new| (new.pair_normal(view).dot(normal), new));
+        Some(alignments.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.total_cmp(&b.0))?.1)
     }
 
     pub fn world_normal(&self, reference: &Frame) -> Vec3A {

@@ -11,8 +11,7 @@ use std::collections::HashSet;
 
 use glam::Vec3A;
 
-pub(crate) use self::manifold::{ContactParameters, Manifold, UNUSED_SEPARATION, WorldPoint};
-pub(crate) use self::narrow_phase::SAME_CONTACT;
+pub(crate) use self::manifold::{ContactParameters, Manifold, SAME_CONTACT, UNUSED_SEPARATION, WorldPoint};
 use self::narrow_phase::TaskOutput;
 use self::pair_test::PointCaches;
 pub(crate) use self::pair_test::{PairTest, TestOutput};

@@ -28,8 +28,6 @@ const PAIRS_PER_TASK: usize = 256;
 const LEAST_ROUND: usize = 64 * PAIRS_PER_TASK;
 /// The bodies of the pair this far ahead are prefetched, which is about a cache miss ahead.
 const LOOKAHEAD: usize = 8;
-/// A new manifold takes over an old one's forces if their normals' dot product is above this: within 26 degrees.
-pub(crate) const SAME_CONTACT: f32 = 0.9;
 
 /// What one task found that only the main thread can act on.
 #[derive(Default)]
@@ -236,10 +234,7 @@ fn retest(index: usize, pair: &mut Pair, test: &PairTest, manifolds: &PairManifo
     let mut old_count = 0;
     for (old, _) in manifolds.of(pair) {
         old_count += 1;
-        let normal = old.pair_normal(&view);
-        let alignments = fresh.iter_mut().map(|new| (new.pair_normal(&view).dot(normal), new));
-        let best = alignments.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, successor)) = best {
+        if let Some(successor) = old.successor(fresh, &view) {
             successor.keep_supports(old, [first, second], &view);
             successor.inherit_forces(old, &view);
         }

@@ -55,7 +55,7 @@ fn exchange(kept: &mut Supports, mut fresh: Supports) {
 
 impl Manifold {
     /// `frames` are the pair's first and second bodies', and `view` places the second in the first.
-    pub(super) fn keep_supports(&mut self, old: &Self, frames: [&Frame; 2], view: &Transform) {
+    pub fn keep_supports(&mut self, old: &Self, frames: [&Frame; 2], view: &Transform) {
         let is_recycled = |it: &Self| it.parameters.recycle_distance > 0.0 && it.normal.radius == 0.0;
         if self.count < 3 || !is_recycled(self) || !is_recycled(old) {
             return;

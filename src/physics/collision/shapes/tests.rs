@@ -109,6 +109,7 @@ fn a_capsule_lying_on_a_triangle_or_along_its_edge_has_the_points_that_clipping_
 #[test]
 fn a_hull_of_a_boxs_corners_collides_as_the_box_does_with_or_without_a_last_axis() {
     let mut random = Random(fastrand::Rng::with_seed(2));
+    let mut hint = super::Hint::default();
     for _ in 0..2000 {
         let halves = [(); 2].map(|()| Vec3A::new(random.size(), random.size(), random.size()));
         let corner = |half: Vec3A, index: u32| {
@@ -119,8 +120,12 @@ fn a_hull_of_a_boxs_corners_collides_as_the_box_does_with_or_without_a_last_axis
         let [hull_a, hull_b] = hulls.each_ref().map(Convex::Hull);
         let b_in_a = at_separation(&a, &b, random.placement(), -0.002);
         let boxes = dedicated(&a, &b, &b_in_a, 0.02).unwrap();
-        for last_axis in [None, Some((boxes.normal + 0.1 * random.vector()).normalize()), Some(-boxes.normal)] {
-            let hulls = Detector::default().collide(&hull_a, &hull_b, &b_in_a, 0.02, last_axis);
+        // Each test also gets the facet that the one before it found, the first of them for other shapes.
+        for axis in
+            [Some((boxes.normal + 0.1 * random.vector()).normalize()), None, Some(-boxes.normal), Some(boxes.normal)]
+        {
+            hint.axis = axis;
+            let hulls = Detector::default().collide(&hull_a, &hull_b, &b_in_a, 0.02, Some(&mut hint));
             assert!((hulls.separation - boxes.separation).abs() < 0.003, "{hulls:?} against {boxes:?}");
             assert!((hulls.deepest().unwrap().separation - hulls.separation).abs() < 0.001, "{hulls:?}");
         }

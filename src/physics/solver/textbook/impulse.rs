@@ -85,21 +85,22 @@ impl SequentialImpulses {
                     row.solve(row.bias(bias_rate, substep) - row.rate(|slot| velocities[slot]), Softness::RIGID);
                 row.apply(delta, velocities);
             }
-            let rows = &mut self.system.rows;
-            let increments = &mut self.increments;
+            let (rows, increments) = (&mut self.system.rows[..], &mut self.increments[..]);
             for &index in self.system.order.of_sweep(iteration) {
                 let row = &rows[index];
-                let delta =
-                    row.effective_mass() * (row.bias - row.jv(velocities) - row.compliance() * row.accumulated_impulse);
+                if row.is_idle(|normal| rows[normal].accumulated_impulse) {
+                    continue;
+                }
+                let delta = row.correction(row.bias - row.jv(velocities));
                 let total = match (settings.clamping, row.role) {
                     (Clamping::Increment, Role::Contact { .. } | Role::Friction { .. }) => {
                         row.accumulated_impulse + row.clamp(delta, |normal| increments[normal])
                     }
                     _ => row.clamp(row.accumulated_impulse + delta, |normal| rows[normal].accumulated_impulse),
                 };
-                increments[index] = total - row.accumulated_impulse;
-                row.apply(increments[index], velocities);
-                rows[index].accumulated_impulse = total;
+                let increment = total - row.accumulated_impulse;
+                row.apply(increment, velocities);
+                (rows[index].accumulated_impulse, increments[index]) = (total, increment);
             }
             self.system.record(batch);
         }

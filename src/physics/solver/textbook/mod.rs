@@ -1,5 +1,6 @@
 //! The textbook solvers, which the lab compares. Each works on a plain list of rows, which `system` keeps.
 
+mod delassus;
 mod impulse;
 mod joints;
 mod lcp;

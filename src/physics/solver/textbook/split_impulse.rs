@@ -59,16 +59,15 @@ impl SplitImpulses {
         if system.rows.iter().zip(&self.rows).all(|(row, &[bias, _])| row.clamp(bias, |_| 0.0) == 0.0) {
             return;
         }
+        let (states, velocities) = (&mut self.rows[..], &mut self.velocities[..]);
         for iteration in 0..iterations {
             for &index in system.order.of_sweep(iteration) {
-                let row = &system.rows[index];
-                let [bias, impulse] = self.rows[index];
-                if !matches!(row.role, Role::Contact { .. } | Role::Lock | Role::Limit) {
-                    continue;
+                let (row, [bias, impulse]) = (&system.rows[index], states[index]);
+                if matches!(row.role, Role::Contact { .. } | Role::Lock | Role::Limit) {
+                    let total = row.clamp(impulse + row.correction(bias - row.jv(velocities)), |_| 0.0);
+                    row.apply(total - impulse, velocities);
+                    states[index][1] = total;
                 }
-                let total = row.clamp(impulse + row.effective_mass() * (bias - row.jv(&self.velocities)), |_| 0.0);
-                row.apply(total - impulse, &mut self.velocities);
-                self.rows[index][1] = total;
             }
         }
     }

@@ -26,7 +26,8 @@ pub(crate) struct Springs {
     system: System,
     /// How many constraints each body has. They share its mass, or their stiffness would add up.
     counts: Vec<f32>,
-    unfelt_depths: Vec<f32>,
+    /// `m` and the unfelt depth, for each row of a contact. A joint's rows change in every substep.
+    contact_rows: Vec<[f32; 2]>,
     impulses: Vec<f32>,
 }
 
@@ -41,7 +42,7 @@ impl BatchSolver for Springs {
     fn reserve(&mut self, batch: &BatchPlan) {
         let rows = self.system.reserve(batch);
         make_room(&mut self.counts, batch.slot_bodies.len());
-        make_room(&mut self.unfelt_depths, rows);
+        make_room(&mut self.contact_rows, rows);
         make_room(&mut self.impulses, rows);
     }
 
@@ -57,22 +58,26 @@ impl BatchSolver for Springs {
         for entry in batch.plan().constraints() {
             entry.slots.into_iter().filter(|&slot| slot != 0).for_each(|slot| self.counts[slot as usize] += 1.0);
         }
-        self.unfelt_depths.clear();
-        self.unfelt_depths.extend(self.system.rows.iter().map(|row| {
-            let felt = row.accumulated_impulse.max(0.0)
-                / (penalty.per_metre * shared_mass(row, &self.counts)).max(f32::MIN_POSITIVE);
+        self.contact_rows.clear();
+        self.contact_rows.extend(self.system.rows.iter().map(|row| {
+            let mass = shared_mass(row, &self.counts);
+            let felt = row.accumulated_impulse.max(0.0) / (penalty.per_metre * mass).max(f32::MIN_POSITIVE);
             let unfelt = (-row.error - felt).max(0.0);
-            (unfelt - (NEW_DEPTH + NEW_DEPTH_SHARE * unfelt).min(MAX_PUSH_SPEED / frequency)).max(0.0)
+            [mass, (unfelt - (NEW_DEPTH + NEW_DEPTH_SHARE * unfelt).min(MAX_PUSH_SPEED / frequency)).max(0.0)]
         }));
 
         for _ in 0..settings.effective_substeps() {
             self.system.relinearise(batch, &motions, [true, false]);
-            self.impulses.clear();
-            for (index, row) in self.system.rows.iter_mut().enumerate() {
-                row.error += self.unfelt_depths.get(index).unwrap_or(&0.0);
-                let mass = shared_mass(row, &self.counts);
-                let rate = row.jv(motions.velocities);
-                self.impulses.push(penalty.impulse(row, mass, rate, &self.impulses));
+            self.impulses.resize(self.system.rows.len(), 0.0);
+            let (rows, impulses) = (&mut self.system.rows[..], &mut self.impulses[..]);
+            for &index in self.system.order.of_sweep(0) {
+                let row = &mut rows[index];
+                let known = self.contact_rows.get(index).copied();
+                let [mass, unfelt] = known.unwrap_or_else(|| [shared_mass(row, &self.counts), 0.0]);
+                row.error += unfelt;
+                let is_idle = row.is_idle(|normal| impulses[normal]);
+                impulses[index] =
+                    if is_idle { 0.0 } else { penalty.impulse(row, mass, row.jv(motions.velocities), impulses) };
             }
             for row in &mut self.system.transmissions.rows {
                 let inverse_mass: f32 =
@@ -83,8 +88,8 @@ impl BatchSolver for Springs {
             }
             self.system.integrate_velocities(&mut motions);
             self.system.transmissions.rows.iter().for_each(|row| row.apply(row.impulse, motions.velocities));
-            for (row, &impulse) in self.system.rows.iter().zip(&self.impulses) {
-                row.apply(impulse, motions.velocities);
+            for &index in self.system.order.of_sweep(0) {
+                self.system.rows[index].apply(self.impulses[index], motions.velocities);
             }
             integrate_positions(motions.displacements, motions.velocities, substep);
             self.system.record(batch);

@@ -100,7 +100,9 @@ impl System {
         self.rows.truncate(self.first_errors.len());
         self.constraints.truncate(batch.plan().contacts.len());
         for (row, first_error) in self.rows.iter_mut().zip(&self.first_errors) {
-            row.error = first_error + row.jv(displacements);
+            if let Role::Contact { .. } = row.role {
+                row.error = first_error + row.jv(displacements);
+            }
             row.accumulated_impulse = if warm { row.accumulated_impulse } else { 0.0 };
         }
         let warm_time = if warm { batch.substep() } else { 0.0 };

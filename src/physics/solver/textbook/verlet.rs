@@ -41,6 +41,8 @@ pub(crate) struct Verlet {
     slips: Vec<f32>,
     /// How much of that was more than friction could undo in this substep.
     slides: Vec<f32>,
+    /// `C`, after the free move.
+    errors: Vec<f32>,
 }
 
 impl BatchSolver for Verlet {
@@ -49,6 +51,7 @@ impl BatchSolver for Verlet {
         make_room(&mut self.first_depths, rows);
         make_room(&mut self.slips, rows);
         make_room(&mut self.slides, rows);
+        make_room(&mut self.errors, rows);
         make_room(&mut self.shifts, batch.slot_bodies.len());
     }
 
@@ -110,11 +113,14 @@ impl Verlet {
     }
 
     fn solve_positions(&mut self, batch: &Batch, velocities: &[Spatial]) {
-        let rows = &mut self.system.rows;
-        let shifts = &mut self.shifts;
         let substep = batch.substep();
-        shifts.clear();
-        shifts.resize(velocities.len(), Spatial::ZERO);
+        let rows = &mut self.system.rows[..];
+        let slips = self.slips.iter().chain(std::iter::repeat(&0.0));
+        self.errors.clear();
+        self.errors.extend(rows.iter().zip(slips).map(|(row, slip)| free_error(row, velocities, substep) + slip));
+        self.shifts.clear();
+        self.shifts.resize(velocities.len(), Spatial::ZERO);
+        let (shifts, errors, slides) = (&mut self.shifts[..], &self.errors[..], &mut self.slides[..]);
         for _ in 0..batch.problem.settings.effective_iterations() {
             for row in &mut self.system.transmissions.rows {
                 let change = row.solve(-(row.error + row.change(|slot| shifts[slot])) / substep, Softness::RIGID);
@@ -123,13 +129,17 @@ impl Verlet {
             for sweep in self.system.order.windows().flat_map(|window| [window; CONSTRAINT_SWEEPS]) {
                 for &index in sweep {
                     let row = &rows[index];
-                    let error =
-                        free_error(row, velocities, substep) + row.jv(shifts) + self.slips.get(index).unwrap_or(&0.0);
-                    let change = -row.effective_mass() * (error / substep + row.compliance() * row.accumulated_impulse);
-                    let total = row.clamp(row.accumulated_impulse + change, |normal| rows[normal].accumulated_impulse);
-                    row.apply((total - row.accumulated_impulse) * substep, shifts);
-                    if let (Role::Friction { .. }, Some(slid)) = (row.role, self.slides.get_mut(index)) {
-                        *slid = error + (total - row.accumulated_impulse) * row.inverse_effective_mass * substep;
+                    let normal_impulse = |normal: usize| rows[normal].accumulated_impulse;
+                    if row.is_idle(normal_impulse) {
+                        continue;
+                    }
+                    let error = errors[index] + row.jv(shifts);
+                    let wanted = row.accumulated_impulse + row.correction(-error * substep.recip());
+                    let total = row.clamp(wanted, normal_impulse);
+                    let change = (total - row.accumulated_impulse) * substep;
+                    row.apply(change, shifts);
+                    if let Some(slid) = slides.get_mut(index) {
+                        *slid = error + change * row.inverse_effective_mass;
                     }
                     rows[index].accumulated_impulse = total;
                 }
@@ -137,27 +147,31 @@ impl Verlet {
         }
     }
 
-    /// Where a point stuck moves by only as much as it slid.
+    /// Where a point stuck moves by only as much as it slid. One that carries nothing has not stuck.
     fn note_slips(&mut self, velocities: &[Spatial], substep: f32) {
-        for ((row, slip), slid) in self.system.rows.iter().zip(&mut self.slips).zip(&self.slides) {
-            if matches!(row.role, Role::Friction { .. }) {
-                *slip += (row.jv(velocities) - row.goal_speed()) * substep - slid;
+        let rows = &self.system.rows;
+        for ((row, slip), slid) in rows.iter().zip(&mut self.slips).zip(&self.slides) {
+            if row.is_idle(|normal| rows[normal].accumulated_impulse) {
+                *slip = 0.0;
+            } else if let Role::Friction { speed, .. } = row.role {
+                *slip += (row.jv(velocities) - speed) * substep - slid;
             }
         }
     }
 
     fn solve_velocities(&mut self, velocities: &mut [Spatial]) {
-        let rows = &mut self.system.rows;
+        let rows = &mut self.system.rows[..];
         for sweep in 0..VELOCITY_SWEEPS {
             for &index in self.system.order.of_sweep(sweep) {
                 let row = &rows[index];
+                let normal_impulse = |normal: usize| rows[normal].accumulated_impulse;
                 let goal = match row.role {
                     Role::Contact { .. } if row.accumulated_impulse > 0.0 || row.error < 0.0 => row.bias,
-                    Role::Friction { speed, .. } => speed,
+                    Role::Friction { speed, .. } if !row.is_idle(normal_impulse) => speed,
                     _ => continue,
                 };
-                let wanted = row.accumulated_impulse + row.effective_mass() * (goal - row.jv(velocities));
-                let total = row.clamp(wanted, |normal| rows[normal].accumulated_impulse);
+                let total =
+                    row.clamp(row.accumulated_impulse + row.correction(goal - row.jv(velocities)), normal_impulse);
                 row.apply(total - row.accumulated_impulse, velocities);
                 rows[index].accumulated_impulse = total;
             }

@@ -3,7 +3,6 @@
 use super::bearing::{Bearing, Moments};
 use super::{Member, Takedown, body_in};
 use crate::physics::math::Spatial;
-use crate::physics::memory::prefetch_bytes;
 use crate::physics::solver::batch::Batch;
 
 /// An imbalance of this share of a body's weight is no failure. It is little more than rounding.
@@ -14,8 +13,6 @@ const LOAD_ROUNDING: f32 = 1e-5;
 const LEAST_SPAN: f32 = 2e-3;
 /// A body tries this many times to fit its load within the bounds.
 const FITS: usize = 3;
-/// The bearings of a body are fetched this many bodies before its turn.
-const PREFETCH_AHEAD: usize = 3;
 
 impl Takedown {
     /// Returns false if any body failed, having marked all that rests on it as failed too.
@@ -33,10 +30,6 @@ impl Takedown {
         let rounding = (ROUNDING_SHARE * settings.gravity.length()).powi(2);
         let mut all_hold = true;
         for place in (0..self.order.len()).rev() {
-            if let Some(&(_, soon)) = self.order.get(place.wrapping_sub(PREFETCH_AHEAD)) {
-                let below = below(&self.supports, &self.members[soon as usize]).iter();
-                below.for_each(|&index| prefetch_bytes(&self.bearings[index as usize], 0..size_of::<Bearing>()));
-            }
             let slot = self.order[place].1;
             let (body, frame) = body_in(batch, slot);
             self.hand_down(slot, frame.radius);

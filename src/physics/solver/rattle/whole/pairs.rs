@@ -12,7 +12,7 @@ use super::nodes::{End, Node, Nodes};
 use super::phase::{Phase, Solve};
 use super::point::{Point, Touch, hand_over};
 use super::{ManifoldForces, Surroundings};
-use crate::physics::collision::{AxisHint, SAME_CONTACT, TestOutput};
+use crate::physics::collision::{AxisHint, Manifold, SAME_CONTACT, TestOutput};
 use crate::physics::constraint::{Stiction, share_friction, surface_slip, twisting_torque};
 use crate::physics::island::ConstraintRef;
 use crate::physics::math::{DSpatial, Transform};
@@ -31,6 +31,8 @@ const TEST_WORK: [usize; 2] = [16, 8];
 #[derive(Clone, Default)]
 pub(super) struct Test {
     pub points: Range<usize>,
+    /// The manifolds that have those points, as places in `Pairs::manifolds`.
+    manifolds: Range<usize>,
     /// The second body as the first saw it, and how far apart they then were at least.
     view: Transform,
     pub separation: f32,
@@ -82,6 +84,8 @@ pub(super) struct Pairs {
     pub points: Vec<Point>,
     pub fresh: Vec<Point>,
     spare: Vec<Point>,
+    manifolds: Vec<Manifold>,
+    spare_manifolds: Vec<Manifold>,
     known: FxHashSet<[usize; 2]>,
     /// Each of the world's manifolds, after the bodies of its pair.
     stored: Vec<([u32; 2], u32)>,
@@ -98,6 +102,7 @@ impl Pairs {
     ) {
         self.all.clear();
         self.points.clear();
+        self.manifolds.clear();
         self.known.clear();
         let mut stored = std::mem::take(&mut self.stored);
         stored.clear();
@@ -133,6 +138,7 @@ impl Pairs {
                 }
             }
             start.points = first..self.points.len();
+            start.manifolds = append(&mut self.manifolds, run.iter().map(|&(_, id)| around.manifolds[id as usize]));
             self.add(ends, nodes);
             let pair = self.all.last_mut().expect("it has just been added");
             (pair.start, pair.stored) = (start, first_stored..first_stored + run.len());
@@ -182,10 +188,19 @@ impl Pairs {
                 let bodies = ends.map(|node| node.body);
                 let separation =
                     around.pair_test.at(bodies, (frames.each_ref(), &view), &mut pair.axis, &mut self.output);
+                let mut points = self.points[pair.start.points.clone()].iter();
+                for old in &mut self.manifolds[pair.start.manifolds.clone()] {
+                    let forces = old.normal_forces.iter_mut().take(old.count.into());
+                    forces.zip(&mut points).for_each(|(force, point)| *force = point.normal_force as f32);
+                    if let Some(successor) = old.successor(&mut self.output.manifolds, &view) {
+                        successor.keep_supports(old, frames.each_ref(), &view);
+                    }
+                }
+                let manifolds = append(&mut self.manifolds, self.output.manifolds.iter().copied());
                 let first = self.fresh.len();
                 self.fresh
                     .extend(self.output.manifolds.iter().flat_map(|manifold| Point::of(manifold, ends, End::Finish)));
-                pair.finish = Some(Test { points: first..self.fresh.len(), view, separation });
+                pair.finish = Some(Test { points: first..self.fresh.len(), manifolds, view, separation });
                 meter.charge(TEST_WORK[0] + TEST_WORK[1] * (self.fresh.len() - first))?;
             }
         }
@@ -195,6 +210,7 @@ impl Pairs {
     /// Makes the finish the new start. Call it before the nodes do the same.
     pub fn advance(&mut self, nodes: &Nodes) {
         self.spare.clear();
+        self.spare_manifolds.clear();
         for pair in &mut self.all {
             let ends = nodes.pair(pair.nodes);
             let old =
@@ -208,7 +224,10 @@ impl Pairs {
                 self.spare.extend(old.map(|(point, start)| point.moved_to(start)));
             }
             pair.start.points = first..self.spare.len();
+            pair.start.manifolds =
+                append(&mut self.spare_manifolds, self.manifolds[pair.start.manifolds.clone()].iter().copied());
         }
+        std::mem::swap(&mut self.manifolds, &mut self.spare_manifolds);
         std::mem::swap(&mut self.points, &mut self.spare);
         self.fresh.clear();
     }
@@ -364,6 +383,13 @@ impl Pairs {
             }
         }
     }
+}
+
+/// Returns the places that the items get.
+fn append<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) -> Range<usize> {
+    let first = list.len();
+    list.extend(items);
+    first..list.len()
 }
 
 /// The error that single precision leaves in a gap, in metres.
