@@ -24,7 +24,8 @@ pub struct Scene {
     pub sample_interval: u32,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Pose {
     pub position: Vector,
     pub rotation: [f32; 4],
@@ -70,7 +71,7 @@ pub struct Body {
     pub breaks: Option<[f32; 2]>,
 }
 
-/// Makes the joints a train of gears. They have no limits, and a motor turns the first.
+/// Makes the joints a train of gears. A motor turns the first.
 #[derive(Serialize, Deserialize)]
 pub struct Train {
     pub speed: f32,
@@ -91,7 +92,7 @@ pub struct Joint {
 pub enum Freedom {
     Ball,
     Socket { swing: f32, twist: f32 },
-    Hinge { limits: [f32; 2] },
+    Hinge { limits: Option<[f32; 2]> },
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -108,10 +109,18 @@ pub enum Matter {
     Sparks { count: u32 },
 }
 
-/// How hard a peer works on matter, where its defaults do not give the accuracy that a load asks for.
+/// How hard a peer works, where its defaults do not give the accuracy that a load asks for.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Effort {
     pub substeps: Option<u32>,
     /// For Rapier, the frequency of a cloth's threads in hertz. For Salva, the density error that it allows.
     pub stiffness: Option<f32>,
+    /// For rigid bodies: each doubles its substeps, and makes its contacts and joints four times as stiff.
+    pub doublings: u8,
+}
+
+impl Effort {
+    pub fn refinement(&self) -> f32 {
+        f32::from(1_u16 << self.doublings)
+    }
 }

@@ -41,6 +41,8 @@ pub struct Job<S> {
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub step_ms: f64,
+    /// The first step finds every pair and contact, and touches all the memory. The worst is that of the others.
+    pub first_ms: f64,
     pub worst_ms: f64,
     /// The share of that time in which only one thread could work.
     pub serial_share: Option<f64>,
@@ -66,12 +68,14 @@ pub fn serve(build: impl FnOnce(&Job<Scene>) -> Result<Box<dyn Engine>, Failure>
     (0..scene.lead_in).for_each(|_| engine.step());
 
     let (mut total, mut shared, mut samples) = (Duration::ZERO, Some(Duration::ZERO), vec![engine.points()]);
-    let mut worst = Duration::ZERO;
+    let [mut first, mut worst] = [Duration::ZERO; 2];
     for step in 1..=scene.steps {
         let start = Instant::now();
         engine.step();
         let time = start.elapsed();
-        (total, worst) = (total + time, worst.max(time));
+        total += time;
+        let slowest = if step == 1 { &mut first } else { &mut worst };
+        *slowest = time.max(*slowest);
         shared = shared.zip(engine.shared_time()).map(|(sum, time)| sum + time);
         if step.is_multiple_of(scene.sample_interval) {
             samples.push(engine.points());
@@ -79,6 +83,7 @@ pub fn serve(build: impl FnOnce(&Job<Scene>) -> Result<Box<dyn Engine>, Failure>
     }
     let outcome = Outcome {
         step_ms: 1e3 * total.as_secs_f64() / f64::from(scene.steps),
+        first_ms: 1e3 * first.as_secs_f64(),
         worst_ms: 1e3 * worst.as_secs_f64(),
         serial_share: shared.map(|shared| 1.0 - shared.div_duration_f64(total)),
         megabytes: megabytes("VmHWM:").zip(resident).map(|(peak, before)| peak - before),

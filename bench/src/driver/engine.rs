@@ -103,10 +103,10 @@ impl Topple {
                 Freedom::Socket { swing, twist } => {
                     (def.swing_limit, def.limits) = (Some(swing), Some([-twist, twist]))
                 }
-                Freedom::Hinge { limits } => (def.kind, def.limits) = (JointKind::Hinge, Some(limits)),
+                Freedom::Hinge { limits } => (def.kind, def.limits) = (JointKind::Hinge, limits),
             }
             if let Some(train) = &scene.train {
-                (def.limits, def.motor) = (None, (index == 0).then_some(Motor::at_speed(train.speed, 1e9)));
+                def.motor = (index == 0).then_some(Motor::at_speed(train.speed, 1e9));
             }
             world.add_joint(def.clone())?;
             if let Some((train, before)) = scene.train.as_ref().zip(previous.replace(def.clone())) {

@@ -23,7 +23,7 @@ use self::runner::Runner;
 /// Runs Topple and its peers on the same scenes. Exits with 1 if a result of Topple's is unsound.
 #[derive(Parser)]
 struct Arguments {
-    /// Loads, or groups of them: rigid, scale, machines, matter. By default, all
+    /// Loads, or groups of them: rigid, accuracy, scale, machines, matter. By default, all
     names: Vec<String>,
     /// The numbers of threads to try
     #[arg(long, value_delimiter = ',', default_value = "1,2")]

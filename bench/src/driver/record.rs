@@ -10,11 +10,15 @@ use crate::checks::Check;
 use crate::loads::{LOADS, Load};
 use crate::runner::target_folder;
 
+/// A peer has matched Topple once its error is this many millimetres, even if Topple's is less.
+const LEAST_ERROR: f32 = 1.0;
+
 /// One engine's best run.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Timing {
     pub engine: String,
     pub step_ms: f64,
+    pub first_ms: f64,
     pub worst_ms: f64,
     pub serial_share: Option<f64>,
     pub megabytes: Option<f64>,
@@ -24,9 +28,14 @@ pub struct Timing {
 
 impl Timing {
     pub fn new(engine: &str, load: &Load, scene: &Scene, outcome: &Outcome) -> Self {
-        let Outcome { step_ms, worst_ms, serial_share, megabytes, .. } = *outcome;
+        let Outcome { step_ms, first_ms, worst_ms, serial_share, megabytes, .. } = *outcome;
         let figures = load.checks.iter().map(|check| (check.measure)(scene, outcome)).collect();
-        Self { engine: engine.into(), step_ms, worst_ms, serial_share, megabytes, figures }
+        Self { engine: engine.into(), step_ms, first_ms, worst_ms, serial_share, megabytes, figures }
+    }
+
+    /// On a load of accuracy, in millimetres.
+    pub fn error(&self) -> f32 {
+        self.figures[0]
     }
 }
 
@@ -36,6 +45,8 @@ pub struct Record {
     pub threads: usize,
     /// Topple's comes first.
     pub timings: Vec<Timing>,
+    /// Each peer's runs with more and more substeps, until one matched Topple's error.
+    pub tuned: Vec<Timing>,
 }
 
 impl Record {
@@ -48,9 +59,18 @@ impl Record {
         self.timings[1..].iter().map(|peer| peer.step_ms / self.topple().step_ms).reduce(f64::min)
     }
 
-    /// Whether Topple passes the load's check at this place.
+    pub fn error_to_match(&self) -> f32 {
+        self.topple().error().max(LEAST_ERROR)
+    }
+
+    /// An engine's run at its defaults, and then those that were tuned.
+    pub fn ladder<'a>(&'a self, engine: &'a str) -> impl Iterator<Item = &'a Timing> {
+        self.timings.iter().chain(&self.tuned).filter(move |timing| timing.engine == engine)
+    }
+
+    /// Whether Topple passes the load's check at this place. A bar follows the kinder peer, so a third would only lower it.
     pub fn passes(&self, (place, check): (usize, &Check)) -> bool {
-        let figures: Vec<_> = self.timings.iter().map(|timing| timing.figures[place]).collect();
+        let figures: Vec<_> = self.timings.iter().take(3).map(|timing| timing.figures[place]).collect();
         check.bar.admits(figures[0], &figures[1..])
     }
 

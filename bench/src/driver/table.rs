@@ -30,7 +30,14 @@ pub fn tables(records: &Records) -> String {
             engines.push(&timing.engine);
         }
     }
-    [times(records, &engines), summary(records), costs(records), soundness(records, &engines)].concat()
+    [
+        times(records, &engines),
+        summary(records),
+        accuracy(records, &engines),
+        costs(records),
+        soundness(records, &engines),
+    ]
+    .concat()
 }
 
 fn by_engine(record: &Record, engines: &[&str], cell: impl Fn(&Timing) -> String) -> Vec<String> {
@@ -54,8 +61,22 @@ fn summary(records: &Records) -> String {
     let mean = (leads.iter().map(|lead| lead.ln()).sum::<f64>() / leads.len() as f64).exp();
     let least = leads.into_iter().reduce(f64::min);
     least
-        .map(|least| format!("Rigid lead over the faster peer: least {least:.2}, geometric mean {mean:.2}.\n\n"))
+        .map(|least| format!("Rigid lead over the fastest peer: least {least:.2}, geometric mean {mean:.2}.\n\n"))
         .unwrap_or_default()
+}
+
+/// Each engine's error and time at its defaults, and a peer's again at the last of its tuned runs.
+fn accuracy(records: &Records, engines: &[&str]) -> String {
+    let describe = |timing: &Timing| format!("{} mm in {} ms", rounded(timing.error().into()), rounded(timing.step_ms));
+    let rows = records.iter().filter(|(_, record)| !record.tuned.is_empty()).flat_map(|(load, record)| {
+        let tuned = |timing: &Timing| {
+            let last = record.ladder(&timing.engine).enumerate().skip(1).last();
+            last.map(|(doublings, last)| format!("{} (x{})", describe(last), 1 << doublings)).unwrap_or_default()
+        };
+        [("defaults", by_engine(record, engines, describe)), ("tuned", by_engine(record, engines, tuned))]
+            .map(|(how, cells)| [vec![load.name.into(), how.into()], cells].concat())
+    });
+    markdown(&[&["error and time", "settings"], engines].concat(), rows)
 }
 
 /// What Topple alone tells: each column is against its own run on one thread.
@@ -65,6 +86,7 @@ fn costs(records: &Records) -> String {
         let own = record.topple();
         let cells = [
             time(load.name, 2).map(|time| format!("{:.2}", own.step_ms / time)),
+            Some(format!("{:.1}", own.first_ms / own.step_ms)),
             Some(format!("{:.1}", own.worst_ms / own.step_ms)),
             own.serial_share.map(|share| format!("{:.1}%", 100.0 * share)),
             own.megabytes.map(|megabytes| format!("{megabytes:.0}")),
@@ -72,7 +94,15 @@ fn costs(records: &Records) -> String {
         ];
         [load.name.into()].into_iter().chain(cells.map(Option::unwrap_or_default)).collect()
     };
-    let header = ["Topple", "gain from a second thread", "worst step over the mean", "serial", "MB", "time"];
+    let header = [
+        "Topple",
+        "gain from a second thread",
+        "first step over the mean",
+        "worst of the others",
+        "serial",
+        "MB",
+        "time",
+    ];
     markdown(&header, records.iter().filter(|(_, record)| record.threads == 1).map(row))
 }
 

@@ -12,6 +12,7 @@ const SUBSTEPS: i32 = 4;
 pub struct Box3d {
     world: b3WorldId,
     bodies: Vec<b3BodyId>,
+    refinement: f32,
 }
 
 fn vector([x, y, z]: Vector) -> b3Vec3 {
@@ -29,18 +30,20 @@ fn joint_frame(frame: Pose) -> b3Transform {
 }
 
 impl Box3d {
-    pub fn new(Job { scene, threads, .. }: &Job<Scene>) -> Result<Self, Failure> {
+    pub fn new(Job { scene, threads, effort }: &Job<Scene>) -> Result<Self, Failure> {
+        let refinement = effort.refinement();
         let world = unsafe {
             let (gravity, workers) = (vector([0.0, -GRAVITY, 0.0]), *threads as u32);
             b3CreateWorld(&b3WorldDef {
                 gravity,
                 enableSleep: scene.sleep,
                 workerCount: workers,
+                contactHertz: refinement * b3DefaultWorldDef().contactHertz,
                 ..b3DefaultWorldDef()
             })
         };
         let bodies = scene.bodies.iter().map(|body| add_body(world, body)).collect::<Result<_, _>>()?;
-        let engine = Self { world, bodies };
+        let engine = Self { world, bodies, refinement };
         scene.joints.iter().for_each(|joint| engine.add_joint(joint));
         Ok(engine)
     }
@@ -49,11 +52,13 @@ impl Box3d {
         let between = |mut base: b3JointDef| {
             [base.bodyIdA, base.bodyIdB] = joint.bodies.map(|body| self.bodies[body]);
             [base.localFrameA, base.localFrameB] = joint.frames.map(joint_frame);
+            base.constraintHertz *= self.refinement;
             base
         };
         if let Freedom::Hinge { limits } = joint.freedom {
             let mut def = unsafe { b3DefaultRevoluteJointDef() };
-            (def.base, def.enableLimit, [def.lowerAngle, def.upperAngle]) = (between(def.base), true, limits);
+            (def.base, def.enableLimit, [def.lowerAngle, def.upperAngle]) =
+                (between(def.base), limits.is_some(), limits.unwrap_or_default());
             unsafe { b3CreateRevoluteJoint(self.world, &def) };
             return;
         }
@@ -123,7 +128,7 @@ fn add_shape(body: b3BodyId, material: &b3ShapeDef, shape: &Shape) -> Result<(),
 
 impl Engine for Box3d {
     fn step(&mut self) {
-        unsafe { b3World_Step(self.world, TIME_STEP, SUBSTEPS) }
+        unsafe { b3World_Step(self.world, TIME_STEP, SUBSTEPS * self.refinement as i32) }
     }
 
     fn poses(&self) -> Vec<Pose> {

@@ -17,9 +17,13 @@ impl Rapier {
     pub fn new(Job { scene, threads, effort }: &Job<Scene>) -> Result<Self, Failure> {
         let mut world = PhysicsWorld::new();
         (world.gravity, world.integration_parameters.dt) = (Vector::NEG_Y * GRAVITY, TIME_STEP);
-        if let Some(substeps) = effort.substeps {
-            world.integration_parameters.num_solver_iterations = substeps as usize;
-        }
+        let parameters = &mut world.integration_parameters;
+        let substeps = effort.substeps.map_or(parameters.num_solver_iterations, |substeps| substeps as usize);
+        parameters.num_solver_iterations = substeps << effort.doublings;
+        parameters.contact_softness.natural_frequency *= effort.refinement();
+        parameters.static_contact_softness.natural_frequency *= effort.refinement();
+        parameters.normalized_allowed_linear_error /= effort.refinement().powi(2);
+        parameters.warmstart_joints |= effort.doublings > 0;
         world.configure_thread_pool(*threads)?;
         let bodies = scene.bodies.iter().map(|body| add_body(&mut world, body, scene.sleep));
         let bodies = bodies.collect::<Result<Vec<_>, _>>()?;
@@ -75,7 +79,8 @@ fn joint(freedom: Freedom) -> GenericJointBuilder {
             .limits(JointAxis::AngY, [0.0, swing])
             .limits(JointAxis::AngX, [-twist, twist]),
         Freedom::Hinge { limits } => {
-            GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES).limits(JointAxis::AngX, limits)
+            let axle = GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES);
+            limits.map_or(axle, |limits| axle.limits(JointAxis::AngX, limits))
         }
     }
 }

@@ -28,6 +28,16 @@ pub const HULL_PILE: Load = Load::rigid(
     &[Check { name: "out of the bin", measure: spilled::<10>, bar: Bar::AtMost(0.0) }, HEIGHT],
 );
 
+pub const CHAIRS: Load = Load::rigid(
+    "chairs",
+    "800 chairs of six boxes each, poured into a bin",
+    || pile(10, 8, &[chair()]),
+    &[
+        Check { name: "out of the bin", measure: spilled::<10>, bar: Bar::AtMost(0.0) },
+        Check { bar: Bar::Among(0.9, 1.15), ..HEIGHT },
+    ],
+);
+
 pub const TUMBLER: Load = Load::rigid(
     "tumbler",
     "2,000 boxes, spheres and capsules in a turning kinematic drum",
@@ -96,6 +106,11 @@ fn pebble(seed: u64) -> Shape {
         (turn * Vec3::new((1.0 - height * height).sqrt(), height, 0.0) * Vec3::new(0.65, 0.5, 0.55)).into()
     };
     Shape::Hull((0..16).map(point).collect())
+}
+
+fn chair() -> Shape {
+    let legs = lattice([2, 1, 2]).map(|corner| [(0.5 * corner - 0.25 * Vec3::Y).into(), [0.1, 0.42, 0.1]]);
+    Shape::Boxes(legs.chain([[[0.0; 3], [0.6, 0.08, 0.6]], [[0.0, 0.29, 0.26], [0.6, 0.5, 0.08]]]).collect())
 }
 
 /// A closed box that turns about Z, with a paddle on each of its four sides. It is the scene's first body.

@@ -14,7 +14,7 @@ const KNOTS: usize = 100;
 pub const NET: Load = Load::rigid(
     "joint-net",
     "10,000 spheres and 19,404 ball joints, hung level by their rim",
-    net,
+    || net(KNOTS),
     &[
         Check {
             name: "sag, m",
@@ -32,16 +32,18 @@ pub const NET: Load = Load::rigid(
     ],
 );
 
+const UNDER_THE_MESH: Check = Check {
+    name: "parts under the mesh",
+    measure: |scene, outcome| count_ends(scene, outcome, |end| end.y < ground(end) - 0.02),
+    bar: Bar::AtMost(0.0),
+};
+
 pub const RAGDOLLS: Load = Load::rigid(
     "ragdolls",
     "300 ragdolls of 11 parts raining on 20,000 triangles",
     ragdolls,
     &[
-        Check {
-            name: "parts under the mesh",
-            measure: |scene, outcome| count_ends(scene, outcome, |end| end.y < ground(end) - 0.02),
-            bar: Bar::AtMost(0.0),
-        },
+        UNDER_THE_MESH,
         Check {
             name: "mean height on the mesh, m",
             measure: |scene, outcome| mean(journeys(scene, outcome).map(|[_, end]| end.y - ground(end))),
@@ -51,17 +53,27 @@ pub const RAGDOLLS: Load = Load::rigid(
     ],
 );
 
-fn net() -> Scene {
+pub const SMALL_NET: Load =
+    Load::accuracy("net-1k", "a net of 1,024 spheres, hung level by its rim", || net(32), &[JOINT_GAP]);
+
+pub const CARTS: Load = Load::rigid(
+    "carts",
+    "400 carts on hinged wheels, rolling over 20,000 triangles",
+    carts,
+    &[UNDER_THE_MESH, JOINT_GAP],
+);
+
+fn net(knots: usize) -> Scene {
     let mut scene = Scene::lasting(150);
-    let on_rim = |knot: usize| [knot / KNOTS, knot % KNOTS].iter().any(|place| [0, KNOTS - 1].contains(place));
-    let place = |knot: usize| Vec3::new((knot / KNOTS) as f32, 0.0, (knot % KNOTS) as f32);
-    for knot in 0..KNOTS * KNOTS {
+    let on_rim = |knot: usize| [knot / knots, knot % knots].iter().any(|place| [0, knots - 1].contains(place));
+    let place = |knot: usize| Vec3::new((knot / knots) as f32, 0.0, (knot % knots) as f32);
+    for knot in 0..knots * knots {
         scene.add(Shape::Sphere { radius: 0.3 }, place(knot)).kind =
             if on_rim(knot) { Kind::Static } else { Kind::Dynamic };
     }
-    for along in 1..KNOTS {
-        for across in 1..KNOTS - 1 {
-            for (knot, stride) in [(along * KNOTS + across, KNOTS), (across * KNOTS + along, 1)] {
+    for along in 1..knots {
+        for across in 1..knots - 1 {
+            for (knot, stride) in [(along * knots + across, knots), (across * knots + along, 1)] {
                 scene.join([knot - stride, knot], place(knot - stride).midpoint(place(knot)), Vec3::X, Freedom::Ball);
             }
         }
@@ -74,14 +86,37 @@ fn ground(point: Vec3) -> f32 {
     0.6 * (0.5 * point.x).sin() * (0.4 * point.z).cos()
 }
 
-fn ragdolls() -> Scene {
+/// A square of hills, in cells of this width.
+fn terrain(cell: f32) -> Scene {
     const SIDE: u32 = 101;
     let mut scene = Scene::lasting(240);
-    let vertices = lattice([SIDE, 1, SIDE]).map(|place| 0.5 * place).map(|point| point.with_y(ground(point)).into());
+    let vertices = lattice([SIDE, 1, SIDE]).map(|place| cell * place).map(|point| point.with_y(ground(point)).into());
     let corners = (0..SIDE * (SIDE - 1)).filter(|corner| corner % SIDE < SIDE - 1);
     let triangles = corners.flat_map(|at| [[at, at + SIDE, at + 1], [at + 1, at + SIDE, at + SIDE + 1]]);
     scene.add(Shape::Mesh { vertices: vertices.collect(), triangles: triangles.collect() }, Vec3::ZERO).kind =
         Kind::Static;
+    scene
+}
+
+fn carts() -> Scene {
+    const SPEED: f32 = 4.0;
+    const RADIUS: f32 = 0.3;
+    let mut scene = terrain(1.0);
+    for site in lattice([20, 1, 20]).map(|place| place * Vec3::new(2.5, 0.0, 3.0)) {
+        let (chassis, center) = (scene.bodies.len(), site.with_y(ground(site) + 0.9));
+        let body = scene.add(Shape::Box([0.8, 0.2, 1.6]), center);
+        (body.velocity, body.density) = ([0.0, 0.0, SPEED], 2000.0);
+        for hub in lattice([2, 1, 2]).map(|corner| center + corner * Vec3::new(1.4, 0.0, 1.2) - 0.1 * Vec3::Y) {
+            let wheel = scene.add(Shape::Sphere { radius: RADIUS }, hub);
+            (wheel.velocity, wheel.spin) = ([0.0, 0.0, SPEED], [SPEED / RADIUS, 0.0, 0.0]);
+            scene.join([chassis, scene.bodies.len() - 1], hub, Vec3::X, Freedom::Hinge { limits: None });
+        }
+    }
+    scene
+}
+
+fn ragdolls() -> Scene {
+    let mut scene = terrain(0.5);
     let mut random = Rng::with_seed(1);
     for place in lattice([10, 3, 10]) {
         let center = place * Vec3::new(3.0, 5.0, 3.0) + Vec3::Y * (2.0 + 2.5 * random.f32());
@@ -100,7 +135,7 @@ struct Doll<'a> {
 impl Doll<'_> {
     fn build(&mut self) {
         let socket = |swing: f32, twist: f32| Freedom::Socket { swing: swing.to_radians(), twist: twist.to_radians() };
-        let hinge = Freedom::Hinge { limits: [-0.05, 2.3] };
+        let hinge = Freedom::Hinge { limits: Some([-0.05, 2.3]) };
         let pelvis = self.limb([-0.07, 0.05], [0.07, 0.05], 0.12);
         let chest = self.limb([0.0, 0.32], [0.0, 0.46], 0.14);
         let head = self.limb([0.0, 0.72], [0.0, 0.76], 0.1);

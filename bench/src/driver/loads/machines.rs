@@ -41,7 +41,7 @@ fn gears() -> Scene {
     for index in 1..=100 {
         let (radius, place) = (if index % 2 == 1 { 0.4 } else { 0.2 }, 0.61 * index as f32 * Vec3::X);
         scene.add(Shape::Sphere { radius }, place);
-        scene.join([0, index], place, Vec3::Z, Freedom::Hinge { limits: [0.0; 2] });
+        scene.join([0, index], place, Vec3::Z, Freedom::Hinge { limits: None });
     }
     scene.train = Some(Train { speed: SPEED, ratios: [-2.0, -0.5].into_iter().cycle().take(99).collect() });
     scene

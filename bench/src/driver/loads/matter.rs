@@ -21,7 +21,7 @@ pub const CLOTH: Load = Load::matter(
     "a sheet of 64 by 64 points swings down from one edge",
     || with(cloth(0.0, true, false), 120),
     // At Rapier's default of 30 Hz, the threads are like rubber.
-    &[Peer { name: "Rapier", effort: Effort { substeps: None, stiffness: Some(10_000.0) } }],
+    &[Peer { name: "Rapier", effort: Effort { substeps: None, stiffness: Some(10_000.0), doublings: 0 } }],
     &[
         Check { name: "stretch, %", measure: stretch, bar: Bar::NoWorse(1.0) },
         Check { name: "drop, m", measure: |_, outcome| -lowest(outcome), bar: Bar::AtLeast(1.5) },
@@ -75,7 +75,7 @@ pub const DAM: Load = Load::matter(
         scene
     },
     // With longer substeps, Salva loses dozens of particles through the walls.
-    &[Peer { name: "Salva", effort: Effort { substeps: Some(4), stiffness: None } }],
+    &[Peer { name: "Salva", effort: Effort { substeps: Some(4), stiffness: None, doublings: 0 } }],
     &[
         Check {
             name: "compression, %",

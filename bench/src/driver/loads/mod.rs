@@ -31,14 +31,19 @@ pub struct Peer {
 
 impl Peer {
     pub const fn at_defaults(name: &'static str) -> Self {
-        Self { name, effort: Effort { substeps: None, stiffness: None } }
+        Self { name, effort: Effort { substeps: None, stiffness: None, doublings: 0 } }
     }
 }
 
 impl Load {
     const fn rigid(name: &'static str, about: &'static str, scene: fn() -> Scene, checks: &'static [Check]) -> Self {
-        const PEERS: &[Peer] = &[Peer::at_defaults("Box3D"), Peer::at_defaults("Rapier")];
+        const PEERS: &[Peer] = &[Peer::at_defaults("Box3D"), Peer::at_defaults("Rapier"), Peer::at_defaults("Jolt")];
         Self { name, group: "rigid", about, scene, peers: PEERS, checks, baseline: None }
+    }
+
+    /// A load on which the peers are tuned too. Its first check is its error, in millimetres.
+    const fn accuracy(name: &'static str, about: &'static str, scene: fn() -> Scene, checks: &'static [Check]) -> Self {
+        Self { group: "accuracy", ..Self::rigid(name, about, scene, checks) }
     }
 
     /// A load for Topple alone.
@@ -73,14 +78,19 @@ pub const LOADS: &[Load] = &[
     jointed::NET,
     stacks::BRICKS,
     heaps::TUMBLER,
+    heaps::CHAIRS,
     jointed::RAGDOLLS,
+    jointed::CARTS,
     structures::TOWER,
     structures::WALL,
     structures::VAULT,
     structures::COLLAPSE,
     heaps::SLEEPERS,
-    heaps::NO_SLEEPERS,
+    stacks::SMALL_PYRAMID,
     structures::SMALL_WALL,
+    structures::SMALL_TOWER,
+    jointed::SMALL_NET,
+    heaps::NO_SLEEPERS,
     stacks::TEN_THOUSAND,
     stacks::HUNDRED_THOUSAND,
     machines::GEARS,

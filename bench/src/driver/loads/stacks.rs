@@ -11,6 +11,9 @@ const CUBE: Shape = Shape::Box([1.0; 3]);
 
 pub const PYRAMID: Load = Load::rigid("pyramid", "one island of 5,050 boxes", || pyramids(1, 100, 200), &[SINKING]);
 
+pub const SMALL_PYRAMID: Load =
+    Load::accuracy("pyramid-820", "one island of 820 boxes", || pyramids(1, 40, 120), &[SINKING]);
+
 pub const MANY_PYRAMIDS: Load =
     Load::rigid("many-pyramids", "196 islands of 55 boxes", || pyramids(14, 10, 100), &[SINKING]);
 

@@ -13,9 +13,11 @@ const BRICK: [f32; 3] = [0.22, 0.07, 0.11];
 const PLANK: [f32; 3] = [0.9, 0.06, 0.18];
 const STANDS: &[Check] = &[Check { name: "furthest move, mm", measure: furthest_move, bar: Bar::AtMost(5.0) }];
 
-pub const TOWER: Load = Load::rigid("plank-tower", "a round tower of 3,000 planks", || tower(200), STANDS);
+pub const TOWER: Load = Load::rigid("plank-tower", "a round tower of 3,000 planks", || tower(250, 200), STANDS);
 
-pub const SMALL_WALL: Load = Load::scale("wall-1k", "a wall of 1,000 house bricks", || wall(40, 25), STANDS);
+pub const SMALL_TOWER: Load = Load::accuracy("tower-600", "a round tower of 600 planks", || tower(50, 120), STANDS);
+
+pub const SMALL_WALL: Load = Load::accuracy("wall-1k", "a wall of 1,000 house bricks", || wall(40, 25), STANDS);
 
 pub const WALL: Load =
     Load::rigid("wall-10k", "a wall of 10,000 house bricks", || wall(200, 50), STANDS).against("wall-1k");
@@ -43,10 +45,10 @@ fn wall(columns: u32, rows: u32) -> Scene {
     scene
 }
 
-fn tower(steps: u32) -> Scene {
+fn tower(courses: u32, steps: u32) -> Scene {
     let mut scene = Scene::lasting(steps);
     scene.add_ground(400.0);
-    for place in lattice([12, 250, 1]) {
+    for place in lattice([12, courses, 1]) {
         let turn = Quat::from_rotation_y(PI / 12.0 * (2.0 * place.x + place.y % 2.0));
         scene.add(Shape::Box(PLANK), turn * Vec3::new(0.0, (place.y + 0.5) * PLANK[1], 2.15)).pose.rotation =
             turn.into();
@@ -70,7 +72,7 @@ fn vault() -> Scene {
 }
 
 fn collapse() -> Scene {
-    let mut scene = tower(420);
+    let mut scene = tower(250, 420);
     let ball = scene.add(Shape::Sphere { radius: 1.2 }, [-9.0, 2.0, 0.6]);
     (ball.velocity, ball.density) = ([20.0, 0.0, 0.0], 8000.0);
     scene
