@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use glam::{DVec3, Quat};
 
 use super::broad_phase::{BroadPhase, Layer};
-use super::ccd::time_of_impact;
+use super::ccd::{may_reach, time_of_impact};
 use super::filter::Filter;
 use super::shapes::deepest_manifold;
 use crate::physics::body::{Bodies, FAST_SHARE, Frame};
@@ -97,6 +97,7 @@ impl Backstop<'_> {
             let limit = first.as_ref().map_or(1.0, |(share, _)| *share);
             if obstacle.reach() > needed_reach
                 && limit > 0.0
+                && may_reach(&obstacle, path)
                 && let Some(share) = time_of_impact(&obstacle, path, sunk + allowed, limit)
             {
                 first = Some((share, obstacle));

@@ -11,6 +11,16 @@ const DEPTH: f32 = 0.005;
 /// A thin body may sink at most this share of its thickness.
 const DEPTH_SHARE: f32 = 0.1;
 
+/// Whether `b` could touch `a`. Most bodies in the box of a mesh or a compound are near none of
+/// its pieces, and this tells so much sooner than a sweep.
+pub(crate) fn may_reach(a: &Trajectory, b: &Trajectory) -> bool {
+    a.body.collider.convex().is_some() || {
+        let travel = (b.displacement.linear() - a.displacement.linear()).length() + a.angle() * a.swing_radius();
+        let center = a.frame.rotation.conjugate() * a.frame.offset_to(b.frame) + a.body.collider_center;
+        a.body.collider.has_piece_in(&Aabb::around(center, Vec3A::splat(b.frame.radius + travel)))
+    }
+}
+
 /// The share of their paths after which `b` strikes `a`, if that is before `limit`. They start `sunk` metres deep.
 pub(crate) fn time_of_impact(a: &Trajectory, b: &Trajectory, sunk: f32, limit: f32) -> Option<f32> {
     let placement = |share: f32| {
@@ -21,15 +31,6 @@ pub(crate) fn time_of_impact(a: &Trajectory, b: &Trajectory, sunk: f32, limit: f
     let passing = (b.displacement.linear() - a.displacement.linear()).length() + b.angle() * b.swing_radius();
     if passing + a.angle() * a.swing_radius() < depth {
         return None;
-    }
-    if a.body.collider.convex().is_none() {
-        // Most bodies in the box of a mesh or a compound are near none of its pieces.
-        let offset = a.frame.offset_to(b.frame);
-        let reach = b.frame.radius + passing + a.angle() * a.swing_radius();
-        let center = a.frame.rotation.conjugate() * offset + a.body.collider_center;
-        if !a.body.collider.has_piece_in(&Aabb::around(center, Vec3A::splat(reach))) {
-            return None;
-        }
     }
     // Seen from a turning body, a point also has centripetal and Coriolis acceleration.
     let own_bend = b.angle().powi(2) * b.swing_radius();

@@ -76,7 +76,8 @@ impl Sweep {
         let boxes = ends[0].bounds().union(&ends[1].bounds().shifted(from - to));
         let ball = Aabb::around(from, Vec3A::splat(radius));
         let tighter = Aabb { min: boxes.min.max(ball.min), max: boxes.max.min(ball.max) };
-        (tighter.padded(self.deviation - 0.5 * self.depth), to - from)
+        // Solids that are this deep in each other have boxes that overlap by as much on every axis.
+        (tighter.padded(self.deviation - 0.5 * self.depth - self.initial_depth), to - from)
     }
 
     fn convex(&self, a: &Convex, b: &Convex, path: &impl Fn(f32) -> Transform, limit: f32) -> Option<f32> {

@@ -29,8 +29,8 @@ const LEAST_SPARE: f32 = 0.125;
 const GLOBAL_BUDGETS: f32 = 5.0;
 /// The work of an island is averaged over about this many solves, and forgotten over about this many steps.
 const MEMORY: [f32; 2] = [16.0, 256.0];
-/// An island that is still has a takedown only once in this many steps, and a heap is probed as often.
-const TAKEDOWN_PERIOD: u64 = 8;
+/// A heap is probed once in this many steps.
+const PROBE_PERIOD: u64 = 8;
 /// An island is a *heap* if this share of its bodies have fallen. Holding a part would only keep it stirring.
 const HEAP_SHARE: f32 = 0.35;
 /// A structure's *floor*, the doublings that it has whatever the budget, rises no higher than this once it is built,
@@ -203,17 +203,14 @@ impl Effort {
         self.takedowns.0.clear();
         for island in &plan.islands {
             let members = plan.members(island);
-            let standings = || members.iter().map(|&body| &self.standings[body as usize]);
-            let is_turn = (steps + u64::from(members[0])).is_multiple_of(TAKEDOWN_PERIOD);
-            let is_heap = || standings().filter(|it| it.has_fallen).count() as f32 > HEAP_SHARE * members.len() as f32;
-            let role = if island.constraints == 0 || (!is_turn && standings().all(|it| it.is_still)) {
-                TakedownRole::Out
-            } else if !is_heap() {
-                TakedownRole::In
-            } else if is_turn {
-                TakedownRole::Probed
-            } else {
-                TakedownRole::Out
+            let standings = members.iter().map(|&body| &self.standings[body as usize]);
+            let (fallen, is_still) = standings
+                .fold((0.0, true), |(fallen, all), it| (fallen + f32::from(it.has_fallen), all && it.is_still));
+            let is_turn = (steps + u64::from(members[0])).is_multiple_of(PROBE_PERIOD);
+            let role = match (island.constraints > 0, fallen > HEAP_SHARE * members.len() as f32) {
+                (true, true) if is_turn => TakedownRole::Probed,
+                (true, false) if !is_still => TakedownRole::In,
+                _ => TakedownRole::Out,
             };
             self.takedowns.0.push(role != TakedownRole::Out);
             roles[island.slot_range()].fill(role);
@@ -272,9 +269,12 @@ impl Effort {
         if is_whole && !self.has_refused {
             return [0; 2];
         }
-        let states = || members.iter().filter(|_| island.has_joints).map(|&body| bodies.get(body).0);
-        let lightest = states().filter(|body| body.jointed).map(|body| body.mass).fold(f32::INFINITY, f32::min);
-        let ratio = states().map(|body| body.mass).fold(0.0, f32::max) / (lightest * MASS_RATIO);
+        let states = members.iter().filter(|_| island.has_joints).map(|&body| bodies.get(body));
+        // Both are inverse masses: of the lightest body that has a joint, and of the heaviest of all.
+        let [lightest, heaviest] = states.fold([0.0, f32::INFINITY], |[lightest, heaviest], (body, frame)| {
+            [(frame.inverse_mass * f32::from(body.jointed)).max(lightest), frame.inverse_mass.min(heaviest)]
+        });
+        let ratio = lightest / (heaviest * MASS_RATIO);
         [floor, need.max(floor).max(doublings(ratio))].map(|it| (it.ceil() as u8).min(MAX_REFINEMENT))
     }
 

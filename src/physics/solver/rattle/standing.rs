@@ -151,13 +151,16 @@ impl Swept<'_> {
         let is_at_rest = island.refinement > 0
             && is_slow(self.top_speed(island))
             && self.members(island).all(|(body, frame)| is_slow(speed(body.velocity, frame)));
-        let speeds = || velocities[island.slot_range()].iter().map(|velocity| velocity.linear().length());
+        let [mut slowest, mut total_speed, mut mass] = [f32::MAX, 0.0, 0.0];
+        for ((_, frame), velocity) in self.members(island).zip(&velocities[island.slot_range()]) {
+            let speed = velocity.linear().length();
+            (slowest, total_speed, mass) = (slowest.min(speed), total_speed + speed, mass + frame.inverse_mass.recip());
+        }
         // Travel that all its bodies share, as on a lift, is no fall.
-        let ride = speeds().fold(f32::MAX, f32::min) * settings.time_step();
+        let ride = slowest * settings.time_step();
         // A load beyond the island's whole weight comes from overlap or a blow, and not from standing.
-        let weight =
-            settings.gravity.length() * self.members(island).map(|(_, it)| it.inverse_mass.recip()).sum::<f32>();
-        let mut survey = Survey { is_still, speed: speeds().sum(), ..Survey::default() };
+        let weight = settings.gravity.length() * mass;
+        let mut survey = Survey { is_still, speed: total_speed, ..Survey::default() };
         for (&index, slot) in plan.members(island).iter().zip(island.slot_range()) {
             let (standing, frame) = (&mut standings[index as usize], &bodies.frames[index as usize]);
             let (residual, scale) = (residuals[slot], frame.thickness.recip());

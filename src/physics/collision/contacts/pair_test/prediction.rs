@@ -4,7 +4,7 @@
 use glam::Vec3A;
 
 use super::{BodyAndFrame, PairTest, TestOutput};
-use crate::physics::collision::ccd::time_of_impact;
+use crate::physics::collision::ccd::{may_reach, time_of_impact};
 use crate::physics::collision::contacts::AxisHint;
 use crate::physics::collision::contacts::manifold::Manifold;
 use crate::physics::dynamics::Trajectory;
@@ -71,6 +71,8 @@ impl PairTest<'_> {
             {
                 return;
             }
+        } else if present.is_empty() && !may_reach(a, b) {
+            return;
         }
         let Some(share) = time_of_impact(a, b, (-separation).max(0.0), 1.0) else { return };
 
