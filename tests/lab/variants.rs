@@ -24,6 +24,20 @@ fn each_variant_moves_exactly_as_it_would_alone_and_a_throw_hits_all() {
 }
 
 #[test]
+fn variants_that_step_side_by_side_move_and_report_as_they_do_in_turn() {
+    let scene =
+        parse(&format!("{}[[body]]\nname = 'comet'\n{CUBE}\nposition = [19, 9, 0]\nvelocity = [90, 0, 0]", tower()));
+    let [in_turn, side_by_side] = [1, 4].map(|threads| {
+        let mut run = Run::new(&scene, threads).unwrap();
+        let variants = SOLVERS.map(|words| format!("{words} bound=20"));
+        [split(&variants.each_ref().map(String::as_str)), throw()].into_iter().for_each(|it| run.apply(it).unwrap());
+        (play(&mut run, 60), run.lanes().iter().map(|lane| lane.stage().to_scene()).collect::<Vec<_>>())
+    });
+    assert_eq!(in_turn.0.len(), SOLVERS.len(), "each has lost the comet");
+    assert_eq!(side_by_side, in_turn);
+}
+
+#[test]
 fn a_tag_names_the_same_body_in_all_after_one_has_lost_a_body() {
     let mut run =
         open(&format!("{}[[body]]\nname = 'comet'\n{CUBE}\nposition = [19, 9, 0]\nvelocity = [90, 0, 0]", tower()));

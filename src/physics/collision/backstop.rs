@@ -5,7 +5,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec3, Quat};
+use glam::{DVec3, Quat, Vec3A};
 
 use super::broad_phase::{BroadPhase, Layer};
 use super::ccd::{may_reach, time_of_impact};
@@ -13,7 +13,7 @@ use super::filter::Filter;
 use super::shapes::deepest_manifold;
 use crate::physics::body::{Bodies, FAST_SHARE, Frame};
 use crate::physics::dynamics::Trajectory;
-use crate::physics::math::Spatial;
+use crate::physics::math::{Aabb, Spatial};
 
 /// Where a body ends the step instead of at the end of its path.
 pub(crate) struct ImpactPose {
@@ -32,6 +32,17 @@ pub(crate) struct Backstop<'a> {
 }
 
 impl Backstop<'_> {
+    /// Whether a body with this solved motion could meet an obstacle. It reads only the frame, and rules most bodies out.
+    #[inline]
+    pub fn is_near(&self, frame: &Frame, [velocity, displacement]: [Spatial; 2], time_step: f32) -> bool {
+        let most_angle = displacement.angular().length() + 2.0 * time_step * velocity.angular().length();
+        let reach = displacement.linear().length() + most_angle * frame.radius;
+        reach + self.kinematic_reach > 2.0 * FAST_SHARE * frame.margin() && {
+            let ball = Aabb::around(Vec3A::ZERO, Vec3A::splat(frame.radius)).placed_at(frame.center);
+            !self.broad_phase.query_while(Layer::Obstacle, &ball.swept(displacement.linear()), |_| false)
+        }
+    }
+
     /// Whatever a slow body can reach is already in its manifolds.
     pub fn is_fast(&self, path: &Trajectory) -> bool {
         let reach = path.reach();

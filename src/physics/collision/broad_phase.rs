@@ -242,11 +242,11 @@ impl BroadPhase {
         tree.pending.iter().copied().filter(|&body| self.bounds(body).overlaps(bounds)).for_each(visit);
     }
 
-    /// As [`Self::query`], but stops when a visit returns false.
-    pub fn query_while(&self, layer: Layer, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) {
+    /// As [`Self::query`], but stops when a visit returns false. Returns whether it finished.
+    pub fn query_while(&self, layer: Layer, bounds: &Aabb, mut visit: impl FnMut(u32) -> bool) -> bool {
         let tree = &self.trees[layer as usize];
         let mut pending = tree.pending.iter().copied().filter(|&body| self.bounds(body).overlaps(bounds));
-        _ = tree.bvh.query_while(bounds, &mut visit) && pending.all(visit);
+        tree.bvh.query_while(bounds, &mut visit) && pending.all(visit)
     }
 
     /// Visits at least the bodies that a box meets as it moves by `max_t * direction`. A visit may lower `max_t`.

@@ -108,7 +108,7 @@ impl Row {
     #[inline]
     pub fn apply(&self, impulse: f32, velocities: &mut [Spatial]) {
         for side in 0..2 {
-            if self.moves[side] && impulse != 0.0 {
+            if self.moves[side] {
                 velocities[self.slots[side]] = velocities[self.slots[side]] + self.response[side] * impulse;
             }
         }

@@ -22,10 +22,6 @@ impl Model {
         matches!(self, Self::Loose(loose) if !loose.def.collide)
     }
 
-    pub(super) fn is_grains(&self) -> bool {
-        matches!(self, Self::Loose(loose) if loose.def.collide)
-    }
-
     pub(super) fn stiff(&mut self) -> Option<&mut Stiff> {
         if let Self::SoftBody(body) = self { body.stiff() } else { None }
     }

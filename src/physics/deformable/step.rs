@@ -128,7 +128,7 @@ impl Deformables {
     }
 
     fn grain_sets(&self) -> Vec<usize> {
-        (0..self.sets.len()).filter(|&index| self.models[index].is_grains()).collect()
+        (0..self.sets.len()).filter(|&index| self.sets[index].is_granular).collect()
     }
 
     /// Adds and removes loose particles. `note_strays` is told each slot, and how many of its particles left the world.
@@ -236,8 +236,8 @@ impl Deformables {
             });
             let travels = grain_sets.iter().map(|&own| if sizes[own] > 0 { motions[own].travel } else { 0.0 });
             if let Some(travel) = travels.reduce(f32::max) {
-                let members = sets.iter_mut().zip(&*models).filter(|(_, model)| model.is_grains());
-                grains::collide(grains, members.map(|(set, _)| set).collect(), travel, substep);
+                let members = sets.iter_mut().filter(|set| set.is_granular);
+                grains::collide(grains, members.collect(), travel, substep);
             }
             if let (Some(hold), Some(held)) = (&mut hold, held) {
                 hold.pull(&mut sets[held], &motions[held].previous, substep.duration);

@@ -91,3 +91,54 @@ impl<S: Simd> WideTop<S> {
         part(x, inverse.x).plus(&part(y, inverse.y)).plus(&part(z, inverse.z))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::physics::dynamics::rotate_freely;
+    use crate::physics::math::{MAX_LANES, Real, rotation_by, turn_between};
+
+    /// The whole turn and the spin of each lane's top after some kicks and drifts.
+    fn follow<S: Simd>(simd: S, tops: &[Top], spins: &[Vec3A], substeps: u32, substep: f32) -> Vec<[Vec3A; 2]> {
+        let (mut top, mut turn) = (WideTop::new(simd, tops), WideVec3::zero(simd));
+        let (mut spin, _) = gather!(simd, |lane| spins[lane]);
+        for _ in 0..substeps {
+            spin = top.precess(spin, 0.5 * substep);
+            turn = top.drift(spin, substep);
+            spin = top.precess(spin, 0.5 * substep);
+        }
+        (0..Real::<S>::LEN).map(|lane| [turn, spin].map(|vector| vector.rows().get_as(lane))).collect()
+    }
+
+    #[test]
+    fn tops_follow_free_bodies_and_keep_their_energy() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut vector = || Vec3A::new(random.f32(), random.f32(), random.f32());
+        for speed in [0.0, 1e-9, 0.01, 3.0, 20.0] {
+            let tops = [(); MAX_LANES].map(|()| Top { axes: rotation_by(4.0 * vector()), moments: 1.0 + vector() });
+            let spins = [(); MAX_LANES].map(|()| speed * (vector() - 0.5).normalize());
+            let ends = dispatch!(Level::new(), simd => follow(simd, &tops, &spins, 100, 1e-3));
+            for (([turn, spin], Top { axes, moments }), first) in ends.into_iter().zip(tops).zip(spins) {
+                let first = axes.conjugate() * first;
+                let (free, own) = rotate_freely(moments.as_dvec3(), first.as_dvec3(), 0.1);
+                let end = rotation_by(turn) * axes;
+                assert!(turn_between(end, axes * free.as_quat()) <= 1e-6 + 1e-4 * speed, "{speed} rad/s");
+                let spin = end.conjugate() * spin;
+                assert!(spin.distance(own.as_vec3a()) <= 2e-3 * speed, "{spin} against {own}");
+                let [before, after] = [first, spin].map(|spin| spin.dot(moments * spin));
+                assert!((after - before).abs() <= 1e-4 * before, "{after} J against {before}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_wheel_that_turns_more_than_half_a_circle_in_a_substep_ends_at_its_true_angle() {
+        let tops = [Top { axes: Quat::IDENTITY, moments: Vec3A::new(2.0, 1.0, 1.0) }; MAX_LANES];
+        let [turn, spin] =
+            dispatch!(Level::new(), simd => follow(simd, &tops, &[1000.0 * Vec3A::X; MAX_LANES], 1, 0.004))[0];
+        assert!(turn.distance(Vec3A::X * (4.0 - std::f32::consts::TAU)) < 1e-3, "{turn}");
+        assert!(spin.distance(1000.0 * Vec3A::X) < 0.01, "{spin}");
+    }
+}

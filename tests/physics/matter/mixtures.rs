@@ -121,6 +121,8 @@ fn a_stack_neither_walks_nor_spins_on_a_jelly() {
     }
 }
 
+const LIQUID: usize = 6;
+
 /// Small and heavy enough for the air not to count.
 fn piece(rig: &mut Rig, kind: usize, place: Vec3, velocity: Vec3, density: f32) {
     let def = match kind {
@@ -134,6 +136,11 @@ fn piece(rig: &mut Rig, kind: usize, place: Vec3, velocity: Vec3, density: f32) 
         }),
         3 => jelly(Shape::cuboid(0.3, 0.3, 0.3), 0.15, |body| (body.density, body.young) = (density, 1e7 * density)),
         5 => balloon(|balloon| (balloon.radius, balloon.resolution, balloon.mass) = (0.15, 2, density * 0.002)),
+        LIQUID => {
+            let mut liquid = Liquid::default();
+            (liquid.size, liquid.spacing, liquid.density) = (Some(Vec3::splat(0.25)), 0.05, density);
+            MatterDef::new(Substance::Liquid(liquid))
+        }
         _ => particles(|it| {
             (it.size, it.radius, it.collide, it.drag, it.density) = (Some(Vec3::splat(0.25)), 0.03, true, 0.0, density)
         }),
@@ -183,6 +190,38 @@ proptest! {
     fn any_pile_gains_no_energy_and_comes_to_rest(pieces in pieces(6), turn in 0..1000_usize) {
         let mut rig = rig();
         rig.add(floor());
+        for (level, &(kind, density)) in (0_u8..).zip(&pieces) {
+            let place = (askew(turn + usize::from(level)) * Vec3::X * 0.05).with_y(0.2 + 0.35 * f32::from(level));
+            piece(&mut rig, kind, place, Vec3::ZERO, density);
+        }
+        let energy = totals(&rig).1;
+        let most = rig.peak(5.0, |rig| totals(rig).1);
+        rig.at_most("the energy", most, 1.01 * energy);
+        rig.at_most("the kinetic energy that is left", unrest(&rig), 1e-3 * energy);
+    }
+
+    #[test]
+    fn any_solids_that_meet_liquid_in_space_keep_the_momentum_and_gain_no_energy(pieces in pieces(5), turn in 0..1000_usize) {
+        let mut rig = rig();
+        rig.weightless();
+        for (&(kind, density), way) in [(LIQUID, 1000.0)].iter().chain(&pieces).zip([Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_Z]) {
+            let place = askew(turn) * way * 0.6;
+            piece(&mut rig, kind, place, -4.0 * place, density);
+        }
+        let (momentum, energy) = totals(&rig);
+        let most = rig.peak(0.8, |rig| totals(rig).1);
+        rig.at_most("the energy", most, 1.01 * energy);
+        rig.near_vector("the momentum", totals(&rig).0, momentum, 0.005 * energy);
+    }
+
+    #[test]
+    fn any_pile_in_a_bin_with_liquid_gains_no_energy_and_comes_to_rest(mut pieces in pieces(6), turn in 0..1000_usize) {
+        let mut rig = rig();
+        rig.add(floor());
+        for outward in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
+            rig.add(block(1.0, 4.0, 1.0).of_kind(BodyKind::Static).shifted(0.9 * outward + 2.0 * Vec3::Y));
+        }
+        pieces.insert(turn % (pieces.len() + 1), (LIQUID, 1000.0));
         for (level, &(kind, density)) in (0_u8..).zip(&pieces) {
             let place = (askew(turn + usize::from(level)) * Vec3::X * 0.05).with_y(0.2 + 0.35 * f32::from(level));
             piece(&mut rig, kind, place, Vec3::ZERO, density);

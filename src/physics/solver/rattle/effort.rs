@@ -29,8 +29,8 @@ const LEAST_SPARE: f32 = 0.125;
 const GLOBAL_BUDGETS: f32 = 5.0;
 /// The work of an island is averaged over about this many solves, and forgotten over about this many steps.
 const MEMORY: [f32; 2] = [16.0, 256.0];
-/// A heap is probed once in this many steps.
-const PROBE_PERIOD: u64 = 8;
+/// A heap is probed once in this many steps. A still island has a takedown as often: with none it creeps ten times as fast.
+const TAKEDOWN_PERIOD: u64 = 8;
 /// An island is a *heap* if this share of its bodies have fallen. Holding a part would only keep it stirring.
 const HEAP_SHARE: f32 = 0.35;
 /// A structure's *floor*, the doublings that it has whatever the budget, rises no higher than this once it is built,
@@ -206,10 +206,10 @@ impl Effort {
             let standings = members.iter().map(|&body| &self.standings[body as usize]);
             let (fallen, is_still) = standings
                 .fold((0.0, true), |(fallen, all), it| (fallen + f32::from(it.has_fallen), all && it.is_still));
-            let is_turn = (steps + u64::from(members[0])).is_multiple_of(PROBE_PERIOD);
+            let is_turn = (steps + u64::from(members[0])).is_multiple_of(TAKEDOWN_PERIOD);
             let role = match (island.constraints > 0, fallen > HEAP_SHARE * members.len() as f32) {
                 (true, true) if is_turn => TakedownRole::Probed,
-                (true, false) if !is_still => TakedownRole::In,
+                (true, false) if is_turn || !is_still => TakedownRole::In,
                 _ => TakedownRole::Out,
             };
             self.takedowns.0.push(role != TakedownRole::Out);

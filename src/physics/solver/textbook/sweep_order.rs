@@ -10,7 +10,7 @@ use crate::physics::island::{BatchPlan, OVERFLOW};
 use crate::physics::solver::batch::make_room;
 
 /// This many constraints take turns, and are a *window*.
-const WINDOW: usize = 4;
+const WINDOW: usize = 8;
 
 #[derive(Default)]
 pub(super) struct SweepOrder {

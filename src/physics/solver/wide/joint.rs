@@ -23,6 +23,9 @@ use crate::physics::solver::batch::Residual;
 /// However far a joint is torn open, it pulls no faster than this, in m/s or rad/s.
 const MAX_PULL_SPEED: f32 = 100.0;
 
+/// What the warm start lacks because the joint has turned: a moment on each body, and a force.
+pub(super) type Lag<S> = [WideVec3<S>; 3];
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct JointBundle<S: Simd> {
@@ -30,8 +33,6 @@ pub(super) struct JointBundle<S: Simd> {
     breakable: bool,
     pub bodies: [WideBody<S>; 2],
     pub corrections: Corrections<S>,
-    /// What the warm start lacks because the joint has turned: a moment on each body, and a force.
-    lag: [WideVec3<S>; 3],
     slack: [Real<S>; 2],
     /// The accumulated impulse of each axis.
     impulses: Column<S>,
@@ -45,6 +46,8 @@ pub(super) struct JointBundle<S: Simd> {
     peaks: [Real<S>; 2],
     strengths: [Real<S>; 2],
     free: [DriveBundle<S>; MAX_FREE_AXES],
+    /// `soft-step` starts warm a pass after it has followed the joint, and keeps this meanwhile.
+    pub lag: Lag<S>,
 }
 
 impl<S: Simd> JointBundle<S> {
@@ -86,7 +89,9 @@ impl<S: Simd> JointBundle<S> {
         for free in 0..axes.free().len() {
             self.impulses[axes.locked + free] = self.free[free].prepare(simd, &joints, free, scale);
         }
-        self.lag = [WideVec3::zero(simd); 3];
+        if !context.is_rattle {
+            self.lag = [WideVec3::zero(simd); 3];
+        }
         self.corrections = Corrections::none(simd);
         if self.breakable {
             self.peaks = [splat(simd, 0.0); 2];
@@ -104,9 +109,9 @@ impl<S: Simd> JointBundle<S> {
 
     /// A later substep's warm start repeats what the joint did in the last. This adds what its turning has changed.
     #[inline(always)]
-    pub fn finish_warm_start(&self, velocities: &mut WidePair<S>) {
-        self.bodies[0].apply_at_center(&mut velocities[0], -self.lag[2], -self.lag[0]);
-        self.bodies[1].apply_at_center(&mut velocities[1], self.lag[2], self.lag[1]);
+    pub fn finish_warm_start(&self, lag: &Lag<S>, velocities: &mut WidePair<S>) {
+        self.bodies[0].apply_at_center(&mut velocities[0], -lag[2], -lag[0]);
+        self.bodies[1].apply_at_center(&mut velocities[1], lag[2], lag[1]);
     }
 
     #[inline(always)]
@@ -129,7 +134,7 @@ impl<S: Simd> JointBundle<S> {
 
     /// Linearises the joint again after the bodies have moved.
     #[inline(always)]
-    pub fn follow(&mut self, simd: S, axes: Axes, context: &Context, moves: &WidePair<S>) {
+    pub fn follow(&mut self, simd: S, axes: Axes, context: &Context, moves: &WidePair<S>) -> Lag<S> {
         let before = self.applied(axes);
         let near_twist = if axes.winding.is_some() { self.twist } else { splat(simd, 0.0) };
         let mut frames = self.first_frames;
@@ -146,7 +151,7 @@ impl<S: Simd> JointBundle<S> {
         let offset = self.first_offset + (shifts[1] - shifts[0]);
         self.linearise(axes, &JointFrames { offset, rotations: frames, near_twist });
         let after = self.applied(axes);
-        self.lag = [after[0] - before[0], after[1] - before[1], after[2] - before[2]];
+        [after[0] - before[0], after[1] - before[1], after[2] - before[2]]
     }
 
     /// The relative motion. Before a drift of RATTLE it is the mean over the bodies' arcs, `Ċ + h C̈ / 2`.

@@ -335,13 +335,18 @@ impl<S: Simd> Task<'_, S> {
                     if stores {
                         self.entries_of(index).iter().for_each(|entry| prefetch(joints.address(entry.id)));
                     }
-                    if has_moved {
-                        bundle.follow(simd, axes(), context, &self.moves(&bundle.slots));
-                    }
+                    let lag = if has_moved {
+                        Some(bundle.follow(simd, axes(), context, &self.moves(&bundle.slots)))
+                    } else {
+                        None
+                    };
                     with_velocities!(self, bundle, |velocities| {
                         let before = *velocities;
-                        if first && has_moved == context.is_rattle {
-                            bundle.finish_warm_start(velocities);
+                        match (lag, context.is_rattle) {
+                            (Some(lag), true) => bundle.finish_warm_start(&lag, velocities),
+                            (Some(lag), false) => bundle.lag = lag,
+                            (None, false) if first => bundle.finish_warm_start(&bundle.lag, velocities),
+                            (None, _) => {}
                         }
                         bundle.solve(axes(), softness, context, velocities);
                         bundle.corrections.note(&before, velocities)

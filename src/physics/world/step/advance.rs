@@ -90,10 +90,9 @@ impl World {
         self.pool.run((0..moves.len(), Shared::new(moves)), |(task, moves)| {
             for (index, slot) in share(&bodies.awake, &self.plan, task) {
                 let (body, frame) = bodies.get(index);
-                prefetch_neighbour(body, frame, offset_of!(Body, mass));
-                if frame.is_dynamic() {
+                let motion @ (solved, is_whole) = mover.motion(slot);
+                if frame.is_dynamic() && (self.sweeps.is_some() || backstop.is_near(frame, solved, mover.time_step)) {
                     let unconstrained = self.contact_colours.count(index) == 0 && !body.jointed;
-                    let motion @ (_, is_whole) = mover.motion(slot);
                     let path = mover.path(index, body, frame, motion);
                     let stop = if is_whole { None } else { backstop.sweep(&path, unconstrained) };
                     if self.sweeps.is_some() && backstop.is_fast(&path) {
