@@ -34,6 +34,30 @@ fn a_shape_slides_straight_and_equally_far_on_any_heading_at_any_yaw() {
     });
 }
 
+/// `v̇ = g sin θ x − μ g cos θ v / |v|`, by many short steps.
+#[test]
+fn a_tile_that_is_sent_across_a_gentle_slope_curves_downhill() {
+    every_solver(|rig| {
+        for (size, degrees) in pairs([0.1, 1.5], [4.0_f32, 11.0]) {
+            rig.variant(format!("{size} m on {degrees} degrees"), |rig| {
+                let gravity = Quat::from_rotation_z(degrees.to_radians()) * Vec3::NEG_Y * G;
+                rig.configure(|settings| settings.gravity = gravity);
+                rig.add(floor().rough(FRICTION));
+                let tile =
+                    rig.add(block(size, 0.2 * size, size).rough(FRICTION).raised_to(0.0).moving(SPEED * Vec3::Z));
+                rig.run(1.0);
+                let (mut place, mut velocity) = (Vec3::ZERO, SPEED * Vec3::Z);
+                for _ in 0..1000 {
+                    velocity += 1e-3 * (gravity.with_y(0.0) + FRICTION * gravity.y * velocity.normalize());
+                    place += 1e-3 * velocity;
+                }
+                rig.near("its way downhill", rig.center(tile).x, place.x, 0.06 * place.x);
+                rig.near("its way across", rig.center(tile).z, place.z, 0.02 * place.z);
+            });
+        }
+    });
+}
+
 #[test]
 fn a_pair_uses_the_geometric_mean_of_its_frictions() {
     every_solver(|mut rig| {

@@ -15,6 +15,7 @@ use super::row::Row;
 use crate::physics::body::Frame;
 use crate::physics::collision::Manifold;
 use crate::physics::math::Spatial;
+use crate::physics::settings::Settings;
 
 /// Four normals, eight tangents and three axes.
 pub(crate) const MAX_CONTACT_ROWS: usize = 4 + 8 + 3;
@@ -52,18 +53,31 @@ impl ContactConstraint<'_> {
         load_shares(self.normal, loads.into_iter().zip(self.points.iter().map(|point| point.arms[1])))
     }
 
-    /// Appends the friction rows. The manifold's normal rows must be the last in the list.
-    pub fn add_point_friction(&self, velocities: &[Spatial], gravity: Vec3A, rows: &mut Vec<Row>) {
+    /// Appends the friction rows. The manifold's normal rows must be the last in the list. `pulls` is what the outer forces
+    /// would add to the two bodies' velocities in the step.
+    pub fn add_point_friction(
+        &self,
+        velocities: &[Spatial],
+        pulls: [Spatial; 2],
+        settings: &Settings,
+        rows: &mut Vec<Row>,
+    ) {
         let Self { manifold, normal, .. } = *self;
         let normals = rows.len() - self.points.len()..rows.len();
         let [first, second] = self.pair.slots.map(|slot| velocities[slot]);
         let (frictions, torque) = share_friction(manifold, self.frames);
         for ((index, point), (_, force)) in normals.clone().zip(&self.points).zip(frictions) {
-            // Bounds on each tangent make a square, not a disc. With one side facing the slip, or the pull
-            // on a point at rest, friction is still the same on every heading.
+            // Bounds on each tangent make a square, not a disc, and the row across the heading keeps the slip to it. So the
+            // heading is where the slip is about to go. At rest it is the last friction, or with none, the pull.
             let slip =
                 (second.at(point.arms[1]) - first.at(point.arms[0]) + self.surface_slip).reject_from_normalized(normal);
-            let heading = if slip.length() > LEAST_SLIP { slip } else { force - gravity * 1e-6 };
+            let pull = pulls[1].at(point.arms[1]) - pulls[0].at(point.arms[0]);
+            let force_of_pull = pull * (rows[index].effective_mass() / settings.time_step());
+            let heading = if slip.length() > LEAST_SLIP {
+                slip + pull
+            } else {
+                force - force_of_pull * 1e-3 - Vec3A::from(settings.gravity) * 1e-6
+            };
             let across = normal.cross(heading).try_normalize().filter(|across| across.dot(normal).abs() < 1e-3);
             let across = across.unwrap_or_else(|| normal.any_orthonormal_vector());
             for tangent in [across.cross(normal), across] {

@@ -65,7 +65,8 @@ impl<S: Simd> WideTop<S> {
         let rates = self.unevenness * splat(spin.x.token(), 0.5 * duration);
         let halfway = scaled.rotated(WideQuat::from_rotation_vector(scaled.scaled(rates)));
         let turn = WideQuat::from_rotation_vector(halfway.scaled(rates));
-        scaled.rotated(turn.squared()).scaled(self.inverse_roots).rotated(self.axes)
+        // Only the change is turned back into the world, whose rounding would otherwise add up from kick to kick.
+        spin + (scaled.rotated(turn.squared()) - scaled).scaled(self.inverse_roots).rotated(self.axes)
     }
 
     /// Turns it by up to eight radians. Returns its whole turn since the start of the step, as a rotation vector.

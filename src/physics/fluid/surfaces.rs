@@ -183,7 +183,8 @@ impl MovingSurfaces {
             self.take_on_mass(member, set);
             let mean = loads.iter().map(|load| load.impulse).sum::<Vec3>() / set.mass();
             set.lift = set.lift.lerp(mean.into(), LIFT_SMOOTHING);
-            let is_borne = (set.lift + fall).length() < 0.5 * fall.length();
+            // A hard blow takes the lift through that of floating, but its own is far beyond it.
+            let is_borne = [set.lift, mean.into()].iter().all(|&lift| (lift + fall).length() < 0.5 * fall.length());
             set.is_afloat = !set.surface.is_closed && !set.fluid_loads.is_empty() && (set.is_afloat || is_borne);
             if coupling.added_moves[carrier] != Spatial::ZERO {
                 set.points.iter_mut().for_each(|point| point.shift(coupling.bodies[carrier].moved.linear()));

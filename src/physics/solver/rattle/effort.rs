@@ -21,7 +21,8 @@ use crate::physics::solver::batch::TakedownRole;
 
 /// The budget counts iterations of a constraint, each of about this many of the whole solver's ticks.
 const TICKS_PER_UNIT: f32 = 20.0;
-/// Sweeping takes this much of a unit for each constraint, and this much more for each top.
+/// A step of sweeps takes this much of a unit for each constraint, and this much more for each top: a limb, whose
+/// contacts are predicted.
 const SWEEP_WORK: [f32; 2] = [0.5, 2.5];
 /// However large the world, this share of the budget is left, so that a small mechanism in it is still solved whole.
 const LEAST_SPARE: f32 = 0.125;

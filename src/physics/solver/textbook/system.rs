@@ -75,7 +75,8 @@ impl System {
             let contact = batch.contact(index, &self.inverse_masses, if warm { batch.substep() } else { 0.0 });
             let [a, b] = contact.frames;
             self.rows.extend(contact.normal_rows(LINEAR_SLOP.min(SLOP_SHARE * a.thickness.min(b.thickness))));
-            contact.add_point_friction(motions.velocities, batch.problem.settings.gravity.into(), &mut self.rows);
+            let pulls = contact.pair.slots.map(|slot| self.delta_v[slot] * batch.substeps as f32);
+            contact.add_point_friction(motions.velocities, pulls, batch.problem.settings, &mut self.rows);
             self.constraints.push(first..self.rows.len());
         }
         self.transmissions.load(batch, batch.substep());
