@@ -104,12 +104,14 @@ fn answer_bodies(@builtin(global_invocation_id) id: vec3u) {
     // It depends on the walls' velocities, which change below.
     let stiffness = pressure_stiffness(id.x, count, particles[id.x]);
     var rate = 0.0;
+    var rates = array<f32, MAX_CONTACTS>();
     for (var rank = 0u; rank < count; rank++) {
         let contact = &contacts[rank * step.places.stride + id.x];
         let body = &bodies[body_of(*contact)];
         let gradient = body_gradient(id.x, rank, count, particles[id.x].density_ratio);
         let ahead = plus(body.change, body.closing, 1.0);
-        rate += dot(gradient.linear, ahead.linear) + dot(gradient.angular, ahead.angular);
+        rates[rank] = dot(gradient.linear, ahead.linear) + dot(gradient.angular, ahead.angular);
+        rate += rates[rank];
         let of_triangle = contact.velocity + body.change.linear;
         let of_body = at(body.motion, contact.arm) + surface_slip(body_of(*contact), contact.normal);
         contact.velocity = select(of_triangle, of_body, contact.owner < TRIANGLE_OWNER);
@@ -118,8 +120,14 @@ fn answer_bodies(@builtin(global_invocation_id) id: vec3u) {
         let change = stiffness * step.params.substep * rate;
         particles[id.x].pressure_term += change * pore_of(id.x).porosity;
         pressures[id.x].scalar = motions[id.x].weight * particles[id.x].pressure_term;
+        // A body has answered only its own part. In a crease between two, the other's would have no reaction.
         for (var rank = 0u; rank < count; rank++) {
-            contacts[rank * step.places.stride + id.x].pressure_term += change;
+            let contact = &contacts[rank * step.places.stride + id.x];
+            var own = 0.0;
+            for (var other = 0u; other < count; other++) {
+                own += select(0.0, rates[other], body_of(contacts[other * step.places.stride + id.x]) == body_of(*contact));
+            }
+            contact.pressure_term += select(change, stiffness * step.params.substep * own, contact.inverse_mass > 0.0);
         }
     }
 }

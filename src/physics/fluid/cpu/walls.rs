@@ -1,5 +1,6 @@
 //! What a substep does to the walls, in a fixed order. `particles/added_mass.rs` has the equations for bodies.
 
+use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::contacts::Contact;
@@ -8,7 +9,7 @@ use super::{Cpu, RUN, pore_at, substep};
 use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
-use crate::physics::fluid::tuning::{CARRIER_LOOKAHEAD, GRAZING};
+use crate::physics::fluid::tuning::{CARRIER_LOOKAHEAD, GRAZING, MAX_CONTACTS};
 use crate::physics::fluid::wetting::{RimPoint, WetSurface, Wetting};
 use crate::physics::math::Spatial;
 use crate::physics::particles::{Coupling, FluidLoad, LiquidLoad};
@@ -70,12 +71,19 @@ impl Cpu {
             for contacts in run.contacts.chunk_by_mut(|a, b| a.particle == b.particle) {
                 let index = first + contacts[0].particle;
                 let particle = &mut particles[index];
-                let rate = |(body, it): (usize, Spatial)| it.dot(&(answers[body].change + answers[body].closing));
-                let rate: f32 = gradients(contacts, particle.density_ratio).map(rate).sum();
-                if rate != 0.0 {
-                    let change = stiffness(particle, contacts, plan) * substep * rate;
+                let rate =
+                    |(body, it): (usize, Spatial)| (body, it.dot(&(answers[body].change + answers[body].closing)));
+                let rates: ArrayVec<_, { MAX_CONTACTS as usize }> =
+                    gradients(contacts, particle.density_ratio).map(rate).collect();
+                if rates.iter().any(|&(_, rate)| rate != 0.0) {
+                    let stiffness = stiffness(particle, contacts, plan) * substep;
+                    let change = stiffness * rates.iter().map(|(_, rate)| rate).sum::<f32>();
                     particle.pressure_term += change * pore_at(&run.pores, contacts[0].particle).porosity;
-                    contacts.iter_mut().for_each(|contact| contact.pressure_term += change);
+                    // A body has answered only its own part. In a crease between two, the other's would have no reaction.
+                    for contact in &mut *contacts {
+                        let own = rates.iter().find(|&&(body, _)| body == contact.body);
+                        contact.pressure_term += own.map_or(change, |(_, rate)| stiffness * rate);
+                    }
                     pressures[index] =
                         Entry::new(particle.position, positions[index].scalar() * particle.pressure_term);
                 }
