@@ -20,12 +20,13 @@ impl Sandbox {
         self.host.time = time;
         self.viewport.size = input.screen_rect.map_or(self.viewport.size, |rect| vec2(rect.width(), rect.height()));
         self.catch_up();
+        self.player.simulation.notices().for_each(|text| self.notices.inform(text, time));
+        self.handle_file_outcomes();
+        // After the outcomes, so that the pointer takes its aim in this frame however soon the file is read.
         for file in std::mem::take(&mut input.dropped_files) {
             self.pointer.drop_target = Some(None);
             self.open(Source::File(file.path().into()));
         }
-        self.player.simulation.notices().for_each(|text| self.notices.inform(text, time));
-        self.handle_file_outcomes();
         self.notices.expire(time);
 
         let orbit = self.viewport.orbit;
