@@ -195,63 +195,56 @@ fn a_sheet_that_falls_into_a_splash_is_not_taken_for_one_that_floats() {
     }
 }
 
+/// Pieces that are thrown together keep their momentum and gain no energy.
+fn check_meeting_in_space(pieces: &[(usize, f32)], turn: usize) {
+    let mut rig = rig();
+    rig.weightless();
+    for (&(kind, density), way) in pieces.iter().zip([Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_Z]) {
+        let place = askew(turn) * way * 0.6;
+        piece(&mut rig, kind, place, -4.0 * place, density);
+    }
+    let (momentum, energy) = totals(&rig);
+    let most = rig.peak(0.8, |rig| totals(rig).1);
+    rig.at_most("the energy", most, 1.01 * energy);
+    rig.near_vector("the momentum", totals(&rig).0, momentum, 0.005 * energy);
+}
+
+/// Pieces that are dropped on one another gain no energy and come to rest.
+fn check_pile(mut rig: Rig, pieces: &[(usize, f32)], turn: usize) {
+    for (level, &(kind, density)) in (0_u8..).zip(pieces) {
+        let place = (askew(turn + usize::from(level)) * Vec3::X * 0.05).with_y(0.2 + 0.35 * f32::from(level));
+        piece(&mut rig, kind, place, Vec3::ZERO, density);
+    }
+    let energy = totals(&rig).1;
+    let most = rig.peak(5.0, |rig| totals(rig).1);
+    rig.at_most("the energy", most, 1.01 * energy);
+    rig.at_most("the kinetic energy that is left", unrest(&rig), 1e-3 * energy);
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 
     #[test]
     fn any_pieces_that_meet_in_space_keep_their_momentum_and_gain_no_energy(pieces in pieces(5), turn in 0..1000_usize) {
-        let mut rig = rig();
-        rig.weightless();
-        for (&(kind, density), way) in pieces.iter().zip([Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_Z]) {
-            let place = askew(turn) * way * 0.6;
-            piece(&mut rig, kind, place, -4.0 * place, density);
-        }
-        let (momentum, energy) = totals(&rig);
-        let most = rig.peak(0.8, |rig| totals(rig).1);
-        rig.at_most("the energy", most, 1.01 * energy);
-        rig.near_vector("the momentum", totals(&rig).0, momentum, 0.005 * energy);
+        check_meeting_in_space(&pieces, turn);
     }
 
     #[test]
     fn any_pile_gains_no_energy_and_comes_to_rest(pieces in pieces(6), turn in 0..1000_usize) {
         let mut rig = rig();
         rig.add(floor());
-        for (level, &(kind, density)) in (0_u8..).zip(&pieces) {
-            let place = (askew(turn + usize::from(level)) * Vec3::X * 0.05).with_y(0.2 + 0.35 * f32::from(level));
-            piece(&mut rig, kind, place, Vec3::ZERO, density);
-        }
-        let energy = totals(&rig).1;
-        let most = rig.peak(5.0, |rig| totals(rig).1);
-        rig.at_most("the energy", most, 1.01 * energy);
-        rig.at_most("the kinetic energy that is left", unrest(&rig), 1e-3 * energy);
+        check_pile(rig, &pieces, turn);
     }
 
     #[test]
     fn any_bodies_and_grains_that_meet_liquid_in_space_keep_the_momentum_and_gain_no_energy(pieces in bodies_and_grains(), turn in 0..1000_usize) {
-        let mut rig = rig();
-        rig.weightless();
-        for (&(kind, density), way) in [(LIQUID, 1000.0)].iter().chain(&pieces).zip([Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_Z]) {
-            let place = askew(turn) * way * 0.6;
-            piece(&mut rig, kind, place, -4.0 * place, density);
-        }
-        let (momentum, energy) = totals(&rig);
-        let most = rig.peak(0.8, |rig| totals(rig).1);
-        rig.at_most("the energy", most, 1.01 * energy);
-        rig.near_vector("the momentum", totals(&rig).0, momentum, 0.005 * energy);
+        check_meeting_in_space(&[&[(LIQUID, 1000.0)], &pieces[..]].concat(), turn);
     }
 
     #[test]
     fn any_bodies_and_grains_in_a_bin_with_liquid_gain_no_energy_and_come_to_rest(mut pieces in bodies_and_grains(), turn in 0..1000_usize) {
-        let mut rig = bin();
         pieces.insert(turn % (pieces.len() + 1), (LIQUID, 1000.0));
-        for (level, &(kind, density)) in (0_u8..).zip(&pieces) {
-            let place = (askew(turn + usize::from(level)) * Vec3::X * 0.05).with_y(0.2 + 0.35 * f32::from(level));
-            piece(&mut rig, kind, place, Vec3::ZERO, density);
-        }
-        let energy = totals(&rig).1;
-        let most = rig.peak(5.0, |rig| totals(rig).1);
-        rig.at_most("the energy", most, 1.01 * energy);
-        rig.at_most("the kinetic energy that is left", unrest(&rig), 1e-3 * energy);
+        check_pile(bin(), &pieces, turn);
     }
 
     #[test]
