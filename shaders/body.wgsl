@@ -2,7 +2,11 @@
 
 @vertex
 fn vertex_main(vertex: Vertex, instance: Instance) -> Fragment {
-    return place(local_position(vertex, instance), vertex.normal, vec4f(vertex.weave, 0.0, 0.0), instance);
+    var fragment = place(local_position(vertex, instance), vertex.normal, vec4f(vertex.uv, 0.0, 0.0), instance);
+    if SHADING == PAINTED {
+        fragment.paint = dimmed(pow(vertex.color.rgb, vec3f(2.2)), instance);
+    }
+    return fragment;
 }
 
 // A hull's triangle runs from the middle of a face, which holds its normal, to one of its edges, whose ends hold
@@ -23,12 +27,17 @@ fn pooled_vertex(@builtin(vertex_index) vertex: u32, instance: Instance) -> Frag
     return place(corner.position, normal, vec4f(bend * outwards, dot(start.position - corner.position, outwards)), instance);
 }
 
+// A sleeping body is a little greyer.
+fn dimmed(albedo: vec3f, instance: Instance) -> vec3f {
+    let grey = dot(albedo, vec3f(0.3, 0.55, 0.15));
+    return select(albedo, mix(albedo, vec3f(grey), 0.1) * vec3f(0.78, 0.82, 0.92), (instance.paint.a & ASLEEP) != 0u);
+}
+
 fn place(local: vec3f, local_normal: vec3f, edge: vec4f, instance: Instance) -> Fragment {
     let position = world_position(local, instance);
-    var albedo = albedo_of(instance);
-    if (instance.paint.a & ASLEEP) != 0u {
-        let grey = dot(albedo, vec3f(0.3, 0.55, 0.15));
-        albedo = mix(albedo, vec3f(grey), 0.1) * vec3f(0.78, 0.82, 0.92);
+    var finish = Finish();
+    if PATTERNS != 0u {
+        finish = finish_of(instance.finish, local);
     }
     let normal = rotate(instance.rotation, local_normal);
     return Fragment(
@@ -38,40 +47,68 @@ fn place(local: vec3f, local_normal: vec3f, edge: vec4f, instance: Instance) -> 
         local_normal,
         instance.rotation,
         select(instance.extent, vec3f(-instance.radius), SHADING == FACETED),
-        albedo,
-        instance.paint.a,
+        dimmed(albedo_of(instance), instance),
+        instance.paint.a | (finish.material << 8u),
         shadow_point(position, normal, view.cascades[0]),
         shadow_point(position, normal, view.cascades[1]),
         edge,
+        finish.place,
+        vec3f(0.0),
+        sight(position),
+        vec3f(haze_range(), 2.0 * length(view.up) / view.pixels.y),
     );
 }
 
 fn sunlight(in: Fragment, face: vec3f) -> f32 {
-    let facing = dot(face, view.sun);
+    let facing = dot(face, to_sun());
     if SHADING == CLOTH {
         // Both sides share the light that falls on the sunny one.
-        return sunlight_on(in.position + 0.004 * view.focus * view.sun, normalize(face) * sign(facing));
+        return sunlight_on(in.position + 0.004 * view.focus * to_sun(), normalize(face) * sign(facing));
     }
     // The shadow map cannot resolve a face that the sun only grazes.
     return saturate(10.0 * facing) * sunlight_at(in.position, face, in.near_shadow, in.far_shadow);
 }
 
+// Tilts a normal by the slope of a height in the pattern's sizes, as found from the neighbouring pixels.
+fn bumped(in: Fragment, normal: vec3f, height: f32) -> vec3f {
+    let across = dpdx(in.position);
+    let down = dpdy(in.position);
+    let metres = length(across) / max(length(dpdx(in.pattern.xyz)), 1e-9);
+    let area = dot(cross(across, down), normal);
+    let slope = metres * (dpdx(height) * cross(down, normal) + dpdy(height) * cross(normal, across));
+    return normalize(max(abs(area), 1e-18) * normal - sign(area) * slope);
+}
+
+// F = F₀ + (1 − F₀)(1 − cos θ)⁵, where F₀ is 4% or, for a metal, its colour. A metal has no diffuse light.
 fn shade(in: Fragment, surface: Surface, to_eye: vec3f) -> vec3f {
-    let normal = rotate(in.rotation, surface.normal);
-    let facing = dot(normal, view.sun);
-    let lit = SUN_COLOR * sunlight(in, rotate(in.rotation, in.local_normal));
+    var normal = rotate(in.rotation, surface.normal);
+    var coat = Coat(surface.albedo, surface.roughness, 0.0, select(0.0, 0.2, SHADING == CLOTH), 0.0);
+    if PATTERNS != 0u {
+        coat = coat_of(Finish(in.state >> 8u, in.pattern), coat, in.local_normal);
+        if FULL_QUALITY {
+            normal = bumped(in, normal, coat.relief);
+        }
+    }
+    let facing = dot(normal, to_sun());
+    let squareness = saturate(dot(normal, to_eye));
+    let lit = lighting().sun * sunlight(in, rotate(in.rotation, in.local_normal));
     let sun = lit * saturate(facing);
-    var diffuse = surface.albedo * occluded(sun, ambient_light(normal), in.clip.xy);
+    let incoming = occluded(sun, ambient_light(normal), in.clip.xy);
+    var diffuse = coat.albedo * incoming;
     // Light that has passed through takes on more of the colour.
-    let deeper = surface.albedo * sqrt(surface.albedo);
+    let deeper = coat.albedo * sqrt(coat.albedo);
     if SHADING == CLOTH {
         diffuse += 0.55 * deeper * lit * saturate(-facing);
     } else if SHADING == JELLY {
-        diffuse = 0.8 * diffuse + deeper * (0.22 + 0.5 * (1.0 - saturate(dot(normal, to_eye))));
+        diffuse = 0.8 * diffuse + deeper * (0.22 + 0.5 * (1.0 - squareness));
     }
-    let mirrored = fresnel(saturate(dot(normal, to_eye))) * (1.0 - surface.roughness);
-    let specular = sun * sun_specular(normal, to_eye, surface.roughness);
-    return mix(diffuse, sky_color(reflect(-to_eye, normal)), mirrored) + specular;
+    diffuse += coat.sheen * (0.15 + (1.0 - squareness) * (1.0 - squareness)) * sqrt(coat.albedo) * (0.3 + 0.5 * incoming);
+    let mirrored = environment(reflect(-to_eye, normal), coat.roughness, (PATTERNS & METAL) != 0u);
+    let highlight = sun * sun_specular(normal, to_eye, coat.roughness);
+    let dielectric = mix(diffuse, mirrored, fresnel(squareness) * (1.0 - coat.roughness)) + highlight;
+    // Scratches scatter some of a metal's light widely, so its faces differ under an even sky.
+    let reflected = mix(occluded(vec3f(0.0), mirrored, in.clip.xy), incoming, 0.9 * coat.roughness) + 12.0 * highlight;
+    return mix(dielectric, mix(coat.albedo, vec3f(1.0), grazing(squareness)) * reflected, select(0.0, coat.metalness, (PATTERNS & METAL) != 0u));
 }
 
 fn glow(in: Fragment) -> vec3f {
@@ -84,12 +121,16 @@ fn glass(in: Fragment, surface: Surface, to_eye: vec3f, is_front: bool) -> vec4f
     let normal = rotate(in.rotation, normalize(in.local_normal));
     let is_marked = (in.state & (HOVERED | SELECTED)) != 0u;
     let side = select(0.45, 1.0, is_front);
-    let tinted = mix(0.06, select(0.6, 0.9, is_marked), surface.outline) * side;
-    let mirrored = 0.6 * fresnel(saturate(dot(normal, to_eye))) * side;
-    let glint = saturate(sun_specular(normal, to_eye, 0.2) * saturate(dot(normal, view.sun))) * side;
-    let tint = select(in.albedo * (0.9 - 0.25 * surface.outline + 0.2 * dot(normal, view.sun)), glow(in), is_marked);
+    let squareness = saturate(dot(normal, to_eye));
+    let tinted = mix(0.07 + 0.14 * (1.0 - squareness) * (1.0 - squareness), select(0.6, 0.9, is_marked), surface.outline) * side;
+    // Blending cannot add light, so a bright reflection hides more of what is behind it.
+    let reflection = environment(reflect(-to_eye, normal), 0.0, true);
+    let brightness = max(1.0, 2.5 * reflection.g);
+    let mirrored = fresnel(squareness) * side * brightness;
+    let glint = saturate(sun_specular(normal, to_eye, 0.2) * saturate(dot(normal, to_sun()))) * side;
+    let tint = select(in.albedo * (0.9 - 0.25 * surface.outline + 0.2 * dot(normal, to_sun())), glow(in), is_marked);
     let opacity = tinted + mirrored + glint;
-    let light = (tint * tinted + sky_color(reflect(-to_eye, normal)) * mirrored + 2.0 * SUN_COLOR * glint) / opacity;
+    let light = (tint * tinted + 1.8 * reflection / brightness * mirrored + 2.0 * lighting().sun * glint) / opacity;
     return vec4f(to_pixel(light, in.clip.xy).rgb, min(opacity, 0.9));
 }
 
@@ -103,14 +144,14 @@ fn fragment_main(fragment: Fragment, @builtin(front_facing) is_front: bool) -> @
         in.near_shadow = shadow_point(in.position, normal, view.cascades[0]);
         in.far_shadow = shadow_point(in.position, normal, view.cascades[1]);
     }
-    let distance = length(sight(in.position));
-    let to_eye = -sight(in.position) / distance;
+    let distance = length(in.sight);
+    let to_eye = -in.sight / distance;
     let surface = surface_of(in, to_eye, distance);
     let is_marked = (in.state & (HOVERED | SELECTED)) != 0u;
     if PHASE == GLASS {
         return glass(in, surface, to_eye, is_front);
     } else if PHASE == GHOST {
-        let tint = in.albedo * (0.75 + 0.3 * dot(rotate(in.rotation, surface.normal), view.sun));
+        let tint = in.albedo * (0.75 + 0.3 * dot(rotate(in.rotation, surface.normal), to_sun()));
         let opacity = select(0.2, 0.5, is_marked) + select(0.0, 0.15, SHADING >= CLOTH);
         return vec4f(to_pixel(tint, in.clip.xy).rgb, mix(opacity, 0.9, surface.outline));
     }
@@ -120,6 +161,6 @@ fn fragment_main(fragment: Fragment, @builtin(front_facing) is_front: bool) -> @
         light = mix(1.15 * light + select(0.02, 0.06, SHADING >= SMOOTH) * glow(in), glow(in), 0.85 * surface.outline);
     }
     // Far hills keep their outline against the sky.
-    let hidden = haze(distance, view.focus) * select(1.0, 0.55, (in.state & TERRAIN) != 0u);
-    return to_pixel(mix(light, sky_color(-to_eye), hidden), in.clip.xy);
+    let hidden = haze(distance, in.lens.xy) * select(1.0, 0.55, (in.state & TERRAIN) != 0u);
+    return to_pixel(mix(light, haze_color(-to_eye), hidden), in.clip.xy);
 }

@@ -1,30 +1,25 @@
-// The sky, the haze, the grid, and the way from light to pixels.
+// The sun and the diffuse light, the haze, the grid, and the way from light to pixels.
 
-const SUN_COLOR = vec3f(1.0, 0.89, 0.72) * 1.3;
-const ZENITH = vec3f(0.10, 0.33, 0.78);
-const HORIZON = vec3f(0.76, 0.83, 0.90);
-const NADIR = vec3f(0.30, 0.37, 0.48);
 const SELECTION_LIGHT = vec3f(2.2, 1.25, 0.2);
 const HOVER_LIGHT = vec3f(1.3);
 const KNEE = 0.7;
 
-fn sky_color(direction: vec3f) -> vec3f {
-    let height = abs(direction.y);
-    let above = mix(HORIZON, ZENITH, 1.2 * height / (height + 0.2));
-    return select(mix(HORIZON, NADIR, height), above, direction.y > 0.0);
+// Schlick's approximation: how far reflectance has risen from that of a face seen square on, towards 1.
+fn grazing(cosine: f32) -> f32 {
+    let away = 1.0 - cosine;
+    return (away * away) * (away * away) * away;
 }
 
-// Schlick's approximation, for a dielectric.
+// For a dielectric.
 fn fresnel(cosine: f32) -> f32 {
-    let away = 1.0 - cosine;
-    return 0.04 + 0.96 * (away * away) * (away * away) * away;
+    return 0.04 + 0.96 * grazing(cosine);
 }
 
 // The GGX lobe with Kelemen's visibility term, times pi to match a diffuse term with no 1 / pi.
 fn sun_specular(normal: vec3f, to_eye: vec3f, roughness: f32) -> f32 {
-    let halfway = normalize(to_eye + view.sun);
+    let halfway = normalize(to_eye + to_sun());
     let alignment = saturate(dot(normal, halfway));
-    let incidence = max(dot(view.sun, halfway), 0.1);
+    let incidence = max(dot(to_sun(), halfway), 0.1);
     let alpha = roughness * roughness;
     let spread = alpha / (alignment * alignment * (alpha * alpha - 1.0) + 1.0);
     return spread * spread * fresnel(incidence) / (4.0 * incidence * incidence);
@@ -32,14 +27,19 @@ fn sun_specular(normal: vec3f, to_eye: vec3f, roughness: f32) -> f32 {
 
 // Diffuse light from the sky above and from the sunlit ground below.
 fn ambient_light(normal: vec3f) -> vec3f {
-    let around = mix(vec3f(0.66, 0.55, 0.42), vec3f(0.31, 0.39, 0.55), 0.5 + 0.5 * normal.y);
+    let around = mix(lighting().from_below, lighting().from_above, 0.5 + 0.5 * normal.y);
     // The sky is brighter on the sun's side, which keeps two shaded faces of a box apart.
-    return around * (1.0 + 0.22 * dot(normal, view.sun) + 0.1 * normal.x);
+    return around * (1.0 + 0.22 * dot(normal, to_sun()) + 0.1 * normal.x);
+}
+
+// The camera's focus, and the inverse of the distance beyond that at which the haze hides three quarters.
+fn haze_range() -> vec2f {
+    return vec2f(view.focus, 1.0 / (6.5 * view.focus + 20.0));
 }
 
 // The share of a surface's light that the haze replaces.
-fn haze(distance: f32, focus: f32) -> f32 {
-    let depth = max(distance - focus, 0.0) / (6.5 * focus + 20.0);
+fn haze(distance: f32, range: vec2f) -> f32 {
+    let depth = max(distance - range.x, 0.0) * range.y;
     let clear = 1.0 / (1.0 + depth * depth);
     return 1.0 - clear * clear;
 }
@@ -63,13 +63,16 @@ fn grid(cell: vec2f, fine_strength: f32, remoteness: f32) -> f32 {
     return max(0.55 * fine, coarse) * saturate(1.25 - 0.25 * remoteness);
 }
 
-// Leaves colours below the knee alone, and rolls brighter ones off towards white with their hue kept.
+// Leaves colours below the knee alone, and rolls brighter ones off towards white with their hue kept. It is, with one division:
+//
+//     mapped = min(peak, K) + (1 − K) over / (over + 1 − K)        over = max(peak − K, 0)
+//     result = mix(light · mapped / peak, mapped, lost / (lost + 3))    lost = peak − mapped
 fn tone_map(light: vec3f) -> vec3f {
     let peak = max(max(light.r, light.g), max(light.b, 1e-6));
     let over = max(peak - KNEE, 0.0);
-    let mapped = min(peak, KNEE) + (1.0 - KNEE) * over / (over + 1.0 - KNEE);
-    let lost = peak - mapped;
-    return mix(light * (mapped / peak), vec3f(mapped), lost / (lost + 3.0));
+    let room = over + 1.0 - KNEE;
+    let scale = ((peak - over) * room + (1.0 - KNEE) * over) / (room * peak * (over * over + 3.0 * room));
+    return light * (3.0 * room * scale) + peak * over * over * scale;
 }
 
 // Targets hold sRGB values as they are, so that the panels blend as they were designed to.

@@ -1,6 +1,9 @@
 // Shades floors. They cover most of the picture, and a software adapter pays for every uniform that a
 // pixel reads, so all that can be is worked out at the vertices.
 
+// Whether no shadow can fall on what it draws.
+override IS_SUNLIT = false;
+
 struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
@@ -10,16 +13,17 @@ struct Fragment {
     @location(4) @interpolate(flat) normal: vec3f,
     @location(5) @interpolate(flat) sun: vec3f,
     @location(6) @interpolate(flat) ambient: vec3f,
-    @location(7) @interpolate(flat) focus: f32,
+    @location(7) @interpolate(flat) haze_range: vec2f,
     @location(8) @interpolate(flat) fine_strength: f32,
     @location(9) sight: vec3f,
+    @location(10) place: vec2f,
+    @location(11) @interpolate(flat) albedo: vec3f,
 }
 
 @vertex
 fn vertex_main(vertex: Vertex, instance: Instance) -> Fragment {
     let position = world_position(local_position(vertex, instance), instance);
     let normal = rotate(instance.rotation, vertex.normal);
-    let albedo = albedo_of(instance);
     return Fragment(
         view.clip_from_world * vec4f(position, 1.0),
         position,
@@ -27,19 +31,24 @@ fn vertex_main(vertex: Vertex, instance: Instance) -> Fragment {
         shadow_point(position, normal, view.cascades[0]),
         shadow_point(position, normal, view.cascades[1]),
         normal,
-        albedo * SUN_COLOR * saturate(dot(normal, view.sun)),
-        albedo * ambient_light(normal),
-        view.focus,
+        lighting().sun * saturate(dot(normal, to_sun())),
+        ambient_light(normal),
+        haze_range(),
         view.grid_fine_strength,
         sight(position),
+        position.xz + view.ground_origin,
+        ground_color(albedo_of(instance), instance.paint.a),
     );
 }
 
 @fragment
 fn fragment_main(in: Fragment) -> @location(0) vec4f {
     let distance = length(in.sight);
-    let lines = grid(in.cell, in.fine_strength, distance / in.focus) * saturate(in.normal.y);
-    let sun = in.sun * sunlight_at(in.position, in.normal, in.near_shadow, in.far_shadow);
-    let light = occluded(sun, in.ambient, in.clip.xy) * (1.0 - 0.3 * lines);
-    return to_pixel(mix(light, sky_color(in.sight / distance), haze(distance, in.focus)), in.clip.xy);
+    let lines = grid(in.cell, in.fine_strength, distance / in.haze_range.x) * saturate(in.normal.y);
+    var sun = in.sun;
+    if !IS_SUNLIT {
+        sun *= sunlight_at(in.position, in.normal, in.near_shadow, in.far_shadow);
+    }
+    let light = occluded(sun, in.ambient, in.clip.xy) * dressed(in.albedo, in.place, lines);
+    return to_pixel(mix(light, haze_color(in.sight / distance), haze(distance, in.haze_range)), in.clip.xy);
 }

@@ -4,8 +4,10 @@
 struct Vertex {
     @location(0) core: vec3f,
     @location(1) normal: vec3f,
-    // A place in a cloth's pattern.
-    @location(7) weave: vec2f,
+    // A place in a cloth's pattern or in a mesh's texture.
+    @location(7) uv: vec2f,
+    // In sRGB.
+    @location(9) color: vec4f,
 }
 
 struct Instance {
@@ -17,7 +19,16 @@ struct Instance {
     @location(5) extent: vec3f,
     // For a hull, minus half its thickness.
     @location(6) radius: f32,
+    @location(8) finish: vec4i,
 }
+
+// The state bits, as in src/render/instance.rs.
+const ASLEEP = 1u;
+const HOVERED = 2u;
+const SELECTED = 4u;
+const PLAIN = 8u;
+const TERRAIN = 16u;
+const BARE = 32u;
 
 // How far a cascade reaches towards the sun and away from it, in radii.
 const CASCADE_DEPTH = 64.0;

@@ -1,5 +1,8 @@
 // Lays a liquid's smoothed surface over the scene.
 
+// How many times finer its ripples are than a pond's.
+const RIPPLE_SCALE = 5.0;
+
 // Interpolates between the four nearest texels, leaving out those that lie on another sheet or on none.
 fn depth_between(coarse: vec2f) -> f32 {
     let first = floor(coarse - 0.5);
@@ -29,11 +32,17 @@ fn fragment_main(@builtin(position) clip: vec4f) -> LiquidOutput {
     }
     let depth = depth_between(coarse);
     let position = position_at(pixel / view.pixels, depth);
-    let normal = facing_axes(position) * vec3f(surface.xy, sqrt(saturate(1.0 - dot(surface.xy, surface.xy))));
+    let axes = facing_axes(position);
+    var normal = axes * vec3f(surface.xy, sqrt(saturate(1.0 - dot(surface.xy, surface.xy))));
+    if FULL_QUALITY {
+        // The particles are too coarse to carry ripples, and without them water looks like a gel.
+        let slope = ripples(RIPPLE_SCALE * (position.xz + view.ripple_origin), 2.0 * RIPPLE_SCALE * pixel_size(depth));
+        normal = normalize(normal - vec3f(slope.x, 0.0, slope.y) * 1.6 * saturate(2.0 * normal.y - 0.4) * thinness());
+    }
     let absorption = textureSampleLevel(liquid_thickness, linear_sampler, place, 0.0);
     let thickness = absorption.a * view.drop_radius;
     let foam = 0.8 * smoothstep(0.15, 0.9, surface.z);
-    let water = Water(position, normal, absorption.rgb / max(absorption.a, 1e-4), thickness / view.clarity, foam);
-    let light = water_light(water, refracted(pixel, position, surface.xy, thickness));
+    let water = Water(position, normal, absorption.rgb / max(absorption.a, 1e-4), thickness / view.clarity, foam, thickness, thinness());
+    let light = water_light(water, refracted(pixel, position, (normal * axes).xy, thickness));
     return LiquidOutput(depth_value(depth), vec4f(to_pixel(light, clip.xy).rgb, opacity));
 }

@@ -2,9 +2,6 @@
 
 // In metres: a layer this thick has the water's colour.
 const CLARITY = 1.6;
-const TAU = 6.2831853;
-// In metres, as in src/render/uniforms.rs. Every ripple repeats over it.
-const RIPPLE_PERIOD = 32.0;
 
 struct Pond {
     @builtin(position) clip: vec4f,
@@ -20,18 +17,6 @@ fn vertex_main(vertex: Vertex, instance: Instance) -> Pond {
     let position = world_position(local_position(vertex, instance), instance);
     let eye = rotate(instance.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), -instance.position);
     return Pond(view.clip_from_world * vec4f(position, 1.0), eye, instance.extent, instance.rotation, albedo_of(instance));
-}
-
-// The slope of small waves that cross each other. Each fades before it is too fine for a pixel of this size.
-fn ripples(place: vec2f, pixel: f32) -> vec2f {
-    var slope = vec2f(0.0);
-    for (var wave = 0; wave < 7; wave++) {
-        let number = round(14.0 * pow(1.42, f32(wave)) * normalize(spiral(wave, 7, 0.4))) * TAU / RIPPLE_PERIOD;
-        // Each bends the crests of the next, so that they make no lattice.
-        let phase = dot(number, place + 2.5 * slope) + f32(wave + 3) * view.ripple_phase;
-        slope += 0.022 * normalize(number) * cos(phase) * saturate(1.0 - 0.8 * pixel * length(number));
-    }
-    return slope;
 }
 
 @fragment
@@ -59,6 +44,6 @@ fn fragment_main(in: Pond) -> LiquidOutput {
     let seen = refracted(pixel, position, 2.5 * ((normal - level) * facing_axes(position)).xy * f32(entry > view.near), direct);
     let thickness = max(min(exit, scene_depth_at(seen)) - depth, 0.0) * length(ray);
     let shore = 0.45 * saturate(level.y) * saturate(1.0 - direct / (0.006 * view.focus));
-    let light = water_light(Water(position, normal, in.color, thickness / CLARITY, shore), seen);
+    let light = water_light(Water(position, normal, in.color, thickness / CLARITY, shore, thickness, 1.0), seen);
     return LiquidOutput(depth_value(depth), to_pixel(light, in.clip.xy));
 }

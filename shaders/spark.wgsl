@@ -1,4 +1,4 @@
-// Particles as soft streaks along their motion: sparks and spray, and the bubbles in a liquid's foam.
+// Particles as soft streaks along their motion: sparks, and the foam and spray of a liquid.
 
 override FOAM = false;
 
@@ -10,6 +10,8 @@ struct Spark {
     @location(0) disc: vec2f,
     // In sRGB, with opacity.
     @location(1) @interpolate(flat) color: vec4f,
+    // Where its droplets are taken from.
+    @location(2) @interpolate(flat) seed: vec2f,
 }
 
 @vertex
@@ -24,9 +26,10 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Spark {
     var light = mix(particle.color * (0.65 + 0.6 * glint), 1.6 * sqrt(sqrt(particle.color)), heat);
     var opacity = 0.85 * saturate(3.0 * (1.0 - particle.state));
     if FOAM {
-        radius = 0.45 * particle.radius * saturate(1.6 * particle.state - 0.4);
+        let is_flying = saturate(3.4 - 5.0 * particle.density_ratio) * saturate(length(particle.velocity) - 0.3);
+        radius = 1.7 * particle.radius;
         light = mix(particle.color, vec3f(1.3), 0.85);
-        opacity = 0.8;
+        opacity = 0.9 * max(saturate(1.6 * particle.state - 0.4), is_flying) * thinness();
     }
     if radius * opacity <= 0.0 {
         return Spark();
@@ -40,10 +43,18 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Spark {
     let disc = disc_corner(vertex);
     let offset = disc.x * width * vec2f(back.y, -back.x) + (disc.y * (width + trail) + trail) * back;
     let color = vec4f(to_pixel(light, vec2f(0.0)).rgb, opacity * sqrt(radius / width));
-    return Spark(view.clip_from_world * vec4f(centre + axes * vec3f(offset, 0.0), 1.0), disc, color);
+    return Spark(view.clip_from_world * vec4f(centre + axes * vec3f(offset, 0.0), 1.0), disc, color, floor(255.0 * vec2f(glint, fract(37.0 * glint))));
 }
 
 @fragment
 fn fragment_main(in: Spark) -> @location(0) vec4f {
-    return vec4f(in.color.rgb, in.color.a * saturate(1.7 * (1.0 - dot(in.disc, in.disc))));
+    var cover = saturate(1.7 * (1.0 - dot(in.disc, in.disc)));
+    if FOAM {
+        // A droplet of its own size and place in each cell.
+        let cell = 2.2 * in.disc + in.seed;
+        let random = hash_of_cell(floor(cell));
+        let room = 0.14 + 0.3 * random.z - length(fract(cell) - 0.5 - 0.4 * random.xy);
+        cover *= saturate(0.5 + room / fwidth(cell.x)) * saturate(8.0 * random.z + 2.5);
+    }
+    return vec4f(in.color.rgb, in.color.a * cover);
 }

@@ -1,6 +1,6 @@
 // The surface of each kind of shape. Bevels are only shading, so a box stays twelve triangles.
 
-// These match `Shading`, `Phase` and the state bits in src/render/instance.rs.
+// These match `Shading` and `Phase` in src/render/instance.rs.
 override SHADING: u32;
 override PHASE = 0u;
 const OPAQUE = 0u;
@@ -11,16 +11,13 @@ const ROUND = 1u;
 const CYLINDER = 2u;
 const FACETED = 3u;
 const SMOOTH = 4u;
-const CLOTH = 5u;
-const JELLY = 6u;
-const ASLEEP = 1u;
-const HOVERED = 2u;
-const SELECTED = 4u;
-const PLAIN = 8u;
-const TERRAIN = 16u;
+const PAINTED = 5u;
+const CLOTH = 6u;
+const JELLY = 7u;
 
 struct Fragment {
-    @builtin(position) clip: vec4f,
+    // It must give the very depth that a prepass did.
+    @builtin(position) @invariant clip: vec4f,
     @location(0) position: vec3f,
     // Centroid sampling keeps these inside the face, where the bevel is defined.
     @location(1) @interpolate(perspective, centroid) local: vec3f,
@@ -31,8 +28,15 @@ struct Fragment {
     @location(6) @interpolate(flat) state: u32,
     @location(7) near_shadow: vec3f,
     @location(8) far_shadow: vec3f,
-    // On a hull, what the normal gains at the nearest edge, and the distance to that. On cloth, the weave.
+    // On a hull, what the normal gains at the nearest edge, and the distance to that. On cloth or paint, the uv.
     @location(9) edge: vec4f,
+    // The place of a `Finish`, whose material is in the state's second byte.
+    @location(10) pattern: vec4f,
+    // The colour of a mesh's paint.
+    @location(11) paint: vec3f,
+    // What `sight` gives, and so that no pixel reads a uniform: the haze's range, and a pixel's size at one metre along that.
+    @location(12) sight: vec3f,
+    @location(13) @interpolate(flat) lens: vec3f,
 }
 
 struct Surface {
@@ -47,7 +51,7 @@ struct Surface {
 // How far into its bevel each point is, at these distances from an edge. `pixel` is a pixel's size in metres.
 fn bevel(in: Fragment, inset: vec3f, pixel: f32) -> vec3f {
     let thinnest = min(min(in.extent.x, in.extent.y), in.extent.z);
-    let size = min(0.09 * thinnest, 0.004 * view.focus);
+    let size = min(0.09 * thinnest, 0.004 * in.lens.x);
     // A bevel under a pixel would sparkle: it widens and weakens instead.
     let width = max(size, 1.5 * pixel);
     return saturate(1.0 - inset / width) * sqrt(size / width);
@@ -72,8 +76,13 @@ fn positive(value: f32) -> f32 {
     return saturate(0.5 + value / max(fwidth(value), 1e-5));
 }
 
+// How strongly a material takes the marks that show a spin. Most show it by their own pattern.
+fn marking(material: u32) -> f32 {
+    return select(select(0.0, 0.45, material == RUBBER), 1.0, material == PLASTIC || material == CLEAR_GLASS);
+}
+
 fn paled(in: Fragment, amount: f32) -> vec3f {
-    let root = mix(sqrt(in.albedo), vec3f(0.93, 0.91, 0.86), amount * f32((in.state & PLAIN) == 0u));
+    let root = mix(sqrt(in.albedo), vec3f(0.93, 0.91, 0.86), amount * f32((in.state & PLAIN) == 0u) * marking(in.state >> 8u));
     return root * root;
 }
 
@@ -120,8 +129,14 @@ fn smoothed(in: Fragment, to_eye: vec3f, distance: f32) -> Surface {
     let normal = normalize(in.local_normal);
     let terrain = f32((in.state & TERRAIN) != 0u);
     let level = saturate(2.0 * rotate(in.rotation, normal).y - 0.5);
-    let lines = grid(grid_cell(in.position), view.grid_fine_strength, distance / view.focus) * level * terrain;
-    return Surface(in.albedo * (1.0 - 0.3 * lines), normal, mix(0.45, 0.95, terrain), silhouette(in, normal, to_eye));
+    let lines = grid(grid_cell(in.position), view.grid_fine_strength, distance / view.focus) * level;
+    let ground = dressed(ground_color(in.albedo, in.state), in.position.xz + view.ground_origin, lines);
+    return Surface(select(in.albedo, ground, terrain > 0.0), normal, mix(0.45, 0.95, terrain), silhouette(in, normal, to_eye));
+}
+
+fn painted(in: Fragment, to_eye: vec3f) -> Surface {
+    let normal = normalize(in.local_normal);
+    return Surface(in.paint * texture_at(in.edge.xy), normal, 0.55, silhouette(in, normal, to_eye));
 }
 
 // A gingham check shows how cloth stretches and folds.
@@ -129,7 +144,7 @@ fn cloth_surface(in: Fragment, to_eye: vec3f) -> Surface {
     let normal = normalize(in.local_normal);
     let wave = abs(fract(in.edge.xy) - 0.5) - 0.25;
     let bands = saturate(0.5 + wave / max(fwidth(in.edge.xy), vec2f(1e-5)));
-    return Surface(paled(in, 0.2 * (bands.x + bands.y)), normal, 0.9, 0.4 * silhouette(in, normal, to_eye));
+    return Surface(paled(in, 0.2 * (bands.x + bands.y)) * (1.0 + 0.5 * weave(10.0 * in.edge.xy)), normal, 0.9, 0.4 * silhouette(in, normal, to_eye));
 }
 
 fn jelly(in: Fragment, to_eye: vec3f) -> Surface {
@@ -138,12 +153,13 @@ fn jelly(in: Fragment, to_eye: vec3f) -> Surface {
 }
 
 fn surface_of(in: Fragment, to_eye: vec3f, distance: f32) -> Surface {
-    let pixel = pixel_size(distance);
+    let pixel = in.lens.z * distance;
     switch SHADING {
         case BEVELLED: { return bevelled(in, pixel); }
         case ROUND: { return round_surface(in, to_eye); }
         case CYLINDER: { return cylinder_surface(in, to_eye, pixel); }
         case FACETED: { return faceted(in, pixel); }
+        case PAINTED: { return painted(in, to_eye); }
         case CLOTH: { return cloth_surface(in, to_eye); }
         case JELLY: { return jelly(in, to_eye); }
         default: { return smoothed(in, to_eye, distance); }

@@ -15,8 +15,6 @@ struct View {
     grid_origin: vec2f,
     grid_spacing: f32,
     grid_fine_strength: f32,
-    sun: vec3f,
-    shadow_texel: f32,
     // The viewport's size, and its top left corner in the target.
     pixels: vec2f,
     corner: vec2f,
@@ -30,6 +28,9 @@ struct View {
     ripple_phase: f32,
     // 0 with perspective. Without it, everything is drawn as large as it would be at this depth.
     flat_depth: f32,
+    // The camera's x and z, wrapped to the period of the ground's patterns.
+    ground_origin: vec2f,
+    shadow_texel: f32,
     sun_from_world: mat3x3f,
     // The centre of each cascade in the sun's axes, and the inverse of its radius.
     cascades: array<vec4f, 4>,
@@ -39,10 +40,34 @@ struct View {
 
 override FULL_QUALITY = false;
 
+// The way to the sun. A software adapter pays for every uniform that a pixel reads, and nothing for a constant.
+override SUN_X: f32;
+override SUN_Y: f32;
+override SUN_Z: f32;
+
+fn to_sun() -> vec3f {
+    return vec3f(SUN_X, SUN_Y, SUN_Z);
+}
+
+// As `Surroundings` in src/scene/model/material.rs.
+override SURROUNDINGS = 0u;
+const PLAIN_GROUND = 0u;
+const TABLE = 1u;
+const WORKSHOP = 2u;
+const COURTYARD = 3u;
+const MEADOW = 4u;
+const SPACE = 5u;
+
+const TAU = 6.2831853;
 const GOLDEN_ANGLE = 2.39996323;
 
 // As in src/render/camera.rs.
 const FLAT_RANGE = 512.0;
+
+// 1 if the liquid is water, and 0 if it is a syrup.
+fn thinness() -> f32 {
+    return saturate(10.0 * view.clarity - 1.0);
+}
 
 // The depth that sets how large a thing at this depth is drawn.
 fn apparent(depth: f32) -> f32 {

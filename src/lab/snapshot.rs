@@ -9,7 +9,7 @@ use super::matter_snapshot::{FieldState, MatterSnapshot, ray_liquid};
 use super::{Hit, Lane, Measures};
 use crate::physics::fluid::droplets::Droplets;
 use crate::physics::{AirPocket, BodyId, BodyKind, BodyRef, JointKind, JointRef, Pose, Settings, Shape, Stats};
-use crate::scene::{Color, Directory, Keys, Stage, Tag};
+use crate::scene::{Color, Directory, Finish, Keys, Stage, Tag};
 
 /// More than an `f32`'s error in a few sums, as a share of their size.
 const ROUNDING: f32 = 1e-6;
@@ -86,6 +86,7 @@ pub(crate) struct BodyState {
     pub kind: BodyKind,
     pub shape: Shape,
     pub color: Option<Color>,
+    pub finish: Finish,
     pub asleep: bool,
     pub is_glass: bool,
     position: DVec3,
@@ -110,6 +111,7 @@ impl BodyState {
             shape: body.shape().clone(),
             tag: stage.tag(body.id()),
             color: stage.color(body.id()),
+            finish: stage.finish(body.id()),
             asleep: body.kind() == BodyKind::Dynamic && body.is_asleep(),
             is_glass: stage.is_glass(body.id()) || body.is_sensor(),
             position,
@@ -131,13 +133,13 @@ impl BodyState {
         self.pose(progress).to_world(low.midpoint(high))
     }
 
-    /// An upright static box with no colour. In a world with liquid it is taken for the side of a tank.
+    /// An upright static box with no colour or material. In a world with liquid it is taken for the side of a tank.
     fn is_bare_wall(&self) -> bool {
         let is_upright = |size: Vec3| {
             size.max_element() > 2.0 * size.min_element()
                 && (self.rotation * Vec3::AXES[size.min_position()]).y.abs() < 0.1
         };
-        let is_bare = self.kind == BodyKind::Static && self.color.is_none();
+        let is_bare = self.kind == BodyKind::Static && self.color.is_none() && !self.finish.has_pattern();
         is_bare && matches!(self.shape, Shape::Box { size } if is_upright(size))
     }
 

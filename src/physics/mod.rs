@@ -44,6 +44,7 @@ pub use settings::{
     Ccd, Choice, Clamping, Correction, Detection, LiquidDevice, ManifoldMethod, Settings, Solver, StepOrder,
 };
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
+pub(crate) use shape::{Corner, Paint, Texture};
 pub use solver::Treatment;
 pub use world::{
     Agent, Contact, ContactEvent, ContactPoint, Cut, Force, FreeBody, Hand, JointRef, LostBody, MatterRef, RayHit,

@@ -5,13 +5,15 @@ use std::ops::Range;
 use glam::{DVec3, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::instance::{Instance, Shading, TERRAIN, paint, plain};
+use super::instance::{Instance, Look, Patterns, Shading, TERRAIN, look, plain};
 use super::mesh::{Model, ModelKey, Pool, Pooled};
 use super::{Camera, Pond, Solid};
 use crate::physics::{AirPocket, BodyKind, Compound, Pose, Shape};
 
 /// A level static box at least this long and wide, in metres, is a floor and carries the grid.
 const FLOOR_SIDE: f32 = 8.0;
+/// A floor is cropped at multiples of this many metres, so that its pattern stays put as the camera moves.
+const CROP_STEP: f64 = 64.0;
 /// A round body gets the fine mesh when its radius is more than this share of its distance.
 const FINE_ANGLE: f32 = 0.012;
 
@@ -19,6 +21,13 @@ pub(super) struct Batch {
     pub source: Source,
     pub shading: Shading,
     pub instances: Vec<Instance>,
+    pub patterns: Patterns,
+}
+
+impl Batch {
+    fn new(source: Source, shading: Shading) -> Self {
+        Self { source, shading, instances: Vec::new(), patterns: Patterns::NONE }
+    }
 }
 
 pub(super) enum Source {
@@ -47,7 +56,8 @@ pub(super) struct Batches {
     recent: Vec<(Shape, Option<Pooled>)>,
     /// How many of those this picture has come to.
     cursor: usize,
-    has_terrain: bool,
+    /// Whether there is a terrain, or a floor that has a material.
+    has_other_ground: bool,
 }
 
 impl Default for Batches {
@@ -64,8 +74,8 @@ impl Default for Batches {
         let all = fixed.map(|(model, shading)| (Source::Model(model), shading)).into_iter();
         let all = all.chain(pooled(Shading::Faceted)).chain(pooled(Shading::Smooth));
         let all = all.chain([(Source::Model(Model::Cube), Shading::Floor)]);
-        let all = all.map(|(source, shading)| Batch { source, shading, instances: Vec::new() }).collect();
-        Self { all, places: FxHashMap::default(), recent: Vec::new(), cursor: 0, has_terrain: false }
+        let all = all.map(|(source, shading)| Batch::new(source, shading)).collect();
+        Self { all, places: FxHashMap::default(), recent: Vec::new(), cursor: 0, has_other_ground: false }
     }
 }
 
@@ -77,10 +87,13 @@ impl Batches {
             self.all.truncate(FLOORS + 1);
             self.places.clear();
         }
-        self.all.iter_mut().for_each(|batch| batch.instances.clear());
+        self.all.iter_mut().for_each(|batch| {
+            batch.instances.clear();
+            batch.patterns = Patterns::NONE;
+        });
         self.recent.truncate(if was_emptied { 0 } else { self.cursor });
         self.cursor = 0;
-        self.has_terrain = false;
+        self.has_other_ground = false;
     }
 
     /// How many of the picture's shapes are hulls or meshes.
@@ -91,12 +104,14 @@ impl Batches {
     #[inline(always)]
     pub fn push_solid(&mut self, camera: &Camera, pool: &mut Pool, solid: &Solid) {
         let mut pose = solid.pose;
-        let mut paint = paint(solid);
+        let mut look = look(solid);
         let (batch, extent, radius) = match *solid.shape {
             Shape::Box { size } if is_floor(solid, size) => {
                 let (centre, extent) = crop_floor(pose, 0.5 * size, camera);
+                look.1 = look.1.shifted(pose.to_local(centre));
                 pose.position = centre;
-                (FLOORS, extent, 0.0)
+                self.has_other_ground |= look.1.has_pattern();
+                (if look.1.has_pattern() { BOXES } else { FLOORS }, extent, 0.0)
             }
             Shape::Box { size } => (BOXES, 0.5 * size, 0.0),
             Shape::Sphere { radius } => (ROUNDS + detail(camera, pose, radius), Vec3::ZERO, radius),
@@ -113,25 +128,31 @@ impl Batches {
             },
             Shape::Mesh(ref mesh) => {
                 if solid.kind == BodyKind::Static && is_terrain(*solid) {
-                    paint[3] |= TERRAIN;
-                    self.has_terrain = true;
+                    look.0[3] |= TERRAIN;
+                    self.has_other_ground = true;
                 }
-                match self.pooled(pool, solid.shape) {
+                let is_painted = solid.is_bare && !solid.is_ghost && !solid.is_glass && mesh.paint().is_some();
+                match (!is_painted).then(|| self.pooled(pool, solid.shape)).flatten() {
+                    None if is_painted => (self.place(Model::Painted(mesh.clone())), Vec3::ONE, 0.0),
                     Some(pooled) => (MESHES + pooled.class(), pooled.extent(), 0.0),
                     None => (self.place(Model::Mesh(mesh.clone())), Vec3::ONE, 0.0),
                 }
             }
             Shape::Compound(ref compound) => return self.push_parts(camera, pool, *solid, compound),
         };
-        self.push(batch, camera, pose, paint, extent, radius);
+        self.push(batch, camera, pose, look, extent, radius);
     }
 
     #[inline(never)]
     fn push_parts(&mut self, camera: &Camera, pool: &mut Pool, solid: Solid, compound: &Compound) {
-        for part in compound.parts() {
+        for (index, part) in compound.parts().iter().enumerate() {
             let pose =
                 Pose { position: solid.pose.to_world(part.position), rotation: solid.pose.rotation * part.rotation };
-            self.push_solid(camera, pool, &Solid { shape: &part.shape, pose, ..solid });
+            self.push_solid(
+                camera,
+                pool,
+                &Solid { shape: &part.shape, pose, finish: solid.finish.of_part(part, index), ..solid },
+            );
         }
     }
 
@@ -185,13 +206,16 @@ impl Batches {
     }
 
     #[inline(always)]
-    fn push(&mut self, batch: usize, camera: &Camera, pose: Pose, paint: [u8; 4], extent: Vec3, radius: f32) {
-        self.all[batch].instances.push(Instance::new(camera, pose, paint, extent, radius));
+    fn push(&mut self, batch: usize, camera: &Camera, pose: Pose, look: Look, extent: Vec3, radius: f32) {
+        let batch = &mut self.all[batch];
+        batch.patterns.add(look.1);
+        batch.instances.push(Instance::new(camera, pose, look, extent, radius));
     }
 
     fn place(&mut self, model: Model) -> usize {
         *self.places.entry(model.key()).or_insert_with(|| {
-            self.all.push(Batch { source: Source::Model(model), shading: Shading::Smooth, instances: Vec::new() });
+            let shading = if matches!(model, Model::Painted(_)) { Shading::Painted } else { Shading::Smooth };
+            self.all.push(Batch::new(Source::Model(model), shading));
             self.all.len() - 1
         })
     }
@@ -200,16 +224,20 @@ impl Batches {
         self.all[FLOORS].instances.len()
     }
 
-    /// Whether anything carries the grid.
-    pub fn has_ground(&self) -> bool {
-        self.has_terrain || self.floors() > 0
+    /// The heights of the bottom and the top of the floor from the camera, if there is just one.
+    pub fn lone_floor(&self) -> Option<[f32; 2]> {
+        let [Instance { position, extent, .. }] = self.all[FLOORS].instances[..] else { return None };
+        Some([position.y - extent.y, position.y + extent.y])
     }
 
-    /// The batches that are not empty, each with its place among all the instances. Floors come last, so that the
-    /// depth test spares the pixels that bodies cover.
+    /// Without any, a grid floats in its place.
+    pub fn has_ground(&self) -> bool {
+        self.has_other_ground || self.floors() > 0
+    }
+
+    /// The batches that are not empty, each with its place among all the instances.
     pub fn iter(&self) -> impl Iterator<Item = (&Batch, Range<u32>)> + Clone {
-        let ordered = self.all[..FLOORS].iter().chain(&self.all[FLOORS + 1..]).chain([&self.all[FLOORS]]);
-        ordered.filter(|batch| !batch.instances.is_empty()).scan(0, |next, batch| {
+        self.all.iter().filter(|batch| !batch.instances.is_empty()).scan(0, |next, batch| {
             let first = *next;
             *next += batch.instances.len() as u32;
             Some((batch, first..*next))
@@ -241,7 +269,7 @@ fn is_terrain(solid: Solid) -> bool {
 }
 
 #[inline(always)]
-fn is_floor(solid: &Solid, size: Vec3) -> bool {
+pub(super) fn is_floor(solid: &Solid, size: Vec3) -> bool {
     is_ground(solid, size) && (solid.pose.rotation * Vec3::Y).y > 0.999_999
 }
 
@@ -252,7 +280,8 @@ fn crop_floor(pose: Pose, extent: Vec3, camera: &Camera) -> (DVec3, Vec3) {
     let eye = rotation.conjugate() * (camera.position - pose.position);
     let reach = f64::from(100.0 * camera.focus + if camera.is_flat { 0.0 } else { 300.0 });
     let extent = extent.as_dvec3();
-    let [low, high] = [eye - reach, eye + reach].map(|corner| corner.clamp(-extent, extent));
+    let corners = [((eye - reach) / CROP_STEP).floor(), ((eye + reach) / CROP_STEP).ceil()];
+    let [low, high] = corners.map(|corner| (corner * CROP_STEP).clamp(-extent, extent));
     (pose.position + rotation * low.midpoint(high), (0.5 * (high - low)).as_vec3())
 }
 

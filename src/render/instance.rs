@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Camera, Highlight, Solid};
 use crate::physics::{BodyKind, Pose};
+use crate::scene::{Finish, Material};
 
 // The state bits of an instance.
 const ASLEEP: u8 = 1;
@@ -13,6 +14,8 @@ const SELECTED: u8 = 4;
 const PLAIN: u8 = 8;
 /// It carries the ground's grid.
 pub(super) const TERRAIN: u8 = 16;
+/// It has no colour of its own.
+const BARE: u8 = 32;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -24,16 +27,19 @@ pub(super) struct Instance {
     rotation: [f32; 4],
     pub extent: Vec3,
     radius: f32,
+    finish: Finish,
 }
 
+/// sRGB and the state bits, and the material.
+pub(super) type Look = ([u8; 4], Finish);
+
 impl Instance {
-    pub const ATTRIBUTES: &[wgpu::VertexAttribute] =
-        &wgpu::vertex_attr_array![2 => Float32x3, 3 => Uint8x4, 4 => Float32x4, 5 => Float32x3, 6 => Float32];
+    pub const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![2 => Float32x3, 3 => Uint8x4, 4 => Float32x4, 5 => Float32x3, 6 => Float32, 8 => Sint16x4];
 
     #[inline(always)]
-    pub fn new(camera: &Camera, pose: Pose, paint: [u8; 4], extent: Vec3, radius: f32) -> Self {
+    pub fn new(camera: &Camera, pose: Pose, (paint, finish): Look, extent: Vec3, radius: f32) -> Self {
         let position = (pose.position - camera.position).as_vec3();
-        Self { position, paint, rotation: pose.rotation.to_array(), extent, radius }
+        Self { position, paint, rotation: pose.rotation.to_array(), extent, radius, finish }
     }
 }
 
@@ -45,6 +51,7 @@ pub(super) enum Shading {
     Cylinder,
     Faceted,
     Smooth,
+    Painted,
     Cloth,
     Jelly,
     Floor,
@@ -52,7 +59,36 @@ pub(super) enum Shading {
 
 impl Shading {
     pub fn is_two_sided(self) -> bool {
-        matches!(self, Self::Smooth | Self::Cloth | Self::Jelly)
+        matches!(self, Self::Smooth | Self::Painted | Self::Cloth | Self::Jelly)
+    }
+}
+
+/// The parts of shaders/materials.wgsl that some instances need. A software adapter runs every branch for every pixel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Patterns(u8);
+
+impl Patterns {
+    pub const NONE: Self = Self(0);
+    const NOISE: u8 = 1;
+    /// Threads, or courses of bricks.
+    const ROWS: u8 = 2;
+    const METAL: u8 = 4;
+
+    #[inline(always)]
+    pub fn add(&mut self, finish: Finish) {
+        if finish.has_pattern() {
+            self.0 |= Self::NOISE;
+            self.0 |= match finish.material() {
+                Material::Steel | Material::Brass => Self::METAL,
+                Material::Cloth => Self::ROWS,
+                Material::Brick if finish.is_over_a_metre() => Self::ROWS,
+                _ => 0,
+            };
+        }
+    }
+
+    pub fn bits(self) -> u8 {
+        self.0
     }
 }
 
@@ -78,22 +114,25 @@ impl Phase {
     }
 }
 
-pub(super) fn plain([red, green, blue]: [u8; 3]) -> [u8; 4] {
-    [red, green, blue, PLAIN]
+pub(super) fn plain([red, green, blue]: [u8; 3]) -> Look {
+    ([red, green, blue, PLAIN], Finish::default())
 }
 
 #[inline(always)]
-pub(super) fn highlighted([red, green, blue]: [u8; 3], highlight: Highlight) -> [u8; 4] {
+pub(super) fn highlighted([red, green, blue]: [u8; 3], highlight: Highlight) -> Look {
     let state = match highlight {
         Highlight::None => 0,
         Highlight::Hovered => HOVERED,
         Highlight::Selected => SELECTED,
     };
-    [red, green, blue, state]
+    ([red, green, blue, state], Finish::default())
 }
 
 #[inline(always)]
-pub(super) fn paint(solid: &Solid) -> [u8; 4] {
-    let [red, green, blue, state] = highlighted(solid.color, solid.highlight);
-    [red, green, blue, state | (ASLEEP * u8::from(solid.asleep)) | (PLAIN * u8::from(solid.kind == BodyKind::Static))]
+pub(super) fn look(solid: &Solid) -> Look {
+    let ([red, green, blue, mut state], _) = highlighted(solid.color, solid.highlight);
+    state |= ASLEEP * u8::from(solid.asleep);
+    state |= PLAIN * u8::from(solid.kind == BodyKind::Static);
+    state |= BARE * u8::from(solid.is_bare);
+    ([red, green, blue, state], solid.finish)
 }

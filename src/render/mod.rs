@@ -2,6 +2,7 @@
 
 mod batches;
 mod camera;
+mod casters;
 mod clouds;
 mod gif;
 mod gpu;

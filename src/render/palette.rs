@@ -1,6 +1,7 @@
 //! The colours of things that were given none, in sRGB.
 
 use crate::physics::{BodyKind, Substance};
+use crate::scene::{Material, Surroundings};
 
 /// Warm and cool alternate, and all are about equally strong, so that any pile of them looks composed.
 pub(crate) const TOYS: [[u8; 3]; 7] =
@@ -14,15 +15,16 @@ pub(crate) const WATER: [u8; 3] = [74, 176, 222];
 pub(crate) const SPRAY: [u8; 3] = [70, 156, 232];
 
 const HONEY: [u8; 3] = [240, 154, 16];
-const SAND: [u8; 3] = [226, 178, 96];
+const SAND: [u8; 3] = [226, 192, 132];
 const SPARK: [u8; 3] = [255, 128, 20];
 const STONE: [u8; 3] = [192, 189, 182];
 const MACHINE: [u8; 3] = [104, 112, 150];
 
 /// What moves freely is colourful, and the scenery is not. `index` is any number that stays with the body.
 #[inline]
-pub(crate) fn default_color(kind: BodyKind, index: usize) -> [u8; 3] {
+pub(crate) fn default_color(kind: BodyKind, material: Material, index: usize) -> [u8; 3] {
     match kind {
+        _ if let Some(color) = material.color() => color.0,
         BodyKind::Dynamic => TOYS[index % TOYS.len()],
         BodyKind::Static => STONE,
         BodyKind::Kinematic => MACHINE,
@@ -38,4 +40,9 @@ pub(crate) fn matter_color(substance: &Substance, is_thick: bool, index: usize) 
         Substance::Particles(_) => SPARK,
         _ => CLOTHS[index % CLOTHS.len()],
     }
+}
+
+/// Whether faint marks must be pale to show against them.
+pub(crate) fn is_dark(surroundings: Surroundings) -> bool {
+    matches!(surroundings, Surroundings::Table | Surroundings::Workshop | Surroundings::Space)
 }

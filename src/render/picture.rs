@@ -6,9 +6,11 @@ use super::Camera;
 use crate::compute::DeviceDroplets;
 use crate::physics::fluid::droplets::Droplet;
 use crate::physics::{AirPocket, BodyKind, Pose, Shape};
+use crate::scene::{Finish, Surroundings};
 
 pub(crate) struct Picture<'a, Solids, Links> {
     pub camera: Camera,
+    pub surroundings: Surroundings,
     /// An iterator over [`Solid`]s, so that a caller interpolates poses without storing them.
     pub solids: Solids,
     /// More solids. Chained to the first, they would slow its loop down.
@@ -27,6 +29,9 @@ pub(crate) struct Solid<'a> {
     pub pose: Pose,
     pub kind: BodyKind,
     pub color: [u8; 3],
+    /// Whether the colour is only a default. A mesh then shows its paint, and a floor the surroundings' ground.
+    pub is_bare: bool,
+    pub finish: Finish,
     pub asleep: bool,
     pub highlight: Highlight,
     /// Drawn as a flat tint with an outline, and with no shadow.
@@ -40,7 +45,23 @@ impl<'a> Solid<'a> {
     #[inline(always)]
     pub fn new(shape: &'a Shape, pose: Pose, color: [u8; 3]) -> Self {
         let kind = BodyKind::Dynamic;
-        Self { shape, pose, kind, color, asleep: false, highlight: Highlight::None, is_ghost: false, is_glass: false }
+        Self {
+            shape,
+            pose,
+            kind,
+            color,
+            is_bare: false,
+            finish: Finish::default(),
+            asleep: false,
+            highlight: Highlight::None,
+            is_ghost: false,
+            is_glass: false,
+        }
+    }
+
+    /// In one colour that means something, which no paint or pattern may blur.
+    pub fn tinted(self, color: [u8; 3]) -> Self {
+        Self { color, is_bare: false, finish: Finish::default(), ..self }
     }
 }
 
@@ -63,6 +84,18 @@ pub(crate) struct Link {
     pub wire_radius: f32,
     /// Whether the first end is on no body.
     pub is_tied_to_world: bool,
+}
+
+impl Link {
+    /// No part of its hardware is further than this from one of its ends, other than an arm into a body.
+    pub(super) fn reach(&self) -> f32 {
+        let span = match self.kind {
+            LinkKind::Hinge { length } | LinkKind::Rope { length } => length,
+            LinkKind::Slider { travel: [back, forth] } => back.abs().max(forth.abs()),
+            _ => 0.0,
+        };
+        span + 12.0 * self.wire_radius
+    }
 }
 
 /// Lengths are in metres.
@@ -159,6 +192,12 @@ pub(crate) enum CloudKind {
     Speeds(f32),
     /// Balls coloured by their pressure, up to this many Pa.
     Pressures(f32),
+}
+
+impl CloudKind {
+    pub(super) fn is_spheres(self) -> bool {
+        !matches!(self, Self::Sparks | Self::Liquid)
+    }
 }
 
 /// Laid out as `particle_of` in shaders/cloud.wgsl reads them.

@@ -6,11 +6,12 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use wgpu::{BindGroupLayout, RenderPipeline, ShaderModule, VertexAttribute, VertexBufferLayout, VertexStepMode};
 
-use super::instance::{Instance, Phase, Shading};
+use super::instance::{Instance, Patterns, Phase, Shading};
 use super::mesh::Vertex;
-use super::shadows::DEPTH_FORMAT;
+use super::shadows::{DEPTH_FORMAT, sun};
 use super::targets::{FRONT_FORMAT, SMOOTH_FORMAT, VISIBILITY_FORMAT};
 use super::{Gpu, Quality};
+use crate::scene::Surroundings;
 
 /// WGSL has no imports: a module is its files, joined.
 macro_rules! shader {
@@ -19,19 +20,47 @@ macro_rules! shader {
     };
 }
 
-const BODY: &str = shader!("instance", "pool", "shadow", "daylight", "inputs", "surface", "body");
-const FLOOR: &str = shader!("instance", "shadow", "daylight", "inputs", "floor");
+const BODY: &str = shader!(
+    "instance",
+    "pool",
+    "shadow",
+    "noise",
+    "surroundings",
+    "daylight",
+    "inputs",
+    "ground",
+    "materials",
+    "untextured",
+    "surface",
+    "body"
+);
+const PAINTED_BODY: &str = shader!(
+    "instance",
+    "pool",
+    "shadow",
+    "noise",
+    "surroundings",
+    "daylight",
+    "inputs",
+    "ground",
+    "materials",
+    "textured",
+    "surface",
+    "body"
+);
+const FLOOR: &str = shader!("instance", "shadow", "noise", "surroundings", "daylight", "inputs", "ground", "floor");
 const CASTER: &str = shader!("instance", "pool", "caster");
-const SKY: &str = shader!("daylight", "sky");
+const SKY: &str = shader!("noise", "surroundings", "daylight", "sky");
 const LINE: &str = shader!("line");
 const OCCLUSION: &str = shader!("inputs", "screen", "occlusion");
-const GRAIN: &str = shader!("instance", "shadow", "daylight", "inputs", "cloud", "grain");
-const SPARK: &str = shader!("daylight", "cloud", "spark");
-const DROP: &str = shader!("daylight", "inputs", "cloud", "drop");
+const GRAIN: &str = shader!("instance", "shadow", "noise", "surroundings", "daylight", "inputs", "cloud", "grain");
+const SPARK: &str = shader!("noise", "surroundings", "daylight", "cloud", "spark");
+const DROP: &str = shader!("noise", "surroundings", "daylight", "inputs", "cloud", "drop");
 const SMOOTH: &str = shader!("inputs", "screen", "smooth");
-const LIQUID: &str = shader!("instance", "shadow", "daylight", "inputs", "screen", "water", "liquid");
+const LIQUID: &str =
+    shader!("instance", "shadow", "noise", "surroundings", "daylight", "inputs", "screen", "water", "liquid");
 const AIR: &str = shader!("instance", "air");
-const POND: &str = shader!("instance", "shadow", "daylight", "inputs", "water", "pond");
+const POND: &str = shader!("instance", "shadow", "noise", "surroundings", "daylight", "inputs", "water", "pond");
 
 /// In place of a cascade, as in shaders/instance.wgsl.
 pub(super) const CAMERA: u8 = 4;
@@ -63,31 +92,61 @@ const fn buffer_of<T>(step_mode: VertexStepMode, attributes: &[VertexAttribute])
 /// What a pipeline draws. A filter's reach is in particle radii.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Program {
-    Body { shading: Shading, phase: Phase, pooled: bool },
-    BodyDepth { cascade: u8, two_sided: bool, pooled: bool },
-    Sky { grid: bool },
-    Lines { among_bodies: bool },
+    Body {
+        shading: Shading,
+        phase: Phase,
+        pooled: bool,
+        patterns: Patterns,
+    },
+    BodyDepth {
+        cascade: u8,
+        two_sided: bool,
+        pooled: bool,
+    },
+    /// A floor where no shadow falls.
+    SunlitFloor,
+    Sky {
+        grid: bool,
+    },
+    Lines {
+        among_bodies: bool,
+    },
     Grains,
-    GrainDepth { cascade: u8 },
-    Sparks { foam: bool },
-    Occlusion { blur: bool },
+    GrainDepth {
+        cascade: u8,
+    },
+    Sparks {
+        foam: bool,
+    },
+    Occlusion {
+        blur: bool,
+    },
     LiquidFront,
     LiquidThickness,
-    Smoothing { vertical: bool, reach: u8 },
+    Smoothing {
+        vertical: bool,
+        reach: u8,
+    },
     LiquidSurface,
     Backdrop,
     Liquid,
 }
 
 impl Program {
-    /// Which of the view, the shadow map, the inputs and the cloud it may read.
+    /// Which of the view, the shadow map, the inputs and the cloud or the texture it may read.
     pub fn groups(self) -> [bool; 4] {
         match self {
             Self::BodyDepth { .. } => [true, false, false, false],
             Self::GrainDepth { .. } => [true, false, false, true],
             Self::Grains | Self::Sparks { .. } | Self::LiquidFront | Self::LiquidThickness => [true; 4],
+            Self::Body { shading: Shading::Painted, .. } => [true; 4],
             _ => [true, true, true, false],
         }
+    }
+
+    /// Whether the surroundings change what it draws.
+    fn is_lit(self) -> bool {
+        matches!(self, Self::Body { .. } | Self::SunlitFloor | Self::Sky { .. } | Self::Grains | Self::Liquid)
     }
 }
 
@@ -95,7 +154,7 @@ pub(super) struct Pipelines {
     format: wgpu::TextureFormat,
     quality: Quality,
     modules: RefCell<FxHashMap<&'static str, wgpu::ShaderModule>>,
-    made: RefCell<FxHashMap<Program, wgpu::RenderPipeline>>,
+    made: RefCell<FxHashMap<(Program, u8), wgpu::RenderPipeline>>,
 }
 
 impl Pipelines {
@@ -103,16 +162,28 @@ impl Pipelines {
         Self { format, quality, modules: RefCell::default(), made: RefCell::default() }
     }
 
-    pub fn get(&self, gpu: &Gpu, program: Program, layouts: [&wgpu::BindGroupLayout; 4]) -> wgpu::RenderPipeline {
+    pub fn get(
+        &self,
+        gpu: &Gpu,
+        program: Program,
+        surroundings: Surroundings,
+        layouts: [&wgpu::BindGroupLayout; 4],
+    ) -> wgpu::RenderPipeline {
+        let surroundings = if program.is_lit() { surroundings as u8 } else { 0 };
         let make = || {
-            let spec = self.spec(program).with("FULL_QUALITY", self.quality == Quality::Full);
+            let spec = self
+                .spec(program)
+                .with("FULL_QUALITY", self.quality == Quality::Full)
+                .with("SURROUNDINGS", surroundings);
+            let sun = ["SUN_X", "SUN_Y", "SUN_Z"].into_iter().zip(sun().to_array());
+            let spec = sun.fold(spec, |spec, (name, part)| spec.with(name, part));
             let mut modules = self.modules.borrow_mut();
             let source = wgpu::ShaderSource::Wgsl(spec.source.into());
             let compile = || gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
             let groups = [0, 1, 2, 3].map(|group| program.groups()[group].then_some(layouts[group]));
             spec.build(gpu, modules.entry(spec.source).or_insert_with(compile), &groups)
         };
-        self.made.borrow_mut().entry(program).or_insert_with(make).clone()
+        self.made.borrow_mut().entry((program, surroundings)).or_insert_with(make).clone()
     }
 
     /// It draws to the view, from no vertex buffer, and blends with what is there.
@@ -154,14 +225,17 @@ impl Pipelines {
         };
         match program {
             Program::Body { shading: Shading::Floor, .. } => of_mesh(opaque(FLOOR), false, false),
+            Program::SunlitFloor => of_mesh(opaque(FLOOR).with("IS_SUNLIT", true), false, false),
             Program::Body { phase: Phase::Water, .. } => {
                 PipelineSpec { cull: Some(wgpu::Face::Front), buffers: BODY_BUFFERS, ..self.blended(POND) }
             }
             Program::Body { phase: Phase::Air, .. } => {
                 of_mesh(PipelineSpec { depth: Depth::Written, ..self.blended(AIR) }, false, false)
             }
-            Program::Body { shading, phase, pooled } => {
-                let spec = if phase == Phase::Opaque { opaque(BODY) } else { self.blended(BODY) };
+            Program::Body { shading, phase, pooled, patterns } => {
+                let source = if shading == Shading::Painted { PAINTED_BODY } else { BODY };
+                let spec = if phase == Phase::Opaque { opaque(source) } else { self.blended(source) };
+                let spec = spec.with("PATTERNS", patterns.bits());
                 let two_sided = phase == Phase::Glass
                     || shading == Shading::Cloth
                     || phase == Phase::Opaque && shading.is_two_sided();

@@ -63,15 +63,17 @@ impl Skins {
     /// Draws those of one phase, and returns how many calls that took.
     pub fn draw(&self, pass: &mut RenderPass, phase: Phase, pipeline: impl Fn(Shading) -> Option<Pipeline>) -> usize {
         let calls = (0..).zip(&self.calls).filter(|(_, call)| call.1 == phase);
-        for (instance, (shading, _, indices)) in calls.clone() {
+        let mut drawn = 0;
+        for (instance, (shading, _, indices)) in calls {
             let Some(pipeline) = pipeline(*shading) else { continue };
+            drawn += 1;
             pass.set_pipeline(&pipeline);
             self.vertex_buffer.bind(pass, 0);
             self.instance_buffer.bind(pass, 1);
             pass.set_index_buffer(self.index_buffer.buffer.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(indices.clone(), 0, instance..instance + 1);
         }
-        calls.count()
+        drawn
     }
 }
 
@@ -90,7 +92,7 @@ fn push_vertices(vertices: &mut Vec<Vertex>, skin: &Skin, lag: f32) {
     if let Some(flat) = skin.flat {
         let half = flat.iter().fold(Vec2::splat(1e-6), |half, point| half.max(point.xz().abs()));
         let check = 2.0 * half.element_product().sqrt() / CHECKS;
-        vertices.iter_mut().zip(flat).for_each(|(vertex, point)| vertex.weave = point.xz() / check);
+        vertices.iter_mut().zip(flat).for_each(|(vertex, point)| vertex.uv = point.xz() / check);
     }
 }
 

@@ -35,6 +35,7 @@ fn draw(gpu: &Gpu, quality: Quality, kind: CloudKind) -> RgbImage {
             focus: 3.0,
             is_flat: false,
         },
+        surroundings: Default::default(),
         solids: std::iter::once(solid),
         extras: Vec::new(),
         links: std::iter::empty(),

@@ -8,6 +8,8 @@ use super::{Camera, Gpu, Matter, PixelRect, Quality, shadows};
 /// Still water's ripples repeat over this many metres. Their frequencies are multiples of this many rad/s.
 const RIPPLE_PERIOD: f64 = 32.0;
 const RIPPLE_RATE: f64 = 0.45;
+/// The patterns of shaders/ground.wgsl repeat over this many metres.
+const GROUND_PERIOD: f64 = 4096.0;
 
 /// Mirrors `View` in shaders/view.wgsl, which describes the fields.
 #[repr(C)]
@@ -23,8 +25,6 @@ struct View {
     grid_origin: Vec2,
     grid_spacing: f32,
     grid_fine_strength: f32,
-    sun: Vec3,
-    shadow_texel: f32,
     pixels: Vec2,
     corner: Vec2,
     coarse_pixels: Vec2,
@@ -33,6 +33,9 @@ struct View {
     ripple_origin: Vec2,
     ripple_phase: f32,
     flat_depth: f32,
+    ground_origin: Vec2,
+    shadow_texel: f32,
+    padding: f32,
     sun_from_world: Mat3A,
     cascades: [Vec4; 4],
 }
@@ -77,7 +80,6 @@ impl Uniforms {
             grid_origin: (DVec2::new(camera.position.x, camera.position.z) % (10.0 * spacing)).as_vec2(),
             grid_spacing: spacing as f32,
             grid_fine_strength: 1.0 - (level - level.floor()).powi(6),
-            sun: shadows::sun(),
             shadow_texel: (quality.shadow_size() as f32).recip(),
             pixels,
             corner: viewport.origin.as_vec2(),
@@ -87,6 +89,8 @@ impl Uniforms {
             ripple_origin: (DVec2::new(camera.position.x, camera.position.z) % RIPPLE_PERIOD).as_vec2(),
             ripple_phase: (RIPPLE_RATE * matter.time % std::f64::consts::TAU) as f32,
             flat_depth: if camera.is_flat { camera.focus } else { 0.0 },
+            ground_origin: (DVec2::new(camera.position.x, camera.position.z) % GROUND_PERIOD).as_vec2(),
+            padding: 0.0,
             sun_from_world: shadows::sun_from_world().into(),
             cascades: shadows::fit_cascades(camera, pixels, quality),
         };

@@ -98,6 +98,7 @@ pub const ALL: &[Builtin] = &[
     builtin!("card-house", STACKS, 0),
     builtin!("marble-run", MACHINES, 0),
     builtin!("tumbler", MACHINES, 0),
+    builtin!("materials", MOTION, 0),
     builtin!("bullets", MOTION, 0),
     builtin!("bounce", MOTION, 95),
     builtin!("friction", MOTION, 130),

@@ -39,11 +39,11 @@ pub use error::SceneError;
 pub(crate) use format::describe_changes;
 pub(crate) use limits::MAX_BODIES;
 pub use model::{
-    Adjustable, Aid, Binding, Color, Condition, Edit, Finding, Graph, Group, Instruments, Key, Keys, Lesson, Measure,
-    Probe, Quantity, Reaction, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, Site, Slider, Subject, Tag, Take,
-    Trigger, Variant, View,
+    Adjustable, Aid, Along, Binding, Color, Condition, Edit, Finding, Graph, Group, Instruments, Key, Keys, Lesson,
+    Material, Measure, Pattern, Probe, Quantity, Reaction, Scene, SceneBody, SceneField, SceneJoint, SceneMatter, Site,
+    Slider, Subject, Surroundings, Tag, Take, Trigger, Variant, View,
 };
-pub(crate) use model::{Change, Item};
+pub(crate) use model::{Change, Finish, Item};
 pub(crate) use overrides::{override_variants, set_key};
 pub use stage::{Directory, Stage};
 #[cfg(feature = "app")]

@@ -5,8 +5,8 @@ use super::{Condition, Scene, SceneBody, SceneMatter};
 use crate::physics::Fracture;
 
 impl Scene {
-    /// Each pin that holds nothing, each value that matter cannot reach or that an older file had lowered, and each key
-    /// or trigger that can do nothing.
+    /// Each pin that holds nothing, each value that matter cannot reach or that an older file had lowered, each texture
+    /// that cannot be read, and each key or trigger that can do nothing.
     pub fn warnings(&self) -> Vec<String> {
         let pinned = self.matter.iter().filter(|matter| !matter.def.pins.is_empty() && matter.def.state.is_none());
         let shortfall = |matter: &SceneMatter| {
@@ -26,7 +26,7 @@ impl Scene {
         });
         pinned
             .flat_map(|matter| self.empty_pins(matter))
-            .chain(self.provenance.migrations.iter().cloned())
+            .chain(self.provenance.notices.iter().cloned())
             .chain(self.matter.iter().filter_map(shortfall))
             .chain(unbreakable)
             .chain(blind)

@@ -7,7 +7,7 @@ use crate::app::playback::Player;
 use crate::lab::{Run, Simulation};
 use crate::scene::error::describe;
 use crate::scene::output::write_atomically;
-use crate::scene::{Aid, Scene, View};
+use crate::scene::{Aid, Scene, Surroundings, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportKind {
@@ -59,10 +59,15 @@ pub fn state_job(player: &mut Player, finish: impl FnOnce(Scene) -> Scene + Send
 }
 
 /// `is_overridden` is whether the run has other settings than any recording that it plays.
-pub fn replay_job(simulation: &mut Simulation, (view, show): (View, Vec<Aid>), is_overridden: bool) -> Job {
+pub fn replay_job(
+    simulation: &mut Simulation,
+    (view, show, surroundings): (View, Vec<Aid>, Surroundings),
+    is_overridden: bool,
+) -> Job {
     let read = move |run: &Run| {
         let mut replay = run.replay();
         (replay.scene.camera, replay.scene.instruments.show) = (Some(view), show);
+        replay.scene.surroundings = surroundings;
         let stage = run.stage();
         let places = stage.world.bodies().filter_map(|body| Some((stage.name(body.id())?, body.pose().position)));
         replay.scene.keep_in_view(places);

@@ -117,12 +117,14 @@ const FITTED_SIZE: f32 = 0.16;
 pub struct Model {
     body: SceneBody,
     pub message: String,
+    /// What of its paint could not be read.
+    pub warnings: Vec<String>,
 }
 
 impl Model {
     /// Gives `body` the shape in a file, which is slow if that is large. `focus` is the camera's distance to its target.
     pub fn load(path: &Path, focus: f32, mut body: SceneBody) -> Result<Self, AppError> {
-        let mesh = import::load_mesh(path)?;
+        let (mesh, warnings) = import::load_mesh_with_notices(path)?;
         let triangles = mesh.triangles().len();
         let [low, high] = Shape::Mesh(mesh.clone()).local_bounds();
         let given = (high - low).max_element();
@@ -130,12 +132,13 @@ impl Model {
         let mesh = import::fitted(&mesh, size).map_err(|cause| AppError::Model { path: path.to_owned(), cause })?;
         // The mesh keeps its convex parts once they are found, so the simulation need not stop to find them.
         mesh.solid();
+        body.color.take_if(|_| mesh.paint().is_some());
         body.def.shape = Shape::Mesh(mesh);
 
         let name = path.file_stem().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
         let scaled = if size == given { String::new() } else { format!(", scaled from {given:.3} m to suit the view") };
         let message = format!("Added {name}: {triangles} triangles, {size:.2} m long{scaled}");
-        Ok(Self { body: SceneBody { name, ..body }, message })
+        Ok(Self { body: SceneBody { name, ..body }, message, warnings })
     }
 
     /// Puts it a little above a surface, and clear of it.

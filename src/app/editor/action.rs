@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::{Attachment, JointRequest, Motion, Revision};
 use crate::physics::{Blade, Pose, Settings};
-use crate::scene::{Group, Instruments, Tag};
+use crate::scene::{Group, Instruments, Surroundings, Tag};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditAction {
@@ -49,6 +49,7 @@ pub enum EditAction {
     /// Changes whichever settings differ between the two.
     Configure(Box<[Settings; 2]>),
     Describe([String; 2]),
+    Surround(Surroundings),
     /// Replaces the probes, graphs, sliders, results and triggers.
     Equip(Box<Instruments>),
     /// Moves the slider of this name, and restarts.

@@ -134,6 +134,10 @@ impl Editor {
                 let old = self.design_mut().swap_heading(heading);
                 self.history.push("Describe the scene", Inverse::Heading(old));
             }
+            Surround(surroundings) => {
+                let old = std::mem::replace(&mut self.design_mut().blank.surroundings, surroundings);
+                self.history.push("Change the surroundings", Inverse::Surroundings(old));
+            }
             Equip(mut instruments) => {
                 std::mem::swap(&mut *instruments, &mut self.design_mut().blank.instruments);
                 self.history.push("Change the instruments", Inverse::Instruments(instruments));
@@ -266,6 +270,7 @@ impl Editor {
                 player.variants.configure(player.variants.focus, settings);
             }
             Inverse::Heading(heading) => *heading = Arc::make_mut(&mut self.design).swap_heading(heading.clone()),
+            Inverse::Surroundings(old) => std::mem::swap(old, &mut Arc::make_mut(&mut self.design).blank.surroundings),
             Inverse::Instruments(old) => {
                 std::mem::swap(&mut **old, &mut Arc::make_mut(&mut self.design).blank.instruments)
             }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::physics::Settings;
-use crate::scene::{Edit, Instruments, Item, Tag};
+use crate::scene::{Edit, Instruments, Item, Surroundings, Tag};
 
 /// The oldest edits are forgotten once there are this many, or once they hold this many things.
 const MOST_STEPS: usize = 1000;
@@ -35,6 +35,7 @@ pub enum Inverse {
         designed: Settings,
     },
     Heading([String; 2]),
+    Surroundings(Surroundings),
     Instruments(Box<Instruments>),
 }
 
@@ -55,7 +56,7 @@ pub struct History {
     pub saved: Option<u64>,
     /// The control that is being dragged or typed in, and whether it has made the last step.
     gesture: Option<(egui::Id, bool)>,
-    /// Whether anything but the world's settings and the sliders has ever been changed.
+    /// Whether anything but the world's settings, the surroundings and the sliders has ever been changed.
     pub has_work: bool,
 }
 
@@ -81,7 +82,7 @@ impl History {
     pub fn push(&mut self, label: &'static str, inverse: Inverse) {
         self.undone.clear();
         self.states += 1;
-        self.has_work |= !matches!(inverse, Inverse::Settings { .. }) && label != SLIDE;
+        self.has_work |= !matches!(inverse, Inverse::Settings { .. } | Inverse::Surroundings(_)) && label != SLIDE;
         let continues = self.gesture.as_mut().is_some_and(|(_, has_step)| std::mem::replace(has_step, true));
         match self.done.back_mut().filter(|last| continues && last.label == label) {
             Some(last) => {

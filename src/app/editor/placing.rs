@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3, Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{Motion, Things, compose, relative, round_point, round_rotation};
-use crate::physics::{BodyDef, Compound, Hull, JointDef, JointKind, Mesh, Part, Pose, Shape};
+use crate::physics::{BodyDef, Compound, Hull, JointDef, JointKind, Part, Pose, Shape};
 use crate::scene::{Item, SceneJoint, Tag};
 
 /// A mirror image has this axis of its own turned round, which keeps its axes right-handed.
@@ -64,10 +64,7 @@ fn flipped(shape: &Shape) -> Shape {
     };
     let made = match shape {
         Shape::Hull(hull) => Hull::new(&points(hull.vertices())).ok().map(Shape::Hull),
-        Shape::Mesh(mesh) => {
-            let triangles = mesh.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect();
-            Mesh::new(points(mesh.vertices()), triangles).ok().map(Shape::Mesh)
-        }
+        Shape::Mesh(mesh) => mesh.reshaped(points(mesh.vertices()), true).ok().map(Shape::Mesh),
         Shape::Compound(whole) => Compound::new(whole.parts().iter().map(part).collect()).ok().map(Shape::Compound),
         _ => None,
     };

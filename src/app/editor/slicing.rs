@@ -26,11 +26,11 @@ impl Planner<'_> {
             let whole = self.stage.tag(split.body).and_then(|tag| things.get(&tag)?.body());
             let is_designed = self.stage.tag(split.body).is_some_and(|tag| self.design.get(tag).is_some());
             let Some((whole, own)) = whole.zip(after.tag(piece)) else { continue };
-            let Some(Item::Body(SceneBody { def, .. })) = after.item(own) else { continue };
+            let Some(Item::Body(SceneBody { def, color, pattern, .. })) = after.item(own) else { continue };
             let tag = Tag(self.design.next_tag().0 + pieces.len() as u64);
             pieces.insert(own, tag);
             designed.extend((!is_designed).then_some((tag, None)));
-            changes.push(Change::put(tag, Item::Body(SceneBody { def, ..whole.clone() })));
+            changes.push(Change::put(tag, Item::Body(SceneBody { def, color, pattern, ..whole.clone() })));
         }
         let joints = self.stage.world.joints().filter_map(|joint| self.stage.joint_tag(joint.id()));
         for (tag, live) in joints.filter_map(|tag| Some((tag, after.item(tag)?))) {

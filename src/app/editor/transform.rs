@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use crate::physics::{Compound, Hull, MatterDef, Mesh, Part, Pin, Pose, Shape, Substance};
+use crate::physics::{Compound, Hull, MatterDef, Part, Pin, Pose, Shape, Substance};
 use crate::render::corner_sides;
 use crate::scene::{Item, angles_of, from_angles};
 
@@ -142,7 +142,7 @@ pub fn scaled(shape: &Shape, by: Vec3) -> Shape {
         Shape::Capsule { radius, length } => Some(Shape::Capsule { radius: across(radius), length: along(length) }),
         Shape::Cylinder { radius, length } => Some(Shape::Cylinder { radius: across(radius), length: along(length) }),
         Shape::Hull(ref hull) => Hull::new(&points(hull.vertices())).ok().map(Shape::Hull),
-        Shape::Mesh(ref mesh) => Mesh::new(points(mesh.vertices()), mesh.triangles().to_vec()).ok().map(Shape::Mesh),
+        Shape::Mesh(ref mesh) => mesh.reshaped(points(mesh.vertices()), false).ok().map(Shape::Mesh),
         Shape::Compound(ref whole) => Compound::new(whole.parts().iter().map(part).collect()).ok().map(Shape::Compound),
     };
     made.unwrap_or_else(|| shape.clone())

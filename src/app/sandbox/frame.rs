@@ -155,6 +155,7 @@ impl Sandbox {
             overview: self.player.overview.clone(),
             progress: self.player.progress,
             camera: self.viewport.orbit.camera(),
+            surroundings: self.editor.design.blank.surroundings,
             layout: self.viewport.layout,
             overlays: self.viewport.overlays,
             aids: self.viewport.aids,

@@ -44,6 +44,7 @@ impl Sandbox {
         let view = self.viewport.orbit.view();
         let show = self.viewport.aids.shown();
         let is_overridden = !self.document.origin.overrides.is_empty();
+        let surroundings = self.editor.design.blank.surroundings;
         match kind {
             ExportKind::State => {
                 let Scene { name, description, .. } = self.editor.design.blank.clone();
@@ -52,10 +53,10 @@ impl Sandbox {
                 state_job(&mut self.player, move |mut state| {
                     state.instruments.show = show;
                     let (settings, variants) = designed.unwrap_or((state.settings, state.variants.clone()));
-                    Scene { name, description, camera: Some(view), settings, variants, ..state }
+                    Scene { name, description, surroundings, camera: Some(view), settings, variants, ..state }
                 })
             }
-            ExportKind::Replay => replay_job(&mut self.player.simulation, (view, show), is_overridden),
+            ExportKind::Replay => replay_job(&mut self.player.simulation, (view, show, surroundings), is_overridden),
             ExportKind::Measures => measures_job(&mut self.player.simulation),
             ExportKind::Readings => {
                 let (notebook, overview) = (self.notebook.clone(), self.player.overview.clone());
@@ -141,6 +142,7 @@ impl Sandbox {
         let spot = landing_spot(ray, hit.filter(|hit| hit.distance < 2.0 * camera.focus), camera.focus);
         self.notices.clear_error();
         self.notices.inform(model.message.clone(), self.host.time);
+        model.warnings.iter().for_each(|warning| self.notices.warn(warning, self.host.time));
         self.perform(Action::Edit(EditAction::Add("Add a mesh", vec![model.placed(spot)].into())));
     }
 

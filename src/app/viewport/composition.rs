@@ -9,7 +9,7 @@ use crate::physics::{BodyKind, Detection};
 use crate::render::{Line, Link, Picture, Skin, Solid, palette};
 
 /// The run from before a branch.
-pub const GHOST: Rgb = [92, 78, 168];
+pub const GHOST: Rgb = [126, 70, 140];
 const OUTSIDE_ISLANDS: Rgb = [170, 174, 182];
 /// A ghost this near its body would only discolour it. It is a share of the camera's distance, and under a pixel.
 const SAME_PLACE: f32 = 0.0008;
@@ -69,12 +69,21 @@ impl Composition {
         let ghosts = ghosts.flat_map(move |(other, color)| self.ghosts(other, own, color));
         let camera = self.panes.camera(self.view_state.camera);
         let extras = self.spheres(own).chain(ghosts).chain(self.preview.iter().flat_map(Preview::solids)).collect();
-        Picture { camera, solids: self.bodies(own, tint), extras, links: links(own, progress), lines, matter }
+        let surroundings = self.view_state.surroundings;
+        Picture {
+            camera,
+            surroundings,
+            solids: self.bodies(own, tint),
+            extras,
+            links: links(own, progress),
+            lines,
+            matter,
+        }
     }
 
     /// Converts widths to pixels, and puts a dark edge under each bold line to keep it visible against sky and floor.
     pub fn edged_lines(&self, pane: usize, pixels_per_point: f32) -> Vec<Line> {
-        let edge = |line: &Line| Line { width: line.width + 1.6, color: [20, 24, 34, line.color[3] / 2], ..*line };
+        let edge = |line: &Line| Line { width: line.width + 1.6, color: [20, 24, 34, line.color[3] / 4 * 3], ..*line };
         let edges = self.lines[pane].iter().filter(|line| line.width > 1.5).map(edge);
         let lines = edges.chain(self.lines[pane].iter().copied());
         lines.map(|line| Line { width: line.width * pixels_per_point, ..line }).collect()
@@ -98,8 +107,8 @@ impl Composition {
                 let island = debug_data.islands.get(body.id.index());
                 let island = island.map(|island| island.map_or(OUTSIDE_ISLANDS, |island| category(island as usize)));
                 let treatment = debug_data.treatments.get(body.id.index()).copied().map(treatment_color);
-                let color = heat.or(island).or(treatment).or(tint).unwrap_or(solid.color);
-                Solid { color, is_ghost: is_glass, ..solid }
+                let color = heat.or(island).or(treatment).or(tint);
+                Solid { is_ghost: is_glass, ..color.map_or(solid, |color| solid.tinted(color)) }
             },
         )
     }
@@ -119,7 +128,7 @@ impl Composition {
         let is_apart =
             move |ghost: &&BodyState| !own.body(ghost.id).is_some_and(|body| coincide(body, ghost, tolerance));
         let moving = other.bodies.iter().filter(|body| body.kind != BodyKind::Static);
-        moving.filter(is_apart).map(move |body| Solid { color, is_ghost: true, ..self.solid(body) })
+        moving.filter(is_apart).map(move |body| Solid { is_ghost: true, ..self.solid(body).tinted(color) })
     }
 
     #[inline(always)]
@@ -128,10 +137,11 @@ impl Composition {
         let color = match body.color {
             Some(color) => color.0,
             None if body.is_glass => palette::GLASS,
-            None => palette::default_color(body.kind, body.id.index()),
+            None => palette::default_color(body.kind, body.finish.material(), body.id.index()),
         };
         let solid = Solid::new(&body.shape, body.pose(self.view_state.progress), color);
-        Solid { kind: body.kind, asleep: body.asleep, highlight, is_glass: body.is_glass, ..solid }
+        let &BodyState { kind, asleep, is_glass, finish, .. } = body;
+        Solid { kind, asleep, highlight, is_glass, finish, is_bare: body.color.is_none(), ..solid }
     }
 }
 

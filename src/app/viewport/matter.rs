@@ -12,12 +12,13 @@ use crate::render::{
 
 /// In metres: a layer this thick has the liquid's own colour.
 const WATER_CLARITY: f32 = 0.7;
-const SYRUP_CLARITY: f32 = 0.04;
+const SYRUP_CLARITY: f32 = 0.09;
 /// In Pa·s. A liquid thicker than this looks like honey.
 const SYRUPY: f32 = 0.5;
 const AIR: Rgb = [120, 150, 196];
 const PULL: Rgb = [150, 96, 230];
 const SLATE: Rgb = [62, 74, 98];
+const CHALK: Rgb = [214, 222, 236];
 const SELECTED: Rgb = [255, 176, 48];
 
 /// Enough streaks to show a wind, and too few to hide the scene.
@@ -113,11 +114,12 @@ struct Brush<'a> {
 fn field_lines(view_state: &ViewState, snapshot: &Snapshot, time: f64) -> Vec<Line> {
     let mut lines = Vec::new();
     let color = |tag, own: Rgb| if view_state.highlight(tag) == Highlight::Selected { SELECTED } else { own };
+    let ink = if palette::is_dark(view_state.surroundings) { CHALK } else { SLATE };
     for field in &snapshot.fields {
         let own = match field.def.effect {
             Effect::Wind(_) => AIR,
             Effect::Attractor(_) => PULL,
-            _ => SLATE,
+            _ => ink,
         };
         let mut brush = Brush { lines: &mut lines, color: color(field.tag, field.color.map_or(own, |color| color.0)) };
         match field.def.effect {
@@ -129,7 +131,7 @@ fn field_lines(view_state: &ViewState, snapshot: &Snapshot, time: f64) -> Vec<Li
         brush.corners(&field.def);
     }
     for (tag, nozzle) in snapshot.matter.iter().filter_map(|piece| Some((piece.tag, piece.nozzle?))) {
-        Brush { lines: &mut lines, color: color(tag, SLATE) }.nozzle(nozzle, &view_state.camera);
+        Brush { lines: &mut lines, color: color(tag, ink) }.nozzle(nozzle, &view_state.camera);
     }
     lines
 }

@@ -6,13 +6,14 @@ use super::{Aids, Gauge, Layout, Orbit, Overlays};
 use crate::app::editor::Selection;
 use crate::lab::{Measure, Overview, Run};
 use crate::render::{Camera, Highlight};
-use crate::scene::Tag;
+use crate::scene::{Surroundings, Tag};
 
 #[derive(Clone)]
 pub struct ViewState {
     pub overview: Arc<Overview>,
     pub progress: f32,
     pub camera: Camera,
+    pub surroundings: Surroundings,
     pub layout: Layout,
     pub overlays: Overlays,
     pub aids: Aids,
@@ -34,6 +35,7 @@ impl ViewState {
             overview,
             progress: 1.0,
             camera,
+            surroundings: run.stage().surroundings,
             overlays: Overlays::default(),
             aids: Aids::default(),
             gauges: Vec::new(),

@@ -10,6 +10,7 @@ use super::compound::{Compound, Part};
 use super::convex::{Convex, Piece};
 use super::decompose::decompose;
 use super::mass::{Integrals, MassProperties};
+use super::paint::Paint;
 use super::{DIMENSIONS, Shape, new_key};
 use crate::physics::error::{Error, check_components, check_count};
 use crate::physics::geometry::Bvh;
@@ -32,6 +33,7 @@ struct Data {
     mass_properties: MassProperties,
     encloses_volume: bool,
     solid: OnceLock<Shape>,
+    paint: Option<Arc<Paint>>,
     key: u64,
 }
 
@@ -56,6 +58,24 @@ impl Mesh {
 
     /// Each triangle lists three vertices, counter-clockwise from outside.
     pub fn new(vertices: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
+        Self::painted(vertices, triangles, None)
+    }
+
+    /// The same triangles and paint on other vertices. If those are a mirror image, the triangles are turned over.
+    pub(crate) fn reshaped(&self, vertices: Vec<Vec3>, is_mirrored: bool) -> Result<Self, Error> {
+        if is_mirrored {
+            let triangles = self.triangles().iter().map(|&[a, b, c]| [a, c, b]).collect();
+            Self::painted(vertices, triangles, self.paint().map(|paint| paint.flipped().into()))
+        } else {
+            Self::painted(vertices, self.triangles().to_vec(), self.0.paint.clone())
+        }
+    }
+
+    pub(crate) fn painted(
+        vertices: Vec<Vec3>,
+        triangles: Vec<[u32; 3]>,
+        paint: Option<Arc<Paint>>,
+    ) -> Result<Self, Error> {
         check_count("vertices", vertices.len(), Self::MAX_SIZE, "entries")?;
         check_count("triangles", triangles.len(), Self::MAX_SIZE, "entries")?;
         vertices.iter().try_for_each(|&vertex| check_components("vertices", vertex, *DIMENSIONS.end()))?;
@@ -87,7 +107,17 @@ impl Mesh {
         let mass_properties = if encloses_volume { inside } else { shell }.finish();
         let solid = OnceLock::new();
         let key = new_key();
-        Ok(Self(Arc::new(Data { vertices, triangles, tree, bounds, mass_properties, encloses_volume, solid, key })))
+        Ok(Self(Arc::new(Data {
+            vertices,
+            triangles,
+            tree,
+            bounds,
+            mass_properties,
+            encloses_volume,
+            solid,
+            paint,
+            key,
+        })))
     }
 
     /// Its vertices, as given.
@@ -98,6 +128,11 @@ impl Mesh {
     /// Its triangles, as given.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.0.triangles
+    }
+
+    #[inline]
+    pub(crate) fn paint(&self) -> Option<&Paint> {
+        self.0.paint.as_deref()
     }
 
     /// A number that only this mesh and its clones have, for caches.
@@ -150,6 +185,7 @@ impl Mesh {
     }
 }
 
+/// Paint does not count.
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || (self.vertices(), self.triangles()) == (other.vertices(), other.triangles())

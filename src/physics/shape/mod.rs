@@ -7,6 +7,7 @@ mod face;
 mod hull;
 mod mass;
 mod mesh;
+mod paint;
 mod pieces;
 mod ray;
 
@@ -20,6 +21,7 @@ pub(crate) use self::convex::{Convex, Piece, triangle_normal};
 pub(crate) use self::face::{Face, MAX_FACE_VERTICES};
 pub use self::hull::Hull;
 pub use self::mesh::Mesh;
+pub(crate) use self::paint::{Corner, Paint, Texture};
 use self::pieces::Structure;
 use crate::physics::error::{Error, check_range};
 use crate::physics::math::Aabb;
@@ -95,6 +97,11 @@ impl Shape {
     pub fn local_bounds(&self) -> [Vec3; 2] {
         let Aabb { min, max } = self.bounds(Quat::IDENTITY);
         [min.into(), max.into()]
+    }
+
+    #[inline]
+    pub(crate) fn paint(&self) -> Option<&Paint> {
+        if let Self::Mesh(mesh) = self { mesh.paint() } else { None }
     }
 
     /// The distance from the shape's origin to its furthest point.

@@ -11,17 +11,19 @@ use crate::physics::math::Spatial;
 use crate::physics::particles::MatterId;
 
 /// A body that has been shattered or cut.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Split {
     /// Its handle, which the world now refuses.
     pub body: BodyId,
     /// What it has become.
     pub pieces: Vec<BodyId>,
+    /// Where each piece had its origin in the body's frame. It has the body's axes.
+    pub offsets: Vec<Vec3>,
 }
 
 /// What a [`Blade`] has cut.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Cut {
     /// The bodies.
@@ -106,7 +108,8 @@ impl World {
         }
         self.hand_on_joints(body, &pieces);
         self.remove(index);
-        Some(self.splits.push_mut(Split { body, pieces: pieces.into_iter().map(|(id, _)| id).collect() }).clone())
+        let (pieces, offsets) = pieces.into_iter().unzip();
+        Some(self.splits.push_mut(Split { body, pieces, offsets }).clone())
     }
 
     /// Each joint goes to the piece that holds its anchor or is nearest to it, and a gear follows its joints.

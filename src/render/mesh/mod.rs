@@ -6,6 +6,7 @@
 mod cache;
 mod model;
 mod normals;
+mod painted;
 mod pool;
 mod primitives;
 
@@ -20,16 +21,18 @@ pub(super) use pool::{Pool, Pooled};
 pub struct Vertex {
     pub core: Vec3,
     pub normal: Vec3,
-    /// A place in a cloth's pattern, which repeats at whole numbers.
-    pub weave: Vec2,
+    /// A place in a cloth's pattern or in a mesh's texture, which repeat at whole numbers.
+    pub uv: Vec2,
+    /// A painted mesh's, in sRGB.
+    pub color: [u8; 4],
 }
 
 impl Vertex {
     pub const ATTRIBUTES: &[wgpu::VertexAttribute] =
-        &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 7 => Float32x2];
+        &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 7 => Float32x2, 9 => Unorm8x4];
 
     pub fn new(core: Vec3, normal: Vec3) -> Self {
-        Self { core, normal, weave: Vec2::ZERO }
+        Self { core, normal, uv: Vec2::ZERO, color: [255; 4] }
     }
 }
 

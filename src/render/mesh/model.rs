@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Triangles, Vertex, normals, primitives};
-use crate::physics::{Hull, Mesh};
+use super::{Triangles, Vertex, normals, painted, primitives};
+use crate::physics::{Hull, Mesh, Texture};
 use crate::render::Quality;
 
 /// A round model is `fine` where it is large on the screen. `Round` is a capsule or, with no extent, a sphere.
@@ -16,6 +16,7 @@ pub enum Model {
     Coil,
     Hull(Hull),
     Mesh(Mesh),
+    Painted(Mesh),
 }
 
 /// Models with equal keys have the same triangles.
@@ -27,6 +28,7 @@ pub enum ModelKey {
     Coil,
     Hull(u64),
     Mesh(u64),
+    Painted(u64),
 }
 
 impl Model {
@@ -38,10 +40,19 @@ impl Model {
             Self::Coil => ModelKey::Coil,
             Self::Hull(hull) => ModelKey::Hull(hull.key()),
             Self::Mesh(mesh) => ModelKey::Mesh(mesh.key()),
+            Self::Painted(mesh) => ModelKey::Painted(mesh.key()),
         }
     }
 
-    pub(super) fn triangles(&self, quality: Quality) -> Triangles {
+    /// Each is drawn apart, with its texture.
+    pub(super) fn parts(&self, quality: Quality) -> Vec<(Triangles, Option<Texture>)> {
+        match self {
+            Self::Painted(mesh) if let Some(paint) = mesh.paint() => painted::by_texture(mesh, paint),
+            _ => vec![(self.triangles(quality), None)],
+        }
+    }
+
+    fn triangles(&self, quality: Quality) -> Triangles {
         match self {
             Self::Cube => primitives::cube(),
             Self::Round { fine } => primitives::round(quality.quarter_steps(*fine)),
@@ -55,7 +66,7 @@ impl Model {
                 let indices = (0..3 * corners.len() as u32).collect();
                 Triangles { indices, vertices: corners.into_iter().flat_map(flat).collect() }
             }
-            Self::Mesh(mesh) => normals::creased(mesh.vertices(), mesh.triangles()),
+            Self::Mesh(mesh) | Self::Painted(mesh) => normals::creased(mesh.vertices(), mesh.triangles()),
         }
     }
 }

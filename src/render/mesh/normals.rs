@@ -18,9 +18,7 @@ pub(super) fn creased(points: &[Vec3], triangles: &[[u32; 3]]) -> Triangles {
     let (mut newest, mut older) = (vec![NONE; points.len()], Vec::new());
     let mut mesh = Triangles { vertices: Vec::new(), indices: Vec::with_capacity(3 * triangles.len()) };
     for triangle in triangles {
-        let [a, b, c] = triangle.map(|index| points[index as usize]);
-        let sides = [b - a, c - b, a - c].map(Vec3::normalize_or_zero);
-        let Some(normal) = sides[0].cross(sides[1]).try_normalize() else { continue };
+        let Some((sides, normal)) = directions(points, triangle) else { continue };
         for (corner, &index) in triangle.iter().enumerate() {
             let newest = &mut newest[places[index as usize] as usize];
             let is_close = |sum: Vec3| sum.dot(normal) >= CREASE * sum.length();
@@ -41,6 +39,13 @@ pub(super) fn creased(points: &[Vec3], triangles: &[[u32; 3]]) -> Triangles {
     }
     mesh.vertices.iter_mut().for_each(|vertex| vertex.normal = vertex.normal.normalize_or(Vec3::Y));
     mesh
+}
+
+/// Those of a triangle's sides and of its normal. One that has no normal is not drawn.
+pub(super) fn directions(points: &[Vec3], triangle: &[u32; 3]) -> Option<([Vec3; 3], Vec3)> {
+    let [a, b, c] = triangle.map(|index| points[index as usize]);
+    let sides = [b - a, c - b, a - c].map(Vec3::normalize_or_zero);
+    Some((sides, sides[0].cross(sides[1]).try_normalize()?))
 }
 
 /// For each point, the first that is at the same place. Files repeat points along the seams of their textures.

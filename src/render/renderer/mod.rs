@@ -6,6 +6,7 @@ mod passes;
 use glam::UVec2;
 
 use self::frame::Frame;
+use super::casters::Casters;
 use super::clouds::Clouds;
 use super::instance::Phase;
 use super::layer::Layer;
@@ -46,7 +47,7 @@ impl Renderer {
             shadow_map: ShadowMap::new(gpu, quality),
             inputs: InputBinder::new(gpu),
             pipelines: Pipelines::new(format, quality),
-            meshes: MeshCache::default(),
+            meshes: MeshCache::new(gpu),
             pool: Pool::new(gpu.max_side()),
             layers: std::array::from_fn(|_| Layer::new(gpu)),
             skins: Skins::new(gpu),
@@ -87,13 +88,20 @@ impl Renderer {
         target: &wgpu::TextureView,
         viewport: PixelRect,
     ) -> (wgpu::CommandBuffer, usize) {
-        let Picture { camera, solids, extras, links, lines, matter } = picture;
+        let Picture { camera, surroundings, solids, extras, links, lines, matter } = picture;
         let drawn = self.layers.iter().map(|layer| layer.batches.irregular_shapes()).sum();
         let was_emptied = self.pool.evict_if_stale(drawn);
         self.layers.iter_mut().for_each(|layer| layer.batches.clear(was_emptied));
-        self.push_solids(camera, solids);
-        self.push_solids(camera, extras.into_iter());
-        links.for_each(|link| joints::push(&mut self.layers[Phase::Opaque as usize].batches, &camera, &link));
+        let mut casters = (self.quality == Quality::Light).then_some(Casters::NONE);
+        self.push_solids(camera, solids, &mut casters);
+        self.push_solids(camera, extras.into_iter(), &mut casters);
+        let opaque = &mut self.layers[Phase::Opaque as usize].batches;
+        for link in links {
+            joints::push(opaque, &camera, &link);
+            casters.iter_mut().for_each(|casters| casters.add_link(&link));
+        }
+        casters.iter_mut().for_each(|casters| casters.add_matter(&matter));
+        let shaded = casters.zip(opaque.lone_floor()).map(|(casters, floor)| casters.shaded(&camera, viewport, floor));
         matter.ponds.iter().for_each(|pond| self.layers[Phase::Water as usize].batches.push_pond(&camera, pond));
         let air = &mut self.layers[Phase::Air as usize].batches;
         matter.air_pockets.iter().for_each(|pocket| air.push_air(&camera, pocket, matter.lag));
@@ -107,7 +115,17 @@ impl Renderer {
         let view = self.uniforms.bind(gpu, self.pool.upload(gpu));
         let targets = self.take_targets(gpu, target);
         let coarse = PixelRect { origin: UVec2::ZERO, size: coarse_size(&camera, viewport, self.quality, &matter) };
-        let frame = Frame { gpu, renderer: self, targets: &targets, view, viewport, coarse, calls: 0.into() };
+        let frame = Frame {
+            gpu,
+            renderer: self,
+            surroundings,
+            targets: &targets,
+            view,
+            viewport,
+            coarse,
+            shaded,
+            calls: 0.into(),
+        };
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         frame.encode(&mut encoder, target);
         let draw_calls = frame.calls.get();
@@ -127,8 +145,16 @@ impl Renderer {
     }
 
     #[inline(never)]
-    fn push_solids<'a>(&mut self, camera: Camera, solids: impl Iterator<Item = Solid<'a>>) {
+    fn push_solids<'a>(
+        &mut self,
+        camera: Camera,
+        solids: impl Iterator<Item = Solid<'a>>,
+        casters: &mut Option<Casters>,
+    ) {
         for solid in solids {
+            if let Some(casters) = casters {
+                casters.add_solid(&solid);
+            }
             self.layers[Phase::of(&solid) as usize].batches.push_solid(&camera, &mut self.pool, &solid);
         }
     }

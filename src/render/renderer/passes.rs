@@ -3,17 +3,13 @@
 use wgpu::{Color, CommandEncoder, LoadOp, RenderPass, TextureView};
 
 use super::frame::{Frame, attachment, view_attachment};
-use crate::render::instance::{Phase, Shading};
+use crate::render::instance::{Patterns, Phase, Shading};
 use crate::render::pipelines::{CAMERA, Program};
 use crate::render::targets::Inputs;
 use crate::render::{CloudKind, PixelRect, Quality};
 
 /// The depth where there is nothing: beyond `NOWHERE` in shaders/inputs.wgsl.
 const EMPTY: Color = Color { r: 2e12, ..Color::TRANSPARENT };
-
-fn is_spheres(kind: CloudKind) -> bool {
-    !matches!(kind, CloudKind::Sparks | CloudKind::Liquid)
-}
 
 impl Frame<'_> {
     pub fn encode(&self, encoder: &mut CommandEncoder, target: &TextureView) {
@@ -29,9 +25,11 @@ impl Frame<'_> {
         let has_liquid = renderer.clouds.has(CloudKind::Liquid);
         let has_water = has_liquid || renderer.layers[Phase::Water as usize].batches.iter().next().is_some();
         let color = [view_attachment(targets, if has_water { targets.backdrop(gpu) } else { target }, LoadOp::Load)];
-        let mut pass = self.begin(encoder, &color, Some((&targets.depth, LoadOp::Clear(0.0))), viewport, Some(inputs));
-        self.draw_clouds(&mut pass, Program::Grains, is_spheres);
+        let depth = if is_full { LoadOp::Clear(0.0) } else { self.depth_prepass(encoder) };
+        let mut pass = self.begin(encoder, &color, Some((&targets.depth, depth)), viewport, Some(inputs));
+        self.draw_clouds(&mut pass, Program::Grains, CloudKind::is_spheres);
         self.draw_phase(&mut pass, Phase::Opaque);
+        self.draw_floors(&mut pass);
         self.fill(&mut pass, Program::Sky { grid: !renderer.layers[Phase::Opaque as usize].batches.has_ground() });
         if !has_water {
             return self.draw_transparent(&mut pass);
@@ -61,11 +59,25 @@ impl Frame<'_> {
     fn draw_depth(&self, pass: &mut RenderPass, cascade: u8) {
         // A lone floor has nothing under it to shade, and would fill every texel.
         let has_floors = cascade == CAMERA || self.renderer.layers[Phase::Opaque as usize].batches.floors() > 1;
-        self.draw_meshes(pass, Phase::Opaque, |shading, pooled| {
+        self.draw_meshes(pass, Phase::Opaque, |shading, pooled, _| {
             let program = Program::BodyDepth { cascade, two_sided: shading.is_two_sided(), pooled };
             (has_floors || shading != Shading::Floor).then_some(program)
         });
-        self.draw_clouds(pass, Program::GrainDepth { cascade }, is_spheres);
+        self.draw_clouds(pass, Program::GrainDepth { cascade }, CloudKind::is_spheres);
+    }
+
+    /// Most of a stack's faces are hidden, and their patterns would cost a software adapter more than drawing them twice.
+    fn depth_prepass(&self, encoder: &mut CommandEncoder) -> LoadOp<f32> {
+        let mut batches = self.renderer.layers[Phase::Opaque as usize].batches.iter();
+        if batches.all(|(batch, _)| batch.patterns == Patterns::NONE) {
+            return LoadOp::Clear(0.0);
+        }
+        let mut pass = self.begin(encoder, &[], Some((&self.targets.depth, LoadOp::Clear(0.0))), self.viewport, None);
+        self.draw_meshes(&mut pass, Phase::Opaque, |shading, pooled, patterns| {
+            let program = Program::BodyDepth { cascade: CAMERA, two_sided: shading.is_two_sided(), pooled };
+            (patterns != Patterns::NONE).then_some(program)
+        });
+        LoadOp::Load
     }
 
     /// It is drawn again, as wgpu's OpenGL back end cannot copy a texture of depths.

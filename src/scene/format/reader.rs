@@ -44,7 +44,7 @@ pub fn read(text: &str, label: &str, folder: &Path) -> Result<Scene, SceneError>
         let text = format!("{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
         provenance.source = Some(Arc::new(SourceText { text, has_crlf, folder, named_shapes, cache }));
     }
-    provenance.migrations = version.migrate(&mut scene);
+    provenance.notices.extend(version.migrate(&mut scene));
     scene.provenance = Arc::new(provenance);
     scene.move_to_local_origins();
     Ok(scene)

@@ -1,10 +1,12 @@
 //! The vertices and triangles that every mesh format is read into.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use crate::physics::{Error, Hull, Mesh, Shape};
+use super::texture::{self, Image, MAX_TEXTURES, PIXEL_BUDGET, Source};
+use crate::physics::{Corner, Error, Hull, Mesh, Paint, Shape, Texture};
 use crate::scene::limits::MAX_TRIANGLES;
 
 /// Beyond this many metres a shape gets a local origin, since an `f32` there is good to only 0.06 mm.
@@ -20,6 +22,39 @@ pub struct Geometry {
     pub triangles: Vec<[u32; 3]>,
     /// The other files that it was read from.
     pub companions: Vec<PathBuf>,
+    pub coat: Coat,
+    paint: Option<Arc<Paint>>,
+}
+
+/// A file's paint, before its textures are read. No fault in it refuses the file.
+#[derive(Default)]
+pub struct Coat {
+    /// For the first triangles. The rest are white.
+    pub corners: Vec<[Corner; 3]>,
+    images: Vec<Image>,
+    /// Each is worded to follow the file's name.
+    pub notices: Vec<String>,
+}
+
+impl Coat {
+    /// The number by which corners know the texture with this label, which `find` locates if it is new.
+    pub fn texture(&mut self, label: String, find: impl FnOnce() -> Result<Source>) -> u8 {
+        if let Some(index) = self.images.iter().position(|image| image.label == label) {
+            return index as u8 + 1;
+        } else if self.images.len() == MAX_TEXTURES {
+            self.note(format!("it has over {MAX_TEXTURES} textures, and the rest are drawn in a plain colour"));
+            return 0;
+        }
+        self.images.push(Image { label, source: find() });
+        self.images.len() as u8
+    }
+
+    /// Leaves out repeats, and all past the first few.
+    pub fn note(&mut self, notice: String) {
+        if self.notices.len() < MAX_TEXTURES && !self.notices.contains(&notice) {
+            self.notices.push(notice);
+        }
+    }
 }
 
 /// The engine's error, with its key as a plain word, since a mesh file has no keys.
@@ -38,14 +73,44 @@ pub fn check_count(count: usize) -> Result<()> {
 }
 
 impl Geometry {
+    pub fn new(vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { vertices, triangles, ..Self::default() }
+    }
+
+    /// Reads the textures, the first time. Returns a notice for each part of the paint that is left out.
+    pub fn load_paint(&mut self, path: &Path) -> Vec<String> {
+        let Coat { mut corners, images, mut notices } = std::mem::take(&mut self.coat);
+        let mut budget = PIXEL_BUDGET;
+        let load = |Image { label, source }| {
+            if let Ok(Source::File(path)) = &source {
+                self.companions.push(path.clone());
+            }
+            source.and_then(Source::bytes).and_then(|bytes| texture::decode(&bytes, &mut budget)).unwrap_or_else(
+                |cause| {
+                    notices.push(format!("its texture {label} is drawn as a plain colour: {cause}"));
+                    Texture::white()
+                },
+            )
+        };
+        let textures = images.into_iter().map(load).collect();
+        if !corners.is_empty() {
+            corners.resize(self.triangles.len(), [Corner::WHITE; 3]);
+            self.paint = Paint::new(corners, textures).map(Arc::new);
+        }
+        notices.iter().map(|notice| format!("{}: {notice}", path.display())).collect()
+    }
+
     /// Drops the triangles that have two corners at one slot, and then the vertices that no triangle uses,
     /// which would stretch a hull. A cloud of points is left as it is.
     pub fn prune(&mut self) {
-        let Self { vertices, triangles, .. } = self;
-        triangles.retain(|triangle| {
+        let Self { vertices, triangles, coat, .. } = self;
+        let is_kept = |triangle: &[u32; 3]| {
             let [a, b, c] = triangle.map(|index| vertices[index as usize]);
             a != b && b != c && c != a
-        });
+        };
+        let mut kept = triangles.iter().map(is_kept);
+        coat.corners.retain(|_| kept.next() == Some(true));
+        triangles.retain(is_kept);
         if !triangles.is_empty() {
             *vertices =
                 compact(triangles.as_flattened_mut()).into_iter().map(|index| vertices[index as usize]).collect();
@@ -77,13 +142,15 @@ impl Geometry {
         if self.triangles.is_empty() {
             return Err("the file has no triangles".to_owned());
         }
-        let triangles = self.triangles.iter().map(|&triangle| orient(triangle, scale.signum().element_product()));
-        Mesh::new(self.points(scale), triangles.collect()).map_err(explain)
+        let sign = scale.signum().element_product();
+        let triangles = self.triangles.iter().map(|&triangle| orient(triangle, sign)).collect();
+        let paint = self.paint.clone().map(|paint| if sign < 0.0 { paint.flipped().into() } else { paint });
+        Mesh::painted(self.points(scale), triangles, paint).map_err(explain)
     }
 }
 
 /// A triangle, turned over if its transform's `determinant` shows a mirror, so that it still faces outwards.
-pub fn orient([a, b, c]: [u32; 3], determinant: f64) -> [u32; 3] {
+pub fn orient<T>([a, b, c]: [T; 3], determinant: f64) -> [T; 3] {
     if determinant < 0.0 { [a, c, b] } else { [a, b, c] }
 }
 

@@ -1,10 +1,12 @@
-//! Mesh files: OBJ, STL, glTF and GLB. Only positions and faces are read.
+//! Mesh files: OBJ, STL, glTF and GLB. Positions, faces, colours and base textures are read.
 
 mod file;
 mod geometry;
 mod gltf;
+mod mtl;
 mod obj;
 mod stl;
+pub(super) mod texture;
 
 use std::path::Path;
 
@@ -29,8 +31,16 @@ pub fn is_mesh_file(path: &Path) -> bool {
 ///
 /// A mesh that lies wholly over 1 km from its origin, as survey data does, is centred, so that it keeps its detail.
 pub fn load_mesh(path: &Path) -> Result<Mesh, SceneError> {
-    let mesh = read(path).and_then(|geometry| geometry.mesh(DVec3::ONE));
-    mesh.map_err(|cause| SceneError::new(&path.display().to_string(), cause))
+    load_mesh_with_notices(path).map(|(mesh, _)| mesh)
+}
+
+/// Also says what of its colours and textures could not be read.
+pub(crate) fn load_mesh_with_notices(path: &Path) -> Result<(Mesh, Vec<String>), SceneError> {
+    let load = |mut geometry: Geometry| {
+        let notices = geometry.load_paint(path);
+        Ok((geometry.mesh(DVec3::ONE)?, notices))
+    };
+    read(path).and_then(load).map_err(|cause| SceneError::new(&path.display().to_string(), cause))
 }
 
 /// A copy of `mesh` that is centred on its bounds, and whose longest side is `size`.
@@ -39,7 +49,7 @@ pub fn fitted(mesh: &Mesh, size: f32) -> Result<Mesh, Error> {
     let [low, high] = [Vec3::min, Vec3::max].map(|pick| used().reduce(pick).unwrap_or_default());
     let center = low.midpoint(high);
     let scale = size / (high - low).max_element();
-    Mesh::new(mesh.vertices().iter().map(|vertex| (vertex - center) * scale).collect(), mesh.triangles().to_vec())
+    mesh.reshaped(mesh.vertices().iter().map(|vertex| (vertex - center) * scale).collect(), false)
 }
 
 fn reader(path: &Path) -> Option<Reader> {

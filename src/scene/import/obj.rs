@@ -9,12 +9,13 @@ use tobj::{LoadError, LoadOptions};
 
 use super::file;
 use super::geometry::{Geometry, Result, check_count, orient};
+use super::mtl::Statements;
 
 /// The most corners of one face. Cutting a concave one into triangles takes quadratic time.
 const MAX_CORNERS: usize = 10_000;
 
 /// A file's positions and faces alone, each on the line that it came from. The parser would refuse a
-/// whole file for a fault in a colour, a normal or a material, none of which is used.
+/// whole file for a fault in a colour, a normal or a material.
 #[derive(Default)]
 struct Stripped {
     text: String,
@@ -22,6 +23,7 @@ struct Stripped {
     triangles: usize,
     /// The start of a statement whose line ended in a backslash.
     pending: String,
+    paint: Statements,
 }
 
 impl Stripped {
@@ -40,6 +42,7 @@ impl Stripped {
     }
 
     fn add_statement(&mut self, statement: &str) -> Result<()> {
+        self.paint.add(statement);
         let mut words = statement.split_whitespace();
         match words.next() {
             Some("v") => {
@@ -66,7 +69,7 @@ impl Stripped {
 pub(super) fn read(path: &Path) -> Result<Geometry> {
     let mut stripped = Stripped::default();
     file::for_each_line(&file::bytes(path)?, |line| stripped.add_line(line))?;
-    let Stripped { mut text, vertices, triangles, .. } = stripped;
+    let Stripped { mut text, vertices, triangles, paint, .. } = stripped;
     if triangles == 0 && vertices > 0 {
         // The parser keeps only the vertices that a face uses.
         text.push('f');
@@ -87,35 +90,40 @@ pub(super) fn read(path: &Path) -> Result<Geometry> {
     })?;
     let mesh = models.into_iter().next().map(|model| model.mesh).unwrap_or_default();
     let vertices: Vec<DVec3> = mesh.positions.as_chunks().0.iter().copied().map(DVec3::from_array).collect();
-    let triangles = match &mesh.face_arities[..] {
+    let corners = match &mesh.face_arities[..] {
         _ if triangles == 0 => Vec::new(),
-        [] => mesh.indices.as_chunks().0.to_vec(),
-        arities => triangulate(&vertices, &mesh.indices, arities),
+        [] => (0..mesh.indices.len() as u32 / 3).map(|face| [0, 1, 2].map(|corner| 3 * face + corner)).collect(),
+        arities => triangulate(|corner| vertices[mesh.indices[corner as usize] as usize], arities),
     };
-    Ok(Geometry { vertices, triangles, ..Geometry::default() })
+    let triangles = corners.iter().map(|triangle| triangle.map(|corner| mesh.indices[corner as usize])).collect();
+    let mut geometry = Geometry::new(vertices, triangles);
+    (geometry.coat, geometry.companions) = paint.coat(&corners, path.parent().unwrap_or(path));
+    Ok(geometry)
 }
 
-fn triangulate(vertices: &[DVec3], mut indices: &[u32], arities: &[u32]) -> Vec<[u32; 3]> {
+/// Corners are counted through all the faces.
+fn triangulate(position: impl Fn(u32) -> DVec3, arities: &[u32]) -> Vec<[u32; 3]> {
     let mut triangles = Vec::new();
     let (mut earcut, mut ears) = (Earcut::new(), Vec::<u32>::new());
+    let mut first = 0;
     for &arity in arities {
-        let face = indices.split_off(..arity as usize).unwrap_or_default();
-        let offset = |index: u32| vertices[index as usize] - vertices[face[0] as usize];
-        let fan = || face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]);
+        let offset = |corner: u32| position(corner) - position(first);
+        let fan = || (first + 2..first + arity).map(|last| [first, last - 1, last]);
         let area = |[_, b, c]: [u32; 3]| offset(b).cross(offset(c));
         // A fan folds back on itself where the face is concave.
         match fan().map(area).sum::<DVec3>().try_normalize() {
             Some(normal) if fan().any(|triangle| area(triangle).dot(normal) < 0.0) => {
                 let (u, v) = normal.any_orthonormal_pair();
-                let flat = face.iter().map(|&index| [u, v].map(|axis| axis.dot(offset(index))));
+                let flat = (first..first + arity).map(|corner| [u, v].map(|axis| axis.dot(offset(corner))));
                 earcut.earcut(flat, &[], &mut ears);
                 triangles.extend(ears.as_chunks::<3>().0.iter().map(|ear| {
-                    let [a, b, c] = ear.map(|corner| face[corner as usize]);
+                    let [a, b, c] = ear.map(|corner| first + corner);
                     orient([a, b, c], (offset(b) - offset(a)).cross(offset(c) - offset(a)).dot(normal))
                 }));
             }
             _ => triangles.extend(fan()),
         }
+        first += arity;
     }
     triangles
 }

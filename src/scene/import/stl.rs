@@ -41,11 +41,10 @@ fn binary(mut bytes: Vec<u8>) -> Result<Geometry> {
     // The parser takes any file that starts with `solid` for text.
     bytes[0] = 0;
     let mesh = stl_io::read_stl(&mut Cursor::new(bytes)).map_err(|error| format!("this is not valid STL: {error}"))?;
-    Ok(Geometry {
-        vertices: mesh.vertices.iter().map(|vertex| Vec3::from_array(vertex.0).as_dvec3()).collect(),
-        triangles: mesh.faces.iter().map(|face| face.vertices.map(|index| index as u32)).collect(),
-        ..Geometry::default()
-    })
+    Ok(Geometry::new(
+        mesh.vertices.iter().map(|vertex| Vec3::from_array(vertex.0).as_dvec3()).collect(),
+        mesh.faces.iter().map(|face| face.vertices.map(|index| index as u32)).collect(),
+    ))
 }
 
 /// The facets of a text file. `stl_io` would round them to `f32`, and knows only one of the many spellings.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Key;
+use super::{Key, Material, Pattern};
 use crate::physics::{BodyDef, Effect, FieldDef, MatterDef, Shape, Substance};
 
 /// A body with what physics does not need to know about it.
@@ -15,7 +15,11 @@ pub struct SceneBody {
     pub group: String,
     /// Its colour, or `None` to leave it to the renderer.
     pub color: Option<Color>,
-    /// Whether it is drawn see-through.
+    /// What it looks as if it were made of. A file takes the defaults of its physics from this too.
+    pub material: Option<Material>,
+    /// Where its material's pattern lies, or `None` to suit its shape.
+    pub pattern: Option<Pattern>,
+    /// Whether it is drawn see-through, whatever its material.
     pub glass: bool,
     /// The key that must be held for its thrust to be on, if any.
     pub thrust_key: Option<Key>,
@@ -26,7 +30,16 @@ pub struct SceneBody {
 impl SceneBody {
     /// A body with no colour of its own.
     pub fn new(name: impl Into<String>, def: BodyDef) -> Self {
-        Self { name: name.into(), group: String::new(), color: None, glass: false, thrust_key: None, def }
+        Self {
+            name: name.into(),
+            group: String::new(),
+            color: None,
+            material: None,
+            pattern: None,
+            glass: false,
+            thrust_key: None,
+            def,
+        }
     }
 }
 

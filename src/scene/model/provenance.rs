@@ -60,8 +60,8 @@ pub struct Provenance {
     /// Every file that was read for a shape.
     pub files: Vec<PathBuf>,
     pub source: Option<Arc<SourceText>>,
-    /// What was changed because the text is of an older version.
-    pub migrations: Vec<String>,
+    /// What was changed because the text is of an older version, and the textures that could not be read.
+    pub notices: Vec<String>,
 }
 
 impl Provenance {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Instruments, Lesson, Provenance, SceneBody, SceneField, SceneJoint, SceneMatter, Variant};
+use super::{Instruments, Lesson, Provenance, SceneBody, SceneField, SceneJoint, SceneMatter, Surroundings, Variant};
 use crate::physics::{Error, Settings, Shape};
 
 /// What a scene file describes, with its generators expanded.
@@ -16,6 +16,8 @@ pub struct Scene {
     pub name: String,
     /// A sentence or two about it, which may be empty.
     pub description: String,
+    /// Its sky, its light and the look of its floor.
+    pub surroundings: Surroundings,
     /// The `[world]` table.
     pub settings: Settings,
     /// What the lab runs side by side, or none for one world with `settings`.
@@ -58,7 +60,7 @@ impl Default for View {
 }
 
 impl Scene {
-    /// The files that its meshes were read from.
+    /// The files that its meshes and their textures were read from.
     pub fn mesh_files(&self) -> &[PathBuf] {
         &self.provenance.files
     }

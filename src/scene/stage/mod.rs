@@ -22,7 +22,10 @@ use self::triggers::Triggers;
 use super::error::quote;
 use super::model::{Provenance, local_origin};
 use super::names::DEFAULT_STEM;
-use super::{Color, Group, Instruments, Key, Keys, Scene, SceneBody, SceneField, Subject, Tag, View};
+use super::{
+    Color, Finish, Group, Instruments, Key, Keys, Material, Scene, SceneBody, SceneField, Subject, Surroundings, Tag,
+    View,
+};
 use crate::physics::collision::check_crowding;
 use crate::physics::{
     BodyId, BodyRef, Error, FieldId, FreeBody, JointId, LossCause, MatterId, Settings, Substance, World,
@@ -37,6 +40,8 @@ pub struct Stage {
     pub title: String,
     /// The scene's description.
     pub description: String,
+    /// The scene's surroundings.
+    pub surroundings: Surroundings,
     /// The scene's camera.
     pub camera: Option<View>,
     bodies: Registry<BodyId>,
@@ -76,6 +81,7 @@ impl Scene {
             world: World::new(settings)?,
             title: self.name.clone(),
             description: self.description.clone(),
+            surroundings: self.surroundings,
             camera: self.camera,
             instruments: Arc::new(self.tagged_instruments()),
             provenance: self.provenance.clone(),
@@ -206,7 +212,11 @@ impl Stage {
 
     /// Whether a body is drawn see-through.
     pub fn is_glass(&self, id: BodyId) -> bool {
-        self.bodies.label(id).is_some_and(|label| label.glass)
+        self.bodies.label(id).is_some_and(|label| label.glass || label.material == Some(Material::Glass))
+    }
+
+    pub(crate) fn finish(&self, id: BodyId) -> Finish {
+        self.bodies.label(id).map_or_else(Finish::default, |label| label.finish)
     }
 
     /// The bodies, in the order of the file and then of adding.
@@ -267,14 +277,11 @@ impl Stage {
 
     fn describe_body(&self, body: BodyRef, name: String) -> SceneBody {
         let thrust_key = self.thrust_keys.get(&body.id()).copied();
-        SceneBody {
-            name,
-            group: self.bodies.label(body.id()).and_then(|label| label.group.as_deref()).unwrap_or_default().to_owned(),
-            glass: self.is_glass(body.id()),
-            color: self.color(body.id()),
-            thrust_key,
-            def: body.to_def(),
-        }
+        let bare = SceneBody { thrust_key, ..SceneBody::new(name, body.to_def()) };
+        let Some(&Label { color, material, pattern, glass, ref group, .. }) = self.bodies.label(body.id()) else {
+            return bare;
+        };
+        SceneBody { group: group.as_deref().unwrap_or_default().to_owned(), color, material, pattern, glass, ..bare }
     }
 
     /// The present state, as a scene.
@@ -314,6 +321,7 @@ impl Stage {
             name: self.title.clone(),
             description: self.description.clone(),
             settings: *self.world.settings(),
+            surroundings: self.surroundings,
             camera: self.camera,
             bodies: described,
             ..Scene::default()

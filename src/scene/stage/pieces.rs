@@ -2,7 +2,6 @@
 
 use glam::DVec3;
 
-use super::registry::Label;
 use super::{Stage, Tag};
 use crate::physics::{Blade, Cut, Error};
 use crate::scene::names::DEFAULT_STEM;
@@ -44,9 +43,9 @@ impl Stage {
             self.triggers.note_split(&split);
             let stem = self.bodies.unregister(split.body).unwrap_or_default();
             let thrust_key = self.thrust_keys.remove(&split.body);
-            for piece in split.pieces {
+            for (piece, offset) in split.pieces.into_iter().zip(split.offsets) {
                 let (tag, name) = (self.next_offspring_tag(), self.bodies.unused_name(&stem, DEFAULT_STEM));
-                self.bodies.register(piece, Label { tag, group: None, ..label }, &name, DEFAULT_STEM);
+                self.bodies.register(piece, label.of_piece(tag, offset), &name, DEFAULT_STEM);
                 self.bind_thrust(piece, thrust_key);
             }
         }

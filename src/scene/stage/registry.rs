@@ -3,27 +3,48 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::Tag;
 use crate::scene::names::Names;
-use crate::scene::{Color, SceneBody};
+use crate::scene::{Color, Finish, Material, Pattern, SceneBody};
 
 #[derive(Clone)]
 pub(super) struct Label {
     pub tag: Tag,
     pub color: Option<Color>,
+    pub material: Option<Material>,
+    pub pattern: Option<Pattern>,
+    pub finish: Finish,
     pub glass: bool,
     pub group: Option<Arc<str>>,
+    /// The mean colour of a painted mesh, which its pieces have.
+    inner_color: Option<Color>,
 }
 
 impl Label {
     pub fn new(tag: Tag, color: Option<Color>) -> Self {
-        Self { tag, color, glass: false, group: None }
+        let finish = Finish::default();
+        Self { tag, color, material: None, pattern: None, finish, glass: false, group: None, inner_color: None }
     }
 
-    pub fn of_body(tag: Tag, SceneBody { color, glass, group, .. }: &SceneBody) -> Self {
-        Self { tag, color: *color, glass: *glass, group: (!group.is_empty()).then(|| group.as_str().into()) }
+    pub fn of_body(
+        tag: Tag,
+        &SceneBody { color, material, pattern, glass, ref group, ref def, .. }: &SceneBody,
+    ) -> Self {
+        let look = material.unwrap_or_default();
+        let finish = pattern.map_or_else(|| Finish::suiting(look, &def.shape, tag.0), |own| Finish::new(look, own));
+        let group = (!group.is_empty()).then(|| group.as_str().into());
+        let inner_color = def.shape.paint().map(|paint| Color(paint.mean));
+        Self { tag, color, material, pattern, finish, glass, group, inner_color }
+    }
+
+    /// For the piece of its body that has its origin at `offset`.
+    pub fn of_piece(&self, tag: Tag, offset: Vec3) -> Self {
+        let pattern = self.finish.shifted(offset).pattern();
+        let finish = pattern.map_or(self.finish, |pattern| Finish::new(self.finish.material(), pattern));
+        Self { tag, color: self.color.or(self.inner_color), pattern, finish, group: None, ..*self }
     }
 }
 

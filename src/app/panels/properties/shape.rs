@@ -127,7 +127,7 @@ fn vertices(ui: &mut Ui, mesh: &mut Mesh) {
     vector(ui, "Place", Unit::METRES, tip, &mut after);
     if after != before {
         let moved = mesh.vertices().iter().map(|&vertex| if vertex == before { after } else { vertex }).collect();
-        if let Ok(changed) = Mesh::new(moved, mesh.triangles().to_vec()) {
+        if let Ok(changed) = mesh.reshaped(moved, false) {
             *mesh = changed;
         }
     }

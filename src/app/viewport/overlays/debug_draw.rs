@@ -11,14 +11,15 @@ use crate::render::{Camera, Line, corner_sides};
 /// In sRGB.
 pub type Rgb = [u8; 3];
 
-pub const RED: Rgb = [240, 70, 60];
-pub const ORANGE: Rgb = [255, 150, 30];
-pub const YELLOW: Rgb = [255, 226, 60];
-pub const GREEN: Rgb = [70, 214, 100];
-pub const CYAN: Rgb = [50, 214, 240];
-pub const BLUE: Rgb = [70, 120, 255];
-pub const VIOLET: Rgb = [170, 110, 255];
-pub const PINK: Rgb = [255, 100, 200];
+// Any two stay apart for people with any of the three kinds of colour blindness, as `legibility.rs` checks.
+pub const RED: Rgb = [207, 44, 30];
+pub const ORANGE: Rgb = [238, 126, 30];
+pub const YELLOW: Rgb = [244, 228, 74];
+pub const GREEN: Rgb = [0, 170, 130];
+pub const CYAN: Rgb = [110, 229, 255];
+pub const BLUE: Rgb = [40, 90, 235];
+pub const VIOLET: Rgb = [168, 124, 249];
+pub const PINK: Rgb = [228, 142, 205];
 pub const WHITE: Rgb = [255; 3];
 pub const CATEGORIES: [Rgb; 8] = [BLUE, ORANGE, GREEN, PINK, YELLOW, CYAN, RED, VIOLET];
 pub const AXES: [Rgb; 3] = [RED, GREEN, BLUE];

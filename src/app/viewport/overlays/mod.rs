@@ -3,6 +3,8 @@
 mod debug_draw;
 mod forces;
 mod heat;
+#[cfg(test)]
+mod legibility;
 mod marks;
 mod overlay;
 

@@ -10,7 +10,8 @@ use super::{Codec, ParseError, Result, Value};
 use crate::scene::error::quote;
 
 /// The keys of such lists, each with the count of numbers in a row. A row of one number has no brackets.
-const KEYS: [(&str, usize); 7] = [
+const KEYS: [(&str, usize); 8] = [
+    ("paint", 6),
     ("vertices", 3),
     ("triangles", 3),
     ("points", 3),

@@ -6,7 +6,7 @@ use super::{ShapeReader, ShapeWriter, rotation, shape};
 use crate::physics::{BodyDef, Lock, Mass, Shape};
 use crate::scene::format::syntax::*;
 use crate::scene::model::local_origin;
-use crate::scene::{Color, Key, SceneBody};
+use crate::scene::{Color, Key, Material, Pattern, SceneBody};
 
 const FIRST: &[KeySpec] =
     &[KeySpec::of::<String>("name", "Unique among the bodies. A generator numbers it."), shape::KEY];
@@ -17,10 +17,11 @@ keys!(MOTION of BodyDef {
     angular_velocity: "In world axes, in rad/s.",
 });
 const MASS: &[KeySpec] = &[
-    KeySpec::of::<f32>("density", "In kg/m³; 1000 unless given."),
+    KeySpec::of::<Material>("material", "Sets its look, and the defaults of its density, friction and restitution."),
+    KeySpec::of::<f32>("density", "In kg/m³; its material's, or else 1000, unless given."),
     KeySpec::of::<f32>("mass", "In place of density, in kg."),
 ];
-keys!(MATERIAL of BodyDef {
+keys!(SURFACE of BodyDef {
     friction: "A pair uses the geometric mean.",
     restitution: "From 0 to 1. A pair uses the larger.",
     linear_damping: "The rate at which velocity decays, in 1/s.",
@@ -47,8 +48,14 @@ const TRAIT_LISTS: &[KeySpec] = &[
     KeySpec::of::<Key>("thrust_key", "The thrust is on only while this key is held."),
 ];
 pub const COLOR: KeySpec = KeySpec::of::<Color>("color", "In sRGB, as \"#rrggbb\".");
+keys!(PATTERN of Pattern {
+    along: "The body's axis that wood's grain and metal's brushing run along.",
+    size: "In metres: the width of about eight of wood's rings.",
+    offset: "Where the body's origin lies in the pattern, in metres.",
+});
 const LOOK: &[KeySpec] = &[
     COLOR,
+    KeySpec::new("pattern", || table_schema(specs(PATTERN)), "Where its material's pattern lies."),
     KeySpec::of::<bool>("glass", "Whether it is drawn see-through."),
     KeySpec::of::<String>("group", "Bodies with the same group are selected together in the editor."),
 ];
@@ -60,7 +67,7 @@ pub fn keys() -> impl KeySpecs {
         .chain(specs(KIND))
         .chain(state)
         .chain(MASS)
-        .chain(specs(MATERIAL))
+        .chain(specs(SURFACE))
         .chain(specs(TRAITS))
         .chain(TRAIT_LISTS)
         .chain(LOOK)
@@ -80,7 +87,7 @@ pub fn read_list<T: Codec>(table: &Table, key: &'static str) -> Result<Vec<T>> {
 pub fn schema(keys: impl KeySpecs) -> Json {
     let default = BodyDef::new(Shape::Sphere { radius: 1.0 });
     let add_defaults = |table, keys| with_defaults(table, keys, &default);
-    [KIND, POSITION, MOTION, MATERIAL, TRAITS].into_iter().fold(table_schema(keys), add_defaults)
+    [KIND, POSITION, MOTION, SURFACE, TRAITS].into_iter().fold(table_schema(keys), add_defaults)
 }
 
 /// The name is empty if the table gives none.
@@ -93,8 +100,9 @@ pub fn read(table: &Table, shapes: &mut ShapeReader) -> Result<SceneBody> {
 /// If the shape has a local `origin`, that is what must be within range, and not the position that the table gives.
 pub fn read_with(table: &Table, shape: Shape, origin: Option<DVec3>) -> Result<SceneBody> {
     table.at_most_one(&["density", "mass"])?;
-    let mut def = BodyDef::new(shape);
-    for keys in [KIND, POSITION, MOTION, MATERIAL, TRAITS] {
+    let material = table.optional("material")?;
+    let mut def = default_def(shape, material);
+    for keys in [KIND, POSITION, MOTION, SURFACE, TRAITS] {
         read_keys(keys, table, &mut def)?;
     }
     (def.ignores, def.lock) = (read_list(table, "ignores")?, read_list(table, "lock")?);
@@ -110,15 +118,28 @@ pub fn read_with(table: &Table, shape: Shape, origin: Option<DVec3>) -> Result<S
         name,
         group,
         color: table.optional("color")?,
+        material,
+        pattern: table.get("pattern")?.map(|pattern| read_pattern(&pattern.table()?, &def.shape)).transpose()?,
         glass,
         thrust_key: table.optional("thrust_key")?,
         def,
     })
 }
 
+fn default_def(shape: Shape, material: Option<Material>) -> BodyDef {
+    material.into_iter().fold(BodyDef::new(shape), |def, material| material.of(def))
+}
+
+fn read_pattern(table: &Table, shape: &Shape) -> Result<Pattern> {
+    let mut pattern = Pattern::of(shape, 0);
+    table.allow(specs(PATTERN))?;
+    read_keys(PATTERN, table, &mut pattern)?;
+    if pattern.size > 0.0 { Ok(pattern) } else { Err(table.error_at("size", "`size` must be more than 0")) }
+}
+
 pub fn write(body: &SceneBody, shapes: &ShapeWriter, out: &mut String) {
-    let SceneBody { name, group, color, glass, thrust_key, def } = body;
-    let default = BodyDef::new(def.shape.clone());
+    let SceneBody { name, group, color, material, pattern, glass, thrust_key, def } = body;
+    let default = default_def(def.shape.clone(), *material);
     out.push_str("\n[[body]]\n");
     write_line("name", &name.write(), out);
     write_lines([("group", non_default(group, &String::new()))], out);
@@ -127,14 +148,19 @@ pub fn write(body: &SceneBody, shapes: &ShapeWriter, out: &mut String) {
     write_keys(POSITION, def, &default, out);
     write_lines([rotation::entry(def.rotation)], out);
     write_keys(MOTION, def, &default, out);
+    write_lines([("material", material.map(|material| material.write()))], out);
     match def.mass {
         mass if mass == default.mass => {}
         Mass::Density(density) => write_line("density", &density.write(), out),
         Mass::Total(mass) => write_line("mass", &mass.write(), out),
     }
-    write_keys(MATERIAL, def, &default, out);
+    write_keys(SURFACE, def, &default, out);
     write_keys(TRAITS, def, &default, out);
     let lists = [("ignores", non_default(&def.ignores, &Vec::new())), ("lock", non_default(&def.lock, &Vec::new()))];
     write_lines(lists.into_iter().chain([("thrust_key", thrust_key.map(|key| key.write()))]), out);
-    write_lines([("color", color.map(|color| color.write())), ("glass", non_default(glass, &false))], out);
+    let pattern = pattern.map(|pattern| inline(PATTERN.iter().map(|key| (key.spec.name, Some((key.write)(&pattern))))));
+    write_lines(
+        [("color", color.map(|color| color.write())), ("pattern", pattern), ("glass", non_default(glass, &false))],
+        out,
+    );
 }

@@ -144,7 +144,6 @@ impl Batch {
         let stem = if self.template.name.is_empty() { table.name() } else { &self.template.name };
         let mut palette = self.palette.iter().copied().cycle();
         let first = first_number(table)?;
-        let SceneBody { glass, thrust_key, ref group, .. } = self.template;
         for mut generated in table.check(self.generator.bodies(&self.template.def))? {
             // The layout places the shape itself, wherever its file's origin is.
             if let Some(point) = self.origin {
@@ -152,7 +151,7 @@ impl Batch {
             }
             let color = palette.next().or(Color::blend(&self.gradient, generated.progress)).or(self.template.color);
             let name = names.numbered_from(stem, first);
-            bodies.push(SceneBody { name, color, glass, thrust_key, group: group.clone(), def: generated.def });
+            bodies.push(SceneBody { name, color, def: generated.def, ..self.template.clone() });
         }
         Ok(())
     }

@@ -11,7 +11,11 @@ use crate::scene::{Instruments, Lesson, Scene, View};
 /// How far from the origin a camera can be, in metres: twice as far as a body.
 const MAX_DISTANCE: f64 = 2e7;
 
-keys!(KEYS of Scene { name: "The scene's title.", description: "A sentence or two, shown in the gallery." });
+keys!(KEYS of Scene {
+    name: "The scene's title.",
+    description: "A sentence or two, shown in the gallery.",
+    surroundings: "The sky, the light and the look of the floor.",
+});
 keys!(CAMERA of View {
     position: "The eye.",
     target: "The point in the middle of the picture.",

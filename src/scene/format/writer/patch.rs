@@ -13,6 +13,8 @@ const LINKED_KEYS: [&[&str]; 4] = [
 ];
 /// A distance joint's length comes from its anchors, and its limits and its spring's rest from that.
 const LENGTH_KEYS: &[&str] = &["anchor", "second_anchor", "frames", "kind", "length", "limits", "motor", "spring"];
+/// A body's material gives these their defaults.
+const MATERIAL_KEYS: [&str; 3] = ["density", "friction", "restitution"];
 /// How a string that stands for a masked value starts. U+FFFE is no character, so no text has it.
 const MASK: &str = "'\u{fffe}";
 
@@ -46,6 +48,9 @@ fn changed_keys<'a>(was: &'a dyn TableLike, is: &'a dyn TableLike, forced: &[&'a
     let keys = is.iter().chain(was.iter()).map(|(key, _)| key);
     let mut changed: Vec<_> = keys.filter(|key| forced.contains(key) || differs(key)).collect();
     changed.extend(forced);
+    if changed.contains(&"material") {
+        changed.extend(MATERIAL_KEYS);
+    }
     let is_distance = [was, is].iter().any(|table| table.get("type").and_then(Item::as_str) == Some("distance"));
     for linked in LINKED_KEYS.into_iter().chain(is_distance.then_some(LENGTH_KEYS)) {
         if linked.iter().any(|key| changed.contains(key)) {

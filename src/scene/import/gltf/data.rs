@@ -32,12 +32,28 @@ impl<const N: usize> std::ops::Deref for Elements<N> {
     }
 }
 
+/// Elements that have at least as many components as were asked for.
+pub(super) struct Rows(usize, Rc<Vec<f64>>);
+
+impl Rows {
+    pub fn get(&self, vertex: u32, what: &str) -> Result<&[f64]> {
+        self.1.chunks_exact(self.0).nth(vertex as usize).ok_or_else(|| format!("vertex {vertex} has no {what}"))
+    }
+}
+
+/// The file that a model in `folder` names.
+pub(super) fn locate(folder: &Path, uri: &str) -> Result<PathBuf> {
+    let path = folder.join(&*percent_decode_str(uri).decode_utf8_lossy());
+    if uri.contains("://") { Err("it is not beside the model".to_owned()) } else { Ok(path) }
+}
+
 pub(super) struct Data<'a> {
     import: Import,
     accessors: &'a [Accessor],
     /// Each accessor that has been read, with the components of one element. Many primitives may share it.
     known: FxHashMap<usize, (usize, Rc<Vec<f64>>)>,
-    numbers_read: u64,
+    /// For the shape and for the paint, so that the one cannot use up the other's.
+    numbers_read: [u64; 2],
     pub files: Vec<PathBuf>,
 }
 
@@ -45,10 +61,7 @@ impl<'a> Data<'a> {
     pub fn load(bytes: &[u8], accessors: &'a [Accessor], folder: &Path) -> Result<Self> {
         let files = RefCell::new(Vec::new());
         let fetch = |uri: &str| {
-            let path = folder.join(&*percent_decode_str(uri).decode_utf8_lossy());
-            let bytes =
-                if uri.contains("://") { Err("it is not beside the model".to_owned()) } else { file::bytes(&path) };
-            files.borrow_mut().push(path);
+            let bytes = locate(folder, uri).and_then(|path| file::bytes(files.borrow_mut().push_mut(path)));
             bytes.map_err(|cause| GltfError::ExternalResourceDenied(format!("its buffer {}: {cause}", quote(uri))))
         };
         let max_bytes = Some(MAX_BYTES);
@@ -58,27 +71,42 @@ impl<'a> Data<'a> {
         let draco_decode_limits = DecodeLimits::default().with_max_points(most).with_max_faces(most);
         let options = ImportOptions { resolver: Some(&fetch), limits, draco_decode_limits, ..ImportOptions::default() };
         let import = draco_gltf::import_slice_with_options(bytes, &options).map_err(explain)?;
-        Ok(Self { import, accessors, known: FxHashMap::default(), numbers_read: 0, files: files.take() })
+        Ok(Self { import, accessors, known: FxHashMap::default(), numbers_read: [0; 2], files: files.take() })
     }
 
     pub fn read<const N: usize>(&mut self, index: usize) -> Result<Elements<N>> {
+        match self.accessor(index, N, false)? {
+            (components, numbers) if components == N => Ok(Elements(numbers)),
+            _ => Err(format!("accessor {index}: its elements must have {N} numbers")),
+        }
+    }
+
+    pub fn read_paint(&mut self, index: usize, least: usize) -> Result<Rows> {
+        match self.accessor(index, least, true)? {
+            (components, numbers) if components >= least => Ok(Rows(components, numbers)),
+            _ => Err(format!("accessor {index}: its elements must have {least} numbers")),
+        }
+    }
+
+    pub fn bytes(&self, view: usize) -> Result<Vec<u8>> {
+        self.import.accessor_source().read_buffer_view(view).map_err(explain)
+    }
+
+    fn accessor(&mut self, index: usize, expected: usize, is_paint: bool) -> Result<(usize, Rc<Vec<f64>>)> {
         let accessor = get(self.accessors, index, "accessor")?;
         let refuse = |cause: String| format!("accessor {index}: {cause}");
         if !self.known.contains_key(&index) {
-            self.count_against_limit(accessor.count.saturating_mul(N as u64)).map_err(refuse)?;
+            self.count_against_limit(accessor.count.saturating_mul(expected as u64), is_paint).map_err(refuse)?;
             let is_all_zeros = accessor.buffer_view.is_none() && accessor.sparse.is_none();
             let read = if is_all_zeros {
-                (N, vec![0.0; accessor.count as usize * N])
+                (expected, vec![0.0; accessor.count as usize * expected])
             } else {
                 let data = self.import.accessor_source().read_accessor(index).map_err(explain).map_err(refuse)?;
                 (data.components.into(), numbers(&data.bytes, data.component_type, data.normalized).map_err(refuse)?)
             };
             self.known.insert(index, (read.0, read.1.into()));
         }
-        match &self.known[&index] {
-            (components, numbers) if *components == N => Ok(Elements(numbers.clone())),
-            _ => Err(refuse(format!("its elements must have {N} numbers"))),
-        }
+        Ok(self.known[&index].clone())
     }
 
     /// Gives a Draco primitive's accessors their numbers, and returns its triangles' indices.
@@ -87,23 +115,29 @@ impl<'a> Data<'a> {
         let packed = self.import.read_primitive(PrimitiveIndex::new(MeshIndex(mesh), slot));
         let packed = packed.map_err(explain).map_err(refuse)?;
         for attribute in packed.attributes() {
-            let is_wanted =
-                ["POSITION", "JOINTS_", "WEIGHTS_"].iter().any(|name| attribute.semantic().starts_with(name));
+            let is_any = |names: &[&str]| names.iter().any(|name| attribute.semantic().starts_with(name));
+            let is_paint = is_any(&["COLOR_0", "TEXCOORD_"]);
+            let is_wanted = is_paint || is_any(&["POSITION", "JOINTS_", "WEIGHTS_"]);
             if let Some(&index) = primitive.attributes.get(attribute.semantic()).filter(|_| is_wanted) {
                 let components = usize::from(attribute.components());
-                self.count_against_limit((attribute.count() * components) as u64).map_err(refuse)?;
+                match self.count_against_limit((attribute.count() * components) as u64, is_paint) {
+                    // Reading it then fails for the same cause.
+                    Err(_) if is_paint => continue,
+                    counted => counted.map_err(refuse)?,
+                }
                 let read = numbers(attribute.bytes(), attribute.component_type().to_gltf(), attribute.normalized());
                 self.known.insert(index, (components, read.map_err(refuse)?.into()));
             }
         }
         let indices = packed.indices().ok_or_else(|| refuse("its Draco data has no triangles".to_owned()))?;
-        self.count_against_limit(indices.count() as u64).map_err(refuse)?;
+        self.count_against_limit(indices.count() as u64, false).map_err(refuse)?;
         Ok(Elements(numbers(indices.bytes(), indices.component_type().to_gltf(), false)?.into()))
     }
 
-    fn count_against_limit(&mut self, numbers: u64) -> Result<()> {
-        self.numbers_read = self.numbers_read.saturating_add(numbers);
-        if self.numbers_read > MAX_NUMBERS {
+    fn count_against_limit(&mut self, numbers: u64, is_paint: bool) -> Result<()> {
+        let read = &mut self.numbers_read[usize::from(is_paint)];
+        *read = read.saturating_add(numbers);
+        if *read > MAX_NUMBERS {
             return Err(format!("it takes the file past the limit of {MAX_NUMBERS} numbers"));
         }
         Ok(())

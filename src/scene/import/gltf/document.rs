@@ -93,6 +93,7 @@ pub(super) struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<usize>,
     pub mode: Option<u32>,
+    pub material: serde_json::Value,
     pub targets: Vec<Attributes>,
     pub extensions: Extensions,
 }

@@ -3,6 +3,7 @@
 mod data;
 mod document;
 mod nodes;
+mod paint;
 mod surface;
 
 use std::path::Path;
@@ -11,9 +12,11 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use self::data::Data;
 use self::document::{Document, Node, get};
+use self::paint::Looks;
 use self::surface::Surface;
 use super::file;
 use super::geometry::{Geometry, Result, check_count, orient};
+use crate::physics::Corner;
 use crate::scene::text::decode_lossy;
 
 pub(super) fn read(path: &Path) -> Result<Geometry> {
@@ -30,14 +33,18 @@ pub(super) fn read(path: &Path) -> Result<Geometry> {
             json.as_bytes()
         }
     };
-    let mut document = Document::parse(draco_gltf::parse_gltf_container(bytes).map_err(data::explain)?.json)?;
+    let json = draco_gltf::parse_gltf_container(bytes).map_err(data::explain)?.json;
+    let mut document = Document::parse(json)?;
+    let folder = path.parent().unwrap_or(path);
     // A library of meshes has nothing to place them.
     if document.nodes.is_empty() {
         (document.scene, document.scenes) = Default::default();
         document.nodes = (0..document.meshes.len()).map(|mesh| Node { mesh: Some(mesh), ..Node::default() }).collect();
     }
     let mut merger = Merger {
-        data: Data::load(bytes, &document.accessors, path.parent().unwrap_or(path))?,
+        data: Data::load(bytes, &document.accessors, folder)?,
+        looks: Looks::parse(json),
+        folder,
         transforms: nodes::transforms(&document)?,
         document: &document,
         geometry: Geometry::default(),
@@ -50,12 +57,15 @@ pub(super) fn read(path: &Path) -> Result<Geometry> {
     for nodes in placed.chunk_by(|a, b| a.0 == b.0) {
         merger.add_mesh(nodes[0].0, nodes.iter().map(|(_, node)| *node))?;
     }
-    Ok(Geometry { companions: merger.data.files, ..merger.geometry })
+    merger.geometry.companions = merger.data.files;
+    Ok(merger.geometry)
 }
 
 struct Merger<'a> {
     document: &'a Document,
     data: Data<'a>,
+    looks: Result<Looks>,
+    folder: &'a Path,
     transforms: Vec<DAffine3>,
     geometry: Geometry,
     /// The total size of every copy of every surface so far. A small file can ask for a great many.
@@ -66,7 +76,13 @@ impl Merger<'_> {
     fn add_mesh(&mut self, index: usize, nodes: impl Iterator<Item = usize> + Clone) -> Result<()> {
         let mesh = get(&self.document.meshes, index, "mesh")?;
         for (slot, primitive) in mesh.primitives.iter().enumerate() {
-            let Some(surface) = Surface::read(index, slot, primitive, &mut self.data)? else { continue };
+            let Some(mut surface) = Surface::read(index, slot, primitive, &mut self.data)? else { continue };
+            let coat = &mut self.geometry.coat;
+            let looks = self.looks.as_ref().map_err(String::clone);
+            match looks.and_then(|looks| looks.corners(primitive, &surface.used, &mut self.data, coat, self.folder)) {
+                Ok(corners) => surface.corners = corners,
+                Err(cause) => coat.note(format!("some of it is drawn in a plain colour: {cause}")),
+            }
             nodes.clone().try_for_each(|node| self.add_surface(&surface, node, &mesh.weights))?;
         }
         Ok(())
@@ -101,9 +117,13 @@ impl Merger<'_> {
     }
 
     fn append(&mut self, surface: &Surface, placed: impl Iterator<Item = DVec3>, determinant: f64) {
-        let Geometry { vertices, triangles, .. } = &mut self.geometry;
+        let Geometry { vertices, triangles, coat, .. } = &mut self.geometry;
         let first = vertices.len() as u32;
         let oriented = surface.triangles.iter().map(|&triangle| orient(triangle, determinant));
+        if !surface.corners.is_empty() {
+            coat.corners.resize(triangles.len(), [Corner::WHITE; 3]);
+            coat.corners.extend(oriented.clone().map(|triangle| triangle.map(|index| surface.corners[index as usize])));
+        }
         triangles.extend(oriented.map(|triangle| triangle.map(|index| first + index)));
         vertices.extend(placed);
     }

@@ -5,15 +5,18 @@ use glam::{DMat4, DVec3};
 
 use super::data::{Data, Elements};
 use super::document::{Attributes, Primitive, get};
+use crate::physics::Corner;
 use crate::scene::import::geometry::{Result, compact};
 
 pub(super) struct Surface<'a> {
     /// The primitive's vertices that are used, which may be few of those that it shares with others.
-    used: Vec<u32>,
+    pub used: Vec<u32>,
     /// Their corners are indices into `used`. Points and lines have none.
     pub triangles: Vec<[u32; 3]>,
     /// The count of its vertices or of its triangles, whichever is greater, and at least 1.
     pub size: usize,
+    /// One for each that is used, or none.
+    pub corners: Vec<Corner>,
     positions: Elements<3>,
     targets: &'a [Attributes],
     /// Sets of four joints for each vertex, and their weights.
@@ -52,7 +55,15 @@ impl<'a> Surface<'a> {
         let influences = (0..).map_while(set).map(|(&joints, &weights)| Ok([data.read(joints)?, data.read(weights)?]));
         let influences = influences.collect::<Result<_>>()?;
         let size = used.len().max(triangles.len()).max(indices.len() / 3).max(1);
-        Ok(Some(Self { used, triangles, size, positions, targets: &primitive.targets, influences }))
+        Ok(Some(Self {
+            used,
+            triangles,
+            size,
+            corners: Vec::new(),
+            positions,
+            targets: &primitive.targets,
+            influences,
+        }))
     }
 
     /// p + Σ wᵢ Δpᵢ, over its morph targets.

@@ -5,8 +5,8 @@ use std::collections::hash_map::Entry;
 use bytemuck::{bytes_of, cast_slice};
 use glam::{DVec3, Vec3};
 
-use super::ShapeReader;
 use super::paths::locate;
+use super::{ShapeReader, paint};
 use crate::physics::{Hull, Mesh, Shape};
 use crate::scene::format::syntax::*;
 use crate::scene::generate::terrain::Terrain;
@@ -20,6 +20,8 @@ pub const HULL_KEYS: &[KeySpec] = &[KeySpec::of::<Vec<Vec3>>("points", "What it 
 pub const MESH_KEYS: &[KeySpec] = &[
     KeySpec::of::<Vec<Vec3>>("vertices", "In metres."),
     KeySpec::of::<Vec<[u32; 3]>>("triangles", "Vertices counted from 0, counter-clockwise from outside."),
+    paint::PAINT,
+    paint::TEXTURES,
     FILE,
     SCALE,
 ];
@@ -46,15 +48,21 @@ pub fn hull(reader: &mut ShapeReader, table: &Table) -> Result<Shape> {
 pub fn mesh(reader: &mut ShapeReader, table: &Table) -> Result<Shape> {
     let scale = read_scale(table)?;
     if uses_file(table, &["vertices", "triangles"])? {
+        ["paint", "textures"].iter().try_for_each(|own| table.at_most_one(&["file", own]))?;
         return from_file(reader, table, "mesh", scale);
     }
     let vertices = read_points(table, "vertices", scale)?;
     let mut triangles = bulk::read(table.require("triangles")?, "whole numbers, 0 or more")?;
-    triangles.iter_mut().for_each(|triangle| *triangle = import::orient(*triangle, scale.signum().element_product()));
-    let cache_key = [b"vertices", bytes_of(&vertices.len()), cast_slice(&vertices), cast_slice(&triangles)].concat();
+    let sign = scale.signum().element_product();
+    triangles.iter_mut().for_each(|triangle| *triangle = import::orient(*triangle, sign));
+    let paint = paint::read(table, triangles.len(), sign)?;
+    let (counts, textures) = ([vertices.len(), triangles.len(), paint.corners.len()], paint.textures.join(" "));
+    let lists = [cast_slice(&vertices), cast_slice(&triangles), cast_slice(&paint.corners), textures.as_bytes()];
+    let cache_key = [&[b"vertices", bytes_of(&counts)], &lists[..]].concat().concat();
     reader.cached(cache_key, |reader| {
         count_against_limit(&mut reader.used, triangles.len(), table)?;
-        table.check(Mesh::new(vertices, triangles)).map(Shape::Mesh)
+        let paint = paint.decode(&mut reader.provenance.notices).map(Into::into);
+        table.check(Mesh::painted(vertices, triangles, paint)).map(Shape::Mesh)
     })
 }
 
@@ -114,10 +122,14 @@ fn from_file(reader: &mut ShapeReader, table: &Table, kind: &str, scale: DVec3) 
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let geometry = import::read(entry.key()).map_err(refuse)?;
-                reader.provenance.files.extend([entry.key()].into_iter().chain(&geometry.companions).cloned());
+                reader.provenance.files.push(path.clone());
                 entry.insert(geometry)
             }
         };
+        if kind == "mesh" {
+            reader.provenance.notices.extend(geometry.load_paint(&shown));
+        }
+        reader.provenance.files.append(&mut geometry.companions);
         count_against_limit(&mut reader.used, geometry.triangles.len().max(geometry.vertices.len()), table)?;
         let file = MeshFile { path, scale, origin: geometry.local_origin(scale) };
         let shape = geometry.shape(kind, scale).map_err(refuse)?;

@@ -1,6 +1,7 @@
 //! A body's `shape`, and the `[shapes]` table that gives shapes names.
 
 mod meshes;
+mod paint;
 mod paths;
 mod write;
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use glam::{DVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::paint;
 use super::paths::link;
 use crate::physics::{Part, Shape};
 use crate::scene::format::syntax::*;
@@ -65,7 +66,8 @@ impl<'a> ShapeWriter<'a> {
             Shape::Hull(hull) => ("hull", format!("points = {}", bulk::write(hull.vertices()))),
             Shape::Mesh(mesh) => {
                 let (vertices, triangles) = (bulk::write(mesh.vertices()), bulk::write(mesh.triangles()));
-                ("mesh", format!("vertices = {vertices}, triangles = {triangles}"))
+                let paint = mesh.paint().map(paint::write).unwrap_or_default();
+                ("mesh", format!("vertices = {vertices}, triangles = {triangles}{paint}"))
             }
             Shape::Compound(compound) => {
                 let parts: String = compound.parts().iter().map(|part| self.write_part(part)).collect();
