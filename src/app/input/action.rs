@@ -4,6 +4,7 @@ use egui::ThemePreference;
 
 use crate::app::document::{Answer, ExportKind, Source};
 use crate::app::editor::EditAction;
+use crate::app::platform::Invitation;
 use crate::app::playback::Throw;
 use crate::app::tools::{GizmoMode, Tool, ToolAction, ToolOptions};
 use crate::app::viewport::{CameraMove, LiquidView, Overlay};
@@ -54,6 +55,9 @@ pub enum Action {
     Find,
     /// Shows the properties of the selection.
     Inspect,
+    Show(Place),
+    /// Takes an invitation away for good.
+    Decline(Invitation),
     Menu(egui::Pos2),
     /// Chooses the saved part of this name for the spawn tool.
     ChoosePart(String),
@@ -113,7 +117,18 @@ impl Action {
     }
 
     pub fn works_while_typing(&self) -> bool {
-        matches!(self, Self::Open(_) | Self::Save | Self::SaveAs | Self::Quit)
+        matches!(self, Self::Open(_) | Self::Save | Self::SaveAs | Self::Quit | Self::Toggle(Dialog::Search))
+    }
+
+    /// The invitation that it takes up or dismisses.
+    pub fn answers(&self) -> Option<Invitation> {
+        match self {
+            Self::Throw(_) => Some(Invitation::Throw),
+            Self::ToggleSplit => Some(Invitation::Compare),
+            Self::Toggle(Dialog::Gallery) => Some(Invitation::Gallery),
+            Self::Decline(invitation) => Some(*invitation),
+            _ => None,
+        }
     }
 }
 
@@ -122,4 +137,15 @@ pub enum Dialog {
     Gallery,
     Lessons,
     Help,
+    Search,
+}
+
+/// A part of the panels that can be asked for by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    World,
+    Statistics,
+    Experiment,
+    Triggers,
+    View,
 }

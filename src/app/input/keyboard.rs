@@ -139,6 +139,7 @@ pub static SHORTCUTS: &[Shortcut] = &[
     entry(&[Key::P], "P", Action::Export(ExportKind::Screenshot), "Save a screenshot"),
     entry(&[Key::C], "C", Action::Export(ExportKind::Clip), "Start or finish a clip"),
     entry(&[Key::Questionmark, Key::F1], "?", Action::Toggle(Dialog::Help), "List the controls"),
+    entry(&[Key::K], "Ctrl+K", Action::Toggle(Dialog::Search), "Search for any action, tool or scene"),
     entry(&[Key::Z], "Ctrl+Z", Action::Edit(EditAction::Undo), "Undo"),
     entry(&[Key::Y], "Ctrl+Y", Action::Edit(EditAction::Redo), "Redo"),
     entry(&[Key::Z], "Ctrl+Shift+Z", Action::Edit(EditAction::Redo), "Redo"),
@@ -157,6 +158,11 @@ pub static SHORTCUTS: &[Shortcut] = &[
     entry(&[Key::S], "Ctrl+Shift+S", Action::SaveAs, "Save as"),
     entry(&[Key::Q], "Ctrl+Q", Action::Quit, "Quit"),
 ];
+
+/// The first shortcut that gives an action, as the list of controls shows it.
+pub fn keys_of(action: &Action) -> Option<&'static str> {
+    SHORTCUTS.iter().find(|shortcut| shortcut.action == *action).map(|shortcut| shortcut.label)
+}
 
 /// The controls that are held or dragged, each with its meaning.
 pub const GESTURES: &[(&str, &str)] = &[

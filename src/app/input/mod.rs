@@ -4,6 +4,6 @@ mod action;
 mod keyboard;
 mod passes;
 
-pub use action::{Action, Dialog};
-pub use keyboard::{DROPPING, GESTURES, Keyboard, SHORTCUTS, Shortcut, driving_key, with_local_keys};
+pub use action::{Action, Dialog, Place};
+pub use keyboard::{DROPPING, GESTURES, Keyboard, SHORTCUTS, Shortcut, driving_key, keys_of, with_local_keys};
 pub use passes::PassSplitter;

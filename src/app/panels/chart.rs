@@ -4,8 +4,8 @@ use egui::text::{LayoutJob, TextFormat};
 use egui::{Align, Color32, Context, FontId, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, HoverPosition, Line, LineStyle, Plot, VLine};
 
-use super::theme;
 use super::widgets::{self, Tip};
+use super::{naming, theme};
 use crate::app::viewport::Rgb;
 use crate::lab::{Measure, Overview, Record};
 
@@ -58,13 +58,13 @@ pub fn measures(ui: &mut Ui, overview: &Overview, measure: Measure) {
     ui.spacing_mut().interact_size.y = 14.0;
     let scale = Axis(measure);
     let heading = ui.horizontal(|ui| {
-        widgets::caption(ui, measure.title());
+        widgets::caption(ui, naming::measure(measure));
         let notes =
             [(measure.is_logarithmic(), "log scale"), (!overview.ghost_records.is_empty(), "the old run is dashed")];
         let notes: Vec<_> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
         ui.label(RichText::new(notes.join("; ")).size(11.0).color(theme::of(ui).muted));
     });
-    heading.response.tip(measure.meaning());
+    heading.response.tip(&naming::measure_tip(measure));
     let now = overview.playback.time;
     let (past, future) = overview.records.split_at(overview.records.partition_point(|record| record.time <= now));
     let all = overview.records.iter().chain(&overview.ghost_records).flat_map(|record| &record.measures);
@@ -85,10 +85,11 @@ pub fn measures(ui: &mut Ui, overview: &Overview, measure: Measure) {
         plot.set_plot_bounds_x(*overview.span.start()..=overview.span.end() + 0.3);
         plot.set_plot_bounds_y(low - 0.06 * (high - low)..=high + 0.06 * (high - low));
         for (variant, lane) in overview.lanes.iter().enumerate() {
+            let name = naming::variant(&lane.label, &lane.settings);
             let line = |records: &[Record], color: Color32| {
                 let point =
                     |record: &Record| Some([record.time, scale.height(record.measures.get(variant)?[measure])?]);
-                Line::new(&lane.label, Vec::from_iter(records.iter().filter_map(point))).color(color).width(1.6)
+                Line::new(&name, Vec::from_iter(records.iter().filter_map(point))).color(color).width(1.6)
             };
             let color = theme::variant(variant);
             plot.line(line(&overview.ghost_records, color.gamma_multiply(0.6)).style(LineStyle::dashed_dense()));

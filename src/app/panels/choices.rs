@@ -1,118 +1,168 @@
-//! What each of a world's choices is, and what to watch for.
+//! What the window calls each choice: a plain name, with the field's term beside it, and when to choose it.
 
 use crate::physics::{
     Ccd, Choice, Clamping, Correction, Detection, Fracture, JointKind, LiquidDevice, ManifoldMethod, Solver, StepOrder,
 };
 
 pub trait Described: Choice {
+    const LABEL: &'static str;
     const TIP: &'static str;
-    const TIPS: &'static [(&'static str, &'static str)];
+
+    /// Its name and its tooltip.
+    fn words(self) -> [&'static str; 2];
 }
 
-pub fn of<T: Described>() -> Vec<(T, &'static str, &'static str)> {
-    let tip = |name| T::TIPS.iter().find(|(known, _)| *known == name).map_or(T::TIP, |(_, tip)| tip);
-    T::NAMED.iter().map(|&(name, option)| (option, name, tip(name))).collect()
+/// Each option with its name, and a tooltip that also gives the word that files use for it.
+pub fn of<T: Described>() -> Vec<(T, &'static str, String)> {
+    let described = |&(token, option): &(_, T)| {
+        let [name, tip] = option.words();
+        (option, name, format!("{tip}\nIn scene files:  {token}"))
+    };
+    T::NAMED.iter().map(described).collect()
 }
 
-impl Described for Solver {
-    const TIP: &str = "How contacts and joints become motion: switch it under a tall stack and watch the top.";
-    const TIPS: &[(&str, &str)] = &[
-        ("auto", "Rigid and second order, and solved only as hard as each island needs: watch the Treatments overlay."),
-        ("soft-step", "Substeps of soft contacts, on SIMD lanes and threads: watch tall stacks stay steady."),
-        ("impulse", "Classic sequential impulses: watch tall stacks sway as the iterations fall."),
-        ("lcp", "One big system, solved by Gauss-Seidel: watch it match impulse until you change the relaxation."),
-        ("spring", "Every contact is a stiff spring: watch bodies sink under load, and blow up with few substeps."),
-        ("verlet", "Moves bodies apart and derives their velocities: watch it trade iterations for substeps."),
-        (
-            "global",
-            "Auto's step, with every island solved whole by Newton's method: watch it cost more for the same motion.",
-        ),
-    ];
+macro_rules! describe {
+    ($type:ty, $label:literal, $tip:literal, $($option:ident: $name:literal, $own:literal,)+) => {
+        impl Described for $type {
+            const LABEL: &str = $label;
+            const TIP: &str = $tip;
+
+            fn words(self) -> [&'static str; 2] {
+                match self {
+                    $(Self::$option => [$name, $own],)+
+                }
+            }
+        }
+    };
 }
 
-impl Described for Clamping {
-    const TIP: &str = "What is kept from pulling, the sum of the impulses or each one: watch a stack jitter.";
-    const TIPS: &[(&str, &str)] = &[
-        ("accumulated", "Clamps the sum, so a later pass can take back too much: watch stacks settle."),
-        ("increment", "Clamps each impulse, so none is taken back or carried over: watch stacks jitter."),
-    ];
+describe! {
+    Solver, "Method (solver)",
+    "Choose how contacts and joints are turned into motion. Switch it under a tall stack to see how methods differ.",
+    Auto: "Adaptive (auto)",
+    "It keeps contacts rigid, and works only as hard as each group of bodies needs. Use it unless you are comparing.",
+    SoftStep: "Soft contacts (soft step)",
+    "It takes several small steps with slightly soft contacts. Use it for large piles, when speed matters most.",
+    Impulse: "Pair by pair (impulse)",
+    "It corrects one contact after another, by sequential impulses. Use it to see why tall stacks sway in games.",
+    Lcp: "One big system (LCP)",
+    "It solves all contacts as one linear complementarity problem, by Gauss-Seidel. Use it to try over-relaxation.",
+    Spring: "Stiff springs (penalty)",
+    "It makes every contact a stiff spring. Use it to see bodies sink under load, and blow up with too few substeps.",
+    Verlet: "Positions first (Verlet)",
+    "It moves bodies apart, and works out their velocities afterwards. Use it to trade passes for substeps.",
+    Global: "All at once (global)",
+    "It always solves each group of bodies whole, by Newton's method. Use it as a slow, exact reference.",
 }
 
-impl Described for Correction {
-    const TIP: &str = "How overlap is removed: spawn one body inside another and watch them part.";
-    const TIPS: &[(&str, &str)] = &[
-        ("baumgarte", "Asks for a little extra speed, which bodies keep: watch deep overlaps pop apart."),
-        ("position", "Moves bodies apart in a second pass: watch them part with no added speed."),
-        ("none", "Leaves overlap alone: watch bodies sink and joints drift."),
-    ];
+describe! {
+    Clamping, "No pulling (clamping)",
+    "Choose how contacts are kept from pulling bodies together. Switch it under a stack to see it tremble.",
+    Accumulated: "Limit the total (accumulated)",
+    "A later pass may take back what an earlier one overdid. Keep this for stacks that settle.",
+    Increment: "Limit each push (increment)",
+    "No push is ever taken back or carried over. Use it to see why early engines made stacks tremble.",
 }
 
-impl Described for StepOrder {
-    const TIP: &str = "Where gravity and moving come in a step: watch resting bodies sink in the wrong orders.";
-    const TIPS: &[(&str, &str)] = &[
-        ("usual", "Gravity, solve, move: watch contacts cancel gravity before anything moves."),
-        ("gravity-last", "Solve, gravity, move: watch bodies sink by a step of gravity, and creep down slopes."),
-        ("move-first", "Gravity, move, solve: watch bodies move into the floor before it can answer."),
-    ];
+describe! {
+    Correction, "Removing overlap (correction)",
+    "Choose how bodies that overlap are parted. Spawn one body inside another to see the difference.",
+    Baumgarte: "Extra speed (Baumgarte)",
+    "Bodies get a little extra speed, and keep it. Use it to see deep overlaps pop apart.",
+    Position: "Move apart (position)",
+    "A second pass moves bodies apart without adding speed. Use it when overlaps should part gently.",
+    None: "Leave it",
+    "Overlap is left as it is. Use it to see bodies sink and joints drift.",
 }
 
-impl Described for Detection {
-    const TIP: &str = "How two shapes are tested for contact: watch the narrow phase's time.";
-    const TIPS: &[(&str, &str)] = &[
-        ("dedicated", "A routine for each pair of simple shapes, and GJK for the rest: watch it take the least time."),
-        ("gjk", "GJK and EPA for every pair: watch the same motion cost more."),
-        ("spheres", "Each moving body is its bounding sphere: watch boxes hover and roll."),
-    ];
+describe! {
+    StepOrder, "Order of a step",
+    "Choose when gravity acts and when bodies move within a step. Change it to see why the usual order is used.",
+    Usual: "Gravity, solve, move",
+    "Contacts cancel gravity before anything moves. Keep this order for bodies that rest properly.",
+    GravityLast: "Solve, gravity, move",
+    "Gravity acts after the contacts have answered. Use it to see bodies sink a little and creep down slopes.",
+    MoveFirst: "Gravity, move, solve",
+    "Bodies move before the contacts can answer. Use it to see them go into the floor.",
 }
 
-impl Described for ManifoldMethod {
-    const TIP: &str = "How a contact gets several points: turn on the Points overlay and watch a box land.";
-    const TIPS: &[(&str, &str)] = &[
-        ("clip", "Clips one face against the other: watch all four points appear at once."),
-        ("cache", "Adds one point a step and keeps it until it drifts: watch a box rock as they gather."),
-        ("perturb", "Asks again with one shape turned a little: watch four points cost four more queries."),
-        ("single", "One point only: watch a box rock and never rest."),
-    ];
+describe! {
+    Detection, "Finding contacts (detection)",
+    "Choose how two shapes are tested for contact. Open Statistics to compare what each way costs.",
+    Dedicated: "Best for each shape (dedicated)",
+    "Each pair of simple shapes has its own test, and GJK does the rest. Keep this for the most speed.",
+    Gjk: "One test for all (GJK and EPA)",
+    "One general test handles every pair of shapes. Use it to see the same motion cost more time.",
+    Spheres: "All as balls (spheres)",
+    "Each moving body collides as the sphere around it. Use it to see boxes hover and roll.",
 }
 
-impl Described for Ccd {
-    const TIP: &str = "Continuous collision detection: shoot at a thin wall and watch for what gets through.";
-    const TIPS: &[(&str, &str)] = &[
-        ("toi", "Sweeps each fast body to find when it strikes: watch the CCD sweeps overlay."),
-        ("speculative", "Makes contacts with whatever is in reach: watch for points across a gap."),
-        ("clamp", "A speed limit: watch shots slow down."),
-        ("off", "Nothing: watch fast bodies pass through thin ones."),
-    ];
+describe! {
+    ManifoldMethod, "Contact points (manifold)",
+    "Choose how a contact gets several points. Turn on the Contact points overlay, and drop a box to see them.",
+    Clip: "All at once (clipping)",
+    "One face is clipped against the other, which finds every point at once. Keep this for steady boxes.",
+    Cache: "One more each step (cache)",
+    "Each step adds one point, which is kept until it drifts. Use it to see a box rock as they gather.",
+    Perturb: "By wiggling (perturbation)",
+    "The test is repeated with one shape turned a little. Use it to see four points cost four more tests.",
+    Single: "Only one (single)",
+    "Each contact has just one point. Use it to see a box rock and never come to rest.",
 }
 
-impl Described for JointKind {
-    const TIP: &str = "What it leaves free. Another type starts with no limits, motor or spring.";
-    const TIPS: &[(&str, &str)] = &[
-        ("ball", "Any turn about the anchor"),
-        ("hinge", "A turn about the axis"),
-        ("slider", "Travel along the axis"),
-        ("fixed", "Nothing: the two move as one"),
-        ("distance", "Everything. Limits make it a rod or a rope, and a spring a spring."),
-        ("universal", "A turn about the axis, and one square to it, as between two shafts"),
-        ("gear", "One motion of two hinges or sliders, at a ratio"),
-        ("pulley", "Everything, until its rope is taut"),
-    ];
+describe! {
+    Ccd, "Fast bodies (CCD)",
+    "Choose how continuous collision detection keeps fast bodies from passing through things. Shoot at a thin wall \
+     to test it.",
+    Toi: "Stop at first hit (TOI)",
+    "Each fast body's path is searched for its time of impact. Keep this so that shots cannot pass through walls.",
+    Speculative: "Look ahead (speculative)",
+    "Contacts are made early with whatever is within reach. Use it to see bodies stop just short of a wall.",
+    Clamp: "Speed limit (clamp)",
+    "No body may move fast enough to pass through another. Use it to see the simplest cure, which slows shots.",
+    Off: "No protection (off)",
+    "Nothing checks the path between two steps. Use it to see fast bodies pass through thin ones.",
 }
 
-impl Described for Fracture {
-    const TIP: &str = "The pattern of its cracks";
-    const TIPS: &[(&str, &str)] = &[
-        ("stone", "Into chunks"),
-        ("glass", "Into many shards, between cracks that run out from the blow and round it"),
-        ("wood", "Into a few splinters, along its longest side"),
-    ];
+describe! {
+    JointKind, "Type",
+    "Choose which motions the joint allows. Another type starts with no limits, motor or spring.",
+    Ball: "Ball (spherical)",
+    "The body turns any way about one point. Use it for a shoulder or a chain.",
+    Hinge: "Hinge (revolute)",
+    "The body turns about one axis. Use it for a door or a wheel.",
+    Slider: "Slider (prismatic)",
+    "The body slides along one axis. Use it for a piston or a lift.",
+    Fixed: "Weld (fixed)",
+    "The two bodies move as one. Use it to build a rigid thing that can still break.",
+    Distance: "Link (distance)",
+    "It acts on the distance between two points. Give it limits for a rod or a rope, or give it a spring.",
+    Universal: "Cross (universal)",
+    "The body turns about two axes that are square to each other. Use it between shafts that meet at an angle.",
+    Gear: "Gear",
+    "It ties the motion of one hinge or slider to another's. Use it for gears, belts and racks.",
+    Pulley: "Pulley",
+    "A rope runs from one body over two points to the other. Use it for a hoist or a counterweight.",
 }
 
-impl Described for LiquidDevice {
-    const TIP: &str = "What simulates liquid: watch the step's time with many particles.";
-    const TIPS: &[(&str, &str)] = &[
-        ("auto", "A hardware GPU if there is one with room for it, or else the CPU"),
-        ("cpu", "The CPU, which gives the same result on any number of threads"),
-        ("gpu", "A graphics adapter, even a software one"),
-    ];
+describe! {
+    Fracture, "Like",
+    "Choose the pattern of its cracks, to suit what it is made of.",
+    Stone: "Stone (chunks)",
+    "It breaks into a few chunks. Use it for rock, brick and concrete.",
+    Glass: "Glass (shards)",
+    "It breaks into many shards, between cracks that run out from the blow. Use it for panes and pottery.",
+    Wood: "Wood (splinters)",
+    "It splits along its longest side. Use it for planks and posts.",
+}
+
+describe! {
+    LiquidDevice, "Liquid runs on (device)",
+    "Choose what simulates liquid. Change it if a scene with many particles runs slowly.",
+    Auto: "The best there is (auto)",
+    "A graphics card is used if there is one with room, and the processor otherwise. Keep this for the most speed.",
+    Cpu: "The processor (CPU)",
+    "The processor gives the same result on any number of threads. Use it when a run must repeat exactly.",
+    Gpu: "The graphics card (GPU)",
+    "A graphics adapter is used, even a software one. Use it to insist on the GPU's code.",
 }

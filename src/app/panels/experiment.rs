@@ -4,25 +4,27 @@ use egui::{Button, Label, RichText, Slider, SliderClamping, Ui, vec2};
 
 use super::form::{self, Unit, amount};
 use super::widgets::{Tip, caption, fact};
-use super::{Fold, Folds, ObjectsView, quantities, setup, theme, triggers};
+use super::{Fold, Folds, ObjectsView, commands, quantities, setup, theme, triggers};
 use crate::app::Notebook;
-use crate::app::document::ExportKind;
 use crate::app::editor::EditAction;
 use crate::app::input::Action;
 use crate::app::viewport::Aids;
-use crate::physics::Choice;
 use crate::scene::Aid;
 
 /// A result that is smaller than this, in SI units, is shown as 0.
 const ROUNDING: f64 = 1e-7;
-const AIDS: [(Aid, &str, &str); 7] = [
-    (Aid::Forces, "Forces", "A free-body diagram of the selected body: every force on it, to one scale"),
-    (Aid::Velocity, "Velocity", "An arrow for the velocity of the selected bodies, or of the first few"),
-    (Aid::Momentum, "Momentum", "An arrow for the momentum of the selected bodies, or of the first few"),
-    (Aid::Center, "Centre of mass", "Marks the centre of mass of everything that can move"),
-    (Aid::Energy, "Energy bars", "Bars for the world's kinetic, potential and spring energy, and their total"),
-    (Aid::Strobe, "Strobe", "The path of each moving body, with a dot at every tenth of a second"),
-    (Aid::Grid, "Grid", "A grid with a scale, square to the axis that is nearest to the line of sight"),
+pub const AIDS: [(Aid, &str, &str); 7] = [
+    (Aid::Forces, "Forces", "Draw every force on the selected body to one scale, as a free-body diagram."),
+    (Aid::Velocity, "Velocity", "Draw an arrow for the velocity of the selected bodies, or of the first few."),
+    (Aid::Momentum, "Momentum", "Draw an arrow for the momentum of the selected bodies, to study a collision."),
+    (
+        Aid::Center,
+        "Centre of mass",
+        "Mark the centre of mass of everything that can move, to see how steadily it travels.",
+    ),
+    (Aid::Energy, "Energy bars", "Show bars for kinetic, potential and spring energy, to see one turn into another."),
+    (Aid::Strobe, "Strobe", "Leave a dot behind each moving body every tenth of a second, to see its speed change."),
+    (Aid::Grid, "Grid", "Draw a grid with a scale behind the scene, to read distances from the picture."),
 ];
 
 pub struct ExperimentView<'a> {
@@ -33,7 +35,7 @@ pub struct ExperimentView<'a> {
 
 #[derive(Default)]
 pub struct Experiment {
-    folds: Folds,
+    pub folds: Folds,
     /// A slider's index and the value last asked of it. That is shown until the design has it.
     requested: Option<(usize, f64)>,
 }
@@ -58,13 +60,31 @@ impl Experiment {
             ui.horizontal(|ui| trials(ui, notebook.trial_count(), actions));
         }
         ui.scope(|ui| toggles(ui, aids, (!notebook.graphs.is_empty()).then_some(hides_graphs), actions));
-        self.folds.show(ui, Fold::Totals, "Totals of the world", |ui| {
-            let totals = objects.snapshot.debug_data.totals;
-            totals.inspect(|totals| quantities::of_world(ui, &objects.editor.design, totals, actions));
-        });
-        self.folds.show(ui, Fold::Setup, "Set up the experiment", |ui| setup::show(ui, objects.editor, actions));
+        self.folds.show(
+            ui,
+            Fold::Totals,
+            "Totals of the world",
+            "Read or plot the momentum and energy of everything together.",
+            |ui| {
+                let totals = objects.snapshot.debug_data.totals;
+                totals.inspect(|totals| quantities::of_world(ui, &objects.editor.design, totals, actions));
+            },
+        );
+        self.folds.show(
+            ui,
+            Fold::Setup,
+            "Set up the experiment",
+            "Write a question, and add sliders and results, to make an experiment of your own.",
+            |ui| setup::show(ui, objects.editor, actions),
+        );
         let title = format!("Triggers ({})", objects.editor.design.blank.instruments.triggers.len());
-        self.folds.show(ui, Fold::Triggers, &title, |ui| triggers::show(ui, objects.editor, actions));
+        self.folds.show(
+            ui,
+            Fold::Triggers,
+            &title,
+            "Make one event set off another, as in a chain reaction or a game.",
+            |ui| triggers::show(ui, objects.editor, actions),
+        );
     }
 
     fn sliders(&mut self, ui: &mut Ui, notebook: &Notebook, actions: &mut Vec<Action>) {
@@ -77,7 +97,10 @@ impl Experiment {
             let ([least, most], mut value) = (own.range, before);
             let unit = notebook.slider_units[index];
             let decimals = (2.0 - (0.999 * (most - least)).log10().floor()).clamp(0.0, 6.0) as usize;
-            let tip = format!("Sets the {}, and starts the run again", own.sets.name().replace('_', " "));
+            let tip = format!(
+                "Change this to run the experiment again with another value.\nIt sets:  {}",
+                setup::name(own.sets)
+            );
             ui.push_id(index, |ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 form::number(
@@ -124,10 +147,15 @@ fn result(ui: &mut Ui, notebook: &Notebook, index: usize) {
                 ui,
                 "Predicted",
                 &shown(notebook.predicted[index]),
-                "What the formula gives, with the sliders as they are",
+                "This is what the formula gives, with the sliders as they are.",
             );
         }
-        fact(ui, "Measured", &shown(notebook.measured[index]), "What this run has given so far");
+        fact(
+            ui,
+            "Measured",
+            &shown(notebook.measured[index]),
+            "This is what the run has given so far. Compare it with the prediction.",
+        );
     });
 }
 
@@ -162,12 +190,9 @@ fn is_mark(letter: char) -> bool {
 }
 
 fn trials(ui: &mut Ui, count: usize, actions: &mut Vec<Action>) {
-    let tip = "Saves the sliders and the results of every run, as CSV for a spreadsheet";
-    let is_saved = ui.button(format!("Save {count} trials…")).tip(tip).clicked();
-    actions.extend(is_saved.then_some(Action::Export(ExportKind::Trials)));
-    actions.extend(
-        ui.button("Forget").tip("Forgets the results of earlier runs").clicked().then_some(Action::ClearTrials),
-    );
+    for (label, command) in [&format!("Save {count} trials…"), "Forget"].into_iter().zip(commands::trials()) {
+        actions.extend(ui.button(label).tip(&command.tip).clicked().then_some(command.action));
+    }
 }
 
 fn toggles(ui: &mut Ui, aids: Aids, mut hides_graphs: Option<&mut bool>, actions: &mut Vec<Action>) {
@@ -185,7 +210,12 @@ fn toggles(ui: &mut Ui, aids: Aids, mut hides_graphs: Option<&mut bool>, actions
                 actions.extend(toggle(ui, label, tip, aids.has(aid)).then_some(Action::ToggleAid(aid)));
             }
             if let ([_], Some(is_hidden)) = (pair, &mut hides_graphs) {
-                **is_hidden ^= toggle(ui, "Graphs", "The graphs of the probes, under the view", !**is_hidden);
+                **is_hidden ^= toggle(
+                    ui,
+                    "Graphs",
+                    "Show the graphs under the view. Hide them to give the scene more room.",
+                    !**is_hidden,
+                );
             }
         });
     }

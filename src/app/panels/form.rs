@@ -30,9 +30,19 @@ impl Unit {
     pub const MASS: Self = Self::size("kg", 0.001).from(1e-5);
     pub const DENSITY: Self = Self::size("kg/m³", 0.01).from(0.01);
     pub const RATE: Self = Self::size("/s", 0.01);
-    /// A pure number, and one that is at most 1.
-    pub const RATIO: Self = Self::size("", 0.005);
-    pub const SHARE: Self = Self::RATIO.up_to(1.0);
+    pub const FRICTION: Self = Self::ratio("× load");
+    pub const BOUNCE: Self = Self::ratio("× speed").up_to(1.0);
+    pub const DRAG: Self = Self::ratio("(coefficient)");
+
+    /// A pure number. In place of a unit it says what it is a multiple of.
+    pub const fn ratio(name: &'static str) -> Self {
+        Self::size(name, 0.005)
+    }
+
+    /// A number of these things, which is at least 1.
+    pub const fn count(name: &'static str) -> Self {
+        Self::size(name, 0.2).from(1.0)
+    }
 
     pub const fn signed(name: &'static str, step: f64) -> Self {
         Self { name, step, range: [-1e15, 1e15], factor: 1.0 }
@@ -126,7 +136,7 @@ pub fn pager(ui: &mut Ui, label: &str, count: usize) -> Option<usize> {
     let kept = ui.data(|data| data.get_temp::<[usize; 2]>(id)).filter(|[_, known]| *known == count);
     let mut shown = kept.map_or(count, |[shown, _]| shown);
     if count > 1 {
-        let tip = "Which one the fields below are of";
+        let tip = "Choose which one the fields below show, by its number.";
         number(ui, label, Unit::size("", 0.05).from(1.0).up_to(count as f64), tip, &mut shown);
     }
     ui.data_mut(|data| data.insert_temp(id, [shown, count]));
@@ -141,7 +151,7 @@ pub fn color(ui: &mut Ui, value: &mut Option<Color>) {
 
 /// The value is `None` while several things have different colours.
 pub fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>) {
-    let tip = "Click to choose its colour";
+    let tip = "Click to choose a colour of its own.";
     line(ui, "Colour", "", tip, |ui| {
         let before = value.flatten().map_or([176; 3], |color| color.0);
         let mut shown = before;
@@ -151,8 +161,12 @@ pub fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>) {
             let font = FontId::proportional(13.5);
             ui.painter().text(swatch.center(), egui::Align2::CENTER_CENTER, MIXED, font, egui::Color32::BLACK);
         }
-        let automatic = egui::Button::new("Auto").selected(*value == Some(None));
-        if ui.add_sized(vec2(48.0, 22.0), automatic).tip("Leaves the colour to Topple").clicked() {
+        let automatic = egui::Button::new("Usual").selected(*value == Some(None));
+        if ui
+            .add_sized(vec2(48.0, 22.0), automatic)
+            .tip("Leave the colour to Topple, in place of one of your own.")
+            .clicked()
+        {
             *value = Some(None);
         } else if shown != before {
             *value = Some(Some(Color(shown)));

@@ -3,8 +3,8 @@
 use egui::{Button, Context, Image, Key, Rect, ScrollArea, Sense, StrokeKind, TextEdit, TextureHandle, Ui, vec2};
 use glam::UVec2;
 
-use super::theme;
 use super::widgets::{self, Tip};
+use super::{matching, theme};
 use crate::app::document::Source;
 use crate::app::input::Action;
 use crate::scene::builtin::{self, Builtin};
@@ -54,7 +54,7 @@ impl Gallery {
         }
         let line = ui.horizontal_wrapped(|ui| {
             let field = TextEdit::singleline(&mut self.search).hint_text("Search").margin(vec2(8.0, 4.0));
-            let tip = "Finds words in names and descriptions. Enter opens the first.";
+            let tip = "Type words from a scene's name or description. Enter opens the first match.";
             let field = ui.add(field.desired_width(TILE_WIDTH)).tip(tip);
             // A dialog's first pass only measures it.
             if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_taken_focus, true) {
@@ -63,7 +63,14 @@ impl Gallery {
             for category in categories {
                 let label = category.unwrap_or("All");
                 let button = Button::new(label).selected(self.category == category).min_size(vec2(56.0, 24.0));
-                if ui.add(button).tip(category.map_or("Shows every scene", |_| "Shows only these scenes")).clicked() {
+                if ui
+                    .add(button)
+                    .tip(
+                        category
+                            .map_or("Show the scenes of every category.", |_| "Show only the scenes of this category."),
+                    )
+                    .clicked()
+                {
                     self.category = category;
                     self.has_taken_focus = false;
                 }
@@ -75,7 +82,7 @@ impl Gallery {
 
     /// The best first. Lessons show only in a search.
     fn matches(&self) -> Vec<&'static Builtin> {
-        let search = words(&self.search);
+        let search = matching::words(&self.search);
         let is_listed = |scene: &&Builtin| {
             self.category.is_none_or(|category| category == scene.category) && !(scene.is_lesson && search.is_empty())
         };
@@ -93,23 +100,8 @@ pub fn lessons(context: &Context, pictures: &[TextureHandle], actions: &mut Vec<
     widgets::dialog(context, "Lessons", 5.0 * (LESSON_WIDTH + GAP), contents)
 }
 
-fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace(['\'', '’'], "");
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
-}
-
-/// How well a scene matches, with the best lowest, or `None` if it lacks one of the words.
-///
-/// What it is called counts for more than what is said of it, and the start of a word for more than its middle.
 fn rank(scene: &Builtin, search: &[String]) -> Option<(bool, usize)> {
-    let (names, others) = ([scene.name, scene.title].map(words), [scene.category, scene.description].map(words));
-    let tests: [fn(&str, &str) -> bool; 3] =
-        [|own, word| own == word, |own, word| own.starts_with(word), |own, word| own.contains(word)];
-    let distance = |word: &String| {
-        let mut ways = [&names, &others].into_iter().flat_map(|texts| tests.map(|test| (texts, test)));
-        ways.position(|(texts, test)| texts.iter().flatten().any(|own| test(own, word)))
-    };
-    Some((!names.iter().any(|name| name == search), search.iter().map(distance).sum::<Option<_>>()?))
+    matching::rank([scene.name, scene.title], [scene.category, scene.description], search)
 }
 
 fn tiles(ui: &mut Ui, shown: &[&'static Builtin], least_width: f32, pictures: &[TextureHandle]) -> Option<Action> {
@@ -148,20 +140,22 @@ fn tile(ui: &mut Ui, scene: &Builtin, width: f32, picture: Option<&TextureHandle
     if response.hovered() || response.has_focus() {
         ui.painter().rect_stroke(rect, 8, (2.0, theme::ACCENT), StrokeKind::Inside);
     }
-    let describe = |ui: &mut Ui| {
-        ui.label(scene.description);
-        ui.weak(format!("From a terminal: topple {}", scene.name));
-    };
-    response.on_hover_ui(describe).clicked()
+    let tip = format!("Open this scene. {}\nFrom a terminal:  topple {}", scene.description, scene.name);
+    response.tip(&tip).clicked()
 }
 
 fn file_row(ui: &mut Ui, typed_path: &mut String, accepts_drops: bool) -> Option<Source> {
     let drop = if accepts_drops { ", or drop one on the window" } else { "" };
-    if ui.button("Open a file…").tip(&format!("Choose a scene, a replay or a mesh (Ctrl+O){drop}")).clicked() {
+    if ui
+        .button("Open a file…")
+        .tip(&format!("Choose a scene, a replay or a mesh of your own{drop}.\nShortcut:  Ctrl+O"))
+        .clicked()
+    {
         return Some(Source::Ask);
     }
     let field = TextEdit::singleline(typed_path).hint_text("or type its path and press Enter");
     let field = field.desired_width(f32::INFINITY).margin(vec2(8.0, 4.0));
-    let entered = ui.add(field).lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    let entered = ui.add(field).tip("Type the path of a file here if the file dialog does not open.").lost_focus()
+        && ui.input(|input| input.key_pressed(Key::Enter));
     (entered && !typed_path.trim().is_empty()).then(|| Source::File(typed_path.trim().into()))
 }

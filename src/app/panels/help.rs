@@ -24,7 +24,7 @@ fn is_for_editing(shortcut: &Shortcut) -> bool {
     match shortcut.action {
         Action::Use(tool) => tool.edits(),
         Action::Arrange(_) | Action::Edit(_) => true,
-        Action::Quit => false,
+        Action::Quit | Action::Toggle(_) => false,
         _ => shortcut.modifiers()[0],
     }
 }

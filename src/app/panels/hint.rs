@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Button, Context, Id, Label, Margin, Rect, vec2};
 
 use super::widgets::Tip;
-use super::{chart, theme};
+use super::{chart, commands, theme};
 use crate::app::document::FileJobs;
 use crate::app::input::{Action, with_local_keys};
 use crate::app::playback::Player;
@@ -25,7 +25,8 @@ pub struct HintView<'a> {
     pub files: &'a FileJobs,
 }
 
-pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Action>) {
+/// Returns where it is.
+pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Action>) -> Rect {
     let ViewState { overview, overlays, .. } = &view.composition.view_state;
     let has_ghost = !overview.ghosts.is_empty();
     let mut heat = HeatScale::of(*overlays, overview).map(HeatScale::legend).unwrap_or_default();
@@ -38,7 +39,7 @@ pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Ac
     job.wrap.max_width = (room.width() - 120.0).max(160.0);
 
     let area = Area::new(Id::unique("hint")).pivot(Align2::CENTER_BOTTOM).interactable(has_ghost);
-    area.fixed_pos(room.center_bottom() - vec2(0.0, 6.0)).show(context, |ui| {
+    let shown = area.fixed_pos(room.center_bottom() - vec2(0.0, 6.0)).show(context, |ui| {
         let frame = theme::of(ui).card().inner_margin(Margin::symmetric(12, 3));
         let label = Label::new(with_local_keys(ui, &status(view).unwrap_or_else(|| text(view))));
         frame.show(ui, |ui| {
@@ -49,14 +50,15 @@ pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Ac
             ui.horizontal(|ui| {
                 ui.add(label.extend());
                 if has_ghost {
-                    let button = Button::new("Dismiss ghost").small().fill(theme::of(ui).hovered);
+                    let dismiss = commands::dismiss_ghost();
+                    let button = Button::new(&*dismiss.name).small().fill(theme::of(ui).hovered);
                     let button = ui.add(button.wrap_mode(egui::TextWrapMode::Extend));
-                    let tip = "Stops simulating the run from before the branch";
-                    actions.extend(button.tip(tip).clicked().then_some(Action::DismissGhost));
+                    actions.extend(button.tip(&dismiss.tip).clicked().then_some(dismiss.action));
                 }
             });
         });
     });
+    shown.response.rect
 }
 
 fn status(view: &HintView) -> Option<String> {
@@ -122,6 +124,6 @@ fn advice(view: &HintView) -> &'static str {
         }
         Tool::Grab if view.player.overview.is_split() => "Grab or throw a body in one view, and it happens in all.",
         Tool::Grab if view.has_sliders => "Move a slider to run the experiment again. R repeats it, and Space pauses.",
-        Tool::Grab => "Grab a body and flick it at something. Drag empty space to look around. Press ? for more.",
+        Tool::Grab => "Grab a body and flick it at something. Drag empty space to look around. Ctrl+K finds anything.",
     }
 }

@@ -9,7 +9,7 @@ use super::widgets::{Tip, caption, fact};
 use super::{chart, theme};
 use crate::app::viewport::Rgb;
 use crate::lab::{ContactPair, Inspection, Trace};
-use crate::physics::{BodyId, BodyKind, Choice, Settings};
+use crate::physics::{BodyId, BodyKind, Settings};
 
 const WARM: Rgb = [244, 176, 72];
 const COLD: Rgb = [122, 168, 232];
@@ -22,7 +22,11 @@ pub fn contacts(ui: &mut Ui, body: &Inspection, settings: &Settings, chosen: &mu
         for pair in &body.pairs {
             let button = egui::Button::new(&pair.name).right_text(format!("{} N·s", figure(pair.normal_impulse)));
             let button = button.selected(Some(pair.other) == traced).truncate();
-            if ui.add(button.min_size(vec2(ui.available_width(), 20.0))).tip("Plot this contact").clicked() {
+            if ui
+                .add(button.min_size(vec2(ui.available_width(), 20.0)))
+                .tip("Plot how the solver arrives at the push between these two, pass by pass.")
+                .clicked()
+            {
                 *chosen = Some(pair.other);
             }
         }
@@ -41,20 +45,41 @@ pub fn state(ui: &mut Ui, body: &Inspection) {
     let state = match def.kind {
         BodyKind::Dynamic if body.asleep => "asleep",
         BodyKind::Dynamic => "awake",
-        kind => kind.name(),
+        BodyKind::Static => "fixed (static)",
+        BodyKind::Kinematic => "guided (kinematic)",
     };
-    fact(ui, "State", state, "A sleeping body is not simulated until something disturbs it");
-    fact(ui, "Mass", &format!("{} kg", figure(body.mass)), "Of a body that is not dynamic, what it would weigh");
+    fact(ui, "State", state, "A sleeping body is not simulated until something disturbs it.");
+    fact(
+        ui,
+        "Mass",
+        &format!("{} kg", figure(body.mass)),
+        "This is its mass or, for a fixed or guided body, what that would be if it were free.",
+    );
 }
 
 pub fn tensors(ui: &mut Ui, body: &Inspection) {
     let def = &body.def;
-    ui.weak("Quaternion (x, y, z, w)");
-    numbers(ui, "", &def.rotation.as_dquat().to_array(), "The axis times the sine of half the angle, and its cosine");
-    matrix(ui, "Matrix", Mat3::from_quat(def.rotation), "The same rotation: each column is one of the body's axes");
+    ui.weak("Rotation (quaternion x, y, z, w)");
+    numbers(
+        ui,
+        "",
+        &def.rotation.as_dquat().to_array(),
+        "These are its axis of rotation times the sine of half the angle, and then the cosine.",
+    );
+    matrix(
+        ui,
+        "Matrix",
+        Mat3::from_quat(def.rotation),
+        "This is the same rotation as a matrix. Each column is one of the body's axes.",
+    );
     ui.separator();
     ui.weak("Inertia (kg·m²)");
-    matrix(ui, "", body.inertia, "The tensor about the centre of mass, in the body's own axes, in kg·m²");
+    matrix(
+        ui,
+        "",
+        body.inertia,
+        "This tensor says how hard it is to turn about its centre of mass, along its own axes.",
+    );
 }
 
 /// The columns stay still as the values change.
@@ -75,9 +100,24 @@ fn matrix(ui: &mut Ui, name: &str, matrix: Mat3, tip: &str) {
 }
 
 fn convergence(ui: &mut Ui, pair: &ContactPair, trace: &Trace, settings: &Settings) {
-    fact(ui, "Points", &pair.points.len().to_string(), "They are marked in the view");
-    fact(ui, "Depth", &format!("{} mm", figure(1000.0 * pair.depth)), "Of the deepest point; negative across a gap");
-    fact(ui, "Friction", &format!("{} N·s", figure(pair.friction_impulse)), "The sideways impulse of the last step");
+    fact(
+        ui,
+        "Points",
+        &pair.points.len().to_string(),
+        "The two touch at this many points, which are marked in the view.",
+    );
+    fact(
+        ui,
+        "Depth",
+        &format!("{} mm", figure(1000.0 * pair.depth)),
+        "This is how far they overlap at the deepest point. It is negative across a gap.",
+    );
+    fact(
+        ui,
+        "Friction",
+        &format!("{} N·s", figure(pair.friction_impulse)),
+        "This is the sideways push between them in the last step.",
+    );
     ui.add_space(4.0);
     caption(ui, "Impulse (N·s) by pass");
     let series = [("With warm starting", [WARM], &trace.warm), ("Without", [COLD], &trace.cold)];

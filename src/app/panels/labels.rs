@@ -2,7 +2,8 @@
 
 use egui::{Align, Area, Context, Id, Label, LayerId, Layout, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::{aid_shapes, chart, theme, widgets};
+use super::widgets::{self, Tip};
+use super::{aid_shapes, chart, naming, theme};
 use crate::app::viewport::{Composition, GAP, ViewState};
 use crate::lab::{Measure, Snapshot};
 
@@ -23,7 +24,8 @@ pub fn show(context: &Context, composition: &Composition, shows_focus: bool) -> 
     let painter = context.layer_painter(LayerId::background());
     let font = egui::FontId::proportional(13.5);
     let width_of = |text| painter.layout_no_wrap(text, font.clone(), theme::of(context).muted).size().x;
-    let width = 48.0 + view_state.overview.lanes.iter().map(|lane| width_of(lane.label.clone())).fold(118.0, f32::max);
+    let name = |lane: &Snapshot| naming::variant(&lane.label, &lane.settings);
+    let width = 48.0 + view_state.overview.lanes.iter().map(|lane| width_of(name(lane))).fold(176.0, f32::max);
     let mut clicked = None;
     for rect in rects {
         painter.rect_stroke(*rect, 10, Stroke::new(GAP - 1.0, theme::color(composition.backdrop)), StrokeKind::Outside);
@@ -42,8 +44,8 @@ pub fn show(context: &Context, composition: &Composition, shows_focus: bool) -> 
                 label(ui, (rect.width() - 2.0 * INSET).min(width), variant, lane, view_state.measure);
             });
             let cause = lane.divergence.map_or(String::new(), |cause| format!(" diverged: {cause}"));
-            let tip = format!("{}{cause}\nClick to change its settings", lane.label);
-            clicked = clicked.or(shown.response.on_hover_text(tip).clicked().then_some(variant));
+            let tip = format!("Click to change this variant's settings.\n{}{cause}", name(lane));
+            clicked = clicked.or(shown.response.tip(&tip).clicked().then_some(variant));
         }
     }
     clicked
@@ -56,13 +58,13 @@ fn label(ui: &mut Ui, width: f32, variant: usize, lane: &Snapshot, measure: Meas
     theme::badge(ui.painter(), Rect::from_center_size(rect.left_center() + vec2(19.0, 0.0), vec2(22.0, 22.0)), variant);
     let value = measure.format(lane.measures[measure]);
     let reading = match lane.divergence {
-        Some(_) => RichText::new("Diverged").color(theme::of(ui).danger),
-        None => RichText::new(format!("{} {value}", measure.title())).color(theme::of(ui).muted),
+        Some(_) => RichText::new("Blew up (diverged)").color(theme::of(ui).danger),
+        None => RichText::new(format!("{} {value}", naming::measure(measure))).color(theme::of(ui).muted),
     };
     let text = Rect::from_min_max(rect.min + vec2(38.0, 5.0), rect.max - vec2(5.0, 0.0));
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(text).layout(Layout::top_down(Align::Min)));
     ui.spacing_mut().item_spacing.y = 1.0;
-    for line in [RichText::new(lane.label.replace(char::is_control, " ")), reading.small()] {
+    for line in [RichText::new(naming::variant(&lane.label, &lane.settings)), reading.small()] {
         ui.add(Label::new(line).truncate().show_tooltip_when_elided(false));
     }
 }

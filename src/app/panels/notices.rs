@@ -37,7 +37,10 @@ fn error(ui: &mut Ui, text: &str) -> Option<Action> {
     if !excerpt.is_empty() {
         ui.label(RichText::new(excerpt).monospace());
     }
-    ui.button("Dismiss").tip("Esc").clicked().then_some(Action::DismissError)
+    ui.button("Dismiss")
+        .tip("Close this message once you have read it.\nShortcut:  Esc")
+        .clicked()
+        .then_some(Action::DismissError)
 }
 
 /// It leaves the rest of the window free, and comes again next time if it is ignored.
@@ -45,8 +48,8 @@ fn offer(ui: &mut Ui, recovery: &Recovery) -> Option<Action> {
     let name = recovery.origin.as_ref().and_then(|path| Some(path.file_name()?.to_string_lossy()));
     ui.label(format!("Topple ended with unsaved work on {}.", name.unwrap_or("a scene".into())));
     let buttons = |ui: &mut Ui| {
-        let recovers = ui.button("Recover").tip("Opens the work as it last was").clicked();
-        let discards = ui.button("Discard").tip("Deletes the copy of that work").clicked();
+        let recovers = ui.button("Recover").tip("Open the work as it last was, to carry on with it.").clicked();
+        let discards = ui.button("Discard").tip("Delete the copy of that work, if you do not need it.").clicked();
         (recovers || discards).then_some(Action::Recover(recovers))
     };
     ui.horizontal(buttons).inner

@@ -3,7 +3,7 @@
 use egui::{Button, Ui, vec2};
 
 use super::widgets::{Tip, caption, segments};
-use super::{Fold, Folds, ObjectsView, Properties, form, inspector, outliner, quantities};
+use super::{Fold, Folds, ObjectsView, Properties, commands, form, inspector, outliner, quantities};
 use crate::app::editor::{EditAction, Editor};
 use crate::app::input::Action;
 use crate::lab::DebugRequest;
@@ -18,9 +18,10 @@ enum Page {
     Contacts,
 }
 
-const PROPERTIES: (Page, &str, &str) = (Page::Properties, "Properties", "Change anything about it");
+const PROPERTIES: (Page, &str, &str) =
+    (Page::Properties, "Properties", "Change its place, shape, material or anything else about it.");
 const STATE: (Page, &str, &str) =
-    (Page::State, "State", "Its motion, forces and energy now, each with a button that plots it");
+    (Page::State, "State", "Read its motion, forces and energy as they are now, and plot any of them.");
 
 #[derive(Default)]
 pub struct Objects {
@@ -54,7 +55,7 @@ impl Objects {
             let pages = [
                 PROPERTIES,
                 STATE,
-                (Page::Contacts, &*contacts, "What it touches, and how the solver converges there"),
+                (Page::Contacts, &*contacts, "List what it touches, to see how the solver settles each contact."),
             ];
             segments(ui, &mut self.page, &pages);
         } else if is_joint {
@@ -68,10 +69,26 @@ impl Objects {
                     study.inspect(|study| quantities::of_study(ui, design, study, &body.name, &[group], actions));
                 };
                 let folds = self.state_folds.get_or_insert(Folds(Some(Fold::Motion)));
-                folds.show(ui, Fold::Motion, "Motion", |ui| rows(ui, quantities::MOTION));
-                folds.show(ui, Fold::Turning, "Turning", |ui| rows(ui, quantities::TURNING));
-                folds.show(ui, Fold::Energy, "Energy and forces", |ui| rows(ui, quantities::ENERGY));
-                folds.show(ui, Fold::Advanced, "Rotation and inertia", |ui| inspector::tensors(ui, body));
+                folds.show(ui, Fold::Motion, "Motion", "Read or plot its position, velocity and momentum.", |ui| {
+                    rows(ui, quantities::MOTION)
+                });
+                folds.show(ui, Fold::Turning, "Turning", "Read or plot its angle and its spin.", |ui| {
+                    rows(ui, quantities::TURNING)
+                });
+                folds.show(
+                    ui,
+                    Fold::Energy,
+                    "Energy and forces",
+                    "Read or plot its energy and the forces on it.",
+                    |ui| rows(ui, quantities::ENERGY),
+                );
+                folds.show(
+                    ui,
+                    Fold::Advanced,
+                    "Rotation and inertia",
+                    "Read its rotation and inertia as the engine holds them.",
+                    |ui| inspector::tensors(ui, body),
+                );
             }
             (None, Page::State) if is_joint => {
                 let name = design
@@ -93,8 +110,14 @@ fn heading(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     caption(ui, "Scene");
     let before = [scene.name.clone(), scene.description.clone()];
     let mut heading = before.clone();
-    form::text(ui, "Title", "What the window and the gallery call it", 1, &mut heading[0]);
-    form::text(ui, "About", "A sentence or two, shown under the title", 3, &mut heading[1]);
+    form::text(ui, "Title", "Give the scene the name that the window shows.", 1, &mut heading[0]);
+    form::text(
+        ui,
+        "About",
+        "Describe the scene in a sentence or two, which are shown under its title.",
+        3,
+        &mut heading[1],
+    );
     actions.extend((heading != before).then_some(Action::Edit(EditAction::Describe(heading))));
 }
 
@@ -103,15 +126,9 @@ fn buttons(ui: &mut Ui, is_frozen: Option<bool>, actions: &mut Vec<Action>) {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.spacing_mut().button_padding.x = 2.0;
         let size = vec2(((ui.available_width() - 6.0) / 3.0).floor(), 24.0);
-        let freeze = if is_frozen == Some(true) { "Unfreeze" } else { "Freeze" };
-        for (label, tip, edit) in [
-            ("Duplicate", "Puts a copy beside it (Ctrl+D)", EditAction::Duplicate),
-            (freeze, "Holds it still where it is, or lets it go (X)", EditAction::Freeze),
-            ("Delete", "Removes it, and its joints (Delete)", EditAction::Delete),
-        ] {
-            let is_possible = edit != EditAction::Freeze || is_frozen.is_some();
-            let button = ui.add_enabled_ui(is_possible, |ui| ui.add_sized(size, Button::new(label))).inner;
-            actions.extend(button.tip(tip).clicked().then_some(Action::Edit(edit)));
+        for command in [commands::duplicate(), commands::freeze(is_frozen), commands::delete()] {
+            let button = ui.add_enabled_ui(command.is_possible, |ui| ui.add_sized(size, Button::new(&*command.name)));
+            actions.extend(button.inner.tip(&command.keyed_tip()).clicked().then_some(command.action));
         }
     });
 }

@@ -36,7 +36,7 @@ impl Outliner {
         let count = design.order().len();
         let hint = format!("Search {count} object{}", if count == 1 { "" } else { "s" });
         let field = TextEdit::singleline(&mut self.query).hint_text(hint).margin(vec2(6.0, 3.0));
-        let tip = "By name, group or kind. Enter selects all that match. (Ctrl+F)";
+        let tip = "Search by name, group or kind. Enter selects all that match.\nShortcut:  Ctrl+F";
         let field = ui.add(field.desired_width(f32::INFINITY)).tip(tip);
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();

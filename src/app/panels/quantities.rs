@@ -20,35 +20,39 @@ pub type Row = (&'static str, &'static [Quantity], &'static str);
 
 pub const ALL: &[&[Row]] = &[MOTION, TURNING, ENERGY];
 pub const MOTION: &[Row] = &[
-    ("Position", &[X, Y, Z], "The place of the shape's origin"),
-    ("Velocity", &[Vx, Vy, Vz], "The velocity of the centre of mass"),
-    ("Speed", &[Speed], "The size of the velocity"),
-    ("Acceleration", &[Ax, Ay, Az], "The change of velocity over the last step"),
-    ("Its size", &[Acceleration], "The size of the acceleration"),
-    ("Momentum", &[MomentumX, MomentumY, MomentumZ], "Mass times velocity"),
+    ("Position", &[X, Y, Z], "This is where the origin of its shape is"),
+    ("Velocity", &[Vx, Vy, Vz], "This is the velocity of the centre of mass"),
+    ("Speed", &[Speed], "This is how fast it moves, in any direction"),
+    ("Acceleration", &[Ax, Ay, Az], "This is how fast the velocity changed over the last step"),
+    ("Acceleration in all", &[Acceleration], "This is the size of the acceleration, in any direction"),
+    ("Momentum", &[MomentumX, MomentumY, MomentumZ], "This is mass times velocity, which a collision conserves"),
 ];
 pub const TURNING: &[Row] = &[
-    ("Angle", &[AngleX, AngleY, AngleZ], "The turn about X, then Y, then Z"),
-    ("Angular velocity", &[Wx, Wy, Wz], "How fast it turns, about the world's axes"),
+    ("Angle", &[AngleX, AngleY, AngleZ], "This is its turn about X, then Y, then Z"),
+    ("Angular velocity", &[Wx, Wy, Wz], "This is how fast it turns about the world's axes"),
     (
         "Angular momentum",
         &[AngularMomentumX, AngularMomentumY, AngularMomentumZ],
-        "A body's is about its centre of mass, and the world's about the origin",
+        "A body's is taken about its centre of mass, and the world's about the origin",
     ),
 ];
 pub const ENERGY: &[Row] = &[
-    ("Coordinate", &[Coordinate], "How far it has turned or slid, or how long it is"),
-    ("Swing", &[Swing], "The angle about Z of its body, from hanging straight down"),
-    ("Force", &[Force], "The size of the force that it carries"),
-    ("Torque", &[Torque], "The size of the torque that it carries"),
-    ("Kinetic energy", &[KineticEnergy], "The energy of motion and spin"),
-    ("Potential energy", &[PotentialEnergy], "It is zero at the origin. The world's includes what springs store."),
-    ("Spring energy", &[SpringEnergy], "What springs store"),
-    ("Total energy", &[Energy], "Kinetic and potential energy together"),
-    ("Net normal", &[NormalForce], "The size of the sum of the pushes of all that it touches"),
-    ("Net friction", &[FrictionForce], "The size of the sum of the friction of all that it touches"),
-    ("Drag", &[Drag], "The size of the drag of wind, water and damping"),
-    ("Buoyancy", &[Buoyancy], "The lift of still water"),
+    ("Coordinate", &[Coordinate], "This is how far the joint has turned or slid, or how long it is"),
+    ("Swing", &[Swing], "This is its body's angle about Z, from hanging straight down"),
+    ("Force", &[Force], "This is the force that the joint carries"),
+    ("Torque", &[Torque], "This is the torque that the joint carries"),
+    ("Kinetic energy", &[KineticEnergy], "This is the energy of motion and spin"),
+    (
+        "Potential energy",
+        &[PotentialEnergy],
+        "This is the energy of height, from the origin. The world's includes what springs store",
+    ),
+    ("Spring energy", &[SpringEnergy], "This is the energy that is stored in springs"),
+    ("Total energy", &[Energy], "This is kinetic and potential energy together"),
+    ("Support force", &[NormalForce], "This is the sum of the pushes of all that it touches"),
+    ("Net friction", &[FrictionForce], "This is the sum of the friction of all that it touches"),
+    ("Drag", &[Drag], "This is the drag of wind, water and damping"),
+    ("Buoyancy", &[Buoyancy], "This is the lift that still water gives it"),
 ];
 
 /// What one table of quantities is about.
@@ -125,7 +129,7 @@ impl Owner<'_> {
         let place = cell.right_center() - vec2(4.0, 0.0);
         painter.text(place, Align2::RIGHT_CENTER, value.map(figure).unwrap_or_default(), FontId::monospace(11.5), text);
         let action = if is_plotted { "Click to take its curve away." } else { "Click to plot it." };
-        response.tip(&format!("{}. {action}", tip.trim_end_matches('.'))).clicked()
+        response.tip(&format!("{}. {action}", tip)).clicked()
     }
 }
 

@@ -9,7 +9,8 @@ use super::widgets::{self, Tip};
 use crate::app::document::{Answer, Prompt, Purpose, Question};
 use crate::app::input::Action;
 
-const CANCEL: (&str, &str, Answer) = ("Cancel", "Goes back to the scene (Esc)", Answer::Cancel);
+const CANCEL: (&str, &str, Answer) =
+    ("Cancel", "Go back to the scene, and do nothing.\nShortcut:  Esc", Answer::Cancel);
 
 pub fn show(context: &Context, question: &Question, title: &str, actions: &mut Vec<Action>) {
     let mut answer = None;
@@ -18,15 +19,25 @@ pub fn show(context: &Context, question: &Question, title: &str, actions: &mut V
         answer = match question {
             Question::Unsaved(_) => {
                 ask(ui, "Save your changes?", &format!("“{title}” has changes that are not in a file."));
-                let save = ("Save", "Saves the scene as designed, and carries on (Enter)", Answer::Save);
-                choose(ui, &[save, ("Don't save", "Loses the changes, and carries on", Answer::Discard), CANCEL])
+                let save = ("Save", "Save the scene as designed, and carry on.\nShortcut:  Enter", Answer::Save);
+                choose(ui, &[save, ("Don't save", "Throw the changes away, and carry on.", Answer::Discard), CANCEL])
             }
             Question::Changed(_) => {
                 let text = format!("Another program has changed the file of “{title}”");
                 ask(ui, "The file has changed", &format!("{text}, and there are unsaved changes here too."));
-                let tip = "Stays with the scene in the window. A save will replace the file. (Enter)";
+                let tip = "Keep the scene that is in the window. A save will replace the file.\nShortcut:  Enter";
                 let keep = ("Keep mine", tip, Answer::Save);
-                choose(ui, &[keep, ("Reload", "Loses the changes made in the window", Answer::Discard)])
+                choose(
+                    ui,
+                    &[
+                        keep,
+                        (
+                            "Reload",
+                            "Open the file as it now is, and lose the changes made in the window.",
+                            Answer::Discard,
+                        ),
+                    ],
+                )
             }
             Question::Path(prompt) => path(ui, prompt, actions),
         };
@@ -43,18 +54,19 @@ fn path(ui: &mut Ui, prompt: &Prompt, actions: &mut Vec<Action>) -> Option<Answe
     ask(ui, prompt.purpose.title(), text);
     let mut typed = prompt.typed.clone();
     let field = ui.add(TextEdit::singleline(&mut typed).desired_width(f32::INFINITY).margin(vec2(8.0, 4.0)));
+    let field = field.tip("Type the whole path of the file, and press Enter.");
     actions.extend(field.changed().then(|| Action::TypePath(typed.clone())));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }
     let first = match prompt.purpose {
-        Purpose::Open => ("Open", "Opens the file (Enter)", Answer::Save),
+        Purpose::Open => ("Open", "Open the file at this path.\nShortcut:  Enter", Answer::Save),
         _ if prompt.completed(Path::new(typed.trim())).is_file() => {
             let tip = "There is such a file already, and what it holds would be replaced.";
             ui.colored_label(theme::of(ui).danger, tip);
-            ("Replace", "Saves over the file (Enter)", Answer::Save)
+            ("Replace", "Save over the file, and lose what it holds.\nShortcut:  Enter", Answer::Save)
         }
-        _ => ("Save", "Saves to the file (Enter)", Answer::Save),
+        _ => ("Save", "Save to the file at this path.\nShortcut:  Enter", Answer::Save),
     };
     choose(ui, &[first, CANCEL]).filter(|answer| *answer != Answer::Save || !typed.trim().is_empty())
 }

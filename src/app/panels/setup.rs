@@ -4,28 +4,55 @@ use egui::{Button, Popup, RichText, Ui, vec2};
 
 use super::form::{self, Unit};
 use super::theme;
-use super::widgets::{Tip, menu, removable, wide_button};
+use super::widgets::{Tip, menu, removable, termed, wide_button};
 use crate::app::editor::{Design, EditAction, Editor};
 use crate::app::input::Action;
-use crate::physics::Choice;
 use crate::scene::{Adjustable, Finding, Formula, Instruments, Item, Subject, Tag, Take};
 
 const TAKES: [(Take, &str, &str); 8] = [
-    (Take::Last, "Latest value", "Where the curve is now"),
-    (Take::Mean, "Mean", "The mean of its readings"),
-    (Take::Most, "Greatest", "Its highest point"),
-    (Take::Least, "Least", "Its lowest point"),
-    (Take::Slope, "Slope", "The slope of the line that fits it best"),
-    (Take::Period, "Period", "The mean length of its cycles"),
-    (Take::Amplitude, "Amplitude", "Half the height of its latest whole cycle"),
-    (Take::Return, "Return", "How far along it first comes back to the value that it began with"),
+    (Take::Last, "Latest value", "Take the curve's latest value, as for a final speed."),
+    (Take::Mean, "Mean", "Take the mean of its readings, to smooth out noise."),
+    (Take::Most, "Greatest", "Take the curve's highest point, as for the top of a flight."),
+    (Take::Least, "Least", "Take the curve's lowest point, as for the bottom of a swing."),
+    (Take::Slope, "Slope", "Take the slope of the line that fits it best, as for an acceleration."),
+    (Take::Period, "Period", "Take the mean length of its cycles, as for a pendulum."),
+    (Take::Amplitude, "Amplitude", "Take half the height of its latest whole cycle, as for a spring."),
+    (Take::Return, "Return", "Take the place where it first comes back to its starting value, as for a throw's range."),
 ];
+
+pub fn name(property: Adjustable) -> &'static str {
+    match property {
+        Adjustable::Mass => "Mass",
+        Adjustable::Density => "Density",
+        Adjustable::Friction => "Friction",
+        Adjustable::Restitution => "Bounce (restitution)",
+        Adjustable::Damping => "Slowing (damping)",
+        Adjustable::Speed => "Launch speed",
+        Adjustable::Elevation => "Launch angle (elevation)",
+        Adjustable::Spin => "Spin",
+        Adjustable::Tilt => "Tilt",
+        Adjustable::X => "Position across (x)",
+        Adjustable::Y => "Height (y)",
+        Adjustable::Z => "Position in depth (z)",
+        Adjustable::Length => "Length",
+        Adjustable::Swing => "Starting swing",
+        Adjustable::Stiffness => "Stiffness",
+        Adjustable::MotorSpeed => "Motor speed",
+        Adjustable::Gravity => "Gravity",
+    }
+}
 
 pub fn show(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     let before = &editor.design.blank.instruments;
     let mut after = before.clone();
     ui.spacing_mut().item_spacing.y = 4.0;
-    form::text(ui, "Question", "What the experiment asks, shown above its sliders", 3, &mut after.question);
+    form::text(
+        ui,
+        "Question",
+        "Type the question that the experiment asks, to show above its sliders.",
+        3,
+        &mut after.question,
+    );
     sliders(ui, &editor.design, &mut after);
     if let Some(added) = add_slider(ui, editor) {
         after = added;
@@ -42,9 +69,9 @@ fn sliders(ui: &mut Ui, design: &Design, instruments: &mut Instruments) {
         let fields = |ui: &mut Ui| {
             let is_kept = removable(ui, &format!("Slider {number}"));
             let (mut name, mut range) = (slider.name.clone(), slider.range);
-            form::text(ui, "Name", "What the slider is called, and what formulas know it by", 1, &mut name);
+            form::text(ui, "Name", "Name the slider. Formulas know it by this name.", 1, &mut name);
             let unit = Unit::signed(slider.sets.unit(design.joint_kind(slider.of[0])), 0.01);
-            form::numbers(ui, "Range", unit, "The least and the most", &mut range);
+            form::numbers(ui, "Range", unit, "Set the least and the most that the slider can give.", &mut range);
             if !name.is_empty() && !names.contains(&name) && !Formula::reserves(&name, slider.sets) {
                 for result in &mut instruments.results {
                     result.formula = Formula::renamed(&result.formula, &slider.name, &name);
@@ -70,12 +97,14 @@ fn add_slider(ui: &mut Ui, Editor { design, selection, .. }: &Editor) -> Option<
     let first = selection.lead().and_then(subject).unwrap_or(Subject::World);
     let button = Button::new("Add a slider…").min_size(vec2(ui.available_width(), 24.0));
     let button = ui.add_enabled(design.blank.instruments.sliders.len() < Instruments::MAX, button);
-    let button = button.tip("Select a body or a joint, and then choose which of its properties a pupil may change");
+    let button = button.tip("Let a pupil change one property with a slider. Select its body or joint first.");
     let choices = |ui: &mut Ui| {
         if first == Subject::World {
             ui.weak("Select a body or a joint for more.");
         }
-        let is_clicked = |sets: &Adjustable| ui.button(sets.name().replace('_', " ")).clicked();
+        let is_clicked = |sets: &Adjustable| {
+            ui.button(termed(name(*sets))).tip("Add a slider that sets this, and reruns the scene.").clicked()
+        };
         let sets =
             Adjustable::all_of(first).filter(|sets| design.has_property(*sets, first)).filter(is_clicked).last()?;
         let others = selection.sorted().into_iter().filter_map(subject);
@@ -87,27 +116,32 @@ fn add_slider(ui: &mut Ui, Editor { design, selection, .. }: &Editor) -> Option<
 
 fn results(ui: &mut Ui, instruments: &mut Instruments) {
     let Instruments { probes, sliders, results, .. } = instruments;
-    let curves: Vec<_> = probes.iter().map(|probe| (Some(&*probe.name), &*probe.name, "A probe")).collect();
-    let axes = [&[(None, "time", "The simulated time")], &curves[..]].concat();
+    let curves: Vec<_> = probes
+        .iter()
+        .map(|probe| (Some(&*probe.name), &*probe.name, "Use the curve of this plotted quantity."))
+        .collect();
+    let axes = [&[(None, "time", "Use the time that has passed in the scene.")], &curves[..]].concat();
     let mut numbers = 1..;
     results.retain_mut(|result| {
         let number = numbers.next().unwrap_or_default();
         let fields = |ui: &mut Ui| {
             let is_kept = removable(ui, &format!("Result {number}"));
-            form::text(ui, "Name", "What the result is called", 1, &mut result.name);
-            let tip = "Which number of the curve";
+            form::text(ui, "Name", "Give the result the name that it is shown under.", 1, &mut result.name);
+            let tip = "Choose which number to take from the curve.";
             form::line(ui, "Take", "", tip, |ui| menu(ui, "take", tip, &mut result.take, &TAKES));
             let (mut probe, mut against) = (Some(&*result.probe), result.against.as_deref());
-            form::line(ui, "Of", "", "Its curve", |ui| menu(ui, "of", "Its curve", &mut probe, &curves));
-            let tip = "What the curve is plotted against";
+            let tip = "Choose the curve that the result is taken from.";
+            form::line(ui, "Of", "", tip, |ui| menu(ui, "of", tip, &mut probe, &curves));
+            let tip = "Choose what the curve is plotted against.";
             form::line(ui, "Against", "", tip, |ui| menu(ui, "against", tip, &mut against, &axes));
             (result.probe, result.against) = (probe.unwrap_or_default().to_owned(), against.map(str::to_owned));
             let mut during = result.during.unwrap_or_default();
-            let tip = "The start and the end of the part of the curve that counts. Two zeros take all of it.";
+            let tip = "Count only the part of the curve between these two times. Two zeros take all of it.";
             form::numbers(ui, "During", Unit::signed("s", 0.01).from(0.0), tip, &mut during);
             let [start, end] = during;
             result.during = (during != [0.0; 2]).then_some([start, if end > start { end } else { start + 1.0 }]);
-            let tip = "What predicts it, in terms of the sliders' names, g and pi, such as 2 * pi * sqrt(length / g)";
+            let tip =
+                "Type a formula that predicts it from the sliders' names, g and pi, such as 2 * pi * sqrt(length / g).";
             form::text(ui, "Formula", tip, 1, &mut result.formula);
             if let Some(cause) = Formula::new(&result.formula, sliders).err().filter(|_| !result.formula.is_empty()) {
                 let text = format!("The formula {cause}. As it is, it will not be saved.");
@@ -118,7 +152,7 @@ fn results(ui: &mut Ui, instruments: &mut Instruments) {
         ui.push_id(("result", number), fields).inner
     });
     let first = probes.first().filter(|_| results.len() < Instruments::MAX);
-    let tip = "One number from a curve, such as its period, to hold against a formula. Plot something first.";
+    let tip = "Take one number from a curve, such as its period, to compare with a formula. Plot something first.";
     if ui.add_enabled_ui(first.is_some(), |ui| wide_button(ui, "Add a result", tip)).inner {
         results.extend(first.map(|probe| Finding { probe: probe.name.clone(), ..Finding::default() }));
     }

@@ -9,6 +9,7 @@ use egui::{Color32, Context, CornerRadius, FontData, FontId, Frame, Margin, Stro
 use fontdb::{Database, FaceInfo};
 use skrifa::MetadataProvider;
 
+use super::icons;
 use crate::app::viewport::BACKDROP;
 
 /// The gap between the panels and the window's edge, and the width of a column of them, in points.
@@ -107,6 +108,7 @@ pub fn box_outline([start, end]: [egui::Pos2; 2]) -> egui::Shape {
 
 pub fn install_theme(context: &Context) {
     context.set_theme(Theme::Dark);
+    icons::install(context);
     context.add_font_provider(std::sync::Arc::new(SystemFonts::default()));
     for (theme, palette) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         context.style_mut_of(theme, |style| {

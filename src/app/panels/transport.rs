@@ -1,9 +1,9 @@
 //! Pause, step, restart, the timeline, the clock and the speed.
 
-use egui::{Color32, Context, DragValue, Label, Painter, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Context, DragValue, Label, Rect, RichText, Sense, Stroke, Ui, vec2};
 
 use super::widgets::{self, Tip};
-use super::{ACCENT, ON_ACCENT, theme};
+use super::{ACCENT, commands, theme};
 use crate::app::input::Action;
 use crate::app::playback::Player;
 use crate::lab::SPEEDS;
@@ -14,18 +14,14 @@ const CLOCK_WIDTH: f32 = 124.0;
 const SPEED_WIDTH: f32 = 62.0;
 
 pub fn show(context: &Context, rect: Rect, player: &Player, actions: &mut Vec<Action>) {
-    let (icon, tip) = if player.is_paused() { (Icon::Play, "Resume (Space)") } else { (Icon::Pause, "Pause (Space)") };
     widgets::bar(context, "transport", rect, 8.0, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            let restart_tip = "Restart the scene as designed, with the settings as they are now (R)";
-            for (icon, tip, action) in [
-                (Icon::Restart, restart_tip, Action::Restart),
-                (Icon::StepBack, "Go back one step (,)", Action::StepBack),
-                (icon, tip, Action::TogglePause),
-                (Icon::Step, "Take one step (.)", Action::Step),
-            ] {
-                actions.extend(button(ui, icon, tip).clicked().then_some(action));
+            for command in commands::transport(player.is_paused()) {
+                // Resume stands out, since nothing moves until it is pressed.
+                let stands_out = player.is_paused() && command.action == Action::TogglePause;
+                let button = widgets::icon_button(ui, vec2(34.0, 28.0), command.icon, &command.name, stands_out);
+                actions.extend(button.tip(&command.keyed_tip()).clicked().then_some(command.action));
             }
             let width = (ui.available_width() - CLOCK_WIDTH - SPEED_WIDTH - 8.0).max(40.0);
             actions.extend(timeline(ui, width, player).map(Action::Seek));
@@ -33,7 +29,7 @@ pub fn show(context: &Context, rect: Rect, player: &Player, actions: &mut Vec<Ac
             ui.add_sized(vec2(CLOCK_WIDTH, 28.0), Label::new(clock).truncate()).tip(tip);
             let mut speed = player.speed();
             let control = DragValue::new(&mut speed).range(SPEEDS).speed(0.01).fixed_decimals(2).suffix("×");
-            let tip = "Speed, as a multiple of real time: drag it, or press [ and ]";
+            let tip = "Drag this to play slower or faster than real time.\nShortcuts:  [ and ]";
             let is_changed = ui.add_sized(vec2(SPEED_WIDTH, 28.0), control).tip(tip).changed();
             actions.extend(is_changed.then_some(Action::SetSpeed(speed)));
         });
@@ -60,7 +56,7 @@ fn timeline(ui: &mut Ui, width: f32, player: &Player) -> Option<u64> {
     let asked = response.interact_pointer_pos().map(|place| {
         (f64::from((place.x - rail.left()) / rail.width()).clamp(0.0, 1.0) * playback.end as f64).round() as u64
     });
-    response.tip(&format!("Step {step} of {}. Drag to rewind.", playback.end));
+    response.tip(&format!("This is step {step} of {}. Drag back to rewind to any moment.", playback.end));
     asked.filter(|asked| *asked != step || !player.is_paused())
 }
 
@@ -69,63 +65,22 @@ fn clock(ui: &Ui, player: &Player) -> (RichText, &'static str) {
     let time = playback.time;
     match playback.slowed_to {
         _ if playback.seeking.is_some() => {
-            ("Seeking…".into(), "The steps since the nearest keyframe are being taken again")
+            ("Seeking…".into(), "The steps that lead to the moment you chose are being taken again.")
         }
-        _ if player.is_paused() => (format!("Paused at {time:.2} s").into(), "Simulated time"),
+        _ if player.is_paused() => {
+            (format!("Paused at {time:.2} s").into(), "This is the time that has passed in the scene.")
+        }
         Some(speed) => (
             RichText::new(format!("Slowed to {speed:.2}×")).color(theme::of(ui).danger),
             "Steps take too long for the speed asked, so the scene plays in slow motion. The result is the same.",
         ),
-        None if playback.step < playback.end => {
-            (format!("Replaying, {time:.1} s").into(), "The recording repeats until it ends, or you change something")
-        }
+        None if playback.step < playback.end => (
+            format!("Replaying, {time:.1} s").into(),
+            "The recording repeats until it ends, or until you change something.",
+        ),
         None if playback.at_rest => {
-            (format!("At rest, {time:.1} s").into(), "Every body is asleep, so the clock waits")
+            (format!("At rest, {time:.1} s").into(), "Every body is asleep, so the clock waits until something moves.")
         }
-        None => (format!("{time:.1} s").into(), "Simulated time"),
-    }
-}
-
-/// Icons are drawn as shapes, because the bundled fonts have none.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Icon {
-    Play,
-    Pause,
-    Step,
-    StepBack,
-    Restart,
-}
-
-fn button(ui: &mut Ui, icon: Icon, tip: &str) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(34.0, 28.0), Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, tip));
-    // Play stands out, since nothing moves until it is pressed.
-    let plain = (ui.style().interact(&response).bg_fill, theme::of(ui).text);
-    let (fill, foreground) = if icon == Icon::Play { (ACCENT, ON_ACCENT) } else { plain };
-    ui.painter().rect_filled(rect, 6, fill);
-    paint(ui.painter(), icon, rect.center(), foreground);
-    response.tip(tip)
-}
-
-fn paint(painter: &Painter, icon: Icon, centre: Pos2, foreground: Color32) {
-    let at = |x, y| centre + vec2(x, y);
-    let triangle = |points: [_; 3]| _ = painter.add(Shape::convex_polygon(points.into(), foreground, Stroke::NONE));
-    let bar = |x| _ = painter.rect_filled(Rect::from_center_size(at(x, 0.0), vec2(3.0, 12.0)), 1, foreground);
-    match icon {
-        Icon::Play => triangle([at(-4.0, -6.5), at(6.5, 0.0), at(-4.0, 6.5)]),
-        Icon::Pause => [-3.5, 3.5].into_iter().for_each(bar),
-        Icon::Step => {
-            triangle([at(-6.0, -6.0), at(3.0, 0.0), at(-6.0, 6.0)]);
-            bar(4.5);
-        }
-        Icon::StepBack => {
-            triangle([at(6.0, -6.0), at(6.0, 6.0), at(-3.0, 0.0)]);
-            bar(-4.5);
-        }
-        Icon::Restart => {
-            let arc = (0..=20u8).map(|step| at(0.0, 1.0) + 5.5 * Vec2::angled(-1.7 + 0.245 * f32::from(step)));
-            painter.add(Shape::line(arc.collect(), Stroke::new(1.8, foreground)));
-            triangle([at(0.0, -8.5), at(0.0, -0.5), at(-5.0, -4.5)]);
-        }
+        None => (format!("{time:.1} s").into(), "This is the time that has passed in the scene."),
     }
 }

@@ -14,6 +14,7 @@ use crate::scene::{Condition, Item, Key, Reaction, Site, Tag, Trigger};
 
 const PLACE: Unit = Unit::METRES.from(-1e5).up_to(1e5);
 const SECONDS: Unit = Unit::size("s", 0.01).up_to(1e6);
+const TARGET_TIP: &str = "Choose the thing in the scene that this applies to.";
 
 pub fn show(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
     let before = &editor.design.blank.instruments;
@@ -24,7 +25,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, actions: &mut Vec<Action>) {
         let number = numbers.next().unwrap_or_default();
         ui.push_id(number, |ui| removable(ui, &format!("Trigger {number}")) & fields(ui, trigger, editor)).inner
     });
-    let tip = "When something happens, something else is done. A change restarts the run.";
+    let tip = "Make one event set off another, such as a key that releases a joint. A change restarts the run.";
     if after.triggers.len() < Trigger::MAX && wide_button(ui, "Add a trigger", tip) {
         after.triggers.push(Trigger::new(Condition::Key(Key::O), vec![greeting()]));
     }
@@ -41,14 +42,14 @@ fn greeting() -> Reaction {
 /// Returns whether it still does anything.
 fn fields(ui: &mut Ui, trigger: &mut Trigger, editor: &Editor) -> bool {
     condition(ui, &mut trigger.when, editor);
-    switch(ui, "Only once", "It goes off the first time, and never again", &mut trigger.once);
+    switch(ui, "Only once", "Let the trigger go off the first time only.", &mut trigger.once);
     let mut numbers = 0..;
     trigger.then.retain_mut(|each| {
         let number = numbers.next().unwrap_or_default();
         ui.push_id(number, |ui| reaction(ui, if number == 0 { "Then" } else { "And" }, each, editor)).inner
     });
     if trigger.then.len() < Trigger::MAX
-        && ui.small_button("And also…").tip("Adds another thing for it to do").clicked()
+        && ui.small_button("And also…").tip("Add another thing for this trigger to do.").clicked()
     {
         trigger.then.push(greeting());
     }
@@ -85,8 +86,8 @@ fn kinds<T>(
     let mut chosen = fresh.iter().position(|(each, ..)| is_own(each));
     let possible = fresh.iter().enumerate().filter(|(_, (each, ..))| each.is_some());
     let mut options: Vec<_> = possible.map(|(index, (_, label, tip))| (Some(index), *label, *tip)).collect();
-    options.extend(spare.map(|label| (Some(usize::MAX), label, "Takes this away")));
-    let tip = "Some kinds need a sensor, a probe or a joint in the scene";
+    options.extend(spare.map(|label| (Some(usize::MAX), label, "Remove this action from the trigger.")));
+    let tip = "Choose what happens. More kinds appear once the scene has a sensor, a plotted value or a joint.";
     form::line(ui, label, "", tip, |ui| menu(ui, "kind", tip, &mut chosen, &options))
         .then(|| fresh.into_iter().nth(chosen?)?.0)
 }
@@ -97,7 +98,7 @@ fn target(ui: &mut Ui, label: &str, design: &Design, fits: fn(&Item) -> bool, nu
         _ => design.title(item),
     };
     let chosen = design.get(Tag::numbered(*number)).map_or("Gone: choose another".to_owned(), title);
-    form::line(ui, label, "", "Which one", |ui| {
+    form::line(ui, label, "", TARGET_TIP, |ui| {
         let list =
             ComboBox::from_id_salt(label).width(ui.available_width()).height(360.0).truncate().selected_text(chosen);
         let rows = |ui: &mut Ui| {
@@ -107,13 +108,13 @@ fn target(ui: &mut Ui, label: &str, design: &Design, fits: fn(&Item) -> bool, nu
                 ui.spacing().interact_size.y,
                 things.len(),
                 |ui, rows| {
-                    things[rows]
-                        .iter()
-                        .for_each(|(tag, item)| _ = ui.selectable_value(number, tag.number(), title(item)));
+                    things[rows].iter().for_each(|(tag, item)| {
+                        _ = ui.selectable_value(number, tag.number(), title(item)).tip(TARGET_TIP)
+                    });
                 },
             );
         };
-        list.show_ui(ui, rows).response.tip("Which one");
+        list.show_ui(ui, rows).response.tip(TARGET_TIP);
     });
 }
 
@@ -125,30 +126,48 @@ fn condition(ui: &mut Ui, when: &mut Condition, editor: &Editor) {
     let probes = &editor.design.blank.instruments.probes;
     let passes = probes.last().map(|probe| Condition::Passes { probe: probe.name.clone(), value: 1.0, rises: true });
     let fresh = vec![
-        (Some(Condition::Key(Key::O)), "a key is pressed", "When a key goes down"),
-        (Some(Condition::Time { at: 1.0, every: None }), "a time comes", "So long after the start"),
-        (likely(editor, is_sensor).map(Condition::Enters), "a sensor is entered", "When a body comes into a sensor"),
-        (passes, "a probe passes", "When something that is plotted passes a value"),
+        (Some(Condition::Key(Key::O)), "a key is pressed", "Set it off when you press a key, to control it by hand."),
+        (Some(Condition::Time { at: 1.0, every: None }), "a time comes", "Set it off at a fixed time after the start."),
+        (
+            likely(editor, is_sensor).map(Condition::Enters),
+            "a sensor is entered",
+            "Set it off when a body comes into a sensor, as at a finishing line.",
+        ),
+        (passes, "a probe passes", "Set it off when a plotted quantity passes a value."),
     ];
     if let Some(Some(new)) = kinds(ui, "When", when, fresh, None) {
         *when = new;
     }
     match when {
-        Condition::Key(key) => form::line(ui, "Key", "", "It sets it off", |ui| key_button(ui, "It sets it off", key)),
+        Condition::Key(key) => {
+            let tip = "Choose the key that sets the trigger off.";
+            form::line(ui, "Key", "", tip, |ui| key_button(ui, tip, key));
+        }
         Condition::Enters(sensor) => target(ui, "Sensor", &editor.design, is_sensor, sensor),
         Condition::Time { at, every } => {
-            number(ui, "At", SECONDS, "From the start", at);
-            let tip = "It comes again after so long";
+            number(ui, "At", SECONDS, "Set how long after the start it goes off.", at);
+            let tip = "Set it off again and again, with this time in between.";
             optional(ui, "Repeats", tip, every, 1.0, |ui, every| number(ui, "Every", SECONDS.from(0.001), tip, every));
         }
         Condition::Passes { probe, value, rises } => {
-            let (options, mut name): (Vec<_>, _) =
-                (probes.iter().map(|it| (&*it.name, &*it.name, "A probe")).collect(), &**probe);
-            form::line(ui, "Probe", "", "Which one", |ui| menu(ui, "probe", "Which one", &mut name, &options));
+            let (options, mut name): (Vec<_>, _) = (
+                probes
+                    .iter()
+                    .map(|it| (&*it.name, &*it.name, "Watch this plotted quantity for the value below."))
+                    .collect(),
+                &**probe,
+            );
+            let tip = "Choose the plotted quantity that the trigger watches.";
+            form::line(ui, "Probe", "", tip, |ui| menu(ui, "probe", tip, &mut name, &options));
             *probe = name.to_owned();
             let unit = editor.design.blank.instruments.probe(probe).map_or("", |it| editor.design.unit_of(it));
-            number(ui, "Value", Unit::signed(unit, 0.01), "What it must pass", value);
-            switch(ui, "Rising", "It must rise past the value, and not fall past it", rises);
+            number(ui, "Value", Unit::signed(unit, 0.01), "Set the value that the quantity must pass.", value);
+            switch(
+                ui,
+                "Rising",
+                "Set it off as the quantity rises past the value. Turn this off to catch it falling.",
+                rises,
+            );
         }
     }
 }
@@ -163,13 +182,17 @@ fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) 
         (
             likely(editor, is_drivable).map(|joint| Reaction::Motor { joint, motor: own_motor(joint) }),
             "run a motor",
-            "Drives a joint",
+            "Start or change the motor of a joint.",
         ),
-        (likely(editor, is_joint).map(Reaction::Release), "release a joint", "Removes a joint"),
+        (
+            likely(editor, is_joint).map(Reaction::Release),
+            "release a joint",
+            "Remove a joint, to let go of what it holds.",
+        ),
         (
             any_body.map(|body| Reaction::Spawn { body, position: None, velocity: None }),
             "spawn a copy",
-            "Adds a body as that began",
+            "Add a copy of a body, as that was at the start.",
         ),
         (
             any_body.map(|body| Reaction::Explode {
@@ -178,9 +201,9 @@ fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) 
                 speed: Trigger::BLAST_SPEED,
             }),
             "explode",
-            "Sets off a blast",
+            "Set off a blast that scatters what is near.",
         ),
-        (Some(greeting()), "show a message", "Shows a text"),
+        (Some(greeting()), "show a message", "Show a message, such as a score or an instruction."),
     ];
     match kinds(ui, label, reaction, fresh, Some("nothing")) {
         Some(Some(new)) => *reaction = new,
@@ -202,11 +225,12 @@ fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) 
         Reaction::Spawn { body: number, position, velocity } => {
             target(ui, "Body", design, is_body, number);
             let start = design.get(Tag::numbered(*number)).and_then(Item::pose).unwrap_or_default().position;
-            let tip = "Where the copy starts";
+            let tip = "Start the copy at this place, and not where the original began.";
             optional(ui, "Elsewhere", tip, position, start, |ui, position| {
                 form::vector(ui, "At", PLACE, tip, position)
             });
-            let (tip, unit) = ("How the copy starts to move", Unit::SPEED.from(-500.0).up_to(500.0));
+            let (tip, unit) =
+                ("Start the copy with this velocity, to launch it.", Unit::SPEED.from(-500.0).up_to(500.0));
             optional(ui, "Thrown", tip, velocity, glam::Vec3::Y, |ui, velocity| {
                 form::vector(ui, "Velocity", unit, tip, velocity)
             });
@@ -214,18 +238,26 @@ fn reaction(ui: &mut Ui, label: &str, reaction: &mut Reaction, editor: &Editor) 
         Reaction::Explode { at, radius, speed } => {
             match at {
                 Site::Body(number) => target(ui, "Body", design, is_body, number),
-                Site::Point(point) => form::vector(ui, "At", PLACE, "Where it goes off", point),
+                Site::Point(point) => {
+                    form::vector(ui, "At", PLACE, "Set where the blast goes off, along X, Y and Z.", point)
+                }
             }
             number(
                 ui,
                 "Reach",
                 Unit::LENGTH.from(0.01).up_to(1000.0),
-                "The push fades to nothing at this distance",
+                "Set how far the blast reaches. Its push fades to nothing at this distance.",
                 radius,
             );
-            number(ui, "Speed", Unit::size("m/s", 0.05).up_to(500.0), "What things at its centre gain", speed);
+            number(
+                ui,
+                "Speed",
+                Unit::size("m/s", 0.05).up_to(500.0),
+                "Set the speed that things at the blast's centre gain.",
+                speed,
+            );
         }
-        Reaction::Message(text) => form::text(ui, "Text", "What it says", 1, text),
+        Reaction::Message(text) => form::text(ui, "Text", "Type the message that is to be shown.", 1, text),
     }
     true
 }

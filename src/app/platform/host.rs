@@ -8,7 +8,7 @@ use egui::Context;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::Window;
 
-use super::Preferences;
+use super::{Invitation, Preferences};
 
 pub struct Host {
     pub context: Context,
@@ -28,6 +28,11 @@ impl Host {
         let stored = settings_file.map(|path| (path, preferences.clone()));
         context.set_theme(preferences.theme);
         Self { context, desktop, preferences, time: 0.0, wants_to_quit: false, wants_to_paste: false, stored }
+    }
+
+    /// There are none where nothing is remembered, since they would come back at every launch.
+    pub fn invitations(&self) -> &[Invitation] {
+        if self.stored.is_some() { &self.preferences.invitations } else { &[] }
     }
 
     /// Writes the preferences if they have changed. They are not worth an error if that fails.

@@ -11,5 +11,5 @@ pub use host::{Desktop, FileRequest, Host};
 pub use icon::{BLOCKS, HALF_SIDE, icon_pixels};
 #[cfg(target_os = "macos")]
 pub use mac::catch_quit;
-pub use preferences::{Home, Preferences, Snap};
+pub use preferences::{Home, Invitation, Preferences, Snap};
 pub use watch::Watch;

@@ -46,6 +46,19 @@ const SIDES: RangeInclusive<f32> = 320.0..=16_384.0;
 const THEMES: [(&str, ThemePreference); 3] =
     [("system", ThemePreference::System), ("light", ThemePreference::Light), ("dark", ThemePreference::Dark)];
 const QUALITIES: [(&str, Quality); 2] = [("light", Quality::Light), ("full", Quality::Full)];
+const INVITATIONS: [(&str, Invitation); 3] = [
+    ("invite_throw", Invitation::Throw),
+    ("invite_compare", Invitation::Compare),
+    ("invite_gallery", Invitation::Gallery),
+];
+
+/// Something that a newcomer is asked to try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invitation {
+    Throw,
+    Compare,
+    Gallery,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snap {
@@ -79,13 +92,16 @@ pub struct Preferences {
     pub snap: Snap,
     /// The newest first.
     pub recent: Vec<PathBuf>,
+    /// Those that have been neither taken up nor dismissed.
+    pub invitations: Vec<Invitation>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
         let size = Vec2::new(1280.0, 720.0);
         let theme = ThemePreference::System;
-        Self { size, is_maximized: false, theme, quality: None, snap: Snap::default(), recent: Vec::new() }
+        let invitations = INVITATIONS.map(|(_, invitation)| invitation).into();
+        Self { size, is_maximized: false, theme, quality: None, snap: Snap::default(), recent: Vec::new(), invitations }
     }
 }
 
@@ -114,6 +130,7 @@ impl Preferences {
                 percent: number("snap_percent", Snap::PERCENTS).unwrap_or(default.snap.percent),
             },
             recent: recent.take(MOST_RECENT).map(PathBuf::from).collect(),
+            invitations: INVITATIONS.iter().filter(|(key, _)| flag(key) != Some(false)).map(|(_, it)| *it).collect(),
         }
     }
 
@@ -148,7 +165,8 @@ impl Preferences {
             ("snap_percent", number(self.snap.percent)),
             ("recent", Vec::from_iter(self.recent.iter().filter_map(|path| path.to_str())).into()),
         ];
-        keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+        let invitations = INVITATIONS.map(|(key, invitation)| (key, self.invitations.contains(&invitation).into()));
+        keys.into_iter().chain(invitations).map(|(key, value)| (key.to_owned(), value)).collect()
     }
 }
 
@@ -183,6 +201,7 @@ mod tests {
             quality: Some(Quality::Full),
             snap: Snap { is_on: false, distance: 0.3, angle: 5.0, percent: 25.0 },
             recent: vec!["시소 2.toml".into()],
+            invitations: vec![Invitation::Compare],
         };
         changed.write(&Preferences::default(), &path).unwrap();
         assert_eq!(Preferences::read(&path), changed);
@@ -190,6 +209,9 @@ mod tests {
         let version_1 = "version = 1\nwidth = 900.0\nheight = 500.0\nmaximized = true\ntheme = 'light'\nquality = 'full'\n\
                          snap = false\nsnap_distance = 0.3\nsnap_angle = 5.0\nsnap_percent = 25.0\nrecent = ['시소 2.toml']";
         std::fs::write(&path, version_1).unwrap();
+        let read = Preferences::read(&path);
+        assert_eq!(read, Preferences { invitations: Preferences::default().invitations, ..changed.clone() });
+        changed.write(&read, &path).unwrap();
         assert_eq!(Preferences::read(&path), changed);
     }
 

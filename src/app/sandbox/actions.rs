@@ -15,7 +15,10 @@ use crate::lab::Control;
 
 impl Sandbox {
     pub fn perform(&mut self, action: Action) {
+        self.host.preferences.invitations.retain(|invitation| action.answers() != Some(*invitation));
         match action {
+            Action::Decline(_) => {}
+            Action::Show(place) => self.panels.reveal(place, self.player.overview.is_split()),
             Action::MoveCamera(movement) => self.viewport.orbit.apply(movement),
             Action::Frame => self.viewport.frame(&self.editor, &self.player.snapshot),
             Action::ToggleOverlay(overlay) => self.viewport.overlays.toggle(overlay),
@@ -54,7 +57,10 @@ impl Sandbox {
             Action::Inspect => self.panels.inspect(self.player.overview.is_split()),
             Action::Menu(place) => self.panels.menu.open(place),
             Action::ChoosePart(name) => match self.shelf.load(&name) {
-                Ok(part) => self.tools.choose_saved(name, part),
+                Ok(part) => {
+                    self.tools.choose_saved(name, part);
+                    self.take_up(Tool::Spawn);
+                }
                 Err(message) => self.notices.error(message),
             },
             Action::Toggle(dialog) => self.panels.toggle(dialog),

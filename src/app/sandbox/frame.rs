@@ -8,7 +8,7 @@ use super::Sandbox;
 use crate::app::document::{ExportKind, Question, Source};
 use crate::app::editor::EditAction;
 use crate::app::input::Action;
-use crate::app::panels::{aid_shapes, backdrop, box_outline};
+use crate::app::panels::{aid_shapes, backdrop, box_outline, plain_notice};
 use crate::app::tools::{Pointer, Tool, ToolContext, edit_lines, hand_lines};
 use crate::app::viewport::{ViewState, keep_above_floor, rect_of_size};
 use crate::lab::DebugRequest;
@@ -20,7 +20,9 @@ impl Sandbox {
         self.host.time = time;
         self.viewport.size = input.screen_rect.map_or(self.viewport.size, |rect| vec2(rect.width(), rect.height()));
         self.catch_up();
-        self.player.simulation.notices().for_each(|text| self.notices.inform(text, time));
+        for text in self.player.simulation.notices() {
+            self.notices.inform(plain_notice(text, self.player.variants.all()), time);
+        }
         self.handle_file_outcomes();
         // After the outcomes, so that the pointer takes its aim in this frame however soon the file is read.
         for file in std::mem::take(&mut input.dropped_files) {

@@ -5,7 +5,9 @@ use egui::Context;
 use super::Sandbox;
 use crate::app::capture::Clip;
 use crate::app::input::Action;
-use crate::app::panels::{EditMenuView, FileMenuView, HeaderView, HintView, ObjectsView, ToolsView, Views, WorldView};
+use crate::app::panels::{
+    DisplayView, EditMenuView, FileMenuView, HeaderView, HintView, ObjectsView, ToolsView, Views, WorldView,
+};
 use crate::app::viewport::Viewport;
 use crate::scene::Item;
 
@@ -38,12 +40,19 @@ impl Sandbox {
                 tool: tools.tool,
                 options: &tools.options,
                 pin_holder: pin_holder.map(Item::name),
-                orbit: viewport.orbit,
                 shelf: &self.shelf,
                 saved: tools.saved.as_ref().map(|(name, ..)| &**name),
             },
             objects: ObjectsView { editor, snapshot, has_stepped, is_settled: editor.is_settled(player) },
-            world: WorldView { variants: &player.variants, snapshot, overlays, quality, is_moving },
+            world: WorldView { variants: &player.variants, snapshot, is_moving },
+            display: DisplayView {
+                side: viewport.orbit.side(),
+                theme: host.preferences.theme,
+                quality,
+                overlays,
+                has_liquid: snapshot.liquid.is_some(),
+            },
+            invitations: host.invitations(),
             hint: HintView {
                 player,
                 composition,

@@ -116,7 +116,7 @@ fn a_part_of_a_compound_is_changed_alone() {
 #[test]
 fn a_ball_becomes_a_compound_that_gains_and_loses_parts_but_keeps_the_last() {
     let mut driver = selected("{ type = 'sphere', radius = 1 }");
-    driver.press_all(&["sphere", "compound", "Parts", "Add part", "Add part"]);
+    driver.press_all(&["Sphere", "Parts (compound)", "Parts (1)", "Add part", "Add part"]);
     assert_eq!(bounds(&mut driver), [-Vec3::ONE, Vec3::new(1.0, 5.0, 1.0)]);
     driver.press_all(&["Remove part"; 3]);
     assert_eq!(bounds(&mut driver), [-Vec3::ONE, Vec3::ONE]);
@@ -129,7 +129,7 @@ fn a_box_becomes_a_hull_whose_corners_are_added_moved_and_removed() {
         Shape::Hull(hull) => hull.vertices().to_vec(),
         other => panic!("{other:?}"),
     };
-    driver.press_all(&["box", "hull", "Corners"]);
+    driver.press_all(&["Box", "Faceted", "Corners"]);
     driver.fill("Place", &["1.5"]);
     assert_eq!(corners(&mut driver)[7], Vec3::new(1.5, 1.0, 1.0));
     driver.fill("Place", &["-1"]);

@@ -168,7 +168,7 @@ fn work_comes_back_after_a_crash_but_not_while_its_window_lives() {
 fn the_theme_the_snapping_and_recent_files_are_remembered() {
     let (workspace, other) = (Workspace::new(), Workspace::new());
     let mut driver = workspace.open();
-    driver.press_all(&["File", "Light", "Arrange", "Snap"]);
+    driver.press_all(&["View", "Light", "Arrange", "Snap"]);
     drop_path(&mut driver, &other.path);
     driver.catch_up();
     drop(driver);
@@ -259,7 +259,7 @@ fn a_save_takes_the_edits_to_the_settings_but_no_override_and_no_comparison() {
     driver.ctrl(Key::S);
     assert_eq!(workspace.text(), WORKSHOP);
 
-    driver.press_all(&["toi", "off"]);
+    driver.press_all(&["Stop at first hit", "No protection"]);
     driver.ctrl(Key::S);
     let wanted = crate::physics::Settings { ccd: crate::physics::Ccd::Off, ..Default::default() };
     assert_eq!((Scene::load(&workspace.path).unwrap().settings, driver.world().settings.rate), (wanted, 30.0));
@@ -276,7 +276,7 @@ fn a_lesson_keeps_its_variants_whatever_is_overridden_and_when_its_comparison_en
     let mut driver = workspace.overridden(&[("rate", "30")]);
     driver.ctrl(Key::S);
     assert_eq!(workspace.text(), text);
-    driver.press_all(&["Sleep"]);
+    driver.press_all(&["Rest when still"]);
     driver.ctrl(Key::S);
     let saved = Scene::load(&workspace.path).unwrap().variants;
     let settings = Vec::from_iter(saved.iter().map(|each| (each.settings.sleep, each.settings.rate)));

@@ -130,7 +130,7 @@ fn an_edit_happens_in_every_variant_and_each_keeps_its_own_motion() {
     let hands = |run: &Run| Vec::from_iter((0..4).map(|variant| body(&run.to_scene(variant), "hand").def.clone()));
     let before = driver.ask(hands);
     driver.select("hand");
-    driver.press_all(&["Static", "Dynamic", "Kinematic"]);
+    driver.press_all(&["Fixed", "Free", "Guided"]);
     for (was, now) in before.iter().zip(driver.ask(hands)) {
         assert!(now.kind == BodyKind::Kinematic && now.position.distance(was.position) < 1e-5);
     }
@@ -164,7 +164,7 @@ fn copied_things_are_scene_text_and_paste_at_the_cursor_with_their_joints() {
 fn one_drag_of_a_number_is_one_undo_and_so_is_a_change_of_settings() {
     let mut driver = Driver::paused(WORKSHOP);
     let design = driver.design();
-    driver.click("Sleep");
+    driver.click("Rest when still");
     driver.select("crate");
     let size = driver.field("Size", 0);
     driver.drag(size, size + vec2(80.0, 0.0));

@@ -175,7 +175,7 @@ fn the_forces_on_a_block_are_labelled_in_newtons_before_and_after_it_slips() {
 #[test]
 fn a_ruler_and_a_protractor_snap_to_bodies_and_a_flat_view_picks_what_it_shows() {
     let mut driver = Driver::paused(CUBES);
-    driver.press_all(&["Front", "Measure"]);
+    driver.press_all(&["View", "Front", "Measure"]);
     let [near, far] = [0.5, -50.0].map(|z| driver.place_of(DVec3::new(3.0, 1.0, z)));
     assert!(near.distance(far) < 0.01);
     let click = |driver: &mut Driver, x, y| driver.click_at(driver.place_of(DVec3::new(x, y, 0.0)) + vec2(4.0, -5.0));
@@ -205,7 +205,7 @@ fn a_teacher_sets_up_an_experiment_and_it_opens_again_with_its_graphs_and_its_vi
     let mut driver = workspace.open();
     driver.plot("shoulder", "Coordinate (rad)", false);
     driver.plot("crate", "Position (m)", true);
-    driver.press_all(&["Side", "Experiment", "Grid", "Set up the experiment", "Add a slider…", "y"]);
+    driver.press_all(&["View", "Side", "Experiment", "Grid", "Set up the experiment", "Add a slider…", "Height (y)"]);
     driver.pixels.y = 1400.0;
     driver.catch_up();
     driver.press_all(&["Add a result"]);

@@ -119,7 +119,7 @@ fn the_mouse_alone_spawns_shoots_and_changes_the_world() {
     driver.click_at(driver.place_of(spot));
     ["Shoot", "Capsule"].into_iter().for_each(|text| driver.click(text));
     driver.click_at(driver.place_of(MIDDLE_CUBE));
-    ["toi", "off", "auto", "impulse"].into_iter().for_each(|text| driver.click(text));
+    ["Stop at first hit", "No protection", "Adaptive", "Pair by pair"].into_iter().for_each(|text| driver.click(text));
 
     let bodies = driver.bodies();
     assert_eq!(bodies.len(), 4 + 8 + 1);
@@ -157,7 +157,7 @@ fn stroke(driver: &mut Driver, by: Vec2, frames: usize) {
     }
 }
 
-fn flick(driver: &mut Driver, from: DVec3, by: Vec2, frames: usize) {
+pub(super) fn flick(driver: &mut Driver, from: DVec3, by: Vec2, frames: usize) {
     driver.press_at(driver.place_of(from));
     stroke(driver, by, frames);
     driver.set_button(false);

@@ -54,8 +54,9 @@ fn two_clicks_show_four_solvers_and_a_throw_hits_all_and_the_run_rewinds_and_bra
     driver.wait_until(|sandbox| sandbox.player.overview.records.len() > 30);
     let solvers: Vec<_> = driver.sandbox.player.overview.lanes.iter().map(|lane| lane.settings.solver).collect();
     assert!((1..4).all(|index| !solvers[..index].contains(&solvers[index])), "{solvers:?}");
-    assert!(driver.composition().panes.rects.len() == 4 && driver.find("JITTER").is_some());
-    assert!(driver.labels().iter().all(|label| driver.find(label).is_some()));
+    assert!(driver.composition().panes.rects.len() == 4 && driver.find("TREMBLING (JITTER)").is_some());
+    let names = ["Soft step", "Sequential impulses", "Positions first (Verlet)", "All at once (global)"];
+    assert!(names.iter().all(|name| driver.find_whole(name).is_some()));
 
     let standing = driver.positions();
     let by_height = |a: &usize, b: &usize| standing[0][*a].y.total_cmp(&standing[0][*b].y);
@@ -92,7 +93,7 @@ fn two_clicks_show_four_solvers_and_a_throw_hits_all_and_the_run_rewinds_and_bra
 
     driver.scrub_back(700.0);
     driver.click_at(driver.composition().panes.rects[0].min + vec2(60.0, 25.0));
-    ["Solver options", "Warm start"].into_iter().for_each(|text| driver.click(text));
+    ["Solver options", "Reuse pushes"].into_iter().for_each(|text| driver.click(text));
     driver.step((end - driver.sandbox.player.playback().step) as usize);
     let ghosts = &driver.sandbox.player.overview.ghosts;
     let ghost =
@@ -141,6 +142,8 @@ fn variants_are_changed_removed_added_and_ended_one_at_a_time() {
     ["Gravity and", "Rotation"].into_iter().for_each(|text| driver.click(text));
     driver.wait_until(|_| true);
     assert_eq!(driver.labels(), ["auto", "impulse rotation=false", "verlet", "spring"]);
+    driver.settle();
+    assert!(driver.find_whole("Pair by pair (impulse), rotation off").is_some());
     driver.click("Remove");
     driver.wait_for_variants(3);
     driver.click("Add");
@@ -177,9 +180,11 @@ fn a_variant_that_blows_up_is_marked_and_the_scoreboard_chooses_the_plot() {
     let variants = "variant = [{ solver = 'impulse' }, { solver = 'spring', substeps = 1, stiffness = 1e9 }]";
     let mut driver = Driver::playing(&format!("world.sleep = false\n{variants}\n{CUBES}"), 1.0);
     driver.wait_until(|sandbox| sandbox.player.overview.lanes[1].divergence.is_some());
-    driver.click("Drift");
-    assert!(driver.find("Diverged").is_some() && driver.sandbox.player.overview.lanes[0].divergence.is_none());
-    assert!(driver.sandbox.panels.measure == Measure::Drift && driver.find("DRIFT").is_some());
+    driver.click("Straying");
+    assert!(
+        driver.find("Blew up (diverged)").is_some() && driver.sandbox.player.overview.lanes[0].divergence.is_none()
+    );
+    assert!(driver.sandbox.panels.measure == Measure::Drift && driver.find("STRAYING (DRIFT)").is_some());
 }
 
 #[test]

@@ -143,7 +143,7 @@ fn a_blast_throws_what_is_in_reach_away_from_the_click() {
 fn the_liquid_card_changes_the_view_and_the_count_of_particles() {
     let mut driver = paused(&[WATER]);
     driver.settle();
-    driver.click("Speed");
+    driver.press_all(&["View", "Smooth surface", "Speed colours", "World"]);
     assert!(matches!(driver.composition().picture(0, &[]).matter.clouds[0].kind, CloudKind::Speeds(_)));
     assert!(driver.texts().any(|(text, ..)| text.contains("m/s")));
     for (button, count) in [("More", 1000), ("Fewer", 512)] {

@@ -7,6 +7,7 @@ mod documents;
 mod editing;
 mod experiments;
 mod hands;
+mod invitations;
 mod keys;
 mod kit;
 mod lab;
@@ -16,10 +17,12 @@ mod matter_edits;
 mod pixels;
 mod routing;
 mod scenes;
+mod search;
 mod slow_steps;
 mod study;
 mod transmissions;
 mod user;
+mod wording;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -71,6 +74,8 @@ struct Driver {
     /// The panels of the last frame, and the textures of all frames.
     shapes: Vec<ClippedShape>,
     textures: TexturesDelta,
+    /// The controls of the last frame, once the context has been asked for its accessibility tree.
+    controls: Vec<(Rect, String)>,
 }
 
 impl Driver {
@@ -111,6 +116,7 @@ impl Driver {
             awaits_edits: true,
             shapes: Vec::new(),
             textures: TexturesDelta::default(),
+            controls: Vec::new(),
         };
         driver.settle();
         driver
@@ -131,6 +137,7 @@ impl Driver {
                 self.clipboard = text;
             }
         }
+        self.controls = output.platform_output.accesskit_update.map(wording::controls).unwrap_or_default();
         self.shapes = output.shapes;
         self.textures.append(output.textures_delta);
         self.await_edits();

@@ -35,7 +35,7 @@ fn an_orbit_carries_on_over_a_panel_and_presses_nothing_there() {
     driver.press_at(pos2(640.0, 100.0));
     driver.move_to(pos2(600.0, 100.0));
     let orbit = driver.orbit();
-    driver.move_to(driver.find("Sleep").unwrap().center());
+    driver.move_to(driver.find("Rest when still").unwrap().center());
     driver.set_button(false);
     assert_ne!(driver.orbit(), orbit);
     assert!(driver.sandbox.player.variants.settings().sleep);
@@ -59,7 +59,7 @@ fn typing_in_a_field_fires_no_shortcut() {
 fn a_click_that_closes_a_menu_or_a_dialog_does_nothing_else() {
     let mut driver = Driver::new();
     driver.click("Spawn");
-    for opener in ["auto", "?"] {
+    for opener in ["Adaptive", "?"] {
         driver.click(opener);
         driver.click_at(pos2(1200.0, 690.0));
     }
@@ -97,8 +97,11 @@ fn a_paused_sandbox_asks_for_no_frames() {
 #[test]
 fn every_panel_fits_the_opening_window() {
     let mut driver = Driver::new();
-    let cards = ["Solver options", "Collisions", "Gravity and", "Overlays", "Statistics", "Shoot", "Spawn"];
-    for opener in cards.into_iter().chain(["Scenes", "Close", "Lessons", "Close", "?"]) {
+    let cards = ["Solver options", "Collisions", "Gravity and", "Statistics"];
+    let views = ["View", "Where bodies", "How hits", "Bodies and joints"];
+    let tools = ["Shoot", "Arrange", "Joint", "Measure", "Spawn", "Parts", "Matter", "Fields"];
+    for opener in [&cards[..], &views, &tools].concat().into_iter().chain(["Scenes", "Close", "Lessons", "Close", "?"])
+    {
         driver.click(opener);
         let window = driver.context.content_rect();
         for (text, rect, clip) in driver.texts().filter(|(text, ..)| !text.is_empty()) {
@@ -116,7 +119,7 @@ fn every_panel_fits_the_opening_window() {
 #[test]
 fn the_overlay_survives_any_size_and_returns() {
     let mut driver = Driver::new();
-    let (size, sleep) = (driver.pixels, driver.find("Sleep"));
+    let (size, sleep) = (driver.pixels, driver.find("Rest when still"));
     for pixels in [vec2(1.0, 1.0), vec2(300.0, 40.0), vec2(16_384.0, 2.0)] {
         driver.pixels = pixels;
         for key in [Key::Num2, Key::G, Key::F1, Key::F1, Key::F] {
@@ -128,7 +131,7 @@ fn the_overlay_survives_any_size_and_returns() {
     driver.pixels = size;
     driver.settle();
     assert!(driver.orbit().camera().position.is_finite());
-    assert_eq!(driver.find("Sleep"), sleep);
+    assert_eq!(driver.find("Rest when still"), sleep);
 }
 
 #[test]
@@ -143,9 +146,9 @@ fn the_manual_lists_every_control() {
 #[test]
 fn the_solver_and_ccd_are_on_the_first_screen_and_a_legend_hides_no_hint() {
     let mut driver = Driver::new();
-    let [solver, ccd] = ["Solver", "CCD"].map(|label| driver.find_whole(label).unwrap());
-    assert!((0.0..40.0).contains(&(ccd.top() - solver.top())));
-    driver.press_all(&["Overlays", "Points", "Shoot"]);
+    let [solver, ccd] = ["Method (solver)", "Fast bodies (CCD)"].map(|label| driver.find_whole(label).unwrap());
+    assert!((0.0..50.0).contains(&(ccd.top() - solver.top())));
+    driver.press_all(&["View", "Where bodies", "Contact points", "Shoot"]);
     let legend = driver.sandbox.viewport.overlays.legend()[0].1.replace(' ', "\u{a0}");
     assert!(driver.find("Click to shoot").is_some() && driver.texts().any(|(text, ..)| text.contains(&legend)));
 }
@@ -153,8 +156,13 @@ fn the_solver_and_ccd_are_on_the_first_screen_and_a_legend_hides_no_hint() {
 #[test]
 fn a_tooltip_covers_none_of_its_menu() {
     for (opener, item, tip, others) in [
-        ("File", "New", "A bare floor", ["Open…", "Recent"]),
-        ("auto", "soft-step", "Substeps of soft", ["impulse", "lcp"]),
+        ("File", "New", "Start with a bare floor", ["Open…", "Recent"]),
+        (
+            "Adaptive",
+            "Soft contacts (soft step)",
+            "It takes several",
+            ["Pair by pair (impulse)", "One big system (LCP)"],
+        ),
     ] {
         let mut driver = Driver::new();
         driver.click(opener);

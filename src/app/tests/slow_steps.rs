@@ -62,7 +62,7 @@ fn a_field_changes_the_thing_that_it_shows_though_another_is_waiting_to_be_selec
     let mut driver = Driver::selecting("crate");
     during_a_step(&mut driver, |driver| {
         [EditAction::AdoptPoses, EditAction::SelectAll].into_iter().for_each(|edit| driver.perform(Action::Edit(edit)));
-        driver.click("Kinematic");
+        driver.click("Guided");
     });
     let kinematic = driver.world().bodies.into_iter().filter(|body| body.def.kind == BodyKind::Kinematic);
     assert_eq!(Vec::from_iter(kinematic.map(|body| body.name)), ["crate"]);

@@ -29,15 +29,15 @@ fn stepped(steps: usize) -> Driver {
 fn each_solver_shows_only_its_own_options() {
     let mut driver = Driver::new();
     driver.click("Solver options");
-    let sequential = ["Iterations", "Substeps", "Warm start", "Clamping", "Correction", "Order"];
-    let all = [&sequential[..], &["Relaxation", "Stiffness", "Damping", "Budget"]].concat();
-    let mut current = "auto";
+    let sequential = ["Passes", "Small steps", "Reuse pushes", "No pulling", "Removing overlap", "Order of"];
+    let all = [&sequential[..], &["Overshoot", "Stiffness", "Damping", "Extra effort"]].concat();
+    let mut current = "Adaptive";
     for (solver, own) in [
-        ("impulse", &sequential[..]),
-        ("lcp", &["Iterations", "Substeps", "Warm start", "Relaxation"]),
-        ("spring", &["Substeps", "Stiffness", "Damping"]),
-        ("verlet", &all[..2]),
-        ("global", &["Iterations", "Substeps", "Warm start", "Budget"]),
+        ("Pair by pair", &sequential[..]),
+        ("One big system", &["Passes", "Small steps", "Reuse pushes", "Overshoot"]),
+        ("Stiff springs", &["Small steps", "Stiffness", "Damping"]),
+        ("Positions first", &all[..2]),
+        ("All at once", &["Passes", "Small steps", "Reuse pushes", "Extra effort"]),
     ] {
         driver.click(std::mem::replace(&mut current, solver));
         driver.click(solver);
@@ -48,10 +48,9 @@ fn each_solver_shows_only_its_own_options() {
 #[test]
 fn choices_and_switches_reach_the_running_world() {
     let mut driver = Driver::new();
-    for label in ["auto", "impulse", "Solver options", "baumgarte", "position", "Collisions", "dedicated", "gjk"] {
-        driver.click(label);
-    }
-    ["toi", "clamp", "Limit each", "Gravity and", "Rotation"].into_iter().for_each(|label| driver.click(label));
+    driver.press_all(&["Adaptive", "Pair by pair", "Solver options", "Extra speed", "Move apart"]);
+    driver.press_all(&["Collisions", "Best for each shape", "One test for all"]);
+    driver.press_all(&["Stop at first hit", "Speed limit", "Limit each", "Gravity and", "Rotation"]);
     driver.wait_until(|_| true);
     let set = driver.sandbox.player.snapshot.settings;
     assert_eq!((set.solver, set.correction, set.detection), (Solver::Impulse, Correction::Position, Detection::Gjk));
@@ -61,8 +60,12 @@ fn choices_and_switches_reach_the_running_world() {
 #[test]
 fn every_overlay_changes_the_picture_and_leaves_nothing_behind() {
     let mut driver = stepped(1);
-    driver.click("Overlays");
-    for &(overlay, label, _) in GROUPS.iter().flat_map(|(_, entries)| *entries) {
+    driver.click("View");
+    let entries = GROUPS.iter().flat_map(|group| group.entries.iter().map(|entry| (group.title, entry)));
+    for (group, &(overlay, label, _)) in entries {
+        if driver.find_whole(label).is_none() {
+            driver.click(group);
+        }
         driver.tap(Key::R);
         driver.step(2);
         let plain = driver.look();
@@ -99,7 +102,9 @@ fn the_inspector_shows_a_body_and_how_its_contact_converges() {
     driver.click("Objects (1)");
     driver.catch_up();
     driver.press_all(&["State", "Rotation and inertia"]);
-    assert!(["low", "6.000 kg", "awake", "Quaternion", "Inertia"].iter().all(|text| driver.find(text).is_some()));
+    assert!(
+        ["low", "6.000 kg", "awake", "Rotation (quaternion", "Inertia"].iter().all(|text| driver.find(text).is_some())
+    );
 
     driver.click("Contacts 2");
     driver.click("high");

@@ -50,17 +50,17 @@ impl Default for Kit {
 
 impl Piece {
     pub const ALL: [(Self, &str, &str); 11] = [
-        (Self::Deck, "Deck", "A slab to build a machine on. Wheels drive it along its length."),
-        (Self::Plank, "Plank", "A long, thin board"),
-        (Self::Block, "Block", "A cube"),
-        (Self::Post, "Post", "It stands out from the surface"),
-        (Self::Wedge, "Wedge", "A ramp"),
-        (Self::Wheel, "Wheel", "A wheel with a tyre that grips"),
-        (Self::Gear, "Gear", "A toothed wheel. One that is put beside another meshes with it."),
-        (Self::Rope, "Rope", "A rope with a hook, to hang other parts from"),
-        (Self::Cup, "Cup", "It holds a ball"),
-        (Self::Ball, "Ball", "Something to throw"),
-        (Self::Thruster, "Thruster", "A rocket, which pushes while I is held"),
+        (Self::Deck, "Deck", "Start a machine with this slab. Wheels drive it along its length."),
+        (Self::Plank, "Plank", "Use this long, thin board for an arm, a lever or a frame."),
+        (Self::Block, "Block", "Use this cube as a weight or a spacer."),
+        (Self::Post, "Post", "Use a post to hold something away from the surface."),
+        (Self::Wedge, "Wedge", "Use a wedge as a ramp or a plough."),
+        (Self::Wheel, "Wheel", "Put wheels on a deck to drive it. Their tyres grip well."),
+        (Self::Gear, "Gear", "Put one gear beside another, and they mesh."),
+        (Self::Rope, "Rope", "Hang other parts from this rope's hook, as on a crane."),
+        (Self::Cup, "Cup", "Put a cup on an arm to hold a ball, as on a catapult."),
+        (Self::Ball, "Ball", "Use a ball as something for a machine to throw or roll."),
+        (Self::Thruster, "Thruster", "Add a rocket, which pushes while I is held."),
     ];
 
     pub fn usual_mount(self) -> Mount {
@@ -122,6 +122,13 @@ impl Piece {
 }
 
 impl Kit {
+    /// Another piece comes with its usual mount.
+    pub fn choose(&mut self, piece: Piece) {
+        if self.piece.replace(piece) != Some(piece) {
+            self.mount = piece.usual_mount();
+        }
+    }
+
     pub(super) fn blueprint(&self) -> Option<Blueprint> {
         let piece = self.piece?;
         let template = BodyTemplate { material: self.material, ..BodyTemplate::default() };

@@ -42,24 +42,24 @@ pub struct Parameter {
 
 impl Preset {
     pub const MATTER: [(Self, &str, &str); 12] = [
-        (Self::Cloth, "Cloth", "A level sheet, which drapes over what is under it"),
-        (Self::Curtain, "Curtain", "A sheet that hangs from its top edge, and can be torn"),
-        (Self::Balloon, "Balloon", "A skin with air inside"),
-        (Self::Jelly, "Jelly", "A soft cube"),
-        (Self::Blob, "Soft ball", "A soft sphere"),
-        (Self::Sand, "Sand", "A block of grains, which falls into a heap"),
-        (Self::Sparks, "Sparks", "An emitter of a wide shower of sparks"),
-        (Self::Spray, "Fountain", "An emitter of a narrow jet of drops"),
-        (Self::Tank, "Tank", "A fixed glass tank, to hold liquid or sand"),
-        (Self::Water, "Water", "A block of water"),
-        (Self::Honey, "Honey", "A block of honey"),
-        (Self::Tap, "Tap", "A stream of water, from above the cursor"),
+        (Self::Cloth, "Cloth", "Drop a level sheet of cloth, to drape over what is under it."),
+        (Self::Curtain, "Curtain", "Hang a sheet by its top edge, to blow about or to tear."),
+        (Self::Balloon, "Balloon", "Add a skin with air inside, to bounce or to squeeze."),
+        (Self::Jelly, "Jelly", "Add a soft cube, which wobbles and squashes under a load."),
+        (Self::Blob, "Soft ball", "Add a soft sphere, which flattens as it bounces."),
+        (Self::Sand, "Sand", "Pour a block of grains, which falls into a heap."),
+        (Self::Sparks, "Sparks", "Add a source of sparks, which shower widely and bounce off things."),
+        (Self::Spray, "Fountain", "Add a narrow jet of drops, to see them arc and scatter."),
+        (Self::Tank, "Tank", "Build a fixed glass tank. Add it first, to hold liquid or sand."),
+        (Self::Water, "Water", "Release a block of water. Put it in a tank if it should stay."),
+        (Self::Honey, "Honey", "Release a block of thick liquid, which oozes slowly."),
+        (Self::Tap, "Tap", "Pour a stream of water from above the cursor, to fill something."),
     ];
     pub const FIELDS: [(Self, &str, &str); 4] = [
-        (Self::Wind, "Wind", "Gusts that blow along the X axis, inside a box"),
-        (Self::Attractor, "Attractor", "Pulls everything to a point above the cursor"),
-        (Self::Pond, "Still water", "A box in which things float and are slowed"),
-        (Self::Drain, "Drain", "A box that takes away liquid and particles"),
+        (Self::Wind, "Wind", "Blow gusts along the X axis inside a box, to fly cloth or to topple things."),
+        (Self::Attractor, "Attractor", "Pull everything towards a point above the cursor, like a small planet."),
+        (Self::Pond, "Still water", "Add a box of calm water, to float things without simulating a liquid."),
+        (Self::Drain, "Drain", "Add a box that takes away liquid and particles, so that a tap can run on."),
     ];
     pub const COUNT: usize = Self::MATTER.len() + Self::FIELDS.len();
 
@@ -74,10 +74,10 @@ impl Preset {
 
     pub fn size_tip(self) -> &'static str {
         match self {
-            Self::Sparks | Self::Spray => "How high it sprays",
-            Self::Tap => "How high the tap is. Its opening scales with it.",
-            Self::Attractor => "How high it is, and how far its full pull reaches",
-            _ => "Its width",
+            Self::Sparks | Self::Spray => "Set how high it sprays.",
+            Self::Tap => "Set how high the tap is. Its opening scales with it.",
+            Self::Attractor => "Set how high it is, and how far its full pull reaches.",
+            _ => "Set how wide it is.",
         }
     }
 
@@ -89,17 +89,65 @@ impl Preset {
     pub fn parameter(self) -> Option<Parameter> {
         let parameter = |label, tip, unit, range, default| Some(Parameter { label, tip, unit, range, default });
         match self {
-            Self::Cloth | Self::Curtain => parameter("Points", "How many points along each side", "", 4.0..=96.0, 28.0),
-            Self::Balloon => parameter("Pressure", "Above the air's", " Pa", 10.0..=5000.0, 500.0),
-            Self::Jelly | Self::Blob => parameter("Stiffness", "Young's modulus", " kPa", 5.0..=2000.0, 60.0),
-            Self::Sand => parameter("Grains", "About how many", "", 100.0..=100_000.0, 3000.0),
-            Self::Sparks | Self::Spray => parameter("Rate", "Particles a second", " /s", 10.0..=100_000.0, 2000.0),
-            Self::Water | Self::Honey | Self::Tap => parameter("Particles", "About how many", "", 100.0..=1e6, 3000.0),
-            Self::Wind => parameter("Speed", "The mean. Gusts stray from it.", " m/s", 1.0..=100.0, 12.0),
-            Self::Attractor => {
-                parameter("Strength", "The greatest acceleration that it gives", " m/s²", 1.0..=500.0, 30.0)
+            Self::Cloth | Self::Curtain => parameter(
+                "Points",
+                "Set how many points each side has. More give finer folds, and take more time.",
+                "",
+                4.0..=96.0,
+                28.0,
+            ),
+            Self::Balloon => parameter(
+                "Pressure",
+                "Set the pressure above the air's. More makes the balloon harder.",
+                " Pa",
+                10.0..=5000.0,
+                500.0,
+            ),
+            Self::Jelly | Self::Blob => parameter(
+                "Stiffness",
+                "Set how hard it is to squash, as Young's modulus. Less makes it wobble more.",
+                " kPa",
+                5.0..=2000.0,
+                60.0,
+            ),
+            Self::Sand => parameter(
+                "Grains",
+                "Set about how many there are. More give finer detail, and take more time.",
+                "",
+                100.0..=100_000.0,
+                3000.0,
+            ),
+            Self::Sparks | Self::Spray => {
+                parameter("Rate", "Set how many particles come out each second.", " /s", 10.0..=100_000.0, 2000.0)
             }
-            Self::Pond => parameter("Density", "Of the water. Lighter bodies float.", " kg/m³", 100.0..=14e3, 1000.0),
+            Self::Water | Self::Honey | Self::Tap => parameter(
+                "Particles",
+                "Set about how many there are. More give finer detail, and take more time.",
+                "",
+                100.0..=1e6,
+                3000.0,
+            ),
+            Self::Wind => parameter(
+                "Speed",
+                "Set the wind's mean speed. Gusts stray above and below it.",
+                " m/s",
+                1.0..=100.0,
+                12.0,
+            ),
+            Self::Attractor => parameter(
+                "Strength",
+                "Set the greatest acceleration that it gives. Above 9.81 m/s² it lifts things.",
+                " m/s²",
+                1.0..=500.0,
+                30.0,
+            ),
+            Self::Pond => parameter(
+                "Density",
+                "Set the water's density. Bodies that are less dense float.",
+                " kg/m³",
+                100.0..=14e3,
+                1000.0,
+            ),
             Self::Tank | Self::Drain => None,
         }
     }

@@ -181,19 +181,27 @@ pub enum Structure {
 
 impl Structure {
     pub const ALL: [(Self, &str, &str); 13] = [
-        (Self::Loose(Primitive::Box), "Box", "One box, or a shower of them"),
-        (Self::Loose(Primitive::Sphere), "Sphere", "One sphere, or a shower of them"),
-        (Self::Loose(Primitive::Capsule), "Capsule", "One capsule, or a shower of them"),
-        (Self::Loose(Primitive::Cylinder), "Cylinder", "One cylinder, or a shower of them"),
-        (Self::Loose(Primitive::Rock), "Rock", "One convex hull, or a shower of them"),
-        (Self::Stack, "Stack", "Boxes, one on another"),
-        (Self::Pyramid, "Pyramid", "A triangle of boxes"),
-        (Self::Wall, "Wall", "Staggered bricks"),
-        (Self::Dominoes, "Dominoes", "A run to the right of the cursor"),
-        (Self::Jointed(AssemblyKind::Chain), "Chain", "Links that hang from a point above the cursor"),
-        (Self::Jointed(AssemblyKind::Bridge), "Bridge", "A rope bridge between two piers"),
-        (Self::Jointed(AssemblyKind::Ragdoll), "Ragdoll", "A figure with a body's joints and their limits"),
-        (Self::Jointed(AssemblyKind::Car), "Car", "A sprung car, which the arrow keys drive"),
+        (Self::Loose(Primitive::Box), "Box", "Drop one box, or a shower of them to make a pile."),
+        (Self::Loose(Primitive::Sphere), "Sphere", "Drop one sphere, or a shower of them to roll about."),
+        (Self::Loose(Primitive::Capsule), "Capsule", "Drop one rod with round ends, or a shower of them."),
+        (Self::Loose(Primitive::Cylinder), "Cylinder", "Drop one cylinder, or a shower of them."),
+        (Self::Loose(Primitive::Rock), "Rock", "Drop one uneven rock, or a shower of them for rubble."),
+        (Self::Stack, "Stack", "Build a stack of boxes, to test a solver or to knock over."),
+        (Self::Pyramid, "Pyramid", "Build a pyramid of boxes, as a target to throw at."),
+        (Self::Wall, "Wall", "Build a wall of staggered bricks, to break through."),
+        (Self::Dominoes, "Dominoes", "Stand a run of dominoes to the right of the cursor, ready to topple."),
+        (
+            Self::Jointed(AssemblyKind::Chain),
+            "Chain",
+            "Hang a chain from a point above the cursor, to swing or to load.",
+        ),
+        (Self::Jointed(AssemblyKind::Bridge), "Bridge", "Build a rope bridge between two piers, to load or to cut."),
+        (
+            Self::Jointed(AssemblyKind::Ragdoll),
+            "Ragdoll",
+            "Add a floppy figure with a person's joints, to throw about.",
+        ),
+        (Self::Jointed(AssemblyKind::Car), "Car", "Add a sprung car, and drive it with the arrow keys."),
     ];
 
     /// `None` if it is made of several.
@@ -210,10 +218,10 @@ impl Structure {
     /// The label and the tooltip of its count.
     pub fn counted(self) -> (&'static str, &'static str) {
         match self {
-            Self::Pyramid | Self::Wall => ("Rows", "How many rows high and wide"),
-            Self::Jointed(AssemblyKind::Chain) => ("Links", "How many links"),
-            Self::Jointed(AssemblyKind::Bridge) => ("Planks", "How many planks"),
-            _ => ("Count", "How many to make"),
+            Self::Pyramid | Self::Wall => ("Rows", "Set how many rows high and wide it is."),
+            Self::Jointed(AssemblyKind::Chain) => ("Links", "Set how many links the chain has."),
+            Self::Jointed(AssemblyKind::Bridge) => ("Planks", "Set how many planks the bridge has."),
+            _ => ("Pieces", "Set how many one click makes."),
         }
     }
 

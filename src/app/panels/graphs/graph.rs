@@ -11,7 +11,7 @@ use super::menu;
 use crate::app::Notebook;
 use crate::app::input::Action;
 use crate::app::panels::widgets::Tip;
-use crate::app::panels::{chart, theme};
+use crate::app::panels::{chart, naming, theme};
 use crate::app::viewport::ViewState;
 use crate::lab::{Point, Readings, variant_color};
 use crate::scene::Graph;
@@ -161,7 +161,11 @@ impl Plotter<'_> {
             });
         }
         for (variant, lane) in overview.lanes.iter().enumerate().filter(|_| overview.is_split()) {
-            let name = if self.is_live { theme::letter(variant).to_string() } else { lane.label.clone() };
+            let name = if self.is_live {
+                theme::letter(variant).to_string()
+            } else {
+                naming::variant(&lane.label, &lane.settings)
+            };
             keys.push((vec![variant_color(variant).0], name));
         }
         chart::legend(ui, keys.iter().map(|(swatches, name)| (&swatches[..], &**name)))
@@ -175,10 +179,12 @@ impl Plotter<'_> {
         ui.spacing_mut().button_padding.x = 5.0;
         let button =
             |label| Button::new(egui::RichText::new(label).size(12.0)).small().stroke((0.0, Color32::TRANSPARENT));
-        let edit = ui.add(button("Axes")).tip("Chooses its curves, and what they are plotted against");
+        let edit = ui.add(button("Axes")).tip("Choose the graph's curves, and what they are plotted against.");
         menu::show(&edit, self.notebook, index, actions);
         let is_touched = state.zoom.is_some() || state.cursors.is_placed();
-        if is_touched && ui.add(button("Reset")).tip("Takes the cursors away, and fits the curves again").clicked() {
+        if is_touched
+            && ui.add(button("Reset")).tip("Take the cursors away, and zoom out to the whole curves.").clicked()
+        {
             (state.zoom, state.cursors) = Default::default();
         }
     }

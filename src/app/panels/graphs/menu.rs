@@ -16,7 +16,7 @@ pub fn show(button: &Response, notebook: &Notebook, index: usize, actions: &mut 
         caption(ui, "Curves");
         for name in names() {
             let mut is_on = graph.probes.contains(name);
-            switch(ui, name, "Whether this graph has its curve", &mut is_on);
+            switch(ui, name, "Draw this curve on the graph, to compare it with the others.", &mut is_on);
             graph.probes.retain(|other| is_on || other != name);
             graph.probes.extend((is_on && !graph.probes.contains(name)).then(|| name.clone()));
         }
@@ -24,11 +24,13 @@ pub fn show(button: &Response, notebook: &Notebook, index: usize, actions: &mut 
         caption(ui, "Against");
         for name in [None].into_iter().chain(names().cloned().map(Some)) {
             let label = name.clone().unwrap_or("time".to_owned());
-            ui.selectable_value(&mut graph.against, name, label).tip("Puts this along the horizontal axis");
+            ui.selectable_value(&mut graph.against, name, label).tip("Put this along the horizontal axis.");
         }
         ui.separator();
-        is_removed =
-            ui.button("Remove this graph").tip("Its probes go too, unless something else needs them").clicked();
+        is_removed = ui
+            .button("Remove this graph")
+            .tip("Remove the graph, and stop recording whatever only it needs.")
+            .clicked();
         if is_removed {
             ui.close();
         }

@@ -9,6 +9,7 @@ mod sweep;
 use egui::{Area, Button, Color32, Context, Id, Rect, Theme, Ui, UiBuilder, vec2};
 
 use self::graph::{GraphState, Plotter};
+use super::commands;
 use super::widgets::{self, Tip};
 use crate::app::Notebook;
 use crate::app::document::ExportKind;
@@ -96,16 +97,18 @@ impl Graphs {
     fn buttons(&mut self, ui: &mut Ui, shown: usize, count: usize, actions: &mut Vec<Action>) {
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.spacing_mut().button_padding.x = 2.0;
+        let picture = commands::graph_picture();
         let mut clicked =
-            |label: &str, tip| ui.add_sized(vec2(BUTTONS_WIDTH, 24.0), Button::new(label)).tip(tip).clicked();
+            |label: &str, tip: &str| ui.add_sized(vec2(BUTTONS_WIDTH, 24.0), Button::new(label)).tip(tip).clicked();
         for (label, tip, kind) in [
-            ("Data…", "Saves every reading with its time and unit, as CSV for a spreadsheet", ExportKind::Readings),
-            ("Picture…", "Saves the graphs as they are, as a PNG file", ExportKind::Graphs),
+            ("Data…", "Save every reading with its time and unit as CSV, for a spreadsheet.", ExportKind::Readings),
+            ("Picture…", &*picture.tip, ExportKind::Graphs),
         ] {
             actions.extend(clicked(label, tip).then_some(Action::Export(kind)));
         }
-        self.is_hidden = clicked("Hide", "Puts the graphs away. Experiment, Graphs brings them back.");
-        if shown < count && clicked(&format!("{} more", count - shown), "Goes on to the graphs that do not fit") {
+        self.is_hidden =
+            clicked("Hide", "Put the graphs away for more room. Graphs, in the Experiment tab, brings them back.");
+        if shown < count && clicked(&format!("{} more", count - shown), "Go on to the graphs that do not fit here.") {
             self.first = if self.first + shown < count { self.first + shown } else { 0 };
         }
     }

@@ -7,10 +7,16 @@ use crate::app::panels::form::{self, Unit};
 use crate::physics::Pose;
 use crate::scene::{Item, Tag, angles_of, from_angles};
 
-pub const FRICTION_TIP: &str = "Coulomb's coefficient: 0 is slick. A pair uses the geometric mean.";
+pub const FRICTION_TIP: &str = "Set how well it grips, as Coulomb's coefficient: 0 is slick, and rubber is about 1. A pair uses the geometric mean.";
 
 pub fn position(ui: &mut Ui, pose: &mut Pose) {
-    form::vector(ui, "Position", Unit::METRES, "Along X, Y and Z, in metres. Y is up.", &mut pose.position);
+    form::vector(
+        ui,
+        "Position",
+        Unit::METRES,
+        "Set where it is along X, Y and Z, to place it exactly. Y is up.",
+        &mut pose.position,
+    );
 }
 
 pub fn placement(ui: &mut Ui, pose: &mut Pose) {
@@ -21,7 +27,7 @@ pub fn placement(ui: &mut Ui, pose: &mut Pose) {
         ui.data(|data| data.get_temp(id)).filter(|angles| from_angles(*angles).dot(pose.rotation).abs() > 1.0 - 3e-7);
     let before = given.unwrap_or_else(|| angles_of(pose.rotation));
     let mut angles = before;
-    form::vector(ui, "Angles", Unit::DEGREES, "In degrees about the world's X, then Y, then Z", &mut angles);
+    form::vector(ui, "Angles", Unit::DEGREES, "Turn it about the world's X, then Y, then Z.", &mut angles);
     if angles != before {
         pose.rotation = from_angles(angles);
         ui.data_mut(|data| data.insert_temp(id, angles));
@@ -29,7 +35,7 @@ pub fn placement(ui: &mut Ui, pose: &mut Pose) {
 }
 
 pub fn friction(ui: &mut Ui, value: &mut f32) {
-    form::number(ui, "Friction", Unit::RATIO, FRICTION_TIP, value);
+    form::number(ui, "Friction", Unit::FRICTION, FRICTION_TIP, value);
 }
 
 /// A body, by its name. A name that no body has changes nothing.
@@ -44,10 +50,10 @@ pub fn body_field(ui: &mut Ui, label: &str, tip: &str, design: &Design, body: &m
 }
 
 pub fn layers(ui: &mut Ui, layer: &mut String, ignores: &mut Vec<String>) {
-    form::text(ui, "Layer", "A name that other things can ignore it by", 1, layer);
+    form::text(ui, "Layer", "Put it on a named layer, so that other things can be told to pass through it.", 1, layer);
     let before = ignores.join(", ");
     let mut names = before.clone();
-    form::text(ui, "Ignores", "The layers that it passes through, with commas between them", 1, &mut names);
+    form::text(ui, "Ignores", "List the layers that it passes through, with commas between them.", 1, &mut names);
     if names != before {
         *ignores = names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect();
     }

@@ -43,7 +43,7 @@ impl Properties {
                 form::text(
                     ui,
                     "Group",
-                    "A name for them all. The Arrange tool then selects them as one.",
+                    "Give them all one group name, so that the Arrange tool selects them as one.",
                     1,
                     &mut first.group,
                 );
@@ -56,7 +56,9 @@ impl Properties {
                 _ if !is_alone => {
                     body::show(ui, shared, None, folds);
                     if let Item::Body(first) = item {
-                        folds.show(ui, Fold::Breaking, "Breaking", |ui| traits::breaking(ui, &mut first.def));
+                        folds.show(ui, Fold::Breaking, "Breaking", "Make it shatter under a hard blow.", |ui| {
+                            traits::breaking(ui, &mut first.def)
+                        });
                     }
                 }
                 Item::Body(own) => body::show(ui, shared, Some((own, pose)), folds),
@@ -96,7 +98,7 @@ impl Properties {
 /// A name that is empty or taken is not given.
 fn name(ui: &mut Ui, item: &mut Item, design: &Design) {
     let before = item.name().to_owned();
-    let tip = "What the scene file and its outputs call it. No two bodies may share one.";
+    let tip = "Give it the name that the scene file and its outputs use. No two bodies may share one.";
     form::text(ui, "Name", tip, 1, item.name_mut());
     if !matches!(item, Item::Joint(_)) && (item.name().is_empty() || design.has_name_of(item)) {
         *item.name_mut() = before;

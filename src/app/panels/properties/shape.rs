@@ -20,7 +20,7 @@ pub fn outline(ui: &mut Ui, shape: &mut Shape) {
 
 pub fn details(ui: &mut Ui, shape: &mut Shape, folds: &mut Folds) {
     let mut fold = |noun: &str, count: usize, fields: &mut dyn FnMut(&mut Ui)| {
-        folds.show(ui, Fold::Parts, &format!("{noun} ({count})"), fields);
+        folds.show(ui, Fold::Parts, &format!("{noun} ({count})"), "Reshape it one piece at a time.", fields);
     };
     match shape {
         Shape::Hull(hull) => fold("Corners", hull.vertices().len(), &mut |ui| corners(ui, hull)),
@@ -37,14 +37,28 @@ fn extent(shape: &Shape) -> Vec3 {
 
 fn kind(ui: &mut Ui, shape: &mut Shape, others: &[&'static str]) {
     let before = shape_name(shape);
-    let tip = "Another shape takes about the same room";
+    let tip = "Change it into another shape, which takes about the same room.";
     let mut names = [&CONVEX, others].concat();
     names.extend((!names.contains(&before)).then_some(before));
-    let options = Vec::from_iter(names.into_iter().map(|name| (name, name, tip)));
+    let options = Vec::from_iter(names.into_iter().map(described));
     let mut name = before;
     if form::line(ui, "Shape", "", tip, |ui| menu(ui, "shape", tip, &mut name, &options)) {
         *shape = converted(shape, name).unwrap_or_else(|| shape.clone());
     }
+}
+
+/// A shape's word in a file, its plain name, and when to choose it.
+fn described(token: &str) -> (&str, &str, &str) {
+    let (name, tip) = match token {
+        "box" => ("Box", "Make it a box, which stacks well."),
+        "sphere" => ("Sphere", "Make it a sphere, which rolls any way and costs the least."),
+        "capsule" => ("Capsule", "Make it a rod with round ends, as for a limb or a link."),
+        "cylinder" => ("Cylinder", "Make it a cylinder, as for a wheel or a barrel."),
+        "hull" => ("Faceted (hull)", "Make it a convex solid whose corners you can move, as for a rock or a wedge."),
+        "compound" => ("Parts (compound)", "Make it of several shapes fixed together, for anything with a hollow."),
+        _ => ("Model (mesh)", "Keep the triangles that it was imported with."),
+    };
+    (token, name, tip)
 }
 
 fn converted(shape: &Shape, name: &str) -> Option<Shape> {
@@ -69,18 +83,26 @@ fn converted(shape: &Shape, name: &str) -> Option<Shape> {
 }
 
 fn size(ui: &mut Ui, shape: &mut Shape) {
-    let across = "From its middle to its surface";
+    let across = "Set the distance from its middle to its round surface.";
     match shape {
-        Shape::Box { size } => vector(ui, "Size", Unit::LENGTH, "From side to side, along its own X, Y and Z", size),
+        Shape::Box { size } => {
+            vector(ui, "Size", Unit::LENGTH, "Set its size from side to side, along its own X, Y and Z.", size)
+        }
         Shape::Sphere { radius } => number(ui, "Radius", Unit::LENGTH, across, radius),
         Shape::Capsule { radius, length } | Shape::Cylinder { radius, length } => {
             number(ui, "Radius", Unit::LENGTH, across, radius);
-            number(ui, "Length", Unit::LENGTH, "Of the straight part, along its own Y", length);
+            number(ui, "Length", Unit::LENGTH, "Set the length of its straight part, along its own Y.", length);
         }
         Shape::Hull(_) | Shape::Mesh(_) | Shape::Compound(_) => {
             let size = extent(shape);
             let mut wanted = size;
-            vector(ui, "Size", Unit::LENGTH, "Of the box around it, along its own X, Y and Z", &mut wanted);
+            vector(
+                ui,
+                "Size",
+                Unit::LENGTH,
+                "Stretch it to fill a box of this size, along its own X, Y and Z.",
+                &mut wanted,
+            );
             *shape = scaled(shape, wanted / size);
         }
     }
@@ -89,9 +111,12 @@ fn size(ui: &mut Ui, shape: &mut Shape) {
 fn corners(ui: &mut Ui, hull: &mut Hull) {
     let Some(place) = form::pager(ui, "Corner", hull.vertices().len()) else { return };
     let mut points = hull.vertices().to_vec();
-    let tip = "In the shape's own frame. It stops before it, or another corner, is swallowed.";
+    let tip = "Move this corner in the shape's own frame. It stops before any corner is swallowed.";
     vector(ui, "Place", Unit::METRES, tip, &mut points[place]);
-    let tips = ["Raises a low peak on a face that has this corner", "A hull needs at least four"];
+    let tips = [
+        "Add a low peak beside this corner, which you can then move.",
+        "Remove this corner, as long as four are left.",
+    ];
     match add_or_remove(ui, "corner", tips) {
         [true, _] => points.extend(peak_beside(hull, place)),
         [_, true] => _ = points.remove(place),
@@ -123,7 +148,7 @@ fn peak_beside(hull: &Hull, corner: usize) -> Option<Vec3> {
 fn vertices(ui: &mut Ui, mesh: &mut Mesh) {
     let Some(place) = form::pager(ui, "Vertex", mesh.vertices().len()) else { return };
     let (before, mut after) = (mesh.vertices()[place], mesh.vertices()[place]);
-    let tip = "In the shape's own frame. Other vertices at the same place go with it.";
+    let tip = "Move this vertex in the shape's own frame. Others at the same place go with it.";
     vector(ui, "Place", Unit::METRES, tip, &mut after);
     if after != before {
         let moved = mesh.vertices().iter().map(|&vertex| if vertex == before { after } else { vertex }).collect();
@@ -145,7 +170,10 @@ fn parts(ui: &mut Ui, whole: &mut Compound) {
         ui.push_id(place, |ui| corners(ui, hull));
     }
     let shown = Part { shape: own, position: pose.position.as_vec3(), rotation: pose.rotation };
-    let tips = ["A copy of this one, on top of it", "A compound needs at least one"];
+    let tips = [
+        "Add a copy of this part on top of it, which you can then change.",
+        "Remove this part, as long as one is left.",
+    ];
     let [adds, removes] = add_or_remove(ui, "part", tips);
     if adds || removes || shown != *old {
         let above = old.position + old.rotation * Vec3::Y * extent(&old.shape).y;

@@ -34,7 +34,7 @@ const PAINTS: [Overlay; 4] = [Islands, Treatments, Jitter, Load];
 
 impl Overlay {
     pub fn tip(self) -> &'static str {
-        let mut entries = GROUPS.iter().flat_map(|(_, entries)| *entries);
+        let mut entries = GROUPS.iter().flat_map(|group| group.entries);
         entries.find(|(overlay, ..)| *overlay == self).map_or("", |(.., tip)| tip)
     }
 }
@@ -42,33 +42,71 @@ impl Overlay {
 /// An overlay, its label and its tooltip.
 type Entry = (Overlay, &'static str, &'static str);
 
-pub const GROUPS: [(&str, &[Entry]); 3] = [("Contacts", CONTACTS), ("Collision", COLLISION), ("Bodies", BODIES)];
+pub struct Group {
+    pub title: &'static str,
+    pub tip: &'static str,
+    pub entries: &'static [Entry],
+}
+
+pub const GROUPS: [Group; 3] = [
+    Group { title: "Where bodies touch", tip: "Mark the contacts, to see what holds a pile up.", entries: CONTACTS },
+    Group {
+        title: "How hits are found",
+        tip: "Draw the search for collisions, to see how it works.",
+        entries: COLLISION,
+    },
+    Group {
+        title: "Bodies and joints",
+        tip: "Mark or colour each body, to see its motion and its load.",
+        entries: BODIES,
+    },
+];
 const CONTACTS: &[Entry] = &[
-    (Points, "Points", "Each contact point on both bodies: watch a resting box keep four."),
-    (Normals, "Normals", "The direction of each contact's push: watch it jump as an edge rolls over."),
-    (Depths, "Depths", "A disc that grows with the overlap: watch it swell under a heavy load."),
-    (WarmStarts, "Warm or new", "Whether a point kept its last impulse: new ones that flicker mean jitter."),
-    (NormalImpulses, "Impulses", "How hard each point pushes: watch the arrows lengthen down a stack."),
-    (Friction, "Friction", "The sideways impulse, on the same scale: watch it hold a crate on a slope."),
-    (Forces, "Force chains", "Joins bodies that touch, coloured by the force: watch the load find its way down."),
-    (Colours, "Graph colours", "Constraints of one colour share no moving body, and are solved together."),
+    (Points, "Contact points", "Mark each point where two bodies touch, to see what a body rests on."),
+    (Normals, "Push directions (normals)", "Draw the direction in which each contact pushes, to explain a bounce."),
+    (Depths, "Overlap (penetration)", "Draw a disc that grows with each overlap, to find contacts that give way."),
+    (
+        WarmStarts,
+        "Kept or new (warm start)",
+        "Show which points reuse their last push. Look for flicker if a pile trembles.",
+    ),
+    (
+        NormalImpulses,
+        "Push strengths (impulses)",
+        "Draw how hard each point pushes, to see weight add up down a stack.",
+    ),
+    (Friction, "Friction", "Draw the sideways push at each contact, to see what holds a crate on a slope."),
+    (Forces, "Load paths (force chains)", "Link bodies that touch, coloured by force, to see how a load gets down."),
+    (
+        Colours,
+        "Batches (graph colours)",
+        "Colour the contacts that are solved together, to see how threads share work.",
+    ),
 ];
 const COLLISION: &[Entry] = &[
-    (Boxes, "Bounding boxes", "The upright box around each moving body: watch it grow as the body turns."),
-    (Spheres, "Bounding spheres", "The sphere around each moving body, about its centre of mass."),
-    (Tree, "BVH", "The tree of boxes that finds nearby pairs: watch it regroup as bodies scatter."),
-    (Sweeps, "CCD sweeps", "The path checked for each fast body in the last step: pause and step to see it."),
+    (
+        Boxes,
+        "Bounding boxes (AABB)",
+        "Draw the upright box around each moving body, which is the first test for a hit.",
+    ),
+    (Spheres, "Bounding spheres", "Draw the sphere around each moving body, to see how far it could reach."),
+    (Tree, "Search tree (BVH)", "Draw the nested boxes that find nearby pairs. Scatter a pile to see them regroup."),
+    (Sweeps, "Fast paths (CCD sweeps)", "Draw the path that was checked for each fast body. Pause and step to see it."),
 ];
 const BODIES: &[Entry] = &[
-    (Axes, "Centres and axes", "Each body's centre of mass, with its own X, Y and Z."),
-    (Velocities, "Velocities", "Where each body would be in a quarter of a second, and the axis of its spin."),
-    (Trails, "Trails", "The last 120 steps of each moving body's path."),
-    (Islands, "Islands", "Bodies that touch or are joined share a colour, and sleep as one."),
-    (Treatments, "Treatments", "How hard each island is solved: watch a mechanism or an impact be solved whole."),
-    (JointFrames, "Joint frames", "Both frames of each joint: a gap between them is its error."),
-    (SeeThrough, "See through", "Draws moving bodies as glass, to show where the marks lie."),
-    (Jitter, "Heat: jitter", "Colours each body by its jitter: a tremor of a millimetre a second is yellow."),
-    (Load, "Heat: load", "Colours each body by the force that squeezes it: watch it flow down an arch."),
+    (Axes, "Centres and axes", "Mark each body's centre of mass and its own axes, to see why it tips."),
+    (Velocities, "Velocities", "Draw where each body will be in a quarter of a second, and the axis of its spin."),
+    (Trails, "Trails", "Draw the last 120 steps of each moving body's path, to follow a flight."),
+    (Islands, "Groups (islands)", "Give one colour to bodies that touch or are joined, to see which sleep together."),
+    (Treatments, "Solver effort (treatments)", "Colour each group by how hard it is solved, to find what costs time."),
+    (
+        JointFrames,
+        "Joint axes (frames)",
+        "Draw both ends of each joint. A gap between them shows that it is giving way.",
+    ),
+    (SeeThrough, "See through", "Draw moving bodies as glass, when they hide the other marks."),
+    (Jitter, "Colour by trembling (jitter)", "Colour each body by how much it trembles, to find what will not settle."),
+    (Load, "Colour by load", "Colour each body by the force that squeezes it, to see what carries the weight."),
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,15 +1,19 @@
 //! Where the panels go in the window, and which of them are open.
 
+mod cards;
+
 use egui::{Area, Context, Id, Rect, ScrollArea, TextureHandle, Ui, vec2};
 
-use super::widgets::{card, dialog, segments, weighted_segments, wide_button};
+use super::search::{Search, Sources, catalogue};
+use super::widgets::{card, dialog};
 use super::{
-    COLUMN_WIDTH, Fold, Folds, Gallery, Graphs, HeaderView, HintView, MARGIN, Objects, ObjectsView, ToolsView,
-    WorldView, experiment, gallery, graphs, header, help, hint, labels, menu, notices, outliner, overlays, questions,
-    stats, theme, tools, transport, variants, world,
+    COLUMN_WIDTH, DisplayView, Fold, Folds, Gallery, Graphs, HeaderView, HintView, MARGIN, Objects, ObjectsView,
+    ToolsView, WorldView, experiment, gallery, graphs, help, hint, invitations, labels, menu, notices, outliner,
+    questions, stats, transport, variants,
 };
 use crate::app::document::{Question, Recovery};
-use crate::app::input::{Action, Dialog};
+use crate::app::input::{Action, Dialog, Place};
+use crate::app::platform::Invitation;
 use crate::app::playback::Player;
 use crate::app::viewport::{Composition, GAP};
 use crate::app::{Notebook, Notices};
@@ -26,7 +30,9 @@ pub struct Views<'a> {
     pub tools: ToolsView<'a>,
     pub objects: ObjectsView<'a>,
     pub world: WorldView<'a>,
+    pub display: DisplayView,
     pub hint: HintView<'a>,
+    pub invitations: &'a [Invitation],
     pub player: &'a Player,
     pub composition: &'a Composition,
     pub notebook: &'a Notebook,
@@ -42,7 +48,7 @@ enum Tab {
     #[default]
     Lesson,
     Settings,
-    Overlays,
+    View,
 }
 
 /// What the right column has.
@@ -52,6 +58,7 @@ pub enum Page {
     World,
     Objects,
     Experiment,
+    View,
 }
 
 #[derive(Default)]
@@ -62,9 +69,13 @@ pub struct Panels {
     lesson: Option<Lesson>,
     tab: Tab,
     gallery: Gallery,
+    search: Search,
     frames: stats::FrameRate,
     left: Folds,
     right: Folds,
+    overlays: Folds,
+    /// Where the controls that invitations point to are in this frame.
+    targets: Vec<(Invitation, Rect)>,
     objects: Objects,
     experiment: experiment::Experiment,
     pub graphs: Graphs,
@@ -100,7 +111,7 @@ impl Panels {
 
     pub fn toggle(&mut self, dialog: Dialog) {
         self.dialog = Some(dialog).filter(|_| self.dialog != Some(dialog));
-        self.gallery = Gallery::default();
+        (self.gallery, self.search) = Default::default();
     }
 
     /// Opens the outliner, wherever it is, with the keyboard in its search.
@@ -114,6 +125,24 @@ impl Panels {
         self.page = Page::Objects;
         if is_split || !self.is_wide {
             self.left.0 = Some(Fold::Inspector);
+        }
+    }
+
+    /// Opens a part of the panels, wherever the layout has put it.
+    pub fn reveal(&mut self, place: Place, is_split: bool) {
+        let (page, tab, fold) = match place {
+            Place::World | Place::Statistics => (Page::World, Some(Tab::Settings), Fold::World),
+            Place::Experiment | Place::Triggers => (Page::Experiment, None, Fold::Experiment),
+            Place::View => (Page::View, Some(Tab::View), Fold::View),
+        };
+        (self.hidden, self.page, self.tab) = (false, page, tab.unwrap_or(self.tab));
+        if is_split || !self.is_wide {
+            self.left.0 = Some(fold);
+        }
+        match place {
+            Place::Statistics => self.right.0 = Some(Fold::Statistics),
+            Place::Triggers => self.experiment.folds.0 = Some(Fold::Triggers),
+            _ => {}
         }
     }
 
@@ -150,6 +179,7 @@ impl Panels {
         if let Some(area) = graphs {
             self.graphs.dock(context, area, views.notebook, &views.composition.view_state, actions);
         }
+        self.targets.clear();
         match self.hidden {
             true => {}
             false if is_split => self.around_variants(context, views, graphs.is_some(), actions),
@@ -166,6 +196,11 @@ impl Panels {
             Some(Dialog::Gallery) => dialog(context, "Scenes", gallery::WIDTH, scenes),
             Some(Dialog::Lessons) => gallery::lessons(context, thumbnails, actions),
             Some(Dialog::Help) => dialog(context, "Controls", 1100.0, |ui| help::show(ui, accepts_drops)),
+            Some(Dialog::Search) => {
+                let Views { header, tools, display, player, composition, .. } = views;
+                let sources = Sources { header, tools, display, player, aids: composition.view_state.aids };
+                self.search.show(context, catalogue(sources), actions)
+            }
             None => false,
         };
         self.dialog = self.dialog.filter(|_| stays_open);
@@ -180,10 +215,8 @@ impl Panels {
         let left = Rect::from_min_size(inside.min, column_size);
         let left = graphs.map_or(left, |graphs| left.with_max_y(graphs.top() - 2.0 * GAP));
         column(context, "left", left, |ui| {
-            if !self.first_cards(ui, views, !self.is_wide, actions)
-                && let Some(lesson) = &self.lesson
-            {
-                card(ui, |ui| self.left.show(ui, Fold::Lesson, "Lesson", |ui| variants::lesson(ui, lesson)));
+            if !self.first_cards(ui, views, !self.is_wide, actions) {
+                self.lesson_card(ui);
             }
             let rows = outliner::Outliner::rows_in(left.height() - ui.min_rect().height());
             self.lists_on_the_left = self.is_wide && self.page == Page::Objects && rows.is_some();
@@ -200,19 +233,19 @@ impl Panels {
         let bottom = inside.with_min_y(inside.bottom() - transport::HEIGHT);
         let bar = bottom.shrink2(vec2((0.5 * (bottom.width() - TRANSPORT_WIDTH)).max(0.0), 0.0));
         transport::show(context, bar, views.player, actions);
-        hint::show(
-            context,
-            bar.with_max_y(graphs.map_or(bar.top(), |graphs| graphs.top() - GAP)),
-            &views.hint,
-            actions,
-        );
+        let room = bar.with_max_y(graphs.map_or(bar.top(), |graphs| graphs.top() - GAP));
+        let hint = hint::show(context, room, &views.hint, actions);
+        self.targets.push((Invitation::Throw, hint));
+        for &(invitation, target) in self.targets.iter().filter(|(it, _)| views.invitations.contains(it)) {
+            invitations::show(context, invitation, target, actions);
+        }
     }
 
     fn around_variants(&mut self, context: &Context, views: &Views, has_graphs: bool, actions: &mut Vec<Action>) {
         let inside = context.content_rect().shrink(MARGIN);
         column(context, "left", inside.with_max_x(inside.left() + COLUMN_WIDTH), |ui| {
             if !self.first_cards(ui, views, true, actions) {
-                card(ui, |ui| self.variant_card(ui, &views.world, actions));
+                card(ui, |ui| self.variant_card(ui, views, actions));
             }
         });
         let areas = SplitAreas::new(context.content_rect(), has_graphs);
@@ -222,105 +255,6 @@ impl Panels {
         actions.extend(dock.unwrap_or_default());
         transport::show(context, areas.transport, views.player, actions);
         hint::show(context, areas.views, &views.hint, actions);
-    }
-
-    /// The header, the tools and, if this is the only column, the scene's things. Returns whether those fill it.
-    fn first_cards(&mut self, ui: &mut Ui, views: &Views, is_alone: bool, actions: &mut Vec<Action>) -> bool {
-        // A lesson's own text says more than its description.
-        let shows_description = self.lesson.is_none() || !views.player.overview.is_split();
-        card(ui, |ui| header::show(ui, &views.header, shows_description, actions));
-        card(ui, |ui| tools::show(ui, &views.tools, actions));
-        if shows_description {
-            theme::of(ui)
-                .card()
-                .inner_margin(egui::Margin::symmetric(12, 6))
-                .show(ui, |ui| tools::sides(ui, views.tools.orbit, actions));
-        }
-        if is_alone && (shows_description || !views.notebook.graphs.is_empty()) {
-            let contents =
-                |ui: &mut Ui| self.experiment.show(ui, &experiment_view(views), &mut self.graphs.is_hidden, actions);
-            card(ui, |ui| self.left.show(ui, Fold::Experiment, "Experiment", contents));
-        }
-        let is_open = is_alone && self.left.0 == Some(Fold::Inspector);
-        if is_open || is_alone && views.objects.editor.selection.lead().is_some() {
-            let contents = |ui: &mut Ui| {
-                ui.scope(|ui| self.objects.outliner.show(ui, &views.objects, None, actions));
-                self.objects.details(ui, &views.objects, actions);
-            };
-            card(ui, |ui| self.left.show(ui, Fold::Inspector, "Inspect the selection", contents));
-        }
-        is_open || is_alone && self.left.0 == Some(Fold::Experiment)
-    }
-
-    fn right_cards(&mut self, ui: &mut Ui, views @ Views { objects, world, .. }: &Views, actions: &mut Vec<Action>) {
-        card(ui, |ui| {
-            let title = match objects.editor.selection.count() {
-                0 => "Objects".to_owned(),
-                count @ ..1000 => format!("Objects ({count})"),
-                count => format!("Objects ({}k)", count / 1000),
-            };
-            let tabs = [
-                (Page::World, "World", "The solver, gravity, overlays and statistics"),
-                (Page::Objects, &*title, "Lists the scene's things, and shows the properties of those selected"),
-                (Page::Experiment, "Experiment", "Sliders, results, and forces and other aids in the view"),
-            ];
-            weighted_segments(ui, &mut self.page, &tabs, &[5.0, 9.0, 8.0]);
-            if self.page == Page::Experiment {
-                return self.experiment.show(ui, &experiment_view(views), &mut self.graphs.is_hidden, actions);
-            } else if self.page == Page::Objects {
-                let list = |ui: &mut Ui| self.objects.outliner.show(ui, objects, None, actions);
-                return drop((!self.lists_on_the_left).then(|| ui.scope(list)));
-            }
-            world::show(ui, world, &mut self.right, actions);
-            let tip = "Forks the world into four solvers, side by side and with sleep off, and measures them (V)";
-            actions.extend(wide_button(ui, "Compare solvers", tip).then_some(Action::ToggleSplit));
-        });
-        match self.page {
-            Page::World => {}
-            Page::Objects => return card(ui, |ui| self.objects.details(ui, objects, actions)),
-            Page::Experiment => return,
-        }
-        if let Some(liquid) = &world.snapshot.liquid {
-            card(ui, |ui| overlays::liquid(ui, liquid, world.overlays.liquid, actions));
-        }
-        card(ui, |ui| {
-            let title = match world.overlays.count() {
-                0 => "Overlays".to_owned(),
-                count => format!("Overlays ({count} on)"),
-            };
-            self.right.show(ui, Fold::Overlays, &title, |ui| overlays::show(ui, world.overlays, actions));
-            self.right.show(ui, Fold::Statistics, "Statistics", |ui| stats::show(ui, world, &mut self.frames, actions));
-        });
-    }
-
-    fn variant_card(&mut self, ui: &mut Ui, world: &WorldView, actions: &mut Vec<Action>) {
-        let tabs = [
-            (Tab::Lesson, "Lesson", "Why these variants differ, and what to try"),
-            (Tab::Settings, "Settings", "Change any setting of any variant"),
-            (Tab::Overlays, "Overlays", "Show what the engine sees, in every variant"),
-        ];
-        if self.lesson.is_none() && self.tab == Tab::Lesson {
-            self.tab = Tab::Settings;
-        }
-        segments(ui, &mut self.tab, &tabs[usize::from(self.lesson.is_none())..]);
-        match self.tab {
-            Tab::Lesson => self.lesson.iter().for_each(|lesson| variants::lesson(ui, lesson)),
-            Tab::Overlays => overlays::show(ui, world.overlays, actions),
-            Tab::Settings => {
-                variants::chooser(ui, world.variants, actions);
-                world::show(ui, world, &mut self.right, actions);
-                self.right
-                    .show(ui, Fold::Statistics, "Statistics", |ui| stats::show(ui, world, &mut self.frames, actions));
-            }
-        }
-    }
-}
-
-fn experiment_view<'a>(views: &'a Views) -> experiment::ExperimentView<'a> {
-    experiment::ExperimentView {
-        objects: &views.objects,
-        notebook: views.notebook,
-        aids: views.composition.view_state.aids,
     }
 }
 
