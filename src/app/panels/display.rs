@@ -2,7 +2,7 @@
 
 use egui::{ThemePreference, Ui};
 
-use super::widgets::{caption, menu, pick, row, switch};
+use super::widgets::{caption, menu, pick, row, stacked, switch};
 use super::{Fold, Folds};
 use crate::app::input::Action;
 use crate::app::viewport::{CameraMove, GROUPS, LiquidView, Overlays, Side};
@@ -39,10 +39,10 @@ pub struct DisplayView {
 
 pub fn show(ui: &mut Ui, view: &DisplayView, folds: &mut Folds, actions: &mut Vec<Action>) {
     let tip = "Choose a direction to look from. Those with no perspective suit measuring.";
-    let side = row(ui, "Camera", tip, |ui| pick(ui, view.side, &SIDES));
+    let side = stacked(ui, "Camera", tip, |ui| pick(ui, view.side, &SIDES));
     actions.extend(side.map(|side| Action::MoveCamera(CameraMove::Face(side))));
     let tip = "Choose the colours of the panels, to suit the room.";
-    actions.extend(row(ui, "Theme", tip, |ui| pick(ui, view.theme, &THEMES)).map(Action::SetTheme));
+    actions.extend(stacked(ui, "Theme", tip, |ui| pick(ui, view.theme, &THEMES)).map(Action::SetTheme));
     let tip = "Choose how much work each frame gets. Lower it if the picture stutters.";
     actions.extend(list(ui, "Quality", tip, view.quality, &QUALITIES).map(Action::SetQuality));
     if view.has_liquid {

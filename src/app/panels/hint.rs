@@ -116,6 +116,9 @@ fn advice(view: &HintView) -> &'static str {
         Tool::Measure if view.measures_angles => "Click one arm, the corner, and then the other arm.",
         Tool::Measure => "Click two points. They snap to centres, corners, joints and strobe flashes.",
         Tool::Pin => "Click cloth, a soft body or a balloon to pin it there. Click a pin to remove it.",
+        Tool::Grab if has_selection && view.player.overview.is_split() => {
+            "Its properties are under Inspect the selection. Delete removes it, and F frames it."
+        }
         Tool::Grab if has_selection => {
             "Its properties are under Objects. Delete removes it, X freezes it, and F frames it."
         }

@@ -7,7 +7,6 @@ use super::widgets::{Tip, clipped, icon_button};
 use super::{ACCENT, COLUMN_WIDTH, MARGIN, theme};
 use crate::app::input::{Action, Dialog};
 use crate::app::platform::Invitation;
-use crate::app::tools::Tool;
 
 const SIZE: Vec2 = vec2(236.0, 48.0);
 const POINTER: f32 = 7.0;
@@ -25,22 +24,22 @@ pub fn show(context: &Context, invitation: Invitation, target: Rect, actions: &m
             Icon::Hand,
             "Throw something",
             "Drag a body, and let go on the move.",
-            "Take the Grab tool. Then drag a body towards something, and let go before you stop.",
-            Action::Use(Tool::Grab),
+            "Drag a body towards something, and let go before your hand stops.",
+            None,
         ),
         Invitation::Compare => (
             Icon::Grid2x2,
             "Compare four solvers",
             "Run this scene four ways at once.",
             "Click to split the view between four ways of computing the same physics.",
-            Action::ToggleSplit,
+            Some(Action::ToggleSplit),
         ),
         Invitation::Gallery => (
             Icon::LayoutGrid,
             "Open the gallery",
             "Try machines, cloth, water and more.",
             "Click to choose among the built-in scenes.",
-            Action::Toggle(Dialog::Gallery),
+            Some(Action::Toggle(Dialog::Gallery)),
         ),
     };
     let column = MARGIN + COLUMN_WIDTH + 2.0;
@@ -79,7 +78,8 @@ pub fn show(context: &Context, invitation: Invitation, target: Rect, actions: &m
             clipped(ui, text, 12.5, palette.muted, SIZE.x - 16.0, 1),
             palette.muted,
         );
-        actions.extend(response.tip(tip).clicked().then_some(action));
+        let is_clicked = response.tip(tip).clicked();
+        actions.extend(action.filter(|_| is_clicked));
 
         let corner = Rect::from_min_size(rect.right_top() + vec2(-26.0, 5.0), Vec2::splat(21.0));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(corner));

@@ -74,6 +74,16 @@ pub fn measure(measure: Measure) -> &'static str {
     words(measure)[0]
 }
 
+/// A measure's value, with its unit even if it is zero.
+pub fn reading(measure: Measure, value: f32) -> String {
+    let (text, one) = (measure.format(value), measure.format(1.0));
+    match one.split_once(' ') {
+        None => format!("{text} {}", if text == one { "body" } else { "bodies" }),
+        Some((_, unit)) if text == "0" && value.is_finite() => format!("0 {unit}"),
+        Some(_) => text,
+    }
+}
+
 pub fn measure_tip(measure: Measure) -> String {
     let (first, rest) = measure.meaning().split_at(1);
     format!("This measures {}{rest} {}", first.to_lowercase(), words(measure)[1])
@@ -86,7 +96,7 @@ fn words(measure: Measure) -> [&'static str; 2] {
         Measure::Drift => ["Straying (drift)", "Use it to see whether a structure stays put."],
         Measure::Energy => ["Energy (change)", "A gain with no motor at work is the solver's error."],
         Measure::JointError => ["Joint gap (error)", "Use it to compare solvers on chains and machines."],
-        Measure::Tunnelled => ["Got through (tunnelled)", "Use it to compare the ways of stopping fast bodies."],
+        Measure::Tunnelled => ["Escapes (tunnelled)", "Use it to compare the ways of stopping fast bodies."],
         Measure::StepTime => ["Cost (step time)", "Use it to see what accuracy costs."],
     }
 }
@@ -115,6 +125,13 @@ mod tests {
         let variants = ["spring", "other"].map(|label| Variant::new(label, settings));
         let notice = plain_notice("in `spring`, `spring` fell out".into(), &variants);
         assert_eq!(notice, "in Stiff springs (penalty), `spring` fell out");
+    }
+
+    #[test]
+    fn every_reading_has_a_unit() {
+        let zeros = Measure::ALL.map(|measure| reading(measure, 0.0));
+        assert_eq!(zeros, ["0 m/s", "0 m", "0 m", "0 J", "0 m", "0 bodies", "0 ms"]);
+        assert_eq!([reading(Measure::Tunnelled, 1.0), reading(Measure::Drift, 0.002)], ["1 body", "2.00 mm"]);
     }
 
     #[test]

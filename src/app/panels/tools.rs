@@ -66,11 +66,15 @@ pub const GAUGES: [(bool, Icon, &str, &str); 2] = [
     (true, Icon::Angle, "Protractor", "Click one arm, the corner and the other arm, to read the angle."),
 ];
 
+/// What a tool's key does. Arrange has one for each of its handles.
+pub fn shortcut_action(tool: Tool, options: &ToolOptions) -> Action {
+    if tool == Tool::Arrange { Action::Arrange(options.gizmo.mode) } else { Action::Use(tool) }
+}
+
 pub fn show(ui: &mut Ui, view: &ToolsView, actions: &mut Vec<Action>) {
     grid(ui, 5, |ui, width| {
         for (tool, name, tip) in TOOLS {
-            // Each of Arrange's handles has a key of its own.
-            let key = if tool == Tool::Arrange { Action::Arrange(view.options.gizmo.mode) } else { Action::Use(tool) };
+            let key = shortcut_action(tool, view.options);
             let button = tile(ui, width, tool.icon(), name, view.tool == tool).tip(&keyed(tip, &key));
             actions.extend((button.clicked() && view.tool != tool).then_some(Action::Use(tool)));
         }

@@ -95,7 +95,7 @@ fn scoreboard(ui: &mut Ui, Overview { lanes, .. }: &Overview, plotted: &mut Meas
         cell(table.top() + 21.0, term, 10.0, palette.muted);
         for (variant, lane) in lanes.iter().enumerate() {
             let color = if lane.divergence.is_some() { palette.danger } else { palette.text };
-            cell(middle(variant + 1), &measure.format(lane.measures[measure]), 12.0, color);
+            cell(middle(variant + 1), &naming::reading(measure, lane.measures[measure]), 12.0, color);
         }
         if response.tip(&format!("{} Click to plot it.", naming::measure_tip(measure))).clicked() {
             *plotted = measure;

@@ -3,6 +3,7 @@
 use egui::{Button, DragValue, Slider, Ui, vec2};
 use glam::Vec3;
 
+use super::form::amount;
 use super::widgets::{Tip, caption, fact, menu, row, stacked, stacked_slider as slider, switch};
 use super::{Described, Fold, Folds, choices, commands};
 use crate::app::editor::EditAction;
@@ -190,7 +191,12 @@ fn motion(ui: &mut Ui, settings: &mut Settings) {
     });
     let tip = "Make bodies attract each other, with this as Newton's G. Turn gravity off to see them gather or orbit.";
     let control = Slider::new(&mut settings.gravitation, 0.0..=10.0).logarithmic(true).smallest_positive(1e-6);
-    slider(ui, "Attraction (gravitation)", tip, control.max_decimals(6).suffix(" N·m²/kg²"));
+    slider(
+        ui,
+        "Attraction (gravitation)",
+        tip,
+        control.custom_formatter(|value, _| amount(value, 3, "")).suffix(" N·m²/kg²"),
+    );
     let tip = "Set how many steps make one second. Raise it for more accuracy, at a cost in proportion.";
     let control = Slider::new(&mut settings.rate, 5.0..=2000.0).logarithmic(true).max_decimals(0).suffix(" Hz");
     slider(ui, "Steps each second (rate)", tip, control);

@@ -122,7 +122,8 @@ impl Tour {
         }
         let texts: Vec<_> = driver.texts().map(|(text, rect, _)| (text, rect)).collect();
         for (index, &(text, rect)) in texts.iter().enumerate() {
-            if is_token(text) {
+            // A scene's title is its author's.
+            if is_token(text) && builtin::ALL.iter().all(|scene| scene.title != text) {
                 fault(format!("`{text}` is a bare token"));
             }
             let is_number = |text: &str| text.parse::<f64>().is_ok();

@@ -83,6 +83,9 @@ impl Panels {
                 (Page::View, Icon::Eye, &*view, VIEW_TIP),
             ];
             tabs(ui, &mut self.page, &pages);
+            if self.page != Page::Objects {
+                ui.add_space(3.0);
+            }
             match self.page {
                 Page::World => self.world_page(ui, views, actions),
                 Page::Objects if self.lists_on_the_left => {}

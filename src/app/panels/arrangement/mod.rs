@@ -15,6 +15,7 @@ use crate::app::document::{Question, Recovery};
 use crate::app::input::{Action, Dialog, Place};
 use crate::app::platform::Invitation;
 use crate::app::playback::Player;
+use crate::app::tools::Tool;
 use crate::app::viewport::{Composition, GAP};
 use crate::app::{Notebook, Notices};
 use crate::lab::{DebugRequest, Measure};
@@ -135,7 +136,7 @@ impl Panels {
             Place::Experiment | Place::Triggers => (Page::Experiment, None, Fold::Experiment),
             Place::View => (Page::View, Some(Tab::View), Fold::View),
         };
-        (self.hidden, self.page, self.tab) = (false, page, tab.unwrap_or(self.tab));
+        (self.hidden, self.page, self.tab) = (false, page, tab.filter(|_| is_split).unwrap_or(self.tab));
         if is_split || !self.is_wide {
             self.left.0 = Some(fold);
         }
@@ -235,7 +236,8 @@ impl Panels {
         transport::show(context, bar, views.player, actions);
         let room = bar.with_max_y(graphs.map_or(bar.top(), |graphs| graphs.top() - GAP));
         let hint = hint::show(context, room, &views.hint, actions);
-        self.targets.push((Invitation::Throw, hint));
+        // With another tool, the hint line is about that.
+        self.targets.extend((views.tools.tool == Tool::Grab).then_some((Invitation::Throw, hint)));
         for &(invitation, target) in self.targets.iter().filter(|(it, _)| views.invitations.contains(it)) {
             invitations::show(context, invitation, target, actions);
         }

@@ -43,9 +43,10 @@ impl List {
 pub fn catalogue(sources: Sources) -> Vec<Entry> {
     let Sources { header, player, .. } = sources;
     let mut list = List::default();
-    list.add("Open", [Dialog::Gallery, Dialog::Lessons, Dialog::Help].map(commands::dialog));
+    list.add("Browse", [Dialog::Gallery, Dialog::Lessons, Dialog::Help].map(commands::dialog));
     list.add("Lab", [commands::compare(player.overview.is_split())]);
-    list.add("Tool", tools::TOOLS.map(|(tool, name, tip)| Command::new(tool.icon(), name, tip, Action::Use(tool))));
+    let taking_up = |tool| tools::shortcut_action(tool, sources.tools.options);
+    list.add("Tool", tools::TOOLS.map(|(tool, name, tip)| Command::new(tool.icon(), name, tip, taking_up(tool))));
     time(&mut list, player);
     makeables(&mut list, sources.tools);
     let editor = header.edit_menu.editor;

@@ -7,13 +7,13 @@ use crate::app::panels::icons::{self, Icon, Pictured};
 use crate::app::panels::{ACCENT, ON_ACCENT, theme};
 
 const TILE_HEIGHT: f32 = 38.0;
-const TILE_GAP: f32 = 2.0;
+const NAME_SIZE: f32 = 11.0;
 
 /// Lays tiles out in rows of `columns`. The contents get the width of one.
 pub fn grid<R>(ui: &mut Ui, columns: usize, contents: impl FnOnce(&mut Ui, f32) -> R) -> R {
-    let width = ((ui.available_width() + TILE_GAP) / columns as f32 - TILE_GAP).floor();
+    let width = (ui.available_width() / columns as f32).floor();
     let rows = ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = vec2(TILE_GAP, TILE_GAP);
+        ui.spacing_mut().item_spacing = vec2(0.0, 2.0);
         contents(ui, width)
     });
     rows.inner
@@ -24,7 +24,7 @@ pub fn tile(ui: &mut Ui, width: f32, icon: Icon, name: &str, is_chosen: bool) ->
     let (response, [strong, soft]) = ground(ui, vec2(width, TILE_HEIGHT), name, is_chosen, Color32::TRANSPARENT);
     let top = response.rect.center_top();
     ui.painter().text(top + vec2(0.0, 13.0), Align2::CENTER_CENTER, icon.unicode(), icons::font(17.0), soft);
-    let name = clipped(ui, name, 11.5, strong, width + TILE_GAP, 1);
+    let name = clipped(ui, name, NAME_SIZE, strong, width, 1);
     ui.painter().galley(top + vec2(-0.5 * name.size().x, 23.0), name, strong);
     response
 }
@@ -47,7 +47,7 @@ pub fn tiles<T: Pictured>(ui: &mut Ui, columns: usize, value: &mut T, options: &
 
 /// Tabs, each as wide as its name needs. Each is a value, an icon, a name and a tooltip.
 pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, tabs: &[(T, Icon, &str, &str)]) {
-    let needed = |ui: &Ui, name| clipped(ui, name, 11.5, Color32::WHITE, f32::INFINITY, 1).size().x;
+    let needed = |ui: &Ui, name| clipped(ui, name, NAME_SIZE, Color32::WHITE, f32::INFINITY, 1).size().x;
     let all: f32 = tabs.iter().map(|(_, _, name, _)| needed(ui, name)).sum();
     grid(ui, tabs.len(), |ui, width| {
         for &(tab, icon, name, tip) in tabs {
