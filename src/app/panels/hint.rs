@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Button, Context, Id, Label, Margin, Rect, vec2};
 
-use super::widgets::Tip;
+use super::widgets::{Tip, clipped};
 use super::{chart, commands, theme};
 use crate::app::document::FileJobs;
 use crate::app::input::{Action, with_local_keys};
@@ -41,7 +41,9 @@ pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Ac
     let area = Area::new(Id::unique("hint")).pivot(Align2::CENTER_BOTTOM).interactable(has_ghost);
     let shown = area.fixed_pos(room.center_bottom() - vec2(0.0, 6.0)).show(context, |ui| {
         let frame = theme::of(ui).card().inner_margin(Margin::symmetric(12, 3));
-        let label = Label::new(with_local_keys(ui, &status(view).unwrap_or_else(|| text(view))));
+        let text = with_local_keys(ui, &status(view).unwrap_or_else(|| text(view)));
+        let width = (context.content_rect().width() - 48.0).max(160.0);
+        let label = Label::new(clipped(ui, &text, 13.5, theme::of(ui).text, width, 3));
         frame.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             if !job.is_empty() {

@@ -1,6 +1,6 @@
 //! Setting up an experiment: its question, and which sliders and results it has.
 
-use egui::{Button, Popup, RichText, Ui, vec2};
+use egui::{Atom, Button, Popup, RichText, Ui, vec2};
 
 use super::form::{self, Unit};
 use super::theme;
@@ -95,7 +95,7 @@ fn add_slider(ui: &mut Ui, Editor { design, selection, .. }: &Editor) -> Option<
         _ => None,
     };
     let first = selection.lead().and_then(subject).unwrap_or(Subject::World);
-    let button = Button::new("Add a slider…").min_size(vec2(ui.available_width(), 24.0));
+    let button = Button::new((Atom::grow(), "Add a slider…", Atom::grow())).min_size(vec2(ui.available_width(), 24.0));
     let button = ui.add_enabled(design.blank.instruments.sliders.len() < Instruments::MAX, button);
     let button = button.tip("Let a pupil change one property with a slider. Select its body or joint first.");
     let choices = |ui: &mut Ui| {

@@ -108,7 +108,7 @@ fn solver(ui: &mut Ui, settings: &mut Settings) {
     count(ui, ["Small steps (substeps)", " per step"], tip, settings.effective_substeps(), 256, &mut settings.substeps);
     match solver {
         Solver::Auto | Solver::Global => {
-            let tip = "Allow more work on hard groups of bodies, counted in constraints times passes. Raise it if a heavy machine sags.";
+            let tip = "Allow more work on hard problems, in constraints times passes. Raise it if a machine sags.";
             let control = Slider::new(&mut settings.budget, 0..=200_000).logarithmic(true).smallest_positive(100.0);
             slider(ui, "Extra effort (budget)", tip, control.suffix(" units"));
         }
@@ -152,7 +152,7 @@ fn ccd(ui: &mut Ui, settings: &mut Settings) {
     choice(ui, &mut settings.ccd);
     if settings.ccd == Ccd::Clamp {
         let mut is_own = settings.speed_limit.is_none();
-        let tip = "Hold each body below the speed at which it could pass through things. Turn it off to set one limit for all.";
+        let tip = "Keep each body too slow to pass through things. Turn this off to set one limit for all.";
         switch(ui, "Limit each by its size", tip, &mut is_own);
         settings.speed_limit = (!is_own).then_some(settings.speed_limit.unwrap_or(10.0));
         if let Some(limit) = &mut settings.speed_limit {

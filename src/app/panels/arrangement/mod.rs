@@ -238,6 +238,10 @@ impl Panels {
         let hint = hint::show(context, room, &views.hint, actions);
         // With another tool, the hint line is about that.
         self.targets.extend((views.tools.tool == Tool::Grab).then_some((Invitation::Throw, hint)));
+        if !views.notices.0.is_empty() || views.recovery.is_some() {
+            // Those would lie over it.
+            self.targets.retain(|(invitation, _)| *invitation != Invitation::Gallery);
+        }
         for &(invitation, target) in self.targets.iter().filter(|(it, _)| views.invitations.contains(it)) {
             invitations::show(context, invitation, target, actions);
         }

@@ -7,7 +7,8 @@ use crate::app::panels::form::{self, Unit};
 use crate::physics::Pose;
 use crate::scene::{Item, Tag, angles_of, from_angles};
 
-pub const FRICTION_TIP: &str = "Set how well it grips, as Coulomb's coefficient: 0 is slick, and rubber is about 1. A pair uses the geometric mean.";
+pub const FRICTION_TIP: &str =
+    "Set its coefficient of friction: 0 is slick, and rubber is about 1. A pair uses the geometric mean.";
 
 pub fn position(ui: &mut Ui, pose: &mut Pose) {
     form::vector(

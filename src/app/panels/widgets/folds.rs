@@ -57,7 +57,11 @@ impl Folds {
         let chevron = [(-4.0, -rise), (0.0, rise), (4.0, -rise)].map(|(x, y)| centre + vec2(x, y));
         ui.painter().add(egui::Shape::line(chevron.into(), egui::Stroke::new(1.5, foreground)));
         if is_open {
-            ui.push_id(fold, contents);
+            let shown = ui.push_id(fold, contents).response.rect;
+            // One that opens at the foot of a full column would otherwise seem to have nothing in it.
+            if response.clicked() {
+                ui.scroll_to_rect(rect.union(shown), None);
+            }
         }
     }
 }
