@@ -2,8 +2,8 @@
 
 use egui::{Align2, Area, Button, Context, Id, Label, Margin, Rect, vec2};
 
-use super::widgets::Tip;
-use super::{chart, theme};
+use super::widgets::{Tip, clipped};
+use super::{chart, commands, theme};
 use crate::app::document::FileJobs;
 use crate::app::input::{Action, with_local_keys};
 use crate::app::playback::Player;
@@ -25,7 +25,8 @@ pub struct HintView<'a> {
     pub files: &'a FileJobs,
 }
 
-pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Action>) {
+/// Returns where it is.
+pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Action>) -> Rect {
     let ViewState { overview, overlays, .. } = &view.composition.view_state;
     let has_ghost = !overview.ghosts.is_empty();
     let mut heat = HeatScale::of(*overlays, overview).map(HeatScale::legend).unwrap_or_default();
@@ -38,9 +39,11 @@ pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Ac
     job.wrap.max_width = (room.width() - 120.0).max(160.0);
 
     let area = Area::new(Id::unique("hint")).pivot(Align2::CENTER_BOTTOM).interactable(has_ghost);
-    area.fixed_pos(room.center_bottom() - vec2(0.0, 6.0)).show(context, |ui| {
+    let shown = area.fixed_pos(room.center_bottom() - vec2(0.0, 6.0)).show(context, |ui| {
         let frame = theme::of(ui).card().inner_margin(Margin::symmetric(12, 3));
-        let label = Label::new(with_local_keys(ui, &status(view).unwrap_or_else(|| text(view))));
+        let text = with_local_keys(ui, &status(view).unwrap_or_else(|| text(view)));
+        let width = (context.content_rect().width() - 48.0).max(160.0);
+        let label = Label::new(clipped(ui, &text, 13.5, theme::of(ui).text, width, 3));
         frame.show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             if !job.is_empty() {
@@ -49,14 +52,15 @@ pub fn show(context: &Context, room: Rect, view: &HintView, actions: &mut Vec<Ac
             ui.horizontal(|ui| {
                 ui.add(label.extend());
                 if has_ghost {
-                    let button = Button::new("Dismiss ghost").small().fill(theme::of(ui).hovered);
+                    let dismiss = commands::dismiss_ghost();
+                    let button = Button::new(&*dismiss.name).small().fill(theme::of(ui).hovered);
                     let button = ui.add(button.wrap_mode(egui::TextWrapMode::Extend));
-                    let tip = "Stops simulating the run from before the branch";
-                    actions.extend(button.tip(tip).clicked().then_some(Action::DismissGhost));
+                    actions.extend(button.tip(&dismiss.tip).clicked().then_some(dismiss.action));
                 }
             });
         });
     });
+    shown.response.rect
 }
 
 fn status(view: &HintView) -> Option<String> {
@@ -114,6 +118,9 @@ fn advice(view: &HintView) -> &'static str {
         Tool::Measure if view.measures_angles => "Click one arm, the corner, and then the other arm.",
         Tool::Measure => "Click two points. They snap to centres, corners, joints and strobe flashes.",
         Tool::Pin => "Click cloth, a soft body or a balloon to pin it there. Click a pin to remove it.",
+        Tool::Grab if has_selection && view.player.overview.is_split() => {
+            "Its properties are under Inspect the selection. Delete removes it, and F frames it."
+        }
         Tool::Grab if has_selection => {
             "Its properties are under Objects. Delete removes it, X freezes it, and F frames it."
         }
@@ -122,6 +129,6 @@ fn advice(view: &HintView) -> &'static str {
         }
         Tool::Grab if view.player.overview.is_split() => "Grab or throw a body in one view, and it happens in all.",
         Tool::Grab if view.has_sliders => "Move a slider to run the experiment again. R repeats it, and Space pauses.",
-        Tool::Grab => "Grab a body and flick it at something. Drag empty space to look around. Press ? for more.",
+        Tool::Grab => "Grab a body and flick it at something. Drag empty space to look around. Ctrl+K finds anything.",
     }
 }
