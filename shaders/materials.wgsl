@@ -14,8 +14,8 @@ const BRICK = 7u;
 const STONE = 8u;
 const FELT = 9u;
 const WOVEN = 10u;
-// Not in that list: brick that is large enough to be a wall.
-const BRICKWORK = 11u;
+// Beyond any in that list: brick that is large enough to be a wall.
+const BRICKWORK = 16u;
 
 // As `Patterns` in src/render/instance.rs.
 override PATTERNS = 0u;

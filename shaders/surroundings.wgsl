@@ -23,13 +23,13 @@ fn lighting() -> Lighting {
         }
         case WORKSHOP: {
             return Lighting(
-                vec3f(1.35, 1.27, 1.12), vec3f(0.22, 0.24, 0.27), vec3f(0.1, 0.15, 0.19), vec3f(0.12, 0.16, 0.2), vec3f(0.08, 0.09, 0.1),
-                vec3f(0.36, 0.43, 0.53), vec3f(0.4, 0.39, 0.38), vec3f(0.25, 0.265, 0.275));
+                vec3f(1.42, 1.27, 1.08), vec3f(0.22, 0.24, 0.27), vec3f(0.05, 0.14, 0.18), vec3f(0.07, 0.13, 0.16), vec3f(0.08, 0.09, 0.1),
+                vec3f(0.4, 0.43, 0.52), vec3f(0.42, 0.39, 0.37), vec3f(0.165, 0.187, 0.215));
         }
         case COURTYARD: {
             return Lighting(
-                vec3f(1.5, 1.2, 0.84), vec3f(0.08, 0.22, 0.56), vec3f(1.0, 0.78, 0.56), vec3f(0.66, 0.56, 0.5), vec3f(0.36, 0.3, 0.27),
-                vec3f(0.26, 0.34, 0.54), vec3f(0.52, 0.41, 0.31), vec3f(0.33, 0.3, 0.27));
+                vec3f(1.5, 1.2, 0.84), vec3f(0.02, 0.2, 0.6), vec3f(0.98, 0.82, 0.58), vec3f(0.56, 0.49, 0.42), vec3f(0.3, 0.26, 0.22),
+                vec3f(0.26, 0.34, 0.54), vec3f(0.52, 0.41, 0.31), vec3f(0.27, 0.255, 0.22));
         }
         case MEADOW: {
             return Lighting(
@@ -114,21 +114,17 @@ fn stars(direction: vec3f) -> vec3f {
     let face = select(select(direction.xy, direction.xz, size.y == most), direction.zy, size.x == most) / most;
     let random = hash_of_cell(floor(60.0 * face) + 100.0 * sign(dot(direction, step(vec3f(most), size))));
     let offset = (fract(60.0 * face) - 0.5 - 0.6 * random.xy) / 60.0;
-    let brightness = pow(random.z + 0.5, 14.0);
+    let brightness = pow(random.z + 0.5, 22.0);
     let width = max(2.0 * length(view.up) / view.pixels.y, 0.0007) * (0.9 + 0.7 * brightness);
-    return (0.01 + 1.4 * brightness) * saturate(1.0 - dot(offset, offset) / (width * width)) * (1.0 + random.w * vec3f(0.6, 0.0, -0.6));
+    return (0.006 + 0.55 * brightness) * saturate(1.0 - dot(offset, offset) / (width * width)) * (1.0 + random.w * vec3f(0.6, 0.0, -0.6));
 }
 
-// A band of glowing dust, and a blue planet that gives metal something to mirror.
+// Stars, and a band of glowing dust.
 fn deep_space(sky: vec3f, direction: vec3f, blur: f32) -> vec3f {
     let band = saturate(1.0 - 2.4 * abs(dot(direction, vec3f(0.45, 0.88, 0.15))));
     let dust = saturate(0.55 + noise_3d(4.0 * direction) + 0.5 * noise_3d(11.0 * direction));
     let glow = sky + band * band * dust * mix(vec3f(0.008, 0.016, 0.06), vec3f(0.05, 0.022, 0.06), dust);
-    let towards = vec3f(0.5, -0.68, -0.536);
-    let inside = (dot(direction, towards) - 0.8) / 0.2;
-    let planet = mix(vec3f(0.1, 0.3, 0.8), vec3f(0.02, 0.08, 0.24) + 0.3 * saturate(4.0 * dust - 2.6), saturate(6.0 * inside));
-    let air = vec3f(0.03, 0.1, 0.3) * saturate(1.0 + 14.0 * inside) * saturate(1.0 + 14.0 * inside);
-    return mix(glow + air + stars(direction) * resolved(100.0 * blur), planet, saturate(inside / (0.01 + 2.0 * blur)));
+    return glow + stars(direction) * resolved(100.0 * blur);
 }
 
 // The sky and all that is in it, blurred over so many radians.

@@ -38,6 +38,7 @@ pub(crate) fn matter_color(substance: &Substance, is_thick: bool, index: usize) 
         Substance::Liquid(_) => WATER,
         Substance::Particles(particles) if particles.collide => SAND,
         Substance::Particles(_) => SPARK,
+        Substance::SoftBody(body) if let Some(paint) = body.shape.paint() => paint.mean,
         _ => CLOTHS[index % CLOTHS.len()],
     }
 }

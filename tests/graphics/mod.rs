@@ -5,6 +5,7 @@
 mod desktop;
 #[cfg(target_os = "linux")]
 mod faults;
+mod materials;
 mod matter;
 mod render;
 #[cfg(target_os = "linux")]

@@ -12,6 +12,14 @@ pub(super) fn render(scene: &str, options: &[&str]) -> RgbImage {
     image::open(folder.path().join("a.png")).unwrap().into_rgb8()
 }
 
+/// What `--json` prints.
+pub(super) fn cost(scene: &str) -> serde_json::Value {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("scene.toml"), scene).unwrap();
+    let output = topple(folder.path()).args("render scene.toml --out a.png --size 32x18 --json".split(' ')).output();
+    serde_json::from_slice(&output.unwrap().stdout).unwrap()
+}
+
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_box_stands_on_a_floor_under_a_sky_and_casts_a_shadow() {
@@ -78,16 +86,10 @@ fn a_gif_of_a_replay_lasts_as_long_as_the_run_and_moves() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_hundred_different_hulls_take_as_few_draw_calls_as_one() {
-    let folder = tempfile::tempdir().unwrap();
     let hull = |size: u32| {
         format!("[[body]]\nshape = {{ type = 'hull', points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, {size}]] }}\n")
     };
-    let [one, many] = [1, 100].map(|count| {
-        std::fs::write(folder.path().join("scene.toml"), String::from_iter((1..=count).map(hull))).unwrap();
-        let output =
-            topple(folder.path()).args("render scene.toml --out a.png --size 32x18 --json".split(' ')).output();
-        serde_json::from_slice::<serde_json::Value>(&output.unwrap().stdout).unwrap()
-    });
+    let [one, many] = [1, 100].map(|count| cost(&String::from_iter((1..=count).map(hull))));
     assert!(many["bodies"] == 100 && many["prepare_ms"].as_f64().unwrap() > 0.0, "{many}");
     assert_eq!(one["draw_calls"].as_u64().unwrap(), many["draw_calls"]);
 }

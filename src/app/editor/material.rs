@@ -1,68 +1,73 @@
-//! Presets for what a body is made of.
+//! The materials that the window offers: each of a scene file's, and three that shatter.
 
 use crate::physics::{BodyDef, Fracture, Mass};
-use crate::scene::{Color, SceneBody};
+use crate::scene::{Color, Material, SceneBody};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
+pub struct MaterialPreset {
     pub name: &'static str,
-    /// In kg/m³.
+    pub material: Material,
+    /// In kg/m³. It is the material's until a tool's mass is set.
     pub density: f32,
-    pub friction: f32,
-    pub restitution: f32,
     /// How it shatters, and its strength in J/m².
     pub breaks: Option<(Fracture, f32)>,
-    /// `None` takes colours from the palette.
-    pub color: Option<[u8; 3]>,
 }
 
-impl Material {
-    pub const PLASTIC: Self = Self { color: None, ..Self::new("Plastic", [400.0, 0.6, 0.0], [0; 3]) };
-    pub const STEEL: Self = Self::new("Steel", [7800.0, 0.4, 0.1], [112, 122, 136]);
-    pub const ALL: [Self; 8] = [
+impl MaterialPreset {
+    pub const PLASTIC: Self = Self::new("Plastic", Material::Plastic);
+    pub const STEEL: Self = Self::new("Steel", Material::Steel);
+    pub const ALL: [Self; 14] = [
         Self::PLASTIC,
-        Self::new("Wood", [600.0, 0.5, 0.1], [204, 156, 102]),
+        Self::new("Wood", Material::Wood),
         Self::STEEL,
-        Self::new("Rubber", [1100.0, 1.0, 0.8], [204, 62, 70]),
-        Self::new("Ice", [920.0, 0.005, 0.0], [184, 222, 240]),
-        Self::new("Brittle glass", [2500.0, 0.4, 0.0], [150, 200, 208]).breaking(Fracture::Glass, 5000.0),
-        Self::new("Brittle stone", [2400.0, 0.7, 0.0], [176, 170, 158]).breaking(Fracture::Stone, 20_000.0),
-        Self::new("Brittle wood", [600.0, 0.5, 0.0], [184, 132, 80]).breaking(Fracture::Wood, 12_000.0),
+        Self::new("Brass", Material::Brass),
+        Self::new("Rubber", Material::Rubber),
+        Self::new("Ice", Material::Ice),
+        Self::new("Glass", Material::Glass),
+        Self::new("Brick", Material::Brick),
+        Self::new("Stone", Material::Stone),
+        Self::new("Felt", Material::Felt),
+        Self::new("Woven cloth", Material::Cloth),
+        Self::new("Brittle glass", Material::Glass).breaking(Fracture::Glass, 5000.0),
+        Self::new("Brittle stone", Material::Stone).breaking(Fracture::Stone, 20_000.0),
+        Self::new("Brittle wood", Material::Wood).breaking(Fracture::Wood, 12_000.0),
     ];
 
-    const fn new(name: &'static str, [density, friction, restitution]: [f32; 3], color: [u8; 3]) -> Self {
-        Self { name, density, friction, restitution, breaks: None, color: Some(color) }
+    const fn new(name: &'static str, material: Material) -> Self {
+        Self { name, material, density: material.constants()[0], breaks: None }
     }
 
     const fn breaking(self, fracture: Fracture, strength: f32) -> Self {
         Self { breaks: Some((fracture, strength)), ..self }
     }
 
-    pub fn is_glass(&self) -> bool {
-        matches!(self.breaks, Some((Fracture::Glass, _)))
-    }
-
-    pub fn is_of(&self, def: &BodyDef) -> bool {
-        (Mass::Density(self.density), self.friction, self.restitution) == (def.mass, def.friction, def.restitution)
-            && self.breaks == def.strength.map(|strength| (def.fracture, strength))
+    /// The one that names a body best, whatever numbers it has been given since.
+    pub fn of(body: &SceneBody) -> Option<Self> {
+        let fits = |preset: &Self| preset.breaks.is_none() || body.def.strength.is_some();
+        Self::ALL.into_iter().rfind(|preset| Some(preset.material) == body.material && fits(preset))
     }
 
     /// The body, made of it.
     pub fn def(&self, def: BodyDef) -> BodyDef {
-        let (Self { friction, restitution, .. }, (fracture, strength)) = (*self, self.breaks.unzip());
+        let (fracture, strength) = self.breaks.unzip();
         BodyDef {
             mass: Mass::Density(self.density),
-            friction,
-            restitution,
             strength,
             fracture: fracture.unwrap_or_default(),
-            ..def
+            ..self.material.of(def)
         }
     }
 
-    /// Also gives it the look.
+    /// Also gives it the look. Plastic has no colour of its own, and so keeps the body's.
     pub fn apply(&self, body: &mut SceneBody) {
-        body.glass = self.is_glass() || body.glass && body.def.strength.is_none();
-        (body.def, body.color) = (self.def(body.def.clone()), self.color.map(Color).or(body.color));
+        body.glass &= body.def.strength.is_none();
+        body.color.take_if(|_| self.material.color().is_some());
+        (body.def, body.material) = (self.def(body.def.clone()), Some(self.material));
+    }
+
+    /// A body that looks made of it. It has `color` only if the material has none.
+    pub fn body(&self, name: impl Into<String>, def: BodyDef, color: Option<Color>) -> SceneBody {
+        let color = color.filter(|_| self.material.color().is_none());
+        SceneBody { material: Some(self.material), color, ..SceneBody::new(name, def) }
     }
 }

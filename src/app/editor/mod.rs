@@ -46,7 +46,7 @@ use item::{Things, bounds};
 pub use item::{has_same_points, local_bounds, shape_name};
 pub use joining::{JointEnd, JointPreset, JointRequest};
 pub use locating::{handles, is_backdrop, things_in};
-pub use material::Material;
+pub use material::MaterialPreset;
 pub use meshing::{BELT_GAP, rim_radius};
 use mount::Fitting;
 pub use mount::Mount;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Material, Motion, Plan, Planner, Selection, has_same_points, reversed};
+use super::{MaterialPreset, Motion, Plan, Planner, Selection, has_same_points, reversed};
 use crate::physics::{BodyKind, Liquid, Mass, Pose, Substance};
 use crate::scene::{Change, Color, Item, SceneBody, SceneJoint, SceneMatter, Tag};
 
@@ -39,19 +39,14 @@ pub struct SharedProperties {
     pub rolling_resistance: Option<f32>,
     pub collidable: Option<bool>,
     /// A preset that has just been chosen.
-    pub chosen: Option<Material>,
+    pub chosen: Option<MaterialPreset>,
 }
 
 impl SharedProperties {
-    pub fn of(SceneBody { def, color, glass, .. }: &SceneBody) -> Self {
+    pub fn of(body @ SceneBody { def, color, glass, .. }: &SceneBody) -> Self {
         Self {
             kind: Some(def.kind),
-            material: Some(
-                Material::ALL
-                    .into_iter()
-                    .find(|material| material.is_of(def))
-                    .map_or("Custom", |material| material.name),
-            ),
+            material: Some(MaterialPreset::of(body).map_or("Custom", |preset| preset.name)),
             density: Some(def.density()),
             mass: Some(def.total_mass()),
             friction: Some(def.friction),

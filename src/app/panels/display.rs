@@ -1,12 +1,14 @@
-//! The View tab: the camera, the theme, the picture's quality, how liquid is drawn, and the overlays.
+//! The View tab: the camera, the theme, the surroundings, the picture's quality, how liquid is drawn, and the overlays.
 
 use egui::{ThemePreference, Ui};
 
 use super::widgets::{caption, menu, pick, row, stacked, switch};
 use super::{Fold, Folds};
+use crate::app::editor::EditAction;
 use crate::app::input::Action;
 use crate::app::viewport::{CameraMove, GROUPS, LiquidView, Overlays, Side};
 use crate::render::Quality;
+use crate::scene::Surroundings;
 
 pub const SIDES: [(Option<Side>, &str, &str); 4] = [
     (None, "3D", "Look with perspective, as usual. Dragging empty space also goes back to this."),
@@ -23,6 +25,14 @@ pub const QUALITIES: [(Quality, &str, &str); 2] = [
     (Quality::Light, "Fastest (light)", "Draw a simpler picture, for a machine with no graphics card."),
     (Quality::Full, "Finest (full)", "Draw smooth edges and soft shadows, if the machine keeps up."),
 ];
+pub const SURROUNDINGS: [(Surroundings, &str, &str); 6] = [
+    (Surroundings::Plain, "Plain", "Use a grey floor with a grid in metres, for teaching and measuring."),
+    (Surroundings::Table, "Table top", "Stand the scene on a wooden table in a bright room, as toys would be."),
+    (Surroundings::Workshop, "Workshop", "Stand the scene on concrete under high windows, which suits machines."),
+    (Surroundings::Courtyard, "Courtyard", "Stand the scene on flagstones in the evening sun, which suits masonry."),
+    (Surroundings::Meadow, "Meadow", "Stand the scene on grass under an open sky, which suits large things."),
+    (Surroundings::Space, "Space", "Put the scene among the stars. Gravity stays as the World tab has it."),
+];
 pub const LIQUID_VIEWS: [(LiquidView, &str, &str); 3] = [
     (LiquidView::Surface, "Smooth surface", "Draw liquid as one smooth body, as it looks in life."),
     (LiquidView::Speed, "Speed colours", "Colour the liquid's particles by their speed, to see its currents."),
@@ -32,6 +42,7 @@ pub const LIQUID_VIEWS: [(LiquidView, &str, &str); 3] = [
 pub struct DisplayView {
     pub side: Option<Side>,
     pub theme: ThemePreference,
+    pub surroundings: Surroundings,
     pub quality: Quality,
     pub overlays: Overlays,
     pub has_liquid: bool,
@@ -43,6 +54,9 @@ pub fn show(ui: &mut Ui, view: &DisplayView, folds: &mut Folds, actions: &mut Ve
     actions.extend(side.map(|side| Action::MoveCamera(CameraMove::Face(side))));
     let tip = "Choose the colours of the panels, to suit the room.";
     actions.extend(stacked(ui, "Theme", tip, |ui| pick(ui, view.theme, &THEMES)).map(Action::SetTheme));
+    let tip =
+        "Choose the sky, the light and the floor, to suit the scene. They are saved with it, and change no physics.";
+    actions.extend(list(ui, "Setting", tip, view.surroundings, &SURROUNDINGS).map(surround));
     let tip = "Choose how much work each frame gets. Lower it if the picture stutters.";
     actions.extend(list(ui, "Quality", tip, view.quality, &QUALITIES).map(Action::SetQuality));
     if view.has_liquid {
@@ -65,6 +79,10 @@ pub fn show(ui: &mut Ui, view: &DisplayView, folds: &mut Folds, actions: &mut Ve
             }
         });
     }
+}
+
+pub fn surround(surroundings: Surroundings) -> Action {
+    Action::Edit(EditAction::Surround(surroundings))
 }
 
 /// A line with a drop-down list. Returns the option that has been chosen.

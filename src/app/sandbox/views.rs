@@ -48,6 +48,7 @@ impl Sandbox {
             display: DisplayView {
                 side: viewport.orbit.side(),
                 theme: host.preferences.theme,
+                surroundings: editor.design.blank.surroundings,
                 quality,
                 overlays,
                 has_liquid: snapshot.liquid.is_some(),

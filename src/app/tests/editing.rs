@@ -3,6 +3,7 @@
 use super::*;
 use crate::app::viewport::Overlay;
 use crate::physics::{BodyKind, JointKind, Mass};
+use crate::scene::{Material, Surroundings};
 
 /// After this many steps the crate has landed, and the arm is in mid-swing.
 const MID_SWING: usize = 50;
@@ -22,6 +23,17 @@ fn a_change_of_material_leaves_the_body_where_it_has_got_to_and_its_design_where
     assert!(now.position.distance(was.position) < 1e-6 && now.velocity == was.velocity && was.velocity.length() > 1.0);
     assert_eq!((now.mass, designed.mass), (Mass::Density(7800.0), now.mass));
     assert_eq!((designed.position.y, designed.velocity), (4.0, Vec3::ZERO));
+    assert_eq!([&world, &design].map(|scene| body(scene, "hand").material), [Some(Material::Steel); 2]);
+}
+
+#[test]
+fn a_change_of_surroundings_shows_at_once_is_saved_and_can_be_undone() {
+    let mut driver = Driver::paused(CUBES);
+    let shown = |driver: &Driver| [driver.composition().view_state.surroundings, driver.design().surroundings];
+    driver.press_all(&["View", "Plain", "Meadow"]);
+    assert_eq!(shown(&driver), [Surroundings::Meadow; 2]);
+    driver.ctrl(Key::Z);
+    assert_eq!(shown(&driver), [Surroundings::Plain; 2]);
 }
 
 #[test]

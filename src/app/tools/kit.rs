@@ -3,9 +3,9 @@
 use glam::{Vec3, vec3};
 
 use super::{BodyTemplate, Primitive};
-use crate::app::editor::{Blueprint, Cog, Material, Mount, round_digits};
+use crate::app::editor::{Blueprint, Cog, MaterialPreset, Mount, round_digits};
 use crate::physics::{BodyDef, Compound, Error, Hull, Part, Shape};
-use crate::scene::{Color, SceneBody};
+use crate::scene::Color;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
@@ -31,7 +31,7 @@ pub struct Kit {
     /// Quarter turns about the surface's normal.
     pub turns: u8,
     pub scale: f32,
-    pub material: Material,
+    pub material: MaterialPreset,
 }
 
 impl Default for Kit {
@@ -43,7 +43,7 @@ impl Default for Kit {
             is_mirrored: false,
             turns: 0,
             scale: 1.0,
-            material: Material::PLASTIC,
+            material: MaterialPreset::PLASTIC,
         }
     }
 }
@@ -136,7 +136,6 @@ impl Kit {
         let mut def = BodyDef { shape: piece.shape(self.scale).ok()?, ..template.def(like, 0) };
         def.friction *= if piece == Piece::Wheel { 2.0 } else { 1.0 };
         let name = if piece == Piece::Rope { "hook".to_owned() } else { format!("{piece:?}").to_lowercase() };
-        let color = self.material.color.map(Color).or(Some(piece.color()));
-        Blueprint::new(vec![SceneBody { color, glass: self.material.is_glass(), ..SceneBody::new(name, def) }].into())
+        Blueprint::new(vec![self.material.body(name, def, Some(piece.color()))].into())
     }
 }

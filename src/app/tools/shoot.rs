@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::{BodyTemplate, Primitive};
-use crate::app::editor::Material;
+use crate::app::editor::MaterialPreset;
 use crate::app::playback::launch_velocity;
 use crate::lab::Command;
 use crate::physics::BodyDef;
@@ -25,7 +25,7 @@ pub struct Shooter {
 
 impl Default for Shooter {
     fn default() -> Self {
-        let template = BodyTemplate { size: 0.4, material: Material::STEEL };
+        let template = BodyTemplate { size: 0.4, material: MaterialPreset::STEEL };
         Self { primitive: Primitive::Sphere, template, speed: 30.0 }
     }
 }

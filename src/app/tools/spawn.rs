@@ -11,7 +11,7 @@ use crate::physics::{BodyDef, Choice, Error, Shape};
 use crate::render::Ray;
 use crate::scene::assembly::{Assembly, AssemblyKind};
 use crate::scene::generate::{Generated, Generator, Layout};
-use crate::scene::{Color, Group, SceneBody};
+use crate::scene::{Group, SceneBody};
 
 /// A shower of rocks has this many different ones, which a saved scene can share.
 const KINDS_OF_ROCK: usize = 8;
@@ -121,8 +121,7 @@ impl Spawner {
         let size = self.template.size * self.scale();
         let count = self.counts[self.place()];
         let def = self.template.def(Primitive::Box, 0);
-        let prototype =
-            SceneBody { color: self.template.material.color.map(Color), ..SceneBody::new(kind.name(), def) };
+        let prototype = self.template.material.body(kind.name(), def, None);
         // A car points away from the camera, so that left is left.
         let heading = heading + if kind == AssemblyKind::Car { 70.0 } else { 0.0 };
         let base = base + DVec3::Y * if kind == AssemblyKind::Chain { 0.12 * f64::from(size) } else { 0.0 };

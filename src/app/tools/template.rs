@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::app::editor::Material;
+use crate::app::editor::MaterialPreset;
 use crate::physics::math::GOLDEN_ANGLE;
 use crate::physics::{BodyDef, Hull, Shape};
 use crate::render::palette;
@@ -25,12 +25,12 @@ pub struct BodyTemplate {
     /// In metres: a cube's side, a sphere's diameter, and about as much body for the other primitives.
     pub size: f32,
     /// A preset, whose density follows the mass if that is changed.
-    pub material: Material,
+    pub material: MaterialPreset,
 }
 
 impl Default for BodyTemplate {
     fn default() -> Self {
-        Self { size: 0.7, material: Material::PLASTIC }
+        Self { size: 0.7, material: MaterialPreset::PLASTIC }
     }
 }
 
@@ -61,19 +61,15 @@ impl BodyTemplate {
     pub fn def(&self, primitive: Primitive, seed: usize) -> BodyDef {
         // Without it, what can roll would never stop.
         let can_roll = matches!(primitive, Primitive::Sphere | Primitive::Capsule | Primitive::Cylinder);
-        let rolling_resistance = if can_roll { 0.05 * self.material.friction } else { 0.0 };
-        self.material.def(BodyDef { rolling_resistance, ..BodyDef::new(self.shape(primitive, seed)) })
+        let def = self.material.def(BodyDef::new(self.shape(primitive, seed)));
+        BodyDef { rolling_resistance: if can_roll { 0.05 * def.friction } else { 0.0 }, ..def }
     }
 
-    /// Its colour moves along the palette with `serial`, and pales as `progress` goes from 0 to 1.
+    /// A plastic one's colour moves along the palette with `serial`, and pales as `progress` goes from 0 to 1.
     pub fn body(&self, primitive: Primitive, def: BodyDef, serial: usize, progress: f32) -> SceneBody {
-        let base = self.material.color.unwrap_or(palette::TOYS[serial % palette::TOYS.len()]);
+        let base = palette::TOYS[serial % palette::TOYS.len()];
         let color = Color::blend(&[Color(base), Color([244, 232, 208])], 0.6 * progress);
-        SceneBody {
-            color,
-            glass: self.material.is_glass(),
-            ..SceneBody::new(format!("{primitive:?}").to_lowercase(), def)
-        }
+        self.material.body(format!("{primitive:?}").to_lowercase(), def, color)
     }
 }
 

@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 use crate::app::editor::compose;
 use crate::physics::{Pose, Shape, Substance};
 use crate::render::{Highlight, Solid, palette};
-use crate::scene::{Color, Group, Item, Tag};
+use crate::scene::{Color, Group, Item, Material, Tag};
 
 /// Shapes that stand for a group, each with its pose and its colour.
 #[derive(Clone, Default)]
@@ -22,7 +22,9 @@ impl Preview {
         let stand_in = |(_, item): (_, Item)| {
             let pose = item.pose()?;
             match item {
-                Item::Body(body) => Some((body.def.shape, pose, color(body.color))),
+                Item::Body(body) => {
+                    Some((body.def.shape, pose, color(body.color.or(body.material.and_then(Material::color)))))
+                }
                 Item::Matter(matter) => Some((shape_of(&matter.def.substance), pose, color(matter.color))),
                 Item::Field(field) => Some((box_or_token(field.def.size), pose, color(field.color))),
                 Item::Joint(_) => None,

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::builder::Builder;
 use crate::physics::{BodyKind, JointKind, Mass, Motor, Shape};
-use crate::scene::Color;
+use crate::scene::{Color, Material};
 
 const WOOD: [Color; 3] = [Color([204, 156, 102]), Color([186, 136, 86]), Color([216, 172, 120])];
 const ROPE: Color = Color([232, 214, 170]);
@@ -73,5 +73,7 @@ fn pier(builder: &mut Builder, span: f32, end: f32) -> (usize, [usize; 2]) {
     let pier = fixed("pier", block, Vec3::new(end * 0.5 * (1.0 + PIER), 0.5 * DECK, 0.0), STONE);
     let post = Shape::Cylinder { radius: 0.01 * span, length: 1.2 * RAIL * span };
     let foot = |side: f32| Vec3::new(end * 0.51, DECK + 0.6 * RAIL, side * WIDTH);
-    (pier, [-0.48, 0.48].map(|side| fixed("post", post.clone(), foot(side), POST)))
+    let posts = [-0.48, 0.48].map(|side| fixed("post", post.clone(), foot(side), POST));
+    builder.dress(pier, Material::Stone);
+    (pier, posts)
 }

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use crate::physics::{BodyDef, BodyKind, JointKind, Mass, Shape};
-use crate::scene::{Color, Group, SceneBody, SceneJoint};
+use crate::scene::{Color, Group, Material, SceneBody, SceneJoint};
 
 /// The gravity that springs, motors and friction are sized for, in m/s².
 pub(super) const GRAVITY: f32 = 9.81;
@@ -28,10 +28,11 @@ pub(super) fn degrees(angle: f64) -> f32 {
 }
 
 impl Builder<'_> {
-    /// Cycles through the palette that was asked for, or else through `default`.
+    /// Cycles through the palette that was asked for. With none it is the material's colour, or else one of `default`.
     pub fn color(&self, index: usize, default: &[Color]) -> Color {
         let colors = if self.palette.is_empty() { default } else { self.palette };
-        colors[index % colors.len()]
+        let own = self.template.material.and_then(Material::color).filter(|_| self.palette.is_empty());
+        own.unwrap_or(colors[index % colors.len()])
     }
 
     pub fn add(&mut self, name: &str, shape: Shape, (position, rotation): LocalPose, color: Color) -> usize {
@@ -53,6 +54,11 @@ impl Builder<'_> {
     /// Adds a capsule whose straight part runs between two points.
     pub fn capsule(&mut self, name: &str, [from, to]: [Vec3; 2], radius: f32, color: Color) -> usize {
         self.add(name, Shape::Capsule { radius, length: from.distance(to) }, between(from, to), color)
+    }
+
+    /// Gives a part a look of its own, if the whole has a material. Its physics stays.
+    pub fn dress(&mut self, part: usize, material: Material) {
+        self.group.bodies[part].material = self.template.material.and(Some(material));
     }
 
     pub fn part(&mut self, part: usize) -> &mut BodyDef {

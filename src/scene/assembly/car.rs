@@ -7,7 +7,7 @@ use glam::{Quat, Vec3, vec3};
 
 use super::builder::{Builder, GRAVITY, between, degrees};
 use crate::physics::{Compound, Hull, JointKind, Mass, Motor, Part, Shape, Spring};
-use crate::scene::{Binding, Color, Key};
+use crate::scene::{Binding, Color, Key, Material};
 
 const PAINT: [Color; 4] = [Color([232, 80, 60]), Color([63, 124, 196]), Color([242, 165, 65]), Color([47, 163, 154])];
 const TYRE: Color = Color([44, 48, 56]);
@@ -51,6 +51,7 @@ pub(super) fn build(builder: &mut Builder, length: f32, copy: usize) {
             let shape = Shape::Cylinder { radius: size * radius, length: width * WHEEL_WIDTH * length };
             let part = builder.add(name, shape, between(center - Vec3::Z, center + Vec3::Z), color);
             (builder.part(part).mass, builder.part(part).collidable) = (Mass::Total(share), false);
+            builder.dress(part, if color == TYRE { Material::Rubber } else { Material::Steel });
             part
         };
         let is_front = end > 0.0;

@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use super::geometry::Result;
 use crate::scene::error::unreadable;
 use crate::scene::text;
+
+/// An error is its cause, worded to follow the file's name.
+pub type Result<T, E = String> = std::result::Result<T, E>;
 
 /// The largest mesh file, in MiB. A million triangles of text STL take about 250.
 const MAX_FILE_MIB: u64 = 1024;

@@ -5,15 +5,13 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use super::texture::{self, Image, MAX_TEXTURES, PIXEL_BUDGET, Source};
-use crate::physics::{Corner, Error, Hull, Mesh, Paint, Shape, Texture};
+use super::coat::Coat;
+use super::file::Result;
+use crate::physics::{Error, Hull, Mesh, Paint, Shape};
 use crate::scene::limits::MAX_TRIANGLES;
 
 /// Beyond this many metres a shape gets a local origin, since an `f32` there is good to only 0.06 mm.
 const FAR: f64 = 1000.0;
-
-/// An error is its cause, worded to follow the file's name.
-pub type Result<T, E = String> = std::result::Result<T, E>;
 
 /// What a mesh file holds. A cloud of points has no triangles.
 #[derive(Default)]
@@ -24,37 +22,6 @@ pub struct Geometry {
     pub companions: Vec<PathBuf>,
     pub coat: Coat,
     paint: Option<Arc<Paint>>,
-}
-
-/// A file's paint, before its textures are read. No fault in it refuses the file.
-#[derive(Default)]
-pub struct Coat {
-    /// For the first triangles. The rest are white.
-    pub corners: Vec<[Corner; 3]>,
-    images: Vec<Image>,
-    /// Each is worded to follow the file's name.
-    pub notices: Vec<String>,
-}
-
-impl Coat {
-    /// The number by which corners know the texture with this label, which `find` locates if it is new.
-    pub fn texture(&mut self, label: String, find: impl FnOnce() -> Result<Source>) -> u8 {
-        if let Some(index) = self.images.iter().position(|image| image.label == label) {
-            return index as u8 + 1;
-        } else if self.images.len() == MAX_TEXTURES {
-            self.note(format!("it has over {MAX_TEXTURES} textures, and the rest are drawn in a plain colour"));
-            return 0;
-        }
-        self.images.push(Image { label, source: find() });
-        self.images.len() as u8
-    }
-
-    /// Leaves out repeats, and all past the first few.
-    pub fn note(&mut self, notice: String) {
-        if self.notices.len() < MAX_TEXTURES && !self.notices.contains(&notice) {
-            self.notices.push(notice);
-        }
-    }
 }
 
 /// The engine's error, with its key as a plain word, since a mesh file has no keys.
@@ -79,24 +46,8 @@ impl Geometry {
 
     /// Reads the textures, the first time. Returns a notice for each part of the paint that is left out.
     pub fn load_paint(&mut self, path: &Path) -> Vec<String> {
-        let Coat { mut corners, images, mut notices } = std::mem::take(&mut self.coat);
-        let mut budget = PIXEL_BUDGET;
-        let load = |Image { label, source }| {
-            if let Ok(Source::File(path)) = &source {
-                self.companions.push(path.clone());
-            }
-            source.and_then(Source::bytes).and_then(|bytes| texture::decode(&bytes, &mut budget)).unwrap_or_else(
-                |cause| {
-                    notices.push(format!("its texture {label} is drawn as a plain colour: {cause}"));
-                    Texture::white()
-                },
-            )
-        };
-        let textures = images.into_iter().map(load).collect();
-        if !corners.is_empty() {
-            corners.resize(self.triangles.len(), [Corner::WHITE; 3]);
-            self.paint = Paint::new(corners, textures).map(Arc::new);
-        }
+        let (paint, notices) = std::mem::take(&mut self.coat).load(self.triangles.len(), &mut self.companions);
+        self.paint = paint.map(Arc::new).or(self.paint.take());
         notices.iter().map(|notice| format!("{}: {notice}", path.display())).collect()
     }
 

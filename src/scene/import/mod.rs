@@ -1,5 +1,6 @@
 //! Mesh files: OBJ, STL, glTF and GLB. Positions, faces, colours and base textures are read.
 
+mod coat;
 mod file;
 mod geometry;
 mod gltf;
@@ -12,7 +13,7 @@ use std::path::Path;
 
 use glam::{DVec3, Vec3};
 
-use self::geometry::Result;
+use self::file::Result;
 pub(super) use self::geometry::{Geometry, orient};
 use super::SceneError;
 use crate::physics::{Error, Mesh};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::file;
-use super::geometry::{Coat, Result};
+use super::coat::Coat;
+use super::file::{self, Result};
 use super::texture::Source;
 use crate::physics::Corner;
 use crate::scene::error::quote;

@@ -7,8 +7,8 @@ use earcut::Earcut;
 use glam::DVec3;
 use tobj::{LoadError, LoadOptions};
 
-use super::file;
-use super::geometry::{Geometry, Result, check_count, orient};
+use super::file::{self, Result};
+use super::geometry::{Geometry, check_count, orient};
 use super::mtl::Statements;
 
 /// The most corners of one face. Cutting a concave one into triangles takes quadratic time.

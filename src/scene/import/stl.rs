@@ -6,8 +6,8 @@ use std::path::Path;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::file;
-use super::geometry::{Geometry, Result, check_count};
+use super::file::{self, Result};
+use super::geometry::{Geometry, check_count};
 use crate::scene::error::quote;
 use crate::scene::text::decode_lossy;
 

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 
-use super::file;
-use super::geometry::Result;
+use super::file::{self, Result};
 use crate::physics::Texture;
 
 /// The most textures of one mesh.

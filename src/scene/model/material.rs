@@ -56,7 +56,7 @@ impl Material {
             Self::Plastic => return None,
             Self::Wood => [226, 184, 128],
             Self::Steel => [196, 200, 206],
-            Self::Brass => [244, 206, 128],
+            Self::Brass => [252, 202, 120],
             Self::Rubber => [52, 52, 56],
             Self::Ice => [176, 218, 240],
             Self::Glass => [150, 200, 208],

@@ -8,7 +8,7 @@ use crate::physics::{Choice, Shape, choice};
 /// A pattern grows more slowly than its body, so that it shows on a marble and is not blown up on a wall.
 const GROWTH: f32 = 0.75;
 /// In metres.
-const LARGEST: f32 = 4.0;
+const LARGEST: f32 = 2.0;
 /// How far a seed shifts a pattern each way, in its own sizes.
 const SCATTER: f32 = 48.0;
 

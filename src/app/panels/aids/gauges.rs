@@ -7,6 +7,7 @@ use super::easel::{Easel, INK};
 use crate::app::panels::chart::round_step;
 use crate::app::panels::form::amount;
 use crate::app::viewport::Gauge;
+use crate::render::palette;
 
 /// The least spacing of the grid, in points, and how many of its lines there are on each side of the middle.
 const SPACING: f32 = 48.0;
@@ -15,6 +16,7 @@ const GAUGE: Color32 = Color32::from_rgb(255, 226, 60);
 
 /// It lies in the plane of two axes, through the camera's target.
 pub fn grid(easel: &mut Easel) {
+    let ink = if palette::is_dark(easel.view.surroundings) { Color32::WHITE } else { INK };
     let target = easel.camera.target();
     let step = round_step((SPACING / easel.points_per_metre(target)).into());
     let middle = (target / step).round() * step;
@@ -28,11 +30,11 @@ pub fn grid(easel: &mut Easel) {
         for line in (-LINES..=LINES).map(f64::from) {
             let value = ((middle[axis] / step).round() + line) * step;
             let points = (-LINES..=LINES).step_by(4).filter_map(|along| easel.place(at(line, along.into())));
-            let stroke = Stroke::new(1.0, INK.gamma_multiply(if value == 0.0 { 0.6 } else { 0.16 }));
+            let stroke = Stroke::new(1.0, ink.gamma_multiply(if value == 0.0 { 0.6 } else { 0.16 }));
             easel.shapes.push(Shape::line(points.collect(), stroke));
             if let Some(place) = easel.place(at(line, corner[other])).filter(|place| easel.rect.contains(*place)) {
                 let side = if axis == axes[0] { Align2::LEFT_TOP } else { Align2::RIGHT_BOTTOM };
-                easel.note(place - vec2(3.0, 1.0) * side.to_sign(), side, amount(value, 6, "m"), INK);
+                easel.note(place - vec2(3.0, 1.0) * side.to_sign(), side, amount(value, 6, "m"), ink);
             }
         }
     }

@@ -131,6 +131,7 @@ fn view(list: &mut List, Sources { header, display: view, aids, .. }: Sources) {
     let face = |side| Action::MoveCamera(CameraMove::Face(side));
     list.add("Camera", each(Icon::Video, &display::SIDES, face));
     list.add("Theme", each(Icon::SunMoon, &display::THEMES, Action::SetTheme));
+    list.add("Setting", each(Icon::Image, &display::SURROUNDINGS, display::surround));
     list.add("Picture quality", each(Icon::Sparkles, &display::QUALITIES, Action::SetQuality));
     let liquid = each(Icon::Droplet, &display::LIQUID_VIEWS, Action::ViewLiquid).into_iter();
     list.add("Liquid", liquid.chain(commands::liquid_detail()).map(|command| command.only_if(view.has_liquid)));

@@ -18,7 +18,7 @@ pub use self::tiles::{grid, icon_button, tabs, tile, tile_each, tiles, wide_icon
 pub use self::tip::GivenTips;
 pub use self::tip::{Tip, keyed};
 use super::{ACCENT, ON_ACCENT, theme};
-use crate::app::editor::Material;
+use crate::app::editor::MaterialPreset;
 use crate::app::input::driving_key;
 use crate::physics::Choice;
 use crate::scene::Key;
@@ -188,7 +188,7 @@ pub fn menu<T: Copy + PartialEq>(
 pub const MATERIAL_TIP: &str = "Choose what it is made of, to set its density, friction, bounce and look at once.";
 
 /// A drop-down list of the presets, which shows `current`. Returns the one chosen.
-pub fn material(ui: &mut Ui, current: &str) -> Option<Material> {
+pub fn material(ui: &mut Ui, current: &str) -> Option<MaterialPreset> {
     ui.spacing_mut().button_padding.x = 8.0;
     let shown = ComboBox::from_id_salt("material")
         .width(ui.available_width())
@@ -196,7 +196,8 @@ pub fn material(ui: &mut Ui, current: &str) -> Option<Material> {
         .truncate()
         .selected_text(current)
         .show_ui(ui, |ui| {
-            let is_clicked = |&Material { name, density, friction, restitution, breaks, .. }: &Material| {
+            let is_clicked = |&MaterialPreset { name, material, density, breaks }: &MaterialPreset| {
+                let [_, friction, restitution] = material.constants();
                 let strength =
                     breaks.map_or(String::new(), |(_, strength)| format!(" It shatters at {strength} J/m²."));
                 let facts = format!(
@@ -204,7 +205,7 @@ pub fn material(ui: &mut Ui, current: &str) -> Option<Material> {
                 );
                 ui.selectable_label(current == name, name).tip(&facts).clicked()
             };
-            Material::ALL.into_iter().filter(is_clicked).reduce(|first, _| first)
+            MaterialPreset::ALL.into_iter().filter(is_clicked).reduce(|first, _| first)
         });
     shown.response.tip(MATERIAL_TIP);
     shown.inner.flatten()

@@ -12,8 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::document::{Accessor, Primitive, get, truncated};
 use crate::scene::error::quote;
-use crate::scene::import::file;
-use crate::scene::import::geometry::Result;
+use crate::scene::import::file::{self, Result};
 use crate::scene::limits::MAX_TRIANGLES;
 
 /// The most bytes that a file's buffers may add up to, once unpacked.

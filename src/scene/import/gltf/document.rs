@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde_derive::Deserialize;
 
 use crate::scene::error::quote;
-use crate::scene::import::geometry::Result;
+use crate::scene::import::file::Result;
 
 /// How many characters of a parser's message are repeated. It may quote the file.
 const MESSAGE_LENGTH: usize = 200;

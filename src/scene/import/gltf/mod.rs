@@ -14,8 +14,8 @@ use self::data::Data;
 use self::document::{Document, Node, get};
 use self::paint::Looks;
 use self::surface::Surface;
-use super::file;
-use super::geometry::{Geometry, Result, check_count, orient};
+use super::file::{self, Result};
+use super::geometry::{Geometry, check_count, orient};
 use crate::physics::Corner;
 use crate::scene::text::decode_lossy;
 

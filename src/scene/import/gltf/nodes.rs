@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat4};
 
 use super::data::Data;
 use super::document::{Attributes, Document, Skin, compose, get};
-use crate::scene::import::geometry::Result;
+use crate::scene::import::file::Result;
 
 /// Each node's transform to the world. A skin's joints count even if they are hidden, or in no scene.
 pub(super) fn transforms(document: &Document) -> Result<Vec<DAffine3>> {

@@ -11,7 +11,8 @@ use super::data::{Data, locate};
 use super::document::{Primitive, get, truncated};
 use crate::physics::Corner;
 use crate::scene::error::quote;
-use crate::scene::import::geometry::{Coat, Result};
+use crate::scene::import::coat::Coat;
+use crate::scene::import::file::Result;
 use crate::scene::import::texture::Source;
 
 /// It is parsed apart from the rest, and loosely, so that a fault in it costs only the paint.

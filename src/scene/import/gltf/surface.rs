@@ -6,7 +6,8 @@ use glam::{DMat4, DVec3};
 use super::data::{Data, Elements};
 use super::document::{Attributes, Primitive, get};
 use crate::physics::Corner;
-use crate::scene::import::geometry::{Result, compact};
+use crate::scene::import::file::Result;
+use crate::scene::import::geometry::compact;
 
 pub(super) struct Surface<'a> {
     /// The primitive's vertices that are used, which may be few of those that it shares with others.
