@@ -91,7 +91,7 @@ fn shade(in: Fragment, surface: Surface, to_eye: vec3f) -> vec3f {
     }
     let facing = dot(normal, to_sun());
     let squareness = saturate(dot(normal, to_eye));
-    let lit = lighting().sun * sunlight(in, rotate(in.rotation, in.local_normal));
+    let lit = SUN_COLOR * sunlight(in, rotate(in.rotation, in.local_normal));
     let sun = lit * saturate(facing);
     let incoming = occluded(sun, ambient_light(normal), in.clip.xy);
     var diffuse = coat.albedo * incoming;
@@ -135,7 +135,7 @@ fn glass(in: Fragment, surface: Surface, to_eye: vec3f, is_front: bool) -> vec4f
     let glint = saturate(sun_specular(normal, to_eye, 0.2) * saturate(dot(normal, to_sun()))) * side;
     let tint = select(in.albedo * (0.9 - 0.25 * surface.outline + 0.2 * dot(normal, to_sun())), glow(in), is_marked);
     let opacity = tinted + mirrored + glint;
-    let light = (tint * tinted + 1.8 * reflection / brightness * mirrored + 2.0 * lighting().sun * glint) / opacity;
+    let light = (tint * tinted + 1.8 * reflection / brightness * mirrored + 2.0 * SUN_COLOR * glint) / opacity;
     return vec4f(to_pixel(light, in.clip.xy).rgb, min(opacity, 0.9));
 }
 

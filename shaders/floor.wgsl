@@ -31,13 +31,13 @@ fn vertex_main(vertex: Vertex, instance: Instance) -> Fragment {
         shadow_point(position, normal, view.cascades[0]),
         shadow_point(position, normal, view.cascades[1]),
         normal,
-        lighting().sun * saturate(dot(normal, to_sun())),
+        SUN_COLOR * saturate(dot(normal, to_sun())),
         ambient_light(normal),
         haze_range(),
         view.grid_fine_strength,
         sight(position),
         position.xz + view.ground_origin,
-        ground_color(albedo_of(instance), instance.paint.a),
+        ground_color(albedo_of(instance), (instance.paint.a & BARE) != 0u),
     );
 }
 

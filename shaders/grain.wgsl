@@ -76,7 +76,7 @@ fn fragment_main(in: Grain) -> @location(0) vec4f {
     let normal = normalize(vec3f(in.disc + 0.7 * speck.yz, sqrt(saturate(1.0 - rim))) + in.specks.z * (in.up + vec3f(0.0, 0.0, 1.0)));
     // Grains shade each other's sides, so the shadow map need only say whether the top is lit.
     let lit = 0.25 + 0.75 * sunlight_at(in.centre, to_sun(), in.shadow, in.far_shadow);
-    let sun = lighting().sun * saturate(0.15 + 0.85 * dot(normal, in.sun)) * lit;
+    let sun = SUN_COLOR * saturate(0.15 + 0.85 * dot(normal, in.sun)) * lit;
     let ambient = ambient_light(vec3f(0.0, dot(normal, in.up), 0.0)) * (0.65 + 0.35 * normal.z);
     return vec4f(to_pixel(in.albedo * (1.0 + 0.5 * speck.w) * mix(occluded(sun, ambient, in.clip.xy), sun + ambient, 0.5 * in.specks.z), in.clip.xy).rgb, coverage);
 }

@@ -130,7 +130,7 @@ fn smoothed(in: Fragment, to_eye: vec3f, distance: f32) -> Surface {
     let terrain = f32((in.state & TERRAIN) != 0u);
     let level = saturate(2.0 * rotate(in.rotation, normal).y - 0.5);
     let lines = grid(grid_cell(in.position), view.grid_fine_strength, distance / view.focus) * level;
-    let ground = dressed(ground_color(in.albedo, in.state), in.position.xz + view.ground_origin, lines);
+    let ground = dressed(ground_color(in.albedo, (in.state & BARE) != 0u), in.position.xz + view.ground_origin, lines);
     return Surface(select(in.albedo, ground, terrain > 0.0), normal, mix(0.45, 0.95, terrain), silhouette(in, normal, to_eye));
 }
 

@@ -49,15 +49,6 @@ fn to_sun() -> vec3f {
     return vec3f(SUN_X, SUN_Y, SUN_Z);
 }
 
-// As `Surroundings` in src/scene/model/material.rs.
-override SURROUNDINGS = 0u;
-const PLAIN_GROUND = 0u;
-const TABLE = 1u;
-const WORKSHOP = 2u;
-const COURTYARD = 3u;
-const MEADOW = 4u;
-const SPACE = 5u;
-
 const TAU = 6.2831853;
 const GOLDEN_ANGLE = 2.39996323;
 

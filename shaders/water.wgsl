@@ -57,7 +57,7 @@ fn water_light(water: Water, seen: vec2f) -> vec3f {
     let range = length(sight(water.position));
     let to_eye = -sight(water.position) / range;
     let lit = sunlight_on(water.position + view.drop_radius * water.normal, water.normal);
-    let sun = lighting().sun * lit * saturate(dot(water.normal, to_sun()));
+    let sun = SUN_COLOR * lit * saturate(dot(water.normal, to_sun()));
     let daylight = ambient_light(water.normal) + 0.75 * sun;
 
     // Beer and Lambert's law, under a power that keeps a splash visibly tinted and a deep pool short of black.

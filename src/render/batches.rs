@@ -224,6 +224,16 @@ impl Batches {
         self.all[FLOORS].instances.len()
     }
 
+    /// Has everything drawn in its plain colour. Returns whether that changes anything.
+    pub fn drop_patterns(&mut self) -> bool {
+        self.all
+            .iter_mut()
+            .map(|batch| std::mem::take(&mut batch.patterns))
+            .filter(|own| *own != Patterns::NONE)
+            .count()
+            > 0
+    }
+
     /// The heights of the bottom and the top of the floor from the camera, if there is just one.
     pub fn lone_floor(&self) -> Option<[f32; 2]> {
         let [Instance { position, extent, .. }] = self.all[FLOORS].instances[..] else { return None };

@@ -16,6 +16,7 @@ mod pipelines;
 mod quality;
 mod renderer;
 mod resources;
+mod shaders;
 mod shadows;
 mod skins;
 mod targets;

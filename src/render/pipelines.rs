@@ -1,4 +1,4 @@
-//! The shaders, and the pipelines that run them. Each is compiled when a picture first needs it.
+//! The pipelines that run the shaders. Each is compiled when a picture first needs it.
 
 use std::cell::RefCell;
 
@@ -8,59 +8,11 @@ use wgpu::{BindGroupLayout, RenderPipeline, ShaderModule, VertexAttribute, Verte
 
 use super::instance::{Instance, Patterns, Phase, Shading};
 use super::mesh::Vertex;
+use super::shaders::*;
 use super::shadows::{DEPTH_FORMAT, sun};
 use super::targets::{FRONT_FORMAT, SMOOTH_FORMAT, VISIBILITY_FORMAT};
 use super::{Gpu, Quality};
 use crate::scene::Surroundings;
-
-/// WGSL has no imports: a module is its files, joined.
-macro_rules! shader {
-    ($($file:literal),+) => {
-        concat!(include_str!("../../shaders/view.wgsl"), $(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+)
-    };
-}
-
-const BODY: &str = shader!(
-    "instance",
-    "pool",
-    "shadow",
-    "noise",
-    "surroundings",
-    "daylight",
-    "inputs",
-    "ground",
-    "materials",
-    "untextured",
-    "surface",
-    "body"
-);
-const PAINTED_BODY: &str = shader!(
-    "instance",
-    "pool",
-    "shadow",
-    "noise",
-    "surroundings",
-    "daylight",
-    "inputs",
-    "ground",
-    "materials",
-    "textured",
-    "surface",
-    "body"
-);
-const FLOOR: &str = shader!("instance", "shadow", "noise", "surroundings", "daylight", "inputs", "ground", "floor");
-const CASTER: &str = shader!("instance", "pool", "caster");
-const SKY: &str = shader!("noise", "surroundings", "daylight", "sky");
-const LINE: &str = shader!("line");
-const OCCLUSION: &str = shader!("inputs", "screen", "occlusion");
-const GRAIN: &str = shader!("instance", "shadow", "noise", "surroundings", "daylight", "inputs", "cloud", "grain");
-const SPARK: &str = shader!("noise", "surroundings", "daylight", "cloud", "spark");
-const DROP: &str = shader!("noise", "surroundings", "daylight", "inputs", "cloud", "drop");
-const SMOOTH: &str = shader!("inputs", "screen", "smooth");
-const LIQUID: &str =
-    shader!("instance", "shadow", "noise", "surroundings", "daylight", "inputs", "screen", "water", "liquid");
-const AIR: &str = shader!("instance", "air");
-const POND: &str = shader!("instance", "shadow", "noise", "surroundings", "daylight", "inputs", "water", "pond");
 
 /// In place of a cascade, as in shaders/instance.wgsl.
 pub(super) const CAMERA: u8 = 4;
@@ -153,7 +105,7 @@ impl Program {
 pub(super) struct Pipelines {
     format: wgpu::TextureFormat,
     quality: Quality,
-    modules: RefCell<FxHashMap<&'static str, wgpu::ShaderModule>>,
+    modules: RefCell<FxHashMap<(Shader, u8), wgpu::ShaderModule>>,
     made: RefCell<FxHashMap<(Program, u8), wgpu::RenderPipeline>>,
 }
 
@@ -169,25 +121,24 @@ impl Pipelines {
         surroundings: Surroundings,
         layouts: [&wgpu::BindGroupLayout; 4],
     ) -> wgpu::RenderPipeline {
-        let surroundings = if program.is_lit() { surroundings as u8 } else { 0 };
+        let surroundings = if program.is_lit() { surroundings } else { Surroundings::Plain };
         let make = || {
-            let spec = self
-                .spec(program)
-                .with("FULL_QUALITY", self.quality == Quality::Full)
-                .with("SURROUNDINGS", surroundings);
+            let spec = self.spec(program).with("FULL_QUALITY", self.quality == Quality::Full);
             let sun = ["SUN_X", "SUN_Y", "SUN_Z"].into_iter().zip(sun().to_array());
             let spec = sun.fold(spec, |spec, (name, part)| spec.with(name, part));
             let mut modules = self.modules.borrow_mut();
-            let source = wgpu::ShaderSource::Wgsl(spec.source.into());
-            let compile = || gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+            let compile = || {
+                let source = wgpu::ShaderSource::Wgsl(spec.source.text(surroundings).into());
+                gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+            };
             let groups = [0, 1, 2, 3].map(|group| program.groups()[group].then_some(layouts[group]));
-            spec.build(gpu, modules.entry(spec.source).or_insert_with(compile), &groups)
+            spec.build(gpu, modules.entry((spec.source, surroundings as u8)).or_insert_with(compile), &groups)
         };
-        self.made.borrow_mut().entry((program, surroundings)).or_insert_with(make).clone()
+        self.made.borrow_mut().entry((program, surroundings as u8)).or_insert_with(make).clone()
     }
 
     /// It draws to the view, from no vertex buffer, and blends with what is there.
-    fn blended(&self, source: &'static str) -> PipelineSpec {
+    fn blended(&self, source: Shader) -> PipelineSpec {
         PipelineSpec {
             source,
             vertex: "vertex_main",
@@ -288,7 +239,7 @@ enum Depth {
 
 /// What differs between pipelines.
 struct PipelineSpec {
-    source: &'static str,
+    source: Shader,
     vertex: &'static str,
     fragment: Option<&'static str>,
     constants: Vec<(&'static str, f64)>,

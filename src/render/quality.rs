@@ -37,7 +37,7 @@ impl Quality {
 
     /// The side of each cascade's shadow map, in texels.
     pub(super) fn shadow_size(self) -> u32 {
-        self.pick(2048, 1280)
+        self.pick(2048, 1024)
     }
 
     /// How far from the camera each cascade ends, as a multiple of the camera's focus.

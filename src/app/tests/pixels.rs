@@ -91,6 +91,19 @@ fn a_large_mesh_holds_up_no_frame_and_then_appears() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn a_windows_first_frame_waits_for_no_pattern_and_its_second_has_them() {
+    let gpu = Gpu::headless().unwrap();
+    let driver = Driver::paused(&CUBES.replace("gap = 2", "gap = 2, material = 'wood'"));
+    let (target, whole) = (Offscreen::new(&gpu, SIZE), view(&gpu, &driver, Quality::Light, &[], &[WHOLE]));
+    let mut renderer = Renderer::new(&gpu, Offscreen::FORMAT, Quality::Light).never_waiting();
+    for is_first in [true, false] {
+        renderer.draw(&gpu, driver.composition().picture(0, &[]), &target.view, WHOLE);
+        assert_eq!([renderer.is_catching_up(), target.read(&gpu).unwrap() != whole], [is_first; 2]);
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn unlit_grey_is_the_same_in_the_view_and_the_overlay() {
     let (gpu, mut driver) = (Gpu::headless().unwrap(), Driver::new());
     let dot = Line { ends: [MIDDLE_CUBE; 2], width: 9.0, color: [128, 128, 128, 255] };
