@@ -20,6 +20,8 @@ pub(super) struct Casters {
 }
 
 impl Casters {
+    /// More bodies than this take longer to bound than their floor would save.
+    pub const MOST: usize = 10_000;
     pub const NONE: Self = Self { low: DVec3::MAX, high: DVec3::MIN };
     const UNKNOWN: Self = Self { low: DVec3::NEG_INFINITY, high: DVec3::INFINITY };
 

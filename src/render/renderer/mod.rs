@@ -98,7 +98,8 @@ impl Renderer {
         let was_emptied = self.pool.evict_if_stale(drawn);
         self.layers.iter_mut().for_each(|layer| layer.batches.clear(was_emptied));
         let is_hurried = std::mem::take(&mut self.is_hurried);
-        let mut casters = (self.quality == Quality::Light && !is_hurried).then_some(Casters::NONE);
+        let is_sparse = self.quality == Quality::Light && solids.size_hint().0 <= Casters::MOST;
+        let mut casters = (is_sparse && !is_hurried).then_some(Casters::NONE);
         self.push_solids(camera, solids, &mut casters);
         self.push_solids(camera, extras.into_iter(), &mut casters);
         let opaque = &mut self.layers[Phase::Opaque as usize].batches;

@@ -20,7 +20,9 @@ const MAX_LIBRARIES: usize = 16;
 pub(super) struct Statements {
     colors: Vec<[u8; 3]>,
     uvs: Vec<[f32; 2]>,
-    /// For each corner, the indices of its vertex and of its texture coordinates.
+    has_colors: bool,
+    corner_count: usize,
+    /// For each corner, the indices of its vertex and of its texture coordinates. A file with no paint has none.
     corners: Vec<[Option<u32>; 2]>,
     /// Each material that is used, and the first corner that has it.
     runs: Vec<(usize, String)>,
@@ -48,9 +50,15 @@ impl Statements {
         let (keyword, rest) = statement.split_once(char::is_whitespace).unwrap_or_default();
         let words = rest.split_whitespace();
         match keyword {
-            "v" => self.colors.push(numbers(words.skip(3)).first_chunk().copied().map_or([255; 3], color)),
+            "v" => {
+                let own = numbers(words.skip(3)).first_chunk().copied().map(color);
+                self.has_colors |= own.is_some();
+                self.colors.push(own.unwrap_or([255; 3]));
+            }
             "vt" => self.uvs.push(numbers(words).first_chunk().map_or([0.0; 2], |[u, v]| [*u, 1.0 - v])),
+            "f" if !self.has_colors && self.runs.is_empty() => self.corner_count += words.count(),
             "f" => {
+                self.corners.resize(self.corner_count, [None; 2]);
                 let counts = [self.colors.len(), self.uvs.len()];
                 self.corners.extend(words.map(|word| {
                     let mut indices = word.split('/').map(str::parse::<i64>);
@@ -59,8 +67,9 @@ impl Statements {
                         u32::try_from(if index < 0 { count as i64 + index } else { index - 1 }).ok()
                     })
                 }));
+                self.corner_count = self.corners.len();
             }
-            "usemtl" => self.runs.push((self.corners.len(), rest.trim().to_owned())),
+            "usemtl" => self.runs.push((self.corner_count, rest.trim().to_owned())),
             "mtllib" if self.libraries.len() < MAX_LIBRARIES => self.libraries.push(rest.trim().to_owned()),
             _ => {}
         }
@@ -96,7 +105,7 @@ impl Statements {
             let uv = uv.and_then(|index| self.uvs.get(index as usize)).copied().unwrap_or_default();
             Corner { color: own.copied().unwrap_or(look.color), uv, ..look }
         };
-        if !materials.is_empty() || self.colors.iter().any(|color| *color != [255; 3]) {
+        if !materials.is_empty() || self.has_colors {
             coat.corners = triangles.iter().map(|triangle| triangle.map(corner)).collect();
         }
         (coat, files)
