@@ -157,13 +157,16 @@ fn fragment_main(fragment: Fragment, @builtin(front_facing) is_front: bool) -> @
         return glass(in, surface, to_eye, is_front);
     } else if PHASE == GHOST {
         let tint = in.albedo * (0.75 + 0.3 * dot(rotate(in.rotation, surface.normal), to_sun()));
-        let opacity = select(0.2, 0.5, is_marked) + select(0.0, 0.15, SHADING >= CLOTH);
+        let opacity = select(0.32, 0.5, is_marked) + select(0.0, 0.15, SHADING >= CLOTH);
         return vec4f(to_pixel(tint, in.clip.xy).rgb, mix(opacity, 0.9, surface.outline));
     }
     var light = shade(in, surface, to_eye);
     if is_marked {
         // A mesh may have little outline to show, so more of the glow goes on its faces.
-        light = mix(1.15 * light + select(0.02, 0.06, SHADING >= SMOOTH) * glow(in), glow(in), 0.85 * surface.outline);
+        light = 1.15 * light + select(0.02, 0.06, SHADING >= SMOOTH) * glow(in);
+        // The selection's amber would be lost on wood or brass, without a dark line inside it.
+        light *= 1.0 - 0.85 * saturate(4.0 * surface.outline) * f32((in.state & SELECTED) != 0u);
+        light = mix(light, glow(in), 0.85 * smoothstep(0.5, 1.0, surface.outline));
     }
     // Far hills keep their outline against the sky.
     let hidden = haze(distance, in.lens.xy) * select(1.0, 0.55, (in.state & TERRAIN) != 0u);

@@ -48,6 +48,11 @@ fn particle_of(vertex: u32) -> Particle {
     return Particle(centre, bitcast<f32>(style.y), flow.xyz, flow.w, color, shares.z, shares.w);
 }
 
+// How much of it is drawn as droplets, from 0 to 1: water that is alone, and flying.
+fn spray(particle: Particle) -> f32 {
+    return saturate(4.6 - 10.0 * particle.density_ratio) * saturate(2.0 * abs(particle.velocity.y) - 0.2) * thinness();
+}
+
 // A corner of the triangle around the unit disc.
 fn disc_corner(vertex: u32) -> vec2f {
     let corner = vertex % 3u;

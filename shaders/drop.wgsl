@@ -17,8 +17,7 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Drop {
     let particle = particle_of(vertex);
     let centre = particle.centre;
     let coarse_pixel = pixel_size(length(centre)) * view.pixels.y / view.coarse_pixels.y;
-    // A lone particle of water is mostly drawn as spray.
-    let radius = max(SWELL * particle.radius * mix(0.55 - 0.25 * thinness(), 1.0, smoothstep(0.3, 0.65, particle.density_ratio)), 1.2 * coarse_pixel);
+    let radius = max(SWELL * particle.radius * (0.55 + 0.45 * smoothstep(0.3, 0.7, particle.density_ratio)) * (1.0 - 0.5 * spray(particle)), 1.2 * coarse_pixel);
     let disc = disc_corner(vertex);
     // The profile 1 - r² holds a cube of liquid as wide as the particle.
     let thickness = 8.0 * pow(particle.radius, 3.0) / (1.5708 * radius * radius);

@@ -26,10 +26,9 @@ fn vertex_main(@builtin(vertex_index) vertex: u32) -> Spark {
     var light = mix(particle.color * (0.65 + 0.6 * glint), 1.6 * sqrt(sqrt(particle.color)), heat);
     var opacity = 0.85 * saturate(3.0 * (1.0 - particle.state));
     if FOAM {
-        let is_flying = saturate(3.4 - 5.0 * particle.density_ratio) * saturate(length(particle.velocity) - 0.3);
         radius = 1.7 * particle.radius;
         light = mix(particle.color, vec3f(1.3), 0.85);
-        opacity = 0.9 * max(saturate(1.6 * particle.state - 0.4), is_flying) * thinness();
+        opacity = 0.9 * max(saturate(1.6 * particle.state - 0.4) * thinness(), spray(particle));
     }
     if radius * opacity <= 0.0 {
         return Spark();

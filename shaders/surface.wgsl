@@ -66,9 +66,9 @@ fn silhouette(in: Fragment, normal: vec3f, to_eye: vec3f) -> f32 {
     return 1.0 - smoothstep(select(0.3, 0.1, PHASE != OPAQUE), 0.5, dot(rotate(in.rotation, normal), to_eye));
 }
 
-// In pixels, on each side of an edge.
-fn outline_width() -> f32 {
-    return select(3.0, 1.6, PHASE != OPAQUE);
+// How far into an outline a point is, at so many pixels from an edge. An opaque body's has room for a dark inner line.
+fn border(pixels: vec3f) -> vec3f {
+    return saturate(select(0.33 * (5.5 - pixels), 1.6 - pixels, PHASE != OPAQUE));
 }
 
 // 1 where `value` is positive, with an edge one pixel wide.
@@ -90,10 +90,10 @@ fn bevelled(in: Fragment, pixel: f32) -> Surface {
     let across = 1.0 - abs(in.local_normal);
     let inset = in.extent - abs(in.local);
     let slope = bevel(in, inset, pixel) * across;
-    let border = saturate(outline_width() - inset / pixel) * across;
+    let rim = border(inset / pixel) * across;
     let normal = normalize(in.local_normal + slope * sign(in.local));
     let albedo = darken_seam(in.albedo, max(max(slope.x, slope.y), slope.z));
-    return Surface(albedo, normal, 0.5, max(max(border.x, border.y), border.z));
+    return Surface(albedo, normal, 0.5, max(max(rim.x, rim.y), rim.z));
 }
 
 // Two paler quarters, and on a sphere a cap at each pole, show a spin about any axis.
@@ -114,13 +114,13 @@ fn cylinder_surface(in: Fragment, to_eye: vec3f, pixel: f32) -> Surface {
     let slope = bevel(in, vec3f(inset), pixel).x;
     let hub = positive(0.68 - radius / in.extent.x) * f32(is_end);
     let pale = hub * (0.25 + 0.45 * positive(in.local.x * in.local.z / (in.extent.x * in.extent.x)));
-    let outline = max(saturate(outline_width() - inset / pixel), silhouette(in, normal, to_eye) * f32(!is_end));
+    let outline = max(border(vec3f(inset / pixel)).x, silhouette(in, normal, to_eye) * f32(!is_end));
     return Surface(darken_seam(paled(in, pale), slope), normalize(normal + slope * over_rim), 0.42, outline);
 }
 
 fn faceted(in: Fragment, pixel: f32) -> Surface {
     let slope = bevel(in, vec3f(in.edge.w), pixel).x * in.edge.xyz;
-    let outline = saturate(2.0 - in.edge.w / pixel) * saturate(4.0 * length(in.edge.xyz));
+    let outline = border(vec3f(in.edge.w / pixel + f32(PHASE == OPAQUE) - 0.4)).x * saturate(4.0 * length(in.edge.xyz));
     return Surface(darken_seam(in.albedo, length(slope)), normalize(in.local_normal + slope), 0.55, outline);
 }
 

@@ -64,12 +64,13 @@ fn water_light(water: Water, seen: vec2f) -> vec3f {
     let layers = pow(water.layers + 1e-6, 0.65);
     let passed = behind * pow(max(water.color, vec3f(1e-4)), vec3f(layers));
     let facing = saturate(dot(water.normal, to_eye));
-    let body = mix(0.8 * water.color * sqrt(sqrt(water.color)) * daylight, passed, exp(-0.26 * layers));
+    // Even a film scatters a little, or on a brown floor it would turn grey.
+    let body = mix(0.8 * water.color * sqrt(sqrt(water.color)) * daylight, passed, (1.0 - 0.3 * water.thinness) * exp(-0.2 * layers));
     // A reflection that points down meets the ground or more liquid, which are darker than the sky.
     let mirror = reflect(-to_eye, water.normal);
-    let mirrored = mix(0.5 * water.color, 1.3 * environment(vec3f(mirror.x, abs(mirror.y), mirror.z), 0.1, false), smoothstep(-0.25, 0.1, mirror.y));
+    let mirrored = mix(0.5 * water.color, 1.5 * mix(vec3f(1.0), sqrt(water.color), 0.6) * environment(vec3f(mirror.x, abs(mirror.y), mirror.z), 0.1, false), smoothstep(-0.25, 0.1, mirror.y));
     let glint = min(sun_specular(water.normal, to_eye, mix(0.2, 0.12, water.thinness)), 6.0);
-    let clear = mix(body, mirrored, min(mix(1.0, 2.2, water.thinness) * fresnel(facing), 0.85)) + sun * glint;
+    let clear = mix(body, mirrored, min(mix(1.0, 1.9, water.thinness) * fresnel(facing), 0.85)) + sun * glint;
     let froth = mix(water.color, vec3f(1.0), 0.88) * (0.25 + 0.8 * daylight);
     return mix(mix(clear, froth, water.foam), sky_color(-to_eye), haze(range, haze_range()));
 }

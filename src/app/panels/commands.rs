@@ -150,10 +150,11 @@ pub fn exports(view: &FileMenuView) -> [Command; 5] {
     let screenshot = "Save the views without the panels, as a PNG picture.";
     let clip = if view.is_recording { "Finish the clip" } else { "Record a clip" };
     [
-        export(Icon::Film, "Replay…", replay, ExportKind::Replay),
-        export(Icon::Table, "Measures…", measures, ExportKind::Measures).only_if(view.is_split),
-        export(Icon::ChartLine, "Readings…", readings, ExportKind::Readings).only_if(!view.notebook.graphs.is_empty()),
-        export(Icon::Camera, "Screenshot…", screenshot, ExportKind::Screenshot),
+        export(Icon::Film, "Save a replay…", replay, ExportKind::Replay),
+        export(Icon::Table, "Save the measures…", measures, ExportKind::Measures).only_if(view.is_split),
+        export(Icon::ChartLine, "Save the readings…", readings, ExportKind::Readings)
+            .only_if(!view.notebook.graphs.is_empty()),
+        export(Icon::Camera, "Save a screenshot…", screenshot, ExportKind::Screenshot),
         export(Icon::Video, clip, "Record up to 15 seconds of the views as a GIF, to share.", ExportKind::Clip),
     ]
 }

@@ -56,7 +56,9 @@ pub fn show(ui: &mut Ui, view: &DisplayView, folds: &mut Folds, actions: &mut Ve
     actions.extend(stacked(ui, "Theme", tip, |ui| pick(ui, view.theme, &THEMES)).map(Action::SetTheme));
     let tip =
         "Choose the sky, the light and the floor, to suit the scene. They are saved with it, and change no physics.";
-    actions.extend(list(ui, "Setting", tip, view.surroundings, &SURROUNDINGS).map(surround));
+    let mut around = view.surroundings;
+    let is_chosen = stacked(ui, "Surroundings", tip, |ui| menu(ui, "Surroundings", tip, &mut around, &SURROUNDINGS));
+    actions.extend(is_chosen.then(|| surround(around)));
     let tip = "Choose how much work each frame gets. Lower it if the picture stutters.";
     actions.extend(list(ui, "Quality", tip, view.quality, &QUALITIES).map(Action::SetQuality));
     if view.has_liquid {

@@ -145,15 +145,16 @@ pub fn pager(ui: &mut Ui, label: &str, count: usize) -> Option<usize> {
 
 pub fn color(ui: &mut Ui, value: &mut Option<Color>) {
     let mut shared = Some(*value);
-    mixed_color(ui, &mut shared);
+    mixed_color(ui, &mut shared, None);
     *value = shared.flatten();
 }
 
 /// The value is `None` while several things have different colours.
-pub fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>) {
+/// `usual` is what a thing with no colour shows, if that is known.
+pub fn mixed_color(ui: &mut Ui, value: &mut Option<Option<Color>>, usual: Option<Color>) {
     let tip = "Click to choose a colour of its own.";
     line(ui, "Colour", "", tip, |ui| {
-        let before = value.flatten().map_or([176; 3], |color| color.0);
+        let before = value.flatten().or(usual).map_or([176; 3], |color| color.0);
         let mut shown = before;
         ui.spacing_mut().interact_size.x = ui.available_width() - 51.0;
         let swatch = ui.color_edit_button_srgb(&mut shown).tip(tip).rect;
@@ -181,7 +182,12 @@ pub fn text(ui: &mut Ui, label: &str, tip: &str, rows: usize, value: &mut String
         let kept = ui.data(|data| data.get_temp::<String>(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
         let mut typed = kept.unwrap_or_else(|| value.clone());
         let field = if rows > 1 { TextEdit::multiline } else { TextEdit::singleline }(&mut typed).desired_rows(rows);
-        let field = field.id(id).desired_width(f32::INFINITY).char_limit(200 * rows * rows).margin(vec2(6.0, 3.0));
+        let field = field
+            .id(id)
+            .hint_text("None")
+            .desired_width(f32::INFINITY)
+            .char_limit(200 * rows * rows)
+            .margin(vec2(6.0, 3.0));
         if ui.add(field).tip(tip).changed() {
             typed.trim().clone_into(value);
         }

@@ -37,7 +37,7 @@ pub fn show(context: &Context, invitation: Invitation, target: Rect, actions: &m
         Invitation::Gallery => (
             Icon::LayoutGrid,
             "Open the gallery",
-            "Try machines, cloth, water and more.",
+            "Scenes has machines, water and more.",
             "Click to choose among the built-in scenes.",
             Some(Action::Toggle(Dialog::Gallery)),
         ),

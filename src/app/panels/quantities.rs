@@ -24,7 +24,7 @@ pub const MOTION: &[Row] = &[
     ("Velocity", &[Vx, Vy, Vz], "This is the velocity of the centre of mass"),
     ("Speed", &[Speed], "This is how fast it moves, in any direction"),
     ("Acceleration", &[Ax, Ay, Az], "This is how fast the velocity changed over the last step"),
-    ("Acceleration in all", &[Acceleration], "This is the size of the acceleration, in any direction"),
+    ("Total acceleration", &[Acceleration], "This is the size of the acceleration, in any direction"),
     ("Momentum", &[MomentumX, MomentumY, MomentumZ], "This is mass times velocity, which a collision conserves"),
 ];
 pub const TURNING: &[Row] = &[

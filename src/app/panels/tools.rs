@@ -209,7 +209,7 @@ fn measure(ui: &mut Ui, measures_angles: &mut bool, actions: &mut Vec<Action>) {
 fn pin(ui: &mut Ui, holder: Option<&str>) {
     caption(ui, "New pins hold on to");
     ui.add(egui::Label::new(holder.unwrap_or("The world")).truncate());
-    ui.weak("Click a body to tie them to that, or empty space for the world.");
+    ui.weak("Click cloth or jelly to pin it. To pin it to a body, click that body first.");
 }
 
 fn arrange(ui: &mut Ui, gizmo: &mut GizmoOptions) {

@@ -108,7 +108,7 @@ fn solver(ui: &mut Ui, settings: &mut Settings) {
     count(ui, ["Small steps (substeps)", " per step"], tip, settings.effective_substeps(), 256, &mut settings.substeps);
     match solver {
         Solver::Auto | Solver::Global => {
-            let tip = "Allow more work on hard problems, in constraints times passes. Raise it if a machine sags.";
+            let tip = "Allow more work in each step on what is hard to solve. One unit is one pass over one contact or joint. Raise it if a machine sags.";
             let control = Slider::new(&mut settings.budget, 0..=200_000).logarithmic(true).smallest_positive(100.0);
             slider(ui, "Extra effort (budget)", tip, control.suffix(" units"));
         }

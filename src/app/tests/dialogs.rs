@@ -58,7 +58,7 @@ fn a_dialog_that_is_cancelled_asks_no_more_and_says_that_nothing_was_saved() {
 #[test]
 fn an_export_that_waits_for_its_path_survives_quitting() {
     let (mut driver, _dialogs) = with_dialogs();
-    driver.press_all(&["File", "Replay…"]);
+    driver.press_all(&["File", "Save a replay…"]);
     driver.sandbox.document.files.exports = Some(driver.folder.path().to_owned());
     driver.sandbox.close(&|_| ()).unwrap();
     assert!(driver.folder.path().join("run-1.replay").is_file());

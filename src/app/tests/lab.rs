@@ -210,9 +210,9 @@ fn a_saved_replay_plays_the_same_when_dropped_and_an_altered_one_says_where_it_d
     driver.click_at(driver.place_in(0, MIDDLE_CUBE));
     driver.step(40);
     let (ending, end) = (driver.positions(), driver.sandbox.player.playback().end);
-    ["File", "Replay"].into_iter().for_each(|text| driver.click(text));
+    ["File", "Save a replay"].into_iter().for_each(|text| driver.click(text));
     let path = driver.saved("run-1.replay");
-    ["File", "Measures"].into_iter().for_each(|text| driver.click(text));
+    ["File", "Save the measures"].into_iter().for_each(|text| driver.click(text));
     let table = fs::read_to_string(driver.saved("measures-1.csv")).unwrap();
     assert!(table.lines().count() > 4 * 40 && table.contains("verlet") && table.contains("jitter"));
 

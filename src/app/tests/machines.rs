@@ -171,7 +171,7 @@ fn a_car_that_has_been_driven_away_is_in_view_when_its_design_or_its_replay_open
     let [design, replay] = ["car.toml", "run-1.replay"].map(|name| driver.folder.path().join(name));
     driver.ctrl(Key::S);
     driver.enter(design.to_str().unwrap());
-    driver.press_all(&["File", "Replay…"]);
+    driver.press_all(&["File", "Save a replay…"]);
     driver.wait_until(|sandbox| !sandbox.document.files.is_writing());
     let car = car_position(&Driver::paused(&fs::read_to_string(&design).unwrap()).sandbox);
     for path in [design, replay] {

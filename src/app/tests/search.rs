@@ -115,3 +115,13 @@ fn what_cannot_be_done_or_is_not_there_does_nothing_and_esc_keeps_the_selection(
     driver.run_command("delete");
     assert_eq!(driver.design().bodies.len(), 4);
 }
+
+#[test]
+fn it_finds_materials_and_surroundings_by_everyday_words() {
+    let mut driver = Driver::paused(CUBES);
+    driver.run_command("ice");
+    let tools = &driver.sandbox.tools;
+    assert_eq!((tools.tool, tools.options.spawner.template.material.name), (Tool::Spawn, "Ice"));
+    driver.run_command("background meadow");
+    assert_eq!(driver.design().surroundings, crate::scene::Surroundings::Meadow);
+}

@@ -4,7 +4,7 @@ use egui::Ui;
 use glam::Vec3;
 
 use super::{FRICTION_TIP, placement, shape, traits};
-use crate::app::editor::SharedProperties;
+use crate::app::editor::{MaterialPreset, SharedProperties};
 use crate::app::panels::form::{self, Unit, mixed_number};
 use crate::app::panels::widgets::{MATERIAL_TIP, MIXED, material, mixed_switch, segments};
 use crate::app::panels::{Fold, Folds};
@@ -62,7 +62,8 @@ pub fn show(ui: &mut Ui, shared: &mut Option<SharedProperties>, mut own: Option<
         );
     });
     folds.show(ui, Fold::Look, "Look", "Change how it is drawn, without changing its physics.", |ui| {
-        form::mixed_color(ui, &mut shared.color);
+        let preset = MaterialPreset::ALL.into_iter().find(|preset| preset.name == current);
+        form::mixed_color(ui, &mut shared.color, preset.and_then(|preset| preset.material.color()));
         mixed_switch(ui, "Glass", "Draw it see-through, to show what is inside or behind it.", &mut shared.glass);
     });
     folds.show(ui, Fold::Motion, "Motion", "Launch it, spin it, or make it slow down by itself.", |ui| {

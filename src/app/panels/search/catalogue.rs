@@ -1,12 +1,12 @@
 //! Everything that the command search can find, gathered from the lists that the panels show.
 
 use crate::app::document::Source;
-use crate::app::editor::EditAction;
+use crate::app::editor::{EditAction, MaterialPreset};
 use crate::app::input::{Action, Dialog, Place};
 use crate::app::panels::commands::{self, Command};
 use crate::app::panels::icons::{Icon, Pictured};
 use crate::app::panels::{
-    Described, DisplayView, HeaderView, ToolsView, choices, display, experiment, parts, tools, variants,
+    Described, DisplayView, HeaderView, ToolsView, choices, display, experiment, parts, tools, variants, widgets,
 };
 use crate::app::playback::Player;
 use crate::app::tools::{Category, Piece, Preset, Structure, Tool, ToolOptions};
@@ -105,6 +105,13 @@ fn makeables(list: &mut List, view: &ToolsView) {
         spawn(Category::Fields, it.icon(), name, tip, &|options| options.spawner.field = it)
     };
     list.add("Spawn", Structure::ALL.map(body).into_iter().chain(Preset::MATTER.map(matter)));
+    let made_of = |preset: MaterialPreset| {
+        let tip = widgets::material_facts(&preset);
+        with(Tool::Spawn, Icon::Layers, preset.name, &tip, &|options| {
+            (options.spawner.category, options.spawner.template.material) = (Category::Bodies, preset);
+        })
+    };
+    list.add("Spawn a material", MaterialPreset::ALL.map(made_of));
     list.add("Spawn a field", Preset::FIELDS.map(field));
     list.add("Spawn a part", Piece::ALL.map(part));
     let saved = |name: String| {
@@ -131,7 +138,8 @@ fn view(list: &mut List, Sources { header, display: view, aids, .. }: Sources) {
     let face = |side| Action::MoveCamera(CameraMove::Face(side));
     list.add("Camera", each(Icon::Video, &display::SIDES, face));
     list.add("Theme", each(Icon::SunMoon, &display::THEMES, Action::SetTheme));
-    list.add("Setting", each(Icon::Image, &display::SURROUNDINGS, display::surround));
+    let surroundings = each(Icon::Image, &display::SURROUNDINGS, display::surround).into_iter();
+    list.0.extend(surroundings.map(|command| Entry { command, kind: "Surroundings", alias: "background sky floor" }));
     list.add("Picture quality", each(Icon::Sparkles, &display::QUALITIES, Action::SetQuality));
     let liquid = each(Icon::Droplet, &display::LIQUID_VIEWS, Action::ViewLiquid).into_iter();
     list.add("Liquid", liquid.chain(commands::liquid_detail()).map(|command| command.only_if(view.has_liquid)));

@@ -185,6 +185,12 @@ pub fn menu<T: Copy + PartialEq>(
     *value != before
 }
 
+pub fn material_facts(&MaterialPreset { material, density, breaks, .. }: &MaterialPreset) -> String {
+    let [_, friction, restitution] = material.constants();
+    let strength = breaks.map_or(String::new(), |(_, strength)| format!(" It shatters at {strength} J/m²."));
+    format!("It weighs {density} kg/m³, with a friction of {friction} and a bounce of {restitution}.{strength}")
+}
+
 pub const MATERIAL_TIP: &str = "Choose what it is made of, to set its density, friction, bounce and look at once.";
 
 /// A drop-down list of the presets, which shows `current`. Returns the one chosen.
@@ -196,14 +202,8 @@ pub fn material(ui: &mut Ui, current: &str) -> Option<MaterialPreset> {
         .truncate()
         .selected_text(current)
         .show_ui(ui, |ui| {
-            let is_clicked = |&MaterialPreset { name, material, density, breaks }: &MaterialPreset| {
-                let [_, friction, restitution] = material.constants();
-                let strength =
-                    breaks.map_or(String::new(), |(_, strength)| format!(" It shatters at {strength} J/m²."));
-                let facts = format!(
-                    "It weighs {density} kg/m³, with a friction of {friction} and a bounce of {restitution}.{strength}"
-                );
-                ui.selectable_label(current == name, name).tip(&facts).clicked()
+            let is_clicked = |preset: &MaterialPreset| {
+                ui.selectable_label(current == preset.name, preset.name).tip(&material_facts(preset)).clicked()
             };
             MaterialPreset::ALL.into_iter().filter(is_clicked).reduce(|first, _| first)
         });
