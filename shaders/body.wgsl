@@ -109,9 +109,10 @@ fn shade(in: Fragment, surface: Surface, to_eye: vec3f) -> vec3f {
     let dielectric = mix(diffuse, mirrored, fresnel(squareness) * (1.0 - coat.roughness)) + highlight;
     // Scratches scatter some of a metal's light widely, so its faces differ under an even sky.
     let scattered = 0.9 * coat.roughness * incoming + 9.0 * sun * sun_specular(normal, to_eye, 0.68);
-    // No face is quite flat, so bands of light cross its brushing, and slide as it turns.
+    // No flat face is quite flat, so bands of light cross its brushing, and slide as it turns.
     let band = cos(dot(in.pattern.xyz, vec3f(3.0, 0.9, 0.9)) + dot(mirror, vec3f(5.0, 2.0, 3.0)));
-    let gleam = 1.0 + select(0.5, 0.15, SHADING == ROUND) * band * (1.0 + 0.4 * band);
+    let is_flat = SHADING != ROUND && (SHADING != CYLINDER || abs(in.local_normal.y) > 0.5);
+    let gleam = 1.0 + select(0.06, 0.5, is_flat) * band * (1.0 + 0.4 * band);
     let reflected = gleam * (0.72 * occluded(vec3f(0.0), mirrored, in.clip.xy) + 0.8 * scattered) + 10.0 * highlight;
     return mix(dielectric, mix(coat.albedo, vec3f(1.0), grazing(squareness)) * reflected, select(0.0, coat.metalness, (PATTERNS & METAL) != 0u));
 }
