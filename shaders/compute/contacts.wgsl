@@ -90,7 +90,7 @@ fn surface_slip(body: u32, normal: vec3f) -> vec3f {
 fn turn_contact(place: u32, velocity: vec3f) {
     let contact = &contacts[place];
     let wall = bodies[body_of(*contact)].motion;
-    if any(wall.angular != vec3f()) {
+    if any(wall.angular != vec3f()) && contact.owner < TRIANGLE_OWNER {
         let normal = contact.normal;
         let change = (cross(wall.angular, normal) + contact.normal_rate) * step.params.substep;
         let parting = normal * dot(velocity - at(wall, contact.arm), normal);
@@ -136,27 +136,32 @@ fn meet_body(index: u32) {
     }
 }
 
-// A triangle is one word: its corners and its friction. A point is two: its start with its carrier, and its velocity
-// with the bits of the liquids that pass through.
+// A triangle is one word: its corners and its friction. A point is two: its start with its carrier or its brake,
+// and its velocity with the bits of the liquids that pass through.
 fn meet_triangle(place: u32) {
     let corners = step.places.points + 2u * geometry[place].xyz;
     if (geometry[corners.x + 1u].w & probe.layers) != 0u {
         return;
     }
     let velocities = mat3x3f(word(corners.x + 1u).xyz, word(corners.y + 1u).xyz, word(corners.z + 1u).xyz);
-    let time = f32(tallied(CLOCK)) * step.params.substep;
-    let points = mat3x3f(word(corners.x).xyz, word(corners.y).xyz, word(corners.z).xyz) + velocities * time;
     let carrier = &bodies[geometry[corners.x].w];
+    let time = f32(tallied(CLOCK)) * step.params.substep + carrier.moved.angular.x;
+    let points = mat3x3f(word(corners.x).xyz, word(corners.y).xyz, word(corners.z).xyz) + velocities * time;
     let piece = Piece(points[0] + carrier.center, TRIANGLE, NO_TURN, points[1] - points[0], points[2] - points[0], vec2u());
     var weights = max(plane_weights(piece.a, piece.b, probe.position - piece.translation), vec3f());
     weights /= weights.x + weights.y + weights.z;
     let own_velocity = velocities * weights;
-    let velocity = own_velocity + carrier.motion.linear;
-    let near = meet(piece, probe.searched_at + own_velocity * probe.since + carrier.center - carrier.earlier_center);
+    let velocity = own_velocity * (1.0 + carrier.motion.angular.x) + carrier.motion.linear;
+    // A brake's turn is a time, and so a small angle.
+    let since = probe.since + 2.0 * (carrier.rotation.x - carrier.earlier_rotation.x);
+    let near = meet(piece, probe.searched_at + own_velocity * since + carrier.center - carrier.earlier_center);
     if near.distance <= reach_at(probe.velocity - velocity) {
         let owner = place | TRIANGLE_OWNER;
         let friction = word(place).w;
-        keep(Contact(near.normal, near.distance, weights, owner, velocity, 1.0, vec3f(), carrier.inverse_mass, friction, 0.0, 0.0));
+        let inverse_inertia = carrier.inverse_tensor[0].x;
+        let path = select(vec3f(), own_velocity, inverse_inertia > 0.0);
+        let inverse_mass = carrier.inverse_mass + inverse_inertia * dot(path, near.normal) * dot(path, near.normal);
+        keep(Contact(near.normal, near.distance, weights, owner, velocity, 1.0, path, inverse_mass, friction, 0.0, 0.0));
     }
 }
 

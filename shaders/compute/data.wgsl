@@ -171,6 +171,7 @@ struct Contact {
     owner: u32,
     velocity: vec3f,
     share: f32,
+    // A triangle has its `path_velocity` here.
     normal_rate: vec3f,
     inverse_mass: f32,
     friction: f32,
@@ -210,7 +211,18 @@ fn word(place: u32) -> vec4f {
     return bitcast<vec4f>(geometry[place]);
 }
 
-// A triangle's is its set's carrier, which is with the start of each point.
+// For a triangle that has a brake, the velocity of the contact's point along its path. For another, zero.
+fn path_velocity(contact: Contact) -> vec3f {
+    return contact.normal_rate;
+}
+
+// What an impulse on a wall is to its body. To a brake it is a torque about x.
+fn wrench(contact: Contact, impulse: vec3f) -> Twist {
+    let on_brake = vec3f(dot(path_velocity(contact), impulse), 0.0, 0.0);
+    return Twist(impulse, select(on_brake, cross(contact.arm, impulse), contact.owner < TRIANGLE_OWNER));
+}
+
+// A triangle's is its set's carrier or brake, which is with the start of each point.
 fn body_of(contact: Contact) -> u32 {
     if contact.owner < TRIANGLE_OWNER {
         return contact.owner;

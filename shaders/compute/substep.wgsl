@@ -181,7 +181,7 @@ fn push_wall(contact: Contact, impulse: vec3f, pressing: f32, added_mass: f32, s
         }
     }
     if contact.inverse_mass > 0.0 && any(impulse != vec3f()) {
-        push_body(body_of(contact), Twist(impulse, cross(contact.arm, impulse)));
+        push_body(body_of(contact), wrench(contact, impulse));
     }
 }
 

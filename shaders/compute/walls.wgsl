@@ -9,8 +9,7 @@ fn body_gradient(index: u32, rank: u32, count: u32, density_ratio: f32) -> Twist
         let contact = contacts[other * step.places.stride + index];
         if body_of(contact) == body_of(first) {
             is_first = is_first && other >= rank;
-            let part = Twist(contact.normal, cross(contact.arm, contact.normal));
-            gradient = plus(gradient, part, density_slope(contact, density_ratio));
+            gradient = plus(gradient, wrench(contact, contact.normal), density_slope(contact, density_ratio));
         }
     }
     return plus(Twist(), gradient, f32(is_first));
@@ -19,7 +18,8 @@ fn body_gradient(index: u32, rank: u32, count: u32, density_ratio: f32) -> Twist
 // The rate at which a triangle that has a carrier is compressing a particle, or 0.
 fn approach(particle: Particle, contact: Contact) -> f32 {
     let rate = dot(contact.velocity - particle.velocity, contact.normal) * density_slope(contact, particle.density_ratio);
-    return select(0.0, CARRIER_LOOKAHEAD * rate, contact.owner >= TRIANGLE_OWNER && contact.inverse_mass > 0.0);
+    let is_carried = contact.owner >= TRIANGLE_OWNER && contact.inverse_mass > 0.0 && all(path_velocity(contact) == vec3f());
+    return select(0.0, CARRIER_LOOKAHEAD * rate, is_carried);
 }
 
 fn pressure_stiffness(index: u32, count: u32, particle: Particle) -> f32 {
@@ -112,7 +112,7 @@ fn answer_bodies(@builtin(global_invocation_id) id: vec3u) {
         let ahead = plus(body.change, body.closing, 1.0);
         rates[rank] = dot(gradient.linear, ahead.linear) + dot(gradient.angular, ahead.angular);
         rate += rates[rank];
-        let of_triangle = contact.velocity + body.change.linear;
+        let of_triangle = contact.velocity + body.change.linear + path_velocity(*contact) * body.change.angular.x;
         let of_body = at(body.motion, contact.arm) + surface_slip(body_of(*contact), contact.normal);
         contact.velocity = select(of_triangle, of_body, contact.owner < TRIANGLE_OWNER);
     }

@@ -8,7 +8,7 @@ use crate::physics::fluid::boundary::Boundary;
 use crate::physics::fluid::plan::Plan;
 use crate::physics::fluid::surfaces::MovingSurfaces;
 use crate::physics::math::Spatial;
-use crate::physics::particles::{Coupling, FluidLoad};
+use crate::physics::particles::{CoupledBody, Coupling, FluidLoad};
 
 /// A sum is two whole numbers: so many parts of a unit, and so many parts of one of those.
 pub(super) const COARSE_PARTS: f32 = 16.0;
@@ -47,6 +47,11 @@ pub(super) struct Body {
     padding: [u32; 2],
 }
 
+fn inverse_tensor(body: &CoupledBody) -> [Vec4; 3] {
+    let tensor = body.inverse_mass.angular;
+    [tensor.x_axis, tensor.y_axis, tensor.z_axis].map(|column| column.extend(0.0))
+}
+
 /// Starts the step's geometry. Returns each coupled body, and the tree of those that collide.
 pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geometry) -> (Vec<Body>, Span) {
     let (coupled, carriers) = boundary.coupling.bodies.split_at(boundary.coupling.shaped_count());
@@ -58,7 +63,6 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
     for (index, (collider, pieces)) in (1..).zip(colliders.iter().zip(trees)) {
         let each = &coupled[index];
         let (body, frame) = boundary.bodies.get(each.index);
-        let tensor = each.inverse_mass.angular;
         bodies.push(Body {
             start: collider.center.into(),
             inverse_mass: each.inverse_mass.linear.max_element(),
@@ -73,7 +77,7 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
             surface_velocity: each.surface_velocity.into(),
             curvature: boundary.curvature(index),
             earlier_rotation: each.start.1,
-            inverse_tensor: [tensor.x_axis, tensor.y_axis, tensor.z_axis].map(|column| column.extend(0.0)),
+            inverse_tensor: inverse_tensor(each),
             motion: boundary.velocity(index).0,
             planned: each.planned.0,
             acceleration: each.acceleration.0,
@@ -87,13 +91,16 @@ pub(super) fn pack_bodies(boundary: &Boundary, plan: &Plan, geometry: &mut Geome
             leaves.push((index as u32, collider.bounds().padded(carried + 2.0 * each.travel(&each.planned) * step)));
         }
     }
-    let carrier = Body { start_rotation: Quat::IDENTITY, radius: 1.0, ..Body::zeroed() };
+    let carrier = Body { start_rotation: Quat::IDENTITY, ..Body::zeroed() };
     for (index, each) in (coupled.len()..).zip(carriers) {
         bodies.push(Body {
             inverse_mass: each.inverse_mass.linear.max_element(),
             motion: boundary.velocity(index).0,
             planned: each.planned.0,
             acceleration: each.acceleration.0,
+            radius: if each.is_dynamic() { 1.0 } else { each.radius },
+            inverse_tensor: inverse_tensor(each),
+            thrust: boundary.thrusts[index].0,
             added_velocity: boundary.coupling.added_velocities[index].0,
             ..carrier
         });

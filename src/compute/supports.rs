@@ -61,6 +61,8 @@ fn pack_linkage(linkage: &Linkage, substep: f32) -> [Row; 2] {
     let (closing, compliance) = linkage.law.softness(substep);
     let (role, base, error, drift) = match linkage.law {
         Law::Pulley { tension, slack, drift } => (PUSH_ONLY, tension * substep, slack, drift),
+        // It bounds a rate, so its gap is never open.
+        Law::Ratchet { rate } => (PUSH_ONLY, 0.0, -NO_LIMIT, rate),
         Law::Spring { .. } | Law::Gear => (TWO_WAY, 0.0, 0.0, 0.0),
     };
     let first = Row { role, limit: NO_LIMIT, error, base, impulse: base, drift, closing, compliance, ..Row::zeroed() };

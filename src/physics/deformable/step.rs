@@ -266,6 +266,7 @@ impl Deformables {
             coupling.advance();
         }
         mark_touches(&active, sets, contacts);
+        active.iter().for_each(|&own| contacts[own].note_neighbours(own, sets, &motions[own], coupling));
         active.iter().for_each(|&own| contacts[own].release(own, sets, coupling));
         coupling.end();
         coupling.keep_pushed_awake();

@@ -15,6 +15,7 @@
 
 pub(crate) mod beds;
 pub(crate) mod boundary;
+mod brakes;
 mod carve;
 mod cpu;
 mod def;

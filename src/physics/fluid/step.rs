@@ -57,7 +57,9 @@ impl Liquids {
             coupling.begin(plan.searches * plan.params.substeps_per_search);
             work.surfaces.return_momentum(sets, coupling, fall);
             let (surfaces, beds) = (&mut work.surfaces, &mut work.beds);
-            let (thrusts, wetting) = (film::thrusts(&self.films, coupling, self.origin, &plan), Wetting::default());
+            let mut thrusts = film::thrusts(&self.films, coupling, self.origin, &plan);
+            surfaces.brakes.drive(&mut thrusts);
+            let wetting = Wetting::default();
             let mut boundary =
                 Boundary { origin: self.origin, bodies: env.bodies, coupling, surfaces, beds, thrusts, wetting };
             let device = self.choose_device(env.settings.liquid_device, &plan);
@@ -77,7 +79,7 @@ impl Liquids {
             }
             self.films = film::find(&mut boundary, &plan, &self.films);
             coupling.end();
-            work.surfaces.deliver(sets, coupling, fall);
+            work.surfaces.deliver(sets, coupling, fall, plan.duration());
             work.beds.deliver(sets, self.origin, &plan, &mut self.details);
             coupling.remove_carriers();
         }

@@ -6,7 +6,7 @@
 //!
 //! A pass through the step is `begin`, then `push`, `react` and `advance` for each substep, then `end`.
 
-use glam::{DVec3, Quat, Vec3A};
+use glam::{DVec3, Mat3A, Quat, Vec3A};
 
 use super::supports::Supports;
 use super::{Answer, Collider, LiquidLoad};
@@ -53,6 +53,11 @@ pub(crate) struct CoupledBody {
 impl CoupledBody {
     pub fn is_dynamic(&self) -> bool {
         self.inverse_mass.linear.x > 0.0
+    }
+
+    /// Whether it turns and yet cannot be moved, as only a surface's brake does.
+    fn is_brake(&self) -> bool {
+        !self.is_dynamic() && self.inverse_mass.angular != Mat3A::ZERO
     }
 
     /// Its centre of mass and its axes after it has `moved`, as seen from `origin`.
@@ -162,7 +167,7 @@ impl Coupling {
     pub fn bear(&mut self, loads: &[LiquidLoad], answers: &mut Vec<Answer>) {
         answers.clear();
         let laden = |(body, load): (&CoupledBody, &LiquidLoad)| {
-            body.is_dynamic().then(|| load.inverse_mass(&body.inverse_mass))
+            (body.is_dynamic() || body.is_brake()).then(|| load.inverse_mass(&body.inverse_mass))
         };
         let inverse_masses: Vec<_> = self.bodies.iter().zip(loads).map(laden).collect();
         let response = |body: usize, impulse| inverse_masses[body].map_or(Spatial::ZERO, |it| it.times(impulse));

@@ -1,10 +1,10 @@
 //! Chooses the bodies that are coupled to matter in a step.
 
-use glam::{DVec3, Quat, Vec3A};
+use glam::{DVec3, Mat3A, Quat, Vec3, Vec3A};
 
 use super::Rigid;
 use super::coupling::{CoupledBody, Coupling};
-use super::linkages::End;
+use super::linkages::{End, Law, Linkage};
 use crate::physics::collision::Layer;
 use crate::physics::constraint::{BodyPair, JointLayout};
 use crate::physics::dynamics::InverseMass;
@@ -108,13 +108,27 @@ impl Coupling {
         self.bodies.len() as u32 - 1
     }
 
-    /// The place of the first carrier.
+    /// Adds a body that has no shape and can only turn about x, at a rate from `least_pace − 1` to 0. Returns its place.
+    pub fn add_brake(&mut self, inertia: f32, radius: f32, least_pace: f32) -> u32 {
+        let inverse_mass = InverseMass { angular: Mat3A::from_diagonal(Vec3::X / inertia), ..InverseMass::ZERO };
+        let place = self.bodies.len();
+        self.bodies.push(CoupledBody { inverse_mass, radius, ..IMMOVABLE });
+        for (sign, rate) in [(1.0, 1.0 - least_pace), (-1.0, 0.0)] {
+            let jacobian = Spatial::new(Vec3A::ZERO, Vec3A::X * sign);
+            let end = End { place, jacobian, response: inverse_mass.times(jacobian) };
+            self.supports.linkages.push(Linkage::new(Law::Ratchet { rate }, [end]));
+        }
+        place as u32
+    }
+
+    /// The place of the first carrier or brake.
     pub fn shaped_count(&self) -> usize {
         1 + self.bodies[1..].partition_point(|body| body.index != IMMOVABLE.index)
     }
 
     pub fn remove_carriers(&mut self) {
         self.bodies.truncate(self.shaped_count());
+        self.supports.linkages.retain(|linkage| !matches!(linkage.law, Law::Ratchet { .. }));
     }
 
     fn add_within(&mut self, rigid: &Rigid, regions: &[Aabb], padding: f32) {

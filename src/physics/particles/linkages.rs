@@ -4,6 +4,7 @@
 //! spring   λ = −h (k J Δx + c J Δv)     k, c   its stiffness and its damping    Δx, Δv   what matter has added
 //! gear     J Δv = −β J Δx / h           β      Baumgarte's factor
 //! pulley   as a gear, while λ ≥ −h F    F      the tension that the rigid solver found
+//! ratchet  J Δv ≥ −r, and λ ≥ 0         r      the rate at which it may run back
 //! ```
 //!
 //! They are linear, so what they add here is simply laid over what they did in the rigid solve.
@@ -26,12 +27,20 @@ pub(crate) enum Law {
         slack: f32,
         drift: f32,
     },
+    /// It bounds the pace of a surface's brake, and is no joint.
+    Ratchet {
+        rate: f32,
+    },
 }
 
 impl Law {
     /// The share `β` of an error that a substep removes, and the compliance `α`: `J Δv + α λ = −β J Δx / h`.
     pub fn softness(self, substep: f32) -> (f32, f32) {
-        let Self::Spring { stiffness, damping } = self else { return (BAUMGARTE, 0.0) };
+        let (stiffness, damping) = match self {
+            Self::Spring { stiffness, damping } => (stiffness, damping),
+            Self::Gear | Self::Pulley { .. } => return (BAUMGARTE, 0.0),
+            Self::Ratchet { .. } => return (0.0, 0.0),
+        };
         let resistance = (damping + substep * stiffness).max(1e-15);
         (substep * stiffness / resistance, (substep * resistance).recip())
     }
@@ -92,6 +101,9 @@ impl Linkage {
             let slack = slack + drift * elapsed + error;
             self.bias = -drift - if slack > 0.0 { slack } else { closing * slack } / substep;
             self.least = -tension * substep;
+        }
+        if let Law::Ratchet { rate } = self.law {
+            (self.bias, self.least) = (-rate, 0.0);
         }
         self.apply(self.impulse, delta_v);
     }

@@ -31,7 +31,7 @@ pub(crate) use self::cell_sort::CellSort;
 #[cfg(feature = "app")]
 pub(crate) use self::collider::SWEEP_STEPS;
 pub(crate) use self::collider::{Collider, sweep};
-pub(crate) use self::coupling::Coupling;
+pub(crate) use self::coupling::{CoupledBody, Coupling};
 pub(crate) use self::environment::{Environment, Rigid, Start};
 #[cfg(feature = "app")]
 pub(crate) use self::figure::{Figure, Form};

@@ -120,6 +120,12 @@ impl PinJoint {
         }
     }
 
+    /// Call once the step's substeps are over.
+    pub fn note_push(&self, set: &mut ParticleSet, coupling: &Coupling) {
+        let body = &coupling.bodies[self.body];
+        set.keep_ahead(body.moved.at(body.start.1 * self.arm).length(), set.radius);
+    }
+
     pub fn solve(&self, set: &mut ParticleSet, coupling: &mut Coupling) {
         let body = &coupling.bodies[self.body];
         if body.is_dynamic() {

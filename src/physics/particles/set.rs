@@ -39,6 +39,10 @@ pub(crate) struct ParticleSet {
     pub fluid_loads: Vec<FluidLoad>,
     /// For each point of a surface, whether its last step ended with a pin or anything solid in reach of it.
     pub touched: Vec<bool>,
+    /// The places of the other surfaces that its points had in reach then.
+    pub neighbours: Vec<u32>,
+    /// The least share of that step's path that it could have gone, and kept ahead of the bodies and grains that push it.
+    pub least_pace: f32,
     /// Whether the liquid has moved it as a whole since.
     pub is_carried: bool,
     /// The velocity that liquid has lately given it in a step.
@@ -136,10 +140,19 @@ impl ParticleSet {
     }
 
     pub fn forget_touches(&mut self) {
+        self.neighbours.clear();
+        self.least_pace = 0.0;
         self.touched.clear();
         self.touched.resize(if self.has_triangles() { self.len() } else { 0 }, false);
         for attachment in &self.attachments {
             self.touched.get_mut(attachment.point).into_iter().for_each(|is_touched| *is_touched = true);
+        }
+    }
+
+    /// Something has come `push` towards it in the step, and has `room` left before it would pass through.
+    pub(super) fn keep_ahead(&mut self, push: f32, room: f32) {
+        if push > room.max(0.0) {
+            self.least_pace = self.least_pace.max(1.0 - room.max(0.0) / push);
         }
     }
 

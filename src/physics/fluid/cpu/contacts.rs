@@ -11,7 +11,7 @@ use crate::physics::fluid::plan::Plan;
 use crate::physics::fluid::tuning::*;
 use crate::physics::geometry::Bvh;
 use crate::physics::math::{Aabb, Spatial, Transform};
-use crate::physics::particles::{Collider, blend, sweep};
+use crate::physics::particles::{Collider, CoupledBody, blend, sweep};
 use crate::physics::shape::{Convex, Piece};
 
 /// So many particles look up their nearby bodies together. They are sorted by cell, so they lie close.
@@ -26,10 +26,12 @@ pub(super) struct Contact {
     pub velocity: Vec3A,
     /// The rate at which the normal changes as the particle slides over a curved wall, if that turns.
     pub normal_rate: Vec3A,
+    /// For a triangle that has a brake, the velocity `u` of that point along its path. Otherwise zero.
+    pub path_velocity: Vec3A,
     /// The pressure term that the wall feels in this substep, and the impulse that it is given besides.
     pub pressure_term: f32,
     pub impulse: Vec3A,
-    /// The place in the coupling of its body or of its carrier, or 0.
+    /// The place in the coupling of its body, its carrier or its brake, or 0.
     pub body: usize,
     pub triangle: Option<usize>,
     /// The particle's place in its run.
@@ -51,6 +53,21 @@ pub(super) struct Contact {
 }
 
 impl Contact {
+    /// What an impulse on the wall is to its body. To a brake it is a torque of `u · p`.
+    #[inline]
+    pub fn wrench(&self, impulse: Vec3A) -> Spatial {
+        match self.triangle {
+            Some(_) => Spatial::new(impulse, Vec3A::X * self.path_velocity.dot(impulse)),
+            None => Spatial::new(impulse, self.arm.cross(impulse)),
+        }
+    }
+
+    /// Whether its wall is a triangle that has a brake.
+    #[inline]
+    pub fn is_braked(&self) -> bool {
+        self.path_velocity != Vec3A::ZERO
+    }
+
     /// Turns the plane with its body, through a substep in which the particle moves at `velocity`.
     ///
     /// ```text
@@ -275,21 +292,23 @@ impl<'a> WallSearch<'a> {
         let surfaces = &self.boundary.surfaces;
         let triangle = &surfaces.triangles[index];
         let carrier = surfaces.carriers[triangle.corners[0] as usize] as usize;
-        let coupling = &self.boundary.coupling;
-        let shift = coupling.bodies[carrier].moved.linear();
-        let [a, b, c] = surfaces.corners(triangle, self.time).map(|corner| corner + shift);
+        let CoupledBody { moved, inverse_mass, .. } = &self.boundary.coupling.bodies[carrier];
+        let [a, b, c] = surfaces.corners(triangle, self.time + moved.angular().x).map(|corner| corner + moved.linear());
         let placement = Transform { translation: a, ..Transform::IDENTITY };
         let piece = Piece { convex: Convex::Triangle([b - a, c - a]), placement };
         let weights = nearest_in_triangle([a, b, c], probe.position);
         let own_velocity = blend(triangle.corners.map(|corner| surfaces.velocities[corner as usize]), weights);
-        let velocity = own_velocity + self.boundary.velocity(carrier).linear();
+        let carry = |twist: Spatial| twist.linear() + own_velocity * twist.angular().x;
+        let velocity = own_velocity + carry(self.boundary.velocity(carrier));
         let near = piece.nearest(probe.position);
         if near.distance <= self.reach(probe.margin, probe.velocity - velocity) {
-            let carried = shift - self.earlier_shifts.get(carrier).map_or(Vec3A::ZERO, Spatial::linear);
+            let carried = carry(*moved - self.earlier_shifts.get(carrier).copied().unwrap_or(Spatial::ZERO));
             probe.check_crossing(|| piece, near, probe.searched_at + own_velocity * self.since + carried);
             let contact = self.contact(probe, carrier, near, velocity, triangle.friction);
-            let inverse_mass = coupling.bodies[carrier].inverse_mass.linear.x;
-            probe.keep(Contact { arm: weights, triangle: Some(index), inverse_mass, ..contact });
+            let inverse_inertia = inverse_mass.angular.x_axis.x;
+            let path_velocity = if inverse_inertia > 0.0 { own_velocity } else { Vec3A::ZERO };
+            let inverse_mass = inverse_mass.linear.x + inverse_inertia * path_velocity.dot(near.normal).powi(2);
+            probe.keep(Contact { arm: weights, path_velocity, triangle: Some(index), inverse_mass, ..contact });
         }
     }
 

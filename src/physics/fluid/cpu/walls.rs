@@ -20,9 +20,7 @@ fn gradients(contacts: &[Contact], density_ratio: f32) -> impl Iterator<Item = (
     contacts.iter().enumerate().filter_map(move |(rank, first)| {
         let own = body(first).filter(|&own| contacts[..rank].iter().all(|earlier| body(earlier) != Some(own)))?;
         let parts = contacts[rank..].iter().filter(|contact| body(contact) == Some(own));
-        let part = |contact: &Contact| {
-            Spatial::new(contact.normal, contact.arm.cross(contact.normal)) * contact.density_slope(density_ratio)
-        };
+        let part = |contact: &Contact| contact.wrench(contact.normal) * contact.density_slope(density_ratio);
         Some((own, parts.map(part).fold(Spatial::ZERO, |sum, part| sum + part)))
     })
 }
@@ -30,7 +28,7 @@ fn gradients(contacts: &[Contact], density_ratio: f32) -> impl Iterator<Item = (
 /// A contact's part of `r`. It is 0 but for a triangle that has a carrier.
 fn approach(particle: &Particle, contact: &Contact) -> f32 {
     let closing = (contact.velocity - Vec3A::from(particle.velocity)).dot(contact.normal);
-    let is_carried = contact.triangle.is_some() && contact.inverse_mass > 0.0;
+    let is_carried = contact.triangle.is_some() && contact.inverse_mass > 0.0 && !contact.is_braked();
     if is_carried { CARRIER_LOOKAHEAD * closing * contact.density_slope(particle.density_ratio) } else { 0.0 }
 }
 
@@ -89,7 +87,10 @@ impl Cpu {
                 }
                 for contact in contacts {
                     contact.velocity = match contact.triangle {
-                        Some(_) => contact.velocity + answers[contact.body].change.linear(),
+                        Some(_) => {
+                            let change = answers[contact.body].change;
+                            contact.velocity + change.linear() + contact.path_velocity * change.angular().x
+                        }
                         None => {
                             coupling.velocity(contact.body).at(contact.arm)
                                 + coupling.bodies[contact.body].surface_slip(contact.normal)
@@ -106,7 +107,7 @@ impl Cpu {
             for contact in &mut run.contacts {
                 let Contact { impulse, arm, body, .. } = *contact;
                 if contact.inverse_mass > 0.0 {
-                    self.loads[body].impulse = self.loads[body].impulse + Spatial::new(impulse, arm.cross(impulse));
+                    self.loads[body].impulse = self.loads[body].impulse + contact.wrench(impulse);
                 }
                 let pressing = contact.pressure_term * contact.density_slope(particles[contact.particle].density_ratio);
                 let impulse = impulse - contact.normal * (pressing * plan.params.substep);
@@ -123,7 +124,7 @@ impl Cpu {
                     );
                 }
                 let wall = boundary.coupling.velocity(body);
-                if wall.angular() != Vec3A::ZERO {
+                if wall.angular() != Vec3A::ZERO && contact.triangle.is_none() {
                     contact.turn(wall, particles[contact.particle].velocity.into(), plan.params.substep);
                 }
             }

@@ -121,6 +121,11 @@ impl ContactPlane {
         self.normal.dot(self.anchor) - self.level
     }
 
+    /// It is negative in an overlap, even one that is allowed.
+    pub fn separation(&self, offset: Vec3A) -> f32 {
+        self.normal.dot(offset) - self.level
+    }
+
     #[inline(always)]
     pub fn penetration(&self, offset: Vec3A) -> f32 {
         self.level - self.allowed_penetration - self.sunk - self.normal.dot(offset)

@@ -75,6 +75,24 @@ impl Contacts {
         self.triangles.iter().flat_map(|run| &run.0).flat_map(|it| it.points).for_each(|point| _ = mark(own, point));
     }
 
+    /// Notes what liquid must allow for if it holds a surface back: the surfaces beside it, and what pushes it.
+    pub fn note_neighbours(&self, own: usize, sets: &mut [ParticleSet], motion: &Motion, coupling: &Coupling) {
+        let with_surfaces = self.caches.iter().flat_map(|cache| &cache.surfaces);
+        if !sets[own].has_triangles() {
+            return with_surfaces.for_each(|contact| contact.note_push(own, sets, coupling.time_step));
+        }
+        let set = &mut sets[own];
+        for contact in with_surfaces {
+            if !set.neighbours.contains(&contact.set) {
+                set.neighbours.push(contact.set);
+            }
+        }
+        let with_bodies = self.caches.iter().flat_map(|cache| cache.fixed.iter().chain(&cache.dynamic));
+        with_bodies.for_each(|contact| contact.note_push(set, coupling));
+        self.triangles.iter().flat_map(|run| &run.0).for_each(|contact| contact.note_push(set, coupling));
+        motion.pins.iter().for_each(|pin| pin.note_push(set, coupling));
+    }
+
     /// Keeps the points out of what cannot be pushed.
     pub fn project_fixed(&self, points: &mut [Point], coupling: &Coupling) {
         self.caches

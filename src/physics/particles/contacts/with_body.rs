@@ -7,7 +7,7 @@ use super::{NearbyBody, Scope};
 use crate::physics::collision::Nearest;
 use crate::physics::particles::footing::{Bearing, Footing, Load};
 use crate::physics::particles::grip::{Grip, GripKey};
-use crate::physics::particles::{Coupling, Point};
+use crate::physics::particles::{Coupling, ParticleSet, Point};
 
 /// A body passes a push on to the ground if the cosine between the push and its support normal is above this.
 const BRACED: f32 = 0.3;
@@ -58,6 +58,15 @@ impl<const N: usize> BodyContact<N> {
 
     pub fn resume(&mut self, grips: &[Grip], coupling: &Coupling) {
         self.plane.resume(grips, self.key(coupling));
+    }
+
+    /// Call once the step's substeps are over.
+    pub fn note_push(&self, set: &mut ParticleSet, coupling: &Coupling) {
+        if self.body > 0 {
+            let moved = coupling.bodies[self.body as usize].moved.at(self.arm);
+            let spot: Vec3A = (0..N).map(|k| set.points[self.points[k] as usize].position() * self.weights[k]).sum();
+            set.keep_ahead(moved.dot(self.plane.normal), self.plane.separation(spot - moved) + set.radius);
+        }
     }
 
     /// The spot's offset and its inverse mass.

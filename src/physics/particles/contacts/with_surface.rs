@@ -191,6 +191,13 @@ impl SurfaceContact {
         touches.then_some(Resting { sets: [own as u32, set], point, triangle, weights, normal, friction })
     }
 
+    /// For a grain's, once the step's substeps are over.
+    pub fn note_push(&self, own: usize, sets: &mut [ParticleSet], time_step: f32) {
+        let push = -time_step * self.plane.normal.dot(sets[own].velocities[self.spot.0[0] as usize]);
+        let room = self.plane.separation(self.offset(own, sets)) + self.thickness;
+        sets[self.set as usize].keep_ahead(push, room);
+    }
+
     /// Moves both sets' points.
     pub fn solve(&mut self, own: usize, sets: &mut [ParticleSet], motions: &mut [Motion]) {
         let offset = self.offset(own, sets);
