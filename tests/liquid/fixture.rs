@@ -189,6 +189,22 @@ impl Rig {
         self.world.body(id).unwrap()
     }
 
+    /// Runs for so many steps. Returns the most energy that matter and bodies had, over what they began with.
+    pub fn peak_energy(&mut self, steps: usize) -> f64 {
+        let height = |mass: f32, position: DVec3| G * f64::from(mass) * position.y;
+        let of_point = |(point, mass): (MatterPoint, f32)| {
+            f64::from(0.5 * mass * point.velocity.length_squared()) + height(mass, point.position)
+        };
+        let of_matter = |matter: MatterRef| matter.points().into_iter().zip(matter.masses()).map(of_point).sum::<f64>();
+        let of_body = |body: BodyRef| f64::from(body.kinetic_energy()) + height(body.mass(), body.pose().position);
+        let energy = |rig: &Self| {
+            let bodies = rig.world.bodies().filter(|body| body.kind() == BodyKind::Dynamic);
+            rig.world.all_matter().map(of_matter).chain(bodies.map(of_body)).sum::<f64>()
+        };
+        let first = energy(self);
+        self.watch(steps, energy).into_iter().fold(0.0, f64::max) / first
+    }
+
     /// Of all matter and all dynamic bodies.
     pub fn momentum(&self) -> Vec3 {
         let of_matter = |matter: MatterRef| {

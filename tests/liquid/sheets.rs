@@ -10,6 +10,7 @@ on_both_devices! {
     a_splash_shares_its_momentum_with_a_jelly,
     a_splash_shares_its_momentum_with_a_loose_sheet,
     a_cloth_that_falls_on_a_pool_leaves_it_calm,
+    a_jelly_that_slaps_a_puddle_gains_no_energy,
 }
 
 fn cloth(side: f32, mass: f32, pins: &[[[f64; 3]; 2]]) -> MatterDef {
@@ -23,7 +24,7 @@ fn cloth(side: f32, mass: f32, pins: &[[[f64; 3]; 2]]) -> MatterDef {
 fn a_sheet_holds_the_liquid_poured_on_it(device: LiquidDevice) {
     for mass in [0.05, 1.0] {
         let mut rig = Rig::new(device);
-        rig.walls(box_parts([0.7, 1.0, 0.7], 0.1, false).into_iter().filter(|part| part.position.y > 0.0).collect());
+        rig.walls(box_parts([0.7, 3.0, 0.7], 0.1, false).into_iter().filter(|part| part.position.y > 0.0).collect());
         let rim = [
             [[-1.0, -1.0, -1.0], [-0.39, 1.0, 1.0]],
             [[0.39, -1.0, -1.0], [1.0; 3]],
@@ -155,5 +156,15 @@ fn a_cloth_that_falls_on_a_pool_leaves_it_calm(device: LiquidDevice) {
         // A point that falls freely for a step gains 0.16 m/s.
         let speeds: Vec<_> = rig.points(sheet).iter().map(|point| f64::from(point.velocity.length())).collect();
         assert_near("cloth's speed", mean(&speeds), 0.0, 0.06);
+    }
+}
+
+fn a_jelly_that_slaps_a_puddle_gains_no_energy(device: LiquidDevice) {
+    for (density, stiffness, height) in [(6000.0, 1e7, 0.5), (2000.0, 100.0, 0.45), (230.0, 1e7, 0.42)] {
+        let (mut rig, mut jelly) = (Rig::tank(device, 0.8, 0.8), SoftBody::new(Shape::cuboid(0.3, 0.3, 0.3)));
+        (jelly.spacing, jelly.density, jelly.young) = (0.15, density, stiffness * density);
+        rig.world.add_matter(MatterDef::new(Substance::SoftBody(jelly)).at(0.03, height, 0.02)).unwrap();
+        rig.stand(water([0.8, 0.1, 0.8], 0.05), 0.0);
+        assert_near("the most energy", rig.peak_energy(30), 1.0, 0.01);
     }
 }

@@ -169,7 +169,7 @@ fn pieces(kinds: usize) -> impl Strategy<Value = Vec<(usize, f32)>> {
     proptest::collection::vec((0..kinds, (1.5..3.9_f32).prop_map(|power| 10_f32.powf(power))), 2..5)
 }
 
-/// A surface that touches a solid is a wall to liquid for the step, so the other kinds can gain energy from it.
+/// A surface that touches a solid drags liquid that is not there, so the other kinds do not keep momentum with it.
 fn bodies_and_grains() -> impl Strategy<Value = Vec<(usize, f32)>> {
     pieces(2).prop_map(|pieces| pieces.into_iter().map(|(kind, density)| (4 * kind, density)).collect())
 }
@@ -195,14 +195,19 @@ fn a_sheet_that_falls_into_a_splash_is_not_taken_for_one_that_floats() {
     }
 }
 
-/// Pieces that are thrown together keep their momentum and gain no energy.
-fn check_meeting_in_space(pieces: &[(usize, f32)], turn: usize) {
+fn thrown_together(pieces: &[(usize, f32)], turn: usize) -> Rig {
     let mut rig = rig();
     rig.weightless();
     for (&(kind, density), way) in pieces.iter().zip([Vec3::Y, Vec3::NEG_Y, Vec3::X, Vec3::NEG_Z]) {
         let place = askew(turn) * way * 0.6;
         piece(&mut rig, kind, place, -4.0 * place, density);
     }
+    rig
+}
+
+/// Pieces that are thrown together keep their momentum and gain no energy.
+fn check_meeting_in_space(pieces: &[(usize, f32)], turn: usize) {
+    let mut rig = thrown_together(pieces, turn);
     let (momentum, energy) = totals(&rig);
     let most = rig.peak(0.8, |rig| totals(rig).1);
     rig.at_most("the energy", most, 1.01 * energy);
@@ -242,7 +247,15 @@ proptest! {
     }
 
     #[test]
-    fn any_bodies_and_grains_in_a_bin_with_liquid_gain_no_energy_and_come_to_rest(mut pieces in bodies_and_grains(), turn in 0..1000_usize) {
+    fn any_pieces_that_meet_liquid_in_space_gain_no_energy(pieces in pieces(5), turn in 0..1000_usize) {
+        let mut rig = thrown_together(&[&[(LIQUID, 1000.0)], &pieces[..]].concat(), turn);
+        let energy = totals(&rig).1;
+        let most = rig.peak(0.8, |rig| totals(rig).1);
+        rig.at_most("the energy", most, 1.01 * energy);
+    }
+
+    #[test]
+    fn any_pile_in_a_bin_with_liquid_gains_no_energy_and_comes_to_rest(mut pieces in pieces(6), turn in 0..1000_usize) {
         pieces.insert(turn % (pieces.len() + 1), (LIQUID, 1000.0));
         check_pile(bin(), &pieces, turn);
     }
