@@ -3,7 +3,7 @@
 const BY_SPEED = 1u;
 const BY_PRESSURE = 2u;
 // A clump's radius over its grain's, which closes the gaps in a heap, and the most specks along that.
-const CLUMP = 1.45;
+const CLUMP = 1.3;
 const SPECKS = 7.0;
 
 struct Grain {

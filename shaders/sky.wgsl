@@ -25,7 +25,7 @@ fn fragment_main(ray: Ray) -> @location(0) vec4f {
     let direction = normalize(ray.direction);
     var light = select(sky(direction, 0.0), sky_color(direction), is_plain());
     let off_sun = 1.0 - dot(direction, to_sun());
-    light += f32(PLACE != ROOM) * SUN_COLOR * (0.004 / (off_sun + 0.012) * f32(PLACE != VACUUM) + 8.0 * saturate((0.0004 - off_sun) * 8000.0));
+    light += f32(PLACE != ROOM) * SUN_COLOR * (0.004 / (off_sun + 0.012) * f32(FULL_QUALITY && PLACE != VACUUM) + 8.0 * saturate((0.0004 - off_sun) * 8000.0));
     if GRID && PLACE != VACUUM {
         let descent = -direction.y * sign(view.height);
         let distance = abs(view.height) / max(descent, 1e-6);

@@ -144,7 +144,7 @@ fn cloth_surface(in: Fragment, to_eye: vec3f) -> Surface {
     let normal = normalize(in.local_normal);
     let wave = abs(fract(in.edge.xy) - 0.5) - 0.25;
     let bands = saturate(0.5 + wave / max(fwidth(in.edge.xy), vec2f(1e-5)));
-    return Surface(paled(in, 0.2 * (bands.x + bands.y)) * (1.0 + 0.5 * weave(10.0 * in.edge.xy)), normal, 0.9, 0.4 * silhouette(in, normal, to_eye));
+    return Surface(paled(in, 0.2 * (bands.x + bands.y)) * select(1.0, 1.0 + 0.5 * weave(10.0 * in.edge.xy), FULL_QUALITY), normal, 0.9, 0.4 * silhouette(in, normal, to_eye));
 }
 
 fn jelly(in: Fragment, to_eye: vec3f) -> Surface {

@@ -224,14 +224,8 @@ impl Batches {
         self.all[FLOORS].instances.len()
     }
 
-    /// Has everything drawn in its plain colour. Returns whether that changes anything.
-    pub fn drop_patterns(&mut self) -> bool {
-        self.all
-            .iter_mut()
-            .map(|batch| std::mem::take(&mut batch.patterns))
-            .filter(|own| *own != Patterns::NONE)
-            .count()
-            > 0
+    pub fn drop_patterns(&mut self) {
+        self.all.iter_mut().for_each(|batch| batch.patterns = Patterns::NONE);
     }
 
     /// The heights of the bottom and the top of the floor from the camera, if there is just one.

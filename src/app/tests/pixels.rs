@@ -91,15 +91,19 @@ fn a_large_mesh_holds_up_no_frame_and_then_appears() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
-fn a_windows_first_frame_waits_for_no_pattern_and_its_second_has_them() {
+fn a_new_window_asks_for_frames_until_every_view_has_its_patterns() {
     let gpu = Gpu::headless().unwrap();
-    let driver = Driver::paused(&CUBES.replace("gap = 2", "gap = 2, material = 'wood'"));
-    let (target, whole) = (Offscreen::new(&gpu, SIZE), view(&gpu, &driver, Quality::Light, &[], &[WHOLE]));
-    let mut renderer = Renderer::new(&gpu, Offscreen::FORMAT, Quality::Light).never_waiting();
-    for is_first in [true, false] {
-        renderer.draw(&gpu, driver.composition().picture(0, &[]), &target.view, WHOLE);
-        assert_eq!([renderer.is_catching_up(), target.read(&gpu).unwrap() != whole], [is_first; 2]);
-    }
+    let mut driver = Driver::paused(&CUBES.replace("gap = 2", "gap = 2, material = 'wood'"));
+    driver.tap(Key::V);
+    driver.wait_until(|sandbox| sandbox.player.overview.is_split());
+    let target = Offscreen::new(&gpu, UVec2::new(1280, 720));
+    let mut staged = painter(&gpu).by_stages();
+    let [panels, plain, whole, next] = [true, true, false, false].map(|wants_more| {
+        paint(&gpu, &mut staged, &target, &mut driver);
+        assert_eq!(staged.is_catching_up(), wants_more);
+        target.read(&gpu).unwrap()
+    });
+    assert!(panels != plain && plain != whole && whole == next);
 }
 
 #[test]

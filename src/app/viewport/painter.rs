@@ -35,13 +35,35 @@ pub struct UiFrame<'a> {
 pub struct Painter {
     pub scene: Renderer,
     ui: egui_wgpu::Renderer,
+    /// How much the next frame is to show, and how much the last did.
+    next: Detail,
+    last: Detail,
+}
+
+/// Compiling the scene's shaders can take a second, so a new window shows each of these as soon as it can.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Panels,
+    PlainColors,
+    Everything,
 }
 
 impl Painter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, scene: Renderer) -> Self {
         // Dithering would shift the panels' flat colours by a level.
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        Self { scene, ui: egui_wgpu::Renderer::new(&gpu.device, format, options) }
+        let ui = egui_wgpu::Renderer::new(&gpu.device, format, options);
+        Self { scene, ui, next: Detail::Everything, last: Detail::Everything }
+    }
+
+    /// Takes three frames to show everything.
+    pub fn by_stages(self) -> Self {
+        Self { next: Detail::Panels, ..self }
+    }
+
+    /// Whether the last frame left anything out.
+    pub fn is_catching_up(&self) -> bool {
+        self.last != Detail::Everything || self.scene.is_catching_up()
     }
 
     pub fn restore(&mut self, gpu: &Gpu, log: &TextureLog) {
@@ -53,7 +75,12 @@ impl Painter {
     pub fn paint(&mut self, gpu: &Gpu, target: &TextureView, composition: &Composition, frame: UiFrame) {
         let UiFrame { shapes, textures, pixels_per_point } = frame;
         let viewport = PixelRect::covering(target.texture());
-        if composition.view_state.overview.is_split()
+        self.last = self.next;
+        self.next = if self.last == Detail::Panels { Detail::PlainColors } else { Detail::Everything };
+        self.scene.is_hurried = self.last == Detail::PlainColors;
+        let has_views = self.last != Detail::Panels;
+        if !has_views
+            || composition.view_state.overview.is_split()
             || composition.panes.size().y * pixels_per_point + 1.0 < viewport.size.y as f32
         {
             self.scene.clear(gpu, target, composition.backdrop);
@@ -61,7 +88,7 @@ impl Painter {
         for (pane, rect) in composition.panes.rects.iter().enumerate() {
             let pixel = |at: Pos2| (Vec2::new(at.x, at.y) * pixels_per_point).round().as_uvec2().min(viewport.size);
             let (origin, size) = (pixel(rect.min), pixel(rect.max).saturating_sub(pixel(rect.min)));
-            if size.cmpgt(UVec2::ZERO).all() {
+            if has_views && size.cmpgt(UVec2::ZERO).all() {
                 let lines = composition.edged_lines(pane, pixels_per_point);
                 let mut picture = composition.picture(pane, &lines);
                 picture.matter.field_lines.iter_mut().for_each(|line| line.width *= pixels_per_point);

@@ -59,7 +59,7 @@ impl Canvas {
 
     /// Whether the last frame fell short, and another would do better.
     pub fn wants_frame(&self) -> bool {
-        self.device.as_ref().map_or(true, |device| device.gpu.check().is_err() || device.painter.scene.is_catching_up())
+        self.device.as_ref().map_or(true, |device| device.gpu.check().is_err() || device.painter.is_catching_up())
     }
 
     /// Replaces a device that has failed. Returns the failure that it has just got over, or fails if it cannot.
@@ -135,7 +135,7 @@ impl Device {
         let painter = gpu.guard(|| {
             let mut painter = Painter::new(&gpu, format, Renderer::new(&gpu, format, quality).never_waiting());
             painter.restore(&gpu, textures);
-            painter
+            painter.by_stages()
         })?;
         Ok(Self { painter, surface: Some(surface), config, repair: SurfaceRepair::Configure, gpu, instance })
     }

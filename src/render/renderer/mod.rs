@@ -35,9 +35,8 @@ pub(crate) struct Renderer {
     /// The lines among the bodies, and then those over them.
     lines: [(StreamBuffer, u32); 2],
     targets: Option<Targets>,
-    /// Whether the next picture, and the last, make do with the shaders that are quickest to compile.
-    is_hurried: bool,
-    lacked_patterns: bool,
+    /// Whether pictures make do with the shaders that are quickest to compile, and so have no patterns.
+    pub is_hurried: bool,
 }
 
 impl Renderer {
@@ -58,19 +57,18 @@ impl Renderer {
             lines: [(); 2].map(|()| (StreamBuffer::new(gpu, wgpu::BufferUsages::VERTEX), 0)),
             targets: None,
             is_hurried: false,
-            lacked_patterns: false,
         }
     }
 
-    /// Leaves a large mesh out until it is ready, and patterns out of the first picture, so that they hold up no frame of a window.
+    /// Leaves a large mesh out until it is ready, so that it holds up no frame of a window.
     pub fn never_waiting(mut self) -> Self {
-        (self.meshes.skips_unready, self.is_hurried) = (true, true);
+        self.meshes.skips_unready = true;
         self
     }
 
-    /// Whether the last picture left out its patterns, or a mesh that is still being made.
+    /// Whether the last picture left out a mesh that is still being made.
     pub fn is_catching_up(&self) -> bool {
-        self.lacked_patterns || self.meshes.is_making()
+        self.meshes.is_making()
     }
 
     /// Draws into `viewport`, which must lie inside `target`. Call it once for each view of a frame.
@@ -97,9 +95,8 @@ impl Renderer {
         let drawn = self.layers.iter().map(|layer| layer.batches.irregular_shapes()).sum();
         let was_emptied = self.pool.evict_if_stale(drawn);
         self.layers.iter_mut().for_each(|layer| layer.batches.clear(was_emptied));
-        let is_hurried = std::mem::take(&mut self.is_hurried);
         let is_sparse = self.quality == Quality::Light && solids.size_hint().0 <= Casters::MOST;
-        let mut casters = (is_sparse && !is_hurried).then_some(Casters::NONE);
+        let mut casters = (is_sparse && !self.is_hurried).then_some(Casters::NONE);
         self.push_solids(camera, solids, &mut casters);
         self.push_solids(camera, extras.into_iter(), &mut casters);
         let opaque = &mut self.layers[Phase::Opaque as usize].batches;
@@ -108,7 +105,9 @@ impl Renderer {
             casters.iter_mut().for_each(|casters| casters.add_link(&link));
         }
         casters.iter_mut().for_each(|casters| casters.add_matter(&matter));
-        self.lacked_patterns = is_hurried && opaque.drop_patterns();
+        if self.is_hurried {
+            opaque.drop_patterns();
+        }
         let shaded = casters.zip(opaque.lone_floor()).map(|(casters, floor)| casters.shaded(&camera, viewport, floor));
         matter.ponds.iter().for_each(|pond| self.layers[Phase::Water as usize].batches.push_pond(&camera, pond));
         let air = &mut self.layers[Phase::Air as usize].batches;
