@@ -107,7 +107,7 @@ fn coat_of(finish: Finish, plastic: Coat, normal: vec3f) -> Coat {
         case ICE: {
             let crack = saturate(1.0 - abs(coarse + 0.03 * medium) / (0.006 + blur)) * saturate(0.45 + 2.0 * medium) * resolved(4.0 * blur);
             let frost = saturate(0.25 + 0.9 * coarse + 0.4 * medium);
-            return Coat(mix(0.72 * color * sqrt(color), vec3f(0.8, 0.9, 0.95), saturate(0.7 * frost + crack + 2.0 * saturate(fine - 0.35))), 0.1, 0.0, 0.7, 0.03 * coarse);
+            return Coat(mix(0.6 * color * color, vec3f(0.8, 0.9, 0.95), saturate(0.6 * frost + crack + 2.0 * saturate(fine - 0.35))), 0.1, 0.0, 0.7, 0.03 * coarse);
         }
         case BRICK, BRICKWORK: {
             let clay = color * (1.0 + fired * vec3f(0.45, 0.6, 0.5) + 0.35 * coarse + 0.3 * medium + 0.4 * fine);

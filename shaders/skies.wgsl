@@ -1,11 +1,11 @@
 // What the skies share. A lit shader ends with one file of surroundings/, which gives:
 //
-//     PLACE                                        one of the three below
-//     SUN_COLOR, FROM_ABOVE_LIGHT, FROM_BELOW_LIGHT  the sun's light, and the diffuse light
-//     ZENITH_LIGHT, LOW_SKY_LIGHT, HAZE_COLOR        the sky from the top down to the horizon
-//     NADIR_LIGHT                                  what is seen below that with no floor
-//     GROUND_COLOR                                 the albedo of a floor that has no colour
-//     sky(direction, blur)                         the sky and all that is in it, blurred over so many radians
+//     PLACE                                           one of the three below
+//     SUN_COLOR, FROM_ABOVE_LIGHT, FROM_BELOW_LIGHT   the sun's light, and the diffuse light
+//     ZENITH_LIGHT, LOW_SKY_LIGHT, HAZE_COLOR         the sky from the top down to the horizon
+//     NADIR_LIGHT                                     what is seen below that with no floor
+//     GROUND_COLOR                                    the albedo of a floor that has no colour
+//     sky(direction, blur)                            the sky and all that is in it, blurred over so many radians
 //     ground_pattern(color, place, per_pixel, lines)  a floor's albedo at a place in metres, given the grid's coverage
 
 const OPEN_AIR = 0u;

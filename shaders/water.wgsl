@@ -65,7 +65,8 @@ fn water_light(water: Water, seen: vec2f) -> vec3f {
     let passed = behind * pow(max(water.color, vec3f(1e-4)), vec3f(layers));
     let facing = saturate(dot(water.normal, to_eye));
     // Even a film scatters a little, or on a brown floor it would turn grey.
-    let body = mix(0.8 * water.color * sqrt(sqrt(water.color)) * daylight, passed, (1.0 - 0.3 * water.thinness) * exp(-0.2 * layers));
+    let scattered = 0.8 * water.color * sqrt(sqrt(water.color)) * daylight;
+    let body = mix(scattered, passed + water.thinness * (0.22 * scattered - 0.12 * passed), exp(-0.2 * layers));
     // A reflection that points down meets the ground or more liquid, which are darker than the sky.
     let mirror = reflect(-to_eye, water.normal);
     let mirrored = mix(0.5 * water.color, 1.5 * mix(vec3f(1.0), sqrt(water.color), 0.6) * environment(vec3f(mirror.x, abs(mirror.y), mirror.z), 0.1, false), smoothstep(-0.25, 0.1, mirror.y));

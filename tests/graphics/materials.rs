@@ -15,10 +15,11 @@ fn face(body: &str, quality: &str) -> RgbImage {
     render(&scene, &["--size", "96x96", "--quality", quality])
 }
 
-/// The mean difference between each pixel and the one that is `step` on, in levels of green.
+/// The mean second difference between pixels so far apart, in levels of green. A smooth gleam has next to none.
 fn change(image: &RgbImage, [right, down]: [u32; 2]) -> f32 {
-    let places = (0..90).flat_map(|x| (0..90).map(move |y| (x, y)));
-    places.map(|(x, y)| f32::from(image[(x, y)][1].abs_diff(image[(x + right, y + down)][1]))).sum::<f32>() / 8100.0
+    let green = |x, y, steps: u32| f32::from(image[(x + steps * right, y + steps * down)][1]);
+    let places = (0..80).flat_map(|x| (0..80).map(move |y| (x, y)));
+    places.map(|(x, y)| (green(x, y, 0) - 2.0 * green(x, y, 1) + green(x, y, 2)).abs()).sum::<f32>() / 6400.0
 }
 
 fn difference(a: &RgbImage, b: &RgbImage) -> f32 {

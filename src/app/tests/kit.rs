@@ -264,11 +264,7 @@ fn edits_after_a_smash_bring_no_body_back_and_lose_no_joint() {
     driver.select("hand sphere");
     driver.press_all(&["Look"]);
     driver.press_all(&["Glass"]);
-    assert!(
-        count > 5
-            && body(&driver.design(), "hand").material == Some(crate::scene::Material::Glass)
-            && driver.world().bodies.len() == count
-    );
+    assert!(count > 5 && body(&driver.design(), "hand").glass && driver.world().bodies.len() == count);
 
     driver.tap(Key::N);
     for x in [1.8, 2.7] {

@@ -13,7 +13,7 @@ const MAX_FADE: f32 = 0.65;
 
 /// The colour of a variant, in every view and plot.
 pub fn variant_color(index: usize) -> Color {
-    const COLORS: [u32; 8] = [0x5c86f0, 0xfba02a, 0x28d0b6, 0xe0483c, 0xa077d6, 0x8a97a8, 0xe377b4, 0x9cb53c];
+    const COLORS: [u32; 8] = [0x5c86f0, 0xfba02a, 0x28d0b6, 0xec5646, 0xa077d6, 0x8a97a8, 0xe377b4, 0x9cb53c];
     let [_, rgb @ ..] = COLORS[index % COLORS.len()].to_be_bytes();
     Color(rgb)
 }

@@ -1,5 +1,6 @@
 //! A scene as plain data. Nothing here reads text or files, or steps a world.
 
+mod color;
 mod edit;
 mod experiment;
 mod formula;
@@ -20,12 +21,13 @@ mod scene;
 mod slider;
 mod trigger;
 
+pub use color::Color;
 pub(crate) use edit::{Change, Item};
 pub use edit::{Edit, Tag};
 pub(crate) use formula::Formula;
 pub use instruments::{Aid, Finding, Graph, Instruments, Take};
 pub(crate) use items::kind_of_matter;
-pub use items::{Color, SceneBody, SceneField, SceneMatter};
+pub use items::{SceneBody, SceneField, SceneMatter};
 pub use joint::{Binding, SceneJoint};
 pub use keys::{Key, Keys};
 pub use lesson::{Lesson, Measure, Variant};
