@@ -57,9 +57,11 @@ fn label(ui: &mut Ui, width: f32, variant: usize, lane: &Snapshot, measure: Meas
     ui.painter().add(theme::of(ui).card().inner_margin(0).corner_radius(8).stroke(edge).paint(rect));
     theme::badge(ui.painter(), Rect::from_center_size(rect.left_center() + vec2(19.0, 0.0), vec2(22.0, 22.0)), variant);
     let value = naming::reading(measure, lane.measures[measure]);
+    // With the term as well, a narrow view would cut off the unit.
+    let (name, _) = super::widgets::split_term(naming::measure(measure));
     let reading = match lane.divergence {
         Some(_) => RichText::new("Blew up (diverged)").color(theme::of(ui).danger),
-        None => RichText::new(format!("{}:  {value}", naming::measure(measure))).color(theme::of(ui).muted),
+        None => RichText::new(format!("{name}:  {value}")).color(theme::of(ui).muted),
     };
     let text = Rect::from_min_max(rect.min + vec2(38.0, 5.0), rect.max - vec2(5.0, 0.0));
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(text).layout(Layout::top_down(Align::Min)));
