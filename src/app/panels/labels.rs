@@ -58,7 +58,7 @@ fn label(ui: &mut Ui, width: f32, variant: usize, lane: &Snapshot, measure: Meas
     theme::badge(ui.painter(), Rect::from_center_size(rect.left_center() + vec2(19.0, 0.0), vec2(22.0, 22.0)), variant);
     let value = naming::reading(measure, lane.measures[measure]);
     // With the term as well, a narrow view would cut off the unit.
-    let (name, _) = super::widgets::split_term(naming::measure(measure));
+    let (name, _) = widgets::split_term(naming::measure(measure));
     let reading = match lane.divergence {
         Some(_) => RichText::new("Blew up (diverged)").color(theme::of(ui).danger),
         None => RichText::new(format!("{name}:  {value}")).color(theme::of(ui).muted),

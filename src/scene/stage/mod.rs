@@ -23,8 +23,7 @@ use super::error::quote;
 use super::model::{Provenance, local_origin};
 use super::names::DEFAULT_STEM;
 use super::{
-    Color, Finish, Group, Instruments, Key, Keys, Material, Scene, SceneBody, SceneField, Subject, Surroundings, Tag,
-    View,
+    Color, Group, Instruments, Key, Keys, Material, Scene, SceneBody, SceneField, Subject, Surroundings, Tag, View,
 };
 use crate::physics::collision::check_crowding;
 use crate::physics::{
@@ -215,8 +214,9 @@ impl Stage {
         self.bodies.label(id).is_some_and(|label| label.glass || label.material == Some(Material::Glass))
     }
 
-    pub(crate) fn finish(&self, id: BodyId) -> Finish {
-        self.bodies.label(id).map_or_else(Finish::default, |label| label.finish)
+    #[cfg(feature = "app")]
+    pub(crate) fn finish(&self, id: BodyId) -> super::Finish {
+        self.bodies.label(id).map(|label| label.finish).unwrap_or_default()
     }
 
     /// The bodies, in the order of the file and then of adding.
