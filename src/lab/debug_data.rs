@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{DVec3, Mat3, Vec3};
+use web_time::Instant;
 
 use super::study::{Study, name};
 use super::trails::{Strobe, Trails};

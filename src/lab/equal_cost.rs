@@ -1,6 +1,8 @@
 //! Gives each variant as many iterations or substeps as fit in the time that the slowest takes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Lane;
 use crate::physics::{Settings, Solver, World};

@@ -1,6 +1,8 @@
 //! One variant of a run: its stage, the meter that watches it, and its running totals.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Command, Measure, Measures, Meter};
 use crate::physics::{BodyId, Error, LiquidDevice, World};

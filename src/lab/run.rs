@@ -232,7 +232,7 @@ impl Run {
         self.options.instruments = Arc::new(instruments);
         self.prepare();
         if self.timeline.readings.keep_only(&self.options.instruments.probes) {
-            let start = std::time::Instant::now();
+            let start = web_time::Instant::now();
             self.timeline.read_again(&self.options, self.timeline_budget(), || start.elapsed().as_secs_f32() < 0.5);
         }
     }

@@ -1,8 +1,9 @@
 //! What a world looked like at one moment, for other threads to draw and to pick from.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
+use web_time::Instant;
 
 use super::debug_data::{BodyDetail, DebugData};
 use super::matter_snapshot::{FieldState, MatterSnapshot, ray_liquid};

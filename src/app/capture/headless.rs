@@ -1,10 +1,11 @@
 //! Pictures with no window: for `topple render`, the gallery, screenshots and clips.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Context, RawInput, TexturesDelta, ViewportId};
 use glam::UVec2;
 use image::RgbImage;
+use web_time::Instant;
 
 use crate::app::panels::{install_theme, poster_areas, show_poster};
 use crate::app::viewport::{Composition, Painter, UiFrame, ViewState, rect_of_size};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::{Throw, Variants};
 use crate::lab::{Command, Control, DebugRequest, Hit, Overview, Playback, Run, SPEEDS, Simulation, Snapshot};

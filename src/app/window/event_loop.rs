@@ -1,10 +1,11 @@
 //! The winit event loop. It draws only when something has changed.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::FullOutput;
 use glam::Vec2;
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;

@@ -5,9 +5,9 @@ mod collide;
 mod shatter;
 mod solve;
 
-use std::time::Instant;
-
 pub(crate) use self::advance::Moves;
+use web_time::Instant;
+
 use super::World;
 use crate::physics::island::put_still_islands_to_sleep;
 use crate::physics::math::Spatial;
