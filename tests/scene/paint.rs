@@ -84,6 +84,18 @@ fn a_texture_is_read_in_either_format_with_its_top_at_the_top_and_a_large_one_is
 }
 
 #[test]
+fn textures_whose_long_names_differ_only_at_the_end_stay_apart() {
+    let [first, second] = [1, 2].map(|number| format!("{}{number}.png", "texture-".repeat(10)));
+    let model = format!("mtllib a.mtl\n{QUAD}usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 1/1 3/3 4/4\n");
+    let library = format!("newmtl a\nmap_Kd {first}\nnewmtl b\nmap_Kd {second}\n");
+    let [narrow, wide] = [4, 8].map(|width| image_file(width, 4, ImageFormat::Png));
+    let loaded =
+        load(&[("a.obj", model.as_bytes()), ("a.mtl", library.as_bytes()), (&first, &narrow), (&second, &wide)]);
+    assert_eq!(Vec::from_iter(loaded.textures.iter().map(RgbImage::width)), [4, 8]);
+    assert_eq!(Vec::from_iter(loaded.rows.iter().map(|row| row[3])), [1.0, 1.0, 1.0, 2.0, 2.0, 2.0]);
+}
+
+#[test]
 fn a_missing_broken_or_huge_texture_gives_a_plain_colour_and_a_warning() {
     let whole = image_file(64, 64, ImageFormat::Png);
     for (bytes, cause) in [

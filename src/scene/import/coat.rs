@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::file::Result;
-use super::texture::{self, Image, MAX_TEXTURES, PIXEL_BUDGET, Source};
+use super::texture::{self, Image, MAX_TEXTURES, Name, PIXEL_BUDGET, Source};
 use crate::physics::{Corner, Paint, Texture};
 
 #[derive(Default)]
@@ -16,15 +16,15 @@ pub struct Coat {
 }
 
 impl Coat {
-    /// The number by which corners know the texture with this label, which `find` locates if it is new.
-    pub fn texture(&mut self, label: String, find: impl FnOnce() -> Result<Source>) -> u8 {
-        if let Some(index) = self.images.iter().position(|image| image.label == label) {
+    /// The number by which corners know the texture of this name, which `find` locates if it is new.
+    pub fn texture(&mut self, name: Name, find: impl FnOnce() -> Result<Source>) -> u8 {
+        if let Some(index) = self.images.iter().position(|image| image.name == name) {
             return index as u8 + 1;
         } else if self.images.len() == MAX_TEXTURES {
             self.note(format!("it has over {MAX_TEXTURES} textures, and the rest are drawn in a plain colour"));
             return 0;
         }
-        self.images.push(Image { label, source: find() });
+        self.images.push(Image { name, source: find() });
         self.images.len() as u8
     }
 
@@ -42,13 +42,13 @@ impl Coat {
             return (None, notices);
         }
         let mut budget = PIXEL_BUDGET;
-        let load = |Image { label, source }| {
+        let load = |Image { name, source }| {
             if let Ok(Source::File(path)) = &source {
                 files.push(path.clone());
             }
             source.and_then(Source::bytes).and_then(|bytes| texture::decode(&bytes, &mut budget)).unwrap_or_else(
                 |cause| {
-                    notices.push(format!("its texture {label} is drawn as a plain colour: {cause}"));
+                    notices.push(format!("its texture {name} is drawn as a plain colour: {cause}"));
                     Texture::white()
                 },
             )

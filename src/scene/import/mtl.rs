@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::coat::Coat;
 use super::file::{self, Result};
-use super::texture::Source;
+use super::texture::{Name, Source};
 use crate::physics::Corner;
 use crate::scene::error::quote;
 
@@ -93,8 +93,9 @@ impl Statements {
                 return Corner { color: diffuse.unwrap_or([255; 3]), ..Corner::WHITE };
             };
             let name = map.rsplit(' ').next().filter(|_| map.starts_with('-')).unwrap_or(map);
-            let find = || Ok(Source::File(beside(library.parent().unwrap_or(folder), name)));
-            Corner { texture: coat.texture(quote(name), find), ..Corner::WHITE }
+            let folder = library.parent().unwrap_or(folder);
+            let find = || Ok(Source::File(beside(folder, name)));
+            Corner { texture: coat.texture(Name::File(name.to_owned(), folder.to_owned()), find), ..Corner::WHITE }
         };
         let looks: Vec<_> = self.runs.iter().map(look).collect();
         let corner = |corner: u32| {

@@ -1,5 +1,6 @@
 //! Textures, from and to the bytes of image files.
 
+use std::fmt;
 use std::io::Cursor;
 use std::path::PathBuf;
 
@@ -8,6 +9,7 @@ use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageRe
 
 use super::file::{self, Result};
 use crate::physics::Texture;
+use crate::scene::error::quote;
 
 /// The most textures of one mesh.
 pub const MAX_TEXTURES: usize = 32;
@@ -19,9 +21,28 @@ pub const PIXEL_BUDGET: u64 = 1 << 28;
 
 /// A texture that has not been read yet.
 pub struct Image {
-    /// What messages call it.
-    pub label: String,
+    pub name: Name,
     pub source: Result<Source>,
+}
+
+/// What tells a mesh's textures apart. Messages show it shortened.
+#[derive(PartialEq)]
+pub enum Name {
+    /// As it is written, and the folder that it is relative to.
+    File(String, PathBuf),
+    /// The index of an image inside a glTF file, or of a texture that has none.
+    Image(usize),
+    Texture(usize),
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::File(name, _) => formatter.write_str(&quote(name)),
+            Self::Image(index) => write!(formatter, "image {index}"),
+            Self::Texture(index) => write!(formatter, "{index}"),
+        }
+    }
 }
 
 pub enum Source {

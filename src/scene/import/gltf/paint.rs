@@ -10,10 +10,9 @@ use serde_json::Value;
 use super::data::{Data, locate};
 use super::document::{Primitive, get, truncated};
 use crate::physics::Corner;
-use crate::scene::error::quote;
 use crate::scene::import::coat::Coat;
 use crate::scene::import::file::Result;
-use crate::scene::import::texture::Source;
+use crate::scene::import::texture::{Name, Source};
 
 /// It is parsed apart from the rest, and loosely, so that a fault in it costs only the paint.
 #[derive(Default, Deserialize)]
@@ -91,13 +90,14 @@ impl Looks {
 
     fn texture(&self, texture: usize, data: &Data, coat: &mut Coat, folder: &Path) -> Result<u8> {
         let Some(source) = index(&get(&self.textures, texture, "texture")?["source"]) else {
-            return Ok(coat.texture(texture.to_string(), || Err("it has no PNG or JPEG".to_owned())));
+            return Ok(coat.texture(Name::Texture(texture), || Err("it has no PNG or JPEG".to_owned())));
         };
         let image = get(&self.images, source, "image")?;
         let uri = image["uri"].as_str().unwrap_or_default();
         let embedded = uri.strip_prefix("data:").and_then(|uri| uri.split_once(',')).map(|(_, text)| text);
-        let label = if uri.is_empty() || embedded.is_some() { format!("image {source}") } else { quote(uri) };
-        Ok(coat.texture(label, || match (index(&image["bufferView"]), embedded) {
+        let is_inside = uri.is_empty() || embedded.is_some();
+        let name = if is_inside { Name::Image(source) } else { Name::File(uri.to_owned(), folder.to_owned()) };
+        Ok(coat.texture(name, || match (index(&image["bufferView"]), embedded) {
             (Some(view), _) => data.bytes(view).map(Source::Bytes),
             (_, Some(text)) => BASE64_STANDARD.decode(text).map(Source::Bytes).map_err(truncated),
             _ => locate(folder, uri).map(Source::File),
