@@ -5,18 +5,20 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "a page has no command line"))]
 
 #[cfg(feature = "app")]
 mod app;
-#[cfg(feature = "app")]
+#[cfg(all(feature = "app", not(target_family = "wasm")))]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "app")]
 pub mod compute;
-#[cfg(feature = "app")]
-mod interrupt;
 pub mod lab;
 pub mod physics;
+mod platform;
 #[cfg(feature = "app")]
 mod render;
 pub mod scene;
+#[cfg(all(feature = "app", target_family = "wasm"))]
+mod web;

@@ -2,7 +2,7 @@
 //!
 //! | folder | its job |
 //! | --- | --- |
-//! | `platform` | what the desktop provides: dialogs, folders, preferences, watching a file |
+//! | `host` | the link to the window, the preferences, and the icon |
 //! | `playback` | the running lab, as snapshots in and commands out |
 //! | `editor` | the design, the selection and the undo list |
 //! | `document` | the design's file: opening, saving, autosaves and exports |
@@ -21,11 +21,11 @@ mod capture;
 mod document;
 mod editor;
 mod error;
+mod host;
 mod input;
 mod notebook;
 mod notices;
 mod panels;
-mod platform;
 mod playback;
 mod sandbox;
 #[cfg(test)]
@@ -37,9 +37,9 @@ mod window;
 pub(crate) use capture::{HeadlessRenderer, png};
 pub(crate) use document::Origin;
 pub(crate) use error::AppError;
+pub(crate) use host::Home;
 use notebook::Notebook;
 use notices::{Notice, Notices};
-pub(crate) use platform::Home;
 pub(crate) use sandbox::Launch;
 pub(crate) use viewport::{LiquidView, ViewState};
 pub(crate) use window::open;

@@ -12,7 +12,7 @@ use crate::scene::{Scene, Variant, set_key};
 /// The `SCENE` argument of a command.
 #[derive(clap::Args)]
 pub(super) struct SceneArg {
-    /// A scene file, a replay, or the name of a built-in scene
+    /// A scene file, a replay, the name of a built-in scene, or a link
     #[arg(value_name = "SCENE")]
     pub path: PathBuf,
 }

@@ -10,8 +10,8 @@ use super::stepping::MAX_THREADS;
 use super::{Failure, Overrides, SceneArg, parse_steps, with_solvers};
 use crate::lab::{Comparison, Entry, Measure, Outcome, Replay};
 use crate::physics::{Choice, Settings, Solver};
+use crate::platform::output::{Draft, write_atomically};
 use crate::scene::error::quote;
-use crate::scene::output::{Draft, write_atomically};
 use crate::scene::{Variant, describe_changes};
 
 /// Ten seconds at the default rate.

@@ -24,7 +24,7 @@ use console::Failure;
 #[derive(Parser)]
 #[command(name = "topple", version, override_usage = "topple [OPTIONS] [SCENE]\n       topple <COMMAND>")]
 struct Cli {
-    /// A scene file, or the name of a built-in scene, to open in the window
+    /// A scene file, the name of a built-in scene, or a link, to open in the window
     scene: Option<PathBuf>,
     #[command(flatten)]
     window: sandbox::Options,

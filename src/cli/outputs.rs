@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::Failure;
 use crate::lab::{Replay, as_text};
 use crate::physics::BodyKind;
+use crate::platform::output::{self, Draft};
 use crate::scene::error::describe;
-use crate::scene::output::{self, Draft};
 use crate::scene::{Probe, Stage};
 
 /// Refuses an output that cannot be written, or that would overwrite `scene`, one of its `meshes` or another output.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use glam::UVec2;
+use pollster::block_on;
 use serde_json::json;
 
 use super::outputs::{self, unwritable};
@@ -11,9 +12,9 @@ use super::stepping::{cores, simulate};
 use super::{Failure, Overrides, SceneArg, console, parse_choice, parse_steps, with_solvers};
 use crate::app::{HeadlessRenderer, LiquidView, ViewState, png};
 use crate::lab::{Measure, Run};
+use crate::platform::output::write_atomically;
 use crate::render::{Gif, Gpu, Quality};
 use crate::scene::Variant;
-use crate::scene::output::write_atomically;
 
 /// How long a GIF of a scene is, in steps.
 const CLIP_STEPS: u64 = 300;
@@ -83,7 +84,7 @@ pub(super) fn run(args: &Args, overrides: &Overrides) -> Result<(), Failure> {
         render_gif(args, &mut run, steps, &mut renderer)?
     } else {
         simulate(&mut run, 0, steps, |_, _| Ok(ControlFlow::Continue(())))?;
-        png(&renderer.render(&view_state(args, &run), args.size)?).map_err(Failure::other)?
+        png(&block_on(renderer.render(&view_state(args, &run), args.size))?).map_err(Failure::other)?
     };
     write_atomically(&args.out, &bytes).map_err(|error| unwritable(&args.out, error))?;
     if args.json {
@@ -107,11 +108,12 @@ fn render_gif(args: &Args, run: &mut Run, steps: u64, renderer: &mut HeadlessRen
     let mut view_state = view_state(args, run);
     let interval = f64::from(args.fps).recip();
     // A frame is written once the next one is taken, and so its length known.
-    let mut last = (renderer.render(&view_state, args.size)?, run.time());
+    let mut last = (block_on(renderer.render(&view_state, args.size))?, run.time());
     simulate(run, 0, steps, |step, run| {
         if run.time() - last.1 > interval - 1e-6 || step == steps {
             view_state.follow(run);
-            let (image, time) = std::mem::replace(&mut last, (renderer.render(&view_state, args.size)?, run.time()));
+            let (image, time) =
+                std::mem::replace(&mut last, (block_on(renderer.render(&view_state, args.size))?, run.time()));
             gif.push(&image, run.time() - time).map_err(Failure::other)?;
         }
         Ok(ControlFlow::Continue(()))

@@ -9,9 +9,9 @@ use super::console::{self, counted};
 use super::outputs::{self, Tables};
 use super::stepping::{MAX_THREADS, Steppable, bare_run, cores, simulate};
 use super::{Failure, Overrides, SceneArg, parse_choice, parse_steps};
-use crate::interrupt::Interrupt;
 use crate::lab::{Command, Lane, Replay};
 use crate::physics::Choice;
+use crate::platform::interrupt::Interrupt;
 use crate::scene::fingerprint::{Fingerprint, is_same_file, numbered};
 use crate::scene::{Key, Scene};
 

@@ -6,7 +6,7 @@ use super::{Failure, Overrides, console, outputs};
 use crate::app::{self, AppError, Home, Launch, Origin};
 use crate::lab::Replay;
 use crate::render::{GpuError, Quality};
-use crate::scene::builtin;
+use crate::scene::{builtin, link};
 
 const WITHOUT_ADAPTER: &str = "`topple run`, `topple check` and `topple scenes` need no display and no adapter.";
 const WITHOUT_DISPLAY: &str = "`topple render`, `topple run`, `topple check` and `topple scenes` need no display.";
@@ -32,7 +32,8 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(scene: Option<&Path>, options: Options, overrides: &Overrides) -> Result<(), Failure> {
-    let path = scene.unwrap_or(Path::new(builtin::OPENING));
+    let link = scene.filter(|scene| link::is_link(&scene.to_string_lossy())).map(Path::to_owned);
+    let path = scene.filter(|_| link.is_none()).unwrap_or(Path::new(builtin::OPENING));
     let Options { quality, paused, save, record, exports } = options;
     let origin = Origin { overrides: overrides.0.clone(), ..Origin::at(path) };
     let replay = Replay::open(path)?;
@@ -40,8 +41,8 @@ pub(super) fn run(scene: Option<&Path>, options: Options, overrides: &Overrides)
         return Err(Failure::bad_input(format!("--exports {}: there is no such folder", folder.display())));
     }
     outputs::check(path, replay.scene.mesh_files(), &[("--save", &save), ("--record", &record)])?;
-    let launch = Launch { replay, origin, home: Home::find(), quality, paused, save, record, exports };
-    app::open(launch, &|message| console::note(message)).map_err(|error| match error {
+    let launch = Launch { replay, origin, link, home: Home::find(), quality, paused, save, record, exports };
+    app::open(launch, |message| console::note(message)).map_err(|error| match error {
         AppError::NoDisplay(_) => Failure::other(format!("{error}\n{WITHOUT_DISPLAY}")),
         AppError::Gpu(error) => error.into(),
         _ => Failure::other(error),

@@ -34,10 +34,13 @@ impl Overview {
     }
 
     /// Takes steps, while `goes_on`, and captures what they leave with its overlays.
-    pub fn after(run: &mut Run, steps: u32, request: DebugRequest, goes_on: impl Fn() -> bool) -> Self {
+    pub async fn after(run: &mut Run, steps: u32, request: DebugRequest, goes_on: impl AsyncFn() -> bool) -> Self {
         let mut observer = Observer { request, ..Observer::default() };
         run.set_studied(request.studied);
-        for _ in (0..steps).take_while(|_| goes_on()) {
+        for _ in 0..steps {
+            if !goes_on().await {
+                break;
+            }
             run.step();
             observer.after_step(run);
         }

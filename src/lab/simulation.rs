@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
 
 use super::worker::{Latest, Worker};
 use super::{Command, Control, Overview, Run};
+use crate::platform::tasks::Task;
 
 /// The thread starts paused, and ends when this is dropped.
 pub(crate) struct Simulation {
@@ -13,7 +13,7 @@ pub(crate) struct Simulation {
     sent: u64,
     latest: Latest,
     notices: Receiver<String>,
-    thread: JoinHandle<()>,
+    thread: Task<()>,
 }
 
 impl Simulation {
@@ -23,7 +23,7 @@ impl Simulation {
         let (notify, notices) = mpsc::channel();
         let latest = Latest::new(Overview::still(&run));
         let shared = latest.clone();
-        let thread = thread::spawn(move || Worker::new(run, shared, notify).serve(&inbox, wake));
+        let thread = Task::spawn(async move || Worker::new(run, shared, notify).serve(&inbox, wake).await);
         Self { controls, sent: 0, latest, notices, thread }
     }
 

@@ -14,6 +14,7 @@ use super::snapshot::Playback;
 use super::state::RunState;
 use super::{Command, DebugRequest, Heat, Lane, Overview, Run};
 use crate::physics::{BodyKind, BodyRef, Error};
+use crate::platform::tasks;
 use crate::scene::error::quote;
 use crate::scene::{Edit, Instruments, Scene, Stage};
 
@@ -110,7 +111,7 @@ impl Worker {
         worker
     }
 
-    pub fn serve(mut self, inbox: &Receiver<Control>, wake: impl Fn()) {
+    pub async fn serve(mut self, inbox: &Receiver<Control>, wake: impl Fn()) {
         let mut last_tick = Instant::now();
         loop {
             let was_ticking = self.is_ticking();
@@ -120,7 +121,7 @@ impl Worker {
                 None if was_ticking => until_next_step.saturating_sub(last_tick.elapsed()),
                 None => IDLE_TIMEOUT / 8,
             };
-            let first = match inbox.recv_timeout(wait) {
+            let first = match tasks::receive(inbox, wait).await {
                 Err(RecvTimeoutError::Disconnected) => return,
                 received => received.ok(),
             };

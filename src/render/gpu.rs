@@ -1,17 +1,16 @@
 //! The graphics device, and what can go wrong with it.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::UVec3;
 use wgpu::{InstanceDescriptor, TextureFormat, TextureUsages, TextureView};
 
+use crate::platform::window::{ADAPTER_ADVICE, HAS_SPARE_DEVICES};
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum GpuError {
-    #[error(
-        "no graphics adapter was found. Install a Vulkan, Metal, DirectX 12 or OpenGL driver \
-         (on Debian, `mesa-vulkan-drivers` works without a GPU)"
-    )]
+    #[error("no graphics adapter was found. {ADAPTER_ADVICE}")]
     NoAdapter,
     #[error("the graphics adapter could not be opened: {0}")]
     NoDevice(#[from] wgpu::RequestDeviceError),
@@ -19,6 +18,7 @@ pub(crate) enum GpuError {
     Failed(String),
 }
 
+#[derive(Clone)]
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -29,26 +29,32 @@ pub(crate) struct Gpu {
     pub(super) is_shared: bool,
 }
 
+/// The window's device, where there can be no other.
+static ONLY: Mutex<Option<Gpu>> = Mutex::new(None);
+
 impl Gpu {
     /// A device that draws to textures only, and needs no display.
     pub fn headless() -> Result<Self, GpuError> {
+        if !HAS_SPARE_DEVICES {
+            return ONLY.lock().ok().and_then(|only| only.clone()).ok_or(GpuError::NoAdapter);
+        }
         // Vulkan and its peers come first, because probing OpenGL with no display prints warnings.
         let open = |backends| {
             let descriptor = InstanceDescriptor { backends, ..InstanceDescriptor::new_without_display_handle() };
-            Self::new(&wgpu::Instance::new(descriptor.with_env()), None)
+            pollster::block_on(Self::new(&wgpu::Instance::new(descriptor.with_env()), None))
         };
         open(wgpu::Backends::PRIMARY).or_else(|_| open(wgpu::Backends::SECONDARY))
     }
 
-    pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, GpuError> {
+    pub async fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, GpuError> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| GpuError::NoAdapter)?;
+        let adapter = instance.request_adapter(&options).await.map_err(|_| GpuError::NoAdapter)?;
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
+        let (device, queue) = adapter.request_device(&descriptor).await?;
 
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
@@ -60,6 +66,9 @@ impl Gpu {
     /// Has liquid that runs on a GPU use this device, so that its particles are drawn from where they are.
     pub fn shared(self) -> Self {
         crate::compute::share(&self.adapter, &self.device, &self.queue);
+        if let (false, Ok(mut only)) = (HAS_SPARE_DEVICES, ONLY.lock()) {
+            *only = Some(self.clone());
+        }
         Self { is_shared: true, ..self }
     }
 

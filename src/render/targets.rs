@@ -1,6 +1,8 @@
 //! The textures that passes draw to, and hand on to each other.
 
 use std::cell::OnceCell;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use glam::UVec2;
 use image::RgbImage;
@@ -9,6 +11,7 @@ use wgpu::{TextureFormat, TextureUsages, TextureView};
 use super::resources::{Layout, Resource, Slot};
 use super::shadows::DEPTH_FORMAT;
 use super::{Gpu, GpuError, Quality};
+use crate::platform::tasks;
 
 pub(super) const VISIBILITY_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 /// Depth in metres, and foam.
@@ -123,6 +126,9 @@ impl InputBinder {
     }
 }
 
+/// Short beside the time that a picture takes.
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
+
 /// A target that is read back as an image.
 pub(crate) struct Offscreen {
     pub view: wgpu::TextureView,
@@ -136,7 +142,7 @@ impl Offscreen {
     }
 
     /// Waits for the drawing to finish, and returns it.
-    pub fn read(&self, gpu: &Gpu) -> Result<RgbImage, GpuError> {
+    pub async fn read(&self, gpu: &Gpu) -> Result<RgbImage, GpuError> {
         let texture = self.view.texture();
         let stride = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = gpu.buffer(u64::from(stride) * u64::from(texture.height()), wgpu::BufferUsages::MAP_READ);
@@ -147,9 +153,14 @@ impl Offscreen {
         gpu.queue.submit([encoder.finish()]);
         gpu.check()?;
 
+        let (tell, mapped) = mpsc::channel();
         // A failure to map shows as an error from `get_mapped_range`.
-        buffer.map_async(wgpu::MapMode::Read, .., |_| ());
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| GpuError::Failed(error.to_string()))?;
+        buffer.map_async(wgpu::MapMode::Read, .., move |_| _ = tell.send(()));
+        // A page may not block on the device.
+        while tasks::receive(&mapped, POLL_INTERVAL).await == Err(RecvTimeoutError::Timeout) {
+            gpu.device.poll(wgpu::PollType::Poll).map_err(|error| GpuError::Failed(error.to_string()))?;
+            gpu.check()?;
+        }
         gpu.check()?;
         let bytes = buffer.get_mapped_range(..).map_err(|error| GpuError::Failed(error.to_string()))?;
         Ok(RgbImage::from_fn(texture.width(), texture.height(), |x, y| {

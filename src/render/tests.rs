@@ -45,7 +45,7 @@ fn draw(gpu: &Gpu, quality: Quality, kind: CloudKind) -> RgbImage {
     let target = Offscreen::new(gpu, UVec2::splat(100));
     let viewport = PixelRect::covering(target.view.texture());
     Renderer::new(gpu, Offscreen::FORMAT, quality).draw(gpu, picture, &target.view, viewport);
-    target.read(gpu).unwrap()
+    pollster::block_on(target.read(gpu)).unwrap()
 }
 
 #[test]

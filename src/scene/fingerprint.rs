@@ -1,9 +1,10 @@
 //! Telling whether a file is still the one that was read, and where to write if it is not.
 
-use std::fs::File;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use crate::platform::files;
 
 /// A hash of a file's bytes. It tells a real change from a touch, and from the program's own save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +13,7 @@ pub(crate) struct Fingerprint(pub u64);
 impl Fingerprint {
     /// `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
-        let mut file = path.is_file().then(|| File::open(path).ok())??;
+        let mut file = files::is_file(path).then(|| files::open(path).ok())??;
         let mut hasher = DefaultHasher::new();
         let mut block = vec![0; 1 << 16];
         loop {
@@ -36,9 +37,9 @@ pub(crate) fn numbered(path: &Path) -> PathBuf {
         name.push(format!("-{number}"));
         path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
     };
-    (1..).map(with_number).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    (1..).map(with_number).find(|path| !files::is_taken(path)).unwrap_or_default()
 }
 
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    files::canonicalize(a).is_ok_and(|a| files::canonicalize(b).is_ok_and(|b| a == b))
 }

@@ -1,7 +1,7 @@
 //! Scene files, and the way from them to a running world and back.
 //!
 //! From the ground up: `model` is the data, `generate`, `assembly` and `import` make bodies and meshes, `format` turns
-//! text into a scene and back, `load` and `save` add the file system, and `stage` runs a scene.
+//! text into a scene and back, `link` packs that text, `load` and `save` add the file system, and `stage` runs a scene.
 //!
 //! ```
 //! use topple::scene::Scene;
@@ -25,10 +25,10 @@ mod format;
 pub(crate) mod generate;
 pub mod import;
 pub(crate) mod limits;
+pub(crate) mod link;
 mod load;
 mod model;
 mod names;
-pub(crate) mod output;
 mod overrides;
 mod save;
 mod stage;

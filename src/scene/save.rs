@@ -7,13 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::error::describe;
 use super::model::{MeshFile, Provenance, shape_key};
-use super::{Scene, SceneError, format, import, output};
+use super::{Scene, SceneError, format, import};
 use crate::physics::Shape;
+use crate::platform::{files, output};
 
 impl Scene {
     /// The scene as tidy text, with one table for each thing, no defaults, and absolute paths to its mesh files.
     pub fn to_toml(&self) -> String {
-        self.to_tidy_toml(|_, file| file.path.to_str().is_some())
+        self.to_tidy_toml(|_, file| files::ARE_LASTING && file.path.to_str().is_some())
     }
 
     /// The same, but holding the triangles of its mesh files itself.
@@ -39,15 +40,28 @@ impl Scene {
         let refuse = |cause: &str| SceneError::new(&path.display().to_string(), format!("not saved: {cause}"));
         let target = output::resolve(path).ok().filter(|_| !output::is_stream(path));
         let folder = target.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let provenance =
-            self.provenance_with(|shape, file| format::link(&file.path, folder).is_some() && still_gives(file, shape));
-        let text = format::write(self, &provenance, folder).ok_or_else(|| refuse("its text cannot be edited"))?;
-        // A scene's fields are public and may hold anything, so only reading the text back shows that it will open.
-        format::check(&text, &provenance, folder).map_err(|error| refuse(error.cause()))?;
+        let is_linked = |shape: &Shape, file: &MeshFile| {
+            files::ARE_LASTING && format::link(&file.path, folder).is_some() && still_gives(file, shape)
+        };
+        let text = self.to_checked_toml(folder, is_linked).map_err(|cause| refuse(&cause))?;
         if is_forbidden() {
             return Ok(false);
         }
         output::write_atomically(path, text.as_bytes()).map(|()| true).map_err(|error| refuse(&describe(&error)))
+    }
+
+    /// The text that a save would write if no mesh file could be referred to.
+    #[cfg(feature = "app")]
+    pub(crate) fn to_shared_toml(&self) -> Result<String, String> {
+        self.to_checked_toml(Path::new(""), |_, _| false)
+    }
+
+    fn to_checked_toml(&self, folder: &Path, is_linked: impl Fn(&Shape, &MeshFile) -> bool) -> Result<String, String> {
+        let provenance = self.provenance_with(is_linked);
+        let text = format::write(self, &provenance, folder).ok_or("its text cannot be edited")?;
+        // A scene's fields are public and may hold anything, so only reading the text back shows that it will open.
+        format::check(&text, &provenance, folder).map_err(|error| error.cause().to_owned())?;
+        Ok(text)
     }
 
     /// Its provenance, without the mesh files that are not to be linked, and without a source text that names one.

@@ -1,11 +1,11 @@
-//! Screenshots, pictures of graphs and clips, each as a job that another thread can draw and write.
+//! Screenshots, pictures of graphs and clips, each as a job that another task can draw and write.
 
 use glam::UVec2;
 use image::{ImageFormat, RgbImage};
 
 use super::HeadlessRenderer;
 use crate::app::Notebook;
-use crate::app::document::{Job, write_bytes};
+use crate::app::document::{Job, job, write_bytes};
 use crate::app::panels::Graphs;
 use crate::app::viewport::{ViewState, Viewport};
 use crate::render::{Gif, Gpu, Quality};
@@ -19,22 +19,25 @@ const MOST_BODIES: usize = 2_000_000;
 const CLIP_SIDE: f32 = 880.0;
 
 pub fn screenshot_job(view_state: ViewState, pixels: UVec2) -> Job {
-    Box::new(move |path| {
+    job(async move |path| {
         let gpu = Gpu::headless()?;
         let size = pixels.clamp(UVec2::ONE, UVec2::splat(gpu.max_side()));
-        write_bytes(path, png(&HeadlessRenderer::new(gpu, Quality::Full).render(&view_state, size)?))
+        write_bytes(path, png(&HeadlessRenderer::new(gpu, Quality::Full).render(&view_state, size).await?))
     })
 }
 
 /// The graphs one under another, dark on white as a report wants them.
 pub fn graphs_job(mut graphs: Graphs, notebook: Notebook, view_state: ViewState) -> Job {
     const SCALE: f32 = 2.0;
-    Box::new(move |path| {
+    job(async move |path| {
         let gpu = Gpu::headless()?;
         let pixels = (Graphs::sheet_size(&notebook) * SCALE).as_uvec2().min(UVec2::splat(gpu.max_side()));
         let composition = view_state.compose(egui::Rect::ZERO);
         let show = |context: &egui::Context| graphs.sheet(context, &notebook, &composition.view_state);
-        write_bytes(path, png(&HeadlessRenderer::new(gpu, Quality::Light).draw(&composition, pixels, SCALE, show)?))
+        write_bytes(
+            path,
+            png(&HeadlessRenderer::new(gpu, Quality::Light).draw(&composition, pixels, SCALE, show).await?),
+        )
     })
 }
 
@@ -67,12 +70,12 @@ impl Clip {
     /// The clip has the aspect ratio of the window.
     pub fn finish(self, &Viewport { size: window, quality, .. }: &Viewport) -> Job {
         let size = (window * (CLIP_SIDE / window.max_element()).min(1.0)).as_uvec2().max(UVec2::ONE);
-        Box::new(move |path| {
+        job(async move |path| {
             let mut renderer = HeadlessRenderer::new(Gpu::headless()?, quality);
             let mut gif = Gif::new(size.x as u16, size.y as u16);
             for (index, (time, view_state)) in self.frames.iter().enumerate() {
                 let seconds = self.frames.get(index + 1).map_or(FRAME_TIME, |(next, _)| next - time);
-                let image = renderer.render(view_state, size)?;
+                let image = renderer.render(view_state, size).await?;
                 gif = gif.and_then(|mut gif| gif.push(&image, seconds).map(|()| gif));
             }
             write_bytes(path, gif.and_then(Gif::finish))

@@ -37,15 +37,15 @@ impl HeadlessRenderer {
     }
 
     /// Variants get their labels and, if there is room, a plot.
-    pub fn render(&mut self, view_state: &ViewState, size: UVec2) -> Result<RgbImage, GpuError> {
+    pub async fn render(&mut self, view_state: &ViewState, size: UVec2) -> Result<RgbImage, GpuError> {
         let scale = (size.min_element() as f32 / PLAIN_HEIGHT).max(1.0);
         let (views, plot) = poster_areas(rect_of_size(size.as_vec2() / scale), view_state);
         let composition = view_state.clone().compose(views);
-        self.draw(&composition, size, scale, |context| show_poster(context, &composition, plot))
+        self.draw(&composition, size, scale, |context| show_poster(context, &composition, plot)).await
     }
 
     /// A composition under what `show` puts on it. `scale` is the pixels in a point.
-    pub(super) fn draw(
+    pub(super) async fn draw(
         &mut self,
         composition: &Composition,
         size: UVec2,
@@ -70,7 +70,8 @@ impl HeadlessRenderer {
         let frame = UiFrame { shapes: &shapes, textures: &mut textures, pixels_per_point: scale };
         let painted = gpu.guard(|| painter.paint(gpu, &target.view, composition, frame));
         textures.clear();
-        painted.and_then(|()| target.read(gpu))
+        painted?;
+        target.read(gpu).await
     }
 
     /// Does a window's work for one view, from the snapshot to the commands for the adapter, but draws nothing.

@@ -4,12 +4,12 @@
 //! zero byte, the version of it that the work began from. The copy lies beside it. The system drops the lock when the
 //! process ends, so a copy whose lock is free has lost its window.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
 
 use super::Origin;
+use crate::platform::files::{self, Lock};
+use crate::platform::tasks::Task;
 use crate::scene::Scene;
 use crate::scene::error::describe;
 use crate::scene::fingerprint::Fingerprint;
@@ -20,16 +20,13 @@ const BODIES_PER_SECOND: f64 = 10_000.0;
 
 /// A locked file, and the place of the copy that goes with it.
 struct Slot {
-    lock: File,
+    lock: Lock,
     path: PathBuf,
 }
 
 impl Slot {
     fn create(folder: &Path) -> io::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let (lock, path) = tempfile::Builder::new().prefix("scene-").suffix(".lock").tempfile_in(folder)?.keep()?;
-        lock.lock()?;
-        Ok(Self { lock, path })
+        Lock::create(folder).map(|(lock, path)| Self { lock, path })
     }
 
     fn copy(&self) -> PathBuf {
@@ -37,9 +34,9 @@ impl Slot {
     }
 
     fn remove(self) {
-        _ = fs::remove_file(self.copy());
+        _ = files::remove_file(self.copy());
         drop(self.lock);
-        _ = fs::remove_file(self.path);
+        _ = files::remove_file(self.path);
     }
 }
 
@@ -54,10 +51,7 @@ pub struct Recovery {
 
 impl Recovery {
     fn claim(path: PathBuf) -> Option<Self> {
-        let mut lock = OpenOptions::new().read(true).write(true).open(&path).ok()?;
-        lock.try_lock().ok()?;
-        let mut origin = String::new();
-        _ = (&mut lock).take(1 << 16).read_to_string(&mut origin);
+        let (lock, origin) = Lock::claim(&path)?;
         let (origin, version) = origin.split_once('\0').unwrap_or((&origin, ""));
         let origin = (!origin.is_empty()).then(|| origin.into());
         let fingerprint = version.parse().ok().map(Fingerprint);
@@ -82,8 +76,10 @@ pub struct Autosave {
     copied: Option<u64>,
     /// When the next copy is due, in seconds.
     due: Option<f64>,
-    writing: Option<JoinHandle<Result<(), String>>>,
-    has_complained: bool,
+    writing: Option<Task<Result<(), String>>>,
+    /// What first went wrong, until it has been told.
+    fault: Option<String>,
+    has_failed: bool,
 }
 
 impl Autosave {
@@ -93,9 +89,9 @@ impl Autosave {
 
     /// The newest, if there are several.
     pub fn find_recovery(&self) -> Option<Recovery> {
-        let paths = fs::read_dir(self.folder.as_ref()?).ok()?.filter_map(|entry| Some(entry.ok()?.path()));
+        let paths = files::list(self.folder.as_ref()?).into_iter();
         let locks = paths.filter(|path| path.extension().is_some_and(|extension| extension == "lock"));
-        let dated = |lock: PathBuf| Some((lock.with_extension("toml").metadata().ok()?.modified().ok()?, lock));
+        let dated = |lock: PathBuf| Some((files::metadata(lock.with_extension("toml")).ok()?.modified().ok()?, lock));
         let mut locks: Vec<_> = locks.filter_map(dated).collect();
         locks.sort();
         locks.into_iter().rev().find_map(|(_, lock)| Recovery::claim(lock))
@@ -115,14 +111,30 @@ impl Autosave {
         Some(if is_busy { DELAY } else { (due - time).max(0.0) })
     }
 
-    /// Starts a copy on another thread. Returns what went wrong with it or with the last one, the first time only.
-    pub fn copy(&mut self, state: u64, scene: Scene, origin: &Origin) -> Option<String> {
-        let earlier = self.finish();
+    /// Starts a copy in another task.
+    pub fn copy(&mut self, state: u64, scene: Scene, origin: &Origin) {
+        self.finish();
         (self.copied, self.due) = (Some(state), None);
-        let path = self.prepare(origin).map_err(|error| describe(&error));
-        let write = |path: PathBuf| thread::spawn(move || scene.save(&path).map_err(|error| error.to_string()));
-        let outcome = path.map(|path| self.writing = path.map(write));
-        earlier.and(outcome).err().filter(|_| !std::mem::replace(&mut self.has_complained, true))
+        let save =
+            |path: PathBuf| Task::spawn(async move || scene.save(&path).map_err(|error| error.cause().to_owned()));
+        match self.prepare(origin) {
+            Ok(path) => self.writing = path.map(save),
+            Err(error) => self.note(describe(&error)),
+        }
+    }
+
+    /// Why a copy has failed, the first time only.
+    pub fn take_fault(&mut self) -> Option<String> {
+        if self.writing.as_ref().is_some_and(Task::is_finished) {
+            self.finish();
+        }
+        self.fault.take()
+    }
+
+    fn note(&mut self, fault: String) {
+        if !std::mem::replace(&mut self.has_failed, true) {
+            self.fault = Some(fault);
+        }
     }
 
     /// Names `origin` in this window's lock, and returns where the copy goes.
@@ -130,21 +142,21 @@ impl Autosave {
         let Some(folder) = &self.folder else { return Ok(None) };
         let slot = self.slot.take().map_or_else(|| Slot::create(folder), Ok)?;
         let slot = self.slot.insert(slot);
-        slot.lock.set_len(0)?;
-        slot.lock.rewind()?;
         let path = origin.path.as_deref().and_then(Path::to_str).unwrap_or_default();
         let version = origin.fingerprint.map(|Fingerprint(number)| format!("\0{number}")).unwrap_or_default();
-        write!(slot.lock, "{path}{version}").map(|()| Some(slot.copy()))
+        slot.lock.write(&format!("{path}{version}")).map(|()| Some(slot.copy()))
     }
 
     /// Waits for the copy that is being written.
-    pub fn finish(&mut self) -> Result<(), String> {
-        self.writing.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
+    pub fn finish(&mut self) {
+        if let Some(Err(fault)) = self.writing.take().and_then(Task::join) {
+            self.note(fault);
+        }
     }
 
     /// Call when the work has been saved, or given up.
     pub fn clear(&mut self) {
-        _ = self.finish();
+        self.finish();
         (self.copied, self.due) = (None, None);
         self.slot.take().into_iter().for_each(Slot::remove);
     }

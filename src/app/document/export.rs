@@ -1,17 +1,22 @@
-//! The files that the window writes, each as a job that another thread can do.
+//! The files that the window writes, each as a job that another task can do.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
+use std::time::Duration;
 
 use crate::app::AppError;
 use crate::app::playback::Player;
 use crate::lab::{Run, Simulation};
+use crate::platform::output::write_atomically;
+use crate::platform::tasks;
 use crate::scene::error::describe;
-use crate::scene::output::write_atomically;
 use crate::scene::{Aid, Scene, Surroundings, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportKind {
     State,
+    /// A scene that no link can hold.
+    Shared,
     Replay,
     Measures,
     Readings,
@@ -25,6 +30,7 @@ impl ExportKind {
     pub fn file_name(self) -> &'static str {
         match self {
             Self::State => "state.toml",
+            Self::Shared => "shared.toml",
             Self::Replay => "run.replay",
             Self::Measures => "measures.csv",
             Self::Readings => "readings.csv",
@@ -40,7 +46,11 @@ impl ExportKind {
     }
 }
 
-pub type Job = Box<dyn FnOnce(&Path) -> Result<(), AppError> + Send>;
+pub type Job = Box<dyn FnOnce(PathBuf) -> Pin<Box<dyn Future<Output = Result<(), AppError>>>> + Send>;
+
+pub fn job(write: impl AsyncFnOnce(&Path) -> Result<(), AppError> + Send + 'static) -> Job {
+    Box::new(move |path| Box::pin(async move { write(&path).await }))
+}
 
 /// Takes `read`'s answer as the run is now, and writes it later.
 fn from_run<T: Send + 'static>(
@@ -49,7 +59,9 @@ fn from_run<T: Send + 'static>(
     write: impl FnOnce(T, &Path) -> Result<(), AppError> + Send + 'static,
 ) -> Job {
     let answer = simulation.ask(read);
-    Box::new(move |path| write(answer.recv().map_err(|_| AppError::SimulationStopped)?, path))
+    job(async move |path| {
+        write(tasks::receive(&answer, Duration::MAX).await.map_err(|_| AppError::SimulationStopped)?, path)
+    })
 }
 
 /// `finish` is given the state of a variant, and adds what only the window knows.

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use super::{ExportKind, Job, Model, Opened, Origin, Source};
 use crate::app::AppError;
 use crate::lab::Replay;
+use crate::platform::tasks::{self, Task};
+use crate::platform::{files, window};
 use crate::scene::fingerprint::{Fingerprint, numbered};
-use crate::scene::{Scene, SceneBody};
+use crate::scene::{Scene, SceneBody, link};
 
 pub enum Outcome {
     Opened(Box<Opened>),
@@ -20,6 +22,8 @@ pub enum Outcome {
     Exported(ExportKind, PathBuf),
     /// It is in the second file, because the first holds something that must not be lost.
     Diverted(ExportKind, [PathBuf; 2]),
+    Link(String),
+    TooBigForLink,
     Failed(String),
     Unchanged,
 }
@@ -40,10 +44,10 @@ pub struct FileJobs {
     outcomes: Receiver<Numbered>,
     /// Only the latest opening counts, so a slow file cannot replace a scene chosen after it.
     openings: u64,
-    loading: Vec<JoinHandle<()>>,
+    loading: Vec<Task<()>>,
     /// The latest save. Each waits for the one before, so that the newest state wins, and is given the fingerprint of
     /// the last scene written.
-    writing: Option<JoinHandle<Option<Fingerprint>>>,
+    writing: Option<Task<Option<Fingerprint>>>,
     /// How many saves of the design have yet to give their outcomes.
     design_saves: usize,
     /// With a folder for exports, the system's dialogs are not wanted for saving.
@@ -76,6 +80,14 @@ impl FileJobs {
         self.read(None, move || Ok(Outcome::Imported(Box::new(Model::load(&path, focus, body)?))));
     }
 
+    pub fn share(&mut self, scene: Scene) {
+        let address = window::page_address();
+        self.read(None, move || {
+            let text = scene.to_shared_toml().map_err(|cause| AppError::Unsaved(format!("Not shared: {cause}")))?;
+            Ok(link::pack(&text).map_or(Outcome::TooBigForLink, |data| Outcome::Link(format!("{address}#{data}"))))
+        });
+    }
+
     pub fn is_loading(&self) -> bool {
         !self.loading.is_empty()
     }
@@ -83,12 +95,12 @@ impl FileJobs {
     /// The one for exports, or else the current one.
     pub fn folder(&self) -> PathBuf {
         let folder = self.exports.as_deref().unwrap_or(Path::new("."));
-        std::path::absolute(folder).unwrap_or(folder.to_owned())
+        files::absolute(folder).unwrap_or(folder.to_owned())
     }
 
     pub fn export(&mut self, kind: ExportKind, destination: Destination, job: Job) {
         let plain = self.folder().join(kind.file_name());
-        self.write(move |written| {
+        self.write(async move |written| {
             let (path, spared) = match destination {
                 Destination::Fresh => (numbered(&plain), None),
                 Destination::CommandLine(path, origin) if origin.forbids(&path, *written) => {
@@ -96,7 +108,7 @@ impl FileJobs {
                 }
                 Destination::CommandLine(path, _) | Destination::Chosen(path) => (path, None),
             };
-            job(&path)?;
+            job(path.clone()).await?;
             if kind == ExportKind::State {
                 *written = Fingerprint::of(&path);
             }
@@ -110,7 +122,7 @@ impl FileJobs {
     /// Saves the design, which is in `state`, unless `origin` forbids it.
     pub fn save_design(&mut self, scene: Scene, path: PathBuf, origin: Origin, state: u64) {
         self.design_saves += 1;
-        self.write(move |written| {
+        self.write(async move |written| {
             // No watcher sees every change: a network folder reports none.
             let saved = scene.save_unless(&path, &|| origin.forbids(&path, *written));
             let saved = saved.map(|is_saved| is_saved.then(|| (Origin::at(&path), state)));
@@ -128,7 +140,7 @@ impl FileJobs {
     }
 
     pub fn finish_writing(&mut self) {
-        self.writing.take().map(JoinHandle::join);
+        self.writing.take().map(Task::join);
     }
 
     pub fn next_outcome(&mut self) -> Option<Outcome> {
@@ -144,15 +156,22 @@ impl FileJobs {
 
     fn read(&mut self, number: Option<u64>, work: impl FnOnce() -> Result<Outcome, AppError> + Send + 'static) {
         let report = self.reporter(number);
-        self.loading.push(thread::spawn(move || report(work())));
+        self.loading.push(Task::spawn(async move || {
+            // A page then has a frame to say that it is loading.
+            tasks::sleep(Duration::ZERO).await;
+            report(work());
+        }));
     }
 
-    fn write(&mut self, work: impl FnOnce(&mut Option<Fingerprint>) -> Result<Outcome, AppError> + Send + 'static) {
+    fn write(
+        &mut self,
+        work: impl AsyncFnOnce(&mut Option<Fingerprint>) -> Result<Outcome, AppError> + Send + 'static,
+    ) {
         let earlier = self.writing.take();
         let report = self.reporter(None);
-        self.writing = Some(thread::spawn(move || {
-            let mut written = earlier.and_then(|earlier| earlier.join().ok()?);
-            report(work(&mut written));
+        self.writing = Some(Task::spawn(async move || {
+            let mut written = if let Some(earlier) = earlier { earlier.outcome().await.flatten() } else { None };
+            report(work(&mut written).await);
             written
         }));
     }

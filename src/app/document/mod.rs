@@ -10,10 +10,11 @@ mod shelf;
 use std::path::PathBuf;
 
 use crate::app::editor::{Design, History};
-use crate::app::platform::{Host, Watch};
+use crate::app::host::Host;
+use crate::platform::{Watch, files};
 use crate::scene::View;
 pub use autosave::{Autosave, Recovery};
-pub use export::{ExportKind, Job, measures_job, replay_job, state_job, write_bytes};
+pub use export::{ExportKind, Job, job, measures_job, replay_job, state_job, write_bytes};
 pub use io::{Destination, FileJobs, Outcome, diversion_message};
 pub use opened::{Model, Opened, Origin, Source};
 pub use question::{Answer, Next, Prompt, Purpose, Question};
@@ -59,7 +60,7 @@ impl Document {
 
     /// Call when the design has just been read from `origin`, or written to it.
     pub fn bind(&mut self, origin: Origin, view: View, host: &mut Host) {
-        origin.path.iter().for_each(|path| host.preferences.note_recent(path));
+        origin.path.iter().filter(|_| files::ARE_LASTING).for_each(|path| host.preferences.note_recent(path));
         self.watch = origin.path.as_deref().and_then(|path| Watch::start(path, &host.context));
         self.origin = origin;
         self.view = view;

@@ -9,9 +9,10 @@ use crate::app::AppError;
 use crate::app::editor::Design;
 use crate::lab::{Replay, Run};
 use crate::physics::Shape;
+use crate::platform::files;
 use crate::scene::builtin::Builtin;
 use crate::scene::fingerprint::{Fingerprint, is_same_file};
-use crate::scene::{Scene, SceneBody, import};
+use crate::scene::{Scene, SceneBody, import, link};
 
 const BLANK: &str = r#"version = 2
 
@@ -32,6 +33,7 @@ pub enum Source {
     /// A copy of unsaved work, the file that it belongs in, and the version of that file that it began from.
     Autosave(PathBuf, Option<PathBuf>, Option<Fingerprint>),
     Builtin(&'static Builtin),
+    /// Or a link.
     File(PathBuf),
     Ask,
 }
@@ -45,18 +47,23 @@ pub struct Origin {
     pub replay: Option<PathBuf>,
     /// The version of the scene's file that was last read or written.
     pub fingerprint: Option<Fingerprint>,
+    /// The fragment of a link that opens it again, or nothing.
+    pub fragment: String,
     /// `[world]` keys and the values that they get, whatever the file says.
     pub overrides: Vec<(String, String)>,
 }
 
 impl Origin {
-    /// `path` may also be that of a replay, or the name of a built-in scene. Call it before reading the file, so that
-    /// a change meanwhile is noticed.
+    /// `path` may also be that of a replay, the name of a built-in scene, or a link. Call it before reading the file,
+    /// so that a change meanwhile is noticed.
     pub fn at(path: &Path) -> Self {
+        if let Some(text) = path.to_str().filter(|text| link::is_link(text)) {
+            return Self { fragment: link::fragment(text), ..Self::named("Shared scene") };
+        }
         let label = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let file = std::path::absolute(path).ok().filter(|_| path.is_file());
+        let file = files::absolute(path).ok().filter(|_| files::is_file(path));
         let (path, replay) = if Replay::is_replay(path) { (None, file) } else { (file, None) };
-        Self { label, fingerprint: path.as_deref().and_then(Fingerprint::of), path, replay, overrides: Vec::new() }
+        Self { label, fingerprint: path.as_deref().and_then(Fingerprint::of), path, replay, ..Self::default() }
     }
 
     pub fn is_at(&self, path: &Path) -> bool {
@@ -96,7 +103,9 @@ impl Opened {
 
     pub fn load(source: Source) -> Result<Self, AppError> {
         let (origin, replay) = match &source {
-            Source::Builtin(builtin) => (Origin::named(builtin.name), builtin.scene()?.into()),
+            Source::Builtin(builtin) => {
+                (Origin { fragment: link::to_builtin(builtin), ..Origin::named(builtin.name) }, builtin.scene()?.into())
+            }
             Source::File(path) => (Origin::at(path), Replay::open(path)?),
             Source::Autosave(copy, own, fingerprint) => {
                 let origin = own.as_deref().map_or(Origin::named("Recovered"), Origin::at);

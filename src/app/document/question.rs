@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Receiver;
 
 use super::{ExportKind, Job, Opened};
-use crate::app::platform::FileRequest;
 use crate::lab::Replay;
+use crate::platform::FileRequest;
 
 const OPENABLE: &[&str] = &["toml", Replay::EXTENSION, "obj", "stl", "gltf", "glb", "OBJ", "STL"];
 
@@ -80,6 +80,7 @@ impl Purpose {
             Self::Open => "Open a scene, a replay or a mesh",
             Self::Design => "Save the scene",
             Self::DesignInConflict => "The file has changed",
+            Self::Export(ExportKind::Shared, _) => "Too big for a link: share it as a file",
             Self::Export(..) => "Save",
         }
     }

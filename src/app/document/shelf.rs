@@ -1,10 +1,10 @@
 //! The parts that the user has saved. Each is a scene file in one folder.
 
-use std::fs;
 use std::path::PathBuf;
 
 use super::{file_stem, write_bytes};
 use crate::app::editor::Blueprint;
+use crate::platform::files;
 use crate::scene::Scene;
 use crate::scene::error::describe;
 use crate::scene::fingerprint::numbered;
@@ -20,7 +20,7 @@ impl Shelf {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let paths = self.folder.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        let paths = self.folder.iter().flat_map(|folder| files::list(folder));
         let scenes = paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml"));
         let mut names: Vec<_> = scenes.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned())).collect();
         names.sort();
@@ -41,7 +41,7 @@ impl Shelf {
     pub fn keep(&self, name: &str, text: String) -> Result<PathBuf, String> {
         let path = numbered(&self.path(&file_stem(name, "part"))?);
         let unmade = |error| format!("{} cannot be saved: {}", path.display(), describe(&error));
-        self.folder.iter().try_for_each(fs::create_dir_all).map_err(unmade)?;
+        self.folder.iter().try_for_each(files::create_dir_all).map_err(unmade)?;
         write_bytes(&path, Ok::<_, String>(text.into_bytes())).map_err(|error| error.to_string())?;
         Ok(path)
     }

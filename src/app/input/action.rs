@@ -4,7 +4,7 @@ use egui::ThemePreference;
 
 use crate::app::document::{Answer, ExportKind, Source};
 use crate::app::editor::EditAction;
-use crate::app::platform::Invitation;
+use crate::app::host::Invitation;
 use crate::app::playback::Throw;
 use crate::app::tools::{GizmoMode, Tool, ToolAction, ToolOptions};
 use crate::app::viewport::{CameraMove, LiquidView, Overlay};
@@ -68,6 +68,8 @@ pub enum Action {
     Open(Source),
     Save,
     SaveAs,
+    /// Copies a link that holds the design.
+    Share,
     /// For a clip, this starts or ends the recording.
     Export(ExportKind),
     TypePath(String),

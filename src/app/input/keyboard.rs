@@ -10,6 +10,7 @@ use crate::app::document::{ExportKind, Source};
 use crate::app::editor::EditAction;
 use crate::app::tools::{GizmoMode, Tool};
 use crate::physics::Choice;
+use crate::platform::window::TAKEN_SHORTCUTS;
 use crate::scene::{self, Keys};
 
 /// Directions are the camera's right, the world's up, and back.
@@ -87,7 +88,7 @@ fn shortcut(key: Key, held: Modifiers) -> Option<Action> {
     // Off a Mac, Ctrl is the command key. On one, it is a modifier that no shortcut has.
     let is_extra = held.alt || held.ctrl && (held.mac_cmd || !held.command);
     let modifiers = [held.command, held.shift];
-    let found = SHORTCUTS.iter().find(|shortcut| shortcut.modifiers() == modifiers && shortcut.keys.contains(&key));
+    let found = shortcuts().find(|shortcut| shortcut.modifiers() == modifiers && shortcut.keys.contains(&key));
     found.filter(|_| !is_extra).map(|shortcut| shortcut.action.clone())
 }
 
@@ -110,7 +111,12 @@ impl Shortcut {
     }
 }
 
-pub static SHORTCUTS: &[Shortcut] = &[
+/// Those that the platform leaves to the window.
+pub fn shortcuts() -> impl Iterator<Item = &'static Shortcut> {
+    SHORTCUTS.iter().filter(|shortcut| !TAKEN_SHORTCUTS.contains(&shortcut.label))
+}
+
+static SHORTCUTS: &[Shortcut] = &[
     entry(&[Key::Space], "Space", Action::TogglePause, "Pause or resume"),
     entry(&[Key::Period], ".", Action::Step, "Take one step"),
     entry(&[Key::Comma], ",", Action::StepBack, "Go back one step"),
@@ -161,7 +167,7 @@ pub static SHORTCUTS: &[Shortcut] = &[
 
 /// The first shortcut that gives an action, as the list of controls shows it.
 pub fn keys_of(action: &Action) -> Option<&'static str> {
-    SHORTCUTS.iter().find(|shortcut| shortcut.action == *action).map(|shortcut| shortcut.label)
+    shortcuts().find(|shortcut| shortcut.action == *action).map(|shortcut| shortcut.label)
 }
 
 /// The controls that are held or dragged, each with its meaning.
@@ -179,6 +185,7 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Middle-drag", "Pan"),
     ("Shift + right-drag", "Pan"),
     ("Wheel", "Zoom towards the cursor"),
+    ("Two fingers", "Pinch to zoom, and drag to pan"),
     ("W A S D", "Fly; Shift is faster"),
     ("Q E", "Fly down and up"),
     ("Arrows, I J K L U O", "Drive what is bound to them"),

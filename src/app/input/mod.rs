@@ -5,5 +5,5 @@ mod keyboard;
 mod passes;
 
 pub use action::{Action, Dialog, Place};
-pub use keyboard::{DROPPING, GESTURES, Keyboard, SHORTCUTS, Shortcut, driving_key, keys_of, with_local_keys};
+pub use keyboard::{DROPPING, GESTURES, Keyboard, Shortcut, driving_key, keys_of, shortcuts, with_local_keys};
 pub use passes::PassSplitter;

@@ -5,8 +5,8 @@ use super::widgets::{key_label, keyed};
 use crate::app::Notebook;
 use crate::app::document::{ExportKind, Source};
 use crate::app::editor::{EditAction, Editor};
+use crate::app::host::Preferences;
 use crate::app::input::{Action, Dialog, keys_of};
-use crate::app::platform::Preferences;
 use crate::scene::Item;
 
 pub struct Command {
@@ -134,12 +134,14 @@ pub fn recent(preferences: &Preferences) -> impl Iterator<Item = Command> {
     })
 }
 
-pub fn saving() -> [Command; 3] {
+pub fn saving() -> [Command; 4] {
+    let share = "Copy a link that holds this scene as designed, to send to someone. No server sees the scene.";
     let state = "Save everything as it stands and moves now, to carry on from this moment later.";
     [
         Command::new(Icon::Save, "Save", "Save the scene as designed, which is how a restart shows it.", Action::Save),
         Command::new(Icon::SaveAll, "Save as…", "Save the design in another file, to keep both.", Action::SaveAs),
         export(Icon::SavePlus, "Save the current state…", state, ExportKind::State),
+        Command::new(Icon::Share2, "Share a link", share, Action::Share),
     ]
 }
 
@@ -159,8 +161,10 @@ pub fn exports(view: &FileMenuView) -> [Command; 5] {
     ]
 }
 
-pub fn quit() -> Command {
-    Command::new(Icon::Power, "Quit", "Close the window. It asks first about unsaved work.", Action::Quit)
+/// A page has no such key, and is closed by its browser.
+pub fn quit() -> Option<Command> {
+    let tip = "Close the window. It asks first about unsaved work.";
+    keys_of(&Action::Quit).map(|_| Command::new(Icon::Power, "Quit", tip, Action::Quit))
 }
 
 pub fn history(editor: &Editor) -> [Command; 3] {

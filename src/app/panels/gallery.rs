@@ -7,6 +7,7 @@ use super::widgets::{self, Tip};
 use super::{matching, theme};
 use crate::app::document::Source;
 use crate::app::input::Action;
+use crate::platform::files::OPENED_BY;
 use crate::scene::builtin::{self, Builtin};
 
 /// In pixels. It is twice the size shown, which smooths the edges.
@@ -153,9 +154,9 @@ fn file_row(ui: &mut Ui, typed_path: &mut String, accepts_drops: bool) -> Option
     {
         return Some(Source::Ask);
     }
-    let field = TextEdit::singleline(typed_path).hint_text("or type its path and press Enter");
+    let field = TextEdit::singleline(typed_path).hint_text(format!("or type {OPENED_BY} and press Enter"));
     let field = field.desired_width(f32::INFINITY).margin(vec2(8.0, 4.0));
-    let entered = ui.add(field).tip("Type the path of a file here if the file dialog does not open.").lost_focus()
+    let entered = ui.add(field).tip(&format!("To open a scene with no dialog, type {OPENED_BY} here.")).lost_focus()
         && ui.input(|input| input.key_pressed(Key::Enter));
     (entered && !typed_path.trim().is_empty()).then(|| Source::File(typed_path.trim().into()))
 }

@@ -9,8 +9,8 @@ use super::icons::{self, Icon};
 use super::menu::Menu;
 use super::widgets::{self, Tip, grid, tile};
 use super::{EditMenuView, FileMenuView, commands, theme};
+use crate::app::host::{BLOCKS, HALF_SIDE};
 use crate::app::input::{Action, Dialog};
-use crate::app::platform::{BLOCKS, HALF_SIDE};
 
 /// A longer description is cut, so that it cannot push the tools out of the window.
 const LONGEST_DESCRIPTION: usize = 300;
@@ -91,7 +91,7 @@ fn file_menu(ui: &mut Ui, view: &FileMenuView, actions: &mut Vec<Action>) {
     recent.tip("Go back to a file that you opened or saved lately.");
     menu.section(commands::saving());
     menu.section(commands::exports(view));
-    menu.section([commands::quit()]);
+    commands::quit().into_iter().for_each(|quit| menu.section([quit]));
 }
 
 fn edit_menu(ui: &mut Ui, view: &EditMenuView, actions: &mut Vec<Action>) {

@@ -3,11 +3,11 @@
 use egui::{Align, Grid, Layout, RichText, Ui, vec2};
 
 use super::{theme, widgets};
-use crate::app::input::{Action, DROPPING, GESTURES, SHORTCUTS, Shortcut, with_local_keys};
+use crate::app::input::{Action, DROPPING, GESTURES, Shortcut, shortcuts, with_local_keys};
 
 pub fn show(ui: &mut Ui, accepts_drops: bool) {
     let keys = |for_editing: bool| {
-        let chosen = SHORTCUTS.iter().filter(move |shortcut| is_for_editing(shortcut) == for_editing);
+        let chosen = shortcuts().filter(move |shortcut| is_for_editing(shortcut) == for_editing);
         chosen.map(|shortcut| (shortcut.label, shortcut.meaning))
     };
     let is_wide = ui.available_width() > 1090.0;

@@ -5,8 +5,8 @@ use egui::{Align2, Area, Context, Id, Rect, Sense, Shape, Stroke, StrokeKind, Ve
 use super::icons::{self, Icon};
 use super::widgets::{Tip, clipped, icon_button};
 use super::{ACCENT, COLUMN_WIDTH, MARGIN, theme};
+use crate::app::host::Invitation;
 use crate::app::input::{Action, Dialog};
-use crate::app::platform::Invitation;
 
 const SIZE: Vec2 = vec2(236.0, 48.0);
 const POINTER: f32 = 7.0;

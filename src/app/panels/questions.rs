@@ -8,6 +8,7 @@ use super::theme;
 use super::widgets::{self, Tip};
 use crate::app::document::{Answer, Prompt, Purpose, Question};
 use crate::app::input::Action;
+use crate::platform::files::{self, OPENED_BY, SAVED_BY};
 
 const CANCEL: (&str, &str, Answer) =
     ("Cancel", "Go back to the scene, and do nothing.\nShortcut:  Esc", Answer::Cancel);
@@ -48,25 +49,29 @@ pub fn show(context: &Context, question: &Question, title: &str, actions: &mut V
 fn path(ui: &mut Ui, prompt: &Prompt, actions: &mut Vec<Action>) -> Option<Answer> {
     let text = match prompt.purpose {
         Purpose::DesignInConflict => "Another program has changed it. Type another path to keep both versions:",
+        Purpose::Open if prompt.dialog.is_some() => {
+            &format!("Choose the file in the system's dialog, or type {OPENED_BY} here:")
+        }
+        Purpose::Open => &format!("Type {OPENED_BY}:"),
         _ if prompt.dialog.is_some() => "Choose the file in the system's dialog, or type its path here:",
-        _ => "The path of the file:",
+        _ => &format!("The {SAVED_BY} of the file:"),
     };
     ask(ui, prompt.purpose.title(), text);
     let mut typed = prompt.typed.clone();
     let field = ui.add(TextEdit::singleline(&mut typed).desired_width(f32::INFINITY).margin(vec2(8.0, 4.0)));
-    let field = field.tip("Type the whole path of the file, and press Enter.");
+    let field = field.tip("Type it here in full, and press Enter.");
     actions.extend(field.changed().then(|| Action::TypePath(typed.clone())));
     if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
         field.request_focus();
     }
     let first = match prompt.purpose {
-        Purpose::Open => ("Open", "Open the file at this path.\nShortcut:  Enter", Answer::Save),
-        _ if prompt.completed(Path::new(typed.trim())).is_file() => {
+        Purpose::Open => ("Open", "Open what is typed above.\nShortcut:  Enter", Answer::Save),
+        _ if files::ARE_LASTING && files::is_file(&prompt.completed(Path::new(typed.trim()))) => {
             let tip = "There is such a file already, and what it holds would be replaced.";
             ui.colored_label(theme::of(ui).danger, tip);
             ("Replace", "Save over the file, and lose what it holds.\nShortcut:  Enter", Answer::Save)
         }
-        _ => ("Save", "Save to the file at this path.\nShortcut:  Enter", Answer::Save),
+        _ => ("Save", "Save to the file named above.\nShortcut:  Enter", Answer::Save),
     };
     choose(ui, &[first, CANCEL]).filter(|answer| *answer != Answer::Save || !typed.trim().is_empty())
 }

@@ -9,8 +9,8 @@ use super::widgets::{
 use super::{commands, parts, theme};
 use crate::app::document::{Shelf, Source};
 use crate::app::editor::JointPreset;
+use crate::app::host::Snap;
 use crate::app::input::Action;
-use crate::app::platform::Snap;
 use crate::app::tools::{
     Blaster, BodyTemplate, Category, GizmoMode, GizmoOptions, JointAxis, JointOptions, Preset, Primitive, Shooter,
     Spawner, Structure, Tool, ToolOptions,

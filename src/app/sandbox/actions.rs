@@ -12,6 +12,7 @@ use crate::app::input::Action;
 use crate::app::panels::Page;
 use crate::app::tools::Tool;
 use crate::lab::Control;
+use crate::scene::link;
 
 impl Sandbox {
     pub fn perform(&mut self, action: Action) {
@@ -156,6 +157,7 @@ impl Sandbox {
                 Ok(()) => self.forget_targets(),
                 Err(cause) => self.notices.inform(cause.to_owned(), self.host.time),
             },
+            Action::Edit(EditAction::Paste(text)) if link::is_link(&text) => self.open(Source::File(text.into())),
             Action::Edit(action) => {
                 let triggers = self.editor.design.blank.instruments.triggers.clone();
                 self.editor.perform(action, cursor, player);
@@ -172,6 +174,7 @@ impl Sandbox {
             Action::Save if self.document.state_path.is_some() => self.export(ExportKind::State),
             Action::Save => self.save_design(false),
             Action::SaveAs => self.save_design(true),
+            Action::Share => self.document.files.share(self.designed_scene()),
             Action::Export(kind) => self.export(kind),
             Action::Answer(answer) => self.answer(answer),
             Action::Recover(is_wanted) => match self.document.recovery.as_ref().filter(|_| is_wanted) {

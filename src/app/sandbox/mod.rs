@@ -15,20 +15,23 @@ use egui::Context;
 use crate::app::capture::{Clip, Thumbnails};
 use crate::app::document::{Autosave, Document, FileJobs, Opened, Origin, Shelf};
 use crate::app::editor::{Cursor, Editor};
+use crate::app::host::{Home, Host};
 use crate::app::input::{Action, Keyboard, PassSplitter};
 use crate::app::panels::{Panels, install_theme};
-use crate::app::platform::{Desktop, Home, Host};
 use crate::app::playback::Player;
 use crate::app::tools::{Pointer, Tools};
 use crate::app::viewport::Viewport;
 use crate::app::{AppError, Notebook, Notices};
 use crate::lab::Replay;
+use crate::platform::Desktop;
 use crate::render::Quality;
 
 pub struct Launch {
     /// A scene is a replay of no steps. It is as its file has it, with no overrides yet.
     pub replay: Replay,
     pub origin: Origin,
+    /// A link to open instead. If it is bad, the window says so over `replay`.
+    pub link: Option<PathBuf>,
     /// With no home, nothing is remembered or autosaved.
     pub home: Option<Home>,
     /// `None` leaves it to the preferences, and then to the adapter.
@@ -77,8 +80,14 @@ impl Sandbox {
     /// Whenever there is something new to show, `context` gets a request to repaint.
     pub fn new(context: &Context, launch: Launch, desktop: Desktop, quality: Quality) -> Result<Self, AppError> {
         install_theme(context);
-        let Opened { origin, design, run, warnings, .. } = Opened::new(launch.replay, launch.origin)?;
         let mut notices = Notices::default();
+        let follow = |link: PathBuf| {
+            let origin = Origin { overrides: launch.origin.overrides.clone(), ..Origin::at(&link) };
+            Opened::new(Replay::open(&link)?, origin)
+        };
+        let linked = launch.link.and_then(|link| follow(link).map_err(|error| notices.error(error.to_string())).ok());
+        let Opened { origin, design, run, warnings, .. } =
+            linked.map_or_else(|| Opened::new(launch.replay, launch.origin), Ok)?;
         warnings.iter().for_each(|warning| notices.warn(warning, 0.0));
         let shelf = Shelf::new(launch.home.as_ref().map(|home| home.parts.clone()));
         let (settings, autosaves) = launch.home.map(|home| (home.settings, home.autosaves)).unzip();

@@ -47,7 +47,7 @@ impl Sandbox {
         let has_answered = self.host.wants_to_quit && self.document.state_path.is_none();
         if !has_answered {
             self.autosave(None);
-            _ = self.document.autosave.finish();
+            self.document.autosave.finish();
         }
         self.host.store_preferences();
         self.document.files.finish_writing();

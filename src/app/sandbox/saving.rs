@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use super::Sandbox;
 use crate::app::document::{Answer, Destination, Next, Opened, Origin, Prompt, Purpose, Question, Source};
 use crate::lab::BodyState;
+use crate::platform::files;
 use crate::scene::{Scene, View};
 
 impl Sandbox {
@@ -76,7 +77,7 @@ impl Sandbox {
         self.document.files.save_design(scene, path, known, self.editor.history.state());
     }
 
-    fn designed_scene(&self) -> Scene {
+    pub(super) fn designed_scene(&self) -> Scene {
         let mut scene = self.editor.scene(&self.player);
         scene.instruments.show = self.viewport.aids.shown();
         let view = self.viewport.orbit.view();
@@ -129,7 +130,10 @@ impl Sandbox {
     }
 
     /// Copies unsaved work soon after it changes or, with no `time`, now.
-    pub(super) fn autosave(&mut self, time: Option<f64>) {
+    pub fn autosave(&mut self, time: Option<f64>) {
+        if let Some(cause) = self.document.autosave.take_fault() {
+            self.notices.error(format!("The autosave failed ({cause}). Save the scene, to be sure of keeping it."));
+        }
         if !self.is_unsaved() {
             return self.document.autosave.clear();
         }
@@ -138,8 +142,10 @@ impl Sandbox {
         let Some(seconds) = self.document.autosave.wait_for(state, bodies, time.unwrap_or_default()) else { return };
         if seconds > 0.0 && time.is_some() {
             self.host.context.request_repaint_after_secs(seconds as f32);
-        } else if let Some(cause) = self.document.autosave.copy(state, self.designed_scene(), &self.document.known()) {
-            self.notices.error(format!("The autosave failed: {cause}"));
+        } else {
+            self.document.autosave.copy(state, self.designed_scene(), &self.document.known());
+            // The frame that would tell of a failure.
+            self.host.context.request_repaint_after_secs(1.0);
         }
     }
 
@@ -177,7 +183,7 @@ impl Sandbox {
         self.host.context.request_repaint();
         match chosen.map(|path| (prompt.completed(&path), path)) {
             // The dialog has asked about replacing only the name that it was given.
-            Some((completed, path)) if completed != path && completed.exists() => {
+            Some((completed, path)) if completed != path && files::exists(&completed) => {
                 prompt.typed = completed.display().to_string()
             }
             Some((completed, _)) => {
@@ -198,7 +204,7 @@ impl Sandbox {
     }
 
     pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
-        let whole = std::path::absolute(&path).unwrap_or(path.clone());
+        let whole = files::absolute(&path).unwrap_or(path.clone());
         match purpose {
             Purpose::Open => self.open(Source::File(path)),
             Purpose::Design | Purpose::DesignInConflict => self.save_design_to(whole, true),

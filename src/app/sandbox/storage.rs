@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Sandbox;
 use crate::app::capture::{Clip, graphs_job, screenshot_job};
 use crate::app::document::{
-    Destination, ExportKind, Job, Model, Next, Opened, Outcome, Purpose, Source, diversion_message, measures_job,
+    Destination, ExportKind, Job, Model, Next, Opened, Outcome, Purpose, Source, diversion_message, job, measures_job,
     replay_job, state_job, write_bytes,
 };
 use crate::app::editor::{EditAction, Editor};
@@ -56,15 +56,19 @@ impl Sandbox {
                     Scene { name, description, surroundings, camera: Some(view), settings, variants, ..state }
                 })
             }
+            ExportKind::Shared => {
+                let scene = self.designed_scene();
+                job(async move |path| write_bytes(path, scene.to_shared_toml().map(String::into_bytes)))
+            }
             ExportKind::Replay => replay_job(&mut self.player.simulation, (view, show, surroundings), is_overridden),
             ExportKind::Measures => measures_job(&mut self.player.simulation),
             ExportKind::Readings => {
                 let (notebook, overview) = (self.notebook.clone(), self.player.overview.clone());
-                Box::new(move |path| write_bytes(path, notebook.readings_csv(&overview)))
+                job(async move |path| write_bytes(path, notebook.readings_csv(&overview)))
             }
             ExportKind::Trials => {
                 let table = self.notebook.trials_csv();
-                Box::new(move |path| write_bytes(path, table))
+                job(async move |path| write_bytes(path, table))
             }
             ExportKind::Graphs => graphs_job(
                 self.panels.graphs.clone(),
@@ -123,6 +127,15 @@ impl Sandbox {
                         self.document.origin.fingerprint = Fingerprint::of(&path);
                         self.editor.history.saved = None;
                     }
+                }
+                Outcome::Link(link) => {
+                    self.host.context.copy_text(link);
+                    self.notices.inform("Copied a link to this scene. Paste it anywhere to share it.".to_owned(), time);
+                }
+                Outcome::TooBigForLink => {
+                    let (kind, folder) = (ExportKind::Shared, self.document.files.folder());
+                    let job = self.job(kind, false);
+                    self.ask_for_path(Purpose::Export(kind, job), Some(folder.join(kind.file_name())));
                 }
                 Outcome::Failed(message) => self.notices.error(message),
                 Outcome::Unchanged => continue,

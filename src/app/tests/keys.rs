@@ -3,7 +3,7 @@
 use egui::os::OperatingSystem;
 
 use super::*;
-use crate::app::input::{Keyboard, SHORTCUTS};
+use crate::app::input::{Keyboard, shortcuts};
 use crate::app::tools::Tool;
 
 /// What the four rows of keys type, alone and then with Shift.
@@ -40,7 +40,7 @@ fn action([key, text]: [Event; 2], keyboard: &mut Keyboard) -> Option<Action> {
 #[test]
 fn every_listed_key_can_be_typed_on_qwerty_dvorak_colemak_and_azerty() {
     for layout in LAYOUTS {
-        for shortcut in SHORTCUTS.iter().filter(|shortcut| shortcut.label.len() == 1) {
+        for shortcut in shortcuts().filter(|shortcut| shortcut.label.len() == 1) {
             let events = type_on(layout, shortcut.label.to_lowercase().parse().unwrap());
             assert_eq!(action(events, &mut Keyboard::default()).as_ref(), Some(&shortcut.action), "{}", layout[0]);
         }

@@ -1,7 +1,7 @@
 //! Machines built from parts, and things broken, cut and triggered, all by clicks.
 
 use super::*;
-use crate::app::platform::Home;
+use crate::app::host::Home;
 use crate::app::viewport::links;
 use crate::physics::JointKind;
 use crate::render::LinkKind;

@@ -38,12 +38,12 @@ use self::scenes::drop_path;
 use self::user::{WORKSHOP, body};
 use super::editor::EditAction;
 use super::input::Action;
-use super::platform::Desktop;
 use super::sandbox::Sandbox;
 use super::viewport::{Composition, Orbit};
 use super::{Launch, Origin};
 use crate::lab::{Command, Control, Replay, Run};
 use crate::physics::BodyDef;
+use crate::platform::Desktop;
 use crate::render::Quality;
 use crate::scene::{Scene, Tag};
 
@@ -93,6 +93,7 @@ impl Driver {
         let mut launch = Launch {
             replay: scene.into(),
             origin: Origin::default(),
+            link: None,
             home: None,
             quality: None,
             paused: false,

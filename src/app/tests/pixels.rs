@@ -19,7 +19,7 @@ fn view(gpu: &Gpu, driver: &Driver, quality: Quality, lines: &[Line], viewports:
     for viewport in viewports {
         renderer.draw(gpu, driver.composition().picture(0, lines), &target.view, *viewport);
     }
-    target.read(gpu).unwrap()
+    pollster::block_on(target.read(gpu)).unwrap()
 }
 
 fn painter(gpu: &Gpu) -> Painter {
@@ -82,7 +82,7 @@ fn a_large_mesh_holds_up_no_frame_and_then_appears() {
     let mut renderer = Renderer::new(&gpu, Offscreen::FORMAT, Quality::Light).never_waiting();
     loop {
         renderer.draw(&gpu, driver.composition().picture(0, &[]), &target.view, WHOLE);
-        assert_eq!(is_red(target.read(&gpu).unwrap()[(135, 75)].0), !renderer.is_catching_up());
+        assert_eq!(is_red(pollster::block_on(target.read(&gpu)).unwrap()[(135, 75)].0), !renderer.is_catching_up());
         if !renderer.is_catching_up() {
             break;
         }
@@ -101,7 +101,7 @@ fn a_new_window_asks_for_frames_until_every_view_has_its_patterns() {
     let [panels, plain, whole, next] = [true, true, false, false].map(|wants_more| {
         paint(&gpu, &mut staged, &target, &mut driver);
         assert_eq!(staged.is_catching_up(), wants_more);
-        target.read(&gpu).unwrap()
+        pollster::block_on(target.read(&gpu)).unwrap()
     });
     assert!(panels != plain && plain != whole && whole == next);
 }
@@ -121,7 +121,7 @@ fn unlit_grey_is_the_same_in_the_view_and_the_overlay() {
     driver.shapes = vec![ClippedShape::new(Rect::EVERYTHING, patch)];
     let target = Offscreen::new(&gpu, SIZE);
     paint(&gpu, &mut painter(&gpu), &target, &mut driver);
-    assert_eq!(target.read(&gpu).unwrap()[(10, 10)], Rgb([128; 3]));
+    assert_eq!(pollster::block_on(target.read(&gpu)).unwrap()[(10, 10)], Rgb([128; 3]));
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn a_crowd_looks_the_same_whatever_was_drawn_before() {
     let (target, mut renderer) = (Offscreen::new(&gpu, SIZE), Renderer::new(&gpu, Offscreen::FORMAT, Quality::Light));
     for driver in [&few, &many, &many, &few] {
         renderer.draw(&gpu, driver.composition().picture(0, &[]), &target.view, WHOLE);
-        assert!(target.read(&gpu).unwrap() == view(&gpu, driver, Quality::Light, &[], &[WHOLE]));
+        assert!(pollster::block_on(target.read(&gpu)).unwrap() == view(&gpu, driver, Quality::Light, &[], &[WHOLE]));
     }
 }
 
@@ -199,7 +199,7 @@ fn a_new_device_draws_the_same_frame_as_the_one_that_was_lost() {
     log.note(&driver.textures);
     let mut draw = |gpu: &Gpu, mut painter: Painter| {
         let target = Offscreen::new(gpu, UVec2::new(1280, 720));
-        gpu.guard(|| paint(gpu, &mut painter, &target, &mut driver)).and_then(|()| target.read(gpu))
+        gpu.guard(|| paint(gpu, &mut painter, &target, &mut driver)).and_then(|()| pollster::block_on(target.read(gpu)))
     };
     let lost = Gpu::headless().unwrap();
     let (before, spare) = (draw(&lost, painter(&lost)).unwrap(), painter(&lost));

@@ -1,7 +1,7 @@
 //! Who gets each press and key, and how the panels fit and idle.
 
 use super::*;
-use crate::app::input::{DROPPING, GESTURES, SHORTCUTS};
+use crate::app::input::{DROPPING, GESTURES, shortcuts};
 
 #[test]
 fn the_wheel_zooms_in_the_view_and_not_over_a_panel() {
@@ -137,7 +137,7 @@ fn the_overlay_survives_any_size_and_returns() {
 #[test]
 fn the_manual_lists_every_control() {
     let manual = include_str!("../../../docs/controls.md").replace('`', "");
-    let keys = SHORTCUTS.iter().map(|shortcut| (shortcut.label, shortcut.meaning));
+    let keys = shortcuts().map(|shortcut| (shortcut.label, shortcut.meaning));
     for (control, meaning) in keys.chain(GESTURES.iter().copied()).chain([DROPPING]) {
         assert!(manual.contains(&format!("| {control} | {meaning}")), "{control}");
     }

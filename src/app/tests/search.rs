@@ -1,7 +1,7 @@
 //! The command search.
 
 use super::*;
-use crate::app::input::{Dialog, SHORTCUTS};
+use crate::app::input::{Dialog, shortcuts};
 use crate::app::panels::Page;
 use crate::app::tools::{Category, Piece, Preset, Structure, Tool};
 use crate::app::viewport::{GROUPS, Overlay};
@@ -43,7 +43,7 @@ impl Driver {
 #[test]
 fn every_shortcut_is_found_by_its_meaning_and_shows_its_keys() {
     let mut driver = Driver::paused(CUBES);
-    for shortcut in SHORTCUTS.iter().filter(|shortcut| shortcut.action != Action::Toggle(Dialog::Search)) {
+    for shortcut in shortcuts().filter(|shortcut| shortcut.action != Action::Toggle(Dialog::Search)) {
         driver.search(shortcut.meaning);
         let keys = crate::app::input::keys_of(&shortcut.action).unwrap();
         assert!(driver.best_matches().contains(&keys), "{}: {:?}", shortcut.meaning, driver.best_matches());

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::{GizmoMode, JointHandle, JointHandles, Tool, ToolAction, ToolContext};
 use crate::app::editor::{EditAction, JointRequest, Motion, Selection, handles, things_in};
-use crate::app::platform::Snap;
+use crate::app::host::Snap;
 use crate::app::playback::Player;
 use crate::lab::Hit;
 use crate::physics::{Blade, Pose};

@@ -6,7 +6,7 @@ use transform_gizmo::math::{self, Transform};
 use transform_gizmo::{Color32, GizmoConfig, GizmoInteraction, GizmoMode as Handle, GizmoOrientation, GizmoVisuals};
 
 use crate::app::editor::{Motion, round_digits, round_point, round_rotation};
-use crate::app::platform::Snap;
+use crate::app::host::Snap;
 use crate::physics::Pose;
 use crate::render::Camera;
 

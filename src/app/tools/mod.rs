@@ -3,6 +3,7 @@
 mod context;
 mod drag;
 mod feedback;
+mod fingers;
 mod gizmo;
 mod grab;
 mod joint;
@@ -20,6 +21,7 @@ mod throw;
 pub use context::{Tool, ToolAction, ToolContext, ToolOptions, Tools};
 use drag::{EditDrag, click_for_menu, click_to_edit};
 pub use feedback::{edit_lines, hand_lines};
+use fingers::{Fingers, Pinch};
 pub use gizmo::{Gizmo, GizmoMode, GizmoOptions};
 pub use grab::{Grab, Hold};
 pub use joint::{JointAxis, JointOptions};

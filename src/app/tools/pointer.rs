@@ -1,11 +1,11 @@
-//! The mouse in the view: what a press starts, and what each drag does.
+//! The mouse or a finger in the view: what a press starts, and what each drag does.
 
-use egui::{Event, Modifiers, MouseWheelUnit, PointerButton, Pos2};
+use egui::{Event, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase};
 use glam::Vec2;
 
 use super::{
-    Blast, EditDrag, Grab, Tool, ToolAction, ToolContext, Tools, Trajectory, click_for_menu, click_to_edit,
-    landing_spot,
+    Blast, EditDrag, Fingers, Grab, Pinch, Tool, ToolAction, ToolContext, Tools, Trajectory, click_for_menu,
+    click_to_edit, landing_spot,
 };
 use crate::app::editor::EditAction;
 use crate::app::viewport::CameraMove;
@@ -32,6 +32,8 @@ enum Drag {
     Edit(EditDrag),
     Orbit,
     Pan,
+    /// A second finger has taken the drag from the first.
+    Pinch,
 }
 
 #[derive(Default)]
@@ -48,6 +50,7 @@ pub struct Pointer {
     pub drop_target: Option<Option<(Ray, Option<Hit>)>>,
     /// The pane that it is in or, during a drag, the one in which that began.
     pane: usize,
+    fingers: Fingers,
 }
 
 impl Pointer {
@@ -65,6 +68,12 @@ impl Pointer {
             Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => self.wheel(delta.y / POINTS_PER_NOTCH, cx),
             Event::MouseWheel { delta, .. } => self.wheel(delta.y, cx),
             Event::Zoom(pinch) => self.wheel(pinch.log(NOTCH), cx),
+            Event::Touch { id, phase, pos, .. } => match self.fingers.follow(id, phase, pos) {
+                Some(pinch) => self.pinch(pinch, cx),
+                // No release follows a cancel, nor the end of a finger that is not taken for the mouse.
+                None if phase == TouchPhase::Cancel => cx.actions.extend(self.cancel(cx.tools)),
+                None => _ = self.drag.take_if(|(_, drag)| matches!(drag, Drag::Pinch) && self.fingers.are_up()),
+            },
             Event::PointerGone if self.drag.is_none() => self.place = None,
             Event::WindowFocused(false) => cx.actions.extend(self.cancel(cx.tools)),
             _ => {}
@@ -226,8 +235,20 @@ impl Pointer {
                 _ => click_to_edit(self.pane, place, hit, modifiers, cx),
             },
             Drag::Asking(place, hit) => click_for_menu(self.pane, place, hit, cx),
-            Drag::Panel | Drag::Orbit | Drag::Pan => {}
+            Drag::Panel | Drag::Orbit | Drag::Pan | Drag::Pinch => {}
         }
+    }
+
+    fn pinch(&mut self, Pinch { centre, shift, spread }: Pinch, cx: &mut ToolContext) {
+        match self.drag {
+            Some((_, Drag::Panel)) => return,
+            Some((_, Drag::Pinch)) => {}
+            _ => cx.actions.extend(self.cancel(cx.tools)),
+        }
+        (self.place, self.drag) = (Some(centre), Some((PointerButton::Primary, Drag::Pinch)));
+        let (drag, view_size) = (Vec2::new(shift.x, shift.y), cx.panes.framed_size());
+        cx.actions.push(ToolAction::MoveCamera(CameraMove::Pan { drag, view_size }));
+        self.wheel(spread.log(NOTCH), cx);
     }
 
     fn wheel(&mut self, notches: f32, cx: &mut ToolContext) {

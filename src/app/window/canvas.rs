@@ -1,7 +1,9 @@
 //! The window's surface and its device, either of which may be outdated or lost at any time.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use glam::UVec2;
@@ -11,6 +13,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use crate::app::viewport::{Painter, TextureLog, UiFrame, Viewport};
+use crate::platform::window::is_surface_lost;
 use crate::render::{Gpu, GpuError, Quality, Renderer};
 
 /// A driver that is being reset takes seconds to come back, so a new device is tried this often.
@@ -18,6 +21,24 @@ const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// If this many tries fall within this time, the device is taken to be past help.
 const MOST_TRIES: usize = 8;
 const TRIAL_PERIOD: Duration = Duration::from_secs(60);
+
+/// What waits for a device. A desktop gives one at once, and a browser some frames later.
+pub struct Pending<T>(Pin<Box<dyn Future<Output = T>>>);
+
+impl<T> Pending<T> {
+    pub fn start(work: impl Future<Output = T> + 'static) -> Option<Self> {
+        Some(Self(Box::pin(work)))
+    }
+
+    /// Empties the place, if what it holds has ended.
+    pub fn take(place: &mut Option<Self>) -> Option<T> {
+        let Poll::Ready(outcome) = place.as_mut()?.0.as_mut().poll(&mut Context::from_waker(Waker::noop())) else {
+            return None;
+        };
+        *place = None;
+        Some(outcome)
+    }
+}
 
 /// Spaces out the tries at a new device, and ends them.
 #[derive(Default)]
@@ -38,6 +59,7 @@ pub struct Canvas {
     window: Arc<Window>,
     /// The error says why there is no device just now.
     device: Result<Device, String>,
+    opening: Option<Pending<Result<Device, GpuError>>>,
     pub quality: Quality,
     pub max_side: u32,
     textures: TextureLog,
@@ -45,12 +67,16 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(display: OwnedDisplayHandle, window: Arc<Window>, quality: Option<Quality>) -> Result<Self, GpuError> {
+    pub async fn new(
+        display: OwnedDisplayHandle,
+        window: Arc<Window>,
+        quality: Option<Quality>,
+    ) -> Result<Self, GpuError> {
         let (textures, retries) = Default::default();
-        let device = Device::open(&display, &window, quality, &textures)?;
+        let device = Device::open(display.clone(), window.clone(), quality).await?;
         let quality = device.painter.scene.quality;
         let max_side = device.gpu.max_side();
-        Ok(Self { display, window, device: Ok(device), quality, max_side, textures, retries })
+        Ok(Self { display, window, device: Ok(device), opening: None, quality, max_side, textures, retries })
     }
 
     /// The pixels that can be drawn: the window's, up to the device's limit.
@@ -65,15 +91,25 @@ impl Canvas {
 
     /// Replaces a device that has failed. Returns the failure that it has just got over, or fails if it cannot.
     pub fn recover(&mut self) -> Result<Option<GpuError>, GpuError> {
+        if let (Ok(device), true) = (&self.device, is_surface_lost()) {
+            device.gpu.fail("it was lost");
+        }
         if let Ok(Err(GpuError::Failed(cause))) = self.device.as_ref().map(|device| device.gpu.check()) {
             // The old surface must go before the window can have another.
             std::mem::replace(&mut self.device, Err(cause)).into_iter().for_each(Device::close);
         }
         let Err(cause) = &self.device else { return Ok(None) };
         let failure = GpuError::Failed(cause.clone());
-        let Some(is_due) = self.retries.is_due(Instant::now()) else { return Err(failure) };
-        let open = || Device::open(&self.display, &self.window, Some(self.quality), &self.textures).ok();
-        let Some(device) = is_due.then(open).flatten() else { return Ok(None) };
+        if self.opening.is_none() {
+            let Some(is_due) = self.retries.is_due(Instant::now()) else { return Err(failure) };
+            if is_due && !is_surface_lost() {
+                self.opening =
+                    Pending::start(Device::open(self.display.clone(), self.window.clone(), Some(self.quality)));
+            }
+        }
+        let Some(Ok(mut device)) = Pending::take(&mut self.opening) else { return Ok(None) };
+        // The device keeps any failure, for the next call to find.
+        _ = device.gpu.guard(|| device.painter.restore(&device.gpu, &self.textures));
         self.max_side = device.gpu.max_side();
         self.device = Ok(device);
         Ok(Some(failure))
@@ -120,24 +156,20 @@ struct Device {
 }
 
 impl Device {
-    fn open(
-        display: &OwnedDisplayHandle,
-        window: &Arc<Window>,
+    async fn open(
+        display: OwnedDisplayHandle,
+        window: Arc<Window>,
         quality: Option<Quality>,
-        textures: &TextureLog,
     ) -> Result<Self, GpuError> {
-        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
-        let instance = wgpu::Instance::new(descriptor);
-        let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-        let gpu = Gpu::new(&instance, Some(&surface))?.shared();
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
+        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
+        let surface = instance.create_surface(window).map_err(|_| GpuError::NoAdapter)?;
+        let gpu = Gpu::new(&instance, Some(&surface)).await?.shared();
         let config = configuration(&surface, &gpu).ok_or(GpuError::NoAdapter)?;
         let format = config.format.remove_srgb_suffix();
         let quality = quality.unwrap_or(Quality::suited_to(&gpu));
-        let painter = gpu.guard(|| {
-            let mut painter = Painter::new(&gpu, format, Renderer::new(&gpu, format, quality).never_waiting());
-            painter.restore(&gpu, textures);
-            painter.by_stages()
-        })?;
+        let painter =
+            gpu.guard(|| Painter::new(&gpu, format, Renderer::new(&gpu, format, quality).never_waiting()).by_stages())?;
         Ok(Self { painter, surface: Some(surface), config, repair: SurfaceRepair::Configure, gpu, instance })
     }
 

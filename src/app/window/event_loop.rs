@@ -9,16 +9,16 @@ use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy, OwnedDisplayHandle};
 use winit::window::{Icon, Window, WindowId};
 
-use super::Canvas;
+use super::{Canvas, Pending};
 use crate::app::AppError;
+use crate::app::host::{Preferences, icon_pixels};
 use crate::app::input::{Action, Dialog};
-use crate::app::platform::{Desktop, Preferences, icon_pixels};
 use crate::app::sandbox::{Launch, Sandbox};
 use crate::app::viewport::{UiFrame, rect_of_size};
-use crate::interrupt::Interrupt;
+use crate::platform::{self, Request};
 
 /// How soon to try again when the surface has no image to give, or a mesh is not ready.
 const RETRY: Duration = Duration::from_millis(50);
@@ -26,18 +26,13 @@ const RETRY: Duration = Duration::from_millis(50);
 /// In pixels. Desktops scale it down as they need.
 const ICON_SIDE: u32 = 128;
 
-/// Opens the sandbox, and returns when it is closed. `tell` is given what there is no window left to show.
-pub fn open(launch: Launch, tell: &dyn Fn(&str)) -> Result<(), AppError> {
+/// Opens the sandbox, and on a desktop returns when it is closed. `tell` is given what there is no window left to show.
+pub fn open(launch: Launch, tell: fn(&str)) -> Result<(), AppError> {
     let event_loop = EventLoop::with_user_event().build().map_err(no_display)?;
     let proxy = event_loop.create_proxy();
-    Interrupt::catch(move || _ = proxy.send_event(Request::End));
-    #[cfg(target_os = "macos")]
-    {
-        let proxy = event_loop.create_proxy();
-        crate::app::platform::catch_quit(move || _ = proxy.send_event(Request::Quit));
-    }
-    let mut shell = Shell { launch: Some(launch), proxy: event_loop.create_proxy(), open: None, failure: None, tell };
-    if let Err(error) = event_loop.run_app(&mut shell) {
+    let shell = Shell { launch: Some(launch), proxy, opening: None, open: None, failure: None, tell };
+    let Some((mut shell, outcome)) = platform::window::run(event_loop, shell) else { return Ok(()) };
+    if let Err(error) = outcome {
         shell.failure.get_or_insert(no_display(error));
     }
     shell.close();
@@ -52,26 +47,16 @@ fn no_display(error: impl ToString) -> AppError {
     AppError::NoDisplay(cause.trim_end_matches('.').to_owned())
 }
 
-/// What any thread can ask of the event loop.
-enum Request {
-    /// A frame at this time.
-    Repaint(Instant),
-    /// Quits after any question about unsaved work.
-    #[cfg(target_os = "macos")]
-    Quit,
-    /// Quits where nobody can be asked. Unsaved work is left for the next window to offer.
-    End,
-}
-
-struct Shell<'a> {
+struct Shell {
     launch: Option<Launch>,
     proxy: EventLoopProxy<Request>,
+    opening: Option<Pending<Result<OpenWindow, AppError>>>,
     open: Option<OpenWindow>,
     failure: Option<AppError>,
-    tell: &'a dyn Fn(&str),
+    tell: fn(&str),
 }
 
-impl Shell<'_> {
+impl Shell {
     /// Every way of ending comes here.
     fn close(&mut self) {
         let Some(OpenWindow { mut sandbox, window, shape, canvas: _canvas, .. }) = self.open.take() else { return };
@@ -79,45 +64,66 @@ impl Shell<'_> {
         window.set_visible(false);
         (sandbox.host.preferences.size, sandbox.host.preferences.is_maximized) = shape;
         self.failure = match self.failure.take() {
-            Some(failure) => Some(sandbox.rescue(failure, self.tell)),
-            None => sandbox.close(self.tell).err(),
+            Some(failure) => Some(sandbox.rescue(failure, &self.tell)),
+            None => sandbox.close(&self.tell).err(),
         };
     }
 
+    fn finish_opening(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(opened) = Pending::take(&mut self.opening) {
+            self.open = opened.map_err(|error| self.fail(event_loop, error)).ok();
+        }
+    }
+
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {
-        self.failure.get_or_insert(error);
+        self.open.iter_mut().for_each(|open| open.sandbox.autosave(None));
+        platform::window::report(&self.failure.get_or_insert(error).to_string());
         event_loop.exit();
     }
 }
 
-impl ApplicationHandler<Request> for Shell<'_> {
+impl ApplicationHandler<Request> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some(launch) = self.launch.take() else { return };
-        let opened = OpenWindow::new(event_loop, launch, self.proxy.clone());
-        self.open = opened.map_err(|error| self.fail(event_loop, error)).ok();
+        let preferences = launch.home.as_ref().map(|home| Preferences::read(&home.settings)).unwrap_or_default();
+        match create_window(event_loop, &preferences) {
+            Ok((window, size)) => {
+                let (display, proxy) = (event_loop.owned_display_handle(), self.proxy.clone());
+                let preferences = Preferences { size, ..preferences };
+                self.opening = Pending::start(OpenWindow::new(window, display, launch, preferences, proxy));
+                self.finish_opening(event_loop);
+            }
+            Err(error) => self.fail(event_loop, error),
+        }
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, request: Request) {
         match (request, &mut self.open) {
             (Request::End, _) => event_loop.exit(),
             (Request::Repaint(time), Some(open)) => open.schedule(time),
-            #[cfg(target_os = "macos")]
             (Request::Quit, Some(open)) => open.ask_to_quit(),
+            (Request::Autosave, Some(open)) => open.sandbox.autosave(None),
+            (Request::Recover, Some(open)) => open.sandbox.perform(Action::Recover(true)),
+            (Request::Drop(file), Some(open)) => open.add_input().dropped_files.push(file),
+            (Request::Paste(text), Some(open)) => open.add_input().events.push(egui::Event::Paste(text)),
             (_, None) => {}
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
-        match open.handle(&event) {
-            Err(error) => self.fail(event_loop, error),
-            Ok(()) if event == WindowEvent::Destroyed => event_loop.exit(),
-            Ok(()) => {}
+        if event == WindowEvent::Destroyed {
+            event_loop.exit();
+        } else if let Err(error) = open.handle(event) {
+            self.fail(event_loop, error);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(open) = &mut self.open else { return };
+        self.finish_opening(event_loop);
+        let Some(open) = &mut self.open else {
+            return event_loop.set_control_flow(ControlFlow::wait_duration(RETRY / 10));
+        };
         // A hidden window draws no frames, and a request to quit may be waiting behind an edit.
         open.sandbox.catch_up();
         if open.sandbox.host.wants_to_quit {
@@ -142,7 +148,8 @@ struct OpenWindow {
     canvas: Canvas,
     input: egui_winit::State,
     window: Arc<Window>,
-    title: String,
+    /// The title, the fragment of the link and whether there is unsaved work, as the platform last heard them.
+    described: (String, String, bool),
     /// Its last size in points when it was not maximised, and whether it is.
     shape: (Vec2, bool),
     occluded: bool,
@@ -151,28 +158,35 @@ struct OpenWindow {
     next_frame: Option<Instant>,
 }
 
-impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Request>) -> Result<Self, AppError> {
-        let preferences = launch.home.as_ref().map(|home| Preferences::read(&home.settings)).unwrap_or_default();
-        // It may last have been on a larger screen.
-        let sizes = event_loop.available_monitors().map(|screen| screen.size().to_logical(screen.scale_factor()));
-        let screens = sizes.map(|size: LogicalSize<f32>| Vec2::from_array(size.into()));
-        let largest = screens.filter(|size| size.min_element() > 0.0).reduce(Vec2::max);
-        let size = preferences.size.min(largest.unwrap_or(Vec2::MAX));
-        let attributes = Window::default_attributes()
-            .with_title("Topple")
-            .with_window_icon(Icon::from_rgba(icon_pixels(ICON_SIDE), ICON_SIDE, ICON_SIDE).ok())
-            .with_inner_size(LogicalSize::new(size.x, size.y))
-            .with_maximized(preferences.is_maximized);
-        let window = Arc::new(event_loop.create_window(attributes).map_err(no_display)?);
-        let canvas =
-            Canvas::new(event_loop.owned_display_handle(), window.clone(), launch.quality.or(preferences.quality))?;
+/// Also returns its size in points.
+fn create_window(event_loop: &ActiveEventLoop, preferences: &Preferences) -> Result<(Arc<Window>, Vec2), AppError> {
+    // It may last have been on a larger screen.
+    let sizes = event_loop.available_monitors().map(|screen| screen.size().to_logical(screen.scale_factor()));
+    let screens = sizes.map(|size: LogicalSize<f32>| Vec2::from_array(size.into()));
+    let largest = screens.filter(|size| size.min_element() > 0.0).reduce(Vec2::max);
+    let size = preferences.size.min(largest.unwrap_or(Vec2::MAX));
+    let attributes = Window::default_attributes()
+        .with_title("Topple")
+        .with_window_icon(Icon::from_rgba(icon_pixels(ICON_SIDE), ICON_SIDE, ICON_SIDE).ok())
+        .with_inner_size(LogicalSize::new(size.x, size.y))
+        .with_maximized(preferences.is_maximized);
+    Ok((Arc::new(event_loop.create_window(platform::window::attributes(attributes)).map_err(no_display)?), size))
+}
 
+impl OpenWindow {
+    async fn new(
+        window: Arc<Window>,
+        display: OwnedDisplayHandle,
+        launch: Launch,
+        preferences: Preferences,
+        proxy: EventLoopProxy<Request>,
+    ) -> Result<Self, AppError> {
+        let canvas = Canvas::new(display, window.clone(), launch.quality.or(preferences.quality)).await?;
         let context = egui::Context::default();
+        let desktop = platform::window::attach(window.clone(), context.clone(), proxy.clone());
         context.set_request_repaint_callback(move |request| {
             Instant::now().checked_add(request.delay).map(|time| proxy.send_event(Request::Repaint(time)));
         });
-        let desktop = Desktop::of(window.clone(), context.clone());
         let sandbox = Sandbox::new(&context, launch, desktop, canvas.quality)?;
         let scale = Some(window.scale_factor() as f32);
         let max_side = Some(canvas.max_side as usize);
@@ -182,8 +196,8 @@ impl OpenWindow {
             canvas,
             input,
             window,
-            title: String::new(),
-            shape: (size, preferences.is_maximized),
+            described: Default::default(),
+            shape: (preferences.size, preferences.is_maximized),
             occluded: false,
             is_super_held: false,
             next_frame: Some(Instant::now()),
@@ -194,6 +208,11 @@ impl OpenWindow {
         self.next_frame = Some(self.next_frame.map_or(time, |next| next.min(time)));
     }
 
+    fn add_input(&mut self) -> &mut egui::RawInput {
+        self.schedule(Instant::now());
+        self.input.egui_input_mut()
+    }
+
     fn ask_to_quit(&mut self) {
         self.sandbox.perform(Action::Quit);
         // It may have a question to ask first.
@@ -201,13 +220,13 @@ impl OpenWindow {
         self.schedule(Instant::now());
     }
 
-    fn handle(&mut self, event: &WindowEvent) -> Result<(), AppError> {
-        match event {
+    fn handle(&mut self, mut event: WindowEvent) -> Result<(), AppError> {
+        match &mut event {
             WindowEvent::RedrawRequested if self.sandbox.host.wants_to_quit => return Ok(()),
             WindowEvent::RedrawRequested => return self.draw(),
-            WindowEvent::Destroyed => return Ok(()),
             WindowEvent::CloseRequested => self.ask_to_quit(),
             WindowEvent::ModifiersChanged(held) => {
+                *held = platform::window::modifiers(held.state(), self.input.egui_ctx()).into();
                 self.is_super_held = held.state().super_key() && !cfg!(target_os = "macos")
             }
             WindowEvent::KeyboardInput { event, .. } if self.is_super_held && event.state.is_pressed() => return Ok(()),
@@ -222,7 +241,7 @@ impl OpenWindow {
             }
             _ => {}
         }
-        if !self.sandbox.host.wants_to_quit && self.input.on_window_event(&self.window, event).repaint {
+        if !self.sandbox.host.wants_to_quit && self.input.on_window_event(&self.window, &event).repaint {
             self.schedule(Instant::now());
         }
         Ok(())
@@ -251,28 +270,38 @@ impl OpenWindow {
         let points = size.as_vec2() / egui_winit::pixels_per_point(&context, &self.window);
         input.screen_rect = Some(rect_of_size(points));
         if std::mem::take(&mut self.sandbox.host.wants_to_paste) {
-            input.events.push(egui::Event::Paste(self.input.clipboard_text().unwrap_or_default()));
+            input.events.extend(platform::window::paste(&mut self.input).map(egui::Event::Paste));
         }
         let FullOutput { platform_output, shapes, mut textures_delta, pixels_per_point, .. } =
             self.sandbox.frame(input);
-        self.input.handle_platform_output(&self.window, platform_output);
+        platform::window::end_frame(&self.window, &mut self.input, platform_output);
         let shapes = &context.tessellate(shapes, pixels_per_point);
         let frame = UiFrame { shapes, textures: &mut textures_delta, pixels_per_point };
         self.canvas.paint(image, &self.sandbox.viewport, frame);
         textures_delta.clear();
-        if let Some(dialog @ (Dialog::Gallery | Dialog::Lessons)) = self.sandbox.panels.dialog {
-            self.sandbox.thumbnails.start(&context, dialog == Dialog::Lessons);
+        match self.sandbox.panels.dialog {
+            Some(dialog @ (Dialog::Gallery | Dialog::Lessons)) => {
+                self.sandbox.thumbnails.start(&context, dialog == Dialog::Lessons)
+            }
+            _ => self.sandbox.thumbnails.pause(),
         }
-        let title = format!("{}{} - Topple", self.sandbox.title(), if self.sandbox.is_unsaved() { " •" } else { "" });
-        if self.title != title {
-            self.window.set_title(&title);
-            self.title = title;
-        }
+        self.describe();
         if self.sandbox.is_animating() {
             self.schedule(Instant::now());
         } else if self.canvas.wants_frame() {
             self.schedule(Instant::now() + RETRY);
         }
         Ok(())
+    }
+
+    fn describe(&mut self) {
+        let is_unsaved = self.sandbox.is_unsaved();
+        let title = format!("{}{} - Topple", self.sandbox.title(), if is_unsaved { " •" } else { "" });
+        // Once it is edited, the link that opened it is no longer a link to it.
+        let fragment = if is_unsaved { "" } else { &self.sandbox.document.origin.fragment };
+        if (&*self.described.0, &*self.described.1, self.described.2) != (&title, fragment, is_unsaved) {
+            platform::window::describe(&self.window, &title, fragment, is_unsaved);
+            self.described = (title, fragment.to_owned(), is_unsaved);
+        }
     }
 }

@@ -3,5 +3,5 @@
 mod canvas;
 mod event_loop;
 
-use canvas::Canvas;
+use canvas::{Canvas, Pending};
 pub use event_loop::open;

@@ -1,6 +1,5 @@
 //! A replay's file, which is its text in gzip.
 
-use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
@@ -9,9 +8,10 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 
 use super::{Replay, text};
+use crate::platform::files;
+use crate::platform::output::write_atomically;
 use crate::scene::error::{self, describe};
 use crate::scene::limits::MAX_FILE_BYTES;
-use crate::scene::output::write_atomically;
 use crate::scene::text::decode;
 use crate::scene::{Scene, SceneError};
 
@@ -29,8 +29,8 @@ impl Replay {
     pub(crate) fn is_replay(path: &Path) -> bool {
         let mut mark = [0; 2];
         let is_named = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(Self::EXTENSION));
-        let mut read_mark = || File::open(path)?.read_exact(&mut mark);
-        is_named || path.is_file() && read_mark().is_ok() && mark == GZIP_MARK
+        let mut read_mark = || files::open(path)?.read_exact(&mut mark);
+        is_named || files::is_file(path) && read_mark().is_ok() && mark == GZIP_MARK
     }
 
     /// Loads a replay, or a scene as a replay of no steps.
@@ -79,14 +79,14 @@ fn unpack(path: &Path) -> Result<Vec<u8>, String> {
         ErrorKind::InvalidInput | ErrorKind::InvalidData => format!("this replay is damaged: {error}"),
         _ => error::unreadable(error),
     };
-    let mut file = File::open(path).map_err(unreadable)?;
+    let mut file = files::open(path).map_err(unreadable)?;
     let mut mark = [0; 2];
     let mut text = Vec::new();
     file.read_exact(&mut mark).map_err(unreadable)?;
     if mark != GZIP_MARK {
         return Err("this is not a replay: it does not begin as a gzip file does".to_owned());
     }
-    let most = max_text_bytes(file.metadata().map_err(unreadable)?.len());
+    let most = max_text_bytes(files::metadata(path).map_err(unreadable)?.len());
     GzDecoder::new(mark.chain(file)).take(most + 1).read_to_end(&mut text).map_err(unreadable)?;
     check_size(text.len(), most).map(|()| text)
 }

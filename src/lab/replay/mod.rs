@@ -113,6 +113,9 @@ impl Replay {
         if wants_gpu && self.steps() > 0 && crate::physics::fluid::device::find(LiquidDevice::Gpu).is_err() {
             self.replace_device(LiquidDevice::Gpu, LiquidDevice::Cpu);
             warnings.push("its liquid was recorded on a GPU, and with none here it plays on the CPU".to_owned());
+        } else if wants_gpu && crate::physics::fluid::device::FINDER.get().is_none() {
+            self.replace_device(LiquidDevice::Gpu, LiquidDevice::Cpu);
+            warnings.push("its liquid asks for a GPU, but here liquid runs only on the CPU".to_owned());
         }
         overrides.iter().try_for_each(|(key, value)| self.set(key, value))?;
         warnings.extend(self.scene.warnings());

@@ -1,7 +1,6 @@
 //! The meshes on the GPU: made when first drawn, and freed once they no longer are.
 
 use std::ops::Range;
-use std::thread::{self, JoinHandle};
 
 use rustc_hash::FxHashMap;
 use wgpu::util::DeviceExt;
@@ -9,6 +8,7 @@ use wgpu::util::DeviceExt;
 use super::painted::TextureBinder;
 use super::{Model, ModelKey, Triangles, Vertex};
 use crate::physics::Texture;
+use crate::platform::tasks::Task;
 use crate::render::{Gpu, Quality};
 
 /// A mesh of more triangles would hold up a frame, so it is made on another thread.
@@ -29,7 +29,7 @@ type Parts = Vec<(Triangles, Option<Texture>)>;
 #[derive(Default)]
 struct Entry {
     chunks: Vec<Chunk>,
-    making: Option<JoinHandle<Parts>>,
+    making: Option<Task<Parts>>,
     last_used: u64,
 }
 
@@ -55,7 +55,7 @@ impl MeshCache {
                     matches!(model, Model::Mesh(mesh) | Model::Painted(mesh) if mesh.triangles().len() > MOST_AT_ONCE);
                 if is_large && self.skips_unready {
                     let model = model.clone();
-                    return Entry { making: Some(thread::spawn(move || model.parts(quality))), ..Entry::default() };
+                    return Entry { making: Some(Task::spawn(async move || model.parts(quality))), ..Entry::default() };
                 }
                 Entry { chunks: upload(gpu, &self.textures, model.parts(quality)), ..Entry::default() }
             });

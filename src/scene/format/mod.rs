@@ -7,7 +7,7 @@ mod tables;
 mod version;
 mod writer;
 
-pub use reader::{check, check_start, read};
+pub use reader::{check, check_start, read, read_sealed};
 #[cfg(feature = "app")]
 pub use tables::rotation::{angles_of, from_angles};
 pub use tables::shape::link;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::syntax::{ParseError, Result, TableIndex, Value};
 use super::tables::{Output, ShapeReader, contents, instruments, root};
 use super::version::Version;
+use crate::platform::files;
 use crate::scene::limits::check_file_size;
 use crate::scene::model::{Provenance, SourceText};
 use crate::scene::text::normalize;
@@ -33,14 +34,22 @@ impl Scene {
 
 /// Reads the text of the file called `label`, whose paths are relative to `folder`.
 pub fn read(text: &str, label: &str, folder: &Path) -> Result<Scene, SceneError> {
+    read_with(text, label, ShapeReader::new(folder, &Provenance::default()))
+}
+
+/// Reads a stranger's text, which may name no file.
+pub fn read_sealed(text: &str, label: &str) -> Result<Scene, SceneError> {
+    read_with(text, label, ShapeReader { is_sealed: true, ..ShapeReader::default() })
+}
+
+fn read_with(text: &str, label: &str, shapes: ShapeReader) -> Result<Scene, SceneError> {
     check_file_size(text.len() as u64, label)?;
     let has_crlf = text.contains("\r\n");
     let text = normalize(text);
-    let Parsed { mut scene, version, shapes, .. } =
-        parse(&text, folder, &Provenance::default()).map_err(located(label, &text))?;
-    let ShapeReader { mut provenance, named: named_shapes, cache, .. } = shapes;
+    let Parsed { mut scene, version, shapes, .. } = parse_with(&text, shapes).map_err(located(label, &text))?;
+    let ShapeReader { mut provenance, named: named_shapes, cache, folder, .. } = shapes;
     if text.len() <= MAX_KEPT_TEXT {
-        let folder = folder.join(".").canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let folder = files::canonicalize(folder.join(".")).unwrap_or(folder);
         let text = format!("{text}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
         provenance.source = Some(Arc::new(SourceText { text, has_crlf, folder, named_shapes, cache }));
     }
@@ -67,9 +76,13 @@ fn located(label: &str, text: &str) -> impl FnOnce(ParseError) -> SceneError {
 }
 
 pub fn parse(text: &str, folder: &Path, known: &Provenance) -> Result<Parsed> {
+    parse_with(text, ShapeReader::new(folder, known))
+}
+
+fn parse_with(text: &str, shapes: ShapeReader) -> Result<Parsed> {
     let index = TableIndex::new(text, &contents::TABLE_NAMES)?;
     // A syntax error can hide what an earlier table refers to, so it is the cause to report.
-    read_tables(&index, ShapeReader::new(folder, known)).map_err(|error| index.check_syntax().err().unwrap_or(error))
+    read_tables(&index, shapes).map_err(|error| index.check_syntax().err().unwrap_or(error))
 }
 
 fn read_tables(index: &TableIndex, mut shapes: ShapeReader) -> Result<Parsed> {

@@ -1,8 +1,8 @@
 //! Bytes and lines from a mesh file, which must be a plain file of a sane size.
 
-use std::fs;
 use std::path::Path;
 
+use crate::platform::files;
 use crate::scene::error::unreadable;
 use crate::scene::text;
 
@@ -14,7 +14,7 @@ const MAX_FILE_MIB: u64 = 1024;
 
 /// Does not open the file, as opening a pipe can wait for ever.
 pub(super) fn check(path: &Path) -> Result<()> {
-    let metadata = fs::metadata(path).map_err(unreadable)?;
+    let metadata = files::metadata(path).map_err(unreadable)?;
     match metadata.len() {
         _ if metadata.is_dir() => Err("this is a folder, not a mesh file".to_owned()),
         _ if !metadata.is_file() => Err("this is a pipe or a device, not a mesh file".to_owned()),
@@ -26,7 +26,7 @@ pub(super) fn check(path: &Path) -> Result<()> {
 
 pub(super) fn bytes(path: &Path) -> Result<Vec<u8>> {
     check(path)?;
-    fs::read(path).map_err(unreadable)
+    files::read(path).map_err(unreadable)
 }
 
 /// Calls `visit` with each line, trimmed, whatever ends it.

@@ -10,6 +10,7 @@ use super::coat::Coat;
 use super::file::{self, Result};
 use super::texture::{Name, Source};
 use crate::physics::Corner;
+use crate::platform::files;
 use crate::scene::error::quote;
 
 /// The most MTL files that are read for one mesh.
@@ -42,7 +43,7 @@ fn color(parts: [f32; 3]) -> [u8; 3] {
 /// Files from Windows have backslashes, and often a path that was true only on their author's machine.
 fn beside(folder: &Path, name: &str) -> PathBuf {
     let path = folder.join(name.replace('\\', "/"));
-    path.file_name().filter(|_| !path.exists()).map(|name| folder.join(name)).unwrap_or(path)
+    path.file_name().filter(|_| !files::exists(&path)).map(|name| folder.join(name)).unwrap_or(path)
 }
 
 impl Statements {

@@ -3,11 +3,11 @@
 use egui::Ui;
 
 use super::{Page, Panels, Tab, Views};
+use crate::app::host::Invitation;
 use crate::app::input::Action;
 use crate::app::panels::icons::Icon;
 use crate::app::panels::widgets::{Tip, card, segments, tabs, wide_icon_button};
 use crate::app::panels::{Fold, commands, display, experiment, header, stats, tools, variants, world};
-use crate::app::platform::Invitation;
 
 const EXPERIMENT_TIP: &str = "Measure the scene with sliders, graphs and force diagrams, or add triggers to it.";
 const OBJECTS_TIP: &str = "List the things in the scene, to select one and to inspect or change it.";

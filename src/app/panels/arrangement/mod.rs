@@ -12,8 +12,8 @@ use super::{
     questions, stats, transport, variants,
 };
 use crate::app::document::{Question, Recovery};
+use crate::app::host::Invitation;
 use crate::app::input::{Action, Dialog, Place};
-use crate::app::platform::Invitation;
 use crate::app::playback::Player;
 use crate::app::tools::Tool;
 use crate::app::viewport::{Composition, GAP};

@@ -56,7 +56,7 @@ pub fn catalogue(sources: Sources) -> Vec<Entry> {
     list.add("Edit", commands::whole_scene(&header.edit_menu));
     list.add("Edit", [Command::new(Icon::X, "Deselect", deselect, Action::Deselect)]);
     list.add("File", commands::opening().into_iter().chain(commands::saving()));
-    list.add("File", commands::exports(&header.file_menu).into_iter().chain([commands::quit()]));
+    list.add("File", commands::exports(&header.file_menu).into_iter().chain(commands::quit()));
     list.add("Recent file", commands::recent(header.file_menu.preferences));
     view(&mut list, sources);
     lab(&mut list, sources);

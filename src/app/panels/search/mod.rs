@@ -8,7 +8,7 @@ pub use self::catalogue::{Entry, Sources, catalogue};
 use super::icons::{self, Icon};
 use super::widgets::{self, Tip};
 use super::{ACCENT, ON_ACCENT, matching, theme};
-use crate::app::input::{Action, SHORTCUTS, with_local_keys};
+use crate::app::input::{Action, shortcuts, with_local_keys};
 
 const WIDTH: f32 = 520.0;
 const ROW: f32 = 28.0;
@@ -95,7 +95,7 @@ impl Search {
 fn ranked(entries: Vec<Entry>, query: &str) -> Vec<Entry> {
     let search = matching::words(query);
     let rank = |Entry { command, kind, alias }: &Entry| {
-        let listed = SHORTCUTS.iter().find(|it| command.first.is_none() && it.action == command.action);
+        let listed = shortcuts().find(|it| command.first.is_none() && it.action == command.action);
         let names = [&*command.name, listed.map_or(*alias, |shortcut| shortcut.meaning)];
         Some((matching::rank(names, [kind, &command.tip], &search)?, !command.is_possible))
     };

@@ -112,6 +112,9 @@ fn count_against_limit(used: &mut usize, count: usize, table: &Table) -> Result<
 
 fn from_file(reader: &mut ShapeReader, table: &Table, kind: &str, scale: DVec3) -> Result<Shape> {
     let name: String = table.required("file")?;
+    if reader.is_sealed {
+        return Err(table.error_at("file", "a scene in a link may read no file"));
+    }
     let (shown, path) = locate(&reader.folder, &name);
     let refuse = |cause: String| table.error_at("file", format!("{}: {cause}", shown.display()));
 

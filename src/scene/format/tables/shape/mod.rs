@@ -70,6 +70,8 @@ pub fn definitions() -> Json {
 pub struct ShapeReader {
     /// What a `file` is relative to.
     pub folder: PathBuf,
+    /// Whether `file` is refused.
+    pub is_sealed: bool,
     /// The entries of `[shapes]`, and the index of each name among them.
     pub named: Vec<(String, Shape)>,
     pub indices: FxHashMap<String, usize>,

@@ -2,18 +2,20 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::platform::files;
+
 /// The file that a scene in `folder` calls `name`: as messages show it, and by its absolute path.
 pub fn locate(folder: &Path, name: &str) -> (PathBuf, PathBuf) {
     // A scene written on Windows opens everywhere.
     let as_typed = folder.join(name);
-    let shown = if as_typed.exists() { as_typed } else { folder.join(name.replace('\\', "/")) };
+    let shown = if files::exists(&as_typed) { as_typed } else { folder.join(name.replace('\\', "/")) };
     let path = absolute(&shown);
     (shown, path)
 }
 
 /// Only the folder's links are followed: the name tells the format, and may be a link to a file with none.
 fn absolute(path: &Path) -> PathBuf {
-    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+    let folder = files::absolute(path).ok().and_then(|path| files::canonicalize(path.parent()?).ok());
     folder.zip(path.file_name()).map_or_else(|| path.to_owned(), |(folder, name)| folder.join(name))
 }
 

@@ -8,8 +8,9 @@ use egui::ThemePreference;
 use glam::Vec2;
 use toml::{Table, Value};
 
+use crate::platform::files;
+use crate::platform::output::write_atomically;
 use crate::render::Quality;
-use crate::scene::output::write_atomically;
 
 /// Where Topple's own files go. Nothing is made there until there is something to keep.
 #[derive(Clone, Debug)]
@@ -20,14 +21,9 @@ pub struct Home {
 }
 
 impl Home {
-    /// The folder that `TOPPLE_HOME` names, or else the platform's own.
     pub fn find() -> Option<Self> {
-        if let Some(folder) = std::env::var_os("TOPPLE_HOME").filter(|folder| !folder.is_empty()) {
-            return Some(Self::at(folder.into()));
-        }
-        let folders = directories::ProjectDirs::from("", "", "Topple")?;
-        let settings = Self::at(folders.config_dir().into()).settings;
-        Some(Self { settings, ..Self::at(folders.data_local_dir().into()) })
+        let [settings, data] = files::home()?.map(Self::at);
+        Some(Self { settings: settings.settings, ..data })
     }
 
     pub fn at(folder: PathBuf) -> Self {
@@ -140,7 +136,7 @@ impl Preferences {
         let before = before.to_table();
         table.entry("version").or_insert(VERSION.into());
         table.extend(self.to_table().into_iter().filter(|(key, value)| before.get(key) != Some(value)));
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        path.parent().map_or(Ok(()), files::create_dir_all)?;
         write_atomically(path, table.to_string().as_bytes())
     }
 
@@ -171,8 +167,8 @@ impl Preferences {
 }
 
 fn read_table(path: &Path) -> Table {
-    let is_plausible = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE);
-    let bytes = is_plausible.then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    let is_plausible = files::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE);
+    let bytes = is_plausible.then(|| files::read(path).ok()).flatten().unwrap_or_default();
     let warn = |error: &_| _ = writeln!(std::io::stderr(), "warning: {error}");
     let text = crate::scene::text::decode(&bytes, &path.display().to_string()).inspect_err(warn);
     text.ok().and_then(|text| text.parse().ok()).unwrap_or_default()
