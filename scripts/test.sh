@@ -2,33 +2,12 @@
 # Installs what is missing, then runs format, lint and the tests. Needs no GPU and no display.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source scripts/packages.sh
 
 # A virtual display, a software Vulkan driver, the libraries that the window loads, the script linter, a C compiler,
 # and Korean and Chinese fonts.
 packages=(xvfb xdotool mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2 shellcheck
     gcc libc6-dev fonts-nanum fonts-wqy-microhei)
-
-step() {
-    echo "==> $*"
-    "$@"
-}
-
-install_packages() {
-    if ! command -v dpkg-query >/dev/null; then
-        echo "This is not Debian or Ubuntu. The tests need this system's own: ${packages[*]}"
-        return
-    fi
-    local package missing=() as_root=()
-    for package in "${packages[@]}"; do
-        [[ $(dpkg-query --show --showformat='${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] ||
-            missing+=("$package")
-    done
-    ((${#missing[@]})) || return 0
-    echo "Installing missing packages: ${missing[*]}"
-    ((EUID == 0)) || as_root=(sudo)
-    step "${as_root[@]}" apt-get update -qq
-    step "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
-}
 
 install_components() {
     cargo fmt --version >/dev/null 2>&1 || step rustup component add rustfmt
@@ -44,16 +23,19 @@ library_has_no_graphics() {
     fi
 }
 
-install_packages
+install_packages "${packages[@]}"
 install_components
+install_node_modules
 # Incremental compilation slows a first build, so it is used only if this checkout already has its caches.
 compgen -G "${CARGO_TARGET_DIR:-target}/debug/incremental/*" >/dev/null || export CARGO_INCREMENTAL=0
 
-step shellcheck scripts/*.sh .ci/run
+step npm --prefix web run lint
+step shellcheck --external-sources scripts/*.sh .ci/run
 step cargo fmt --all --check
 step cargo clippy --locked --all-targets -- -D warnings
 # The library with no graphics, and the benchmark that uses it so. Linting its peers compiles Box3D's C.
 step cargo clippy --locked --workspace --all-targets --no-default-features \
     --features topple-bench/driver,topple-bench/peers -- -D warnings
+step scripts/wasm-cargo.sh clippy -- -D warnings
 step library_has_no_graphics
 step cargo test --locked --workspace -- --include-ignored

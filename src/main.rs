@@ -1,5 +1,8 @@
 //! The `topple` command.
 
+// Windows has a second build, for a double click: see scripts/package.sh.
+#![cfg_attr(no_console, windows_subsystem = "windows")]
+
 use std::env;
 
 fn main() -> std::process::ExitCode {

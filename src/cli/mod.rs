@@ -64,6 +64,7 @@ pub fn main() -> ExitCode {
     };
     let Err(Failure { status, message }) = outcome else { return ExitCode::SUCCESS };
     console::note(format_args!("error: {message}"));
+    crate::platform::window::alert_if_unheard(&message);
     ExitCode::from(status)
 }
 

@@ -13,6 +13,7 @@ mod import;
 mod instruments;
 mod joints;
 mod lessons;
+mod links;
 mod machines;
 mod materials;
 mod matter;

@@ -28,3 +28,15 @@ pub fn icon_pixels(side: u32) -> Vec<u8> {
     };
     (0..side * side).flat_map(shade).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_packaged_icon_is_the_mark() {
+        let file = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/icon.png")).unwrap();
+        let packaged = image::load_from_memory(&file).unwrap().into_rgba8();
+        let drawn = super::icon_pixels(packaged.width());
+        // Each of the three blocks rounds once.
+        assert!(drawn.len() == packaged.len() && drawn.iter().zip(&*packaged).all(|(a, b)| a.abs_diff(*b) <= 3));
+    }
+}

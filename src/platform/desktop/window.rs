@@ -102,3 +102,12 @@ pub fn is_surface_lost() -> bool {
 
 /// Shows why the window has ended, where [`run`] does not return that.
 pub fn report(_failure: &str) {}
+
+/// Shows an error in a box, if the program was started with nowhere to print it.
+pub fn alert_if_unheard(_message: &str) {
+    #[cfg(windows)]
+    if std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null() {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error);
+        dialog.set_title("Topple").set_description(_message).show();
+    }
+}

@@ -47,11 +47,11 @@ pub(super) fn build(builder: &mut Builder, length: f32, copy: usize) {
 
     for (end, side) in [(1.0, -1.0), (1.0, 1.0), (-1.0, -1.0), (-1.0, 1.0)] {
         let center = vec3(end * WHEEL_BASE, WHEEL_RADIUS, side * TRACK) * length;
-        let disc = |builder: &mut Builder, name, size: f32, width: f32, color| {
+        let disc = |builder: &mut Builder, name, size: f32, width: f32, (material, color)| {
             let shape = Shape::Cylinder { radius: size * radius, length: width * WHEEL_WIDTH * length };
             let part = builder.add(name, shape, between(center - Vec3::Z, center + Vec3::Z), color);
             (builder.part(part).mass, builder.part(part).collidable) = (Mass::Total(share), false);
-            builder.dress(part, if color == TYRE { Material::Rubber } else { Material::Steel });
+            builder.dress(part, material);
             part
         };
         let is_front = end > 0.0;
@@ -61,19 +61,19 @@ pub(super) fn build(builder: &mut Builder, length: f32, copy: usize) {
             (builder.part(strut).mass, builder.part(strut).collidable) = (Mass::Total(share), false);
             strut
         } else {
-            disc(builder, "hub", 0.6, 1.1, STEEL)
+            disc(builder, "hub", 0.6, 1.1, (Material::Steel, STEEL))
         };
         let slider = builder.join(JointKind::Slider, Some(chassis), carrier, center, Vec3::Y);
         (slider.def.spring, slider.def.limits) = (Some(spring), Some([-TRAVEL * length, TRAVEL * length]));
         if is_front {
-            let hub = disc(builder, "hub", 0.6, 1.1, STEEL);
+            let hub = disc(builder, "hub", 0.6, 1.1, (Material::Steel, STEEL));
             let steering = builder.join(JointKind::Hinge, Some(carrier), hub, center, Vec3::Y);
             steering.def.limits = Some([-32.0, 32.0].map(degrees));
             steering.def.motor = Some(Motor::to_position(degrees(28.0), 1.2 * pace, torque(4.0)));
             steering.binding = Some(Binding::new(Key::Left, Key::Right));
             carrier = hub;
         }
-        let wheel = disc(builder, "wheel", 1.0, 1.0, TYRE);
+        let wheel = disc(builder, "wheel", 1.0, 1.0, (Material::Rubber, TYRE));
         let tyre = builder.part(wheel);
         tyre.collidable = true;
         tyre.friction = (2.0 * tyre.friction).min(2.0);
