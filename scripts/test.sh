@@ -14,6 +14,12 @@ install_components() {
     cargo clippy --version >/dev/null 2>&1 || step rustup component add clippy
 }
 
+check_web() {
+    install_node_modules
+    step npm --prefix web run lint
+    step scripts/wasm-cargo.sh clippy -- -D warnings
+}
+
 library_has_no_graphics() {
     local tree
     tree=$(cargo tree --locked --no-default-features --edges normal,build --prefix none)
@@ -25,17 +31,24 @@ library_has_no_graphics() {
 
 install_packages "${packages[@]}"
 install_components
-install_node_modules
 # Incremental compilation slows a first build, so it is used only if this checkout already has its caches.
 compgen -G "${CARGO_TARGET_DIR:-target}/debug/incremental/*" >/dev/null || export CARGO_INCREMENTAL=0
 
-step npm --prefix web run lint
+# The page's checks spend much of their time downloading, so they run beside the rest.
+web_log=$(mktemp)
+trap 'rm -f "$web_log"' EXIT
+check_web >"$web_log" 2>&1 &
+web_checks=$!
+
 step shellcheck --external-sources scripts/*.sh .ci/run
 step cargo fmt --all --check
 step cargo clippy --locked --all-targets -- -D warnings
 # The library with no graphics, and the benchmark that uses it so. Linting its peers compiles Box3D's C.
 step cargo clippy --locked --workspace --all-targets --no-default-features \
     --features topple-bench/driver,topple-bench/peers -- -D warnings
-step scripts/wasm-cargo.sh clippy -- -D warnings
 step library_has_no_graphics
+web_status=0
+wait $web_checks || web_status=$?
+cat "$web_log"
+((web_status == 0))
 step cargo test --locked --workspace -- --include-ignored

@@ -43,14 +43,16 @@ fn a_link_opens_as_messages_pass_it_on() {
 }
 
 #[test]
-fn a_link_that_is_cut_anywhere_or_has_any_letter_of_its_scene_changed_is_refused() {
+fn a_link_that_is_cut_anywhere_is_refused_and_no_changed_letter_gives_another_scene() {
     let data = SAMPLE.find('=').unwrap() + 1;
     (data..SAMPLE.len()).for_each(|end| assert_refused(&SAMPLE[..end], "damaged or cut short"));
-    // The first ten bytes are gzip's header, of which the date and the system do not matter.
-    for place in data + 14..SAMPLE.len() {
+    let damage = |place: usize| {
         let other = if &SAMPLE[place..=place] == "A" { "g" } else { "A" };
-        assert_refused(&[&SAMPLE[..place], other, &SAMPLE[place + 1..]].concat(), "damaged or cut short");
-    }
+        open(&[&SAMPLE[..place], other, &SAMPLE[place + 1..]].concat()).ok()
+    };
+    // Gzip's date and its padding do not matter.
+    let opened = Vec::from_iter((data..SAMPLE.len()).filter_map(damage));
+    assert!(opened.len() <= 10 && opened.iter().all(|scene| open(SAMPLE).as_ref() == Ok(scene)));
 }
 
 #[test]

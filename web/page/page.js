@@ -6,13 +6,13 @@ import { abandonUnsavedWork, downloadUnsavedWork, hasUnsavedWork, takeIn } from 
 /** @typedef {"drop" | "paste" | "recover" | "autosave" | "repaint"} Kind */
 
 const view = element("canvas", HTMLCanvasElement);
-const failure = element("#failure", HTMLDialogElement);
 
 /** @type {(kind: Kind, text: string) => void} */
 let request = () => undefined;
 let shown = { fragment: "", isUnsaved: false };
 let lastCopied = "";
 let isLost = false;
+let hasFailed = false;
 
 /** @returns {HTMLCanvasElement} */
 export function canvas() {
@@ -59,7 +59,8 @@ async function drop(event) {
   const dragged = dataTransfer?.getData("text/uri-list");
   const names = await takeIn([...(dataTransfer?.files ?? [])]);
   // The pointer sends no events during a drag, and a mesh lands where it points.
-  view.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, pointerType: "mouse", button: -1 }));
+  const move = { clientX, clientY, pointerType: "mouse", button: -1 };
+  view.dispatchEvent(new PointerEvent("pointermove", { ...move, coalescedEvents: [new PointerEvent("pointermove", move)] }));
   for (const name of names.length === 0 && dragged ? [dragged] : names) request("drop", name);
 }
 
@@ -106,6 +107,15 @@ export function pickFiles() {
   });
 }
 
+/**
+ * It waits until the program has returned, as winit would otherwise hear of the lost focus in the middle of an event.
+ * @param {HTMLDialogElement} dialog
+ */
+async function showModal(dialog) {
+  await new Promise((resolve) => setTimeout(resolve));
+  dialog.showModal();
+}
+
 /** @param {string} text */
 export async function copy(text) {
   lastCopied = text;
@@ -113,7 +123,7 @@ export async function copy(text) {
     await navigator.clipboard.writeText(text);
   } catch {
     const field = Object.assign(element("#copying textarea", HTMLTextAreaElement), { value: text });
-    element("#copying", HTMLDialogElement).showModal();
+    await showModal(element("#copying", HTMLDialogElement));
     field.select();
   }
 }
@@ -144,7 +154,8 @@ export function describe(title, fragment, isUnsaved) {
  * @param {string} cause
  */
 export function fail(cause) {
-  if (failure.open) return;
+  if (hasFailed) return;
+  hasFailed = true;
   request = () => undefined;
   const hasWork = hasUnsavedWork();
   element("#loading", HTMLElement).hidden = true;
@@ -158,6 +169,7 @@ export function fail(cause) {
     abandonUnsavedWork();
     location.reload();
   };
+  const failure = element("#failure", HTMLDialogElement);
   failure.oncancel = (event) => event.preventDefault();
-  failure.showModal();
+  void showModal(failure);
 }

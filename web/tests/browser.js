@@ -35,7 +35,7 @@ export function topple(...args) {
   return execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
 }
 
-export async function until(what, condition, seconds = 90) {
+export async function until(what, condition, seconds = 30) {
   for (const end = Date.now() + 1000 * seconds; Date.now() < end; await sleep(50)) {
     const outcome = await condition();
     if (outcome) return outcome;
@@ -78,7 +78,7 @@ export class Site {
   async tab(test, options = {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await this.browser.newContext({ viewport: { width: 1000, height: 640 }, permissions, ...options });
-    context.setDefaultTimeout(90_000);
+    context.setDefaultTimeout(60_000);
     test.after(() => context.close());
     return new Tab(this, await context.newPage());
   }

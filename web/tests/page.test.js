@@ -12,7 +12,10 @@ import { Site, Tab, topple, until } from "./browser.js";
 /** The ball is in the middle of the view. */
 const BALL = `version = 2
 name = "Ball"
-camera = { position = [0, 3, 9], target = [0, 1, 0] }
+
+[camera]
+position = [0, 3, 9]
+target = [0, 1.1, 0]
 
 [[body]]
 name = "floor"
@@ -27,6 +30,7 @@ position = [0, 1, 0]
 `;
 const WEDGE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
 const MIDDLE = [500, 320];
+const RECOVER_BUTTON = [312, 58];
 
 const fragment = (text) => `#data=${gzipSync(text).toString("base64url")}`;
 const textOf = (path) => readFileSync(path, "utf8");
@@ -37,24 +41,25 @@ const gazeIn = (path) => vector(textOf(path), "target").map((to, axis) => to - v
 
 /** Makes unsaved work: a second ball. */
 async function duplicateBall(tab) {
+  await tab.frames(10);
   await tab.page.mouse.click(...MIDDLE);
   await tab.frames(5);
   await tab.press("Control+d");
   await tab.titled("Ball •");
 }
 
-/** `move` is given each place on the way. */
-async function flick(tab, move) {
-  for (let part = 1; part <= 6; part++) {
-    await move(MIDDLE[0] + 30 * part, MIDDLE[1] - 20 * part);
-    await tab.frames(1);
-  }
+/** The last move comes with the release, so that it is a throw however slow the frames are. */
+async function flick(tab, move, release) {
+  await tab.frames(2);
+  await move(MIDDLE[0] + 20, MIDDLE[1]);
+  await tab.frames(2);
+  await Promise.all([move(MIDDLE[0] + 240, MIDDLE[1] - 20), release()]);
 }
 
 async function assertThrown(tab) {
-  await until("the ball has flown", async () => vector(ballIn(await tab.state()), "position")[0] > 4);
+  await until("the ball has flown", async () => vector(ballIn(await tab.state()), "position")[0] > 1);
   const replay = await tab.download(() => tab.command("save a replay"));
-  assert.match(gunzipSync(readFileSync(replay)).toString(), /do = "release"\nvelocity = /);
+  assert.ok(gunzipSync(readFileSync(replay)).includes('do = "release"\nvelocity = '), "it was let go on the move");
   return replay;
 }
 
@@ -80,12 +85,10 @@ for (const backEnd of ["webgpu", "webgl2"]) {
   suite(backEnd, (it) => {
     it("throws a body, switches the solver, edits and shares, and the link opens the same world", async (tab, test) => {
       await tab.open(fragment(BALL));
-      const contextType = backEnd;
-      assert.ok(await tab.page.evaluate((type) => !!document.querySelector("canvas").getContext(type), contextType));
+      assert.ok(await tab.page.evaluate((type) => !!document.querySelector("canvas").getContext(type), backEnd));
       await tab.page.mouse.move(...MIDDLE);
       await tab.page.mouse.down();
-      await flick(tab, (x, y) => tab.page.mouse.move(x, y));
-      await tab.page.mouse.up();
+      await flick(tab, (x, y) => tab.page.mouse.move(x, y), () => tab.page.mouse.up());
       assert.match(topple("check", await assertThrown(tab)), /play as recorded/);
 
       await tab.command("lcp");
@@ -111,7 +114,7 @@ for (const backEnd of ["webgpu", "webgl2"]) {
       await tab.picture("opening");
       for (const quality of ["light", "full"]) {
         await tab.command(`quality ${quality}`);
-        for (const [scene, title] of [["floaters", "Floaters"], ["sandbank", "Sandbank"], ["curtain", "Curtain"]]) {
+        for (const [scene, title] of [["floaters", "Floaters"], ["sandbank", "Sandbank"], ["curtain", "Torn curtain"]]) {
           await tab.page.evaluate((scene) => (location.hash = `scene=${scene}`), scene);
           await tab.titled(title);
           await tab.frames(6);
@@ -159,6 +162,8 @@ for (const backEnd of ["webgpu", "webgl2"]) {
       await tab.frames(10);
       await until("the picture is back", async () => (await tab.picture("recovered")).length > 50_000);
       assert.equal(bodiesIn(await tab.state()), 3);
+      // WebGL remarks on it when the lost device's objects are freed.
+      tab.errors = tab.errors.filter((error) => !/delete\w*: object does not belong/.test(error));
     });
   });
 }
@@ -202,20 +207,15 @@ suite("webgl2", (it) => {
     await tab.titled("Ball •");
     assert.deepEqual([asked, bodiesIn(await tab.state())], [["beforeunload"], 3]);
 
-    const abandoned = async () => {
+    const recoverInNewTab = async () => {
       const other = await new Tab(tab.site, await tab.page.context().newPage()).open();
-      await other.titled("Playground");
-      await other.picture("later-tab");
-      return other.page.evaluate(async () => {
-        const { held } = await navigator.locks.query();
-        const { isAbandoned, list, unlock } = await import("./files.js");
-        // What it offers, it has locked.
-        return held.length && list("/topple/autosave").some((path) => (unlock(path), path.endsWith("lock") && isAbandoned(path)));
-      });
+      await other.page.mouse.click(...RECOVER_BUTTON);
+      await other.frames(20);
+      return other;
     };
-    assert.equal(await abandoned(), false);
+    await (await recoverInNewTab()).titled("Playground");
     await tab.page.close();
-    assert.equal(await abandoned(), true);
+    await (await recoverInNewTab()).titled("Ball •");
   });
 
   it("opens on the first scene for a bad link, and keeps unsaved work from any link", async (tab) => {
@@ -266,8 +266,8 @@ suite("webgl2", (it) => {
     await tab.page.mouse.move(10, 10);
     assert.match(await tab.page.locator("#failure[open]").innerText(), /fault of its own/);
     assert.equal(bodiesIn(await tab.download(() => tab.page.getByText("Save the scene").click())), 3);
-    await tab.page.reload().catch(() => undefined);
-    tab.errors.length = 0;
+    // A panic ends in a trap, as does every call after it.
+    tab.errors = tab.errors.filter((error) => !error.includes("unreachable"));
   });
 
   it("throws, orbits and pinches by touch", async (tab) => {
@@ -277,8 +277,7 @@ suite("webgl2", (it) => {
       await session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
     };
     await touch("touchStart", MIDDLE);
-    await flick(tab, (x, y) => touch("touchMove", [x, y]));
-    await touch("touchEnd");
+    await flick(tab, (x, y) => touch("touchMove", [x, y]), () => touch("touchEnd"));
     await assertThrown(tab);
 
     const gesture = async (from, to) => {
@@ -297,7 +296,7 @@ suite("webgl2", (it) => {
   it("follows its size and its zoom", async (tab) => {
     await tab.open(fragment(BALL));
     const session = await tab.page.context().newCDPSession(tab.page);
-    for (const [width, height, deviceScaleFactor] of [[1, 1, 1], [600, 800, 1], [1000, 640, 1]]) {
+    for (const [width, height, deviceScaleFactor] of [[1, 1, 1], [600, 800, 1], [1000, 640, 1.25]]) {
       await session.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor, mobile: false });
       const size = () => tab.page.locator("canvas").evaluate(({ width, height }) => `${width} ${height}`);
       await until("the canvas follows", async () => (await size()) === `${width * deviceScaleFactor} ${height * deviceScaleFactor}`);

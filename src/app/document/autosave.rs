@@ -6,6 +6,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use super::Origin;
 use crate::platform::files::{self, Lock};
@@ -76,10 +77,10 @@ pub struct Autosave {
     copied: Option<u64>,
     /// When the next copy is due, in seconds.
     due: Option<f64>,
-    writing: Option<Task<Result<(), String>>>,
-    /// What first went wrong, until it has been told.
-    fault: Option<String>,
-    has_failed: bool,
+    writing: Option<Task<()>>,
+    /// What first went wrong.
+    fault: Arc<OnceLock<String>>,
+    has_complained: bool,
 }
 
 impl Autosave {
@@ -111,30 +112,23 @@ impl Autosave {
         Some(if is_busy { DELAY } else { (due - time).max(0.0) })
     }
 
-    /// Starts a copy in another task.
-    pub fn copy(&mut self, state: u64, scene: Scene, origin: &Origin) {
+    /// Starts a copy in another task. If that fails, `context` gets a request to repaint.
+    pub fn copy(&mut self, state: u64, scene: Scene, origin: &Origin, context: &egui::Context) {
         self.finish();
         (self.copied, self.due) = (Some(state), None);
-        let save =
-            |path: PathBuf| Task::spawn(async move || scene.save(&path).map_err(|error| error.cause().to_owned()));
-        match self.prepare(origin) {
-            Ok(path) => self.writing = path.map(save),
-            Err(error) => self.note(describe(&error)),
-        }
+        let (path, fault, context) = (self.prepare(origin), self.fault.clone(), context.clone());
+        self.writing = Some(Task::spawn(async move || {
+            let save = |path: PathBuf| scene.save(&path).map_err(|error| error.cause().to_owned());
+            if let Err(cause) = path.map_err(|error| describe(&error)).and_then(|path| path.map_or(Ok(()), save)) {
+                _ = fault.set(cause);
+                context.request_repaint();
+            }
+        }));
     }
 
     /// Why a copy has failed, the first time only.
-    pub fn take_fault(&mut self) -> Option<String> {
-        if self.writing.as_ref().is_some_and(Task::is_finished) {
-            self.finish();
-        }
-        self.fault.take()
-    }
-
-    fn note(&mut self, fault: String) {
-        if !std::mem::replace(&mut self.has_failed, true) {
-            self.fault = Some(fault);
-        }
+    pub fn take_fault(&mut self) -> Option<&String> {
+        self.fault.get().filter(|_| !std::mem::replace(&mut self.has_complained, true))
     }
 
     /// Names `origin` in this window's lock, and returns where the copy goes.
@@ -149,9 +143,7 @@ impl Autosave {
 
     /// Waits for the copy that is being written.
     pub fn finish(&mut self) {
-        if let Some(Err(fault)) = self.writing.take().and_then(Task::join) {
-            self.note(fault);
-        }
+        self.writing.take().map(Task::join);
     }
 
     /// Call when the work has been saved, or given up.

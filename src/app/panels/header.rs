@@ -11,6 +11,7 @@ use super::widgets::{self, Tip, grid, tile};
 use super::{EditMenuView, FileMenuView, commands, theme};
 use crate::app::host::{BLOCKS, HALF_SIDE};
 use crate::app::input::{Action, Dialog};
+use crate::platform::files;
 
 /// A longer description is cut, so that it cannot push the tools out of the window.
 const LONGEST_DESCRIPTION: usize = 300;
@@ -80,6 +81,15 @@ fn logo(ui: &mut Ui) {
 fn file_menu(ui: &mut Ui, view: &FileMenuView, actions: &mut Vec<Action>) {
     let mut menu = Menu::new(ui, actions);
     menu.items(commands::opening());
+    if files::ARE_LASTING {
+        recent_menu(&mut menu, view);
+    }
+    menu.section(commands::saving());
+    menu.section(commands::exports(view));
+    commands::quit().into_iter().for_each(|quit| menu.section([quit]));
+}
+
+fn recent_menu(menu: &mut Menu, view: &FileMenuView) {
     let button = Button::new((icons::text(Icon::History), "Recent")).right_text(icons::text(Icon::ChevronRight));
     let (recent, _) = SubMenuButton::from_button(button).ui(menu.ui, |ui| {
         let mut menu = Menu::new(ui, menu.actions);
@@ -89,9 +99,6 @@ fn file_menu(ui: &mut Ui, view: &FileMenuView, actions: &mut Vec<Action>) {
         menu.items(commands::recent(view.preferences));
     });
     recent.tip("Go back to a file that you opened or saved lately.");
-    menu.section(commands::saving());
-    menu.section(commands::exports(view));
-    commands::quit().into_iter().for_each(|quit| menu.section([quit]));
 }
 
 fn edit_menu(ui: &mut Ui, view: &EditMenuView, actions: &mut Vec<Action>) {

@@ -132,7 +132,11 @@ impl Sandbox {
     /// Copies unsaved work soon after it changes or, with no `time`, now.
     pub fn autosave(&mut self, time: Option<f64>) {
         if let Some(cause) = self.document.autosave.take_fault() {
-            self.notices.error(format!("The autosave failed ({cause}). Save the scene, to be sure of keeping it."));
+            self.notices.error(format!(
+                "Save the scene to keep it. Its autosave failed: {}",
+                cause.trim_start_matches("not saved: ")
+            ));
+            self.host.context.request_repaint();
         }
         if !self.is_unsaved() {
             return self.document.autosave.clear();
@@ -143,9 +147,7 @@ impl Sandbox {
         if seconds > 0.0 && time.is_some() {
             self.host.context.request_repaint_after_secs(seconds as f32);
         } else {
-            self.document.autosave.copy(state, self.designed_scene(), &self.document.known());
-            // The frame that would tell of a failure.
-            self.host.context.request_repaint_after_secs(1.0);
+            self.document.autosave.copy(state, self.designed_scene(), &self.document.known(), &self.host.context);
         }
     }
 

@@ -13,6 +13,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use crate::app::viewport::{Painter, TextureLog, UiFrame, Viewport};
+use crate::platform;
 use crate::platform::window::is_surface_lost;
 use crate::render::{Gpu, GpuError, Quality, Renderer};
 
@@ -81,7 +82,7 @@ impl Canvas {
 
     /// The pixels that can be drawn: the window's, up to the device's limit.
     pub fn size(&self) -> UVec2 {
-        UVec2::from_array(self.window.inner_size().into()).min(UVec2::splat(self.max_side))
+        UVec2::from_array(platform::window::size(&self.window).into()).min(UVec2::splat(self.max_side))
     }
 
     /// Whether the last frame fell short, and another would do better.

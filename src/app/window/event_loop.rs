@@ -23,6 +23,9 @@ use crate::platform::{self, Request};
 /// How soon to try again when the surface has no image to give, or a mesh is not ready.
 const RETRY: Duration = Duration::from_millis(50);
 
+/// How often to look whether a browser has given its device.
+const OPENING_POLL: Duration = Duration::from_millis(5);
+
 /// In pixels. Desktops scale it down as they need.
 const ICON_SIDE: u32 = 128;
 
@@ -77,8 +80,7 @@ impl Shell {
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, error: AppError) {
         self.open.iter_mut().for_each(|open| open.sandbox.autosave(None));
-        platform::window::report(&self.failure.get_or_insert(error).to_string());
-        event_loop.exit();
+        platform::window::abort(event_loop, &self.failure.get_or_insert(error).to_string());
     }
 }
 
@@ -111,7 +113,7 @@ impl ApplicationHandler<Request> for Shell {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &mut self.open else { return };
+        let (Some(open), None) = (&mut self.open, &self.failure) else { return };
         if event == WindowEvent::Destroyed {
             event_loop.exit();
         } else if let Err(error) = open.handle(event) {
@@ -121,8 +123,9 @@ impl ApplicationHandler<Request> for Shell {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.finish_opening(event_loop);
-        let Some(open) = &mut self.open else {
-            return event_loop.set_control_flow(ControlFlow::wait_duration(RETRY / 10));
+        let (Some(open), None) = (&mut self.open, &self.failure) else {
+            let soon = self.opening.as_ref().map(|_| ControlFlow::wait_duration(OPENING_POLL));
+            return event_loop.set_control_flow(soon.unwrap_or(ControlFlow::Wait));
         };
         // A hidden window draws no frames, and a request to quit may be waiting behind an edit.
         open.sandbox.catch_up();

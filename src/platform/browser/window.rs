@@ -7,8 +7,9 @@ use std::sync::{Arc, mpsc};
 use egui::os::OperatingSystem;
 use wasm_bindgen::prelude::*;
 use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::error::EventLoopError;
-use winit::event_loop::{EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::keyboard::ModifiersState;
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
@@ -52,9 +53,20 @@ where
     None
 }
 
+/// The loop is left idle, since winit panics if it ends during some of a canvas's events.
+pub fn abort(_: &ActiveEventLoop, failure: &str) {
+    report(failure);
+}
+
 /// The page's style sizes the canvas.
 pub fn attributes(_: WindowAttributes) -> WindowAttributes {
     Window::default_attributes().with_title("Topple").with_canvas(Some(script::canvas()))
+}
+
+/// Winit's own answer leaves out the scale of a device that the browser emulates.
+pub fn size(window: &Window) -> PhysicalSize<u32> {
+    let bounds = script::canvas().get_bounding_client_rect();
+    LogicalSize::new(bounds.width(), bounds.height()).to_physical(window.scale_factor())
 }
 
 /// The name of a file that the script has taken in, or a link.

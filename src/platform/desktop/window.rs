@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
 use winit::error::EventLoopError;
-use winit::event_loop::{EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::keyboard::ModifiersState;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Window, WindowAttributes};
@@ -45,6 +46,10 @@ where
 /// Adapts what a window would be on a desktop.
 pub fn attributes(attributes: WindowAttributes) -> WindowAttributes {
     attributes
+}
+
+pub fn size(window: &Window) -> PhysicalSize<u32> {
+    window.inner_size()
 }
 
 /// `context` gets a request to repaint when a dialog ends.
@@ -100,8 +105,10 @@ pub fn is_surface_lost() -> bool {
     false
 }
 
-/// Shows why the window has ended, where [`run`] does not return that.
-pub fn report(_failure: &str) {}
+/// Ends the window after a failure, which it shows if [`run`] will not return.
+pub fn abort(event_loop: &ActiveEventLoop, _failure: &str) {
+    event_loop.exit();
+}
 
 /// Shows an error in a box, if the program was started with nowhere to print it.
 pub fn alert_if_unheard(_message: &str) {
