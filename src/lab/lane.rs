@@ -1,5 +1,7 @@
 //! One variant of a run: its stage, the meter that watches it, and its running totals.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 use std::time::Duration;
 
 use web_time::Instant;

@@ -1,5 +1,7 @@
 //! All the variants of a run at one step, and the two ways in which they change: a command, and a step.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::lane::LIVE_PROBES;

@@ -2,6 +2,8 @@
 //!
 //! Start at [`World`]. `docs/architecture.md` is a guide to the code.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod body;
 pub(crate) mod collision;
 pub(crate) mod constraint;

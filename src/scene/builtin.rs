@@ -163,3 +163,48 @@ const fn split_at_quote(text: &str) -> (&str, &str) {
     }
     (text.split_at(index).0, text.split_at(index + 1).1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::physics::Solver;
+    use crate::physics::math::at_every_simd_level;
+
+    /// Every pose, velocity and point, after some steps.
+    fn state_after(scene: &Scene, steps: u32) -> Vec<f64> {
+        let mut stage = scene.build().unwrap();
+        stage.world.set_threads(1);
+        (0..steps).for_each(|_| drop(stage.step()));
+        let mut state = Vec::new();
+        for body in stage.world.bodies() {
+            state.extend(body.pose().position.to_array());
+            state.extend(body.pose().rotation.to_array().map(f64::from));
+            state.extend([body.velocity(), body.angular_velocity()].iter().flat_map(|it| it.as_dvec3().to_array()));
+        }
+        let points = stage.world.all_matter().flat_map(|matter| matter.points());
+        state.extend(points.flat_map(|point| point.position.to_array()));
+        state
+    }
+
+    #[test]
+    fn scenes_give_the_same_bits_at_every_simd_width() {
+        for (name, solver, steps) in [
+            ("playground", Solver::SoftStep, 60),
+            ("ragdolls", Solver::Auto, 60),
+            ("bridge", Solver::Auto, 30),
+            ("car", Solver::Auto, 30),
+            ("bounce", Solver::Auto, 90),
+            ("glass-shop", Solver::Auto, 60),
+            ("tablecloth", Solver::Auto, 10),
+            ("jellies", Solver::Auto, 10),
+            ("hourglass", Solver::Auto, 10),
+            ("floaters", Solver::Auto, 5),
+        ] {
+            let mut scene = find(name).unwrap().scene().unwrap();
+            scene.settings.solver = solver;
+            let ends = at_every_simd_level(|| state_after(&scene, steps));
+            assert!(ends[0].1 != state_after(&scene, 0), "nothing in {name} moved");
+            ends.iter().for_each(|(level, end)| assert!(*end == ends[0].1, "{name} differs under {level:?}"));
+        }
+    }
+}

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::{fmt, io};
 
+use crate::physics::math::Portable;
+
 /// How many characters of a long line are shown on each side of the error.
 const CONTEXT: usize = 100;
 /// How many characters of a user's word a message repeats.
@@ -82,7 +84,7 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
         strsim::jaro_winkler(&word, &name) + strsim::normalized_damerau_levenshtein(&word, &name)
     };
     let scored = known.into_iter().map(|name| (similarity(name), name));
-    scored.filter(|(score, _)| *score > MIN_SIMILARITY).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    scored.filter(|(score, _)| *score > MIN_SIMILARITY).max_by(|a, b| a.0.order(&b.0)).map(|(_, name)| name)
 }
 
 /// The system's own words for an error, without its number or the name of a temporary file.

@@ -16,6 +16,8 @@
 //! # Ok::<(), topple::scene::SceneError>(())
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 pub(crate) mod assembly;
 pub mod builtin;
 pub(crate) mod error;
@@ -30,6 +32,7 @@ mod model;
 mod names;
 pub(crate) mod output;
 mod overrides;
+#[allow(clippy::iter_over_hash_type, reason = "no replay depends on how a file is saved")]
 mod save;
 mod stage;
 pub(crate) mod text;

@@ -4,6 +4,8 @@
 
 use glam::Vec3A;
 
+use crate::physics::math::Portable;
+
 /// τ, in seconds: many steps, so that a rattle averages out, but soon forgotten once it stops.
 const TIME_CONSTANT: f32 = 0.25;
 /// A mean speed under this, in m/s, is none. Left to decay, it would become subnormal, and those are slow.
@@ -20,7 +22,7 @@ pub(super) struct JitterFilter {
 impl JitterFilter {
     /// w for a step of this length.
     pub fn weight(time_step: f32) -> f32 {
-        1.0 - (-time_step / TIME_CONSTANT).exp()
+        1.0 - (-time_step / TIME_CONSTANT).libm_exp()
     }
 
     pub fn observe(&mut self, velocities: [Vec3A; 2], weight: f32) {

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3A};
 
 use super::jitter::JitterFilter;
+use crate::physics::math::Portable;
 use crate::physics::{Liquid, MatterId, MatterRef, Particles, Substance, World};
 
 /// How many of a piece's points are sampled for its jitter, which bounds the cost.
@@ -96,7 +97,7 @@ impl MatterTrack {
 
     /// The mean square of its points' jitter.
     pub fn jitter_squared(&self) -> Option<f64> {
-        let squares = self.samples.iter().map(|(_, filter)| f64::from(filter.jitter()).powi(2));
+        let squares = self.samples.iter().map(|(_, filter)| f64::from(filter.jitter()).squared());
         (!self.samples.is_empty()).then(|| squares.sum::<f64>() / self.samples.len() as f64)
     }
 }

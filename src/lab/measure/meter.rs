@@ -6,6 +6,7 @@ use super::Measures;
 use super::jitter::JitterFilter;
 use super::matter::MatterTrack;
 use super::tunnelling::Crossing;
+use crate::physics::math::Portable;
 use crate::physics::{BodyId, BodyKind, BodyRef, LossCause, World};
 use crate::scene::Measure;
 
@@ -73,7 +74,7 @@ impl Track {
         let rotation = body.pose().rotation;
         let shift = center - self.center;
         let turn = rotation.as_dquat() * self.rotation.as_dquat().conjugate();
-        let rim = turn.xyz().as_vec3a() * (2.0 * body.bounding_radius()).copysign(turn.w as f32);
+        let rim = turn.xyz().as_vec3a() * (2.0 * body.bounding_radius()).with_sign_of(turn.w as f32);
         self.filter.observe([shift.as_vec3a(), rim].map(|moved: Vec3A| moved * settings.rate as f32), weight);
         if body.is_asleep() {
             self.filter = JitterFilter::default();
@@ -206,7 +207,7 @@ impl Meter {
             };
             track.update(body, world, weight);
             self.measures[Measure::Tunnelled] += f32::from(track.crossing.update(world, body));
-            let square = f64::from(track.filter.jitter()).powi(2);
+            let square = f64::from(track.filter.jitter()).squared();
             sum.add(Some(square), track.drift(), body.mass().into(), track.kinetic_energy, track.gain());
         }
         for track in &self.matter {

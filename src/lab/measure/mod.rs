@@ -1,5 +1,7 @@
 //! The measures of a world's quality. They are read from its state, and never from a solver's own books.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::iter_over_hash_type))]
+
 mod jitter;
 mod matter;
 mod meter;

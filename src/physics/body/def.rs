@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::layers::Layers;
 use crate::physics::error::{Error, MAX_SPEED, check_components, check_position, check_range, check_rotation};
+use crate::physics::math::Portable;
 use crate::physics::settings::{Choice, choice};
 use crate::physics::shape::Shape;
 
@@ -145,7 +146,7 @@ impl BodyDef {
     /// Its `smallest_piece`, or the default for its size.
     pub(crate) fn least_piece(&self) -> f32 {
         self.smallest_piece
-            .unwrap_or_else(|| (self.shape.solid_mass_properties().volume.cbrt() / PIECES_ACROSS).max(0.001))
+            .unwrap_or_else(|| (self.shape.solid_mass_properties().volume.libm_cbrt() / PIECES_ACROSS).max(0.001))
     }
 
     /// The energy of the least blow that shatters it, in J, unless nothing can or it is too small to part.

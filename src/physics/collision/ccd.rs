@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::shapes::Sweep;
 use crate::physics::dynamics::Trajectory;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 
 /// A sweep lets a body sink this far, in metres, so that sliding along a surface is not an impact.
 const DEPTH: f32 = 0.005;
@@ -33,7 +33,7 @@ pub(crate) fn time_of_impact(a: &Trajectory, b: &Trajectory, sunk: f32, limit: f
         return None;
     }
     // Seen from a turning body, a point also has centripetal and Coriolis acceleration.
-    let own_bend = b.angle().powi(2) * b.swing_radius();
+    let own_bend = b.angle().squared() * b.swing_radius();
     let their_bend = a.angle() * (a.angle() * (a.frame.radius + passing) + 2.0 * passing);
     let deviation = (own_bend / 8.0).min(2.0 * b.swing_radius()) + their_bend / 8.0;
     let sweep = Sweep { acceleration: own_bend + their_bend, deviation, depth, initial_depth: sunk };

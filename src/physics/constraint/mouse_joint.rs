@@ -9,7 +9,7 @@ use glam::{DVec3, Mat3A, Vec3A};
 use super::softness::Softness;
 use crate::physics::body::{Body, Frame};
 use crate::physics::dynamics::InverseMass;
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial};
 
 /// The spring is set by frequency, so it feels the same on any mass. It follows a hand closely, with no overshoot.
 const HERTZ: f32 = 5.0;
@@ -60,7 +60,7 @@ impl MouseSpring {
             effective_mass: (inverse_mass.at_point(arm) * body.mass).inverse() * body.mass,
             softness: Softness::new(HERTZ, DAMPING_RATIO, substep),
             max_impulse: MAX_ACCELERATION * body.mass * substep,
-            spin_decay: (-SPIN_DAMPING * substep).exp(),
+            spin_decay: (-SPIN_DAMPING * substep).libm_exp(),
             accumulated_impulse: Vec3A::ZERO,
         }
     }

@@ -14,7 +14,7 @@ use super::contact::ContactConstraint;
 use super::row::Row;
 use crate::physics::body::Frame;
 use crate::physics::collision::Manifold;
-use crate::physics::math::Spatial;
+use crate::physics::math::{PortableVector, Spatial};
 use crate::physics::settings::Settings;
 
 /// Four normals, eight tangents and three axes.
@@ -79,7 +79,7 @@ impl ContactConstraint<'_> {
                 force - force_of_pull * 1e-3 - Vec3A::from(settings.gravity) * 1e-6
             };
             let across = normal.cross(heading).try_normalize().filter(|across| across.dot(normal).abs() < 1e-3);
-            let across = across.unwrap_or_else(|| normal.any_orthonormal_vector());
+            let across = across.unwrap_or_else(|| normal.perpendiculars().1);
             for tangent in [across.cross(normal), across] {
                 rows.push(self.sliding_row(point.arms, tangent, force.dot(tangent), index..index + 1));
             }
@@ -87,7 +87,7 @@ impl ContactConstraint<'_> {
         if manifold.parameters.rolling_lever > 0.0 {
             let spin = second.angular() - first.angular();
             let along = if spin.length() > LEAST_SLIP { spin } else { torque }.normalize_or(normal);
-            let (second, third) = along.any_orthonormal_pair();
+            let (second, third) = along.perpendiculars();
             rows.extend([along, second, third].map(|axis| self.turning_row(axis, torque.dot(axis), normals.clone())));
         }
     }

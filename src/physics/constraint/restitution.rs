@@ -22,7 +22,7 @@ pub(crate) fn parting_speed<W: Width>(
     twice_acceleration: W::Real,
     [before, after]: [W::Real; 2],
 ) -> W::Real {
-    let arrival = W::mul_add(approach, approach, twice_acceleration * before);
+    let arrival = twice_acceleration * before + approach * approach;
     W::sqrt(W::max(restitution * restitution * arrival - twice_acceleration * after, W::constant(approach, 0.0)))
 }
 

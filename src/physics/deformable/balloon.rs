@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use super::bundle::{SUBSTEP_RATES, most_rate};
 use crate::physics::error::{Error, check_range};
+use crate::physics::math::Portable;
 use crate::physics::particles::{Motion, ParticleSet, Start, face_normal};
 use crate::physics::settings::Settings;
 use crate::physics::shortfall::Shortfall;
@@ -67,7 +68,7 @@ impl Balloon {
 
     /// The volume of the ball that it stands for.
     pub(super) fn volume(&self) -> f32 {
-        4.0 / 3.0 * PI * self.radius.powi(3)
+        4.0 / 3.0 * PI * self.radius.cubed()
     }
 }
 
@@ -186,7 +187,7 @@ impl BalloonModel {
 /// An icosahedron with each edge cut into `cuts`, as unit vectors and triangles.
 fn geodesic_sphere(cuts: u32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     let ring = |index: u32| {
-        let (sine, cosine) = (index as f32 * PI / 5.0).sin_cos();
+        let (sine, cosine) = (index as f32 * PI / 5.0).libm_sin_cos();
         Vec3::new(2.0 * cosine, if index.is_multiple_of(2) { 1.0 } else { -1.0 }, 2.0 * sine).normalize()
     };
     let corners: Vec<_> = (0..10).map(ring).chain([Vec3::Y, Vec3::NEG_Y]).collect();
@@ -202,7 +203,7 @@ fn geodesic_sphere(cuts: u32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
             face.into_iter().zip([cuts - i - k, i, k]).for_each(|(corner, share): (usize, _)| shares[corner] = share);
             *known.entry(shares).or_insert_with(|| {
                 // Sines of the shares keep the cuts of an edge equal on the sphere.
-                let part = |(&corner, share): (&Vec3, u32)| corner * (1.107 * share as f32 / cuts as f32).sin();
+                let part = |(&corner, share): (&Vec3, u32)| corner * (1.107 * share as f32 / cuts as f32).libm_sin();
                 points.push(corners.iter().zip(shares).map(part).sum::<Vec3>().normalize());
                 points.len() as u32 - 1
             })

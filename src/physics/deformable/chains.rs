@@ -15,7 +15,7 @@ use glam::Vec3;
 
 use super::bundle::{Indices, Lanes, Substep, each_lane};
 use super::colouring::{BundlePoints, Coloured, Task, WidePoint};
-use crate::physics::math::{MAX_LANES, Real, WideVec3, splat};
+use crate::physics::math::{Extremes, MAX_LANES, Real, WideVec3, splat};
 use crate::physics::particles::{ParticleSet, edge};
 
 /// A link may move a point by this share of its length in a substep. Beyond a third, a taut chain would zigzag.
@@ -202,22 +202,24 @@ impl Bundle {
         for node in (0..nodes.len()).rev() {
             let Node { position, mut inverse_mass, direction, length, free, carried } = nodes[node];
             let rest = self.rest[node].get(simd, first);
-            lambda = carried.mul_add(lambda, free);
-            let scale = length.max(rest) / (inverse_mass.max(nodes[node.saturating_sub(1)].inverse_mass) + 1e-20);
-            let applied = lambda.min(scale * MAX_PULL).max(scale * -MAX_PUSH);
+            lambda = free + carried * lambda;
+            let scale =
+                length.at_least(rest) / (inverse_mass.at_least(nodes[node.saturating_sub(1)].inverse_mass) + 1e-20);
+            let applied = lambda.at_most(scale * MAX_PULL).at_least(scale * -MAX_PUSH);
             let pull = direction * applied;
             let position = position.plus(next_pull - pull, inverse_mass);
-            let need = lambda / (length.max(rest) + 1e-20);
+            let need = lambda / (length.at_least(rest) + 1e-20);
             if pass.is_pinned {
-                let easy = splat(simd, EASY_PULL) / need.max(next_need).max(splat(simd, 1e-30));
-                inverse_mass = inverse_mass.min(easy).max(inverse_mass * MAX_GAIN.recip());
+                let easy = splat(simd, EASY_PULL) / need.at_least(next_need).at_least(splat(simd, 1e-30));
+                inverse_mass = inverse_mass.at_most(easy).at_least(inverse_mass * MAX_GAIN.recip());
             }
             points.set::<S>(node, first, WidePoint { position, inverse_mass });
             (next_pull, next_need) = (pull, need);
 
-            let strain = rest.simd_gt(zero).select((applied / max_lambda).max(length / (rest * max_stretch)), zero);
+            let strain =
+                rest.simd_gt(zero).select((applied / max_lambda).at_least(length / (rest * max_stretch)), zero);
             worst_node = strain.simd_gt(worst_strain).select(splat(simd, node as f32), worst_node);
-            worst_strain = worst_strain.max(strain);
+            worst_strain = worst_strain.at_least(strain);
         }
         // The tension is nearly the same all along a chain, and one break relieves the rest.
         if worst_node.simd_gt(zero).any_true() {

@@ -3,6 +3,7 @@
 use super::Particles;
 use super::bundle::Substep;
 use super::spheres::{Group, RELAXATION, Spheres};
+use crate::physics::math::Portable;
 use crate::physics::parallel::Chunks;
 use crate::physics::particles::{POINTS_PER_TASK, ParticleSet};
 use crate::physics::settings::Settings;
@@ -19,7 +20,7 @@ const IMMOVABLE: f32 = 1e30;
 
 /// A substep `h` sinks the foot of `n` layers by `n g h²`, and removes `ω / 2` of its overlap. The two must balance.
 pub(super) fn substep_rate(def: &Particles, settings: &Settings) -> f32 {
-    let layers = 0.5 * (def.capacity() as f32).cbrt();
+    let layers = 0.5 * (def.capacity() as f32).libm_cbrt();
     (layers * settings.gravity.length() / (0.5 * RELAXATION * OVERLAP * 2.0 * def.radius)).sqrt().min(MAX_RATE)
 }
 

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{DVec3, Quat, UVec3, Vec3, Vec3Swizzles};
 
 use crate::physics::error::{Error, check_range};
-use crate::physics::math::{cells_in, unit};
+use crate::physics::math::{Portable, cells_in, unit};
 use crate::physics::particles::{Environment, FluidLoad, MatterState, ParticleSet, Point, Start};
 use crate::physics::particles::{cells_along, check_block, within_speed_limit};
 use crate::physics::settings::Settings;
@@ -132,7 +132,7 @@ impl LooseModel {
             center * pitch + (scatter(index) - 0.5) * (pitch - 2.0 * radius)
         };
         let rest: Vec<_> = (0..).zip(cells_in(cells.xzy()).map(UVec3::xzy)).map(point).collect();
-        let mass = def.density * 4.0 / 3.0 * PI * radius.powi(3);
+        let mass = def.density * 4.0 / 3.0 * PI * radius.cubed();
         let ages = vec![0.0; def.lifetime.map_or(0, |_| rest.len())];
         let source = (start.position, unit(start.rotation), start.velocity);
         let masses = vec![mass; rest.len()];
@@ -150,14 +150,14 @@ impl LooseModel {
     /// Where the emitter's particle with this number starts, and its velocity, in the emitter's frame.
     fn launch(&self, emitter: &Emitter, serial: u64) -> (Vec3, Vec3) {
         // Grains get three times the room that they fill.
-        let needed = (3.0 * emitter.rate * (2.0 * self.def.radius).powi(3) / (PI * emitter.speed.max(0.5))).sqrt();
+        let needed = (3.0 * emitter.rate * (2.0 * self.def.radius).cubed() / (PI * emitter.speed.max(0.5))).sqrt();
         let radius = if self.def.collide { emitter.radius.max(needed) } else { emitter.radius };
         // Steps of the plastic number's inverse powers cover the nozzle evenly.
         let [across, around] =
             [0.754_877_666_246_692_7, 0.569_840_290_998_053_2].map(|step: f64| (serial as f64 * step).fract() as f32);
-        let level = |turns: f32| Vec3::new((TAU * turns).cos(), 0.0, (TAU * turns).sin());
+        let level = |turns: f32| Vec3::new((TAU * turns).libm_cos(), 0.0, (TAU * turns).libm_sin());
         let random = scatter(serial);
-        let rise = 1.0 - random.x * (1.0 - emitter.spread.cos());
+        let rise = 1.0 - random.x * (1.0 - emitter.spread.libm_cos());
         let direction = Vec3::Y * rise + level(random.y) * (1.0 - rise * rise).max(0.0).sqrt();
         (level(around) * (radius * across.sqrt()), direction * emitter.speed)
     }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3A;
 
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 use crate::physics::particles::{ParticleSet, corners, face_normal};
 
 /// They part at this speed, in m/s.
@@ -25,7 +25,7 @@ fn bounds(set: &ParticleSet) -> Aabb {
 fn encloses(set: &ParticleSet, point: Vec3A) -> bool {
     let half_angle = |&triangle: &[u32; 3]| {
         let [a, b, c] = corners(triangle, &set.points).map(|corner| (corner - point).normalize_or_zero());
-        a.cross(b).dot(c).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+        a.cross(b).dot(c).libm_atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
     };
     set.surface.triangles.iter().map(half_angle).sum::<f32>() > 0.5 * TAU
 }

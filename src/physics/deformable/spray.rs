@@ -9,7 +9,7 @@ use glam::Vec3A;
 use super::forces::{on_ball, sample};
 use super::loose::LooseModel;
 use crate::physics::collision::nearest_in_triangle;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 use crate::physics::parallel::{Chunks, Shared};
 use crate::physics::particles::contacts::{NearbyBody, NearbySurface, Neighbourhood};
 use crate::physics::particles::{Collider, Coupling, Environment, Motion, POINTS_PER_TASK, ParticleSet, Point};
@@ -246,7 +246,7 @@ impl Flight<'_> {
         let now = at(0.0);
         let face = face_normal(ended).try_normalize()?;
         let height = face_normal(now).try_normalize()?.dot(from - now[0]);
-        let side = if other.surface.is_closed { 1.0 } else { height.signum() };
+        let side = if other.surface.is_closed { 1.0 } else { height.sign() };
         let (before, after) = (height * side, face.dot(from + path - ended[0]) * side);
         if after > 0.9 * reach || before < -reach {
             return None;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use fearless_simd::Level;
 use glam::Vec3A;
 
 use super::bundle::{SUBSTEP_RATES, Substep};
@@ -11,7 +10,7 @@ use super::origins::choose_origins;
 use super::spheres::Spheres;
 use super::{Model, grains, parting, spray};
 use crate::physics::error::Error;
-use crate::physics::math::{Aabb, unit};
+use crate::physics::math::{Aabb, Portable, simd_level, unit};
 use crate::physics::parallel::{Pool, Scratch, Shared};
 use crate::physics::particles::contacts::{Contacts, Neighbourhood, Scope, solve_two_way};
 use crate::physics::particles::{Coupling, Environment, Hold, Motion, ParticleSet, Pin, Start};
@@ -38,8 +37,6 @@ pub(crate) struct Deformables {
     grains: Spheres,
     motions: Scratch<Vec<Motion>>,
     contacts: Scratch<Vec<Contacts>>,
-    /// The instruction set to use, if not the best that the processor has.
-    pub level: Option<Level>,
 }
 
 /// Works on each item with its set's index. `sizes` gives a set's points, or 0 to pass it over.
@@ -212,12 +209,12 @@ impl Deformables {
         let count = self.substep_count(env.settings, coupling);
         let held = hold.as_ref().and_then(|hold| self.place(hold.slot()?));
         let grain_sets = self.grain_sets();
-        let Self { sets, models, grains, motions: Scratch(motions), contacts: Scratch(contacts), level, .. } = self;
+        let Self { sets, models, grains, motions: Scratch(motions), contacts: Scratch(contacts), .. } = self;
         let size = |own: usize| if models[own].is_spray() { 0 } else { sets[own].len() };
         let sizes: Vec<_> = (0..sets.len()).map(size).collect();
         let active: Vec<_> = (0..sets.len()).filter(|&own| sizes[own] > 0).collect();
         let pool = env.pool;
-        let level = level.unwrap_or_else(Level::new);
+        let level = simd_level();
 
         coupling.begin(count);
         let mut nearby = Neighbourhood::of_each(sets, motions, env, coupling, |own| sizes[own] > 0);
@@ -270,7 +267,7 @@ impl Deformables {
         active.iter().for_each(|&own| contacts[own].release(own, sets, coupling));
         coupling.end();
         coupling.keep_pushed_awake();
-        let decay = |rate: f32| 1.0 - (-rate * env.settings.time_step()).exp();
+        let decay = |rate: f32| 1.0 - (-rate * env.settings.time_step()).libm_exp();
         for_each(sets.iter_mut().zip(models), &sizes, pool, |_, (set, model), _| match model {
             Model::Cloth(cloth) => {
                 let max_speed = if cloth.torn().is_empty() { f32::MAX } else { TORN_DAMPING_SPEED };

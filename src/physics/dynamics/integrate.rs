@@ -13,7 +13,7 @@ use super::inverse_mass::InverseMass;
 use super::top::Top;
 use crate::physics::body::Body;
 use crate::physics::error::MAX_SPEED;
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial};
 use crate::physics::settings::Settings;
 
 /// One substep of gravity, applied forces and damping.
@@ -70,7 +70,8 @@ impl SolverBody {
         let gravity = Spatial([settings.gravity.extend(0.0).into(), [0.0; 4]]) * body.traits().gravity_scale;
         let delta_v = body.unlocked((inverse_mass.times(body.load) + gravity) * substep).limited(MAX_SPEED);
         let rates = [body.linear_damping, body.angular_damping];
-        let [linear, angular] = if rates == [0.0; 2] { [1.0; 2] } else { rates.map(|rate| (-rate * substep).exp()) };
+        let [linear, angular] =
+            if rates == [0.0; 2] { [1.0; 2] } else { rates.map(|rate| (-rate * substep).libm_exp()) };
         let decay = Spatial::new(Vec3A::splat(linear), Vec3A::splat(angular));
         Self { velocity, inverse_mass, forces: ExternalForces { delta_v, decay }, top: None }
     }

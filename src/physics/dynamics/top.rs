@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::{Quat, Vec3A};
 
-use crate::physics::math::{WideQuat, WideSymmetric, WideVec3, gather, splat};
+use crate::physics::math::{Extremes, WideQuat, WideSymmetric, WideVec3, gather, splat};
 
 /// A body's principal axes, in the world, and its moments about them.
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +43,8 @@ impl<S: Simd> WideTop<S> {
     pub fn new(simd: S, tops: &[Top]) -> Self {
         let axes = WideQuat::from_row(gather!(simd, |lane| tops[lane].axes));
         let (moments, _) = gather!(simd, |lane| tops[lane].moments);
-        let WideVec3 { x, y, z } = moments * moments.x.max(moments.y).max(moments.z).recip();
-        let middle = x.min(y).max(x.max(y).min(z));
+        let WideVec3 { x, y, z } = moments * moments.x.at_least(moments.y).at_least(moments.z).recip();
+        let middle = x.at_most(y).at_least(x.at_least(y).at_most(z));
         let roots = WideVec3::<S> { x: x.sqrt(), y: y.sqrt(), z: z.sqrt() };
         let unevenness = WideVec3::<S> { x: x - middle, y: y - middle, z: z - middle };
         Self {

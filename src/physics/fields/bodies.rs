@@ -5,7 +5,7 @@ use glam::{DVec3, Mat3A, Quat, UVec3, Vec3A};
 use super::hollow::Cell;
 use super::{AIR_DENSITY, Fields, Gravitation, Water};
 use crate::physics::body::{Bodies, Body, Frame};
-use crate::physics::math::{Aabb, Spatial, cells_in, rotation_by};
+use crate::physics::math::{Aabb, Portable, Spatial, cells_in, rotation_by};
 use crate::physics::settings::Settings;
 use crate::physics::shape::Shape;
 
@@ -159,7 +159,7 @@ impl FieldForces {
         let drag = water.drag * mass_ratio;
         // The surface is a spring. Only a body so light that a step cannot follow it takes the rest at the step's end.
         let stiffness = gravity.length() * water.density * displaced.waterplane * frame.inverse_mass;
-        let resistance = drag + (stiffness - (MAX_BOB_PHASE / time_step).powi(2)).max(0.0) * time_step;
+        let resistance = drag + (stiffness - (MAX_BOB_PHASE / time_step).squared()).max(0.0) * time_step;
         // No step may take away more than all of its speed. Short of that the lift is whole, so that it bears its cargo.
         let softening = (resistance * time_step).max(1.0).recip();
         let velocity = body.velocity.linear();

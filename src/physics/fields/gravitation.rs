@@ -7,6 +7,7 @@
 use glam::{DVec3, Vec3A};
 
 use crate::physics::body::Bodies;
+use crate::physics::math::Portable;
 use crate::physics::settings::Settings;
 
 /// Only this many bodies pull, the heaviest, so that a step's work grows no faster than the world.
@@ -30,7 +31,7 @@ pub(crate) struct Gravitation {
 
 /// The potential at a distance from a uniform ball whose `G m` is 1.
 pub(super) fn potential_of_ball(distance: f64, radius: f64) -> f64 {
-    if distance > radius { -distance.recip() } else { ((distance / radius).powi(2) - 3.0) / (2.0 * radius) }
+    if distance > radius { -distance.recip() } else { ((distance / radius).squared() - 3.0) / (2.0 * radius) }
 }
 
 impl Gravitation {
@@ -39,7 +40,7 @@ impl Gravitation {
         if gravitation.is_on() {
             let dynamic = bodies.handles.in_use().filter(|&body| bodies.is_dynamic(body));
             let mut sources: Vec<_> = dynamic.map(|body| gravitation.point_mass(body, bodies)).collect();
-            sources.sort_by(|a, b| b.mass.total_cmp(&a.mass));
+            sources.sort_by(|a, b| b.mass.order(&a.mass));
             sources.truncate(MAX_SOURCES);
             gravitation.sources = sources;
         }
@@ -65,7 +66,7 @@ impl Gravitation {
 
     pub fn force_on(&self, body: u32, bodies: &Bodies) -> Vec3A {
         let pull =
-            |(strength, offset, core): (f64, DVec3, f64)| offset * (strength / offset.length().max(core).powi(3));
+            |(strength, offset, core): (f64, DVec3, f64)| offset * (strength / offset.length().max(core).cubed());
         self.pairs(body, bodies).map(pull).sum::<DVec3>().as_vec3a()
     }
 

@@ -17,6 +17,7 @@ pub(crate) use self::vessels::AirPocket;
 use self::vessels::Vessels;
 use crate::physics::body::BodyId;
 use crate::physics::error::Error;
+use crate::physics::math::{Portable, PortableVector};
 
 /// In kg/m³.
 pub(crate) const AIR_DENSITY: f32 = 1.2;
@@ -94,7 +95,7 @@ impl Fields {
                 Effect::Wind(wind) if field.contains(point) => sample.wind += wind.at(point, wind.elapsed + time),
                 Effect::Attractor(Attractor { strength, radius }) if field.contains(point) => {
                     let inward = (field.position - point).as_vec3a() / radius;
-                    sample.acceleration += inward * (strength / inward.length().max(1.0).powi(3));
+                    sample.acceleration += inward * (strength / inward.length().max(1.0).cubed());
                 }
                 Effect::Water(water) => {
                     let surface = field.position.y + 0.5 * f64::from(field.size.unwrap_or_default().y);
@@ -128,7 +129,7 @@ impl Wind {
         if self.gust * speed == 0.0 {
             return mean;
         }
-        let (side, up) = along.any_orthonormal_pair();
+        let (side, up) = along.perpendiculars();
         let distance = point.dot((along + 0.3 * (side + up)).as_dvec3()) - f64::from(speed) * time;
         let [slow, middle, quick] = GUSTS.map(|(length, rate, phase)| {
             let turns = distance / length + (rate * time + phase) / std::f64::consts::TAU;

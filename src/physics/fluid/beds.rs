@@ -16,7 +16,7 @@ use glam::{BVec3, DVec3, IVec3, Vec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 use crate::physics::particles::{FluidLoad, ParticleSet};
 
 /// A cell is this many spacings or diameters, whichever is larger, so that it holds several of each. With fewer, the
@@ -106,13 +106,13 @@ impl Node {
 
 impl Bed {
     fn new(set: &ParticleSet, spacing: f32) -> Self {
-        let (diameter, volume) = (2.0 * set.radius, 4.0 / 3.0 * PI * set.radius.powi(3));
+        let (diameter, volume) = (2.0 * set.radius, 4.0 / 3.0 * PI * set.radius.cubed());
         let inverse_cell = (CELL * diameter.max(spacing)).recip();
         Self {
             slot: set.slot,
             inverse_cell,
             diameter,
-            grain_fraction: volume * inverse_cell.powi(3),
+            grain_fraction: volume * inverse_cell.cubed(),
             inverse_density: if set.is_frozen { 0.0 } else { volume / set.masses[0] },
             passing: 0,
             cells: FxHashMap::default(),
@@ -130,7 +130,7 @@ impl Bed {
         for (own, node) in corners.iter_mut().enumerate().filter(|(_, node)| **node == 0) {
             *node = nodes.len() as u32;
             let key = (self.slot, place.floor().as_ivec3() + IVec3::from(corner(own)));
-            nodes.push(Node { key, inverse_mass: self.inverse_density * self.inverse_cell.powi(3), ..Node::default() });
+            nodes.push(Node { key, inverse_mass: self.inverse_density * self.inverse_cell.cubed(), ..Node::default() });
             for index in 0..8 {
                 self.cells.entry(key.1 - IVec3::from(corner(index))).or_default()[index] = *node;
             }

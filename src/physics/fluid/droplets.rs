@@ -8,6 +8,7 @@ use glam::{DVec3, Vec3};
 
 use super::Liquids;
 use super::particle::Particle;
+use crate::physics::math::Portable;
 use crate::physics::particles::{Figure, Form, MatterId};
 
 /// A particle to draw.
@@ -55,7 +56,7 @@ impl Liquids {
             position: particle.position.into(),
             marks: particle.phase | byte(particle.foam) << 16 | byte(particle.density_ratio) << 24,
             velocity: particle.velocity.into(),
-            pressure: particle.pressure_term.max(0.0) / self.sources[particle.phase as usize].spacing.powi(3),
+            pressure: particle.pressure_term.max(0.0) / self.sources[particle.phase as usize].spacing.cubed(),
         };
         let data = match self.store.resident().and_then(|resident| resident.droplets()) {
             Some(droplets) => DropletData::Device(droplets),

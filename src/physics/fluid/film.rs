@@ -20,7 +20,7 @@ use super::boundary::Boundary;
 use super::gap::{Gap, GapManifold};
 use super::plan::Plan;
 use super::wetting::{WetSurface, Wetting, displaced_volume};
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial, bits_of};
 use crate::physics::particles::Coupling;
 
 /// Passes of projected Gauss-Seidel over the points.
@@ -61,7 +61,7 @@ impl Balance {
         let weight = gravity * wet.mean_density();
         let unit_weight = Spatial::new(weight, boundary.centroid(place).cross(weight));
         let trust = Vec3A::splat(wet.area.recip());
-        let trust = Spatial::new(trust, trust / boundary.coupling.bodies[place].radius.powi(2));
+        let trust = Spatial::new(trust, trust / boundary.coupling.bodies[place].radius.squared());
         let residual = wet.load() - unit_weight * wet.volume;
         Self { residual, deficit: residual.linear().length_squared(), unit_weight, trust }
     }
@@ -107,9 +107,7 @@ pub(super) fn find(boundary: &mut Boundary, plan: &Plan, earlier: &[Film]) -> Ve
     let Wetting { surfaces, mut rims } = std::mem::take(&mut boundary.wetting);
     let gravity = Vec3A::from(plan.params.gravity);
     // A device lists them in any order.
-    rims.sort_unstable_by_key(|point| {
-        (point.bodies, point.position.to_array().map(f32::to_bits), point.pressure.to_bits())
-    });
+    rims.sort_by_key(|point| (point.bodies, point.position.to_array().map(bits_of), bits_of(point.pressure)));
     let rims = rims.chunk_by(|a, b| a.bodies == b.bodies);
     let earlier = |bodies| earlier.binary_search_by_key(&bodies, |film| film.bodies).ok().map(|at| &earlier[at]);
     let manifold = |bodies| earlier(bodies).map(|film| &film.manifold);

@@ -7,7 +7,7 @@ use glam::{Mat3A, Quat, Vec3A};
 use super::boundary::Boundary;
 use super::wetting::RimPoint;
 use crate::physics::collision::Detector;
-use crate::physics::math::{Spatial, outer};
+use crate::physics::math::{Portable, PortableVector, Spatial, outer};
 use crate::physics::particles::Collider;
 
 /// Particles fill a gap of more than this many spacings.
@@ -72,18 +72,18 @@ fn find_points([body, bed]: [Collider; 2], margin: f32) -> Vec<GapPoint> {
             }));
         });
     });
-    points.sort_by(|a, b| a.separation.total_cmp(&b.separation));
+    points.sort_by(|a, b| a.separation.order(&b.separation));
     points
 }
 
 /// The outermost of one face's points, in eight directions.
 fn outline(face: &[GapPoint]) -> Vec<GapPoint> {
-    let (u, v) = face[0].normal.any_orthonormal_pair();
+    let (u, v) = face[0].normal.perpendiculars();
     let outermost = |eighth: u8| {
         // Off the axes, so that a square's corners win and not its sides.
-        let (sine, cosine) = ((f32::from(eighth) + 0.3) * FRAC_PI_4).sin_cos();
+        let (sine, cosine) = ((f32::from(eighth) + 0.3) * FRAC_PI_4).libm_sin_cos();
         let extent = |point: &GapPoint| point.arms[0].dot(u * cosine + v * sine);
-        face.iter().copied().max_by(|a, b| extent(a).total_cmp(&extent(b)))
+        face.iter().copied().max_by(|a, b| extent(a).order(&extent(b)))
     };
     let mut points: Vec<_> = (0..8).filter_map(outermost).collect();
     points.dedup();

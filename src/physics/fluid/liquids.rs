@@ -13,7 +13,7 @@ use super::surfaces::MovingSurfaces;
 use super::tuning::{MAX_SPEED, RANGE};
 use super::{Liquid, carve, device, limits};
 use crate::physics::error::Error;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 use crate::physics::parallel::Scratch;
 use crate::physics::particles::{MatterPoint, MatterState, ParticleSet, Start};
 use crate::physics::settings::Settings;
@@ -239,7 +239,7 @@ fn limited(velocity: Vec3) -> Vec3 {
 /// The mean of pressure over density, if the particles stood in a tank. The upper half is left out, as it may be spray.
 fn mean_head(particles: &[Particle], gravity: Vec3) -> f32 {
     let mut heights: Vec<_> = particles.iter().map(|particle| -particle.position.dot(gravity)).collect();
-    heights.sort_unstable_by(f32::total_cmp);
+    heights.sort_unstable_by(f32::order);
     // Strays may have fallen below the rest, too.
     heights.get(heights.len() / 2).map_or(0.0, |middle| (middle - heights[heights.len() / 10]) / 0.8)
 }

@@ -17,6 +17,7 @@ use super::sieve::{MAX_KINDS, Sieve};
 use super::source::Source;
 use super::tuning::*;
 use super::zone::Zone;
+use crate::physics::math::Portable;
 use crate::physics::settings::Settings;
 use crate::physics::shortfall::Shortfall;
 
@@ -161,9 +162,9 @@ impl Planner {
         let density = least(|source| source.liquid.density);
         let step = settings.time_step();
         // A coarse particle pushes a fine one harder than a fine one would.
-        let stride = COURANT * finest * (finest / coarsest).powf(0.75);
+        let stride = COURANT * finest * (finest / coarsest).libm_pow(0.75);
 
-        let head = self.sound.powi(2) * (1.0 - RELAXATION) * totals.compression / totals.count.max(1.0);
+        let head = self.sound.squared() * (1.0 - RELAXATION) * totals.compression / totals.count.max(1.0);
         let time = if head > self.head { STIFFENING_TIME } else { SOFTENING_TIME };
         self.head += (head - self.head) * step / (time + step);
         let for_depth = (self.head / ((1.0 - RELAXATION) * settings.liquid_compression)).sqrt();
@@ -178,14 +179,14 @@ impl Planner {
         let earlier = self.sound;
         self.sound =
             for_depth.max(for_speed).max(for_tension).max(eased).clamp(stride * LEAST_RATE, stride * MOST_RATE);
-        let easing = (earlier / self.sound).min(1.0).powi(2);
+        let easing = (earlier / self.sound).min(1.0).squared();
 
-        let for_viscosity = most(|source| source.kinematic_viscosity() / source.spacing.powi(2)) / VISCOUS_LIMIT;
+        let for_viscosity = most(|source| source.kinematic_viscosity() / source.spacing.squared()) / VISCOUS_LIMIT;
         let needed = ((self.sound / stride).max(for_viscosity.min(MOST_RATE_FOR_VISCOSITY)) * step - 1e-3)
             .ceil()
             .max(1.0) as u32;
         // Each change of the substeps jolts the liquid. On the edge between two numbers, that would keep it astir.
-        let is_slow = totals.top_speed.powi(2) < STANDARD_GRAVITY * finest;
+        let is_slow = totals.top_speed.squared() < STANDARD_GRAVITY * finest;
         let substeps = self.chosen.clamp(needed, needed + u32::from(is_slow));
         self.chosen = substeps;
         let wanted = (totals.top_speed * step / (TRAVEL_PER_SEARCH * finest)).ceil() as u32;
@@ -197,18 +198,18 @@ impl Planner {
         let viscous_stride = if for_viscosity * interval > 1.0 { 1 } else { substeps_per_search };
         let viscous_time = substep * viscous_stride as f32;
 
-        let stiffness = self.sound.powi(2) * density;
+        let stiffness = self.sound.squared() * density;
         let sieve = Sieve::of(sources);
         let phases: Vec<_> =
             sources.iter().map(|source| Phase::new(source, coarsest, stiffness, viscous_time, &sieve)).collect();
-        let lightest = density * finest.powi(3);
+        let lightest = density * finest.cubed();
         let params = Parameters {
             grid: Grid::new([totals.low, totals.high], LIST_RADIUS * KERNEL_RADIUS * finest, totals.count as usize),
             gravity: settings.gravity,
             substep,
             artificial: ARTIFICIAL_VISCOSITY * lightest * finest,
-            max_artificial: 0.5 * VISCOUS_LIMIT * lightest * finest.powi(2) / viscous_time,
-            core_pressure: CORE_STIFFNESS * stiffness * finest.powi(3) * KERNEL_RADIUS / (2.0 * CORE * CORE),
+            max_artificial: 0.5 * VISCOUS_LIMIT * lightest * finest.squared() / viscous_time,
+            core_pressure: CORE_STIFFNESS * stiffness * finest.cubed() * KERNEL_RADIUS / (2.0 * CORE * CORE),
             core: 1.0 - CORE * CORE,
             low: range[0],
             interval,
@@ -243,8 +244,8 @@ impl Liquid {
     pub(crate) fn cap(&mut self, velocity: &mut Vec3) -> Vec<Shortfall> {
         let Self { spacing, density, .. } = *self;
         let remedy = "A larger `spacing` reaches more";
-        let viscosity = VISCOUS_LIMIT * MOST_RATE_FOR_VISCOSITY * density * spacing.powi(2);
-        let tension = density * spacing * (COURANT * spacing * MOST_RATE / RIPPLE_MARGIN).powi(2);
+        let viscosity = VISCOUS_LIMIT * MOST_RATE_FOR_VISCOSITY * density * spacing.squared();
+        let tension = density * spacing * (COURANT * spacing * MOST_RATE / RIPPLE_MARGIN).squared();
         let speed = |speed| Shortfall::clamp("velocity", speed, [-MAX_SPEED, MAX_SPEED], "No liquid goes faster");
         let own = [
             Shortfall::clamp("viscosity", &mut self.viscosity, [0.0, viscosity], remedy),
@@ -277,7 +278,7 @@ impl Phase {
             inverse_mass: mass.recip(),
             stiffness: stiffness * area * spacing,
             // More would tear the liquid apart at this stiffness.
-            tension: source.liquid.surface_tension.min(stiffness * spacing / RIPPLE_MARGIN.powi(2)),
+            tension: source.liquid.surface_tension.min(stiffness * spacing / RIPPLE_MARGIN.squared()),
             viscosity: mass * source.kinematic_viscosity().max(least_viscosity(spacing)).min(most),
             wall_drag: 2.0 * source.kinematic_viscosity() / area,
             ripple_time: spacing / ripple_speed,

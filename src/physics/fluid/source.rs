@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, UVec3, Vec3};
 use super::Liquid;
 use super::particle::Particle;
 use crate::physics::body::Layers;
-use crate::physics::math::{GOLDEN_ANGLE, cells_in};
+use crate::physics::math::{GOLDEN_ANGLE, Portable, cells_in};
 use crate::physics::particles::{Start, cells_along};
 
 /// The share of a period by which each string lags the last. It is irrational, so no two are in step.
@@ -48,7 +48,7 @@ impl Source {
             position: (start.position - origin).as_vec3(),
             rotation: start.rotation.normalize(),
             velocity: start.velocity,
-            spacing: liquid.spacing * share.cbrt() as f32,
+            spacing: liquid.spacing * share.libm_cbrt() as f32,
             count: 0,
             strays: 0,
             next_serial: 0,
@@ -57,7 +57,7 @@ impl Source {
     }
 
     pub fn mass(&self) -> f32 {
-        self.liquid.density * self.spacing.powi(3)
+        self.liquid.density * self.spacing.cubed()
     }
 
     /// In m²/s.
@@ -83,7 +83,7 @@ impl Source {
     /// opening at its speed. They are out of step with each other, or a falling jet would part into discs.
     pub fn pour(&mut self, phase: usize, step: f32, gravity: Vec3, poured: &mut Vec<Particle>) {
         let Some(tap) = self.liquid.tap.filter(|tap| tap.speed > 0.0) else { return };
-        let cells = PI * (tap.radius / self.spacing).powi(2);
+        let cells = PI * (tap.radius / self.spacing).squared();
         let strings = cells.round().max(1.0);
         let period = f64::from(strings * self.spacing / (cells * tap.speed));
         let start = self.elapsed;
@@ -91,7 +91,7 @@ impl Source {
         let velocity = self.velocity + self.rotation * Vec3::NEG_Y * tap.speed;
         for string in 0..tap.limit.min(strings as u32) {
             let lag = (f64::from(string) * STAGGER).fract();
-            let (sine, cosine) = (GOLDEN_ANGLE * string as f32).sin_cos();
+            let (sine, cosine) = (GOLDEN_ANGLE * string as f32).libm_sin_cos();
             let radius = if strings > 1.0 { tap.radius * ((string as f32 + 0.5) / strings).sqrt() } else { 0.0 };
             let nozzle = self.position + self.rotation * Vec3::new(cosine, 0.0, sine) * radius;
             for turn in (start / period - lag).ceil() as u64..(self.elapsed / period - lag).ceil() as u64 {

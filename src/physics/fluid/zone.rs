@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
 use super::tuning::STIR_RATE;
+use crate::physics::math::Portable;
 use crate::physics::{Effect, FieldDef};
 
 /// The kinds of zone, as the shaders number them too.
@@ -57,7 +58,7 @@ impl Zone {
         }
         let offset = (self.center - position) / self.radius;
         if self.effect == ATTRACTOR {
-            return offset * (self.strength * substep / offset.length().max(1.0).powi(3));
+            return offset * (self.strength * substep / offset.length().max(1.0).cubed());
         }
         (self.velocity - velocity) * (STIR_RATE * substep * (1.0 - offset.length_squared())).clamp(0.0, 1.0)
     }

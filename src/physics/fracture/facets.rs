@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec3, Vec3A};
 
 use crate::physics::geometry::Polytope;
-use crate::physics::math::GOLDEN_ANGLE;
+use crate::physics::math::{GOLDEN_ANGLE, Portable};
 use crate::physics::shape::{Hull, Part, Shape};
 
 /// The corners of a sphere, and those round a cylinder. Each then strays from its shape by about 1%.
@@ -38,7 +38,7 @@ pub(super) fn polytope(Part { shape, position, rotation }: &Part) -> Polytope {
 fn faceted(shape: &Shape) -> Option<(Hull, Vec3)> {
     let ring = |(radius, y): (f32, f32), sides: u16| {
         (0..sides)
-            .map(move |side| (TAU * f32::from(side) / f32::from(sides)).sin_cos())
+            .map(move |side| (TAU * f32::from(side) / f32::from(sides)).libm_sin_cos())
             .map(move |(sin, cos)| Vec3::new(radius * cos, y, radius * sin))
     };
     let points: Vec<_> = match *shape {
@@ -46,7 +46,7 @@ fn faceted(shape: &Shape) -> Option<(Hull, Vec3)> {
         Shape::Sphere { radius } => {
             let point = |index: u16| {
                 let y = (2.0 * f32::from(index) + 1.0) / f32::from(SPHERE_CORNERS) - 1.0;
-                let (x, z) = (GOLDEN_ANGLE * f32::from(index)).sin_cos();
+                let (x, z) = (GOLDEN_ANGLE * f32::from(index)).libm_sin_cos();
                 radius * (Vec3::new(x, 0.0, z) * (1.0 - y * y).sqrt()).with_y(y)
             };
             (0..SPHERE_CORNERS).map(point).collect()
@@ -55,7 +55,7 @@ fn faceted(shape: &Shape) -> Option<(Hull, Vec3)> {
             [-0.5, 0.5].into_iter().flat_map(|end| ring((radius, end * length), SIDES)).collect()
         }
         Shape::Capsule { radius, length } => {
-            let rings = [0_f32, 27.0, 54.0, 80.0].map(|latitude| latitude.to_radians().sin_cos());
+            let rings = [0_f32, 27.0, 54.0, 80.0].map(|latitude| latitude.to_radians().libm_sin_cos());
             let rings =
                 [-1.0, 1.0].map(|end| rings.map(|(sin, cos)| (radius * cos, end * (0.5 * length + radius * sin))));
             rings.into_iter().flatten().flat_map(|each| ring(each, 2 * SIDES / 3)).collect()
@@ -65,7 +65,7 @@ fn faceted(shape: &Shape) -> Option<(Hull, Vec3)> {
     let hull = Hull::new(&points).ok()?;
     let ratio = shape.mass_properties().volume / hull.volume();
     let stretch = if matches!(shape, Shape::Sphere { .. }) {
-        Vec3::splat(ratio.cbrt())
+        Vec3::splat(ratio.libm_cbrt())
     } else {
         Vec3::splat(ratio.sqrt()).with_y(1.0)
     };

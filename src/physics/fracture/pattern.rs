@@ -9,7 +9,7 @@ use super::shards::{Shard, shards};
 use super::{facets, voronoi};
 use crate::physics::body::{BodyRef, Fracture};
 use crate::physics::geometry::Polytope;
-use crate::physics::math::GOLDEN_ANGLE;
+use crate::physics::math::{GOLDEN_ANGLE, Portable, bits_of};
 use crate::physics::parallel::{Pool, Shared};
 
 /// The most cells that one blow makes.
@@ -34,7 +34,7 @@ impl Fracture {
 
 /// How many cells a blow of `overload` times the breaking energy makes.
 pub(crate) fn shard_count(fracture: Fracture, overload: f32) -> usize {
-    ((fracture.character().0 * overload.powf(2.0 / 3.0)).round() as usize).min(MAX_SHARDS)
+    ((fracture.character().0 * overload.libm_pow(2.0 / 3.0)).round() as usize).min(MAX_SHARDS)
 }
 
 /// Up to `count` cells of a body that is struck at `blow`, in its own frame, and has taken up `energy` joules.
@@ -44,7 +44,7 @@ pub(crate) fn shatter(body: BodyRef, blow: Vec3, count: usize, energy: f32, pool
     let properties = def.shape.solid_mass_properties();
     let (axes, extents) = (Mat3A::from_quat(properties.axes), properties.extents());
     let blow = Vec3A::from(blow);
-    let random = Rng::with_seed(blow.to_array().into_iter().fold(0, |seed, it| seed << 21 ^ u64::from(it.to_bits())));
+    let random = Rng::with_seed(blow.to_array().into_iter().fold(0, |seed, it| seed << 21 ^ u64::from(bits_of(it))));
     let mut sower = Sower { center: properties.center, axes, extents, blow, random };
     let mut grain = Vec3A::ONE;
     if def.fracture == Fracture::Wood {
@@ -119,11 +119,11 @@ impl Sower {
         let reach = 0.4 * self.extents.length();
         let mut seeds = vec![hub];
         for ray in 0..count.div_ceil(rings) {
-            let (sin, cos) = (first_angle + GOLDEN_ANGLE * ray as f32).sin_cos();
+            let (sin, cos) = (first_angle + GOLDEN_ANGLE * ray as f32).libm_sin_cos();
             let direction = if is_pane { x * cos + y * sin } else { (self.anywhere() - hub).normalize_or(x) };
             for ring in 0..rings {
                 let share = (ring as f32 + 0.9 + 0.2 * self.random.f32()) / (rings as f32 + 0.5);
-                seeds.push(hub + direction * (reach * share.powf(1.5)).max(1.1 * smallest));
+                seeds.push(hub + direction * (reach * share.libm_pow(1.5)).max(1.1 * smallest));
             }
         }
         seeds

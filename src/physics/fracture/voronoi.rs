@@ -10,7 +10,7 @@
 use glam::{Mat3A, Vec3A};
 
 use crate::physics::geometry::Polytope;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 
 /// A cell is a polytope for each of the solid's that it meets.
 pub(super) type Cell = Vec<Polytope>;
@@ -18,7 +18,7 @@ pub(super) type Cell = Vec<Polytope>;
 pub(super) fn cell(own: Vec3A, seeds: &[Vec3A], stretch: &Mat3A, solid: &[Polytope]) -> Cell {
     let distance = |point: Vec3A| (*stretch * (point - own)).length_squared();
     let mut others: Vec<_> = seeds.iter().filter(|seed| **seed != own).map(|&seed| (distance(seed), seed)).collect();
-    others.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    others.sort_by(|a, b| a.0.order(&b.0));
     let metric = stretch.transpose() * *stretch;
     let within = |whole: &Polytope| {
         let mut part = whole.clone();

@@ -9,7 +9,7 @@
 
 use glam::{Vec3A, Vec4};
 
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 
 /// This bit marks a child as an item and not a node.
 const LEAF: u32 = 1 << 31;
@@ -72,7 +72,8 @@ fn split(items: &mut [BuildItem], unit: usize) -> [&mut [BuildItem]; 2] {
     let centers = Aabb::of(items.iter().map(|entry| Vec3A::from(entry.center)));
     let axis = centers.half().max_position();
     let middle = items.len().div_ceil(unit) / 2 * unit;
-    items.select_nth_unstable_by(middle, |a, b| a.center[axis].total_cmp(&b.center[axis]));
+    // With no ties, the tree does not depend on how the standard library selects.
+    items.select_nth_unstable_by(middle, |a, b| a.center[axis].order(&b.center[axis]).then(a.item.cmp(&b.item)));
     items.split_at_mut(middle).into()
 }
 
@@ -162,7 +163,7 @@ impl Bvh {
             let Some(node) = self.nodes.get(index as usize) else { break };
             let growth = |lane| (node.lane(lane).union(bounds).half() - node.lane(lane).half()).element_sum();
             let free = node.children.iter().position(|&child| child == NONE);
-            let lane = free.or_else(|| (0..4).min_by(|&a, &b| growth(a).total_cmp(&growth(b)))).unwrap_or(0);
+            let lane = free.or_else(|| (0..4).min_by(|&a, &b| growth(a).order(&growth(b)))).unwrap_or(0);
             let child = node.children[lane];
             let mut slot = 4 * index + lane as u32;
             if child & LEAF == 0 {

@@ -11,6 +11,7 @@ use arrayvec::ArrayVec;
 use glam::{DVec3, Vec3A};
 
 use super::simplex::{Simplex, SupportPoint};
+use crate::physics::math::{Portable, PortableVector};
 
 /// A curved surface may never converge, so the polytope stops growing at this many vertices.
 const MAX_POINTS: usize = 96;
@@ -40,7 +41,7 @@ fn complete_tetrahedron(points: &mut Points, support: impl Fn(DVec3) -> DVec3, t
     points.push(found[0]);
     while points.len() < 4 {
         let free: ArrayVec<DVec3, 3> = match points[..] {
-            [a, b] => <[DVec3; 2]>::from((b - a).normalize().any_orthonormal_pair()).into_iter().collect(),
+            [a, b] => <[DVec3; 2]>::from((b - a).normalize().perpendiculars()).into_iter().collect(),
             [a, b, c] => [(b - a).cross(c - a).normalize()].into_iter().collect(),
             _ => DVec3::AXES.into(),
         };
@@ -70,7 +71,7 @@ pub(crate) fn epa(support_against: impl Fn(Vec3A) -> SupportPoint, simplex: &Sim
 
     // Moving B along any direction tried separates the solids, so the best so far is always a safe answer.
     let mut best = (f64::MAX, DVec3::NEG_Y);
-    while let Some(&nearest) = facets.iter().min_by(|a, b| a.distance.total_cmp(&b.distance)) {
+    while let Some(&nearest) = facets.iter().min_by(|a, b| a.distance.order(&b.distance)) {
         let point = support(nearest.normal);
         let depth = point.dot(nearest.normal);
         best = if depth < best.0 { (depth, nearest.normal) } else { best };

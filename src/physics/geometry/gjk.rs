@@ -11,6 +11,7 @@
 use glam::{Vec3, Vec3A};
 
 use super::simplex::{Simplex, SupportPoint};
+use crate::physics::math::Portable;
 
 /// Polyhedra converge in a few iterations. This limit is for curved surfaces.
 const MAX_ITERATIONS: usize = 40;
@@ -77,7 +78,7 @@ pub(crate) fn distance_to_hull(point: Vec3, others: &[Vec3]) -> f32 {
     let support_against = |axis: Vec3A| {
         let differences = others.iter().map(|other| other.as_dvec3() - point.as_dvec3());
         let heights = differences.map(|difference| (difference.dot(axis.as_dvec3()), difference));
-        let (_, point) = heights.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        let (_, point) = heights.min_by(|a, b| a.0.order(&b.0)).unwrap_or_default();
         SupportPoint { point, ..SupportPoint::default() }
     };
     let first = (Vec3A::X, support_against(Vec3A::X));

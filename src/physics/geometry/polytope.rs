@@ -2,6 +2,8 @@
 
 use glam::{Vec3, Vec3A};
 
+use crate::physics::math::{Portable, PortableVector, bits_of};
+
 #[derive(Clone, Default)]
 pub(crate) struct Polytope {
     /// The corners of each face in turn, counter-clockwise from outside.
@@ -10,7 +12,7 @@ pub(crate) struct Polytope {
 }
 
 fn bits(vertex: &Vec3) -> [u32; 3] {
-    vertex.to_array().map(f32::to_bits)
+    vertex.to_array().map(bits_of)
 }
 
 impl Polytope {
@@ -70,14 +72,14 @@ impl Polytope {
             *end > before
         });
         let middle = cap.iter().sum::<Vec3A>() / cap.len() as f32;
-        let (x, y) = normal.any_orthonormal_pair();
-        let y = y * x.cross(y).dot(normal).signum();
+        let (x, y) = normal.perpendiculars();
+        let y = y * x.cross(y).dot(normal).sign();
         // This rises with the angle about the middle, and costs less.
         let turn = |corner: &Vec3A| {
             let (x, y) = (x.dot(corner - middle), y.dot(corner - middle));
-            (1.0 - x / (x.abs() + y.abs())).copysign(y)
+            (1.0 - x / (x.abs() + y.abs())).with_sign_of(y)
         };
-        cap.sort_unstable_by(|a, b| turn(a).total_cmp(&turn(b)));
+        cap.sort_by(|a, b| turn(a).order(&turn(b)));
         kept.extend(&cap);
         self.ends.extend((!cap.is_empty()).then_some(kept.len()));
         self.corners = kept;

@@ -8,6 +8,8 @@ use std::ops::Sub;
 
 use glam::{DVec3, I64Vec3};
 
+use crate::physics::math::Portable;
+
 /// A vector of whole numbers. `DVec3` is fast and exact on a grid of 2¹⁶ cells, and `I64Vec3` is exact on 2²⁹.
 pub(crate) trait GridPoint: Copy + Sub<Output = Self> {
     /// The cross product and its length.
@@ -73,7 +75,7 @@ impl Quickhull {
         let mut faces = Vec::from(tetrahedron.map(|face| HullFace::new(face, points)));
         self.assign(0..points.len(), &mut faces, points);
         for _ in 4..self.max_vertices {
-            let furthest = faces.iter().map(|face| face.furthest).max_by(|a, b| a.0.total_cmp(&b.0));
+            let furthest = faces.iter().map(|face| face.furthest).max_by(|a, b| a.0.order(&b.0));
             let Some((_, eye)) = furthest.filter(|&(distance, _)| distance > 0.0) else { break };
             let visible: Vec<_> = faces.extract_if(.., |face| face.determinant(points[eye]) > 0.0).collect();
             let triangles = visible.iter().map(|face| face.vertices);

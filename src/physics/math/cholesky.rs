@@ -6,7 +6,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch, f64x8};
+use fearless_simd::{Simd, dispatch, f64x8};
+
+use super::level::simd_level;
 
 pub(crate) type Block = [[f64; 6]; 6];
 
@@ -136,7 +138,7 @@ impl Cholesky {
 
     /// Replaces `A` by `U`, with the reciprocals of its diagonal.
     pub fn factorise(&mut self) {
-        dispatch!(Level::new(), simd => self.factorise_rows(simd));
+        dispatch!(simd_level(), simd => self.factorise_rows(simd));
     }
 
     #[inline(always)]
@@ -152,7 +154,7 @@ impl Cholesky {
                     let scaled = block[pivot].load(simd) * scale;
                     block[pivot].store(scaled);
                     for below in pivot + 1..6 {
-                        block[below].store(scaled.mul_add(multiples[below], block[below].load(simd)));
+                        block[below].store(block[below].load(simd) + scaled * multiples[below]);
                     }
                 }
                 own[0][pivot].0[pivot] = scale;
@@ -166,7 +168,7 @@ impl Cholesky {
                     for (index, target) in rest[place - row[1]].iter_mut().enumerate() {
                         let mut sum = target.load(simd);
                         for inner in 0..6 {
-                            sum = (-right[inner].load(simd)).mul_add(left[inner].0[index], sum);
+                            sum -= right[inner].load(simd) * left[inner].0[index];
                         }
                         target.store(sum);
                     }
@@ -177,7 +179,7 @@ impl Cholesky {
 
     /// Replaces `b` by `A⁻¹ b`. Both are by rank.
     pub fn solve(&self, vectors: &mut [Lane]) {
-        dispatch!(Level::new(), simd => self.substitute(simd, vectors));
+        dispatch!(simd_level(), simd => self.substitute(simd, vectors));
     }
 
     #[inline(always)]
@@ -196,7 +198,7 @@ impl Cholesky {
                 let other = &mut vectors[self.columns[place] as usize];
                 let mut sum = other.load(simd);
                 for index in 0..6 {
-                    sum = self.blocks[place][index].load(simd).mul_add(-own[index], sum);
+                    sum -= self.blocks[place][index].load(simd) * own[index];
                 }
                 other.store(sum);
             }
@@ -207,7 +209,7 @@ impl Cholesky {
             for place in row[0] + 1..row[1] {
                 let other = vectors[self.columns[place] as usize].load(simd);
                 for index in 0..6 {
-                    sums[index] = self.blocks[place][index].load(simd).mul_add(other, sums[index]);
+                    sums[index] += self.blocks[place][index].load(simd) * other;
                 }
             }
             let own = &mut vectors[rank].0;

@@ -4,6 +4,7 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 use glam::{DQuat, DVec3};
 
+use super::portable::Portable;
 use super::spatial::Spatial;
 use super::wide::{WideQuat, WideVec3, Width};
 
@@ -47,10 +48,6 @@ impl Width for Double {
         Self(value.into())
     }
 
-    fn mul_add(a: Self, b: Self, c: Self) -> Self {
-        a * b + c
-    }
-
     fn sqrt(value: Self) -> Self {
         Self(value.0.sqrt())
     }
@@ -64,7 +61,7 @@ impl Width for Double {
     }
 
     fn sign(value: Self) -> Self {
-        Self(1.0_f64.copysign(value.0))
+        Self(value.0.sign())
     }
 }
 

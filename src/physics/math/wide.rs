@@ -1,12 +1,16 @@
 //! Vectors, matrices and rotations whose numbers are single values or SIMD registers.
 //!
-//! Everything here must inline into the function that enables the instruction set.
+//! Everything here must inline into the function that enables the instruction set. No product is fused with a sum,
+//! because SSE 2 and WebAssembly could not round it so.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::{Quat, Vec3A};
+
+use super::extremes::Extremes;
+use super::portable::Portable;
 
 /// A register of numbers, one in each lane.
 pub(crate) type Real<S> = <S as Simd>::f32s;
@@ -26,11 +30,10 @@ pub(crate) trait Width: Copy {
 
     /// The value in every lane. `like` is any other register, which proves that the instruction set is there.
     fn constant(like: Self::Real, value: f32) -> Self::Real;
-    /// `a * b + c`
-    fn mul_add(a: Self::Real, b: Self::Real, c: Self::Real) -> Self::Real;
     fn sqrt(value: Self::Real) -> Self::Real;
     fn min(a: Self::Real, b: Self::Real) -> Self::Real;
     fn max(a: Self::Real, b: Self::Real) -> Self::Real;
+    /// −1 or 1. It is 1 for any zero.
     fn sign(value: Self::Real) -> Self::Real;
 
     /// Clamps a value to `±limit`.
@@ -54,24 +57,23 @@ impl Width for Scalar {
 
     inlined! {
         fn constant(_like: f32, value: f32) { value }
-        fn mul_add(a: f32, b: f32, c: f32) { a * b + c }
         fn sqrt(value: f32) { value.sqrt() }
         fn min(a: f32, b: f32) { a.min(b) }
         fn max(a: f32, b: f32) { a.max(b) }
-        fn sign(value: f32) { 1.0_f32.copysign(value) }
+        fn sign(value: f32) { value.sign() }
     }
 }
 
+#[cfg_attr(not(test), expect(clippy::disallowed_methods, reason = "`sign` first turns −0 into +0"))]
 impl<S: Simd> Width for S {
     type Real = S::f32s;
 
     inlined! {
         fn constant(like: S::f32s, value: f32) { S::f32s::splat(like.token(), value) }
-        fn mul_add(a: S::f32s, b: S::f32s, c: S::f32s) { a.mul_add(b, c) }
         fn sqrt(value: S::f32s) { value.sqrt() }
-        fn min(a: S::f32s, b: S::f32s) { a.min(b) }
-        fn max(a: S::f32s, b: S::f32s) { a.max(b) }
-        fn sign(value: S::f32s) { Self::constant(value, 1.0).copysign(value) }
+        fn min(a: S::f32s, b: S::f32s) { a.at_most(b) }
+        fn max(a: S::f32s, b: S::f32s) { a.at_least(b) }
+        fn sign(value: S::f32s) { Self::constant(value, 1.0).copysign(value + 0.0) }
     }
 }
 
@@ -82,7 +84,7 @@ pub(crate) fn twice_angle<W: Width>(x: W::Real, y: W::Real) -> W::Real {
     let quarter = half / (W::sqrt(half * half + 1.0) + 1.0);
     let mut series = W::constant(x, 0.0);
     for odd in [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
-        series = W::mul_add(-(quarter * quarter), series, W::constant(x, 8.0 / odd));
+        series = W::constant(x, 8.0 / odd) - quarter * quarter * series;
     }
     quarter * series
 }
@@ -108,36 +110,28 @@ impl<W: Width> WideVec3<W> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> W::Real {
-        W::mul_add(self.z, other.z, W::mul_add(self.y, other.y, self.x * other.x))
+        self.x * other.x + self.y * other.y + self.z * other.z
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         Self {
-            x: W::mul_add(self.y, other.z, -(self.z * other.y)),
-            y: W::mul_add(self.z, other.x, -(self.x * other.z)),
-            z: W::mul_add(self.x, other.y, -(self.y * other.x)),
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
         }
     }
 
     /// `self + a × b`
     #[inline(always)]
     pub fn plus_cross(self, a: Self, b: Self) -> Self {
-        Self {
-            x: W::mul_add(a.y, b.z, W::mul_add(-a.z, b.y, self.x)),
-            y: W::mul_add(a.z, b.x, W::mul_add(-a.x, b.z, self.y)),
-            z: W::mul_add(a.x, b.y, W::mul_add(-a.y, b.x, self.z)),
-        }
+        self + a.cross(b)
     }
 
     /// `self + direction * amount`
     #[inline(always)]
     pub fn plus(self, direction: Self, amount: W::Real) -> Self {
-        Self {
-            x: W::mul_add(direction.x, amount, self.x),
-            y: W::mul_add(direction.y, amount, self.y),
-            z: W::mul_add(direction.z, amount, self.z),
-        }
+        Self { x: self.x + direction.x * amount, y: self.y + direction.y * amount, z: self.z + direction.z * amount }
     }
 
     #[inline(always)]
@@ -168,7 +162,7 @@ impl<W: Width> WideVec3<W> {
     pub fn perpendicular(self) -> Self {
         let sign = W::sign(self.z);
         let scaled = -self.y / (sign + self.z);
-        Self { x: self.x * scaled, y: W::mul_add(self.y, scaled, sign), z: -self.y }
+        Self { x: self.x * scaled, y: sign + self.y * scaled, z: -self.y }
     }
 }
 
@@ -245,7 +239,7 @@ impl<W: Width> WideQuat<W> {
     /// Removes what rounding has added to its length, by one step of Newton's method.
     #[inline(always)]
     pub fn normalised(self) -> Self {
-        let scale = W::mul_add(self.w, self.w, self.axis.dot(self.axis)) * -0.5 + 1.5;
+        let scale = (self.axis.dot(self.axis) + self.w * self.w) * -0.5 + 1.5;
         Self { axis: self.axis.times(scale), w: self.w * scale }
     }
 

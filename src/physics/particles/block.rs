@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::physics::error::{Error, check_range};
+use crate::physics::math::Portable;
 
 /// How many cells of about `spacing` fit along each side. The counts are reals, since they may be vast.
 pub(crate) fn cells_along(size: Vec3, spacing: f32) -> DVec3 {
@@ -16,8 +17,8 @@ pub(crate) fn check_cells(key: &'static str, size: Vec3, [value, scale]: [f32; 2
         return Ok(());
     }
     // Two significant digits, rising.
-    let round_values =
-        (-5..7).flat_map(|power| (10..100).map(move |digits| (f64::from(digits) * 10_f64.powi(power)) as f32));
+    let round_values = (-5..7)
+        .flat_map(|power| (10..100).map(move |digits| (f64::from(digits) * 10_f64.libm_pow(power.into())) as f32));
     let fit = round_values.filter(|&fit| fit > value).find(|&fit| count(fit) <= limit as f64).unwrap_or(value);
     let cause = format!("of {value} makes {:.0} cells, and the limit is {limit}: {fit} would fit", count(value));
     Err(Error::invalid(key, cause))

@@ -2,6 +2,8 @@
 
 use glam::Vec3A;
 
+use crate::physics::math::Portable;
+
 /// The points or the spot on our side, and the body or the set on the other.
 pub(super) type GripKey = [u32; 4];
 
@@ -26,6 +28,6 @@ impl Grip {
     pub(super) fn find(grips: &[Self], key: GripKey, normal: Vec3A) -> Option<&Self> {
         let alike = grips[grips.partition_point(|grip| grip.key < key)..].iter().take_while(|grip| grip.key == key);
         let cosine = |grip: &Self| grip.normal.dot(normal);
-        alike.filter(|grip| cosine(grip) > SAME_SIDE).max_by(|a, b| cosine(a).total_cmp(&cosine(b)))
+        alike.filter(|grip| cosine(grip) > SAME_SIDE).max_by(|a, b| cosine(a).order(&cosine(b)))
     }
 }

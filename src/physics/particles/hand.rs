@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::{ParticleSet, Point};
+use crate::physics::math::Portable;
 
 /// The hand closes on its target at this rate, in 1/s, and no faster than this, in m/s, which contacts can follow.
 const CLOSING_RATE: f32 = 25.0;
@@ -67,7 +68,7 @@ impl Hold {
     pub fn stir(&mut self, sets: &mut [ParticleSet], time_step: f32) {
         self.velocity = self.wanted_velocity(time_step);
         self.position += (self.velocity * time_step).as_dvec3();
-        let share = 1.0 - (-STIRRING_RATE * time_step).exp();
+        let share = 1.0 - (-STIRRING_RATE * time_step).libm_exp();
         let drag = |position: DVec3, velocity: Vec3A| {
             let is_inside = position.distance_squared(self.position) < f64::from(self.radius * self.radius);
             if is_inside { (self.velocity - velocity) * share } else { Vec3A::ZERO }

@@ -17,7 +17,7 @@ use crate::physics::constraint::{
     BAUMGARTE, BodyPair, ContactConstraint, Joint, JointConstraint, MAX_FREE_AXES, Role, Row, Transmission,
 };
 use crate::physics::island::ConstraintRef;
-use crate::physics::math::Spatial;
+use crate::physics::math::{PortableVector, Spatial};
 
 /// Passes over the rows in a substep: at least this many, and more while there are few rows to solve.
 const LEAST_ITERATIONS: usize = 2;
@@ -148,7 +148,7 @@ impl Supports {
             if slip >= SLIDING {
                 self.push(contact.sliding_row(point.arms, heading, f32::MIN, normal), slip);
             } else {
-                for tangent in <[Vec3A; 2]>::from(point.normal.any_orthonormal_pair()) {
+                for tangent in <[Vec3A; 2]>::from(point.normal.perpendiculars()) {
                     let friction = contact.manifold.friction_force.dot(tangent) * (force / load);
                     self.push(
                         contact.sliding_row(point.arms, tangent, friction, normal.clone()),

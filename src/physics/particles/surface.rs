@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3A};
 
 use super::Point;
 use crate::physics::geometry::Bvh;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 
 /// Triangles meet smoothly if the cosine between their normals is above this, as it is within 45°.
 const BLUNT: f32 = 0.7;
@@ -115,7 +115,7 @@ impl Surface {
         fitted.bvh.query(&Aabb { min: point, max: point.with_y(fitted.bounds.max.y) }, |triangle| {
             let [a, b, c] = corners(self.triangles[triangle as usize], points).map(|corner| corner - point);
             let weights = Vec3A::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
-            let side = weights.element_sum().signum();
+            let side = weights.element_sum().sign();
             if (weights * side).min_element() > 0.0 && blend([a, b, c], weights).y * side > 0.0 {
                 number += side as i32;
             }

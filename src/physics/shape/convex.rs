@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3A, Vec3Swizzles};
 
 use super::hull::Hull;
-use crate::physics::math::{Aabb, Transform};
+use crate::physics::math::{Aabb, Portable, PortableVector, Transform};
 
 /// A sphere's core is a point, and a capsule's is a segment. A triangle's third vertex is the origin.
 #[derive(Clone, Copy, Debug)]
@@ -34,13 +34,13 @@ impl Convex<'_> {
     pub fn support(&self, direction: Vec3A) -> Vec3A {
         match *self {
             Self::Sphere { .. } => Vec3A::ZERO,
-            Self::Capsule { half_length, .. } => Vec3A::Y * half_length.copysign(direction.y),
-            Self::Box { half } => half.copysign(direction),
+            Self::Capsule { half_length, .. } => Vec3A::Y * half_length.with_sign_of(direction.y),
+            Self::Box { half } => half.with_signs_of(direction),
             Self::Cylinder { radius, half_length } => {
                 let outward = direction.with_y(0.0);
                 let square = outward.length_squared();
                 let rim = if square > 1e-24 { outward * (radius / square.sqrt()) } else { Vec3A::X * radius };
-                rim.with_y(half_length.copysign(direction.y))
+                rim.with_y(half_length.with_sign_of(direction.y))
             }
             Self::Hull(hull) => hull.support_vertex(direction).0,
             Self::Triangle([u, v]) => {
@@ -56,7 +56,7 @@ impl Convex<'_> {
     pub fn support_vertex(&self, direction: Vec3A) -> (Vec3A, u8) {
         match *self {
             Self::Hull(hull) => hull.support_vertex(direction),
-            _ => (self.support(direction), direction.is_negative_bitmask() as u8),
+            _ => (self.support(direction), direction.cmplt(Vec3A::ZERO).bitmask() as u8),
         }
     }
 

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 use glam::{Mat3A, Vec3A};
 
 use super::convex::{Convex, triangle_normal};
+use crate::physics::math::Portable;
 
 /// A hull's face with more vertices keeps only some, evenly spaced, which bounds the cost of clipping.
 pub(crate) const MAX_FACE_VERTICES: usize = 16;
@@ -45,7 +46,7 @@ impl Face {
             let v = self.normal.cross(u);
             let spacing = (0.3 * radius / rim).min(0.2 * FRAC_PI_4);
             let angles = (-4..=4).map(|step| spacing * step as f32).chain((1..8).map(|step| FRAC_PI_4 * step as f32));
-            let vertex = |angle: f32| self.normal * half_length + u * angle.cos() + v * angle.sin();
+            let vertex = |angle: f32| self.normal * half_length + u * angle.libm_cos() + v * angle.libm_sin();
             self.vertices = angles.map(vertex).collect();
         }
     }
@@ -71,14 +72,14 @@ impl Convex<'_> {
             Self::Capsule { half_length: half, .. } => face.vertices.extend([half, -half].map(|y| Vec3A::Y * y)),
             Self::Box { half } => {
                 let axis = direction.abs().max_position();
-                let side = direction[axis].signum();
+                let side = direction[axis].sign();
                 face.normal = Vec3A::AXES[axis] * side;
                 let u = Vec3A::AXES[(axis + 1) % 3] * half * side;
                 let v = Vec3A::AXES[(axis + 2) % 3] * half;
                 face.vertices.extend([u + v, v - u, -u - v, u - v].map(|vertex| face.normal * half + vertex));
             }
             Self::Cylinder { radius, half_length } if direction.y.abs() > FRAC_1_SQRT_2 => {
-                face.normal = Vec3A::Y * direction.y.signum();
+                face.normal = Vec3A::Y * direction.y.sign();
                 let outward = direction.with_y(0.0);
                 let u = radius * if outward.length() > LEVEL_TILT { outward.normalize() } else { Vec3A::X };
                 let v = face.normal.cross(u);

@@ -10,7 +10,7 @@ use std::f32::consts::PI;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3A, Vec3Swizzles};
 
 use super::Shape;
-use crate::physics::math::{Transform, precise_outer};
+use crate::physics::math::{Portable, Transform, precise_outer, rotation_about};
 
 /// The mass properties of a shape of uniform density, whatever that density is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +42,7 @@ impl Shape {
                 let square = Vec3A::from(size * size);
                 (size.element_product(), (square.yzx() + square.zxy()) / 12.0)
             }
-            Self::Sphere { radius } => (4.0 / 3.0 * PI * radius.powi(3), Vec3A::splat(0.4 * radius * radius)),
+            Self::Sphere { radius } => (4.0 / 3.0 * PI * radius.cubed(), Vec3A::splat(0.4 * radius * radius)),
             Self::Capsule { radius, length } => {
                 let square = radius * radius;
                 let tube = PI * square * length;
@@ -142,7 +142,7 @@ fn diagonalise(matrix: DMat3) -> (DQuat, DVec3) {
         let q = (axis + 2) % 3;
         let (pq, pp, qq) = (rotated.col(p)[q], rotated.col(p)[p], rotated.col(q)[q]);
         if pq.abs() > 1e-9 * (pp.abs() + qq.abs()) {
-            axes *= DQuat::from_axis_angle(DVec3::AXES[axis], 0.5 * (2.0 * pq / (pp - qq)).atan());
+            axes *= rotation_about(DVec3::AXES[axis], 0.5 * (2.0 * pq / (pp - qq)).libm_atan());
         }
     }
     (axes, in_basis(axes).diagonal())

@@ -14,7 +14,7 @@ use super::paint::Paint;
 use super::{DIMENSIONS, Shape, new_key};
 use crate::physics::error::{Error, check_components, check_count};
 use crate::physics::geometry::Bvh;
-use crate::physics::math::{Aabb, Transform};
+use crate::physics::math::{Aabb, Transform, bits_of};
 
 /// A triangle narrower than this fraction of its length has no reliable normal, and never collides.
 const FLAT_TRIANGLE: f64 = 1e-6;
@@ -45,8 +45,7 @@ fn has_area([a, b, c]: [Vec3A; 3]) -> bool {
 
 /// A closed surface has each edge once in each direction, so `hash(a, b) − hash(b, a)` sums to zero over its edges.
 fn is_closed(triangles: impl Iterator<Item = [Vec3A; 3]>) -> bool {
-    // Adding zero turns −0 into +0.
-    let bits = |point: Vec3A| (point + 0.0).to_array().map(f32::to_bits);
+    let bits = |point: Vec3A| point.to_array().map(bits_of);
     let hash = |from, to| FxBuildHasher.hash_one((bits(from), bits(to)));
     let edges = triangles.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]);
     edges.fold(0_u64, |sum, (from, to)| sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from))) == 0

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3A};
 
 use super::Shape;
 use super::convex::{Convex, Piece, triangle_normal};
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 
 /// The distance along the ray, and the outward normal there.
 type Hit = (f32, Vec3A);
@@ -60,7 +60,7 @@ fn enter_tube(origin: Vec3A, direction: Vec3A, radius: f32, half_length: f32) ->
 }
 
 fn enter_cylinder(origin: Vec3A, direction: Vec3A, radius: f32, half_length: f32) -> Option<Hit> {
-    let normal = Vec3A::Y * -direction.y.signum();
+    let normal = Vec3A::Y * -direction.y.sign();
     let distance = (normal.y * half_length - origin.y) / direction.y;
     let on_cap = (origin + distance * direction).with_y(0.0).length() <= radius;
     on_cap.then_some((distance, normal)).or_else(|| enter_tube(origin, direction, radius, half_length))
@@ -76,13 +76,13 @@ fn cross_triangle(origin: Vec3A, direction: Vec3A, edges: [Vec3A; 2]) -> Option<
     let closing = -along.dot(normal);
     let (weight_u, weight_v) = (v.dot(moment) / closing, -u.dot(moment) / closing);
     let inside = weight_u >= -MARGIN && weight_v >= -MARGIN && weight_u + weight_v <= 1.0 + MARGIN;
-    inside.then(|| ((start.dot(normal) / closing) as f32, triangle_normal(edges) * closing.signum() as f32))
+    inside.then(|| ((start.dot(normal) / closing) as f32, triangle_normal(edges) * closing.sign() as f32))
 }
 
 fn enter_capsule(origin: Vec3A, direction: Vec3A, radius: f32, half_length: f32) -> Option<Hit> {
     let side = enter_tube(origin, direction, radius, half_length);
     let caps = [-half_length, half_length].map(|end| enter_sphere(origin - end * Vec3A::Y, direction, radius));
-    side.or_else(|| caps.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0)))
+    side.or_else(|| caps.into_iter().flatten().min_by(|a, b| a.0.order(&b.0)))
 }
 
 fn enter_box(origin: Vec3A, direction: Vec3A, half: Vec3A) -> Option<Hit> {

@@ -103,12 +103,3 @@ impl Solvers {
         pool.run_with_thread(batches, |batch, thread| run(thread, batch, &Pool::serial()));
     }
 }
-
-#[cfg(test)]
-impl Solvers {
-    /// One for each width of `soft-step`, on one thread.
-    pub fn every_width() -> impl Iterator<Item = Self> {
-        let with = |solver| Self { chosen: Solver::SoftStep, by_thread: vec![Mutex::new(solver)], ..Self::default() };
-        wide::every_width::<SoftStep>().into_iter().map(with)
-    }
-}

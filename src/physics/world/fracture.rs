@@ -7,7 +7,7 @@ use crate::physics::body::{BodyId, BodyKind, BodyRef};
 use crate::physics::constraint::{JointDef, JointId, JointKind};
 use crate::physics::error::{Error, check_position, check_range};
 use crate::physics::fracture::{Blade, MAX_SHARDS, Shard, shatter};
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial};
 use crate::physics::particles::MatterId;
 
 /// A body that has been shattered or cut.
@@ -128,7 +128,7 @@ impl World {
                     self.bodies.get(piece.0.index).0.shape.nearest((frame.position.as_vec3() - offset).into(), 1e9);
                 near.map_or(f32::MAX, |near| near.distance)
             };
-            if let Some(&(piece, offset)) = pieces.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+            if let Some(&(piece, offset)) = pieces.iter().min_by(|a, b| distance(a).order(&distance(b))) {
                 (*owner, frame.position) = (piece, frame.position - offset.as_dvec3());
             }
             def

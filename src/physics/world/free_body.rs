@@ -15,7 +15,7 @@ use super::World;
 use crate::physics::body::{BodyId, BodyKind};
 use crate::physics::constraint::{JointId, JointKind, Transmission};
 use crate::physics::fields::FieldForces;
-use crate::physics::math::precise_outer;
+use crate::physics::math::{Portable, precise_outer};
 
 /// An imbalance below this share of the forces that `m v / Δt` and the weight stand for is rounding.
 const ROUNDING: f64 = 2e-6;
@@ -117,12 +117,12 @@ impl Support {
             Self::Contact { normal, push, coefficient, .. } => {
                 let along = precise_outer(normal, normal);
                 [
-                    (along + DMat3::IDENTITY * NORMAL_PLAY) * (push.length() + blow).powi(2),
-                    (DMat3::IDENTITY - along) * (coefficient * push.length()).powi(2),
+                    (along + DMat3::IDENTITY * NORMAL_PLAY) * (push.length() + blow).squared(),
+                    (DMat3::IDENTITY - along) * (coefficient * push.length()).squared(),
                 ]
             }
             Self::Joint { force, freedom, .. } => {
-                [freedom * (force.length() + JOINT_SHARE * blow).powi(2), DMat3::ZERO]
+                [freedom * (force.length() + JOINT_SHARE * blow).squared(), DMat3::ZERO]
             }
         }
     }

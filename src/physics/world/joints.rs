@@ -11,7 +11,7 @@ use crate::physics::constraint::{
     Axis, BAUMGARTE, CLOSING_SPEEDS, Drive, Joint, JointDef, JointFrames, JointId, JointKind, JointLayout, Motor, WORLD,
 };
 use crate::physics::error::Error;
-use crate::physics::math::Pose;
+use crate::physics::math::{Portable, Pose};
 use crate::physics::memory::Handle;
 use crate::physics::settings::Solver;
 
@@ -208,7 +208,7 @@ impl JointRef<'_> {
         let frames = joints.frames(self.index, &self.world.bodies);
         let axes = joints.edges[self.index as usize].layout.axes();
         let sprung = axes.free().iter().zip(&joints.states[self.index as usize].drives);
-        sprung.map(|(&axis, drive)| 0.5 * drive.stiffness * (frames.evaluate(axis).value - drive.rest).powi(2)).sum()
+        sprung.map(|(&axis, drive)| 0.5 * drive.stiffness * (frames.evaluate(axis).value - drive.rest).squared()).sum()
     }
 
     /// How far it is from where it should be, limits included: in metres, and in radians.

@@ -235,10 +235,11 @@ impl std::fmt::Debug for MatterRef<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::physics::math::at_every_simd_level;
     use crate::physics::{Cloth, Particles, Shape, SoftBody, Vec3};
 
     #[test]
-    fn the_narrowest_and_the_widest_simd_move_matter_alike() {
+    fn every_simd_width_moves_matter_alike() {
         let sand = Particles { size: Some(Vec3::splat(0.3)), collide: true, ..Particles::default() };
         let substances = [
             Substance::Cloth(Cloth { resolution: [19, 11], ..Cloth::default() }),
@@ -246,21 +247,23 @@ mod tests {
             Substance::Particles(sand),
         ];
         for substance in substances {
-            let mut wide = World::default();
-            let id = wide.add_matter(MatterDef::new(substance)).unwrap();
-            wide.explode(DVec3::X * 0.1, 1.5, -1.0).unwrap();
-            let mut narrow = wide.clone();
-            narrow.matter.deformables.level = Some(fearless_simd::Level::baseline());
-            let start = wide.matter(id).unwrap().points();
-            let [wide, narrow] = [wide, narrow].map(|mut world| {
+            let mut start = World::default();
+            start.set_threads(1);
+            let id = start.add_matter(MatterDef::new(substance)).unwrap();
+            start.explode(DVec3::X * 0.1, 1.5, -1.0).unwrap();
+            let motion = |world: &World| {
+                Vec::from_iter(world.matter(id).unwrap().points().iter().map(|point| (point.position, point.velocity)))
+            };
+            let ends = at_every_simd_level(|| {
+                let mut world = start.clone();
                 (0..2).for_each(|_| world.step());
-                world.matter(id).unwrap().points()
+                motion(&world)
             });
             assert!(
-                wide.iter().zip(start).any(|(now, then)| (now.velocity - then.velocity).with_y(0.0).length() > 0.1),
+                ends[0].1.iter().zip(motion(&start)).any(|(now, then)| (now.1 - then.1).with_y(0.0).length() > 0.1),
                 "constraints acted"
             );
-            assert!(wide.iter().zip(narrow).all(|(a, b)| a.position.distance(b.position) < 1e-4));
+            ends.iter().for_each(|(level, end)| assert!(*end == ends[0].1, "{level:?}"));
         }
     }
 }

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::builder::Builder;
+use crate::physics::math::Portable;
 use crate::physics::{BodyKind, JointKind, Mass, Motor, Shape};
 use crate::scene::{Color, Material};
 
@@ -22,12 +23,16 @@ const SLOPE: f32 = 0.25;
 const FRICTION: f32 = 0.1;
 
 pub(super) fn build(builder: &mut Builder, span: f32, planks: u32) {
-    let radius = 0.5 * span / SLOPE.sin();
+    let radius = 0.5 * span / SLOPE.libm_sin();
     let thickness = 0.012 * span;
     // Evenly along an arc, which is nearly the curve in which it hangs.
     let hinge_point = |index: u32| {
         let angle = SLOPE * (2.0 * index as f32 / planks as f32 - 1.0);
-        Vec3::new(radius * angle.sin(), DECK * span - 0.5 * thickness + radius * (SLOPE.cos() - angle.cos()), 0.0)
+        Vec3::new(
+            radius * angle.libm_sin(),
+            DECK * span - 0.5 * thickness + radius * (SLOPE.libm_cos() - angle.libm_cos()),
+            0.0,
+        )
     };
     let pitch = hinge_point(0).distance(hinge_point(1));
     let [near, far] = [-1.0, 1.0].map(|end| pier(builder, span, end));

@@ -6,6 +6,7 @@
 use glam::{Quat, Vec3, vec3};
 
 use super::builder::{Builder, GRAVITY, between, degrees};
+use crate::physics::math::Portable;
 use crate::physics::{Compound, Hull, JointKind, Mass, Motor, Part, Shape, Spring};
 use crate::scene::{Binding, Color, Key, Material};
 
@@ -31,7 +32,7 @@ const THRUST: f32 = 0.7;
 const DRAG: f32 = 0.25;
 
 pub(super) fn build(builder: &mut Builder, length: f32, copy: usize) {
-    let mass = builder.density * VOLUME * length.powi(3);
+    let mass = builder.density * VOLUME * length.cubed();
     let share = mass / (CHASSIS_SHARE + 10.0);
     let chassis =
         builder.add("", bodywork(length), (Vec3::Y * 0.17 * length, Quat::IDENTITY), builder.color(copy, &PAINT));

@@ -13,6 +13,7 @@ use glam::{DVec3, Quat, Vec3};
 use self::builder::Builder;
 use super::{Color, Group, SceneBody};
 use crate::physics::error::check_range;
+use crate::physics::math::rotation_about;
 use crate::physics::{BodyKind, Choice, Error, Mass, Pose, choice};
 
 /// The range of an assembly's size, in metres.
@@ -95,7 +96,10 @@ impl Assembly {
             AssemblyKind::Ragdoll => (self.count, Vec3::X * 0.6 * self.size),
             AssemblyKind::Car => (self.count, Vec3::Z * 0.9 * self.size),
         };
-        let whole = Pose { position: self.base, rotation: Quat::from_rotation_y(self.heading.to_radians()) * turn };
+        let whole = Pose {
+            position: self.base,
+            rotation: rotation_about(DVec3::Y, f64::from(self.heading).to_radians()).as_quat() * turn,
+        };
         let stem = if template.name.is_empty() { self.kind.name() } else { &template.name };
         let mut group = Group::default();
         for copy in 0..copies {

@@ -6,6 +6,7 @@ use glam::{DQuat, DVec3};
 
 use super::{Slot, progress};
 use crate::physics::error::check_range;
+use crate::physics::math::{Portable, rotation_about};
 use crate::physics::{Error, Hull, Shape};
 
 /// The lengths that a structure may have, in metres.
@@ -55,16 +56,16 @@ impl Masonry {
         check_range("columns", self.columns, 3..=10_000)?;
         check_range("rows", self.rows, 1..=1000)?;
         check_range("opening", opening, 0.0..=0.99 * self.radius)?;
-        let rise = (opening / self.radius).acos() / f64::from(self.rows);
+        let rise = (opening / self.radius).libm_acos() / f64::from(self.rows);
         let around = TAU / f64::from(self.columns);
         let mut slots = Vec::new();
         for row in 0..self.rows {
             let stone = Stone::new(|[outer, upper, side]| {
-                let turn = DQuat::from_rotation_y((side - 0.5) * around)
-                    * DQuat::from_rotation_z((f64::from(row) + upper) * rise);
+                let turn = rotation_about(DVec3::Y, (side - 0.5) * around)
+                    * rotation_about(DVec3::Z, (f64::from(row) + upper) * rise);
                 turn * DVec3::X * (self.radius + outer * self.thickness)
             })?;
-            let turn = |column: u32| DQuat::from_rotation_y(f64::from(column) * around);
+            let turn = |column: u32| rotation_about(DVec3::Y, f64::from(column) * around);
             slots.extend((0..self.columns).map(|column| stone.turned(turn(column), progress(row, self.rows))));
         }
         Ok(slots)
@@ -80,7 +81,7 @@ impl Masonry {
         let stone = |length: f64| {
             Stone::new(|[outer, side, end]| {
                 let place = DVec3::new(self.radius + outer * self.thickness, 0.0, (end - 0.5) * length);
-                DQuat::from_rotation_z((side - 0.5) * arc) * place
+                rotation_about(DVec3::Z, (side - 0.5) * arc) * place
             })
         };
         let (whole, half) = (stone(pitch)?, stone(0.5 * pitch)?);
@@ -93,7 +94,7 @@ impl Masonry {
                     .map(|end| (pitch * (f64::from(column) + end - 0.25 * f64::from(halves))).clamp(0.0, length));
                 let stone = if far - near < 0.75 * pitch { &half } else { &whole };
                 let mut slot =
-                    stone.turned(DQuat::from_rotation_z(angle), (1.0 - (angle / FRAC_PI_2 - 1.0).abs()) as f32);
+                    stone.turned(rotation_about(DVec3::Z, angle), (1.0 - (angle / FRAC_PI_2 - 1.0).abs()) as f32);
                 slot.center.z += 0.5 * (near + far - length);
                 slots.push(slot);
             }

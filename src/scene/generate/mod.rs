@@ -7,10 +7,11 @@ pub(super) mod terrain;
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DQuat, DVec3, Mat3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 
 pub(super) use self::masonry::Masonry;
 use super::limits::MAX_BODIES;
+use crate::physics::math::{Portable, rotation_about};
 use crate::physics::{BodyDef, Error, Shape};
 
 /// How far each row of a wall is set to one side, in bricks. Rows then differ by a third of a brick:
@@ -109,7 +110,7 @@ impl Generator {
         let [low, high] = template.shape.local_bounds();
         let upright = template.rotation.normalize();
         let extent = (Mat3::from_quat(upright).abs() * (high - low)).as_dvec3();
-        let heading = DQuat::from_rotation_y(f64::from(self.heading).to_radians());
+        let heading = rotation_about(DVec3::Y, f64::from(self.heading).to_radians());
         let generate = |slot: Slot| {
             let shape = slot.shape.unwrap_or_else(|| template.shape.clone());
             let [low, high] = shape.local_bounds();
@@ -169,9 +170,9 @@ fn tower(columns: u32, rows: u32, extent: DVec3, gap: DVec3) -> Result<Vec<Slot>
         return Err(Error::invalid("columns", format!("must be 3 or more to make a ring, but is {columns}")));
     }
     let half_angle = PI / f64::from(columns);
-    let radius = 0.5 * ((extent.x + gap.x / half_angle.cos()) / half_angle.tan() + extent.z);
+    let radius = 0.5 * ((extent.x + gap.x / half_angle.libm_cos()) / half_angle.libm_tan() + extent.z);
     let slot = |(row, column): (u32, u32)| {
-        let turn = DQuat::from_rotation_y(half_angle * f64::from(2 * column + row % 2));
+        let turn = rotation_about(DVec3::Y, half_angle * f64::from(2 * column + row % 2));
         let height = f64::from(row) * (extent.y + gap.y) + 0.5 * extent.y;
         Slot::new(turn * DVec3::new(0.0, height, radius), turn.as_quat(), progress(row, rows))
     };
@@ -189,8 +190,8 @@ fn dominoes(count: u32, turn: f32, extent: DVec3, gap: f64) -> Result<Vec<Slot>,
     let slot = |index: u32| {
         let center = next;
         let heading = bend * f64::from(index);
-        next += DQuat::from_rotation_y(heading + 0.5 * bend) * stride;
-        Slot::new(center, DQuat::from_rotation_y(heading + facing).as_quat(), progress(index, count))
+        next += rotation_about(DVec3::Y, heading + 0.5 * bend) * stride;
+        Slot::new(center, rotation_about(DVec3::Y, heading + facing).as_quat(), progress(index, count))
     };
     Ok((0..count).map(slot).collect())
 }

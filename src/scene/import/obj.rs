@@ -10,6 +10,7 @@ use tobj::{LoadError, LoadOptions};
 use super::file::{self, Result};
 use super::geometry::{Geometry, check_count, orient};
 use super::mtl::Statements;
+use crate::physics::math::PortableVector;
 
 /// The most corners of one face. Cutting a concave one into triangles takes quadratic time.
 const MAX_CORNERS: usize = 10_000;
@@ -113,7 +114,7 @@ fn triangulate(position: impl Fn(u32) -> DVec3, arities: &[u32]) -> Vec<[u32; 3]
         // A fan folds back on itself where the face is concave.
         match fan().map(area).sum::<DVec3>().try_normalize() {
             Some(normal) if fan().any(|triangle| area(triangle).dot(normal) < 0.0) => {
-                let (u, v) = normal.any_orthonormal_pair();
+                let (u, v) = normal.perpendiculars();
                 let flat = (first..first + arity).map(|corner| [u, v].map(|axis| axis.dot(offset(corner))));
                 earcut.earcut(flat, &[], &mut ears);
                 triangles.extend(ears.as_chunks::<3>().0.iter().map(|ear| {

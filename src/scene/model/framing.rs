@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Scene, View};
 use crate::physics::BodyKind;
+use crate::physics::math::Portable;
 
 impl View {
     /// Whether a point is in the middle part of the picture, which no panel covers in a window of any usual shape.
@@ -33,7 +34,7 @@ impl Scene {
         let driven: FxHashSet<_> = drives.flat_map(|joint| joint.bodies()).collect();
         let driven_moves = moves(&|index| driven.contains(&index));
         let moves = if driven_moves.is_empty() { moves(&|_| true) } else { driven_moves };
-        let shortest = moves.iter().map(|[from, to]| to - from).min_by(|a, b| a.length().total_cmp(&b.length()));
+        let shortest = moves.iter().map(|[from, to]| to - from).min_by(|a, b| a.length().order(&b.length()));
         if let Some(shift) = shortest.filter(|_| !moves.iter().any(|[_, to]| view.sees(*to))) {
             let shift = (shift * 1e4).round() / 1e4;
             (view.position, view.target) = (view.position + shift, view.target + shift);

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use glam::{DVec3, Quat};
 
 use super::{Provenance, Scene};
+use crate::physics::math::Portable;
 
 /// R o.
 pub fn offset(origin: DVec3, rotation: Quat) -> DVec3 {
@@ -23,7 +24,7 @@ pub fn subtract(position: DVec3, offset: DVec3) -> DVec3 {
 
 /// Adding 0 turns -0 into 0.
 pub fn rounded(vector: DVec3, decimals: i32) -> DVec3 {
-    let scale = 10f64.powi(decimals);
+    let scale = 10f64.libm_pow(decimals.into());
     (vector * scale).round() / scale + 0.0
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Material;
+use crate::physics::math::Portable;
 use crate::physics::{Choice, Shape, choice};
 
 /// A pattern grows more slowly than its body, so that it shows on a marble and is not blown up on a wall.
@@ -42,7 +43,7 @@ impl Pattern {
         let [low, high] = shape.local_bounds();
         let sides = high - low;
         let middle = sides.element_sum() - sides.min_element() - sides.max_element();
-        let size = middle.powf(GROWTH).min(LARGEST);
+        let size = middle.libm_pow(GROWTH).min(LARGEST);
         let mut random = fastrand::Rng::with_seed(seed);
         let place = Vec3::from_array([(); 3].map(|()| 2.0 * random.f32() - 1.0));
         Self { along: Along::NAMED[sides.max_position()].1, size, offset: SCATTER * size * place }
@@ -73,7 +74,7 @@ impl Finish {
     fn pack(material: Material, is_given: i16, pattern: impl FnOnce() -> Pattern) -> Self {
         let plain = Self([0, 0, 0, material as i16]);
         let Some(Pattern { along, size, offset }) = plain.has_pattern().then(pattern) else { return plain };
-        let level = (Self::STEPS_PER_OCTAVE * size.log2()).round().clamp(-256.0, 255.0) as i16;
+        let level = (Self::STEPS_PER_OCTAVE * size.libm_log2()).round().clamp(-256.0, 255.0) as i16;
         Self([0, 0, 0, level << 7 | is_given | (along as i16) << 4 | material as i16]).shifted(offset)
     }
 
@@ -93,7 +94,7 @@ impl Finish {
     }
 
     fn size(self) -> f32 {
-        (f32::from(self.0[3] >> 7) / Self::STEPS_PER_OCTAVE).exp2()
+        (f32::from(self.0[3] >> 7) / Self::STEPS_PER_OCTAVE).libm_exp2()
     }
 
     pub fn pattern(self) -> Option<Pattern> {

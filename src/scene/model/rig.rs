@@ -1,9 +1,10 @@
 //! Reading and setting what a slider stands for, in a scene's bodies, joints and settings.
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::local_origin::rounded;
 use super::{Adjustable, SceneBody, SceneJoint, Slider, Subject};
+use crate::physics::math::{Portable, rotation_about};
 use crate::physics::{BodyDef, Choice, Error, JointKind, Mass, Settings};
 
 /// A slider at 0 leaves this, which moves nothing and keeps the direction.
@@ -53,9 +54,9 @@ impl RigRef<'_> {
                     Restitution => def.restitution,
                     Damping => def.linear_damping,
                     Speed => def.velocity.length(),
-                    Elevation => def.velocity.y.atan2(def.velocity.with_y(0.0).length()).to_degrees(),
+                    Elevation => def.velocity.y.libm_atan2(def.velocity.with_y(0.0).length()).to_degrees(),
                     Spin => def.angular_velocity.length(),
-                    Tilt => along.y.atan2(along.x).to_degrees(),
+                    Tilt => along.y.libm_atan2(along.x).to_degrees(),
                     _ => return Some(def.position[property.axis()]),
                 })
             }
@@ -66,7 +67,7 @@ impl RigRef<'_> {
                     Stiffness => joint.def.spring?.stiffness.into(),
                     MotorSpeed => joint.def.motor?.speed.into(),
                     Length => arm.length(),
-                    _ => arm.x.atan2(-arm.y).to_degrees(),
+                    _ => arm.x.libm_atan2(-arm.y).to_degrees(),
                 }
             }
         })
@@ -160,7 +161,7 @@ fn set_body(def: &mut BodyDef, property: Adjustable, [value, change]: [f64; 2], 
         Adjustable::Speed => def.velocity = def.velocity.normalize_or(Vec3::X) * single.max(LEAST_SPEED),
         Adjustable::Spin => def.angular_velocity = def.angular_velocity.normalize_or(Vec3::Z) * single.max(LEAST_SPEED),
         Adjustable::Elevation => {
-            let (sin, cos) = value.to_radians().sin_cos();
+            let (sin, cos) = value.to_radians().libm_sin_cos();
             let heading = def.velocity.with_y(0.0).normalize_or(Vec3::X);
             def.velocity = (heading * cos as f32 + Vec3::Y * sin as f32) * def.velocity.length();
         }
@@ -175,7 +176,7 @@ fn move_body(def: &mut BodyDef, shift: DVec3) {
 }
 
 fn turn_body(def: &mut BodyDef, pivot: DVec3, degrees: f64) {
-    let turn = DQuat::from_rotation_z(degrees.to_radians());
+    let turn = rotation_about(DVec3::Z, degrees.to_radians());
     def.position = rounded(pivot + turn * (def.position - pivot), 9);
     def.rotation = (turn * def.rotation.as_dquat()).normalize().as_quat();
 }

@@ -138,6 +138,7 @@ impl Stage {
     }
 
     /// `usage` counts what is being added. This adds all that is here and not `leaving`.
+    #[allow(clippy::disallowed_methods, reason = "a count does not depend on the order")]
     fn check_capacity(&self, mut usage: Usage, leaving: &FxHashSet<Tag>) -> Result<(), Error> {
         let stats = self.world.stats();
         let stays = |tag: Option<Tag>| tag.is_none_or(|tag| !leaving.contains(&tag));

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use glam::{DVec3, EulerRot, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::{Stage, Tag};
+use crate::physics::math::{Portable, euler_angles};
 use crate::physics::{Agent, BodyId, BodyRef, FreeBody, JointKind, JointRef, Totals};
 use crate::scene::{Probe, Quantity, Subject};
 
@@ -101,10 +102,7 @@ impl Reader<'_> {
             Speed => Some(body.velocity().length().into()),
             Ax | Ay | Az => part(diagram()?.acceleration, Ax),
             Acceleration => Some(diagram()?.acceleration.length().into()),
-            AngleX | AngleY | AngleZ => {
-                let (z, y, x) = body.pose().rotation.as_dquat().normalize().to_euler(EulerRot::ZYX);
-                Some(component(DVec3::new(x, y, z), quantity, AngleX))
-            }
+            AngleX | AngleY | AngleZ => Some(component(euler_angles(body.pose().rotation), quantity, AngleX)),
             Wx | Wy | Wz => part(body.angular_velocity(), Wx),
             NormalForce => size(|agent| matches!(agent, Agent::Normal(_))),
             FrictionForce => size(|agent| matches!(agent, Agent::Friction(_))),
@@ -152,7 +150,7 @@ fn of_joint(stage: &Stage, joint: JointRef, quantity: Quantity) -> Option<f64> {
         Quantity::Swing => {
             let (def, [anchor, end]) = (joint.to_def(), joint.frames().map(|frame| frame.position));
             let end = if def.kind == JointKind::Distance { end } else { stage.world.body(def.body)?.center_of_mass() };
-            return Some((end.x - anchor.x).atan2(anchor.y - end.y));
+            return Some((end.x - anchor.x).libm_atan2(anchor.y - end.y));
         }
         _ => return None,
     }))

@@ -15,7 +15,7 @@ use glam::{Quat, Vec3, Vec3A, Vec4};
 
 use crate::physics::body::{Body, Frame};
 use crate::physics::collision::shapes::LocalManifold;
-use crate::physics::math::Transform;
+use crate::physics::math::{Portable, Transform};
 
 /// An unused point is this far from touching, in metres, so that solvers need not count points.
 pub(crate) const UNUSED_SEPARATION: f32 = 1e6;
@@ -208,7 +208,7 @@ impl Manifold {
     pub fn successor<'a>(&self, fresh: &'a mut [Self], view: &Transform) -> Option<&'a mut Self> {
         let normal = self.pair_normal(view);
         let alignments = fresh.iter_mut().map(|new| (new.pair_normal(view).dot(normal), new));
-        Some(alignments.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.total_cmp(&b.0))?.1)
+        Some(alignments.filter(|(dot, _)| *dot > SAME_CONTACT).max_by(|a, b| a.0.order(&b.0))?.1)
     }
 
     pub fn world_normal(&self, reference: &Frame) -> Vec3A {

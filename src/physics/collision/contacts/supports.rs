@@ -9,7 +9,7 @@ use glam::Vec3A;
 
 use super::manifold::{LocalPoint, Manifold};
 use crate::physics::body::Frame;
-use crate::physics::math::Transform;
+use crate::physics::math::{Portable, Transform};
 
 /// A point has stuck if it has slid by less than this share of the pair's motion since the last test.
 const STUCK: f32 = 0.3;
@@ -30,7 +30,7 @@ impl Support {
     /// Hands its force to the nearest of the `fresh` points within `reach`, and takes that out of them.
     fn successor(&self, fresh: &mut Supports, reach: f32) -> Option<Self> {
         let squares = fresh.iter().map(|it| it.arm.distance_squared(self.arm)).enumerate();
-        let (nearest, square) = squares.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let (nearest, square) = squares.min_by(|a, b| a.1.order(&b.1))?;
         (square < reach * reach).then(|| Self { force: self.force, ..fresh.remove(nearest) })
     }
 }
@@ -38,7 +38,7 @@ impl Support {
 /// Lets `fresh` points in, deepest first: each to a free place, or else only if it is deeper than all. It then replaces
 /// the point with the least `force · d²`, where `d` is how far that force must move to reach another point.
 fn exchange(kept: &mut Supports, mut fresh: Supports) {
-    fresh.sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
+    fresh.sort_by(|a, b| a.separation.order(&b.separation));
     for point in fresh {
         if kept.try_push(point).is_err() && kept.iter().all(|it| point.separation < it.separation) {
             let rank = |index: usize| {

@@ -11,7 +11,7 @@ use glam::{Mat3A, Vec3A, Vec3Swizzles};
 use super::clip::{OBLIQUE, clip_tolerance};
 use super::local_manifold::{LocalManifold, ManifoldPoint};
 use crate::physics::geometry::ClipPolygon;
-use crate::physics::math::Transform;
+use crate::physics::math::{Portable, PortableVector, Transform};
 
 /// B's face must beat A's by this fraction of the thinner box, so that noise cannot flip the choice between steps.
 const FACE_PREFERENCE: f32 = 0.001;
@@ -25,14 +25,14 @@ pub(super) fn box_box(half_a: Vec3A, half_b: Vec3A, b_in_a: &Transform, margin: 
     let faces_a = center.abs() - half_a - abs_axes * half_b;
     let (face_a, separation_a) = (faces_a.max_position(), faces_a.max_element());
     if separation_a > margin {
-        return LocalManifold::new(Vec3A::AXES[face_a] * center[face_a].signum(), separation_a);
+        return LocalManifold::new(Vec3A::AXES[face_a] * center[face_a].sign(), separation_a);
     }
     let axes_a = axes_b.transpose();
     let center_a = -(axes_a * center);
     let faces_b = center_a.abs() - half_b - axes_a.abs() * half_a;
     let (face_b, separation_b) = (faces_b.max_position(), faces_b.max_element());
     if separation_b > margin {
-        return LocalManifold::new(axes_b.col(face_b) * -center_a[face_b].signum(), separation_b);
+        return LocalManifold::new(axes_b.col(face_b) * -center_a[face_b].sign(), separation_b);
     }
 
     // Each pass tests one of B's axes crossed with all three of A's.
@@ -94,11 +94,11 @@ fn edge_manifold(boxes: &Boxes, (edge_a, edge_b): (usize, usize), separation: f3
     let along_a = Vec3A::AXES[edge_a];
     let along_b = axes_b.col(edge_b);
     let across = along_a.cross(along_b);
-    let normal = across.normalize() * across.dot(center).signum();
-    let middle_b = axes_b * (half_b.copysign(axes_b.transpose() * -normal) * (1.0 - Vec3A::AXES[edge_b]));
+    let normal = across.normalize() * across.dot(center).sign();
+    let middle_b = axes_b * (half_b.with_signs_of(axes_b.transpose() * -normal) * (1.0 - Vec3A::AXES[edge_b]));
     // B's edge meets the plane that holds A's edge and the normal.
     let side_normal = along_a.cross(normal);
-    let t = (half_a.copysign(normal) - center - middle_b).dot(side_normal) / along_b.dot(side_normal);
+    let t = (half_a.with_signs_of(normal) - center - middle_b).dot(side_normal) / along_b.dot(side_normal);
     let position = middle_b + along_b * t.clamp(-half_b[edge_b], half_b[edge_b]);
     LocalManifold::single(normal, ManifoldPoint { position, separation }, margin)
 }
@@ -117,11 +117,11 @@ fn around_crossing(boxes: &Boxes, normal: Vec3A, separation: f32, margin: f32) -
 /// Clips B's incident face to the side planes of A's reference face.
 fn face_manifold(boxes: &Boxes, face: usize, separation: f32, margin: f32) -> LocalManifold {
     let Boxes { half_a, half_b, axes_b, center } = *boxes;
-    let normal = Vec3A::AXES[face] * center[face].signum();
+    let normal = Vec3A::AXES[face] * center[face].sign();
     let alignment = axes_b.transpose() * normal;
     let incident = alignment.abs().max_position();
     let arm = |axis: usize| axes_b.col(axis % 3) * half_b[axis % 3];
-    let middle = arm(incident) * -alignment[incident].signum();
+    let middle = arm(incident) * -alignment[incident].sign();
     let u = arm(incident + 1);
     let v = arm(incident + 2);
 

@@ -4,6 +4,7 @@ use glam::Vec3A;
 
 use super::local_manifold::LocalManifold;
 use super::round::{COINCIDENT, PlacedCapsule};
+use crate::physics::math::{Portable, PortableVector};
 
 fn offset_from_box(point: Vec3A, half: Vec3A) -> Vec3A {
     point - point.max(-half).min(half)
@@ -22,7 +23,7 @@ pub(super) fn box_sphere(half: Vec3A, radius: f32, center: Vec3A, margin: f32) -
     } else {
         let heights = center.abs() - half;
         let axis = heights.max_position();
-        (Vec3A::AXES[axis] * center[axis].signum(), heights[axis])
+        (Vec3A::AXES[axis] * center[axis].sign(), heights[axis])
     };
     LocalManifold::of_sphere(normal, distance, radius, margin).on_face(is_face_normal(normal))
 }
@@ -51,7 +52,7 @@ fn closest_t(half: Vec3A, b: &PlacedCapsule) -> f32 {
 pub(super) fn box_capsule(half: Vec3A, b: &PlacedCapsule, margin: f32) -> LocalManifold {
     let heights = b.center.abs() - half - b.axis.abs() * b.half_length;
     let face = heights.max_position();
-    let face_normal = Vec3A::AXES[face] * b.center[face].signum();
+    let face_normal = Vec3A::AXES[face] * b.center[face].sign();
     if heights[face] - b.radius > margin {
         return LocalManifold::new(face_normal, heights[face] - b.radius);
     }
@@ -78,7 +79,7 @@ fn core_inside(half: Vec3A, b: &PlacedCapsule, face: usize, height: f32, margin:
     for edge in Vec3A::AXES {
         let across = edge.cross(b.axis);
         if across.length_squared() > 1e-4 {
-            let normal = across.normalize() * across.dot(b.center).signum();
+            let normal = across.normalize() * across.dot(b.center).sign();
             let distance = normal.dot(b.center) - normal.abs().dot(half);
             if distance > best.0 {
                 best = (distance, Some((normal, edge)));
@@ -87,10 +88,10 @@ fn core_inside(half: Vec3A, b: &PlacedCapsule, face: usize, height: f32, margin:
     }
     if let (distance, Some((normal, edge))) = best {
         let side_normal = edge.cross(normal);
-        let t = (half.copysign(normal) - b.center).dot(side_normal) / b.axis.dot(side_normal);
+        let t = (half.with_signs_of(normal) - b.center).dot(side_normal) / b.axis.dot(side_normal);
         return LocalManifold::single(normal, b.point(b.clamp(t), normal, distance), margin);
     }
-    let normal = Vec3A::AXES[face] * b.center[face].signum();
+    let normal = Vec3A::AXES[face] * b.center[face].sign();
     let range = (0..3).filter(|&axis| axis != face).fold(b.range(), |range, axis| b.clip(range, axis, half[axis]));
     let mut manifold = LocalManifold::new(normal, height - b.radius).on_face(true);
     for t in if range[0] <= range[1] { range } else { b.range() } {

@@ -12,7 +12,7 @@ use super::detector::Detector;
 use super::local_manifold::{LocalManifold, ManifoldPoint, support_falloff};
 use super::minkowski::MinkowskiDifference;
 use crate::physics::body::CONTACT_MARGIN;
-use crate::physics::math::Transform;
+use crate::physics::math::{Portable, Transform};
 use crate::physics::settings::ManifoldMethod;
 use crate::physics::shape::{Face, Piece, Shape};
 
@@ -176,7 +176,7 @@ impl Composite {
             self.order.push((contact.manifold.separation - bias, self.contacts.len() as u32));
             self.contacts.push(contact);
         });
-        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.order.sort_unstable_by(|a, b| a.0.order(&b.0).then(a.1.cmp(&b.1)));
         self.drop_opposed(&shapes, margin.min(CONTACT_MARGIN));
         self.project_hidden(&shapes, margin);
         self.neighbours.clear();
@@ -203,14 +203,14 @@ impl Composite {
             let depth = |[a, b]: [u32; 2]| shapes.piece_of_a(a).extent(normal) + shapes.piece_of_b(b).extent(-normal);
             (contacts().map(|contact| depth(contact.pieces)).fold(0.0, f32::max), normal)
         };
-        if let Some((_, best_normal)) = deep().map(overlap).min_by(|a, b| a.0.total_cmp(&b.0)) {
+        if let Some((_, best_normal)) = deep().map(overlap).min_by(|a, b| a.0.order(&b.0)) {
             self.order.retain(|&(_, index)| self.contacts[index as usize].manifold.normal.dot(best_normal) > OPPOSED);
         }
     }
 
     fn project_hidden(&mut self, shapes: &ShapePair, margin: f32) {
         self.planes.clear();
-        self.neighbours.sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
+        self.neighbours.sort_by(|a, b| a.separation.order(&b.separation));
         for &(_, index) in &self.order {
             let PieceContact { pieces, manifold } = &mut self.contacts[index as usize];
             let (a, b) = (shapes.piece_of_a(pieces[0]), shapes.piece_of_b(pieces[1]));

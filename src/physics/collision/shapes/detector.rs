@@ -11,7 +11,7 @@ use super::round::PlacedCapsule;
 use super::{box_box, box_round, clip, flat, round, triangle_capsule};
 use crate::physics::body::CONTACT_MARGIN;
 use crate::physics::geometry::Separation;
-use crate::physics::math::{Transform, rotation_by};
+use crate::physics::math::{PortableVector, Transform, rotation_by};
 use crate::physics::settings::{Detection, ManifoldMethod};
 use crate::physics::shape::Convex;
 
@@ -70,7 +70,7 @@ impl Detector {
         let angle = (0.5 * max_lift / radius.min(a.bounding_sphere().1)).min(FRAC_PI_8);
         let pivot = b_in_a.rotation * center;
         // These are off the axes, so that a square face tilts on to its vertices and not its edges.
-        let (u, v) = manifold.normal.any_orthonormal_pair();
+        let (u, v) = manifold.normal.perpendiculars();
         let (u, v) = (0.8 * u + 0.6 * v, 0.8 * v - 0.6 * u);
         let mut points = ArrayVec::<ManifoldPoint, 5>::from_iter([first]);
         for axis in [u, v, -u, -v] {

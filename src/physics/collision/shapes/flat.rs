@@ -6,7 +6,7 @@ use super::local_manifold::LocalManifold;
 use super::minkowski::MinkowskiDifference;
 use super::round::COINCIDENT;
 use crate::physics::geometry::Separation;
-use crate::physics::math::Transform;
+use crate::physics::math::{Portable, Transform};
 use crate::physics::shape::{Convex, triangle_normal};
 
 /// Crops a box to the part near B, so that a floor kilometres wide does not cost B its precision.
@@ -30,7 +30,7 @@ pub(super) fn face_separation(
     let center = b_in_a.point(pair.b.bounding_sphere().0);
     let closest = match pair.a {
         Convex::Box { half } => {
-            let along = |axis: usize| pair.along(Vec3A::AXES[axis] * center[axis].signum());
+            let along = |axis: usize| pair.along(Vec3A::AXES[axis] * center[axis].sign());
             // B is closer to a face than its centre is, which rules most faces out.
             let heights = center.abs() - half;
             let first = along(heights.max_position());
@@ -40,7 +40,7 @@ pub(super) fn face_separation(
         }
         Convex::Triangle(edges) => {
             let normal = triangle_normal(edges);
-            pair.along(normal * normal.dot(center).signum())
+            pair.along(normal * normal.dot(center).sign())
         }
         _ => return Err(None),
     };

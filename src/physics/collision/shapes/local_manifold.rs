@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use crate::physics::body::{CONTACT_MARGIN, SLOP_SHARE};
-use crate::physics::math::Transform;
+use crate::physics::math::{Portable, Transform};
 use crate::physics::shape::Piece;
 
 /// Points count as supports up to this many times as high as a contact has sunk.
@@ -95,7 +95,7 @@ impl LocalManifold {
     }
 
     pub fn deepest(&self) -> Option<ManifoldPoint> {
-        self.points().min_by(|a, b| a.separation.total_cmp(&b.separation))
+        self.points().min_by(|a, b| a.separation.order(&b.separation))
     }
 
     pub fn keep_deepest(&mut self) {

@@ -8,7 +8,7 @@
 use glam::{Mat3A, Vec3A};
 
 use crate::physics::geometry::{Facet, Separation, Simplex, SupportPoint, epa, gjk};
-use crate::physics::math::Transform;
+use crate::physics::math::{Portable, Transform};
 use crate::physics::shape::{Convex, Face};
 
 /// B is lifted until it is clear by this fraction of `size`, which is far above GJK's tolerance.
@@ -101,7 +101,7 @@ impl<'a> MinkowskiDifference<'a> {
         let corner = |[a, b]: [u8; 2]| Some(self.difference([self.a.vertex(a)?, self.b.vertex(b)?], [a, b]));
         let corners = [corner(first)?, corner(second)?, corner(third)?];
         let (normal, on_b) = Simplex::over_triangle(&corners)?;
-        let normal = normal * normal.dot(axis.as_dvec3()).signum();
+        let normal = normal * normal.dot(axis.as_dvec3()).sign();
         let distance = normal.dot(self.support_against(normal.as_vec3a()).point);
         let holds = normal.dot(corners[0].point) - distance <= f64::from(TOLERANCE * self.size);
         let found = Separation { axis: normal.as_vec3a(), distance: distance as f32, on_b, on_facet: true };

@@ -5,7 +5,7 @@ use glam::{Quat, Vec2, Vec3, Vec3A};
 use super::detector::find_separation;
 use super::local_manifold::LocalManifold;
 use super::{box_round, flat, round};
-use crate::physics::math::{Aabb, GOLDEN_ANGLE, Transform};
+use crate::physics::math::{Aabb, GOLDEN_ANGLE, Portable, Transform};
 use crate::physics::shape::{Convex, Mesh, Piece, Shape};
 
 /// The rays that vote on whether a point is inside an open mesh.
@@ -88,7 +88,8 @@ impl Shape {
         // A golden spiral, tipped to keep it off regular meshes' edges.
         let direction = |ray: u8| {
             let height = (2.0 * f32::from(ray) + 1.0) / f32::from(rays) - 1.0;
-            let around = Vec2::from_angle(GOLDEN_ANGLE * f32::from(ray)) * (1.0 - height * height).sqrt();
+            let (sine, cosine) = (GOLDEN_ANGLE * f32::from(ray)).libm_sin_cos();
+            let around = Vec2::new(cosine, sine) * (1.0 - height * height).sqrt();
             Quat::from_xyzw(0.31, 0.47, 0.19, 0.8).normalize() * Vec3A::new(around.x, around.y, height)
         };
         2 * (0..rays).filter(|&ray| self.winding(mesh, point, direction(ray)) != 0).count() > usize::from(rays)

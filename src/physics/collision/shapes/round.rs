@@ -3,6 +3,7 @@
 use glam::Vec3A;
 
 use super::local_manifold::{LocalManifold, ManifoldPoint};
+use crate::physics::math::Portable;
 
 /// Cores nearer than this, in metres, give no usable direction.
 pub(super) const COINCIDENT: f32 = 1e-6;
@@ -95,11 +96,11 @@ pub(super) fn capsule_sphere(radius_a: f32, half_a: f32, radius: f32, center: Ve
 
 pub(super) fn cylinder_sphere(radius_a: f32, half_a: f32, radius: f32, center: Vec3A, margin: f32) -> LocalManifold {
     let outward = center.with_y(0.0).normalize_or(Vec3A::X);
-    let upward = Vec3A::Y * center.y.signum();
+    let upward = Vec3A::Y * center.y.sign();
     let past_side = center.dot(outward) - radius_a;
     let past_end = center.y.abs() - half_a;
     let (normal, distance) = if past_side.min(past_end) > COINCIDENT {
-        let distance = past_side.hypot(past_end);
+        let distance = (past_side.squared() + past_end.squared()).sqrt();
         ((outward * past_side + upward * past_end) / distance, distance)
     } else if past_side > past_end {
         (outward, past_side)

@@ -10,7 +10,7 @@
 use glam::Vec3A;
 
 use super::detector::best_axis;
-use crate::physics::math::{Aabb, Transform};
+use crate::physics::math::{Aabb, Portable, Transform};
 use crate::physics::shape::{Convex, Piece, Shape, triangle_normal};
 
 /// At either limit the search stops early, which is safe: the time so far is before the impact.
@@ -95,7 +95,7 @@ impl Sweep {
                 _ => None,
             };
             let measured = |axis: Vec3A| (axis, f(axis, &placement));
-            let towards_b = |normal: Vec3A| normal * normal.dot(placement.point(b.bounding_sphere().0)).signum();
+            let towards_b = |normal: Vec3A| normal * normal.dot(placement.point(b.bounding_sphere().0)).sign();
             let clear_face = face.map(towards_b).map(measured).filter(|&(_, separation)| separation > -tolerance);
             let (axis, separation) = clear_face.unwrap_or_else(|| measured(best_axis(a, b, &placement)));
             let mut before = (time, separation);

@@ -5,6 +5,7 @@ use glam::Vec3A;
 use super::clip::{FLUSH, PARALLEL};
 use super::local_manifold::LocalManifold;
 use super::round::{COINCIDENT, PlacedCapsule};
+use crate::physics::math::Portable;
 use crate::physics::shape::triangle_normal;
 
 #[derive(Clone, Copy)]
@@ -36,8 +37,8 @@ fn clip_range([low, high]: [f32; 2], height: f32, slope: f32) -> [f32; 2] {
 /// Returns `None` if the core may pass through the triangle, which is a job for EPA.
 pub(super) fn triangle_capsule([u, v]: [Vec3A; 2], b: &PlacedCapsule, margin: f32) -> Option<LocalManifold> {
     let front = triangle_normal([u, v]);
-    let face = front * front.dot(b.center).signum();
-    let lowest = b.half_length.copysign(-face.dot(b.axis));
+    let face = front * front.dot(b.center).sign();
+    let lowest = b.half_length.with_sign_of(-face.dot(b.axis));
     let height = |t: f32| face.dot(b.at(t));
     if height(lowest) - b.radius > margin {
         return Some(LocalManifold::new(face, height(lowest) - b.radius));
@@ -71,7 +72,7 @@ pub(super) fn triangle_capsule([u, v]: [Vec3A; 2], b: &PlacedCapsule, margin: f3
         let t = edge.closest_t(b);
         (edge.offset_to(b.at(t)), t)
     });
-    let (offset, t) = candidates.min_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()))?;
+    let (offset, t) = candidates.min_by(|a, b| a.0.length_squared().order(&b.0.length_squared()))?;
     let distance = offset.length();
     let normal = offset / distance;
     if distance < min_distance {

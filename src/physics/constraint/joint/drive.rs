@@ -3,7 +3,7 @@
 use super::axis::Axis;
 use super::def::{JointDef, Motor};
 use super::kinds::{JointLayout, MAX_FREE_AXES};
-use crate::physics::math::{Scalar, Width};
+use crate::physics::math::{Portable, Scalar, Width};
 
 /// A limit this far off, in metres or radians, is no limit. It is finite so that SIMD lanes need no special case.
 const NO_LIMIT: f32 = 1e9;
@@ -56,7 +56,7 @@ impl Drive<Scalar> {
     pub fn of(def: &JointDef, layout: JointLayout) -> [Self; MAX_FREE_AXES] {
         let mut own = Self { limits: def.limits.unwrap_or(Self::NONE.limits), ..Self::NONE };
         if let Some(Motor { speed, position, max_force }) = def.motor {
-            own.position = position.unwrap_or(1e20_f32.copysign(speed));
+            own.position = position.unwrap_or(1e20_f32.with_sign_of(speed));
             (own.max_speed, own.max_force) = (speed.abs(), max_force);
         }
         if let Some(spring) = def.spring {

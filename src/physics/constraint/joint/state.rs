@@ -8,7 +8,7 @@ use super::def::JointDef;
 use super::drive::Drive;
 use super::kinds::{JointLayout, MAX_FREE_AXES};
 use crate::physics::body::Bodies;
-use crate::physics::math::{Scalar, Spatial, rotation_by, unit};
+use crate::physics::math::{Portable, Scalar, Spatial, rotation_by, unit};
 
 /// A joint that begins out of place closes at this many m/s, and rad/s. Faster would throw its bodies.
 pub(crate) const CLOSING_SPEEDS: [f32; 2] = [2.0, 4.0];
@@ -143,7 +143,7 @@ impl Joint {
         let limits = std::iter::repeat_n([0.0; 2], axes.locked).chain(drives.iter().map(|drive| drive.limits));
         for (&axis, [least, greatest]) in axes.all.iter().zip(limits) {
             let value = frames.evaluate(axis).value;
-            squares[usize::from(axis.is_angle())] += (value - value.clamp(least, greatest)).powi(2);
+            squares[usize::from(axis.is_angle())] += (value - value.clamp(least, greatest)).squared();
         }
         squares.map(f32::sqrt)
     }

@@ -8,7 +8,7 @@ use super::self_collision::SelfCollision;
 use crate::physics::deformable::bundle::Substep;
 use crate::physics::deformable::chains::{Chain, Chains};
 use crate::physics::error::Error;
-use crate::physics::math::cells_in;
+use crate::physics::math::{Portable, cells_in};
 use crate::physics::particles::{Motion, ParticleSet, Start, Surface, edge, edges};
 
 #[derive(Clone)]
@@ -122,7 +122,7 @@ fn weave(def: &Cloth, cell: Vec2) -> Vec<Chain> {
             let points = run((index * direction.1, index * direction.0), direction);
             let width = width * share(index as u32, count as u32);
             let max_tension = def.tear.map_or(f32::INFINITY, |tear| tear * width);
-            chain(points, def.stretch * width / length, def.bend * width / length.powi(3), max_tension)
+            chain(points, def.stretch * width / length, def.bend * width / length.cubed(), max_tension)
         }));
     }
     chains

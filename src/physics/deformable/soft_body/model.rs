@@ -12,6 +12,7 @@ use super::stiffness::{Element, analyse};
 use super::tets::{Elasticity, Tets};
 use crate::physics::deformable::bundle::{SUBSTEP_RATES, Substep};
 use crate::physics::error::{Error, check_range};
+use crate::physics::math::Portable;
 use crate::physics::particles::{ParticleSet, Start, cells_along, check_cells};
 use crate::physics::shape::Shape;
 use crate::physics::shortfall::Shortfall;
@@ -43,7 +44,7 @@ impl SoftBody {
     /// A firm jelly as dense as water, with six cells along a cube's side.
     pub fn new(shape: Shape) -> Self {
         let size = extents(&shape);
-        let spacing = (size.element_product().cbrt() / 6.0).max(size.max_element() / 40.0).clamp(0.001, 100.0);
+        let spacing = (size.element_product().libm_cbrt() / 6.0).max(size.max_element() / 40.0).clamp(0.001, 100.0);
         Self { shape, spacing, density: 1000.0, young: 100_000.0, poisson: 0.4, damping: 0.05, friction: 0.6 }
     }
 
@@ -69,7 +70,7 @@ impl SoftBody {
     pub(crate) fn cap(&mut self) -> Option<Shortfall> {
         let size = extents(&self.shape);
         let spacing = (size / cells_along(size, self.spacing).as_vec3()).min_element();
-        let most = self.density * (SUBSTEP_RATES[1] * spacing / SUBSTEPS_PER_CELL).powi(2);
+        let most = self.density * (SUBSTEP_RATES[1] * spacing / SUBSTEPS_PER_CELL).squared();
         let is_too_large = || {
             let lattice = Lattice::fill(&self.shape, self.spacing);
             let elements: Vec<_> = lattice.tets.iter().map(|&tet| Element::new(tet, &lattice.points)).collect();
@@ -164,7 +165,7 @@ impl SoftBodyModel {
             // It keeps to powers of two, since each change needs a new factorisation.
             Method::Together(_) => {
                 let rate = (weight() / (CONTACT_MASS * MAX_GIVE * spacing)).sqrt();
-                SUBSTEP_RATES[0] * (rate / SUBSTEP_RATES[0]).log2().ceil().exp2()
+                SUBSTEP_RATES[0] * (rate / SUBSTEP_RATES[0]).libm_log2().ceil().libm_exp2()
             }
         }
     }

@@ -13,7 +13,7 @@ use glam::{Mat3, Quat, Vec3};
 
 use crate::physics::deformable::bundle::{Lanes, Substep, VectorLanes, each_lane};
 use crate::physics::deformable::colouring::{BundlePoints, Coloured, Task, WidePoint};
-use crate::physics::math::{MAX_LANES, Real, WideQuat, WideVec3, splat};
+use crate::physics::math::{Extremes, MAX_LANES, Real, WideQuat, WideVec3, splat};
 use crate::physics::parallel::Pool;
 use crate::physics::particles::Point;
 
@@ -220,12 +220,12 @@ impl Bundle {
         let dilation = gradients[0].dot(a) - 1.0;
         let stiffness = volume * lambda;
         // A tetrahedron crushed to a line has no gradient to divide by.
-        let inverse_mass = inverse_effective_mass(&corners, gradients).max(rest_inverse_mass * 0.1) + 1e-20;
-        let error = self.dilation.get(simd, first).mul_add(forget, dilation);
+        let inverse_mass = inverse_effective_mass(&corners, gradients).at_least(rest_inverse_mass * 0.1) + 1e-20;
+        let error = dilation + self.dilation.get(simd, first) * forget;
         let pressure = error * stiffness / (stiffness * inverse_mass + 1.0);
-        let crush = (dilation + (1.0 - LEAST_VOLUME)).max(splat(simd, -MAX_RECOVERY));
+        let crush = (dilation + (1.0 - LEAST_VOLUME)).at_least(splat(simd, -MAX_RECOVERY));
         let is_crushed = crush.simd_lt(splat(simd, 0.0)) & dilation.simd_gt(splat(simd, -1.0));
-        let pressure = is_crushed.select(pressure.min(crush / inverse_mass), pressure);
+        let pressure = is_crushed.select(pressure.at_most(crush / inverse_mass), pressure);
         self.dilation.set::<S>(first, dilation - pressure * inverse_mass);
         displace(&mut corners, [gradients[0] * pressure, gradients[1] * pressure, gradients[2] * pressure]);
         for corner in 0..4 {

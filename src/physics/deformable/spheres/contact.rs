@@ -14,7 +14,7 @@ use fearless_simd::{Simd, dispatch};
 
 use super::set::{BLOCK, Block, Counted, History, Material, Spheres};
 use crate::physics::deformable::bundle::{Indices, Substep};
-use crate::physics::math::{MAX_LANES, Real, Rows, WideVec3, gather, splat};
+use crate::physics::math::{Extremes, MAX_LANES, Real, Rows, WideVec3, gather, splat};
 use crate::physics::memory::prefetch_bytes;
 use crate::physics::parallel::{Chunks, Shared};
 
@@ -101,7 +101,7 @@ impl Solve<'_> {
             let other_parts = !((((1_u32 << width) - 1) << first) as u16);
             let own = &rows[start + part * width..][..width];
             let (position, own_contacts): (WideVec3<S>, _) = gather!(simd, |lane| own[lane]);
-            let own_contacts = own_contacts.max(splat(simd, CLOSE_PACKING));
+            let own_contacts = own_contacts.at_least(splat(simd, CLOSE_PACKING));
             let (mut correction, mut new_contacts) = (WideVec3::zero(simd), zero);
             for batch in 0..others.len().div_ceil(RANKS_AT_ONCE) {
                 let mut count = 0;
@@ -122,7 +122,7 @@ impl Solve<'_> {
                 }
                 for pairs in &found[..count] {
                     let mut terms = self.terms::<S, MIXED>(simd, material, &others[pairs.rank], first);
-                    let contacts = own_contacts.max(pairs.contacts);
+                    let contacts = own_contacts.at_least(pairs.contacts);
                     if contacts.simd_gt(splat(simd, CLOSE_PACKING)).any_true() {
                         terms.share *= splat(simd, CLOSE_PACKING) / contacts;
                     }
@@ -163,18 +163,18 @@ impl<S: Simd> Pairs<S> {
         let distance = square.sqrt();
         let overlap = touches.select(terms.diameter - distance, zero);
         let allowed = past.allowed_penetration.get(simd, first) - parting;
-        let allowed = has_history.select(allowed, zero).min(overlap).max(zero);
-        let depth = (overlap - allowed).max(zero);
+        let allowed = has_history.select(allowed, zero).at_most(overlap).at_least(zero);
+        let depth = (overlap - allowed).at_least(zero);
 
         let strain = WideVec3::select(has_history, offset - past.anchor.get(simd, first), WideVec3::zero(simd));
         let along = strain.dot(offset);
         // `across` is the slip's length times the distance. One division then serves for both inverses.
-        let across = (strain.dot(strain) * square - along * along).max(splat(simd, 1e-30)).sqrt();
+        let across = (strain.dot(strain) * square - along * along).at_least(splat(simd, 1e-30)).sqrt();
         let inverse = touches.select((square * across).recip(), zero);
         let inverse_square = inverse * across;
         let lever = depth * distance;
         let slip = strain.plus(offset, -along * inverse_square);
-        let held = slip * (terms.friction * lever * (inverse * square)).min(splat(simd, 1.0));
+        let held = slip * (terms.friction * lever * (inverse * square)).at_most(splat(simd, 1.0));
         past.anchor.set(first, offset - held);
         past.allowed_penetration.set::<S>(first, allowed);
         *sum = sum.plus(offset, lever * inverse_square * terms.share).plus(held, terms.share * -TANGENTIAL_STIFFNESS);

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use glam::{IVec3, Vec3A};
 
-use crate::physics::math::{Aabb, MAX_LANES, Real, splat};
+use crate::physics::math::{Aabb, MAX_LANES, Real, bits_of, splat};
 use crate::physics::particles::CellSort;
 
 /// The grid has at most this many cells for each point, so that clearing them costs no more than the sort.
@@ -26,7 +26,7 @@ impl Grid {
     fn cell(&self, point: Vec3A) -> IVec3 {
         // Adding this much leaves an `f32` no room for a fraction, so its last bits count cells.
         let rounded = (point * self.inverse_cell).clamp(Vec3A::splat(-4e6), Vec3A::splat(4e6)) + 12_582_912.0;
-        rounded.to_array().map(|count| count.to_bits() as i32).into()
+        rounded.to_array().map(|count| bits_of(count) as i32).into()
     }
 
     #[inline(always)]
@@ -52,14 +52,14 @@ impl Grid {
         self.sorted = sorted;
     }
 
-    /// Adds each point within `reach` to the first `count` of `found`, while there is room for a register more.
+    /// Adds each point within `reach` to the first `count` of `found`, until only a register's room is left.
     #[inline(always)]
     pub fn near<S: Simd>(&self, simd: S, point: Vec3A, reach: f32, found: &mut [u32], count: &mut usize) {
         let low = self.cell(point - reach);
         let spans = (self.cell(point + reach) - low + 1).min(self.sides);
         let before_wrap = spans.x.min(self.sides.x - (low.x & (self.sides.x - 1))) as usize;
         let square = splat(simd, reach * reach);
-        let width = Real::<S>::LEN;
+        let (width, room) = (Real::<S>::LEN, found.len() - MAX_LANES);
         let lanes = Real::<S>::from_fn(simd, |lane| lane as f32);
         for z in 0..spans.z {
             for y in 0..spans.y {
@@ -68,14 +68,14 @@ impl Grid {
                 let mut cells = key..key + before_wrap;
                 while !cells.is_empty() {
                     let Range { start: mut place, end } = self.sorted.places(cells.clone());
-                    while place < end && *count + MAX_LANES <= found.len() {
+                    while place < end && *count < room {
                         let [x, y, z] = self.sorted.load(simd, place);
                         let [x, y, z] = [x - point.x, y - point.y, z - point.z];
-                        let distance = z.mul_add(z, y.mul_add(y, x * x));
+                        let distance = x * x + y * y + z * z;
                         let hits = distance.simd_lt(square) & lanes.simd_lt(splat(simd, (end - place) as f32));
                         let indices = S::u32s::from_slice(simd, &self.sorted.indices[place..place + width]);
                         indices.compress(hits).store_slice(&mut found[*count..*count + width]);
-                        *count += hits.to_bitmask().count_ones() as usize;
+                        *count = room.min(*count + hits.to_bitmask().count_ones() as usize);
                         place += width;
                     }
                     // The cells that wrapped round are at the start of the row.

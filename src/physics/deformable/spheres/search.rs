@@ -6,14 +6,14 @@ use glam::Vec3A;
 use super::grid::Grid;
 use super::set::{BLOCK, Block, Group, Spheres};
 use crate::physics::deformable::bundle::Substep;
-use crate::physics::math::MAX_LANES;
+use crate::physics::math::{MAX_LANES, Portable};
 use crate::physics::parallel::{Scratch, Shared};
 
 /// Spheres are listed while their gap is under this share of the smaller one's radius, so that the lists last.
 const MARGIN: f32 = 0.6;
 /// Those whose gap is under this share of the distance at which they touch are listed first.
 const CLOSE: f32 = 0.04;
-/// Past about this many neighbours, the rest are ignored.
+/// Past this many neighbours, the rest are ignored.
 const MAX_NEIGHBOURS: usize = 112;
 /// The same, for a sphere among none smaller. Only spheres that lie inside each other come near it.
 const MAX_EQUALS: usize = 56;
@@ -62,7 +62,7 @@ impl Spheres {
         let meets: Vec<_> = (0..groups.len()).filter(may_meet).collect();
         let has_smaller = meets.iter().any(|&other| groups[other].radius < groups[own].radius);
         let room = if has_smaller { MAX_NEIGHBOURS } else { MAX_EQUALS };
-        let [mut found, mut sorted] = [[0; MAX_NEIGHBOURS]; 2];
+        let (mut found, mut sorted) = ([0; MAX_NEIGHBOURS + MAX_LANES], [0; MAX_NEIGHBOURS]);
         block.others.clear();
         block.touching.clear();
         for bundle in 0..BLOCK / MAX_LANES {
@@ -72,8 +72,8 @@ impl Spheres {
                 let mut count = 0;
                 for &other in &meets {
                     let radius = search_radius(&groups[own], &groups[other]);
-                    grids[other].near(simd, ahead[sphere], radius, &mut found[..room], &mut count);
-                    if count + MAX_LANES > room {
+                    grids[other].near(simd, ahead[sphere], radius, &mut found[..room + MAX_LANES], &mut count);
+                    if count == room {
                         break;
                     }
                 }
@@ -82,7 +82,7 @@ impl Spheres {
                 for &other in &found[..count] {
                     let (offset, diameter) = self.pair(sphere, other);
                     let is_wanted = other != sphere as u32;
-                    let is_close = offset.length_squared() < ((1.0 + CLOSE) * diameter).powi(2);
+                    let is_close = offset.length_squared() < ((1.0 + CLOSE) * diameter).squared();
                     (sorted[close], sorted[far - 1]) = (other, other);
                     close += usize::from(is_wanted & is_close);
                     far -= usize::from(is_wanted & !is_close);

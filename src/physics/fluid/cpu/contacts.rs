@@ -10,7 +10,7 @@ use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
 use crate::physics::fluid::tuning::*;
 use crate::physics::geometry::Bvh;
-use crate::physics::math::{Aabb, Spatial, Transform};
+use crate::physics::math::{Aabb, Portable, Spatial, Transform};
 use crate::physics::particles::{Collider, CoupledBody, blend, sweep};
 use crate::physics::shape::{Convex, Piece};
 
@@ -181,7 +181,7 @@ impl<'a> WallSearch<'a> {
             for (place, particle) in (group * GROUP..).zip(members) {
                 if !is_clear {
                     let mut found = self.probe(particle, &bodies);
-                    found.sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
+                    found.sort_by(|a, b| a.separation.order(&b.separation));
                     for (rank, contact) in found.iter().enumerate() {
                         let cosines = found[..rank].iter().map(|nearer| nearer.normal.dot(contact.normal));
                         let share = (1.0 - cosines.fold(0.0, f32::max)).max(0.0);
@@ -307,7 +307,7 @@ impl<'a> WallSearch<'a> {
             let contact = self.contact(probe, carrier, near, velocity, triangle.friction);
             let inverse_inertia = inverse_mass.angular.x_axis.x;
             let path_velocity = if inverse_inertia > 0.0 { own_velocity } else { Vec3A::ZERO };
-            let inverse_mass = inverse_mass.linear.x + inverse_inertia * path_velocity.dot(near.normal).powi(2);
+            let inverse_mass = inverse_mass.linear.x + inverse_inertia * path_velocity.dot(near.normal).squared();
             probe.keep(Contact { arm: weights, path_velocity, triangle: Some(index), inverse_mass, ..contact });
         }
     }
@@ -347,7 +347,7 @@ impl Probe {
         }
         self.found.retain(|old| !hides(&new, old));
         if self.found.try_push(new).is_err()
-            && let Some(furthest) = self.found.iter_mut().max_by(|a, b| a.separation.total_cmp(&b.separation))
+            && let Some(furthest) = self.found.iter_mut().max_by(|a, b| a.separation.order(&b.separation))
             && furthest.separation > new.separation
         {
             *furthest = new;

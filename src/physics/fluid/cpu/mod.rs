@@ -10,8 +10,8 @@ mod walls;
 mod weight;
 
 use bytemuck::Zeroable;
+use fearless_simd::Simd;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd};
 use glam::{Vec3, Vec3A};
 
 use self::contacts::{Contact, Placements, WallSearch};
@@ -22,7 +22,7 @@ use self::substep::Walls;
 use super::boundary::Boundary;
 use super::particle::Particle;
 use super::plan::Plan;
-use crate::physics::math::Real;
+use crate::physics::math::{Real, simd_level};
 use crate::physics::parallel::{Chunks, Pool, Shared, outputs};
 use crate::physics::particles::{Answer, Coupling, LiquidLoad};
 
@@ -97,7 +97,7 @@ fn pore_at(pores: &[Pore], particle: usize) -> &Pore {
 
 impl Cpu {
     pub fn step(&mut self, particles: &mut Vec<Particle>, plan: &Plan, boundary: &mut Boundary, pool: &Pool) {
-        let level = Level::new();
+        let level = simd_level();
         #[cfg(target_arch = "x86_64")]
         match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
             (Some(simd), ..) => self.step_with(Pass { simd, plan, pool }, particles, boundary),

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec3A};
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::{Parameters, Plan};
 use crate::physics::fluid::tuning::{LIST_RADIUS, MAX_ROW};
-use crate::physics::math::{Aabb, MAX_LANES, Real, WideVec3, gather, splat};
+use crate::physics::math::{Aabb, Extremes, MAX_LANES, Real, WideVec3, gather, splat};
 use crate::physics::particles::CellSort;
 
 /// Only a liquid that is crushed to a fraction of its volume has more.
@@ -82,8 +82,8 @@ impl Candidates {
                         let indices = ramp + at;
                         let mut square = splat(simd, 0.0);
                         for axis in 0..3 {
-                            let outside = ((row[axis] - center[axis]).abs() - half[axis]).max(0.0);
-                            square = outside.mul_add(outside, square);
+                            let outside = ((row[axis] - center[axis]).abs() - half[axis]).at_least(0.0);
+                            square += outside * outside;
                         }
                         let near = square.simd_lt(radius * radius) & indices.simd_lt(end);
                         for (column, values) in self.columns.iter_mut().zip(row) {
@@ -148,12 +148,14 @@ impl Lists {
         self.entries.clear();
         self.ends.clear();
         self.nobody = cells.len();
-        for members in particles.chunks(lanes) {
+        let mut served = 0;
+        for (first, members) in (0..).step_by(lanes).zip(particles.chunks(lanes)) {
             let mut counts = [0; MAX_LANES];
-            let mut served = 0;
             for (lane, particle) in members.iter().enumerate() {
-                if lane == served {
-                    let (bounds, radius, count) = cluster(&members[lane..], plan);
+                if first + lane == served {
+                    // Clusters are the same for every width of register, and so the lists are too.
+                    let end = (served + 1).next_multiple_of(MAX_LANES).min(particles.len());
+                    let (bounds, radius, count) = cluster(&particles[served..end], plan);
                     candidates.collect(simd, cells, &bounds, radius, plan);
                     served += count;
                 }

@@ -9,12 +9,11 @@
 //! Everything here must inline into the function that enables the instruction set.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::*;
 
 use super::neighbours::{Entry, Neighbours, Row};
 use crate::physics::fluid::plan::Parameters;
 use crate::physics::fluid::tuning::{COHESION, KERNEL_CUBE, KERNEL_RADIUS, KERNEL_SIXTH, VISCOUS_SCALE};
-use crate::physics::math::{Real, WideVec3, gather, splat};
+use crate::physics::math::{Extremes, Real, WideVec3, gather, splat};
 
 struct Kernel<S: Simd> {
     u: Real<S>,
@@ -27,10 +26,10 @@ impl<S: Simd> Kernel<S> {
     /// `inverse_square` is `1 / H²`.
     #[inline(always)]
     fn at(offset: WideVec3<S>, inverse_square: Real<S>) -> Self {
-        let u = offset.dot(offset).mul_add(-inverse_square, 1.0).max(0.0);
+        let u = (offset.dot(offset) * -inverse_square + 1.0).at_least(0.0);
         let (square, cube) = (u * u, u * u * u);
-        let slope = square * cube.mul_add(-12.0 * KERNEL_SIXTH, -6.0 * KERNEL_CUBE);
-        Self { u, value: cube * cube.mul_add(KERNEL_SIXTH, KERNEL_CUBE), slope }
+        let slope = square * (cube * (-12.0 * KERNEL_SIXTH) - 6.0 * KERNEL_CUBE);
+        Self { u, value: cube * (cube * KERNEL_SIXTH + KERNEL_CUBE), slope }
     }
 }
 
@@ -83,7 +82,7 @@ impl<S: Simd, const IS_MIXED: bool> Pairs<'_, S, IS_MIXED> {
             let inverse_square = inverse_radius * inverse_radius;
             let offset = position - other;
             let kernel = Kernel::at(offset, inverse_square);
-            density_ratio = kernel.value.mul_add(weight, density_ratio);
+            density_ratio += kernel.value * weight;
             gradient = gradient.plus(offset, kernel.slope * if IS_MIXED { weight * inverse_square } else { weight });
         }
         let weight = if IS_WEIGHTED { own_weight } else { one };
@@ -111,10 +110,11 @@ impl<S: Simd, const IS_MIXED: bool> Pairs<'_, S, IS_MIXED> {
             let offset = position - other;
             let parting = (velocity - other_velocity).dot(offset);
             let rate = Kernel::at(offset, inverse_square).slope * (inverse_square * parting);
-            density_rate = rate.mul_add(weight, density_rate);
-            closing_rate += rate.max(0.0);
+            density_rate += rate * weight;
+            closing_rate += rate.at_least(0.0);
             let artificial = parting * inverse_radius * (-KERNEL_RADIUS * params.artificial);
-            let viscosity = own_viscosity.min(other_viscosity) + artificial.max(0.0).min(params.max_artificial);
+            let viscosity =
+                own_viscosity.at_most(other_viscosity) + artificial.at_least(0.0).at_most(params.max_artificial);
             force = force.plus(offset, viscosity * inverse_square * rate);
         }
         let force = force.times(splat(self.simd, VISCOUS_SCALE));
@@ -136,9 +136,9 @@ impl<S: Simd, const IS_MIXED: bool> Pairs<'_, S, IS_MIXED> {
             let inverse_radius = self.inverse_radius(own, &row);
             let offset = position - other;
             let Kernel { u, value, slope } = Kernel::at(offset, inverse_radius * inverse_radius);
-            let push = (u - params.core).max(0.0).mul_sub(core_pressure, pressure * slope);
+            let push = (u - params.core).at_least(0.0) * core_pressure - pressure * slope;
             force = force.plus(offset, if IS_MIXED { push * (inverse_radius * inverse_radius) } else { push });
-            total = value.mul_add(pressure, total);
+            total += value * pressure;
         }
         let force = force.times(if IS_MIXED { weight } else { weight * own * own });
         (force.plus(gradient, -own_pressure * inverse_weight), total * weight)
@@ -162,11 +162,11 @@ impl<S: Simd, const IS_MIXED: bool> Pairs<'_, S, IS_MIXED> {
             let (other, other_tension) = row.gather(self.simd, normals);
             let Kernel { u, slope, .. } = Kernel::at(offset, inverse_radius * inverse_radius);
             let inverse_square = inverse_radius * inverse_radius;
-            let cohesion = tension.min(other_tension) * u * (u - 1.0) * COHESION;
+            let cohesion = tension.at_most(other_tension) * u * (u - 1.0) * COHESION;
             // ∇∇W = (slope · I + bend · x xᵀ) / H²
-            let bend = u * (u * u * u).mul_add(120.0 * KERNEL_SIXTH, 24.0 * KERNEL_CUBE) * inverse_square;
+            let bend = u * (u * u * u * (120.0 * KERNEL_SIXTH) + 24.0 * KERNEL_CUBE) * inverse_square;
             let change = (other - normal).times(inverse_square);
-            force = force.plus(offset, change.dot(offset).mul_add(bend, cohesion)).plus(change, slope);
+            force = force.plus(offset, cohesion + change.dot(offset) * bend).plus(change, slope);
         }
         force
     }

@@ -19,6 +19,7 @@ use crate::physics::fluid::beds::{Beds, Node, corner, factors};
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
 use crate::physics::fluid::tuning::*;
+use crate::physics::math::Portable;
 use crate::physics::parallel::{Chunks, Pool, Shared};
 
 /// A node in this substep.
@@ -131,8 +132,8 @@ fn find_pore(
         return Pore::OPEN;
     }
     let fraction = fraction.clamp(0.0, (2.0 * mean).min(1.0 - LEAST_OPEN));
-    let (porosity, volume) = (1.0 - fraction, phase.spacing.powi(3));
-    let viscosity = 0.5 * phase.wall_drag * phase.spacing.powi(2);
+    let (porosity, volume) = (1.0 - fraction, phase.spacing.cubed());
+    let viscosity = 0.5 * phase.wall_drag * phase.spacing.squared();
     for links in links[first..].chunk_by_mut(|a, b| a.bed == b.bed) {
         let bed = &beds[links[0].bed];
         let shares = links.iter().map(|link| (link.velocity - velocity).extend(1.0) * (link.weight * link.fraction));

@@ -13,7 +13,7 @@ use super::pores::{Link, Pore};
 use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::{Phase, Plan};
 use crate::physics::fluid::tuning::*;
-use crate::physics::math::flushed;
+use crate::physics::math::{Portable, flushed};
 
 /// One particle's walls, and for each coupled body the number of particles that share it.
 pub(super) struct Walls<'a> {
@@ -88,9 +88,9 @@ pub(super) fn find_pressure(
 /// A particle's share of [surface tension](super::pairs::Pairs::surface_tension), from the neighbours' `g = Σ ∇W`. Takes
 /// `∂E/∂ρ` into its pressure term, and returns `∂E/∂g` with the tension.
 pub(super) fn surface_energy(particle: &mut Particle, gradient: Vec3A, phase: &Phase) -> Entry {
-    let energy = phase.tension * phase.spacing.powi(2);
+    let energy = phase.tension * phase.spacing.squared();
     particle.pressure_term -= SUCTION * energy * (SURFACE_DENSITY - particle.density_ratio).max(0.0);
-    Entry::new((gradient * (GRADIENT_ENERGY * energy * phase.spacing.powi(2))).into(), phase.tension)
+    Entry::new((gradient * (GRADIENT_ENERGY * energy * phase.spacing.squared())).into(), phase.tension)
 }
 
 /// The pressure term on a particle's walls: the mean of its own and its neighbours', which sum to `around`.

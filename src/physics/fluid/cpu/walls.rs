@@ -11,7 +11,7 @@ use crate::physics::fluid::particle::Particle;
 use crate::physics::fluid::plan::Plan;
 use crate::physics::fluid::tuning::{CARRIER_LOOKAHEAD, GRAZING, MAX_CONTACTS};
 use crate::physics::fluid::wetting::{RimPoint, WetSurface, Wetting};
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial};
 use crate::physics::particles::{Coupling, FluidLoad, LiquidLoad};
 
 /// For each dynamic body among one particle's contacts, its place and `g`.
@@ -38,7 +38,7 @@ fn approach(particle: &Particle, contact: &Contact) -> f32 {
 fn stiffness(particle: &Particle, contacts: &[Contact], plan: &Plan) -> f32 {
     let phase = &plan.phases[particle.phase as usize];
     let slope: f32 = contacts.iter().map(|contact| contact.density_slope(particle.density_ratio)).sum();
-    let stiffness = phase.stiffness / (particle.density_ratio.powi(2) * (slope * phase.spacing + GRAZING));
+    let stiffness = phase.stiffness / (particle.density_ratio.squared() * (slope * phase.spacing + GRAZING));
     let is_pressed =
         contacts[0].pressure_term > 0.0 || contacts.iter().any(|contact| approach(particle, contact) > 0.0);
     if is_pressed { stiffness } else { 0.0 }
@@ -140,7 +140,7 @@ impl Cpu {
             for contacts in run.contacts.chunk_by(|a, b| a.particle == b.particle) {
                 let particle = &particles[contacts[0].particle];
                 let phase = &plan.phases[particle.phase as usize];
-                let volume = phase.spacing.powi(3);
+                let volume = phase.spacing.cubed();
                 for (rank, contact) in contacts.iter().enumerate().filter(|(_, contact)| is_wet(contact)) {
                     let pressure = contact.pressure_term / volume;
                     if !contact.is_fixed {

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3A};
 
 use crate::physics::body::Bodies;
 use crate::physics::geometry::Bvh;
-use crate::physics::math::{Aabb, Spatial};
+use crate::physics::math::{Aabb, Portable, Spatial};
 use crate::physics::particles::{Collider, Coupling, Environment, Motion, ParticleSet};
 
 /// A dynamic body's box reaches this much further, in metres, for where matter may push it.
@@ -110,7 +110,7 @@ impl<'a> Neighbourhood<'a> {
         self.surfaces.extend(others.filter(|surface| surface.bounds.overlaps(region)));
         if self.surfaces.len() > MAX_SEARCHED {
             let distance = |surface: &NearbySurface| surface.bounds.center().distance_squared(region.center());
-            self.surfaces.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            self.surfaces.sort_by(|a, b| distance(a).order(&distance(b)));
         }
     }
 

@@ -6,7 +6,7 @@ use super::cache::{ContactCache, POINTS_PER_CACHE, Search};
 use super::with_body::BodyContact;
 use super::{NearbyBody, Scope};
 use crate::physics::collision::{Detector, Nearest, nearest_in_triangle};
-use crate::physics::math::{Aabb, Transform};
+use crate::physics::math::{Aabb, Portable, Transform};
 use crate::physics::particles::corners;
 use crate::physics::particles::grip::Grip;
 use crate::physics::shape::Convex;
@@ -99,7 +99,7 @@ impl TriangleContacts {
             }
         });
         if self.0.len() > first + MAX_PER_BODY {
-            self.0[first..].sort_by(|a, b| a.plane.first_separation().total_cmp(&b.plane.first_separation()));
+            self.0[first..].sort_by(|a, b| a.plane.first_separation().order(&b.plane.first_separation()));
             self.0.truncate(first + MAX_PER_BODY);
         }
     }

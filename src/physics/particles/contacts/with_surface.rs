@@ -6,7 +6,7 @@ use glam::Vec3A;
 use super::plane::ContactPlane;
 use super::{NearbySurface, Scope};
 use crate::physics::collision::nearest_in_triangle;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable, bits_of};
 use crate::physics::particles::footing::{Bearing, Load};
 use crate::physics::particles::grip::{Grip, GripKey, SAME_SIDE};
 use crate::physics::particles::{Motion, ParticleSet, Resting, blend, corners, face_normal};
@@ -129,7 +129,7 @@ impl SurfaceContact {
             let normal = match (point - nearest).try_normalize().filter(|_| distance > 0.01 * thickness) {
                 Some(normal) if !is_inside => normal,
                 _ if is_closed => face,
-                _ => face * outward.map_or(height, |outward| -outward.dot(face)).signum(),
+                _ => face * outward.map_or(height, |outward| -outward.dot(face)).sign(),
             };
             if !is_closed && faces_away(normal) {
                 return;
@@ -158,7 +158,7 @@ impl SurfaceContact {
     /// A set's slot is inverted, to tell it from a body's index.
     fn key(&self, sets: &[ParticleSet]) -> GripKey {
         let Spot([first, second], weight) = self.spot;
-        [first, second, weight.to_bits(), !sets[self.set as usize].slot]
+        [first, second, bits_of(weight), !sets[self.set as usize].slot]
     }
 
     pub fn grip(&self, sets: &[ParticleSet]) -> Option<Grip> {
@@ -211,7 +211,7 @@ impl SurfaceContact {
         let (mut free, mut bearing) = (0.0, Bearing::NONE);
         let borne = terms.map(|(set, index, weight)| {
             let point = sets[set].points[index as usize];
-            let footing = motions[set].footings.get(index as usize).filter(|it| it.bears(normal * weight.signum()));
+            let footing = motions[set].footings.get(index as usize).filter(|it| it.bears(normal * weight.sign()));
             match footing {
                 Some(footing) => bearing.add(footing, point, weight),
                 None => free += point.inverse_mass() * weight * weight,

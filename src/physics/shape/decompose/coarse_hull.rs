@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3A};
 
 use crate::physics::geometry::Quickhull;
+use crate::physics::math::Portable;
 
 /// The number of cells across the unit cube. A triple product of differences stays under 2⁵³, so `f64` is exact.
 const GRID: f64 = 65536.0;
@@ -25,7 +26,7 @@ impl CoarseHull {
     /// Picks the vertices of a hull that collides. They include the extremes along each axis, on which a body rests.
     pub fn simplify(points: &[Vec3A]) -> Vec<Vec3A> {
         let axes = Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        let extremes = axes.filter_map(|axis| points.iter().max_by(|a, b| a.dot(axis).total_cmp(&b.dot(axis))));
+        let extremes = axes.filter_map(|axis| points.iter().max_by(|a, b| a.dot(axis).order(&b.dot(axis))));
         Self::new(points, &FOR_COLLIDING).points.into_iter().chain(extremes.copied()).collect()
     }
 

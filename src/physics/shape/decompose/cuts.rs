@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Mat3A, Vec3A};
 
 use super::fragment::{CLEARANCE, Fragment, Plane, Triangle, area_vector};
-use crate::physics::math::outer;
+use crate::physics::math::{Portable, PortableVector, outer};
 
 /// This many of a fragment's largest faces are tried as cuts. Each costs two hulls.
 const FACE_CUTS: usize = 6;
@@ -15,15 +15,14 @@ pub(super) fn best(fragment: &Fragment) -> Option<[Fragment; 2]> {
     // No first cut makes a ring or a bowl less concave. The width favours compact halves, where the next cut can.
     let cost = |halves: &[Fragment; 2]| halves.iter().map(|half| half.concavity() * width(half)).sum::<f32>();
     let planes = along_faces(fragment).into_iter().chain(across_axes(fragment));
-    planes.filter_map(|plane| fragment.divide(plane)).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+    planes.filter_map(|plane| fragment.divide(plane)).min_by(|a, b| cost(a).order(&cost(b)))
 }
 
 /// The greatest distance across a fragment, roughly.
 fn width(fragment: &Fragment) -> f32 {
     let points = &fragment.hull.points;
-    let furthest = |from: Vec3A| {
-        points.iter().copied().max_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
-    };
+    let furthest =
+        |from: Vec3A| points.iter().copied().max_by(|a, b| a.distance_squared(from).order(&b.distance_squared(from)));
     let end = furthest(Vec3A::ZERO).unwrap_or_default();
     furthest(end).unwrap_or_default().distance(end)
 }
@@ -54,7 +53,7 @@ fn along_faces(fragment: &Fragment) -> Vec<Plane> {
         faces.entry(key).or_insert((0.0, Plane { normal, offset })).0 += area;
     }
     let mut faces: Vec<_> = faces.into_values().filter(|(area, _)| *area > 0.0).collect();
-    faces.sort_by(|a, b| b.0.total_cmp(&a.0));
+    faces.sort_by(|a, b| b.0.order(&a.0));
     let sides: &[f32] = if fragment.is_shell { &[1.0, -1.0] } else { &[1.0] };
     let planes = faces.into_iter().flat_map(|(_, Plane { normal, offset })| {
         sides.iter().map(move |&side| Plane { normal: side * normal, offset: side * offset + CLEARANCE })
@@ -80,6 +79,6 @@ fn principal_axes(fragment: &Fragment) -> [Vec3A; 3] {
         covariance.col(covariance.diagonal().max_position()).try_normalize()
     };
     let first = widest(Vec3A::ZERO).unwrap_or(Vec3A::X);
-    let second = widest(first).unwrap_or_else(|| first.any_orthonormal_vector());
+    let second = widest(first).unwrap_or_else(|| first.perpendiculars().1);
     [first, second, first.cross(second)]
 }

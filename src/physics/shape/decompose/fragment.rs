@@ -3,6 +3,7 @@
 use glam::Vec3A;
 
 use super::coarse_hull::CoarseHull;
+use crate::physics::math::Portable;
 
 /// The thickness given to a surface that encloses nothing, as a fraction of the mesh's size.
 pub(super) const SHELL_THICKNESS: f32 = 5e-3;
@@ -142,8 +143,8 @@ fn divide_cap(cap: &[Edge], plane: Plane, seam: &mut Vec<Edge>) -> [Vec<Edge>; 2
     // The crossings lie on one line, along which the two kinds alternate.
     let first = exits[0].first().copied().unwrap_or_default();
     let offsets = exits.iter().flatten().map(|point| point - first);
-    let line = offsets.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
-    exits.iter_mut().for_each(|points| points.sort_by(|a, b| a.dot(line).total_cmp(&b.dot(line))));
+    let line = offsets.max_by(|a, b| a.length_squared().order(&b.length_squared())).unwrap_or_default();
+    exits.iter_mut().for_each(|points| points.sort_by(|a, b| a.dot(line).order(&b.dot(line))));
     for (&leave, &enter) in exits[0].iter().zip(&exits[1]) {
         parts[0].push([leave, enter]);
         parts[1].push([enter, leave]);

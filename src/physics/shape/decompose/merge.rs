@@ -2,7 +2,7 @@
 
 use super::coarse_hull::CoarseHull;
 use super::fragment::Fragment;
-use crate::physics::math::Aabb;
+use crate::physics::math::{Aabb, Portable};
 
 /// Clusters are neighbours if their boxes are within this fraction of the mesh's size.
 const NEIGHBOUR_DISTANCE: f32 = 0.01;
@@ -56,7 +56,7 @@ fn merge_within(clusters: Vec<Cluster>, range: f32, tolerance: f32, limit: usize
     };
     let mut count = clusters.len();
     clusters.into_iter().for_each(|cluster| add(cluster, &mut slots, &mut pairs));
-    while let Some(&(concavity, best)) = pairs.iter().min_by(|a, b| a.0.total_cmp(&b.0))
+    while let Some(&(concavity, best)) = pairs.iter().min_by(|a, b| a.0.order(&b.0))
         && (concavity <= tolerance || count > limit)
         && let [Some(a), Some(b)] = best.map(|index| slots[index].take())
     {

@@ -18,6 +18,7 @@ use self::coarse_hull::CoarseHull;
 use self::fragment::{Fragment, SHELL_THICKNESS};
 use self::merge::{Cluster, merge};
 use super::hull::Hull;
+use crate::physics::math::Portable;
 
 /// The most hulls in a result. A pair of meshes can need the square of this many collision tests.
 const MAX_HULLS: usize = 32;
@@ -62,7 +63,7 @@ fn cut(mut open: Vec<Fragment>, tolerance: f32) -> Vec<Fragment> {
     let mut done = Vec::new();
     // Cuts that only shave off a sliver add no fragment, so the cuts are what is counted.
     for _ in open.len()..MAX_FRAGMENTS {
-        let worst = (0..open.len()).max_by(|&a, &b| open[a].concavity().total_cmp(&open[b].concavity()));
+        let worst = (0..open.len()).max_by(|&a, &b| open[a].concavity().order(&open[b].concavity()));
         let Some(worst) = worst.filter(|&index| open[index].concavity() > tolerance) else { break };
         let fragment = open.swap_remove(worst);
         match cuts::best(&fragment) {

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3A};
 use rustc_hash::FxHashMap;
 
 use super::surface::Surface;
+use crate::physics::math::Portable;
 
 pub(super) struct Polygon {
     pub vertices: Vec<u16>,
@@ -20,7 +21,7 @@ pub(super) fn merge(surface: &Surface, tolerance: f32) -> Vec<Polygon> {
         half_edges.extend([([a, b], (index, c)), ([b, c], (index, a)), ([c, a], (index, b))]);
     }
     let mut by_area: Vec<_> = (0..triangles.len()).collect();
-    by_area.sort_by(|&a, &b| triangles[b].1.length_squared().total_cmp(&triangles[a].1.length_squared()));
+    by_area.sort_by(|&a, &b| triangles[b].1.length_squared().order(&triangles[a].1.length_squared()));
 
     let mut taken = vec![false; triangles.len()];
     let mut polygons = Vec::new();

@@ -204,7 +204,7 @@ impl Newton {
         let unknowns = self.inertias.len();
         let pairs = self.edges.iter().map(|edge| edge.nodes).chain(self.spreads.iter().flat_map(Spread::links));
         let links = pairs.filter(|nodes| nodes[0].max(nodes[1]) < unknowns).map(|nodes| nodes.map(|node| node as u32));
-        let affordable = self.meter.allowed.saturating_sub(self.meter.spent) as usize;
+        let affordable = usize::try_from(self.meter.allowed.saturating_sub(self.meter.spent)).unwrap_or(usize::MAX);
         if self.products == 0 || unknowns != self.matrix.ranks.len() || !links.clone().eq(self.links.iter().copied()) {
             self.links.clear();
             self.links.extend(links);

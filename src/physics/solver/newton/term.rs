@@ -9,7 +9,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::physics::math::DSpatial;
+use crate::physics::math::{DSpatial, Portable};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Bounds {
@@ -87,7 +87,7 @@ pub(super) fn for_each_block(terms: &mut [Term], mut visit: impl FnMut(&mut [Ter
 /// `|y|`
 #[inline]
 pub(super) fn trial_length(block: &[Term], share: f64) -> f64 {
-    block.iter().map(|term| term.trial(share).powi(2)).sum::<f64>().sqrt()
+    block.iter().map(|term| term.trial(share).squared()).sum::<f64>().sqrt()
 }
 
 /// `λ` for each term of a block, after a share of the Newton direction.
@@ -125,7 +125,7 @@ pub(super) fn present_stiffness(block: &[Term]) -> (f64, bool) {
 #[inline]
 pub(super) fn straight_stiffness(block: &[Term]) -> Option<f64> {
     let head = &block[0];
-    let square = |share: f64| block.iter().map(|term| term.trial(share).powi(2)).sum::<f64>();
+    let square = |share: f64| block.iter().map(|term| term.trial(share).squared()).sum::<f64>();
     match head.bounds {
         Bounds::AtLeast if head.trial(0.0).max(head.trial(1.0)) < head.limit => Some(0.0),
         Bounds::AtLeast if head.trial(0.0).min(head.trial(1.0)) < head.limit => None,

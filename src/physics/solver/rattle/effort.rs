@@ -15,6 +15,7 @@ use super::whole::Job;
 use crate::physics::body::{Bodies, Frame};
 use crate::physics::collision::Manifold;
 use crate::physics::island::{Island, MAX_REFINEMENT, Plan};
+use crate::physics::math::Portable;
 use crate::physics::parallel::Scratch;
 use crate::physics::settings::{Settings, Solver};
 use crate::physics::solver::batch::TakedownRole;
@@ -86,7 +87,7 @@ struct Record {
 
 impl Record {
     fn work_at(&self, step: u64) -> f32 {
-        if self.work == 0.0 { 0.0 } else { self.work * (-((step - self.step) as f32) / MEMORY[1]).exp() }
+        if self.work == 0.0 { 0.0 } else { self.work * (-((step - self.step) as f32) / MEMORY[1]).libm_exp() }
     }
 }
 
@@ -133,7 +134,7 @@ fn spare_budget(settings: &Settings, plan: &Plan) -> f32 {
 
 /// The doublings that make sweeps this many times as stiff.
 pub(super) fn doublings(stiffening: f32) -> f32 {
-    0.5 * stiffening.log2()
+    0.5 * stiffening.libm_log2()
 }
 
 impl Effort {
@@ -293,7 +294,7 @@ impl Effort {
             self.note_need(island, &survey, swept);
             requests.extend(self.request(index, island, &survey, swept, steps));
         }
-        requests.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost).then(a.island.cmp(&b.island)));
+        requests.sort_unstable_by(|a, b| a.cost.order(&b.cost).then(a.island.cmp(&b.island)));
         let mut left = budget;
         let asked = requests.len();
         requests.retain(|request| {
@@ -329,7 +330,7 @@ impl Effort {
         let Swept { settings, bodies, plan, .. } = *swept;
         // Each loop of constraints beyond a tree fills in the factorisation.
         let loops = island.links.saturating_sub(island.bodies) as f32;
-        let iteration = island.constraints as f32 + loops.powi(2) / CHEAP_LOOPS;
+        let iteration = island.constraints as f32 + loops.squared() / CHEAP_LOOPS;
         let is_auto = settings.solver == Solver::Auto;
         if survey.is_still || (is_auto && survey.residual < TOLERANCE / island.bodies as f32) {
             return None;
@@ -356,7 +357,7 @@ impl Effort {
             let waited = steps - records().map(|record| record.step).max().unwrap_or(0);
             if swept_speed < 0.5 * CALM_SPEED { BURST * work / waited as f32 } else { 0.0 }
         } else {
-            work * if is_loose { 1.0.lerp(BUSY_PRICE, bodies.activity.powi(2)) } else { 1.0 }
+            work * if is_loose { 1.0.lerp(BUSY_PRICE, bodies.activity.squared()) } else { 1.0 }
         };
         Some(Request { island: index, estimate, cost })
     }

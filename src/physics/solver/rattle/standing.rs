@@ -12,7 +12,7 @@ use glam::Vec3A;
 
 use crate::physics::body::{Bodies, Body, Frame};
 use crate::physics::island::{Island, Plan};
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial};
 use crate::physics::settings::Settings;
 use crate::physics::solver::batch::{Residual, TakedownRole};
 
@@ -89,12 +89,12 @@ pub(super) fn stiffening_to_stand(
         let standing = &standings[body as usize];
         if is_struck || !standing.is_held {
             let safe = SAFE_SAG[usize::from(standing.by_thrust)] * bodies.frames[body as usize].thickness;
-            sum += standing.dead_load.powi(2) / safe;
+            sum += standing.dead_load.squared() / safe;
         }
         upright += f32::from(!standing.has_fallen);
     }
     let (count, substep) = (members.len() as f32, settings.time_step() / settings.effective_substeps() as f32);
-    sum / count * substep * substep / settings.gravity.length().max(f32::MIN_POSITIVE) * (upright / count).powi(2)
+    sum / count * substep * substep / settings.gravity.length().max(f32::MIN_POSITIVE) * (upright / count).squared()
 }
 
 /// What the sweeps made of an island.
@@ -192,7 +192,7 @@ impl Swept<'_> {
                 let body = &bodies.states[index as usize];
                 // An overlap that the body's own motion explains will pass, and is no sag.
                 let passing = PASSING_STEPS * settings.time_step() * body.velocity.linear().length();
-                survey.contact_error += ((residual.error - passing).max(0.0) * scale).powi(2);
+                survey.contact_error += ((residual.error - passing).max(0.0) * scale).squared();
                 survey.joint_error = survey.joint_error.max(if body.jointed { residual.error * scale } else { 0.0 });
                 survey.is_torn |= body.jointed && residual.error > 2.0 * frame.radius;
             }

@@ -7,6 +7,7 @@
 //! This is Gram-Schmidt in the metric of the masses. The constraint stays the same.
 
 use crate::physics::constraint::{BodyPair, CLOSING_SPEEDS, Joint, JointConstraint, Role, Row, jacobian};
+use crate::physics::math::Portable;
 use crate::physics::solver::batch::Batch;
 
 /// A row that has lost all but this share of its inverse effective mass only repeats the others.
@@ -16,7 +17,7 @@ const WARM_SHARE: f32 = 0.85;
 
 /// That share, for one substep.
 pub(super) fn warm_share(batch: &Batch) -> f32 {
-    WARM_SHARE.powf(batch.substep() / batch.problem.settings.time_step())
+    WARM_SHARE.libm_pow(batch.substep() / batch.problem.settings.time_step())
 }
 
 /// `J M⁻¹ Jₖᵀ`

@@ -7,7 +7,9 @@ use glam::{Mat3A, Vec3, Vec3A};
 
 use crate::physics::dynamics::{ExternalForces, InverseMass, SolverBody};
 use crate::physics::island::ConstraintRef;
-use crate::physics::math::{MAX_LANES, Real, Rows, Spatial, WideSymmetric, WideVec3, for_each_lane, gather, splat};
+use crate::physics::math::{
+    Extremes, MAX_LANES, Real, Rows, Spatial, WideSymmetric, WideVec3, for_each_lane, gather, splat,
+};
 use crate::physics::solver::batch::Residual;
 
 /// The diagonal of `M⁻¹`, as four numbers that transpose into SIMD lanes together.
@@ -185,7 +187,7 @@ impl<S: Simd> Corrections<S> {
     pub fn note(&mut self, before: &WidePair<S>, after: &WidePair<S>) {
         let linear = (after[1].linear - before[1].linear) - (after[0].linear - before[0].linear);
         let angular = (after[1].angular - before[1].angular) - (after[0].angular - before[0].angular);
-        self.0 = [self.0[0].max(linear.dot(linear)), self.0[1].max(angular.dot(angular))];
+        self.0 = [self.0[0].at_least(linear.dot(linear)), self.0[1].at_least(angular.dot(angular))];
     }
 
     /// Hands out each lane's residual, with the slot of its lighter body.

@@ -1,7 +1,6 @@
 //! One point of each lane's manifold. Its *normal motion* is the speed along the normal and the two rates of tilt.
 
 use fearless_simd::Simd;
-use fearless_simd::prelude::*;
 
 use crate::physics::math::{Real, WideSymmetric, WideVec3};
 
@@ -20,7 +19,7 @@ pub(super) struct ContactPoint<S: Simd> {
 impl<S: Simd> ContactPoint<S> {
     #[inline(always)]
     pub fn jv(&self, velocity: WideVec3<S>) -> Real<S> {
-        velocity.z.mul_add(self.lever[1], velocity.y.mul_add(self.lever[0], velocity.x))
+        velocity.x + velocity.y * self.lever[0] + velocity.z * self.lever[1]
     }
 
     /// The change of the normal motion for a unit impulse here.
@@ -33,7 +32,7 @@ impl<S: Simd> ContactPoint<S> {
     /// Adds an impulse here to a manifold's total impulse and moments.
     #[inline(always)]
     pub fn add_to(&self, total: &mut WideVec3<S>, impulse: Real<S>) {
-        let (y, z) = (self.lever[0].mul_add(impulse, total.y), self.lever[1].mul_add(impulse, total.z));
+        let (y, z) = (total.y + self.lever[0] * impulse, total.z + self.lever[1] * impulse);
         *total = WideVec3 { x: total.x + impulse, y, z };
     }
 }

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 
 use super::context::Context;
 use crate::physics::constraint::{Drive, DrivePart, Joint, Softness};
-use crate::physics::math::{MAX_LANES, Real, Width, columns, inverse_or_zero, splat};
+use crate::physics::math::{Extremes, MAX_LANES, Real, Width, columns, inverse_or_zero, splat};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -58,7 +58,7 @@ impl<S: Simd> DriveBundle<S> {
     /// How far the axis is beyond its limits.
     #[inline(always)]
     pub fn excess(&self, value: Real<S>) -> Real<S> {
-        (self.drive.limits[0] - value).max(value - self.drive.limits[1])
+        (self.drive.limits[0] - value).at_least(value - self.drive.limits[1])
     }
 
     /// Returns the change of impulse. With no softness, this is the relax pass.
@@ -77,7 +77,7 @@ impl<S: Simd> DriveBundle<S> {
             ($part:expr, $impulse:expr) => {{
                 let impulse = $impulse;
                 let delta = impulse - std::mem::replace(&mut self.impulses[$part], impulse);
-                (rate, total) = (delta.mul_add(inverse_mass, rate), total + delta);
+                (rate, total) = (rate + delta * inverse_mass, total + delta);
             }};
         }
         // A spring acts once with the outer forces.
@@ -89,8 +89,8 @@ impl<S: Simd> DriveBundle<S> {
             set!(DrivePart::Spring as usize, impulse + delta);
         }
         if self.active[DrivePart::Motor as usize] {
-            let wanted = (drive.motor_speed(value, inverse_mass, substep) - rate)
-                .mul_add(mass, self.impulses[DrivePart::Motor as usize]);
+            let wanted = self.impulses[DrivePart::Motor as usize]
+                + (drive.motor_speed(value, inverse_mass, substep) - rate) * mass;
             set!(DrivePart::Motor as usize, S::clamp_abs(wanted, drive.max_force * duration));
         }
         let Softness { bias_rate, mass_scale, impulse_scale } = softness.unwrap_or(Softness::RIGID);
@@ -101,7 +101,7 @@ impl<S: Simd> DriveBundle<S> {
                 let push = self.impulses[part] * sign;
                 let apart = push - mass * (rate * sign + separation * substep.recip());
                 let pressed = push * (1.0 - impulse_scale) - mass * mass_scale * (rate * sign + separation * bias_rate);
-                set!(part, separation.simd_gt(0.0).select(apart, pressed).max(0.0) * sign);
+                set!(part, separation.simd_gt(0.0).select(apart, pressed).at_least(0.0) * sign);
             }
         }
         total

@@ -15,7 +15,7 @@ use fearless_simd::prelude::*;
 use super::bodies::{WideBody, WideSpatial};
 use super::contact_point::{ContactPoint, order};
 use crate::physics::constraint::LEAST_SPREAD;
-use crate::physics::math::{Real, WideSymmetric, WideVec3, inverse_or_zero, splat};
+use crate::physics::math::{Extremes, Real, WideSymmetric, WideVec3, inverse_or_zero, splat};
 
 /// The two tangents, and the normal.
 pub(super) type Basis<S> = [WideVec3<S>; 3];
@@ -55,7 +55,7 @@ fn shortening<S: Simd>(square: Real<S>, limit: Real<S>) -> Real<S> {
 /// An impulse along the tangents at a point, with its moment.
 #[inline(always)]
 fn planar<S: Simd>([x, y]: [Real<S>; 2], lever: [Real<S>; 2]) -> WideVec3<S> {
-    WideVec3 { x, y, z: -x.mul_add(lever[0], y * lever[1]) }
+    WideVec3 { x, y, z: -(y * lever[1] + x * lever[0]) }
 }
 
 /// The sum of the normal impulses, and the lever of their centre.
@@ -65,7 +65,7 @@ fn center_of_pressure<S: Simd>(simd: S, points: &[ContactPoint<S>]) -> (Real<S>,
     for point in points {
         point.add_to(&mut total, point.accumulated_impulse);
     }
-    let scale = total.x.max(f32::MIN_POSITIVE).recip();
+    let scale = total.x.at_least(f32::MIN_POSITIVE).recip();
     (total.x, [total.y * scale, total.z * scale])
 }
 
@@ -110,14 +110,14 @@ impl<S: Simd> Friction<S> {
         }
         self.inverse_mass = sum;
         for (slide, &ContactPoint { lever: [a, b], .. }) in self.slides.iter_mut().zip(points) {
-            let uu = a.mul_add(a.mul_sub(sum.zz, sum.xz + sum.xz), sum.xx);
-            let vv = b.mul_add(b.mul_sub(sum.zz, sum.yz + sum.yz), sum.yy);
-            let uv = a.mul_add(b.mul_sub(sum.zz, sum.yz), sum.xy - b * sum.xz);
-            slide.mass = inverse_or_zero::<S>(uu.max(vv) + uv.abs()) * gain;
+            let uu = sum.xx + a * (a * sum.zz - (sum.xz + sum.xz));
+            let vv = sum.yy + b * (b * sum.zz - (sum.yz + sum.yz));
+            let uv = sum.xy - b * sum.xz + a * (b * sum.zz - sum.yz);
+            slide.mass = inverse_or_zero::<S>(uu.at_least(vv) + uv.abs()) * gain;
         }
         if self.rolls {
             let both = bodies[0].inverse_inertia.plus(&bodies[1].inverse_inertia);
-            let largest = both.xx.max(both.yy).max(both.zz) + both.xy.abs() + both.xz.abs() + both.yz.abs();
+            let largest = both.xx.at_least(both.yy).at_least(both.zz) + both.xy.abs() + both.xz.abs() + both.yz.abs();
             self.roll_mass = inverse_or_zero::<S>(largest) * gain;
         }
     }
@@ -133,18 +133,18 @@ impl<S: Simd> Friction<S> {
     ) {
         let zero = splat(simd, 0.0);
         let (load, center) = center_of_pressure(simd, points);
-        let scale = load.max(f32::MIN_POSITIVE).recip();
+        let scale = load.at_least(f32::MIN_POSITIVE).recip();
         let mut spread = zero;
         for point in points {
             let (a, b) = (point.lever[0] - center[0], point.lever[1] - center[1]);
-            spread = a.mul_add(a, b * b).mul_add(point.accumulated_impulse * scale, spread);
+            spread += (b * b + a * a) * (point.accumulated_impulse * scale);
         }
         let twist = spread.simd_gt(LEAST_SPREAD).select(total.angular.dot(normal) / spread, zero);
         let along = [total.linear.dot(first), total.linear.dot(second)];
         for (slide, point) in self.slides.iter_mut().zip(points) {
             for axis in 0..2 {
                 slide.impulse[axis] =
-                    twist.mul_add(center[axis] - point.lever[axis], along[axis]) * (point.accumulated_impulse * scale);
+                    (along[axis] + twist * (center[axis] - point.lever[axis])) * (point.accumulated_impulse * scale);
             }
         }
         if self.rolls {
@@ -189,10 +189,10 @@ impl<S: Simd> Friction<S> {
         for index in order(points.len(), backwards) {
             let (slide, point) = (&mut self.slides[index], &points[index]);
             let [u, v] = slide.impulse;
-            let wanted_u = slide.mass.mul_add(slip.z.mul_sub(point.lever[0], slip.x), u);
-            let wanted_v = slide.mass.mul_add(slip.z.mul_sub(point.lever[1], slip.y), v);
+            let wanted_u = u + slide.mass * (slip.z * point.lever[0] - slip.x);
+            let wanted_v = v + slide.mass * (slip.z * point.lever[1] - slip.y);
             let scale = shortening::<S>(
-                wanted_u.mul_add(wanted_u, wanted_v * wanted_v),
+                wanted_v * wanted_v + wanted_u * wanted_u,
                 self.coefficient * point.accumulated_impulse,
             );
             slide.impulse = [wanted_u * scale, wanted_v * scale];

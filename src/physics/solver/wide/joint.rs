@@ -16,7 +16,7 @@ use super::context::Context;
 use super::drive::DriveBundle;
 use super::joint_matrix::{Column, JointMatrix};
 use crate::physics::constraint::{Axes, Axis, Joint, JointFrames, MAX_AXES, MAX_FREE_AXES, Softness};
-use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideVec3, Width, gather, splat};
+use crate::physics::math::{Extremes, MAX_LANES, Portable, Real, Rows, WideQuat, WideVec3, Width, gather, splat};
 use crate::physics::solver::batch::Constraints;
 use crate::physics::solver::batch::Residual;
 
@@ -96,7 +96,8 @@ impl<S: Simd> JointBundle<S> {
         if self.breakable {
             self.peaks = [splat(simd, 0.0); 2];
             for (kind, squares) in self.strengths.iter_mut().enumerate() {
-                *squares = Real::<S>::from_fn(simd, |lane| joints[lane].strengths[kind].powi(2).max(f32::MIN_POSITIVE));
+                *squares =
+                    Real::<S>::from_fn(simd, |lane| joints[lane].strengths[kind].squared().max(f32::MIN_POSITIVE));
             }
         }
     }
@@ -165,7 +166,7 @@ impl<S: Simd> JointBundle<S> {
             for side in 0..2 {
                 // The divisor keeps the chord within the circle, however fast the spin.
                 let spin = velocities[side].angular;
-                leads[side] = spin * (spin.dot(spin).mul_add(half * half, 1.0).recip() * half);
+                leads[side] = spin * ((spin.dot(spin) * (half * half) + 1.0).recip() * half);
                 let inward = leads[side].cross(spin.cross(self.bodies[side].arm));
                 linear = if side == 0 { linear - inward } else { linear + inward };
             }
@@ -175,7 +176,7 @@ impl<S: Simd> JointBundle<S> {
                 let (length, direction) = (self.matrix.values[0], self.matrix.directions[0]);
                 let across = along_tangents.cross(direction);
                 let square = across.dot(across);
-                linear = linear.plus(direction, square * half / (square.sqrt().mul_add(half, length)));
+                linear = linear.plus(direction, square * half / (length + square.sqrt() * half));
             }
             angular = angular.plus_cross(velocities[1].angular, leads[0]);
         }
@@ -188,7 +189,7 @@ impl<S: Simd> JointBundle<S> {
         let mut largest = splat(self.twist.token(), Residual::SLOP);
         for index in 0..axes.all.len() {
             let value = self.matrix.values[index];
-            largest = largest.max(if index < axes.locked {
+            largest = largest.at_least(if index < axes.locked {
                 value.abs()
             } else {
                 self.free[index - axes.locked].excess(value)
@@ -230,14 +231,14 @@ impl<S: Simd> JointBundle<S> {
     #[inline(always)]
     fn weigh_load(&mut self, axes: Axes, is_rigid: bool, context: &Context, velocities: &mut WidePair<S>) {
         let WideSpatial { linear, angular } = self.matrix.combine(axes, &self.impulses);
-        let scale = context.duration.powi(-2);
+        let scale = context.duration.squared().recip();
         let loads = [linear.dot(linear) * scale, angular.dot(angular) * scale];
         if is_rigid {
-            self.peaks = [self.peaks[0].max(loads[0]), self.peaks[1].max(loads[1])];
+            self.peaks = [self.peaks[0].at_least(loads[0]), self.peaks[1].at_least(loads[1])];
         }
         if context.is_rattle {
             let is_broken = self.peaks[0].simd_gt(self.strengths[0]) | self.peaks[1].simd_gt(self.strengths[1]);
-            let strain = (loads[0] / self.strengths[0]).max(loads[1] / self.strengths[1]).max(1.0).sqrt();
+            let strain = (loads[0] / self.strengths[0]).at_least(loads[1] / self.strengths[1]).at_least(1.0).sqrt();
             let kept = is_broken.select(splat(strain.token(), 0.0), strain.recip());
             let mut deltas = self.impulses;
             for delta in &mut deltas[..axes.all.len()] {
@@ -261,7 +262,7 @@ impl<S: Simd> JointBundle<S> {
             if free.is_active() {
                 let mut rate = self.matrix.project(axes, index, &motion);
                 for (earlier, delta) in deltas.iter().enumerate().take(index).skip(axes.locked) {
-                    rate = self.matrix.inverse_mass(index, earlier).mul_add(*delta, rate);
+                    rate += self.matrix.inverse_mass(index, earlier) * *delta;
                 }
 
                 let value = self.matrix.values[index];
@@ -290,13 +291,14 @@ impl<S: Simd> JointBundle<S> {
         let torques = angular.times(scale).rows();
         let forces = Rows::<S>::new([x, y, z, if axes.winding.is_some() { self.twist } else { splat(simd, 0.0) }]);
         for lane in 0..joints.entries().len() {
+            let is_breakable = joints.entries()[lane].is_breakable();
             let joint = joints.get_mut(lane);
             if axes.winding.is_some() {
                 joint.first_wound_angle = joint.last.wound_angle;
             }
             joint.last = forces.get_as(lane);
             joint.torque = torques.get_as(lane);
-            if self.breakable {
+            if is_breakable {
                 joint.peaks = self.peaks.map(|peak| peak[lane].sqrt());
             }
             for (forces, free) in joint.drive_forces.iter_mut().zip(&self.free[..axes.free().len()]) {

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::bodies::{WideBody, WideSpatial, apply_impulse, relative};
 use crate::physics::constraint::{Axes, Axis, AxisValue, JointFrames, MAX_AXES};
-use crate::physics::math::{Real, WideVec3, inverse_or_zero};
+use crate::physics::math::{Extremes, Real, WideVec3, inverse_or_zero};
 
 /// A pivot is at least this share of what it was before elimination. Anything less is rounding.
 const LEAST_PIVOT: f32 = 2e-6;
@@ -105,11 +105,10 @@ impl<S: Simd> JointMatrix<S> {
             for pivot in 0..row.min(axes.locked) {
                 let share = -self.entries[at(row, pivot)] * self.entries[at(pivot, pivot)];
                 for column in pivot + 1..row + 1 {
-                    self.entries[at(row, column)] =
-                        share.mul_add(self.entries[at(column, pivot)], self.entries[at(row, column)]);
+                    self.entries[at(row, column)] += share * self.entries[at(column, pivot)];
                 }
             }
-            let pivot = self.entries[at(row, row)].max(least);
+            let pivot = self.entries[at(row, row)].at_least(least);
             self.entries[at(row, row)] = if row < axes.locked { inverse_or_zero::<S>(pivot) } else { pivot };
         }
     }
@@ -120,7 +119,7 @@ impl<S: Simd> JointMatrix<S> {
         for pivot in 0..axes.locked {
             let share = -column[pivot] * self.entries[at(pivot, pivot)];
             for row in pivot + 1..axes.locked {
-                column[row] = share.mul_add(self.entries[at(row, pivot)], column[row]);
+                column[row] += share * self.entries[at(row, pivot)];
             }
         }
         self.substitute_back(axes.locked, axes.locked, column);
@@ -136,7 +135,7 @@ impl<S: Simd> JointMatrix<S> {
     fn substitute_back(&self, locked: usize, rows: usize, column: &mut Column<S>) {
         for pivot in (0..locked).rev() {
             for row in pivot + 1..rows {
-                column[pivot] = (-self.entries[at(row, pivot)]).mul_add(column[row], column[pivot]);
+                column[pivot] -= self.entries[at(row, pivot)] * column[row];
             }
             column[pivot] *= self.entries[at(pivot, pivot)];
         }

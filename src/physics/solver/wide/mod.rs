@@ -15,8 +15,8 @@ mod singles;
 mod sweep;
 mod tops;
 
+use fearless_simd::Simd;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd};
 
 pub(super) use self::bodies::BodyData;
 pub(super) use self::context::Pass;
@@ -26,7 +26,7 @@ use self::tops::TopBundle;
 use super::batch::{Batch, BatchSolver, Motions, make_room};
 use crate::physics::dynamics::integrate_positions;
 use crate::physics::island::BatchPlan;
-use crate::physics::math::{MAX_LANES, Real, Spatial};
+use crate::physics::math::{MAX_LANES, Real, Spatial, simd_level};
 use crate::physics::parallel::{Chunks, Pool};
 
 /// A second pass lets a body that bounces on two contacts at once leave both.
@@ -195,24 +195,22 @@ fn kick<S: Simd>(
     );
 }
 
-/// A method for each instruction set that the processor has, the widest first.
-pub(super) fn every_width<M: WideMethod>() -> Vec<Box<dyn BatchSolver>> {
+pub(super) fn for_this_processor<M: WideMethod>() -> Box<dyn BatchSolver> {
     fn boxed<M: WideMethod, S: Simd>(simd: S) -> Box<dyn BatchSolver> {
         Box::new((
             Lanes { bodies: Vec::new(), tops: Vec::new(), bundles: Bundles::new(simd), singles: Singles::default() },
             M::default(),
         ))
     }
-    let level = Level::new();
+    let level = simd_level();
     // SSE 4.2 would be another copy of the solver to compile, for next to nothing over SSE 2.
     #[cfg(target_arch = "x86_64")]
-    let widths =
-        [level.as_avx512().map(boxed::<M, _>), level.as_avx2().map(boxed::<M, _>), level.as_sse2().map(boxed::<M, _>)];
+    match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
+        (Some(simd), ..) => boxed::<M, _>(simd),
+        (_, Some(simd), _) => boxed::<M, _>(simd),
+        (.., Some(simd)) => boxed::<M, _>(simd),
+        _ => unreachable!("every x86-64 has SSE 2"),
+    }
     #[cfg(not(target_arch = "x86_64"))]
-    let widths = [Some(fearless_simd::dispatch!(level, simd => boxed::<M, _>(simd)))];
-    widths.into_iter().flatten().collect()
-}
-
-pub(super) fn for_this_processor<M: WideMethod>() -> Box<dyn BatchSolver> {
-    every_width::<M>().swap_remove(0)
+    fearless_simd::dispatch!(level, simd => boxed::<M, _>(simd))
 }

@@ -106,8 +106,7 @@ mod tests {
     use glam::{DVec3, Vec3};
 
     use super::*;
-    use crate::physics::parallel::Scratch;
-    use crate::physics::solver::Solvers;
+    use crate::physics::math::at_every_simd_level;
     use crate::physics::{BodyDef, BodyKind, Choice, JointDef, JointKind, Motor, Settings, Shape, Solver};
 
     #[test]
@@ -125,15 +124,13 @@ mod tests {
             def.motor = matches!(kind, JointKind::Hinge | JointKind::Slider).then_some(Motor::at_speed(1.0, 1e5));
             start.add_joint(def).unwrap();
         }
-        let end = |solvers| {
-            let mut world = World { solvers: Scratch(solvers), ..start.clone() };
+        start.set_threads(1);
+        let ends = at_every_simd_level(|| {
+            let mut world = start.clone();
             (0..30).for_each(|_| world.step());
             world.bodies().map(|body| body.pose().to_world(Vec3::ONE)).collect::<Vec<_>>()
-        };
-        let ends: Vec<_> = Solvers::every_width().map(end).collect();
-        assert!(ends[0][200].z > 1.1, "the last pair has slid");
-        for other in &ends[1..] {
-            assert!(other.iter().zip(&ends[0]).all(|(a, b)| a.distance(*b) < 1e-3));
-        }
+        });
+        assert!(ends[0].1[200].z > 1.1, "the last pair has slid");
+        ends.iter().for_each(|(level, end)| assert!(*end == ends[0].1, "{level:?}"));
     }
 }

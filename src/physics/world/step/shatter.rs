@@ -15,7 +15,7 @@ use glam::{DVec3, Vec3A};
 use crate::physics::collision::{Manifold, WorldPoint};
 use crate::physics::dynamics::InverseMass;
 use crate::physics::fracture::shard_count;
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial};
 use crate::physics::world::World;
 
 /// A pair that lost less than this share of its approach only grazed, or will meet in the next step. A solver
@@ -53,13 +53,13 @@ impl World {
             return false;
         }
         struck.sort_by(|(a, one, _), (b, other, _)| {
-            one.bodies[*a].cmp(&other.bodies[*b]).then(other.energy.total_cmp(&one.energy))
+            one.bodies[*a].cmp(&other.bodies[*b]).then(other.energy.order(&one.energy))
         });
         struck.dedup_by_key(|(side, blow, _)| blow.bodies[*side]);
         self.overloads.relieve(&mut self.joints.states, &mut self.contacts.manifolds);
         // One body may strike several, and has less for each after the first.
         let bear = |(side, blow, limit): (usize, Blow, f32)| {
-            let energy = blow.energy * (self.approach(&blow) / blow.approach).min(1.0).powi(2);
+            let energy = blow.energy * (self.approach(&blow) / blow.approach).min(1.0).squared();
             (energy > limit).then(|| (side, Blow { energy, ..blow }, limit, self.bear(&blow, limit)))
         };
         for (side, blow, limit, energy) in Vec::from_iter(struck.into_iter().filter_map(bear)) {
@@ -108,7 +108,7 @@ impl World {
         let total = changes[0] + changes[1];
         let inverse_masses = self.inverse_masses_at(bodies, arms, normal);
         let mass = |side: usize| {
-            if changes[side] > 0.0 { (changes[side] / total).powi(2) / inverse_masses[side] } else { 0.0 }
+            if changes[side] > 0.0 { (changes[side] / total).squared() / inverse_masses[side] } else { 0.0 }
         };
         let energy = 0.5 * (mass(0) + mass(1)) * (approach * approach + 2.0 * pull * separation);
         (total > LEAST_CHANGE * approach && energy.is_finite()).then_some(Blow {

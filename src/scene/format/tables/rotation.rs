@@ -1,7 +1,8 @@
 //! `rotation`, or `angles` in its place.
 
-use glam::{DQuat, DVec3, EulerRot, Quat};
+use glam::{DVec3, Quat};
 
+use crate::physics::math::{Portable, euler_angles, rotation_about};
 use crate::scene::format::syntax::*;
 use crate::scene::model::local_origin::rounded;
 
@@ -34,17 +35,20 @@ pub fn angles_of(rotation: Quat) -> DVec3 {
 
 /// Every rotation has two sets of angles, and a turn about Y alone may be either. The smaller comes first.
 fn angles(rotation: Quat) -> [DVec3; 2] {
-    let (z, y, x) = rotation.as_dquat().normalize().to_euler(EulerRot::ZYX);
-    let upright = DVec3::new(x, y, z).map(f64::to_degrees);
-    let flipped =
-        DVec3::new(upright.x - 180f64.copysign(x), 180f64.copysign(y) - upright.y, upright.z - 180f64.copysign(z));
+    let upright = euler_angles(rotation).map(f64::to_degrees);
+    let [x, y, z] = upright.to_array();
+    let flipped = DVec3::new(
+        upright.x - 180f64.with_sign_of(x),
+        180f64.with_sign_of(y) - upright.y,
+        upright.z - 180f64.with_sign_of(z),
+    );
     let mut candidates = [upright, flipped].map(|angles| rounded(angles, 3));
-    candidates.sort_by(|a, b| a.abs().element_sum().total_cmp(&b.abs().element_sum()));
+    candidates.sort_by(|a, b| a.abs().element_sum().order(&b.abs().element_sum()));
     candidates
 }
 
 /// Degrees about the world's X, then Y, then Z.
 pub fn from_angles(degrees: DVec3) -> Quat {
     let [x, y, z] = degrees.to_array().map(f64::to_radians);
-    (DQuat::from_rotation_z(z) * DQuat::from_rotation_y(y) * DQuat::from_rotation_x(x)).as_quat()
+    (rotation_about(DVec3::Z, z) * rotation_about(DVec3::Y, y) * rotation_about(DVec3::X, x)).as_quat()
 }

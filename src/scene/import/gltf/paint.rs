@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::data::{Data, locate};
 use super::document::{Primitive, get, truncated};
 use crate::physics::Corner;
+use crate::physics::math::Portable;
 use crate::scene::error::quote;
 use crate::scene::import::coat::Coat;
 use crate::scene::import::file::Result;
@@ -34,7 +35,7 @@ fn numbers<const N: usize>(value: &Value, default: f64) -> [f64; N] {
 
 /// glTF's colours are linear.
 fn to_srgb(linear: f64) -> u8 {
-    let encoded = if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(2.4_f64.recip()) - 0.055 };
+    let encoded = if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.libm_pow(2.4_f64.recip()) - 0.055 };
     (255.0 * encoded).round() as u8
 }
 

@@ -9,7 +9,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3A, Vec3Swizzles, Vec4};
 use super::cell::{Cell, members};
 use super::contact::{Contact, Sheet};
 use super::pair::CellPair;
-use crate::physics::math::{Aabb, cells_in};
+use crate::physics::math::{Aabb, Portable, cells_in};
 use crate::physics::particles::{Point, Surface};
 
 const SIDE: usize = 4;
@@ -185,7 +185,7 @@ fn near_cells(patches: [&Patch; 2], points: &[Point], reach: f32, sheet: &Sheet)
     let theirs = if is_one_patch { ours } else { patches[1].balls(points) };
     let theirs = theirs.map(|[a, b, c, d]| Mat4::from_cols(a, b, c, d).transpose());
     let between = patches[1].corner_at_rest(sheet) - patches[0].corner_at_rest(sheet);
-    let folded = FOLDED.powi(2);
+    let folded = FOLDED.squared();
     let widths = patches.map(|patch| patch.counts.x as usize);
     let mut found = ArrayVec::new();
     for (own, cell) in patches[0].cells.iter().enumerate() {

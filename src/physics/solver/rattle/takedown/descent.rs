@@ -2,7 +2,7 @@
 
 use super::bearing::{Bearing, Moments};
 use super::{Member, Takedown, body_in};
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial};
 use crate::physics::solver::batch::Batch;
 
 /// An imbalance of this share of a body's weight is no failure. It is little more than rounding.
@@ -27,7 +27,7 @@ impl Takedown {
             member.imbalance = member.found * member.share;
             member.allowance = size(slot, member.imbalance);
         }
-        let rounding = (ROUNDING_SHARE * settings.gravity.length()).powi(2);
+        let rounding = (ROUNDING_SHARE * settings.gravity.length()).squared();
         let mut all_hold = true;
         for place in (0..self.order.len()).rev() {
             let slot = self.order[place].1;
@@ -42,7 +42,7 @@ impl Takedown {
                 .for_each(|&index| self.members[self.bearings[index as usize].slots[0] as usize].allowance += spare);
             let load = || below.iter().map(|&index| self.bearings[index as usize].load()).sum::<f32>();
             let excess = left - member.allowance - rounding * body.mass;
-            let holds = excess <= 0.0 || excess * body.mass <= (LOAD_ROUNDING * load()).powi(2);
+            let holds = excess <= 0.0 || excess * body.mass <= (LOAD_ROUNDING * load()).squared();
             self.members[slot as usize].has_failed = !holds;
             all_hold &= holds;
         }
@@ -70,7 +70,7 @@ impl Takedown {
                 below.iter().map(|&index| &bearings[index as usize]).map(|bearing| bearing.moments(weights(bearing))),
             );
             let total = moments.iter().fold(Moments::ZERO, |sum, &part| sum.plus(part));
-            let Some(field) = total.field_for(left * -1.0, (LEAST_SPAN * radius).powi(2)) else { break };
+            let Some(field) = total.field_for(left * -1.0, (LEAST_SPAN * radius).squared()) else { break };
             let mut is_cut = false;
             for (&index, &moments) in below.iter().zip(&*moments) {
                 let bearing = &mut bearings[index as usize];

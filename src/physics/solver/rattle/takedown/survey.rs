@@ -6,7 +6,7 @@ use super::bearing::Bearing;
 use super::{CONTACTS_PER_TASK, Member, Takedown};
 use crate::physics::body::Locks;
 use crate::physics::constraint::{JointLayout, surface_slip};
-use crate::physics::math::Spatial;
+use crate::physics::math::{Portable, Spatial};
 use crate::physics::parallel::{Chunks, Pool};
 use crate::physics::solver::batch::{Batch, TakedownRole};
 
@@ -53,7 +53,7 @@ impl Takedown {
             carried.flat_map(|entry| entry.slots).for_each(|slot| self.members[slot as usize] = Member::default());
         }
         self.order.retain(|&(_, slot)| self.members[slot as usize].share > 0.0);
-        self.order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.order.sort_unstable_by(|a, b| a.0.order(&b.0).then(a.1.cmp(&b.1)));
     }
 
     /// A joint's last force counts as an outer one. The takedown hands nothing on through it.

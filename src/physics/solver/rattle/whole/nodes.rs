@@ -12,7 +12,7 @@ use super::Surroundings;
 use crate::physics::body::{Frame, Locks};
 use crate::physics::constraint::{MouseSpring, WORLD};
 use crate::physics::dynamics::{InverseMass, rotate_freely};
-use crate::physics::math::{Aabb, DSpatial, Spatial, precise_rotation_by, rotation_vector};
+use crate::physics::math::{Aabb, DSpatial, Portable, Spatial, precise_rotation_by, rotation_vector};
 use crate::physics::shape::Shape;
 use crate::physics::solver::newton::Inertia;
 
@@ -207,7 +207,7 @@ impl Nodes {
         let body = around.bodies.get(node.body).0;
         // The constraints' impulses are not damped, so nor are these forces: at rest the two must balance exactly.
         let [linear, angular] =
-            [body.linear_damping, body.angular_damping].map(|rate| (-f64::from(rate) * duration).exp());
+            [body.linear_damping, body.angular_damping].map(|rate| (-f64::from(rate) * duration).libm_exp());
         let mut velocity = DSpatial {
             linear: node.velocity.linear * linear + body.gravity(around.settings).as_dvec3() * duration,
             angular: node.velocity.angular * angular,

@@ -15,7 +15,7 @@ use super::{ManifoldForces, Surroundings};
 use crate::physics::collision::{AxisHint, Manifold, SAME_CONTACT, TestOutput};
 use crate::physics::constraint::{Stiction, share_friction, surface_slip, twisting_torque};
 use crate::physics::island::ConstraintRef;
-use crate::physics::math::{DSpatial, Transform};
+use crate::physics::math::{DSpatial, Portable, Transform};
 use crate::physics::solver::newton::{Bounds, Meter, Newton, OutOfWork, Term};
 
 /// A successor's normal is within this cosine of its point's: 11 degrees. More is a corner, not a curve.
@@ -300,7 +300,7 @@ impl Pairs {
         };
         let unlikeness = |other: &Touch| shift(other).length() + reach * other.normal.distance(followed.normal);
         let alike = fresh.iter().map(|other| other.start).filter(is_alike);
-        let found = alike.min_by(|a, b| unlikeness(a).total_cmp(&unlikeness(b)))?;
+        let found = alike.min_by(|a, b| unlikeness(a).order(&unlikeness(b)))?;
         let along = if shift(&found).length() > reach { axis * axis.dot(shift(&found)) } else { DVec3::ZERO };
         Some(Touch { position: found.position - along, ..found })
     }

@@ -8,7 +8,7 @@ use super::nodes::{End, Node};
 use super::phase::{Phase, ROUNDING_SHARE, Solve, aim};
 use crate::physics::collision::{ContactParameters, Manifold};
 use crate::physics::constraint::MAX_PUSH_SPEED;
-use crate::physics::math::{DSpatial, rotation_vector};
+use crate::physics::math::{DSpatial, Portable, PortableVector, rotation_vector};
 use crate::physics::solver::newton::{Bounds, Term, total_impulse};
 
 /// Past this turn in a substep, in radians, a slip is taken along its tangent, since a turn cannot be told from its wrap.
@@ -169,7 +169,7 @@ impl Point {
                 });
             }
         };
-        let tangents = <[DVec3; 2]>::from(normal.normalize().any_orthonormal_pair());
+        let tangents = <[DVec3; 2]>::from(normal.normalize().perpendiculars());
         let sliding = DSpatial { linear: self.friction.linear, angular: DVec3::ZERO };
         add_ball(&tangents.map(|tangent| DSpatial::force_at(arm, tangent)), 1.0, self.parameters.friction, sliding);
         let rolling = DSpatial::torque(self.friction.angular);
@@ -231,7 +231,7 @@ pub(super) fn hand_over<'a>(old: impl Iterator<Item = (&'a Point, Touch)>, new: 
     for (point, touch) in old.filter(|(point, _)| point.normal_force + point.smoothed.0 > 0.0) {
         let alike = new.iter_mut().filter(|other| other.start.normal.dot(touch.normal) > cosine);
         let distance = |other: &Point| other.start.position.distance_squared(touch.position);
-        if let Some(heir) = alike.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+        if let Some(heir) = alike.min_by(|a, b| distance(a).order(&distance(b))) {
             heir.normal_force += point.normal_force;
             heir.friction += point.friction;
             heir.smoothed = (heir.smoothed.0 + point.smoothed.0, heir.smoothed.1 + point.smoothed.1);

@@ -6,7 +6,7 @@ use super::links::{Link, add_locks};
 use super::phase::{Phase, Solve};
 use super::substeps::unresolved_share;
 use super::{Stop, Surroundings, Whole};
-use crate::physics::math::DSpatial;
+use crate::physics::math::{DSpatial, Portable};
 
 /// A solve may leave an error of this share of the island's speed, plus that of what gravity adds in a step.
 const TOLERANCE: f64 = 2e-6;
@@ -34,7 +34,7 @@ impl Whole {
     pub(super) fn max_stiffness(&self) -> f64 {
         let members = self.nodes.members().iter();
         let total: f64 = members.clone().map(|node| node.inverse_mass.recip()).sum();
-        let least = members.map(|node| node.moments.min_element() / node.radius().powi(2)).fold(f64::MAX, f64::min);
+        let least = members.map(|node| node.moments.min_element() / node.radius().squared()).fold(f64::MAX, f64::min);
         (MAX_STIFFNESS * total).min(MAX_CONDITION * least).max(total)
     }
 
@@ -48,7 +48,7 @@ impl Whole {
         let Self { nodes, newton, .. } = self;
         let speed = nodes.members().iter().map(|node| node.velocity.reach(node.radius())).fold(0.0, f64::max);
         let looseness =
-            (newton.meter.spent as f64 / (EXACT_SHARE * self.pace as f64)).powi(2).clamp(1.0, MAX_LOOSENESS);
+            (newton.meter.spent as f64 / (EXACT_SHARE * self.pace as f64)).squared().clamp(1.0, MAX_LOOSENESS);
         self.tolerance = LEAST_TOLERANCE + TOLERANCE * (speed * looseness + self.gravity / around.settings.rate);
         self.max_miss = LEAST_TOLERANCE + MAX_MISS * (speed + self.gravity / around.settings.rate);
         let duration = if matches!(phase, Phase::Position | Phase::Velocity) { 0.5 * substep } else { 0.0 };
@@ -183,7 +183,7 @@ impl Whole {
     pub(super) fn break_a_joint(&mut self, time: f64) -> bool {
         let whole = self.links.iter_mut().filter(|link| link.can_break() && !link.is_broken);
         let strains = whole.map(|link| (link.strain(&self.newton.terms, time), link));
-        let Some((_, link)) = strains.filter(|(strain, _)| *strain > 1.0).max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let Some((_, link)) = strains.filter(|(strain, _)| *strain > 1.0).max_by(|a, b| a.0.order(&b.0)) else {
             return false;
         };
         link.is_broken = true;

@@ -13,7 +13,7 @@ use glam::{DMat3, DVec3};
 
 use super::nodes::Node;
 use super::{Surroundings, Whole};
-use crate::physics::math::precise_outer;
+use crate::physics::math::{Portable, precise_outer};
 use crate::physics::solver::newton::Meter;
 
 /// The most that a body turns in a substep, in radians. The error of energy is about an eighth of its square.
@@ -109,7 +109,7 @@ impl Whole {
         }
         // The count keeps to powers of two times the set one, since every change of it shifts the energy a little.
         let set = f64::from(around.settings.effective_substeps());
-        let count = set * (per_second * step * (1.0 - 1e-9) / set).log2().ceil().exp2();
+        let count = set * (per_second * step * (1.0 - 1e-9) / set).libm_log2().ceil().libm_exp2();
         (step / count.max(1.0).ceil()).max(self.shortest_substep(around))
     }
 

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::{Bounce, ContactBundle};
 use crate::physics::collision::UNUSED_SEPARATION;
 use crate::physics::constraint::parting_speed;
-use crate::physics::math::{Real, WideVec3, splat};
+use crate::physics::math::{Extremes, Real, WideVec3, splat};
 use crate::physics::solver::wide::bodies::WidePair;
 use crate::physics::solver::wide::context::Context;
 
@@ -25,7 +25,7 @@ impl<S: Simd> ContactBundle<S> {
         let unconstrained = self.normal_motion(&self.slots.gather(simd, |slot| &bodies[slot].unconstrained));
         let delta_v = self.normal_motion(&self.slots.gather(simd, |slot| &bodies[slot].forces.delta_v));
         let approach = unconstrained.plus(delta_v, splat(simd, lag(context) - 1.0));
-        let pressing = (force * self.inverse_mass.xx).max(delta_v.x * -context.duration.recip());
+        let pressing = (force * self.inverse_mass.xx).at_least(delta_v.x * -context.duration.recip());
         let least_speed = pressing * context.problem.settings.time_step();
         let zeros = [splat(simd, 0.0); 4];
         self.bounce = Bounce { restitution, approach, delta_v, least_speed, peaks: zeros, impulses: zeros };
@@ -35,7 +35,7 @@ impl<S: Simd> ContactBundle<S> {
     pub(super) fn note_peaks(&mut self) {
         if self.bouncy {
             for (peak, point) in self.bounce.peaks.iter_mut().zip(&self.points[..self.count]) {
-                *peak = peak.max(point.accumulated_impulse);
+                *peak = peak.at_least(point.accumulated_impulse);
             }
         }
     }
@@ -53,8 +53,8 @@ impl<S: Simd> ContactBundle<S> {
         // One height for all the points, or the least tilt would grow with every bounce.
         let [mut before, mut after] = [splat(simd, UNUSED_SEPARATION); 2];
         for point in &self.points[..self.count] {
-            before = before.min(point.separation);
-            after = after.min(point.separation + point.jv(self.displacement));
+            before = before.at_most(point.separation);
+            after = after.at_most(point.separation + point.jv(self.displacement));
         }
         for (index, point) in self.points[..self.count].iter().enumerate() {
             let speed = -point.jv(approach);
@@ -64,7 +64,7 @@ impl<S: Simd> ContactBundle<S> {
             let parting = parting_speed::<S>(restitution, speed, pull, [before, after]);
             let struck = speed.simd_gt(least_speed) & peaks[index].simd_gt(0.0) & restitution.simd_gt(0.0);
             targets[index] =
-                struck.select(delta_v.mul_add(-lag(context), parting), -separation.max(0.0) * context.inverse_substep);
+                struck.select(parting - delta_v * lag(context), -separation.at_least(0.0) * context.inverse_substep);
             any_struck |= struck;
         }
         any_struck.any_true().then_some((targets, any_struck))
@@ -80,7 +80,7 @@ impl<S: Simd> ContactBundle<S> {
             for (index, point) in self.points[..self.count].iter().enumerate() {
                 let mass = any_struck.select(point.effective_mass, zero);
                 let before = self.bounce.impulses[index];
-                let impulse = mass.mul_add(targets[index] - point.jv(velocity), before).max(0.0);
+                let impulse = (before + mass * (targets[index] - point.jv(velocity))).at_least(0.0);
                 velocity = velocity.plus(point.response(&self.inverse_mass), impulse - before);
                 point.add_to(&mut total, impulse - before);
                 self.bounce.impulses[index] = impulse;

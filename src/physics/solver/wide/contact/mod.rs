@@ -24,7 +24,7 @@ use super::contact_point::{ContactPoint, order};
 use super::context::Context;
 use super::friction::{Basis, Friction};
 use crate::physics::constraint::{MAX_PUSH_SPEED, Softness};
-use crate::physics::math::{Real, WideSymmetric, WideVec3, splat};
+use crate::physics::math::{Extremes, Real, WideSymmetric, WideVec3, splat};
 
 /// Fields are in the order that the passes need them, so that lines which a bundle does not use stay unread.
 #[derive(Clone, Copy)]
@@ -80,11 +80,11 @@ impl<S: Simd> ContactBundle<S> {
             let apart = separation.simd_gt(0.0);
             let bias = apart.select(
                 separation * context.inverse_substep,
-                point.preload.mul_add(-bias_rate, (separation * bias_rate).max(-MAX_PUSH_SPEED)),
+                (separation * bias_rate).at_least(-MAX_PUSH_SPEED) - point.preload * bias_rate,
             );
             let mass = apart.select(point.effective_mass, point.effective_mass * mass_scale);
             let kept = apart.select(point.accumulated_impulse, point.accumulated_impulse * (1.0 - impulse_scale));
-            let impulse = (-mass).mul_add(point.jv(velocity) + bias, kept).max(0.0);
+            let impulse = (kept - mass * (point.jv(velocity) + bias)).at_least(0.0);
             let delta = impulse - std::mem::replace(&mut point.accumulated_impulse, impulse);
             velocity = velocity.plus(point.response(&self.inverse_mass), delta);
             point.add_to(&mut total, delta);
@@ -111,9 +111,9 @@ impl<S: Simd> ContactBundle<S> {
         let mut total = WideVec3::zero(simd);
         for index in order(self.count, backwards) {
             let point = &mut self.points[index];
-            let bias = (point.separation + point.jv(self.displacement)).max(0.0) * context.inverse_substep;
+            let bias = (point.separation + point.jv(self.displacement)).at_least(0.0) * context.inverse_substep;
             let warm = point.accumulated_impulse;
-            point.accumulated_impulse = (-point.effective_mass).mul_add(point.jv(velocity) + bias, warm).max(0.0);
+            point.accumulated_impulse = (warm - point.effective_mass * (point.jv(velocity) + bias)).at_least(0.0);
             let delta = point.accumulated_impulse - warm;
             velocity = velocity.plus(point.response(&self.inverse_mass), delta);
             point.add_to(&mut total, delta);
@@ -139,7 +139,7 @@ impl<S: Simd> ContactBundle<S> {
     pub fn error_and_force(&self, context: &Context) -> [Real<S>; 2] {
         let [mut least, mut impulse] = [splat(self.normal.x.token(), 0.0); 2];
         for point in &self.points[..self.count] {
-            least = least.min(point.separation + point.jv(self.displacement) + self.allowed_depth);
+            least = least.at_most(point.separation + point.jv(self.displacement) + self.allowed_depth);
             impulse += point.accumulated_impulse;
         }
         [-least, impulse * context.duration.recip()]

@@ -6,7 +6,9 @@ use fearless_simd::prelude::*;
 use super::ContactBundle;
 use crate::physics::collision::{Manifold, UNUSED_SEPARATION};
 use crate::physics::constraint::{Softness, surface_slip};
-use crate::physics::math::{MAX_LANES, Real, Rows, WideQuat, WideSymmetric, WideVec3, gather, inverse_or_zero, splat};
+use crate::physics::math::{
+    Extremes, MAX_LANES, Real, Rows, WideQuat, WideSymmetric, WideVec3, gather, inverse_or_zero, splat,
+};
 use crate::physics::solver::batch::Constraints;
 use crate::physics::solver::wide::bodies::{BundleSlots, Corrections, WideBody, WideSpatial};
 use crate::physics::solver::wide::context::Context;
@@ -133,24 +135,30 @@ impl<S: Simd> ContactBundle<S> {
         let give = context.duration * impulse_scale / (mass_scale * bias_rate);
         let (WideVec3 { x, y, z }, w) = gather!(simd, |lane| manifolds[lane].solver_state);
         let is_balanced = x.abs().simd_eq(Manifold::BALANCED.x);
-        self.state = [x, y, z, w];
+        // A point that a manifold lacks has no state, however many points the other lanes have.
+        let (earlier, zero) = ([x, y, z, w], splat(simd, 0.0));
+        self.state = [zero; 4];
         self.allowed_depth = slop + slop;
         let parting_share = PARTING_SLOPS * context.problem.settings.rate as f32 / bias_rate;
         let depth = if context.floor > 0 { slop * RESTING_DEPTH } else { slop };
         for (index, point) in self.points[..self.count].iter_mut().enumerate() {
             let compliance = inverse_or_zero::<S>(point.effective_mass) * give;
             let sag = forces[index] * compliance;
-            let most_gap = sag.simd_gt(0.0).select(slop, splat(simd, 0.0));
-            let held =
-                point.separation.min(most_gap).max(-depth).min(sag.mul_add(PRELOAD_MARGIN, point.separation + depth));
-            let kept = (self.state[index] * compliance).min(sag.mul_add(1.0 + PRELOAD_MARGIN, most_gap)).max(-slop);
-            let shift = is_balanced.select(sag + held, kept).max(-slop);
-            self.state[index] = shift * point.effective_mass * give.recip();
+            let most_gap = sag.simd_gt(0.0).select(slop, zero);
+            let held = point
+                .separation
+                .at_most(most_gap)
+                .at_least(-depth)
+                .at_most(point.separation + depth + sag * PRELOAD_MARGIN);
+            let kept = (earlier[index] * compliance).at_most(most_gap + sag * (1.0 + PRELOAD_MARGIN)).at_least(-slop);
+            let shift = is_balanced.select(sag + held, kept).at_least(-slop);
+            let is_used = point.separation.simd_lt(0.5 * UNUSED_SEPARATION);
+            self.state[index] = is_used.select(shift * point.effective_mass * give.recip(), zero);
             // A structure's contacts are so stiff that an overlap would throw it apart.
-            let gentle = sag.mul_add(1.0 + PRELOAD_MARGIN, slop.mul_add(parting_share, point.separation));
-            let shift = if context.floor > 0 { shift.min(gentle) } else { shift };
+            let gentle = point.separation + slop * parting_share + sag * (1.0 + PRELOAD_MARGIN);
+            let shift = if context.floor > 0 { shift.at_most(gentle) } else { shift };
             // However large the preload, it pushes across no gap wider than the slop.
-            let reach = shift.min(slop);
+            let reach = shift.at_most(slop);
             (point.separation, point.preload) = (point.separation - reach, shift - reach);
         }
     }
@@ -168,7 +176,7 @@ impl<S: Simd> ContactBundle<S> {
         let shift = settled - self.normal;
         let ignored = shift.dot(shift).simd_lt(MAX_IGNORED_LEAN * MAX_IGNORED_LEAN)
             & self.points[2].separation.simd_lt(0.5 * UNUSED_SEPARATION)
-            & self.bodies[0].inverse_mass.min(self.bodies[1].inverse_mass).simd_gt(0.0);
+            & self.bodies[0].inverse_mass.at_most(self.bodies[1].inverse_mass).simd_gt(0.0);
         let settled = WideVec3::select(ignored, settled, self.normal);
         self.state = [settled.x, settled.y, settled.z, zero];
         let back = self.normal.cross(settled - self.normal);
@@ -213,7 +221,7 @@ impl<S: Simd> ContactBundle<S> {
         let states = Rows::<S>::new(self.state);
         for lane in 0..manifolds.entries().len() {
             let manifold = manifolds.get_mut(lane);
-            if self.bouncy {
+            if self.bouncy && self.bounce.restitution[lane] > 0.0 {
                 manifold.note_loaded();
             }
             manifold.normal_forces = forces.get(lane);

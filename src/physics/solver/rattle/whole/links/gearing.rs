@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::terms::LOCK_SHARE;
 use super::{Link, SLOP_SHARE};
 use crate::physics::constraint::{Joint, Side, Transmission};
-use crate::physics::math::DSpatial;
+use crate::physics::math::{DSpatial, Portable};
 use crate::physics::solver::newton::{Bounds, Newton, Term};
 use crate::physics::solver::rattle::whole::Surroundings;
 use crate::physics::solver::rattle::whole::nodes::Nodes;
@@ -63,7 +63,7 @@ impl Gearing {
             || gauges.iter().map(|&(link, weight)| (&links[link], weight)).filter(|(link, _)| link.reach > 0.0);
         let slop = moving().map(|(link, _)| link.slop).reduce(f64::min)?;
         let lever = moving()
-            .map(|(link, weight)| (weight / link.wrench(link.axes.locked).1).powi(2))
+            .map(|(link, weight)| (weight / link.wrench(link.axes.locked).1).squared())
             .sum::<f64>()
             .sqrt()
             .recip();

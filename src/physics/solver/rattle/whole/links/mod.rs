@@ -13,7 +13,7 @@ use super::nodes::{End, Nodes};
 use super::phase::{Solve, aim};
 use super::substeps::unresolved_share;
 use crate::physics::constraint::{Axes, Axis, Drive, DrivePart, Joint, JointFrames, MAX_AXES, MAX_JOINT_ROWS, WORLD};
-use crate::physics::math::{DSpatial, Double, Scalar};
+use crate::physics::math::{DSpatial, Double, Portable, PortableVector, Scalar};
 use crate::physics::solver::newton::{Bounds, Newton, Term, total_impulse};
 
 /// A lock's error is left alone up to this share of a contact's slop.
@@ -185,7 +185,7 @@ impl Link {
     pub fn spring_rates(&self, nodes: &Nodes) -> [f64; 2] {
         let springs = self.drives().filter(|(_, drive)| drive.active_parts()[DrivePart::Spring as usize]);
         springs.fold([0.0; 2], |sums, (index, drive)| {
-            let rate = |w: f64| f64::from(drive.stiffness) * w + (f64::from(drive.damping) * w).powi(2);
+            let rate = |w: f64| f64::from(drive.stiffness) * w + (f64::from(drive.damping) * w).squared();
             let [first, second] = self.inverse_masses(index, nodes).map(rate);
             [sums[0] + first, sums[1] + second]
         })
@@ -216,7 +216,7 @@ impl Link {
             let tension = f64::from(self.joint.force().length()) / length.max(self.slop);
             let rate = ends.iter().map(|node| node.sideways_rate).sum();
             let stiffness = solve.duration * solve.substep * tension * unresolved_share(rate, solve.substep);
-            let sideways = <[DVec3; 2]>::from(direction.normalize().any_orthonormal_pair()).map(|across| {
+            let sideways = <[DVec3; 2]>::from(direction.normalize().perpendiculars()).map(|across| {
                 let wrench = DSpatial::force_at(self.start.arms[1], across);
                 Term { wrench, lever: 1.0, bounds: Bounds::Free, stiffness, ..Term::default() }
             });
