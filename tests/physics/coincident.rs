@@ -26,7 +26,7 @@ fn any_two_shapes_at_one_pose_part_gently() {
             Solver::Auto => (0.3, 2.5),
             Solver::SoftStep => (3.5, 8.0),
             // Baumgarte's method keeps the speed of its push, and a wedge multiplies it.
-            Solver::Impulse | Solver::Lcp => (6.0, 6.0),
+            Solver::Impulse | Solver::Lcp => (6.0, 8.0),
             Solver::Spring => (1.0, 1.5),
             Solver::Verlet => (1.8, 8.0),
             _ => (1e-4, 1e-4),

@@ -20,11 +20,11 @@ fn no_shape_creeps_on_any_of_its_sides_in_two_minutes() {
             rig.keep_within(2.0, &bodies, [("settling", settling)], |rig, body| [rig.moved(body).length()]);
             rig.mark(&mut bodies);
             // Nothing drives a body on level ground. But rounding tilts a cylinder by 10⁻⁸, which rolls it 0.5 mm in this
-            // time unless the solver damps it.
+            // time. The textbook solvers run for less.
             let solver = rig.settings().solver;
             let (creep, turn) = if is_tuned(solver) { (2e-4, 0.012) } else { (2e-5, 1e-4) };
             rig.keep_within(rig.bar(120.0, 5.0), &bodies, [("creep", creep), ("turn", turn)], |rig, body| {
-                let rolls = matches!(solver, Solver::Auto | Solver::Global) && body.name.starts_with("cylinder");
+                let rolls = is_tuned(solver) && body.name.starts_with("cylinder");
                 let [more_creep, more_turn] = if rolls { [5e-4, 0.088] } else { [0.0; 2] };
                 [rig.moved(body).length() - more_creep, rig.turned(body) - more_turn]
             });

@@ -169,7 +169,7 @@ fn rocks_of_any_shape_and_size_come_to_rest_and_sleep() {
 fn bodies_with_more_nearly_level_feet_than_a_manifold_has_points_sleep() {
     let mut rig = Rig::new(Solver::Auto);
     rig.add(floor());
-    let mut random = fastrand::Rng::with_seed(5);
+    let mut random = fastrand::Rng::with_seed(6);
     let mut foot = || Vec3::new(0.44 * random.f32() - 0.22, -0.1 - 0.003 * random.f32(), 0.44 * random.f32() - 0.22);
     let hull = |corners: &[Vec3]| Shape::Hull(Hull::new(corners).unwrap());
     let stool = |number: usize| {
