@@ -60,7 +60,9 @@ async function drop(event) {
   const names = await takeIn([...(dataTransfer?.files ?? [])]);
   // The pointer sends no events during a drag, and a mesh lands where it points.
   const move = { clientX, clientY, pointerType: "mouse", button: -1 };
-  view.dispatchEvent(new PointerEvent("pointermove", { ...move, coalescedEvents: [new PointerEvent("pointermove", move)] }));
+  view.dispatchEvent(
+    new PointerEvent("pointermove", { ...move, coalescedEvents: [new PointerEvent("pointermove", move)] }),
+  );
   for (const name of names.length === 0 && dragged ? [dragged] : names) request("drop", name);
 }
 

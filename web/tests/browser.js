@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 const BUILD = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../target", import.meta.url));
@@ -74,6 +75,13 @@ export class Site {
     rmSync(this.folder, { recursive: true });
   }
 
+  /** The text of the replay of a run on the desktop. */
+  record(...run) {
+    const path = join(this.folder, "run.replay");
+    topple("run", ...run, "--record", path);
+    return gunzipSync(readFileSync(path)).toString();
+  }
+
   /** A tab of a new user, with nothing stored, which is closed when the test ends. */
   async tab(test, options = {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
@@ -92,13 +100,27 @@ export class Tab {
     Object.assign(this, { site, page });
     page.on("pageerror", (error) => this.errors.push(String(error)));
     page.on("console", (message) => {
-      if (message.type() === "error" || /GL_INVALID|INVALID_|Invalid /.test(message.text())) this.errors.push(message.text());
+      if (message.type() === "error" || /GL_INVALID|INVALID_|Invalid /.test(message.text()))
+        this.errors.push(message.text());
     });
   }
 
   async open(link = this.site.address) {
     await this.page.goto(link.startsWith("#") ? this.site.address + link : link);
     return this.shown();
+  }
+
+  /** In a browser with no graphics, the program loads and is then idle. */
+  async withoutWindow() {
+    await this.page.goto(this.site.address);
+    await this.page.locator("#failure[open]").waitFor();
+    return this;
+  }
+
+  async play(replay) {
+    const check = async (text) => [...(await import("./topple.js")).check(text)];
+    const [departure, milliseconds] = await this.page.evaluate(check, replay);
+    return { departure, milliseconds };
   }
 
   async shown() {

@@ -88,7 +88,11 @@ for (const backEnd of ["webgpu", "webgl2"]) {
       assert.ok(await tab.page.evaluate((type) => !!document.querySelector("canvas").getContext(type), backEnd));
       await tab.page.mouse.move(...MIDDLE);
       await tab.page.mouse.down();
-      await flick(tab, (x, y) => tab.page.mouse.move(x, y), () => tab.page.mouse.up());
+      await flick(
+        tab,
+        (x, y) => tab.page.mouse.move(x, y),
+        () => tab.page.mouse.up(),
+      );
       assert.match(topple("check", await assertThrown(tab)), /play as recorded/);
 
       await tab.command("lcp");
@@ -104,9 +108,15 @@ for (const backEnd of ["webgpu", "webgl2"]) {
       const friend = await (await tab.site.tab(test)).open(link);
       await friend.press("Space", "r");
       assert.equal(textOf(await friend.state()), textOf(sent));
-      const poses = (scene, path = `${sent}.csv`) => (topple("run", scene, "--steps", "30", "--poses", path), textOf(path));
+      const poses = (scene, path = `${sent}.csv`) => (
+        topple("run", scene, "--steps", "30", "--poses", path),
+        textOf(path)
+      );
       assert.equal(poses(link), poses(sent));
-      assert.ok(tab.site.requests.every((path) => /^\/some\/where\/[\w.]*$/.test(path)), String(tab.site.requests));
+      assert.ok(
+        tab.site.requests.every((path) => /^\/some\/where\/[\w.]*$/.test(path)),
+        String(tab.site.requests),
+      );
     });
 
     // Paused, since a software adapter takes seconds over some of these frames.
@@ -119,7 +129,10 @@ for (const backEnd of ["webgpu", "webgl2"]) {
       await tab.page.waitForTimeout(5000);
       await tab.picture("gallery");
       await tab.press("Escape");
-      for (const [scene, title] of [["curtain", "Torn curtain"], ["sandbank", "Sandbank"]]) {
+      for (const [scene, title] of [
+        ["curtain", "Torn curtain"],
+        ["sandbank", "Sandbank"],
+      ]) {
         await tab.page.evaluate((scene) => (location.hash = `scene=${scene}`), scene);
         await tab.titled(title);
         await tab.frames(3);
@@ -132,7 +145,10 @@ for (const backEnd of ["webgpu", "webgl2"]) {
     it("exports a picture, a clip and a table", async (tab) => {
       await tab.open(fragment(BALL));
       const picture = readFileSync(await tab.download(() => tab.press("p")));
-      assert.deepEqual([picture.toString("latin1", 1, 4), picture.readUInt32BE(16), picture.readUInt32BE(20)], ["PNG", 1000, 640]);
+      assert.deepEqual(
+        [picture.toString("latin1", 1, 4), picture.readUInt32BE(16), picture.readUInt32BE(20)],
+        ["PNG", 1000, 640],
+      );
       assert.ok(picture.length > 20_000, "a blank picture would pack smaller");
       assert.match(textOf(await tab.download(() => tab.press("c", "Shift", "c"))), /^GIF89a/);
       await tab.press("v");
@@ -169,8 +185,13 @@ for (const backEnd of ["webgpu", "webgl2"]) {
 
 suite("webgl2", (it) => {
   it("opens a scene with its mesh from the dialog, takes a dropped mesh, and saves a file that stands alone", async (tab) => {
-    const files = { "wedge.obj": WEDGE, "mine.toml": `${BALL}\n[[body]]\nshape = { type = "mesh", file = "meshes/wedge.obj" }\nposition = [3, 0, 0]` };
-    const paths = Object.entries(files).map(([name, text]) => (writeFileSync(join(tab.site.folder, name), text), join(tab.site.folder, name)));
+    const files = {
+      "wedge.obj": WEDGE,
+      "mine.toml": `${BALL}\n[[body]]\nshape = { type = "mesh", file = "meshes/wedge.obj" }\nposition = [3, 0, 0]`,
+    };
+    const paths = Object.entries(files).map(
+      ([name, text]) => (writeFileSync(join(tab.site.folder, name), text), join(tab.site.folder, name)),
+    );
     await tab.open();
     const [chooser] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.press("Control+o")]);
     await chooser.setFiles(paths);
@@ -179,7 +200,14 @@ suite("webgl2", (it) => {
     await tab.titled("Ball •");
     const saved = await tab.download(() => tab.press("Control+s"));
     assert.deepEqual([saved.endsWith("mine.toml"), bodiesIn(saved)], [true, 4]);
-    assert.ok(vector(textOf(saved).split('name = "dropped"')[1].replace(/^shape.*/m, ""), "position")[0] < -1);
+    assert.ok(
+      vector(
+        textOf(saved)
+          .split('name = "dropped"')[1]
+          .replace(/^shape.*/m, ""),
+        "position",
+      )[0] < -1,
+    );
     await tab.titled("Ball");
   });
 
@@ -187,7 +215,9 @@ suite("webgl2", (it) => {
     await tab.open(fragment(BALL));
     await tab.page.mouse.click(...MIDDLE);
     await tab.press("Control+c");
-    await until("the ball is copied", async () => /radius = 1/.test(await tab.page.evaluate(() => navigator.clipboard.readText())));
+    await until("the ball is copied", async () =>
+      /radius = 1/.test(await tab.page.evaluate(() => navigator.clipboard.readText())),
+    );
     await tab.press("Control+v");
     await tab.command("paste");
     await until("there are three balls", async () => bodiesIn(await tab.state()) === 4);
@@ -269,36 +299,63 @@ suite("webgl2", (it) => {
     tab.errors = tab.errors.filter((error) => !error.includes("unreachable"));
   });
 
-  it("throws, orbits and pinches by touch", async (tab) => {
-    await tab.open(fragment(BALL));
-    const session = await tab.page.context().newCDPSession(tab.page);
-    const touch = async (type, ...places) => {
-      await session.send("Input.dispatchTouchEvent", { type, touchPoints: places.map(([x, y], id) => ({ x, y, id })) });
-    };
-    await touch("touchStart", MIDDLE);
-    await flick(tab, (x, y) => touch("touchMove", [x, y]), () => touch("touchEnd"));
-    await assertThrown(tab);
+  it(
+    "throws, orbits and pinches by touch",
+    async (tab) => {
+      await tab.open(fragment(BALL));
+      const session = await tab.page.context().newCDPSession(tab.page);
+      const touch = async (type, ...places) => {
+        await session.send("Input.dispatchTouchEvent", {
+          type,
+          touchPoints: places.map(([x, y], id) => ({ x, y, id })),
+        });
+      };
+      await touch("touchStart", MIDDLE);
+      await flick(
+        tab,
+        (x, y) => touch("touchMove", [x, y]),
+        () => touch("touchEnd"),
+      );
+      await assertThrown(tab);
 
-    const gesture = async (from, to) => {
-      await touch("touchStart", ...from);
-      await touch("touchMove", ...to);
-      await tab.frames(3);
-      await touch("touchEnd");
-      return gazeIn(await tab.state());
-    };
-    const turned = await gesture([[400, 200]], [[500, 200]]);
-    assert.ok(Math.abs(turned[0]) > 1, String(turned));
-    const pinched = await gesture([[450, 300], [550, 300]], [[400, 300], [600, 300]]);
-    pinched.forEach((part, axis) => assert.ok(Math.abs(part - turned[axis] / 2) < 0.01, `${pinched} from ${turned}`));
-  }, { hasTouch: true });
+      const gesture = async (from, to) => {
+        await touch("touchStart", ...from);
+        await touch("touchMove", ...to);
+        await tab.frames(3);
+        await touch("touchEnd");
+        return gazeIn(await tab.state());
+      };
+      const turned = await gesture([[400, 200]], [[500, 200]]);
+      assert.ok(Math.abs(turned[0]) > 1, String(turned));
+      const pinched = await gesture(
+        [
+          [450, 300],
+          [550, 300],
+        ],
+        [
+          [400, 300],
+          [600, 300],
+        ],
+      );
+      pinched.forEach((part, axis) => assert.ok(Math.abs(part - turned[axis] / 2) < 0.01, `${pinched} from ${turned}`));
+    },
+    { hasTouch: true },
+  );
 
   it("follows its size and its zoom", async (tab) => {
     await tab.open(fragment(BALL));
     const session = await tab.page.context().newCDPSession(tab.page);
-    for (const [width, height, deviceScaleFactor] of [[1, 1, 1], [600, 800, 1], [1000, 640, 1.25]]) {
+    for (const [width, height, deviceScaleFactor] of [
+      [1, 1, 1],
+      [600, 800, 1],
+      [1000, 640, 1.25],
+    ]) {
       await session.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor, mobile: false });
       const size = () => tab.page.locator("canvas").evaluate(({ width, height }) => `${width} ${height}`);
-      await until("the canvas follows", async () => (await size()) === `${width * deviceScaleFactor} ${height * deviceScaleFactor}`);
+      await until(
+        "the canvas follows",
+        async () => (await size()) === `${width * deviceScaleFactor} ${height * deviceScaleFactor}`,
+      );
     }
     await duplicateBall(tab);
   });
@@ -306,8 +363,8 @@ suite("webgl2", (it) => {
 
 suite("neither", (it) => {
   it("says what is missing", async (tab) => {
-    await tab.page.goto(tab.site.address);
-    assert.match(await tab.page.locator("#failure[open]").innerText(), /neither WebGPU nor WebGL 2/);
+    await tab.withoutWindow();
+    assert.match(await tab.page.locator("#failure").innerText(), /neither WebGPU nor WebGL 2/);
     await tab.picture("message");
   });
 });
