@@ -342,6 +342,26 @@ suite("webgl2", (it) => {
     { hasTouch: true },
   );
 
+  it("stops while it is hidden, and does not make the time up", async (tab) => {
+    const HIDDEN_SECONDS = 8;
+    await tab.open(fragment(BALL.replace("[0, 1, 0]", "[500, 1, 0]")));
+    const playedSeconds = async () => {
+      const replay = await tab.download(() => tab.command("save a replay"));
+      return Number(/(\d+) steps/.exec(topple("check", replay))[1]) / 60;
+    };
+    const show = (state) =>
+      tab.page.evaluate((value) => {
+        Object.defineProperty(document, "visibilityState", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+      }, state);
+    const [start, before] = [Date.now(), await playedSeconds()];
+    await show("hidden");
+    await tab.page.waitForTimeout(1000 * HIDDEN_SECONDS);
+    await show("visible");
+    const played = (await playedSeconds()) - before;
+    assert.ok(played > 0 && played < (Date.now() - start) / 1000 - HIDDEN_SECONDS + 1.5, `${played} s were played`);
+  });
+
   it("follows its size and its zoom", async (tab) => {
     await tab.open(fragment(BALL));
     const session = await tab.page.context().newCDPSession(tab.page);

@@ -7,6 +7,8 @@ const REPEATS = 3;
 
 const site = await Site.start("neither");
 const tab = await (await site.tab({ after() {} })).withoutWindow();
+// The browser optimises code only once it has run for a while.
+await tab.play(site.record(SCENES[0], "--steps", "5000", "--set", "sleep=false"));
 const ratios = [];
 console.log("| scene | desktop, ms | page, ms | ratio |\n| --- | --- | --- | --- |");
 for (const scene of SCENES) {
